@@ -1,0 +1,1 @@
+"""The judges that the tests share."""

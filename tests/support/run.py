@@ -1,0 +1,20 @@
+"""Runs a case's compiled code and checks what it computes."""
+
+from . import spirv
+from .vulkan import Buffer, dispatch, draw
+
+
+def run_on_vulkan(case, code, target_env="vulkan1.1"):
+    """Validate, run and check a run or draw case, from one SPIR-V module that holds all its entry points."""
+    spirv.validate(code, target_env, scalar_layout=case.scalar_layout)
+    entries = spirv.entry_points(code)
+    stages = {stage: (code, name) for stage, name in entries}
+    assert len(stages) == len(entries), f"{case.name} has two entry points for one stage: {entries}"
+    resources = {(0, 0): Buffer(case.input, case.input_kind)}
+    if case.kind == "draw":
+        case.check_pixels(draw(stages, resources).color)
+    else:
+        assert list(stages) == ["comp"], f"{case.name} needs one compute entry point, and has {entries}"
+        output = resources[0, 1] = Buffer(bytes(case.output_size))
+        dispatch(*stages["comp"], resources)
+        case.check_output(output.data)

@@ -1,0 +1,49 @@
+"""Judges of SPIR-V modules that share no code with the compiler: Khronos's tools, and a reader of entry points."""
+
+import struct
+import subprocess
+
+MAGIC = 0x07230203
+HEADER_WORDS = 5
+OP_ENTRY_POINT = 15
+OP_FUNCTION = 54
+STAGE_OF_EXECUTION_MODEL = ["vert", "tess_control", "tess_eval", "geom", "frag", "comp"]
+
+
+def validate(code, target_env="vulkan1.1", scalar_layout=False):
+    """Fail with spirv-val's message unless the module is valid."""
+    _run_tool(["spirv-val", "--target-env", target_env, *(["--scalar-block-layout"] if scalar_layout else [])], code)
+
+
+def disassemble(code):
+    return _run_tool(["spirv-dis", "--no-color"], code).decode()
+
+
+def assemble(text, target_env="vulkan1.1"):
+    """The module for `text`, in which ids that are numbers keep them. `target_env` decides its version."""
+    return _run_tool(["spirv-as", "--target-env", target_env, "--preserve-numeric-ids", "-o", "-"], text.encode())
+
+
+def entry_points(code):
+    """The (stage, name) of each entry point, in the module's order."""
+    assert len(code) % 4 == 0 and code[:4] == struct.pack("<I", MAGIC), "not a SPIR-V module"
+    found = []
+    at = 4 * HEADER_WORDS
+    while at < len(code):
+        opcode, word_count = struct.unpack_from("<HH", code, at)
+        end = at + 4 * word_count
+        assert at < end <= len(code), f"the instruction at byte {at} has a wrong length"
+        if opcode == OP_FUNCTION:
+            break
+        if opcode == OP_ENTRY_POINT:
+            (model,) = struct.unpack_from("<I", code, at + 4)
+            name = code[at + 12 : end].partition(b"\0")[0]
+            found.append((STAGE_OF_EXECUTION_MODEL[model], name.decode()))
+        at = end
+    return found
+
+
+def _run_tool(command, data):
+    result = subprocess.run([*command, "-"], input=data, capture_output=True)
+    assert result.returncode == 0, f"{command[0]}: {(result.stderr + result.stdout).decode(errors='replace')}"
+    return result.stdout

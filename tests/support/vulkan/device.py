@@ -1,0 +1,138 @@
+"""The process's one device, and the lifetime of the objects made on it.
+
+The `vulkan` package keeps what a struct points to alive only as long as that Python struct, and putting a struct in
+a list argument copies it. So a struct that holds pointers needs a name until the call that reads it has returned.
+"""
+
+import functools
+import os
+from contextlib import ExitStack
+from typing import NamedTuple
+
+import vulkan as vk
+
+# The optional extensions to enable, each with the struct that lists its features.
+EXTENSIONS = {
+    "VK_EXT_shader_atomic_float": vk.VkPhysicalDeviceShaderAtomicFloatFeaturesEXT,
+    "VK_EXT_shader_stencil_export": None,
+    "VK_EXT_shader_viewport_index_layer": None,
+    "VK_EXT_vertex_attribute_divisor": vk.VkPhysicalDeviceVertexAttributeDivisorFeaturesKHR,
+}
+CORE_FEATURES = [
+    vk.VkPhysicalDeviceVulkan11Features,
+    vk.VkPhysicalDeviceVulkan12Features,
+    vk.VkPhysicalDeviceVulkan13Features,
+]
+
+# Lavapipe has one queue family and one memory type, which the host sees coherently.
+QUEUE_FAMILY = 0
+MEMORY_TYPE = 0
+
+
+class Device(NamedTuple):
+    handle: object
+    queue: object
+
+
+def constant(group, word):
+    """Vulkan's constant for a lower-case word: `constant("BLEND_OP", "add")` is VK_BLEND_OP_ADD."""
+    return getattr(vk, f"VK_{group}_{word.upper()}")
+
+
+@functools.cache
+def device():
+    """The CPU device, with every feature that it offers."""
+    os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
+    physical = _find_cpu_device()
+    offered = {extension.extensionName for extension in vk.vkEnumerateDeviceExtensionProperties(physical, None)}
+    extensions = [name for name in EXTENSIONS if name in offered]
+
+    chain = [None]
+    for struct in [*CORE_FEATURES, *filter(None, map(EXTENSIONS.get, extensions)), vk.VkPhysicalDeviceFeatures2]:
+        chain.append(struct(pNext=chain[-1]))
+    vk.vkGetPhysicalDeviceFeatures2(physical, vk.ffi.addressof(chain[-1]))
+
+    queues = [vk.VkDeviceQueueCreateInfo(queueFamilyIndex=QUEUE_FAMILY, pQueuePriorities=[1.0])]
+    info = vk.VkDeviceCreateInfo(pNext=chain[-1], pQueueCreateInfos=queues, ppEnabledExtensionNames=extensions)
+    handle = vk.vkCreateDevice(physical, info, None)
+    return Device(handle, vk.vkGetDeviceQueue(handle, QUEUE_FAMILY, 0))
+
+
+def _find_cpu_device():
+    missing = "no Vulkan device runs on the CPU: install mesa-vulkan-drivers, or name lavapipe in VK_ICD_FILENAMES"
+    application = vk.VkApplicationInfo(apiVersion=vk.VK_MAKE_VERSION(1, 3, 0))
+    try:
+        instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
+        candidates = vk.vkEnumeratePhysicalDevices(instance)
+    except vk.VkError as error:
+        raise RuntimeError(missing) from error
+    for physical in candidates:
+        if vk.vkGetPhysicalDeviceProperties(physical).deviceType == vk.VK_PHYSICAL_DEVICE_TYPE_CPU:
+            return physical
+    raise RuntimeError(missing)
+
+
+class Job(ExitStack):
+    """One command buffer and the objects that it uses, all freed when the `with` block ends."""
+
+    def __init__(self):
+        super().__init__()
+        self.device, self._queue = device()
+        self._readers = []
+        pool = self.create("CommandPool", queueFamilyIndex=QUEUE_FAMILY)
+        info = vk.VkCommandBufferAllocateInfo(commandPool=pool, commandBufferCount=1)
+        self.commands = vk.vkAllocateCommandBuffers(self.device, info)[0]
+        vk.vkBeginCommandBuffer(self.commands, vk.VkCommandBufferBeginInfo())
+
+    def create(self, kind, **fields):
+        """Make a Vk<kind> from the fields of its create info."""
+        handle = getattr(vk, f"vkCreate{kind}")(self.device, getattr(vk, f"Vk{kind}CreateInfo")(**fields), None)
+        self.callback(getattr(vk, f"vkDestroy{kind}"), self.device, handle, None)
+        return handle
+
+    def bind_pipeline(self, kind, **fields):
+        """Make and bind a "Compute" or "Graphics" pipeline."""
+        info = getattr(vk, f"Vk{kind}PipelineCreateInfo")(**fields)
+        pipeline = getattr(vk, f"vkCreate{kind}Pipelines")(self.device, None, 1, [info], None)[0]
+        self.callback(vk.vkDestroyPipeline, self.device, pipeline, None)
+        vk.vkCmdBindPipeline(self.commands, constant("PIPELINE_BIND_POINT", kind), pipeline)
+
+    def allocate(self, kind, handle):
+        """Give a "Buffer" or an "Image" its own memory."""
+        size = getattr(vk, f"vkGet{kind}MemoryRequirements")(self.device, handle).size
+        info = vk.VkMemoryAllocateInfo(allocationSize=size, memoryTypeIndex=MEMORY_TYPE)
+        memory = vk.vkAllocateMemory(self.device, info, None)
+        self.callback(vk.vkFreeMemory, self.device, memory, None)
+        getattr(vk, f"vkBind{kind}Memory")(self.device, handle, memory, 0)
+        return memory
+
+    def buffer(self, data, usage):
+        """Make a buffer that holds `data`; return it and its mapped memory."""
+        data = data or bytes(4)  # Vulkan has no empty buffers
+        buffer = self.create("Buffer", size=len(data), usage=usage)
+        mapped = vk.vkMapMemory(self.device, self.allocate("Buffer", buffer), 0, len(data), 0)
+        mapped[:] = data
+        return buffer, mapped
+
+    def barrier(self, *image_barriers):
+        """Make every write so far visible to every later command, and to the host."""
+        everything = vk.VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | vk.VK_PIPELINE_STAGE_HOST_BIT
+        writes = vk.VkMemoryBarrier(
+            srcAccessMask=vk.VK_ACCESS_MEMORY_WRITE_BIT,
+            dstAccessMask=vk.VK_ACCESS_MEMORY_READ_BIT | vk.VK_ACCESS_MEMORY_WRITE_BIT,
+        )
+        images = (len(image_barriers), list(image_barriers) or None)
+        vk.vkCmdPipelineBarrier(self.commands, everything, everything, 0, 1, [writes], 0, None, *images)
+
+    def when_done(self, reader):
+        """Call `reader` once the commands have run, while the memory is still mapped."""
+        self._readers.append(reader)
+
+    def run(self):
+        self.barrier()
+        vk.vkEndCommandBuffer(self.commands)
+        submit = vk.VkSubmitInfo(pCommandBuffers=[self.commands])
+        vk.vkQueueSubmit(self._queue, 1, [submit], None)
+        vk.vkQueueWaitIdle(self._queue)
+        for reader in self._readers:
+            reader()

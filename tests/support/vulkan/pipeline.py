@@ -1,0 +1,98 @@
+"""What compute and graphics pipelines share: shader stages, descriptors and push constants."""
+
+from itertools import accumulate
+
+import vulkan as vk
+
+from ..spirv import entry_points
+from .device import constant
+from .resources import to_bytes
+
+STAGES = {
+    "vert": vk.VK_SHADER_STAGE_VERTEX_BIT,
+    "tess_control": vk.VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+    "tess_eval": vk.VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+    "geom": vk.VK_SHADER_STAGE_GEOMETRY_BIT,
+    "frag": vk.VK_SHADER_STAGE_FRAGMENT_BIT,
+    "comp": vk.VK_SHADER_STAGE_COMPUTE_BIT,
+}
+
+
+def shader_stage(job, stage, code, entry, specialization):
+    # The driver would crash on a missing entry point.
+    present = entry_points(code)
+    assert (stage, entry) in present, f"no {stage} entry point is called {entry!r}; the module has {present}"
+    return vk.VkPipelineShaderStageCreateInfo(
+        stage=STAGES[stage],
+        module=job.create("ShaderModule", codeSize=len(code), pCode=code),
+        pName=entry,
+        pSpecializationInfo=_specialization_info(specialization) if specialization else None,
+    )
+
+
+def _specialization_info(specialization):
+    values = [to_bytes(value) for value in specialization.values()]
+    offsets = accumulate(map(len, values), initial=0)
+    entries = list(map(vk.VkSpecializationMapEntry, specialization, offsets, map(len, values)))
+    data = b"".join(values)
+    return vk.VkSpecializationInfo(pMapEntries=entries, dataSize=len(data), pData=vk.ffi.from_buffer(data))
+
+
+class Bindings:
+    """Puts resources and push constants on the device, and binds them for every stage through `layout`."""
+
+    def __init__(self, job, bind_point, resources, push):
+        self._job = job
+        self._descriptors = {}  # by identity: a resource that is bound twice is one piece of memory
+        slots = {slot: self._describe(bound) for slot, bound in resources.items()}
+        set_count = max((set_index + 1 for set_index, _ in slots), default=0)
+        set_layouts = [self._set_layout(slots, set_index) for set_index in range(set_count)]
+
+        push = to_bytes(push)
+        ranges = [vk.VkPushConstantRange(vk.VK_SHADER_STAGE_ALL, 0, len(push))] if push else []
+        self.layout = job.create("PipelineLayout", pSetLayouts=set_layouts, pPushConstantRanges=ranges)
+        if push:
+            values = vk.ffi.from_buffer(push)
+            vk.vkCmdPushConstants(job.commands, self.layout, vk.VK_SHADER_STAGE_ALL, 0, len(push), values)
+        if slots:
+            sets = self._write_sets(slots, set_layouts)
+            point = constant("PIPELINE_BIND_POINT", bind_point)
+            vk.vkCmdBindDescriptorSets(job.commands, point, self.layout, 0, set_count, sets, 0, None)
+        job.barrier()
+
+    def read_back(self):
+        for descriptor in self._descriptors.values():
+            if descriptor.read_back:
+                descriptor.read_back()
+
+    def _describe(self, bound):
+        resources = bound if isinstance(bound, list | tuple) else [bound]
+        for resource in resources:
+            if id(resource) not in self._descriptors:
+                self._descriptors[id(resource)] = resource.describe(self._job)
+        return [self._descriptors[id(resource)] for resource in resources]
+
+    def _set_layout(self, slots, wanted_set):
+        bindings = [
+            vk.VkDescriptorSetLayoutBinding(binding, array[0].type, len(array), vk.VK_SHADER_STAGE_ALL)
+            for (set_index, binding), array in slots.items()
+            if set_index == wanted_set
+        ]
+        return self._job.create("DescriptorSetLayout", pBindings=bindings)
+
+    def _write_sets(self, slots, set_layouts):
+        sizes = [vk.VkDescriptorPoolSize(array[0].type, len(array)) for array in slots.values()]
+        pool = self._job.create("DescriptorPool", maxSets=len(set_layouts), pPoolSizes=sizes)
+        info = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=set_layouts)
+        sets = vk.vkAllocateDescriptorSets(self._job.device, info)
+        for (set_index, binding), array in slots.items():
+            is_buffer = array[0].type in (vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
+            write = vk.VkWriteDescriptorSet(
+                dstSet=sets[set_index],
+                dstBinding=binding,
+                descriptorCount=len(array),
+                descriptorType=array[0].type,
+                **{"pBufferInfo" if is_buffer else "pImageInfo": [descriptor.info for descriptor in array]},
+            )
+            vk.vkUpdateDescriptorSets(self._job.device, 1, [write], 0, None)
+        return sets
