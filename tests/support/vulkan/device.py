@@ -11,12 +11,16 @@ from typing import NamedTuple
 
 import vulkan as vk
 
+# The package gives these two structs other structure types than vulkan_core.h does, and the driver would skip them.
+DivisorState = functools.partial(vk.VkPipelineVertexInputDivisorStateCreateInfoKHR, sType=1000190001)
+DivisorFeatures = functools.partial(vk.VkPhysicalDeviceVertexAttributeDivisorFeaturesKHR, sType=1000190002)
+
 # The optional extensions to enable, each with the struct that lists its features.
 EXTENSIONS = {
     "VK_EXT_shader_atomic_float": vk.VkPhysicalDeviceShaderAtomicFloatFeaturesEXT,
     "VK_EXT_shader_stencil_export": None,
     "VK_EXT_shader_viewport_index_layer": None,
-    "VK_EXT_vertex_attribute_divisor": vk.VkPhysicalDeviceVertexAttributeDivisorFeaturesKHR,
+    "VK_EXT_vertex_attribute_divisor": DivisorFeatures,
 }
 CORE_FEATURES = [
     vk.VkPhysicalDeviceVulkan11Features,

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 import vulkan as vk
 
-from .device import Job, constant
+from .device import DivisorState, Job, constant
 from .formats import FORMATS
 from .images import LAYOUT, SHAPES, DeviceImage
 from .pipeline import Bindings, shader_stage
@@ -79,15 +79,16 @@ def draw(
     blend_constant=(0, 0, 0, 0),
     depth=None,
     layers=1,
-    multiview=False,
+    view=None,
     samples=1,
 ):
     """Draw into targets of `size` (width, height), where y points down, and return the `Frame`.
 
     `stages` maps a stage's name to `(code, entry)`. `resources`, `push` and `specialization` are as for `dispatch`.
     `targets` maps a location to a `Target`, by default one at 0. With tessellation, the vertices form patches of
-    `patch_size`, by default a single one. With `multiview`, each of the `layers` is a view. With `samples=4`, float
-    targets come back as the mean of their samples, and depth does not come back.
+    `patch_size`, by default a single one. With `samples=4`, float targets come back as the mean of their samples, and
+    depth does not come back. `view` draws that one of the `layers` by multiview; given several views at once, Debian's
+    lavapipe draws them all into the first layer.
     """
     targets = {0: Target()} if targets is None else targets
     tessellated = "tess_eval" in stages
@@ -96,7 +97,7 @@ def draw(
         bindings = Bindings(job, "graphics", resources or {}, push)
         attachments = _Attachments(job, targets, depth, size, layers, samples)
         area = vk.VkRect2D(extent=vk.VkExtent2D(*size))
-        attachments.begin(area, multiview)
+        attachments.begin(area, view)
         job.bind_pipeline(
             "Graphics",
             pStages=shaders,
@@ -148,15 +149,15 @@ class _Attachments:
         self.render_pass = None
         job.barrier()
 
-    def begin(self, area, multiview):
+    def begin(self, area, view):
         subpass = vk.VkSubpassDescription(
             pColorAttachments=[self._reference(self._colors.get(location)) for location in self.locations],
             pDepthStencilAttachment=self._reference(self._depth),
         )
-        views = vk.VkRenderPassMultiviewCreateInfo(subpassCount=1, pViewMasks=[2**self._layers - 1])
+        views = vk.VkRenderPassMultiviewCreateInfo(subpassCount=1, pViewMasks=[1 << (view or 0)])
         self.render_pass = self._job.create(
             "RenderPass",
-            pNext=views if multiview else None,
+            pNext=None if view is None else views,
             pAttachments=[
                 vk.VkAttachmentDescription(
                     format=image.format.vulkan, samples=self._samples, initialLayout=LAYOUT, finalLayout=LAYOUT
@@ -171,7 +172,7 @@ class _Attachments:
             pAttachments=[image.view for image in self._images],
             width=area.extent.width,
             height=area.extent.height,
-            layers=1 if multiview else self._layers,
+            layers=self._layers if view is None else 1,
         )
         info = vk.VkRenderPassBeginInfo(renderPass=self.render_pass, framebuffer=framebuffer, renderArea=area)
         vk.vkCmdBeginRenderPass(self._job.commands, info, vk.VK_SUBPASS_CONTENTS_INLINE)
@@ -201,7 +202,7 @@ def _bind_vertex_buffers(job, vertex_buffers):
         ]
         if source.divisor != 1:
             divisors.append(vk.VkVertexInputBindingDivisorDescriptionKHR(binding, source.divisor))
-    divisor_state = vk.VkPipelineVertexInputDivisorStateCreateInfoKHR(pVertexBindingDivisors=divisors)
+    divisor_state = DivisorState(pVertexBindingDivisors=divisors)
     return vk.VkPipelineVertexInputStateCreateInfo(
         pNext=divisor_state if divisors else None,
         pVertexBindingDescriptions=bindings,
