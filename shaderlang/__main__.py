@@ -1,0 +1,5 @@
+"""`python -m shaderlang` is `shc`."""
+
+from shaderlang.cli import run
+
+run()

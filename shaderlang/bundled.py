@@ -1,0 +1,10 @@
+"""Where the grammar and the standard library are: inside the package when installed, beside it in a checkout."""
+
+import os
+
+_PACKAGE = os.path.dirname(os.path.abspath(__file__))
+_ROOT = _PACKAGE if os.path.isdir(os.path.join(_PACKAGE, "stdlib")) else os.path.dirname(_PACKAGE)
+
+GRAMMAR = os.path.join(_ROOT, "grammar", "sl.lark")
+PARSE_TABLES = os.path.join(_ROOT, "grammar", "sl.tables")
+STANDARD_LIBRARY = os.path.join(_ROOT, "stdlib")

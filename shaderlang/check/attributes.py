@@ -1,0 +1,260 @@
+"""Which attributes stand where, and what their arguments are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from shaderlang.check import literals
+from shaderlang.check.modules import nzsl_version
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.habits import foreign_builtin
+from shaderlang.diagnostics.wording import count, joined, nearest, quoted
+from shaderlang.ir.layout import RULES
+from shaderlang.ir.stages import BUILTINS, INPUT_PRIMITIVES, STAGE_SYNONYMS, STAGES
+from shaderlang.ir.types import NO_ATTRIBUTES, Array, Attributes, Type
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions import Checker
+
+Reader = Callable[["Checker", ast.Attribute], Any]
+
+WARNINGS = (
+    "divergent-barrier",
+    "integer-division",
+    "option-defaults-differ",
+    "stage-mismatch",
+    "unreachable-code",
+    "unused-name",
+    "unused-value",
+    "unused-write",
+)
+
+
+def _arguments(checker: Checker, attribute: ast.Attribute, least: int, most: int | None) -> Sequence[ast.Expression]:
+    given = len(attribute.arguments)
+    if given < least or (most is not None and given > most):
+        wanted = f"at least {count(least, 'argument')}" if most is None else count(most, "argument")
+        wanted = f"{least} to {wanted}" if most not in (None, least) else wanted
+        raise checker.error("invalid-attribute", f"`{attribute.name.text}` takes {wanted}, not {given}", attribute)
+    return attribute.arguments
+
+
+def flag(checker: Checker, attribute: ast.Attribute) -> bool:
+    return not _arguments(checker, attribute, 0, 1) or checker.truth(attribute.arguments[0])
+
+
+def _marker(checker: Checker, attribute: ast.Attribute) -> bool:
+    return not _arguments(checker, attribute, 0, 0)
+
+
+def _unevaluated(checker: Checker, attribute: ast.Attribute) -> ast.Expression:
+    return _arguments(checker, attribute, 1, 1)[0]
+
+
+def _number(least: int = 0, most: int = 2**32 - 1) -> Reader:
+    return lambda checker, attribute: checker.natural(_unevaluated(checker, attribute), least, most)
+
+
+def _string(checker: Checker, attribute: ast.Attribute) -> str:
+    argument = _unevaluated(checker, attribute)
+    if not isinstance(argument, ast.String):
+        raise checker.error("invalid-attribute", f"`{attribute.name.text}` takes a string", argument)
+    return argument.value
+
+
+def _pick_word(checker: Checker, attribute: ast.Attribute, node: ast.Expression, words: Sequence[str]) -> str:
+    while isinstance(node, ast.ConstSelect):
+        node = checker.chosen(node)
+    if isinstance(node, ast.Name) and node.text in words:
+        return node.text
+    guess = foreign_builtin(node.spelling) if attribute.name.text == "builtin" else None
+    message = f"`{attribute.name.text}` does not take `{node.spelling}`"
+    guess = (
+        guess or nearest(node.spelling.strip('"'), words) or next((w for w in words if f'"{w}"' == node.spelling), None)
+    )
+    raise checker.error(
+        "invalid-attribute", message, node, note=f"it takes {quoted(words, 'or', 40)}", replacement=guess
+    )
+
+
+def _word(*words: str) -> Reader:
+    return lambda checker, attribute: _pick_word(checker, attribute, _unevaluated(checker, attribute), words)
+
+
+def _stage(checker: Checker, attribute: ast.Attribute) -> str:
+    word = _word(*STAGES, *STAGE_SYNONYMS)(checker, attribute)
+    return STAGE_SYNONYMS.get(word, word)  # type: ignore[no-any-return]
+
+
+def _version(checker: Checker, attribute: ast.Attribute) -> str:
+    text = _string(checker, attribute)
+    version = nzsl_version(text)
+    if version is None or version > (1, 1, 0):
+        help = 'the versions are "1.0" and "1.1"'
+        raise checker.error("invalid-attribute", "unknown NZSL version", attribute.arguments[0], help=help)
+    return text
+
+
+def _workgroup(checker: Checker, attribute: ast.Attribute) -> tuple[int, ...]:
+    sizes = [checker.natural(argument, 1, 2**32 - 1, casts=True) for argument in _arguments(checker, attribute, 1, 3)]
+    return (*sizes, 1, 1)[:3]
+
+
+def _interpolation(checker: Checker, attribute: ast.Attribute) -> tuple[str, str | None]:
+    first, *rest = _arguments(checker, attribute, 1, 2)
+    kind = _pick_word(checker, attribute, first, ("flat", "no_perspective", "smooth"))
+    return kind, _pick_word(checker, attribute, rest[0], ("centroid", "sample")) if rest else None
+
+
+def _unroll(checker: Checker, attribute: ast.Attribute) -> Any:
+    return _word("always", "hint", "never")(checker, attribute) if attribute.arguments else "always"
+
+
+def warning_code(argument: ast.Expression) -> str:
+    """`unused-name` reads as a subtraction, so it is taken by its spelling."""
+    return "".join(argument.spelling.split()).strip('"').replace("_", "-")
+
+
+def _allowed(checker: Checker, attribute: ast.Attribute) -> None:
+    for argument in _arguments(checker, attribute, 1, None):
+        if (code := warning_code(argument)) not in WARNINGS:
+            note = f"the warnings are {quoted(WARNINGS)}"
+            message = f"there is no warning `{code}`"
+            raise checker.error("invalid-attribute", message, argument, note=note, replacement=nearest(code, WARNINGS))
+
+
+def _meta(checker: Checker, attribute: ast.Attribute) -> dict[str, Any]:
+    """Strings and `Constant`s, by key."""
+    entries: dict[str, Any] = {}
+    for argument in attribute.arguments:
+        if not isinstance(argument, ast.Argument) or not argument.name:
+            raise checker.error(
+                "invalid-attribute", "`meta` takes named values", argument, help="write `meta(min: 0.0)`"
+            )
+        if argument.name.text in entries:
+            raise checker.error("invalid-attribute", f"`{argument.name.text}` is given twice", argument.name)
+        node = argument.value
+        entries[argument.name.text] = (
+            node.value
+            if isinstance(node, ast.String)
+            else checker.evaluated(literals.with_default_type(checker, checker.value(node), node), node)
+        )
+    return entries
+
+
+_CONDITIONAL = "constant alias struct field external function enum interface impl variable shared"
+_INTERFACE = "field parameter result"
+
+#: How to read each attribute, and the kinds of item that it stands on.
+ATTRIBUTES: dict[str, tuple[Reader, str]] = {
+    "nzsl_version": (_version, "module"),
+    "author": (_string, "module"),
+    "desc": (_string, "module"),
+    "license": (_string, "module"),
+    "feature": (_word("float64", "primitive_externals", "texture1D"), "module"),
+    "allow": (_allowed, f"{_CONDITIONAL} module import option block local parameter method loop"),
+    "cond": (_unevaluated, f"{_CONDITIONAL} block method"),
+    "export": (flag, "constant alias struct function enum interface option block"),
+    "tag": (_string, "struct field external block"),
+    "meta": (_meta, "field option external"),
+    "layout": (_word(*RULES), "struct"),
+    "set": (_number(), "block external"),
+    "binding": (_number(), "external"),
+    "auto_binding": (flag, "block"),
+    "values": (lambda checker, attribute: _arguments(checker, attribute, 1, None), "option"),
+    "requires": (_unevaluated, "option"),
+    "constant_id": (_number(), "option"),
+    "location": (_number(), _INTERFACE),
+    "builtin": (_word(*BUILTINS), _INTERFACE),
+    "interp": (_interpolation, _INTERFACE),
+    "blend_index": (_number(0, 1), _INTERFACE),
+    "invariant": (_marker, _INTERFACE),
+    "patch": (_marker, _INTERFACE),
+    "unroll": (_unroll, "loop"),
+    "test": (_marker, "function"),
+    "entry": (_stage, "function"),
+    "workgroup": (_workgroup, "function"),
+    "depth_write": (_word("replace", "greater", "less", "unchanged"), "function"),
+    "early_fragment_tests": (flag, "function"),
+    "output_vertices": (_number(1, 32), "function"),
+    "domain": (_word("triangles", "quads", "isolines"), "function"),
+    "spacing": (_word("equal", "fractional_even", "fractional_odd"), "function"),
+    "winding": (_word("ccw", "cw"), "function"),
+    "input": (_word(*INPUT_PRIMITIVES), "function"),
+    "output": (_word("points", "line_strip", "triangle_strip"), "function"),
+    "max_vertices": (_number(1), "function"),
+    "invocations": (_number(1), "function"),
+}
+
+_KIND_NAMES = {
+    "alias": "an alias",
+    "block": "an external block",
+    "constant": "a top-level constant",
+    "enum": "an enum",
+    "external": "an external",
+    "impl": "an `impl`",
+    "import": "an import",
+    "interface": "an interface",
+    "local": "a local declaration",
+    "option": "an option",
+    "other": "this",
+    "shared": "a `shared` variable",
+    "variable": "a top-level variable",
+}
+
+
+def read(checker: Checker, nodes: ast.Attributes, kind: str) -> Attributes:
+    """The values of an item's attributes. One with an error has its span there, but no value."""
+    if not nodes:
+        return NO_ATTRIBUTES
+    result = Attributes()
+    seen: dict[str, ast.Attribute] = {}
+    for attribute in nodes:
+        name = attribute.name.text
+        try:
+            value = _reader(checker, attribute, kind)(checker, attribute)
+        except Reported:
+            result.spans.setdefault(name, attribute)
+            continue
+        identity = f"{name}({value})" if name == "feature" else name
+        if identity in seen and name != "allow":
+            related = [(seen[identity], "first given here")]
+            checker.error("invalid-attribute", f"`{identity}` is given twice", attribute, related=related)
+            continue
+        result[name] = value
+        result.spans[name] = seen[identity] = attribute
+    return result
+
+
+def check_builtin(checker: Checker, written: Attributes, type: Type, node: Span) -> None:
+    """That what a field, parameter or result says about a builtin fits its type and its other attributes."""
+    builtin = written.get("builtin")
+    if "invariant" in written and builtin != "position" and not (builtin is None and isinstance(node, ast.Result)):
+        checker.error("invalid-attribute", "`invariant` only stands on `position`", written.spans["invariant"])
+    if builtin is None:
+        return
+    if "location" in written:
+        checker.error("invalid-attribute", "a builtin has no `location`", written.spans["location"])
+    facts = BUILTINS[builtin]
+    is_vertex_array = isinstance(node, ast.Parameter) and facts.is_per_vertex and isinstance(type, Array)
+    if type not in facts.types and not (is_vertex_array and type.element in facts.types):  # type: ignore[attr-defined]
+        wanted = "`array[f32, N]`, with N up to 8" if builtin == "clip_distance" else quoted(facts.types, "or")
+        checker.error("type-mismatch", f"`{builtin}` is {wanted}, not `{type}`", node)
+
+
+def _reader(checker: Checker, attribute: ast.Attribute, kind: str) -> Reader:
+    name = attribute.name.text
+    if name not in ATTRIBUTES:
+        guess = nearest(name, [other for other, (_, kinds) in ATTRIBUTES.items() if kind in kinds.split()])
+        guess = {"numthreads": "workgroup", "workgroup_size": "workgroup", "group": "set"}.get(name, guess)
+        guess = f"entry({STAGE_SYNONYMS.get(name, name)})" if name in STAGES or name in STAGE_SYNONYMS else guess
+        raise checker.error("unknown-attribute", f"unknown attribute `{name}`", attribute.name, replacement=guess)
+    reader, kinds = ATTRIBUTES[name]
+    if kind not in kinds.split():
+        note = f"it stands on {joined([_KIND_NAMES.get(each, f'a {each}') for each in kinds.split()], 'or')}"
+        message = f"`{name}` cannot stand on {_KIND_NAMES.get(kind, f'a {kind}')}"
+        raise checker.error("invalid-attribute", message, attribute, note=note)
+    return reader

@@ -1,0 +1,298 @@
+"""The checker of expressions: what each one means in its scope, and the forms in which callers want it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any, TypeVar
+
+from shaderlang.check import (
+    access,
+    calls,
+    declarations,
+    folding,
+    functions,
+    generics,
+    literals,
+    names,
+    operators,
+    typenames,
+)
+from shaderlang.check.meanings import Bindings, Callee, ConstArgument, Meaning, Template, describe
+from shaderlang.check.modules import Item, Module, Namespace
+from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
+from shaderlang.check.queries import FAILED, Session
+from shaderlang.diagnostics import Label, Reported
+from shaderlang.diagnostics.habits import foreign_name
+from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.ir.evaluator import Evaluator, Failure
+from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
+from shaderlang.ir.types import BOOL, INT_LITERAL, U32, VOID, Enum, Scalar, Type
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+T = TypeVar("T")
+N = TypeVar("N")
+
+_READ_ONLY = {
+    "uniform": "a uniform buffer",
+    "push_constant": "a push constant",
+    "storage": "a `readonly` buffer",
+    "primitive": "an external",
+    "specialization": "an option",
+}
+
+
+class Checker:
+    """Its methods raise `Reported` once they have reported an error, or have met the result of one."""
+
+    def __init__(self, session: Session, namespace: Namespace, bindings: Bindings = ()) -> None:
+        self.session = session
+        self.error = session.error
+        self.namespace = namespace
+        self.mode = namespace.mode
+        self.scope: dict[str, Meaning] = {
+            name: Constant(*argument) if isinstance(argument, ConstArgument) else argument
+            for name, argument in bindings
+        }
+        #: The function whose body this is.
+        self.signature: Signature | None = None
+        #: The index being checked, if it is into an array of images.
+        self.resource_index: ast.Expression | None = None
+        #: Where else to look for the methods of a generic argument.
+        self.bounds: Sequence[Item] = ()
+        #: The variables and functions outside that have been named, in code that folding drops too.
+        self.mentions: dict[Variable | Signature, Span] = {}
+        #: The offset of the latest read of each variable.
+        self.last_read: dict[Variable, int] = {}
+        #: Code that options left unchecked.
+        self.skipped: list[Span] = []
+
+    def meaning(self, node: ast.Expression) -> Meaning:
+        return _RULES[type(node)](self, node)
+
+    def each(self, check: Callable[[N], T], nodes: Sequence[N]) -> list[T]:
+        """Check all of them, though some fail, since their errors are independent."""
+        results = []
+        for node in nodes:
+            try:
+                results.append(check(node))
+            except Reported:
+                continue
+        if len(results) < len(nodes):
+            raise Reported
+        return results
+
+    # The forms in which an expression may be wanted
+
+    def value(self, node: ast.Expression) -> Value:
+        return self.loaded(self.meaning(node), node)
+
+    def values(self, nodes: Sequence[ast.Expression]) -> list[Value]:
+        return self.each(self.value, nodes)
+
+    def typed(self, node: ast.Expression, type: Type, because: Label | None = None) -> Value:
+        return literals.coerce(self, self.value(node), type, node, because)
+
+    def loaded(self, meaning: Meaning, node: ast.Expression) -> Value:
+        """The meaning as a value that is read."""
+        if not isinstance(meaning, Value):
+            help = f"call it: `{node.spelling}(...)`" if describe(meaning) == "a function" else None
+            raise self.error("not-a-value", f"`{node.spelling}` is {describe(meaning)}, not a value", node, help=help)
+        if isinstance(meaning, Place):
+            self.last_read[meaning.root] = node.start
+            if meaning.root.access == "writeonly":
+                related = [(meaning.root.span, "declared `writeonly` here")]
+                raise self.error("buffer-access", f"cannot read `{node.spelling}`", node, related=related)
+        if not meaning.type.is_plain:
+            raise self._not_plain(meaning.type, node)
+        return meaning
+
+    def _not_plain(self, type: Type, node: ast.Expression) -> Reported:
+        if type is VOID:
+            return self.error("not-a-value", "this call gives no value", node)
+        note = "it has no fixed size; use its elements"
+        if type.is_resource:
+            note = "it can only be used through its methods, or passed to a function"
+        elif type.has_atomics:
+            note = "an atomic is only used through its methods, such as `Load()` and `Store(value)`"
+        return self.error("not-a-value", f"`{type}` cannot be copied or assigned", node, note=note)
+
+    def place(self, node: ast.Expression) -> Place:
+        return self.writable(self.meaning(node), node)
+
+    def writable(self, meaning: Meaning, node: ast.Expression) -> Place:
+        base = node
+        while isinstance(base, (ast.Member, ast.Index, ast.Group)):
+            base = base.inner if isinstance(base, ast.Group) else base.base
+        if not isinstance(meaning, Place) or not isinstance(base, (ast.Name, ast.ConstSelect)):
+            label = "this is not a variable"
+            if isinstance(meaning, Constant):
+                label = "this is a constant"
+            elif (
+                isinstance(meaning, Value)
+                and isinstance(node, ast.Member)
+                and len(set(node.name.text)) < meaning.type.size
+            ):
+                label = "this names a component twice"
+            raise self.error("not-assignable", f"cannot assign to `{node.spelling}`", node, label)
+        root = meaning.root
+        if root.access == "readonly" and root.space == "function":
+            raise self.error("not-assignable", "`self` is read-only", node, help="declare it `inout self`")
+        if root.access == "readonly" and root.space in _READ_ONLY:
+            related = [(root.span, f"this is {_READ_ONLY[root.space]}")]
+            raise self.error("buffer-access", f"cannot assign to `{node.spelling}`", node, "read-only", related=related)
+        if not meaning.type.is_plain:
+            raise self._not_plain(meaning.type, node)
+        return meaning
+
+    def type(self, node: ast.Expression) -> Type:
+        return typenames.as_type(self, self.meaning(node), node)
+
+    def constant(self, node: ast.Expression, type: Type | None = None, because: Label | None = None) -> Constant:
+        value = self.typed(node, type, because) if type else literals.with_default_type(self, self.value(node), node)
+        return self.evaluated(value, node)
+
+    def evaluated(self, value: Value, node: Span) -> Constant:
+        """The value as a constant. Only here are functions run at compile time."""
+        if isinstance(value, Constant):
+            return value
+        try:
+            evaluator = Evaluator(lambda signature: functions.runnable(self.session, signature))
+            return Constant(value.type, evaluator.value(value))
+        except Failure as failure:
+            if not failure.calls:
+                raise self.error(failure.code, failure.message, failure.span, failure.label) from None
+            related = [(failure.span, failure.label or "it happens here")]
+            raise self.error(failure.code, failure.message, node, "this must be constant", related=related) from None
+
+    def truth(self, node: ast.Expression) -> bool:
+        return bool(self.constant(node, BOOL).data)
+
+    def natural(self, node: ast.Expression, least: int = 0, most: int = 2**32 - 1, casts: bool = False) -> int:
+        """A constant of either integer type, within bounds."""
+        value = self.value(node)
+        if casts and isinstance(value.type, Scalar) and value.type.is_float:
+            value = folding.convert(U32, value)
+        if value.type is not INT_LITERAL or not isinstance(value, Constant):
+            value = access.integer(self, value, node)
+        number: int = self.evaluated(value, node).data
+        if not least <= number <= most:
+            wanted = f"at least {least}" if number < least else f"at most {most:,}"
+            raise self.error("invalid-argument", f"this must be {wanted}, but is {number:,}", node)
+        return number
+
+    def chosen(self, node: ast.ConstSelect) -> ast.Expression:
+        calls.expect_count(self, node, "const_select", 3)
+        condition, then, otherwise = node.arguments
+        taken, dropped = (then, otherwise) if self.truth(condition) else (otherwise, then)
+        self.skipped.append(dropped)
+        return taken
+
+    # One rule for each kind of node
+
+    def _name(self, node: ast.Name) -> Meaning:
+        found = self.scope.get(node.text)
+        if found is None:
+            self.session.site = node
+            found = names.resolve(self.session, self.namespace, node.text)
+            if found is None:
+                raise self._unknown_name(node)
+        elif found is FAILED:
+            raise Reported
+        return self._used(found, node)
+
+    def _used(self, found: Meaning, node: ast.Expression) -> Meaning:
+        if isinstance(found, Variable):
+            if found.space != "function":
+                self.mentions.setdefault(found, node)
+            return Place(found.type, found, (), None, node)
+        return found
+
+    def _unknown_name(self, node: ast.Name) -> Reported:
+        name = node.text
+        message = f"cannot find `{name}`"
+        for item in self.namespace.by_name.get(name, ()):
+            return self.error("unknown-name", message, node, related=[(item.name, "removed under these options")])
+        if habit := foreign_name(name):
+            return self.error("unknown-name", message, node, help=habit[0], replacement=habit[1])
+        for path, module in self.namespace.module.imports.items():
+            if isinstance(module, Module) and name in names.exportable_names(module.namespace):
+                return self.error("unknown-name", message, node, help=f"add `import {name} from {path};`")
+        guess = nearest(name, chain(reversed(self.scope), PREDECLARED, names.visible_names(self.namespace)))
+        return self.error("unknown-name", message, node, "not declared here", replacement=guess)
+
+    def _member(self, node: ast.Member) -> Meaning:
+        return self.member_of(self.meaning(node.base), node)
+
+    def member_of(self, base: Meaning, node: ast.Member) -> Meaning:
+        if isinstance(base, Value):
+            return access.member(self, base, node)
+        name = node.name
+        self.session.site = name
+        if isinstance(base, Namespace):
+            return self._used(declarations.meaning(self.session, names.exported(self.session, base, name)), node)
+        if isinstance(base, Item) and isinstance(base.node, ast.External):
+            return self._used(declarations.block_member(self.session, base, name), node)
+        if isinstance(base, Item) and isinstance(base.node, ast.Interface):
+            raise self.error(
+                "unknown-member", f"`{node.base.spelling}` is an interface", node, help="name a type that implements it"
+            )
+        type = typenames.as_type(self, base, node.base)
+        constants = type.members if isinstance(type, Enum) else TYPE_CONSTANTS.get(type, {})  # type: ignore[call-overload]
+        if name.text in constants:
+            return Constant(type, constants[name.text])
+        if method := generics.find_method(self, type, name):
+            return method
+        known = [*constants, *generics.method_names(self, type)]
+        guess = nearest(name.text, known)
+        note = f"it has {quoted(known)}" if known and not guess else None
+        raise self.error("unknown-member", f"`{type}` has no `{name.text}`", name, note=note, replacement=guess)
+
+    def _index(self, node: ast.Index) -> Meaning:
+        base = self.meaning(node.base)
+        if isinstance(base, Value):
+            return access.element(self, base, node)
+        return self.instantiated(base, node)
+
+    def instantiated(self, base: Meaning, node: ast.Index) -> Meaning:
+        if isinstance(base, Template):
+            return typenames.instantiate(self, base, node)
+        if isinstance(base, Callee):
+            return Callee(base.item, generics.given_arguments(self, base.item, base.bindings, node))
+        if isinstance(base, Item) and isinstance(base.node, ast.Struct):
+            return generics.struct_instance(self, base, generics.given_arguments(self, base, (), node), node)
+        help = "an array type is written `array[T, N]`" if isinstance(base, Type) else None
+        raise self.error("invalid-type", f"`{node.base.spelling}` takes no arguments in brackets", node, help=help)
+
+    def _binary(self, node: ast.Binary) -> Value:
+        left, right = self.each(self.meaning, (node.left, node.right))
+        if isinstance(left, Type) and isinstance(right, Type) and node.operator in ("==", "!="):
+            return TRUE if (left is right) == (node.operator == "==") else FALSE
+        return operators.binary(self, node, self.loaded(left, node.left), self.loaded(right, node.right))
+
+    def _string(self, node: ast.String) -> Value:
+        note = "strings serve only in attributes, `const_assert` and `debug_print`"
+        raise self.error("not-a-value", "a string is not a value", node, note=note)
+
+    def _argument(self, node: ast.Argument) -> Value:
+        if node.name:
+            raise self.error("invalid-argument", "this argument cannot be named", node.name)
+        raise self.error("argument-mode", f"this argument cannot be `{node.mode}`", node, help=f"remove `{node.mode}`")
+
+
+_RULES: dict[type, Callable[[Checker, Any], Meaning]] = {
+    ast.Name: Checker._name,
+    ast.Number: lambda checker, node: literals.number(checker, node),
+    ast.Boolean: lambda checker, node: TRUE if node.spelling == "true" else FALSE,
+    ast.String: Checker._string,
+    ast.Group: lambda checker, node: checker.meaning(node.inner),
+    ast.Unary: lambda checker, node: operators.unary(checker, node),
+    ast.Binary: Checker._binary,
+    ast.Ternary: lambda checker, node: operators.ternary(checker, node),
+    ast.Member: Checker._member,
+    ast.Index: Checker._index,
+    ast.Call: lambda checker, node: calls.call(checker, node),
+    ast.ConstSelect: lambda checker, node: checker.meaning(checker.chosen(node)),
+    ast.Argument: Checker._argument,
+}

@@ -1,0 +1,216 @@
+"""The queries about a function: its header, its signature for each choice of resources, and its body."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+
+from shaderlang import limits
+from shaderlang.check import attributes, declarations, entry_points, expressions, generics, typenames
+from shaderlang.check.meanings import Bindings, Meaning
+from shaderlang.check.modules import Item
+from shaderlang.check.origins import Instance
+from shaderlang.check.queries import FAILED, Session, query
+from shaderlang.diagnostics import Reported
+from shaderlang.ir import tree
+from shaderlang.ir.tree import Constant, Function, Operation, Place, Signature, Value, Variable
+from shaderlang.ir.types import I32, NO_ATTRIBUTES, VOID, Attributes, Field, Type, View
+from shaderlang.records import record
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+#: A field, a constant index, or the type of a run-time index and whether it is `non_uniform`.
+ResourceStep = Field | int | tuple[Type, bool]
+#: The image or buffer behind an argument, and the way to it.
+Resource = tuple[Variable, tuple[ResourceStep, ...]]
+
+
+@record
+class Header:
+    """What a call needs to know. A type is `None` where it has an error."""
+
+    item: Item
+    bindings: Bindings
+    types: Sequence[Type | None]
+    result: Type | None
+    attributes: Attributes
+    parameter_attributes: Sequence[Attributes]
+    result_attributes: Attributes
+
+
+@record
+class CheckedBody:
+    function: Function
+    #: The functions and variables that its text names, whether or not folding has kept the code.
+    mentions: Mapping[Variable | Signature, Span]
+    #: Whether statements with errors were left out.
+    is_incomplete: bool
+
+
+@query
+def header(session: Session, item: Item, bindings: Bindings) -> Header:
+    node = item.node
+    assert isinstance(node, ast.Function)
+    if bindings:
+        session.count_instance()
+    if len(node.parameters) > limits.PARAMETERS:
+        raise session.over_limit("this function has more parameters than", limits.PARAMETERS, node.name)
+    checker = expressions.Checker(session, item.namespace, bindings)
+    written = attributes.read(checker, node.attributes, "method" if item.owner else "function")
+    is_entry = "entry" in written.spans
+    types: list[Type | None] = []
+    seen: dict[str, Span] = {}
+    for parameter in node.parameters:
+        declarations.is_new(checker, seen, parameter.name)
+        try:
+            types.append(_parameter_type(checker, parameter, is_first=not types))
+        except Reported:
+            types.append(None)
+    result: Type | None = None
+    with suppress(Reported):
+        result = (
+            typenames.plain_type(checker, node.result.type, "a result") if node.result and node.result.type else VOID
+        )
+    made = Header(
+        item,
+        bindings,
+        types,
+        result,
+        written,
+        [attributes.read(checker, each.attributes, "parameter" if is_entry else "local") for each in node.parameters],
+        attributes.read(checker, node.result.attributes, "result" if is_entry else "other")
+        if node.result
+        else NO_ATTRIBUTES,
+    )
+    for each, type, own in zip(
+        [*node.parameters, node.result], [*types, result], [*made.parameter_attributes, made.result_attributes]
+    ):
+        if own and each and type:
+            attributes.check_builtin(checker, own, type, each)
+    entry_points.check_header(session, node, made)
+    return made
+
+
+def _parameter_type(checker: expressions.Checker, parameter: ast.Parameter, is_first: bool) -> Type:
+    name = parameter.name
+    if parameter.type is None:
+        self_type = checker.scope.get("Self")
+        if name.text != "self":
+            raise checker.error("invalid-type", f"`{name.text}` needs a type", name, help=f"write `{name.text}: f32`")
+        if not is_first or not isinstance(self_type, Type) or parameter.mode == "out":
+            note = "`self` or `inout self` is the first parameter of a method in an `impl` or an interface"
+            raise checker.error("invalid-impl", f"`{parameter.spelling}` cannot stand here", parameter, note=note)
+        if not self_type.is_plain:
+            raise checker.error("invalid-type", f"`{self_type}` cannot be copied, so it cannot be `self`", parameter)
+        return self_type
+    type = checker.type(parameter.type)
+    if type.is_resource and parameter.mode == "in":
+        return type
+    return typenames.plain_type(
+        checker, parameter.type, f"an `{parameter.mode}` parameter" if type.is_resource else "a parameter"
+    )
+
+
+def header_at(checker: expressions.Checker, item: Item, bindings: Bindings, use: Span) -> Header:
+    if not bindings:
+        return header(checker.session, item, bindings)
+    with noting_use(checker.session, item, bindings, use):
+        return header(checker.session, item, bindings)
+
+
+def noting_use(session: Session, item: Item, bindings: Bindings, use: Span) -> AbstractContextManager[None]:
+    """Errors within a generic declaration that are asked for here point at this use too."""
+    own = tuple(binding for binding in bindings if binding[0] != "Self")
+    return session.explaining(item.node, (use, f"in this use, as `{declarations.instance_name(item.name.text, own)}`"))
+
+
+@query
+def signature(session: Session, header: Header, resources: tuple[Resource, ...] | None) -> Signature:
+    """With `None` for resources, each such parameter is a variable of its own, which no target could bind."""
+    node = header.item.node
+    assert isinstance(node, ast.Function)
+    if resources:
+        session.count_instance()
+    given = iter(resources or ())
+    parameters: list[Variable] = []
+    scope: list[tuple[ast.Name, Meaning]] = []
+    words = [argument.name for name, argument in header.bindings if name == "Self" and isinstance(argument, Type)]
+    words.append(node.name.text)
+    written = header.attributes
+    narrows_access = False
+    for parameter, type, own in zip(node.parameters, header.types, header.parameter_attributes):
+        name = parameter.name
+        meaning: Meaning = FAILED
+        if type and not type.is_resource:
+            is_fixed = parameter.type is None and parameter.mode == "in"
+            meaning = Variable(name.text, type, name, access="readonly" if is_fixed else "readwrite", attributes=own)
+            meaning.mode = parameter.mode  # type: ignore[assignment]
+            parameters.append(meaning)
+        elif type and resources is None:
+            meaning = declarations.resource_variable(name.text, type, name)
+        elif type:
+            meaning = _resource_place(name, next(given), parameters)
+            words += [meaning.root.name] * (meaning.root.space != "stream")
+            narrows_access |= isinstance(type, View) and type.access != meaning.root.access
+        scope.append((name, meaning))
+    if len(parameters) > limits.PARAMETERS:
+        raise session.over_limit("this function has more parameters than", limits.PARAMETERS, node.name)
+    origin = Instance(header.item, header.bindings, scope, narrows_access, header.result is None)
+    return Signature(
+        "_".join(words), parameters, header.result or VOID, node.name, written, header.result_attributes, origin
+    )
+
+
+def _resource_place(name: ast.Name, resource: Resource, parameters: list[Variable]) -> Place:
+    """What a parameter that is a resource stands for. Its run-time indices become parameters."""
+    root, steps = resource
+    place: Value = tree.whole(root, name)
+    for step in steps:
+        index: tree.Step
+        if isinstance(step, tuple):
+            parameters.append(Variable(f"{name.text}_index", step[0], name))
+            index = tree.whole(parameters[-1])
+            index = Operation(index.type, "non_uniform", [index], name) if step[1] else index
+        else:
+            index = step if isinstance(step, Field) else Constant(I32, step)
+        place = tree.part(place, index, name)
+    assert isinstance(place, Place)
+    return place
+
+
+def standalone(session: Session, item: Item, bindings: Bindings = ()) -> Signature:
+    """The signature of a function apart from any call."""
+    made = header(session, item, bindings)
+    return signature(session, made, None if any(type and type.is_resource for type in made.types) else ())
+
+
+@query
+def body(session: Session, signature: Signature) -> CheckedBody:
+    # It subclasses the checker of expressions, which needs this module in turn.
+    from shaderlang.check.statements import BodyChecker
+
+    instance = signature.origin
+    assert isinstance(instance, Instance) and isinstance(instance.item.node, ast.Function)
+    if instance.item.node.body is None:
+        raise Reported  # Only a use through an `impl` that lacks the method gets here, and that has its error.
+    bounds = generics.interface_bounds(session, instance.item) if instance.bindings else {}
+    if bounds or instance.narrows_access:
+        # This use may offer more than the declaration promises, so check the body against the promise too.
+        promised = tuple(
+            (name, generics.archetype(session, bounds[name], name) if name in bounds else argument)
+            for name, argument in instance.bindings
+        )
+        abstract = standalone(session, instance.item, promised)
+        if abstract is not signature and body(session, abstract).is_incomplete:
+            raise Reported
+    checker = BodyChecker(session, signature, instance)
+    checker.bounds = list(bounds.values())
+    checked = checker.check(instance.item.node)
+    return CheckedBody(Function(signature, checked), checker.mentions, checker.is_incomplete)
+
+
+def runnable(session: Session, signature: Signature) -> Function:
+    checked = body(session, signature)
+    if checked.is_incomplete:
+        raise Reported
+    return checked.function

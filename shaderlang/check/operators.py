@@ -1,0 +1,165 @@
+"""The types of unary and binary operators, and of `?:`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shaderlang.check import folding, literals
+from shaderlang.check.literals import name_of
+from shaderlang.diagnostics import Reported
+from shaderlang.ir import types
+from shaderlang.ir.intrinsics import COMPARISONS
+from shaderlang.ir.tree import FALSE, TRUE, Constant, Operation, Value
+from shaderlang.ir.types import BOOL, Data, Matrix, Scalar, Type, Vector
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions import Checker
+
+_SHIFTS = ("<<", ">>")
+_BITWISE = ("&", "|", "^", *_SHIFTS)
+
+
+def unary(checker: Checker, node: ast.Unary) -> Value:
+    operator = node.operator
+    if operator == "-" and isinstance(node.operand, ast.Number) and node.operand.spelling[-1] != "u":
+        return literals.number(checker, node.operand, negation=node)
+    operand = checker.value(node.operand)
+    type, scalar = operand.type, operand.type.scalar
+    if operator == "!" and type is BOOL:
+        return folding.operation(checker, type, "not", [operand], node)
+    if scalar and operator in "+-" and scalar.is_number:
+        return operand if operator == "+" else folding.operation(checker, type, "negate", [operand], node)
+    if scalar and operator == "~" and scalar.is_integer:
+        return folding.operation(checker, type, "~", [operand], node)
+    help = None
+    if operator != "-" and scalar is BOOL:
+        help = "write `!`" if type is BOOL else "for a vector, write `not(...)`"
+    raise checker.error("invalid-operands", f"`{operator}` cannot be applied to {name_of(type)}", node, help=help)
+
+
+def binary(checker: Checker, node: ast.Binary, left: Value, right: Value, folds: bool = True) -> Value:
+    operator = node.operator
+    if operator in ("&&", "||"):
+        if left.type is not BOOL or right.type is not BOOL:
+            raise _refuse(checker, node, left.type, right.type)
+        return folding.conditional(left, right, FALSE) if operator == "&&" else folding.conditional(left, TRUE, right)
+
+    written = left.type, right.type
+    if left.type.is_literal or right.type.is_literal:
+        left, right = _meet(checker, node, left, right)
+    scalar, other = left.type.scalar, right.type.scalar
+    if not scalar or not other or not _takes(operator, scalar, other):
+        raise _refuse(checker, node, *written)
+    if not left.type.size or not right.type.size:
+        name, type = _on_matrices(operator, left.type, right.type)
+        if type is None:
+            raise _refuse(checker, node, *written)
+        return folding.operation(checker, type, name, [left, right], node)
+
+    size = max(left.type.size, right.type.size)
+    if left.type.size != right.type.size:
+        if min(left.type.size, right.type.size) > 1:
+            raise _refuse(checker, node, *written)
+        left, right = folding.splat(left, size), folding.splat(right, size)
+    if scalar.is_integer and isinstance(right, Constant):
+        _check_constant_operand(checker, node, scalar, right.data)
+    type = types.vector(BOOL, size) if operator in COMPARISONS else left.type
+    if not folds:
+        return Operation(type, operator, [left, right], node)
+    return folding.operation(checker, type, operator, [left, right], node)
+
+
+def _meet(checker: Checker, node: ast.Binary, left: Value, right: Value) -> tuple[Value, Value]:
+    """Let a literal take the type of the other operand."""
+    scalar = literals.common_scalar([left, right])
+    if scalar is None:
+        return left, right
+    are_constant = isinstance(left, Constant) and isinstance(right, Constant)
+    if scalar.is_literal and node.operator in COMPARISONS and not are_constant:
+        scalar = literals.default_scalar(scalar)
+    if node.operator in _SHIFTS and scalar.is_integer and isinstance(right, Constant) and right.type.size:
+        _check_constant_operand(checker, node, scalar, right.data)
+    return literals.adapt(checker, left, scalar, node.left), literals.adapt(checker, right, scalar, node.right)
+
+
+def _takes(operator: str, scalar: Scalar, other: Scalar) -> bool:
+    if operator in _BITWISE:
+        return scalar.is_integer and other.is_integer and (scalar is other or operator in _SHIFTS)
+    return scalar is other and (scalar.is_number or operator in ("==", "!="))
+
+
+def _on_matrices(operator: str, left: Type, right: Type) -> tuple[str, Type | None]:
+    if operator in ("+", "-") and left is right:
+        return operator, left
+    if operator in ("*", "/") and right.size == 1:
+        return f"matrix{operator}scalar", left
+    if operator != "*":
+        return operator, None
+    if left.size == 1:
+        return "scalar*matrix", right
+    assert isinstance(left, (Vector, Matrix)) and isinstance(right, (Vector, Matrix))
+    if left.length != (right.rows if isinstance(right, Matrix) else right.size):
+        return operator, None
+    if isinstance(left, Matrix) and isinstance(right, Matrix):
+        return "product", types.matrix(left.scalar, right.columns, left.rows)
+    return "product", left.element if isinstance(left, Matrix) else types.vector(left.scalar, right.length)
+
+
+def _check_constant_operand(checker: Checker, node: ast.Binary, scalar: Scalar, data: Data) -> None:
+    for number in data if isinstance(data, tuple) else [data]:
+        if node.operator in ("/", "%") and number == 0:
+            raise checker.error("division-by-zero", "division by zero", node.right, "this is zero")
+        if node.operator in _SHIFTS and not 0 <= number < scalar.bits:
+            note = f"a constant count is 0 to {scalar.bits - 1}"
+            raise checker.error("shift-out-of-range", f"cannot shift by {number}", node.right, note=note)
+
+
+def _refuse(checker: Checker, node: ast.Binary, left: Type, right: Type) -> Reported:
+    operator = node.operator
+    return checker.error(
+        "invalid-operands",
+        f"`{operator}` cannot be applied to {name_of(left)} and {name_of(right)}",
+        Span(node.source, node.operator_start, node.operator_start + len(operator)),
+        related=[(node.left, name_of(left)), (node.right, name_of(right))],
+        help=_operand_help(node, left, right),
+    )
+
+
+def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
+    operator = node.operator
+    if operator in ("&&", "||"):
+        culprit, span = (right, node.right) if left is BOOL else (left, node.left)
+        return literals.conversion_help(culprit, BOOL, span)
+    if not left.scalar or not right.scalar or (operator in COMPARISONS and not (left.size and right.size)):
+        return "only scalars and vectors compare" if operator in COMPARISONS else None
+    if operator in _BITWISE and BOOL in (left, right):
+        if left is right:
+            return f"on `bool`, write `{ {'&': '&&', '|': '||'}.get(operator, '!=') }`"
+        return f"a comparison binds tighter than `{operator}`; add parentheses"
+    if operator in _BITWISE and (left.scalar.is_float or right.scalar.is_float):
+        return "it takes integers; for a power, write `pow(x, y)`" if operator == "^" else "it takes integers"
+    if left.scalar is not right.scalar and not (left.is_literal and right.is_literal):
+        if right.scalar.is_float and (not left.scalar.is_float or left.is_literal):
+            left, right, span = right, left, node.left
+        else:
+            span = node.right
+        assert left.scalar
+        wanted = literals.default_scalar(left) if left.is_literal else left.scalar
+        if not right.is_literal:
+            return literals.conversion_help(right, types.with_scalar(right, wanted), span)
+    if operator == "*" and not (left.size and right.size):
+        return "the columns on the left must be as many as the rows on the right"
+    return None
+
+
+def ternary(checker: Checker, node: ast.Ternary) -> Value:
+    condition, then, otherwise = checker.values([node.condition, node.then, node.otherwise])
+    condition = literals.coerce(checker, condition, BOOL, node.condition)
+    if scalar := literals.common_scalar([then, otherwise]):
+        then = literals.adapt(checker, then, scalar, node.then)
+    otherwise = literals.coerce(
+        checker, otherwise, then.type, node.otherwise, (node.then, f"this is {name_of(then.type)}")
+    )
+    return folding.conditional(condition, then, otherwise)

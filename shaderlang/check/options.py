@@ -1,0 +1,255 @@
+"""Options: the value that each has in this variant, and what it may be in others."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from shaderlang.check import declarations, expressions, generics, names, typenames
+from shaderlang.check.meanings import Meaning
+from shaderlang.check.modules import Item
+from shaderlang.check.queries import Session, query
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.ir import arithmetic
+from shaderlang.ir.evaluator import show
+from shaderlang.ir.tree import FALSE, TRUE, Constant, Variable
+from shaderlang.ir.types import BOOL, Array, Attributes, Data, Enum, Scalar, Struct, Type, Vector, innermost
+from shaderlang.records import record
+from shaderlang.syntax import ast
+
+#: A constant, or for a type option the name and the struct.
+Choice = Constant | tuple[str, Type]
+
+_TRUTHS = {"true": True, "1": True, "false": False, "0": False}
+
+
+@record
+class Option:
+    item: Item
+    name: str
+    #: An `Item` is the interface of a type option.
+    type: Type | Item
+    value: Choice
+    default: Choice | None
+    #: What "all variants" ranges over; `None` where that is not known.
+    values: Sequence[Choice] | None
+    attributes: Attributes
+    #: Of an option with a `constant_id` that was not set.
+    specialization: Variable | None
+
+    @property
+    def type_name(self) -> str:
+        return self.type.name if isinstance(self.type, Type) else self.type.name.text
+
+
+def spell(choice: Choice) -> str:
+    """A value as `-D` takes it. Equal values are spelled alike."""
+    if isinstance(choice, tuple):
+        return choice[0]
+    if isinstance(choice.type, Enum):
+        return show(choice.type, choice.data).removeprefix(f"{choice.type}.")
+    scalar = innermost(choice.type).scalar
+    assert scalar
+    return ",".join(
+        spell(Constant(scalar, n)) if isinstance(scalar, Enum) else show(scalar, n) for n in _flat(choice.data)
+    )
+
+
+def _flat(data: Data) -> Iterator[Data]:
+    if isinstance(data, (bool, int, float)):
+        yield data
+    else:
+        for part in data:
+            yield from _flat(part)
+
+
+def _same(first: Choice, second: Choice) -> bool:
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        return first[1] is second[1]
+    return spell(first) == spell(second)
+
+
+def meaning(checker: expressions.Checker, item: Item) -> Meaning:
+    session = checker.session
+    choice = _value(session, item)
+    if isinstance(choice, tuple):
+        return choice[1]
+    written = declarations.attributes_of(session, item)
+    if "constant_id" in written and session.given(item.name.text) is None and isinstance(choice.type, Scalar):
+        name = item.name
+        return Variable(
+            name.text, choice.type, name, "specialization", "readonly", initial=choice.data, attributes=written
+        )
+    return choice
+
+
+@query
+def _type(session: Session, item: Item) -> Type | Item:
+    node = item.node
+    assert isinstance(node, ast.Option) and node.type
+    checker = expressions.Checker(session, item.namespace)
+    declared = checker.meaning(node.type)
+    if isinstance(declared, Item) and isinstance(declared.node, ast.Interface):
+        return declared
+    type = typenames.as_type(checker, declared, node.type)
+    if not type.is_plain or not innermost(type).size:
+        note = "an option is a scalar, a vector, an enum, an array of these, or an interface"
+        raise checker.error("invalid-type", f"an option cannot be `{type}`", node.type, note=note)
+    return type
+
+
+@query
+def _default(session: Session, item: Item) -> Choice | None:
+    assert isinstance(item.node, ast.Option)
+    return item.node.value and _written(session, item, item.node.value)
+
+
+def _written(session: Session, item: Item, node: ast.Expression) -> Choice:
+    checker, type = expressions.Checker(session, item.namespace), _type(session, item)
+    if isinstance(type, Type):
+        return declarations.interned(checker.constant(node, type))
+    chosen = checker.type(node)
+    generics.require_impl(checker, chosen, type, node)
+    return "".join(node.spelling.split()), chosen
+
+
+@query
+def _value(session: Session, item: Item) -> Choice:
+    name = item.name
+    text = session.given(name.text)
+    if text is not None:
+        return _parsed(session, item, text)
+    if default := _default(session, item):
+        return default
+    help = f"set it with `-D {name.text}=...`, or give it a default"
+    raise session.error("invalid-option", f"the option `{name.text}` has no value", name, help=help)
+
+
+def _parsed(session: Session, item: Item, text: str) -> Choice:
+    type = _type(session, item)
+    known: Sequence[str] = ()
+    if isinstance(type, Item):
+        if choice := _named_struct(session, item, type, text):
+            return choice
+        known = [name for name, _ in _implementations(session, item, type)]
+    else:
+        with suppress(ValueError, KeyError):
+            return declarations.interned(Constant(type, _parsed_data(type, text)))
+        scalar = innermost(type).scalar
+        known = list(scalar.members) if isinstance(scalar, Enum) else ["true", "false"] if scalar is BOOL else []
+    wanted = quoted(known, "or") if known and not isinstance(type, (Vector, Array)) else f"a `{type}`"
+    guess = nearest(text, known)
+    help = (
+        "separate its numbers with commas"
+        if isinstance(type, (Vector, Array))
+        else guess and f"did you mean `{guess}`?"
+    )
+    message = f"`{text}` is no value for the option `{item.name.text}`"
+    raise session.error("invalid-option", message, item.name, f"this takes {wanted}", help=help)
+
+
+def _parsed_data(type: Type, text: str) -> Data:
+    """Reads `1,2,3`, and `vec3(1, 2, 3)` or `[1, 2, 3]` as the same."""
+    if isinstance(type, Scalar):
+        return _parsed_scalar(type, text.strip())
+    words = re.sub(r"\w+(\[[^()]*\])?\(|[()\[\]]", " ", text).replace(",", " ").split()
+
+    def take(part: Type) -> Data:
+        if isinstance(part, (Vector, Array)):
+            return tuple([take(part.element) for _ in range(part.length)])
+        if not words:
+            raise ValueError
+        assert isinstance(part, Scalar)
+        return _parsed_scalar(part, words.pop())
+
+    words.reverse()
+    data = take(type)
+    if words:
+        raise ValueError
+    return data
+
+
+def _parsed_scalar(scalar: Scalar, word: str) -> Data:
+    if isinstance(scalar, Enum):
+        return scalar.members[word.removeprefix(f"{scalar}.")]
+    if scalar is BOOL:
+        return _TRUTHS[word.lower()]
+    if scalar.is_float:
+        number = float(word if word.endswith("inf") else word.removesuffix("f"))
+        if math.isinf(arithmetic.narrow(scalar, number)) and "inf" not in word:
+            raise ValueError
+        return arithmetic.narrow(scalar, number)
+    digits = word.removesuffix("u")
+    integer = int(digits, 0 if digits.lstrip("+-")[:2].lower() in ("0x", "0b") else 10)
+    if arithmetic.narrow(scalar, integer) != integer:
+        raise ValueError
+    return integer
+
+
+def _named_struct(session: Session, item: Item, interface: Item, name: str) -> tuple[str, Type] | None:
+    found = generics.find_dotted(session, item.namespace, name)
+    if not found or not isinstance(found.node, (ast.Struct, ast.Alias)):
+        return None
+    struct = declarations.meaning(session, found)
+    return (name, struct) if isinstance(struct, Struct) and generics.impl_of(session, struct, interface) else None
+
+
+def _implementations(session: Session, item: Item, interface: Item) -> list[tuple[str, Type]]:
+    """The structs that are visible beside an option and implement its interface."""
+    found: dict[Type, tuple[str, Type]] = {}
+    for name in generics.struct_names(session, item.namespace, interface):
+        if choice := _named_struct(session, item, interface, name):
+            found.setdefault(choice[1], choice)
+    return list(found.values())
+
+
+@query
+def option(session: Session, item: Item) -> Option:
+    """An option in full, with its `values` and `requires` enforced."""
+    name, written = item.name, declarations.attributes_of(session, item)
+    type, default, value = _type(session, item), _default(session, item), _value(session, item)
+    values: Sequence[Choice] | None = None
+    if "values" in written:
+        values = [_written(session, item, node) for node in written["values"]]
+        for choice in filter(None, [default, value]):
+            if not any(_same(choice, allowed) for allowed in values):
+                message = f"`{spell(choice)}` is not among the values of the option `{name.text}`"
+                related = [(written.spans["values"], f"it takes {quoted(map(spell, values), 'or')}")]
+                raise session.error("invalid-option", message, name, related=related)
+    elif isinstance(type, Item):
+        values = _implementations(session, item, type)
+    elif isinstance(type, Enum):
+        values = [Constant(type, number) for number in dict.fromkeys(type.members.values())]
+    elif type is BOOL:
+        values = [FALSE, TRUE]
+    if "constant_id" in written and not isinstance(type, Scalar):
+        raise session.error(
+            "invalid-attribute", "only a scalar can be a specialisation constant", written.spans["constant_id"]
+        )
+    if isinstance(type, Item) and isinstance(value, tuple):
+        generics.check_conformance(session, value[1], type)
+    result = declarations.meaning(session, item)
+    return Option(
+        item, name.text, type, value, default, values, written, result if isinstance(result, Variable) else None
+    )
+
+
+@query
+def is_permitted(session: Session, item: Item) -> bool:
+    """Whether the option's `requires` allows its value."""
+    requirement = declarations.attributes_of(session, item).get("requires")
+    if requirement is None or names.condition(session, item.namespace, requirement):
+        return True
+    default = _default(session, item)
+    return default is not None and _same(_value(session, item), default)
+
+
+def check_requirement(session: Session, item: Item) -> None:
+    if not is_permitted(session, item):
+        requirement, name = declarations.attributes_of(session, item)["requires"], item.name.text
+        message = f"`{name}` cannot be `{spell(_value(session, item))}` unless `{requirement.spelling}` holds"
+        session.error("option-requires", message, requirement, "this is false")
+        raise Reported

@@ -1,0 +1,117 @@
+"""What the compiler has to say about a program, as data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+from shaderlang.records import record
+from shaderlang.source import Span
+
+Severity = Literal["error", "warning"]
+Label = tuple[Span, str]
+
+
+@record
+class Diagnostic:
+    """An error or a warning. `str()` gives the form that `shc` prints."""
+
+    severity: Severity
+    code: str
+    message: str
+    span: Span
+    #: The words beside the caret.
+    label: str = ""
+    #: Other places that explain it.
+    related: tuple[Label, ...] = ()
+    notes: tuple[str, ...] = ()
+    help: str | None = None
+    #: The text that would mend it, in place of the span's.
+    replacement: str | None = None
+
+    @property
+    def path(self) -> str:
+        return self.span.source.path
+
+    @property
+    def line(self) -> int:
+        return self.span.source.position(self.span.start)[0]
+
+    @property
+    def column(self) -> int:
+        return self.span.source.position(self.span.start)[1]
+
+    def __str__(self) -> str:
+        from shaderlang.diagnostics.render import human
+
+        return human(self)
+
+    def __repr__(self) -> str:
+        return f"<{self.severity}[{self.code}] {self.path}:{self.line}:{self.column}: {self.message}>"
+
+
+class CompileError(Exception):
+    """A shader has errors. `diagnostics` holds them all, and its warnings."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = list(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class Reported(Exception):
+    """Abandons a piece of the program whose error is already in the report, so that it causes no second one."""
+
+
+class Report:
+    """Collects diagnostics."""
+
+    __slots__ = ("diagnostics",)
+
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self.diagnostics.append(diagnostic)
+
+    def error(
+        self,
+        code: str,
+        message: str,
+        span: Span,
+        label: str = "",
+        *,
+        related: Iterable[Label] = (),
+        note: str | None = None,
+        help: str | None = None,
+        replacement: str | None = None,
+    ) -> Reported:
+        """Add an error. Raise the result where checking cannot go on."""
+        if replacement and not help and span.end > span.start:
+            help = f"did you mean `{replacement}`?"
+        notes = (note,) if note else ()
+        self.add(Diagnostic("error", code, message, span, label, tuple(related), notes, help, replacement))
+        return Reported()
+
+    def warning(
+        self,
+        code: str,
+        message: str,
+        span: Span,
+        label: str = "",
+        *,
+        related: Iterable[Label] = (),
+        help: str | None = None,
+    ) -> None:
+        self.add(Diagnostic("warning", code, message, span, label, tuple(related), (), help))
+
+    def over_limit(self, subject: str, limit: int | str, span: Span) -> Reported:
+        """Add the error for a limit; `subject` reads on into "the limit of 128"."""
+        amount = f"{limit:,}" if isinstance(limit, int) else limit
+        return self.error("limit-exceeded", f"{subject} the limit of {amount}", span)
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)

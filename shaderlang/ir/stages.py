@@ -1,0 +1,75 @@
+"""The stages of a pipeline, and the builtins that each reads and writes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shaderlang.ir.types import BOOL, F32, I32, U32, Type, array, vector
+from shaderlang.records import record
+
+#: In the order in which they run, with the words that messages use.
+STAGES = {
+    "vert": "vertex",
+    "tess_control": "tessellation control",
+    "tess_eval": "tessellation evaluation",
+    "geom": "geometry",
+    "frag": "fragment",
+    "comp": "compute",
+}
+STAGE_SYNONYMS = {"vertex": "vert", "geometry": "geom", "fragment": "frag", "compute": "comp"}
+
+#: How many vertices make each input primitive of a geometry stage.
+INPUT_PRIMITIVES = {"points": 1, "lines": 2, "lines_adjacency": 4, "triangles": 3, "triangles_adjacency": 6}
+IMPLIED_ATTRIBUTES: dict[str, dict[str, object]] = {
+    "tess_eval": {"spacing": "equal", "winding": "ccw"},
+    "geom": {"invocations": 1},
+}
+MOST_TARGETS = 8
+MOST_PATCH_VERTICES = 32
+
+
+@record
+class Builtin:
+    #: What it may be declared as. A target converts from or to its own type.
+    types: Sequence[Type]
+    input_of: Sequence[str]
+    output_of: Sequence[str] = ()
+    #: Whether it belongs to each vertex of a primitive or patch, rather than to the whole.
+    is_per_vertex: bool = False
+
+
+_INTEGER = (I32, U32)
+_INTEGERS = (vector(U32, 3), vector(I32, 3))
+_BETWEEN = ("tess_control", "tess_eval", "geom")
+_BEFORE_RASTER = ("vert", *_BETWEEN)
+
+BUILTINS = {
+    **dict.fromkeys(
+        ["vertex_index", "instance_index", "base_vertex", "base_instance", "draw_index"], Builtin(_INTEGER, ["vert"])
+    ),
+    "position": Builtin([vector(F32, 4)], (*_BETWEEN, "frag"), _BEFORE_RASTER, is_per_vertex=True),
+    "point_size": Builtin([F32], _BETWEEN, _BEFORE_RASTER, is_per_vertex=True),
+    "clip_distance": Builtin(
+        [array(F32, n) for n in range(1, 9)], (*_BETWEEN, "frag"), _BEFORE_RASTER, is_per_vertex=True
+    ),
+    "layer": Builtin(_INTEGER, ["frag"], ["vert", "tess_eval", "geom"]),
+    "view_index": Builtin(_INTEGER, (*_BEFORE_RASTER, "frag")),
+    "primitive_index": Builtin(_INTEGER, (*_BETWEEN, "frag"), ["geom"]),
+    "invocation_index": Builtin(_INTEGER, ["tess_control", "geom"]),
+    "tess_level_outer": Builtin([array(F32, 4)], ["tess_eval"], ["tess_control"]),
+    "tess_level_inner": Builtin([array(F32, 2)], ["tess_eval"], ["tess_control"]),
+    "tess_coord": Builtin([vector(F32, 3)], ["tess_eval"]),
+    "frag_coord": Builtin([vector(F32, 4)], ["frag"]),
+    "front_facing": Builtin([BOOL], ["frag"]),
+    "point_coord": Builtin([vector(F32, 2)], ["frag"]),
+    "sample_index": Builtin(_INTEGER, ["frag"]),
+    "sample_mask": Builtin(_INTEGER, ["frag"], ["frag"]),
+    "frag_depth": Builtin([F32], [], ["frag"]),
+    **dict.fromkeys(
+        ["global_invocation_indices", "local_invocation_indices", "workgroup_indices", "workgroup_count"],
+        Builtin(_INTEGERS, ["comp"]),
+    ),
+    **dict.fromkeys(
+        ["local_invocation_index", "subgroup_size", "subgroup_invocation_index"], Builtin(_INTEGER, ["comp"])
+    ),
+}

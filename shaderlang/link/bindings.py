@@ -1,0 +1,77 @@
+"""Gives every external its set and binding number."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from shaderlang.check.program import External, ExternalBlock
+from shaderlang.check.queries import Session, query
+from shaderlang.ir.tree import Variable
+from shaderlang.ir.types import Array, View
+from shaderlang.link.numbering import Numbering
+from shaderlang.link.program import Resource
+from shaderlang.records import record
+
+
+@record
+class Bindings:
+    by_variable: dict[Variable, Resource]
+
+
+@query
+def assign(session: Session, blocks: tuple[ExternalBlock, ...]) -> Bindings:
+    sets: defaultdict[int, Numbering[External]] = defaultdict(Numbering)
+    resources: dict[Variable, Resource] = {}
+    names: dict[str, Variable] = {}
+    for block in blocks:
+        numbers = _number_block(session, block, sets)
+        for external in block.externals:
+            if variable := external.variable:
+                resources[variable] = Resource(variable, *numbers.get(external, (None, None)))
+                if (first := names.setdefault(variable.name, variable)) is not variable:
+                    note = "the host finds externals by name, so theirs are unique in a program"
+                    related = [(first.span, "first declared here")]
+                    session.error(
+                        "duplicate-name",
+                        f"`{variable.name}` is declared twice",
+                        variable.span,
+                        related=related,
+                        note=note,
+                    )
+    return Bindings(resources)
+
+
+def _number_block(
+    session: Session, block: ExternalBlock, sets: defaultdict[int, Numbering[External]]
+) -> dict[External, tuple[int, int]]:
+    numbers: dict[External, tuple[int, int]] = {}
+    bound = [external for external in block.externals if not _is_push_constant(external)]
+    for external in sorted(bound, key=lambda external: "binding" not in external.attributes.spans):
+        set = external.attributes.get("set", block.attributes.get("set", 0))
+        is_spread = block.mode.spreads_arrays and isinstance(external.type, Array) and external.type.is_resource
+        count = max(external.type.length, 1) if is_spread and isinstance(external.type, Array) else 1
+        if "binding" in external.attributes.spans:
+            if external.variable and "binding" in external.attributes:
+                numbers[external] = (set, external.attributes["binding"])
+                if clash := sets[set].claim(external.attributes["binding"], count, external):
+                    _refuse_clash(session, external, set, *clash)
+        elif block.attributes.get("auto_binding", True):
+            numbers[external] = (set, sets[set].take(count, external))
+        elif external.variable:
+            related = [(block.attributes.spans["auto_binding"], "automatic numbers are turned off here")]
+            session.error(
+                "invalid-external", f"`{external.variable.name}` needs a `binding`", external.span, related=related
+            )
+    return numbers
+
+
+def _is_push_constant(external: External) -> bool:
+    if external.variable:
+        return external.variable.space == "push_constant"
+    return isinstance(external.type, View) and external.type.space == "push_constant"
+
+
+def _refuse_clash(session: Session, external: External, set: int, binding: int, owner: External) -> None:
+    how = "it is taken here" if "binding" in owner.attributes else "it was given to this automatically"
+    message = f"binding {binding} of set {set} is already in use"
+    session.error("binding-collision", message, external.attributes.spans["binding"], related=[(owner.span, how)])

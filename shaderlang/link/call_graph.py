@@ -1,0 +1,71 @@
+"""Walks over who calls whom. Chains of calls can be long, so none of these recurses."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from shaderlang.diagnostics import Label, Report
+from shaderlang.ir.tree import Function, Signature
+
+Functions = Mapping[Signature, Function]
+
+
+def _callees_first(
+    starts: Iterable[Signature], functions: Functions, on_cycle: Callable[[list[Signature]], None]
+) -> list[Function]:
+    finished: dict[Signature, Function] = {}
+    for start in starts:
+        if start in finished:
+            continue
+        path = {start: iter(functions[start].summary.callees)}
+        stack = [start]
+        while stack:
+            for callee in path[stack[-1]]:
+                if callee in path:
+                    on_cycle(stack[stack.index(callee) :])
+                elif callee not in finished and callee in functions:
+                    path[callee] = iter(functions[callee].summary.callees)
+                    stack.append(callee)
+                    break
+            else:
+                signature = stack.pop()
+                del path[signature]
+                finished[signature] = functions[signature]
+    return list(finished.values())
+
+
+def reached_from(start: Signature, functions: Functions) -> list[Function]:
+    """A function and all that it calls, callees first."""
+    return _callees_first([start], functions, lambda _: None)
+
+
+def check_recursion(report: Report, functions: Functions) -> None:
+    def refuse(cycle: list[Signature]) -> None:
+        calls = [
+            (functions[a].summary.callees[b], f"`{a.name}` calls `{b.name}`") for a, b in zip(cycle[:5], cycle[1:])
+        ]
+        closing = functions[cycle[-1]].summary.callees[cycle[0]]
+        note = "a GPU has no call stack; write a loop instead"
+        report.error("recursion", f"`{cycle[0].name}` calls itself", closing, related=calls, note=note)
+
+    _callees_first(functions, functions, refuse)
+
+
+def call_chain(functions: Sequence[Function], target: Function) -> list[Label]:
+    """The calls by which the last of these functions gets to the target, by the shortest way."""
+    by_signature = {function.signature: function for function in functions}
+    callers: dict[Signature, Function | None] = {functions[-1].signature: None}
+    waiting = deque([functions[-1]])
+    while waiting:
+        caller = waiting.popleft()
+        for callee in caller.summary.callees:
+            if callee in by_signature and callee not in callers:
+                callers[callee] = caller
+                waiting.append(by_signature[callee])
+    chain: list[Label] = []
+    step = target.signature
+    while above := callers[step]:
+        chain.append((above.summary.callees[step], f"`{above.signature.name}` calls `{step.name}` here"))
+        step = above.signature
+    return chain if len(chain) <= 4 else [*chain[:2], *chain[-2:]]

@@ -1,0 +1,244 @@
+"""The inputs and outputs of an entry point, flattened and numbered."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from shaderlang import limits
+from shaderlang.check.origins import Instance
+from shaderlang.check.queries import Session, query
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.wording import quoted
+from shaderlang.ir.stages import BUILTINS, INPUT_PRIMITIVES, MOST_PATCH_VERTICES, MOST_TARGETS, STAGES
+from shaderlang.ir.tree import Signature, Variable
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    F64,
+    VOID,
+    Array,
+    Attributes,
+    Field,
+    Matrix,
+    Stream,
+    Struct,
+    Type,
+    innermost,
+    vector,
+)
+from shaderlang.link.numbering import Numbering
+from shaderlang.link.program import Interface, StageVariable
+from shaderlang.source import Span
+
+_TAKES_VERTICES = ("tess_control", "tess_eval", "geom")
+
+
+def location_count(type: Type) -> int:
+    if isinstance(type, (Array, Matrix)):
+        return type.length * location_count(type.element)
+    return 2 if type.scalar is F64 and type.size > 2 else 1
+
+
+@query
+def interface_of(session: Session, signature: Signature) -> Interface:
+    inputs, outputs = _Side(session, signature, is_input=True), _Side(session, signature, is_input=False)
+    for parameter in signature.parameters:
+        with suppress(Reported):
+            inputs.add_parameter(parameter)
+    with suppress(Reported):
+        outputs.add_result()
+    inputs.number()
+    outputs.number()
+    present = {variable.path[-1] for variable in inputs.variables + outputs.variables if variable.path}
+    skipped = [field for field in inputs.skipped + outputs.skipped if field not in present]
+    return Interface(inputs.variables, outputs.variables, skipped)
+
+
+class _Side:
+    """The inputs of a stage, or its outputs."""
+
+    def __init__(self, session: Session, signature: Signature, is_input: bool) -> None:
+        self.session = session
+        self.signature = signature
+        self.stage: str = signature.attributes["entry"]
+        self.is_input = is_input
+        self.role = f"{'input' if is_input else 'output'} of the {STAGES[self.stage]} stage"
+        self.is_target = self.stage == "frag" and not is_input
+        self.variables: list[StageVariable] = []
+        self.skipped: list[Field] = []
+        self._parameter: Variable | None = None
+        self._vertices = 0
+        #: The next location inside a struct that has one of its own.
+        self._cursor: int | None = None
+
+    def _refuse(self, message: str, span: Span, help: str | None = None) -> Reported:
+        return self.session.error("invalid-interface", message, span, help=help)
+
+    def add_parameter(self, parameter: Variable) -> None:
+        type, written = parameter.type, parameter.attributes
+        self._parameter, self._vertices = parameter, 0
+        is_single = "patch" in written or ("builtin" in written and not BUILTINS[written["builtin"]].is_per_vertex)
+        if self.stage in _TAKES_VERTICES and isinstance(type, Array) and not is_single:
+            self._check_vertex_count(type.length, parameter.span)
+            type, self._vertices = type.element, type.length
+        self._add("" if isinstance(type, Struct) else parameter.name, type, written, parameter.span, ())
+
+    def _check_vertex_count(self, count: int, span: Span) -> None:
+        primitive = self.signature.attributes.get("input")
+        if primitive and count != INPUT_PRIMITIVES[primitive]:
+            raise self._refuse(f"`{primitive}` have {INPUT_PRIMITIVES[primitive]} vertices each, not {count}", span)
+        if count > MOST_PATCH_VERTICES:
+            raise self._refuse(f"a patch has at most {MOST_PATCH_VERTICES} vertices", span)
+
+    def add_result(self) -> None:
+        signature = self.signature
+        type, written, span = signature.result, signature.result_attributes, signature.span
+        self._vertices = signature.attributes.get("output_vertices", 0)
+        if isinstance(signature.origin, Instance):
+            for name, meaning in signature.origin.scope:
+                if isinstance(meaning, Variable) and isinstance(meaning.type, Stream):
+                    type, span = meaning.type.vertex, name
+        if type is VOID or self.stage == "comp":
+            return
+        if type is vector(F32, 4) and self.stage != "frag" and not written.keys() & {"location", "builtin"}:
+            self._add_builtin("position", "position", type, written, span, ())
+        else:
+            self._add("" if isinstance(type, Struct) else written.get("builtin", "result"), type, written, span, ())
+
+    def _add(
+        self,
+        name: str,
+        type: Type,
+        written: Attributes,
+        span: Span,
+        path: tuple[Field | int, ...],
+        outer: tuple[Attributes, ...] = (),
+    ) -> None:
+        if len(self.variables) > limits.LOCATIONS or type.parts > limits.TYPE_PARTS:
+            raise self.session.over_limit(
+                "this stage has more inputs or outputs than", limits.LOCATIONS, self.signature.span
+            )
+        if "builtin" in written.spans:
+            if "builtin" in written:
+                self._add_builtin(name, written["builtin"], type, written, span, path)
+            return
+        around, self._cursor = self._cursor, written.get("location", self._cursor)
+        if isinstance(type, Struct):
+            for field in type.fields:
+                is_named = "location" in field.attributes or "builtin" in field.attributes
+                if is_named or type.mode.numbers_fields or self._cursor is not None:
+                    inner = f"{name}.{field.name}" if name else field.name
+                    self._add(inner, field.type, field.attributes, field.span, (*path, field), (*outer, written))
+        elif isinstance(type, Array) and isinstance(innermost(type), Struct):
+            if type.length > limits.LOCATIONS:
+                raise self.session.over_limit("this takes more locations than", limits.LOCATIONS, span)
+            for index in range(type.length):
+                self._add(f"{name}[{index}]", type.element, Attributes(), span, (*path, index), (*outer, written))
+        else:
+            with suppress(Reported):
+                self._add_located(StageVariable(name, type, span, written, self._parameter, path), (*outer, written))
+        if around is None:
+            self._cursor = None
+
+    def _add_builtin(
+        self, name: str, builtin: str, type: Type, written: Attributes, span: Span, path: tuple[Field | int, ...]
+    ) -> None:
+        facts = BUILTINS[builtin]
+        if self.stage not in (facts.input_of if self.is_input else facts.output_of):
+            if path and isinstance(path[-1], Field):
+                self.skipped.append(path[-1])
+            else:
+                self.session.error("wrong-stage", f"`{builtin}` is no {self.role}", written.spans["builtin"])
+            return
+        if type not in facts.types:
+            if isinstance(type, Array) and type.element in facts.types:
+                self._refuse(f"the {STAGES[self.stage]} stage has only one `{builtin}`", span)
+            return  # Any other type has had its error from the checker.
+        if builtin == "position" and self.stage == "frag":
+            builtin = "frag_coord"
+        variable = StageVariable(name, type, span, written, self._parameter, path, builtin)
+        variable.is_patch = builtin.startswith("tess_level")
+        for other in [] if self.is_input else self.variables:
+            if other.builtin == builtin:
+                related = [(other.span, "it is here too")]
+                self.session.error("invalid-interface", f"`{builtin}` is written twice", span, related=related)
+        with suppress(Reported):
+            self._append(variable, facts.is_per_vertex)
+
+    def _add_located(self, variable: StageVariable, written: tuple[Attributes, ...]) -> None:
+        type, span, scalar = variable.type, variable.span, innermost(variable.type).scalar
+        assert scalar
+        if self.stage == "comp":
+            raise self._refuse("the only inputs of the compute stage are builtins", span, "add `[builtin(...)]`")
+        if scalar is BOOL:
+            raise self._refuse(f"an {self.role} cannot be `{type}`", span, "pass a `u32`")
+        if self.is_target and (scalar is F64 or isinstance(innermost(type), Matrix)):
+            raise self._refuse(f"a colour target cannot be `{type}`", span)
+        variable.location = self._cursor
+        if self._cursor is not None:
+            self._cursor += location_count(type)
+        variable.is_patch = any("patch" in each for each in written)
+        if variable.is_patch and self.stage != ("tess_eval" if self.is_input else "tess_control"):
+            raise self._refuse(f"an {self.role} cannot be `patch`", span)
+
+        innermost_interp = next((each for each in reversed(written) if "interp" in each), None)
+        kind, sampling = innermost_interp["interp"] if innermost_interp else (None, None)
+        if not self.is_target and (self.stage != "vert" or not self.is_input):
+            if not scalar.is_float or scalar is F64:
+                if innermost_interp and kind != "flat":
+                    raise self._refuse(
+                        f"`{type}` cannot be interpolated", innermost_interp.spans["interp"], "write `interp(flat)`"
+                    )
+                kind = "flat"
+            variable.interpolation, variable.sampling = None if kind == "smooth" else kind, sampling
+        self._append(variable, not variable.is_patch)
+
+    def _append(self, variable: StageVariable, is_per_vertex: bool) -> None:
+        variable.is_in_vertex_array = self.is_input and self._vertices > 0
+        variable.vertices = self._vertices if is_per_vertex else 0
+        if is_per_vertex and self.is_input and self.stage in _TAKES_VERTICES and not self._vertices:
+            assert self._parameter
+            help = f"make `{self._parameter.name}` an `array[..., N]`"
+            raise self._refuse(
+                f"the {STAGES[self.stage]} stage has one `{variable.name}` for each vertex", variable.span, help
+            )
+        self.variables.append(variable)
+
+    def number(self) -> None:
+        """Claim the explicit locations, then give the rest the lowest free runs."""
+        numberings = Numbering[StageVariable](), Numbering[StageVariable]()
+        located = [variable for variable in self.variables if not variable.builtin]
+        for variable in sorted(located, key=lambda variable: variable.location is None):
+            count, span = location_count(variable.type), variable.attributes.spans.get("location", variable.span)
+            numbering = numberings[variable.attributes.get("blend_index", 0)]
+            if variable.location is None:
+                variable.location = numbering.take(count, variable)
+            elif clash := numbering.claim(variable.location, count, variable):
+                taken = location_count(clash[1].type)
+                related = [
+                    (
+                        clash[1].span,
+                        f"this takes {taken} locations from {clash[1].location}" if taken > 1 else "it is taken here",
+                    )
+                ]
+                self.session.error(
+                    "location-collision", f"location {clash[0]} is already in use", span, related=related
+                )
+            if self.is_target and variable.location + count > MOST_TARGETS:
+                self._refuse(
+                    f"there are only {MOST_TARGETS} colour targets, at locations 0 to {MOST_TARGETS - 1}", span
+                )
+            elif variable.location + count > limits.LOCATIONS:
+                self.session.over_limit("this needs more locations than", limits.LOCATIONS, span)
+        self._check_dual_source(located)
+
+    def _check_dual_source(self, located: list[StageVariable]) -> None:
+        for variable in located:
+            span = variable.attributes.spans.get("blend_index")
+            if span and not self.is_target:
+                self._refuse("`blend_index` only stands on a colour target", span)
+            elif span and variable.attributes.get("blend_index"):
+                others = [other.name for other in located if other.location != 0 or location_count(other.type) > 1]
+                if others or len(located) != 2:
+                    help = f"{quoted(others)} must be at location 0, or go" if others else None
+                    self._refuse("dual-source blending takes exactly two outputs, both at location 0", span, help)

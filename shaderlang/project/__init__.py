@@ -1,0 +1,1 @@
+"""Asset builds: `shc.toml`, and all that `shc build` does with it."""

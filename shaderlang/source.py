@@ -1,0 +1,67 @@
+"""Source text, and places in it."""
+
+from __future__ import annotations
+
+import codecs
+from bisect import bisect_right
+from itertools import accumulate
+
+from shaderlang import limits
+from shaderlang.records import record
+
+
+class Source:
+    """The text of one file, with LF line ends and no byte order mark."""
+
+    __slots__ = ("_line_starts", "defect", "name", "path", "text")
+
+    def __init__(self, path: str, content: str | bytes, name: str | None = None) -> None:
+        #: Where the user finds the file.
+        self.path = path
+        #: What outputs call it, the same in whatever folder it is compiled.
+        self.name = name or path
+        text, defect = _decode(content)
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        #: Why the file is no source at all, as a diagnostic's code and message. `text` then ends at the cause.
+        self.defect = defect
+        self._line_starts: list[int] | None = None
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, both counted from 1."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def line(self, number: int) -> str:
+        return self.text[self.line_starts[number - 1] : self.line_starts[number] - 1]
+
+    @property
+    def line_starts(self) -> list[int]:
+        if self._line_starts is None:
+            self._line_starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        return self._line_starts
+
+
+@record
+class Span:
+    """A range of a source's text. Every syntax node is one."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def spelling(self) -> str:
+        return self.source.text[self.start : self.end]
+
+
+def _decode(content: str | bytes) -> tuple[str, tuple[str, str] | None]:
+    if isinstance(content, str):
+        content = content.encode("utf-8", "surrogatepass")
+    if len(content) > limits.SOURCE_BYTES:
+        return "", ("limit-exceeded", f"this file is larger than the limit of {limits.SOURCE_BYTES >> 20} MiB")
+    encoding = "UTF-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "UTF-8"
+    try:
+        return content.decode(encoding), None
+    except UnicodeDecodeError as error:
+        message = f"this file is not valid {encoding}: it has the byte 0x{content[error.start]:02X} here"
+        return content[: error.start].decode(encoding, "ignore"), ("invalid-encoding", message)

@@ -1,0 +1,76 @@
+"""Splits text into tokens, with one regular expression that comes from the grammar."""
+
+from __future__ import annotations
+
+import re
+from array import array
+from collections.abc import Sequence
+from itertools import accumulate
+
+from shaderlang.syntax import tables
+
+TABLES = tables.load()
+
+#: The kind of a character that starts no token.
+INVALID = "INVALID"
+#: The kind of a `/*` without its `*/`.
+UNCLOSED_COMMENT = "/*"
+
+KEYWORDS = frozenset(literal for literal in TABLES.literals if literal.isidentifier())
+_PUNCTUATION = sorted({*TABLES.literals, UNCLOSED_COMMENT} - KEYWORDS, key=len, reverse=True)
+_FIXED_KINDS = {literal: literal for literal in (*KEYWORDS, *_PUNCTUATION)} | {"": tables.END}
+
+_LONG_PUNCTUATION = [re.escape(text) for text in _PUNCTUATION if len(text) > 1]
+_GAP_AND_TOKEN = re.compile(
+    rf"((?:{'|'.join(TABLES.ignored)})*+)({'|'.join([*TABLES.patterns.values(), *_LONG_PUNCTUATION])}|.|\Z)"
+)
+
+
+class Tokens:
+    """The tokens of a text, as parallel lists; a token is known by its index. The last is the empty end."""
+
+    __slots__ = ("ends", "kinds", "starts", "texts")
+
+    def __init__(self, text: str) -> None:
+        # `split` gives a flat list of nothing, gap, token, nothing, gap, token..., all without a Python loop.
+        pieces = _GAP_AND_TOKEN.split(blank_block_comments(text))
+        del pieces[::3]
+        if pieces[-3:] == ["", "", ""]:
+            del pieces[-2:]
+        offsets = array("l", accumulate(map(len, pieces)))
+        self.texts: list[str] = pieces[1::2]
+        self.starts: Sequence[int] = offsets[::2]
+        self.ends: Sequence[int] = offsets[1::2]
+        kinds = {text: _FIXED_KINDS.get(text) or _kind(text) for text in set(self.texts)}
+        self.kinds: list[str] = list(map(kinds.__getitem__, self.texts))
+
+
+def _kind(text: str) -> str:
+    if text[0] == '"':
+        return "STRING" if len(text) > 1 else INVALID
+    if text[0] in "0123456789.":
+        return "NUMBER"
+    return "NAME" if text.isidentifier() and text.isascii() else INVALID
+
+
+def blank_block_comments(text: str) -> str:
+    """Turn `/* */` comments into spaces, keeping every offset. An unclosed one keeps its `/*`."""
+    if "/*" not in text:
+        return text
+    outside = re.compile(r'//[^\n]*|"(?:[^"\\\n]|\\.)*+"?|/\*')
+    inside = re.compile(r"/\*|\*/")
+    pieces = []
+    kept = position = 0
+    while found := outside.search(text, position):
+        position = found.end()
+        if found[0] != "/*":
+            continue
+        depth = 1
+        while depth and (mark := inside.search(text, position)):
+            depth += 1 if mark[0] == "/*" else -1
+            position = mark.end()
+        first = found.end() if depth else found.start()
+        position = len(text) if depth else position
+        pieces += [text[kept:first], " " * (position - first)]
+        kept = position
+    return "".join([*pieces, text[kept:]])

@@ -1,0 +1,192 @@
+"""The SPIR-V visitor of statements and functions."""
+
+from __future__ import annotations
+
+from shaderlang.ir import tree
+from shaderlang.ir.tree import Body, Function, Variable
+from shaderlang.ir.types import VOID, Array
+from shaderlang.ir.visitor import StatementVisitor
+from shaderlang.targets.spirv.instructions import Code, Global, Instruction
+from shaderlang.targets.spirv.memory import Pointer
+from shaderlang.targets.spirv.pool import Pool
+from shaderlang.targets.spirv.spec import LoopControl, Op, StorageClass
+from shaderlang.targets.spirv.ssa import Block, Builder, Join
+from shaderlang.targets.spirv.values import ValueEmitter
+
+_LOOP_CONTROLS = {None: 0, "always": LoopControl.Unroll, "hint": LoopControl.Unroll, "never": LoopControl.DontUnroll}
+#: Drivers do badly with longer arrays as values.
+_LONGEST_ARRAY_VALUE = 32
+#: The SPIR-V version that deprecates `OpKill`.
+_TERMINATE_INVOCATION = 0x10600
+
+
+def emit_function(pool: Pool, function: Function) -> Code:
+    return _FunctionEmitter(pool, function).run()
+
+
+class _FunctionEmitter(ValueEmitter, StatementVisitor[None]):
+    def __init__(self, pool: Pool, function: Function) -> None:
+        super().__init__(Builder(pool, function.signature.span))
+        self.function = function
+        self.summary = function.summary
+        self._targets: dict[str, Join] = {}
+        #: The parameters that are copied back, and where to.
+        self._returned: list[tuple[Variable, Pointer]] = []
+
+    def run(self) -> Code:
+        builder, pool, signature = self.builder, self.pool, self.function.signature
+        parameters = [self._parameter(parameter) for parameter in signature.parameters]
+        self.body(self.function.body)
+        if builder.block and signature.result is VOID:
+            self.leave(tree.Return(builder.span, None))
+        elif builder.block:
+            builder.end(Op.Unreachable)
+        result = pool.type(signature.result)
+        type = pool.shared(Op.TypeFunction, None, result, *[parameter.type for parameter in parameters])
+        return builder.finish([result, pool.function(signature), 0, type], parameters)
+
+    def _parameter(self, variable: Variable) -> Instruction:
+        type = self.pool.type(variable.type)
+        if variable.mode == "in":
+            value = parameter = Instruction(Op.FunctionParameter, type, ())
+        else:
+            parameter = Instruction(Op.FunctionParameter, self.pool.pointer(StorageClass.Function, type), ())
+            pointer = Pointer(parameter, variable.type)
+            if self._needs_memory(variable):
+                # The caller's copy is ours to work in.
+                self.in_memory[variable] = pointer
+                return parameter
+            self._returned.append((variable, pointer))
+            value = self.memory.load(pointer)
+        self.builder.name(parameter, variable.name)
+        self._bind(variable, value)
+        return parameter
+
+    def _needs_memory(self, variable: Variable) -> bool:
+        type = variable.type
+        is_long = isinstance(type, Array) and type.length > _LONGEST_ARRAY_VALUE
+        return variable in self.summary.indexed or (is_long and variable in self.summary.written)
+
+    def _bind(self, variable: Variable, value: Instruction) -> None:
+        if not self._needs_memory(variable):
+            self.builder.name(value, variable.name)
+            self.builder.assign(variable, value)
+            return
+        if isinstance(value, Global) and variable not in self.summary.written:
+            pointer = self.memory.spill(variable.type, value)
+        else:
+            pointer = self.memory.allocate(variable.type)
+            self.memory.store(pointer, value)
+        self.builder.name(pointer.base, variable.name)
+        self.in_memory[variable] = pointer
+
+    def body(self, statements: Body) -> None:
+        for statement in statements:
+            if self.builder.block:
+                self.builder.span = statement.span
+                self.statement(statement)
+
+    def declare(self, node: tree.Declare) -> None:
+        self._bind(node.variable, self.value(node.value))
+
+    def assign(self, node: tree.Assign) -> None:
+        self.write(node.place, self.locate(node.place), self.value(node.value))
+
+    def evaluate(self, node: tree.Evaluate) -> None:
+        self.value(node.value)
+
+    def block(self, node: tree.Block) -> None:
+        self.body(node.body)
+
+    def branch(self, node: tree.If) -> None:
+        self.choose(node.arms, node.otherwise or None, self.body)
+
+    def switch(self, node: tree.Switch) -> None:
+        builder = self.builder
+        selector = self.value(node.selector)
+        join, outer = builder.join(), self._targets
+        ways = [(Block(), body) for body in [*[body for _, body in node.cases], node.default]]
+        labels = [
+            word
+            for (numbers, _), (block, _) in zip(node.cases, ways)
+            for n in numbers
+            for word in (n & 0xFFFFFFFF, block)
+        ]
+        builder.effect(Op.SelectionMerge, None, join.block, 0)
+        builder.end(Op.Switch, selector, ways[-1][0], *labels)
+        self._targets = outer | {"break": join}
+        self.depth += 1
+        for block, body in ways:
+            builder.rewind(join.mark)
+            builder.start(block)
+            self.body(body)
+            builder.leave_for(join)
+        self.depth -= 1
+        self._targets = outer
+        builder.merge(join)
+
+    def loop(self, node: tree.Loop) -> None:
+        builder = self.builder
+        before, header, exit = builder.block, Block(), builder.join()
+        builder.end(Op.Branch, header)
+        builder.start(header)
+        phis = {
+            variable: builder.add(Op.Phi, value.type, [value, before])
+            for variable in self.summary.written_in[node]
+            if (value := builder.values.get(variable))
+        }
+        for variable, phi in phis.items():
+            builder.name(phi, variable.name)
+            builder.assign(variable, phi)
+
+        self.depth += 1
+        next_pass = self._enter_loop(node, header, exit)
+        outer, self._targets = self._targets, {"break": exit, "continue": next_pass}
+        self.body(node.body)
+        builder.leave_for(next_pass)
+        self._targets = outer
+        self.depth -= 1
+
+        builder.enter(next_pass)
+        if node.step and next_pass.arrivals:
+            builder.span = node.span
+            self.assign(node.step)
+        for variable, phi in phis.items():
+            phi.operands = [*phi.operands, builder.values[variable] if next_pass.arrivals else phi, builder.block]
+        builder.end(Op.Branch, header)
+        builder.merge(exit)
+
+    def _enter_loop(self, node: tree.Loop, header: Block, exit: Join) -> Join:
+        """Emit the test, and start the body. Gives the join that a `continue` goes to."""
+        builder = self.builder
+        test, body = Block(), Block()
+        builder.start(test)
+        condition = self.value(node.condition) if node.condition else None
+        next_pass, last = builder.join(), builder.block
+        is_simple = last is test
+        if is_simple:
+            header.code += builder.blocks.pop().code
+        builder.block = header
+        builder.effect(Op.LoopMerge, None, exit.block, next_pass.block, _LOOP_CONTROLS[node.unroll])
+        if not is_simple:
+            builder.end(Op.Branch, test)
+            builder.block = last
+        if condition:
+            builder.arrive(exit)
+            builder.end(Op.BranchConditional, condition, body, exit.block)
+        else:
+            builder.end(Op.Branch, body)
+        builder.start(body)
+        return next_pass
+
+    def leave(self, node: tree.Return) -> None:
+        value = self.value(node.value) if node.value else None
+        for variable, pointer in self._returned:
+            self.memory.store(pointer, self.builder.values[variable])
+        self.builder.end(Op.ReturnValue, value) if value else self.builder.end(Op.Return)
+
+    def jump(self, node: tree.Jump) -> None:
+        if node.keyword == "discard":
+            self.builder.end(Op.TerminateInvocation if self.pool.version >= _TERMINATE_INVOCATION else Op.Kill)
+        else:
+            self.builder.leave_for(self._targets[node.keyword])

@@ -1,0 +1,86 @@
+"""Instructions, which refer to each other directly until a module gives them their ids."""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from shaderlang.source import Span
+
+#: A literal word, or an instruction that stands for its id.
+Word = Any
+Words = list[Word]
+
+_MOST_WORDS = 0xFFFF
+
+
+class TooLarge(Exception):
+    """Something has more parts than one instruction can list."""
+
+
+class Instruction:
+    """One of a function. It has a result id if it has a type, or is a label."""
+
+    __slots__ = ("op", "operands", "type")
+
+    def __init__(self, op: int, type: Global | None, operands: Sequence[Word]) -> None:
+        self.op = op
+        self.type = type
+        self.operands = operands
+
+
+class Global(Instruction):
+    """A type, constant or variable, with all that a module needs to say if it uses it. Never changed once shared."""
+
+    __slots__ = ("annotations", "capabilities", "closure", "names", "words")
+
+    def __init__(
+        self, op: int, type: Global | None, operands: Sequence[Word], capabilities: Iterable[int] = ()
+    ) -> None:
+        super().__init__(op, type, operands)
+        self.words = encode(op, *([type] if type else []), self, *operands)
+        self.annotations: Words = []
+        self.names: Words = []
+        self.capabilities = tuple(capabilities)
+        #: Itself, after all that it is made from.
+        self.closure: dict[Global, None] = {}
+        for word in self.words:
+            if word is not self and isinstance(word, Global):
+                self.closure.update(word.closure)
+        self.closure[self] = None
+
+
+class Code:
+    """A finished function."""
+
+    __slots__ = ("annotations", "capabilities", "globals", "names", "results", "words")
+
+    def __init__(self) -> None:
+        self.words: Words = []
+        #: Its instructions that need an id.
+        self.results: list[Instruction] = []
+        self.globals: dict[Global, None] = {}
+        #: Each with a place that needs it.
+        self.capabilities: dict[int, Span] = {}
+        self.annotations: Words = []
+        self.names: Words = []
+
+
+def encode(op: int, *operands: Word) -> Words:
+    if len(operands) >= _MOST_WORDS:
+        raise TooLarge
+    return [len(operands) + 1 << 16 | op, *operands]
+
+
+def string(text: str) -> Words:
+    data = text.replace("\0", "\ufffd").encode("utf-8", "replace")
+    return [int.from_bytes(data[start : start + 4], "little") for start in range(0, len(data) + 1, 4)]
+
+
+def to_bytes(words: Iterable[int]) -> bytes:
+    packed = array("I", words)
+    if sys.byteorder == "big":
+        packed.byteswap()
+    return packed.tobytes()

@@ -1,0 +1,177 @@
+"""Joins the code of functions into a module, with just the declarations that they use, and numbers it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain, count
+
+from shaderlang import limits
+from shaderlang.diagnostics import Report
+from shaderlang.ir.tree import Function, Variable
+from shaderlang.ir.types import Image, innermost
+from shaderlang.link.program import EntryPoint, Program
+from shaderlang.passes.stage_variables import StageVariables
+from shaderlang.source import Source, Span
+from shaderlang.targets import Settings
+from shaderlang.targets.spirv import environments, stages
+from shaderlang.targets.spirv.function import emit_function
+from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Words, encode, string, to_bytes
+from shaderlang.targets.spirv.pool import Pool
+from shaderlang.targets.spirv.spec import MAGIC, Capability, Decoration, Op
+
+_LOGICAL, _GLSL450, _UNKNOWN_LANGUAGE = 0, 1, 0
+#: Even at four bytes each, this many characters fit one instruction.
+_SOURCE_CHUNK = 60_000
+_MOST_IDS = 0x3FFFFF
+
+
+class Binary:
+    def __init__(self, settings: Settings) -> None:
+        self.environment = settings.target_env
+        self.pool = Pool(environments.VERSIONS[settings.target_env], settings.debug)
+        self._codes: dict[Function, Code] = {}
+        self._stages: dict[tuple[object, ...], StageVariables] = {}
+
+    def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
+        return to_bytes(self.words(program, entry_points, report))
+
+    def words(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> list[int]:
+        for variable in program.resources:
+            if variable.space == "primitive":
+                help = f"write `uniform[{variable.type}]`"
+                raise report.error(
+                    "unsupported-by-target", "SPIR-V has no externals outside buffers", variable.span, help=help
+                )
+        module = _Module(self, program)
+        try:
+            for entry in entry_points:
+                module.add(entry)
+            return module.finish(report)
+        except TooLarge:
+            raise report.over_limit(
+                "something here has more parts than SPIR-V can hold, past", limits.ARRAY_ELEMENTS, module.span
+            ) from None
+
+    def code(self, function: Function) -> Code:
+        return self._codes.get(function) or self._codes.setdefault(function, emit_function(self.pool, function))
+
+    def stage_variables(self, entry: EntryPoint) -> StageVariables:
+        key = (entry.function, entry.inputs, entry.outputs)
+        return self._stages.get(key) or self._stages.setdefault(key, StageVariables(entry, stages.native_type))
+
+
+class _Module:
+    def __init__(self, backend: Binary, program: Program) -> None:
+        self.backend = backend
+        self.pool = backend.pool
+        self.program = program
+        #: What is being added.
+        self.span = Span(program.source, 0, 0)
+        self.codes: dict[Code, None] = {}
+        self.globals: dict[Global, None] = {}
+        self.needs: dict[int, Span] = {Capability.Shader: self.span}
+        self.entry_points: Words = []
+        self.modes: Words = []
+        self.annotations: Words = []
+        #: Each with whether a barrier must make its writes visible.
+        self.resources: dict[Variable, bool] = {}
+
+    def add(self, entry: EntryPoint) -> None:
+        pool, ports = self.pool, self.backend.stage_variables(entry)
+        for function in entry.functions:
+            self.span = function.signature.span
+            code = self.backend.code(ports.function(function))
+            self.codes[code] = None
+            self.globals |= code.globals
+            self.needs |= code.capabilities
+
+        interface = []
+        for variable, port in ports.variables.items():
+            interface.append(made := self._declare(variable))
+            self.needs.setdefault(stages.capability(entry.stage, port), port.span)
+            for decoration in stages.decorations(entry.stage, variable, port):
+                self.annotations += encode(Op.Decorate, made, *decoration)
+        for variable in entry.globals:
+            if variable.space == "stream":
+                continue
+            made = self._declare(variable)
+            if made.op == Op.Variable and pool.version >= environments.LISTS_ALL_VARIABLES:
+                interface.append(made)
+            if variable in self.program.resources:
+                is_coherent = "storage_barrier" in entry.operations and _is_writable(variable)
+                self.resources[variable] = self.resources.get(variable, False) or is_coherent
+
+        model, capability = stages.MODELS[entry.stage]
+        self.needs.setdefault(capability, self.span)
+        start = pool.function(ports.function(entry.function).signature)
+        self.entry_points += encode(Op.EntryPoint, model, start, *string(entry.name), *interface)
+        for mode in stages.modes(entry):
+            self.modes += encode(Op.ExecutionMode, start, *mode)
+
+    def _declare(self, variable: Variable) -> Global:
+        made = self.pool.variable(variable)
+        self.globals |= made.closure
+        return made
+
+    def finish(self, report: Report) -> list[int]:
+        for variable, is_coherent in self.resources.items():
+            made, resource = self.pool.variable(variable), self.program.resources[variable]
+            if resource.set is not None and resource.binding is not None:
+                self.annotations += encode(Op.Decorate, made, Decoration.DescriptorSet, resource.set)
+                self.annotations += encode(Op.Decorate, made, Decoration.Binding, resource.binding)
+            self.annotations += encode(Op.Decorate, made, Decoration.Coherent) if is_coherent else []
+
+        imports: Words = []
+        strings: Words = []
+        names: Words = []
+        declarations: Words = []
+        for each in self.globals:
+            (imports if each.op == Op.ExtInstImport else strings if each.op == Op.String else declarations).extend(
+                each.words
+            )
+            names += each.names
+            self.annotations += each.annotations
+            for capability in each.capabilities:
+                self.needs.setdefault(capability, self.span)
+        capabilities, extensions = environments.declare(self.backend.environment, self.needs, report)
+        if self.pool.debug:
+            for each in self.globals:
+                strings += _source_words(each, self.pool.sources[each]) if each in self.pool.sources else []
+                if (
+                    each.op == Op.ExtInstImport
+                    and each is not self.pool.glsl
+                    and self.pool.version < environments.NON_SEMANTIC_INFO
+                ):
+                    extensions.add("SPV_KHR_non_semantic_info")
+
+        words = [word for capability in capabilities for word in encode(Op.Capability, capability)]
+        words += [word for extension in sorted(extensions) for word in encode(Op.Extension, *string(extension))]
+        words += chain(
+            imports,
+            encode(Op.MemoryModel, _LOGICAL, _GLSL450),
+            self.entry_points,
+            self.modes,
+            strings,
+            names,
+            *[code.names for code in self.codes],
+            self.annotations,
+            *[code.annotations for code in self.codes],
+            declarations,
+            *[code.words for code in self.codes],
+        )
+        ids = dict(zip(chain(self.globals, *[code.results for code in self.codes]), count(1)))
+        if len(ids) >= _MOST_IDS:
+            raise TooLarge
+        return [MAGIC, self.pool.version, 0, len(ids) + 1, 0, *map(ids.get, words, words)]
+
+
+def _is_writable(variable: Variable) -> bool:
+    inner = innermost(variable.type)
+    access = inner.access if isinstance(inner, Image) else variable.access
+    return access in ("readwrite", "writeonly")
+
+
+def _source_words(file: Global, source: Source) -> Words:
+    first, *rest = [source.text[start : start + _SOURCE_CHUNK] for start in range(0, len(source.text), _SOURCE_CHUNK)]
+    words = encode(Op.Source, _UNKNOWN_LANGUAGE, 0, file, *string(first))
+    return words + [word for chunk in rest for word in encode(Op.SourceContinued, *string(chunk))]

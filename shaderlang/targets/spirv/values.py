@@ -1,0 +1,266 @@
+"""The SPIR-V visitor of values and places."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from shaderlang.ir import tree
+from shaderlang.ir.intrinsics import OPERATIONS
+from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable
+from shaderlang.ir.types import BOOL, Field, Type, Vector, vector
+from shaderlang.ir.visitor import ValueVisitor
+from shaderlang.targets.spirv import composites, operations
+from shaderlang.targets.spirv.instructions import Instruction
+from shaderlang.targets.spirv.memory import Memory, Pointer
+from shaderlang.targets.spirv.spec import Op
+from shaderlang.targets.spirv.ssa import Block, Builder
+
+T = TypeVar("T")
+
+#: A field or a constant index, or an index that has been evaluated.
+Index = int | Instruction
+#: A place whose indices have been evaluated: in memory, or in a variable that is held as a value.
+Location = Pointer | list[Index]
+
+#: Validators and drivers limit how deeply selections nest. Past this depth, the arms of a chain follow each other.
+_DEEPEST_CHAIN = 48
+#: How many operations are worth computing needlessly to save a branch.
+_MOST_SPECULATED = 8
+
+
+class ValueEmitter(ValueVisitor[Instruction]):
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
+        self.pool = builder.pool
+        self.memory = Memory(builder)
+        #: The locals that are indexed at run time.
+        self.in_memory: dict[Variable, Pointer] = {}
+        self.depth = 0
+
+    # Places
+
+    def locate(self, place: Place) -> Location:
+        root = place.root
+        pointer = self.in_memory.get(root) if root.space == "function" else self.memory.of_global(root)
+        if pointer is None:
+            return [self._index(step) for step in place.path]
+        for step in place.path:
+            pointer = (
+                self.memory.field(pointer, step)
+                if isinstance(step, Field)
+                else self.memory.element(pointer, self.value(step))
+            )
+        return pointer
+
+    def pointer(self, place: Value) -> Pointer:
+        assert isinstance(place, Place)
+        location = self.locate(place)
+        assert isinstance(location, Pointer)
+        return location
+
+    def _index(self, step: tree.Step) -> Index:
+        if isinstance(step, Field):
+            return step.index
+        return step.data if isinstance(step, Constant) else self.value(step)
+
+    def _part(self, base: Instruction, index: Index) -> Instruction:
+        if isinstance(index, int):
+            return composites.extract(self.builder, base, index)
+        return self.builder.pure(Op.VectorExtractDynamic, composites.part_type(base.type, 0), base, index)
+
+    def read(self, place: Place, location: Location) -> Instruction:
+        if isinstance(location, Pointer):
+            value = self.memory.load(location)
+        else:
+            value = self.builder.values[place.root]
+            for index in location:
+                value = self._part(value, index)
+        return (
+            composites.swizzle(self.builder, self.pool.type(place.type), value, place.swizzle)
+            if place.swizzle
+            else value
+        )
+
+    def write(self, place: Place, location: Location, value: Instruction) -> None:
+        builder = self.builder
+        if isinstance(location, Pointer):
+            if place.swizzle:
+                self.memory.store_components(location, place.swizzle, value)
+            else:
+                self.memory.store(location, value)
+            return
+        containers = [builder.values[place.root]]
+        for index in location:
+            containers.append(self._part(containers[-1], index))
+        old = containers.pop()
+        value = composites.overlay(builder, old, place.swizzle, value) if place.swizzle else value
+        for container, index in zip(reversed(containers), reversed(location)):
+            if isinstance(index, int):
+                value = composites.insert(builder, container, index, value)
+            else:
+                assert container.type
+                value = builder.pure(Op.VectorInsertDynamic, container.type, container, value, index)
+        builder.name(value, place.root.name)
+        builder.assign(place.root, value)
+
+    # Values
+
+    def constant(self, node: Constant) -> Instruction:
+        return self.pool.constant(node.type, node.data)
+
+    def load(self, node: Place) -> Instruction:
+        if not node.path and not node.swizzle and (value := self.builder.values.get(node.root)):
+            return value
+        if node.root.space == "specialization":
+            return self.pool.variable(node.root)
+        return self.read(node, self.locate(node))
+
+    def operation(self, node: tree.Operation) -> Instruction:
+        return operations.emit(self, node)
+
+    def construct(self, node: tree.Construct) -> Instruction:
+        if node.order:
+            by_index = {index: self.value(node.arguments[index]) for index in node.order}
+            parts = [by_index[index] for index in range(len(by_index))]
+        else:
+            parts = [self.value(argument) for argument in node.arguments]
+        return composites.construct(self.builder, self.pool.type(node.type), parts)
+
+    def extract(self, node: tree.Extract) -> Instruction:
+        base, index = self.value(node.base), self._index(node.step)
+        if isinstance(index, int) or isinstance(node.base.type, Vector):
+            return self._part(base, index)
+        return self.memory.load(self.memory.element(self.memory.spill(node.base.type, base), index))
+
+    def swizzle(self, node: tree.Swizzle) -> Instruction:
+        return composites.swizzle(self.builder, self.pool.type(node.type), self.value(node.base), node.components)
+
+    def convert(self, node: tree.Convert) -> Instruction:
+        return operations.convert(self.builder, node.type, node.operand.type, self.value(node.operand))
+
+    def call(self, node: tree.Call) -> Instruction:
+        arguments = []
+        returns = []
+        for parameter, argument in zip(node.callee.parameters, node.arguments):
+            if parameter.mode == "in":
+                arguments.append(self.value(argument))
+                continue
+            assert isinstance(argument, Place)
+            location, copy = self.locate(argument), self.memory.allocate(parameter.type)
+            if parameter.mode == "inout":
+                self.memory.store(copy, self.read(argument, location))
+            arguments.append(copy.base)
+            returns.append((argument, location, copy))
+        result = self.builder.effect(
+            Op.FunctionCall, self.pool.type(node.type), self.pool.function(node.callee), *arguments
+        )
+        for place, location, copy in returns:
+            self.write(place, location, self.memory.load(copy))
+        return result
+
+    def conditional(self, node: tree.Conditional) -> Instruction:
+        builder, type = self.builder, self.pool.type(node.type)
+        if node.type.size and _cost(node.then, _cost(node.otherwise, 0)) <= _MOST_SPECULATED:
+            condition, then, otherwise = self.value(node.condition), self.value(node.then), self.value(node.otherwise)
+            if node.otherwise is FALSE or node.then is TRUE:
+                op, other = (Op.LogicalAnd, then) if node.otherwise is FALSE else (Op.LogicalOr, otherwise)
+                return builder.pure(op, type, condition, other)
+            if node.type.size > 1:
+                condition = composites.construct(builder, self.pool.type(vector(BOOL, node.type.size)), [condition])
+            return builder.pure(Op.Select, type, condition, then, otherwise)
+
+        arms = []
+        last: Value = node
+        while isinstance(last, tree.Conditional):
+            arms.append((last.condition, last.then))
+            last = last.otherwise
+        # A constant needs no block of its own.
+        builder.assign(node, self.value(last) if isinstance(last, Constant) else self.pool.null(type))
+        self.choose(
+            arms, None if isinstance(last, Constant) else last, lambda arm: builder.assign(node, self.value(arm))
+        )
+        return builder.values[node]
+
+    # Branches
+
+    def choose(self, arms: Sequence[tuple[Value, T]], otherwise: T | None, emit: Callable[[T], object]) -> None:
+        """Emit the first arm whose condition holds."""
+        if len(arms) == 1 or self.depth + len(arms) <= _DEEPEST_CHAIN:
+            (condition, arm), *rest = arms
+            if rest:
+                self.fork(self.value(condition), lambda: emit(arm), lambda: self.choose(rest, otherwise, emit))
+            else:
+                self.fork(
+                    self.value(condition), lambda: emit(arm), None if otherwise is None else lambda: emit(otherwise)
+                )
+            return
+
+        builder, is_open = self.builder, object()
+        builder.assign(is_open, self.constant(TRUE))
+
+        def take(arm: T) -> None:
+            builder.assign(is_open, self.constant(FALSE))
+            emit(arm)
+
+        def attempt(condition: Value | None, arm: T) -> None:
+            def action() -> None:
+                self.fork(self.value(condition), lambda: take(arm), None) if condition else take(arm)
+
+            # While every arm so far has left by a jump, there is nothing to test.
+            action() if builder.values[is_open] is self.constant(TRUE) else self.fork(
+                builder.values[is_open], action, None
+            )
+
+        for condition, arm in arms:
+            attempt(condition, arm)
+        if otherwise is not None:
+            attempt(None, otherwise)
+
+    def fork(self, condition: Instruction, then: Callable[[], object], otherwise: Callable[[], object] | None) -> None:
+        builder = self.builder
+        join = builder.join()
+        ways = [(Block(), then), *([(Block(), otherwise)] if otherwise else [])]
+        if otherwise is None:
+            builder.arrive(join)
+        builder.effect(Op.SelectionMerge, None, join.block, 0)
+        builder.end(Op.BranchConditional, condition, ways[0][0], ways[1][0] if otherwise else join.block)
+        self.depth += 1
+        for block, emit in ways:
+            builder.rewind(join.mark)
+            builder.start(block)
+            emit()
+            builder.leave_for(join)
+        self.depth -= 1
+        builder.merge(join)
+
+
+def _cost(value: Value, spent: int) -> int:
+    """Adds the operations of a value, or too many if computing it needlessly could do harm."""
+    never = _MOST_SPECULATED + 1
+    if spent >= never or isinstance(value, Constant):
+        return spent
+    parts: Sequence[Value]
+    if isinstance(value, Place):
+        is_safe = all(isinstance(step, (Field, Constant)) for step in value.path)
+        return spent if is_safe and value.root.space not in ("storage", "workgroup") and value.type.scalar else never
+    if isinstance(value, tree.Operation):
+        if OPERATIONS[value.name].purity != "pure" or (value.name in ("/", "%") and not _is_float(value.type)):
+            return never
+        parts = value.arguments
+    elif isinstance(value, tree.Construct):
+        parts = value.arguments
+    elif isinstance(value, tree.Convert):
+        parts = [value.operand]
+    elif isinstance(value, tree.Swizzle):
+        parts = [value.base]
+    else:
+        return never
+    spent += 1
+    for part in parts:
+        spent = _cost(part, spent)
+    return spent
+
+
+def _is_float(type: Type) -> bool:
+    return type.scalar is not None and type.scalar.is_float

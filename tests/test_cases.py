@@ -1,0 +1,26 @@
+"""Every case, compiled to SPIR-V and run as it is."""
+
+import pytest
+
+import shaderlang
+from tests.support.cases import load_cases
+from tests.support.run import run_on_vulkan
+
+
+def name(case):
+    return case.name
+
+
+@pytest.mark.parametrize(("target_env", "debug"), [("vulkan1.0", False), ("vulkan1.1", False), ("vulkan1.3", True)])
+@pytest.mark.parametrize("case", [*load_cases("run"), *load_cases("draw")], ids=name)
+def test_gives_the_right_values(case, target_env, debug):
+    shader = shaderlang.compile_file(case.path, options=case.options, target_env=target_env, debug=debug)
+    run_on_vulkan(case, shader.code, target_env)
+
+
+@pytest.mark.parametrize("case", load_cases("error"), ids=name)
+def test_has_errors_on_just_the_marked_lines(case):
+    with pytest.raises(shaderlang.CompileError) as caught:
+        shaderlang.compile_file(case.path, options=case.options)
+    lines = [each.line for each in caught.value.diagnostics if each.severity == "error"]
+    assert lines == sorted(case.error_lines), str(caught.value)
