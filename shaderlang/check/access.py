@@ -50,8 +50,8 @@ def unknown_field(checker: Checker, struct: Struct, name: ast.Name) -> Reported:
         if removed := origin.removed_fields.get(name.text):
             return checker.error("unknown-member", message, name, related=[(removed, "removed under these options")])
     guess = nearest(name.text, struct.by_name)
-    note = f"its fields are {quoted(struct.by_name)}" if struct.fields and not guess else None
-    return checker.error("unknown-member", message, name, note=note, replacement=guess)
+    listing = f"its fields are {quoted(struct.by_name)}" if struct.fields and not guess else None
+    return checker.error("unknown-member", message, name, note=listing, replacement=guess)
 
 
 def _swizzle(checker: Checker, base: Value, node: ast.Member) -> Value:

@@ -85,8 +85,8 @@ def _word(*words: str) -> Reader:
 
 
 def _stage(checker: Checker, attribute: ast.Attribute) -> str:
-    word = _word(*STAGES, *STAGE_SYNONYMS)(checker, attribute)
-    return STAGE_SYNONYMS.get(word, word)  # type: ignore[no-any-return]
+    word: str = _word(*STAGES, *STAGE_SYNONYMS)(checker, attribute)
+    return STAGE_SYNONYMS.get(word, word)
 
 
 def _version(checker: Checker, attribute: ast.Attribute) -> str:

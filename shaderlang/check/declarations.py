@@ -74,11 +74,11 @@ def meaning(session: Session, item: Item) -> Meaning:
 
 
 def constant(checker: expressions.Checker, node: ast.Binding) -> Constant:
-    type = node.type and typenames.plain_type(checker, node.type, f"`{node.name.text}`")
+    type = typenames.plain_type(checker, node.type, f"`{node.name.text}`") if node.type else None
     if node.value is None:
         assert type
         return Constant(type, type.default)
-    return checker.constant(node.value, type, node.type and (node.type, "because of this type"))
+    return checker.constant(node.value, type, (node.type, "because of this type") if node.type else None)
 
 
 def interned(value: Constant) -> Constant:

@@ -114,8 +114,8 @@ def _inferred(
         type = _value_type(checker.session, item, parameter, known)
         for candidate in candidates:
             if isinstance(candidate, ConstArgument) and (
-                candidate.type is type or (type.is_integer and candidate.type.scalar.is_integer)
-            ):  # type: ignore[union-attr]
+                candidate.type is type or (type.is_integer and candidate.type in (U32, types.I32))
+            ):
                 return ConstArgument(type, arithmetic.narrow(type, candidate.data))
     elif options := [candidate for candidate in candidates if isinstance(candidate, Type)]:
         for option in options:
@@ -269,7 +269,7 @@ def impl(session: Session, item: Item) -> Impl:
 
 def _declaration(type: Type) -> Item | None:
     origin = getattr(type, "origin", None)
-    return origin.item if isinstance(origin, StructOrigin) else origin if isinstance(type, Enum) else None  # type: ignore[return-value]
+    return origin.item if isinstance(origin, StructOrigin) else origin if isinstance(type, Enum) else None
 
 
 def _home(type: Type) -> Namespace | None:

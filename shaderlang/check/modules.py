@@ -44,7 +44,8 @@ class Item:
         if isinstance(node, ast.Import):
             last = node.path.text.rpartition(".")[2]
             return node.alias or ast.Name(node.source, node.path.end - len(last), node.path.end, last)
-        name: ast.Name = node.path if isinstance(node, ast.Module) else node.name  # type: ignore[attr-defined]
+        name = node.path if isinstance(node, ast.Module) else getattr(node, "name", None)
+        assert name
         return name
 
     def has_attribute(self, name: str) -> bool:

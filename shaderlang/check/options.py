@@ -104,7 +104,7 @@ def _type(session: Session, item: Item) -> Type | Item:
 @query
 def _default(session: Session, item: Item) -> Choice | None:
     assert isinstance(item.node, ast.Option)
-    return item.node.value and _written(session, item, item.node.value)
+    return _written(session, item, item.node.value) if item.node.value else None
 
 
 def _written(session: Session, item: Item, node: ast.Expression) -> Choice:

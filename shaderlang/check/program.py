@@ -9,6 +9,7 @@ from contextlib import suppress
 from shaderlang import limits
 from shaderlang.check import attributes, declarations, expressions, functions, generics, names, options
 from shaderlang.check.functions import CheckedBody
+from shaderlang.check.meanings import Bindings
 from shaderlang.check.modules import Item, Module, Namespace, find_attribute
 from shaderlang.check.options import Option
 from shaderlang.check.origins import Instance
@@ -298,7 +299,7 @@ def _function_roots(signatures: Sequence[Signature]) -> Roots:
     return Roots([each for each in signatures if each not in uncalled], uncalled, entry_points)
 
 
-def _method_roots(session: Session, owner: Item, bindings: generics.Bindings) -> Roots:
+def _method_roots(session: Session, owner: Item, bindings: Bindings) -> Roots:
     signatures = []
     for method in generics.methods_of(session, owner).values():
         assert isinstance(method.node, ast.Function)

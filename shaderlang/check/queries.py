@@ -13,10 +13,9 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-import attr
-
 from shaderlang import limits
 from shaderlang.diagnostics import Diagnostic, Label, Report, Reported
+from shaderlang.records import changed
 from shaderlang.source import Span
 
 P = ParamSpec("P")
@@ -155,7 +154,7 @@ class Session(Report):
             for each in dict.fromkeys(diagnostic for answer in inherited for diagnostic in answer.diagnostics):
                 is_inside = each.span.source is within.source and within.start <= each.span.start < within.end
                 is_explained = each.severity == "warning" or not is_inside or len(each.related) > 3
-                self.diagnostics.append(each if is_explained else attr.evolve(each, related=(*each.related, cause)))
+                self.diagnostics.append(each if is_explained else changed(each, related=(*each.related, cause)))
 
     @contextmanager
     def quietly(self) -> Iterator[None]:

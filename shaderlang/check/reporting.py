@@ -5,12 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 
-import attr
-
 from shaderlang import limits
 from shaderlang.check.attributes import warning_code
 from shaderlang.check.modules import Module, header_of
 from shaderlang.diagnostics import Diagnostic
+from shaderlang.records import changed
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 
@@ -71,4 +70,4 @@ def _with_import_chain(diagnostic: Diagnostic, importers: Mapping[Source, Span])
         line, column = statement.source.position(statement.start)
         notes.append(f"`{source.name}` is imported at {statement.source.path}:{line}:{column}")
         source = statement.source
-    return attr.evolve(diagnostic, notes=(*diagnostic.notes, *notes)) if notes else diagnostic
+    return changed(diagnostic, notes=(*diagnostic.notes, *notes)) if notes else diagnostic

@@ -293,7 +293,7 @@ class BodyChecker(Checker):
             promise = (function.result or function.name, "because of this result type")
             if not node.value and result is not VOID:
                 raise self.error("invalid-return", f"this must return a `{result}`", node, related=[promise])
-            self.emit(tree.Return(node, node.value and self.typed(node.value, result, promise)))
+            self.emit(tree.Return(node, self.typed(node.value, result, promise) if node.value else None))
         finally:
             self.is_reachable = False
 

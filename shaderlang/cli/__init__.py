@@ -71,9 +71,7 @@ def main(argv: Sequence[str]) -> int:
             import traceback
 
             traceback.print_exc()
-        complain(
-            f"a fault of the compiler ({type(error).__name__}); please report it, with the shader and what `--debug` shows"
-        )
+        complain(f"a fault of the compiler ({type(error).__name__}); please report it, with what `--debug` shows")
         return COMPILER_FAULT
 
 

@@ -79,11 +79,11 @@ def report(diagnostics: Iterable[Diagnostic], arguments: Namespace) -> int:
     if not found:
         return DONE
     if getattr(arguments, "warnings_are_errors", False):
-        import attr
+        from shaderlang.records import changed
 
         note = "`-Werror` makes this warning an error"
         found = [
-            attr.evolve(each, severity="error", notes=(*each.notes, note)) if each.severity == "warning" else each
+            changed(each, severity="error", notes=(*each.notes, note)) if each.severity == "warning" else each
             for each in found
         ]
     for line in dict.fromkeys(_lines(found, getattr(arguments, "diagnostics", "human"))):

@@ -117,7 +117,7 @@ def _rounding(function: Callable[[float], int]) -> Callable[[float], float]:
     return lambda x: math.copysign(function(x), x) if math.isfinite(x) else x
 
 
-floor, ceil, trunc, round_even = map(_rounding, (math.floor, math.ceil, math.trunc, round))
+floor, ceil, trunc, round_even = _rounding(math.floor), _rounding(math.ceil), _rounding(math.trunc), _rounding(round)
 sqrt = total(math.sqrt)
 
 

@@ -111,6 +111,7 @@ _OPERATORS: dict[str, Callable[..., Data]] = {
     "negate": operator.neg,
     **COMPARISONS,
 }
+_apply: Data
 for _name, _apply in _OPERATORS.items():
     _operation(_name, "", _componentwise(_apply))
 _operation("%", "", _typed(a.remainder))
@@ -395,8 +396,8 @@ ATOMIC_UPDATES: dict[str, tuple[str, Callable[..., int], str]] = {
         "Stores `desired` if the value is `expected`, and gives the old value.",
     ),
 }
-for _name, (_, _, _text) in ATOMIC_UPDATES.items():
-    _operation(f"atomic.{_name}", _text, None, purity="effect", writes=0)
+for _name, _update in ATOMIC_UPDATES.items():
+    _operation(f"atomic.{_name}", _update[-1], None, purity="effect", writes=0)
 
 #: The parameters of each method of images, after any sampler and before any `offset`.
 IMAGE_METHODS = {

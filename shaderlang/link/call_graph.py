@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 
 from shaderlang.diagnostics import Label, Report
 from shaderlang.ir.tree import Function, Signature
@@ -42,9 +43,7 @@ def reached_from(start: Signature, functions: Functions) -> list[Function]:
 
 def check_recursion(report: Report, functions: Functions) -> None:
     def refuse(cycle: list[Signature]) -> None:
-        calls = [
-            (functions[a].summary.callees[b], f"`{a.name}` calls `{b.name}`") for a, b in zip(cycle[:5], cycle[1:])
-        ]
+        calls = [(functions[a].summary.callees[b], f"`{a.name}` calls `{b.name}`") for a, b in pairwise(cycle[:6])]
         closing = functions[cycle[-1]].summary.callees[cycle[0]]
         note = "a GPU has no call stack; write a loop instead"
         report.error("recursion", f"`{cycle[0].name}` calls itself", closing, related=calls, note=note)

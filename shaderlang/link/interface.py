@@ -80,7 +80,8 @@ class _Side:
         is_single = "patch" in written or ("builtin" in written and not BUILTINS[written["builtin"]].is_per_vertex)
         if self.stage in _TAKES_VERTICES and isinstance(type, Array) and not is_single:
             self._check_vertex_count(type.length, parameter.span)
-            type, self._vertices = type.element, type.length
+            self._vertices = type.length
+            type = type.element
         self._add("" if isinstance(type, Struct) else parameter.name, type, written, parameter.span, ())
 
     def _check_vertex_count(self, count: int, span: Span) -> None:
@@ -228,7 +229,7 @@ class _Side:
                 self._refuse(
                     f"there are only {MOST_TARGETS} colour targets, at locations 0 to {MOST_TARGETS - 1}", span
                 )
-            elif variable.location + count > limits.LOCATIONS:
+            elif count > limits.LOCATIONS or variable.location + count > 2**32:
                 self.session.over_limit("this needs more locations than", limits.LOCATIONS, span)
         self._check_dual_source(located)
 

@@ -378,7 +378,7 @@ def arms(chain: If) -> Iterator[tuple[Expression | None, Statement]]:
 def documentation(declaration: Declaration) -> str:
     """The `///` lines above a declaration and its attributes."""
     source = declaration.source
-    number, column = source.position((declaration.attributes or [declaration])[0].start)
+    number, column = source.position(declaration.attributes[0].start if declaration.attributes else declaration.start)
     if source.line(number)[: column - 1].strip(" \t["):
         return ""
     lines = []

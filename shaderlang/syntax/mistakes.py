@@ -68,8 +68,8 @@ def _bad_token(mistake: Mistake, report: Report) -> bool:
             report.error("invalid-string", "this string is not closed on its line", span)
     elif mistake.kind() == INVALID and text not in FOREIGN_SYNTAX:
         shown = f"`{text}`" if text.isascii() and text.isprintable() else f"U+{ord(text):04X}"
-        note = None if text.isascii() else "outside comments and strings, SL is written in ASCII"
-        report.error("invalid-character", f"unexpected character {shown}", span, note=note)
+        why = None if text.isascii() else "outside comments and strings, SL is written in ASCII"
+        report.error("invalid-character", f"unexpected character {shown}", span, note=why)
     elif mistake.kind(-1) == "NUMBER" and mistake.kind() in ("NAME", "NUMBER") and not mistake.gap():
         number = mistake.text(-1)
         help = "numbers look like `12`, `12u`, `0xFF`, `0b101`, `1.5`, `1.5f` or `1e-3`"

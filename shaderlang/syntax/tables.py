@@ -81,5 +81,5 @@ def make(grammar: str) -> Tables:
     return Tables(grammar, states, rules, table.start_states["start"], sorted(literals.values()), patterns, ignored)
 
 
-def _absent(is_empty: list[bool]) -> tuple[int, ...]:
+def _absent(is_empty: tuple[bool, ...]) -> tuple[int, ...]:
     return tuple(place for place, empty in enumerate(is_empty) if empty)

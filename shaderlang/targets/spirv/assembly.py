@@ -19,12 +19,13 @@ def _names(enumeration: type) -> dict[int, str]:
 
 
 _OPS = _names(spec.Op)
-_FORMATS = "Unknown Rgba32f Rgba16f R32f Rgba8 Rgba8Snorm Rg32f Rg16f R11fG11fB10f R16f Rgba16 Rgb10A2 Rg16 Rg8 R16 R8 \
-Rgba16Snorm Rg16Snorm Rg8Snorm R16Snorm R8Snorm Rgba32i Rgba16i Rgba8i R32i Rg32i Rg16i Rg8i R16i R8i Rgba32ui Rgba16ui \
-Rgba8ui R32ui Rgb10a2ui Rg32ui Rg16ui Rg8ui R16ui R8ui"
+_FORMAT_NAMES = {"r11f_g11f_b10f": "R11fG11fB10f", "rgb10_a2": "Rgb10A2", "rgb10_a2ui": "Rgb10a2ui"}
 _WORDS = {
     **{name: _names(each) for name, each in vars(spec).items() if isinstance(each, type)},
-    "ImageFormat": dict(enumerate(_FORMATS.split())),
+    "ImageFormat": {
+        number: _FORMAT_NAMES.get(name, name.capitalize().replace("_snorm", "Snorm"))
+        for name, number in spec.IMAGE_FORMATS.items()
+    },
     "Addressing": {0: "Logical"},
     "Memory": {1: "GLSL450"},
     "Language": {0: "Unknown"},
@@ -65,38 +66,10 @@ _OPERANDS = {
         if name.startswith("Group") and name[-3:] in "Add Mul Min Max"
     },
 }
-_WITHOUT_RESULT = set(
-    [
-        "Capability",
-        "Extension",
-        "MemoryModel",
-        "EntryPoint",
-        "ExecutionMode",
-        "Source",
-        "SourceContinued",
-        "Name",
-        "MemberName",
-        "Line",
-        "Decorate",
-        "MemberDecorate",
-        "FunctionEnd",
-        "Store",
-        "AtomicStore",
-        "ImageWrite",
-        "ControlBarrier",
-        "EmitVertex",
-        "EndPrimitive",
-        "SelectionMerge",
-        "LoopMerge",
-        "Branch",
-        "BranchConditional",
-        "Switch",
-        "Return",
-        "ReturnValue",
-        "Kill",
-        "TerminateInvocation",
-        "Unreachable",
-    ]
+_WITHOUT_RESULT = frozenset(
+    "Capability Extension MemoryModel EntryPoint ExecutionMode Source SourceContinued Name MemberName Line Decorate "
+    "MemberDecorate FunctionEnd Store AtomicStore ImageWrite ControlBarrier EmitVertex EndPrimitive SelectionMerge "
+    "LoopMerge Branch BranchConditional Switch Return ReturnValue Kill TerminateInvocation Unreachable".split()
 )
 _WITHOUT_TYPE = ("Type", "Label", "String", "ExtInstImport")
 _FLOATS = {16: (F16, 10), 32: (F32, 23), 64: (F64, 52)}

@@ -15,7 +15,7 @@ from shaderlang.source import Source, Span
 from shaderlang.targets import Settings
 from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.function import emit_function
-from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Words, encode, string, to_bytes
+from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words, encode, string, to_bytes
 from shaderlang.targets.spirv.pool import Pool
 from shaderlang.targets.spirv.spec import MAGIC, Capability, Decoration, Op
 
@@ -159,7 +159,7 @@ class _Module:
             declarations,
             *[code.words for code in self.codes],
         )
-        ids = dict(zip(chain(self.globals, *[code.results for code in self.codes]), count(1)))
+        ids: dict[Word, Word] = dict(zip(chain(self.globals, *[code.results for code in self.codes]), count(1)))
         if len(ids) >= _MOST_IDS:
             raise TooLarge
         return [MAGIC, self.pool.version, 0, len(ids) + 1, 0, *map(ids.get, words, words)]

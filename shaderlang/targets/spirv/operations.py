@@ -75,41 +75,11 @@ EXTENDED: dict[str, tuple[int, ...]] = {
         for name, instruction in {
             **{
                 name: getattr(Glsl, name.capitalize())
-                for name in [
-                    "sin",
-                    "cos",
-                    "tan",
-                    "asin",
-                    "acos",
-                    "atan",
-                    "sinh",
-                    "cosh",
-                    "tanh",
-                    "asinh",
-                    "acosh",
-                    "atanh",
-                    "atan2",
-                    "pow",
-                    "exp",
-                    "exp2",
-                    "log",
-                    "log2",
-                    "sqrt",
-                    "floor",
-                    "ceil",
-                    "trunc",
-                    "fract",
-                    "step",
-                    "fma",
-                    "ldexp",
-                    "length",
-                    "distance",
-                    "cross",
-                    "normalize",
-                    "reflect",
-                    "refract",
-                    "determinant",
-                ]
+                for name in (
+                    "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh atan2 pow exp exp2 log log2 sqrt "
+                    "floor ceil trunc fract step fma ldexp length distance cross normalize reflect refract "
+                    "determinant"
+                ).split()
             },
             # `Round` may take a tie either way.
             "round": Glsl.RoundEven,

@@ -1,4 +1,4 @@
-"""The numbers that the SPIR-V specification gives to what this compiler uses. A test compares them with Khronos' grammar."""
+"""The numbers of the SPIR-V specification that this compiler uses. A test holds them to Khronos' grammar."""
 
 from shaderlang.ir import types
 

@@ -31,7 +31,7 @@ _MOST_SPECULATED = 8
 
 class ValueEmitter(ValueVisitor[Instruction]):
     def __init__(self, builder: Builder) -> None:
-        self.builder = builder
+        self.builder: Builder = builder
         self.pool = builder.pool
         self.memory = Memory(builder)
         #: The locals that are indexed at run time.

@@ -1,0 +1,1 @@
+"""What editors use: the Pygments lexer and the language server."""
