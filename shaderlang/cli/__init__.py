@@ -6,7 +6,8 @@ import argparse
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from shaderlang.version import __version__
@@ -16,12 +17,29 @@ DONE, SHADER_ERRORS, WRONG_USAGE, COMPILER_FAULT, INTERRUPTED = 0, 1, 2, 70, 130
 COMMANDS = {
     "compile": "compile shaders",
     "check": "report the errors and warnings of shaders and modules",
+    "build": "compile every variant of the shaders of a project",
+    "reflect": "describe a shader to its host, as JSON or as C, Rust or Python",
+    "layout": "show the offsets and padding of a shader's buffers",
+    "test": "run `[test]` functions",
+    "preview": "draw a shader into an image",
+    "fmt": "format source files",
+    "lsp": "run the language server",
     "explain": "say more about the code of an error or a warning",
 }
 
 
 class UsageError(Exception):
     """The command line asks for something that cannot be done."""
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Around the imports of an optional dependency."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f'in a clone of shaderlang, run `pip install ".[{extra}]"`'
+        raise UsageError(f"this needs `{error.name}`, from the `{extra}` extra; {advice}") from None
 
 
 class _Formatter(argparse.HelpFormatter):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from shaderlang.ir.types import BOOL, F32, I32, U32, Type, array, vector
 from shaderlang.records import record
@@ -24,8 +25,42 @@ IMPLIED_ATTRIBUTES: dict[str, dict[str, object]] = {
     "tess_eval": {"spacing": "equal", "winding": "ccw"},
     "geom": {"invocations": 1},
 }
+#: The words of each attribute that sets fixed-function state. They stand on a pipeline or a vertex entry point.
+STATE_WORDS = {
+    "cull": "none front back".split(),
+    "front_face": "ccw cw".split(),
+    "depth_test": "never less equal less_or_equal greater not_equal greater_or_equal always less_equal greater_equal".split(),
+    "topology": (
+        "point_list line_list line_strip triangle_list triangle_strip triangle_fan line_list_with_adjacency "
+        "line_strip_with_adjacency triangle_list_with_adjacency triangle_strip_with_adjacency patch_list"
+    ).split(),
+}
+STATE_ATTRIBUTES = (*STATE_WORDS, "depth_store")
 MOST_TARGETS = 8
 MOST_PATCH_VERTICES = 32
+
+
+class VertexFormat(NamedTuple):
+    #: `uint`, `sint`, `unorm`, `snorm` or `float`.
+    encoding: str
+    components: int
+    #: In bytes.
+    size: int
+
+
+def _vertex_formats() -> dict[str, VertexFormat]:
+    widths = {"uint": (8, 16, 32), "sint": (8, 16, 32), "unorm": (8, 16), "snorm": (8, 16), "float": (16, 32, 64)}
+    formats = {
+        f"{encoding}{bits}{f'x{count}' if count > 1 else ''}": VertexFormat(encoding, count, bits * count // 8)
+        for encoding in widths
+        for bits in widths[encoding]
+        for count in ((1, 2, 3, 4) if bits >= 32 else (1, 2, 4))
+    }
+    return formats | dict.fromkeys(["unorm10_10_10_2", "unorm8x4_bgra"], VertexFormat("unorm", 4, 4))
+
+
+#: WebGPU's, and their like for `f64`.
+VERTEX_FORMATS = _vertex_formats()
 
 
 @record

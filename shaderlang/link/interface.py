@@ -51,7 +51,7 @@ def interface_of(session: Session, signature: Signature) -> Interface:
     outputs.number()
     present = {variable.path[-1] for variable in inputs.variables + outputs.variables if variable.path}
     skipped = [field for field in inputs.skipped + outputs.skipped if field not in present]
-    return Interface(inputs.variables, outputs.variables, skipped)
+    return Interface(inputs.variables, outputs.variables, skipped, [], {})
 
 
 class _Side:

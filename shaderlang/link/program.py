@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from shaderlang.check.options import Option
 from shaderlang.ir.stages import IMPLIED_ATTRIBUTES
@@ -41,11 +41,53 @@ class StageVariable:
 
 
 @record
+class VertexAttribute:
+    """One location of a vertex input. A matrix or an array has several."""
+
+    input: StageVariable
+    location: int
+    offset: int
+    #: A key of `ir.stages.VERTEX_FORMATS`.
+    format: str
+
+
+@record
+class VertexBuffer:
+    #: The struct parameter's; empty for the buffer of the loose parameters.
+    name: str
+    stride: int
+    rate: Literal["vertex", "instance"]
+    #: How many instances share one element.
+    divisor: int
+    attributes: Sequence[VertexAttribute]
+
+
+class BlendEquation(NamedTuple):
+    """In Vulkan's words, in lower case."""
+
+    op: str
+    src: str
+    dst: str
+
+
+@record
+class Blend:
+    #: Some of the letters `rgba`.
+    write_mask: str
+    color: BlendEquation
+    alpha: BlendEquation
+
+
+@record
 class Interface:
     inputs: Sequence[StageVariable]
     outputs: Sequence[StageVariable]
     #: Fields that are builtins of other stages.
     skipped: Sequence[Field]
+    #: Of a vertex stage, in the order of their binding numbers.
+    vertex_buffers: Sequence[VertexBuffer]
+    #: Of the targets of a fragment stage that say how they blend.
+    blends: Mapping[StageVariable, Blend]
 
 
 @record

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from shaderlang.diagnostics import Report
-    from shaderlang.link.program import EntryPoint, Program
+    from shaderlang.ir.tree import Variable
+    from shaderlang.link.program import EntryPoint, Program, StageVariable
 
 ENVIRONMENTS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3")
+
+#: The names by which other tools know the stage of a file.
+STAGE_EXTENSIONS = {
+    "vert": "vert",
+    "tess_control": "tesc",
+    "tess_eval": "tese",
+    "geom": "geom",
+    "frag": "frag",
+    "comp": "comp",
+}
 
 
 class Settings(NamedTuple):
@@ -18,6 +29,27 @@ class Settings(NamedTuple):
 
     debug: bool = False
     target_env: str = "vulkan1.1"
+    #: `None` leaves it to the target.
+    glsl_version: int | None = None
+    flip_y: bool = False
+    #: `gl` turns depths of 0..1 into -1..1.
+    depth_range: str | None = None
+
+
+class Slot(NamedTuple):
+    """How the host finds a resource on one target."""
+
+    name: str
+    slot: int | None
+    #: Further keys for the reflection, such as the name and slot of a sampler that was split off.
+    more: Mapping[str, object] | None = None
+
+
+class Naming(NamedTuple):
+    entry_points: Mapping[EntryPoint, str]
+    resources: Mapping[Variable, Slot]
+    #: The names of inputs and outputs, on targets that bind them by name.
+    stage_variables: Mapping[StageVariable, str] | None = None
 
 
 class Backend(Protocol):
@@ -29,16 +61,26 @@ class Backend(Protocol):
         The result depends only on the entry points and on the numbers of the resources.
         """
 
+    def naming(self, program: Program) -> Naming:
+        """What `emit` calls the things that the host must find, whichever entry points it is given."""
+
 
 class Target(NamedTuple):
     #: `module:class`, under this package.
     backend: str
     extension: str
+    #: Whether each entry point is an output of its own.
+    is_per_entry: bool = False
 
     def start(self, settings: Settings) -> Backend:
         module, _, name = self.backend.partition(":")
         backend: Backend = getattr(import_module(f"{__name__}.{module}"), name)(settings)
         return backend
+
+    def file_name(self, stem: str, entry: EntryPoint) -> str:
+        """`material.spv`, or for the one entry point of a file `material.Fragment.frag.glsl`."""
+        parts = [entry.name, STAGE_EXTENSIONS[entry.stage]] if self.is_per_entry else []
+        return ".".join([stem, *parts, self.extension])
 
 
 TARGETS = {

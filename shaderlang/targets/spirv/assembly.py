@@ -20,12 +20,11 @@ def _names(enumeration: type) -> dict[int, str]:
 
 _OPS = _names(spec.Op)
 _FORMAT_NAMES = {"r11f_g11f_b10f": "R11fG11fB10f", "rgb10_a2": "Rgb10A2", "rgb10_a2ui": "Rgb10a2ui"}
+_FORMATS = {number: name.capitalize().replace("_snorm", "Snorm") for name, number in spec.IMAGE_FORMATS.items()}
+_FORMATS |= {spec.IMAGE_FORMATS[name]: spelling for name, spelling in _FORMAT_NAMES.items()}
 _WORDS = {
     **{name: _names(each) for name, each in vars(spec).items() if isinstance(each, type)},
-    "ImageFormat": {
-        number: _FORMAT_NAMES.get(name, name.capitalize().replace("_snorm", "Snorm"))
-        for name, number in spec.IMAGE_FORMATS.items()
-    },
+    "ImageFormat": _FORMATS,
     "Addressing": {0: "Logical"},
     "Memory": {1: "GLSL450"},
     "Language": {0: "Unknown"},

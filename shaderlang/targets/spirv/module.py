@@ -12,7 +12,7 @@ from shaderlang.ir.types import Image, innermost
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes.stage_variables import StageVariables
 from shaderlang.source import Source, Span
-from shaderlang.targets import Settings
+from shaderlang.targets import Naming, Settings, Slot
 from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.function import emit_function
 from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words, encode, string, to_bytes
@@ -34,6 +34,10 @@ class Binary:
 
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
         return to_bytes(self.words(program, entry_points, report))
+
+    def naming(self, program: Program) -> Naming:
+        resources = {variable: Slot(variable.name, each.binding) for variable, each in program.resources.items()}
+        return Naming({entry: entry.name for entry in program.entry_points}, resources)
 
     def words(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> list[int]:
         for variable in program.resources:
@@ -162,7 +166,8 @@ class _Module:
         ids: dict[Word, Word] = dict(zip(chain(self.globals, *[code.results for code in self.codes]), count(1)))
         if len(ids) >= _MOST_IDS:
             raise TooLarge
-        return [MAGIC, self.pool.version, 0, len(ids) + 1, 0, *map(ids.get, words, words)]
+        numbered: Words = list(map(ids.get, words, words))
+        return [MAGIC, self.pool.version, 0, len(ids) + 1, 0, *numbered]
 
 
 def _is_writable(variable: Variable) -> bool:
