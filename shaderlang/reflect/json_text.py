@@ -1,0 +1,33 @@
+"""JSON that people can read and compare: what fits on a line stays on one."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+#: An object of the reflection, as `json.loads` gives it.
+Json = dict[str, Any]
+
+_WIDTH = 120
+_INDENT = "  "
+_one_line = json.JSONEncoder(allow_nan=False, check_circular=False).encode
+
+
+def render(value: object, depth: int) -> str:
+    """The text of a value that stands `depth` levels in, less the indentation of its first line."""
+    if not isinstance(value, (dict, list)):
+        return _one_line(value)
+    parts = value.values() if isinstance(value, dict) else value
+    if not any(isinstance(part, list) and part and isinstance(part[0], dict) for part in parts):
+        line = _one_line(value)
+        if len(line) <= _WIDTH or not any(isinstance(part, (dict, list)) for part in parts):
+            return line
+    if isinstance(value, list):
+        return enclosed("[]", [render(part, depth + 1) for part in value], depth)
+    return enclosed("{}", [f"{_one_line(key)}: {render(part, depth + 1)}" for key, part in value.items()], depth)
+
+
+def enclosed(brackets: str, items: Iterable[str], depth: int) -> str:
+    """Rendered items, one on each line."""
+    start = f"\n{_INDENT * (depth + 1)}"
+    body = f",{start}".join(items)
+    return f"{brackets[0]}{start}{body}\n{_INDENT * depth}{brackets[1]}" if body else brackets

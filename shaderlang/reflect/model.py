@@ -1,0 +1,202 @@
+"""The reflection of a linked program. docs/reflection.md describes its keys."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+
+from shaderlang import limits
+from shaderlang.check.options import Choice, Option
+from shaderlang.ir.stages import STAGES, STATE_ATTRIBUTES
+from shaderlang.ir.types import Array, Image, Struct, Type, innermost
+from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable, VertexBuffer
+from shaderlang.reflect import values
+from shaderlang.reflect.json_text import Json, enclosed, render
+from shaderlang.targets import Naming
+
+FORMAT = 1
+
+#: The key for each attribute of an entry point that a host may need.
+_SETTINGS = {
+    **{
+        name: name
+        for name in "workgroup depth_write early_fragment_tests output_vertices domain spacing winding".split()
+    },
+    "input": "input_primitive",
+    "output": "output_primitive",
+    **{name: name for name in ("max_vertices", "invocations", *STATE_ATTRIBUTES)},
+}
+#: A shader may spell these either way; a host meets only Vulkan's.
+_VULKAN_WORDS = {"less_equal": "less_or_equal", "greater_equal": "greater_or_equal"}
+#: How far in an entry point, a resource or an option stands.
+_DEPTH = 2
+
+
+class Reflector:
+    """Variants share most of their parts, so the text of each is kept for as long as the checker's memo."""
+
+    def __init__(self) -> None:
+        self._pieces: dict[object, str] = {}
+
+    def data(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> Json:
+        """A fresh copy, which the caller may change. `namings` is keyed by target."""
+        found: Json = json.loads(self.text(program, entry_points, namings))
+        return found
+
+    def text(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> str:
+        with limits.deep_stack:
+            lists = {
+                "entry_points": [self._entry_point(entry, namings) for entry in entry_points],
+                "resources": [self._resource(each, entry_points, namings) for each in program.resources.values()],
+                "options": [self._option(option) for option in program.options],
+            }
+        items = [f'"{key}": {enclosed("[]", pieces, 1)}' for key, pieces in lists.items()]
+        return enclosed("{}", [f'"format": {FORMAT}', *items], 0) + "\n"
+
+    def _keep(self, key: object, piece: Json) -> str:
+        return self._pieces.setdefault(key, render(piece, _DEPTH))
+
+    def _entry_point(self, entry: EntryPoint, namings: Mapping[str, Naming]) -> str:
+        key: tuple[object, ...] = (entry,)
+        for target, naming in namings.items():
+            key += (target, naming.entry_points.get(entry))
+            if naming.stage_variables:
+                key += tuple(map(naming.stage_variables.get, [*entry.interface.inputs, *entry.interface.outputs]))
+        return self._pieces.get(key) or self._keep(key, _entry_point(entry, namings))
+
+    def _resource(self, resource: Resource, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> str:
+        variable = resource.variable
+        stages = [entry.stage for entry in entry_points if variable in entry.globals]
+        key: tuple[object, ...] = (variable, resource.set, resource.binding, *stages)
+        for target, naming in namings.items():
+            if slot := naming.resources.get(variable):
+                key += (target, slot.name, slot.slot, slot.more and repr(slot.more))
+        return self._pieces.get(key) or self._keep(key, _resource(resource, stages, namings))
+
+    def _option(self, option: Option) -> str:
+        return self._pieces.get(option) or self._keep(option, _option(option))
+
+
+def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
+    found: Json = {"name": entry.name, "stage": entry.stage, **values.declaration_doc(entry.function.signature.origin)}
+    if names := {target: each.entry_points[entry] for target, each in namings.items() if entry in each.entry_points}:
+        found["emitted_name"] = names
+    settings = entry.settings
+    for attribute, key in _SETTINGS.items():
+        if attribute in settings:
+            found[key] = _VULKAN_WORDS.get(settings[attribute], settings[attribute])
+
+    found |= {"inputs": [], "outputs": [], "builtins": []}
+    ports = entry.interface
+    for direction, variables, used in [("input", ports.inputs, entry.inputs), ("output", ports.outputs, entry.outputs)]:
+        for variable in variables:
+            port = _stage_variable(variable, variable in used, namings)
+            if blend := ports.blends.get(variable):
+                equations = {"color": blend.color._asdict(), "alpha": blend.alpha._asdict()}
+                port["blend"] = {"write_mask": blend.write_mask, **equations}
+            if variable.builtin:
+                found["builtins"].append(port | {"direction": direction})
+            else:
+                found[f"{direction}s"].append(port)
+    if entry.stage == "vert":
+        found["vertex_buffers"] = [_vertex_buffer(*each) for each in enumerate(ports.vertex_buffers)]
+    return found
+
+
+def _stage_variable(variable: StageVariable, is_used: bool, namings: Mapping[str, Naming]) -> Json:
+    found: Json = {"name": variable.name, "type": variable.type.name}
+    found |= {"builtin": variable.builtin} if variable.builtin else {"location": variable.location}
+    found |= {"used": is_used, **values.shape(variable.type)}
+    optional = {
+        "interpolation": variable.interpolation,
+        "sampling": variable.sampling,
+        "patch": variable.is_patch,
+        "vertices": variable.vertices,
+        "blend_index": variable.attributes.get("blend_index"),
+        "invariant": variable.attributes.get("invariant"),
+        "emitted_name": {
+            target: naming.stage_variables[variable]
+            for target, naming in namings.items()
+            if naming.stage_variables and variable in naming.stage_variables
+        },
+    }
+    found |= {key: each for key, each in optional.items() if each}
+    is_declared = variable.path or variable.parameter
+    return found | (values.notes(variable.span, variable.attributes) if is_declared else {})
+
+
+def _vertex_buffer(binding: int, buffer: VertexBuffer) -> Json:
+    found: Json = {"name": buffer.name}
+    parameter = buffer.attributes[0].input.parameter if buffer.name and buffer.attributes else None
+    if parameter and isinstance(parameter.type, Struct):
+        found["type"] = parameter.type.name
+    attributes = [
+        {"name": each.input.name, "location": each.location, "offset": each.offset, "format": each.format}
+        for each in buffer.attributes
+    ]
+    rate = {"rate": buffer.rate, "divisor": buffer.divisor}
+    return found | {"binding": binding, "stride": buffer.stride, **rate, "attributes": attributes}
+
+
+def _resource(resource: Resource, stages: Sequence[str], namings: Mapping[str, Naming]) -> Json:
+    variable = resource.variable
+    type, inner = variable.type, innermost(variable.type)
+    kind = inner.kind if isinstance(inner, Image) else inner.name if variable.space == "handle" else variable.space
+    found: Json = {
+        "name": variable.name,
+        "kind": kind,
+        "type": type.name,
+        "set": resource.set,
+        "binding": resource.binding,
+        "count": _descriptor_count(type),
+        "used": bool(stages),
+        "stages": [stage for stage in STAGES if stage in stages],
+        **values.notes(variable.span, variable.attributes),
+    }
+    for target, naming in namings.items():
+        if slot := naming.resources.get(variable):
+            for key, each in {"emitted_name": slot.name, "slot": slot.slot, **(slot.more or {})}.items():
+                found.setdefault(key, {})[target] = each
+    if variable.layout:
+        found |= {"access": variable.access, "layout": variable.layout.rule, **values.contents(variable.layout)}
+        found.setdefault("members", [])
+    elif isinstance(inner, Image):
+        found["image"] = _image(inner)
+        found |= {"access": inner.access} if inner.access else {}
+    elif variable.space == "primitive":
+        found |= values.shape(type)
+    return found
+
+
+def _descriptor_count(type: Type) -> int:
+    return type.length * _descriptor_count(type.element) if isinstance(type, Array) and type.is_resource else 1
+
+
+def _image(image: Image) -> Json:
+    return {
+        "dimension": image.shape.dimension,
+        "arrayed": image.shape.is_arrayed,
+        "multisampled": image.shape.is_multisampled,
+        "depth": image.is_depth,
+        "scalar": image.component.name,
+        **({"format": image.format} if image.format else {}),
+    }
+
+
+def _option(option: Option) -> Json:
+    found: Json = {"name": option.name, "type": option.type_name, "value": _choice(option.value)}
+    if option.default:
+        found["default"] = _choice(option.default)
+    if option.values is not None:
+        found["values"] = [_choice(each) for each in option.values]
+    if "requires" in option.attributes:
+        found["requires"] = " ".join(option.attributes["requires"].spelling.split())
+    if option.specialization:
+        found["constant_id"] = option.attributes["constant_id"]
+    if isinstance(option.type, Type):
+        found |= values.shape(option.type)
+    return found | values.declaration_doc(option.item) | values.labels(option.attributes)
+
+
+def _choice(choice: Choice) -> object:
+    return choice[0] if isinstance(choice, tuple) else values.value(choice.type, choice.data)

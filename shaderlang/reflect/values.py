@@ -1,0 +1,135 @@
+"""Types, their values, and what the author wrote about them, as the reflection gives them."""
+
+from __future__ import annotations
+
+import math
+
+from shaderlang.check.modules import Item
+from shaderlang.check.origins import Instance, StructOrigin
+from shaderlang.ir import arithmetic
+from shaderlang.ir.layout import Layout
+from shaderlang.ir.types import (
+    Array,
+    Atomic,
+    Attributes,
+    Data,
+    Enum,
+    Matrix,
+    Repeated,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+)
+from shaderlang.reflect.json_text import Json
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+#: An array that has more elements than this, nested ones counted, leaves out the repeats of its last.
+_MOST_SPELLED_OUT = 1024
+
+
+def value(type: Type, data: Data) -> object:
+    if isinstance(type, Enum):
+        return next((name for name, number in type.members.items() if number == data), data)
+    if isinstance(type, Scalar):
+        if not type.is_float:
+            return data
+        # JSON has no number for these, so they are the strings `inf`, `-inf` and `nan`.
+        return float(arithmetic.spell(type, data)) if math.isfinite(data) else str(data)
+    if isinstance(type, Struct):
+        return {field.name: value(field.type, data[field.index]) for field in type.fields}
+    assert isinstance(type, (Vector, Matrix, Array))
+    count = type.length
+    if _element_count(type) > _MOST_SPELLED_OUT:
+        count = 1 if isinstance(data, Repeated) else count
+        while count > 1 and data[count - 1] is data[count - 2]:
+            count -= 1
+    return [value(type.element, data[index]) for index in range(count)]
+
+
+def _element_count(type: Type) -> int:
+    if isinstance(type, Struct):
+        return sum(_element_count(field.type) for field in type.fields) or 1
+    return type.length * _element_count(type.element) if isinstance(type, Array) else 1
+
+
+def shape(type: Type) -> Json:
+    """What a plain type is made of, so that no host has to parse its name."""
+    found: Json = {}
+    while isinstance(type, Array):
+        found.setdefault("array_lengths", []).append(type.length)
+        type = type.element
+    if isinstance(type, Atomic):
+        found |= {"scalar": type.element.name, "atomic": True}
+    elif isinstance(type.scalar, Enum):
+        found |= {"scalar": "u32", "enum": enum(type.scalar)}
+    elif type.scalar:
+        found["scalar"] = type.scalar.name
+    if isinstance(type, Vector):
+        found["components"] = type.size
+    elif isinstance(type, Matrix):
+        found |= {"columns": type.columns, "rows": type.rows}
+    return found
+
+
+def enum(type: Enum) -> Json:
+    assert isinstance(type.origin, Item) and isinstance(type.origin.node, ast.Enum)
+    members = [
+        {"name": node.name.text, "value": type.members[node.name.text], **_doc(node)}
+        for node in type.origin.node.members
+    ]
+    return {"name": type.name, **declaration_doc(type.origin), "members": members}
+
+
+def contents(layout: Layout) -> Json:
+    """Where the parts of a buffer, or of one member of it, lie."""
+    found: Json = {"size": layout.size, **shape(layout.type)}
+    if isinstance(layout.type, Array):
+        found["array_stride"] = layout.stride
+    while isinstance(layout.type, Array):
+        layout = layout.members[0]
+    inner = layout.type
+    if isinstance(inner, Matrix):
+        found["matrix_stride"] = layout.stride
+    elif isinstance(inner, Struct):
+        found["struct"] = {"name": inner.name, "layout": layout.rule, "size": layout.size}
+        found["struct"] |= declaration_doc(inner.origin) | labels(inner.attributes)
+        found["members"] = [
+            {
+                "name": field.name,
+                "type": field.type.name,
+                "offset": offset,
+                **contents(member),
+                **({} if field.default is None else {"default": value(field.type, field.default)}),
+                **notes(field.span, field.attributes),
+            }
+            for field, offset, member in zip(inner.fields, layout.offsets, layout.members)
+        ]
+    return found
+
+
+def labels(attributes: Attributes) -> Json:
+    """`tag` and `meta`."""
+    found: Json = {"tag": attributes["tag"]} if "tag" in attributes else {}
+    if "meta" in attributes:
+        entries = attributes["meta"].items()
+        found["meta"] = {key: each if isinstance(each, str) else value(each.type, each.data) for key, each in entries}
+    return found
+
+
+def notes(name: Span, attributes: Attributes) -> Json:
+    """`doc`, `tag` and `meta` of a declaration that starts with its name: a field, a parameter or an external."""
+    start = min([span.start for span in attributes.spans.values()], default=name.start)
+    return _doc(ast.Declaration(name.source, start, name.end, ())) | labels(attributes)
+
+
+def declaration_doc(origin: object) -> Json:
+    """`doc` of what the checker made a type, a function or an option from."""
+    item = origin.item if isinstance(origin, (StructOrigin, Instance)) else origin
+    return _doc(item.node) if isinstance(item, Item) and isinstance(item.node, ast.Declaration) else {}
+
+
+def _doc(node: ast.Declaration) -> Json:
+    text = ast.documentation(node)
+    return {"doc": text} if text else {}
