@@ -9,10 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shaderlang.api import Compiler, Shader, compile_file, compile_source
     from shaderlang.diagnostics import CompileError, Diagnostic
+    from shaderlang.project.builder import build
 
-__all__ = ["CompileError", "Compiler", "Diagnostic", "Shader", "__version__", "compile_file", "compile_source"]
+__all__ = ["CompileError", "Compiler", "Diagnostic", "Shader", "__version__", "build", "compile_file", "compile_source"]
 
-_HOMES = {"CompileError": "diagnostics", "Diagnostic": "diagnostics"}
+_HOMES = {"CompileError": "diagnostics", "Diagnostic": "diagnostics", "build": "project.builder"}
 
 
 def __getattr__(name: str) -> object:

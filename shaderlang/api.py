@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import product
 from threading import RLock
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
+from shaderlang import limits
 from shaderlang.check.loading import Content, Loader
+from shaderlang.check.options import python_value, spell
 from shaderlang.compiler import Driver, select
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
+from shaderlang.option_text import OptionValue, option_texts
 from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
 
 Path = str | os.PathLike[str]
-OptionValue = bool | int | float | str | Sequence["OptionValue"]
 
 
 class CheckArguments(TypedDict, total=False):
@@ -28,18 +32,34 @@ class CompileArguments(CheckArguments, total=False):
     entry: str | None
     stage: str | None
     debug: bool
+    link: bool
     target_env: str
+    glsl_version: int | None
+    flip_y: bool
+    depth_range: str | None
 
 
 class Shader:
     """A compiled shader."""
 
-    def __init__(self, code: bytes | str, warnings: list[Diagnostic], dependencies: list[str]) -> None:
+    def __init__(
+        self,
+        code: bytes | str,
+        warnings: list[Diagnostic],
+        dependencies: list[str],
+        reflect: Callable[[], dict[str, Any]],
+    ) -> None:
         #: `bytes` for the target `spv`, else `str`.
         self.code = code
         self.warnings = warnings
         #: The path of the file, and those of all that it imports.
         self.dependencies = dependencies
+        self._reflect = reflect
+
+    @cached_property
+    def reflection(self) -> dict[str, Any]:
+        """What `shc compile --reflect` writes, as Python's data."""
+        return self._reflect()
 
 
 class Compiler:
@@ -68,6 +88,26 @@ class Compiler:
             unit = self._driver.load(os.fspath(path), [*_folders(include), *self._include])
             return self._driver.analyse(unit, option_texts(options)).diagnostics
 
+    def variants(
+        self, path: Path, *, options: Mapping[str, OptionValue] | None = None, include: Iterable[Path] = ()
+    ) -> Iterator[dict[str, OptionValue]]:
+        """The options of every variant that `requires` permits. Those given stay as they are."""
+        fixed = option_texts(options)
+        with self._lock:
+            unit = self._driver.load(os.fspath(path), [*_folders(include), *self._include])
+            ranges = self._driver.option_ranges(unit, fixed)
+            if unit.root.file.errors:
+                raise CompileError(unit.root.file.errors)
+
+        def permitted() -> Iterator[dict[str, OptionValue]]:
+            for choices in product(*[each.values for each in ranges.values()]):
+                with self._lock:
+                    is_permitted = self._driver.permits(unit, fixed | dict(zip(ranges, map(spell, choices))))
+                if is_permitted:
+                    yield {**(options or {}), **dict(zip(ranges, map(python_value, choices)))}
+
+        return permitted()
+
     def _compile(
         self,
         path: str,
@@ -79,19 +119,35 @@ class Compiler:
         entry: str | None = None,
         stage: str | None = None,
         debug: bool = False,
+        link: bool = False,
         target_env: str = "vulkan1.1",
+        glsl_version: int | None = None,
+        flip_y: bool = False,
+        depth_range: str | None = None,
     ) -> Shader:
         _expect("target", target, TARGETS)
         _expect("target_env", target_env, ENVIRONMENTS)
         _expect("stage", stage or "vert", [*STAGES, *STAGE_SYNONYMS])
+        _expect("depth_range", depth_range or "gl", ["gl"])
+        settings = Settings(bool(debug), target_env, glsl_version, bool(flip_y), depth_range)
+        driver = self._driver
         with self._lock:
-            unit = self._driver.load(path, [*_folders(include), *self._include], content)
-            analysis = self._driver.analyse(unit, option_texts(options))
+            unit = driver.load(path, [*_folders(include), *self._include], content)
+            analysis = driver.analyse(unit, option_texts(options), link)
             program = analysis.program
             if program is None:
                 raise CompileError(analysis.diagnostics)
-            code = self._driver.emit(program, select(program, entry, stage), target, Settings(bool(debug), target_env))
-        return Shader(code, analysis.diagnostics, unit.paths[content is not None :])
+            entry_points = select(program, entry, stage)
+            if TARGETS[target].is_per_entry and len(entry_points) > 1:
+                names = quoted(f"{each.name} ({each.stage})" for each in entry_points)
+                raise ValueError(f"`{target}` has one entry point a file; choose among {names} with `entry` or `stage`")
+            code = driver.emit(program, entry_points, target, settings)
+
+        def reflect() -> dict[str, Any]:
+            with self._lock, limits.deep_stack:
+                return driver.reflector.data(program, entry_points, driver.namings(program, [target], settings))
+
+        return Shader(code, analysis.diagnostics, unit.paths[content is not None :], reflect)
 
 
 def compile_file(path: Path, **arguments: Unpack[CompileArguments]) -> Shader:
@@ -102,17 +158,6 @@ def compile_file(path: Path, **arguments: Unpack[CompileArguments]) -> Shader:
 def compile_source(text: str | bytes, name: Path = "shader.sl", **arguments: Unpack[CompileArguments]) -> Shader:
     """As `Compiler().compile_source`."""
     return Compiler().compile_source(text, name, **arguments)
-
-
-def option_texts(options: Mapping[str, OptionValue] | None) -> dict[str, str]:
-    """The values as `-D` would give them."""
-    return {name: _text(value) for name, value in (options or {}).items()}
-
-
-def _text(value: OptionValue) -> str:
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(map(_text, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _folders(include: Path | Iterable[Path]) -> list[str]:

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from shaderlang import limits
 from shaderlang.check import reporting
 from shaderlang.check.loading import Content, Load, Loader, ModuleCache
 from shaderlang.check.modules import Module
 from shaderlang.check.program import check_program
-from shaderlang.check.queries import Memo, Session, TooManyErrors
+from shaderlang.check.queries import Memo, Observation, Session, TooManyErrors
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported, has_errors
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
-from shaderlang.ir.tree import Variable
-from shaderlang.link.linker import link
+from shaderlang.link import linker
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.records import record
+from shaderlang.records import changed, record
 from shaderlang.source import Span
-from shaderlang.targets import TARGETS, Backend, Settings
+from shaderlang.targets import TARGETS, Backend, Naming, Settings
+
+if TYPE_CHECKING:
+    from shaderlang.reflect.model import Reflector
+    from shaderlang.variants.space import Range
 
 #: Past either of these a driver forgets everything, so that a long-lived one stays within bounds.
 _MOST_ANSWERS = 30_000
@@ -39,74 +44,174 @@ class Unit:
 
 @record
 class Analysis:
-    #: `None` if there are errors.
-    program: Program | None
     diagnostics: list[Diagnostic]
+    #: What could be made of the program, errors or not.
+    linked: Program | None = None
+    #: What each piece of source means, if the driver observes.
+    observations: Sequence[Observation] = ()
+
+    @property
+    def program(self) -> Program | None:
+        """`None` if there are errors."""
+        return None if has_errors(self.diagnostics) else self.linked
 
 
 class Driver:
-    """For one thread at a time."""
+    """For one thread at a time. The values of options are text, as after `-D`."""
 
-    def __init__(self, loader: Loader | None = None) -> None:
+    def __init__(self, loader: Loader | None = None, observes: bool = False) -> None:
         self._loader = loader
+        self._observes = observes
         self._forget()
 
     def _forget(self) -> None:
         self._modules = ModuleCache()
-        self.memo = Memo()
+        self._memo = Memo(self._observes)
         self._backends: dict[tuple[str, Settings], Backend] = {}
         self._outputs: dict[tuple[object, ...], bytes | str] = {}
+        self._adjusted: dict[tuple[object, ...], EntryPoint] = {}
+        self._reflector: Reflector | None = None
 
-    def load(self, path: str, include: Sequence[str] = (), content: Content | None = None) -> Unit:
-        """Read a file, unless its content is given, and its imports. Raises `OSError` if the file itself fails."""
-        if self.memo.size + len(self._outputs) > _MOST_ANSWERS or self._modules.replaced > _MOST_PARSED_TEXT:
+    def load(
+        self,
+        path: str,
+        include: Sequence[str] = (),
+        content: Content | None = None,
+        overlay: Mapping[str, str] | None = None,
+    ) -> Unit:
+        """Read a file, unless its content is given, and its imports. Raises `OSError` if the file itself fails.
+
+        `overlay` has the text of files that an editor has not saved.
+        """
+        if self._memo.size + len(self._outputs) > _MOST_ANSWERS or self._modules.replaced > _MOST_PARSED_TEXT:
             self._forget()
-        load = Load(self._modules, include, self._loader)
+        load = Load(self._modules, include, self._loader, overlay)
         with limits.deep_stack:
             return Unit(load.root(path, content), load)
 
-    def analyse(self, unit: Unit, options: Mapping[str, str]) -> Analysis:
-        """Check and link one variant. The values of options are text, as after `-D`."""
-        start = Span(unit.root.file.source, 0, 0)
-        session = Session(self.memo, options, start)
+    def _session(self, unit: Unit, options: Mapping[str, str]) -> Session:
+        return Session(self._memo, options, Span(unit.root.file.source, 0, 0))
+
+    def analyse(self, unit: Unit, options: Mapping[str, str], link: bool = False) -> Analysis:
+        """Check and link one variant. `link` holds its stages to each other, and drops what they do not pass on."""
+        session = self._session(unit, options)
         try:
             with limits.deep_stack:
                 checked = check_program(session, unit.root)
-                program = link(session, checked)
+                program = linker.link(session, checked, link)
         except TooManyErrors as stop:
-            return Analysis(None, reporting.finish(stop.errors, unit.load.modules, {}))
+            return Analysis(reporting.finish(stop.errors, unit.load.modules, {}))
         except RecursionError:
-            report = Report()
+            report, start = Report(), Span(unit.root.file.source, 0, 0)
             report.over_limit("chains of operators and declarations add up to more than", limits.CHAIN_LINKS, start)
-            return Analysis(None, report.diagnostics)
+            return Analysis(report.diagnostics)
         found = session.collected()
         diagnostics = reporting.finish(found, unit.load.modules, checked.importers) if found else []
-        return Analysis(None if has_errors(diagnostics) else program, diagnostics)
+        return Analysis(diagnostics, program, session.observations() if self._observes else ())
+
+    # Variants
+
+    def option_ranges(self, unit: Unit, fixed: Mapping[str, str]) -> dict[str, Range]:
+        """What "all variants" ranges over, where these options are set."""
+        from shaderlang.variants.space import option_ranges
+
+        with limits.deep_stack, _as_compile_error():
+            return option_ranges(self._session(unit, fixed), unit.root)
+
+    def option_space(self, unit: Unit, fixed: Mapping[str, str]) -> dict[str, list[str]]:
+        from shaderlang.variants.space import texts
+
+        return texts(self.option_ranges(unit, fixed))
+
+    def permits(self, unit: Unit, options: Mapping[str, str], where: str | None = None) -> bool:
+        """Whether every `requires` holds, and the expression `where`. Raises `CompileError` for errors in that."""
+        from shaderlang.variants.space import forbidding_item, satisfies
+
+        session = self._session(unit, options)
+        with limits.deep_stack, _as_compile_error():
+            try:
+                return not forbidding_item(session, unit.root) and (
+                    where is None or satisfies(session, unit.root, where)
+                )
+            except Reported:
+                raise CompileError(session.collected()) from None
+
+    # Outputs
+
+    def _backend(self, target: str, settings: Settings) -> Backend:
+        if (target, settings) not in self._backends:
+            self._backends[target, settings] = TARGETS[target].start(settings)
+        return self._backends[target, settings]
 
     def emit(
         self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings
     ) -> bytes | str:
-        """One output. Raises `CompileError` for what the target cannot do."""
-        numbers = [
-            (variable, each.set, each.binding)
-            for variable, each in program.resources.items()
-            if _matters(variable, entry_points)
-        ]
-        key = (target, settings, *entry_points, *numbers)
-        if key not in self._outputs:
-            if (target, settings) not in self._backends:
-                self._backends[target, settings] = TARGETS[target].start(settings)
-            report = Report()
-            try:
-                with limits.deep_stack:
-                    self._outputs[key] = self._backends[target, settings].emit(program, entry_points, report)
-            except Reported:
-                raise CompileError(report.diagnostics) from None
+        """One output, the very same object if nothing that it is made from differs. Raises `CompileError`."""
+        report = Report()
+        with limits.deep_stack:
+            if settings.flip_y or settings.depth_range:
+                program, entry_points = self._in_clip_space(program, entry_points, settings)
+            key = (target, settings, *entry_points, *_numbers(program, entry_points, target))
+            if key not in self._outputs:
+                try:
+                    self._outputs[key] = self._backend(target, settings).emit(program, entry_points, report)
+                except Reported:
+                    raise CompileError(report.diagnostics) from None
         return self._outputs[key]
 
+    def _in_clip_space(
+        self, program: Program, entry_points: Sequence[EntryPoint], settings: Settings
+    ) -> tuple[Program, list[EntryPoint]]:
+        from shaderlang.passes.clip_space import adjusted
 
-def _matters(variable: Variable, entry_points: Sequence[EntryPoint]) -> bool:
-    return variable.space == "primitive" or any(variable in entry.globals for entry in entry_points)
+        # Positions are changed once, by the last stage that writes them.
+        stages = {entry.stage for entry in program.entry_points}
+        last = next((stage for stage in ("geom", "tess_eval") if stage in stages), "vert")
+        now = {}
+        for entry in program.entry_points:
+            key = (entry, settings.flip_y, settings.depth_range)
+            if entry.stage == last and key not in self._adjusted:
+                self._adjusted[key] = adjusted(*key)
+            now[entry] = self._adjusted[key] if entry.stage == last else entry
+        return changed(program, entry_points=list(now.values())), [now.get(entry, entry) for entry in entry_points]
+
+    @property
+    def reflector(self) -> Reflector:
+        from shaderlang.reflect.model import Reflector
+
+        self._reflector = self._reflector or Reflector()
+        return self._reflector
+
+    def namings(self, program: Program, targets: Iterable[str], settings: Settings) -> dict[str, Naming]:
+        with limits.deep_stack:
+            return {target: self._backend(target, settings).naming(program) for target in targets}
+
+    def reflection_text(
+        self, program: Program, entry_points: Sequence[EntryPoint], targets: Iterable[str], settings: Settings
+    ) -> str:
+        with limits.deep_stack:
+            return self.reflector.text(program, entry_points, self.namings(program, targets, settings))
+
+
+@contextmanager
+def _as_compile_error() -> Iterator[None]:
+    try:
+        yield
+    except TooManyErrors as stop:
+        raise CompileError(stop.errors) from None
+
+
+def _numbers(program: Program, entry_points: Sequence[EntryPoint], target: str) -> list[object]:
+    """What an output takes from the rest of its program."""
+    if not target.startswith("spv"):
+        # Slots and names are handed out among all resources, and stages are made to match each other.
+        interfaces = [entry.interface for entry in program.entry_points]
+        return [*interfaces, *[(variable, each.set, each.binding) for variable, each in program.resources.items()]]
+    return [
+        (variable, each.set, each.binding)
+        for variable, each in program.resources.items()
+        if variable.space == "primitive" or any([variable in entry.globals for entry in entry_points])  # noqa: C419
+    ]
 
 
 def select(program: Program, name: str | None, stage: str | None) -> list[EntryPoint]:

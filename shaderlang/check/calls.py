@@ -59,9 +59,12 @@ def _callee(checker: Checker, node: ast.Expression) -> tuple[Meaning, Receiver |
         return checker.meaning(node), None
     base = checker.meaning(node.base)
     if not isinstance(base, Value):
-        return checker.member_of(base, node), None
-    base = literals.with_default_type(checker, base, node.base)
-    return methods.find(checker, base.type, node.name), (base, node.base)
+        callee, receiver = checker.member_of(base, node), None
+    else:
+        base = literals.with_default_type(checker, base, node.base)
+        callee, receiver = methods.find(checker, base.type, node.name), (base, node.base)
+    checker.session.observe(node, callee)
+    return callee, receiver
 
 
 def check_alone(checker: Checker, arguments: Sequence[ast.Expression]) -> None:

@@ -227,8 +227,9 @@ def _given_fields(
             raise checker.error("invalid-constructor", f"`{argument.name.text}` is given twice", argument.name)
         if field:
             given[field] = argument.value
+            checker.session.observe(argument.name, field)
         elif argument.name.text in origin.removed_fields:
-            checker.skipped.append(argument.value)
+            checker.skip(argument.value)
         else:
             raise access.unknown_field(checker, struct, argument.name)
 

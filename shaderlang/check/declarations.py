@@ -196,8 +196,10 @@ def struct(session: Session, item: Item, bindings: Bindings) -> Struct:
             cond = find_attribute(field, "cond")
             if cond and len(cond.arguments) == 1 and not _holds(checker, cond.arguments[0], bindings):
                 removed[field.name.text] = cond
+                checker.skip(field)
             elif is_new(checker, seen, field.name):
                 fields.append(_field(checker, field, len(fields), written.get("layout")))
+                session.observe(field.name, fields[-1])
         except Reported:
             failed.append(field.name.text)
     for each in fields[:-1]:

@@ -21,7 +21,7 @@ from shaderlang.check import (
 from shaderlang.check.meanings import Bindings, Callee, ConstArgument, Meaning, Template, describe
 from shaderlang.check.modules import Item, Module, Namespace
 from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
-from shaderlang.check.queries import FAILED, Session
+from shaderlang.check.queries import FAILED, SKIPPED, Session
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.diagnostics.habits import foreign_name
 from shaderlang.diagnostics.wording import nearest, quoted
@@ -49,6 +49,7 @@ class Checker:
     def __init__(self, session: Session, namespace: Namespace, bindings: Bindings = ()) -> None:
         self.session = session
         self.error = session.error
+        self._observes = session.memo.observes
         self.namespace = namespace
         self.mode = namespace.mode
         self.scope: dict[str, Meaning] = {
@@ -69,7 +70,17 @@ class Checker:
         self.skipped: list[Span] = []
 
     def meaning(self, node: ast.Expression) -> Meaning:
-        return _RULES[type(node)](self, node)
+        if not self._observes:
+            return _RULES[type(node)](self, node)
+        self.session.site = node
+        meaning = _RULES[type(node)](self, node)
+        self.session.observe(node, meaning)
+        return meaning
+
+    def skip(self, span: Span) -> None:
+        """Note code that the options turn off."""
+        self.skipped.append(span)
+        self.session.observe(span, SKIPPED)
 
     def each(self, check: Callable[[N], T], nodes: Sequence[N]) -> list[T]:
         """Check all of them, though some fail, since their errors are independent."""
@@ -186,7 +197,7 @@ class Checker:
         calls.expect_count(self, node, "const_select", 3)
         condition, then, otherwise = node.arguments
         taken, dropped = (then, otherwise) if self.truth(condition) else (otherwise, then)
-        self.skipped.append(dropped)
+        self.skip(dropped)
         return taken
 
     # One rule for each kind of node

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from shaderlang import bundled, limits
 from shaderlang.check.modules import Module, declared_name, imports_of
@@ -59,8 +59,15 @@ class ModuleCache:
 class Load:
     """One look at the files. Afterwards `reads` and `listings` hold all that the result depends on."""
 
-    def __init__(self, cache: ModuleCache, include: Sequence[str], loader: Loader | None = None) -> None:
+    def __init__(
+        self,
+        cache: ModuleCache,
+        include: Sequence[str],
+        loader: Loader | None = None,
+        overlay: Mapping[str, str] | None = None,
+    ) -> None:
         self._cache = cache
+        self._overlay = {os.path.realpath(path): text for path, text in (overlay or {}).items()}
         self._include = include
         self._loader = loader
         #: Every path that was tried, with its content if there was a file.
@@ -73,6 +80,8 @@ class Load:
 
     def root(self, path: str, content: Content | None = None) -> Module:
         """The module of a file, which is read unless its content is given. Raises `OSError` if that fails."""
+        if content is None and self._overlay:
+            content = self._overlay.get(os.path.realpath(path))
         if content is None:
             content = self.reads[path] = self._loader(path) if self._loader else read_file(path)
         if content is None:
@@ -180,7 +189,9 @@ class Load:
 
     def _read(self, path: str) -> Content | None:
         if path not in self.reads:
-            if self._loader and not path.startswith(bundled.STANDARD_LIBRARY + os.sep):
+            if self._overlay and (text := self._overlay.get(os.path.realpath(path))) is not None:
+                self.reads[path] = text
+            elif self._loader and not path.startswith(bundled.STANDARD_LIBRARY + os.sep):
                 self.reads[path] = self._loader(path)
             else:
                 self.reads[path] = read_file(path) if os.path.isfile(path) else None

@@ -58,6 +58,16 @@ def spell(choice: Choice) -> str:
     )
 
 
+def python_value(choice: Choice) -> Data:
+    """A value as the API takes it: an enum member or a type by its bare name."""
+    if isinstance(choice, tuple) or isinstance(choice.type, Enum):
+        return spell(choice)
+    if isinstance(choice.type, Scalar):
+        return float(spell(choice)) if choice.type.is_float else choice.data
+    assert isinstance(choice.type, (Vector, Array))
+    return [python_value(Constant(choice.type.element, part)) for part in choice.data]
+
+
 def _flat(data: Data) -> Iterator[Data]:
     if isinstance(data, (bool, int, float)):
         yield data
@@ -102,7 +112,7 @@ def _type(session: Session, item: Item) -> Type | Item:
 
 
 @query
-def _default(session: Session, item: Item) -> Choice | None:
+def default(session: Session, item: Item) -> Choice | None:
     assert isinstance(item.node, ast.Option)
     return _written(session, item, item.node.value) if item.node.value else None
 
@@ -122,8 +132,8 @@ def _value(session: Session, item: Item) -> Choice:
     text = session.given(name.text)
     if text is not None:
         return _parsed(session, item, text)
-    if default := _default(session, item):
-        return default
+    if written := default(session, item):
+        return written
     help = f"set it with `-D {name.text}=...`, or give it a default"
     raise session.error("invalid-option", f"the option `{name.text}` has no value", name, help=help)
 
@@ -207,24 +217,29 @@ def _implementations(session: Session, item: Item, interface: Item) -> list[tupl
 
 
 @query
-def option(session: Session, item: Item) -> Option:
-    """An option in full, with its `values` and `requires` enforced."""
-    name, written = item.name, declarations.attributes_of(session, item)
-    type, default, value = _type(session, item), _default(session, item), _value(session, item)
-    values: Sequence[Choice] | None = None
+def choices(session: Session, item: Item) -> tuple[Choice, ...] | None:
+    """The values that an option can have, if they can be listed."""
+    type, written = _type(session, item), declarations.attributes_of(session, item)
     if "values" in written:
-        values = [_written(session, item, node) for node in written["values"]]
-        for choice in filter(None, [default, value]):
-            if not any(_same(choice, allowed) for allowed in values):
-                message = f"`{spell(choice)}` is not among the values of the option `{name.text}`"
-                related = [(written.spans["values"], f"it takes {quoted(map(spell, values), 'or')}")]
-                raise session.error("invalid-option", message, name, related=related)
-    elif isinstance(type, Item):
-        values = _implementations(session, item, type)
-    elif isinstance(type, Enum):
-        values = [Constant(type, number) for number in dict.fromkeys(type.members.values())]
-    elif type is BOOL:
-        values = [FALSE, TRUE]
+        return tuple([_written(session, item, node) for node in written["values"]])
+    if isinstance(type, Item):
+        return tuple(_implementations(session, item, type))
+    if isinstance(type, Enum):
+        return tuple([Constant(type, number) for number in dict.fromkeys(type.members.values())])
+    return (FALSE, TRUE) if type is BOOL else None
+
+
+@query
+def option(session: Session, item: Item) -> Option:
+    """An option in full, with its `values` enforced."""
+    name, written = item.name, declarations.attributes_of(session, item)
+    type, usual, value = _type(session, item), default(session, item), _value(session, item)
+    values = choices(session, item)
+    for choice in filter(None, [usual, value]):
+        if values and "values" in written and not any(_same(choice, allowed) for allowed in values):
+            message = f"`{spell(choice)}` is not among the values of the option `{name.text}`"
+            related = [(written.spans["values"], f"it takes {quoted(map(spell, values), 'or')}")]
+            raise session.error("invalid-option", message, name, related=related)
     if "constant_id" in written and not isinstance(type, Scalar):
         raise session.error(
             "invalid-attribute", "only a scalar can be a specialisation constant", written.spans["constant_id"]
@@ -233,7 +248,7 @@ def option(session: Session, item: Item) -> Option:
         generics.check_conformance(session, value[1], type)
     result = declarations.meaning(session, item)
     return Option(
-        item, name.text, type, value, default, values, written, result if isinstance(result, Variable) else None
+        item, name.text, type, value, usual, values, written, result if isinstance(result, Variable) else None
     )
 
 
@@ -243,8 +258,8 @@ def is_permitted(session: Session, item: Item) -> bool:
     requirement = declarations.attributes_of(session, item).get("requires")
     if requirement is None or names.condition(session, item.namespace, requirement):
         return True
-    default = _default(session, item)
-    return default is not None and _same(_value(session, item), default)
+    usual = default(session, item)
+    return usual is not None and _same(_value(session, item), usual)
 
 
 def check_requirement(session: Session, item: Item) -> None:

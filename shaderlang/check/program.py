@@ -13,7 +13,7 @@ from shaderlang.check.meanings import Bindings
 from shaderlang.check.modules import Item, Module, Namespace, find_attribute
 from shaderlang.check.options import Option
 from shaderlang.check.origins import Instance
-from shaderlang.check.queries import Session, query
+from shaderlang.check.queries import SKIPPED, Session, query
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir.tree import Function, Signature, Variable
@@ -184,20 +184,26 @@ def _options(session: Session, namespaces: Sequence[Namespace], root: Module) ->
     return list(by_name.values())
 
 
-def declared_options(root: Module) -> dict[str, Span]:
-    """The options that a file and its imports declare under any options."""
-    found: dict[str, Span] = {}
+def declared_namespaces(root: Module) -> list[Namespace]:
+    """A file and all that it imports or embeds, under any options."""
     namespaces = [root.namespace]
     seen = {root}
     for namespace in namespaces:
-        for item in namespace.eager:
-            if isinstance(item.node, ast.Option):
-                found.setdefault(item.name.text, item.name)
-            namespaces += [item.inner] if item.inner else []
+        namespaces += [item.inner for item in namespace.eager if item.inner]
         for module in namespace.module.imports.values():
             if isinstance(module, Module) and module not in seen:
                 seen.add(module)
                 namespaces.append(module.namespace)
+    return namespaces
+
+
+def declared_options(root: Module) -> dict[str, Span]:
+    """The options that a file and its imports declare under any options."""
+    found: dict[str, Span] = {}
+    for namespace in declared_namespaces(root):
+        for item in namespace.eager:
+            if isinstance(item.node, ast.Option):
+                found.setdefault(item.name.text, item.name)
     return found
 
 
@@ -236,7 +242,10 @@ def starting_items(namespace: Namespace, is_main: bool) -> Sequence[Item]:
 def item_roots(session: Session, item: Item, is_main: bool) -> Roots:
     """Checks an item, but for the bodies of functions, which it lists."""
     node = item.node
-    if not names.exists(session, item) or isinstance(node, (ast.Broken, ast.Module)):
+    if not names.exists(session, item):
+        session.observe(node, SKIPPED)
+        return Roots()
+    if isinstance(node, (ast.Broken, ast.Module)):
         return Roots()
     checker = expressions.Checker(session, item.namespace)
     if isinstance(node, (ast.If, ast.ConstIf, ast.Directive)):
@@ -287,7 +296,7 @@ def _declaration_roots(session: Session, item: Item) -> Roots:
     elif isinstance(node, ast.Pipeline):
         raise session.error("misplaced-declaration", "`pipeline` blocks are not supported", node.name)
     else:
-        declarations.meaning(session, item)
+        session.observe(item.name, declarations.meaning(session, item))
     return Roots(blocks=[item] if isinstance(node, ast.External) else [])
 
 

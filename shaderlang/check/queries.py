@@ -9,7 +9,7 @@ answers that it read, in the order it read them, and is reused while those come 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -26,6 +26,11 @@ Key = tuple[Any, ...] | str
 
 #: The value of a query that raised `Reported`, and the meaning of a name whose declaration did.
 FAILED: Any = object()
+#: What is observed of code that the options turn off.
+SKIPPED: Any = object()
+
+#: A piece of source and what it means.
+Observation = tuple[Span, Any]
 
 
 class TooManyErrors(Exception):
@@ -36,15 +41,22 @@ class TooManyErrors(Exception):
 
 
 class Answer:
-    __slots__ = ("diagnostics", "token", "value", "varies")
+    __slots__ = ("diagnostics", "observations", "questions", "reads", "token", "value")
 
-    def __init__(self, value: Any, diagnostics: tuple[Diagnostic, ...], varies: bool) -> None:
+    def __init__(self, value: Any, diagnostics: tuple[Diagnostic, ...], reads: Mapping[Key, Hashable]) -> None:
         self.value = value
         #: Its own, and those of all that it read.
         self.diagnostics = diagnostics
-        self.varies = varies
+        #: The options that it read, and the answers that depend on some.
+        self.reads = reads
+        #: Only where the memo observes: what its source meant, and each question with the place that asked it.
+        self.observations: Sequence[Observation] = ()
+        self.questions: Sequence[Question] = ()
         #: Equal for two answers that no reader can tell apart.
         self.token: Hashable = self if diagnostics else value
+
+
+Question = tuple[Span, Key, Answer]
 
 
 class _Fork:
@@ -58,7 +70,9 @@ class _Fork:
 class Memo:
     """The answers of all sessions so far. They refer to each other, so they can only be dropped all at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, observes: bool = False) -> None:
+        #: Whether answers keep what an editor, or a search through variants, needs to know of how they came about.
+        self.observes = observes
         self.fixed: dict[Key, Answer] = {}
         self.varying: dict[Hashable, _Fork | Answer] = {}
         self.size = 0
@@ -91,6 +105,8 @@ class Session(Report):
         self._running: set[Key] = set()
         self._reads: dict[Key, Hashable] = {}
         self._inherited: dict[Answer, None] = {}
+        self._observations: list[Observation] = []
+        self._questions: list[Question] | None = [] if memo.observes else None
         self._instances = 0
         self._errors: list[Diagnostic] = []
         # Once a cycle or a limit has cut a query short, answers depend on who asked first, and are not kept.
@@ -111,8 +127,10 @@ class Session(Report):
 
     def ask(self, key: Key) -> Any:
         answer = self._fixed.get(key) or self.answer(key)
-        if answer.varies:
+        if answer.reads:
             self._reads[key] = answer.token
+        if self._questions is not None:
+            self._questions.append((self.site, key, answer))
         if answer.diagnostics:
             self._inherited[answer] = None
         if answer.value is FAILED:
@@ -132,9 +150,38 @@ class Session(Report):
             self._is_cut_short = True
             raise self.over_limit("declarations depend on each other deeper than", limits.CHAIN_LINKS, self.site)
         self._running.add(key)
+        site = self.site
         answer = self._answers[key] = self._recall(key) or self._compute(key)
+        self.site = site
         self._running.remove(key)
         return answer
+
+    def observe(self, span: Span, meaning: object) -> None:
+        if self._questions is not None:
+            self._observations.append((span, meaning))
+
+    def observations(self) -> list[Observation]:
+        """Those of every answer that the session has used, directly or not."""
+        found = list(self._observations)
+        answers = list(dict.fromkeys([answer for _, _, answer in self._questions or ()]))
+        seen = set(answers)
+        for answer in answers:
+            found += answer.observations
+            for _, _, inner in answer.questions:
+                if inner not in seen:
+                    seen.add(inner)
+                    answers.append(inner)
+        return found
+
+    def options_behind(self, key: Key) -> list[str]:
+        """The options that an answer of this session depends on, in the order in which they were first read."""
+        seen: dict[Key, None] = {}
+        waiting = [key]
+        while waiting:
+            if (question := waiting.pop()) not in seen:
+                seen[question] = None
+                waiting += reversed(list(answer.reads)) if (answer := self._answers.get(question)) else ()
+        return [question for question in seen if isinstance(question, str)]
 
     def count_instance(self) -> None:
         """Called for each new use of a generic, which could otherwise go on for ever."""
@@ -185,8 +232,10 @@ class Session(Report):
         return node
 
     def _compute(self, key: Key) -> Answer:
-        asker = self.diagnostics, self._reads, self._inherited
+        asker = self.diagnostics, self._reads, self._inherited, self._observations, self._questions
         self.diagnostics, self._reads, self._inherited = [], {}, {}
+        if self._questions is not None:
+            self._observations, self._questions = [], []
         function: Any = key[0]
         try:
             # Spelled out, since a call with `*` goes through C, whose stack a long chain of queries would overflow.
@@ -198,10 +247,12 @@ class Session(Report):
                 value = function(self, key[1], key[2], key[3])
         except Reported:
             value = FAILED
-        answer = Answer(value, self.collected(), bool(self._reads))
+        answer = Answer(value, self.collected(), self._reads)
+        if self._questions is not None:
+            answer.observations, answer.questions = self._observations, self._questions
         if not self._is_cut_short:
             self.memo.keep(key, self._reads, answer)
-        self.diagnostics, self._reads, self._inherited = asker
+        self.diagnostics, self._reads, self._inherited, self._observations, self._questions = asker
         return answer
 
 

@@ -84,6 +84,7 @@ class BodyChecker(Checker):
             )
         elif hidden is None and text in self.namespace.by_name:
             self._check_hiding(name, is_variable)
+        self.session.observe(name, meaning)
         self._hidden.append((text, hidden))
         self.scope[text] = meaning
 
@@ -275,7 +276,9 @@ class BodyChecker(Checker):
                 self.is_reachable = False  # For all we know the arm returns.
                 raise
             taken = statement if is_taken else taken
-            self.skipped += [] if is_taken else [statement, condition or statement]
+            if not is_taken:
+                self.skip(statement)
+                self.skipped.append(condition or statement)
         if taken:
             self.statements([taken])
 

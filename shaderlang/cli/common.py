@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from shaderlang.diagnostics import Diagnostic
 
 STANDARD_STREAM = "-"
+STANDARD_INPUT_NAME = "<stdin>"
 
 
 def add_option_flags(parser: ArgumentParser, include: bool = True) -> None:
@@ -62,7 +63,7 @@ def _load(driver: Driver, path: str, include: list[str]) -> Unit:
 
     if path == STANDARD_STREAM:
         content = sys.stdin.buffer.read(limits.SOURCE_BYTES + 1)
-        return driver.load("<stdin>", [*include, *include_folders(os.curdir)], content)
+        return driver.load(STANDARD_INPUT_NAME, [*include, *include_folders(os.curdir)], content)
     try:
         return driver.load(path, [*include, *include_folders(os.path.dirname(path))])
     except OSError as error:

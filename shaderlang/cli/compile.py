@@ -8,15 +8,21 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from shaderlang.cli import DONE, UsageError, common
-from shaderlang.compiler import Driver, Unit, select
+from shaderlang.compiler import Driver, select
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.files import write_files
 from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
 from shaderlang.link.program import Program
+from shaderlang.records import record
 from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
 
-#: A file's default name, and its content.
-Output = tuple[str, bytes]
+
+@record
+class Output:
+    #: What it is called in a folder.
+    name: str
+    content: bytes
+    is_reflection: bool = False
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,16 +54,24 @@ def configure(parser: ArgumentParser) -> None:
         metavar="ENV",
         help="vulkan1.0 to vulkan1.3 (default: %(default)s)",
     )
+    add("--glsl-version", type=int, metavar="N", help="330 to 460 (default: 450), or for glsl-es 300 to 320")
+    add("--flip-y", action="store_true", help="negate the y of positions")
+    add("--depth-range", choices=["gl"], help="turn depths of 0..1 into -1..1")
+    add("--link", action="store_true", help="refuse stages that do not match, and drop outputs that nothing reads")
+    add("--reflect", action="store_true", help="write the reflection beside the output, as JSON")
+    add("--depfile", metavar="FILE", help="write the files that were read, for Make and Ninja")
     common.add_diagnostic_flags(parser)
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.output == common.STANDARD_STREAM and (arguments.reflect or arguments.depfile):
+        raise UsageError("`--reflect` and `--depfile` need an output file, not `-o -`")
     driver = Driver()
     units = common.load_units(driver, arguments.files, arguments)
     diagnostics: list[Diagnostic] = []
     outputs: list[Output] = []
     for unit, options in units:
-        analysis = driver.analyse(unit, options)
+        analysis = driver.analyse(unit, options, arguments.link)
         diagnostics += analysis.diagnostics
         try:
             outputs += _outputs(driver, analysis.program, arguments) if analysis.program else []
@@ -65,38 +79,51 @@ def run(arguments: Namespace) -> int:
             diagnostics += error.diagnostics
     if status := common.report(diagnostics, arguments):
         return status
-    _write(outputs, arguments.output, [unit for unit, _ in units])
+    _write(outputs, arguments, [path for unit, _ in units for path in unit.paths if path != common.STANDARD_INPUT_NAME])
     return DONE
 
 
 def _outputs(driver: Driver, program: Program, arguments: Namespace) -> Iterator[Output]:
     entry_points = select(program, arguments.entry, arguments.stage)
-    settings = Settings(arguments.debug_info, arguments.target_env)
+    settings = Settings(
+        arguments.debug_info, arguments.target_env, arguments.glsl_version, arguments.flip_y, arguments.depth_range
+    )
     stem = os.path.splitext(program.source.name)[0].strip("<>")
-    for target in dict.fromkeys(arguments.targets or ["spv"]):
-        code = driver.emit(program, entry_points, target, settings)
-        yield f"{stem}.{TARGETS[target].extension}", code.encode() if isinstance(code, str) else code
+    targets = list(dict.fromkeys(arguments.targets or ["spv"]))
+    for name in targets:
+        target = TARGETS[name]
+        for group in [[entry] for entry in entry_points] if target.is_per_entry else [entry_points]:
+            code = driver.emit(program, group, name, settings)
+            yield Output(target.file_name(stem, group[0]), code.encode() if isinstance(code, str) else code)
+    if arguments.reflect:
+        yield Output(f"{stem}.json", driver.reflection_text(program, entry_points, targets, settings).encode(), True)
 
 
-def _write(outputs: list[Output], destination: str | None, units: list[Unit]) -> None:
-    is_folder = destination is None or destination.endswith(("/", os.sep)) or os.path.isdir(destination)
-    if not is_folder and len(outputs) > 1:
-        raise UsageError(
-            f"`-o {destination}` is one file, but there are {len(outputs)} outputs; name a folder, ending in `/`"
-        )
-    if destination == common.STANDARD_STREAM:
-        sys.stdout.buffer.write(outputs[0][1])
+def _paths(outputs: list[Output], destination: str | None) -> list[str]:
+    if destination is None or destination.endswith(("/", os.sep)) or os.path.isdir(destination):
+        return [os.path.join(destination or "", output.name) for output in outputs]
+    if (codes := sum(not output.is_reflection for output in outputs)) > 1:
+        advice = "name a folder, ending in `/`, or choose one with `--entry`"
+        raise UsageError(f"`-o {destination}` is one file, but there are {codes} outputs; {advice}")
+    return [f"{os.path.splitext(destination)[0]}.json" if output.is_reflection else destination for output in outputs]
+
+
+def _write(outputs: list[Output], arguments: Namespace, sources: list[str]) -> None:
+    paths = _paths(outputs, arguments.output)
+    if arguments.output == common.STANDARD_STREAM:
+        sys.stdout.buffer.write(outputs[0].content)
         return
-    sources = {os.path.realpath(path) for unit in units for path in unit.paths}
-    files: dict[str, bytes] = {}
-    for name, content in outputs:
-        path = os.path.join(destination or "", name) if is_folder else destination or name
-        if path in files:
-            raise UsageError(f"two outputs would both be `{path}`; compile their files one at a time, with `-o`")
-        if os.path.realpath(path) in sources:
-            raise UsageError(f"the output `{path}` would overwrite a source file")
-        files[path] = content
+    files = [(path, output.content) for path, output in zip(paths, outputs)]
+    if arguments.depfile:
+        from shaderlang.project.depfile import depfile
+
+        files.append((arguments.depfile, depfile(paths, list(dict.fromkeys(sources)))))
+    taken = dict.fromkeys(map(os.path.realpath, sources), "overwrite a source file")
+    for path, _ in files:
+        if clash := taken.get(os.path.realpath(path)):
+            raise UsageError(f"the output `{path}` would {clash}")
+        taken[os.path.realpath(path)] = "be written twice; compile one file at a time, with `-o`"
     try:
-        write_files(files)
+        write_files(dict(files))
     except OSError as error:
         raise UsageError(f"cannot write `{error.filename}`: {error.strerror}") from None

@@ -25,11 +25,12 @@ IMPLIED_ATTRIBUTES: dict[str, dict[str, object]] = {
     "tess_eval": {"spacing": "equal", "winding": "ccw"},
     "geom": {"invocations": 1},
 }
+WORD_SYNONYMS = {"less_equal": "less_or_equal", "greater_equal": "greater_or_equal"}
 #: The words of each attribute that sets fixed-function state. They stand on a pipeline or a vertex entry point.
 STATE_WORDS = {
     "cull": "none front back".split(),
     "front_face": "ccw cw".split(),
-    "depth_test": "never less equal less_or_equal greater not_equal greater_or_equal always less_equal greater_equal".split(),
+    "depth_test": [*"never less equal less_or_equal greater not_equal greater_or_equal always".split(), *WORD_SYNONYMS],
     "topology": (
         "point_list line_list line_strip triangle_list triangle_strip triangle_fan line_list_with_adjacency "
         "line_strip_with_adjacency triangle_list_with_adjacency triangle_strip_with_adjacency patch_list"

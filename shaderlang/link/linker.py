@@ -14,7 +14,7 @@ from shaderlang.link.program import EntryPoint, Program
 from shaderlang.source import Span
 
 
-def link(session: Session, checked: CheckedProgram) -> Program:
+def link(session: Session, checked: CheckedProgram, joins_stages: bool = False) -> Program:
     """Errors are left in the session. Works on a program that already has some, to find the rest."""
     call_graph.check_recursion(session, checked.functions)
     entry_points: dict[tuple[str, str], EntryPoint] = {}

@@ -1,0 +1,1 @@
+"""The variants of a shader: which there are, and whether all of them compile."""
