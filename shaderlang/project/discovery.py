@@ -14,13 +14,19 @@ def nearest_project(folder: str) -> str | None:
     return path
 
 
-def include_folders(folder: str) -> list[str]:
-    """Those of the nearest project at or above a folder."""
+def include_folders(folder: str, name: str | None = None) -> list[str]:
+    """Those of the nearest project at or above a folder; for the file `name` there, those that build it.
+
+    Raises `ProjectError`, which is an `OSError`, if the project's file has a mistake.
+    """
     path = nearest_project(folder)
     if path is None:
         return []
-    import tomllib
+    from shaderlang.project.config import read_project
 
-    with open(path, "rb") as stream:
-        include = tomllib.load(stream).get("build", {}).get("include", [])
-    return [os.path.relpath(os.path.join(os.path.dirname(path), each)) for each in include]
+    project = read_project(path if os.path.isabs(folder) else os.path.relpath(path))
+    for shader in project.shaders:
+        if name and "include" in shader.own_keys:
+            if os.path.realpath(os.path.join(folder, name)) in map(os.path.realpath, project.sources(shader)):
+                return shader.include
+    return project.include
