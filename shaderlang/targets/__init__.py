@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from shaderlang.link.program import EntryPoint, Program, StageVariable
 
 ENVIRONMENTS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3")
+#: What `Settings.glsl_version` may be, by target. A target ignores a version of the other.
+GLSL_VERSIONS = {"glsl": (330, 400, 410, 420, 430, 440, 450, 460), "glsl-es": (300, 310, 320)}
 
 #: The names by which other tools know the stage of a file.
 STAGE_EXTENSIONS = {
@@ -58,7 +60,7 @@ class Backend(Protocol):
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
         """One output for these entry points. What the target cannot do is reported, and raises `Reported`.
 
-        The result depends only on the entry points and on the numbers of the resources.
+        The result depends only on the entry points and the numbers of their resources, but see `sees_whole_program`.
         """
 
     def naming(self, program: Program) -> Naming:
@@ -71,6 +73,8 @@ class Target(NamedTuple):
     extension: str
     #: Whether each entry point is an output of its own.
     is_per_entry: bool = False
+    #: Whether an output also depends on the program's other entry points and resources, which take names and slots.
+    sees_whole_program: bool = False
 
     def start(self, settings: Settings) -> Backend:
         module, _, name = self.backend.partition(":")
@@ -86,4 +90,9 @@ class Target(NamedTuple):
 TARGETS = {
     "spv": Target("spirv.module:Binary", "spv"),
     "spv-asm": Target("spirv.assembly:Assembly", "spvasm"),
+    "glsl": Target("glsl.backend:Glsl", "glsl", is_per_entry=True, sees_whole_program=True),
+    "glsl-es": Target("glsl.backend:GlslEs", "essl", is_per_entry=True, sees_whole_program=True),
+    "hlsl": Target("hlsl.backend:Hlsl", "hlsl", sees_whole_program=True),
+    "msl": Target("msl.backend:Msl", "metal", sees_whole_program=True),
+    "wgsl": Target("wgsl.backend:Wgsl", "wgsl", sees_whole_program=True),
 }
