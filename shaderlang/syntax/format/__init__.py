@@ -1,0 +1,45 @@
+"""The formatter. It changes only blanks and trailing commas, and checks that before it gives a result."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+from shaderlang import limits
+from shaderlang.diagnostics import CompileError, Report
+from shaderlang.source import Source, Span
+from shaderlang.syntax.format.document import render
+from shaderlang.syntax.format.statements import Statements
+from shaderlang.syntax.format.stream import Stream
+from shaderlang.syntax.parser import parse
+
+_MARKED_ENCODINGS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+def format_source(source: Source) -> str:
+    """The text in the one style. Raises `CompileError` if it has a syntax error."""
+    with limits.deep_stack:
+        file = parse(source)
+        if file.errors:
+            raise CompileError(file.errors)
+        stream = Stream(source.text)
+        text = render(Statements(stream).file(file)).rstrip(" \n")
+    if Stream(text).content() != stream.content():
+        raise AssertionError("formatting would have changed a token or a comment")
+    return text and f"{text}\n"
+
+
+def format_file(path: str, content: bytes) -> bytes:
+    """The same for the bytes of a file, which keeps its encoding, and its line ends if the first is CRLF."""
+    source = Source(path, content)
+    text = format_source(source)
+    mark = next((mark for mark in _MARKED_ENCODINGS if content.startswith(mark)), b"")
+    encoding = _MARKED_ENCODINGS.get(mark, "utf-8")
+    if re.match(r"[^\r\n]*\r\n", content.decode(encoding)):
+        text = text.replace("\n", "\r\n")
+    formatted = mark + text.encode(encoding)
+    if len(formatted) > limits.SOURCE_BYTES:
+        report = Report()
+        report.over_limit("formatted, this file would be larger than", "4 MiB", Span(source, 0, 0))
+        raise CompileError(report.diagnostics)
+    return formatted
