@@ -25,8 +25,7 @@ import struct
 import subprocess
 from pathlib import Path
 
-from . import vulkan
-from .spirv import HEADER_WORDS
+from . import spirv, vulkan
 from .vulkan import Buffer, Image, Sampler
 
 __all__ = ["Buffer", "Image", "Sampler", "dispatch", "draw", "to_spirv", "validate"]
@@ -45,8 +44,7 @@ OPTIONS = [
 # The numbers of slang.h, and of SPIR-V.
 STAGES = {"vert": 1, "tess_control": 2, "tess_eval": 3, "geom": 4, "frag": 5, "comp": 6}
 SLANG_SOURCE_IS_HLSL = 2
-OP_SOURCE, OP_VARIABLE, OP_DECORATE = 3, 59, 71
-SOURCE_IS_HLSL, PATCH, LOCATION, BINDING, DESCRIPTOR_SET = 5, 15, 30, 33, 34
+OP_SOURCE, OP_DECORATE, SOURCE_IS_HLSL, BINDING, DESCRIPTOR_SET = 3, 71, 5, 33, 34
 
 
 def validate(source, entry, stage):
@@ -74,7 +72,7 @@ def to_spirv(source, entry, stage):
         if opcode == OP_SOURCE:  # Debian's spirv-val is older than Slang's number for itself
             struct.pack_into("<I", code, at, SOURCE_IS_HLSL)
     if stage in ("tess_control", "tess_eval"):
-        _separate_patch_locations(code)
+        code = _mend_tessellation(bytes(code), source, stage)
     # Direct3D lets a member use the tail of a matrix, array or struct. Vulkan forbids that, but lavapipe copes.
     command = ["spirv-val", "--target-env", "vulkan1.2", "--skip-block-layout", "-"]
     result = subprocess.run(command, input=code, capture_output=True)
@@ -117,24 +115,48 @@ def _compile(source, entry, stage):
 
 def _instructions(code):
     """The byte offset of each instruction's operands, and its opcode."""
-    at = 4 * HEADER_WORDS
+    at = 4 * spirv.HEADER_WORDS
     while at < len(code):
         opcode, word_count = struct.unpack_from("<HH", code, at)
         yield at + 4, opcode
         at += 4 * word_count
 
 
-def _separate_patch_locations(code):
-    """Slang numbers patch constants from 0 in a hull shader, like control points, but among them in a domain shader."""
-    padded = code + bytes(12)
-    words = [(at, opcode, *struct.unpack_from("<3I", padded, at)) for at, opcode in _instructions(code)]
-    spaces = {variable: space for _, opcode, _, variable, space in words if opcode == OP_VARIABLE}
-    decorations = [(at, *operands) for at, opcode, *operands in words if opcode == OP_DECORATE]
-    per_patch = {target for _, target, decoration, _ in decorations if decoration == PATCH}
-    firsts = {}
-    for location, at, target in sorted((n, at, target) for at, target, kind, n in decorations if kind == LOCATION):
-        first = firsts.setdefault((spaces[target], target in per_patch), location)
-        struct.pack_into("<I", code, at + 8, location - first + FIRST_PATCH_LOCATION * (target in per_patch))
+def _mend_tessellation(code, source, stage):
+    """Slang does not mark patch constants as such, and puts all of a hull shader's at location 0.
+
+    Only their names, which it takes from the function or parameter that holds them, tell them from control points.
+    """
+    text = spirv.disassemble(code)
+    names = dict(re.findall(r'OpName (%\w+) "(.*)"', text))
+    spaces = dict(re.findall(r"(%\w+) = OpVariable %\w+ (\w+)", text))
+    if stage == "tess_control":
+        holders = [f"entryPointParam_{name}" for name in re.findall(r'patchconstantfunc\(\s*"(\w+)"', source)]
+    else:
+        holders = re.findall(r"OutputPatch\s*<[^>]*>\s*(\w+)", source)
+        text = re.sub(r"OpExecutionMode %\w+ SpacingEqual", "", text)  # it would contradict the hull shader's
+
+    firsts, patch_locations = {}, _patch_locations(source)
+    locations = re.findall(r"OpDecorate (%\w+) Location (\d+)", text)
+    for variable, location in sorted(locations, key=lambda pair: int(pair[1])):
+        holder, _, member = names[variable].partition(".")
+        is_held = holder in holders
+        if is_held if stage == "tess_control" else spaces[variable] == "Input" and not is_held:
+            mended = f"{patch_locations[member]}\nOpDecorate {variable} Patch"
+        else:
+            mended = int(location) - firsts.setdefault(spaces[variable], int(location))
+        text = text.replace(f"{variable} Location {location}\n", f"{variable} Location {mended}\n")
+    return spirv.assemble(text)
+
+
+def _patch_locations(source):
+    """The location of each scalar, vector or array of them in the struct that has the tessellation factors."""
+    members = "".join(re.findall(r"\{([^{}]*SV_TessFactor[^{}]*)\}", source, re.IGNORECASE)[:1])
+    locations, free = {}, FIRST_PATCH_LOCATION
+    for name, length in re.findall(r"(\w+)\s*(?:\[(\d+)\])?\s*:\s*(?!SV_)\w", members):
+        locations[name] = free
+        free += int(length or 1)
+    return locations
 
 
 def _bind(resources, modules):

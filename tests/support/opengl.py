@@ -14,7 +14,7 @@ A frame equals Vulkan's for the same, unflipped, positions: row 0 is where clip-
 0.5, and the same triangles face the front.
 
 llvmpipe has OpenGL 4.5 and is told to take `#version 460` too. ES sources run in that context, under ES's language
-rules. It computes `mediump` in 16 bits, and has neither `float16_t` nor the KHR subgroup extensions.
+rules. Do not count on it to show what `mediump` loses. It has neither `float16_t` nor the KHR subgroup extensions.
 """
 
 import ctypes
