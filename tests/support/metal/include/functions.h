@@ -11,7 +11,8 @@ namespace metal {
 #define JUDGE_MAP(Result, N, call) { Result##N r; for (int i = 0; i < N; i++) r.lanes[i] = call; return r; }
 #define JUDGE_MAP_1(T, N, f) inline T##N f(T##N x) JUDGE_MAP(T, N, f(x.lanes[i]))
 #define JUDGE_MAP_2(T, N, f) inline T##N f(T##N x, T##N y) JUDGE_MAP(T, N, f(x.lanes[i], y.lanes[i]))
-#define JUDGE_MAP_3(T, N, f) inline T##N f(T##N x, T##N y, T##N z) JUDGE_MAP(T, N, f(x.lanes[i], y.lanes[i], z.lanes[i]))
+#define JUDGE_MAP_3(T, N, f) inline T##N f(T##N x, T##N y, T##N z) \
+    JUDGE_MAP(T, N, f(x.lanes[i], y.lanes[i], z.lanes[i]))
 #define JUDGE_MAP_TEST(T, N, f) inline bool##N f(T##N x) JUDGE_MAP(bool, N, f(x.lanes[i]))
 #define JUDGE_UNARY(T, f, value) inline T f(T x) { return value; } JUDGE_LENGTHS(JUDGE_MAP_1, T, f)
 #define JUDGE_BINARY(T, f, value) inline T f(T x, T y) { return value; } JUDGE_LENGTHS(JUDGE_MAP_2, T, f)
@@ -54,27 +55,28 @@ JUDGE_INTEGERS(JUDGE_BINARY, mulhi, ulong(x) * ulong(y) >> 32)
 
 // Metal leaves a field that passes bit 32 undefined, so that gives a value which no case expects.
 constexpr uint judge_undefined = 0xDEADBEEF;
-#define JUDGE_MAP_BITS(T, N, _)                                                                                  \
-    inline T##N extract_bits(T##N x, uint at, uint n) JUDGE_MAP(T, N, extract_bits(x.lanes[i], at, n))           \
+#define JUDGE_MAP_BITS(T, N, _)                                                                        \
+    inline T##N extract_bits(T##N x, uint at, uint n) JUDGE_MAP(T, N, extract_bits(x.lanes[i], at, n)) \
     inline T##N insert_bits(T##N x, T##N y, uint at, uint n) JUDGE_MAP(T, N, insert_bits(x.lanes[i], y.lanes[i], at, n))
-#define JUDGE_BITS(T, _)                                                                                        \
-    inline T extract_bits(T x, uint at, uint n) {                                                               \
-        return ulong(at) + n > 32 ? judge_undefined : n ? T(uint(x) << (32 - at - n)) >> (32 - n) : 0;          \
-    }                                                                                                           \
-    inline T insert_bits(T x, T y, uint at, uint n) {                                                           \
-        if (ulong(at) + n > 32) return judge_undefined;                                                         \
-        ulong field = ((1ul << n) - 1) << at;                                                                   \
-        return (x & ~field) | (ulong(y) << at & field);                                                         \
-    }                                                                                                           \
+#define JUDGE_BITS(T, _)                                                                               \
+    inline T extract_bits(T x, uint at, uint n) {                                                      \
+        return ulong(at) + n > 32 ? judge_undefined : n ? T(uint(x) << (32 - at - n)) >> (32 - n) : 0; \
+    }                                                                                                  \
+    inline T insert_bits(T x, T y, uint at, uint n) {                                                  \
+        if (ulong(at) + n > 32) return judge_undefined;                                                \
+        ulong field = ((1ul << n) - 1) << at;                                                          \
+        return (x & ~field) | (ulong(y) << at & field);                                                \
+    }                                                                                                  \
     JUDGE_LENGTHS(JUDGE_MAP_BITS, T, _)
 JUDGE_INTEGERS(JUDGE_BITS, _)
 
 #define JUDGE_MAP_SELECT(T, N, _) \
     inline T##N select(T##N no, T##N yes, bool##N c) JUDGE_MAP(T, N, c.lanes[i] ? yes.lanes[i] : no.lanes[i])
-#define JUDGE_SELECT(T, _) inline T select(T no, T yes, bool c) { return c ? yes : no; } JUDGE_LENGTHS(JUDGE_MAP_SELECT, T, _)
+#define JUDGE_SELECT(T, _) inline T select(T no, T yes, bool c) { return c ? yes : no; } \
+    JUDGE_LENGTHS(JUDGE_MAP_SELECT, T, _)
 JUDGE_NUMBERS(JUDGE_SELECT, _) JUDGE_SELECT(bool, _)
 
-#define JUDGE_REDUCE(T, N, _)                                                                        \
+#define JUDGE_REDUCE(T, N, _)                                                                  \
     inline bool any(T##N v) { for (bool lane : v.lanes) if (lane) return true; return false; } \
     inline bool all(T##N v) { return !any(!v); }
 inline bool any(bool x) { return x; }
@@ -82,21 +84,22 @@ inline bool all(bool x) { return x; }
 JUDGE_LENGTHS(JUDGE_REDUCE, bool, _)
 
 // As in Metal, the geometric functions take no scalars and no integers.
-#define JUDGE_FLOAT_VECTOR(T, N, _)                                                                     \
-    inline T##N ldexp(T##N x, int##N e) JUDGE_MAP(T, N, ldexp(x.lanes[i], e.lanes[i]))                  \
-    inline T##N frexp(T##N x, int##N& e) JUDGE_MAP(T, N, frexp(x.lanes[i], e.lanes[i]))                 \
-    inline T##N modf(T##N x, T##N& whole) JUDGE_MAP(T, N, modf(x.lanes[i], whole.lanes[i]))             \
-    inline T dot(T##N a, T##N b) { T sum = 0; for (T lane : (a * b).lanes) sum += lane; return sum; }   \
-    inline T length_squared(T##N v) { return dot(v, v); }                                               \
-    inline T length(T##N v) { return sqrt(dot(v, v)); }                                                 \
-    inline T distance_squared(T##N a, T##N b) { return length_squared(a - b); }                         \
-    inline T distance(T##N a, T##N b) { return length(a - b); }                                         \
-    inline T##N normalize(T##N v) { return v / length(v); }                                             \
+#define JUDGE_FLOAT_VECTOR(T, N, _)                                                                           \
+    inline T##N ldexp(T##N x, int##N e) JUDGE_MAP(T, N, ldexp(x.lanes[i], e.lanes[i]))                        \
+    inline T##N frexp(T##N x, int##N& e) JUDGE_MAP(T, N, frexp(x.lanes[i], e.lanes[i]))                       \
+    inline T##N modf(T##N x, T##N& whole) JUDGE_MAP(T, N, modf(x.lanes[i], whole.lanes[i]))                   \
+    inline T dot(T##N a, T##N b) { T sum = 0; for (T lane : (a * b).lanes) sum += lane; return sum; }         \
+    inline T length_squared(T##N v) { return dot(v, v); }                                                     \
+    inline T length(T##N v) { return sqrt(dot(v, v)); }                                                       \
+    inline T distance_squared(T##N a, T##N b) { return length_squared(a - b); }                               \
+    inline T distance(T##N a, T##N b) { return length(a - b); }                                               \
+    inline T##N normalize(T##N v) { return v / length(v); }                                                   \
     inline T##N reflect(T##N incident, T##N normal) { return incident - 2 * dot(normal, incident) * normal; } \
-    inline T##N faceforward(T##N normal, T##N incident, T##N other) { return dot(other, incident) < 0 ? normal : -normal; } \
-    inline T##N refract(T##N incident, T##N normal, T eta) {                                            \
-        T cosine = dot(normal, incident), k = 1 - eta * eta * (1 - cosine * cosine);                    \
-        return k < 0 ? T##N(0) : eta * incident - (eta * cosine + sqrt(k)) * normal;                    \
+    inline T##N faceforward(T##N normal, T##N incident, T##N other)                                           \
+        { return dot(other, incident) < 0 ? normal : -normal; }                                               \
+    inline T##N refract(T##N incident, T##N normal, T eta) {                                                  \
+        T cosine = dot(normal, incident), k = 1 - eta * eta * (1 - cosine * cosine);                          \
+        return k < 0 ? T##N(0) : eta * incident - (eta * cosine + sqrt(k)) * normal;                          \
     }
 #define JUDGE_FLOAT(T, _)                                                                            \
     inline T ldexp(T x, int e) { return __builtin_ldexpf(x, e); }                                    \
@@ -116,30 +119,31 @@ template <class T, int N> T determinant(matrix<T, N, N> m) {
     T sum = 0;
     JUDGE_EACH {
         matrix<T, N - 1, N - 1> minor;
-        for (int c = 0; c < N - 1; c++) for (int r = 0; r < N - 1; r++) minor[c].lanes[r] = m[c + (c >= i)].lanes[r + 1];
+        for (int c = 0; c < N - 1; c++) for (int r = 0; r < N - 1; r++)
+            minor[c].lanes[r] = m[c + (c >= i)].lanes[r + 1];
         sum += (i % 2 ? -1 : 1) * m[i].x * determinant(minor);
     }
     return sum;
 }
 
-#define JUDGE_PACKING(T, format, N, Field, low, scale)                                               \
-    inline uint pack_##T##_to_##format(T##N v) {                                                     \
-        Field fields[N];                                                                             \
-        for (int i = 0; i < N; i++) fields[i] = rint(clamp(float(v.lanes[i]), low, 1.0f) * scale);   \
-        uint word;                                                                                   \
-        __builtin_memcpy(&word, fields, sizeof word);                                                \
-        return word;                                                                                 \
-    }                                                                                                \
+#define JUDGE_PACKING(T, format, N, Field, low, scale)                                             \
+    inline uint pack_##T##_to_##format(T##N v) {                                                   \
+        Field fields[N];                                                                           \
+        for (int i = 0; i < N; i++) fields[i] = rint(clamp(float(v.lanes[i]), low, 1.0f) * scale); \
+        uint word;                                                                                 \
+        __builtin_memcpy(&word, fields, sizeof word);                                              \
+        return word;                                                                               \
+    }                                                                                              \
     inline T##N unpack_##format##_to_##T(uint word) JUDGE_MAP(T, N, max(Field(word >> 32 / N * i) / scale, low))
 JUDGE_FLOATS(JUDGE_PACKING, unorm4x8, 4, uint8_t, 0.0f, 255.0f)
 JUDGE_FLOATS(JUDGE_PACKING, snorm4x8, 4, int8_t, -1.0f, 127.0f)
 JUDGE_FLOATS(JUDGE_PACKING, unorm2x16, 2, uint16_t, 0.0f, 65535.0f)
 JUDGE_FLOATS(JUDGE_PACKING, snorm2x16, 2, int16_t, -1.0f, 32767.0f)
 
-#define JUDGE_SAME_FUNCTIONS                                                                                   \
-    using metal::sin, metal::cos, metal::tan, metal::asin, metal::acos, metal::atan, metal::atan2, metal::sinh, \
+#define JUDGE_SAME_FUNCTIONS                                                                                     \
+    using metal::sin, metal::cos, metal::tan, metal::asin, metal::acos, metal::atan, metal::atan2, metal::sinh,  \
         metal::cosh, metal::tanh, metal::asinh, metal::acosh, metal::atanh, metal::exp, metal::exp2, metal::log, \
-        metal::log2, metal::pow, metal::powr, metal::sqrt, metal::rsqrt, metal::fmin, metal::fmax, metal::min,  \
+        metal::log2, metal::pow, metal::powr, metal::sqrt, metal::rsqrt, metal::fmin, metal::fmax, metal::min,   \
         metal::max, metal::clamp, metal::saturate, metal::fmod, metal::length, metal::distance, metal::normalize;
 namespace precise { JUDGE_SAME_FUNCTIONS }
 namespace fast { JUDGE_SAME_FUNCTIONS }

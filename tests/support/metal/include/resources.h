@@ -18,17 +18,19 @@ typedef atomic<int> atomic_int;
 typedef atomic<uint> atomic_uint;
 typedef atomic<float> atomic_float;
 
-#define JUDGE_UPDATE(name, updated)                                                                              \
-    template <class T> T atomic_##name##_explicit(volatile atomic<T>* at, typename judge_identity<T>::type x, memory_order) { \
-        T old = at->judge_value;                                                                                 \
-        at->judge_value = updated;                                                                               \
-        return old;                                                                                              \
+#define JUDGE_UPDATE(name, updated)                                       \
+    template <class T> T atomic_##name##_explicit(volatile atomic<T>* at, \
+        typename judge_identity<T>::type x, memory_order) {               \
+        T old = at->judge_value;                                          \
+        at->judge_value = updated;                                        \
+        return old;                                                       \
     }
 JUDGE_UPDATE(exchange, x) JUDGE_UPDATE(fetch_add, old + x) JUDGE_UPDATE(fetch_sub, old - x)
 JUDGE_UPDATE(fetch_min, min(old, x)) JUDGE_UPDATE(fetch_max, max(old, x))
 JUDGE_UPDATE(fetch_and, old & x) JUDGE_UPDATE(fetch_or, old | x) JUDGE_UPDATE(fetch_xor, old ^ x)
 template <class T> T atomic_load_explicit(const volatile atomic<T>* at, memory_order) { return at->judge_value; }
-template <class T> void atomic_store_explicit(volatile atomic<T>* at, typename judge_identity<T>::type x, memory_order) {
+template <class T> void atomic_store_explicit(volatile atomic<T>* at,
+    typename judge_identity<T>::type x, memory_order) {
     at->judge_value = x;
 }
 // The weak form may fail for no reason. Here every other call does, so that a shader which does not retry goes wrong.
@@ -66,15 +68,15 @@ struct gradientcube { gradientcube(float3, float3); };
     Texel name(sampler, JUDGE_LIST place, level JUDGE_LIST offset) const JUDGE_SAMPLED; \
     Texel name(sampler, JUDGE_LIST place, Gradient JUDGE_LIST offset) const JUDGE_SAMPLED;
 #define JUDGE_READ(Texel, ...) Texel read(__VA_ARGS__) const JUDGE_NEEDS(A != access::write);
-#define JUDGE_TEXELS(...)                       \
-    JUDGE_READ(Color, __VA_ARGS__, uint = 0)    \
+#define JUDGE_TEXELS(...)                                                                                      \
+    JUDGE_READ(Color, __VA_ARGS__, uint = 0)                                                                   \
     void write(Color, __VA_ARGS__, uint = 0) const JUDGE_NEEDS(A == access::write || A == access::read_write); \
     void fence() const;
 #define JUDGE_GATHER(...) Color gather(sampler, __VA_ARGS__, component = component::x) const JUDGE_SAMPLED;
-#define JUDGE_DEPTH(place, Gradient, offset, ...)                                                \
-    JUDGE_FILTER(T, sample, place, Gradient, offset)                                             \
-    JUDGE_FILTER(T, sample_compare, (JUDGE_LIST place, float), Gradient, offset)                 \
-    Color gather(sampler, JUDGE_LIST place JUDGE_LIST offset) const JUDGE_SAMPLED;               \
+#define JUDGE_DEPTH(place, Gradient, offset, ...)                                                 \
+    JUDGE_FILTER(T, sample, place, Gradient, offset)                                              \
+    JUDGE_FILTER(T, sample_compare, (JUDGE_LIST place, float), Gradient, offset)                  \
+    Color gather(sampler, JUDGE_LIST place JUDGE_LIST offset) const JUDGE_SAMPLED;                \
     Color gather_compare(sampler, JUDGE_LIST place, float JUDGE_LIST offset) const JUDGE_SAMPLED; \
     JUDGE_READ(T, __VA_ARGS__, uint = 0)
 #define JUDGE_WIDTH uint get_width(uint = 0) const; uint get_num_mip_levels() const;
@@ -100,9 +102,11 @@ JUDGE_TEXTURE(texturecube_array, sample, JUDGE_AREA JUDGE_LAYERS JUDGE_TEXELS(ui
 JUDGE_TEXTURE(texture2d_ms, read, JUDGE_SAMPLES JUDGE_READ(Color, uint2, uint))
 JUDGE_TEXTURE(texture2d_ms_array, read, JUDGE_SAMPLES JUDGE_LAYERS JUDGE_READ(Color, uint2, uint, uint))
 JUDGE_TEXTURE(depth2d, sample, JUDGE_AREA JUDGE_DEPTH((float2), gradient2d, (, int2 = 0), uint2))
-JUDGE_TEXTURE(depth2d_array, sample, JUDGE_AREA JUDGE_LAYERS JUDGE_DEPTH((float2, uint), gradient2d, (, int2 = 0), uint2, uint))
+JUDGE_TEXTURE(depth2d_array, sample, JUDGE_AREA JUDGE_LAYERS
+    JUDGE_DEPTH((float2, uint), gradient2d, (, int2 = 0), uint2, uint))
 JUDGE_TEXTURE(depthcube, sample, JUDGE_AREA JUDGE_DEPTH((float3), gradientcube, (), uint2, uint))
-JUDGE_TEXTURE(depthcube_array, sample, JUDGE_AREA JUDGE_LAYERS JUDGE_DEPTH((float3, uint), gradientcube, (), uint2, uint, uint))
+JUDGE_TEXTURE(depthcube_array, sample, JUDGE_AREA JUDGE_LAYERS
+    JUDGE_DEPTH((float3, uint), gradientcube, (), uint2, uint, uint))
 JUDGE_TEXTURE(depth2d_ms, read, JUDGE_SAMPLES JUDGE_READ(T, uint2, uint))
 
 namespace interpolation { struct perspective; struct no_perspective; }

@@ -42,15 +42,15 @@ template <class T, int N> constexpr int judge_count<packed_vec<T, N>> = N;
     __declspec(property(get = get_##position, put = set_##position)) Type position; \
     __declspec(property(get = get_##position, put = set_##position)) Type color;
 // One macro for each length, because a macro cannot expand itself.
-#define JUDGE_4(p, c, ...)                                                                  \
+#define JUDGE_4(p, c, ...)                                                                          \
     JUDGE_SWIZZLE(Four, p##x, c##r, __VA_ARGS__, 0) JUDGE_SWIZZLE(Four, p##y, c##g, __VA_ARGS__, 1) \
     JUDGE_SWIZZLE(Four, p##z, c##b, __VA_ARGS__, 2) JUDGE_SWIZZLE(Four, p##w, c##a, __VA_ARGS__, 3)
-#define JUDGE_3(p, c, ...)                                                                                      \
+#define JUDGE_3(p, c, ...) \
     JUDGE_SWIZZLE(Three, p, c, __VA_ARGS__) JUDGE_4(p, c, __VA_ARGS__)
-#define JUDGE_2(p, c, ...)                                                                                      \
+#define JUDGE_2(p, c, ...)                                                                                        \
     JUDGE_SWIZZLE(Two, p, c, __VA_ARGS__) JUDGE_3(p##x, c##r, __VA_ARGS__, 0) JUDGE_3(p##y, c##g, __VA_ARGS__, 1) \
     JUDGE_3(p##z, c##b, __VA_ARGS__, 2) JUDGE_3(p##w, c##a, __VA_ARGS__, 3)
-#define JUDGE_1(p, c, i)                                                        \
+#define JUDGE_1(p, c, i)                                                          \
     JUDGE_SWIZZLE(T, p, c, i) JUDGE_2(p##x, c##r, i, 0) JUDGE_2(p##y, c##g, i, 1) \
     JUDGE_2(p##z, c##b, i, 2) JUDGE_2(p##w, c##a, i, 3)
 
@@ -88,28 +88,29 @@ template <int Bytes, int N> struct judge_native { typedef char type __attribute_
 template <class T, class S> using judge_splat =
     typename judge_if<judge_is_scalar<S> && (__is_integral(S) || !__is_integral(T))>::type;
 
-#define JUDGE_ARITHMETIC(op)                                                                                   \
+#define JUDGE_ARITHMETIC(op)                                                                                       \
     friend constexpr vec operator op(vec a, vec b) { JUDGE_EACH a.lanes[i] = a.lanes[i] op b.lanes[i]; return a; } \
-    friend vec& operator op##=(vec& a, vec b) { return a = a op b; }                                           \
+    friend vec& operator op##=(vec& a, vec b) { return a = a op b; }                                               \
     friend void operator op##=(judge_packed<vec>& a, vec b) { a = vec(a) op b; }
-#define JUDGE_SHIFT(op)                                                                                 \
-    JUDGE_ARITHMETIC(op)                                                                                \
-    template <class U, typename judge_if<!__is_same(T, U)>::type = 0>                                   \
-    friend constexpr vec operator op(vec a, vec<U, N> b) { return a op vec(b); }                        \
-    template <class U, typename judge_if<!__is_same(T, U)>::type = 0>                                   \
+#define JUDGE_SHIFT(op)                                                          \
+    JUDGE_ARITHMETIC(op)                                                         \
+    template <class U, typename judge_if<!__is_same(T, U)>::type = 0>            \
+    friend constexpr vec operator op(vec a, vec<U, N> b) { return a op vec(b); } \
+    template <class U, typename judge_if<!__is_same(T, U)>::type = 0>            \
     friend vec& operator op##=(vec& a, vec<U, N> b) { return a = a op vec(b); }
-#define JUDGE_TEST(op)                                                \
-    friend constexpr vec<bool, N> operator op(vec a, vec b) {         \
-        vec<bool, N> result = false;                                  \
-        JUDGE_EACH result.lanes[i] = a.lanes[i] op b.lanes[i];        \
-        return result;                                                \
+#define JUDGE_TEST(op)                                         \
+    friend constexpr vec<bool, N> operator op(vec a, vec b) {  \
+        vec<bool, N> result = false;                           \
+        JUDGE_EACH result.lanes[i] = a.lanes[i] op b.lanes[i]; \
+        return result;                                         \
     }
 #define JUDGE_PREFIX(op) friend constexpr vec operator op(vec a) { JUDGE_EACH a.lanes[i] = op a.lanes[i]; return a; }
-#define JUDGE_FROM_PARTS(Self)                                                                                \
+#define JUDGE_FROM_PARTS(Self)                                                                                        \
     template <class... Parts, typename judge_if<(sizeof...(Parts) > 1 && (judge_count<Parts> + ...) == N)>::type = 0> \
     constexpr Self(Parts... parts) : judge_components<T, N>{} { int at = 0; (this->append(at, parts), ...); }
 
-template <class T, int N> struct alignas(sizeof(typename judge_native<sizeof(T), N>::type)) vec : judge_components<T, N> {
+template <class T, int N> struct alignas(sizeof(typename judge_native<sizeof(T), N>::type))
+    vec : judge_components<T, N> {
     vec() = default;
     template <class S, judge_splat<T, S> = 0>
     constexpr vec(S scalar) : judge_components<T, N>{} { JUDGE_EACH this->lanes[i] = T(scalar); }
@@ -122,7 +123,8 @@ template <class T, int N> struct alignas(sizeof(typename judge_native<sizeof(T),
 
     JUDGE_ARITHMETIC(+) JUDGE_ARITHMETIC(-) JUDGE_ARITHMETIC(*) JUDGE_ARITHMETIC(/) JUDGE_ARITHMETIC(%)
     JUDGE_ARITHMETIC(&) JUDGE_ARITHMETIC(|) JUDGE_ARITHMETIC(^) JUDGE_SHIFT(<<) JUDGE_SHIFT(>>)
-    JUDGE_TEST(==) JUDGE_TEST(!=) JUDGE_TEST(<) JUDGE_TEST(<=) JUDGE_TEST(>) JUDGE_TEST(>=) JUDGE_TEST(&&) JUDGE_TEST(||)
+    JUDGE_TEST(==) JUDGE_TEST(!=) JUDGE_TEST(<) JUDGE_TEST(<=) JUDGE_TEST(>) JUDGE_TEST(>=)
+        JUDGE_TEST(&&) JUDGE_TEST(||)
     JUDGE_PREFIX(+) JUDGE_PREFIX(-) JUDGE_PREFIX(~)
     friend constexpr vec<bool, N> operator!(vec a) { return a == vec(0); }
     friend vec& operator++(vec& a) { return a += 1; }
@@ -135,7 +137,8 @@ template <class T, int N> struct alignas(sizeof(typename judge_native<sizeof(T),
 template <class T, int N> struct judge_packed<vec<T, N>> : judge_components<T, N> {
     judge_packed() = default;
     constexpr judge_packed(vec<T, N> other) : judge_components<T, N>(other) {}
-    template <class S, judge_scalar<S> = 0> constexpr explicit judge_packed(S scalar) : judge_packed(vec<T, N>(scalar)) {}
+    template <class S, judge_scalar<S> = 0> constexpr explicit judge_packed(S scalar)
+        : judge_packed(vec<T, N>(scalar)) {}
     JUDGE_FROM_PARTS(judge_packed)
 };
 
@@ -144,7 +147,8 @@ template <class T, int C, int R = C> struct matrix {
     Column columns[C];
 
     matrix() = default;
-    constexpr explicit matrix(T diagonal) : columns{} { for (int c = 0; c < C && c < R; c++) columns[c].lanes[c] = diagonal; }
+    constexpr explicit matrix(T diagonal) : columns{}
+        { for (int c = 0; c < C && c < R; c++) columns[c].lanes[c] = diagonal; }
     template <class... Columns, typename judge_if<sizeof...(Columns) == C &&
         ((judge_count<Columns> == R && __is_convertible_to(Columns, Column)) && ...)>::type = 0>
     constexpr matrix(Columns... given) : columns{given...} {}
@@ -185,7 +189,8 @@ template <class T, size_t N> struct array {
     constexpr size_t size() const { return N; }
 };
 
-#define JUDGE_MATRICES(T, C) typedef matrix<T, C, 2> T##C##x2; typedef matrix<T, C, 3> T##C##x3; typedef matrix<T, C, 4> T##C##x4;
+#define JUDGE_MATRICES(T, C) \
+    typedef matrix<T, C, 2> T##C##x2; typedef matrix<T, C, 3> T##C##x3; typedef matrix<T, C, 4> T##C##x4;
 JUDGE_MATRICES(float, 2) JUDGE_MATRICES(float, 3) JUDGE_MATRICES(float, 4)
 JUDGE_MATRICES(half, 2) JUDGE_MATRICES(half, 3) JUDGE_MATRICES(half, 4)
 
