@@ -84,7 +84,9 @@ fn Studio(direction: vec3, roughness: f32) -> vec3
 fn Shade(surface: Pbr.Surface, normal: vec3, toView: vec3, occlusion: f32) -> vec3
 {
     let brdf = Pbr.ApproximateEnvironmentBrdf(saturate(dot(normal, toView)), surface.roughness);
-    let ambient = surface.Ambient(Math.Pi * Studio(normal, 1), Studio(reflect(-toView, normal), surface.roughness), brdf);
+    let ambient = surface.Ambient(
+        Math.Pi * Studio(normal, 1), Studio(reflect(-toView, normal), surface.roughness), brdf
+    );
     return surface.Direct(normal, toView, light.direction) * light.color + ambient * occlusion;
 }
 

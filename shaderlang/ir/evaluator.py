@@ -24,11 +24,15 @@ _ELEMENTS_A_STEP = 64
 class Failure(Exception):
     """Evaluation cannot go on."""
 
-    def __init__(self, code: str, message: str, span: Span, label: str = "") -> None:
+    def __init__(
+        self, code: str, message: str, span: Span, label: str = "", notes: Sequence[str] = (), help: str | None = None
+    ) -> None:
         self.code = code
         self.message = message
         self.span = span
         self.label = label
+        self.notes = tuple(notes)
+        self.help = help
         #: The calls that led there, innermost first.
         self.calls: list[tree.Call] = []
 

@@ -316,6 +316,8 @@ fn SlerpIsSteadyAndTakesTheShortWay()
     let axis = vec3(0, 0, 1);
     let x = vec3(1, 0, 0);
     assert_near(none.Slerp(Quaternion.FromAxisAngle(axis, 2), 0.25).Rotate(x), vec3(0.877583, 0.479426, 0), 1e-3);
-    assert_near(none.Slerp(Quaternion.FromAxisAngle(axis, Tau - 2), 0.25).Rotate(x), vec3(0.877583, -0.479426, 0), 1e-3);
+    assert_near(
+        none.Slerp(Quaternion.FromAxisAngle(axis, Tau - 2), 0.25).Rotate(x), vec3(0.877583, -0.479426, 0), 1e-3
+    );
     assert_near(none.Slerp(none, 0.5).real, 1, 1e-6);
 }

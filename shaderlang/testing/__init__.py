@@ -1,0 +1,1 @@
+"""Runs `[test]` functions: on the CPU, or rewritten as a compute shader."""

@@ -1,0 +1,85 @@
+"""What an assertion compares, when it holds, and what to say when it does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from shaderlang.ir import arithmetic, tree
+from shaderlang.ir.evaluator import Failure, show
+from shaderlang.ir.intrinsics import COMPARISONS
+from shaderlang.ir.types import Array, Data, Matrix, Scalar, Struct, Type, Vector
+from shaderlang.records import record
+from shaderlang.source import Span
+
+ASSERTIONS = ("assert", "assert_eq", "assert_near")
+FAILED = "assertion-failed"
+NEAR = "near"
+
+
+@record
+class Assertion:
+    """Every scalar of the first operand must stand in a relation to the same scalar of the second."""
+
+    #: A comparison operator; `NEAR`, with a tolerance as the third operand; or `None`, for a lone condition.
+    relation: str | None
+    operands: Sequence[tree.Value]
+    span: Span
+
+    @staticmethod
+    def of(node: tree.Operation) -> Assertion:
+        if node.name != "assert":
+            return Assertion("==" if node.name == "assert_eq" else NEAR, node.arguments, node.span)
+        (condition,) = node.arguments
+        if isinstance(condition, tree.Operation) and condition.name == "all":
+            (condition,) = condition.arguments
+        if isinstance(condition, tree.Operation) and condition.name in COMPARISONS:
+            return Assertion(condition.name, condition.arguments, node.span)
+        return Assertion(None, node.arguments, node.span)
+
+    def offence(self, values: Sequence[Data]) -> tuple[str, Scalar, Data, Data] | None:
+        """The path to the first scalar that breaks the relation, its type, and both its values."""
+        if self.relation is None:
+            return None if values[0] else ("", self.operands[0].type, False, True)  # type: ignore[return-value]
+        left, right, *tolerance = values
+        for path, scalar, a, b in _pairs(self.operands[0].type, left, right):
+            if self.relation == NEAR:
+                holds = a == b or abs(arithmetic.narrow(scalar, a - b)) <= tolerance[0]
+            else:
+                holds = COMPARISONS[self.relation](a, b)
+            if not holds:
+                return path, scalar, a, b
+        return None
+
+    def failure(self, values: Sequence[Data]) -> Failure:
+        if self.relation is None:
+            return Failure(FAILED, "the condition is false", self.span)
+        left, right, *tolerance = (show(operand.type, value) for operand, value in zip(self.operands, values))
+        notes = [f" left: {left}", f"right: {right}"]
+        label = ""
+        if offence := self.offence(values):
+            path, scalar, a, b = offence
+            if tolerance:
+                label = f"off by {abs(a - b):.3g}" + (f" at `{path}`" if path else "")
+            elif path:
+                label = f"at `{path}` they are {show(scalar, a)} and {show(scalar, b)}"
+        message = f"the values are not within {tolerance[0]}" if tolerance else f"`left {self.relation} right` is false"
+        return Failure(FAILED, message, self.span, label, notes)
+
+
+def _pairs(type: Type, left: Data, right: Data, path: str = "") -> Iterator[tuple[str, Scalar, Data, Data]]:
+    if isinstance(type, Scalar):
+        yield path, type, left, right
+    elif isinstance(type, Struct):
+        for field, a, b in zip(type.fields, left, right):
+            yield from _pairs(field.type, a, b, f"{path}.{field.name}")
+    else:
+        assert isinstance(type, (Vector, Matrix, Array))
+        for index, (a, b) in enumerate(zip(left, right)):
+            step = f".{'xyzw'[index]}" if isinstance(type, Vector) else f"[{index}]"
+            yield from _pairs(type.element, a, b, path + step)
+
+
+def scalar_count(type: Type) -> int:
+    if isinstance(type, Struct):
+        return sum(scalar_count(field.type) for field in type.fields)
+    return type.length * scalar_count(type.element) if isinstance(type, (Vector, Matrix, Array)) else 1

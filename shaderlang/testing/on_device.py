@@ -1,0 +1,327 @@
+"""Turns tests into a compute shader for any target, and reads their verdicts from the buffer that it fills.
+
+    assert_eq(a, b);   ->   Check(7, a, b);   // on the first mismatch, writes 7, `a` and `b` to the test's record
+
+Workgroup N runs test N, so each test starts with fresh module variables. Its record is a run of words: a status, and
+the operands of the assertion that failed. Buffers become variables that hold their defaults.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from shaderlang import limits
+from shaderlang.check.queries import Memo, Session
+from shaderlang.ir import arithmetic, tree
+from shaderlang.ir.evaluator import Failure
+from shaderlang.ir.layout import buffer_layout
+from shaderlang.ir.rewriter import Rewriter
+from shaderlang.ir.tree import FALSE, TRUE, Body, Constant, Function, Place, Signature, Statement, Value, Variable
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    F64,
+    U32,
+    VOID,
+    Array,
+    Atomic,
+    Attributes,
+    Data,
+    Matrix,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    array,
+    vector,
+)
+from shaderlang.link import call_graph, linker
+from shaderlang.link.program import EntryPoint, Program, Resource
+from shaderlang.records import changed, record
+from shaderlang.source import Span
+from shaderlang.testing import world
+from shaderlang.testing.assertions import ASSERTIONS, NEAR, Assertion
+from shaderlang.testing.outcome import Outcome, diagnostic_of
+
+SET, BINDING = 0, 1
+
+# A status of 0 is left by a test that never ended. From `_FIRST_ASSERTION` on, it numbers the one that failed.
+_PASSED, _FIRST_ASSERTION = 1, 2
+
+
+@record
+class DeviceTests:
+    """Bind `size` zero bytes of storage at `SET` and `BINDING`, dispatch `workgroups`, and pass the bytes to `read`."""
+
+    program: Program
+    entry_point: EntryPoint
+    tests: Sequence[Signature]
+    #: The tests that reach something which a compute shader with nothing bound lacks, and so are left out of it.
+    obstacles: dict[Signature, Failure]
+    assertions: Sequence[Assertion]
+    record_words: int
+
+    @property
+    def workgroups(self) -> tuple[int, int, int]:
+        return len(self.tests), 1, 1
+
+    @property
+    def size(self) -> int:
+        return 4 * self.record_words * len(self.tests)
+
+    def read(self, content: bytes) -> list[Outcome]:
+        words = arithmetic.from_bytes(U32, content)
+        outcomes = []
+        for number, test in enumerate(self.tests):
+            status, *operands = words[number * self.record_words : (number + 1) * self.record_words]
+            failure = self.obstacles.get(test)
+            if 0 <= status - _FIRST_ASSERTION < len(self.assertions):
+                assertion, stream = self.assertions[status - _FIRST_ASSERTION], iter(operands)
+                failure = assertion.failure([_decode(operand.type, stream) for operand in assertion.operands])
+            elif status != _PASSED and not failure:
+                failure = Failure("limit-exceeded", "the device did not finish this test", test.span)
+            outcomes.append(Outcome(test, failure and diagnostic_of(failure)))
+        return outcomes
+
+
+def as_compute(program: Program, tests: Sequence[Signature] | None = None) -> DeviceTests:
+    """These tests, or all of the program's. There must be at least one."""
+    tests = program.tests if tests is None else tests
+    span = tests[0].span
+    reached: dict[Function, None] = {}
+    obstacles = {}
+    with limits.deep_stack:
+        for test in tests:
+            functions = call_graph.reached_from(test, program.functions)
+            if obstacle := next(filter(None, _obstacles(functions)), None):
+                obstacles[test] = obstacle
+            else:
+                reached.update(dict.fromkeys(functions))
+        rewriter = _Instrumenter(span)
+        for function in reached:
+            rewriter.function(function)
+        record_words = 1 + max([_record_size(assertion) for assertion in rewriter.assertions], default=0)
+        main, results = rewriter.main(tests, record_words)
+        functions = call_graph.reached_from(main, rewriter.functions)
+        entry = linker._entry_point(Session(Memo(), {}, span), tuple(functions))
+    resources = {results: Resource(results, SET, BINDING)}
+    linked = changed(program, entry_points=[entry], resources=resources, functions=rewriter.functions, tests=[])
+    return DeviceTests(linked, entry, tests, obstacles, rewriter.assertions, record_words)
+
+
+def _obstacles(functions: Sequence[Function]) -> Iterator[Failure | None]:
+    for function in functions:
+        yield from (world.missing_variable(*use) for use in function.summary.globals.items())
+        yield from (world.missing_operation(*use) for use in function.summary.operations.items())
+
+
+def _record_size(assertion: Assertion) -> int:
+    return sum(_words(operand.type) for operand in assertion.operands)
+
+
+def _words(type: Type) -> int:
+    if isinstance(type, Struct):
+        return sum(_words(field.type) for field in type.fields)
+    if isinstance(type, (Vector, Matrix, Array)):
+        return type.length * _words(type.element)
+    return 2 if type is F64 else 1
+
+
+def _decode(type: Type, words: Iterator[int]) -> Data:
+    if isinstance(type, Struct):
+        return tuple(_decode(field.type, words) for field in type.fields)
+    if isinstance(type, (Vector, Matrix, Array)):
+        return tuple(_decode(type.element, words) for _ in range(type.length))
+    assert isinstance(type, Scalar)
+    if not type.is_float:
+        return arithmetic.narrow(type, next(words))
+    content = arithmetic.to_bytes(U32, [next(words) for _ in range(_words(type))])
+    return arithmetic.from_bytes(F64 if type is F64 else F32, content)[0]
+
+
+def _attributes(span: Span, **values: object) -> Attributes:
+    attributes = Attributes()
+    attributes.update(values)
+    attributes.spans.update(dict.fromkeys(values, span))
+    return attributes
+
+
+class _Instrumenter(Rewriter):
+    def __init__(self, span: Span) -> None:
+        self.span = span
+        self.functions: dict[Signature, Function] = {}
+        self.assertions: list[Assertion] = []
+        #: Back ends remember functions, so a changed one takes a new signature.
+        self.signatures: dict[Signature, Signature] = {}
+        self.stand_ins: dict[Variable, Variable] = {}
+        self.checks: dict[tuple[str | None, Type], Signature] = {}
+        self.result: Type = VOID
+        self.failed = tree.whole(Variable("failed", BOOL, span, "private", initial=False))
+        self.cursor = tree.whole(Variable("cursor", U32, span, "private", initial=0))
+        self.record = Signature("Record", [Variable("word", U32, span)], VOID, span)
+
+    def function(self, function: Function) -> None:
+        """Callees must come first."""
+        signature = self.signatures[function.signature] = changed(function.signature)
+        self.result = signature.result
+        self.functions[signature] = Function(signature, self.body(function.body))
+
+    def main(self, tests: Sequence[Signature], record_words: int) -> tuple[Signature, Variable]:
+        """The entry point, and the buffer that it fills."""
+        span = self.span
+        words = array(U32, record_words * len(tests))
+        results = Variable("verdicts", words, span, "storage", layout=buffer_layout(words, "storage"))
+        slot = Place(U32, results, (self.cursor,), None, span)
+        store = tree.Assign(span, slot, tree.whole(self.record.parameters[0]))
+        self.functions[self.record] = Function(self.record, [store, self._increment(self.cursor)])
+
+        group = Variable("group", vector(U32, 3), span, attributes=_attributes(span, builtin="workgroup_indices"))
+        number = tree.part(tree.whole(group), Constant(U32, 0), span)
+        cases = [
+            ([index], [self._call(self.signatures[test])])
+            for index, test in enumerate(tests)
+            if test in self.signatures
+        ]
+        body = [
+            tree.Assign(span, self.cursor, self._operate(U32, "*", number, Constant(U32, record_words))),
+            *(statement for old, new in self.stand_ins.items() for statement in self._initialise(old, new)),
+            tree.Switch(span, number, cases, [tree.Return(span, None)]),
+            self._unless(self.failed, [self._call(self.record, Constant(U32, _PASSED))]),
+        ]
+        main = Signature("RunTests", [group], VOID, span, _attributes(span, entry="comp", workgroup=(1, 1, 1)))
+        self.functions[main] = Function(main, body)
+        return main, results
+
+    # The rewrite
+
+    def place(self, node: Place) -> Place:
+        root = node.root
+        if root.space in ("function", "private", "specialization"):
+            return super().place(node)
+        if root not in self.stand_ins:
+            if root.space == "workgroup" or root.type.has_atomics:
+                self.stand_ins[root] = Variable(root.name, root.type, root.span, "workgroup")
+            else:
+                initial = world.starting_value(root)
+                self.stand_ins[root] = Variable(root.name, root.type, root.span, "private", initial=initial)
+        return changed(super().place(node), root=self.stand_ins[root])
+
+    def call(self, node: tree.Call) -> Value:
+        return super().call(changed(node, callee=self.signatures[node.callee]))
+
+    def operation(self, node: tree.Operation) -> Value:
+        if node.name not in ASSERTIONS:
+            return super().operation(node)
+        assertion = Assertion.of(node)
+        status = Constant(U32, _FIRST_ASSERTION + len(self.assertions))
+        self.assertions.append(assertion)
+        key = (assertion.relation, assertion.operands[0].type)
+        if key not in self.checks:
+            self.checks[key] = self._check(assertion)
+        return tree.Call(VOID, self.checks[key], [status, *map(self.value, assertion.operands)], node.span)
+
+    def loop(self, node: tree.Loop) -> Body:
+        # A test runs on after it has failed, and a loop may have relied on the assertion to end.
+        (loop,) = super().loop(node)
+        assert isinstance(loop, tree.Loop)
+        leave = tree.Return(node.span, None if self.result is VOID else Constant(self.result, self.result.zero))
+        return [changed(loop, body=[tree.If(node.span, [(self.failed, [leave])], []), *loop.body])]
+
+    # What it adds
+
+    def _check(self, assertion: Assertion) -> Signature:
+        span, relation = self.span, assertion.relation
+        names = zip(["left", "right", "tolerance"], assertion.operands)
+        parameters = [Variable("status", U32, span), *(Variable(name, operand.type, span) for name, operand in names)]
+        status, *operands = map(tree.whole, parameters)
+        holds = tree.whole(Variable("holds", BOOL, span))
+
+        def compare(left: Place, *right: Place) -> Body:
+            condition: Value = left
+            if relation == NEAR:
+                distance = self._operate(left.type, "abs", self._operate(left.type, "-", left, *right))
+                is_near = self._operate(BOOL, "<=", distance, operands[2])
+                condition = tree.Conditional(BOOL, self._operate(BOOL, "==", left, *right), TRUE, is_near)
+            elif relation:
+                condition = self._operate(BOOL, relation, left, *right)
+            return [self._unless(condition, [tree.Assign(span, holds, FALSE)])]
+
+        report = [
+            tree.Assign(span, self.failed, TRUE),
+            *(statement for place in [status, *operands] for statement in self._each_scalar([place], self._write)),
+        ]
+        body = [
+            tree.Declare(span, holds.root, TRUE),
+            *self._each_scalar(operands[:2], compare),
+            self._unless(tree.Conditional(BOOL, holds, TRUE, self.failed), report),
+        ]
+        signature = Signature("Check", parameters, VOID, span)
+        self.functions[signature] = Function(signature, body)
+        return signature
+
+    def _write(self, scalar: Place) -> Body:
+        type = scalar.type
+        assert isinstance(type, Scalar)
+        if type is F64:
+            pair = self._operate(vector(U32, 2), "unpack_double2x32", scalar)
+            return [self._call(self.record, tree.part(pair, Constant(U32, half), self.span)) for half in (0, 1)]
+        if type.is_float:
+            word = self._operate(U32, "bitcast", scalar if type is F32 else tree.Convert(F32, scalar))
+        else:
+            word = scalar if type is U32 else tree.Convert(U32, scalar)
+        return [self._call(self.record, word)]
+
+    def _initialise(self, original: Variable, stand_in: Variable) -> Body:
+        """Workgroup memory takes no initialiser."""
+
+        def fill(place: Place, data: Data) -> Body:
+            if place.type.is_plain:
+                return [tree.Assign(self.span, place, Constant(place.type, data))]
+            if isinstance(place.type, Atomic):
+                store = self._operate(VOID, "atomic.Store", place, Constant(place.type.element, 0))
+                return [tree.Evaluate(self.span, store)]
+            if isinstance(place.type, Struct):
+                return [each for field in place.type.fields for each in fill(_part(place, field), data[field.index])]
+            assert isinstance(place.type, Array)
+            return self._repeat(place.type.length, lambda index: fill(_part(place, index), data[0]))
+
+        return fill(tree.whole(stand_in), world.starting_value(original)) if stand_in.space == "workgroup" else []
+
+    def _each_scalar(self, places: Sequence[Place], visit: Callable[..., Body]) -> Body:
+        """Visit the same scalar of each of these places of one type, in order."""
+
+        def enter(step: tree.Step) -> Body:
+            return self._each_scalar([_part(place, step) for place in places], visit)
+
+        type = places[0].type
+        if isinstance(type, Array):
+            return self._repeat(type.length, enter)
+        if isinstance(type, Struct):
+            return [statement for field in type.fields for statement in enter(field)]
+        if isinstance(type, (Vector, Matrix)):
+            return [statement for index in range(type.length) for statement in enter(Constant(U32, index))]
+        return visit(*places)
+
+    def _repeat(self, count: int, body: Callable[[Value], Body]) -> Body:
+        index = tree.whole(Variable("index", U32, self.span))
+        condition = self._operate(BOOL, "<", index, Constant(U32, count))
+        loop = tree.Loop(self.span, condition, body(index), self._increment(index))
+        return [tree.Declare(self.span, index.root, Constant(U32, 0)), loop]
+
+    def _increment(self, place: Place) -> tree.Assign:
+        return tree.Assign(self.span, place, self._operate(U32, "+", place, Constant(U32, 1)))
+
+    def _unless(self, condition: Value, body: Body) -> Statement:
+        return tree.If(self.span, [(self._operate(BOOL, "not", condition), body)], [])
+
+    def _operate(self, type: Type, name: str, *operands: Value) -> Value:
+        return tree.Operation(type, name, operands, self.span)
+
+    def _call(self, callee: Signature, *arguments: Value) -> Statement:
+        return tree.Evaluate(self.span, tree.Call(VOID, callee, arguments, self.span))
+
+
+def _part(place: Place, step: tree.Step) -> Place:
+    part = tree.part(place, step, place.span)
+    assert isinstance(part, Place)
+    return part
