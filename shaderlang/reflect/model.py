@@ -67,7 +67,7 @@ class Reflector:
     def _resource(self, resource: Resource, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> str:
         variable = resource.variable
         stages = [entry.stage for entry in entry_points if variable in entry.globals]
-        key: tuple[object, ...] = (variable, resource.set, resource.binding, *stages)
+        key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, *stages)
         for target, naming in namings.items():
             if slot := naming.resources.get(variable):
                 key += (target, slot.name, slot.slot, slot.more and repr(slot.more))
@@ -153,6 +153,8 @@ def _resource(resource: Resource, stages: Sequence[str], namings: Mapping[str, N
         "stages": [stage for stage in STAGES if stage in stages],
         **values.notes(variable.span, variable.attributes),
     }
+    if "tag" in resource.block:
+        found["block_tag"] = resource.block["tag"]
     for target, naming in namings.items():
         if slot := naming.resources.get(variable):
             for key, each in {"emitted_name": slot.name, "slot": slot.slot, **(slot.more or {})}.items():

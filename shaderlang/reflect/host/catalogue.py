@@ -1,0 +1,321 @@
+"""Gathers what the variants of some shaders need defined. What several share is defined once.
+
+Where one name means several things, each gets the words that tell it from the others:
+
+    Light_std140, Light_std430           one struct in two layouts
+    lit_Material, water_Material         two shaders' structs
+    Material_Coat, Material_NoCoat       one struct in two variants
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar, cast
+
+from shaderlang.records import record
+from shaderlang.reflect.bindings import Shader, Variant
+from shaderlang.reflect.host import definitions
+from shaderlang.reflect.host.definitions import WIDTHS, Alias, Constant, Definition, Enum, Enumerator, Field, Struct
+from shaderlang.reflect.host.formats import vertex_format
+from shaderlang.reflect.host.names import Namer, identifier
+
+Json = Mapping[str, Any]
+D = TypeVar("D", bound=Definition)
+T = TypeVar("T")
+
+
+@record
+class Switch:
+    """An option that picks among a shader's variants."""
+
+    name: str
+    #: `bool`, `i32`, `u32`, `f32`, `f64`, or an enum. An option of another type gets an enum of its values.
+    element: str | Enum
+    default: int | float
+    doc: str
+
+
+@record
+class Entry:
+    """A shader, and the way to each of its variants."""
+
+    #: What the names of its constants and functions start with; empty for the one shader that a file is named after.
+    words: list[str]
+    variants: Sequence[Variant]
+    switches: list[Switch]
+    #: For each variant, the values of the switches that lead to it.
+    keys: list[dict[Switch, int | float]]
+
+
+class _Use(NamedTuple):
+    entry: Entry
+    variant: int
+
+
+class Catalogue:
+    def __init__(self, name: str, shaders: Sequence[Shader]) -> None:
+        self._by_key: dict[Hashable, Definition] = {}
+        #: Definitions that stand for one thing in the source.
+        self._families: defaultdict[Hashable, list[Definition]] = defaultdict(list)
+        self._uses: defaultdict[Definition, list[_Use]] = defaultdict(list)
+        #: All that a part of a reflection needs, by its text, since most parts recur in every variant.
+        self._needs_of: dict[Hashable, list[Definition]] = {}
+        self._needs: list[Definition] = []
+
+        names = Namer(lambda name: False).take_all({n: identifier([each.name]) for n, each in enumerate(shaders)})
+        is_alone = [shader.name for shader in shaders] == [name]
+        self.entries = [Entry([] if is_alone else [names[n]], each.variants, [], []) for n, each in enumerate(shaders)]
+        for entry in self.entries:
+            for index, variant in enumerate(entry.variants):
+                self._add_variant(_Use(entry, index), variant.reflection)
+            self._add_switches(entry)
+        for family in self._families.values():
+            self._tell_apart(family)
+
+    def of_kind(self, kind: type[D]) -> list[D]:
+        """Each after those that it is made of."""
+        return [each for each in self._by_key.values() if isinstance(each, kind)]
+
+    def _define(self, definition: D, family: Hashable, *details: Hashable) -> D:
+        """The one definition of this family with these details."""
+        first = self._by_key.setdefault((family, details), definition)
+        if first is definition:
+            self._families[family].append(definition)
+        self._needs.append(first)
+        return cast(D, first)
+
+    def _add_variant(self, use: _Use, reflection: Json) -> None:
+        parts = {"resources": self._add_resource, "entry_points": self._add_entry_point, "options": self._add_option}
+        for kind, add in parts.items():
+            for part in reflection[kind]:
+                key = (use.entry, repr(part))
+                if key not in self._needs_of:
+                    self._needs = []
+                    add(use.entry, part)
+                    self._needs_of[key] = list(dict.fromkeys(self._needs))
+                for definition in self._needs_of[key]:
+                    self._uses[definition].append(use)
+        self._needs = []
+
+    def _constant(self, entry: Entry, words: list[str], value: int, stage: str = "") -> None:
+        self._define(Constant([*entry.words, *words], "", "", value), (entry, stage, *words), value)
+
+    def _add_resource(self, entry: Entry, resource: Json) -> None:
+        name = resource["name"]
+        for key in ("set", "binding"):
+            if resource[key] is not None:
+                self._constant(entry, [name, key], resource[key])
+        if resource["count"] > 1:
+            self._constant(entry, [name, "count"], resource["count"])
+        for target, slot in resource.get("slot", {}).items():
+            if slot is not None and not target.startswith("spv"):
+                self._constant(entry, [name, target, "slot"], slot)
+        if "layout" not in resource:
+            self._enum_of(resource)
+        elif "struct" in resource and "array_lengths" not in resource:
+            self._struct(resource["struct"], resource["members"])
+        elif _is_unsized(resource):
+            self._add_element([name], resource["layout"], {**resource, "offset": None})
+        else:
+            about = {"name": f"{name}_Buffer", "layout": resource["layout"], "size": resource["size"]}
+            self._struct(about, [{**resource, "name": "value", "offset": 0}])
+
+    def _add_entry_point(self, entry: Entry, point: Json) -> None:
+        name, stage = point["name"], point["stage"]
+        for axis, size in zip("xyz", point.get("workgroup", [])):
+            self._constant(entry, [name, "workgroup", axis], size)
+        for variable in {"vert": point["inputs"], "frag": point["outputs"]}.get(stage, []):
+            self._constant(entry, [name, variable["name"], "location"], variable["location"], stage)
+            self._enum_of(variable)
+        for buffer in point.get("vertex_buffers", []):
+            self._constant(entry, [name, buffer["name"] or "loose", "buffer"], buffer["binding"])
+            if buffer["stride"]:
+                type = buffer.get("type") or f"{name}_Inputs"
+                self._struct_of(type, "", "vertex", buffer["stride"], _vertex_fields(buffer))
+
+    def _add_option(self, entry: Entry, option: Json) -> None:
+        self._enum_of(option)
+        if "constant_id" in option:
+            self._constant(entry, [option["name"], "constant_id"], option["constant_id"])
+
+    def _enum_of(self, described: Json) -> Enum | None:
+        if not (enum := described.get("enum")):
+            return None
+        members = [Enumerator(each["name"], each["value"], each.get("doc", "")) for each in enum["members"]]
+        made = Enum([enum["name"]], enum.get("doc", ""), "", members)
+        return self._define(made, ("enum", enum["name"]), *[member[:2] for member in members])
+
+    def _struct(self, about: Json, members: Sequence[Json]) -> Struct | None:
+        """`None` for one without bytes, which C cannot declare."""
+        fields = []
+        for member in members:
+            if _is_unsized(member):
+                self._add_element([about["name"], member["name"]], about["layout"], member)
+            elif field := self._field(member, member.get("array_lengths", [])):
+                fields.append(field)
+        if not about["size"]:
+            return None
+        return self._struct_of(about["name"], about.get("doc", ""), about["layout"], about["size"], fields)
+
+    def _struct_of(self, name: str, doc: str, layout: str, size: int, fields: Sequence[Field]) -> Struct:
+        details = [(each.name, each.offset, each.element, each.lengths, repr(each.default)) for each in fields]
+        made = definitions.struct([name], doc, layout, size, fields)
+        return self._define(made, ("struct", name), layout, size, *details)
+
+    def _field(self, member: Json, array_lengths: Sequence[int]) -> Field | None:
+        element = self._struct(member["struct"], member["members"]) if "struct" in member else member["scalar"]
+        if element is None:
+            return None
+        field = Field("value", 0, self._enum_of(member) or element, is_matrix="columns" in member)
+        if field.is_matrix:
+            field.lengths = (member["columns"], member["matrix_stride"] // WIDTHS[member["scalar"]])
+        elif "components" in member:
+            field.lengths = (member["components"],)
+        if "array_stride" in member:
+            stride = member["array_stride"]
+            for length in member["array_lengths"][1:]:
+                stride //= length
+            if stride > field.size:
+                field = Field("value", 0, self._wrapper(field, stride))
+        field.name, field.offset, field.default = member["name"], member["offset"], member.get("default")
+        field.lengths = (*array_lengths, *field.lengths)
+        field.doc = "\n".join(filter(None, [member.get("doc"), _remark(member, field)]))
+        return field
+
+    def _wrapper(self, field: Field, stride: int) -> Struct:
+        element = field.element if isinstance(field.element, str) else field.element.words[0]
+        name = "x".join([element, *map(str, field.lengths)]) + f"_Stride{stride}"
+        return self._struct_of(name, "An element of an array, and the padding up to the next.", "", stride, [field])
+
+    def _add_element(self, words: list[str], layout: str, member: Json) -> None:
+        """A `dyn_array` is no field: the host puts its elements after the struct."""
+        if field := self._field(member, member["array_lengths"][1:]):
+            doc = f"An element of `{'.'.join(words)}`."
+            alias = Alias([*words, "Element"], doc, layout, field)
+            self._define(alias, ("element", *words), field.element, field.lengths)
+        if member["offset"] is not None:
+            offset = Constant([*words, "offset"], "", layout, member["offset"])
+            self._define(offset, ("offset", *words), offset.value)
+
+    def _add_switches(self, entry: Entry) -> None:
+        described = [{option["name"]: option for option in each.reflection["options"]} for each in entry.variants]
+        entry.keys = [{} for _ in entry.variants]
+        for name in dict.fromkeys(name for variant in entry.variants for name in variant.options):
+            # Where other options remove this one, its value cannot matter.
+            options = {index: each[name] for index, each in enumerate(described) if name in each}
+            if options:
+                switch, number = self._switch(entry, list(options.values()))
+                entry.switches.append(switch)
+                for index, option in options.items():
+                    entry.keys[index][switch] = number(option["value"])
+
+    def _switch(self, entry: Entry, options: Sequence[Json]) -> tuple[Switch, Callable[[Any], int | float]]:
+        """From the descriptions of one option in each variant. The function gives what stands for a value of it."""
+        first = options[0]
+        values = [option["value"] for option in options]
+        default = first["default"] if first.get("default") in values else values[0]
+        is_uniform = all(option["type"] == first["type"] for option in options)
+        if is_uniform and "enum" not in first and all(isinstance(value, (int, float)) for value in values):
+            scalar = "f32" if first["scalar"] == "f16" else first["scalar"]
+            return Switch(first["name"], scalar, default, first.get("doc", "")), lambda value: value
+
+        enum = self._enum_of(first)
+        numbers = {repr(member.name): member.value for member in enum.members} if enum else {}
+        if not enum or any(repr(value) not in numbers for value in values):
+            distinct = {repr(value): value for value in values}
+            numbers = {text: number for number, text in enumerate(distinct)}
+            members = [Enumerator(_spelled(value), numbers[text]) for text, value in distinct.items()]
+            enum = self._define(Enum([*entry.words, first["name"]], "", "", members), (entry, "values", first["name"]))
+        return Switch(first["name"], enum, numbers[repr(default)], first.get("doc", "")), lambda v: numbers[repr(v)]
+
+    def _tell_apart(self, family: list[Definition]) -> None:
+        by_layout = _grouped(family, lambda each: each.layout)
+        for layout, namesakes in by_layout.items():
+            for each in namesakes if layout and len(by_layout) > 1 else []:
+                each.words.append(layout)
+            if len(namesakes) == 1:
+                continue
+            users = {frozenset(use.entry for use in self._uses[each]) for each in namesakes}
+            for entry, own in _grouped(namesakes, lambda each: self._uses[each][0].entry).items():
+                for each in own if len(users) > 1 else []:
+                    each.words[:0] = entry.words
+                if len(own) > 1:
+                    self._name_by_options(entry, own)
+
+    def _name_by_options(self, entry: Entry, namesakes: list[Definition]) -> None:
+        present: defaultdict[int, set[Definition]] = defaultdict(set)
+        for each in namesakes:
+            for use in self._uses[each]:
+                if use.entry is entry:
+                    present[use.variant].add(each)
+
+        def decide(switches: list[Switch]) -> bool:
+            seen: dict[tuple[object, ...], set[Definition]] = {}
+            return all(
+                seen.setdefault(tuple(map(entry.keys[n].get, switches)), own) == own for n, own in present.items()
+            )
+
+        needed = entry.switches
+        for switch in reversed(entry.switches):
+            if decide(fewer := [other for other in needed if other is not switch]):
+                needed = fewer
+        for each in namesakes:
+            key = entry.keys[self._uses[each][0].variant]
+            each.words += [_label(switch, key[switch]) for switch in needed if switch in key]
+
+
+def _is_unsized(member: Json) -> bool:
+    return bool(member.get("array_lengths", [1])[0] == 0)
+
+
+def _remark(member: Json, field: Field) -> str:
+    """What its type in the host's language does not say."""
+    if field.is_matrix and member["rows"] < field.lengths[-1]:
+        return f"`{member['type']}`: only the first {member['rows']} numbers of each column count."
+    return f"`{member['type']}`" if member.get("scalar") in ("bool", "f16") else ""
+
+
+def _vertex_fields(buffer: Json) -> list[Field]:
+    fields = []
+    for name, group in groupby(buffer["attributes"], lambda attribute: attribute["name"]):
+        parts = []
+        for attribute in group:
+            scalar, count, _ = vertex_format(attribute["format"])
+            lengths = (count,) if count > 1 else ()
+            parts.append(Field(name, attribute["offset"], scalar, lengths, doc=f"`{attribute['format']}`"))
+        first = parts[0]
+        if len(parts) > 1 and all(part.offset == first.offset + n * first.size for n, part in enumerate(parts)):
+            parts = [Field(name, first.offset, first.element, (len(parts), *first.lengths), doc=first.doc)]
+        for index, part in enumerate(parts if len(parts) > 1 else []):
+            part.name = f"{name}[{index}]"
+        fields += parts
+    # Attributes may share bytes, which fields cannot: the first then stands for all.
+    kept, end = [], 0
+    for field in sorted(fields, key=lambda field: field.offset):
+        if end <= field.offset <= buffer["stride"] - field.size:
+            kept.append(field)
+            end = field.offset + field.size
+    return kept
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, list):
+        return "_".join(map(_spelled, value))
+    return value if isinstance(value, str) else str(value).replace("-", "minus").removesuffix(".0")
+
+
+def _label(switch: Switch, value: int | float) -> str:
+    if isinstance(switch.element, Enum):
+        return f"{switch.name}_{next(each.name for each in switch.element.members if each.value == value)}"
+    if switch.element == "bool":
+        return switch.name if value else f"No{switch.name}"
+    return f"{switch.name}_{_spelled(value)}"
+
+
+def _grouped(items: Iterable[D], key: Callable[[D], T]) -> dict[T, list[D]]:
+    groups: dict[T, list[D]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

@@ -1,0 +1,174 @@
+"""The types and constants that host code defines, in no particular language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from shaderlang.records import record
+
+#: The bytes of each scalar. The narrow integers occur only in vertex buffers and as padding.
+WIDTHS = {"u8": 1, "i8": 1, "u16": 2, "i16": 2, "f16": 2, "bool": 4, "u32": 4, "i32": 4, "f32": 4, "f64": 8}
+
+
+@record
+class Definition:
+    #: What its name is made of. `catalogue` adds words to tell it from its namesakes.
+    words: list[str]
+    doc: str
+    #: `std140`, `std430`, `scalar` or `vertex`, if it depends on one.
+    layout: str
+
+
+@record
+class Constant(Definition):
+    value: int
+
+
+class Enumerator(NamedTuple):
+    name: str
+    value: int
+    doc: str = ""
+
+
+@record
+class Enum(Definition):
+    members: Sequence[Enumerator]
+
+
+@record
+class Field:
+    #: Empty for padding.
+    name: str
+    offset: int
+    #: A key of `WIDTHS`, or a type.
+    element: str | Enum | Struct
+    #: Of the arrays around the element, outermost first. Vectors and matrices are arrays too.
+    lengths: tuple[int, ...] = ()
+    #: As the reflection has it.
+    default: Any = None
+    doc: str = ""
+    #: Whether its last length is that of a matrix's column, which counts the padding after it.
+    is_matrix: bool = False
+
+    @property
+    def size(self) -> int:
+        element = self.element
+        size = element.size if isinstance(element, Struct) else self.alignment
+        for length in self.lengths:
+            size *= length
+        return size
+
+    @property
+    def alignment(self) -> int:
+        """What the host language gives it."""
+        element = self.element
+        return element.alignment if isinstance(element, Struct) else WIDTHS[element] if isinstance(element, str) else 4
+
+
+@record
+class Struct(Definition):
+    """Its fields and padding cover every byte."""
+
+    size: int
+    fields: Sequence[Field]
+    alignment: int
+    #: Whether the host language must be told the alignment, because it would choose a larger one and add padding.
+    is_packed: bool
+    has_defaults: bool
+
+    @property
+    def is_wrapper(self) -> bool:
+        """Whether it is just an element of an array, named `value`, with the padding up to the next."""
+        return not self.layout
+
+    @property
+    def named_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.name]
+
+
+@record
+class Alias(Definition):
+    """The element of a `dyn_array`."""
+
+    target: Field
+
+
+def struct(words: list[str], doc: str, layout: str, size: int, fields: Sequence[Field]) -> Struct:
+    """A struct of these fields, which are in order and do not overlap, with padding in the gaps."""
+    covered, end = [], 0
+    for field in fields:
+        covered += [*_padding(end, field.offset), field]
+        end = field.offset + field.size
+    covered += _padding(end, size)
+    alignment = natural = max([field.alignment for field in fields], default=1)
+    while size % alignment or any(field.offset % min(field.alignment, alignment) for field in fields):
+        alignment //= 2
+    has_defaults = any(field.default is not None or _has_defaults(field.element) for field in fields)
+    return Struct(words, doc, layout, size, covered, alignment, alignment < natural, has_defaults)
+
+
+def _padding(start: int, end: int) -> list[Field]:
+    return [Field("", start, "u8", (end - start,))] if end > start else []
+
+
+def _has_defaults(element: str | Enum | Struct) -> bool:
+    return isinstance(element, Struct) and element.has_defaults
+
+
+#: Fields, indices, and the counters of loops.
+Path = tuple[Field | int | str, ...]
+
+
+class Assignment(NamedTuple):
+    path: Path
+    #: With a struct, which takes its own defaults, there is no value.
+    element: str | Enum | Struct
+    value: int | float = 0
+
+
+class Loop(NamedTuple):
+    counter: str
+    start: int
+    end: int
+    body: Sequence[Assignment | Loop]
+
+
+Step = Assignment | Loop
+
+
+def default_steps(type: Struct) -> list[Step]:
+    """What turns a struct of zeros into one of its fields' defaults."""
+    return [step for field in type.named_fields for step in _steps((field,), field, field.lengths, field.default)]
+
+
+def _steps(path: Path, field: Field, lengths: tuple[int, ...], data: Any) -> Iterator[Step]:
+    element = field.element
+    if data is None and not _has_defaults(element):
+        return
+    if lengths:
+        yield from _array_steps(path, field, lengths, data)
+    elif isinstance(element, Struct) and (element.is_wrapper or data is not None):
+        for inner in element.named_fields:
+            part = data if element.is_wrapper else data[inner.name]
+            yield from _steps((*path, inner), inner, inner.lengths, part)
+    elif isinstance(element, Struct):
+        yield Assignment(path, element)
+    else:
+        if isinstance(element, Enum) and isinstance(data, str):
+            data = next(member.value for member in element.members if member.name == data)
+        number = float(data) if element in ("f16", "f32", "f64") else int(data)
+        if repr(number) not in ("0", "0.0"):
+            yield Assignment(path, element, number)
+
+
+def _array_steps(path: Path, field: Field, lengths: tuple[int, ...], data: Any) -> Iterator[Step]:
+    parts = [None] if data is None else data
+    # The last part of a short list repeats; but the column of a matrix is short because of its padding.
+    repeats = len(parts) < lengths[0] and not (field.is_matrix and len(lengths) == 1)
+    for index, part in enumerate(parts[: len(parts) - repeats]):
+        yield from _steps((*path, index), field, lengths[1:], part)
+    if repeats:
+        counter = f"i{sum(isinstance(step, str) for step in path)}"
+        if body := list(_steps((*path, counter), field, lengths[1:], parts[-1])):
+            yield Loop(counter, len(parts) - 1, lengths[0], body)
