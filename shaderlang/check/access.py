@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shaderlang.check import folding, literals
+from shaderlang.check import folding, generics, literals, methods
 from shaderlang.check.origins import Archetype, StructOrigin
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count, nearest, quoted
 from shaderlang.ir import evaluator, tree
 from shaderlang.ir.tree import Constant, Operation, Place, Value
-from shaderlang.ir.types import I32, U32, Array, Matrix, Struct, Vector, vector
+from shaderlang.ir.types import I32, U32, Array, Enum, Image, Matrix, Struct, Vector, vector
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
@@ -28,10 +28,12 @@ def member(checker: Checker, base: Value, node: ast.Member) -> Value:
         return (
             Constant(field.type, base.data[field.index]) if isinstance(base, Constant) else tree.part(base, field, node)
         )
-    if type.size:
+    if type.size and not isinstance(type, Enum):
         return _swizzle(checker, base, node)
     help = None
-    if isinstance(type, Array):
+    if node.name.text in methods.builtin_methods(type):
+        help = f"it is a method; call it: `{node.name.text}()`"
+    elif isinstance(type, Array):
         help = "for the number of elements, write `.Size()`"
     elif isinstance(type, Matrix):
         help = "index a column first: `m[0].x`"
@@ -49,6 +51,8 @@ def unknown_field(checker: Checker, struct: Struct, name: ast.Name) -> Reported:
             return Reported()
         if removed := origin.removed_fields.get(name.text):
             return checker.error("unknown-member", message, name, related=[(removed, "removed under these options")])
+    if name.text in generics.method_names(checker, struct):
+        return checker.error("unknown-member", message, name, help=f"it is a method; call it: `{name.text}()`")
     guess = nearest(name.text, struct.by_name)
     listing = f"its fields are {quoted(struct.by_name)}" if struct.fields and not guess else None
     return checker.error("unknown-member", message, name, note=listing, replacement=guess)
@@ -85,7 +89,9 @@ def _swizzle(checker: Checker, base: Value, node: ast.Member) -> Value:
 
 def element(checker: Checker, base: Value, node: ast.Index) -> Value:
     if not isinstance(base.type, (Array, Matrix, Vector)):
-        raise checker.error("invalid-operands", f"{literals.name_of(base.type)} cannot be indexed", node.base)
+        help = "use a method: `Fetch`, `Read` or `Write`" if isinstance(base.type, Image) else None
+        message = f"{literals.name_of(base.type)} cannot be indexed"
+        raise checker.error("invalid-operands", message, node.base, help=help)
     if len(node.arguments) > 1:
         help = "give each index its own brackets: `a[i][j]`"
         raise checker.error("argument-count", "an element takes one index", node.arguments[1], help=help)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from shaderlang.check import access, constructors, functions, generics, intrinsic_calls, literals, methods
 from shaderlang.check.meanings import Callee, Meaning, Template, describe
 from shaderlang.check.modules import Item
+from shaderlang.check.queries import FAILED
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.diagnostics.wording import count
 from shaderlang.ir import tree
@@ -138,14 +139,23 @@ def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node
 
     def find(index: int) -> tuple[Meaning, ast.Expression]:
         parameter = written[index]
-        inner = without_mode(checker, node.arguments[index], parameter.mode, (parameter, "declared here"))
-        meaning = checker.meaning(inner)
-        return meaning if isinstance(meaning, Value) else checker.loaded(meaning, inner), inner
+        try:
+            inner = without_mode(checker, node.arguments[index], parameter.mode, (parameter, "declared here"))
+            meaning = checker.meaning(inner)
+            return meaning if isinstance(meaning, Value) else checker.loaded(meaning, inner), inner
+        except Reported:
+            if declaration.generics:
+                raise
+            return FAILED, node.arguments[index]  # The other arguments can still be held against their types.
 
     found = ([receiver] if receiver else []) + checker.each(find, range(len(written)))
     bindings = callee.bindings
     if declaration.generics:
-        pairs = [(parameter.type, value.type) for parameter, (value, _) in zip(parameters, found) if parameter.type]  # type: ignore[union-attr]
+        pairs = [
+            (parameter.type, value.type, inner)
+            for parameter, (value, inner) in zip(parameters, found)
+            if parameter.type and isinstance(value, Value)
+        ]
         bindings = generics.infer(checker, item, bindings, pairs, node)
     checker.session.site = node.callee
     header = functions.header_at(checker, item, bindings, node)
@@ -156,7 +166,7 @@ def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node
     def check(index: int) -> None:
         (meaning, inner), type, parameter = found[index], header.types[index], parameters[index]
         because = (parameter, "declared here")
-        if type is None:
+        if type is None or meaning is FAILED:
             checker.skipped.append(inner)
             raise Reported
         if type.is_resource:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang import limits
-from shaderlang.check import access, folding, generics, literals, typenames
+from shaderlang.check import access, calls, folding, generics, literals, typenames
 from shaderlang.check.literals import coerce, name_of
 from shaderlang.check.meanings import Template
 from shaderlang.check.modules import Item, find_attribute
@@ -90,9 +90,11 @@ def _coerced(checker: Checker, values: Sequence[Value], wanted: Sequence[Type], 
     return checker.each(lambda i: coerce(checker, values[i], wanted[i], node.arguments[i]), range(len(values)))
 
 
-def _miscounted(checker: Checker, node: ast.Call, type: Type, wanted: str, given: int) -> Reported:
+def _miscounted(
+    checker: Checker, node: ast.Call, type: Type, wanted: str, given: int, help: str | None = None
+) -> Reported:
     name = node.callee.spelling if type.is_literal else type
-    return checker.error("invalid-constructor", f"`{name}` takes {wanted}, but is given {given}", node)
+    return checker.error("invalid-constructor", f"`{name}` takes {wanted}, but is given {given}", node, help=help)
 
 
 def _converted(checker: Checker, type: Type, value: Value, node: ast.Expression) -> Value:
@@ -131,7 +133,8 @@ def _vector(checker: Checker, type: Vector, values: Sequence[Value], node: ast.C
         message = f"a vector is made of scalars and vectors, not of `{values[culprit].type}`"
         raise checker.error("invalid-constructor", message, node.arguments[culprit])
     if sum(sizes) != type.size and sizes != [1]:
-        raise _miscounted(checker, node, type, count(type.size, "component"), sum(sizes))
+        help = f"nothing is dropped silently; write `.{'xyzw'[: type.size]}`" if sizes[:1] > [type.size] else None
+        raise _miscounted(checker, node, type, count(type.size, "component"), sum(sizes), help)
     return folding.construct(type, _coerced(checker, values, [types.vector(type.scalar, size) for size in sizes], node))
 
 
@@ -165,9 +168,8 @@ def construct_generic(checker: Checker, item: Item, node: ast.Call) -> Value:
         (field.type, value) for field, value in pairs if field and field.type and not find_attribute(field, "cond")
     ]
     values = checker.values([value for _, value in telling])
-    bindings = generics.infer(
-        checker, item, (), [(type, value.type) for (type, _), value in zip(telling, values)], node
-    )
+    evidence = [(type, value.type, argument) for (type, argument), value in zip(telling, values)]
+    bindings = generics.infer(checker, item, (), evidence, node)
     struct = generics.struct_instance(checker, item, bindings, node)
     if not struct.is_plain:
         raise checker.error("invalid-constructor", f"`{struct}` has no constructor", node.callee)
@@ -180,7 +182,12 @@ def _struct(checker: Checker, struct: Struct, node: ast.Call, checked: dict[ast.
         note = f"a type bounded by `{origin.interface.name.text}` offers only the methods of that interface"
         raise checker.error("invalid-constructor", f"`{struct}` has no constructor", node.callee, note=note)
     assert isinstance(origin, StructOrigin)
-    given = _given_fields(checker, struct, origin, node)
+    try:
+        given = _given_fields(checker, struct, origin, node)
+    except Reported:
+        if not origin.removed_fields:
+            calls.check_alone(checker, [argument for argument in node.arguments if argument not in checked])
+        raise
 
     def check(field: Field) -> Value:
         argument = given[field]

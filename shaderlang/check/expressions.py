@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import chain
 from typing import Any, TypeVar
 
 from shaderlang.check import (
@@ -16,14 +15,14 @@ from shaderlang.check import (
     literals,
     names,
     operators,
+    suggestions,
     typenames,
 )
 from shaderlang.check.meanings import Bindings, Callee, ConstArgument, Meaning, Template, describe
-from shaderlang.check.modules import Item, Module, Namespace
-from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
+from shaderlang.check.modules import Item, Namespace
+from shaderlang.check.predeclared import TYPE_CONSTANTS
 from shaderlang.check.queries import FAILED, SKIPPED, Session
 from shaderlang.diagnostics import Label, Reported
-from shaderlang.diagnostics.habits import foreign_name
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir.evaluator import Evaluator, Failure
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
@@ -56,6 +55,8 @@ class Checker:
             name: Constant(*argument) if isinstance(argument, ConstArgument) else argument
             for name, argument in bindings
         }
+        #: The latest declaration of each local name whose block has ended.
+        self.out_of_scope: dict[str, ast.Name] = {}
         #: The function whose body this is.
         self.signature: Signature | None = None
         #: The index being checked, if it is into an array of images.
@@ -173,7 +174,9 @@ class Checker:
             return Constant(value.type, evaluator.value(value))
         except Failure as failure:
             if not failure.calls:
-                raise self.error(failure.code, failure.message, failure.span, failure.label) from None
+                read = failure.span in [span for each, span in self.mentions.items() if _is_specialised(each)]
+                note = "an option with a `constant_id` is only a constant where it is set" if read else None
+                raise self.error(failure.code, failure.message, failure.span, failure.label, note=note) from None
             related = [(failure.span, failure.label or "it happens here")]
             raise self.error(failure.code, failure.message, node, "this must be constant", related=related) from None
 
@@ -208,7 +211,7 @@ class Checker:
             self.session.site = node
             found = names.resolve(self.session, self.namespace, node.text)
             if found is None:
-                raise self._unknown_name(node)
+                raise suggestions.unknown_name(self, node)
         elif found is FAILED:
             raise Reported
         return self._used(found, node)
@@ -219,19 +222,6 @@ class Checker:
                 self.mentions.setdefault(found, node)
             return Place(found.type, found, (), None, node)
         return found
-
-    def _unknown_name(self, node: ast.Name) -> Reported:
-        name = node.text
-        message = f"cannot find `{name}`"
-        for item in self.namespace.by_name.get(name, ()):
-            return self.error("unknown-name", message, node, related=[(item.name, "removed under these options")])
-        if habit := foreign_name(name):
-            return self.error("unknown-name", message, node, help=habit[0], replacement=habit[1])
-        for path, module in self.namespace.module.imports.items():
-            if isinstance(module, Module) and name in names.exportable_names(module.namespace):
-                return self.error("unknown-name", message, node, help=f"add `import {name} from {path};`")
-        guess = nearest(name, chain(reversed(self.scope), PREDECLARED, names.visible_names(self.namespace)))
-        return self.error("unknown-name", message, node, "not declared here", replacement=guess)
 
     def _member(self, node: ast.Member) -> Meaning:
         return self.member_of(self.meaning(node.base), node)
@@ -261,7 +251,11 @@ class Checker:
         raise self.error("unknown-member", f"`{type}` has no `{name.text}`", name, note=note, replacement=guess)
 
     def _index(self, node: ast.Index) -> Meaning:
-        base = self.meaning(node.base)
+        try:
+            base = self.meaning(node.base)
+        except Reported:
+            calls.check_alone(self, node.arguments)
+            raise
         if isinstance(base, Value):
             return access.element(self, base, node)
         return self.instantiated(base, node)
@@ -273,7 +267,7 @@ class Checker:
             return Callee(base.item, generics.given_arguments(self, base.item, base.bindings, node))
         if isinstance(base, Item) and isinstance(base.node, ast.Struct):
             return generics.struct_instance(self, base, generics.given_arguments(self, base, (), node), node)
-        help = "an array type is written `array[T, N]`" if isinstance(base, Type) else None
+        help = typenames.array_help(node) if isinstance(base, Type) else None
         raise self.error("invalid-type", f"`{node.base.spelling}` takes no arguments in brackets", node, help=help)
 
     def _binary(self, node: ast.Binary) -> Value:
@@ -290,6 +284,10 @@ class Checker:
         if node.name:
             raise self.error("invalid-argument", "this argument cannot be named", node.name)
         raise self.error("argument-mode", f"this argument cannot be `{node.mode}`", node, help=f"remove `{node.mode}`")
+
+
+def _is_specialised(mention: Variable | Signature) -> bool:
+    return isinstance(mention, Variable) and mention.space == "specialization"
 
 
 _RULES: dict[type, Callable[[Checker, Any], Meaning]] = {

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from shaderlang.check import declarations, expressions, functions, literals, names, typenames
+from shaderlang.check import declarations, expressions, functions, literals, names, suggestions, typenames
 from shaderlang.check.meanings import Bindings, Callee, ConstArgument, GenericArgument, Template, describe
 from shaderlang.check.modules import Item, Module, Namespace
 from shaderlang.check.origins import Archetype, StructOrigin
@@ -17,6 +18,9 @@ from shaderlang.ir.types import F32, U32, Array, Enum, Scalar, Struct, Type
 from shaderlang.records import record
 from shaderlang.source import Span
 from shaderlang.syntax import ast
+
+#: The type that a parameter or field is declared with, the type of its argument, and that argument.
+Evidence = tuple[ast.Expression, Type, Span]
 
 # Generic arguments
 
@@ -52,12 +56,12 @@ def _value_type(session: Session, item: Item, parameter: ast.Binding, known: Bin
 
 
 def infer(
-    checker: expressions.Checker, item: Item, known: Bindings, pairs: Sequence[tuple[ast.Expression, Type]], use: Span
+    checker: expressions.Checker, item: Item, known: Bindings, evidence: Sequence[Evidence], use: Span
 ) -> Bindings:
     """Complete the generic arguments from the declared and the actual types, and check them against their bounds."""
     parameters = _parameters(item)
     found: dict[str, list[GenericArgument]] = {parameter.name.text: [] for parameter in parameters}
-    for pattern, type in pairs:
+    for pattern, type, _ in evidence:
         _match(checker.session, item.namespace, pattern, type, found)
     given = dict(known)
     seen: dict[str, Span] = {}
@@ -65,11 +69,21 @@ def infer(
         name = parameter.name.text
         if not declarations.is_new(checker, seen, parameter.name):
             raise Reported
+        if name not in given and not found[name]:
+            _refuse_other_shapes(checker, name, evidence)
         if name not in given:
             given[name] = _inferred(checker, item, parameter, found[name], tuple(given.items()), use)
         if isinstance(argument := given[name], Type):
             _check_bound(checker, item, parameter, argument, use)
     return tuple(given.items())
+
+
+def _refuse_other_shapes(checker: expressions.Checker, name: str, evidence: Sequence[Evidence]) -> None:
+    """An argument that should have told what a generic parameter is, and did not, has the wrong type."""
+    for pattern, type, argument in evidence:
+        if isinstance(pattern, ast.Index) and any(each.spelling == name for each in pattern.arguments):
+            message = f"expected `{pattern.spelling}`, found {literals.name_of(type)}"
+            raise checker.error("type-mismatch", message, argument, related=[(pattern, "declared here")])
 
 
 def _match(
@@ -157,7 +171,17 @@ def check_parameters(session: Session, item: Item) -> None:
     checker, seen = expressions.Checker(session, item.namespace), dict[str, Span]()
     for parameter in _parameters(item):
         declarations.is_new(checker, seen, parameter.name)
-    checker.each(lambda parameter: _bound(session, item, parameter), _parameters(item))
+    assert isinstance(item.node, (ast.Function, ast.Struct))
+    if not (item.owner and isinstance(item.owner.node, ast.Impl) and isinstance(item.owner.node.target, ast.Index)):
+        with suppress(Reported):
+            suggestions.check_names(checker, item.node)
+
+    def check(parameter: ast.Binding) -> None:
+        _bound(session, item, parameter)
+        if isinstance(parameter, ast.ValueParameter) and parameter.type and parameter.type.spelling not in seen:
+            _value_type(session, item, parameter, ())
+
+    checker.each(check, _parameters(item))
 
 
 def _check_bound(checker: expressions.Checker, item: Item, parameter: ast.Binding, type: Type, use: Span) -> None:

@@ -83,6 +83,8 @@ def _type_variable(
         help = None
         if found.scalar and in_domain(intrinsic.domain, as_float := types.with_scalar(found, F32)):
             help = literals.conversion_help(found, as_float, nodes[culprit])
+        elif intrinsic.name in ("length", "distance") and found.size == 1:
+            help = "on scalars, write `abs`"
         message = f"`{intrinsic.name}` takes {describe_domain(intrinsic.domain)}, not {name_of(found)}"
         raise checker.error("type-mismatch", message, nodes[culprit], help=help)
     return type

@@ -120,13 +120,14 @@ def _keeps_meaning(operation: tree.Operation, scalar: Scalar) -> bool:
 def _fitted(checker: Checker, data: Data, scalar: Scalar, span: Span) -> Data:
     if isinstance(data, tuple):
         return tuple([_fitted(checker, part, scalar, span) for part in data])
-    result = arithmetic.narrow(scalar, data)
+    result = arithmetic.narrow(scalar, float(data) if scalar.is_float else data)
     if math.isinf(result) == math.isinf(data) if scalar.is_float else result == data:
         return result
     note = help = None
     if scalar.is_integer:
         note = "`{}` holds {:,} to {:,}".format(scalar, *arithmetic.bounds(scalar))
         help = "for a `u32`, add the suffix `u`" if scalar is I32 and 0 < data < 2**32 else None
+        help = "for all bits set, write `~0u` or `u32.Max`" if scalar is U32 and data == -1 else help
     raise checker.error("literal-out-of-range", f"{data} does not fit in `{scalar}`", span, note=note, help=help)
 
 

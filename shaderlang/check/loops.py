@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from shaderlang.check import access, attributes, literals
 from shaderlang.check.queries import FAILED
 from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.habits import RANGE
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Constant, Operation, Place, Value, Variable
 from shaderlang.ir.types import BOOL, I32, INT_LITERAL, U32, Array
@@ -70,7 +70,7 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
         raise checker.error("invalid-loop", "a step of 0 never ends the loop", node.step)
 
     counter = tree.whole(checker.declare(node.name, first, node, expects_use=False))
-    checker.last_read[counter.root] = sys.maxsize
+    checker.counters.add(counter.root)
     end, stride = checker.pinned(end, "end", last), checker.pinned(stride, "stride", node)
     condition = Operation(BOOL, ">" if counts_down else "<", [counter, end], node)
     advance = Operation(type, "-" if counts_down else "+", [counter, stride], node)
@@ -78,6 +78,9 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
 
 
 def _each(checker: BodyChecker, node: ast.For) -> Head:
+    if isinstance(node.first, ast.Member) and node.first.base.spelling.endswith("."):
+        message, advice = RANGE
+        raise checker.error("foreign-syntax", message, node.first, help=advice)
     array = checker.meaning(node.first)
     if not (isinstance(array, Place) and isinstance(array.type, Array)):
         array = literals.with_default_type(checker, checker.loaded(array, node.first), node.first)

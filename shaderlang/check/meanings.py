@@ -58,7 +58,7 @@ _ITEM_KINDS = {
 def describe(meaning: Meaning) -> str:
     """What it is, to follow "is"."""
     if isinstance(meaning, (Value, Variable)):
-        return f"a value of type `{meaning.type}`"
+        return "a literal" if meaning.type.is_literal else f"a value of type `{meaning.type}`"
     if isinstance(meaning, Item):
         kind = _ITEM_KINDS[type(meaning.node)]
         return f"{'an' if kind[0] in 'ei' else 'a'} {kind}"

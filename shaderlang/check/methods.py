@@ -9,7 +9,7 @@ from shaderlang.check.meanings import Callee
 from shaderlang.check.origins import Archetype
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir import types
-from shaderlang.ir.intrinsics import ATOMIC_UPDATES, IMAGE_METHODS, OPERATIONS, Intrinsic, samples
+from shaderlang.ir.intrinsics import ATOMIC_UPDATES, FUNCTIONS, IMAGE_METHODS, OPERATIONS, Intrinsic, samples
 from shaderlang.ir.tree import Constant, Operation, Place, Value
 from shaderlang.ir.types import F32, I32, U32, VOID, Array, Atomic, Image, Stream, Struct, Type, vector
 from shaderlang.syntax import ast
@@ -55,7 +55,13 @@ def find(checker: Checker, type: Type, name: ast.Name) -> Intrinsic | Callee:
     note = f"its methods are {quoted(known)}" if known else None
     if isinstance(type, Struct) and isinstance(type.origin, Archetype):
         note = f"a value bounded by `{type.origin.interface.name.text}` offers only {quoted(known)}"
-    raise checker.error("unknown-member", f"`{type}` has no method `{name.text}`", name, note=note, replacement=guess)
+    help = None
+    if isinstance(type, Struct) and name.text in type.by_name:
+        note, guess, help = None, None, "it is a field; leave out the parentheses"
+    elif type.scalar and name.text in FUNCTIONS:
+        help = f"it is a function: `{name.text}(...)`"
+    message = f"`{type}` has no method `{name.text}`"
+    raise checker.error("unknown-member", message, name, note=note, help=help, replacement=guess)
 
 
 def call(checker: Checker, method: Intrinsic, receiver: calls.Receiver, node: ast.Call) -> Value:
@@ -96,9 +102,11 @@ def _image_call(checker: Checker, base: Value, image: Image, name: str, node: as
     if name == "Size" and not (has_levels and nodes):
         parameters = []
     usage = f"it is `{name}({', '.join(parameters)})`"
+    takes_offset = samples(name) and image.shape.dimension != "cube"
+    usage += ", and then takes an optional `offset: ...`" * takes_offset
     last = nodes[-1] if nodes else None
     if isinstance(last, ast.Argument) and last.name and last.name.text == "offset":
-        if not samples(name) or image.shape.dimension == "cube":
+        if not takes_offset:
             raise checker.error("invalid-argument", f"`{name}` on `{image}` takes no `offset`", last.name)
         parameters.append("offset")
         nodes[-1] = last.value

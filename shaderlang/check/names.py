@@ -60,7 +60,9 @@ def declared(session: Session, namespace: Namespace, name: str) -> Item | None:
         are_entry_points = item.has_attribute("entry") and items[0].has_attribute("entry")
         if _identity(target) is not _identity(targets[0]) and not are_entry_points:
             related = [(items[0].name, "first declared here")]
-            session.error("duplicate-name", f"`{name}` is declared twice", item.name, related=related)
+            are_functions = isinstance(item.node, ast.Function) and isinstance(items[0].node, ast.Function)
+            help = "SL has no overloading; rename one, or write a generic function" if are_functions else None
+            session.error("duplicate-name", f"`{name}` is declared twice", item.name, related=related, help=help)
     return targets[0] if targets else None
 
 

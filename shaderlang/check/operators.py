@@ -26,6 +26,10 @@ def unary(checker: Checker, node: ast.Unary) -> Value:
     if operator == "-" and isinstance(node.operand, ast.Number) and node.operand.spelling[-1] != "u":
         return literals.number(checker, node.operand, negation=node)
     operand = checker.value(node.operand)
+    if operator in "+-" and isinstance(node.operand, ast.Unary) and node.spelling.startswith(operator * 2):
+        message = f"SL has no `{operator * 2}`, so these are two signs that change nothing"
+        help = f"write `x {operator}= 1;` as a statement of its own"
+        checker.session.warning("unused-value", message, Span(node.source, node.start, node.start + 2), help=help)
     type, scalar = operand.type, operand.type.scalar
     if operator == "!" and type is BOOL:
         return folding.operation(checker, type, "not", [operand], node)
@@ -36,6 +40,8 @@ def unary(checker: Checker, node: ast.Unary) -> Value:
     help = None
     if operator != "-" and scalar is BOOL:
         help = "write `!`" if type is BOOL else "for a vector, write `not(...)`"
+    elif operator == "!" and type.size == 1 and scalar and scalar.is_number:
+        help = f"compare it: `{node.operand.spelling} == 0`"
     raise checker.error("invalid-operands", f"`{operator}` cannot be applied to {name_of(type)}", node, help=help)
 
 
@@ -132,6 +138,8 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
     if operator in ("&&", "||"):
         culprit, span = (right, node.right) if left is BOOL else (left, node.left)
         return literals.conversion_help(culprit, BOOL, span)
+    if operator in COMPARISONS and isinstance(node.left, ast.Binary) and node.left.operator in COMPARISONS:
+        return "comparisons do not chain; join two with `&&`"
     if not left.scalar or not right.scalar or (operator in COMPARISONS and not (left.size and right.size)):
         return "only scalars and vectors compare" if operator in COMPARISONS else None
     if operator in _BITWISE and BOOL in (left, right):
@@ -155,11 +163,24 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
 
 
 def ternary(checker: Checker, node: ast.Ternary) -> Value:
-    condition, then, otherwise = checker.values([node.condition, node.then, node.otherwise])
-    condition = literals.coerce(checker, condition, BOOL, node.condition)
+    try:
+        condition = _choice(checker, node)
+    finally:
+        then, otherwise = _arms(checker, node)  # Their errors do not depend on the condition's.
+    return folding.conditional(condition, then, otherwise)
+
+
+def _choice(checker: Checker, node: ast.Ternary) -> Value:
+    condition = checker.value(node.condition)
+    if condition.type.scalar is BOOL and condition.type is not BOOL:
+        help = "to choose for each component, write `select(condition, a, b)`; else reduce it with `all` or `any`"
+        raise checker.error("type-mismatch", f"expected `bool`, found `{condition.type}`", node.condition, help=help)
+    return literals.coerce(checker, condition, BOOL, node.condition)
+
+
+def _arms(checker: Checker, node: ast.Ternary) -> tuple[Value, Value]:
+    then, otherwise = checker.values([node.then, node.otherwise])
     if scalar := literals.common_scalar([then, otherwise]):
         then = literals.adapt(checker, then, scalar, node.then)
-    otherwise = literals.coerce(
-        checker, otherwise, then.type, node.otherwise, (node.then, f"this is {name_of(then.type)}")
-    )
-    return folding.conditional(condition, then, otherwise)
+    because = (node.then, f"this is {name_of(then.type)}")
+    return then, literals.coerce(checker, otherwise, then.type, node.otherwise, because)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from shaderlang import limits
-from shaderlang.check import attributes, declarations, literals, loops, names, operators, switches, typenames
+from shaderlang.check import attributes, calls, declarations, literals, loops, names, operators, switches, typenames
 from shaderlang.check.expressions import Checker
 from shaderlang.check.meanings import Meaning
 from shaderlang.check.origins import Instance
@@ -44,11 +44,13 @@ class BodyChecker(Checker):
         self.is_reachable = True
         self.is_incomplete = False
         self.breakables: list[Breakable] = []
+        #: Those of `for` loops, which read them after each pass.
+        self.counters: set[Variable] = set()
         self._depth = 0
         #: How many arms have been chosen by constants. Code after them may be alive in another variant.
         self._choices = 0
         #: For each declaration in scope, its name and what that meant before.
-        self._hidden: list[tuple[str, Meaning | None]] = []
+        self._hidden: list[tuple[ast.Name, Meaning | None]] = []
         self._locals: list[Variable] = []
         #: The latest assignment to each local, and the offset after which a read would see it.
         self._last_write: dict[Variable, tuple[Span, int]] = {}
@@ -79,13 +81,11 @@ class BodyChecker(Checker):
         hidden = self.scope.get(text)
         is_variable = isinstance(meaning, (Variable, Place)) or meaning is FAILED
         if hidden is not None and hidden is not FAILED and not (is_variable and isinstance(hidden, (Variable, Place))):
-            self.error(
-                "duplicate-name", f"`{text}` is already declared", name, note="only a variable may hide a variable"
-            )
+            self._refuse_hiding(name, next((each for each, _ in reversed(self._hidden) if each.text == text), None))
         elif hidden is None and text in self.namespace.by_name:
             self._check_hiding(name, is_variable)
         self.session.observe(name, meaning)
-        self._hidden.append((text, hidden))
+        self._hidden.append((name, hidden))
         self.scope[text] = meaning
 
     def _check_hiding(self, name: ast.Name, is_variable: bool) -> None:
@@ -93,10 +93,14 @@ class BodyChecker(Checker):
             for item in self.namespace.by_name[name.text]:
                 hides_variable = is_variable and isinstance(item.node, (ast.Let, ast.Shared, ast.Field))
                 if not hides_variable and names.exists(self.session, item):
-                    related = [(item.name, "first declared here")]
-                    note = "only a variable may hide a variable"
-                    self.error("duplicate-name", f"`{name.text}` is already declared", name, related=related, note=note)
+                    self._refuse_hiding(name, item.name)
                     return
+
+    def _refuse_hiding(self, name: ast.Name, first: Span | None) -> None:
+        related = [(first, "first declared here")] if first else []
+        note = "only a variable may hide a variable"
+        self.error("duplicate-name", f"`{name.text}` is already declared", name, related=related, note=note)
+        self.is_incomplete = True
 
     def declare(self, name: ast.Name, value: Value, span: Span, expects_use: bool = True) -> Variable:
         variable = Variable(name.text, value.type, name)
@@ -136,9 +140,10 @@ class BodyChecker(Checker):
             while len(self._hidden) > mark:
                 name, hidden = self._hidden.pop()
                 if hidden is None:
-                    del self.scope[name]
+                    del self.scope[name.text]
+                    self.out_of_scope[name.text] = name
                 else:
-                    self.scope[name] = hidden
+                    self.scope[name.text] = hidden
 
     def breakable(self, node: ast.Statement, check: Callable[[], object]) -> tuple[Body, bool, bool]:
         """As `nested`, for the body of a loop or a case. Also gives whether a `break` leaves it."""
@@ -198,6 +203,8 @@ class BodyChecker(Checker):
             else:
                 value = literals.with_default_type(self, self.value(node.value), node.value)
         except Reported:
+            if node.type and node.value and not type:
+                calls.check_alone(self, [node.value])
             self.bind(node.name, Variable(node.name.text, type, node.name) if type else FAILED)
             raise
         self.declare(node.name, value, node)
@@ -209,6 +216,10 @@ class BodyChecker(Checker):
             meaning = declarations.constant(self, node)
         finally:
             self.bind(node.name, meaning)
+        # Its uses are folded away, so they are counted in the text.
+        name = node.name.text
+        if self.namespace.module.file.occurrences.get(name) == 1 and not name.startswith("_"):
+            self._warn_of_unused_name(name, node.name)
 
     def _assign(self, node: ast.Assign) -> None:
         place, value = self.each(
@@ -227,7 +238,7 @@ class BodyChecker(Checker):
         value = literals.coerce(self, value, place.type, node.value, (node.target, f"this is `{place.type}`"))
         self.emit(tree.Assign(node, place, value))
         root = place.root
-        if root.space == "function" and root.mode == "in":
+        if root.space == "function" and root.mode == "in" and root not in self.counters:
             # Around a loop, a read that stands before the assignment comes after it too.
             starts = [each.node.start for each in self.breakables if each.is_loop and each.node.start > root.span.start]
             self._last_write[root] = (node.target, starts[0] if starts else node.end)
@@ -338,8 +349,10 @@ class BodyChecker(Checker):
                     "unused-write", f"nothing reads this write to `{name}`", writes[variable], help=help
                 )
             else:
-                help = f"remove it, or name it `_{name}`"
-                self.session.warning("unused-name", f"`{name}` is never used", variable.span, help=help)
+                self._warn_of_unused_name(name, variable.span)
+
+    def _warn_of_unused_name(self, name: str, span: Span) -> None:
+        self.session.warning("unused-name", f"`{name}` is never used", span, help=f"remove it, or name it `_{name}`")
 
 
 _RULES: dict[type, Callable[[BodyChecker, Any], None]] = {

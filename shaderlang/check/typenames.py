@@ -72,7 +72,13 @@ def instantiate(checker: Checker, template: Template, node: ast.Index) -> Meanin
         raise checker.error(
             "invalid-type", f"too many arguments for `{template.name}`", node.arguments[most], help=help
         )
+    if template.family in ("vector", "matrix", "image") and isinstance(length := node.arguments[0], ast.Number):
+        raise checker.error("not-a-type", f"`{length.spelling}` is a number, not a type", length, help=array_help(node))
     return _INSTANTIATORS[template.family](checker, template, node.arguments)
+
+
+def array_help(node: ast.Index) -> str:
+    return f"an array type is written `array[{node.base.spelling}, {node.arguments[0].spelling}]`"
 
 
 def within_limits(checker: Checker, type: Type, span: Span) -> Type:

@@ -26,8 +26,25 @@ FOREIGN_SYNTAX = {
     "precision": ("SL has no precision qualifiers", "remove this line; the half type is `f16`"),
     "typedef": ("SL has no `typedef`", "write `alias Name = Type;`"),
     **{word: (f"SL has no `{word}` declaration", _EXTERNAL) for word in ("uniform", "cbuffer", "buffer", "layout")},
-    **{word: (f"SL has no `{word}` declaration", _STAGE_IO) for word in ("varying", "attribute")},
+    **{word: (f"SL has no `{word}` declaration", _STAGE_IO) for word in ("varying", "attribute", "in", "out", "flat")},
+    **{
+        word: (f"SL has no `{word}` declaration", _EXTERNAL)
+        for word in "Texture2D RWTexture2D TextureCube SamplerState StructuredBuffer RWStructuredBuffer".split()
+    },
+    "layout(local_size": ("SL has no `layout` declaration", "give the function `[entry(comp), workgroup(8, 8)]`"),
+    **dict.fromkeys(["function", "func", "def"], ("a function starts with `fn`", "write `fn`")),
+    "pub": ("SL has no `pub`", "write `[export]`"),
+    "trait": ("SL has no `trait`", "write `interface`"),
+    "class": ("SL has no `class`", "write a `struct`, and its methods in an `impl`"),
 }
+
+FOREIGN_OPERATORS = {
+    "**": "write `pow(x, y)`",
+    "^^": "on `bool`, write `!=`",
+    "and": "write `&&`",
+    "or": "write `||`",
+}
+RANGE = ("SL has no `..`", "a range is written `0 -> count`")
 
 _SCALARS = {"float": "f32", "double": "f64", "half": "f16", "int": "i32", "uint": "u32", "bool": "bool"}
 _VECTORS = {"float": "vec{}", "int": "ivec{}", "uint": "uvec{}", "bool": "bvec{}"}
@@ -65,6 +82,15 @@ _RENAMED = {
     "SamplerState": "sampler_state",
     "SamplerComparisonState": "comparison_state",
     "static_assert": "const_assert",
+    "WaveActiveSum": "subgroup_add",
+    "WaveActiveProduct": "subgroup_mul",
+    "WaveActiveMin": "subgroup_min",
+    "WaveActiveMax": "subgroup_max",
+    "WaveActiveBallot": "subgroup_ballot",
+    "WavePrefixSum": "subgroup_exclusive_add",
+    "WaveReadLaneFirst": "subgroup_broadcast_first",
+    **dict.fromkeys(["nonuniformEXT", "NonUniformResourceIndex"], "non_uniform"),
+    **dict.fromkeys(["printf", "debugPrintfEXT"], "debug_print"),
 }
 
 _BUILTINS = {

@@ -29,4 +29,7 @@ def nearest(word: str, candidates: Iterable[str]) -> str | None:
     if len(word) > 100:
         return None
     matches = get_close_matches(word.lower(), by_lower, n=1, cutoff=0.7)
+    # Two swapped letters are a large part of a short word.
+    letters = sorted(word.lower())
+    matches = matches or [each for each in by_lower if len(each) == len(word) > 2 and sorted(each) == letters]
     return by_lower[matches[0]] if matches else None

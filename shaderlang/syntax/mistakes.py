@@ -1,19 +1,21 @@
-"""Puts a syntax error into the words of the source: what was expected, or which other language was spoken."""
+"""Puts a syntax error into the words of the source, never those of the grammar."""
 
 from __future__ import annotations
 
 import re
 
 from shaderlang.diagnostics import Report
-from shaderlang.diagnostics.habits import FOREIGN_SYNTAX, foreign_type
+from shaderlang.diagnostics.habits import FOREIGN_SYNTAX
 from shaderlang.diagnostics.wording import joined, nearest
 from shaderlang.records import record
 from shaderlang.source import Source, Span
+from shaderlang.syntax import foreign
 from shaderlang.syntax.builder import PRECEDENCE
 from shaderlang.syntax.lexer import INVALID, KEYWORDS, UNCLOSED_COMMENT, Tokens
 from shaderlang.syntax.tables import END
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\u00d7": "*", "\u201c": '"', "\u201d": '"', "\u00a0": " ", "\uff1b": ";"}
 _MARKS_BY_LIKELIHOOD = [";", ",", ")", "]", "(", ":", "=", "->", "{", "}", "in", "from", "if"]
 
 
@@ -28,6 +30,8 @@ class Mistake:
     #: A mark that would mend the text if it stood before that token.
     missing: str | None
     open_brackets: list[int]
+    #: Whether the token starts a declaration that only stands at top level.
+    is_declaration: bool
 
     def text(self, offset: int = 0) -> str:
         index = self.index + offset
@@ -48,7 +52,12 @@ class Mistake:
 
 
 def describe(mistake: Mistake, report: Report) -> None:
-    if not _bad_token(mistake, report) and not _foreign_syntax(mistake, report):
+    if _bad_token(mistake, report):
+        return
+    if habit := foreign.recognise(mistake):
+        span, message, help = habit
+        report.error("foreign-syntax", message, span, help=help)
+    elif not _misplaced(mistake, report):
         _unexpected(mistake, report)
 
 
@@ -69,62 +78,52 @@ def _bad_token(mistake: Mistake, report: Report) -> bool:
     elif mistake.kind() == INVALID and text not in FOREIGN_SYNTAX:
         shown = f"`{text}`" if text.isascii() and text.isprintable() else f"U+{ord(text):04X}"
         why = None if text.isascii() else "outside comments and strings, SL is written in ASCII"
-        report.error("invalid-character", f"unexpected character {shown}", span, note=why)
+        help = "a string stands in double quotes" if text == "'" else None
+        message = f"unexpected character {shown}"
+        report.error("invalid-character", message, span, note=why, help=help, replacement=_LOOKALIKES.get(text))
     elif mistake.kind(-1) == "NUMBER" and mistake.kind() in ("NAME", "NUMBER") and not mistake.gap():
         number = mistake.text(-1)
+        if number.endswith(".") and text.startswith("."):
+            return False  # A range, as other languages write it.
         help = "numbers look like `12`, `12u`, `0xFF`, `0b101`, `1.5`, `1.5f` or `1e-3`"
         if number.endswith(".") and re.fullmatch("[xyzwrgba]+", text):
             help = f"the dot belongs to the number; to swizzle it, write `{number}0.{text}`"
+        elif number.isdigit() and text == "f":
+            help = f"a float has a dot or an exponent: `{number}.0f`"
         report.error("invalid-number", f"`{number}{text}` is not a number", mistake.span(-1, 0), help=help)
     else:
         return False
     return True
 
 
-def _foreign_syntax(mistake: Mistake, report: Report) -> bool:
-    """Recognise a habit from C, GLSL, HLSL, WGSL or Rust."""
+def _misplaced(mistake: Mistake, report: Report) -> bool:
+    """A declaration between braces that are all closed in the end."""
+    if not mistake.is_declaration or mistake.missing or not mistake.open_brackets or mistake.kind() == END:
+        return False
+    if mistake.kind(-1) not in ("{", "}", ";", ",", "]"):
+        return False
+    text, in_body = mistake.text(), "while" in mistake.expected
+    help = "a method stands in an `impl` after its struct" if text == "fn" and not in_body else "move it to top level"
+    what = {"fn": "a function", "struct": "a struct"}.get(text, f"`{text}`")
+    message = f"{what} cannot be declared {'inside a function' if in_body else 'here'}"
+    report.error("syntax", message, mistake.span(), help=help)
+    return True
 
-    def refuse(span: Span, message: str, help: str) -> bool:
-        report.error("foreign-syntax", message, span, help=help)
-        return True
 
-    text = mistake.text
-    for first in (0, -2):
-        if text(first) == text(first + 1) in ("+", "-") and not mistake.gap(first + 1):
-            beside = first + 2 if first == 0 else first - 1
-            variable = text(beside) if mistake.kind(beside) == "NAME" and text(beside - 1) != "." else "x"
-            message = f"SL has no `{text(first) * 2}`"
-            return refuse(mistake.span(first, first + 1), message, f"write `{variable} {text(first)}= 1`")
-
-    starts_item = text(-2) in ("", ";", "{", "}", "]")
-    for offset, words, applies in (
-        (0, text() + text(1), text() in ("#", ":")),
-        (-1, text(-1) + text(), text() == ":"),
-        (0, text(), mistake.kind() == INVALID),
-        (-1, f"{text(-1)} {text()}", True),
-        (-2, f"{text(-2)} {text(-1)}", text(-2) == "let"),
-        (-1, text(-1), starts_item and mistake.kind(-1) == "NAME"),
-    ):
-        if applies and words in FOREIGN_SYNTAX:
-            return refuse(mistake.span(offset), *FOREIGN_SYNTAX[words])
-    line = mistake.source.line(mistake.source.position(mistake.span().start)[0])
-    if re.match(r"\s*layout\s*\(", line):
-        return refuse(mistake.span(), *FOREIGN_SYNTAX["layout"])
-    if generic := re.search(r"\b(vec[234]|mat[234](?:x[234])?|array|atomic)<(\w+(?:, *\w+)?)>", line):
-        return refuse(mistake.span(), "type arguments stand in square brackets", f"write `{generic[1]}[{generic[2]}]`")
-
-    if mistake.kind(-1) == mistake.kind() == "NAME" and "\n" not in mistake.gap() and (kind := foreign_type(text(-1))):
-        span = mistake.span(-1, 0)
-        if text(1) == "(":
-            result = "" if kind == "void" else f" -> {kind}"
-            return refuse(span, "a function starts with `fn`", f"write `fn {text()}(...){result}`")
-        keyword = (
-            "const " if text(-2) == "const" else "let " if ";" in mistake.expected or "(" in mistake.expected else ""
-        )
-        return refuse(span, "a type stands after the name", f"write `{keyword}{text()}: {kind}`")
-    if text(-3) == "(" and text(-1) == ")" and (kind := foreign_type(text(-2))):
-        return refuse(mistake.span(-3, -1), "a conversion is written as a call", f"write `{kind}(...)`")
-    return False
+def _unclosed(mistake: Mistake) -> int:
+    """The `{` that has lost its partner. A `}` that stands left of its `{`'s line belongs to an outer one."""
+    source, tokens = mistake.source, mistake.tokens
+    opened: list[int] = []
+    for index in range(mistake.open_brackets[-1], mistake.index):
+        if tokens.kinds[index] == "{":
+            opened.append(index)
+        elif tokens.kinds[index] == "}" and opened:
+            opener = opened.pop()
+            if "\n" in mistake.gap(index - mistake.index):
+                line = source.line(source.position(tokens.starts[opener])[0])
+                if source.position(tokens.starts[index])[1] <= len(line) - len(line.lstrip()):
+                    return opener
+    return mistake.open_brackets[-1]
 
 
 def _unexpected(mistake: Mistake, report: Report) -> None:
@@ -135,7 +134,8 @@ def _unexpected(mistake: Mistake, report: Report) -> None:
 
     if mistake.missing == "}" and opener is not None:
         related = [(mistake.span(), f"expected `}}` before {found}")]
-        report.error("unclosed-bracket", "this `{` is never closed", mistake.span(opener), related=related)
+        span = mistake.span(_unclosed(mistake) - mistake.index)
+        report.error("unclosed-bracket", "this `{` is never closed", span, related=related)
         return
     if mistake.kind(-1) == "NAME" and "\n" not in mistake.gap() and mistake.text(-2) in ("", ";", "{", "}", "]", ")"):
         if keyword := nearest(mistake.text(-1), sorted(KEYWORDS)):
@@ -153,23 +153,7 @@ def _unexpected(mistake: Mistake, report: Report) -> None:
         return
 
     wanted = _wanted(mistake)
-    help = None
-    if text in KEYWORDS and "NAME" in expected and mistake.text(1) in (":", "=", "(", ".", ",", ")", ";"):
-        help = f"`{text}` is a reserved word, and cannot be a name"
-    elif text == ";" and "," in expected and closer == "}":
-        help = "fields are separated by `,`"
-    elif text == ";" and mistake.text(-1) in ("}", ";"):
-        help = "remove it"
-    elif text == "=" and "==" in expected:
-        help = "assignment is a statement; to compare, write `==`"
-    elif mistake.text(-1) in ("if", "while", "switch"):
-        help = f"write `{mistake.text(-1)} (...)`"
-    elif mistake.text(-2) == "option":
-        help = f"an option needs a type: `option {mistake.text(-1)}: bool = false;`"
-    elif mistake.text(-2) == "let" and text == ";":
-        help = "a variable needs a type or a value"
-    elif text == "else":
-        help = "this `else` follows no `if`"
+    help = next((advice for applies, advice in _advice(mistake, closer) if applies), None)
     related = []
     if opener is not None and closer in expected and closer != "}":
         related = [(mistake.span(opener), "this is still open")]
@@ -177,6 +161,26 @@ def _unexpected(mistake: Mistake, report: Report) -> None:
     if mistake.kind() == END and mistake.index:
         span = Span(mistake.source, mistake.span(-1).end, mistake.span(-1).end)
     report.error("syntax", f"expected {wanted}, found {found}", span, f"expected {wanted}", related=related, help=help)
+
+
+def _advice(mistake: Mistake, closer: str | None) -> list[tuple[bool, str]]:
+    text, before, expected = mistake.text(), mistake.text(-1), mistake.expected
+    is_used_as_name = "NAME" in expected and mistake.text(1) in (":", "=", "(", ".", ",", ")", ";")
+    is_shared = "shared" in mistake.source.line(mistake.source.position(mistake.span().start)[0]).split()[:1]
+    return [
+        (text in KEYWORDS and is_used_as_name, f"`{text}` is a reserved word, and cannot be a name"),
+        (text == ":" and before in ("in", "out", "inout"), f"`{before}` is a reserved word, and cannot be a name"),
+        (text == ";" and "," in expected and closer == "}", "fields are separated by `,`"),
+        (text == ";" and before in ("}", ";"), "remove it"),
+        (text == "=" and closer == ")", "assignment is a statement; to compare, write `==`"),
+        (text == "=" and is_shared, "`shared` variables start undefined; assign to it in the entry point"),
+        (before in ("if", "while", "switch"), f"write `{before} (...)`"),
+        (before == "import" and mistake.kind() == "STRING", FOREIGN_SYNTAX["#include"][1]),
+        (before == ":" and expected == {"{"}, "the body of a case stands in braces, and never falls through"),
+        (mistake.text(-2) == "option", f"an option needs a type: `option {before}: bool = false;`"),
+        (mistake.text(-2) == "let" and text == ";", "a variable needs a type or a value"),
+        (text == "else", "this `else` follows no `if`"),
+    ]
 
 
 def _wanted(mistake: Mistake) -> str:

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from shaderlang import limits
 from shaderlang.diagnostics import Report
 from shaderlang.source import Source, Span
+from shaderlang.syntax import ast
 from shaderlang.syntax.lexer import TABLES, Tokens
 from shaderlang.syntax.mistakes import Mistake, describe
 from shaderlang.syntax.parser import Parser
@@ -22,7 +23,10 @@ State = dict[str, int]
 _KINDS = [*TABLES.literals, *TABLES.patterns, END]
 _FORGETTABLE = (";", ")", "]", ",")
 _ONLY_AT_TOP_LEVEL = frozenset(["fn", "struct", "external", "import", "option", "alias", "module", END])
+_CONTEXTUAL_AT_TOP_LEVEL = frozenset(["enum", "impl", "interface", "pipeline"])
+_LONE_WORDS = [[mark, "NAME"] for mark in ";{}"]
 _CONVINCING_TOKENS = 5
+_LONGEST_ATTRIBUTES = 100
 
 
 class Recovery:
@@ -32,15 +36,18 @@ class Recovery:
         self.tokens = tokens
         self.kinds = tokens.kinds
         self.report = report
+        self._last_slip: list[int] | None = None
 
     def finish(self, refused: int) -> None:
         """Parse to the end of the file, from the first token that was refused."""
-        resumed = -1
+        resumed = previous = -1
         for _ in range(limits.SYNTAX_ERRORS):
+            refused = self._rewind(refused)
             missing = self._missing_mark(refused)
-            # Stumbling over the very token that parsing resumed at is still the earlier mistake.
-            if refused > resumed:
-                describe(self._mistake(refused, missing), self.report)
+            # Stumbling over the very token that parsing resumed at is still the earlier mistake, on the same line.
+            if refused > resumed or (refused > previous and self._starts_line(refused) and self.kinds[refused] != END):
+                self._describe(self._mistake(refused, missing))
+            previous = refused
             resumed = self._mend(refused, missing, again=refused == resumed)
             refused = self.parser.feed((self.kinds[index], index) for index in range(resumed, len(self.kinds)))
             if self.parser.declarations is not None:
@@ -50,11 +57,44 @@ class Recovery:
             "this file has more syntax errors than", limits.SYNTAX_ERRORS, Span(self.source, start, end)
         )
 
+    def _describe(self, mistake: Mistake) -> None:
+        """The same slip after every field of one struct is one mistake."""
+        slip = mistake.open_brackets[-1:] if mistake.text() == ";" and "," in mistake.expected else None
+        if not slip or slip != self._last_slip:
+            describe(mistake, self.report)
+        self._last_slip = slip
+
     def _mistake(self, refused: int, missing: str | None) -> Mistake:
         expected = frozenset(kind for kind in _KINDS if self._reads([kind]))
         after_arrow = self.kinds[refused - 2 : refused] == [")", "->"]
         wants_type = after_arrow or "<type>" in self.parser.states[-1]
-        return Mistake(self.source, self.tokens, refused, expected, wants_type, missing, self._open_brackets())
+        opened, is_declaration = self._open_brackets(), self._starts_declaration(refused)
+        return Mistake(self.source, self.tokens, refused, expected, wants_type, missing, opened, is_declaration)
+
+    def _rewind(self, refused: int) -> int:
+        """Go back to the start of a declaration after an unclosed block, whose first tokens could pass for a statement."""
+        states, values = self.parser.states, self.parser.values
+        if not values or not self._lacks_a_brace(refused):
+            return refused
+        top = values[-1]
+        if self.kinds[refused - 1] in _CONTEXTUAL_AT_TOP_LEVEL and self._starts_line(refused - 1):
+            start = refused - 1
+        elif isinstance(top, list) and top and isinstance(top[0], ast.Attribute):
+            start = self._first_token(top, refused) - 1
+        else:
+            return refused
+        if not self._starts_declaration(start):
+            return refused
+        del states[-1], values[-1]
+        return start
+
+    def _lacks_a_brace(self, index: int) -> bool:
+        """Whether the rest of the file leaves some `{` on the parser's stack unclosed."""
+        rest = self.kinds[index:]
+        return sum(self.kinds[each] == "{" for each in self._open_brackets()) > rest.count("}") - rest.count("{")
+
+    def _starts_line(self, index: int) -> bool:
+        return not index or "\n" in self.source.text[self.tokens.ends[index - 1] : self.tokens.starts[index]]
 
     def _open_brackets(self) -> list[int]:
         """The brackets on the parser's stack that have no partner yet, innermost last."""
@@ -68,20 +108,27 @@ class Recovery:
 
     def _missing_mark(self, refused: int) -> str | None:
         following = self.kinds[refused : refused + _CONVINCING_TOKENS]
-        if self._starts_declaration(refused) and self._reads(["}"]):
+        if self._starts_declaration(refused) and self._reads(["}"]) and self._lacks_a_brace(refused):
             return "}"
+        # A lone word would make a statement, but is more likely a type or another language's keyword.
+        if self.kinds[max(refused - 2, 0) : refused] in _LONE_WORDS and not self._starts_line(refused):
+            if self.kinds[refused] != "}":
+                return None
         for mark in _FORGETTABLE:
             if self._reads([mark, *following]):
                 return mark
-        starts_line = "\n" in self.source.text[self.tokens.ends[refused - 1] : self.tokens.starts[refused]]
-        return ";" if starts_line and self._reads([";", following[0]]) else None
+        return ";" if self._starts_line(refused) and self._reads([";", following[0]]) else None
 
     def _starts_declaration(self, index: int) -> bool:
-        return self.kinds[index] in _ONLY_AT_TOP_LEVEL and self.kinds[index + 1 : index + 2] not in (
-            [":"],
-            ["="],
-            ["."],
-        )
+        depth = 0
+        last = min(index + _LONGEST_ATTRIBUTES, len(self.kinds) - 1)
+        while index < last and (depth or self.kinds[index] == "["):
+            depth += (self.kinds[index] == "[") - (self.kinds[index] == "]")
+            index += 1
+        kind, following = self.kinds[index], self.kinds[index + 1 : index + 2]
+        if kind in _CONTEXTUAL_AT_TOP_LEVEL:
+            return following == ["NAME"]
+        return kind in _ONLY_AT_TOP_LEVEL and following not in ([":"], ["="], ["."])
 
     def _mend(self, refused: int, missing: str | None, again: bool) -> int:
         """Change the parser's stacks so that it can go on, and return the token to go on from."""
@@ -99,28 +146,47 @@ class Recovery:
     def _give_up(self, refused: int, again: bool) -> int:
         states, values = self.parser.states, self.parser.values
         first = refused
-        while not self._at_item_boundary():
-            states.pop()
-            first = min(first, self._first_token(values.pop(), first))
-        at_top_level = "<declaration>" in states[-1]
+        is_directive = self.tokens.texts[refused] == "#"
+        # The item before may be whole, and only wait for a token that can follow it.
+        is_between_items = self.kinds[refused - 1] in (";", "{", "}") and self._reads(["BROKEN"])
+        if not is_between_items and not is_directive:
+            while not self._at_item_boundary():
+                states.pop()
+                first = min(first, self._first_token(values.pop(), first))
+        index = self._next_line(refused) if is_directive else self._end_of_item(first, refused, again)
+        if not is_directive or self._reads(["BROKEN"]):
+            self.parser.feed([("BROKEN", (first, max(first, index - 1)))])
+        return index
 
-        depth = sum((kind == "{") - (kind == "}") for kind in self.kinds[first:refused])
+    def _next_line(self, index: int) -> int:
+        index += 1
+        while self.kinds[index] != END and (not self._starts_line(index) or self.tokens.texts[index - 1] == "\\"):
+            index += 1
+        return index
+
+    def _end_of_item(self, first: int, refused: int, again: bool) -> int:
+        kinds = self.kinds
+        at_top_level = self._reads(["struct"])
+        depth = sum((kind == "{") - (kind == "}") for kind in kinds[first:refused])
+        # Broken attributes take their declaration with them: without them it would mean something else.
+        in_attributes = "[" in kinds[max(first - 1, 0) : first + 1] or self.tokens.texts[first] == "@"
+        in_attributes &= _ONLY_AT_TOP_LEVEL.isdisjoint(kinds[first:refused])
+        continuation = "while" if self.tokens.texts[first] == "do" else "else"
         index = refused
-        while self.kinds[index] != END:
-            kind = self.kinds[index]
-            may_stop = index > first and not (again and index == refused)
-            if may_stop and self._starts_declaration(index) and (depth <= 0 or kind != "fn"):
-                break
+        while kinds[index] != END:
+            kind = kinds[index]
+            may_stop = index > first and not (again and index == refused) and not in_attributes
+            in_attributes &= kind not in _ONLY_AT_TOP_LEVEL
+            if may_stop and self._starts_line(index) and self._starts_declaration(index):
+                if depth <= 0 or (kind not in ("fn", "[") and kinds[index - 1] != "]"):
+                    break
             if kind == "}" and depth <= 0 and not at_top_level:
                 break
             depth += (kind == "{") - (kind == "}")
             index += 1
-            in_c_loop_head = (
-                kind == ";" and self.kinds[first : first + 2] == ["for", "("] and self._in_head(first, index)
-            )
-            if depth <= 0 and kind in (";", "}") and self.kinds[index] != "else" and not in_c_loop_head:
+            in_c_loop_head = kind == ";" and kinds[first : first + 2] == ["for", "("] and self._in_head(first, index)
+            if depth <= 0 and kind in (";", "}") and kinds[index] != continuation and not in_c_loop_head:
                 break
-        self.parser.feed([("BROKEN", (first, max(first, index - 1)))])
         return index
 
     def _in_head(self, first: int, index: int) -> bool:

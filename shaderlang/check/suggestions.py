@@ -1,0 +1,100 @@
+"""The error for a name that is not in scope, with the best guess at what was meant."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from shaderlang import bundled
+from shaderlang.check import generics, names
+from shaderlang.check.modules import Module, find_attribute
+from shaderlang.check.predeclared import PREDECLARED
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.habits import foreign_name
+from shaderlang.diagnostics.wording import nearest
+from shaderlang.ir.types import Struct, Type
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions import Checker
+
+#: Bounds the search, so that a huge file full of unknown names is still refused promptly.
+_MOST_ITEMS = 2000
+
+
+def unknown_name(checker: Checker, node: ast.Name) -> Reported:
+    name, namespace = node.text, checker.namespace
+    message = f"cannot find `{name}`"
+
+    if ended := checker.out_of_scope.get(name):
+        return checker.error("unknown-name", message, node, related=[(ended, "its scope has ended")])
+    for item in namespace.by_name.get(name, ()):
+        return checker.error("unknown-name", message, node, related=[(item.name, "removed under these options")])
+    for item in namespace.items[:_MOST_ITEMS]:
+        if name in item.namespace.by_name:
+            related = [(item.namespace.by_name[name][0].name, "only seen inside the braces of its `const if`")]
+            help = "give it `[cond(...)]`, or a `const if` without braces"
+            return checker.error("unknown-name", message, node, related=related, help=help)
+    for owner in _owners(checker, name):
+        return checker.error("unknown-name", message, node, replacement=f"{owner}.{name}")
+    if habit := foreign_name(name):
+        return checker.error("unknown-name", message, node, help=habit[0], replacement=habit[1])
+    for statement in _imports(checker, name):
+        return checker.error("unknown-name", message, node, help=f"add `{statement}`")
+    guess = nearest(name, chain(reversed(checker.scope), PREDECLARED, names.visible_names(namespace)))
+    return checker.error("unknown-name", message, node, "not declared here", replacement=guess)
+
+
+def _owners(checker: Checker, name: str) -> Iterator[str]:
+    """What in scope has a member of this name."""
+    own = checker.scope.get("Self")
+    if isinstance(own, Type):
+        is_field = isinstance(own, Struct) and name in own.by_name
+        if "self" in checker.scope and is_field:
+            yield "self"
+        if name in generics.method_names(checker, own):
+            yield "self" if "self" in checker.scope else "Self"
+    for item in checker.namespace.items[:_MOST_ITEMS]:
+        node = item.node
+        if isinstance(node, (ast.Enum, ast.External)) and node.name:
+            members = node.members if isinstance(node, ast.Enum) else node.fields
+            if any(member.name.text == name for member in members[:_MOST_ITEMS]):
+                yield node.name.text
+
+
+def _imports(checker: Checker, name: str) -> Iterator[str]:
+    """The statements that would bind this name."""
+    for path, module in checker.namespace.module.imports.items():
+        if isinstance(module, Module) and name in names.exportable_names(module.namespace):
+            yield f"import {name} from {path};"
+        elif path.rpartition(".")[2] == name:
+            yield f"import {path};"
+    if f"{name}.sl" in os.listdir(os.path.join(bundled.STANDARD_LIBRARY, "Std")):
+        yield f"import Std.{name};"
+
+
+def check_names(checker: Checker, declaration: ast.Function | ast.Struct) -> None:
+    """Report the names in a generic declaration that no use of it could find, even if there is no use."""
+    declared = {"Self", *checker.scope}
+    used: list[ast.Name] = []
+    waiting = [(node, True) for node in ast.children(declaration)]
+    while waiting:
+        node, is_certain = waiting.pop()
+        own = getattr(node, "name", None)
+        if isinstance(node, (ast.Named, ast.For)) and not isinstance(node, ast.Field):
+            declared.add(node.name.text)
+        if isinstance(node, ast.Name) and is_certain and node is not declaration.name:
+            used.append(node)
+        # What a use or an option may remove is only parsed, and the words of attributes are no names.
+        is_optional = isinstance(node, (ast.ConstIf, ast.ConstSelect, ast.Attribute))
+        is_optional |= (isinstance(node, ast.Argument) and own is not None) or find_attribute(node, "cond") is not None
+        waiting += [(child, is_certain and not is_optional) for child in ast.children(node) if child is not own]
+
+    def check(name: ast.Name) -> None:
+        if name.text not in PREDECLARED and not names.find(checker.session, checker.namespace, name.text):
+            if name.text not in checker.namespace.by_name:
+                raise unknown_name(checker, name)
+
+    checker.each(check, [name for name in used if name.text not in declared])
