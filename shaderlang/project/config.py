@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
 from shaderlang.project.mistakes import Document, Key, ProjectError, suggestion
@@ -116,6 +116,13 @@ class Project(NamedTuple):
             return os.path.relpath(path or os.curdir, self.folder).replace(os.sep, "/")
         except ValueError:  # It is on another drive.
             return path
+
+    def expect(self, shader: ShaderTable, name: str, values: Iterable[str], choices: Collection[str]) -> None:
+        for value in values:
+            if value not in choices:
+                raise self.document.unknown(
+                    shader.key_of(name), f"unknown value `{value}` for `{name}`", value, choices
+                )
 
     def sources(self, shader: ShaderTable) -> list[str]:
         if os.path.isfile(path := self.path(shader.source)):

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(game C)
+
+execute_process(COMMAND shc build --cmake-dir OUTPUT_VARIABLE shaderlang_DIR OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(shaderlang CONFIG REQUIRED)
+
+shaderlang_add_shaders(shaders PROJECT shc.toml BINDINGS shaders.h)

@@ -1,0 +1,186 @@
+"""`shc build`."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING
+
+from shaderlang.cli import DONE, WRONG_USAGE, UsageError, common, complain, needing_extra
+from shaderlang.project import builder as builder_module
+from shaderlang.project.builder import Build, Builder, Request
+from shaderlang.project.discovery import PROJECT_FILE, nearest_project
+from shaderlang.project.manifest import FORMAT, MANIFEST, Layout
+from shaderlang.project.mistakes import ProjectError
+
+if TYPE_CHECKING:
+    from shaderlang.diagnostics import Diagnostic
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("project", nargs="?", metavar=PROJECT_FILE, help="the project, or its folder (default: the nearest one)")
+    add("-o", dest="output", metavar="DIR", help="the output folder, in place of the project's `out`")
+    common.add_option_flags(parser, include=False)
+    add("-g", dest="debug_info", action="store_true", help="add names, lines and source, for debuggers")
+    add("-j", dest="jobs", type=_positive, metavar="N", help="how many processes compile (default: one a core)")
+    add("--no-cache", dest="cache", action="store_false", help="neither read nor write the cache")
+    add("--watch", action="store_true", help="build again whenever a file changes")
+    add("--scheduler", metavar="ADDRESS", help="compile on the workers of this Dask scheduler")
+    add("--depfile", metavar="FILE", help="write what the manifest depends on, for Make or Ninja")
+    add("--cmake-dir", action="store_true", help="print the folder of the CMake package, and build nothing")
+    common.add_diagnostic_flags(parser)
+
+
+def _positive(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 7 and int(text)):
+        raise ArgumentTypeError(f"`{text}` is not a number from 1 up")
+    return int(text)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.cmake_dir:
+        print(os.path.join(os.path.dirname(os.path.abspath(builder_module.__file__)), "cmake"))
+        return DONE
+    bar = _ProgressBar()
+    request = Request(
+        arguments.project or _nearest_project(),
+        arguments.output,
+        common.given_options(arguments),
+        arguments.debug_info,
+        arguments.cache,
+        arguments.jobs,
+        progress=bar.show if common.uses_colour(sys.stderr) and arguments.diagnostics != "json" else None,
+        warnings_are_errors=arguments.warnings_are_errors,
+    )
+    with ExitStack() as stack:
+        if arguments.scheduler is not None:
+            with needing_extra("cluster"):
+                from shaderlang.project.cluster import connected
+            cluster = stack.enter_context(connected(arguments.scheduler))
+            request = request._replace(executor=cluster, jobs=request.jobs or cluster.worker_count() or None)
+        builder = Builder(request)
+        if arguments.watch:
+            return _watch(builder, bar, arguments)
+        started = time.perf_counter()
+        status, made = _build(builder, bar, arguments)
+        _summarise(made, time.perf_counter() - started, {}, arguments)
+        return status
+
+
+def _nearest_project() -> str:
+    if path := nearest_project(os.curdir):
+        return os.path.relpath(path)
+    raise UsageError(f"there is no `{PROJECT_FILE}` in this folder or above it; to compile one file, use `shc compile`")
+
+
+def _watch(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> int:
+    from shaderlang.project.changes import changes
+
+    with needing_extra("watch"):
+        from shaderlang.project.watch import turns
+    os.stat(builder.request.path)  # A misspelt name would otherwise be waited for.
+    published = Layout()
+    for _ in turns(builder):
+        started = time.perf_counter()
+        _, made = _build(builder, bar, arguments)
+        earlier, published = published, builder.layout if made else published
+        details = changes(earlier, published) if arguments.diagnostics == "json" else {}
+        _summarise(made, time.perf_counter() - started, details, arguments)
+    return DONE
+
+
+def _build(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> tuple[int, Build | None]:
+    """Run the builder and print what is wrong. Gives the exit status, and the build unless it failed."""
+    try:
+        try:
+            made = builder.run()
+        finally:
+            bar.clear()
+        if arguments.depfile:
+            _write_depfile(builder, made, arguments.depfile)
+    except ProjectError as error:
+        _report([error.diagnostic()], arguments)
+        return WRONG_USAGE, None
+    except OSError as error:
+        return complain(
+            f"`{error.filename}`: {error.strerror}" if error.filename else error.strerror or str(error)
+        ), None
+    except Exception as error:
+        from shaderlang.diagnostics import CompileError
+
+        if not isinstance(error, CompileError):
+            raise
+        return _report(error.diagnostics, arguments), None
+    return _report(made.warnings, arguments), made
+
+
+def _report(diagnostics: list[Diagnostic], arguments: Namespace) -> int:
+    if diagnostics and arguments.diagnostics == "short":
+        from shaderlang.project.causes import with_causes_in_message
+
+        diagnostics = list(map(with_causes_in_message, diagnostics))
+    return common.report(diagnostics, arguments)
+
+
+def _write_depfile(builder: Builder, made: Build, path: str) -> None:
+    from shaderlang.files import write_files
+    from shaderlang.project.depfile import depfile
+    from shaderlang.project.inputs import folders_searched
+
+    assert builder.project
+    manifest = os.path.normpath(os.path.join(made.out, MANIFEST))
+    if os.path.realpath(path) in map(os.path.realpath, [manifest, *made.dependencies]):
+        raise UsageError(f"the depfile `{path}` would overwrite a file of the project")
+    # A folder's time tells of a new file in it, except where the build itself keeps making files.
+    busy = {os.path.realpath(os.curdir), os.path.dirname(os.path.realpath(path))}
+    out = os.path.realpath(made.out) + os.sep
+    folders = [
+        folder
+        for folder in folders_searched(builder.project, [shader.inputs for shader in builder.shaders])
+        if (real := os.path.realpath(folder)) not in busy and not (real + os.sep).startswith(out)
+    ]
+    dependencies = [*made.dependencies, *folders]
+    write_files({path: depfile([manifest], dependencies)})
+    # After an edit that changes no output, Make would otherwise find the manifest out of date for ever.
+    with suppress(FileNotFoundError):
+        if max(os.stat(each).st_mtime_ns for each in dependencies) > os.stat(manifest).st_mtime_ns:
+            os.utime(manifest)
+
+
+def _summarise(made: Build | None, seconds: float, details: dict[str, object], arguments: Namespace) -> None:
+    if arguments.diagnostics == "json":
+        line: dict[str, object] = {"format": FORMAT, "ok": bool(made), "seconds": round(seconds, 3)}
+        line |= {key: getattr(made, key) if made else 0 for key in ("variants", "outputs", "cache_hits")}
+        line |= {"changed": made.written if made else [], "removed": made.removed if made else []}
+        print(json.dumps(line | details), flush=True)
+    elif made:
+        counts = {"variant": made.variants, "distinct output": made.outputs, "cache hit": made.cache_hits}
+        phrases = [f"{number:,} {noun}{'s' * (number != 1)}" for noun, number in counts.items()]
+        print(f"{', '.join(phrases)} in {seconds:.2f} s", flush=True)
+    elif arguments.watch:
+        print("the build failed, and the earlier outputs stay; waiting for a change", flush=True)
+
+
+class _ProgressBar:
+    WIDTH = 30
+    SECONDS_BETWEEN_FRAMES = 0.05
+
+    def __init__(self) -> None:
+        self._shown_at: float | None = None
+
+    def show(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        if total and (self._shown_at is None or now - self._shown_at > self.SECONDS_BETWEEN_FRAMES):
+            self._shown_at = now
+            filled = "=" * (self.WIDTH * done // total)
+            print(f"\r[{filled:<{self.WIDTH}}] {done:,}/{total:,} variants", end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._shown_at is not None:
+            self._shown_at = None
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

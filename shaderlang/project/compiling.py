@@ -1,0 +1,111 @@
+"""The part of a build that needs the compiler, and is not imported while the cache has everything."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shaderlang.check.modules import Module
+from shaderlang.check.program import declared_options
+from shaderlang.compiler import Driver, Unit
+from shaderlang.diagnostics import Diagnostic
+from shaderlang.project import planning
+from shaderlang.project.cache import Cache
+from shaderlang.project.config import Project
+from shaderlang.project.inputs import Inputs, digest, is_standard, relative_listing
+from shaderlang.project.jobs import Outcome, run_task
+from shaderlang.project.results import Compiled, Shader
+from shaderlang.project.workers import Work, core_count, run_all
+
+if TYPE_CHECKING:
+    from shaderlang.project.builder import Request
+
+
+class Compilation:
+    """Of the shaders that the cache's index could not vouch for."""
+
+    def __init__(self, driver: Driver, project: Project, cache: Cache, shaders: Sequence[Shader]) -> None:
+        self._driver, self._project, self._cache = driver, project, cache
+        self._units: dict[Shader, Unit] = {}
+        for shader in shaders:
+            planning.check_choices(project, shader.table)
+            try:
+                unit = driver.load(shader.path, shader.table.include)
+            except OSError:
+                shader.inputs = Inputs({shader.source: None}, [])
+                raise
+            shader.inputs = _inputs(project, unit)
+            shader.key = cache.key(shader.request, _resolution(project, unit, shader.inputs))
+            shader.take(cache.get(shader.key), project.folder)
+            if not shader.compiled:
+                self._units[shader] = unit
+
+    def declared(self, shader: Shader) -> list[str] | None:
+        """The options of a shader that is still to be compiled; `None` if errors may hide some."""
+        unit = self._units[shader]
+        is_whole = planning.is_sound(unit) and not planning.has_failed_import(unit)
+        return list(declared_options(unit.root)) if is_whole else None
+
+    def run(self, request: Request) -> None:
+        """Give every shader its result, and the cache those that have no errors."""
+        driver, project = self._driver, self._project
+        work = {}
+        for shader, unit in self._units.items():
+            task = planning.plan(driver, project, shader.table, unit, request.options, request.debug)
+            work[shader] = Work(unit, shader.table.include, task)
+        total, done = sum(len(each.task.variants) for each in work.values()), 0
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            if request.progress:
+                request.progress(done, total)
+
+        advance(0)
+        shared = {shader: each for shader, each in work.items() if each.task.variants and _can_travel(each.unit)}
+        jobs = request.jobs or core_count()
+        outcomes = dict(zip(shared, run_all(driver, list(shared.values()), jobs, request.executor, advance)))
+        for shader, each in work.items():
+            self._keep(shader, each, outcomes.get(shader) or run_task(driver, each.unit, each.task, advance))
+
+    def _keep(self, shader: Shader, work: Work, outcome: Outcome) -> None:
+        diagnostics = []
+        if any(outcome.diagnostics):
+            from shaderlang.project.causes import by_cause
+
+            diagnostics = by_cause(work.task.variants, outcome.diagnostics)
+        declared = list(declared_options(work.unit.root))
+        shader.compiled = Compiled(outcome.variants, outcome.files, diagnostics, declared, self._project.folder)
+        if len(outcome.variants) == len(work.task.variants):
+            self._cache.put(shader.key, tuple(shader.compiled))
+
+
+def _can_travel(unit: Unit) -> bool:
+    """A snapshot cannot say why a file could not be read."""
+    imports = [each for module in unit.load.modules for each in module.imports.values()]
+    return not any(isinstance(each, Diagnostic) and each.code == "unreadable-file" for each in imports)
+
+
+def _inputs(project: Project, unit: Unit) -> Inputs:
+    listings = {key: paths for key, paths in unit.load.listings.items() if not is_standard(key[0])}
+    # A file that was listed but could not be read counts as missing, so that its becoming readable is a change.
+    contents = {**dict.fromkeys(path for paths in listings.values() for path in paths), **unit.load.reads}
+    reads = {
+        project.relative(path): digest(content) if isinstance(content, bytes) else None
+        for path, content in contents.items()
+        if not is_standard(path)
+    }
+    folders = [(project.relative(key[0]), key[1], relative_listing(project, paths)) for key, paths in listings.items()]
+    return Inputs(reads, folders)
+
+
+def _resolution(project: Project, unit: Unit, inputs: Inputs) -> list[object]:
+    """Each module with its content and with what its imports lead to: all that the outputs take from files."""
+    numbers = {module: number for number, module in enumerate(unit.load.modules)}
+    found: list[object] = []
+    for module in numbers:
+        source = module.file.source
+        imports = [numbers[each] if isinstance(each, Module) else each.message for each in module.imports.values()]
+        content = None if is_standard(source.path) else inputs.reads[project.relative(source.path)]
+        found.append((source.name, content and project.relative(source.path), content, imports))
+    return found

@@ -1,0 +1,100 @@
+"""What a build saw of the file system, so that a later one can tell whether it would see the same."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from hashlib import sha256
+from typing import NamedTuple
+
+from shaderlang import bundled
+from shaderlang.project.config import Project
+from shaderlang.project.sources import list_sources, read_file
+from shaderlang.version import __version__
+
+
+def digest(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+def file_digest(path: str) -> str | None:
+    """`None` if there is nothing to read."""
+    try:
+        return digest(read_file(path)) if os.path.isfile(path) else None
+    except OSError:
+        return None
+
+
+def is_standard(path: str) -> bool:
+    return (path + os.sep).startswith(bundled.STANDARD_LIBRARY + os.sep)
+
+
+@cache
+def compiler_digest() -> str:
+    """Differs between any two compilers that could give different outputs, two checkouts of one version too."""
+    package = os.path.dirname(os.path.abspath(bundled.__file__))
+    paths = [bundled.GRAMMAR, *list_sources(bundled.STANDARD_LIBRARY, True)]
+    for parent, folders, names in os.walk(package):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        paths += [os.path.join(parent, name) for name in sorted(names) if name.endswith((".py", ".sl"))]
+    total = sha256(__version__.encode())
+    # An installed package holds the standard library, and a checkout has it outside.
+    for path in dict.fromkeys(paths):
+        with open(path, "rb", buffering=0) as stream:
+            total.update(os.fsencode(os.path.basename(path)) + stream.read())
+    return total.hexdigest()
+
+
+class Inputs(NamedTuple):
+    """Of one shader, relative to the project. The standard library counts as part of the compiler."""
+
+    #: Every path that was tried, with the digest of its content if there was a file.
+    reads: dict[str, str | None]
+    #: The folders that were searched for module headers: whether recursively, and the files found.
+    listings: list[tuple[str, bool, list[str]]]
+
+
+class Observer:
+    """Compares inputs with the file system, looking at each file and folder once."""
+
+    def __init__(self, project: Project) -> None:
+        self._digest = cache(lambda path: file_digest(project.path(path)))
+        self._listing = cache(lambda folder, deep: relative_listing(project, list_sources(project.path(folder), deep)))
+
+    def is_current(self, inputs: Inputs) -> bool:
+        return all(self._digest(path) == seen for path, seen in inputs.reads.items()) and all(
+            self._listing(folder, deep) == seen for folder, deep, seen in inputs.listings
+        )
+
+
+def relative_listing(project: Project, paths: Iterable[str]) -> list[str]:
+    return sorted(map(project.relative, paths))
+
+
+def files_read(project: Project, inputs: Iterable[Inputs]) -> list[str]:
+    paths = [project.path(path) for each in inputs for path, seen in each.reads.items() if seen]
+    return list(dict.fromkeys([project.document.path, *paths]))
+
+
+def folders_searched(project: Project, inputs: Iterable[Inputs]) -> list[str]:
+    """The folders in which a new file could change the build."""
+    found = {folder for shader in project.shaders for folder in project.source_folders(shader)}
+    for each in inputs:
+        found.update(os.path.dirname(project.path(path)) for path, seen in each.reads.items() if not seen)
+        for folder, deep, _ in each.listings:
+            found.update([project.path(folder), *(_subfolders(project.path(folder)) if deep else ())])
+    return sorted(set(map(existing_folder, found)))
+
+
+def existing_folder(path: str) -> str:
+    """The folder, or the nearest above it in which it may yet appear."""
+    while not os.path.isdir(path) and os.path.dirname(path) != path:
+        path = os.path.dirname(path)
+    return path or os.curdir
+
+
+def _subfolders(folder: str) -> Iterator[str]:
+    for parent, folders, _ in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield os.path.normpath(parent)

@@ -1,0 +1,109 @@
+"""Compiles a run of variants, in this process or on a worker."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from shaderlang.check.loading import ModuleCache
+from shaderlang.check.options import Option
+from shaderlang.compiler import Driver, Unit, select
+from shaderlang.diagnostics import CompileError
+from shaderlang.link.program import Program
+from shaderlang.project.inputs import compiler_digest, digest
+from shaderlang.project.results import Packed, VariantFiles
+from shaderlang.project.snapshot import Snapshot
+from shaderlang.reflect import values
+from shaderlang.targets import STAGE_EXTENSIONS, TARGETS, Settings
+
+_NAME_DIGITS = 16
+
+
+class Task(NamedTuple):
+    """Some or all variants of one shader."""
+
+    targets: list[str]
+    link: bool
+    settings: Settings
+    fixed: dict[str, str]
+    variants: list[dict[str, str]]
+
+
+class Outcome(NamedTuple):
+    #: Of the variants that have no errors.
+    variants: list[VariantFiles]
+    files: dict[str, bytes]
+    #: For each variant.
+    diagnostics: list[list[Packed]]
+
+
+def run_batch(compiler: str, batch: Sequence[tuple[Snapshot, Task]]) -> list[Outcome] | None:
+    """What a worker is sent. It touches no file of the project, and gives `None` if it has another compiler."""
+    if compiler != compiler_digest():
+        return None
+    driver, modules = Driver(), ModuleCache()
+    return [run_task(driver, snapshot.load(modules), task, lambda count: None) for snapshot, task in batch]
+
+
+def run_task(driver: Driver, unit: Unit, task: Task, advance: Callable[[int], None]) -> Outcome:
+    outputs = _Outputs(driver, task)
+    outcome = Outcome([], outputs.files, [])
+    for variant in task.variants:
+        analysis = driver.analyse(unit, task.fixed | variant, task.link)
+        diagnostics = analysis.diagnostics
+        try:
+            if program := analysis.program:
+                outcome.variants.append(outputs.of(program, variant))
+        except CompileError as error:
+            diagnostics = [*diagnostics, *error.diagnostics]
+        if diagnostics:
+            from shaderlang.project.causes import pack
+        outcome.diagnostics.append([pack(each) for each in diagnostics])
+        advance(1)
+    return outcome
+
+
+class _Outputs:
+    def __init__(self, driver: Driver, task: Task) -> None:
+        self._driver = driver
+        self._task = task
+        self.files: dict[str, bytes] = {}
+        self._names: dict[tuple[bytes | str, str], str] = {}
+        self._values: dict[Option, object] = {}
+
+    def of(self, program: Program, variant: dict[str, str]) -> VariantFiles:
+        driver, targets, settings = self._driver, self._task.targets, self._task.settings
+        entry_points = select(program, None, None)
+        entries = []
+        for entry in entry_points:
+            files = {}
+            for target in targets:
+                code = driver.emit(program, [entry], target, settings)
+                key = (code, f"{STAGE_EXTENSIONS[entry.stage]}.{TARGETS[target].extension}")
+                files[target] = self._names.get(key) or self._names.setdefault(key, self._add(*key))
+            entries.append((entry.name, entry.stage, files))
+        reflection = self._add(driver.reflection_text(program, entry_points, targets, settings), "json")
+        options = {option.name: option for option in program.options}
+        given = {name: self._value(options[name]) if name in options else _as_json(variant[name]) for name in variant}
+        return given, reflection, entries
+
+    def _add(self, code: bytes | str, extension: str) -> str:
+        content = code.encode() if isinstance(code, str) else code
+        name = f"{digest(content)[:_NAME_DIGITS]}.{extension}"
+        self.files[name] = content
+        return name
+
+    def _value(self, option: Option) -> object:
+        if option not in self._values:
+            choice = option.value
+            self._values[option] = choice[0] if isinstance(choice, tuple) else values.value(choice.type, choice.data)
+        return self._values[option]
+
+
+def _as_json(text: str) -> Any:
+    """The value of an option that `cond` has removed from this variant, and that so has no type."""
+    try:
+        return json.loads(f"[{text}]" if "," in text else text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return text
