@@ -9,11 +9,29 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shaderlang.api import Compiler, Shader, compile_file, compile_source
     from shaderlang.diagnostics import CompileError, Diagnostic
-    from shaderlang.project.builder import build
+    from shaderlang.project.builder import Build, build
+    from shaderlang.project.mistakes import ProjectError
 
-__all__ = ["CompileError", "Compiler", "Diagnostic", "Shader", "__version__", "build", "compile_file", "compile_source"]
+__all__ = [
+    "Build",
+    "CompileError",
+    "Compiler",
+    "Diagnostic",
+    "ProjectError",
+    "Shader",
+    "__version__",
+    "build",
+    "compile_file",
+    "compile_source",
+]
 
-_HOMES = {"CompileError": "diagnostics", "Diagnostic": "diagnostics", "build": "project.builder"}
+_HOMES = {
+    "CompileError": "diagnostics",
+    "Diagnostic": "diagnostics",
+    "build": "project.builder",
+    "Build": "project.builder",
+    "ProjectError": "project.mistakes",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -12,7 +12,7 @@ from typing import Any, TypedDict, Unpack
 from shaderlang import limits
 from shaderlang.check.loading import Content, Loader
 from shaderlang.check.options import python_value, spell
-from shaderlang.compiler import Driver, select
+from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
@@ -129,6 +129,8 @@ class Compiler:
         _expect("target_env", target_env, ENVIRONMENTS)
         _expect("stage", stage or "vert", [*STAGES, *STAGE_SYNONYMS])
         _expect("depth_range", depth_range or "gl", ["gl"])
+        if problem := glsl_version_problem([target], glsl_version):
+            raise ValueError(f"`glsl_version` {problem}")
         settings = Settings(bool(debug), target_env, glsl_version, bool(flip_y), depth_range)
         driver = self._driver
         with self._lock:

@@ -19,7 +19,7 @@ from shaderlang.link import linker
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.records import changed, record
 from shaderlang.source import Span
-from shaderlang.targets import TARGETS, Backend, Naming, Settings
+from shaderlang.targets import GLSL_VERSIONS, TARGETS, Backend, Naming, Settings
 
 if TYPE_CHECKING:
     from shaderlang.reflect.model import Reflector
@@ -89,12 +89,12 @@ class Driver:
         with limits.deep_stack:
             return Unit(load.root(path, content), load)
 
-    def _session(self, unit: Unit, options: Mapping[str, str]) -> Session:
+    def session(self, unit: Unit, options: Mapping[str, str]) -> Session:
         return Session(self._memo, options, Span(unit.root.file.source, 0, 0))
 
     def analyse(self, unit: Unit, options: Mapping[str, str], link: bool = False) -> Analysis:
         """Check and link one variant. `link` holds its stages to each other, and drops what they do not pass on."""
-        session = self._session(unit, options)
+        session = self.session(unit, options)
         try:
             with limits.deep_stack:
                 checked = check_program(session, unit.root)
@@ -116,7 +116,7 @@ class Driver:
         from shaderlang.variants.space import option_ranges
 
         with limits.deep_stack, _as_compile_error():
-            return option_ranges(self._session(unit, fixed), unit.root)
+            return option_ranges(self.session(unit, fixed), unit.root)
 
     def option_space(self, unit: Unit, fixed: Mapping[str, str]) -> dict[str, list[str]]:
         from shaderlang.variants.space import texts
@@ -127,7 +127,7 @@ class Driver:
         """Whether every `requires` holds, and the expression `where`. Raises `CompileError` for errors in that."""
         from shaderlang.variants.space import forbidding_item, satisfies
 
-        session = self._session(unit, options)
+        session = self.session(unit, options)
         with limits.deep_stack, _as_compile_error():
             try:
                 return not forbidding_item(session, unit.root) and (
@@ -135,6 +135,20 @@ class Driver:
                 )
             except Reported:
                 raise CompileError(session.collected()) from None
+
+    def check_all_variants(self, unit: Unit, fixed: Mapping[str, str]) -> list[Diagnostic]:
+        from shaderlang.variants.proof import check_all_variants
+
+        try:
+            with limits.deep_stack:
+                found = check_all_variants(unit.root, fixed, lambda options: self.analyse(unit, options).diagnostics)
+        except (TooManyErrors, RecursionError):
+            found = self.analyse(unit, fixed).diagnostics
+            if not has_errors(found):
+                report, start = Report(), Span(unit.root.file.source, 0, 0)
+                report.over_limit("some variant has more errors than", limits.ERRORS, start)
+                found = report.diagnostics
+        return reporting.finish(found, unit.load.modules, {})
 
     # Outputs
 
@@ -170,9 +184,10 @@ class Driver:
         now = {}
         for entry in program.entry_points:
             key = (entry, settings.flip_y, settings.depth_range)
-            if entry.stage == last and key not in self._adjusted:
+            is_last = entry.stage == ("vert" if "pipeline" in entry.attributes else last)
+            if is_last and key not in self._adjusted:
                 self._adjusted[key] = adjusted(*key)
-            now[entry] = self._adjusted[key] if entry.stage == last else entry
+            now[entry] = self._adjusted[key] if is_last else entry
         return changed(program, entry_points=list(now.values())), [now.get(entry, entry) for entry in entry_points]
 
     @property
@@ -203,15 +218,23 @@ def _as_compile_error() -> Iterator[None]:
 
 def _numbers(program: Program, entry_points: Sequence[EntryPoint], target: str) -> list[object]:
     """What an output takes from the rest of its program."""
-    if not target.startswith("spv"):
-        # Slots and names are handed out among all resources, and stages are made to match each other.
-        interfaces = [entry.interface for entry in program.entry_points]
-        return [*interfaces, *[(variable, each.set, each.binding) for variable, each in program.resources.items()]]
+    if TARGETS[target].sees_whole_program:
+        return [
+            None,
+            *program.entry_points,
+            *[(variable, each.set, each.binding) for variable, each in program.resources.items()],
+        ]
     return [
         (variable, each.set, each.binding)
         for variable, each in program.resources.items()
         if variable.space == "primitive" or any([variable in entry.globals for entry in entry_points])  # noqa: C419
     ]
+
+
+def glsl_version_problem(targets: Iterable[str], version: int | None) -> str | None:
+    """What is wrong with a version that none of the GLSL targets among these has."""
+    known = [number for target in targets for number in GLSL_VERSIONS.get(target, ())]
+    return f"is {quoted(known, 'or')}, not {version}" if known and version not in (None, *known) else None
 
 
 def select(program: Program, name: str | None, stage: str | None) -> list[EntryPoint]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shaderlang.check import literals
 from shaderlang.check.modules import nzsl_version
@@ -11,19 +11,30 @@ from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.habits import foreign_builtin
 from shaderlang.diagnostics.wording import count, joined, nearest, quoted
 from shaderlang.ir.layout import RULES
-from shaderlang.ir.stages import BUILTINS, INPUT_PRIMITIVES, STAGE_SYNONYMS, STAGES
+from shaderlang.ir.stages import (
+    BUILTINS,
+    INPUT_PRIMITIVES,
+    STAGE_SYNONYMS,
+    STAGES,
+    STATE_WORDS,
+    VERTEX_FORMATS,
+    WORD_SYNONYMS,
+)
 from shaderlang.ir.types import NO_ATTRIBUTES, Array, Attributes, Type
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
     from shaderlang.check.expressions import Checker
+    from shaderlang.check.meanings import Meaning
+    from shaderlang.check.modules import Namespace
 
 Reader = Callable[["Checker", ast.Attribute], Any]
 
 WARNINGS = (
     "divergent-barrier",
     "integer-division",
+    "never-compiled",
     "option-defaults-differ",
     "stage-mismatch",
     "unreachable-code",
@@ -31,6 +42,36 @@ WARNINGS = (
     "unused-value",
     "unused-write",
 )
+
+_INTERPOLATIONS, _SAMPLINGS = ("flat", "no_perspective", "smooth"), ("centroid", "sample")
+_SYNONYMS = STAGE_SYNONYMS | WORD_SYNONYMS
+
+#: The bare words that attributes take.
+WORDS: dict[str, Sequence[str]] = {
+    "allow": WARNINGS,
+    "builtin": [*BUILTINS],
+    "depth_write": ["replace", "greater", "less", "unchanged"],
+    "domain": ["triangles", "quads", "isolines"],
+    "entry": [*STAGES, *STAGE_SYNONYMS],
+    "feature": ["float64", "primitive_externals", "texture1D"],
+    "format": [*VERTEX_FORMATS],
+    "input": [*INPUT_PRIMITIVES],
+    "interp": [*_INTERPOLATIONS, *_SAMPLINGS],
+    "layout": RULES,
+    "output": ["points", "line_strip", "triangle_strip"],
+    "spacing": ["equal", "fractional_even", "fractional_odd"],
+    "unroll": ["always", "hint", "never"],
+    "winding": ["ccw", "cw"],
+    **STATE_WORDS,
+}
+
+
+class Deferred(NamedTuple):
+    """An argument that is checked later, with the scope that it was written in."""
+
+    node: ast.Expression
+    namespace: Namespace
+    scope: Mapping[str, Meaning]
 
 
 def _arguments(checker: Checker, attribute: ast.Attribute, least: int, most: int | None) -> Sequence[ast.Expression]:
@@ -80,13 +121,17 @@ def _pick_word(checker: Checker, attribute: ast.Attribute, node: ast.Expression,
     )
 
 
-def _word(*words: str) -> Reader:
-    return lambda checker, attribute: _pick_word(checker, attribute, _unevaluated(checker, attribute), words)
+def _word(checker: Checker, attribute: ast.Attribute) -> str:
+    word = _pick_word(checker, attribute, _unevaluated(checker, attribute), WORDS[attribute.name.text])
+    return _SYNONYMS.get(word, word)
 
 
-def _stage(checker: Checker, attribute: ast.Attribute) -> str:
-    word: str = _word(*STAGES, *STAGE_SYNONYMS)(checker, attribute)
-    return STAGE_SYNONYMS.get(word, word)
+def _deferred(checker: Checker, attribute: ast.Attribute) -> Deferred:
+    return Deferred(_unevaluated(checker, attribute), checker.namespace, dict(checker.scope))
+
+
+def _divisor(checker: Checker, attribute: ast.Attribute) -> int:
+    return checker.natural(attribute.arguments[0], 1) if _arguments(checker, attribute, 0, 1) else 1
 
 
 def _version(checker: Checker, attribute: ast.Attribute) -> str:
@@ -105,12 +150,12 @@ def _workgroup(checker: Checker, attribute: ast.Attribute) -> tuple[int, ...]:
 
 def _interpolation(checker: Checker, attribute: ast.Attribute) -> tuple[str, str | None]:
     first, *rest = _arguments(checker, attribute, 1, 2)
-    kind = _pick_word(checker, attribute, first, ("flat", "no_perspective", "smooth"))
-    return kind, _pick_word(checker, attribute, rest[0], ("centroid", "sample")) if rest else None
+    kind = _pick_word(checker, attribute, first, _INTERPOLATIONS)
+    return kind, _pick_word(checker, attribute, rest[0], _SAMPLINGS) if rest else None
 
 
 def _unroll(checker: Checker, attribute: ast.Attribute) -> Any:
-    return _word("always", "hint", "never")(checker, attribute) if attribute.arguments else "always"
+    return _word(checker, attribute) if attribute.arguments else "always"
 
 
 def warning_code(argument: ast.Expression) -> str:
@@ -145,7 +190,7 @@ def _meta(checker: Checker, attribute: ast.Attribute) -> dict[str, Any]:
     return entries
 
 
-_CONDITIONAL = "constant alias struct field external function enum interface impl variable shared"
+_CONDITIONAL = "constant alias struct field external function enum interface impl variable shared pipeline"
 _INTERFACE = "field parameter result"
 
 #: How to read each attribute, and the kinds of item that it stands on.
@@ -154,13 +199,13 @@ ATTRIBUTES: dict[str, tuple[Reader, str]] = {
     "author": (_string, "module"),
     "desc": (_string, "module"),
     "license": (_string, "module"),
-    "feature": (_word("float64", "primitive_externals", "texture1D"), "module"),
+    "feature": (_word, "module"),
     "allow": (_allowed, f"{_CONDITIONAL} module import option block local parameter method loop"),
     "cond": (_unevaluated, f"{_CONDITIONAL} block method"),
-    "export": (flag, "constant alias struct function enum interface option block"),
+    "export": (flag, "constant alias struct function enum interface option block pipeline"),
     "tag": (_string, "struct field external block"),
     "meta": (_meta, "field option external"),
-    "layout": (_word(*RULES), "struct"),
+    "layout": (_word, "struct"),
     "set": (_number(), "block external"),
     "binding": (_number(), "external"),
     "auto_binding": (flag, "block"),
@@ -168,23 +213,30 @@ ATTRIBUTES: dict[str, tuple[Reader, str]] = {
     "requires": (_unevaluated, "option"),
     "constant_id": (_number(), "option"),
     "location": (_number(), _INTERFACE),
-    "builtin": (_word(*BUILTINS), _INTERFACE),
+    "builtin": (_word, _INTERFACE),
     "interp": (_interpolation, _INTERFACE),
     "blend_index": (_number(0, 1), _INTERFACE),
     "invariant": (_marker, _INTERFACE),
     "patch": (_marker, _INTERFACE),
+    "format": (_word, "field parameter"),
+    "offset": (_number(0, 2**31), "field parameter"),
+    "stride": (_number(0, 2**31), "parameter"),
+    "per_instance": (_divisor, "parameter"),
+    "blend": (_deferred, "field result"),
+    **dict.fromkeys(STATE_WORDS, (_word, "pipeline function")),
+    "depth_store": (flag, "pipeline function"),
     "unroll": (_unroll, "loop"),
     "test": (_marker, "function"),
-    "entry": (_stage, "function"),
+    "entry": (_word, "function"),
     "workgroup": (_workgroup, "function"),
-    "depth_write": (_word("replace", "greater", "less", "unchanged"), "function"),
-    "early_fragment_tests": (flag, "function"),
+    "depth_write": (_word, "function stage"),
+    "early_fragment_tests": (flag, "function stage"),
     "output_vertices": (_number(1, 32), "function"),
-    "domain": (_word("triangles", "quads", "isolines"), "function"),
-    "spacing": (_word("equal", "fractional_even", "fractional_odd"), "function"),
-    "winding": (_word("ccw", "cw"), "function"),
-    "input": (_word(*INPUT_PRIMITIVES), "function"),
-    "output": (_word("points", "line_strip", "triangle_strip"), "function"),
+    "domain": (_word, "function"),
+    "spacing": (_word, "function"),
+    "winding": (_word, "function"),
+    "input": (_word, "function"),
+    "output": (_word, "function"),
     "max_vertices": (_number(1), "function"),
     "invocations": (_number(1), "function"),
 }
@@ -201,6 +253,7 @@ _KIND_NAMES = {
     "local": "a local declaration",
     "option": "an option",
     "other": "this",
+    "stage": "a block of a pipeline",
     "shared": "a `shared` variable",
     "variable": "a top-level variable",
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shaderlang.diagnostics import Report
-from shaderlang.ir.stages import STAGES
+from shaderlang.ir.stages import STAGES, STATE_ATTRIBUTES
 from shaderlang.ir.types import VOID, Stream
 from shaderlang.syntax import ast
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from shaderlang.check.functions import Header
 
 #: The stage that each attribute is for, and an example of it where the stage cannot do without.
-_STAGE_ATTRIBUTES = {
+_STAGE_ATTRIBUTES: dict[str, tuple[str, str | None]] = {
     "workgroup": ("comp", "workgroup(64)"),
     "depth_write": ("frag", None),
     "early_fragment_tests": ("frag", None),
@@ -25,6 +25,7 @@ _STAGE_ATTRIBUTES = {
     "output": ("geom", "output(triangle_strip)"),
     "max_vertices": ("geom", "max_vertices(3)"),
     "invocations": ("geom", None),
+    **dict.fromkeys(STATE_ATTRIBUTES, ("vert", None)),
 }
 
 

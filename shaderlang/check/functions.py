@@ -53,10 +53,19 @@ def header(session: Session, item: Item, bindings: Bindings) -> Header:
     assert isinstance(node, ast.Function)
     if bindings:
         session.count_instance()
-    if len(node.parameters) > limits.PARAMETERS:
-        raise session.over_limit("this function has more parameters than", limits.PARAMETERS, node.name)
     checker = expressions.Checker(session, item.namespace, bindings)
-    written = attributes.read(checker, node.attributes, "method" if item.owner else "function")
+    made = read_header(
+        checker, item, bindings, attributes.read(checker, node.attributes, "method" if item.owner else "function")
+    )
+    entry_points.check_header(session, node, made)
+    return made
+
+
+def read_header(checker: expressions.Checker, item: Item, bindings: Bindings, written: Attributes) -> Header:
+    node = item.node
+    assert isinstance(node, ast.Function)
+    if len(node.parameters) > limits.PARAMETERS:
+        raise checker.session.over_limit("this function has more parameters than", limits.PARAMETERS, node.name)
     is_entry = "entry" in written.spans
     types: list[Type | None] = []
     seen: dict[str, Span] = {}
@@ -87,7 +96,6 @@ def header(session: Session, item: Item, bindings: Bindings) -> Header:
     ):
         if own and each and type:
             attributes.check_builtin(checker, own, type, each)
-    entry_points.check_header(session, node, made)
     return made
 
 
@@ -191,6 +199,8 @@ def body(session: Session, signature: Signature) -> CheckedBody:
 
     instance = signature.origin
     assert isinstance(instance, Instance) and isinstance(instance.item.node, ast.Function)
+    if instance.body:
+        return instance.body
     if instance.item.node.body is None:
         raise Reported  # Only a use through an `impl` that lacks the method gets here, and that has its error.
     bounds = generics.interface_bounds(session, instance.item) if instance.bindings else {}
@@ -207,6 +217,11 @@ def body(session: Session, signature: Signature) -> CheckedBody:
     checker.bounds = list(bounds.values())
     checked = checker.check(instance.item.node)
     return CheckedBody(Function(signature, checked), checker.mentions, checker.is_incomplete)
+
+
+def instance_of(signature: Signature) -> Instance:
+    assert isinstance(signature.origin, Instance)
+    return signature.origin
 
 
 def runnable(session: Session, signature: Signature) -> Function:

@@ -10,6 +10,7 @@ from shaderlang import bundled, limits
 from shaderlang.check.modules import Module, declared_name, imports_of
 from shaderlang.diagnostics import Diagnostic, Report, Reported
 from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.files import EXTENSIONS, list_sources, read_file
 from shaderlang.source import Source
 from shaderlang.syntax import ast
 from shaderlang.syntax.parser import parse
@@ -17,22 +18,6 @@ from shaderlang.syntax.parser import parse
 Content = str | bytes
 #: Gives the content of a path, or `None` if there is no such file.
 Loader = Callable[[str], Content | None]
-
-EXTENSIONS = (".sl", ".nzsl")
-
-
-def read_file(path: str) -> bytes:
-    with open(path, "rb") as stream:
-        return stream.read(limits.SOURCE_BYTES + 1)
-
-
-def list_sources(folder: str, recursive: bool) -> list[str]:
-    """The shader files in a folder, sorted."""
-    found = []
-    for parent, folders, names in os.walk(folder or os.curdir):
-        folders[:] = [name for name in folders if recursive and not name.startswith(".")]
-        found += [os.path.normpath(os.path.join(parent, name)) for name in names if name.endswith(EXTENSIONS)]
-    return sorted(found)
 
 
 class ModuleCache:

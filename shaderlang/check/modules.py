@@ -48,6 +48,10 @@ class Item:
         assert name
         return name
 
+    @property
+    def has_entry_points(self) -> bool:
+        return isinstance(self.node, ast.Pipeline) or self.has_attribute("entry")
+
     def has_attribute(self, name: str) -> bool:
         return find_attribute(self.node, name) is not None
 

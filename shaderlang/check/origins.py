@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from shaderlang.check.meanings import Bindings, Meaning
 from shaderlang.check.modules import Item
 from shaderlang.records import record
 from shaderlang.source import Span
 from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.functions import CheckedBody
 
 
 @record
@@ -40,3 +44,5 @@ class Instance:
     narrows_access: bool
     #: Whether the result type has an error.
     result_failed: bool
+    #: Of an entry point that a pipeline was turned into.
+    body: CheckedBody | None = None

@@ -77,7 +77,9 @@ def check_program(session: Session, root: Module) -> CheckedProgram:
     starts = [roots for namespace in namespaces for roots in roots_of(session, namespace, namespace is root.namespace)]
     walk = _Walk(session)
     walk.visit([signature for roots in starts for signature in roots.functions])
-    walk.visit([each for roots in starts for each in roots.uncalled if _instance(each).item not in walk.items])
+    walk.visit(
+        [each for roots in starts for each in roots.uncalled if functions.instance_of(each).item not in walk.items]
+    )
 
     whole = {block for roots in starts for block in roots.blocks}
     blocks = [
@@ -95,20 +97,20 @@ def reached_namespaces(session: Session, root: Module, importers: dict[Source, S
     """The modules of the program, embedded ones too, each after those that it imports."""
     order: list[Namespace] = []
     seen = {root.namespace}
-    stack = [(root.namespace, iter(_children(session, root.namespace)))]
+    stack = [(root.namespace, iter(children(session, root.namespace)))]
     while stack:
         for namespace, node in stack[-1][1]:
             if namespace not in seen:
                 seen.add(namespace)
                 if namespace.module is not stack[-1][0].module:
                     importers[namespace.module.file.source] = node
-                stack.append((namespace, iter(_children(session, namespace))))
+                stack.append((namespace, iter(children(session, namespace))))
                 break
         else:
             order.append(stack.pop()[0])
     by_name: dict[str, tuple[Module, ast.Import]] = {}
     for namespace in order:
-        for inner, node in _children(session, namespace):
+        for inner, node in children(session, namespace):
             if isinstance(node, ast.Import):
                 module, first = by_name.setdefault(node.path.text, (inner.module, node))
                 if module is not inner.module:
@@ -119,7 +121,7 @@ def reached_namespaces(session: Session, root: Module, importers: dict[Source, S
 
 
 @query
-def _children(session: Session, namespace: Namespace) -> tuple[tuple[Namespace, Span], ...]:
+def children(session: Session, namespace: Namespace) -> tuple[tuple[Namespace, Span], ...]:
     """What a namespace imports and embeds."""
     module = namespace.module
     if namespace is module.namespace:
@@ -147,21 +149,20 @@ def _children(session: Session, namespace: Namespace) -> tuple[tuple[Namespace, 
     return tuple(found)
 
 
-def option_items(session: Session, namespaces: Sequence[Namespace]) -> Iterator[Item]:
-    for namespace in namespaces:
-        for item in namespace.eager:
-            if isinstance(item.node, ast.Option):
-                with suppress(Reported):
-                    if names.exists(session, item):
-                        yield item
+@query
+def active_option(session: Session, item: Item) -> Option | None:
+    return options.option(session, item) if names.exists(session, item) else None
 
 
 def _options(session: Session, namespaces: Sequence[Namespace], root: Module) -> list[Option]:
     by_name: dict[str, Option] = {}
     by_id: dict[int, Option] = {}
-    for item in option_items(session, [namespaces[-1], *namespaces[:-1]]):
+    main_first = [namespaces[-1], *namespaces[:-1]]
+    for item in [item for namespace in main_first for item in namespace.eager if isinstance(item.node, ast.Option)]:
         with suppress(Reported):
-            option = options.option(session, item)
+            option = active_option(session, item)
+            if option is None:
+                continue
             if (first := by_name.setdefault(option.name, option)) is not option:
                 _compare_options(session, first, option)
             if "constant_id" in option.attributes:
@@ -294,7 +295,9 @@ def _declaration_roots(session: Session, item: Item) -> Roots:
         declarations.attributes_of(session, item)
         return _method_roots(session, item, (("Self", generics.archetype(session, item, "Self")),))
     elif isinstance(node, ast.Pipeline):
-        raise session.error("misplaced-declaration", "`pipeline` blocks are not supported", node.name)
+        from shaderlang.check.pipelines import entry_points_of
+
+        return _function_roots(entry_points_of(session, item))
     else:
         session.observe(item.name, declarations.meaning(session, item))
     return Roots(blocks=[item] if isinstance(node, ast.External) else [])
@@ -303,7 +306,9 @@ def _declaration_roots(session: Session, item: Item) -> Roots:
 def _function_roots(signatures: Sequence[Signature]) -> Roots:
     entry_points = [each for each in signatures if "entry" in each.attributes]
     uncalled = [
-        each for each in signatures if len(each.parameters) < len(_instance(each).scope) and each not in entry_points
+        each
+        for each in signatures
+        if len(each.parameters) < len(functions.instance_of(each).scope) and each not in entry_points
     ]
     return Roots([each for each in signatures if each not in uncalled], uncalled, entry_points)
 
@@ -357,13 +362,13 @@ def _import_roots(session: Session, statement: Item) -> Roots:
                 items += [
                     item
                     for item in _exports(session, namespace)
-                    if namespace.module.has_externals or item.has_attribute("entry")
+                    if namespace.module.has_externals or item.has_entry_points
                 ]
                 continue
             names.declared(session, statement.namespace, member.name.text)
             exported = [item for item in namespace.by_name[name.text] if names.is_exported(session, item)]
             items += exported
-            if not any(item.has_attribute("entry") or isinstance(item.node, ast.External) for item in exported):
+            if not any(item.has_entry_points or isinstance(item.node, ast.External) for item in exported):
                 _warn_if_unused(session, member)
     parts = []
     for item in dict.fromkeys(items):
@@ -382,17 +387,14 @@ def _exports(session: Session, namespace: Namespace) -> list[Item]:
 
 
 def _warn_if_unused(session: Session, item: Item) -> None:
-    if isinstance(item.node, (ast.External, ast.Option)) or any(map(item.has_attribute, ("export", "entry", "test"))):
+    if isinstance(item.node, (ast.External, ast.Option, ast.Pipeline)) or any(
+        map(item.has_attribute, ("export", "entry", "test"))
+    ):
         return
     name, file = item.name, item.namespace.module.file
     if file.occurrences.get(name.text) == 1 and not name.text.startswith("_") and not file.errors:
         help = "remove the import" if isinstance(item.node, ast.Import) else "remove it, or mark it `[export]`"
         session.warning("unused-name", f"`{name.text}` is never used", name, help=help)
-
-
-def _instance(signature: Signature) -> Instance:
-    assert isinstance(signature.origin, Instance)
-    return signature.origin
 
 
 class _Walk:
@@ -410,7 +412,7 @@ class _Walk:
         self.named.update(starts)
         while waiting:
             signature, use, depth = waiting.popleft()
-            instance = _instance(signature)
+            instance = functions.instance_of(signature)
             self.items.add(instance.item)
             try:
                 body = self._body(signature, instance, use, depth)
@@ -459,6 +461,13 @@ def _partial_block(session: Session, item: Item, members: tuple[Item, ...]) -> E
         with suppress(Reported):
             externals.append(_external(session, member))
     return ExternalBlock(declarations.attributes_of(session, item), item.namespace.mode, externals)
+
+
+@query
+def numbered_external(session: Session, member: Item) -> ExternalBlock | None:
+    """One external as if it were all of its block, if that exists."""
+    assert member.owner
+    return _partial_block(session, member.owner, (member,)) if names.exists(session, member.owner) else None
 
 
 def _external(session: Session, member: Item) -> External:

@@ -65,7 +65,7 @@ def _load(driver: Driver, path: str, include: list[str]) -> Unit:
         content = sys.stdin.buffer.read(limits.SOURCE_BYTES + 1)
         return driver.load(STANDARD_INPUT_NAME, [*include, *include_folders(os.curdir)], content)
     try:
-        return driver.load(path, [*include, *include_folders(os.path.dirname(path))])
+        return driver.load(path, [*include, *include_folders(*os.path.split(path))])
     except OSError as error:
         raise UsageError(f"cannot read `{error.filename or path}`: {error.strerror}") from None
 

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from shaderlang.cli import DONE, UsageError, common
-from shaderlang.compiler import Driver, select
+from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.files import write_files
 from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
@@ -66,6 +66,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.output == common.STANDARD_STREAM and (arguments.reflect or arguments.depfile):
         raise UsageError("`--reflect` and `--depfile` need an output file, not `-o -`")
+    if problem := glsl_version_problem(arguments.targets or (), arguments.glsl_version):
+        raise UsageError(f"`--glsl-version` {problem}")
     driver = Driver()
     units = common.load_units(driver, arguments.files, arguments)
     diagnostics: list[Diagnostic] = []

@@ -27,7 +27,7 @@ def assign(session: Session, blocks: tuple[ExternalBlock, ...]) -> Bindings:
         numbers = _number_block(session, block, sets)
         for external in block.externals:
             if variable := external.variable:
-                resources[variable] = Resource(variable, *numbers.get(external, (None, None)))
+                resources[variable] = Resource(variable, *numbers.get(external, (None, None)), block.attributes)
                 if (first := names.setdefault(variable.name, variable)) is not variable:
                     note = "the host finds externals by name, so theirs are unique in a program"
                     related = [(first.span, "first declared here")]
@@ -45,11 +45,10 @@ def _number_block(
     session: Session, block: ExternalBlock, sets: defaultdict[int, Numbering[External]]
 ) -> dict[External, tuple[int, int]]:
     numbers: dict[External, tuple[int, int]] = {}
-    bound = [external for external in block.externals if not _is_push_constant(external)]
-    for external in sorted(bound, key=lambda external: "binding" not in external.attributes.spans):
-        set = external.attributes.get("set", block.attributes.get("set", 0))
-        is_spread = block.mode.spreads_arrays and isinstance(external.type, Array) and external.type.is_resource
-        count = max(external.type.length, 1) if is_spread and isinstance(external.type, Array) else 1
+    for external in sorted(block.externals, key=lambda external: "binding" not in external.attributes.spans):
+        set, count = demand(block, external)
+        if not count:
+            continue
         if "binding" in external.attributes.spans:
             if external.variable and "binding" in external.attributes:
                 numbers[external] = (set, external.attributes["binding"])
@@ -63,6 +62,14 @@ def _number_block(
                 "invalid-external", f"`{external.variable.name}` needs a `binding`", external.span, related=related
             )
     return numbers
+
+
+def demand(block: ExternalBlock, external: External) -> tuple[int, int]:
+    """The set of an external, and how many binding numbers it takes there."""
+    type, count = external.type, int(not _is_push_constant(external))
+    if block.mode.spreads_arrays and isinstance(type, Array) and type.is_resource:
+        count = max(type.length, 1)
+    return external.attributes.get("set", block.attributes.get("set", 0)), count
 
 
 def _is_push_constant(external: External) -> bool:

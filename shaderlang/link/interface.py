@@ -26,17 +26,12 @@ from shaderlang.ir.types import (
     innermost,
     vector,
 )
-from shaderlang.link.numbering import Numbering
-from shaderlang.link.program import Interface, StageVariable
+from shaderlang.link import vertex_input
+from shaderlang.link.numbering import Numbering, location_count
+from shaderlang.link.program import Blend, Interface, StageVariable
 from shaderlang.source import Span
 
 _TAKES_VERTICES = ("tess_control", "tess_eval", "geom")
-
-
-def location_count(type: Type) -> int:
-    if isinstance(type, (Array, Matrix)):
-        return type.length * location_count(type.element)
-    return 2 if type.scalar is F64 and type.size > 2 else 1
 
 
 @query
@@ -51,7 +46,33 @@ def interface_of(session: Session, signature: Signature) -> Interface:
     outputs.number()
     present = {variable.path[-1] for variable in inputs.variables + outputs.variables if variable.path}
     skipped = [field for field in inputs.skipped + outputs.skipped if field not in present]
-    return Interface(inputs.variables, outputs.variables, skipped, [], {})
+    is_vertex = inputs.stage == "vert"
+    for parameter in signature.parameters:
+        vertex_input.check_placement(session, parameter.attributes, is_vertex and "builtin" not in parameter.attributes)
+    buffers = vertex_input.vertex_buffers(session, inputs.variables) if is_vertex and not session.diagnostics else []
+    return Interface(inputs.variables, outputs.variables, skipped, buffers, _blends(session, outputs))
+
+
+def _blends(session: Session, side: _Side) -> dict[StageVariable, Blend]:
+    blends = {}
+    second = next((each for each in side.variables if each.attributes.get("blend_index")), None)
+    for output in side.variables:
+        if "blend" not in output.attributes:
+            continue
+        from shaderlang.link.blending import blend_of
+
+        if output.builtin or output is second or not side.is_target:
+            note = "the second source is `src1` in the `blend` of the first" if output is second else None
+            session.error(
+                "invalid-attribute",
+                "`blend` only stands on a colour target",
+                output.attributes.spans["blend"],
+                note=note,
+            )
+            continue
+        with suppress(Reported):
+            blends[output] = blend_of(session, output, second)
+    return blends
 
 
 class _Side:
@@ -124,6 +145,8 @@ class _Side:
                 self._add_builtin(name, written["builtin"], type, written, span, path)
             return
         around, self._cursor = self._cursor, written.get("location", self._cursor)
+        if "blend" in written and isinstance(innermost(type), Struct):
+            self._refuse("`blend` stands on one target, not on a struct", written.spans["blend"])
         if isinstance(type, Struct):
             for field in type.fields:
                 is_named = "location" in field.attributes or "builtin" in field.attributes

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from shaderlang.check.program import CheckedProgram
 from shaderlang.check.queries import Session, query
-from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics import Reported, has_errors
+from shaderlang.ir import usage
 from shaderlang.ir.stages import STAGES
 from shaderlang.ir.tree import Function, Variable
-from shaderlang.link import bindings, call_graph, interface, matching, stage_rules, usage
-from shaderlang.link.program import EntryPoint, Program
+from shaderlang.link import bindings, call_graph, interface, matching, stage_rules
+from shaderlang.link.program import EntryPoint, Interface, Program, StageVariable
 from shaderlang.source import Span
 
 
 def link(session: Session, checked: CheckedProgram, joins_stages: bool = False) -> Program:
-    """Errors are left in the session. Works on a program that already has some, to find the rest."""
+    """Errors are left in the session. Works on a program that already has some, to find the rest.
+
+    With `joins_stages`, an input that is not fed is an error, and outputs that the next stage does not read go.
+    """
     call_graph.check_recursion(session, checked.functions)
     entry_points: dict[tuple[str, str], EntryPoint] = {}
     for signature in checked.entry_points:
@@ -28,31 +33,61 @@ def link(session: Session, checked: CheckedProgram, joins_stages: bool = False) 
                 message = f"there are two {STAGES[entry.stage]} entry points named `{entry.name}`"
                 related = [(first.function.signature.span, "the first is here")]
                 session.error("duplicate-name", message, signature.span, related=related)
-    entries = list(entry_points.values())
-    matching.check_neighbours(session, entries)
+
+    pairs = matching.neighbours(list(entry_points.values()))
+    for before, after in pairs:
+        matching.check(session, (before.name, before.interface), after.inputs, joins_stages)
+    if joins_stages and not has_errors(session.collected()):
+        # From the last stage back, since one that writes less may read less.
+        for before, after in reversed(pairs):
+            read = frozenset(each.location for each in entry_points[after.name, after.stage].inputs)
+            entry_points[before.name, before.stage] = _feeding(session, before, read)
+
     resources = bindings.assign(session, tuple(checked.blocks)).by_variable
-    return Program(checked.root.file.source, entries, resources, checked.options, checked.functions, checked.tests)
+    source = checked.root.file.source
+    return Program(source, list(entry_points.values()), resources, checked.options, checked.functions, checked.tests)
 
 
-@query
-def entry_point(session: Session, functions: tuple[Function, ...]) -> EntryPoint:
+def _gathered(functions: Sequence[Function], ports: Interface, outputs: Sequence[StageVariable]) -> EntryPoint:
     """The entry point that is the last of these functions, which are all that it reaches."""
     function = functions[-1]
-    signature = function.signature
     variables: dict[Variable, Span] = {}
     operations: dict[str, Span] = {}
     for each in functions:
         variables |= each.summary.globals
         operations |= each.summary.operations
-    ports = interface.interface_of(session, signature)
-    inputs = usage.read_inputs(functions, ports.inputs)
-    stage = signature.attributes["entry"]
-    entry = EntryPoint(
-        signature.name, stage, function, functions, ports, inputs, tuple(ports.outputs), variables, operations
-    )
+    reads = usage.parts_read(function, {each.signature: each for each in functions}.get)
+    inputs = [
+        each
+        for each in ports.inputs
+        if each.parameter
+        and usage.overlaps((None, *each.path) if each.is_in_vertex_array else each.path, reads[each.parameter])
+    ]
+    name, stage = function.signature.name, function.signature.attributes["entry"]
+    return EntryPoint(name, stage, function, functions, ports, tuple(inputs), tuple(outputs), variables, operations)
+
+
+@query
+def entry_point(session: Session, functions: tuple[Function, ...]) -> EntryPoint:
+    ports = interface.interface_of(session, functions[-1].signature)
+    entry = _gathered(functions, ports, ports.outputs)
     stage_rules.check(session, entry)
-    if "workgroup_barrier" in operations or "storage_barrier" in operations:
+    if "workgroup_barrier" in entry.operations or "storage_barrier" in entry.operations:
         from shaderlang.link.divergence import warn_of_divergent_barriers
 
         warn_of_divergent_barriers(session, entry)
     return entry
+
+
+@query
+def _feeding(session: Session, entry: EntryPoint, locations: frozenset[int | None]) -> EntryPoint:
+    """The entry point with only its builtins and the outputs at these locations."""
+    from shaderlang.link.trimming import Trimmer, leading_fields
+
+    outputs = [each for each in entry.outputs if each.builtin or each.location in locations]
+    if len(outputs) == len(entry.outputs):
+        return entry
+    demand = frozenset(leading_fields(each.path) for each in outputs)
+    trimmer = Trimmer(entry.functions, demand)
+    trimmed = trimmer.trimmed(entry.function.signature, demand)
+    return _gathered(call_graph.reached_from(trimmed.signature, trimmer.functions), entry.interface, outputs)

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from shaderlang.check.options import Option
 from shaderlang.ir.stages import IMPLIED_ATTRIBUTES
 from shaderlang.ir.tree import Function, Signature, Variable
-from shaderlang.ir.types import Attributes, Field, Type
+from shaderlang.ir.types import NO_ATTRIBUTES, Attributes, Field, Type
 from shaderlang.records import record
 from shaderlang.source import Source, Span
 
@@ -125,6 +125,8 @@ class Resource:
     #: Both `None` for a push constant.
     set: int | None
     binding: int | None
+    #: The attributes of its external block.
+    block: Attributes = NO_ATTRIBUTES
 
 
 @record

@@ -2,20 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from shaderlang.diagnostics import Report
 from shaderlang.diagnostics.wording import joined
 from shaderlang.ir.intrinsics import FRAGMENT, OPERATIONS, TEST
 from shaderlang.ir.stages import STAGES
-from shaderlang.ir.tree import Function
+from shaderlang.ir.tree import Function, Variable
 from shaderlang.link.call_graph import call_chain
 from shaderlang.link.program import EntryPoint
 from shaderlang.source import Span
 
+_ANY = tuple(STAGES)
 _WITHOUT_DERIVATIVES = {
     "Sample": "SampleLevel",
     "SampleBias": "SampleLevel",
     "SampleDepthComp": "SampleDepthCompLevelZero",
 }
+
+
+def _stages_of(operation: str) -> Sequence[str]:
+    return FRAGMENT if operation == "discard" else OPERATIONS[operation].stages or _ANY
+
+
+def allows_operation(stage: str, operation: str) -> bool:
+    return stage in _stages_of(operation)
+
+
+def allows_variable(stage: str, variable: Variable) -> bool:
+    return variable.space != "workgroup" or stage == "comp"
 
 
 def check(report: Report, entry: EntryPoint) -> None:
@@ -31,9 +46,8 @@ def check(report: Report, entry: EntryPoint) -> None:
     for function in entry.functions:
         summary = function.summary
         for name, span in summary.operations.items():
-            stages = FRAGMENT if name == "discard" else OPERATIONS[name].stages
-            if stages and entry.stage not in stages:
-                word = name.rpartition(".")[2]
+            if not allows_operation(entry.stage, name):
+                word, stages = name.rpartition(".")[2], _stages_of(name)
                 home = (
                     "a `[test]`" if stages is TEST else f"the {joined([STAGES[each] for each in stages], 'or')} stage"
                 )
@@ -41,7 +55,7 @@ def check(report: Report, entry: EntryPoint) -> None:
                 help = other and f"`{other}` needs no derivatives, and works in any stage"
                 refuse(function, span, f"`{word}` only works in {home}", help)
         for variable, span in summary.globals.items():
-            if variable.space == "workgroup" and entry.stage != "comp":
+            if not allows_variable(entry.stage, variable):
                 refuse(function, span, f"`{variable.name}` is `shared`, which only the compute stage has")
         for field, span in summary.builtin_fields.items():
             if field in entry.interface.skipped:

@@ -103,7 +103,7 @@ def as_compute(program: Program, tests: Sequence[Signature] | None = None) -> De
         record_words = 1 + max([_record_size(assertion) for assertion in rewriter.assertions], default=0)
         main, results = rewriter.main(tests, record_words)
         functions = call_graph.reached_from(main, rewriter.functions)
-        entry = linker._entry_point(Session(Memo(), {}, span), tuple(functions))
+        entry = linker.entry_point(Session(Memo(), {}, span), tuple(functions))
     resources = {results: Resource(results, SET, BINDING)}
     linked = changed(program, entry_points=[entry], resources=resources, functions=rewriter.functions, tests=[])
     return DeviceTests(linked, entry, tests, obstacles, rewriter.assertions, record_words)

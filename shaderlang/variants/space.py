@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
+from math import prod
 
+from shaderlang import limits
 from shaderlang.check import declarations, expressions, names, options
 from shaderlang.check.modules import Item, Module
 from shaderlang.check.options import Choice
 from shaderlang.check.program import declared_namespaces
-from shaderlang.check.queries import Session, query
+from shaderlang.check.queries import Memo, Session, key_of, query
 from shaderlang.diagnostics import Reported
 from shaderlang.records import record
-from shaderlang.source import Source
+from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.parser import parse
+
+#: The values of some options, as text. The others are at their start.
+Cube = Mapping[str, str]
 
 
 @record
@@ -52,15 +58,17 @@ def option_ranges(session: Session, root: Module) -> dict[str, Range]:
 
 def forbidding_item(session: Session, root: Module) -> Item | None:
     """An option whose `requires` forbids the session's options."""
-    for item in option_items(session, root):
-        with suppress(Reported), session.quietly():
-            if (
-                item.has_attribute("requires")
-                and names.exists(session, item)
-                and not options.is_permitted(session, item)
-            ):
-                return item
-    return None
+    return next(
+        (item for item in option_items(session, root) if item.has_attribute("requires") and _forbids(session, item)),
+        None,
+    )
+
+
+@query
+def _forbids(session: Session, item: Item) -> bool:
+    with suppress(Reported), session.quietly():
+        return names.exists(session, item) and not options.is_permitted(session, item)
+    return False
 
 
 @query
@@ -91,3 +99,60 @@ def _expression(session: Session, text: str) -> tuple[ast.Expression, frozenset[
 
 def texts(ranges: Mapping[str, Range]) -> dict[str, list[str]]:
     return {name: list(dict.fromkeys(map(options.spell, each.values))) for name, each in ranges.items()}
+
+
+class OverBudget(Exception):
+    def __init__(self, span: Span, options: Iterable[str]) -> None:
+        self.span = span
+        self.options = list(options)
+
+
+class Space:
+    """All variants of one shader, with a memo of its own and a budget for looking at them."""
+
+    def __init__(self, root: Module, fixed: Mapping[str, str]) -> None:
+        self._root = root
+        self._fixed = fixed
+        self._memo = Memo(observes=True)
+        self._budget = limits.VARIANT_CHECKS
+        self.start: Cube = {}
+        ranges = option_ranges(self.session({}), root)
+        self.values = texts(ranges)
+        self.start = {name: each.start for name, each in ranges.items()}
+
+    @property
+    def size(self) -> int:
+        return prod(map(len, self.values.values()))
+
+    def options(self, cube: Cube) -> dict[str, str]:
+        return {**self._fixed, **self.start, **cube}
+
+    def session(self, cube: Cube) -> Session:
+        return Session(self._memo, self.options(cube), Span(self._root.file.source, 0, 0))
+
+    def cubes(self, names: Iterable[str]) -> Iterator[Cube]:
+        listed = list(names)
+        return (dict(zip(listed, values)) for values in product(*[self.values[name] for name in listed]))
+
+    def spend(self, checks: int, span: Span, cube: Cube) -> None:
+        self._budget -= checks
+        if self._budget < 0:
+            raise OverBudget(span, cube)
+
+    def is_permitted(self, cube: Cube) -> bool:
+        return forbidding_item(self.session(cube), self._root) is None
+
+    def permitted_completion(self, cube: Cube) -> Cube | None:
+        """These options, with as many others changed as their `requires` call for."""
+        session = self.session(cube)
+        item = forbidding_item(session, self._root)
+        if item is None:
+            return cube
+        settled = dict(cube)
+        for name in session.options_behind(key_of(_forbids, item)):
+            if name in self.values and name not in settled:
+                for value in self.values[name]:
+                    if value != self.start[name] and (found := self.permitted_completion({**settled, name: value})):
+                        return found
+                settled[name] = self.start[name]
+        return None

@@ -1,0 +1,274 @@
+"""Checks each declaration and body under every combination of the options that it reads, and of no others.
+
+What comes out is all that *may* happen in some variant: errors, calls, and uses of resources. Whether some
+permitted variant brings it about is for `variants.proof` to find out.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from shaderlang.check import functions, names, program
+from shaderlang.check.modules import Item, Module
+from shaderlang.check.pipelines import entry_points_of
+from shaderlang.check.queries import FAILED, SKIPPED, Answer, Key, Observation, Session, key_of, query
+from shaderlang.ir import tree
+from shaderlang.ir.tree import Signature
+from shaderlang.link.interface import interface_of
+from shaderlang.records import record
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+from shaderlang.variants.space import Cube, Space
+from shaderlang.variants.units import Unit, Units
+
+
+@record
+class Run:
+    """A task under one choice of options."""
+
+    options: Cube
+    answer: Answer
+    observations: list[Observation]
+    #: The options that each piece read, in order. Under `None`, those read outside any.
+    reads: Mapping[Unit | None, Sequence[str]]
+    #: Whether it read an option that is not ranged over.
+    is_limited: bool
+
+
+@record
+class Site:
+    """A place in a task, and the options that were found to matter there."""
+
+    task: Task
+    unit: Unit | None
+    cube: Cube
+
+
+class Task:
+    """A query, where some options are already settled because its arguments came from them."""
+
+    def __init__(self, key: Key, cube: Cube, span: Span, first_use: Site | None) -> None:
+        self.key = key
+        self.cube = cube
+        self.span = span
+        #: Options under which it is likely to be part of the program.
+        self.witness: Cube = {**first_use.task.witness, **first_use.cube, **cube} if first_use else cube
+        self.units = Units(())
+        self.runs: list[Run] = []
+        self.users: list[Site] = []
+        self.callees: dict[Task, None] = {}
+        #: The declarations whose types differ between runs. Others pass no dependence on.
+        self.varying: set[Unit] = set()
+
+    def options_of(self, run: Run, unit: Unit | None, known: dict[Unit | None, list[str]] | None = None) -> list[str]:
+        """All that decides how a piece is checked, in an order that does not depend on what comes later in it."""
+        known = {} if known is None else known
+        if unit not in known:
+            found = list(run.reads.get(None, ()))
+            for guard in unit.guards if unit else ():
+                found += self.options_of(run, guard, known)
+            for declaration in unit.declarations if unit else ():
+                passes_on = declaration in self.varying or isinstance(declaration.span, ast.Const)
+                for cause in [declaration] if passes_on else declaration.guards:
+                    found += self.options_of(run, cause, known)
+            known[unit] = list(dict.fromkeys([*found, *run.reads.get(unit, ())]))
+        return known[unit]
+
+    def site(self, run: Run, span: Span) -> Site:
+        unit = self.units.at(span)
+        options = self.options_of(run, unit)
+        if unit is None:
+            options = [*options, *(name for each in self.units.flow for name in self.options_of(run, each))]
+        return Site(self, unit, {**self.cube, **{name: run.options[name] for name in options}})
+
+    def options_around(self, unit: Unit | None) -> set[str]:
+        """Every option that can decide whether a piece is in the code, and what it does."""
+        deciders = [unit, *(unit.conditions if unit else ()), *self.units.flow]
+        return {name for run in self.runs for each in deciders for name in self.options_of(run, each)} | set(self.cube)
+
+    def observed(self) -> Iterator[tuple[Run, Span, object]]:
+        return ((run, span, meaning) for run in self.runs for span, meaning in run.observations)
+
+
+@query
+def _exists(session: Session, item: Item) -> bool:
+    return names.exists(session, item)
+
+
+def is_skipped(run: Run, span: Span) -> bool:
+    return any(
+        meaning is SKIPPED and skipped.start <= span.start and span.end <= skipped.end
+        for skipped, meaning in run.observations
+    )
+
+
+class Exploration:
+    def __init__(self, space: Space, root: Module) -> None:
+        self.space = space
+        self.tasks: dict[tuple[Key, frozenset[tuple[str, str]]], Task] = {}
+        #: The task of each entry point's body, with that of its interface.
+        self.entry_points: list[tuple[Signature, Task, Task]] = []
+        self.options: list[Task] = []
+        self.externals: list[tuple[Item, Task]] = []
+        self.imports: list[Task] = []
+        self._waiting: deque[Task] = deque()
+        for namespace in program.declared_namespaces(root):
+            self.imports.append(
+                self._task(key_of(program.children, namespace), {}, Span(namespace.module.file.source, 0, 0))
+            )
+            for item in program.starting_items(namespace, namespace is root.namespace):
+                task = self._task(
+                    key_of(program.item_roots, item, True),
+                    {},
+                    item.node,
+                    is_whole=not isinstance(item.node, ast.Pipeline),
+                )
+                self.imports += [task] * isinstance(item.node, ast.Import)
+            for item in namespace.eager:
+                if isinstance(item.node, ast.Option):
+                    self.options.append(self._task(key_of(program.active_option, item), {}, item.node))
+                for member in item.members if isinstance(item.node, ast.External) else ():
+                    self.externals.append(
+                        (member, self._task(key_of(program.numbered_external, member), {}, member.node))
+                    )
+        while self._waiting:
+            self._explore(self._waiting.popleft())
+
+    def _task(self, key: Key, cube: Cube, span: Span, use: Site | None = None, is_whole: bool = True) -> Task:
+        identity = (key, frozenset(cube.items()))
+        if identity not in self.tasks:
+            task = self.tasks[identity] = Task(key, cube, span, use)
+            if not is_whole:
+                task.units = Units(
+                    span.stages if isinstance(span, ast.Pipeline) else [span] if isinstance(span, ast.Function) else []
+                )
+            self._waiting.append(task)
+        task = self.tasks[identity]
+        task.users += [use] if use else []
+        return task
+
+    def _explore(self, task: Task) -> None:
+        """Run a task until, for each piece and any options, some run agrees on all that the piece depends on."""
+        asked: set[frozenset[tuple[str, str]]] = set()
+        #: For each option and value, a bit for each run that has it.
+        having: dict[tuple[str, str], int] = {}
+        types: dict[Unit, object] = {}
+        pending = deque([task.cube])
+        while pending:
+            cube = pending.popleft()
+            agreeing = 2 ** len(task.runs) - 1
+            for pair in cube.items():
+                agreeing &= having.get(pair, 0)
+            if agreeing:
+                continue
+            run = self._run(task, cube)
+            for pair in run.options.items():
+                having[pair] = having.get(pair, 0) | 1 << len(task.runs)
+            task.runs.append(run)
+            for each in task.runs if _note_types(task, run, types) else [run]:
+                for neighbour in self._neighbours(task, each):
+                    if (identity := frozenset(neighbour.items())) not in asked:
+                        asked.add(identity)
+                        pending.append(neighbour)
+
+    def _neighbours(self, task: Task, run: Run) -> Iterator[Cube]:
+        """For each piece, the ways in which its options could have gone otherwise."""
+        known: dict[Unit | None, list[str]] = {}
+        orders = [task.options_of(run, unit, known) for unit in (None, *task.units.all)]
+        if task.units.may_miss_return:
+            orders.append([name for unit in task.units.flow for name in known[unit]])
+        for order in dict.fromkeys(map(tuple, orders)):
+            prefix = dict(task.cube)
+            for name in order:
+                if name not in prefix:
+                    yield from (
+                        {**prefix, name: value} for value in self.space.values[name] if value != run.options[name]
+                    )
+                    prefix[name] = run.options[name]
+
+    def _run(self, task: Task, cube: Cube) -> Run:
+        self.space.spend(1, task.span, cube)
+        session = self.space.session(cube)
+        key = task.key
+        answer = session.answer(key)
+        reads: dict[Unit | None, list[str]] = {}
+        observations = list(answer.observations)
+        questions = list(answer.questions)
+        for site, question, inner in questions:
+            unit = task.units.at(site)
+            if isinstance(task.span, ast.Pipeline) and question == key_of(entry_points_of, question[1]):
+                # Both blocks are checked within this one question.
+                questions += inner.questions
+                observations += inner.observations
+            elif unit is None and question == key_of(functions.body, question[1]):
+                # The same body against its bounds, which is best explored piece by piece too.
+                self._task(question, task.cube, task.span, Site(task, None, task.cube), is_whole=False)
+            elif inner.reads:
+                reads.setdefault(unit, []).extend(self._ranging(session, question))
+        if not task.units.all:
+            reads[None] = self._ranging(session, key)
+        is_limited = any(name not in self.space.values for name in session.options_behind(key))
+        run = Run({**self.space.start, **cube}, answer, observations, reads, is_limited)
+        self._follow(task, run, session)
+        return run
+
+    def _ranging(self, session: Session, key: Key) -> list[str]:
+        return [name for name in session.options_behind(key) if name in self.space.values]
+
+    def _follow(self, task: Task, run: Run, session: Session) -> None:
+        """Start on the functions that a run has come upon."""
+        roots = run.answer.value
+        if isinstance(roots, program.Roots):
+            use = task.site(run, task.span)
+            for signature in [*roots.functions, *roots.uncalled]:
+                is_pipeline = isinstance(task.span, ast.Pipeline)
+                body = task if is_pipeline else self._body(signature, use.cube, use)
+                if signature in roots.entry_points:
+                    ports = self._task(
+                        key_of(interface_of, signature), run.options if is_pipeline else use.cube, signature.span, use
+                    )
+                    self.entry_points.append((signature, body, ports))
+        for span, meaning in run.observations:
+            if isinstance(meaning, tree.Call):
+                use = task.site(run, span)
+                task.callees[self._body(meaning.callee, self._settled(session, run, meaning.callee, use), use)] = None
+
+    def _settled(self, session: Session, run: Run, callee: Signature, use: Site) -> Cube:
+        """The options that a callee's signature came from, which its body must be checked under too."""
+        instance = functions.instance_of(callee)
+        keys = [key_of(functions.header, instance.item, instance.bindings)]
+        keys += [key_of(_exists, instance.item)]
+        session.answer(keys[-1])
+        own = {name: run.options[name] for key in keys for name in self._ranging(session, key)}
+        is_plain = not instance.bindings and all(isinstance(meaning, tree.Variable) for _, meaning in instance.scope)
+        return own if is_plain else {**use.cube, **own}
+
+    def _body(self, signature: Signature, cube: Cube, use: Site) -> Task:
+        return self._task(
+            key_of(functions.body, signature), cube, functions.instance_of(signature).item.node, use, is_whole=False
+        )
+
+    def options_leading_to(self, sites: Iterable[Site]) -> set[str]:
+        """Every option that can decide whether these places are part of the program."""
+        found = {name for task in self.imports for name in task.options_around(None)}
+        seen: set[tuple[Task, Unit | None]] = set()
+        waiting = list(sites)
+        while waiting:
+            site = waiting.pop()
+            if (site.task, site.unit) not in seen:
+                seen.add((site.task, site.unit))
+                found |= site.task.options_around(site.unit)
+                waiting += site.task.users
+        return found
+
+
+def _note_types(task: Task, run: Run, types: dict[Unit, object]) -> bool:
+    """Whether this run shows for the first time that some variable's type depends on options."""
+    before = len(task.varying)
+    for span, meaning in run.observations:
+        if isinstance(meaning, tree.Variable) or meaning is FAILED:
+            unit, type = task.units.at(span), getattr(meaning, "type", FAILED)
+            if unit and unit.name is span and types.setdefault(unit, type) is not type:
+                task.varying.add(unit)
+    return len(task.varying) > before

@@ -1,0 +1,167 @@
+"""`shc check --all-variants`: shows that every variant compiles, or finds the fewest options that break one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
+from math import prod
+
+from shaderlang import limits
+from shaderlang.check.modules import Module
+from shaderlang.check.queries import SKIPPED
+from shaderlang.diagnostics import Diagnostic, Report
+from shaderlang.diagnostics.wording import quoted
+from shaderlang.records import changed
+from shaderlang.source import Span
+from shaderlang.variants.exploration import Exploration, is_skipped
+from shaderlang.variants.space import Cube, OverBudget, Space
+from shaderlang.variants.suspects import Suspect, suspects
+
+#: Checks and links the variant with these options.
+Analyse = Callable[[Mapping[str, str]], Iterable[Diagnostic]]
+Identity = tuple[object, ...]
+
+_MOST_EXPLAINED = 50
+
+
+def _identity(diagnostic: Diagnostic) -> Identity:
+    return diagnostic.code, diagnostic.span.source, diagnostic.span.start
+
+
+def check_all_variants(root: Module, fixed: Mapping[str, str], analyse: Analyse) -> list[Diagnostic]:
+    """The errors and warnings of all permitted variants, each once, with the options that bring it about."""
+    space = Space(root, fixed)
+    search = _Search(space, analyse)
+    report = Report()
+    search.run({})
+    try:
+        exploration = Exploration(space, root)
+        for suspect in suspects(exploration):
+            search.look_for(suspect, exploration)
+        _warn_of_dead_code(report, exploration, root)
+    except OverBudget as stop:
+        if space.size <= limits.VARIANT_CHECKS:
+            for cube in space.cubes(space.values):
+                search.run(cube)
+        else:
+            _refuse(report, stop)
+    return [*search.explained(), *report.diagnostics]
+
+
+class _Search:
+    """Looks for errors in real variants."""
+
+    def __init__(self, space: Space, analyse: Analyse) -> None:
+        self.space = space
+        self.analyse = analyse
+        self._variants: dict[frozenset[tuple[str, str]], dict[Identity, Diagnostic]] = {}
+        #: Each with the fewest changes from the start that it has been seen under.
+        self.found: dict[Identity, tuple[Diagnostic, Cube]] = {}
+        self._settled: set[object] = set()
+
+    def run(self, cube: Cube) -> dict[Identity, Diagnostic] | None:
+        """The diagnostics of a permitted variant with these options, if there is one."""
+        completed = self.space.permitted_completion(cube)
+        return None if completed is None else self._exactly(completed)
+
+    def _exactly(self, cube: Cube) -> dict[Identity, Diagnostic]:
+        changes = {name: value for name, value in cube.items() if value != self.space.start[name]}
+        key = frozenset(changes.items())
+        if key not in self._variants:
+            self._variants[key] = {_identity(each): each for each in self.analyse(self.space.options(changes))}
+            for identity, each in self._variants[key].items():
+                if identity not in self.found or len(changes) < len(self.found[identity][1]):
+                    self.found[identity] = (each, changes)
+        return self._variants[key]
+
+    def look_for(self, suspect: Suspect, exploration: Exploration) -> None:
+        cube, span = suspect.cube, suspect.span
+        if cube is None or (span and (suspect.code, span.source, span.start) in self.found):
+            return
+        key = (suspect.code, span, *[(site.task, site.unit) for site in suspect.sites], frozenset(cube.items()))
+        if key in self._settled:
+            return
+        self._settled.add(key)
+        place = span or suspect.sites[0].task.span
+        witness = {name: value for site in suspect.sites for name, value in site.task.witness.items()}
+
+        def others() -> Iterator[Cube]:
+            free = sorted(exploration.options_leading_to([*suspect.sites, *suspect.others]) - set(cube))
+            if prod(len(self.space.values[name]) for name in free) > limits.VARIANT_CHECKS:
+                raise OverBudget(place, free)
+            yield from ({**cube, **rest} for rest in self.space.cubes(free))
+
+        for candidate in chain([{**witness, **cube}], () if suspect.is_warning else others()):
+            known = len(self._variants)
+            found = self.run(candidate) or {}
+            self.space.spend(len(self._variants) - known, place, candidate)
+            if any(
+                each.code == suspect.code and (not span or each.span.start == span.start) for each in found.values()
+            ):
+                return
+
+    def explained(self) -> Iterator[Diagnostic]:
+        errors = [identity for identity, (each, _) in self.found.items() if each.severity == "error"]
+        if errors:
+            # One option may do what several were found to.
+            for name, values in self.space.values.items():
+                for value in values:
+                    self.run({name: value})
+        for identity in list(self.found):
+            diagnostic, cube = self.found[identity]
+            if identity in errors[:_MOST_EXPLAINED]:
+                cube = self._fewest(identity, cube)
+                diagnostic = self.found[identity][0]
+            causes = quoted(f"{name}={cube[name]}" for name in self.space.values if name in cube)
+            yield changed(diagnostic, message=f"{diagnostic.message}, with {causes}") if cube else diagnostic
+
+    def _fewest(self, identity: Identity, cube: Cube) -> Cube:
+        """The options that an error needs: those away from the start, and those at it that must stay there."""
+
+        def outcome(options: Cube) -> bool | None:
+            return identity in self._exactly(options) if self.space.is_permitted(options) else None
+
+        while spare := next((name for name in cube if outcome({**cube, name: self.space.start[name]})), None):
+            cube = {name: value for name, value in cube.items() if name != spare}
+        needed = {
+            name: self.space.start[name]
+            for name, values in self.space.values.items()
+            if name not in cube and any(outcome({**cube, name: value}) is False for value in values)
+        }
+        return {**cube, **needed}
+
+
+def _warn_of_dead_code(report: Report, exploration: Exploration, root: Module) -> None:
+    """Only in the main file: an imported one may serve other shaders too."""
+    is_alive: dict[Span, bool] = {}
+    for task in exploration.tasks.values():
+        if task.span.source is not root.file.source:
+            continue
+        for span in dict.fromkeys(span for _, span, meaning in task.observed() if meaning is SKIPPED):
+            is_alive.setdefault(span, False)
+    for task in exploration.tasks.values():
+        for span in [span for span, alive in is_alive.items() if not alive and _holds(task.span, span)]:
+            unit = task.units.first_in(span)
+            runs = [run for run in task.runs if task.units.all or span is task.span]
+            cubes = [task.site(run, unit.span if unit else span).cube for run in runs if not is_skipped(run, span)]
+            is_alive[span] = any(exploration.space.permitted_completion(cube) is not None for cube in cubes)
+            # An option that stays as it is here may be set otherwise in a build.
+            is_alive[span] |= any(run.is_limited for run in runs)
+    dead = [span for span, alive in is_alive.items() if not alive]
+    for span in dead:
+        if not any(other is not span and _holds(other, span) for other in dead):
+            report.warning("never-compiled", "no variant compiles this", span, help="remove it, or mend its condition")
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.source is inner.source and outer.start <= inner.start and inner.end <= outer.end
+
+
+def _refuse(report: Report, stop: OverBudget) -> None:
+    report.error(
+        "limit-exceeded",
+        f"proving this for all variants takes more than the limit of {limits.VARIANT_CHECKS:,} checks",
+        stop.span,
+        note=f"it depends on {quoted(stop.options)} together" if stop.options else None,
+        help="set some of these options with `-D`, and check once for each of their values",
+    )

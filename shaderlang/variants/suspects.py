@@ -1,0 +1,261 @@
+"""Everything that may be wrong in some variant, judging by all that may happen in any.
+
+Each rule of the linker has its counterpart here, which must miss nothing. It may suspect too much: every suspect is
+then looked for in real variants.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+from shaderlang.check.modules import Item
+from shaderlang.check.options import Option
+from shaderlang.check.program import External, ExternalBlock
+from shaderlang.ir import tree
+from shaderlang.ir.tree import Signature
+from shaderlang.link import bindings, stage_rules
+from shaderlang.link.program import Interface
+from shaderlang.records import record
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+from shaderlang.variants.exploration import Exploration, Run, Site, Task, is_skipped
+from shaderlang.variants.space import Cube
+
+
+@record
+class Suspect:
+    code: str
+    #: Where the error would be reported, if that can be told.
+    span: Span | None
+    #: The places that must all be in the program, under the options of each.
+    sites: Sequence[Site]
+    #: Other places that have a say.
+    others: Sequence[Site] = ()
+    is_warning: bool = False
+
+    @property
+    def cube(self) -> Cube | None:
+        """`None` if its places exclude each other."""
+        cube: dict[str, str] = {}
+        pairs = [pair for site in self.sites for pair in site.cube.items()]
+        return cube if all(cube.setdefault(name, value) == value for name, value in pairs) else None
+
+
+def suspects(exploration: Exploration) -> Iterator[Suspect]:
+    tasks = list(exploration.tasks.values())
+    uses = _uses_of_externals(tasks)
+    yield from _local(tasks, exploration.externals, uses)
+    yield from _recursion(tasks)
+    for signature, body, ports in _distinct(exploration.entry_points):
+        yield from _stage_rules(signature, body, ports)
+    yield from _entry_names(exploration.entry_points)
+    yield from _options(exploration.options)
+    yield from _bindings(exploration.externals, uses)
+
+
+def _distinct(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterable[tuple[Signature, Task, Task]]:
+    """A pipeline has a new signature in every run, and one is as good as the next."""
+    return {(signature.span, body): (signature, body, ports) for signature, body, ports in entry_points}.values()
+
+
+def _values(task: Task) -> Iterator[tuple[object, Site]]:
+    return ((run.answer.value, task.site(run, task.span)) for run in task.runs)
+
+
+def _uses_of_externals(tasks: Sequence[Task]) -> dict[Span, list[Site]]:
+    uses: dict[Span, list[Site]] = defaultdict(list)
+    for task in tasks:
+        for run, span, meaning in task.observed():
+            if isinstance(meaning, tree.Place) and meaning.root.space != "function":
+                uses[meaning.root.span].append(task.site(run, span))
+    return uses
+
+
+def _block_uses(member: Item, uses: dict[Span, list[Site]]) -> list[Site]:
+    """An imported external takes its number if it is used, or one of an exported block beside it."""
+    assert member.owner
+    return [site for each in member.owner.members for site in uses.get(each.name, ())]
+
+
+def _local(
+    tasks: Sequence[Task], externals: Sequence[tuple[Item, Task]], uses: dict[Span, list[Site]]
+) -> Iterator[Suspect]:
+    members = {task: member for member, task in externals}
+    for task in tasks:
+        others = _block_uses(members[task], uses) if task in members else ()
+        for run in task.runs:
+            for each in run.answer.diagnostics:
+                for site in _causes(task, run, each.span):
+                    yield Suspect(each.code, each.span, [site], others, each.severity == "warning")
+
+
+def _causes(task: Task, run: Run, span: Span) -> Iterable[Site]:
+    """An error outside the task's own text came with something that one of its pieces asked about."""
+    if task.units.at(span) or not task.units.all:
+        return [task.site(run, span)]
+    sites = [task.site(run, unit.span) for unit in task.units.all] + [task.site(run, task.span)]
+    return {frozenset(site.cube.items()): site for site in reversed(sites)}.values()
+
+
+def _reached(start: Task) -> list[Task]:
+    found = {start: None}
+    waiting = [start]
+    while waiting:
+        new = [callee for callee in waiting.pop().callees if callee not in found]
+        found |= dict.fromkeys(new)
+        waiting += new
+    return list(found)
+
+
+def _recursion(tasks: Sequence[Task]) -> Iterator[Suspect]:
+    # What is left when functions that call nothing are taken away, again and again, is on a cycle or above one.
+    callers = {task: [site.task for site in task.users if task in site.task.callees] for task in tasks}
+    remaining = {task: set(task.callees) for task in tasks}
+    leaves = [task for task in tasks if not task.callees]
+    while leaves:
+        leaf = leaves.pop()
+        del remaining[leaf]
+        for caller in dict.fromkeys(callers[leaf]):
+            remaining[caller].discard(leaf)
+            leaves += [] if remaining[caller] else [caller]
+    for task in remaining:
+        for site in task.users:
+            if site.task in remaining and task in site.task.callees and site.task in _reached(task):
+                yield Suspect("recursion", None, [site])
+
+
+def _stage_rules(signature: Signature, body: Task, ports: Task) -> Iterator[Suspect]:
+    stage = signature.attributes["entry"]
+    skipped = {field.span for value, _ in _values(ports) if isinstance(value, Interface) for field in value.skipped}
+    pushed: dict[tuple[Span, Task, object, frozenset[tuple[str, str]]], Site] = {}
+    for task in _reached(body):
+        for run, span, meaning in task.observed():
+            if task is body and not _is_in_stage(task, signature, span):
+                continue
+            is_wrong = isinstance(meaning, tree.Operation) and not stage_rules.allows_operation(stage, meaning.name)
+            if isinstance(meaning, tree.Place):
+                is_wrong = not stage_rules.allows_variable(stage, meaning.root)
+                is_wrong |= any(getattr(step, "span", None) in skipped for step in meaning.path)
+                if meaning.root.space == "push_constant":
+                    site = task.site(run, span)
+                    pushed[meaning.root.span, task, site.unit, frozenset(site.cube.items())] = site
+            if is_wrong:
+                yield Suspect("wrong-stage", span, [task.site(run, span)])
+        for unit in () if stage_rules.allows_operation(stage, "discard") else task.units.all:
+            for jump in _discards(unit.span):
+                if task is not body or _is_in_stage(task, signature, jump):
+                    yield from (
+                        Suspect("wrong-stage", jump, [task.site(run, jump)])
+                        for run in task.runs
+                        if not is_skipped(run, jump)
+                    )
+    for (first, one), (second, other) in combinations(pushed.items(), 2):
+        if first[0] is not second[0]:
+            yield Suspect("invalid-external", None, [one, other])
+
+
+def _is_in_stage(task: Task, signature: Signature, span: Span) -> bool:
+    """The task of a pipeline holds both its stages."""
+    stages = task.span.stages if isinstance(task.span, ast.Pipeline) else ()
+    return not any(stage.start <= span.start < stage.end and stage.name is not signature.span for stage in stages)
+
+
+def _discards(node: Span) -> Iterator[Span]:
+    if isinstance(node, ast.Jump) and node.keyword == "discard":
+        yield node
+    elif isinstance(node, (ast.Statement, ast.Case)):
+        for child in ast.children(node):
+            yield from _discards(child)
+
+
+def _entry_names(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterator[Suspect]:
+    by_name: dict[tuple[str, str], list[tuple[Span, Site]]] = defaultdict(list)
+    for signature, body, _ in _distinct(entry_points):
+        by_name[signature.name, signature.attributes["entry"]].append((signature.span, Site(body, None, body.cube)))
+    for group in by_name.values():
+        yield from (
+            Suspect("duplicate-name", None, [a, b])
+            for (one, a), (other, b) in combinations(group, 2)
+            if one is not other
+        )
+
+
+def _options(tasks: Sequence[Task]) -> Iterator[Suspect]:
+    groups: dict[object, list[tuple[Option, Site]]] = defaultdict(list)
+    for task in tasks:
+        for option, site in _values(task):
+            if isinstance(option, Option):
+                groups[option.name].append((option, site))
+                groups[option.attributes.get("constant_id", option)].append((option, site))
+    for group in groups.values():
+        for (first, one), (second, other) in combinations(group, 2):
+            if first.item is not second.item and (first.name != second.name or first.type is not second.type):
+                yield Suspect("option-conflict", None, [one, other])
+
+
+@record
+class _Claim:
+    member: Item
+    external: External
+    site: Site
+    set: int
+    count: int
+    binding: int | None
+
+
+def _bindings(externals: Sequence[tuple[Item, Task]], uses: dict[Span, list[Site]]) -> Iterator[Suspect]:
+    by_set: dict[int, list[_Claim]] = defaultdict(list)
+    by_name: dict[str, list[_Claim]] = defaultdict(list)
+    for member, task in externals:
+        for block, site in _values(task):
+            for external in block.externals if isinstance(block, ExternalBlock) else ():
+                assert isinstance(block, ExternalBlock)
+                claim = _Claim(
+                    member, external, site, *bindings.demand(block, external), external.attributes.get("binding")
+                )
+                if external.variable:
+                    by_name[external.variable.name].append(claim)
+                if claim.count and (external.variable or claim.binding is None):
+                    by_set[claim.set].append(claim)
+                if (
+                    claim.count
+                    and external.variable
+                    and claim.binding is None
+                    and not block.attributes.get("auto_binding", True)
+                ):
+                    yield Suspect("invalid-external", external.span, [site], _block_uses(member, uses))
+
+    def around(claims: Iterable[_Claim]) -> list[Site]:
+        return [site for claim in claims for site in (claim.site, *_block_uses(claim.member, uses))]
+
+    for claims in by_name.values():
+        for pair in combinations(claims, 2):
+            if pair[0].member is not pair[1].member:
+                yield Suspect("duplicate-name", None, [claim.site for claim in pair], around(pair))
+    for claims in by_set.values():
+        explicit = [(claim.binding, claim) for claim in claims if claim.binding is not None]
+        for (start, first), (other, second) in combinations(explicit, 2):
+            if first.member is not second.member and start < other + second.count and other < start + first.count:
+                yield Suspect("binding-collision", None, [first.site, second.site], around([first, second]))
+        for start, claim in explicit:
+            earlier = [other for other in claims if _may_come_before(other.member, claim.member)]
+            # Each automatic run may skip a gap that is just too small for it, before every number that is taken.
+            widest = max((other.count for other in earlier if other.binding is None), default=0)
+            if start < widest * sum(
+                {other.member: other.count for other in sorted(earlier, key=lambda each: each.count)}.values()
+            ):
+                yield Suspect(
+                    "binding-collision",
+                    claim.external.attributes.spans["binding"],
+                    [claim.site],
+                    around([claim, *earlier]),
+                )
+
+
+def _may_come_before(first: Item, second: Item) -> bool:
+    """Whether the block of one external may be numbered before that of another."""
+    if first.namespace.items is second.namespace.items:
+        return first.owner is not second.owner and first.node.start < second.node.start
+    return True
