@@ -165,7 +165,7 @@ def conversion_help(found: Type, wanted: Type, span: Span) -> str | None:
         return (
             f"reduce it with `all({text})` or `any({text})`" if found.scalar is BOOL else f"compare it: `{text} != 0`"
         )
-    if not found.size or not wanted.size:
+    if not found.size or not wanted.size or isinstance(span, ast.Boolean):
         return None
     if found.size == wanted.size:
         return f"convert it with `{wanted}({text})`"

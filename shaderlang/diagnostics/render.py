@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.source import Source, Span
@@ -14,6 +16,13 @@ _STYLES = {"error": "1;31", "warning": "1;33", "frame": "1;34", "strong": "1"}
 _TAB = "    "
 _WINDOW = 160
 _LONGEST_MESSAGE = 600
+
+
+class _Underline(NamedTuple):
+    column: int
+    strokes: str
+    label: str
+    style: str
 
 
 def plain(style: str, text: str) -> str:
@@ -38,22 +47,46 @@ def human(diagnostic: Diagnostic, paint: Paint = plain) -> str:
         first, _, is_primary = group[0]
         lines += [] if is_primary else [bar]
         lines += [f"{margin}{paint('frame', '-->' if is_primary else ':::')} {_location(first)}", bar]
-        shown = None
+        rows: dict[tuple[int, str], list[_Underline]] = {}
         for span, label, is_primary in sorted(group, key=lambda mark: mark[0].start):
-            number = _line(span)
             text, indent, width = _excerpt(source, span)
-            if shown and number > shown[0] + 1:
+            style, stroke = (diagnostic.severity, "^") if is_primary else ("frame", "-")
+            rows.setdefault((_line(span), text), []).append(_Underline(indent, stroke * width, _sentence(label), style))
+        previous = None
+        for (number, text), underlines in rows.items():
+            if previous and number > previous + 1:
                 lines.append(paint("frame", "..."))
-            if shown != (number, text):
-                lines.append(f"{paint('frame', f'{number:>{len(margin)}} |')} {text}".rstrip())
-            shown = (number, text)
-            underline = f"{('^' if is_primary else '-') * width} {_sentence(label)}".rstrip()
-            lines.append(f"{bar} {' ' * indent}{paint(diagnostic.severity if is_primary else 'frame', underline)}")
+            previous = number
+            lines.append(f"{paint('frame', f'{number:>{len(margin)}} |')} {text}".rstrip())
+            lines += [f"{bar} {row}" for row in _drawn(underlines, paint)]
 
     footers = [("note", note) for note in diagnostic.notes] + ([("help", diagnostic.help)] if diagnostic.help else [])
     lines += [bar] if footers else []
     lines += [f"{margin} {paint('frame', '=')} {paint('strong', kind)}: {_sentence(text)}" for kind, text in footers]
     return "\n".join(lines)
+
+
+def _drawn(underlines: list[_Underline], paint: Paint) -> Iterator[str]:
+    """The rows under a line of source. Underlines share one, with their labels hung below, unless they overlap."""
+
+    def row(pieces: list[tuple[_Underline, str]]) -> str:
+        text, end = "", 0
+        for underline, piece in pieces:
+            text += " " * (underline.column - end) + paint(underline.style, piece)
+            end = underline.column + len(piece)
+        return text
+
+    if any(left.column + len(left.strokes) > right.column for left, right in pairwise(underlines)):
+        yield from (row([(each, f"{each.strokes} {each.label}".rstrip())]) for each in underlines)
+        return
+    *others, last = underlines
+    yield row([*((each, each.strokes) for each in others), (last, f"{last.strokes} {last.label}".rstrip())])
+    hanging = [(each, "|") for each in others if each.label]
+    if hanging:
+        yield row(hanging)
+    while hanging:
+        underline, _ = hanging.pop()
+        yield row([*hanging, (underline, underline.label)])
 
 
 def short(diagnostic: Diagnostic, paint: Paint = plain) -> str:

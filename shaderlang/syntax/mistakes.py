@@ -133,7 +133,7 @@ def _unexpected(mistake: Mistake, report: Report) -> None:
     closer = None if opener is None else _CLOSERS[mistake.text(opener)]
 
     if mistake.missing == "}" and opener is not None:
-        related = [(mistake.span(), f"expected `}}` before {found}")]
+        related = [(mistake.span(), f"expected `}}` before {found if mistake.kind() == END else 'this declaration'}")]
         span = mistake.span(_unclosed(mistake) - mistake.index)
         report.error("unclosed-bracket", "this `{` is never closed", span, related=related)
         return

@@ -72,7 +72,7 @@ class Recovery:
         return Mistake(self.source, self.tokens, refused, expected, wants_type, missing, opened, is_declaration)
 
     def _rewind(self, refused: int) -> int:
-        """Go back to the start of a declaration after an unclosed block, whose first tokens could pass for a statement."""
+        """After an unclosed block, go back over the first tokens of a declaration that passed for a statement."""
         states, values = self.parser.states, self.parser.values
         if not values or not self._lacks_a_brace(refused):
             return refused

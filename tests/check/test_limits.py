@@ -72,7 +72,7 @@ ENDLESS = {
     "prefixes": (CHAINS["prefixes"](limits.CHAIN_LINKS + 100), "20,000"),
     "brackets": (shader("x = " + "(" * 100_000), "128"),
     "evaluation": (counting(-1), "1,000,000"),
-    "generic types": (shader("", "struct S[T] { a: S[S[T]] } shared s: S[i32];"), "limit of"),
+    "generic types": (shader("", "struct S[T] { a: S[array[T, 1]] } shared s: S[i32];"), "limit of"),
     "generic uses": (
         shader("F(x);", "struct A[T] { a: T } struct B[T] { b: T } fn F[T](x: T) { F(A(x)); F(B(x)); }"),
         "limit of",

@@ -31,16 +31,25 @@ def reflect(tmp_path, capsys):
 
 
 BINDINGS = {
-    "explicit ones first": ("external { a: sampler2D, [binding(0)] b: sampler2D, c: sampler2D }" + EMPTY, "a=0.1 b=0.0 c=0.2"),
+    "explicit ones first": (
+        "external { a: sampler2D, [binding(0)] b: sampler2D, c: sampler2D }" + EMPTY,
+        "a=0.1 b=0.0 c=0.2",
+    ),
     "sets": ("[set(2)] external { a: sampler2D, [set(1)] b: sampler2D, c: sampler2D }" + EMPTY, "a=2.0 b=1.0 c=2.1"),
-    "an array takes one": ("external { a: array[sampler2D, 3], b: dyn_array[sampler2D], c: sampler2D }" + EMPTY, "a=0.0 b=0.1 c=0.2"),
+    "an array takes one": (
+        "external { a: array[sampler2D, 3], b: dyn_array[sampler2D], c: sampler2D }" + EMPTY,
+        "a=0.0 b=0.1 c=0.2",
+    ),
     "in NZSL mode the lowest free run": (
         NZSL + "external { a: array[sampler2D, 3], [binding(1)] b: sampler2D, c: sampler2D }" + EMPTY,
         "a=0.2 b=0.1 c=0.0",
     ),
     "a removed external spends its number": ("external { [cond(false)] a: sampler2D, b: sampler2D }" + EMPTY, "b=0.1"),
     "but frees an explicit one": ("external { [cond(false), binding(0)] a: sampler2D, b: sampler2D }" + EMPTY, "b=0.0"),
-    "a removed block takes none": ("[cond(false)] external { a: sampler2D } external { b: sampler2D }" + EMPTY, "b=0.0"),
+    "a removed block takes none": (
+        "[cond(false)] external { a: sampler2D } external { b: sampler2D }" + EMPTY,
+        "b=0.0",
+    ),
     "nor does a push constant": ("external { p: push_constant[f32], a: sampler2D }" + EMPTY, "a=0.0"),
     "imports first, and only what is reached": (
         "import Lib; external { own: sampler2D }" + MAIN % "Lib.Touch();" + LIBRARY,
@@ -50,10 +59,13 @@ BINDINGS = {
         "import Lib; external { own: sampler2D }" + MAIN % "if (false) Lib.Touch();" + LIBRARY,
         "reached=0.0 own=0.1",
     ),
-    "an imported name counts": ("import Touch from Lib; external { own: sampler2D }" + EMPTY + LIBRARY, "reached=0.0 own=0.1"),
+    "an imported name counts": (
+        "import Touch from Lib; external { own: sampler2D }" + EMPTY + LIBRARY,
+        "reached=0.0 own=0.1",
+    ),
     "an imported module alone does not": ("import Lib; external { own: sampler2D }" + EMPTY + LIBRARY, "own=0.0"),
     "an exported block is whole": ("import Frame from Frame;" + EMPTY + SHARED, "Frame_time=1.0 Frame_sky=1.1"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", BINDINGS)

@@ -1,0 +1,84 @@
+"""The examples of the manual work, its links lead somewhere, and the reference names all that the compiler knows."""
+
+import re
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import shaderlang
+from shaderlang import limits
+from shaderlang.check.attributes import ATTRIBUTES, WARNINGS
+from shaderlang.ir.stages import BUILTINS
+from shaderlang.syntax.lexer import KEYWORDS
+from tests.support import spirv
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+_FENCED = re.compile(r"^( *)```(.*?)\n(.*?)^\1```$", re.M | re.S)
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+def blocks(language):
+    return [
+        pytest.param(textwrap.dedent(found[3]), id=f"{page.name}:{len(found.string[: found.start()].splitlines()) + 1}")
+        for page in PAGES
+        for found in _FENCED.finditer(read(page))
+        if found[2] == language
+    ]
+
+
+@pytest.mark.parametrize("source", blocks("sl"))
+def test_a_shader_is_clean(source, tmp_path):
+    path = tmp_path / "example.sl"
+    path.write_text(source, encoding="utf-8")
+    assert "\n\n".join(map(str, shaderlang.Compiler().check(path))) == ""
+    if re.search(r"\bentry\(|^pipeline ", source, re.M):
+        spirv.validate(shaderlang.compile_file(path).code, scalar_layout="layout(scalar)" in source)
+
+
+@pytest.mark.parametrize("source", blocks("python"))
+def test_a_script_runs(source, tmp_path):
+    shutil.copytree(ROOT / "samples", tmp_path / "samples")
+    (tmp_path / "example.py").write_text(source, encoding="utf-8")
+    result = subprocess.run([sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+def prose(page):
+    return _FENCED.sub("", read(page))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    broken = []
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", re.sub(r"`[^`]*`", "", prose(page))):
+        path = page.parent / target if target else page
+        if not path.exists() or (anchor and anchor not in anchors(path)):
+            broken.append(f"{target}#{anchor}")
+    assert not broken
+
+
+def test_the_reference_names_every_word():
+    reference = "".join(read(page) for page in PAGES if page.name.startswith(("language", "pipelines")))
+    words = set(re.findall(r"\w+(?:-\w+)*", reference))
+    assert {*KEYWORDS, *ATTRIBUTES, *BUILTINS, *WARNINGS} - words == set()
+
+
+def test_the_reference_gives_the_limits():
+    table = read(ROOT / "docs" / "language.md").partition("## Limits")[2]
+    numbers = {name: value for name, value in vars(limits).items() if re.fullmatch("[A-Z][A-Z_]*", name)}
+    sizes = {"SOURCE_BYTES": f"{limits.SOURCE_BYTES >> 20} MiB", "TYPE_BYTES": f"{limits.TYPE_BYTES >> 30} GiB"}
+    assert [name for name, value in numbers.items() if f"| {sizes.get(name, f'{value:,}')} " not in table] == []

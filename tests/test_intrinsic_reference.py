@@ -1,0 +1,96 @@
+"""docs/language-intrinsics.md is made from the table of intrinsics."""
+
+import os
+from pathlib import Path
+
+from shaderlang.check.signatures import describe_domain
+from shaderlang.ir.intrinsics import ATOMIC_UPDATES, FUNCTIONS, IMAGE_METHODS, OPERATIONS, TEST
+
+PAGE = Path(__file__).parent.parent / "docs" / "language-intrinsics.md"
+
+#: Those whose checking is a rule of its own have no signature in the table.
+IRREGULAR = {
+    "debug_print": '"x = {}", x, ... -> ()',
+    "assert": "condition: bool -> ()",
+    "assert_eq": "a, b -> ()",
+    "assert_near": "a, b, tolerance -> ()",
+}
+
+TEMPLATE = """\
+# Intrinsics
+
+The predeclared functions and methods of [SL](language.md). This page is made from the compiler's own table, by
+`UPDATE_SNAPSHOTS=1 pytest tests/test_intrinsic_reference.py`.
+
+## Functions
+
+`T` is one type throughout a call, and functions work on each component unless they say otherwise. `S` is the scalar of `T`, and
+`T|S` takes either. `B` and `I` are `bool` and `i32` in the shape of `T`; the condition of `select` may also be one `bool`. A `count` is
+any integer scalar, and a `lane` a constant one. A call on constants is a constant, unless it involves other invocations or has an effect.
+
+| Function | `T` | Meaning |
+|---|---|---|
+{functions}
+
+## Methods of images
+
+| Method | Meaning |
+|---|---|
+{images}
+
+- A `point` is of `f32`, and a `texel` of `i32` or `u32`. Each has a component for each axis (three for a cube), and then one for the
+  layer of an array. An `index` is a level or a sample.
+- Colour images have the `Sample` methods without `DepthComp`, and `Gather` if they are 2D or cubes; depth images have the two with
+  `DepthComp`. Both have `Size` and `Levels`, and but for cubes `Fetch`. Multisampled images have only `Fetch` and `Size()`, and storage
+  images only `Read`, `Write` and `Size()`.
+- A texel is a `vec4` of the image's component type. Comparisons give an `f32`, and `Size` and `Levels` give `u32`s.
+- On an image without a sampler, sampling and `Gather` take the sampler first. Except on cubes they also take a last, constant
+  `offset: ivec2(1, 0)`, of -8 to 7 texels.
+
+## Methods of atomics
+
+| Method | Meaning |
+|---|---|
+{atomics}
+
+## Methods of arrays and streams
+
+| Method | Meaning |
+|---|---|
+{others}
+"""
+
+
+def meaning(intrinsic):
+    if not intrinsic.stages:
+        return intrinsic.documentation
+    return f"{intrinsic.documentation} Only in {'tests' if intrinsic.stages is TEST else f'`{intrinsic.stages[0]}`'}."
+
+
+def table(rows):
+    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows)
+
+
+def function_row(name, intrinsic):
+    parameters, _, result = (intrinsic.signature or IRREGULAR[name]).partition(" -> ")
+    call = f"`{name}({parameters}) -> {result}`".replace(" -> ()", "")
+    return call, describe_domain(intrinsic.domain) if intrinsic.domain else "", meaning(intrinsic)
+
+
+def methods(family, parameters):
+    return table(
+        (f"`{name}({', '.join(words.split())})`", meaning(OPERATIONS[f"{family}.{name}"]))
+        for name, words in parameters.items()
+    )
+
+
+def test_the_page_is_current():
+    text = TEMPLATE.format(
+        functions=table(function_row(*each) for each in FUNCTIONS.items()),
+        images=methods("image", {name: row[0] for name, row in IMAGE_METHODS.items()}),
+        atomics=methods("atomic", {name: row[0] for name, row in ATOMIC_UPDATES.items()}),
+        others=methods("array", {"Size": ""}) + "\n" + methods("stream", {"Emit": "vertex", "EndPrimitive": ""}),
+    )
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        PAGE.write_text(text, encoding="utf-8")
+    assert PAGE.read_text(encoding="utf-8") == text, "stale: run this test with UPDATE_SNAPSHOTS=1"
