@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from shaderlang.reflect.bindings import File, Shader, Variant
-from shaderlang.reflect.host.formats import vertex_format
+from shaderlang.reflect.host.vertices import vertex_format
 
 Json = Mapping[str, Any]
 
@@ -178,7 +178,7 @@ class State:
                 self._depth_stencil(point),
             ]
         return [
-            self._string(point["name"]),
+            self._string(point.get("emitted_name", {}).get("spv", point["name"])),
             _STAGES[stage],
             *([self._string(file.path), *self._code(file, "spv")] if file else ["NULL", "NULL", 0]),
             *vertex_state,

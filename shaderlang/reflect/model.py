@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from shaderlang import limits
 from shaderlang.check.options import Choice, Option
 from shaderlang.ir.stages import STAGES, STATE_ATTRIBUTES
-from shaderlang.ir.types import Array, Image, Struct, Type, innermost
+from shaderlang.ir.types import Array, Field, Image, Struct, Type, innermost
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable, VertexBuffer
 from shaderlang.reflect import values
 from shaderlang.reflect.json_text import Json, enclosed, render
@@ -94,6 +94,8 @@ def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
             if blend := ports.blends.get(variable):
                 equations = {"color": blend.color._asdict(), "alpha": blend.alpha._asdict()}
                 port["blend"] = {"write_mask": blend.write_mask, **equations}
+            if entry.stage == "vert" and variable.parameter and not variable.builtin:
+                port |= _default(variable.parameter.type, variable)
             if variable.builtin:
                 found["builtins"].append(port | {"direction": direction})
             else:
@@ -123,6 +125,16 @@ def _stage_variable(variable: StageVariable, is_used: bool, namings: Mapping[str
     found |= {key: each for key, each in optional.items() if each}
     is_declared = variable.path or variable.parameter
     return found | (values.notes(variable.span, variable.attributes) if is_declared else {})
+
+
+def _default(parameter: Type, variable: StageVariable) -> Json:
+    """What the fields on the way to a vertex input give it."""
+    if not any(isinstance(step, Field) and step.default is not None for step in variable.path):
+        return {}
+    data = parameter.default
+    for step in variable.path:
+        data = data[step.index if isinstance(step, Field) else step]
+    return {"default": values.value(variable.type, data)}
 
 
 def _vertex_buffer(binding: int, buffer: VertexBuffer) -> Json:

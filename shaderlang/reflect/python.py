@@ -15,7 +15,7 @@ from shaderlang.reflect.host.writer import BANNER, Writer, indented, joined, num
 #: What this module's own code names.
 _TAKEN = frozenset("np enum typing range zip dict list str int bytes value shape _struct ShcFile ShcVariant".split())
 #: What an `IntEnum` keeps for itself.
-_ENUM_ATTRIBUTES = frozenset(["mro", "name", "value", *dir(int)])
+_ENUM_ATTRIBUTES = frozenset(["mro", "name", "value"])
 
 _PRELUDE = '''\
 import enum

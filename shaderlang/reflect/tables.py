@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from shaderlang.reflect.host.definitions import WIDTHS
-from shaderlang.reflect.host.formats import vertex_format
+from shaderlang.reflect.host.vertices import vertex_format
 from shaderlang.reflect.json_text import Json
 
 _PADDING = "(padding)"

@@ -70,7 +70,8 @@ def test_c_is_clean(everything, compiler, tmp_path):
             memcpy(numbers, &names, sizeof names);
             static all_All_std140 all;
             all_All_std140_init(&all);
-            printf("%d %d %d %u %u ", names.class_, names._pad1, numbers[{len(AWKWARD_FIELDS) - 1}], all.a.kind, all.a.stray);
+            printf("%d %d %d ", names.class_, names._pad1, numbers[{len(AWKWARD_FIELDS) - 1}]);
+            printf("%u %u ", all.a.kind, all.a.stray);
             printf("%d %g %g %g ", all.a.least, all.a.zero, all.b.x[1], all.b.y);
             printf("%g %g %g", all.e.many[2][1].x, all.m[1].value.x, all.o[39][39].x);
             return 0;
@@ -190,7 +191,8 @@ def test_rust_finds_variants(built, tmp_path):
             let lit = lit_variant(options).unwrap();
             print!("{} {}|", lit.files[0].path, lit.bindings[0].binding);
             let file = lit.file("frag", "glsl").unwrap();
-            print!("{} {} {}|{}|", file.path, file.code.unwrap().len(), file.code.unwrap()[3], sky_variant().files[0].path);
+            print!("{} {} {}|", file.path, file.code.unwrap().len(), file.code.unwrap()[3]);
+            print!("{}|", sky_variant().files[0].path);
             assert!(lit_variant(lit_Options { Scale: 0.2, ..options }).is_none());
         }
     """

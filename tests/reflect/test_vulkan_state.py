@@ -5,7 +5,7 @@ import numpy as np
 from shaderlang.ir.stages import VERTEX_FORMATS
 from shaderlang.reflect.bindings import Shader, Variant, generate
 from shaderlang.reflect.host.definitions import WIDTHS
-from shaderlang.reflect.host.formats import vertex_format
+from shaderlang.reflect.host.vertices import vertex_format
 from tests.reflect import hosts
 
 
@@ -122,13 +122,42 @@ def test_vertex_structs_in_python():
     assert module.Instance["model"].shape == (3, 2)
 
 
+def test_vertex_structs_hold_their_defaults_in_their_formats():
+    source = """
+        enum Side { Left, Right = 7 }
+        struct Skin { [format(unorm8x2)] weights: array[vec2, 2] = array(vec2(1, 0), vec2(0, 2)), side: Side }
+        struct Vertex
+        {
+            [format(unorm8x4_bgra)] tint: vec4 = vec4(1, 0.2, 0, 1),
+            [format(snorm16x2)] normal: vec2 = vec2(-1, 0.25),
+            [format(unorm10_10_10_2)] fine: vec4 = vec4(0, 1, 0, 1),
+            [format(float16x2)] uv: vec2 = vec2(0.5, 1e9),
+            turn: mat2 = mat2(1),
+            skin: Skin = Skin(side: Side.Right),
+        }
+        [entry(vert)] fn V(v: Vertex) -> vec4 { return v.tint; }
+    """
+    vertex = hosts.load_python(hosts.bindings("python", source)).Vertex_default()
+    assert {name: vertex[name].tolist() for name in vertex.dtype.names} == {
+        "tint": [0, 51, 255, 255],
+        "normal": [-32767, 8192],
+        "fine": 0xC00FFC00,
+        "uv": [0.5, 65504],
+        "turn": [[1, 0], [0, 1]],
+        "skin.weights[0]": [255, 0],
+        "skin.weights[1]": [0, 255],
+        "skin.side": 7,
+    }
+
+
 def test_tessellation_and_dual_source_blending(tmp_path):
     source = """
         struct Corner { [builtin(position)] at: vec4 }
         struct Control { [builtin(position)] at: vec4, [builtin(tess_level_outer)] outer: array[f32, 4] }
         struct Targets { [location(0), blend(src + dst * src1)] color: vec4, [location(0), blend_index(1)] pass: vec4 }
         [entry(vert)] fn V() -> vec4 { return vec4(0); }
-        [entry(tess_control), output_vertices(3)] fn C(corners: array[Corner, 5]) -> Control { return Control(at: corners[0].at); }
+        [entry(tess_control), output_vertices(3)]
+        fn C(corners: array[Corner, 5]) -> Control { return Control(at: corners[0].at); }
         [entry(tess_eval), domain(triangles)] fn E(points: array[Control, 3]) -> vec4 { return points[0].at; }
         [entry(frag)] fn F() -> Targets { return Targets(vec4(1), vec4(1)); }
     """

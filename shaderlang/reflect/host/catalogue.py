@@ -11,15 +11,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple, TypeVar, cast
 
 from shaderlang.records import record
 from shaderlang.reflect.bindings import Shader, Variant
 from shaderlang.reflect.host import definitions
 from shaderlang.reflect.host.definitions import WIDTHS, Alias, Constant, Definition, Enum, Enumerator, Field, Struct
-from shaderlang.reflect.host.formats import vertex_format
 from shaderlang.reflect.host.names import Namer, identifier
+from shaderlang.reflect.host.vertices import vertex_fields
 
 Json = Mapping[str, Any]
 D = TypeVar("D", bound=Definition)
@@ -133,7 +132,7 @@ class Catalogue:
             self._constant(entry, [name, buffer["name"] or "loose", "buffer"], buffer["binding"])
             if buffer["stride"]:
                 type = buffer.get("type") or f"{name}_Inputs"
-                self._struct_of(type, "", "vertex", buffer["stride"], _vertex_fields(buffer))
+                self._struct_of(type, "", "vertex", buffer["stride"], vertex_fields(buffer, point["inputs"]))
 
     def _add_option(self, entry: Entry, option: Json) -> None:
         self._enum_of(option)
@@ -275,29 +274,6 @@ def _remark(member: Json, field: Field) -> str:
     if field.is_matrix and member["rows"] < field.lengths[-1]:
         return f"`{member['type']}`: only the first {member['rows']} numbers of each column count."
     return f"`{member['type']}`" if member.get("scalar") in ("bool", "f16") else ""
-
-
-def _vertex_fields(buffer: Json) -> list[Field]:
-    fields = []
-    for name, group in groupby(buffer["attributes"], lambda attribute: attribute["name"]):
-        parts = []
-        for attribute in group:
-            scalar, count, _ = vertex_format(attribute["format"])
-            lengths = (count,) if count > 1 else ()
-            parts.append(Field(name, attribute["offset"], scalar, lengths, doc=f"`{attribute['format']}`"))
-        first = parts[0]
-        if len(parts) > 1 and all(part.offset == first.offset + n * first.size for n, part in enumerate(parts)):
-            parts = [Field(name, first.offset, first.element, (len(parts), *first.lengths), doc=first.doc)]
-        for index, part in enumerate(parts if len(parts) > 1 else []):
-            part.name = f"{name}[{index}]"
-        fields += parts
-    # Attributes may share bytes, which fields cannot: the first then stands for all.
-    kept, end = [], 0
-    for field in sorted(fields, key=lambda field: field.offset):
-        if end <= field.offset <= buffer["stride"] - field.size:
-            kept.append(field)
-            end = field.offset + field.size
-    return kept
 
 
 def _spelled(value: object) -> str:
