@@ -148,6 +148,8 @@ class Evaluator(ValueVisitor[Data], StatementVisitor[Exit]):
         return node.data
 
     def load(self, node: Place) -> Data:
+        if not node.path and not node.swizzle:
+            return self.variables_of(node)[node.root]
         return self.read(self.address(node))
 
     def operation(self, node: tree.Operation) -> Data:
@@ -236,7 +238,11 @@ class Evaluator(ValueVisitor[Data], StatementVisitor[Exit]):
         return None
 
     def assign(self, node: tree.Assign) -> Exit:
-        self.write(self.address(node.place), self.value(node.value))
+        place = node.place
+        if not place.path and not place.swizzle:
+            self.variables_of(place)[place.root] = self.value(node.value)
+        else:
+            self.write(self.address(place), self.value(node.value))
         return None
 
     def evaluate(self, node: tree.Evaluate) -> Exit:

@@ -12,6 +12,9 @@ from shaderlang.testing import world
 from shaderlang.testing.assertions import ASSERTIONS, Assertion, scalar_count
 from shaderlang.testing.outcome import Outcome, diagnostic_of
 
+#: A few seconds' worth: room for a small Monte Carlo sum, and a short wait for an endless loop.
+_STEPS = 3_000_000
+
 
 def run_test(program: Program, test: Signature) -> Outcome:
     invocation = _Invocation(program)
@@ -30,7 +33,7 @@ class _Invocation(Evaluator):
     """The only invocation of its subgroup and its workgroup."""
 
     def __init__(self, program: Program) -> None:
-        super().__init__(program.functions.__getitem__)
+        super().__init__(program.functions.__getitem__, _STEPS)
         self.globals: dict[Variable, Data] = {}
         self.printed: list[str] = []
 

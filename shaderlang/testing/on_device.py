@@ -80,7 +80,7 @@ class DeviceTests:
                 failure = assertion.failure([_decode(operand.type, stream) for operand in assertion.operands])
             elif status != _PASSED and not failure:
                 failure = Failure("limit-exceeded", "the device did not finish this test", test.span)
-            outcomes.append(Outcome(test, failure and diagnostic_of(failure)))
+            outcomes.append(Outcome(test, diagnostic_of(failure) if failure else None))
         return outcomes
 
 

@@ -105,7 +105,8 @@ def test_a_device_that_wrote_nothing_passes_nothing():
         ("for k in 0 -> 2 while (seed > 0) { for i in 0 -> 9 seed |= 1; }", "limit-exceeded", "while (seed > 0)"),
     ],
 )
-def test_what_a_gpu_leaves_undefined_is_a_located_failure(body, code, spelling):
+def test_what_a_gpu_leaves_undefined_is_a_located_failure(body, code, spelling, monkeypatch):
+    monkeypatch.setattr("shaderlang.testing.on_cpu._STEPS", 10_000)
     _, program = analysed([body])
     failure = run_test(program, program.tests[0]).failure
     assert failure.code == code
