@@ -24,9 +24,10 @@ The predeclared functions and methods of [SL](language.md). This page is made fr
 
 ## Functions
 
-`T` is one type throughout a call, and functions work on each component unless they say otherwise. `S` is the scalar of `T`, and
-`T|S` takes either. `B` and `I` are `bool` and `i32` in the shape of `T`; the condition of `select` may also be one `bool`. A `count` is
-any integer scalar, and a `lane` a constant one. A call on constants is a constant, unless it involves other invocations or has an effect.
+`T` is one type throughout a call, and functions work on each component unless they say otherwise. `S` is the scalar
+of `T`, and `T|S` takes either. `B` and `I` are `bool` and `i32` in the shape of `T`; the condition of `select` may
+also be one `bool`. A `count` is any integer scalar, and a `lane` a constant one. A call on constants is a constant,
+unless it involves other invocations or has an effect.
 
 | Function | `T` | Meaning |
 |---|---|---|
@@ -38,14 +39,14 @@ any integer scalar, and a `lane` a constant one. A call on constants is a consta
 |---|---|
 {images}
 
-- A `point` is of `f32`, and a `texel` of `i32` or `u32`. Each has a component for each axis (three for a cube), and then one for the
-  layer of an array. An `index` is a level or a sample.
-- Colour images have the `Sample` methods without `DepthComp`, and `Gather` if they are 2D or cubes; depth images have the two with
-  `DepthComp`. Both have `Size` and `Levels`, and but for cubes `Fetch`. Multisampled images have only `Fetch` and `Size()`, and storage
-  images only `Read`, `Write` and `Size()`.
+- A `point` is of `f32`, and a `texel` of `i32` or `u32`. Each has a component for each axis (three for a cube), and
+  then one for the layer of an array. An `index` is a level or a sample.
+- Colour images have the `Sample` methods without `DepthComp`, and `Gather` if they are 2D or cubes; depth images have
+  the two with `DepthComp`. Both have `Size` and `Levels`, and but for cubes `Fetch`. Multisampled images have only
+  `Fetch` and `Size()`, and storage images only `Read`, `Write` and `Size()`.
 - A texel is a `vec4` of the image's component type. Comparisons give an `f32`, and `Size` and `Levels` give `u32`s.
-- On an image without a sampler, sampling and `Gather` take the sampler first. Except on cubes they also take a last, constant
-  `offset: ivec2(1, 0)`, of -8 to 7 texels.
+- On an image without a sampler, sampling and `Gather` take the sampler first. Except on cubes they also take a last,
+  constant `offset: ivec2(1, 0)`, of -8 to 7 texels.
 
 ## Methods of atomics
 

@@ -165,8 +165,10 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
 def ternary(checker: Checker, node: ast.Ternary) -> Value:
     try:
         condition = _choice(checker, node)
-    finally:
-        then, otherwise = _arms(checker, node)  # Their errors do not depend on the condition's.
+    except Reported:
+        _arms(checker, node)
+        raise
+    then, otherwise = _arms(checker, node)
     return folding.conditional(condition, then, otherwise)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from shaderlang import limits
 from shaderlang.check.attributes import warning_code
@@ -21,10 +22,17 @@ def finish(
 ) -> list[Diagnostic]:
     files = {module.file.source: module.file for module in modules}
     order = {source: index for index, source in enumerate(files)}
+    allowances = cache(_allowances)
+
+    def is_allowed(each: Diagnostic, file: ast.File) -> bool:
+        return (
+            each.severity == "warning" and bisect_right(allowances(file).get(each.code, ()), each.span.start) % 2 == 1
+        )
+
     distinct: dict[tuple[object, ...], Diagnostic] = {}
     for each in diagnostics:
         file = files.get(each.span.source)
-        if file is None or not (_follows_syntax_error(each, file) or _is_allowed(each, file)):
+        if file is None or not (_follows_syntax_error(each, file) or is_allowed(each, file)):
             distinct.setdefault((each.span.source, each.span.start, each.span.end, each.code, each.message), each)
     errors = [each for each in distinct.values() if each.severity == "error"]
     warnings = [each for each in distinct.values() if each.severity == "warning"][: limits.ERRORS]
@@ -46,20 +54,21 @@ def _follows_syntax_error(diagnostic: Diagnostic, file: ast.File) -> bool:
     )
 
 
-def _is_allowed(diagnostic: Diagnostic, file: ast.File) -> bool:
-    if diagnostic.severity != "warning" or "allow" not in file.occurrences:
-        return False
-    offset = diagnostic.span.start
-    around: list[Span | None] = [header_of(file)]
-    nodes: Iterable[Span] = file.declarations
-    while inner := next((node for node in nodes if node.start <= offset < node.end), None):
-        around.append(inner)
-        nodes = ast.children(inner)
-    return any(
-        attribute.name.text == "allow" and diagnostic.code in map(warning_code, attribute.arguments)
-        for node in around
-        for attribute in getattr(node, "attributes", ())
-    )
+def _allowances(file: ast.File) -> dict[str, list[int]]:
+    """For each warning, the offsets at which `[allow]` starts and stops holding, in turn."""
+    bounds: dict[str, list[int]] = {}
+    header = header_of(file)
+    waiting: list[Span] = list(reversed(file.declarations)) if "allow" in file.occurrences else []
+    while waiting:
+        node = waiting.pop()
+        for attribute in getattr(node, "attributes", ()):
+            for code in map(warning_code, attribute.arguments if attribute.name.text == "allow" else ()):
+                offsets = bounds.setdefault(code, [])
+                start, end = (0, len(file.source.text) + 1) if node is header else (attribute.start, node.end)
+                if not offsets or offsets[-1] <= start:
+                    offsets += [start, end]
+        waiting += reversed([child for child in ast.children(node) if not isinstance(child, ast.Expression)])
+    return bounds
 
 
 def _with_import_chain(diagnostic: Diagnostic, importers: Mapping[Source, Span]) -> Diagnostic:

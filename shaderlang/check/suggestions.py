@@ -20,14 +20,17 @@ from shaderlang.syntax import ast
 if TYPE_CHECKING:
     from shaderlang.check.expressions import Checker
 
-#: Bounds the search, so that a huge file full of unknown names is still refused promptly.
+# These bound the search, so that a huge file full of unknown names is still refused promptly.
 _MOST_ITEMS = 2000
+_MOST_GUESSES = 30
 
 
 def unknown_name(checker: Checker, node: ast.Name) -> Reported:
     name, namespace = node.text, checker.namespace
     message = f"cannot find `{name}`"
 
+    if len(checker.session.diagnostics) > _MOST_GUESSES:
+        return checker.error("unknown-name", message, node)
     if ended := checker.out_of_scope.get(name):
         return checker.error("unknown-name", message, node, related=[(ended, "its scope has ended")])
     for item in namespace.by_name.get(name, ()):

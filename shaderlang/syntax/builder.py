@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from shaderlang import limits
 from shaderlang.source import Source
 from shaderlang.syntax import ast
 from shaderlang.syntax.ast import Attributes, Expression, Name, Statement
@@ -19,6 +20,10 @@ Link = tuple[Token, Expression]
 
 _LOOSEST_FIRST = ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"]
 PRECEDENCE = {operator: level for level, row in enumerate(_LOOSEST_FIRST) for operator in row.split()}
+
+
+class ChainTooLong(Exception):
+    """Stops the parser at the operand that is its argument, before a huge chain has taken up memory."""
 
 
 class Builder:
@@ -97,6 +102,8 @@ class Builder:
         return [(operator, operand)]
 
     def next_link(self, links: list[Link], operator: Token, operand: Expression) -> list[Link]:
+        if len(links) == limits.CHAIN_LINKS:
+            raise ChainTooLong(operand)
         links.append((operator, operand))
         return links
 

@@ -11,7 +11,7 @@ from shaderlang.syntax import tables
 
 TABLES = tables.load()
 
-#: The kind of a character that starts no token.
+#: The kind of a character that starts no token, and of a faulty string.
 INVALID = "INVALID"
 #: The kind of a `/*` without its `*/`.
 UNCLOSED_COMMENT = "/*"
@@ -21,9 +21,10 @@ _PUNCTUATION = sorted({*TABLES.literals, UNCLOSED_COMMENT} - KEYWORDS, key=len, 
 _FIXED_KINDS = {literal: literal for literal in (*KEYWORDS, *_PUNCTUATION)} | {"": tables.END}
 
 _LONG_PUNCTUATION = [re.escape(text) for text in _PUNCTUATION if len(text) > 1]
-_GAP_AND_TOKEN = re.compile(
-    rf"((?:{'|'.join(TABLES.ignored)})*+)({'|'.join([*TABLES.patterns.values(), *_LONG_PUNCTUATION])}|.|\Z)"
-)
+# Takes a faulty string whole too: starting again at each quote inside it would take quadratic time.
+_QUOTED = r'"(?:[^"\\\n]|\\.)*+"?'
+_PATTERNS = [*(TABLES.patterns | {"STRING": _QUOTED}).values(), *_LONG_PUNCTUATION]
+_GAP_AND_TOKEN = re.compile(rf"((?:{'|'.join(TABLES.ignored)})*+)({'|'.join(_PATTERNS)}|.|\Z)")
 
 
 class Tokens:
@@ -47,7 +48,7 @@ class Tokens:
 
 def _kind(text: str) -> str:
     if text[0] == '"':
-        return "STRING" if len(text) > 1 else INVALID
+        return "STRING" if re.fullmatch(TABLES.patterns["STRING"], text) else INVALID
     if text[0] in "0123456789.":
         return "NUMBER"
     return "NAME" if text.isidentifier() and text.isascii() else INVALID
@@ -57,7 +58,7 @@ def blank_block_comments(text: str) -> str:
     """Turn `/* */` comments into spaces, keeping every offset. An unclosed one keeps its `/*`."""
     if "/*" not in text:
         return text
-    outside = re.compile(r'//[^\n]*|"(?:[^"\\\n]|\\.)*+"?|/\*')
+    outside = re.compile(rf"//[^\n]*|{_QUOTED}|/\*")
     inside = re.compile(r"/\*|\*/")
     pieces = []
     kept = position = 0

@@ -65,7 +65,7 @@ def _bad_token(mistake: Mistake, report: Report) -> bool:
     text, span = mistake.text(), mistake.span()
     if text == UNCLOSED_COMMENT:
         report.error("unclosed-comment", "this comment is never closed", span, note="`/*` comments nest")
-    elif text == '"':
+    elif text.startswith('"') and mistake.kind() == INVALID:
         rest = mistake.source.text[span.start :].partition("\n")[0]
         valid = re.match(r'"(?:[^"\\]|\\[nrt"\\])*+', rest)
         end = valid.end() if valid else 1

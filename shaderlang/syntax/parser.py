@@ -11,8 +11,9 @@ from shaderlang import limits
 from shaderlang.diagnostics import Report
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
-from shaderlang.syntax.builder import Builder
+from shaderlang.syntax.builder import Builder, ChainTooLong
 from shaderlang.syntax.lexer import TABLES, Tokens
+from shaderlang.syntax.tables import END
 
 _DEPTH_CHANGES = ({"{": 1, "}": -1}, {"(": 1, "[": 1, ")": -1, "]": -1})
 
@@ -30,15 +31,18 @@ def parse(source: Source) -> ast.File:
         return _unreadable(source, report)
 
     parser = Parser(source, tokens)
-    refused = parser.feed(zip(tokens.kinds, count()))
-    if parser.declarations is None:
-        from shaderlang.syntax.recovery import Recovery
+    try:
+        refused = parser.feed(zip(tokens.kinds, count()))
+        if parser.declarations is None:
+            from shaderlang.syntax.recovery import Recovery
 
-        Recovery(parser, source, tokens, report).finish(refused)
-    if parser.declarations is None:
-        return _unreadable(source, report)
-    if len(tokens.kinds) > limits.CHAIN_LINKS and (link := _too_long(parser.declarations)):
-        report.over_limit("this chain has more links than", limits.CHAIN_LINKS, link)
+            Recovery(parser, source, tokens, report).finish(refused)
+        if parser.declarations is None:
+            return _unreadable(source, report)
+        if len(tokens.kinds) > limits.CHAIN_LINKS:
+            _check_depth(parser.declarations)
+    except ChainTooLong as stop:
+        report.over_limit("this chain has more links than", limits.CHAIN_LINKS, stop.args[0])
         return _unreadable(source, report)
     return ast.File(source, parser.declarations, report.diagnostics, Counter(tokens.texts))
 
@@ -48,9 +52,8 @@ class Parser:
 
     def __init__(self, source: Source, tokens: Tokens) -> None:
         builder = Builder(source, tokens)
-        self._rules = [
-            (name, length, getattr(builder, method) if method else None, absent)
-            for name, length, method, absent in TABLES.rules
+        self._rules: list[tuple[str, int, Any, tuple[int, ...]]] = [
+            (name, length, getattr(builder, method, None), absent) for name, length, method, absent in TABLES.rules
         ]
         self.states = [TABLES.states[TABLES.start]]
         self.values: list[Any] = []
@@ -72,7 +75,9 @@ class Parser:
                     values.append(token)
                     break
                 name, length, build, absent = rules[~action]
-                if build is None:
+                if length == 1 and not absent and kind != END:
+                    # Most reductions, and they need no slices.
+                    values[-1] = build(values[-1])
                     state = states[-1] = table[states[-2][name]]
                     continue
                 kept = len(values) - length
@@ -98,17 +103,16 @@ def _too_deep(tokens: Tokens) -> int | None:
     return None
 
 
-def _too_long(declarations: list[ast.Statement]) -> Span | None:
-    """A node so deep in chains of operators, calls or `else if` that later walks could not reach it."""
+def _check_depth(declarations: list[ast.Statement]) -> None:
+    """Refuse a node so deep in chains of operators, calls or `else if` that later walks could not reach it."""
     waiting: list[tuple[Span, int]] = [(declaration, 0) for declaration in declarations]
     while waiting:
         node, depth = waiting.pop()
         if depth > limits.CHAIN_LINKS:
-            return node
+            raise ChainTooLong(node)
         # Each level takes a character at least, so almost nothing needs to be looked into.
         if depth + node.end - node.start > limits.CHAIN_LINKS or isinstance(node, ast.Declaration):
             waiting += [(child, depth + 1) for child in ast.children(node)]
-    return None
 
 
 def _unreadable(source: Source, report: Report) -> ast.File:

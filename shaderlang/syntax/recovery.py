@@ -36,6 +36,8 @@ class Recovery:
         self.tokens = tokens
         self.kinds = tokens.kinds
         self.report = report
+        #: The indices of every `{`, and of every `}`.
+        self._braces = [[index for index, kind in enumerate(self.kinds) if kind == brace] for brace in "{}"]
         self._last_slip: list[int] | None = None
 
     def finish(self, refused: int) -> None:
@@ -90,8 +92,8 @@ class Recovery:
 
     def _lacks_a_brace(self, index: int) -> bool:
         """Whether the rest of the file leaves some `{` on the parser's stack unclosed."""
-        rest = self.kinds[index:]
-        return sum(self.kinds[each] == "{" for each in self._open_brackets()) > rest.count("}") - rest.count("{")
+        opened, closed = (len(indices) - bisect_left(indices, index) for indices in self._braces)
+        return sum(self.kinds[each] == "{" for each in self._open_brackets()) > closed - opened
 
     def _starts_line(self, index: int) -> bool:
         return not index or "\n" in self.source.text[self.tokens.ends[index - 1] : self.tokens.starts[index]]

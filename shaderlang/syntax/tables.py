@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import marshal
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shaderlang import bundled
@@ -17,14 +18,17 @@ if TYPE_CHECKING:
 
 END = "$END"
 
+#: By token kind or rule name: the next state, or `~n` to reduce by rule `n`.
+State = dict[str, int]
+#: Its name, length and builder method, and the places of its absent options.
+Rule = tuple[str, int, str, tuple[int, ...]]
+
 
 class Tables(NamedTuple):
     #: The text that these were made from.
     grammar: str
-    #: For each state, by token kind or rule name: the next state, or `~n` to reduce by rule `n`.
-    states: list[dict[str, int]]
-    #: Each rule's name, length, builder method (none if it passes its one child on), and places of absent options.
-    rules: list[tuple[str, int, str, tuple[int, ...]]]
+    states: list[State]
+    rules: list[Rule]
     start: int
     #: Keywords and punctuation. Such a token's kind is its text.
     literals: list[str]
@@ -78,7 +82,49 @@ def make(grammar: str) -> Tables:
         (names[rule.origin.name], len(rule.expansion), str(rule.alias or ""), _absent(rule.options.empty_indices))
         for rule in parser.rules
     ]
-    return Tables(grammar, states, rules, table.start_states["start"], sorted(literals.values()), patterns, ignored)
+    states, start = _without_unit_rules(states, rules, table.start_states["start"])
+    return Tables(grammar, states, rules, start, sorted(literals.values()), patterns, ignored)
+
+
+def _without_unit_rules(states: list[State], rules: list[Rule], start: int) -> tuple[list[State], int]:
+    """The same parser, less the reductions that only rename their one child, which are over half of all its steps.
+
+    Where a state would rename and so land in another, a new state does at once what that other would do.
+    """
+
+    def landing(below: int, state: int, kind: str) -> int | None:
+        while (action := states[state].get(kind)) is not None and action < 0 and not rules[~action][2]:
+            state = states[below][rules[~action][0]]
+        return None if action is None else state
+
+    # A new state is known by the old one that acts for each kind of token.
+    numbers: dict[tuple[tuple[str, int], ...], int] = {}
+    keys: list[tuple[tuple[str, int], ...]] = []
+
+    @cache
+    def merged(below: int, state: int) -> int:
+        kinds = sorted(kind for kind in states[state] if kind not in names)
+        key = tuple((kind, actor) for kind in kinds if (actor := landing(below, state, kind)) is not None)
+        if key not in numbers:
+            numbers[key] = len(keys)
+            keys.append(key)
+        return numbers[key]
+
+    names = {name for name, _, _, _ in rules}
+    first = merged(start, start)
+    result: list[State] = []
+    for key in keys:
+        row: State = {}
+        gotos = [
+            (name, actor) for actor in sorted({actor for _, actor in key}) for name in states[actor] if name in names
+        ]
+        for symbol, actor in [*key, *sorted(gotos)]:
+            action = states[actor][symbol]
+            action = action if action < 0 else merged(actor, action)
+            assert row.setdefault(symbol, action) == action, f"the grammar needs its renamings, for {symbol}"
+            row[symbol] = action
+        result.append(row)
+    return result, first
 
 
 def _absent(is_empty: tuple[bool, ...]) -> tuple[int, ...]:

@@ -14,8 +14,8 @@ struct S { a: f32, v: vec3 = vec3(1), e: E }
 struct P[T] { x: T, y: T }
 interface I { fn Get(self) -> f32; }
 impl I for S { fn Get(self) -> f32 { return self.a; } }
-struct Data { f: f32, i: i32, u: u32, b: bool, d: f64, h: f16, v: vec3, n: ivec2, w: uvec4, q: bvec2, m: mat3, r: mat2x3,
-    s: S, e: E, a: array[f32, 2], count: atomic[u32], rest: dyn_array[vec2] }
+struct Data { f: f32, i: i32, u: u32, b: bool, d: f64, h: f16, v: vec3, n: ivec2, w: uvec4, q: bvec2, m: mat3,
+    r: mat2x3, s: S, e: E, a: array[f32, 2], count: atomic[u32], rest: dyn_array[vec2] }
 external { z: storage[Data], image: sampler2D, table: array[sampler2D, 2], target: texture2D[f32, readwrite, rgba8] }
 [constant_id(0)] option O: u32 = 2;
 const K = array(1, 2);
