@@ -250,8 +250,10 @@ _KIND_NAMES = {
     "impl": "an `impl`",
     "import": "an import",
     "interface": "an interface",
-    "local": "a local declaration",
+    "local": "a local variable or a parameter of a plain function",
     "option": "an option",
+    "parameter": "a parameter of an entry point",
+    "result": "the result of an entry point",
     "other": "this",
     "stage": "a block of a pipeline",
     "shared": "a `shared` variable",
@@ -270,7 +272,10 @@ def read(checker: Checker, nodes: ast.Attributes, kind: str) -> Attributes:
         try:
             value = _reader(checker, attribute, kind)(checker, attribute)
         except Reported:
-            result.spans.setdefault(name, attribute)
+            # What was probably meant is then not missed as well.
+            result.spans.setdefault(
+                name if name in ATTRIBUTES else (_meant(name, kind) or name).partition("(")[0], attribute
+            )
             continue
         identity = f"{name}({value})" if name == "feature" else name
         if identity in seen and name != "allow":
@@ -298,13 +303,18 @@ def check_builtin(checker: Checker, written: Attributes, type: Type, node: Span)
         checker.error("type-mismatch", f"`{builtin}` is {wanted}, not `{type}`", node)
 
 
+def _meant(name: str, kind: str) -> str | None:
+    guess = nearest(name, [other for other, (_, kinds) in ATTRIBUTES.items() if kind in kinds.split()])
+    guess = {"numthreads": "workgroup", "workgroup_size": "workgroup", "group": "set"}.get(name, guess)
+    return f"entry({STAGE_SYNONYMS.get(name, name)})" if name in STAGES or name in STAGE_SYNONYMS else guess
+
+
 def _reader(checker: Checker, attribute: ast.Attribute, kind: str) -> Reader:
     name = attribute.name.text
     if name not in ATTRIBUTES:
-        guess = nearest(name, [other for other, (_, kinds) in ATTRIBUTES.items() if kind in kinds.split()])
-        guess = {"numthreads": "workgroup", "workgroup_size": "workgroup", "group": "set"}.get(name, guess)
-        guess = f"entry({STAGE_SYNONYMS.get(name, name)})" if name in STAGES or name in STAGE_SYNONYMS else guess
-        raise checker.error("unknown-attribute", f"unknown attribute `{name}`", attribute.name, replacement=guess)
+        raise checker.error(
+            "unknown-attribute", f"unknown attribute `{name}`", attribute.name, replacement=_meant(name, kind)
+        )
     reader, kinds = ATTRIBUTES[name]
     if kind not in kinds.split():
         note = f"it stands on {joined([_KIND_NAMES.get(each, f'a {each}') for each in kinds.split()], 'or')}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from shaderlang import limits
-from shaderlang.check import attributes, declarations, expressions, functions, generics, names, options
+from shaderlang.check import attributes, declarations, expressions, functions, generics, names, options, suggestions
 from shaderlang.check.functions import CheckedBody
 from shaderlang.check.meanings import Bindings
 from shaderlang.check.modules import Item, Module, Namespace, find_attribute
@@ -17,7 +17,7 @@ from shaderlang.check.queries import SKIPPED, Session, query
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir.tree import Function, Signature, Variable
-from shaderlang.ir.types import Attributes, Mode, Type
+from shaderlang.ir.types import VOID, Attributes, Mode, Type
 from shaderlang.records import record
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
@@ -328,7 +328,12 @@ def _method_roots(session: Session, owner: Item, bindings: Bindings) -> Roots:
 def _impl_roots(session: Session, item: Item) -> Roots:
     assert isinstance(item.node, ast.Impl)
     impl = generics.impl(session, item)
-    if any(isinstance(argument, str) for argument in impl.arguments):
+    if parameters := [argument for argument in impl.arguments if isinstance(argument, str)]:
+        checker = expressions.Checker(session, item.namespace, tuple((name, VOID) for name in parameters))
+        for method in generics.methods_of(session, item).values():
+            assert isinstance(method.node, ast.Function)
+            with suppress(Reported):
+                suggestions.check_names(checker, method.node)
         return Roots()
     type = expressions.Checker(session, item.namespace).type(item.node.target)
     with suppress(Reported):

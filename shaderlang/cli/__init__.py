@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from shaderlang.version import __version__
@@ -107,5 +107,10 @@ def run() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     status = main(sys.argv[1:])
+    if sys.argv[1:2] in (["compile"], ["check"]):
+        # These leave nothing to clean up, and taking the interpreter apart is a twentieth of their time.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
     gc.freeze()
     sys.exit(status)

@@ -23,7 +23,6 @@ from shaderlang.link.polynomial import Monomial, Polynomial
 from shaderlang.link.program import Blend, BlendEquation, StageVariable
 from shaderlang.source import Span
 
-_CODE = "blend-not-fixed-function"
 _NOTE = "blending can only scale source and destination by fixed factors and combine them, or take their `min` or `max`"
 _HELP = "compute it in the shader, or render to a texture and apply it in a later pass"
 _CHANNELS = "rgba"
@@ -103,7 +102,7 @@ class _Algebra(Evaluator):
             len(polynomial.terms) > _MOST_TERMS or max(map(len, polynomial.terms), default=0) > 8
             for polynomial in inputs
         ):
-            raise Failure(_CODE, "this multiplies blended values too often", node.span)
+            raise Failure("blend-not-fixed-function", "this multiplies blended values too often", node.span)
 
         def finish(value: Data) -> Data:
             if not isinstance(value, Polynomial) or not value.unknowns:
@@ -130,7 +129,9 @@ class _Algebra(Evaluator):
         if name == "pow" and is_by_constant and set(operands[1] if node.type.size > 1 else operands[1:]) <= {1, 2}:
             return each(lambda value, power: value * value if power == 2 else value, *operands)
         label = f"this reads {_inputs_of(operands)}"
-        raise Failure(_CODE, f"`{name}` cannot be applied to {_inputs_of(operands)}", node.span, label)
+        raise Failure(
+            "blend-not-fixed-function", f"`{name}` cannot be applied to {_inputs_of(operands)}", node.span, label
+        )
 
     def convert(self, node: tree.Convert) -> Data:
         data = self.value(node.operand)
@@ -160,7 +161,11 @@ def blend_of(session: Session, target: StageVariable, second: StageVariable | No
     written: Deferred = target.attributes["blend"]
     type, node = target.type, written.node
     if not type.size or not type.scalar:
-        raise session.error(_CODE, f"`blend` stands on one target, not on `{type}`", target.attributes.spans["blend"])
+        raise session.error(
+            "blend-not-fixed-function",
+            f"`blend` stands on one target, not on `{type}`",
+            target.attributes.spans["blend"],
+        )
     types: dict[str, Type] = {"src": type, "dst": type, "src1": second.type if second else type}
     types["blend_constant"] = vector(type.scalar, 4)
     inputs = [Variable(name, each_type, node) for name, each_type in types.items()]
@@ -175,7 +180,7 @@ def blend_of(session: Session, target: StageVariable, second: StageVariable | No
     try:
         data = algebra.value(value)
     except _Unconvertible as refusal:
-        raise session.error(_CODE, str(refusal), node, note=_NOTE, help=_HELP) from None
+        raise session.error("blend-not-fixed-function", str(refusal), node, note=_NOTE, help=_HELP) from None
     except Failure as failure:
         raise _explained(session, failure) from None
 
@@ -189,9 +194,17 @@ def blend_of(session: Session, target: StageVariable, second: StageVariable | No
 
 def _explained(session: Session, failure: Failure) -> Reported:
     related = [(call.span, "called from here") for call in failure.calls[-2:]]
-    if failure.code not in (_CODE, "not-constant"):
+    if failure.code not in ("blend-not-fixed-function", "not-constant"):
         return session.error(failure.code, failure.message, failure.span, failure.label, related=related)
-    return session.error(_CODE, failure.message, failure.span, failure.label, related=related, note=_NOTE, help=_HELP)
+    return session.error(
+        "blend-not-fixed-function",
+        failure.message,
+        failure.span,
+        failure.label,
+        related=related,
+        note=_NOTE,
+        help=_HELP,
+    )
 
 
 def _check_inputs(
@@ -204,11 +217,15 @@ def _check_inputs(
     ):
         related = [(target.span, f"the target is `{target.type}`")]
         help = "each channel of an integer target is either `src` or `dst`"
-        raise session.error(_CODE, "hardware cannot blend into an integer target", node, related=related, help=help)
+        raise session.error(
+            "blend-not-fixed-function", "hardware cannot blend into an integer target", node, related=related, help=help
+        )
     if not second and any(name.startswith("src1") for each in results.values() for name in each.unknowns):
         start = node.start + max(node.spelling.find("src1"), 0)
         help = "add an output with `[location(0), blend_index(1)]`"
-        raise session.error(_CODE, "there is no second source", Span(node.source, start, start + 4), help=help)
+        raise session.error(
+            "blend-not-fixed-function", "there is no second source", Span(node.source, start, start + 4), help=help
+        )
 
 
 def _solve(session: Session, node: Span, channels: dict[str, Polynomial]) -> BlendEquation:
@@ -219,12 +236,16 @@ def _solve(session: Session, node: Span, channels: dict[str, Polynomial]) -> Ble
         if not found:
             message = f"no blend state gives the `{channel}` channel of this"
             span = next(filter(None, map(value.origins.get, _stray_terms(channel, value))), node)
-            raise session.error(_CODE, message, span, "hardware has no such term", note=_NOTE, help=_HELP)
+            raise session.error(
+                "blend-not-fixed-function", message, span, "hardware has no such term", note=_NOTE, help=_HELP
+            )
         common = found if common is None else [each for each in common if each in found]
         if not common:
             message = f"the `{channel}` channel is blended differently from `{next(iter(channels))}`"
             note = "`r`, `g` and `b` share one equation; only `a` has its own"
-            raise session.error(_CODE, message, next(iter(value.origins.values()), node), note=note)
+            raise session.error(
+                "blend-not-fixed-function", message, next(iter(value.origins.values()), node), note=note
+            )
     return common[0] if common else _REPLACE
 
 
