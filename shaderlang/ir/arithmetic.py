@@ -31,7 +31,7 @@ def narrow(scalar: Scalar, number: Data) -> Data:
     if kind == "float":
         codec = _FLOATS[scalar.bits]
         try:
-            return codec.unpack(codec.pack(number))[0]
+            return codec.unpack(codec.pack(float(number)))[0]
         except OverflowError:
             return math.copysign(math.inf, number)
     if kind == "bool":

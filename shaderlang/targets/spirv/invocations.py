@@ -117,7 +117,7 @@ def _subgroup(emitter: ValueEmitter, node: Operation) -> Instruction:
     else:
         op, capability = _EXCHANGES[name]
     made = emitter.builder.add(op, emitter.pool.type(node.type), [emitter.pool.unsigned(Scope.Subgroup), *operands])
-    return emitter.builder.needing(made, capability)
+    return emitter.builder.needing(made, capability, span=node.span)
 
 
 def _array_size(emitter: ValueEmitter, node: Operation) -> Instruction:

@@ -105,7 +105,9 @@ class Pool:
                 Op.TypeRuntimeArray, None, self.type(type.element), needs=[Capability.RuntimeDescriptorArray]
             )
         if isinstance(type, Struct):
-            return self._named(Global(Op.TypeStruct, None, [self.type(field.type) for field in type.fields]), type)
+            # Mesa refuses a function that gives a struct without members. Such a value is only ever a null constant.
+            members = [field.type for field in type.fields] or [U32]
+            return self._named(Global(Op.TypeStruct, None, [self.type(member) for member in members]), type)
         if isinstance(type, Atomic):
             return self.type(type.element)
         if isinstance(type, Image):

@@ -84,8 +84,9 @@ class Builder:
         )
         return self._variables[-1]
 
-    def needing(self, instruction: Instruction, *capabilities: int) -> Instruction:
-        self._needs += [(instruction, capability, self.span) for capability in capabilities]
+    def needing(self, instruction: Instruction, *capabilities: int, span: Span | None = None) -> Instruction:
+        """`span` is where to complain if the environment lacks one; by default, the statement."""
+        self._needs += [(instruction, capability, span or self.span) for capability in capabilities]
         return instruction
 
     def mark_non_uniform(self, instruction: Instruction) -> None:

@@ -70,6 +70,8 @@ def draw(
     specialization=None,
     vertices=3,
     instances=1,
+    first_vertex=0,
+    first_instance=0,
     vertex_buffers=(),
     topology="triangle_list",
     patch_size=None,
@@ -119,7 +121,7 @@ def draw(
             layout=bindings.layout,
             renderPass=attachments.render_pass,
         )
-        vk.vkCmdDraw(job.commands, vertices, instances, 0, 0)
+        vk.vkCmdDraw(job.commands, vertices, instances, first_vertex, first_instance)
         frame = attachments.end()
         bindings.read_back()
         job.run()

@@ -1,0 +1,235 @@
+"""What a module declares, its debug information, its text form, and that its bytes depend on the shader alone."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+import shaderlang
+from shaderlang.targets import ENVIRONMENTS
+from shaderlang.targets.spirv.spec import Capability
+from tests.support import spirv
+from tests.support.cases import CASES, load_cases
+from tests.support.operations import operation_case
+from tests.targets.spirv.running import compiled, declared, listing
+
+VALID_CASES = [*load_cases("run"), *load_cases("draw")]
+EXTERNALS = """
+external
+{
+    res: storage[vec4], n: uniform[i32], line: sampler1D, row: texture1D[f32, readonly, r32f],
+    cubes: sampler_cube_array, faces: texture_cube_array[f32, readonly, r32f], plain: sampler2D,
+    pair: texture2D[f32, readonly, rg16f], bare: texture2D, images: array[sampler2D, 2], table: dyn_array[sampler2D],
+    stores: array[texture2D[f32, readonly, r32f], 2], halves: storage[f16], fixedHalf: uniform[f16],
+    pushedHalf: push_constant[f16],
+}
+struct Sized { [builtin(position)] position: vec4, [builtin(point_size)] size: f32 }
+"""
+
+
+def fragment(expression, parameters=""):
+    return f"[entry(frag)] fn main({parameters}) -> vec4 {{ return vec4({expression}); }}"
+
+
+def vertex(parameters, result, value):
+    return f"[entry(vert)] fn main({parameters}) -> {result} {{ return {value}; }}"
+
+
+GEOMETRY = "[entry(geom), input(points), output(points), max_vertices(1)] fn main"
+TESSELLATION = "[entry(tess_eval), domain(quads)] fn main()"
+INDEXING = dict.fromkeys(ENVIRONMENTS[:2], "SPV_EXT_descriptor_indexing")
+HALVES = {"vulkan1.0": "SPV_KHR_16bit_storage"}
+
+#: Shaders with the capabilities that they take besides `Shader`, and the extension in each environment.
+NEEDS = [
+    (fragment("plain.Sample(res.xy) + images[1].Fetch(ivec2(0), 0) + ddx(res)"), "", {}),
+    (fragment("f32(f16(res.x) * 2)"), "Float16", {}),
+    (fragment("f32(f64(res.x) * 2)"), "Float64", {}),
+    (fragment("f32(f64(1) / 3)"), "", {}),
+    ("[entry(frag)] fn main() { let a = ddxfine(f64(plain.Levels())); let b = subgroup_add(n); }", "", {}),
+    (fragment("f32(halves)"), "Float16 StorageBuffer16BitAccess", HALVES),
+    (fragment("f32(fixedHalf)"), "Float16 UniformAndStorageBuffer16BitAccess", HALVES),
+    (fragment("f32(pushedHalf)"), "Float16 StoragePushConstant16", HALVES),
+    (fragment("f32(x)", "x: f16"), "Float16 StorageInputOutput16", HALVES),
+    (fragment("line.Sample(0)"), "Sampled1D", {}),
+    (fragment("row.Read(0)"), "Image1D", {}),
+    (fragment("cubes.Sample(res)"), "SampledCubeArray", {}),
+    (fragment("faces.Read(ivec3(0))"), "ImageCubeArray", {}),
+    (fragment("pair.Read(ivec2(0))"), "StorageImageExtendedFormats", {}),
+    (fragment("bare.Read(ivec2(0))"), "StorageImageReadWithoutFormat", {}),
+    ("[entry(frag)] fn main() { bare.Write(ivec2(0), res); }", "StorageImageWriteWithoutFormat", {}),
+    (fragment("f32(plain.Levels())"), "ImageQuery", {}),
+    (fragment("ddycoarse(res)"), "DerivativeControl", {}),
+    (fragment("interpolate_at_centroid(x)", "x: f32"), "InterpolationFunction", {}),
+    (fragment("images[n].Sample(res.xy)"), "SampledImageArrayDynamicIndexing", {}),
+    (fragment("stores[n].Read(ivec2(0))"), "StorageImageArrayDynamicIndexing", {}),
+    (fragment("table[0].Sample(res.xy)"), "RuntimeDescriptorArray", INDEXING),
+    (
+        fragment("images[non_uniform(n)].Sample(res.xy)"),
+        "ShaderNonUniform SampledImageArrayNonUniformIndexing",
+        INDEXING,
+    ),
+    (
+        fragment("stores[non_uniform(n)].Read(ivec2(0))"),
+        "ShaderNonUniform StorageImageArrayNonUniformIndexing",
+        INDEXING,
+    ),
+    (fragment("f32(i)", "[builtin(sample_index)] i: i32"), "SampleRateShading", {}),
+    (fragment("x", "[interp(smooth, sample)] x: f32"), "SampleRateShading", {}),
+    (fragment("f32(i)", "[builtin(layer)] i: i32"), "Geometry", {}),
+    (fragment("f32(i)", "[builtin(primitive_index)] i: i32"), "Geometry", {}),
+    (fragment("f32(i)", "[builtin(view_index)] i: i32"), "MultiView", {"vulkan1.0": "SPV_KHR_multiview"}),
+    (fragment("d[0]", "[builtin(clip_distance)] d: array[f32, 1]"), "ClipDistance", {}),
+    (
+        vertex("[builtin(draw_index)] i: i32", "vec4", "vec4(f32(i))"),
+        "DrawParameters",
+        {"vulkan1.0": "SPV_KHR_shader_draw_parameters"},
+    ),
+    (
+        vertex("", "[builtin(layer)] i32", "n"),
+        "ShaderLayer",
+        dict.fromkeys(ENVIRONMENTS[:2], "SPV_EXT_shader_viewport_index_layer"),
+    ),
+    (vertex("", "Sized", "Sized()"), "", {}),
+    (f"{GEOMETRY}(s: stream[vec4]) {{ s.Emit(res); }}", "Geometry", {}),
+    (f"{GEOMETRY}(s: stream[Sized]) {{ s.Emit(Sized()); }}", "Geometry GeometryPointSize", {}),
+    (f"{TESSELLATION} -> vec4 {{ return res; }}", "Tessellation", {}),
+    (f"{TESSELLATION} -> Sized {{ return Sized(); }}", "Tessellation TessellationPointSize", {}),
+    (fragment("f32(subgroup_elect())"), "GroupNonUniform", {}),
+    (fragment("f32(subgroup_any(n > 0))"), "GroupNonUniformVote", {}),
+    (fragment("subgroup_max(res)"), "GroupNonUniformArithmetic", {}),
+    (fragment("subgroup_broadcast(res, 1)"), "GroupNonUniformBallot", {}),
+    (fragment("subgroup_shuffle(res, n)"), "GroupNonUniformShuffle", {}),
+]
+
+
+def assert_reassembles(source, environment="vulkan1.1", **arguments):
+    code = compiled(source, environment, **arguments)
+    text = shaderlang.compile_source(source, target="spv-asm", target_env=environment, **arguments).code
+    again = spirv.assemble(text, environment)
+    # The third word names the tool.
+    assert (again[:8], again[12:]) == (code[:8], code[12:])
+    return text
+
+
+@pytest.mark.parametrize(("shader", "capabilities", "extensions"), NEEDS, ids=[each[1] or "none" for each in NEEDS])
+def test_declares_just_what_it_uses(shader, capabilities, extensions):
+    for environment in ENVIRONMENTS:
+        if "Group" in capabilities and environment == "vulkan1.0":
+            with pytest.raises(shaderlang.CompileError, match="has no subgroups") as caught:
+                compiled(EXTERNALS + shader, environment)
+            (error,) = caught.value.diagnostics
+            assert (error.line, error.column) == (EXTERNALS.count("\n") + 1, shader.index("subgroup_") + 1)
+            continue
+        text = assert_reassembles(EXTERNALS + shader, environment)
+        names = capabilities.replace(
+            "ShaderLayer", "ShaderViewportIndexLayerEXT" if environment in extensions else "ShaderLayer"
+        )
+        assert declared(text, "Capability") == {"Shader", *names.split()}
+        assert declared(text, "Extension") == {extensions.get(environment)} - {None}
+
+
+def test_every_capability_has_a_shader_above():
+    tested = {name for _, names, _ in NEEDS for name in names.split()} | {"Shader", "ShaderViewportIndexLayerEXT"}
+    assert tested == {name for name in vars(Capability) if not name.startswith("_")}
+
+
+@pytest.mark.parametrize("case", VALID_CASES, ids=lambda case: case.name)
+def test_the_text_of_a_case_reassembles_to_the_same_words(case):
+    assert_reassembles(case.source, options=case.options, debug=len(case.name) % 2 == 0)
+
+
+@pytest.mark.parametrize("name", ["intrinsics", "conversions-f64", "not-numbers-f16"])
+def test_the_text_of_operations_reassembles(name):
+    assert_reassembles(operation_case(name).source)
+
+
+def test_the_text_of_images_and_odd_constants_reassembles():
+    constants = "{0}.Max, {0}.Min, {0}.MinPositive, {0}.MinPositive / 8, {0}.NaN, -{0}.Infinity, -{0}(0), {0}(0.1)"
+    source = f"""
+    struct All {{ a: array[f16, 8], b: array[f32, 8], c: array[f64, 8], d: ivec2, e: u32, color: vec4 }}
+    external {{ res: storage[All], image: sampler2D, depth: depth_sampler2D, many: sampler2D_ms }}
+    external {{ count: storage[atomic[i32]] }}
+    [entry(frag)] fn main(p: vec2)
+    {{
+        let color = image.SampleBias(p, 1, offset: ivec2(1)) + image.SampleGrad(p, p, p);
+        color += image.Gather(p, 1, offset: ivec2(2)) + depth.SampleDepthComp(p, 1, offset: ivec2(1));
+        color += many.Fetch(ivec2(p), 1) + depth.SampleDepthCompLevelZero(p, 1);
+        switch (count.Add(1)) {{ case -1, i32.Min: {{ discard; }} default: {{ }} }}
+        res = All({", ".join(f"array({constants.format(each)})" for each in ("f16", "f32", "f64"))},
+            ivec2(i32.Min, -1), u32.Max, color);
+    }}"""
+    assert_reassembles(source)
+
+
+DEBUGGED = """// "quoted", back\\slash, é
+struct Light { color: vec3 }
+external { light: uniform[Light] }
+fn Dim(color: vec3) -> vec3
+{
+    let dimmed = color * 0.5;
+    return dimmed;
+}
+[entry(frag)] fn main(uv: vec2) -> vec4
+{
+    debug_print("at {}, 100% {} {} {}", uv, -1, 2u, uv.x > 0);
+    return vec4(Dim(light.color), uv.x);
+}
+"""
+
+
+@pytest.mark.parametrize("environment", ENVIRONMENTS)
+def test_debug_information_has_names_lines_and_the_source(environment):
+    text = assert_reassembles(DEBUGGED, environment, debug=True, name="lit.sl")
+    assert {"Light", "light", "Dim", "color", "dimmed", "main", "uv"} <= set(re.findall(r'OpName %\d+ "(\w+)"', text))
+    assert re.search(r'OpMemberName %\d+ 0 "color"', text)
+    file = re.search(r'(%\d+) = OpString "lit.sl"', text)[1]
+    assert re.search(rf"OpLine {file} 6 \d+\n.* OpFMul", text)
+    assert DEBUGGED.encode() in compiled(DEBUGGED, environment, debug=True)
+    assert 'OpString "at %v2f, 100%% %d %u %u"' in text
+    assert declared(text, "Extension") == (set() if environment == "vulkan1.3" else {"SPV_KHR_non_semantic_info"})
+
+
+def test_without_debug_information_there_is_none():
+    assert not re.search(r"OpName|OpLine|OpString|OpSource|NonSemantic", listing(DEBUGGED))
+
+
+def test_the_arguments_of_a_dropped_print_still_run():
+    source = 'external { n: storage[atomic[u32]] } [entry(frag)] fn main() { debug_print("{}", n.Add(1)); }'
+    assert "OpAtomicIAdd" in listing(source)
+
+
+def test_a_long_source_is_continued():
+    source = f"// {'🙂' * 130_000}\n{DEBUGGED}"
+    text = assert_reassembles(source, debug=True)
+    assert (text.count("OpSourceContinued"), text.count("🙂")) == (2, 130_000)
+
+
+HASHER = """
+import hashlib, pathlib, sys, shaderlang
+for path in sys.argv[1:]:
+    print(hashlib.sha1(shaderlang.compile_file(path, debug=True).code).hexdigest())
+"""
+
+
+def test_the_bytes_do_not_depend_on_the_hash_seed():
+    paths = [case.path for case in VALID_CASES if not case.options and "2000" not in case.name]
+    command = [sys.executable, "-c", HASHER, *paths]
+    first, second = (subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12")
+    assert first == second
+    assert len(set(first.split())) == len(paths)
+
+
+@pytest.mark.parametrize("debug", [False, True])
+def test_the_bytes_do_not_depend_on_earlier_compiles(debug):
+    path = CASES.parent.parent / "benchmarks/uber/sl/uber.sl"
+    flags = re.findall(r"option (\w+): bool", path.read_text())
+    variants = [{flag: bool(bits >> i & 1) for i, flag in enumerate(flags)} for bits in (0, 0xFF, 0xA5, 0x5A)]
+    jobs = [(path, options) for options in variants] + [(case.path, case.options) for case in VALID_CASES[-20:]]
+    forwards, backwards = shaderlang.Compiler(), shaderlang.Compiler()
+    first = [forwards.compile_file(path, options=options, debug=debug).code for path, options in jobs]
+    second = [backwards.compile_file(path, options=options, debug=debug).code for path, options in jobs[::-1]]
+    assert first == second[::-1]
+    assert len(set(first)) == len(jobs)
