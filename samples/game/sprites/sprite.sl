@@ -45,6 +45,7 @@ pipeline Sprites(corner: Corner, [per_instance] sprite: Sprite)
         let pixel = sprite.origin + corner.at * sprite.extent;
         return vec4(pixel / screen.extent * 2 - 1, sprite.depth, 1);
     }
+
     frag -> Targets
     {
         let color = sprite.tint * const_select(Textured, atlas.Sample(corner.at), vec4(1));
