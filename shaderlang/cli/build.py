@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
         warnings_are_errors=arguments.warnings_are_errors,
     )
     with ExitStack() as stack:
-        if arguments.scheduler is not None:
+        if arguments.scheduler:
             with needing_extra("cluster"):
                 from shaderlang.project.cluster import connected
             cluster = stack.enter_context(connected(arguments.scheduler))
@@ -113,9 +113,13 @@ def _build(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> tuple[i
     except Exception as error:
         from shaderlang.diagnostics import CompileError
 
-        if not isinstance(error, CompileError):
+        if isinstance(error, CompileError):
+            return _report(error.diagnostics, arguments), None
+        if not arguments.watch or isinstance(error, UsageError):
             raise
-        return _report(error.diagnostics, arguments), None
+        # The next edit may well get past it.
+        builder.forget()
+        return complain(f"a fault of the compiler ({type(error).__name__}); please report it"), None
     return _report(made.warnings, arguments), made
 
 

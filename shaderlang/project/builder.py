@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -78,11 +79,18 @@ def build(
 
     if jobs is not None and jobs < 1:
         raise ValueError(f"`jobs` is at least 1, not {jobs!r}")
+    _refuse_in_starting_worker()
     jobs = jobs or (None if executor else 1)
     folder = None if out is None else os.fspath(out)
-    return Builder(
-        Request(os.fspath(path), folder, option_texts(options), debug, cache, jobs, executor, progress)
-    ).run()
+    request = Request(os.fspath(path), folder, option_texts(options), debug, cache, jobs, executor, progress)
+    return Builder(request).run()
+
+
+def _refuse_in_starting_worker() -> None:
+    """A spawned worker runs the main script again. If that built, it would wait for the lock of its own parent."""
+    processes = sys.modules.get("multiprocessing")
+    if processes and getattr(processes.current_process(), "_inheriting", False):
+        raise RuntimeError('a script that builds with processes must do so under `if __name__ == "__main__":`')
 
 
 class Builder:
@@ -96,6 +104,9 @@ class Builder:
         self.project: Project | None = None
         self.shaders: list[Shader] = []
         self.layout = Layout()
+
+    def forget(self) -> None:
+        self._driver = None
 
     def run(self) -> Build:
         self.project, self.shaders, self.layout = None, [], Layout()
@@ -132,10 +143,8 @@ class Builder:
             compilation = Compilation(self._driver, project, cache, missing)
         for shader in self.shaders:
             cache.remember(shader.request, shader.key, shader.inputs)
-        declared = {
-            shader: shader.compiled.declared if shader.compiled else compilation and compilation.declared(shader)
-            for shader in self.shaders
-        }
+        declared = compilation.declared_options() if compilation else {}
+        declared |= {shader: shader.compiled.declared for shader in self.shaders if shader.compiled}
         _check_options(project, declared, request.options)
         if compilation:
             compilation.run(request)
@@ -173,7 +182,7 @@ def _check_sources(project: Project, shaders: list[Shader]) -> None:
     for table in project.shaders:
         if table.key not in matched:
             from shaderlang.diagnostics.wording import nearest
-            from shaderlang.project.sources import list_sources
+            from shaderlang.files import list_sources
 
             beside = list_sources(project.path(os.path.dirname(table.source)), False)
             guess = not is_pattern(table.source) and nearest(table.source, map(project.relative, beside))

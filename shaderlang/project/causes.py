@@ -57,7 +57,7 @@ def _describe(chosen: int, total: int, with_value: dict[str, dict[str, int]]) ->
     everything = (1 << total) - 1
     if chosen == everything:
         return None
-    conditions = []
+    conditions: list[str] = []
     left = chosen
     while left and len(conditions) < _MOST_CONDITIONS:
         condition, covered = _widest_condition(left & -left, chosen, everything, with_value)

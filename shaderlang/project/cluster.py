@@ -35,7 +35,7 @@ class Cluster(Executor):
         future: Future[Any] = Future()
         future.set_running_or_notify_cancel()
         # Bound, so that Dask does not look for keys and tasks among the arguments.
-        call = partial(function, *arguments, **keywords)
+        call = partial(_plainly, function, *arguments, **keywords)
         self._pending[future] = self._client.submit(call, pure=False)
         return future
 
@@ -58,6 +58,15 @@ class Cluster(Executor):
                 while self._pending:
                     self._pending.popitem()[0].set_exception(OSError(errno.EIO, message))
                 manned = time.monotonic()
+
+
+def _plainly(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    """Dask never answers for a job whose traceback is too deep for it to send."""
+    try:
+        return function(*arguments, **keywords)
+    except Exception as error:
+        message = f"{type(error).__name__} on a worker: {error}"
+    raise RuntimeError(message)
 
 
 @contextmanager

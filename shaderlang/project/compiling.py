@@ -40,11 +40,12 @@ class Compilation:
             if not shader.compiled:
                 self._units[shader] = unit
 
-    def declared(self, shader: Shader) -> list[str] | None:
-        """The options of a shader that is still to be compiled; `None` if errors may hide some."""
-        unit = self._units[shader]
-        is_whole = planning.is_sound(unit) and not planning.has_failed_import(unit)
-        return list(declared_options(unit.root)) if is_whole else None
+    def declared_options(self) -> dict[Shader, list[str] | None]:
+        """Those of each shader that is still to be compiled; `None` if errors may hide some."""
+        return {
+            shader: list(declared_options(unit.root)) if planning.is_whole(unit) else None
+            for shader, unit in self._units.items()
+        }
 
     def run(self, request: Request) -> None:
         """Give every shader its result, and the cache those that have no errors."""

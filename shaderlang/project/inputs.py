@@ -9,8 +9,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from shaderlang import bundled
+from shaderlang.files import list_sources, read_file
 from shaderlang.project.config import Project
-from shaderlang.project.sources import list_sources, read_file
 from shaderlang.version import __version__
 
 

@@ -102,7 +102,9 @@ def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, bytes
         _remove(start, set(new_files) - earlier)
         raise
     removed = _remove(start, stale)
-    os.unlink(start + _JOURNAL)
+    # What could not be removed, as on Windows while the host has it open, is for the next build to try again.
+    if not any(os.path.isfile(start + name) for name in stale):
+        os.unlink(start + _JOURNAL)
     return [*new_files, *new_indexes], removed
 
 

@@ -6,6 +6,7 @@ import math
 from collections.abc import Collection, Mapping
 from itertools import product
 
+from shaderlang.check.modules import Module
 from shaderlang.check.program import declared_options
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import CompileError
@@ -31,9 +32,10 @@ def plan(
 ) -> Task:
     recipe, declared = table.recipe, declared_options(unit.root)
     fixed = {name: text for name, text in {**option_texts(recipe.options), **overrides}.items() if name in declared}
+    variants: list[dict[str, str]]
     if _is_only_a_module(table, unit):
         variants = []
-    elif not is_sound(unit):
+    elif any(module.file.errors for module in unit.load.modules):
         variants = [{}]  # Its options may be among what is lost, and one variant is enough to say what is wrong.
     else:
         axes = _axes(driver, table, unit, declared, fixed)
@@ -47,9 +49,11 @@ def plan(
     return Task(recipe.targets, recipe.link, Settings(debug, **recipe.settings), fixed, variants)
 
 
-def is_sound(unit: Unit) -> bool:
-    """Whether all of it could be parsed."""
-    return not any(module.file.errors for module in unit.load.modules)
+def is_whole(unit: Unit) -> bool:
+    """Whether all of it could be found and parsed, so that its options are known."""
+    modules = unit.load.modules
+    imports = [each for module in modules for each in module.imports.values()]
+    return not any(module.file.errors for module in modules) and all(isinstance(each, Module) for each in imports)
 
 
 def _is_only_a_module(table: ShaderTable, unit: Unit) -> bool:
@@ -90,13 +94,11 @@ def _permitted(
         try:
             kept += [each] if driver.permits(unit, fixed | each, where) else []
         except CompileError as error:
-            if not has_failed_import(unit) and (own := [d for d in error.diagnostics if d.path not in unit.paths]):
-                message = f"in `where`, for `{unit.root.file.source.path}`: {own[0].message}"
-                raise project.document.mistake((*table.key, "where"), message, own[0].help) from None
-            kept.append(each)  # The fault is in the shader or in a value, and compiling reports it.
+            own = [found for found in error.diagnostics if found.path not in unit.paths]
+            if not own:
+                raise
+            if not is_whole(unit) and not driver.analyse(unit, fixed | each).program:
+                return [each]  # An import that would declare the option is lost, as compiling will say.
+            message = f"in `where`, for `{unit.root.file.source.path}`: {own[0].message}"
+            raise project.document.mistake((*table.key, "where"), message, own[0].help) from None
     return kept
-
-
-def has_failed_import(unit: Unit) -> bool:
-    modules = unit.load.modules
-    return any(each not in modules for module in modules for each in module.imports.values())
