@@ -1,0 +1,118 @@
+"""Shorthand for the pieces of tree that passes make."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from shaderlang.ir import tree
+from shaderlang.ir.tree import Body, Constant, Operation, Place, Statement, Step, Value, Variable
+from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Data, Matrix, Type, Vector, vector
+from shaderlang.source import Source, Span
+
+#: Generated code never causes an error, so it needs no place in a file.
+NOWHERE = Span(Source("", ""), 0, 0)
+
+
+def local(name: str, type: Type) -> Place:
+    return tree.whole(Variable(name, type, NOWHERE))
+
+
+def declare(variable: Place, value: Value | None = None) -> tree.Declare:
+    """Without a value, the variable starts undefined."""
+    return tree.Declare(NOWHERE, variable.root, value or Constant(variable.type, None))
+
+
+def is_undefined(value: Value) -> bool:
+    return isinstance(value, Constant) and value.data is None
+
+
+def assign(place: Value, value: Value) -> tree.Assign:
+    assert isinstance(place, Place)
+    return tree.Assign(NOWHERE, place, value)
+
+
+def returning(value: Value | None) -> tree.Return:
+    return tree.Return(NOWHERE, value)
+
+
+def when(condition: Value, body: Body) -> tree.If:
+    return tree.If(NOWHERE, [(condition, body)], ())
+
+
+def apply(name: str, *arguments: Value, type: Type | None = None) -> Operation:
+    """An operation, by default of the type of its first argument."""
+    return Operation(type or arguments[0].type, name, arguments, NOWHERE)
+
+
+def filled(type: Type, number: Data) -> Constant:
+    return Constant(type, (number,) * type.size if type.size > 1 else number)
+
+
+def converted(type: Type, value: Value) -> Value:
+    if value.type is type:
+        return value
+    if isinstance(value, Constant):
+        from shaderlang.ir import evaluator
+
+        return Constant(type, evaluator.converted(type, value.data))
+    return tree.Convert(type, value)
+
+
+def part(base: Value, step: Step | int) -> Value:
+    """A field, element or column."""
+    if isinstance(base, Constant) and isinstance(step, int) and isinstance(base.type, (Array, Matrix, Vector)):
+        return Constant(base.type.element, base.data[step])
+    return tree.part(base, Constant(I32, step) if isinstance(step, int) else step, NOWHERE)
+
+
+def components(base: Value, indices: Sequence[int]) -> Value:
+    """Some components of a scalar or vector, none twice."""
+    assert base.type.scalar
+    type = vector(base.type.scalar, len(indices))
+    if list(indices) == list(range(base.type.size)):
+        return base
+    if isinstance(base, Constant):
+        picked = tuple([base.data[index] for index in indices])
+        return Constant(type, picked if len(picked) > 1 else picked[0])
+    if isinstance(base, Place):
+        picked = tuple([base.swizzle[index] if base.swizzle else index for index in indices])
+        return Place(type, base.root, base.path, picked, base.span)
+    return tree.Swizzle(type, base, tuple(indices))
+
+
+def resized(value: Value, size: int, filling: Sequence[int] = (0, 0, 0, 0)) -> Value:
+    """A scalar or vector cut to a size, or brought up to it from the filling."""
+    scalar = value.type.scalar
+    assert scalar
+    if size <= value.type.size:
+        return components(value, range(size))
+    rest = [Constant(scalar, type(scalar.zero)(number)) for number in filling[value.type.size : size]]
+    return tree.Construct(vector(scalar, size), [value, *rest])
+
+
+def counting(length: int, step: Callable[[Place], Statement]) -> tree.Block:
+    """A loop that runs a statement for each index below a length."""
+    index = local("i", I32)
+    condition = apply("<", index, Constant(I32, length), type=BOOL)
+    loop = tree.Loop(NOWHERE, condition, [step(index)], assign(index, apply("+", index, Constant(I32, 1))))
+    return tree.Block(NOWHERE, [declare(index, Constant(I32, 0)), loop])
+
+
+def is_trivial(value: Value) -> bool:
+    """Whether it can be written several times, at no cost and to no effect."""
+    if isinstance(value, Place):
+        return all(is_trivial(step) for step in value.path if isinstance(step, Value))
+    return isinstance(value, Constant)
+
+
+def type_word(type: Type) -> str:
+    """A type as part of a name: `vec3`, `ivec2`, `array_f32_4`."""
+    if isinstance(type, (Vector, Matrix)):
+        shape = type.name.partition("[")[0]
+        return {F32: shape, I32: f"i{shape}", U32: f"u{shape}", BOOL: f"b{shape}"}.get(
+            type.scalar, f"{shape}_{type.scalar}"
+        )
+    if isinstance(type, Array):
+        return f"array_{type_word(type.element)}_{type.length}"
+    return "_".join(re.findall(r"\w+", type.name))

@@ -1,0 +1,1 @@
+"""GLSL for OpenGL, and GLSL ES for OpenGL ES and WebGL 2."""

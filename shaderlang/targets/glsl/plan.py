@@ -1,0 +1,104 @@
+"""The names and slots of OpenGL, and the version that each stage is written in."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from shaderlang.ir.tree import Variable
+from shaderlang.ir.types import Image, innermost
+from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
+from shaderlang.passes.ports import leaves
+from shaderlang.passes.samplers import pairings
+from shaderlang.targets import Naming, Slot
+from shaderlang.targets.glsl.tables import RESERVED, SINCE, VARYING_LOCATIONS, Version
+from shaderlang.targets.text.features import used_features
+from shaderlang.targets.text.namer import Namer
+from shaderlang.targets.text.plan import Plan, in_set_zero
+
+_DEFAULT_VERSION, _LEAST_ES, _USUAL_ES = 450, 300, 310
+#: Names that stages without locations meet by.
+_VARYING = "varying_"
+
+
+class GlslPlan(Plan):
+    def __init__(self, program: Program, is_es: bool, version: int | None) -> None:
+        super().__init__(program, RESERVED)
+        self._is_es = is_es
+        self._version = version
+        self._needs: dict[EntryPoint, int] = {}
+        self.entry_names = dict.fromkeys(program.entry_points, "main")
+        self.block_names = {each: self.namer.claim(f"{each.name}_block") for each in program.resources if each.layout}
+        self.combined = pairings({function: None for entry in program.entry_points for function in entry.functions})
+        #: The first use of an image has its name and slot.
+        self.originals: dict[Variable, Variable] = {}
+        for image, uses in self.combined.items():
+            for index, (use, variable) in enumerate(uses.items()):
+                if index:
+                    variable.name += f"_{use.sampler.name if use.sampler else 'raw'}"
+                    self.add(Resource(variable, None, None))
+                else:
+                    self.originals[variable] = image
+        self.number(_table, in_set_zero)
+        ports = [port for entry in program.entry_points for port in [*entry.interface.inputs, *entry.interface.outputs]]
+        locations = {at for port in ports if not port.builtin for *_, at in leaves(port)}
+        self._varyings = {at: self.namer.claim(f"{_VARYING}{at}") for at in sorted(locations)}
+
+    def version(self, entry: EntryPoint) -> Version:
+        if self._version or not self._is_es:
+            return Version(self._version or _DEFAULT_VERSION, self._is_es)
+        # OpenGL ES only links stages of one version.
+        linked = [each for each in self.program.entry_points if "comp" not in (each.stage, entry.stage)]
+        return Version(max([self._least_es(each) for each in [entry, *linked]]), True)
+
+    def _least_es(self, entry: EntryPoint) -> int:
+        if entry not in self._needs:
+            versions = [SINCE[each][1] or 0 for each in used_features(self.program, entry) if each in SINCE]
+            self._needs[entry] = min(max([_LEAST_ES, *versions]), _USUAL_ES)
+        return self._needs[entry]
+
+    def locates_varyings(self, entry: EntryPoint) -> bool:
+        """Otherwise stages meet by name, which cannot serve a stage that has both inputs and outputs between stages."""
+        has_middle = any(each.stage not in ("vert", "frag", "comp") for each in self.program.entry_points)
+        version = self.version(entry)
+        return version.has(VARYING_LOCATIONS) or (has_middle and not version.is_es)
+
+    def port_names(self, entry: EntryPoint) -> dict[tuple[StageVariable, int], str]:
+        """By input or output, and location."""
+        namer, names = Namer(RESERVED, self.namer.visible), {}
+        for side, ports, end in [("in", entry.interface.inputs, "vert"), ("out", entry.interface.outputs, "frag")]:
+            meets_by_name = entry.stage != end and not self.locates_varyings(entry)
+            for port in ports:
+                for name, _, _, location in () if port.builtin else leaves(port):
+                    names[port, location] = self._varyings[location] if meets_by_name else namer.claim(f"{side}_{name}")
+        return names
+
+    def more(self, variable: Variable) -> Mapping[str, object]:
+        uses = self.combined.get(variable, {})
+        if len(uses) < 2 and not any(use.sampler or use.is_raw for use in uses):
+            return {}
+        units = []
+        for use, combined in uses.items():
+            own = self.originals.get(combined, combined)
+            unit: dict[str, object] = {"name": self.names[own], "slot": self.slots[own], "compares": not use.is_raw}
+            unit["compares"] &= innermost(variable.type).is_depth  # type: ignore[attr-defined,operator]
+            unit |= {"sampler": use.sampler.name} if use.sampler else {}
+            units.append(unit | ({} if use.sampler_index is None else {"sampler_index": use.sampler_index}))
+        return {"texture_units": units}
+
+    def naming(self) -> Naming:
+        resources = dict(super().naming().resources)
+        resources |= {each: Slot(name, self.slots[each]) for each, name in self.block_names.items()}
+        ports = {
+            port: name
+            for entry in self.program.entry_points
+            for (port, location), name in self.port_names(entry).items()
+            if location == port.location
+        }
+        return Naming(self.entry_names, resources, ports)
+
+
+def _table(resource: Resource) -> str | None:
+    variable, image = resource.variable, innermost(resource.variable.type)
+    if isinstance(image, Image):
+        return "image unit" if image.kind == "texture" else "texture unit"
+    return variable.layout and ("storage block" if variable.space == "storage" else "uniform block")

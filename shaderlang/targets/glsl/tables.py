@@ -1,0 +1,199 @@
+"""What each version of GLSL has, and what it calls things."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from shaderlang.targets.text.namer import reserved
+
+#: The first version of GLSL and of GLSL ES that has something; `None` if none has.
+Since = tuple[int | None, int | None]
+
+
+class Version(NamedTuple):
+    number: int
+    is_es: bool
+
+    def has(self, since: Since) -> bool:
+        first = since[self.is_es]
+        return first is not None and self.number >= first
+
+    def __str__(self) -> str:
+        return f"GLSL {'ES ' * self.is_es}{self.number}"
+
+
+#: By the keys of `FEATURES`. Every version has the rest.
+SINCE: dict[str, Since] = {
+    "comp": (430, 310),
+    "tessellation": (400, 320),
+    "geom": (330, 320),
+    "geometry invocations": (400, 320),
+    "f16": (None, None),
+    "f64": (400, None),
+    "f64 functions": (400, None),
+    "f64 ports": (400, None),
+    "f64 attributes": (410, None),
+    "nested arrays": (430, 310),
+    "storage": (430, 310),
+    "vertex writes": (420, 310),
+    "texture": (420, 310),
+    "formatless read": (None, None),
+    "formatless write": (420, None),
+    "wide read-write": (420, None),
+    "rare formats": (420, None),
+    "cube texture": (420, 310),
+    **dict.fromkeys(["1D", "1D array", "1D depth", "1D levels", "no_perspective", "dual source"], (330, None)),
+    **dict.fromkeys(["clip_distance", "clip input"], (330, None)),
+    "cube array": (400, 320),
+    "multisampled": (330, 310),
+    "image index": (400, 320),
+    **dict.fromkeys(["sampler index", "non_uniform", "bindless", "cube array level"], (None, None)),
+    "image.Gather": (400, 310),
+    "image.Levels": (430, None),
+    "array compare offset": (430, None),
+    "derivative control": (450, None),
+    "interpolate_at": (400, 320),
+    "subgroups": (430, 310),
+    "sample": (400, 320),
+    "early_fragment_tests": (420, 310),
+    **dict.fromkeys(["base_vertex", "base_instance", "draw_index"], (460, None)),
+    "view_index": (None, None),
+    "layer": (330, 320),
+    "early layer": (410, None),
+    "layer input": (430, 320),
+    "primitive_index": (330, 320),
+    **dict.fromkeys(["sample_index", "sample_mask"], (400, 320)),
+    "workgroup_count": (430, 310),
+    **dict.fromkeys(["lone control", "control writes"], (400, 320)),
+}
+
+#: Before these, polyfills stand in.
+OPERATIONS_SINCE: dict[str, Since] = {
+    "fma": (400, 320),
+    **dict.fromkeys("ldexp count_ones reverse_bits first_leading_bit first_trailing_bit".split(), (400, 310)),
+    **dict.fromkeys("extract_bits insert_bits".split(), (400, 310)),
+    **dict.fromkeys("pack_unorm4x8 pack_snorm4x8 unpack_unorm4x8 unpack_snorm4x8".split(), (400, 310)),
+    **dict.fromkeys("pack_unorm2x16 unpack_unorm2x16".split(), (400, 300)),
+    **dict.fromkeys("pack_snorm2x16 unpack_snorm2x16 pack_half2x16 unpack_half2x16".split(), (420, 300)),
+    **dict.fromkeys("nmin nmax nclamp".split(), (None, None)),
+}
+INTEGER_MIX: Since = (450, 310)
+BINDINGS: Since = (420, 310)
+VARYING_LOCATIONS: Since = (410, 310)
+DEPTH_HINTS: Since = (420, None)
+
+INTRINSICS = {
+    "atan2": "atan",
+    "deg2rad": "radians",
+    "rad2deg": "degrees",
+    "rsqrt": "inversesqrt",
+    "round": "roundEven",
+    "roundeven": "roundEven",
+    "lerp": "mix",
+    "select components": "mix({2}, {1}, {0})",
+    "diagonal": "{T}({0})",
+    "resize": "{T}({0})",
+    "reverse_bits": "bitfieldReverse",
+    "extract_bits": "bitfieldExtract",
+    "insert_bits": "bitfieldInsert",
+    **{
+        f"{verb}_{format}": verb + format.capitalize()
+        for verb in ("pack", "unpack")
+        for format in "unorm4x8 snorm4x8 unorm2x16 snorm2x16 half2x16 double2x32".split()
+    },
+    **{
+        name + suffix: function + suffix.capitalize()
+        for name, function in [("ddx", "dFdx"), ("ddy", "dFdy"), ("fwidth", "fwidth")]
+        for suffix in ("", "coarse", "fine")
+    },
+    "interpolate_at_centroid": "interpolateAtCentroid",
+    "interpolate_at_sample": "interpolateAtSample({0}, int({1}))",
+    "interpolate_at_offset": "interpolateAtOffset",
+    **{
+        f"subgroup_{name}": "subgroup" + name.title().replace("_", "")
+        for name in "add mul min max inclusive_add exclusive_add all any ballot elect broadcast broadcast_first "
+        "shuffle".split()
+    },
+    "array.Size": "uint({0:p}.length())",
+}
+#: These give `int`s, whatever they are given.
+BIT_QUERIES = {"count_ones": "bitCount", "first_leading_bit": "findMSB", "first_trailing_bit": "findLSB"}
+VECTOR_FUNCTIONS = {
+    "==": "equal",
+    "!=": "notEqual",
+    "<": "lessThan",
+    "<=": "lessThanEqual",
+    ">": "greaterThan",
+    ">=": "greaterThanEqual",
+    "not": "not",
+}
+#: The arguments that may be scalars beside a vector, all or none of them.
+SCALAR_ARGUMENTS = {"min": [1], "max": [1], "clamp": [1, 2], "lerp": [2], "step": [0], "smoothstep": [0, 1]}
+
+SUBGROUP_EXTENSIONS = {
+    "basic": "elect",
+    "vote": "all any",
+    "arithmetic": "add mul min max inclusive_add exclusive_add",
+    "ballot": "ballot broadcast broadcast_first",
+    "shuffle": "shuffle",
+}
+
+BUILTINS = {
+    "vertex_index": "gl_VertexID",
+    "instance_index": "gl_InstanceID",
+    "base_vertex": "gl_BaseVertex",
+    "base_instance": "gl_BaseInstance",
+    "draw_index": "gl_DrawID",
+    "position": "gl_Position",
+    "point_size": "gl_PointSize",
+    "clip_distance": "gl_ClipDistance",
+    "layer": "gl_Layer",
+    "primitive_index": "gl_PrimitiveID",
+    "invocation_index": "gl_InvocationID",
+    "tess_level_outer": "gl_TessLevelOuter",
+    "tess_level_inner": "gl_TessLevelInner",
+    "tess_coord": "gl_TessCoord",
+    "frag_coord": "gl_FragCoord",
+    "front_facing": "gl_FrontFacing",
+    "point_coord": "gl_PointCoord",
+    "sample_index": "gl_SampleID",
+    "sample_mask": "gl_SampleMask[0]",
+    "frag_depth": "gl_FragDepth",
+    "global_invocation_indices": "gl_GlobalInvocationID",
+    "local_invocation_indices": "gl_LocalInvocationID",
+    "local_invocation_index": "gl_LocalInvocationIndex",
+    "workgroup_indices": "gl_WorkGroupID",
+    "workgroup_count": "gl_NumWorkGroups",
+    "subgroup_size": "gl_SubgroupSize",
+    "subgroup_invocation_index": "gl_SubgroupInvocationID",
+}
+#: Those that have another name as inputs, by builtin and stage.
+INPUT_BUILTINS = {("primitive_index", "geom"): "gl_PrimitiveIDIn", ("sample_mask", "frag"): "gl_SampleMaskIn[0]"}
+
+RESERVED = reserved(
+    keywords="""
+    active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue default
+    demote discard do double else enum extern external false filter fixed flat float for goto half highp if in inline
+    inout input int interface invariant layout length long lowp main mediump namespace noinline noperspective
+    nonuniformEXT out output packed partition patch precise precision public readonly resource restrict return
+    row_major sample sampler samplerShadow shared short sizeof smooth static struct subroutine superp switch template
+    this true typedef uint uniform union unsigned using varying void volatile while writeonly defined VULKAN
+    devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent nonprivate
+    """,
+    predeclared="""
+    abs acos acosh all any asin asinh atan atanh barrier bitCount bitfieldExtract bitfieldInsert bitfieldReverse ceil
+    clamp cos cosh cross degrees determinant distance dot EmitVertex EmitStreamVertex EndPrimitive EndStreamPrimitive
+    equal exp exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor fma fract frexp ftransform
+    greaterThan greaterThanEqual groupMemoryBarrier imulExtended intBitsToFloat inverse inversesqrt isinf isnan ldexp
+    lessThan lessThanEqual log log2 matrixCompMult max min mix mod modf noise1 noise2 noise3 noise4 normalize not
+    notEqual outerProduct pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt step tan tanh
+    transpose trunc uaddCarry uintBitsToFloat umulExtended usubBorrow anyInvocation allInvocations allInvocationsEqual
+    """,
+    types=r"(|[biudhf]|[iuf]\d+)(vec[234]|mat[234](x[234])?)|(u?int|float)\d+_t"
+    r"|(|[iu]|f16|[iu]64)(sampler|image|texture|shadow)([123]D|Cube|Buffer|External)[A-Za-z0-9]*|[iu]?subpassInput(MS)?"
+    r"|(texture|texelFetch)(Size|QueryLod|QueryLevels|Samples|Gather|Proj|Lod|Grad|Offsets?)*"
+    r"|image(Size|Samples|Load|Store|Atomic[A-Za-z]+)|atomic(Add|Min|Max|And|Or|Xor|Exchange|CompSwap|Load|Store)"
+    r"|(un)?pack(Unorm|Snorm|Half|Double)\dx\d+|(dFdx|dFdy|fwidth)(Fine|Coarse)?"
+    r"|(memoryBarrier|interpolateAt|atomicCounter|subgroup(?=[A-Z]))[A-Za-z]*",
+    prefixes="gl_ GL_ webgl_ SL_CONSTANT_",
+)

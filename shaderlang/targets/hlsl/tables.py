@@ -1,0 +1,124 @@
+"""What HLSL lacks, and what it calls things."""
+
+from shaderlang.targets.text.namer import reserved
+
+#: Keys of `FEATURES`.
+LACKS = (
+    *("lone control", "control writes", "f64 functions", "f64 ports", "f64 attributes", "primitive"),
+    *("cube texture", "integer sampling", "base_vertex", "base_instance", "draw_index"),
+    *("point_size", "point_coord", "workgroup_count"),
+)
+POLYFILLED = (
+    *"asinh acosh atanh inverse nmin nmax nclamp ldexp extract_bits insert_bits".split(),
+    *[f"{verb}_{format}" for verb in ("pack", "unpack") for format in "unorm4x8 snorm4x8 unorm2x16 snorm2x16".split()],
+)
+#: For signed integers these have polyfills, as compilers disagree on their results' types.
+UNSIGNED_ONLY = ("count_ones", "reverse_bits", "first_leading_bit", "first_trailing_bit")
+
+INTRINSICS = {
+    "deg2rad": "radians",
+    "rad2deg": "degrees",
+    "fract": "frac",
+    "roundeven": "round",
+    "fma": "mad",
+    "sign": "{T}(sign({0}))",
+    # HLSL sees the columns of a matrix as its rows.
+    "product": "mul({1}, {0})",
+    "count_ones": "countbits",
+    "reverse_bits": "reversebits",
+    "first_leading_bit": "firstbithigh",
+    "first_trailing_bit": "firstbitlow",
+    "pack_half2x16": "(f32tof16({0:p}.x) | f32tof16({0:p}.y) << 16)",
+    "unpack_half2x16": "f16tof32(uint2({0:u} & 0xFFFFu, {0:u} >> 16))",
+    "pack_double2x32": "asdouble({0:p}.x, {0:p}.y)",
+    **{name + suffix: f"{name}_{suffix}" for name in ("ddx", "ddy") for suffix in ("coarse", "fine")},
+    **{f"fwidth{suffix}": f"(abs(ddx_{suffix}({{0}})) + abs(ddy_{suffix}({{0}})))" for suffix in ("coarse", "fine")},
+    "interpolate_at_centroid": "EvaluateAttributeCentroid",
+    "interpolate_at_sample": "EvaluateAttributeAtSample",
+    "interpolate_at_offset": "EvaluateAttributeSnapped({0}, int2(floor({1:u} * 16.0f)))",
+    "subgroup_add": "WaveActiveSum",
+    "subgroup_mul": "WaveActiveProduct",
+    "subgroup_min": "WaveActiveMin",
+    "subgroup_max": "WaveActiveMax",
+    "subgroup_inclusive_add": "(WavePrefixSum({0}) + {0:u})",
+    "subgroup_exclusive_add": "WavePrefixSum",
+    "subgroup_all": "WaveActiveAllTrue",
+    "subgroup_any": "WaveActiveAnyTrue",
+    "subgroup_ballot": "WaveActiveBallot",
+    "subgroup_elect": "WaveIsFirstLane",
+    "subgroup_broadcast": "WaveReadLaneAt",
+    "subgroup_shuffle": "WaveReadLaneAt",
+    "subgroup_broadcast_first": "WaveReadLaneFirst",
+    "workgroup_barrier": "GroupMemoryBarrierWithGroupSync",
+    "storage_barrier": "DeviceMemoryBarrierWithGroupSync",
+    "non_uniform": "NonUniformResourceIndex",
+    "stream.Emit": "{0}.Append({1})",
+    "stream.EndPrimitive": "{0}.RestartStrip()",
+}
+
+SEMANTICS = {
+    "vertex_index": "SV_VertexID",
+    "instance_index": "SV_InstanceID",
+    "position": "SV_Position",
+    "frag_coord": "SV_Position",
+    "clip_distance": "SV_ClipDistance",
+    "layer": "SV_RenderTargetArrayIndex",
+    "view_index": "SV_ViewID",
+    "primitive_index": "SV_PrimitiveID",
+    "invocation_index": "SV_OutputControlPointID",
+    "tess_level_outer": "SV_TessFactor",
+    "tess_level_inner": "SV_InsideTessFactor",
+    "tess_coord": "SV_DomainLocation",
+    "front_facing": "SV_IsFrontFace",
+    "sample_index": "SV_SampleIndex",
+    "sample_mask": "SV_Coverage",
+    "frag_depth": "SV_Depth",
+    "global_invocation_indices": "SV_DispatchThreadID",
+    "local_invocation_indices": "SV_GroupThreadID",
+    "local_invocation_index": "SV_GroupIndex",
+    "workgroup_indices": "SV_GroupID",
+}
+#: Builtins that are functions there.
+QUERIES = {"subgroup_size": "WaveGetLaneCount()", "subgroup_invocation_index": "WaveGetLaneIndex()"}
+DEPTH_SEMANTICS = {"greater": "SV_DepthGreaterEqual", "less": "SV_DepthLessEqual"}
+#: The word for each domain, and how many outer and inner levels it has.
+DOMAINS = {"triangles": ("tri", 3, 1), "quads": ("quad", 4, 2), "isolines": ("isoline", 2, 0)}
+PARTITIONINGS = {"equal": "integer"}
+PRIMITIVES = {
+    "points": "point",
+    "lines": "line",
+    "lines_adjacency": "lineadj",
+    "triangles": "triangle",
+    "triangles_adjacency": "triangleadj",
+}
+STREAMS = {"points": "PointStream", "line_strip": "LineStream", "triangle_strip": "TriangleStream"}
+
+RESERVED = reserved(
+    keywords="""
+    AppendStructuredBuffer asm asm_fragment auto BlendState break Buffer ByteAddressBuffer case catch cbuffer center
+    centroid char class column_major compile compile_fragment CompileShader ComputeShader const const_cast
+    ConstantBuffer ConsumeStructuredBuffer continue default defined delete DepthStencilState DepthStencilView discard do
+    DomainShader dynamic_cast else enum explicit export extern false for friend fxgroup GeometryShader globallycoherent
+    goto groupshared HullShader Hullshader if in indices inline inout InputPatch interface line lineadj linear
+    LineStream long matrix mutable namespace new nointerpolation noperspective NULL operator out OutputPatch packoffset
+    pass Pass payload pixelfragment PixelShader pixelshader point PointStream precise primitives private protected
+    public RasterizerState register reinterpret_cast RenderTargetView return row_major RWBuffer RWByteAddressBuffer
+    RWStructuredBuffer sample sampler sampler_state SamplerComparisonState SamplerState shared short signed sizeof
+    snorm stateblock stateblock_state static static_cast string struct StructuredBuffer switch tbuffer technique
+    Technique technique10 technique11 template texture Texture TextureBuffer this This throw triangle triangleadj
+    TriangleStream true try typedef typename uniform union unorm unsigned using vector vertexfragment VertexShader
+    vertexshader vertices virtual void volatile while decl Decl Asm layout let var get set
+    """,
+    predeclared="""
+    abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan atan2 ceil clamp clip
+    cos cosh countbits cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant distance dot dst errorf
+    exp exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth isfinite isinf
+    isnan ldexp length lerp lit log log10 log2 mad max min modf msad4 mul noise NonUniformResourceIndex normalize or pow
+    printf radians rcp reflect refract reversebits round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step
+    tan tanh transpose trunc RayDesc RayQuery RaytracingAccelerationStructure vk dx hlsl
+    """,
+    types=r"(bool|u?int|dword|half|float|double|min1[026](float|u?int)|(u?int|float)(8|16|32|64)_t)([1-4](x[1-4])?)?"
+    r"|(RW|RasterizerOrdered|Feedback)?Texture([123]D|Cube)(MS)?(Array)?|(sampler|texture|tex)([123]D|CUBE|Cube)[a-z]*"
+    r"|(Wave(Active|Prefix|Read|Get|Is)|Interlocked|EvaluateAttribute|(All|Device|Group)MemoryBarrier|QuadRead)[A-Za-z]*",
+    prefixes="SV_ SL_CONSTANT_ RAY_FLAG_",
+)

@@ -1,0 +1,224 @@
+"""The half of the shared printer that spells types and values. It has C's ways, and a target overrides what differs."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from shaderlang.ir import tree
+from shaderlang.ir.tree import Constant, Operation, Place, Signature, Step, Value, Variable
+from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Data, Enum, Field, Matrix, Scalar, Struct, Type, innermost
+from shaderlang.ir.visitor import ValueVisitor
+from shaderlang.passes.building import type_word
+from shaderlang.passes.constants import parts
+from shaderlang.passes.module import Module
+from shaderlang.passes.sequence import is_logical
+from shaderlang.targets.text.namer import Namer, Reserved
+from shaderlang.targets.text.plan import Plan
+from shaderlang.targets.text.syntax import PRECEDENCE, PRIMARY, TERNARY, UNARY, Code, float_text, listed, prefixed
+
+OPERATORS = {"product": "*", "matrix*scalar": "*", "scalar*matrix": "*", "matrix/scalar": "/"}
+_PREFIXES = {"negate": "-", "~": "~", "not": "!"}
+ARITHMETIC = ("+", "-", "*", "/", "%")
+
+
+def plain(type: Type) -> Type:
+    return U32 if isinstance(type, Enum) else type
+
+
+class ExpressionPrinter(ValueVisitor[Code]):
+    reserved: ClassVar[Reserved]
+    #: For each intrinsic with another name there, that name or a template: `{0}` is an argument, `{T}` the result type.
+    intrinsics: ClassVar[Mapping[str, str]]
+    float_suffixes: ClassVar[Mapping[int, str]]
+    #: The operators that take a scalar beside a vector.
+    mixing_operators: ClassVar[Sequence[str]] = (*ARITHMETIC, "&", "|", "^")
+
+    def __init__(self, module: Module, plan: Plan) -> None:
+        self.module = module
+        self.plan = plan
+        self.namer = Namer(self.reserved, plan.namer.visible)
+        self.names: dict[Variable | Signature | Field, str] = {}
+        self._type_names: dict[Type, str] = {}
+        #: Definitions that were found to be needed along the way, each after those that it uses.
+        self.definitions: list[str] = []
+        self._members: dict[tuple[Enum, int], str] = {}
+
+    # Types
+
+    @abstractmethod
+    def builtin_type(self, type: Type) -> str:
+        """The name of anything but a struct."""
+
+    @abstractmethod
+    def struct_definition(self, struct: Struct, name: str) -> str: ...
+
+    @abstractmethod
+    def constant_definition(self, name: str, value: Constant) -> str: ...
+
+    def type(self, type: Type) -> str:
+        if type not in self._type_names:
+            if isinstance(type, Struct):
+                name = self.plan.names.get(type) or self.namer.claim(type_word(type))
+                self.name_fields(type)
+                self.definitions.append(self.struct_definition(type, name))
+            else:
+                name = self.builtin_type(plain(type))
+            self._type_names[type] = name
+        return self._type_names[type]
+
+    def name_fields(self, struct: Struct) -> None:
+        types = [self.type(innermost(field.type)) for field in struct.fields]
+        namer = Namer(self.reserved, types, names_fields=True)
+        for field in struct.fields:
+            self.names[field] = namer.claim(field.name)
+
+    def declarator(self, type: Type, name: str) -> str:
+        """A name with its type, as in C."""
+        while isinstance(type, Array):
+            type, name = type.element, f"{name}[{type.length or ''}]"
+        return f"{self.type(type)} {name}"
+
+    # Constants
+
+    def constant(self, node: Constant) -> Code:
+        type = node.type
+        if isinstance(type, Enum):
+            return self._member(type, node.data)
+        if isinstance(type, Scalar):
+            return self.number(type, node.data)
+        scalar = tree.splatted(node)
+        return self.construct(tree.Construct(type, [scalar] if scalar else parts(node)))
+
+    def _member(self, enum: Enum, number: int) -> Code:
+        member = next((name for name, value in enum.members.items() if value == number), None)
+        if member is None:
+            return self.number(U32, number)
+        if (enum, number) not in self._members:
+            name = self._members[enum, number] = self.namer.claim(f"{enum.name}_{member}")
+            self.definitions.append(self.constant_definition(name, Constant(U32, number)))
+        return Code(self._members[enum, number])
+
+    def number(self, scalar: Scalar, number: Data) -> Code:
+        if scalar is BOOL:
+            return Code("true" if number else "false")
+        if scalar.is_float and not math.isfinite(number):
+            bits = 0x7FC00000 if math.isnan(number) else 0x7F800000 if number > 0 else 0xFF800000
+            value = self.not_finite(bits)
+            return value if scalar is F32 else Code(f"{self.type(scalar)}({value})")
+        if scalar.is_float:
+            text = float_text(scalar, number) + self.float_suffixes[scalar.bits]
+        elif scalar is I32:
+            # The digits alone would not fit.
+            text = "(-2147483647 - 1)" if number == -(2**31) else str(number)
+        else:
+            text = f"{number}u" if number < 0xFFFF else f"0x{number:X}u"
+        return Code(text, UNARY if text[0] == "-" else PRIMARY)
+
+    def not_finite(self, bits: int) -> Code:
+        return self.value(Operation(F32, "bitcast", [Constant(U32, bits)], self.module.span))
+
+    # Places
+
+    def name(self, variable: Variable) -> str:
+        if variable not in self.names:
+            original = self.module.originals.get(variable, variable)
+            self.names[variable] = self.plan.names.get(original) or self.namer.claim(variable.name)
+        return self.names[variable]
+
+    def root(self, variable: Variable) -> Code:
+        return Code(self.name(variable))
+
+    def load(self, node: Place) -> Code:
+        return self.follow(self.root(node.root), node.path, node.swizzle)
+
+    def follow(self, base: Code, path: Sequence[Step], swizzle: Sequence[int] | None = None) -> Code:
+        if not path and not swizzle:
+            return base
+        steps = [f".{self.names[step]}" if isinstance(step, Field) else f"[{self.value(step)}]" for step in path]
+        letters = f".{''.join(['xyzw'[index] for index in swizzle])}" if swizzle else ""
+        return Code(f"{base:p}{''.join(steps)}{letters}")
+
+    def extract(self, node: tree.Extract) -> Code:
+        return self.follow(self.value(node.base), [node.step])
+
+    def swizzle(self, node: tree.Swizzle) -> Code:
+        return self.follow(self.value(node.base), (), node.components)
+
+    # Operations
+
+    def called(self, function: str, arguments: Sequence[Code]) -> Code:
+        return Code(f"{function}({listed(arguments)})")
+
+    def values(self, nodes: Sequence[Value]) -> list[Code]:
+        return [self.value(node) for node in nodes]
+
+    def construct(self, node: tree.Construct) -> Code:
+        # A struct without fields is given one, as few targets allow it otherwise.
+        return self.called(self.type(node.type), self.values(node.arguments or [Constant(I32, 0)]))
+
+    def convert(self, node: tree.Convert) -> Code:
+        operand = self.value(node.operand)
+        return operand if plain(node.type) is plain(node.operand.type) else self.called(self.type(node.type), [operand])
+
+    def conditional(self, node: tree.Conditional) -> Code:
+        condition = self.value(node.condition)
+        if not is_logical(node):
+            return self.choice(condition, self.value(node.then), self.value(node.otherwise))
+        if isinstance(node.otherwise, Constant) and not node.otherwise.data:
+            return self.binary("&&", condition, self.value(node.then))
+        return self.binary("||", condition, self.value(node.otherwise))
+
+    def choice(self, condition: Code, then: Code, otherwise: Code) -> Code:
+        return Code(f"{condition.at(TERNARY + 1)} ? {then.at(TERNARY + 1)} : {otherwise}", TERNARY)
+
+    def binary(self, operator: str, left: Code, right: Code) -> Code:
+        level = PRECEDENCE[operator]
+        return Code(f"{left.at(level)} {operator} {right.at(level + 1)}", level, operator)
+
+    def operands(self, node: Operation) -> tuple[Value, Value]:
+        """Of a binary operator, with a splat as its scalar where the target mixes the two."""
+        left, right = node.arguments
+        if node.name not in self.mixing_operators:
+            return left, right
+        if scalar := tree.splatted(right):
+            return left, scalar
+        return (left if node.name in ("<<", ">>") else tree.splatted(left) or left), right
+
+    def call(self, node: tree.Call) -> Code:
+        return self.called(self.names[node.callee], self.values(node.arguments))
+
+    def operation(self, node: Operation) -> Code:
+        name = node.name
+        family, dot, method = name.partition(".")
+        if dot and name not in self.intrinsics:
+            code: Code = getattr(self, f"{family}_method")(node, method)
+            return code
+        if name in self.intrinsics:
+            return self.spelled(self.intrinsics[name], node)
+        if name in _PREFIXES:
+            return prefixed(_PREFIXES[name], self.value(node.arguments[0]))
+        if name in PRECEDENCE or name in OPERATORS:
+            return self.binary(OPERATORS.get(name, name), *self.values(self.operands(node)))
+        if name == "select":
+            return self.select(node)
+        return self.called(name, self.values(node.arguments))
+
+    def spelled(self, spelling: str, node: Operation) -> Code:
+        arguments = self.values(node.arguments)
+        if "(" not in spelling and "{" not in spelling:
+            return self.called(spelling, arguments)
+        result = self.type(node.type) if "{T}" in spelling else ""
+        return Code(spelling.format(*arguments, T=result))
+
+    def select(self, node: Operation) -> Code:
+        condition, then, otherwise = node.arguments
+        if scalar := (condition if condition.type is BOOL else tree.splatted(condition)):
+            return self.choice(*self.values([scalar, then, otherwise]))
+        return self.spelled(self.intrinsics["select components"], node)
+
+
+def is_matrix(type: Type) -> bool:
+    return isinstance(innermost(type), Matrix)

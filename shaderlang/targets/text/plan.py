@@ -1,0 +1,92 @@
+"""The names and slots by which the host finds things. They are given out over a whole program, used or not."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+
+from shaderlang.ir.tree import Variable
+from shaderlang.ir.types import Array, Struct, Type
+from shaderlang.link.program import EntryPoint, Program, Resource
+from shaderlang.passes.building import type_word
+from shaderlang.passes.samplers import is_combined, sampler_of
+from shaderlang.targets import Naming, Slot
+from shaderlang.targets.text.namer import Namer, Reserved
+
+
+class Plan:
+    def __init__(self, program: Program, words: Reserved) -> None:
+        self.program = program
+        self.namer = Namer(words)
+        self.names: dict[Variable | Struct, str] = {each: self.namer.claim(each.name) for each in program.resources}
+        self.entry_names = {entry: self.namer.claim(entry.name) for entry in program.entry_points}
+        # OpenGL links the buffers of two stages only if their structs have the same names.
+        for variable in program.resources:
+            for struct in _structs(variable.type, self.names):
+                self.names[struct] = self.namer.claim(type_word(struct))
+        self.slots: dict[Variable, int] = {}
+        #: The sampler that is split off each combined one.
+        self.samplers: dict[Variable, Variable] = {}
+        #: The program's resources and those that the target adds, by set and binding. Push constants come last.
+        self.resources = sorted(program.resources.values(), key=lambda it: (it.set is None, it.set, it.binding))
+
+    def split_samplers(self) -> None:
+        for resource in list(self.resources):
+            if is_combined(resource.variable):
+                sampler = self.samplers[resource.variable] = sampler_of(resource.variable)
+                self.add(Resource(sampler, resource.set, resource.binding))
+
+    def add(self, resource: Resource) -> None:
+        self.resources.append(resource)
+        self.names[resource.variable] = self.namer.claim(resource.variable.name)
+
+    def number(self, table: Callable[[Resource], object], wish: Callable[[Resource], int | None]) -> None:
+        """Give each resource a slot in its table: the one it wishes for if that is free, else the lowest free run."""
+        tables: defaultdict[object, list[Resource]] = defaultdict(list)
+        for resource in self.resources:
+            tables[table(resource)].append(resource)
+        tables.pop(None, None)
+        for resources in tables.values():
+            runs: list[range] = []
+            # An array gives way to the single resources that follow it.
+            for each in sorted(resources, key=lambda each: (wish(each) is None, count(each.variable.type) > 1)):
+                wished, length = wish(each), count(each.variable.type)
+                starts = [*([] if wished is None else [wished]), 0, *sorted([run.stop for run in runs])]
+                start = next(at for at in starts if all(at >= run.stop or at + length <= run.start for run in runs))
+                runs.append(range(start, start + length))
+                self.slots[each.variable] = start
+
+    def more(self, variable: Variable) -> Mapping[str, object]:
+        """Further keys for the reflection of a resource."""
+        sampler = self.samplers.get(variable)
+        return {"sampler_name": self.names[sampler], "sampler_slot": self.slots[sampler]} if sampler else {}
+
+    def naming(self) -> Naming:
+        resources = {
+            each: Slot(self.names[each], self.slots.get(each), self.more(each)) for each in self.program.resources
+        }
+        return Naming(self.entry_names, resources)
+
+    def entry_name(self, entry: EntryPoint) -> str:
+        """By name and stage, since the driver may have rewritten the entry point."""
+        names = self.entry_names.items()
+        return next((name for it, name in names if (it.name, it.stage) == (entry.name, entry.stage)), entry.name)
+
+
+def in_set_zero(resource: Resource) -> int | None:
+    """The wish of a resource on a target that has no sets."""
+    return resource.binding if resource.set == 0 else None
+
+
+def count(type: Type) -> int:
+    """How many slots a resource takes."""
+    return max(type.length, 1) * count(type.element) if isinstance(type, Array) and type.is_resource else 1
+
+
+def _structs(type: Type, known: Mapping[Variable | Struct, str]) -> Iterator[Struct]:
+    if isinstance(type, Array):
+        yield from _structs(type.element, known)
+    elif isinstance(type, Struct) and type not in known:
+        yield type
+        for field in type.fields:
+            yield from _structs(field.type, known)

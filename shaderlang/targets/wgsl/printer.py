@@ -1,0 +1,245 @@
+"""Prints WGSL."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from shaderlang.ir import tree
+from shaderlang.ir.intrinsics import FRAGMENT, OPERATIONS
+from shaderlang.ir.tree import Body, Constant, Operation, Signature, Value, Variable
+from shaderlang.ir.types import (
+    BOOL,
+    COMPARISON_STATE,
+    F16,
+    VOID,
+    Array,
+    Atomic,
+    Field,
+    Image,
+    Matrix,
+    Sampler,
+    Scalar,
+    Struct,
+    Type,
+)
+from shaderlang.passes.building import is_undefined
+from shaderlang.passes.module import Module, Port, Stage
+from shaderlang.targets.text.expressions import ARITHMETIC, plain
+from shaderlang.targets.text.plan import Plan
+from shaderlang.targets.text.printer import Printer, braced
+from shaderlang.targets.text.syntax import PRECEDENCE, UNARY, Code, listed
+from shaderlang.targets.wgsl import tables
+from shaderlang.targets.wgsl.images import image_call, image_type
+
+_STAGES = {"vert": "@vertex", "frag": "@fragment", "comp": "@compute"}
+_SPACES = {"push_constant": "uniform"}
+_INTERPOLATIONS = {None: "perspective", "no_perspective": "linear", "flat": "flat"}
+_COMPARISON = PRECEDENCE["<"]
+
+
+class WgslPrinter(Printer):
+    reserved = tables.RESERVED
+    intrinsics = tables.INTRINSICS
+    float_suffixes = {16: "h", 32: ""}
+    mixing_operators = ARITHMETIC
+    forever = "loop"
+
+    def __init__(self, module: Module, plan: Plan) -> None:
+        super().__init__(module, plan)
+        self._extensions: set[str] = set()
+        self._from_bits = ""
+        self._groups = {each.variable: each.set or 0 for each in plan.resources}
+        self._is_dual_source = False
+
+    # The file
+
+    def header(self) -> list[str]:
+        lines = [f"enable {name};" for name in sorted(self._extensions)]
+        # SL, like the other targets, leaves it to the author to take derivatives only where they are defined.
+        if any(name != "discard" and OPERATIONS[name].stages is FRAGMENT for name in self.operations):
+            lines.append("diagnostic(off, derivative_uniformity);")
+        return lines
+
+    def global_declaration(self, variable: Variable) -> str | None:
+        name, space = self.name(variable), _SPACES.get(variable.space, variable.space)
+        declarator, start = self.declarator(variable.type, name), Constant(plain(variable.type), variable.initial)
+        if space == "specialization":
+            return f"@id({variable.attributes['constant_id']}) override {declarator} = {self.value(start)};"
+        if space == "private" and variable.access == "readonly":
+            return self.constant_definition(name, start)
+        if space in ("private", "workgroup"):
+            is_zero = variable.initial is None or variable.initial is variable.type.zero
+            return f"var<{space}> {declarator}{'' if is_zero else f' = {self.value(start)}'};"
+        if space == "storage":
+            space += ", read" if variable.access == "readonly" and not variable.type.has_atomics else ", read_write"
+        original = self.module.originals.get(variable, variable)
+        place = f"@group({self._groups[original]}) @binding({self.plan.slots[original]})"
+        return f"{place} {'var' if space == 'handle' else f'var<{space}>'} {declarator};"
+
+    def constant_definition(self, name: str, value: Constant) -> str:
+        return f"const {name} = {self.value(value)};"
+
+    def struct_definition(self, struct: Struct, name: str) -> str:
+        sources = [port.source for field in struct.fields if (port := self.module.ports.get(field)) and port.source]
+        self._is_dual_source = any(source.attributes.get("blend_index") for source in sources)
+        return braced(f"struct {name}", [f"{self.field(field)}," for field in struct.fields] or ["unused: i32,"], "")
+
+    def field(self, field: Field) -> str:
+        size = f"@size({field.attributes['size']}) " if "size" in field.attributes else ""
+        return size + self._port(self.module.ports.get(field)) + super().field(field)
+
+    def _port(self, port: Port | None) -> str:
+        if port is None:
+            return ""
+        written = port.source.attributes if port.source else {}
+        if port.builtin:
+            self._extensions.update(filter(None, [tables.EXTENSIONS.get(port.builtin)]))
+            self._note_subgroups(port.builtin)
+            is_invariant = "invariant" in written and not port.is_input
+            return f"@builtin({tables.BUILTINS.get(port.builtin, port.builtin)}) " + "@invariant " * is_invariant
+        text = f"@location({port.location}) "
+        if self._is_dual_source:
+            self._extensions.add("dual_source_blending")
+            text += f"@blend_src({written.get('blend_index', 0)}) "
+        kind, sampling = (port.source.interpolation, port.source.sampling) if port.source else (None, None)
+        words = [_INTERPOLATIONS[kind], *([sampling] if sampling and kind != "flat" else [])]
+        return text + (f"@interpolate({listed(words)}) " if kind or sampling else "")
+
+    def _note_subgroups(self, name: str) -> None:
+        if name.startswith("subgroup"):
+            self._extensions.add("subgroups")
+
+    # Functions
+
+    def entry_head(self, stage: Stage) -> str:
+        size = stage.entry.settings.get("workgroup")
+        attributes = _STAGES[stage.entry.stage] + (f" @workgroup_size({listed(size)})" if size else "")
+        return f"{attributes}\n{self.function_head(stage.signature)}"
+
+    def function_head(self, signature: Signature, parameters: Sequence[str] | None = None) -> str:
+        result = "" if signature.result is VOID else f" -> {self.type(signature.result)}"
+        return f"fn {self.names[signature]}({listed(map(self.parameter, signature.parameters))}){result}"
+
+    def parameter(self, variable: Variable) -> str:
+        type = self.type(variable.type) if variable.mode == "in" else f"ptr<function, {self.type(variable.type)}>"
+        return f"{self._port(self.module.ports.get(variable))}{self.name(variable)}: {type}"
+
+    # Statements
+
+    def declaration(self, variable: Variable, value: Value) -> str:
+        summary = self.current.summary
+        is_zero = isinstance(value, Constant) and value.data is value.type.zero and not value.type.scalar
+        if is_undefined(value) or is_zero:
+            return f"var {self.declarator(variable.type, self.name_local(variable))}"
+        start = self.value(value)
+        keyword = "var" if variable in summary.written or variable in summary.indexed else "let"
+        return f"{keyword} {self.name_local(variable)} = {start}"
+
+    def dropped(self, value: Value) -> str:
+        is_call = isinstance(value, tree.Call) or (isinstance(value, Operation) and value.name.startswith("atomic."))
+        return f"{'' if is_call or value.type is VOID else '_ = '}{self.value(value)}"
+
+    def case(self, labels: Sequence[Code], body: Body) -> None:
+        with self.braces(f"case {listed(labels)}:" if labels else "default:"):
+            self.body(body)
+
+    def as_statements(self, node: Operation, result: Variable | None) -> bool:
+        if node.name == "storage_barrier":
+            has_images = not self.operations.isdisjoint(["image.Read"]) and "image.Write" in self.operations
+            self.line("storageBarrier();" + "\ntextureBarrier();" * has_images)
+        elif node.name == "atomic.CompareExchange":
+            # The weak form may fail for no reason.
+            place, expected, desired = self.values(node.arguments)
+            old = result and self.name_local(result)
+            if old:
+                self.line(f"var {old}: {self.type(node.type)};")
+            with self.braces("loop"):
+                attempt = self.namer.claim_local("attempt")
+                self.line(f"let {attempt} = atomicCompareExchangeWeak(&{place}, {expected}, {desired});")
+                if old:
+                    self.line(f"{old} = {attempt}.old_value;")
+                with self.braces(f"if ({attempt}.exchanged || {attempt}.old_value != {expected})"):
+                    self.line("break;")
+        else:
+            return False
+        return True
+
+    # Types and values
+
+    def declarator(self, type: Type, name: str) -> str:
+        return f"{name}: {self.type(type)}"
+
+    def builtin_type(self, type: Type) -> str:
+        if type.scalar is F16:
+            self._extensions.add("f16")
+        if isinstance(type, Scalar):
+            return type.name
+        if isinstance(type, Array):
+            return f"array<{self.type(type.element)}{f', {type.length}' if type.length else ''}>"
+        if isinstance(type, Atomic):
+            return f"atomic<{type.element}>"
+        if isinstance(type, Image):
+            return image_type(type)
+        if isinstance(type, Sampler):
+            return "sampler_comparison" if type is COMPARISON_STATE else "sampler"
+        assert type.scalar
+        suffix = {BOOL: "<bool>", F16: "h"}.get(type.scalar, type.scalar.name[0])
+        return (f"mat{type.columns}x{type.rows}" if isinstance(type, Matrix) else f"vec{type.size}") + suffix
+
+    def constant(self, node: Constant) -> Code:
+        self.type(node.type)
+        is_zero = node.data is node.type.zero and not node.type.size
+        return Code(f"{self.type(node.type)}()") if is_zero else super().constant(node)
+
+    def not_finite(self, bits: int) -> Code:
+        if not self._from_bits:
+            self._from_bits = self.namer.claim("float_from_bits")
+            head = f"// A constant expression may not be infinite or NaN.\nfn {self._from_bits}(bits: u32) -> f32"
+            self.definitions.append(braced(head, ["return bitcast<f32>(bits);"], ""))
+        return Code(f"{self._from_bits}(0x{bits:X}u)")
+
+    def root(self, variable: Variable) -> Code:
+        return Code(self.name(variable)) if variable.mode == "in" else Code(f"*{self.name(variable)}", UNARY)
+
+    def call(self, node: tree.Call) -> Code:
+        arguments = self.values(node.arguments)
+        for index, parameter in enumerate(node.callee.parameters):
+            if parameter.mode != "in":
+                text = arguments[index].text
+                arguments[index] = Code(text[1:] if text.startswith("*") else f"&{text}", UNARY)
+        return self.called(self.names[node.callee], arguments)
+
+    def called(self, function: str, arguments: Sequence[Code]) -> Code:
+        # `f(a < b, c > d)` would read as a template.
+        last = max([index for index, each in enumerate(arguments) if ">" in each.text], default=0)
+        guarded = [Code(f"({each})") if re.search(" <<? ", each.text) and each.operator else each for each in arguments[:last]]
+        return super().called(function, [*guarded, *arguments[last:]])
+
+    def choice(self, condition: Code, then: Code, otherwise: Code) -> Code:
+        return self.called("select", [otherwise, then, condition])
+
+    def select(self, node: Operation) -> Code:
+        condition, then, otherwise = node.arguments
+        return self.choice(*self.values([tree.splatted(condition) or condition, then, otherwise]))
+
+    def binary(self, operator: str, left: Code, right: Code) -> Code:
+        """WGSL gives no order to operators whose order in C is often mistaken."""
+        if operator in ARITHMETIC:
+            return super().binary(operator, left, right)
+        least = PRECEDENCE["=="] if operator in ("&&", "||") else UNARY
+        if PRECEDENCE["=="] <= PRECEDENCE[operator] <= _COMPARISON:
+            least = PRECEDENCE["+"]
+        is_chain = left.operator == operator and operator in ("&&", "||", "&", "|", "^")
+        return Code(f"{left.text if is_chain else left.at(least)} {operator} {right.at(least)}", PRECEDENCE[operator], operator)
+
+    def operation(self, node: Operation) -> Code:
+        self._note_subgroups(node.name)
+        return super().operation(node)
+
+    def image_method(self, node: Operation, method: str) -> Code:
+        return image_call(self, node, method)
+
+    def atomic_method(self, node: Operation, method: str) -> Code:
+        place, *values = self.values(node.arguments)
+        return self.called(f"atomic{method}", [Code(f"&{place}"), *values])

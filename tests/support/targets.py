@@ -1,0 +1,152 @@
+"""Compiles a shader for a named target, and runs it on that target's judge, bound by the names and slots reported.
+
+    run(source, "wgsl", data, 16)                      # a run case's shape: input bytes to output bytes
+    shader = Shader(source, "hlsl")
+    shader.dispatch({"args": Buffer(data), "res": output})
+    frame = shader.draw({"albedo": Image(texels)})
+
+Resources are keyed by their names in SL, or by (set, binding). What a target lacks raises `CompileError`, for which
+`is_refusal` holds. MSL runs one invocation, without images, and does not draw.
+"""
+
+import attrs
+
+from shaderlang import CompileError
+from shaderlang.compiler import Driver
+from shaderlang.diagnostics import has_errors
+from shaderlang.ir.types import Image as ImageType
+from shaderlang.ir.types import innermost
+from shaderlang.targets import TARGETS, Settings
+
+from . import hlsl, metal, opengl, spirv, vulkan, webgpu
+from .vulkan import Buffer, Image, Sampler
+
+TEXT_TARGETS = ("glsl", "glsl-es", "hlsl", "msl", "wgsl")
+DRIVER = Driver()
+
+
+def is_refusal(error):
+    return all(each.code == "unsupported-by-target" for each in error.diagnostics)
+
+
+def analyse(source, options=None, path="shader.sl", link=False):
+    analysis = DRIVER.analyse(DRIVER.load(str(path), (), source), options or {}, link)
+    if has_errors(analysis.diagnostics):
+        raise CompileError(analysis.diagnostics)
+    return analysis.program
+
+
+def run(source, target, data, output_size, input_kind="storage", options=None, **settings):
+    """What one workgroup leaves in the buffer at binding 1, given the data at binding 0."""
+    output = Buffer(bytes(output_size))
+    Shader(source, target, options, **settings).dispatch({(0, 0): Buffer(data, input_kind), (0, 1): output})
+    return output.data
+
+
+class Shader:
+    """`source` is text or a linked program. `settings` are those of `Settings`."""
+
+    def __init__(self, source, target, options=None, **settings):
+        self.program = analyse(source, options) if isinstance(source, str) else source
+        self.target = target
+        self.entries = self.program.entry_points
+        # WebGPU's y points the other way.
+        self.settings = Settings(**{"flip_y": target == "wgsl", **settings})
+        self.naming = DRIVER.namings(self.program, [target], self.settings)[target]
+        self.codes = {
+            entry: DRIVER.emit(self.program, [entry] if TARGETS[target].is_per_entry else self.entries, target, self.settings)
+            for entry in self.entries
+        }
+
+    @property
+    def text(self):
+        return "\n".join(dict.fromkeys(self.codes.values()))
+
+    def validate(self):
+        if self.target in ("wgsl", "msl"):
+            (webgpu if self.target == "wgsl" else metal).validate(self.text)
+        for entry, code in self.codes.items():
+            if self.target == "hlsl":
+                hlsl.validate(code, self.naming.entry_points[entry], entry.stage)
+            elif self.target == "spv":
+                spirv.validate(code, self.settings.target_env, scalar_layout=True)
+            elif self.target.startswith("glsl"):
+                opengl.validate(code, entry.stage)
+
+    def dispatch(self, resources, groups=(1, 1, 1), **options):
+        (entry,) = [each for each in self.entries if each.stage == "comp"]
+        code, name, bound = self.codes[entry], self.naming.entry_points[entry], self._bind(resources)
+        if self.target.startswith("glsl"):
+            self.validate()
+            opengl.dispatch(code, bound, groups, **options)
+        elif self.target == "msl":
+            assert tuple(groups) == (1, 1, 1)
+            metal.dispatch(code, name, dict(bound))
+        else:
+            {"hlsl": hlsl, "wgsl": webgpu, "spv": vulkan}[self.target].dispatch(code, name, dict(bound), groups, **options)
+
+    def draw(self, resources=None, **options):
+        bound = self._bind(resources or {})
+        if self.target.startswith("glsl"):
+            self.validate()
+            return opengl.draw({entry.stage: code for entry, code in self.codes.items()}, bound, **options)
+        stages = {entry.stage: (code, self.naming.entry_points[entry]) for entry, code in self.codes.items()}
+        return {"hlsl": hlsl, "wgsl": webgpu, "spv": vulkan}[self.target].draw(stages, dict(bound), **options)
+
+    def _bind(self, resources):
+        """Pairs of a judge's key and a resource, for all that the entry points use."""
+        given = {
+            variable: resources.get(variable.name, resources.get((each.set, each.binding)))
+            for variable, each in self.program.resources.items()
+            if any(variable in entry.globals for entry in self.entries) and variable.space != "primitive"
+        }
+        bind = getattr(self, f"_bind_{self.target.removesuffix('-es')}")
+        by_name = {variable.name: resource for variable, resource in given.items()}
+        return [pair for variable, resource in given.items() for pair in bind(variable, resource, by_name)]
+
+    def _bind_spv(self, variable, resource, _):
+        each = self.program.resources[variable]
+        yield (each.set, each.binding), resource
+
+    def _bind_glsl(self, variable, resource, by_name):
+        slot = self.naming.resources[variable]
+        units = (slot.more or {}).get("texture_units")
+        if variable.layout or (isinstance(innermost(variable.type), ImageType) and not units):
+            # Where the text has slots, they are what is put to the test.
+            yield slot.slot if "binding =" in self.text else slot.name, resource
+        for unit in units or ():
+            sampler = by_name.get(unit.get("sampler"), getattr(resource, "sampler", Sampler()))
+            sampler = sampler[unit["sampler_index"]] if "sampler_index" in unit else sampler
+            sampler = sampler if unit["compares"] else attrs.evolve(sampler, compare=None)
+            yield unit["name"], _each(resource, lambda image, s=sampler: attrs.evolve(image, kind="combined", sampler=s))
+
+    def _apart(self, variable, resource, key):
+        """A resource, and the sampler that was split off it."""
+        slot = self.naming.resources[variable]
+        if "sampler_slot" not in slot.more:
+            return [(key(slot.slot, slot.more.get("register_class")), resource)]
+        return [
+            (key(slot.slot, "t"), _each(resource, lambda image: attrs.evolve(image, kind="sampled"))),
+            (key(slot.more["sampler_slot"], "s"), _each(resource, lambda image: image.sampler)),
+        ]
+
+    def _bind_hlsl(self, variable, resource, _):
+        space = self.naming.resources[variable].more["space"]
+        return self._apart(variable, resource, lambda slot, letter: f"{letter}{slot}, space{space}")
+
+    def _bind_wgsl(self, variable, resource, _):
+        return self._apart(variable, resource, lambda slot, _: (self.program.resources[variable].set or 0, slot))
+
+    def _bind_msl(self, variable, resource, by_name):
+        slot = self.naming.resources[variable]
+        yield slot.slot, resource
+        if "sizes_slot" in slot.more:
+            sizes = bytearray(4 * 31)
+            for each in self.naming.resources.values():
+                if "sizes_slot" in each.more and each.name in by_name:
+                    sizes[4 * each.slot : 4 * each.slot + 4] = len(by_name[each.name].data).to_bytes(4, "little")
+            yield slot.more["sizes_slot"], Buffer(sizes, "uniform")
+
+
+def _each(resource, change):
+    return change(resource) if isinstance(resource, Image) else [change(each) for each in resource]
