@@ -7,11 +7,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from shaderlang import limits
-from shaderlang.check.loading import list_sources, read_file
 from shaderlang.cli import DONE, SHADER_ERRORS, UsageError, common
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.diagnostics.render import printable
-from shaderlang.files import write_files
+from shaderlang.files import list_sources, read_file, write_files
 from shaderlang.syntax.format import format_file
 
 _STANDARD_INPUT = "<stdin>"

@@ -66,6 +66,7 @@ BREAK = Line(None)
 BLANK_LINE = Line(None, blank="always")
 #: A break, with an empty line if it comes after a `}` on a line of its own.
 PARAGRAPH = Line(None, blank="after-brace")
+SPACE_OR_PARAGRAPH = Line(" ", blank="after-brace")
 
 #: A document, its indentation, and whether its group is broken.
 _Task = tuple[Document, int, bool]

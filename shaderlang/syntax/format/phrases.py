@@ -65,7 +65,10 @@ class Phrases:
         stream = self.stream
         links: list[Document] = []
         for mark, stop in pairwise([*sorted(marks), end]):
-            links += [stream.gap(mark, SPACE_OR_BREAK), stream.texts[mark], stream.gap(mark + 1, " ")]
+            # An operator starts its line, unless that would leave it alone there with a comment.
+            trails = stream.has_comment_line(mark + 1)
+            links += [stream.gap(mark, " " if trails else SPACE_OR_BREAK), stream.texts[mark]]
+            links.append(stream.gap(mark + 1, SPACE_OR_BREAK if trails else " "))
             links.append(self._operand(mark + 1, stop))
         return Group(self._operand(first, min(marks)), (Indent if hangs else Sequel)(*links))
 

@@ -10,6 +10,7 @@ from shaderlang.syntax.format.document import (
     BREAK,
     PARAGRAPH,
     SPACE_OR_BREAK,
+    SPACE_OR_PARAGRAPH,
     Document,
     Group,
     IfBroken,
@@ -106,8 +107,9 @@ class Statements:
         is_one_line = node.source.text.find("\n", stream.starts[opener], node.end) < 0
         line = SPACE_OR_BREAK if is_one_line else BREAK
         members = _members_of(node)
-        between = PARAGRAPH if isinstance(node, _HOLDS_DECLARATIONS) and len(members) > 1 else line
-        inside = self._members(members, opener + 1, between)
+        inside = self._members(
+            members, opener + 1, SPACE_OR_PARAGRAPH if isinstance(node, _HOLDS_DECLARATIONS) else line
+        )
         if inside:
             comma = IfBroken("," if isinstance(node, _LISTS_WITH_COMMAS) else "")
             inside = [stream.gap(opener + 1, line), *inside, comma]

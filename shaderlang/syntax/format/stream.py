@@ -80,6 +80,10 @@ class Stream:
     def starts_line(self, index: int) -> bool:
         return "\n" in self.gaps[index]
 
+    def has_comment_line(self, index: int) -> bool:
+        """Whether a gap has both a comment and a line end."""
+        return "/" in self.gaps[index] and any(each.line_ends for each in list(remarks(self.gaps[index]))[1:])
+
     def gap(self, index: int, separator: Line | str, keeps_blank: bool = False) -> Document:
         """The separator, with the comments of the gap around it. One that needs a line end gets it."""
         if "/" not in self.gaps[index]:
@@ -103,7 +107,9 @@ class Stream:
         if not found:
             return separator
         parts = _own_lines(found, BREAK, keeps_blank=self.kinds[index - 1] not in OPENERS)
-        return Sequel(Indent(*parts), BREAK if self.starts_line(index) and _has_break([*found, bracket]) else separator)
+        if not separator and self.kinds[index - 1] in OPENERS and not self.starts_line(index):
+            parts[0] = Comment(found[0].text)
+        return Sequel(Indent(*parts), BREAK if any(each.line_ends for each in [*found, bracket]) else separator)
 
     def head_and_tail(self) -> tuple[Document, Document]:
         """The comments before the first token, and those after the last."""
@@ -114,14 +120,10 @@ class Stream:
         return head, Sequel(*_own_lines(list(remarks(self.gaps[-1]))[:-1], PARAGRAPH, keeps_blank=True))
 
 
-def _has_break(found: list[Remark]) -> bool:
-    return any(each.line_ends for each in found)
-
-
 def _own_lines(found: list[Remark], separator: Line | str, keeps_blank: bool) -> list[Document]:
     """Each comment after a space or on a new line, as it was."""
     parts: list[Document] = []
-    line = PARAGRAPH if separator is PARAGRAPH else BREAK
+    line = PARAGRAPH if isinstance(separator, Line) and separator.blank == "after-brace" else BREAK
     for text, line_ends in found:
         if line_ends:
             parts += [BLANK_LINE if line_ends > 1 and keeps_blank else line, Comment(text)]
