@@ -5,11 +5,15 @@ from __future__ import annotations
 import re
 from typing import Any, ClassVar
 
-from pygments.lexer import RegexLexer, bygroups, include
+from pygments import lexer
+from pygments.lexer import RegexLexer, include
 from pygments.token import Comment, Error, Keyword, Name, Number, Operator, Punctuation, String, Whitespace
 
 from shaderlang.editor import vocabulary as words
 from shaderlang.editor.vocabulary import CALLED, NAME, any_of
+
+#: Pygments gives it no annotations.
+_by_groups: Any = lexer.bygroups
 
 _BATCH_SCRIPT = re.compile(r"\A#!|^#SBATCH", re.MULTILINE)
 _DECLARATION = re.compile(r"\[(entry\(|nzsl_version\()|^external\s*\w*\s*\{|^option \w+: \w+.*;", re.MULTILINE)
@@ -27,17 +31,17 @@ class SlLexer(RegexLexer):
 
     tokens: ClassVar[dict[str, list[Any]]] = {
         "root": [
-            (rf"(?={words.STAGE_WORD})(\s*)(\w+)", bygroups(Whitespace, Keyword)),
+            (rf"(?={words.STAGE_WORD})(\s*)(\w+)", _by_groups(Whitespace, Keyword)),
             include("blanks"),
             (words.ATTRIBUTES_START, Punctuation, "attributes"),
             (r'"', String, "string"),
             (words.NUMBER, Number),
-            (rf"(\.)({NAME}){CALLED}", bygroups(Punctuation, Name.Function)),
-            (rf"(\.)({NAME})", bygroups(Punctuation, Name.Attribute)),
-            (rf"(fn)([ \t]+)({NAME})", bygroups(Keyword, Whitespace, Name.Function)),
+            (rf"(\.)({NAME}){CALLED}", _by_groups(Punctuation, Name.Function)),
+            (rf"(\.)({NAME})", _by_groups(Punctuation, Name.Attribute)),
+            (rf"(fn)([ \t]+)({NAME})", _by_groups(Keyword, Whitespace, Name.Function)),
             (
                 rf"({any_of(words.TYPE_DECLARERS)})([ \t]+)(?!(?:as|from|in)\b)({NAME})",
-                bygroups(Keyword, Whitespace, Name.Class),
+                _by_groups(Keyword, Whitespace, Name.Class),
             ),
             (any_of(words.CONTROL_KEYWORDS + words.OTHER_KEYWORDS), Keyword),
             (f"{words.DECLARING_WORD}|{words.CASE_WORD}", Keyword),

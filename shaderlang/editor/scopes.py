@@ -1,0 +1,328 @@
+"""Every name in a file, with the scope that it stands in: also in code that the checker never enters."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from shaderlang.check import names
+from shaderlang.check.attributes import WORDS
+from shaderlang.check.modules import Item, Module, Namespace
+from shaderlang.check.predeclared import PREDECLARED
+from shaderlang.records import record
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+#: A file's real path, and an offset in it.
+Key = tuple[str, int]
+
+_KINDS: dict[type, str] = {
+    ast.Alias: "alias",
+    ast.Const: "constant",
+    ast.Enum: "enum",
+    ast.Enumerator: "enumerator",
+    ast.External: "block",
+    ast.Field: "field",
+    ast.For: "variable",
+    ast.Function: "function",
+    ast.Import: "module",
+    ast.ImportItem: "renaming",
+    ast.Interface: "interface",
+    ast.Let: "variable",
+    ast.Module: "module",
+    ast.Name: "generic",
+    ast.Option: "option",
+    ast.Parameter: "parameter",
+    ast.Pipeline: "pipeline",
+    ast.Shared: "variable",
+    ast.Struct: "struct",
+    ast.TypeParameter: "generic",
+    ast.ValueParameter: "constant",
+}
+_MEMBER_KINDS = {
+    (ast.Field, ast.External): "external",
+    (ast.Function, ast.Impl): "method",
+    (ast.Function, ast.Interface): "method",
+}
+_BLEND_INPUTS = ("src", "src1", "dst", "blend_constant")
+
+
+@record
+class Symbol:
+    """A declaration."""
+
+    name: ast.Name
+    node: Span
+    #: Where its type and its value are looked up.
+    scope: Scope
+    key: Key
+    #: The struct, enum, block, `impl` or interface that it is a member of.
+    owner: Span | None = None
+    item: Item | None = None
+    is_local: bool = False
+
+    @property
+    def kind(self) -> str:
+        return _MEMBER_KINDS.get((type(self.node), type(self.owner))) or _KINDS.get(type(self.node), "variable")
+
+
+@record
+class Scope:
+    """A link in a chain of local declarations, which ends at a namespace."""
+
+    namespace: Namespace
+    outer: Scope | None = None
+    #: Several of one name are the arms of a `const if`.
+    symbols: Sequence[Symbol] = ()
+    #: The `impl` or interface around.
+    owner: Item | None = None
+    is_generic: bool = False
+
+    def plus(self, symbols: Sequence[Symbol]) -> Scope:
+        is_generic = self.is_generic or any(
+            isinstance(each.node, (ast.Name, ast.TypeParameter, ast.ValueParameter)) for each in symbols
+        )
+        return Scope(self.namespace, self, symbols, self.owner, is_generic)
+
+    def links(self) -> Iterator[Sequence[Symbol]]:
+        """Innermost first."""
+        scope: Scope | None = self
+        while scope:
+            yield scope.symbols
+            scope = scope.outer
+
+    def local(self, name: str) -> list[Symbol]:
+        for symbols in self.links():
+            if found := [each for each in symbols if each.name.text == name]:
+                return found
+        return []
+
+
+@record
+class Mention:
+    """One name in the text."""
+
+    name: ast.Name
+    #: What it is part of: itself or the `Member` that it ends, the `Call` that it names an argument of, an `Import`,
+    #: or an `Attribute`, as its name or one of its words. For a declaration's own name, its `Symbol`.
+    context: Span | Symbol
+    scope: Scope
+
+
+class Outline:
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.path = os.path.realpath(module.file.source.path)
+        self.mentions: list[Mention] = []
+        #: By the offset of their names.
+        self.symbols: dict[int, Symbol] = {}
+        self.conditionals: list[ast.If] = []
+        self.broken: list[ast.Broken] = []
+        #: Where each scope starts and ends. Of those around an offset, the last to start holds.
+        self._regions: list[tuple[int, int, Scope]] = []
+        self._namespace(module.namespace)
+        self.mentions.sort(key=lambda mention: mention.name.start)
+
+    def mention_at(self, offset: int) -> Mention | None:
+        return next((each for each in self.mentions if each.name.start <= offset <= each.name.end), None)
+
+    def scope_at(self, offset: int) -> Scope:
+        around = [region for region in reversed(self._regions) if region[0] <= offset <= region[1]]
+        return max(around, key=lambda region: region[0])[2] if around else Scope(self.module.namespace)
+
+    def _declare(
+        self, name: ast.Name, node: Span, scope: Scope, owner: Span | None = None, item: Item | None = None
+    ) -> Symbol:
+        is_local = owner is None and item is None
+        symbol = self.symbols[name.start] = Symbol(name, node, scope, (self.path, name.start), owner, item, is_local)
+        self.mentions.append(Mention(name, symbol, scope))
+        return symbol
+
+    def _region(self, start: int, around: Span, scope: Scope) -> None:
+        text, end = around.source.text, around.end - 1
+        if text[end] != "}":
+            # The parser has closed this for want of its brace, so what is typed after it still belongs to it.
+            end = len(text) - len(text[around.end :].lstrip())
+        self._regions.append((start, end, scope))
+
+    # Declarations
+
+    def _namespace(self, namespace: Namespace) -> None:
+        if namespace.header and namespace is self.module.namespace:
+            self._attributes(namespace.header, Scope(namespace))
+        for item in namespace.items:
+            self._item(item, Scope(item.namespace))
+
+    def _item(self, item: Item, scope: Scope) -> None:
+        node = item.node
+        if isinstance(node, ast.Import):
+            self._attributes(node, scope)
+            self._import(item, node, scope)
+        elif isinstance(node, (ast.ConstIf, ast.If)):
+            for condition, _ in ast.arms(node.chain if isinstance(node, ast.ConstIf) else node):
+                self._expression(condition, scope)
+        elif isinstance(node, ast.Broken):
+            self.broken.append(node)
+        elif isinstance(node, ast.Declaration):
+            inner = self._generics(item, scope)
+            if isinstance(node, ast.Named) or item.inner or (isinstance(node, ast.External) and node.name):
+                self._declare(item.name, node, inner, item.owner.node if item.owner else None, item)
+            self._attributes(node, inner)
+            self._parts(item, inner)
+
+    def _import(self, item: Item, node: ast.Import, scope: Scope) -> None:
+        if node.items is None:
+            self._declare(item.name, node, scope, item=item)
+        if node.items is not None or node.alias or node.path.start < item.name.start:
+            end = node.path.end if node.items is not None or node.alias else item.name.start - 1
+            self.mentions.append(Mention(ast.Name(node.source, node.path.start, end, node.path.text), node, scope))
+        for member in item.members:
+            assert member.imported
+            if member.imported.name.text != "*":
+                self.mentions.append(Mention(member.imported.name, node, scope))
+            if member.imported.alias:
+                self._declare(member.imported.alias, member.imported, scope, node, member)
+
+    def _generics(self, item: Item, scope: Scope) -> Scope:
+        node = item.node
+        if isinstance(node, (ast.Impl, ast.Interface)):
+            scope = Scope(scope.namespace, owner=item, is_generic=isinstance(node, ast.Interface))
+        if isinstance(node, ast.Impl) and isinstance(node.target, ast.Index):
+            known = {*PREDECLARED, *names.visible_names(scope.namespace)}
+            for each in node.target.arguments:
+                if isinstance(each, ast.Name) and each.text not in known and not scope.local(each.text):
+                    scope = scope.plus([self._declare(each, each, scope)])
+        for parameter in getattr(node, "generics", ()):
+            self._expression(parameter.type, scope)
+            scope = scope.plus([self._declare(parameter.name, parameter, scope)])
+        return scope
+
+    def _parts(self, item: Item, scope: Scope) -> None:
+        node = item.node
+        self._region(node.start + 1, node, Scope(item.inner) if item.inner else scope)
+        if item.inner:
+            self._namespace(item.inner)
+        elif isinstance(node, ast.Function):
+            self._function(node, scope)
+        elif isinstance(node, ast.Pipeline):
+            scope = self._parameters(node.parameters, scope)
+            for stage in node.stages:
+                self._attributes(stage, scope)
+                scope = self._function(stage, scope)
+        elif isinstance(node, (ast.Struct, ast.Enum)):
+            for member in node.fields if isinstance(node, ast.Struct) else node.members:
+                self._declare(member.name, member, scope, node)
+                self._attributes(member, scope)
+                self._expressions(member, scope)
+        else:
+            self._expressions(node, scope)
+        for inner in item.members:
+            self._item(inner, scope)
+
+    def _parameters(self, parameters: Sequence[ast.Parameter], scope: Scope) -> Scope:
+        for parameter in parameters:
+            self._attributes(parameter, scope)
+            self._expression(parameter.type, scope)
+        return scope.plus([self._declare(parameter.name, parameter, scope) for parameter in parameters])
+
+    def _function(self, node: ast.Function, scope: Scope) -> Scope:
+        if node.result:
+            self._attributes(node.result, scope)
+            self._expression(node.result.type, scope)
+        scope = self._parameters(node.parameters, scope)
+        return self._block(node.body, scope) if node.body else scope
+
+    # Statements. Each gives the scope after it.
+
+    def _block(self, block: ast.Block, scope: Scope) -> Scope:
+        self._region(block.start + 1, block, scope)
+        for statement in block.statements:
+            before, scope = scope, self._statement(statement, scope)
+            if scope is not before:
+                self._region(statement.end + 1, block, scope)
+        return scope
+
+    def _statement(self, node: ast.Statement, scope: Scope) -> Scope:
+        self._attributes(node, scope)
+        self._expressions(node, scope)
+        if isinstance(node, ast.Binding):
+            return scope.plus([self._declare(node.name, node, scope)])
+        if isinstance(node, ast.ConstIf):
+            return self._const_if(node, scope)
+        if isinstance(node, ast.Broken):
+            return self._broken(node, scope)
+        if isinstance(node, ast.Block):
+            self._block(node, scope)
+        elif isinstance(node, ast.For):
+            inner = scope.plus([self._declare(node.name, node, scope)])
+            self._region((node.step or node.last or node.first).end + 1, node.body, inner)
+            self._statement(node.body, inner)
+        elif isinstance(node, ast.Switch):
+            for case in node.cases:
+                self._expressions(case, scope)
+                self._block(case.body, scope)
+        else:
+            self.conditionals += [node] if isinstance(node, ast.If) else []
+            for child in ast.children(node):
+                if isinstance(child, ast.Statement):
+                    self._statement(child, scope)
+        return scope
+
+    def _const_if(self, node: ast.ConstIf, scope: Scope) -> Scope:
+        """What an arm without braces declares lands in the scope around."""
+        declared: list[Symbol] = []
+        arms = list(ast.arms(node.chain))
+        for condition, arm in arms:
+            self._expression(condition, scope)
+            after = self._statement(arm, scope)
+            declared += after.symbols if after is not scope else ()
+        words = {each.name.text for each in declared}
+        if len(words) > 1 or len(declared) < len(arms) or arms[-1][0]:
+            # Under some options a name keeps its earlier meaning.
+            declared += [earlier for word in sorted(words) for earlier in scope.local(word)]
+        return scope.plus(declared) if declared else scope
+
+    def _broken(self, node: ast.Broken, scope: Scope) -> Scope:
+        self.broken.append(node)
+        if found := re.match(r"(?:let|const)\s+(\w+)", node.spelling):
+            name = ast.Name(node.source, node.start + found.start(1), node.start + found.end(1), found[1])
+            return scope.plus([self._declare(name, node, scope)])
+        return scope
+
+    # Expressions
+
+    def _attributes(self, node: Span, scope: Scope) -> None:
+        for attribute in getattr(node, "attributes", ()):
+            self.mentions.append(Mention(attribute.name, attribute, scope))
+            first = len(self.mentions)
+            for argument in attribute.arguments if attribute.name.text != "allow" else ():
+                self._expression(argument, scope)
+            words = _BLEND_INPUTS if attribute.name.text == "blend" else WORDS.get(attribute.name.text, ())
+            for mention in self.mentions[first:]:
+                if mention.context is mention.name and mention.name.text in words:
+                    mention.context = attribute
+
+    def _expressions(self, node: Span, scope: Scope) -> None:
+        for child in ast.children(node):
+            if isinstance(child, ast.Expression) and child is not getattr(node, "name", None):
+                self._expression(child, scope)
+
+    def _expression(self, root: ast.Expression | None, scope: Scope) -> None:
+        waiting: list[Span] = [root] if root else []
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, ast.Name):
+                if node.start not in self.symbols:
+                    self.mentions.append(Mention(node, node, scope))
+            elif isinstance(node, ast.Member):
+                self.mentions.append(Mention(node.name, node, scope))
+                waiting.append(node.base)
+            elif isinstance(node, ast.Argument):
+                waiting.append(node.value)
+            elif isinstance(node, ast.Call):
+                named = [each.name for each in node.arguments if isinstance(each, ast.Argument) and each.name]
+                self.mentions += [Mention(name, node, scope) for name in named]
+                waiting += node.arguments if isinstance(node, ast.ConstSelect) else [node.callee, *node.arguments]
+            else:
+                waiting += ast.children(node)

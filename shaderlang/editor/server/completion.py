@@ -1,0 +1,204 @@
+"""What may be typed at the cursor."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from lsprotocol import types as lsp
+from lsprotocol.types import CompletionItem as Item
+from lsprotocol.types import CompletionItemKind as Kind
+
+from shaderlang import bundled
+from shaderlang.check import generics, methods, names
+from shaderlang.check.attributes import ATTRIBUTES, WORDS
+from shaderlang.check.expressions import Checker
+from shaderlang.check.meanings import Callee
+from shaderlang.check.modules import declared_name
+from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
+from shaderlang.editor import descriptions
+from shaderlang.editor.cursor import Cursor
+from shaderlang.editor.resolver import Resolver
+from shaderlang.editor.scopes import Scope, Symbol
+from shaderlang.editor.server.kinds import KINDS
+from shaderlang.editor.server.positions import range_of
+from shaderlang.editor.server.workspace import Spot, Workspace
+from shaderlang.editor.snapshot import Snapshot
+from shaderlang.editor.vocabulary import predeclared_kind
+from shaderlang.files import list_sources, read_file
+from shaderlang.ir.intrinsics import Intrinsic
+from shaderlang.ir.tree import Value, Variable
+from shaderlang.ir.types import Scalar, Type, vector
+from shaderlang.source import Source, Span
+from shaderlang.syntax import ast
+from shaderlang.syntax.lexer import KEYWORDS
+from shaderlang.syntax.parser import parse
+
+TRIGGERS = [".", "[", "("]
+_SWIZZLE_LETTERS = ("xyzw", "rgba", "stpq")
+#: After these comes a new name, which nothing can suggest.
+_DECLARERS = frozenset("alias as enum fn interface let module option pipeline struct".split())
+
+
+def completion(workspace: Workspace, params: lsp.CompletionParams) -> lsp.CompletionList:
+    spot = workspace.spot(params.text_document, params.position)
+    cursor = Cursor(spot.snapshot.source.text, spot.offset)
+    trigger = params.context.trigger_character if params.context else None
+    is_quiet = not cursor.is_in_code or cursor.is_in_number
+    items: dict[str, Item] = {}
+    for item in () if is_quiet else _candidates(workspace, spot, cursor, is_asked=trigger not in ("[", "(")):
+        # The nearer a name is declared, the earlier it comes, and it hides the others.
+        item.sort_text = f"{len(items):04}"
+        items.setdefault(item.label, item)
+    # The swizzles on offer grow with what is typed.
+    is_incomplete = any(item.kind == Kind.Property for item in items.values())
+    return lsp.CompletionList(is_incomplete, list(items.values()))
+
+
+def _candidates(workspace: Workspace, spot: Spot, cursor: Cursor, is_asked: bool) -> Iterable[Item]:
+    resolver, scope = spot.resolver, spot.outline.scope_at(spot.offset)
+    kinds, opened = cursor.kinds, cursor.opened
+    if kinds and kinds[-1] in _DECLARERS and cursor.texts[-2:-1] != ["."]:
+        return ()
+    if "import" in kinds[cursor.statement :]:
+        return _imports(workspace, spot, cursor)
+    if kinds[-1:] == ["."]:
+        base = cursor.operand_before(len(kinds) - 1)
+        return _members(resolver, base, scope, cursor.text[cursor.word_start : cursor.offset]) if base else ()
+    if opened and cursor.starts_attributes(opened[-1]):
+        return (_item(name, Kind.Keyword, None, descriptions.ATTRIBUTE_HELP.get(name)) for name in ATTRIBUTES)
+    if len(opened) > 1 and cursor.starts_attributes(opened[-2]) and (name := cursor.texts[opened[-1] - 1]) in WORDS:
+        explain = descriptions.builtin_help if name == "builtin" else lambda _: None
+        return (_item(word, Kind.EnumMember, None, explain(word)) for word in WORDS[name])
+    return [*_field_names(resolver, cursor, scope), *_in_scope(resolver, scope)] if is_asked else ()
+
+
+def _item(label: str, kind: Kind, detail: str | None = None, documentation: str | None = None) -> Item:
+    content = lsp.MarkupContent(lsp.MarkupKind.Markdown, documentation) if documentation else None
+    return Item(label, kind=kind, detail=detail, documentation=content)
+
+
+def _symbol(resolver: Resolver, symbol: Symbol) -> Item:
+    meant = (resolver.followed([symbol]) or [symbol])[0] if symbol.kind == "renaming" else symbol
+    detail = descriptions.heading(meant)
+    if meant.kind in ("variable", "constant") and not getattr(meant.node, "type", None):
+        types = [each.type for each in resolver.snapshot.declared(meant) if isinstance(each, (Value, Variable))]
+        detail += f": {types[0]}" if types else ""
+    return _item(symbol.name.text, KINDS[meant.kind].completion, detail, descriptions.documentation(meant))
+
+
+def _intrinsic(name: str, intrinsic: Intrinsic, receiver: Type | None = None) -> Item:
+    prototype = descriptions.intrinsic_prototype(intrinsic, receiver)
+    return _item(name, Kind.Method if receiver else Kind.Function, str(prototype), prototype.documentation)
+
+
+def _in_scope(resolver: Resolver, scope: Scope) -> Iterator[Item]:
+    yield from (_symbol(resolver, symbol) for symbols in scope.links() for symbol in symbols)
+    for name in dict.fromkeys(names.visible_names(scope.namespace)):
+        yield from (_symbol(resolver, symbol) for symbol in resolver.top_level(scope.namespace, name)[:1])
+    yield from (_item(word, Kind.Keyword) for word in sorted(KEYWORDS | ({"Self"} if scope.owner else set())))
+    for name, meaning in PREDECLARED.items():
+        kind = KINDS[predeclared_kind(meaning)].completion
+        yield _intrinsic(name, meaning) if isinstance(meaning, Intrinsic) else _item(name, kind)
+
+
+def _field_names(resolver: Resolver, cursor: Cursor, scope: Scope) -> Iterator[Item]:
+    """At the start of an argument of a struct's constructor, the fields that are not yet given."""
+    if not cursor.opened or cursor.kinds[opener := cursor.opened[-1]] != "(":
+        return
+    *earlier, current = cursor.arguments_after(opener)
+    if current == len(cursor.kinds) and (callee := cursor.operand_before(opener)):
+        given = {cursor.texts[index] for index in earlier if cursor.kinds[index + 1 : index + 2] == [":"]}
+        for field in resolver.fields(callee, scope):
+            if (name := field.name.text) not in given:
+                item = _symbol(resolver, field)
+                item.label, item.filter_text, item.insert_text = f"{name}:", name, f"{name}: "
+                yield item
+
+
+# After a dot
+
+
+def typed_methods(snapshot: Snapshot, type: Type, scope: Scope) -> list[Symbol]:
+    """Those that the checker finds for a type, which may be a built-in one."""
+
+    def find(checker: Checker) -> list[Callee | None]:
+        words = generics.method_names(checker, type)
+        return [generics.find_method(checker, type, ast.Name(snapshot.source, 0, 0, word)) for word in words]
+
+    items = [callee.item for found in snapshot.ask(scope, find) for callee in found if callee]
+    return [symbol for item in items if (symbol := snapshot.symbol_of(item))]
+
+
+def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str) -> Iterator[Item]:
+    snapshot = resolver.snapshot
+    types = snapshot.types(base, scope)
+    is_value = bool(types or resolver.types(base, scope))
+    for symbol in [
+        *resolver.members(base, scope),
+        *(each for t in types for each in typed_methods(snapshot, t, scope)),
+    ]:
+        node = symbol.node
+        lacks_self = isinstance(node, ast.Function) and [each.name.text for each in node.parameters[:1]] != ["self"]
+        if not (is_value and lacks_self and all(each.kind != "option" for each in resolver.named(base, scope))):
+            yield _symbol(resolver, symbol)
+    for type in types:
+        yield from (_intrinsic(name, method, type) for name, method in methods.builtin_methods(type).items())
+        if type.scalar and type.size and (type.scalar.is_number or type.scalar.kind == "bool"):
+            yield from (
+                _item(each, Kind.Property, vector(type.scalar, len(each)).name) for each in _swizzles(type, typed)
+            )
+    for meaning in snapshot.meanings(base, scope):
+        if isinstance(meaning, Scalar):
+            yield from (_item(name, Kind.Constant, meaning.name) for name in TYPE_CONSTANTS.get(meaning, ()))
+
+
+def _swizzles(type: Type, typed: str) -> Iterator[str]:
+    """The usual ones, and those one letter longer than what is typed."""
+    alphabets = [letters[: type.size] for letters in _SWIZZLE_LETTERS]
+    for letters in alphabets[:2]:
+        yield from letters
+        yield from (letters[:length] for length in range(2, type.size + 1))
+    for letters in alphabets:
+        if 0 < len(typed) <= 4 and set(typed) <= set(letters):
+            yield from [typed, *(typed + letter for letter in letters if len(typed) < 4)]
+
+
+# In an import
+
+
+def _imports(workspace: Workspace, spot: Spot, cursor: Cursor) -> Iterator[Item]:
+    path = spot.outline.path
+    first = max(index for index, kind in enumerate(cursor.kinds) if kind in ("import", "from")) + 1
+    later = re.match(r"[\w\s,*]*?\bfrom\s+([\w.]+)", cursor.text[cursor.offset :])
+    if later and cursor.kinds[first - 1] == "import" and "\nimport" not in later[0]:
+        # The statement need not parse yet, so its module is reached through one that does.
+        resolver = workspace.resolver(path, {path: f"import {later[1]};"})
+        for symbol in resolver.snapshot.outline().symbols.values():
+            if isinstance(symbol.node, ast.Import):
+                exports = resolver.exports(resolver.imported(symbol.node, symbol.scope))
+                yield from (_symbol(resolver, each) for each in exports if each.name.text not in cursor.texts[first:])
+    elif first == len(cursor.kinds) or cursor.kinds[-1] == ".":
+        start = cursor.starts[first] if first < len(cursor.kinds) else cursor.word_start
+        replaced = range_of(Span(spot.snapshot.source, start, cursor.offset))
+        for name in _module_names(workspace, path):
+            yield Item(name, kind=Kind.Module, text_edit=lsp.TextEdit(replaced, name))
+    elif cursor.kinds[-1] != ",":
+        yield from (_item(word, Kind.Keyword) for word in ("from", "as"))
+
+
+def _module_names(workspace: Workspace, importer: str) -> Iterator[str]:
+    include = workspace.include(importer)
+    for folder in [os.path.dirname(importer), *include, bundled.STANDARD_LIBRARY]:
+        for path in list_sources(folder, recursive=True):
+            if os.path.realpath(path) == importer or not os.path.isfile(path):
+                continue
+            by_path = os.path.splitext(os.path.relpath(path, folder))[0].split(os.sep)
+            with suppress(OSError):
+                declared = declared_name(parse(Source(path, read_file(path))))
+                if declared and (folder in include or len(by_path) == 1 or declared.split(".") == by_path):
+                    yield declared
+                elif not declared and all(map(str.isidentifier, by_path)):
+                    yield ".".join(by_path)

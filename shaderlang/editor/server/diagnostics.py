@@ -1,0 +1,123 @@
+"""Errors and warnings, as they are typed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from lsprotocol import types as lsp
+
+from shaderlang.check.modules import Module, imports_of
+from shaderlang.diagnostics import Diagnostic
+from shaderlang.editor.server.positions import range_of
+from shaderlang.editor.server.workspace import Workspace
+from shaderlang.editor.snapshot import Snapshot
+from shaderlang.project.discovery import include_folders
+from shaderlang.project.mistakes import ProjectError
+from shaderlang.records import changed
+from shaderlang.source import Source, Span
+
+_FADED = ("unreachable-code", "unused-name")
+_SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
+
+ByPath = dict[str, list[lsp.Diagnostic]]
+
+
+def converted(workspace: Workspace, diagnostic: Diagnostic) -> lsp.Diagnostic:
+    lines = [f"{diagnostic.message}: {diagnostic.label}" if diagnostic.label else diagnostic.message]
+    lines += [f"note: {note}" for note in diagnostic.notes if " is imported at " not in note]
+    lines += [f"help: {diagnostic.help}"] if diagnostic.help else []
+    related = [lsp.DiagnosticRelatedInformation(workspace.location(span), text) for span, text in diagnostic.related]
+    return lsp.Diagnostic(
+        range_of(diagnostic.span),
+        "\n".join(lines),
+        severity=_SEVERITIES[diagnostic.severity],
+        code=diagnostic.code,
+        source="shc",
+        tags=[lsp.DiagnosticTag.Unnecessary] if diagnostic.code in _FADED else None,
+        related_information=related or None,
+    )
+
+
+class Board:
+    """What each open file has to say about itself and about its imports, and what the client has been told."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._findings: dict[str, ByPath] = {}
+        self._snapshots: dict[str, Snapshot] = {}
+        self._shown: ByPath = {}
+
+    def outdate(self, path: str) -> None:
+        """What is known of an edited file is for other text."""
+        self._snapshots.pop(path, None)
+        for findings in self._findings.values():
+            findings.pop(path, None)
+
+    def remove(self, path: str) -> Iterator[lsp.PublishDiagnosticsParams]:
+        self._snapshots.pop(path, None)
+        self._findings.pop(path, None)
+        return self._news(path)
+
+    def check(self, path: str) -> Iterator[lsp.PublishDiagnosticsParams]:
+        snapshot = self.workspace.resolver(path).snapshot
+        is_new = self._snapshots.get(path) is not snapshot
+        self._snapshots[path] = snapshot
+        findings: ByPath = {}
+        for each in [*_project_errors(path), *snapshot.analysis.diagnostics, *_failed_imports(snapshot)]:
+            findings.setdefault(os.path.realpath(each.span.source.path), []).append(converted(self.workspace, each))
+        self._findings[path] = findings
+        return self._news(path if is_new else None)
+
+    def fail(self, path: str, error: Exception) -> Iterator[lsp.PublishDiagnosticsParams]:
+        """Stale diagnostics, or none, would say that all is well."""
+        message = f"a fault of the compiler ({type(error).__name__}); please report it, with the server's log"
+        fault = Diagnostic("error", "compiler-fault", message, Span(Source(path, ""), 0, 0))
+        self._snapshots.pop(path, None)
+        self._findings[path] = {path: [converted(self.workspace, fault)]}
+        return self._news(path)
+
+    def _news(self, always: str | None) -> Iterator[lsp.PublishDiagnosticsParams]:
+        merged: dict[str, dict[object, lsp.Diagnostic]] = {always: {}} if always else {}
+        for findings in self._findings.values():
+            for path, found in findings.items():
+                merged.setdefault(path, {}).update({(repr(each.range), each.message): each for each in found})
+        for path in dict.fromkeys([*merged, *self._shown]):
+            found = list(merged.get(path, {}).values())
+            if path == always or found != self._shown.get(path, []):
+                self._shown[path] = found
+                document = self.workspace.documents.get(path)
+                yield lsp.PublishDiagnosticsParams(
+                    self.workspace.uri(path), found, document.version if document else None
+                )
+
+
+def _project_errors(path: str) -> list[Diagnostic]:
+    try:
+        include_folders(os.path.dirname(path))
+    except ProjectError as error:
+        return [error.diagnostic()]
+    except OSError as error:
+        message = f"cannot read `{error.filename}`: {error.strerror}"
+        return [Diagnostic("error", "unreadable-file", message, Span(Source(path, ""), 0, 0))]
+    return []
+
+
+def _failed_imports(snapshot: Snapshot) -> Iterator[Diagnostic]:
+    """An error in another file shows at the import that leads there too, or this file would look fine."""
+    errors = [each for each in snapshot.analysis.diagnostics if each.severity == "error"]
+    if all(each.span.source is snapshot.source for each in errors):
+        return
+    seen = {snapshot.module}
+    for node in imports_of(snapshot.module.file.declarations):
+        waiting, sources = [snapshot.module.imports[node.path.text]], set()
+        for module in waiting:
+            if isinstance(module, Module) and module not in seen:
+                seen.add(module)
+                sources.add(module.file.source)
+                waiting += module.imports.values()
+        if inside := [each for each in errors if each.span.source in sources]:
+            first = inside[0]
+            message = f"in `{first.span.source.name}`: {first.message}"
+            related = tuple((each.span, each.message) for each in inside)
+            yield changed(first, message=message, span=node.path, label="", related=related, notes=(), help=None)

@@ -1,0 +1,181 @@
+"""What a name is: its declaration and type, its value, its place in a buffer, and its documentation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from shaderlang.check import methods
+from shaderlang.check.predeclared import PREDECLARED
+from shaderlang.diagnostics.wording import count
+from shaderlang.editor import descriptions
+from shaderlang.editor.resolver import Resolver
+from shaderlang.editor.scopes import Mention, Symbol
+from shaderlang.editor.server.positions import range_of
+from shaderlang.editor.server.workspace import Workspace
+from shaderlang.editor.snapshot import Snapshot
+from shaderlang.editor.vocabulary import predeclared_kind
+from shaderlang.ir.evaluator import show
+from shaderlang.ir.intrinsics import Intrinsic
+from shaderlang.ir.layout import Layout, layout_of
+from shaderlang.ir.tree import Constant, Value, Variable
+from shaderlang.ir.types import Enum, Field, Struct, Type
+from shaderlang.syntax import ast
+
+_MOST_MEMBERS = 24
+
+
+def hover(workspace: Workspace, params: lsp.HoverParams) -> lsp.Hover | None:
+    spot = workspace.spot(params.text_document, params.position)
+    mention = spot.mention
+    if mention is None:
+        return None
+    resolver = spot.resolver
+    targets = resolver.targets(mention)
+    if targets and targets[0].kind == "renaming":
+        targets = resolver.followed(targets)
+    parts = _declaration(resolver, targets[0]) if targets else _built_in(spot.snapshot, mention)
+    text = "\n\n".join(filter(None, parts))
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), range_of(mention.name)) if text else None
+
+
+def _code(text: str) -> str:
+    return f"```sl\n{text}\n```"
+
+
+def _either(texts: Iterable[object]) -> str:
+    """A generic has one for each use."""
+    return " | ".join(dict.fromkeys(map(str, texts)))
+
+
+def _declaration(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
+    snapshot, node = resolver.snapshot, symbol.node
+    meanings = snapshot.declared(symbol)
+    text = descriptions.heading(symbol)
+    if symbol.kind in ("variable", "constant", "parameter") and not getattr(node, "type", None):
+        types = _either(each.type for each in meanings if isinstance(each, (Value, Variable)))
+        text += types and f": {types}"
+    if values := _either(_values(snapshot, symbol, meanings)):
+        text += f" = {values}"
+    elif isinstance(node, ast.Field) and node.value:
+        text += f" = {descriptions.one_line(node.value)}"
+    if isinstance(node, (ast.Struct, ast.Enum)):
+        members = [descriptions.one_line(each) for each in ast.children(node) if _is_member(each)]
+        lines = [f"    {each}," for each in members[:_MOST_MEMBERS]] + ["    ..."] * (len(members) > _MOST_MEMBERS)
+        text = "\n".join([text, "{", *lines, "}"])
+    yield _code(text)
+    yield from _places(snapshot, symbol, meanings)
+    if symbol.item and not resolver.exists(symbol):
+        yield "Removed under the current options."
+    # A method that says nothing of its own keeps its interface's word.
+    required = resolver.required(symbol.scope.owner) if symbol.kind == "method" and symbol.scope.owner else []
+    texts = map(
+        descriptions.documentation, [symbol, *(each for each in required if each.name.text == symbol.name.text)]
+    )
+    yield next(filter(None, texts), "")
+
+
+def _is_member(node: object) -> bool:
+    return isinstance(node, (ast.Field, ast.Enumerator))
+
+
+def _owner_types(snapshot: Snapshot, symbol: Symbol) -> list[Type]:
+    """The types that a field or an enum's member belongs to."""
+    if not isinstance(symbol.owner, (ast.Struct, ast.Enum)):
+        return []
+    owner = snapshot.outline(symbol.scope.namespace.module).symbols[symbol.owner.name.start]
+    return [each for each in snapshot.declared(owner) if isinstance(each, Type)]
+
+
+def _values(snapshot: Snapshot, symbol: Symbol, meanings: Iterable[Any]) -> Iterator[object]:
+    for each in meanings:
+        if isinstance(each, Constant):
+            yield show(each.type, each.data)
+        elif symbol.kind == "option":
+            yield show(each.type, each.initial) if isinstance(each, Variable) else each
+    for owner in _owner_types(snapshot, symbol):
+        if isinstance(owner, Enum) and symbol.name.text in owner.members:
+            yield owner.members[symbol.name.text]
+
+
+def _places(snapshot: Snapshot, symbol: Symbol, meanings: Iterable[Any]) -> Iterator[str]:
+    program = snapshot.analysis.linked
+    if symbol.kind == "external" and program:
+        for resource in [program.resources[each] for each in meanings if each in program.resources]:
+            facts = [] if resource.binding is None else [f"set {resource.set}, binding {resource.binding}"]
+            layout = resource.variable.layout
+            yield "; ".join([*facts, *([_size(layout)] if layout else [])])
+    elif isinstance(struct := symbol.node if symbol.kind == "struct" else symbol.owner, ast.Struct):
+        known = meanings if symbol.kind == "struct" else _owner_types(snapshot, symbol)
+        for layout in _layouts(snapshot, struct, [each for each in known if isinstance(each, Struct)]):
+            assert isinstance(layout.type, Struct)
+            if symbol.kind == "struct":
+                yield _size(layout)
+            yield from (_field_place(layout, each) for each in layout.type.fields if each.span is symbol.name)
+
+
+def _layouts(snapshot: Snapshot, node: ast.Struct, known: list[Struct]) -> list[Layout]:
+    """Those that the struct has in this shader's buffers; or, if it is in none, those that it could have."""
+    program = snapshot.analysis.linked
+    layouts = list(dict.fromkeys(each.layout for each in (program.resources if program else ()) if each.layout))
+    seen = set(layouts)
+    for layout in layouts:
+        layouts += [each for each in dict.fromkeys(layout.members) if each not in seen]
+        seen.update(layout.members)
+    if used := [each for each in layouts if isinstance(each.type, Struct) and each.type.span is node.name]:
+        return used
+    entries = program.entry_points if program else ()
+    passed = {
+        step for entry in entries for each in (*entry.interface.inputs, *entry.interface.outputs) for step in each.path
+    }
+    return [
+        layout
+        for struct in known
+        if passed.isdisjoint(struct.fields)
+        for layout in dict.fromkeys(
+            layout_of(struct, struct.mode.struct_layout or rule) for rule in ("std140", "std430")
+        )
+    ]
+
+
+def _size(layout: Layout) -> str:
+    return f"{layout.rule}: size {layout.size}, alignment {layout.alignment}"
+
+
+def _field_place(layout: Layout, field: Field) -> str:
+    offset, member = layout.offsets[field.index], layout.members[field.index]
+    facts = [f"offset {offset}", *([] if field.type.is_unsized else [f"size {member.size}"])]
+    facts += [f"stride {member.stride}"] if member.stride else []
+    if padding := [*layout.offsets, layout.size][field.index + 1] - offset - member.size:
+        facts.append(f"then {count(padding, 'byte')} of padding")
+    return f"{layout.rule}: {', '.join(facts)}"
+
+
+def _built_in(snapshot: Snapshot, mention: Mention) -> Iterator[str]:
+    context, name = mention.context, mention.name.text
+    if isinstance(context, ast.Attribute):
+        is_builtin = context.name.text == "builtin" and mention.name is not context.name
+        yield _code(f"[{descriptions.one_line(context)}]")
+        yield descriptions.builtin_help(name) if is_builtin else descriptions.ATTRIBUTE_HELP.get(context.name.text, "")
+    elif isinstance(context, ast.Import):
+        yield _code(f"module {name}") if name == context.path.text else ""
+    elif isinstance(context, (ast.Name, ast.Member)):
+        receivers = snapshot.types(context.base, mention.scope) if isinstance(context, ast.Member) else []
+        found: list[tuple[Intrinsic, Type | None]] = [
+            (method, type) for type in receivers if (method := methods.builtin_methods(type).get(name))
+        ]
+        meanings = snapshot.meanings(context, mention.scope)
+        for intrinsic, receiver in (found or [(each, None) for each in meanings if isinstance(each, Intrinsic)])[:1]:
+            prototype = descriptions.intrinsic_prototype(intrinsic, receiver)
+            yield from (_code(str(prototype)), prototype.documentation)
+            return
+        if isinstance(context, ast.Name) and name in PREDECLARED:
+            types = snapshot.ask(mention.scope, lambda checker: checker.type(context))
+            yield from (_code(_either(types) or name), f"A built-in {predeclared_kind(PREDECLARED[name])}.")
+        elif values := [each for each in meanings if isinstance(each, Value)]:
+            shown = _either(show(each.type, each.data) for each in values if isinstance(each, Constant))
+            yield _code(f"{name}: {_either(each.type for each in values)}{shown and f' = {shown}'}")
+        elif types := [each for each in meanings if isinstance(each, Type)]:
+            yield _code(_either(types))

@@ -1,0 +1,65 @@
+"""What the compiler worked out and the text does not say: types, locations and bindings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from lsprotocol import types as lsp
+
+from shaderlang.editor.server.positions import offset_of, position_of
+from shaderlang.editor.server.workspace import Workspace
+from shaderlang.editor.snapshot import Snapshot
+from shaderlang.ir.tree import Value, Variable
+from shaderlang.link.program import Program
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+
+def inlay_hints(workspace: Workspace, params: lsp.InlayHintParams) -> list[lsp.InlayHint]:
+    snapshot = workspace.snapshot(params.text_document)
+    source, program = snapshot.source, snapshot.analysis.linked
+    first, last = (offset_of(source.text, each) for each in (params.range.start, params.range.end))
+    hints = [
+        lsp.InlayHint(position_of(source, offset), label, lsp.InlayHintKind.Type)
+        for offset, label in _types(snapshot, first, last)
+    ]
+    hints += [
+        lsp.InlayHint(position_of(source, span.start), label, padding_right=True)
+        for span, label in ([*_locations(snapshot, program), *_bindings(program)] if program else [])
+        if span.source is source and first <= span.start <= last
+    ]
+    return sorted(hints, key=lambda hint: hint.position)
+
+
+def _types(snapshot: Snapshot, first: int, last: int) -> Iterator[tuple[int, str]]:
+    for symbol in snapshot.outline().symbols.values():
+        node, end = symbol.node, symbol.name.end
+        is_inferred = isinstance(node, ast.For) or (isinstance(node, (ast.Let, ast.Const)) and not node.type)
+        # In a generic, the type of one use would be wrong for the next.
+        if is_inferred and first <= end <= last and not symbol.scope.is_generic:
+            types = {each.type for each in snapshot.declared(symbol) if isinstance(each, (Value, Variable))}
+            if len(types) == 1:
+                yield end, f": {types.pop()}"
+
+
+def _locations(snapshot: Snapshot, program: Program) -> Iterator[tuple[Span, str]]:
+    numbers: dict[Span, set[int]] = {}
+    for entry in program.entry_points:
+        for each in (*entry.interface.inputs, *entry.interface.outputs):
+            if each.location is not None and "location" not in each.attributes:
+                # A bare result is known by the name of its function.
+                symbol = (
+                    snapshot.outline().symbols.get(each.span.start) if each.span.source is snapshot.source else None
+                )
+                span = getattr(symbol and symbol.node, "result", None) or each.span
+                numbers.setdefault(span, set()).add(each.location)
+    for span, found in numbers.items():
+        yield span, f"[location({' | '.join(map(str, sorted(found)))})]"
+
+
+def _bindings(program: Program) -> Iterator[tuple[Span, str]]:
+    for variable, resource in program.resources.items():
+        numbers = {"set": resource.set, "binding": resource.binding}
+        if resource.binding is not None and "binding" not in variable.attributes:
+            unwritten = [f"{name}({number})" for name, number in numbers.items() if name not in variable.attributes]
+            yield variable.span, f"[{', '.join(unwritten)}]"

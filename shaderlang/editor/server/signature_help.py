@@ -1,0 +1,84 @@
+"""The parameters of the call that is being typed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from lsprotocol import types as lsp
+
+from shaderlang.check import methods
+from shaderlang.editor import descriptions
+from shaderlang.editor.cursor import Cursor
+from shaderlang.editor.descriptions import Prototype
+from shaderlang.editor.resolver import Resolver
+from shaderlang.editor.scopes import Scope, Symbol
+from shaderlang.editor.server.completion import typed_methods
+from shaderlang.editor.server.workspace import Workspace
+from shaderlang.ir.intrinsics import Intrinsic
+from shaderlang.syntax import ast
+
+
+def signature_help(workspace: Workspace, params: lsp.SignatureHelpParams) -> lsp.SignatureHelp | None:
+    spot = workspace.spot(params.text_document, params.position)
+    cursor = Cursor(spot.snapshot.source.text, spot.offset)
+    scope = spot.outline.scope_at(spot.offset)
+    for opener in reversed(cursor.opened):
+        is_call = cursor.kinds[opener] == "(" and cursor.kinds[max(opener - 2, 0)] != "fn"
+        callee = cursor.operand_before(opener) if is_call else None
+        if callee and (prototypes := list(_prototypes(spot.resolver, callee, scope))):
+            signatures = [_information(each, _active(cursor, opener, each)) for each in prototypes]
+            return lsp.SignatureHelp(signatures, 0, signatures[0].active_parameter)
+    return None
+
+
+def _prototypes(resolver: Resolver, callee: ast.Expression, scope: Scope) -> Iterator[Prototype]:
+    snapshot = resolver.snapshot
+    plain = callee.base if isinstance(callee, ast.Index) else callee
+    symbols = resolver.named(callee, scope)
+    is_on_type = False
+    if isinstance(plain, ast.Member):
+        owners = resolver.named(plain.base, scope)
+        is_on_type = any(each.kind in ("struct", "enum", "generic", "option") for each in owners)
+        for type in snapshot.types(plain.base, scope):
+            if method := methods.builtin_methods(type).get(plain.name.text):
+                yield descriptions.intrinsic_prototype(method, type)
+                return
+            symbols = symbols or [
+                each for each in typed_methods(snapshot, type, scope) if each.name.text == plain.name.text
+            ]
+    for symbol in symbols:
+        yield from _declared(symbol, has_receiver=isinstance(plain, ast.Member) and not is_on_type)
+    for meaning in [] if symbols else snapshot.meanings(callee, scope):
+        if isinstance(meaning, Intrinsic):
+            yield descriptions.intrinsic_prototype(meaning)
+
+
+def _declared(symbol: Symbol, has_receiver: bool) -> Iterator[Prototype]:
+    node = symbol.node
+    if isinstance(node, ast.Struct):
+        fields = [descriptions.one_line(each) for each in node.fields]
+        yield Prototype(node.name.text, fields, "", descriptions.documentation(symbol))
+    elif isinstance(node, ast.Function):
+        prototype = descriptions.function_prototype(symbol, node)
+        takes_receiver = has_receiver and any(each.name.text == "self" for each in node.parameters[:1])
+        yield prototype._replace(parameters=prototype.parameters[takes_receiver:])
+
+
+def _active(cursor: Cursor, opener: int, prototype: Prototype) -> int:
+    starts = cursor.arguments_after(opener)
+    if cursor.kinds[starts[-1] + 1 : starts[-1] + 2] == [":"]:
+        names = [each.partition(":")[0] for each in prototype.parameters]
+        if cursor.texts[starts[-1]] in names:
+            return names.index(cursor.texts[starts[-1]])
+    return len(starts) - 1
+
+
+def _information(prototype: Prototype, active: int) -> lsp.SignatureInformation:
+    parameters = []
+    start = len(prototype.head) + len("(")
+    for text in prototype.parameters:
+        parameters.append(lsp.ParameterInformation((start, start + len(text))))
+        start += len(text) + len(", ")
+    text = prototype.documentation
+    documentation = lsp.MarkupContent(lsp.MarkupKind.Markdown, text) if text else None
+    return lsp.SignatureInformation(str(prototype), documentation, parameters, active)

@@ -1,0 +1,166 @@
+"""The open files, the settings, and the latest analysis of each file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from urllib.parse import quote
+
+from lsprotocol import types as lsp
+from pygls import uris
+
+from shaderlang import bundled
+from shaderlang.check.program import declared_options
+from shaderlang.compiler import Driver
+from shaderlang.editor.resolver import Resolver
+from shaderlang.editor.scopes import Mention, Outline
+from shaderlang.editor.server.positions import offset_of, range_of
+from shaderlang.editor.snapshot import Snapshot
+from shaderlang.files import list_sources, read_file
+from shaderlang.option_text import option_texts
+from shaderlang.project.discovery import include_folders, nearest_project
+from shaderlang.records import record
+from shaderlang.source import Source, Span
+
+SECTION = "shaderlang"
+#: Buffers that are no files get paths in this folder, which does not exist.
+_NOWHERE = os.path.abspath(os.path.join(os.sep, "<unsaved>"))
+
+
+@record
+class Document:
+    uri: str
+    version: int
+    #: With LF line ends.
+    text: str
+
+
+@record
+class Spot:
+    """A position in an analysed file."""
+
+    resolver: Resolver
+    offset: int
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.resolver.snapshot
+
+    @property
+    def outline(self) -> Outline:
+        return self.snapshot.outline()
+
+    @property
+    def mention(self) -> Mention | None:
+        return self.outline.mention_at(self.offset)
+
+
+def path_of(uri: str) -> str:
+    path = uris.to_fs_path(uri) if uri.startswith("file:") else None
+    return os.path.realpath(path) if path else os.path.join(_NOWHERE, quote(uri, safe=""))
+
+
+def is_standard(path: str) -> bool:
+    return os.path.realpath(path).startswith(os.path.realpath(bundled.STANDARD_LIBRARY) + os.sep)
+
+
+def _with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+class Workspace:
+    """Files are known by their real paths."""
+
+    def __init__(self) -> None:
+        self.documents: dict[str, Document] = {}
+        self.folders: list[str] = []
+        self._options: dict[str, str] = {}
+        self._include: list[str] = []
+        self._resolvers: dict[str, Resolver] = {}
+
+    @cached_property
+    def driver(self) -> Driver:
+        return Driver(observes=True)
+
+    # What the client tells
+
+    def configure(self, settings: object) -> None:
+        """Take the settings, bare or under their section. Anything of another form counts as not set."""
+        settings = settings.get(SECTION, settings) if isinstance(settings, dict) else None
+        options, include = [settings.get(key) if isinstance(settings, dict) else None for key in ("options", "include")]
+        options = options if isinstance(options, dict) else {}
+        self._options = option_texts({name: value for name, value in options.items() if value is not None})
+        self._include = [each for each in include if isinstance(each, str)] if isinstance(include, list) else []
+
+    def open(self, item: lsp.TextDocumentItem) -> None:
+        self.documents[path_of(item.uri)] = Document(item.uri, item.version, _with_lf(item.text))
+
+    def change(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        document = self.documents.get(path_of(params.text_document.uri))
+        if document is None:
+            return
+        document.version = params.text_document.version
+        for change in params.content_changes:
+            text, start, end = document.text, 0, len(document.text)
+            if isinstance(change, lsp.TextDocumentContentChangePartial):
+                start, end = offset_of(text, change.range.start), offset_of(text, change.range.end)
+            document.text = text[:start] + _with_lf(change.text) + text[end:]
+
+    def close(self, uri: str) -> None:
+        self.documents.pop(path_of(uri), None)
+        self._resolvers.pop(path_of(uri), None)
+
+    # Analysis
+
+    def include(self, path: str) -> list[str]:
+        folders = [os.path.join(root, each) for root in self.folders or [""] for each in self._include]
+        # A faulty `shc.toml` is reported with the diagnostics.
+        with suppress(OSError):
+            folders += include_folders(os.path.dirname(path))
+        return [os.path.abspath(each) for each in folders]
+
+    def resolver(self, path: str, instead: Mapping[str, str] | None = None) -> Resolver:
+        """For the file and its imports as they are now, or with other texts in place of some. Raises `OSError`."""
+        overlay = {name: document.text for name, document in self.documents.items()} | dict(instead or {})
+        unit = self.driver.load(path, self.include(path), overlay=overlay)
+        declared = declared_options(unit.root) if self._options else {}
+        options = {name: value for name, value in self._options.items() if name in declared}
+        known = self._resolvers.get(path)
+        if known is None or known.snapshot.module is not unit.root or known.snapshot.options != options:
+            known = Resolver(Snapshot(self.driver, unit, options))
+            if path in self.documents and not instead:
+                self._resolvers[path] = known
+        return known
+
+    def snapshot(self, document: lsp.TextDocumentIdentifier) -> Snapshot:
+        return self.resolver(path_of(document.uri)).snapshot
+
+    def spot(self, document: lsp.TextDocumentIdentifier, position: lsp.Position) -> Spot:
+        resolver = self.resolver(path_of(document.uri))
+        return Spot(resolver, offset_of(resolver.snapshot.source.text, position))
+
+    # Files
+
+    def uri(self, path: str) -> str:
+        document = self.documents.get(os.path.realpath(path))
+        return document.uri if document else uris.from_fs_path(os.path.abspath(path)) or path
+
+    def location(self, span: Span) -> lsp.Location:
+        return lsp.Location(self.uri(span.source.path), range_of(span))
+
+    def texts(self, near: str | None = None) -> Iterator[tuple[str, str]]:
+        """The path and text of every shader that is open, in the workspace, or in the project of a file."""
+        folders = [(folder, True) for folder in self.folders]
+        if near:
+            project = nearest_project(os.path.dirname(near))
+            folders += [(os.path.dirname(project or near), bool(project))]
+            folders += [(folder, True) for folder in self.include(near)]
+        listed = [os.path.realpath(path) for folder in dict.fromkeys(folders) for path in list_sources(*folder)]
+        for path in dict.fromkeys([*self.documents, *listed]):
+            if path in self.documents:
+                yield path, self.documents[path].text
+            elif os.path.isfile(path):
+                with suppress(OSError):
+                    yield path, Source(path, read_file(path)).text

@@ -1,0 +1,130 @@
+"""One analysed file, and what the checker says of any expression in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from shaderlang.check import declarations, literals
+from shaderlang.check.expressions import Checker
+from shaderlang.check.modules import Item, Module
+from shaderlang.check.queries import FAILED, SKIPPED, Session, TooManyErrors
+from shaderlang.compiler import Driver, Unit
+from shaderlang.diagnostics import Reported
+from shaderlang.editor.scopes import Outline, Scope, Symbol
+from shaderlang.ir.tree import Value, Variable
+from shaderlang.ir.types import Array, Type
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+T = TypeVar("T")
+
+
+class Snapshot:
+    """Meanings come in lists: a generic body has one for each use, and code with an error has none."""
+
+    def __init__(self, driver: Driver, unit: Unit, options: Mapping[str, str]) -> None:
+        self.unit = unit
+        self.options = options
+        self.module = unit.root
+        self.source = unit.root.file.source
+        self.analysis = driver.analyse(unit, options)
+        self._memo = driver.session(unit, options).memo
+        self._outlines: dict[Module, Outline] = {}
+        self._declared: dict[Symbol, Sequence[Any]] = {}
+
+    def outline(self, module: Module | None = None) -> Outline:
+        module = module or self.module
+        if module not in self._outlines:
+            self._outlines[module] = Outline(module)
+        return self._outlines[module]
+
+    def symbol_of(self, item: Item) -> Symbol | None:
+        return self.outline(item.namespace.module).symbols.get(item.name.start)
+
+    @cached_property
+    def observed(self) -> Mapping[Span, Sequence[Any]]:
+        found: dict[Span, list[Any]] = {}
+        for span, meaning in self.analysis.observations:
+            if meaning is not SKIPPED and meaning is not FAILED:
+                found.setdefault(span, []).append(meaning)
+        return found
+
+    def ask(self, scope: Scope, question: Callable[[Checker], T], about: Span | None = None) -> list[T]:
+        """Put a question to a checker that knows the locals which `about` names. Its errors are nobody's concern."""
+        checker = Checker(Session(self._memo, self.options, Span(self.source, 0, 0)), scope.namespace)
+        for name in _names_in(about):
+            if found := scope.local(name):
+                checker.scope[name] = next((each for symbol in found for each in self.declared(symbol)), FAILED)
+            elif name == "Self":
+                checker.scope[name] = next(iter(self._own_type(scope)), FAILED)
+        try:
+            return [question(checker)]
+        except (Reported, TooManyErrors):
+            return []
+
+    def meanings(self, node: ast.Expression, scope: Scope) -> Sequence[Any]:
+        """What the checker made of an expression; or, if it never came there, what it would make of it."""
+        return self.observed.get(node) or self.ask(scope, lambda checker: checker.meaning(node), node)
+
+    def types(self, node: ast.Expression, scope: Scope) -> list[Type]:
+        """The types of an expression that is a value."""
+        return list(dict.fromkeys([each.type for each in self.meanings(node, scope) if isinstance(each, Value)]))
+
+    def declared(self, symbol: Symbol) -> Sequence[Any]:
+        """The meanings of a declaration."""
+        if symbol not in self._declared:
+            self._declared[symbol] = self.observed.get(symbol.name) or self._unobserved(symbol)
+        return self._declared[symbol]
+
+    def _unobserved(self, symbol: Symbol) -> Sequence[Any]:
+        node, scope, item = symbol.node, symbol.scope, symbol.item
+        if item:
+            is_plain = not item.imported and symbol.kind != "method"
+            return self.ask(scope, lambda checker: declarations.meaning(checker.session, item)) if is_plain else []
+        if isinstance(node, ast.Const):
+            return self.ask(scope, lambda checker: declarations.constant(checker, node), node)
+        name = symbol.name
+        return [
+            (declarations.resource_variable if type.is_resource else Variable)(name.text, type, name)
+            for type in self._variable_types(node, scope)
+        ]
+
+    def _variable_types(self, node: Span, scope: Scope) -> list[Type]:
+        if isinstance(node, ast.For):
+            bounds = [self._default_types(each, scope) for each in (node.first, node.last) if each]
+            typed = self.types(node.first, scope)
+            if node.last:
+                return bounds[-1] if not typed or typed[0].is_literal else typed
+            return [each.element for each in bounds[0] if isinstance(each, Array)]
+        if not isinstance(node, (ast.Let, ast.Parameter, ast.Field)):
+            return []
+        if written := node.type:
+            return self.ask(scope, lambda checker: checker.type(written), written)
+        if isinstance(node, ast.Parameter):
+            return self._own_type(scope)
+        return self._default_types(node.value, scope) if node.value else []
+
+    def _default_types(self, node: ast.Expression, scope: Scope) -> list[Type]:
+        return self.ask(
+            scope, lambda checker: literals.with_default_type(checker, checker.value(node), node).type, node
+        )
+
+    def _own_type(self, scope: Scope) -> list[Type]:
+        impl = scope.owner and scope.owner.node
+        if not isinstance(impl, ast.Impl):
+            return []
+        return self.ask(Scope(scope.namespace), lambda checker: checker.type(impl.target))
+
+
+def _names_in(root: Span | None) -> set[str]:
+    found = set()
+    waiting = [root] if root else []
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.Name):
+            found.add(node.text)
+        else:
+            waiting += [node.base] if isinstance(node, ast.Member) else ast.children(node)
+    return found
