@@ -63,9 +63,14 @@ def test_a_mistake_is_located_and_explained(project, text, line, words):
     write(project, {"shc.toml": text})
     with pytest.raises(ProjectError) as caught:
         build()
-    error = pickle.loads(pickle.dumps(caught.value))
+    error = caught.value
     assert words in str(error)
     assert (error.filename, error.line, error.diagnostic().line) == ("shc.toml", line, line)
+
+
+def test_a_mistake_can_come_back_from_another_process():
+    error = ProjectError("shc.toml", "a\nb", 2, 3, "wrong", "mend it")
+    assert str(pickle.loads(pickle.dumps(error))) == "shc.toml: line 2: wrong; mend it"
 
 
 def test_the_command_shows_the_line(project, shc):
