@@ -203,6 +203,7 @@ def require_impl(
     )
     if not is_archetype and not impl_of(checker.session, type, interface):
         name = interface.name.text
+        give_up_if_impl_is_lost(type)
         related = [(bound, "required here")] if bound else []
         help = f"add `impl {name} for {type} {{ ... }}`"
         raise checker.error(
@@ -294,6 +295,12 @@ def impl(session: Session, item: Item) -> Impl:
 def _declaration(type: Type) -> Item | None:
     origin = getattr(type, "origin", None)
     return origin.item if isinstance(origin, StructOrigin) else origin if isinstance(type, Enum) else None
+
+
+def give_up_if_impl_is_lost(type: Type) -> None:
+    """An `impl` with a syntax error may have held what the type seems to lack."""
+    if (item := _declaration(type)) and item.name.text in item.namespace.module.lost_names:
+        raise Reported
 
 
 def _home(type: Type) -> Namespace | None:
@@ -394,6 +401,7 @@ def find_method(checker: expressions.Checker, type: Type, name: ast.Name) -> Cal
         if interface:
             check_conformance(checker.session, type, interface)
         return callee
+    give_up_if_impl_is_lost(type)
     return None
 
 

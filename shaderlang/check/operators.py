@@ -28,8 +28,8 @@ def unary(checker: Checker, node: ast.Unary) -> Value:
     operand = checker.value(node.operand)
     if operator in "+-" and isinstance(node.operand, ast.Unary) and node.spelling.startswith(operator * 2):
         message = f"SL has no `{operator * 2}`, so these are two signs that change nothing"
-        help = f"write `x {operator}= 1;` as a statement of its own"
-        checker.session.warning("unused-value", message, Span(node.source, node.start, node.start + 2), help=help)
+        advice = f"write `x {operator}= 1;` as a statement of its own"
+        checker.session.warning("unused-value", message, Span(node.source, node.start, node.start + 2), help=advice)
     type, scalar = operand.type, operand.type.scalar
     if operator == "!" and type is BOOL:
         return folding.operation(checker, type, "not", [operand], node)

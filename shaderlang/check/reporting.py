@@ -46,9 +46,12 @@ def _follows_syntax_error(diagnostic: Diagnostic, file: ast.File) -> bool:
         return False
     if diagnostic.severity == "warning":
         return True
+    places = {(error.span.source, error.line) for error in file.errors}
+    if any((span.source, span.source.position(span.start)[0]) in places for span, _ in diagnostic.related):
+        return True
     index = bisect_left(file.declarations, diagnostic.span.start, key=lambda declaration: declaration.end)
     return any(
-        each.start <= error.span.start <= each.end
+        [*getattr(each, "attributes", ()), each][0].start <= error.span.start <= each.end
         for each in file.declarations[index : index + 1]
         for error in file.errors
     )

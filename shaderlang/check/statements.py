@@ -284,7 +284,11 @@ class BodyChecker(Checker):
             try:
                 is_taken = taken is None and (condition is None or self.truth(condition))
             except Reported:
-                self.is_reachable = False  # For all we know the arm returns.
+                # For all we know the arm returns, or declares a name.
+                self.is_reachable = False
+                arms = [arm for _, arm in ast.arms(node.chain) if isinstance(arm, ast.Binding)]
+                for arm in {arm.name.text: arm for arm in arms}.values():
+                    self.bind(arm.name, FAILED)
                 raise
             taken = statement if is_taken else taken
             if not is_taken:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -36,6 +37,8 @@ def unknown_name(checker: Checker, node: ast.Name) -> Reported:
     for item in namespace.by_name.get(name, ()):
         return checker.error("unknown-name", message, node, related=[(item.name, "removed under these options")])
     for item in namespace.items[:_MOST_ITEMS]:
+        if isinstance(item.node, ast.Broken) and re.match(r"import\b[^;]*\*", item.node.spelling):
+            return Reported()  # The name may be one of those that it was to bind.
         if name in item.namespace.by_name:
             related = [(item.namespace.by_name[name][0].name, "only seen inside the braces of its `const if`")]
             help = "give it `[cond(...)]`, or a `const if` without braces"

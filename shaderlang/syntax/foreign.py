@@ -74,6 +74,9 @@ def _line(mistake: Mistake) -> Iterator[Habit]:
         span = Span(source, start + found.start(1), start + found.end(1))
         habit = "layout(local_size" if "local_size" in line else found[2] or "layout"
         yield span, FOREIGN_SYNTAX["layout"][0], FOREIGN_SYNTAX[habit][1]
+    if mistake.text() == "<" and mistake.text(-2) in ("fn", "struct"):
+        help = f"write `{mistake.text(-2)} {mistake.text(-1)}[{mistake.text(1)}]`"
+        yield mistake.span(), "generic parameters stand in square brackets", help
     if found := _ANGLED.search(line):
         span = Span(source, start + found.start(), start + found.end())
         yield span, "type arguments stand in square brackets", f"write `{found[1]}[{found[2]}]`"

@@ -179,6 +179,7 @@ def _advice(mistake: Mistake, closer: str | None) -> list[tuple[bool, str]]:
         (before == ":" and expected == {"{"}, "the body of a case stands in braces, and never falls through"),
         (mistake.text(-2) == "option", f"an option needs a type: `option {before}: bool = false;`"),
         (mistake.text(-2) == "let" and text == ";", "a variable needs a type or a value"),
+        (text == ";" and "return" in expected, "an empty body is written `{ }`"),
         (text == "else", "this `else` follows no `if`"),
     ]
 

@@ -43,11 +43,15 @@ class Recovery:
     def finish(self, refused: int) -> None:
         """Parse to the end of the file, from the first token that was refused."""
         resumed = previous = -1
+        missing: str | None = None
         for _ in range(limits.SYNTAX_ERRORS):
             refused = self._rewind(refused)
+            # A second stumble in the same statement shows that the mark was a wrong guess.
+            is_new = missing is None or self._is_apart(resumed, refused)
             missing = self._missing_mark(refused)
             # Stumbling over the very token that parsing resumed at is still the earlier mistake, on the same line.
-            if refused > resumed or (refused > previous and self._starts_line(refused) and self.kinds[refused] != END):
+            starts_afresh = refused > previous and self._starts_line(refused) and self.kinds[refused] != END
+            if (refused > resumed and is_new) or starts_afresh:
                 self._describe(self._mistake(refused, missing))
             previous = refused
             resumed = self._mend(refused, missing, again=refused == resumed)
@@ -76,7 +80,7 @@ class Recovery:
     def _rewind(self, refused: int) -> int:
         """After an unclosed block, go back over the first tokens of a declaration that passed for a statement."""
         states, values = self.parser.states, self.parser.values
-        if not values or not self._lacks_a_brace(refused):
+        if not values or self._unclosed_braces(refused) <= 0:
             return refused
         top = values[-1]
         if self.kinds[refused - 1] in _CONTEXTUAL_AT_TOP_LEVEL and self._starts_line(refused - 1):
@@ -90,10 +94,14 @@ class Recovery:
         del states[-1], values[-1]
         return start
 
-    def _lacks_a_brace(self, index: int) -> bool:
-        """Whether the rest of the file leaves some `{` on the parser's stack unclosed."""
+    def _unclosed_braces(self, index: int) -> int:
+        """How many `{` on the parser's stack the rest of the file leaves open. Negative if it closes too many."""
         opened, closed = (len(indices) - bisect_left(indices, index) for indices in self._braces)
-        return sum(self.kinds[each] == "{" for each in self._open_brackets()) > closed - opened
+        return sum(self.kinds[each] == "{" for each in self._open_brackets()) + opened - closed
+
+    def _is_apart(self, first: int, second: int) -> bool:
+        between = self.source.text[self.tokens.ends[first - 1] : self.tokens.starts[second]]
+        return ";" in between or "\n" in between
 
     def _starts_line(self, index: int) -> bool:
         return not index or "\n" in self.source.text[self.tokens.ends[index - 1] : self.tokens.starts[index]]
@@ -110,8 +118,12 @@ class Recovery:
 
     def _missing_mark(self, refused: int) -> str | None:
         following = self.kinds[refused : refused + _CONVINCING_TOKENS]
-        if self._starts_declaration(refused) and self._reads(["}"]) and self._lacks_a_brace(refused):
+        if self._starts_declaration(refused) and self._reads(["}"]) and self._unclosed_braces(refused) > 0:
             return "}"
+        if self._unclosed_braces(refused) < 0 and self._reads(["{", *following]):
+            return "{"
+        if self._reads([":", *following]) and not self._reads(["."]) and not self._reads(["="]):
+            return ":"
         # A lone word would make a statement, but is more likely a type or another language's keyword.
         if self.kinds[max(refused - 2, 0) : refused] in _LONE_WORDS and not self._starts_line(refused):
             if self.kinds[refused] != "}":
@@ -187,7 +199,9 @@ class Recovery:
             depth += (kind == "{") - (kind == "}")
             index += 1
             in_c_loop_head = kind == ";" and kinds[first : first + 2] == ["for", "("] and self._in_head(first, index)
-            if depth <= 0 and kind in (";", "}") and kinds[index] != continuation and not in_c_loop_head:
+            is_c_instance = kind == "}" and kinds[index : index + 2] == ["NAME", ";"] and not self._starts_line(index)
+            goes_on = kinds[index] == continuation or in_c_loop_head or is_c_instance
+            if depth <= 0 and kind in (";", "}") and not goes_on:
                 break
         return index
 
