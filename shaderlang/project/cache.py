@@ -9,11 +9,13 @@ The cache is only ever a help: what is damaged is a miss, and what cannot be wri
 from __future__ import annotations
 
 import marshal
+import mmap
 import os
 import sys
 from contextlib import suppress
 from hashlib import sha256
 from typing import Any
+from zlib import crc32
 
 from shaderlang.project.inputs import Inputs, compiler_digest, digest
 from shaderlang.project.output import replace_file
@@ -21,6 +23,7 @@ from shaderlang.project.output import replace_file
 FOLDER = ".shc-cache"
 
 _INDEX = "index"
+_SEAL_BYTES = 32
 #: How much is kept of results that the last build did not use, for going back to another branch or setting.
 _SPARE_BYTES = 64 * 2**20
 
@@ -42,12 +45,16 @@ class Cache:
         if not self._folder:
             return None
         self._used.add(key)
-        try:
-            with open(os.path.join(self._folder, key), "rb", buffering=0) as stream:
-                seal, content = stream.read(32), stream.read()
-        except OSError:
-            return None
-        return marshal.loads(content) if seal == _seal(key, content) else None
+        # Mapped and not read, since copying the results would be a tenth of a build with nothing to do.
+        with (
+            suppress(OSError, ValueError),
+            open(os.path.join(self._folder, key), "rb", buffering=0) as stream,
+            mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as whole,
+            memoryview(whole)[_SEAL_BYTES:] as content,
+        ):
+            if whole[:_SEAL_BYTES] == _seal(key, content):
+                return marshal.loads(content)
+        return None
 
     def put(self, key: str, value: Any) -> None:
         if self._folder:
@@ -82,8 +89,7 @@ class Cache:
                 os.unlink(entry.path)
 
 
-def _seal(key: str, content: bytes) -> bytes:
+def _seal(key: str, content: bytes | memoryview) -> bytes:
     """Fits only what this very compiler wrote under this key, and only while it is whole."""
-    seal = sha256(f"{compiler_digest()} {sys.implementation.cache_tag} {key} ".encode())
-    seal.update(content)
-    return seal.digest()
+    writer = f"{compiler_digest()} {sys.implementation.cache_tag}"
+    return sha256(f"{writer} {key} {len(content)} {crc32(content)}".encode()).digest()
