@@ -109,6 +109,13 @@ BOUNDED = {
     "structs": (lambda n: shader("let _s: S0;", lines("struct S{i} {{ a: S{next} }}", n) + f"alias S{n} = i32;"), 128),
     "generic uses": (nested_generics, 128),
     "type size": (lambda n: shader("", f"external {{ big: storage[array[vec4, {n}]] }}"), 2**27),
+    "fields": (lambda n: shader("x = S(f1: x).f1;", f"struct S {{ {lines('f{i}: i32,', n)} }}"), limits.FIELDS),
+    "labels": (
+        lambda n: shader(f"switch (x) {{ case {lines('{i},', n)}: {{ x = 1; }} default: {{ }} }}"),
+        limits.SWITCH_LABELS,
+    ),
+    "images": (lambda n: shader("", f"external {{ all: array[sampler2D, {n}] }}"), limits.ARRAY_ELEMENTS),
+    "locations": (lambda n: f"[entry(frag)] fn Main(a: array[f32, {n}]) -> f32 {{ return a[0]; }}", limits.LOCATIONS),
     "parameters": (lambda n: shader(f"F({'x, ' * n});", f"fn F({lines('p{i}: i32,', n)}) {{ }}"), limits.PARAMETERS),
 }
 
