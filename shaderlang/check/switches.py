@@ -69,7 +69,7 @@ def _labels(checker: BodyChecker, node: ast.Switch, selector: Value) -> list[lis
         return checker.each(label, case.labels)
 
     labels = checker.each(case_labels, node.cases)
-    if len(seen) > limits.SWITCH_LABELS:
+    if sum(map(len, labels)) > limits.SWITCH_LABELS:
         raise checker.session.over_limit("this switch has more labels than", limits.SWITCH_LABELS, node.selector)
     if None in seen:
         return labels
