@@ -51,7 +51,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _read(paths: list[str]) -> dict[str, bytes]:
-    files = [file for path in paths for file in (list_sources(path, recursive=True) if os.path.isdir(path) else [path])]
+    files: list[str] = []
+    for path in paths:
+        # In a folder, an editor's lock file is a link to nothing.
+        files += filter(os.path.isfile, list_sources(path, recursive=True)) if os.path.isdir(path) else [path]
     try:
         return {file: read_file(file) for file in files}
     except OSError as error:

@@ -24,6 +24,7 @@ def texts():
 def test_formats_folders_and_does_not_touch_what_is_tidy():
     os.utime("deep/tidy.sl", (1, 1))
     os.chmod("deep/er/b.nzsl", 0o640)
+    Path("deep/.#tidy.sl").symlink_to("nothing")
     assert main(["fmt", "deep"]) == 0
     assert texts() == {"a.sl": UNTIDY, "deep/er/b.nzsl": TIDY, "deep/tidy.sl": TIDY, "deep/c.txt": UNTIDY}
     assert (os.stat("deep/tidy.sl").st_mtime, os.stat("deep/er/b.nzsl").st_mode & 0o777) == (1, 0o640)

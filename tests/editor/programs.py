@@ -26,7 +26,8 @@ def neovim(path, script, setup="vim.opt.runtimepath:prepend('/path/to/shaderlang
     """Open a file with `setup` as the whole configuration, and give what a script of `ENGINES` then prints."""
     home = path.parent
     (home / "init.lua").write_text(setup.replace("/path/to/shaderlang", str(ROOT)), encoding="utf-8")
-    run = f"lua local ok, why = pcall(dofile, [[{ENGINES / script}]]) io.stderr:write(why or '') vim.cmd(ok and 'qa!' or 'cq')"
+    leave = "io.stderr:write(why or '') vim.cmd(ok and 'quitall!' or 'cquit')"
+    run = f"lua local ok, why = pcall(dofile, [[{ENGINES / script}]]) {leave}"
     folders = {f"XDG_{kind}_HOME": str(home) for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
     search = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     return output_of("nvim", "--headless", "-n", "-u", home / "init.lua", path, "-c", run, PATH=search, **folders)

@@ -3,7 +3,7 @@
 import json
 import re
 import runpy
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import pytest
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
@@ -38,9 +38,12 @@ MARKED = [
     "«comment /* a /* b */ fn /*/ */ c */» «keyword let» «comment /**/» «plain a» «comment // /* open»",
     "«comment /* over» ",
     "«comment lines // */» «keyword let» «comment /// 1 fn»",
-    '[«attribute tag»(«string "a \\" // ] \\\\"»), «attribute location»(«function max»(«number 1», «plain a»[«plain set»]))]',
-    "[«attribute export»] [«attribute cond»(«plain A»)][«attribute test»] «keyword fn» F() { «plain x» = y[«plain input»]; }",
-    "«keyword let» «plain step» = «plain x2» «operator +» «number 1.0».«plain xxx» «operator <<=» v.«plain sin»(«plain vec33»);",
+    '[«attribute tag»(«string "a \\" // ] \\\\"»)]',
+    "[«attribute location»(«function max»(«number 1», «plain a»[«plain set»]))]",
+    "[«attribute export»] [«attribute cond»(«plain A»)][«attribute test»] «keyword fn» F()",
+    "{ «plain x» = y[«plain input»]; }",
+    "«keyword let» «plain step» = «plain x2» «operator +» «number 1.0».«plain xxx»;",
+    "a «operator <<=» v.«plain sin»(«plain vec33»);",
     *(f"«keyword let» «plain {word}» = «plain {word}» - f(«plain {word}»: 1);" for word in sorted(CONTEXTUAL_KEYWORDS)),
     "«keyword for» «plain case» «keyword in» a { «keyword case» «operator -»1: { } «keyword default»: { } }",
     *(f"«keyword {word}» Name" for word in sorted(CONTEXTUAL_KEYWORDS - {"default"})),
@@ -61,7 +64,7 @@ def in_pygments(path):
     lexer = get_lexer_by_name("sl")
     names = [str(type) for _, type, text in lexer.get_tokens_unprocessed(TEXT) for _ in text]
     starts = Source("", TEXT).line_starts
-    return [names[start:end] for start, end in zip(starts, starts[1:])]
+    return [names[start:end] for start, end in pairwise(starts)]
 
 
 def in_textmate(path):

@@ -73,15 +73,13 @@ RENAMES = {
     "removed field": OFF + "struct S { [cond(Off)] @: f32 } fn F(s: S) { const if (Off) { let c = s; c.@ = 1; } }",
     "field of twins": OFF
     + "[cond(Off)] struct S { @: f32 } [cond(!Off)] struct S { @: f32 } fn F(s: S) -> f32 { return s.@; }",
-    "field in a removed buffer": OFF
-    + "[cond(Off)] struct S { @: f32 } alias All = array[S, 2]; [cond(Off)] external { b: storage[All] }"
-    " [cond(Off)] fn Get() -> S { return b[0]; } [cond(Off)] fn F() { for s in b { s.@ = Get().@ + b[1].@; } }".replace(
-        "alias", "[cond(Off)] alias"
-    ),
+    "field in a removed buffer": OFF + "[cond(Off)] struct S { @: f32 } [cond(Off)] alias All = array[S, 2];"
+    " [cond(Off)] external { b: storage[All] }"
+    " [cond(Off)] fn Get() -> S { return b[0]; } [cond(Off)] fn F() { for s in b { s.@ = Get().@ + b[1].@; } }",
     "field through a generic": "struct S { @: f32 } struct P[T] { a: T } fn F(p: P[S]) -> f32 { return p.a.@; }",
     "method": "interface I { fn @(self); } struct A { } struct B { } impl I for A { fn @(self) { } }"
     " impl B { fn old(self) { } } fn G[T: I](t: T, a: A, b: B) { t.@(); a.@(); b.old(); }",
-    "method of a built-in type": "interface I { fn @(self); } impl I for f32 { fn @(self) { } } fn G(x: f32) { x.@(); }",
+    "method of a scalar": "interface I { fn @(self); } impl I for f32 { fn @(self) { } } fn G(x: f32) { x.@(); }",
     "enumerator": "enum E { @, B } fn F(e: E) { switch (e) { case E.@: { } default: { } } }",
     "named block": "external Scene { @: sampler2D } fn F() -> vec4 { return Scene.@.Sample(vec2(0)); }",
     "alias": "struct S { } alias @ = S; fn F(a: @, b: S) { }",
@@ -122,7 +120,7 @@ def test_rename_leaves_the_words_of_attributes(editor):
         },
         {"main.sl": "import Lib; option @: bool = true;", "Lib.sl": "option @: bool = true; [export] const K = @;"},
         {
-            "main.sl": "import old as @ from Lib; const K = @;".replace("old", "One"),
+            "main.sl": "import One as @ from Lib; const K = @;",
             "Lib.sl": "[export] const One = 1;",
         },
     ],

@@ -80,9 +80,9 @@ class Server(LanguageServer):
             lsp.TEXT_DOCUMENT_DID_OPEN: self._opened,
             lsp.TEXT_DOCUMENT_DID_CHANGE: self._changed,
             lsp.TEXT_DOCUMENT_DID_CLOSE: self._closed,
-            lsp.TEXT_DOCUMENT_DID_SAVE: lambda _: self._check_soon(),
+            lsp.TEXT_DOCUMENT_DID_SAVE: lambda _: self._refresh(),
             lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: self._configured,
-            lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda _: self._check_soon(),
+            lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: lambda _: self._refresh(),
             lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lambda _: self._take_folders(),
         }
         for method, handler in notifications.items():
@@ -142,10 +142,11 @@ class Server(LanguageServer):
         for settings in answers:
             if settings is not None:
                 self.files.configure(settings)
-                self._check_soon()
-                self._ask_to_repaint()
+                self._refresh()
 
-    def _ask_to_repaint(self) -> None:
+    def _refresh(self) -> None:
+        """After a change that may reach files which were not edited."""
+        self._check_soon()
         if self._can("semantic_tokens", "refresh_support"):
             self.workspace_semantic_tokens_refresh(None)
         if self._can("inlay_hint", "refresh_support"):

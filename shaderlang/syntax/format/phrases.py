@@ -79,6 +79,9 @@ class Phrases:
         stream = self.stream
         parts: list[Document] = []
         for index in stream.outermost(first, end):
+            if index > first and self.kinds[index - 1] == "=" and "(" not in self.kinds[index:end]:
+                # Such a value has no place of its own to break at.
+                return Sequel(*parts, Group(Indent(stream.gap(index, SPACE_OR_BREAK), self._words(index, end))))
             if index > first:
                 parts.append(stream.gap(index, " " if self._has_space(index) else ""))
             parts.append(self.bracketed(index) if self.kinds[index] in OPENERS else stream.texts[index])
