@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import shaderlang
-from benchmarks import drawing, scaling
+from benchmarks import drawing, edit, scaling
 from benchmarks.processes import SHC, UBER, cost, side_by_side
 from tests.support import spirv
 
@@ -19,8 +19,9 @@ SHADER = UBER / "sl" / "uber.sl"
 
 
 def row(what, ours, peer, theirs, unit, goal, more=""):
+    figures = f"{what:<28}{ours:>9,.1f} {unit:<4}{peer:>16}{theirs:>10,.1f}"
     print(
-        f"{what:<28}{ours:>9,.1f} {unit:<4}{peer:>26}{theirs:>10,.1f}   ratio {ours / theirs:6.3f}   goal {goal:<6} {more}",
+        f"{figures}   ratio {ours / theirs:6.3f}   goal {goal:<6} {more}",
         flush=True,
     )
 

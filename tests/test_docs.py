@@ -12,6 +12,7 @@ import pytest
 import shaderlang
 from shaderlang import limits
 from shaderlang.check.attributes import ATTRIBUTES, WARNINGS
+from shaderlang.cli import COMMANDS, main
 from shaderlang.ir.stages import BUILTINS
 from shaderlang.syntax.lexer import KEYWORDS
 from tests.support import spirv
@@ -82,3 +83,26 @@ def test_the_reference_gives_the_limits():
     numbers = {name: value for name, value in vars(limits).items() if re.fullmatch("[A-Z][A-Z_]*", name)}
     sizes = {"SOURCE_BYTES": f"{limits.SOURCE_BYTES >> 20} MiB", "TYPE_BYTES": f"{limits.TYPE_BYTES >> 30} GiB"}
     assert [name for name, value in numbers.items() if f"| {sizes.get(name, f'{value:,}')} " not in table] == []
+
+
+def test_the_manual_names_every_flag_and_public_name(capsys):
+    manual = "".join(map(read, PAGES))
+    for command in COMMANDS:
+        main([command, "--help"])
+    flags = set(re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", capsys.readouterr().out)) - {"-h"}
+    assert len(flags) > 25
+    assert [word for word in [*flags, *shaderlang.__all__] if not re.search(rf"(?<![\w-]){word}\b", manual)] == []
+
+
+def test_the_commands_of_the_tutorial_work(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = read(ROOT / "docs" / "tutorial.md")
+    for name, text in re.findall(r"ave (?:this as )?`(\S+)`:\n\n```\w+\n(.*?)```", page, re.S):
+        Path(name).write_text(text)
+    commands = [line for line in re.findall(r"`shc ([^`]+)`", page) if "--watch" not in line]
+    assert len(commands) > 7
+    assert [line for line in commands if main(line.split())] == []
+
+
+def test_the_readme_shows_the_sample_as_it_is():
+    assert read(ROOT / "samples" / "sprites.sl") in read(ROOT / "README.md")

@@ -204,7 +204,7 @@ ATTRIBUTES: dict[str, tuple[Reader, str]] = {
     "cond": (_unevaluated, f"{_CONDITIONAL} block method"),
     "export": (flag, "constant alias struct function enum interface option block pipeline"),
     "tag": (_string, "struct field external block"),
-    "meta": (_meta, "field option external"),
+    "meta": (_meta, "field parameter option external"),
     "layout": (_word, "struct"),
     "set": (_number(), "block external"),
     "binding": (_number(), "external"),

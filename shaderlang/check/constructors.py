@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 
 def construct(checker: Checker, type: Type, node: ast.Call) -> Value:
     if isinstance(type, Struct) and type.is_plain:
-        return _struct(checker, type, node, {})
+        value = _struct(checker, type, node, {})
+        return value if node.arguments else Constant(type, type.default)
     if type is U32 and checker.mode.types_literals and len(node.arguments) == 1:
         # Where literals are `i32`, this is the only way to write a large `u32`.
         if isinstance(number := node.arguments[0], ast.Number):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from shaderlang import limits
 from shaderlang.check import (
     access,
     calls,
@@ -25,6 +26,7 @@ from shaderlang.check.queries import FAILED, SKIPPED, Session
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir.evaluator import Evaluator, Failure
+from shaderlang.ir.layout import layout_of
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import BOOL, INT_LITERAL, U32, VOID, Enum, Scalar, Type
 from shaderlang.source import Span
@@ -32,6 +34,7 @@ from shaderlang.syntax import ast
 
 T = TypeVar("T")
 N = TypeVar("N")
+V = TypeVar("V", bound=Value)
 
 _READ_ONLY = {
     "uniform": "a uniform buffer",
@@ -171,7 +174,7 @@ class Checker:
             return value
         try:
             evaluator = Evaluator(lambda signature: functions.runnable(self.session, signature))
-            return Constant(value.type, evaluator.value(value))
+            return self.within_size(Constant(value.type, evaluator.value(value)), node)
         except Failure as failure:
             if not failure.calls:
                 read = failure.span in [span for each, span in self.mentions.items() if _is_specialised(each)]
@@ -179,6 +182,14 @@ class Checker:
                 raise self.error(failure.code, failure.message, failure.span, failure.label, note=note) from None
             related = [(failure.span, failure.label or "it happens here")]
             raise self.error(failure.code, failure.message, node, "this must be constant", related=related) from None
+
+    def within_size(self, value: V, span: Span) -> V:
+        """A constant can double at each step, and every target would have to spell it out."""
+        type = value.type
+        if not type.scalar and isinstance(value, Constant) and type.is_plain and value.data is not type.default:
+            if layout_of(type, "scalar").size > limits.CONSTANT_BYTES:
+                raise self.session.over_limit("this constant is larger than", "1 MiB", span)
+        return value
 
     def truth(self, node: ast.Expression) -> bool:
         return bool(self.constant(node, BOOL).data)
@@ -301,7 +312,7 @@ _RULES: dict[type, Callable[[Checker, Any], Meaning]] = {
     ast.Ternary: lambda checker, node: operators.ternary(checker, node),
     ast.Member: Checker._member,
     ast.Index: Checker._index,
-    ast.Call: lambda checker, node: calls.call(checker, node),
+    ast.Call: lambda checker, node: checker.within_size(calls.call(checker, node), node),
     ast.ConstSelect: lambda checker, node: checker.meaning(checker.chosen(node)),
     ast.Argument: Checker._argument,
 }

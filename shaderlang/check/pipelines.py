@@ -158,10 +158,10 @@ def _check_form(session: Session, vert: ast.Function, vertex: Signature, fragmen
         )
 
     assert vert.body
-    *before, last = vert.body.statements or [vert.name]
-    if not isinstance(last, (ast.Return, ast.Broken)):
+    statements = vert.body.statements
+    if not statements or not isinstance(statements[-1], (ast.Return, ast.Broken)):
         raise session.error("invalid-pipeline", "`vert` must end by returning the position", vert.name)
-    waiting = list(before)
+    waiting: list[Span] = [*statements[:-1]]
     while waiting:
         node = waiting.pop()
         if isinstance(node, ast.Return):

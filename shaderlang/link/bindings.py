@@ -27,7 +27,8 @@ def assign(session: Session, blocks: tuple[ExternalBlock, ...]) -> Bindings:
         numbers = _number_block(session, block, sets)
         for external in block.externals:
             if variable := external.variable:
-                resources[variable] = Resource(variable, *numbers.get(external, (None, None)), block.attributes)
+                set, binding = numbers.get(external, (None, None))
+                resources[variable] = Resource(variable, set, binding, block.attributes)
                 if (first := names.setdefault(variable.name, variable)) is not variable:
                     note = "the host finds externals by name, so theirs are unique in a program"
                     related = [(first.span, "first declared here")]

@@ -67,7 +67,8 @@ def _shared_attributes(report: Report, parameters: Sequence[Variable]) -> Attrib
     for other in parameters:
         has_other_rate = other.attributes.get("per_instance") != first.attributes.get("per_instance")
         if has_other_rate or other.attributes.get("stride") not in (None, first.attributes.get("stride")):
-            message = f"`{other.name}` shares a vertex buffer with `{first.name}`, but has another {'rate' if has_other_rate else 'stride'}"
+            what = "rate" if has_other_rate else "stride"
+            message = f"`{other.name}` shares a vertex buffer with `{first.name}`, but has another {what}"
             help = "parameters that are no structs share one buffer; put this one in a struct"
             report.error("invalid-vertex-format", message, other.span, related=[(first.span, "")], help=help)
     return first.attributes
@@ -77,7 +78,8 @@ def _attributes(report: Report, input: StageVariable, offset: int) -> list[Verte
     """One for each column or element."""
     part, count = input.type, 1
     while isinstance(part, (Array, Matrix)):
-        part, count = part.element, count * part.length
+        count *= part.length
+        part = part.element
     format = input.attributes.get("format") or _natural_format(part)
     size = VERTEX_FORMATS[format].size
     if not _fits(format, part):

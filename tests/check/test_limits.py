@@ -139,3 +139,17 @@ def test_errors_stop_at_a_limit(line, most):
         shaderlang.compile_source(lines(line, most + 10))
     codes = [each.code for each in caught.value.diagnostics]
     assert len(codes) == most + 1 and codes.count("limit-exceeded") == 1
+
+
+@pytest.mark.parametrize(
+    "doubling",
+    [
+        "const A0 = 1.0;" + "".join(f"const A{i + 1} = array(A{i}, A{i});" for i in range(26)),
+        "fn F() -> array[array[f32, 1000], 1000] { let a: array[array[f32, 1000], 1000]; a[1][1] = 1; return a; }"
+        "const A = F();",
+    ],
+    ids=["constructed", "computed"],
+)
+def test_a_constant_that_no_target_could_spell_out_is_refused(doubling):
+    with pytest.raises(shaderlang.CompileError, match="this constant is larger than the limit of 1 MiB"):
+        shaderlang.compile_source(doubling)

@@ -21,7 +21,8 @@ def source(expression, type="vec4", prelude=""):
     )
     return f"""{prelude}
     struct Targets {{ [location(0), blend({expression})] color: {type}{second} }}
-    [entry(vert)] fn Vertex([builtin(vertex_index)] i: i32) -> vec4 {{ return vec4(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0, 1); }}
+    [entry(vert)] fn Vertex([builtin(vertex_index)] i: i32) -> vec4
+    {{ return vec4(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0, 1); }}
     [entry(frag)] fn Fragment() -> Targets {{ return Targets({values}); }}"""
 
 
@@ -66,7 +67,8 @@ def evaluated(expression):
     return list(eval(expression, functions | {name: value.view(Vector) for name, value in names.items()}))
 
 
-OVER = "fn Over(top: vec4, bottom: vec4) -> vec4 { let rest = 1.0; rest -= top.a; for i in 0 -> 4 { top[i] += bottom[i] * rest; } return top; }"
+OVER = """fn Over(top: vec4, bottom: vec4) -> vec4
+{ let rest = 1.0; rest -= top.a; for i in 0 -> 4 { top[i] += bottom[i] * rest; } return top; }"""
 USUAL = {
     "src": "add one zero",
     "src * src.a + dst * (1 - src.a)": "add src_alpha one_minus_src_alpha",

@@ -67,7 +67,8 @@ def test_what_one_stage_no_longer_reads_goes_from_the_one_before():
     struct V { [builtin(position)] position: vec4, a: f32, b: f32 }
     [entry(vert)] fn Vertex(position: vec4, a: f32, b: f32) -> V { return V(position, a, b); }
     [entry(geom), input(points), output(points), max_vertices(1)]
-    fn Pass(corners: array[V, 1], out_: stream[V]) { out_.Emit(V(corners[0].position, exp(corners[0].a), corners[0].b)); }
+    fn Pass(corners: array[V, 1], out_: stream[V])
+    { out_.Emit(V(corners[0].position, exp(corners[0].a), corners[0].b)); }
     [entry(frag)] fn Fragment(input: V) -> vec4 { return vec4(input.b); }"""
     shader = shaderlang.compile_source(source, link=True)
     spirv.validate(shader.code)

@@ -69,7 +69,9 @@ FORTY = {
     + "EXTRA return x; }",
     "resources": "".join(f"[cond(O{i})] external {{ t{i}: sampler2D }}\n" for i in MANY)
     + "".join(f"[cond(O{i})] fn F{i}(x: f32) -> f32 {{ return t{i}.Sample(x.xx).x; }}\n" for i in MANY)
-    + f"[entry(frag)] fn Main(x: f32) -> f32 {{\n{''.join(f'const if (O{i}) x = F{i}(x);' for i in MANY)}\nEXTRA return x; }}",
+    + "[entry(frag)] fn Main(x: f32) -> f32 {\n"
+    + "".join(f"const if (O{i}) x = F{i}(x);\n" for i in MANY)
+    + "EXTRA return x; }",
     "a pipeline": "pipeline P(x: f32) { vert { return vec4(x); } frag {\n"
     + "".join(f"if (O{i}) x += {i};\n" for i in MANY)
     + "EXTRA return vec4(x); } }",
