@@ -1,0 +1,1 @@
+"""Random programs, whose results on every target must be the evaluator's."""

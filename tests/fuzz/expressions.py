@@ -1,0 +1,267 @@
+"""Random expressions that have one right value.
+
+No divisor is 0 or -1, and indices are reduced into range. Floats hold small whole numbers, on which every target is
+exact; `oracle` refuses the rare program in which one outgrows that.
+"""
+
+from typing import NamedTuple
+
+from .fragments import BOOL, F32, I32, KIND, MEMBERS, U32, Type, array, joined, matrix, simplest, text, vector
+
+INTEGERS = {I32: [0, 1, -1, 2, 3, -7, 13, -100, 2**31 - 1, -(2**31)], U32: [0, 1, 2, 3, 7, 13, 100, 2**31, 2**32 - 1]}
+
+
+class Variable(NamedTuple):
+    name: str
+    type: Type
+    is_writable: bool = True
+    is_in_buffer: bool = False
+
+
+class Function(NamedTuple):
+    name: str
+    #: The mode and the type of each.
+    parameters: list[tuple[str, Type]]
+    result: Type | None
+    #: Whether the first parameter is `self`.
+    is_method: bool = False
+
+
+class Expressions:
+    def __init__(self, rng, prefix):
+        self.rng = rng
+        #: Starts every top-level name, so that programs can share a shader.
+        self.prefix = prefix
+        #: The few types that this program is about, so that its variables often meet.
+        self.palette = []
+        self.variables = []
+        self.functions = []
+        #: Drivers inline every call, so a function may only make so many.
+        self.calls_left = 0
+
+    def chance(self, probability):
+        return self.rng.random() < probability
+
+    def pick(self, *choices):
+        return self.rng.choice(choices)
+
+    def any_type(self):
+        return self.rng.choice(self.palette)
+
+    def number(self, scalar):
+        if scalar == BOOL:
+            return self.pick("true", "false")
+        return self.rng.randint(-4, 4) if scalar == F32 else self.rng.choice(INTEGERS[scalar])
+
+    def constant(self, type):
+        if type.kind == "scalar":
+            return text(type, "$" if type == BOOL else f"{type}($)", self.number(type))
+        if type == KIND:
+            return text(type, self.pick(*MEMBERS))
+        if type.kind == "vector":
+            return text(type, f"{type}($)", joined(self.number(type.scalar) for _ in type.parts))
+        if type.size > 4 or self.chance(0.3):
+            return text(type, simplest(type))
+        return text(type, f"{type}($)", joined(map(self.constant, type.parts)))
+
+    # Places
+
+    def index(self, length, depth):
+        if depth <= 0 or self.chance(0.4):
+            return self.rng.randrange(length)
+        return text(None, f"$ % {length}", self.value(self.pick(I32, U32), depth - 1))
+
+    def descend(self, base, type, wanted, depth):
+        """A part of `base`, which has a type that holds the wanted one."""
+        if type == wanted and (type.kind != "vector" or self.chance(0.7)):
+            return base
+        if type.kind == "vector":
+            if wanted.size == 1 and self.chance(0.4):
+                return text(None, "$[$]", base, self.index(type.size, depth))
+            between = vector(type.scalar, self.rng.randint(wanted.size, type.size) if self.chance(0.2) else wanted.size)
+            picked = text(None, "$.$", base, "".join(self.rng.sample("xyzw"[: type.size], between.size)))
+            return self.descend(picked, between, wanted, depth)
+        index = self.pick(*[index for index, part in enumerate(type.parts) if part.holds(wanted)])
+        step = f".f{index}" if type.kind == "struct" else text(None, "[$]", self.index(type.size, depth))
+        return self.descend(text(None, "$$", base, step), type.parts[index], wanted, depth)
+
+    def place(self, type, depth, use="read"):
+        """`use` is `read`, `write` or `pass`. Gives `None` if no variable fits."""
+        fitting = [each for each in self.variables if each.type.holds(type) and (each.is_writable or use == "read")]
+        fitting = [each for each in fitting if not (each.is_in_buffer and use == "pass" and type.kind == "array")]
+        if not fitting:
+            return None
+        # The latest variables come up most, which makes arguments alias and effects collide.
+        variable = self.pick(*fitting, *fitting[-3:], *[each for each in fitting if not each.is_in_buffer] * 2)
+        return self.descend(variable.name, variable.type, type, depth)
+
+    # Values
+
+    def value(self, type, depth):
+        if depth > 0:
+            ways = [self.load, self.call, self.call, self.choice, self.generic, self.construct, self.extract]
+            special = {I32: self.integer, U32: self.integer, F32: self.float, BOOL: self.truth}.get(type.scalar)
+            ways += [special] * 6 if special else [self.matrix] * 3 * (type.kind == "matrix")
+            if made := self.rng.choice(ways)(type, depth - 1):
+                return made
+        return (self.chance(0.85) and self.load(type, depth)) or self.constant(type)
+
+    def formula(self, type, depth, template, *operands):
+        """An operand that is a type stands for a random value of it."""
+        values = [self.value(each, depth) if isinstance(each, Type) else each for each in operands]
+        return text(type, template, *values)
+
+    def load(self, type, depth):
+        place = self.place(type, depth)
+        return place and text(type, "$", place)
+
+    def call(self, type, depth):
+        fitting = [each for each in self.functions if each.result and each.result.holds(type)]
+        if not fitting or not (call := self.call_of(function := self.rng.choice(fitting), depth)):
+            return self.effect(type, depth)
+        return text(type, "$", self.descend(call, function.result, type, depth))
+
+    def call_of(self, function, depth):
+        if self.calls_left <= 0:
+            return None
+        self.calls_left -= 1
+        arguments = [
+            self.value(type, depth) if mode == "in" else self.place(type, depth, "pass")
+            for mode, type in function.parameters
+        ]
+        if None in arguments:
+            return None
+        moded = [
+            each if mode == "in" else text(None, f"{mode} $", each)
+            for (mode, _), each in zip(function.parameters, arguments)
+        ]
+        if function.is_method:
+            return text(function.result, f"$.{function.name}($)", arguments[0], joined(moded[1:]))
+        return text(function.result, f"{function.name}($)", joined(moded))
+
+    def effect(self, type, depth):
+        place = self.place(type, depth, "pass")
+        if place and self.chance(0.7):
+            if type.scalar in (I32, U32, F32) and self.chance(0.6):
+                return text(type, "Bump(inout $)", place)
+            return self.formula(type, depth, "Exchange(inout $, $)", place, type)
+        return self.formula(type, depth, f"Noted($, {self.rng.randrange(100)})", type)
+
+    def choice(self, type, depth):
+        if type.scalar and self.chance(0.3):
+            return self.formula(type, depth, "select($, $, $)", self.pick(BOOL, vector(BOOL, type.size)), type, type)
+        if self.chance(0.15):
+            return self.formula(type, depth, "const_select(Flag, $, $)", type, type)
+        return self.formula(type, depth, "($ ? $ : $)", BOOL, type, type)
+
+    def generic(self, type, depth):
+        if type.scalar in (I32, U32, F32) and self.chance(0.4):
+            return self.formula(type, depth, "Sum($)", array(type, self.pick(1, 2, 3)))
+        return self.formula(type, depth, f"Pair($, $).Swapped().{self.pick('first', 'second')}", type, type)
+
+    def construct(self, type, depth):
+        if type.kind == "struct" and self.chance(0.6):
+            given = self.rng.sample(range(type.size), self.rng.randint(1, type.size))
+            fields = [self.formula(None, depth, f"f{index}: $", type.parts[index]) for index in given]
+            return text(type, f"{type}($)", joined(fields))
+        parts = type.parts
+        if type.kind == "vector" and self.chance(0.6):
+            first = self.rng.randint(1, type.size - 1)
+            parts = self.pick([type.scalar], [vector(type.scalar, first), vector(type.scalar, type.size - first)])
+        if not 0 < len(parts) <= 4:
+            return self.effect(type, depth)
+        return self.formula(type, depth - (len(parts) > 2), f"{type}({', '.join('$' * len(parts))})", *parts)
+
+    def extract(self, type, depth):
+        wider = [each for each in self.palette if each != type and each.holds(type)]
+        if type.kind == "vector" and self.chance(0.5):
+            size = self.rng.randint(1, 4)
+            letters = "".join(self.rng.choices("xyzw"[:size], k=type.size))
+            return self.formula(type, depth, f"$.{letters}", vector(type.scalar, size))
+        if not wider:
+            return None
+        whole = self.rng.choice(wider)
+        return text(type, "$", self.descend(text(None, "($)", self.value(whole, depth)), whole, type, depth))
+
+    def operand(self, operator, type, depth):
+        """The right side of an arithmetic operator whose left side has that type."""
+        scalar, right = type.scalar, self.pick(type, type, type.scalar)
+        if operator in ("<<", ">>"):
+            count = vector(self.pick(I32, U32), right.size)
+            # With an input in it, the count is no constant, and so may be out of range.
+            live = f"($ ^ {count.scalar}(args.{self.prefix}.f0))"
+            return self.rng.randrange(32) if self.chance(0.4) else self.formula(None, depth, live, count)
+        if operator in "/%":
+            if scalar == F32 or self.chance(0.4):
+                return self.pick(*{F32: [4, -8], I32: [3, 4, -2, -5], U32: [3, 8]}[scalar])
+            return self.formula(
+                None, depth, self.pick("(($ & 7) + 1)", "($ | 3)" if scalar == U32 else "(-2 - ($ & 7))"), right
+            )
+        if self.chance(0.15) or (scalar, operator) == (F32, "*"):
+            return self.number(scalar)
+        return self.value(right, depth)
+
+    def integer(self, type, depth):
+        if self.chance(0.6):
+            operator = self.pick(*"+ - * / % & | ^ << >> + -".split())
+            return self.formula(type, depth, f"($ {operator} $)", type, self.operand(operator, type, depth))
+        other, size = vector(U32 if type.scalar == I32 else I32, type.size), type.size
+        ways = [
+            *[(template, type) for template in ("(-$)", "(~$)", "count_ones($)", "reverse_bits($)")],
+            *[(f"{name}($, $)", type, self.pick(type, type.scalar)) for name in ("min", "max")],
+            ("clamp($, 2, 90)", type),
+            ("($ - $)", type.scalar, type),
+            ("first_leading_bit($)", type),
+            ("extract_bits($, $ % 40, 9)", type, U32),
+            ("insert_bits($, $, 5, $ % 40)", type, type, U32),
+            (f"{type}($)", other),
+            (f"bitcast[{type}]($)", other),
+            (f"{type}($)", vector(BOOL, size)),
+            (f"{type}(abs($))", vector(F32, size)),
+        ]
+        if type.scalar == I32:
+            ways += [(f"{type}($)", vector(F32, size)), ("abs($ >> 1)", type), ("sign($)", type)]
+        if size == 1:
+            ways += [(f"{type}($)", KIND), (f"{type}(Count)",), (f"{type}(Model.Apply($))", I32)]
+            ways += [(f"{type}(res.counter.{self.pick('Add', 'Max', 'Xor', 'Exchange')}($))", U32)]
+        return self.formula(type, depth, *self.rng.choice(ways))
+
+    def float(self, type, depth):
+        size, other = type.size, self.rng.randint(2, 4)
+        either = self.pick(type, F32)
+        ways = [
+            *[(f"($ {operator} $)", *self.rng.sample([type, either], 2)) for operator in "+-+-"],
+            ("($ * $ % 8)", type, either),
+            ("floor($ / 2)", type),
+            *[(template, type) for template in ("(-$)", "abs($)", "sign($)", "clamp($, -3, 5)", "round($ * 0.5)")],
+            *[(f"{name}($, $)", type, either) for name in ("min", "max", "step")],
+            (f"{type}($ % 16)", vector(self.pick(I32, U32), size)),
+            (f"{type}($)", vector(BOOL, size)),
+        ]
+        if size == 1:
+            ways += [("(dot($, $) % -8)", vector(F32, other), vector(F32, other))]
+        for each in self.palette:
+            if each.kind == "matrix" and size == each.size:
+                ways += [("($ * $ % 8)", each.parts[0], each)] * 3
+            if each.kind == "matrix" and type == each.parts[0]:
+                ways += [("($ * $ % 8)", each, vector(F32, each.size))] * 3
+        return self.formula(type, depth, *self.rng.choice(ways))
+
+    def truth(self, type, depth):
+        compared = vector(self.pick(I32, I32, U32, F32), type.size)
+        ways = [(f"($ {operator} $)", compared, compared) for operator in ("==", "!=", "<", "<=", ">", ">=")]
+        ways += [("($ != $)", type, type), ("not($)", type), (f"{type}($ & 1)", vector(I32, type.size))]
+        if type == BOOL:
+            ways += [("($ && $)", BOOL, BOOL), ("($ || $)", BOOL, BOOL)] * 3 + [
+                ("(!$)", BOOL),
+                ("($ == $)", KIND, KIND),
+            ]
+            ways += [(f"{self.pick('all', 'any')}($)", vector(BOOL, self.rng.randint(2, 4)))]
+        return self.formula(type, depth, *self.rng.choice(ways))
+
+    def matrix(self, type, depth):
+        columns, rows, other = type.size, type.parts[0].size, self.rng.randint(2, 4)
+        ways = [("($ + $)", type, type), ("($ - $)", type, type), ("(-$)", type), ("($ * sign($))", type, F32)]
+        ways += [(f"{type}($)", F32), (f"{type}($)", matrix(other, self.rng.randint(2, 4)))]
+        ways += [("transpose($)", matrix(rows, columns)), ("($ * $)", matrix(other, rows), matrix(columns, other))]
+        return self.formula(type, depth, *self.rng.choice(ways))
