@@ -70,7 +70,7 @@ class Reflector:
         key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, *stages)
         for target, naming in namings.items():
             if slot := naming.resources.get(variable):
-                key += (target, slot.name, slot.slot, slot.more and repr(slot.more))
+                key += (target, slot.name, slot.slot, repr(slot.more))
         return self._pieces.get(key) or self._keep(key, _resource(resource, stages, namings))
 
     def _option(self, option: Option) -> str:

@@ -1,4 +1,4 @@
-"""Feeds the compiler damaged copies of good shaders. For a long run: `python -m tests.robustness.mutation FIRST LAST`."""
+"""Feeds the compiler damaged shaders. For a long run: `python -m tests.robustness.mutation FIRST LAST`, of seeds."""
 
 import functools
 import random
@@ -24,7 +24,8 @@ STEPS = 50
 _PIECE = re.compile(r"\s*(?://[^\n]*\s*)*(?:\w[\w.]*(?<=\d)|\w+|->|[-+*/%&|^<>=!]+|\S)")
 _NUMBERS = "0 1 2 3 -1 0u 31 32 64 0.0 0.5 1e38 1e39 2147483647 2147483648 4294967295 65536 100000 true false".split()
 _WORDS = [*PREDECLARED, *ATTRIBUTES, *(word for words in WORDS.values() for word in words), "self", "Self"]
-_TYPES = "f32 f64 f16 i32 u32 bool vec2 vec3 vec4 ivec2 uvec3 bvec2 mat2 mat3x2 mat4 sampler2D array[f32,2] atomic[u32]".split()
+_TYPES = "f32 f64 f16 i32 u32 bool vec2 vec3 vec4 ivec2 uvec3 bvec2 mat2 mat3x2 mat4".split()
+_TYPES += "sampler2D array[f32,2] atomic[u32]".split()
 _OPERATORS = "+ - * / % & | ^ << >> < <= == != && || = += -= *= /= %= <<= &&=".split()
 
 
