@@ -15,7 +15,6 @@ from shaderlang.ir.types import (
     Data,
     Enum,
     Matrix,
-    Repeated,
     Scalar,
     Struct,
     Type,
@@ -24,9 +23,6 @@ from shaderlang.ir.types import (
 from shaderlang.reflect.json_text import Json
 from shaderlang.source import Span
 from shaderlang.syntax import ast
-
-#: An array that has more elements than this, nested ones counted, leaves out the repeats of its last.
-_MOST_SPELLED_OUT = 1024
 
 
 def value(type: Type, data: Data) -> object:
@@ -40,18 +36,7 @@ def value(type: Type, data: Data) -> object:
     if isinstance(type, Struct):
         return {field.name: value(field.type, data[field.index]) for field in type.fields}
     assert isinstance(type, (Vector, Matrix, Array))
-    count = type.length
-    if _element_count(type) > _MOST_SPELLED_OUT:
-        count = 1 if isinstance(data, Repeated) else count
-        while count > 1 and data[count - 1] is data[count - 2]:
-            count -= 1
-    return [value(type.element, data[index]) for index in range(count)]
-
-
-def _element_count(type: Type) -> int:
-    if isinstance(type, Struct):
-        return sum(_element_count(field.type) for field in type.fields) or 1
-    return type.length * _element_count(type.element) if isinstance(type, Array) else 1
+    return [value(type.element, part) for part in data]
 
 
 def shape(type: Type) -> Json:

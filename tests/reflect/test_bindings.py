@@ -8,6 +8,7 @@ import pytest
 
 from shaderlang.reflect.bindings import File, Shader, Variant, generate
 from shaderlang.reflect.model import Reflector
+from shaderlang.targets import Naming, Slot
 from tests.reflect import hosts
 
 AWKWARD_FIELDS = """
@@ -208,3 +209,13 @@ def test_python_finds_variants(built):
     assert module.lit_variant(class_=2) is None
     assert module.sky_variant().files[0].code is None
     assert module.lit_Material_Coat.names == ("coat", "rough")
+
+
+def test_a_text_target_has_constants_of_its_own():
+    program = hosts.link("external { [set(1), binding(2)] map: sampler2D }")
+    [variable] = program.resources
+    more = {"sampler_name": "map_sampler", "sampler_slot": 4}
+    namings = {"spv": Naming({}, {variable: Slot("map", 2)}), "msl": Naming({}, {variable: Slot("map", 3, more)})}
+    text = generate("python", "a", [Shader("a", [Variant({}, Reflector().data(program, [], namings))])])
+    constants = {name: value for name, value in vars(hosts.load_python(text)).items() if name.startswith("MAP")}
+    assert constants == {"MAP_SET": 1, "MAP_BINDING": 2, "MAP_MSL_SLOT": 3, "MAP_MSL_SAMPLER_SLOT": 4}

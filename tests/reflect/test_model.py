@@ -4,11 +4,14 @@ import json
 import jsonschema
 import pytest
 
+import shaderlang
 from shaderlang.compiler import Driver
 from shaderlang.reflect.model import Reflector
-from shaderlang.targets import Naming, Settings, Slot
+from shaderlang.targets import TARGETS, Naming, Settings, Slot
 from tests.reflect import hosts
 from tests.reflect.hosts import reflect
+
+SPRITE = hosts.ROOT / "samples/game/sprites/sprite.sl"
 
 
 def by_name(items):
@@ -69,7 +72,6 @@ def test_a_buffer_without_a_struct_describes_itself():
         ("Kind = Kind(9)", 9),
         ("Pair = Pair(b: 5)", {"a": 1, "b": 5}),
         ("array[Pair, 2] = Few().pairs", [{"a": 1, "b": 0}] * 2),
-        ("array[array[Pair, 5000], 5000] = Many().pairs", [[{"a": 1, "b": 0}]]),
     ],
 )
 def test_defaults(field, default):
@@ -77,7 +79,6 @@ def test_defaults(field, default):
         enum Kind {{ A, B }}
         struct Pair {{ a: i32 = 1, b: i32 }}
         struct Few {{ n: i32, pairs: array[Pair, 2] }}
-        struct Many {{ n: i32, pairs: array[array[Pair, 5000], 5000] }}
         struct S {{ x: {field.replace("()", "(n: 0)")} }}
         external {{ s: storage[S] }}
     """
@@ -226,7 +227,7 @@ def test_use_is_by_the_chosen_entry_points_and_names_are_by_target():
     vert, [both, late] = program.entry_points[1], program.resources
     reflector.text(program, program.entry_points, {})
     uv = vert.interface.outputs[1]
-    slots = {both: Slot("both_", 7, {"sampler_slot": 2}), late: Slot("late", None)}
+    slots = {both: Slot("both_", 7, {"sampler_slot": 2}), late: Slot("late", None, {})}
     data = hosts.validate(reflector.data(program, [vert], {"glsl": Naming({vert: "main"}, slots, {uv: "v0"})}))
     has(data["entry_points"][0], emitted_name={"glsl": "main"})
     has(data["entry_points"][0]["outputs"][0], emitted_name={"glsl": "v0"})
@@ -241,3 +242,10 @@ def test_a_variant_does_not_depend_on_those_before_it():
         program = hosts.link(path, dict(zip(["Skinning", "NormalMap", "ClearCoat", "ReceiveShadows"], values)), driver)
         reflector.data(program, program.entry_points, {})["resources"][0].clear()
         assert reflector.text(program, program.entry_points, {}) == Reflector().text(program, program.entry_points, {})
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_every_target_names_what_the_host_must_find(target):
+    data = hosts.validate(shaderlang.compile_file(SPRITE, target=target, stage="frag").reflection)
+    assert all(target in each["emitted_name"] for each in data["entry_points"] + data["resources"])
+    assert by_name(data["resources"])["atlas"]["slot"] == {target: 1}

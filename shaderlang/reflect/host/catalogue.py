@@ -24,6 +24,9 @@ Json = Mapping[str, Any]
 D = TypeVar("D", bound=Definition)
 T = TypeVar("T")
 
+#: How the keys of a resource end that hold a number for each target, such as `sampler_slot`.
+_TARGET_NUMBERS = ("slot", "space", "group")
+
 
 @record
 class Switch:
@@ -108,9 +111,10 @@ class Catalogue:
                 self._constant(entry, [name, key], resource[key])
         if resource["count"] > 1:
             self._constant(entry, [name, "count"], resource["count"])
-        for target, slot in resource.get("slot", {}).items():
-            if slot is not None and not target.startswith("spv"):
-                self._constant(entry, [name, target, "slot"], slot)
+        for key in resource:
+            for target, number in resource[key].items() if key.endswith(_TARGET_NUMBERS) else []:
+                if number is not None and not target.startswith("spv"):
+                    self._constant(entry, [name, target, key], number)
         if "layout" not in resource:
             self._enum_of(resource)
         elif "struct" in resource and "array_lengths" not in resource:
@@ -167,8 +171,8 @@ class Catalogue:
         element = self._struct(member["struct"], member["members"]) if "struct" in member else member["scalar"]
         if element is None:
             return None
-        field = Field("value", 0, self._enum_of(member) or element, is_matrix="columns" in member)
-        if field.is_matrix:
+        field = Field("value", 0, self._enum_of(member) or element)
+        if "columns" in member:
             field.lengths = (member["columns"], member["matrix_stride"] // WIDTHS[member["scalar"]])
         elif "components" in member:
             field.lengths = (member["components"],)
@@ -271,7 +275,7 @@ def _is_unsized(member: Json) -> bool:
 
 def _remark(member: Json, field: Field) -> str:
     """What its type in the host's language does not say."""
-    if field.is_matrix and member["rows"] < field.lengths[-1]:
+    if "columns" in member and member["rows"] < field.lengths[-1]:
         return f"`{member['type']}`: only the first {member['rows']} numbers of each column count."
     return f"`{member['type']}`" if member.get("scalar") in ("bool", "f16") else ""
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from shaderlang.records import record
 
 #: The bytes of each scalar. The narrow integers occur only in vertex buffers and as padding.
 WIDTHS = {"u8": 1, "i8": 1, "u16": 2, "i16": 2, "f16": 2, "bool": 4, "u32": 4, "i32": 4, "f32": 4, "f64": 8}
+_MOST_UNROLLED = 4
 
 
 @record
@@ -48,8 +50,6 @@ class Field:
     #: As the reflection has it.
     default: Any = None
     doc: str = ""
-    #: Whether its last length is that of a matrix's column, which counts the padding after it.
-    is_matrix: bool = False
 
     @property
     def size(self) -> int:
@@ -163,12 +163,19 @@ def _steps(path: Path, field: Field, lengths: tuple[int, ...], data: Any) -> Ite
 
 
 def _array_steps(path: Path, field: Field, lengths: tuple[int, ...], data: Any) -> Iterator[Step]:
-    parts = [None] if data is None else data
-    # The last part of a short list repeats; but the column of a matrix is short because of its padding.
-    repeats = len(parts) < lengths[0] and not (field.is_matrix and len(lengths) == 1)
-    for index, part in enumerate(parts[: len(parts) - repeats]):
-        yield from _steps((*path, index), field, lengths[1:], part)
-    if repeats:
-        counter = f"i{sum(isinstance(step, str) for step in path)}"
-        if body := list(_steps((*path, counter), field, lengths[1:], parts[-1])):
-            yield Loop(counter, len(parts) - 1, lengths[0], body)
+    """A long run of equal elements is a loop."""
+    counter, start = f"i{sum(isinstance(step, str) for step in path)}", 0
+    runs = [(None, lengths[0])] if data is None else _runs(data)
+    for part, count in runs:
+        if count <= _MOST_UNROLLED:
+            for index in range(start, start + count):
+                yield from _steps((*path, index), field, lengths[1:], part)
+        elif body := list(_steps((*path, counter), field, lengths[1:], part)):
+            yield Loop(counter, start, start + count, body)
+        start += count
+
+
+def _runs(parts: Sequence[Any]) -> list[tuple[Any, int]]:
+    # By their text, which tells 0.0 from -0.0.
+    runs = [list(run) for _, run in groupby(parts, repr)]
+    return [(run[0], len(run)) for run in runs]
