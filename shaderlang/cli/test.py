@@ -7,11 +7,13 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from shaderlang.cli import DONE, SHADER_ERRORS, UsageError, common, needing_extra
 from shaderlang.compiler import Driver
 from shaderlang.diagnostics import CompileError, Diagnostic, render
 from shaderlang.diagnostics.wording import count
+from shaderlang.gpu import GpuError
 from shaderlang.ir.tree import Signature
 from shaderlang.link.program import Program
 from shaderlang.testing.on_cpu import run_test
@@ -34,6 +36,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    try:
+        return _run(arguments)
+    except GpuError as error:
+        raise UsageError(str(error)) from None
+
+
+def _run(arguments: Namespace) -> int:
     started = time.perf_counter()
     try:
         matches(arguments.pattern, "")
@@ -96,21 +105,12 @@ def _on_cpu(program: Program, tests: Sequence[Signature]) -> Iterable[Outcome]:
 
 def _on_gpu(driver: Driver) -> Runner:
     with needing_extra("gpu"):
-        from shaderlang.gpu.device import Device, GpuError
+        from shaderlang.gpu.device import Device
         from shaderlang.gpu.tests import run_tests
 
-    def runner(program: Program, tests: Sequence[Signature]) -> Iterable[Outcome]:
-        try:
-            return run_tests(device, driver, program, tests)
-        except GpuError as error:
-            raise UsageError(str(error)) from None
-
-    try:
-        device = Device()
-    except GpuError as error:
-        raise UsageError(str(error)) from None
+    device = Device()
     print(f"device: {device.name}\n")
-    return runner
+    return partial(run_tests, device, driver)
 
 
 def _name(test: Signature, shorten: Callable[[str], str] = str) -> str:

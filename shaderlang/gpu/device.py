@@ -8,9 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import wgpu
+import wgpu  # type: ignore[import-untyped]
 
 from shaderlang.gpu import GpuError
+
+#: wgpu reads SPIR-V too, but only part of it.
+TARGET = "wgsl"
 
 _NO_DEVICE = (
     "found no GPU; install its driver, or one that runs on the CPU: on Debian and Ubuntu, "
@@ -31,6 +34,8 @@ class Device:
     def __init__(self) -> None:
         # It would warn of every backend that it cannot start.
         logging.getLogger("wgpu").setLevel(logging.CRITICAL)
+        # Without this, as on a server, Mesa prints errors about a display that we do not need.
+        os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)
         adapter = _adapter()
         self.name: str = adapter.summary
         try:
@@ -46,6 +51,12 @@ class Device:
             yield self._device
         except (wgpu.GPUError, wgpu.GPUPipelineError) as error:
             raise GpuError(f"the device refuses this shader: {_one_line(error)}") from None
+
+
+def shader_stage(gpu: Any, code: bytes | str, entry: str) -> dict[str, Any]:
+    assert isinstance(code, str)
+    # wgpu has subgroups without the directive that browsers ask for, and refuses it.
+    return {"module": gpu.create_shader_module(code=code.replace("enable subgroups;", "")), "entry_point": entry}
 
 
 def _adapter() -> Any:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shaderlang.compiler import Driver
-from shaderlang.gpu.device import Device
+from shaderlang.diagnostics import CompileError, Diagnostic
+from shaderlang.gpu import GpuError
+from shaderlang.gpu.device import TARGET, Device, shader_stage
 from shaderlang.ir.tree import Signature
 from shaderlang.link.program import Program
 from shaderlang.records import changed
@@ -20,19 +22,31 @@ def run_tests(device: Device, driver: Driver, program: Program, tests: Sequence[
     # A device would miss an index out of range, and hang on an endless loop, so the CPU goes first.
     outcomes = {test: run_test(program, test) for test in tests}
     if sound := [test for test, each in outcomes.items() if not each.failure or each.failure.code == FAILED]:
-        shader = as_compute(program, sound)
-        # wgpu takes more through SPIR-V than WGSL can say: `f64`, and constants that are not finite.
-        code = driver.emit(shader.program, [shader.entry_point], "spv", Settings())
-        verdicts = _dispatch(device, code, shader.entry_point.name, shader.size, shader.workgroups)
-        for each in shader.read(verdicts):
+        for each in _on_device(device, driver, program, sound):
             outcomes[each.test] = changed(each, printed=outcomes[each.test].printed)
     return list(outcomes.values())
 
 
+def _on_device(device: Device, driver: Driver, program: Program, tests: Sequence[Signature]) -> list[Outcome]:
+    shader = as_compute(program, tests)
+    try:
+        code = driver.emit(shader.program, [shader.entry_point], TARGET, Settings())
+        naming = driver.namings(shader.program, [TARGET], Settings())[TARGET]
+        verdicts = _dispatch(device, code, naming.entry_points[shader.entry_point], shader.size, shader.workgroups)
+        return shader.read(verdicts)
+    except (CompileError, GpuError) as error:
+        if len(tests) > 1:
+            # What one test needs and the device lacks is no reason to fail the others.
+            return [each for test in tests for each in _on_device(device, driver, program, [test])]
+        (test,) = tests
+        if isinstance(error, CompileError):
+            return [Outcome(test, error.diagnostics[0])]
+        return [Outcome(test, Diagnostic("error", "unsupported-by-target", str(error), test.span))]
+
+
 def _dispatch(device: Device, code: bytes | str, entry: str, size: int, workgroups: Sequence[int]) -> bytes:
     with device.working() as gpu:
-        stage = {"module": gpu.create_shader_module(code=code), "entry_point": entry}
-        pipeline = gpu.create_compute_pipeline(layout="auto", compute=stage)
+        pipeline = gpu.create_compute_pipeline(layout="auto", compute=shader_stage(gpu, code, entry))
         buffer = gpu.create_buffer(size=size, usage="STORAGE|COPY_SRC")
         entries = [{"binding": BINDING, "resource": {"buffer": buffer}}]
         encoder = gpu.create_command_encoder()

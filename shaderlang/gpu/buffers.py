@@ -1,0 +1,189 @@
+"""Fills a shader's buffers by its reflection: with defaults, then the scene's values, then those of `--set`."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from shaderlang.diagnostics.wording import count, nearest, quoted
+from shaderlang.gpu import GpuError
+from shaderlang.gpu.roles import NO_ROLE, UNIFORMS, Json
+from shaderlang.gpu.scene import Floats
+from shaderlang.records import record
+
+_CODES = {"bool": "I", "i32": "i", "u32": "I", "f16": "e", "f32": "f", "f64": "d"}
+_MOST_BYTES = 64 * 2**20
+#: Past this, an array's elements repeat the one before, and `--set` does not reach them.
+_MOST_ELEMENTS = 1024
+#: For these roles, a default that the author wrote is a choice of look, and stays.
+_MATTERS_OF_TASTE = ("light", "time")
+
+
+@record
+class Leaf:
+    """A scalar, vector or matrix in a buffer."""
+
+    path: str
+    member: Json
+    content: bytearray
+    offset: int
+    role: str | None = None
+    is_written: bool = False
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Columns and rows."""
+        return self.member.get("columns", 1), self.member.get("rows") or self.member.get("components", 1)
+
+    def write(self, numbers: Sequence[Any]) -> None:
+        """Column after column."""
+        (columns, rows), scalar = self.shape, self.member["scalar"]
+        self.is_written = True
+        convert = float if scalar.startswith("f") else int
+        for column in range(columns):
+            start = self.offset + column * self.member.get("matrix_stride", 0)
+            values = [convert(number) for number in numbers[column * rows : (column + 1) * rows]]
+            struct.pack_into(f"<{rows}{_CODES[scalar]}", self.content, start, *values)
+
+
+class Buffers:
+    def __init__(self, resources: Sequence[Json], scene: Mapping[str, Floats]) -> None:
+        self._scene = scene
+        self._leaves: list[Leaf] = []
+        #: By the resource's name. A `dyn_array` has one element.
+        self.contents: dict[str, bytearray] = {}
+        #: The roles in the buffers that the vertex stage uses.
+        self.vertex_roles: set[str] = set()
+        self._used: list[Leaf] = []
+        for resource in resources:
+            if "size" not in resource:
+                continue
+            size = resource["size"] + _unsized_stride(resource)
+            if size > _MOST_BYTES:
+                raise GpuError(f"`{resource['name']}` is larger than a preview's limit of {_MOST_BYTES >> 20} MiB")
+            content = bytearray(size + -size % 16 if size == resource["size"] else size)
+            self.contents[resource["name"]] = content
+            leaves = list(self._fill(resource, resource["name"], content, 0, None, ()))
+            self._leaves += leaves
+            self._used += leaves if resource["used"] else []
+            self.vertex_roles.update(leaf.role for leaf in leaves if leaf.role and "vert" in resource["stages"])
+
+    @property
+    def unset(self) -> list[str]:
+        return [leaf.path for leaf in self._used if not leaf.is_written]
+
+    def _fill(
+        self, member: Json, path: str, content: bytearray, offset: int, default: Any, owners: Sequence[str]
+    ) -> Iterator[Leaf]:
+        if member.get("array_lengths"):
+            length, *inner = member["array_lengths"]
+            stride = member["array_stride"]
+            element = member | {"array_lengths": inner, "array_stride": stride // inner[0] if inner else 0}
+            spelled = min(length or 1, max(_MOST_ELEMENTS, len(default or ())))
+            for index in range(spelled):
+                own = default[min(index, len(default) - 1)] if default else None
+                yield from self._fill(element, f"{path}[{index}]", content, offset + index * stride, own, owners)
+            if length > spelled:
+                end = offset + spelled * stride
+                content[end : offset + length * stride] = content[end - stride : end] * (length - spelled)
+        elif "struct" in member:
+            for field in member["members"]:
+                own = default[field["name"]] if default else field.get("default")
+                names = (member["name"], member["struct"]["name"])
+                yield from self._fill(field, f"{path}.{field['name']}", content, offset + field["offset"], own, names)
+        else:
+            leaf = Leaf(path, member, content, offset)
+            leaf.role = self._role(leaf, owners, has_default=default is not None)
+            columns, rows = leaf.shape
+            if leaf.role:
+                leaf.write(np.atleast_2d(self._scene[leaf.role].T)[:columns, :rows].ravel().tolist())
+            elif default is not None:
+                leaf.write([_members(member).get(each, each) for each in np.ravel(np.array(default, object))])
+            elif columns > 1:
+                leaf.write(np.eye(columns, rows).ravel().tolist())
+            yield leaf
+
+    def _role(self, leaf: Leaf, owners: Sequence[str], has_default: bool) -> str | None:
+        declared = UNIFORMS.declared(leaf.member)
+        # The name of an external starts with that of its block.
+        name = re.sub(r"^[A-Z][A-Za-z0-9]*_", "", leaf.path) if not owners else leaf.member["name"]
+        role = declared or UNIFORMS.named(leaf.member["name"], owners) or UNIFORMS.named(name)
+        if role is None or role == NO_ROLE:
+            return None
+        value = self._scene[role]
+        columns, rows = leaf.shape
+        is_signed = leaf.member["scalar"] not in ("u32", "bool") or bool((value >= 0).all())
+        if value.ndim != (columns > 1) + (rows > 1) or not is_signed or "enum" in leaf.member:
+            if declared:
+                kind = ("a number", "a vector", "a matrix")[value.ndim]
+                raise GpuError(f"the preview role `{role}` is {kind}, which `{leaf.path}` cannot hold")
+            return None
+        if role.startswith("light") and re.search(r"\[[1-9]", leaf.path):
+            return None
+        return None if has_default and not declared and role.startswith(_MATTERS_OF_TASTE) else role
+
+    def set(self, name: str, text: str) -> None:
+        """`name` is a path, or an end of only one."""
+        found = [leaf for leaf in self._leaves if leaf.path == name]
+        found = found or [leaf for leaf in self._leaves if leaf.path.endswith(f".{name}")]
+        if len(found) != 1:
+            raise GpuError(f"in `--set {name}`, {self._why_not(name, found)}")
+        (leaf,) = found
+        try:
+            leaf.write(_parse(text, leaf))
+        except (ValueError, OverflowError, struct.error):
+            raise GpuError(f"`{leaf.path}` takes {_expectation(leaf)}, not `{text}`") from None
+
+    def _why_not(self, name: str, found: Sequence[Leaf]) -> str:
+        if found:
+            return f"the name fits {quoted([leaf.path for leaf in found], most=6)}; give more of it"
+        paths = [leaf.path for leaf in self._leaves]
+        if parts := [path for path in paths if re.search(rf"(^|\.){re.escape(name)}[.\[]", path)]:
+            return f"set one part at a time, such as `{parts[0]}`"
+        paths = [path for path in paths if not re.search(r"\[[1-9]", path)]
+        if guess := nearest(name, [*paths, *(path.rpartition(".")[2] for path in paths)]):
+            return f"there is no such value; did you mean `{guess}`?"
+        return f"there is no such value; the shader has {quoted(paths) or 'none'}; options are set with `-D`"
+
+
+def _unsized_stride(member: Json) -> int:
+    """The stride of the `dyn_array` that this ends in, if any."""
+    if lengths := member.get("array_lengths"):
+        return 0 if lengths[0] else int(member["array_stride"])
+    return _unsized_stride(member["members"][-1]) if member.get("members") else 0
+
+
+def _members(member: Json) -> dict[str, int]:
+    return {each["name"]: each["value"] for each in member.get("enum", {}).get("members", ())}
+
+
+def _parse(text: str, leaf: Leaf) -> list[Any]:
+    """Numbers between commas, bare or as in `vec3(...)`. One fills a vector, or the diagonal of a matrix."""
+    inner = re.fullmatch(r"\s*[\w\[\]]*\((.*)\)\s*", text)
+    numbers = [_scalar(word.strip(), leaf.member) for word in (inner[1] if inner else text).split(",")]
+    columns, rows = leaf.shape
+    if len(numbers) == 1:
+        return list((np.eye(columns, rows) * numbers[0]).flat) if columns > 1 else numbers * rows
+    if len(numbers) != columns * rows:
+        raise ValueError(text)
+    return numbers
+
+
+def _scalar(word: str, member: Json) -> float:
+    if names := _members(member) or (member["scalar"] == "bool" and {"false": 0, "true": 1}):
+        if (bare := word.rpartition(".")[2]) not in names:
+            raise ValueError(word)
+        return names[bare]
+    return float(word) if member["scalar"].startswith("f") else int(word, 16 if word.startswith("0x") else 10)
+
+
+def _expectation(leaf: Leaf) -> str:
+    columns, rows = leaf.shape
+    if names := _members(leaf.member):
+        return quoted(names, "or")
+    values = count(columns * rows, f"`{leaf.member['scalar']}` value")
+    return f"{values} between commas, or one for all" if rows > 1 else values

@@ -1,0 +1,213 @@
+"""Carries out the plan of a preview on a device. Its stages are WGSL."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shaderlang.gpu import GpuError
+from shaderlang.gpu.device import TARGET, Device, shader_stage
+from shaderlang.gpu.plan import Plan, Stage
+from shaderlang.gpu.roles import Json
+
+BACKGROUND = (0.09, 0.095, 0.11, 1.0)
+
+_SAMPLES = 4
+_VISIBILITY = {"vert": "VERTEX", "frag": "FRAGMENT"}
+_TARGET_FORMATS = {1: "r8unorm", 2: "rg8unorm", 3: "rgba8unorm", 4: "rgba8unorm"}
+_GAP_FORMATS = {"i32": "r8sint", "u32": "r8uint"}
+_SAMPLE_TYPES = {"f32": "float", "i32": "sint", "u32": "uint"}
+_ACCESS = {"readonly": "read-only", "writeonly": "write-only", "readwrite": "read-write"}
+_ENCODINGS = {"": "unorm", "_snorm": "snorm", "f": "float", "i": "sint", "ui": "uint"}
+_PACKED_FORMATS = {"r11f_g11f_b10f": "rg11b10ufloat", "rgb10_a2": "rgb10a2unorm", "rgb10_a2ui": "rgb10a2uint"}
+
+#: Where something is bound, its entry in the layout, and wgpu's object.
+Binding = tuple[tuple[int, int], Json, Any]
+
+
+def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
+    """Rows of RGB: the first colour target, as the shader wrote it."""
+    output = _shown_output(plan.fragment.entry)
+    channels = output.get("components", 1)
+    format = _TARGET_FORMATS[channels]
+    size = (*plan.size, 1)
+    # The targets before the one that is shown need attachments, which are not written.
+    scalars = {each["location"]: each["scalar"] for each in plan.fragment.entry["outputs"]}
+    gaps = [_GAP_FORMATS.get(scalars.get(location, ""), "r8unorm") for location in range(output["location"])]
+    targets = [*({"format": each, "write_mask": 0} for each in gaps), {"format": format, **_blending(output)}]
+    with device.working() as gpu:
+        layouts, groups = _bind_groups(gpu, plan)
+        pipeline = gpu.create_render_pipeline(
+            layout=gpu.create_pipeline_layout(bind_group_layouts=layouts),
+            vertex=_stage(gpu, plan.vertex) | {"buffers": [*map(_vertex_layout, plan.vertex.entry["vertex_buffers"])]},
+            fragment=_stage(gpu, plan.fragment) | {"targets": targets},
+            multisample={"count": _SAMPLES},
+            **_fixed_state(plan.vertex.entry),
+        )
+
+        def attachment(format: str) -> Any:
+            usage = "RENDER_ATTACHMENT"
+            return gpu.create_texture(size=size, format=format, sample_count=_SAMPLES, usage=usage).create_view()
+
+        picture = gpu.create_texture(size=size, format=format, usage="RENDER_ATTACHMENT|COPY_SRC")
+        color = {"view": attachment(format), "resolve_target": picture.create_view(), "clear_value": BACKGROUND}
+        colors = [*({"view": attachment(each)} for each in gaps), color]
+        depth = {"view": attachment("depth32float"), "depth_clear_value": 0.0 if plan.reverses_depth else 1.0}
+        encoder = gpu.create_command_encoder()
+        commands = encoder.begin_render_pass(
+            color_attachments=[each | {"load_op": "clear", "store_op": "store"} for each in colors],
+            depth_stencil_attachment=depth | {"depth_load_op": "clear", "depth_store_op": "store"},
+        )
+        commands.set_pipeline(pipeline)
+        commands.set_blend_constant((0.5, 0.5, 0.5, 0.5))
+        for index, group in enumerate(groups):
+            commands.set_bind_group(index, group)
+        for slot, content in enumerate(plan.vertex_buffers):
+            commands.set_vertex_buffer(slot, gpu.create_buffer_with_data(data=content, usage="VERTEX"))
+        commands.set_index_buffer(gpu.create_buffer_with_data(data=plan.indices.tobytes(), usage="INDEX"), "uint32")
+        commands.draw_indexed(len(plan.indices), plan.instances)
+        commands.end()
+        gpu.queue.submit([encoder.finish()])
+        stored = 4 if channels == 3 else channels
+        content = gpu.queue.read_texture({"texture": picture}, {"bytes_per_row": size[0] * stored}, size)
+    pixels = np.frombuffer(content, np.uint8).reshape(size[1], size[0], stored)
+    return pixels.repeat(3, 2) if channels == 1 else np.pad(pixels, [(0, 0), (0, 0), (0, 1)])[..., :3]
+
+
+def _shown_output(fragment: Json) -> Json:
+    outputs = [each for each in fragment["outputs"] if each["scalar"].startswith("f") and not each.get("blend_index")]
+    if not outputs:
+        raise GpuError(f"`{fragment['name']}` writes no colour of floats, so there is nothing to show")
+    found: Json = min(outputs, key=lambda each: each["location"])
+    return found
+
+
+def _stage(gpu: Any, stage: Stage) -> Json:
+    return shader_stage(gpu, stage.code, stage.entry["emitted_name"][TARGET])
+
+
+def _word(vulkan: str) -> str:
+    """WebGPU's word for one of Vulkan's."""
+    # The blend constant is a grey, so its alpha can stand for it.
+    word = re.sub(r"_color$|_or(?=_)|(?<=constant)_alpha", "", vulkan)
+    return word.replace("saturate", "saturated").replace("_", "-")
+
+
+def _fixed_state(vertex: Json) -> Json:
+    topology = vertex.get("topology", "triangle_list")
+    if not re.fullmatch(r"(point|line|triangle)_(list|strip)", topology):
+        raise GpuError(f"wgpu, which draws previews, has no `{topology}` topology")
+    primitive = {
+        "topology": _word(topology),
+        "strip_index_format": "uint32" if topology.endswith("strip") else None,
+        "front_face": vertex.get("front_face", "ccw"),
+        "cull_mode": vertex.get("cull", "none"),
+    }
+    depth = {
+        "format": "depth32float",
+        "depth_compare": _word(vertex.get("depth_test", "less_or_equal")),
+        "depth_write_enabled": vertex.get("depth_store", True),
+    }
+    return {"primitive": primitive, "depth_stencil": depth}
+
+
+def _blending(output: Json) -> Json:
+    if not (blend := output.get("blend")):
+        return {}
+
+    def equation(of: Json) -> Json:
+        src, dst = ("one", "one") if of["op"] in ("min", "max") else (of["src"], of["dst"])
+        return {"operation": _word(of["op"]), "src_factor": _word(src), "dst_factor": _word(dst)}
+
+    mask = sum(1 << "rgba".index(channel) for channel in blend["write_mask"])
+    return {"blend": {"color": equation(blend["color"]), "alpha": equation(blend["alpha"])}, "write_mask": mask}
+
+
+def _vertex_layout(buffer: Json) -> Json:
+    attributes = [
+        {"format": each["format"].replace("_", "-"), "offset": each["offset"], "shader_location": each["location"]}
+        for each in buffer["attributes"]
+    ]
+    return {"array_stride": buffer["stride"], "step_mode": buffer["rate"], "attributes": attributes}
+
+
+def _bind_groups(gpu: Any, plan: Plan) -> tuple[list[Any], list[Any]]:
+    described: defaultdict[int, list[Json]] = defaultdict(list)
+    bound: defaultdict[int, list[Json]] = defaultdict(list)
+    for resource in plan.resources:
+        visibility = "|".join(_VISIBILITY[stage] for stage in resource["stages"])
+        for (group, binding), layout, item in _bindings(gpu, plan, resource):
+            described[group].append({"binding": binding, "visibility": visibility, **layout})
+            bound[group].append({"binding": binding, "resource": item})
+    layouts = [gpu.create_bind_group_layout(entries=described[group]) for group in range(max(bound, default=-1) + 1)]
+    return layouts, [gpu.create_bind_group(layout=each, entries=bound[group]) for group, each in enumerate(layouts)]
+
+
+def _bindings(gpu: Any, plan: Plan, resource: Json) -> Iterator[Binding]:
+    group = resource["set"] or 0
+    place = (group, resource["slot"][TARGET])
+    kind = resource["kind"]
+    if "size" in resource:
+        usage = "storage" if kind == "storage" else "uniform"
+        buffer = gpu.create_buffer_with_data(data=plan.buffers[resource["name"]], usage=usage.upper())
+        type = "read-only-storage" if kind == "storage" and resource["access"] == "readonly" else usage
+        yield place, {"buffer": {"type": type}}, {"buffer": buffer}
+    elif "image" not in resource:
+        yield place, *_sampler(gpu, plan, compares=kind == "comparison_state")
+    else:
+        yield place, *_texture(gpu, plan, resource)
+        if "sampler_slot" in resource:
+            yield (group, resource["sampler_slot"][TARGET]), *_sampler(gpu, plan, resource["image"]["depth"])
+
+
+def _sampler(gpu: Any, plan: Plan, compares: bool) -> tuple[Json, Any]:
+    address = "repeat" if plan.repeats_textures else "clamp-to-edge"
+    sampler = gpu.create_sampler(
+        **{f"address_mode_{axis}": address for axis in "uvw"},
+        **{f"{which}_filter": "linear" for which in ("mag", "min", "mipmap")},
+        # The stand-in's depth is 0, and nothing is to be in its shadow.
+        compare="always" if compares else None,
+    )
+    return {"sampler": {"type": "comparison" if compares else "filtering"}}, sampler
+
+
+def _texture(gpu: Any, plan: Plan, resource: Json) -> tuple[Json, Any]:
+    image = resource["image"]
+    view = image["dimension"].lower() + "-array" * image["arrayed"]
+    sample_type = "depth" if image["depth"] else _SAMPLE_TYPES[image["scalar"]]
+    levels = plan.images[resource["name"]]
+    description = {"size": levels[0].shape[2::-1], "dimension": view if view in ("1d", "3d") else "2d"}
+
+    if resource["kind"] == "texture":
+        format = _storage_format(image["format"])
+        texture = gpu.create_texture(**description, format=format, usage="STORAGE_BINDING")
+        layout = {"access": _ACCESS[resource["access"]], "format": format, "view_dimension": view}
+        return {"storage_texture": layout}, texture.create_view(dimension=view)
+
+    format = {"depth": "depth32float", "float": "rgba8unorm"}.get(sample_type, f"rgba8{sample_type}")
+    if image["multisampled"] or image["depth"]:
+        # These cannot be copied into, and stay zero.
+        samples = _SAMPLES if image["multisampled"] else 1
+        usage = "TEXTURE_BINDING|RENDER_ATTACHMENT"
+        texture = gpu.create_texture(**description, format=format, sample_count=samples, usage=usage)
+        sample_type = sample_type.replace("float", "unfilterable-float")
+    else:
+        format += "-srgb" if sample_type == "float" and resource.get("meta", {}).get("srgb") else ""
+        usage = "TEXTURE_BINDING|COPY_DST"
+        texture = gpu.create_texture(**description, format=format, mip_level_count=len(levels), usage=usage)
+        for level, texels in enumerate(levels if sample_type == "float" else []):
+            rows = {"bytes_per_row": texels[0, 0].nbytes, "rows_per_image": texels.shape[1]}
+            destination = {"texture": texture, "mip_level": level}
+            gpu.queue.write_texture(destination, texels.tobytes(), rows, texels.shape[2::-1])
+    layout = {"sample_type": sample_type, "view_dimension": view, "multisampled": image["multisampled"]}
+    return {"texture": layout}, texture.create_view(dimension=view)
+
+
+def _storage_format(name: str) -> str:
+    suffix = name.lstrip("rgba").lstrip("0123456789")
+    return _PACKED_FORMATS.get(name) or name.removesuffix(suffix) + _ENCODINGS[suffix]

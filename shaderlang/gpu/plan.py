@@ -1,0 +1,180 @@
+"""Decides, from the reflection alone, everything that the one draw of a preview is given."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from shaderlang.api import compile_source
+from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.gpu import GpuError, meshes, scene, textures, vertices
+from shaderlang.gpu.buffers import Buffers
+from shaderlang.gpu.meshes import Indices, Mesh
+from shaderlang.gpu.roles import VERTICES, Json
+from shaderlang.records import record
+
+#: Ends a strip.
+_RESTART = 0xFFFFFFFF
+_MOST_VERTICES = 100_000_000
+_PROJECTIONS = ("projection", "viewProjection", "modelViewProjection")
+#: For a shader without a camera, whose positions are in clip space already: y down, and depth from 0 to 1.
+_FACING = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -0.5, 0.5], [0, 0, 0, 1]])
+
+
+@record
+class Request:
+    size: tuple[int, int] = (512, 512)
+    #: The name of a shape or a file; `None` leaves it to the shader's inputs.
+    mesh: str | None = None
+    #: Names with the text of their values.
+    values: Sequence[tuple[str, str]] = ()
+    #: Names with the paths of their images.
+    textures: Sequence[tuple[str, str]] = ()
+
+
+@record
+class Stage:
+    code: bytes | str
+    #: Its part of the reflection.
+    entry: Json
+
+
+@record
+class Plan:
+    size: tuple[int, int]
+    vertex: Stage
+    fragment: Stage
+    #: Those that are used.
+    resources: Sequence[Json]
+    #: These two are keyed by the name of the resource.
+    buffers: Mapping[str, bytearray]
+    images: Mapping[str, Sequence[textures.Texels]]
+    #: One for each of the vertex stage's.
+    vertex_buffers: Sequence[bytes]
+    indices: Indices
+    instances: int
+    reverses_depth: bool
+    #: Textures repeat over a mesh, and stop at the edge of an effect.
+    repeats_textures: bool
+    #: The values in used buffers that are zero because nothing gave them another.
+    unset: Sequence[str]
+
+
+def plan(vertex: Stage | None, fragment: Stage, resources: Sequence[Json], request: Request, target: str) -> Plan:
+    """Without a vertex stage, one is made for `target`."""
+    reverses_depth = bool(vertex and vertex.entry.get("depth_test", "").startswith("greater"))
+    uniforms = scene.uniform_values(*request.size, reverses_depth)
+    buffers = Buffers(resources, uniforms)
+    for name, text in request.values:
+        buffers.set(name, text)
+    images = _images(resources, request.textures)
+
+    if vertex:
+        vertex = _with_position(vertex)
+        has_camera = not buffers.vertex_roles.isdisjoint(_PROJECTIONS)
+        inputs = vertices.vertex_inputs(vertex.entry)
+        if request.mesh and not inputs:
+            raise GpuError(f"`{vertex.entry['name']}` has no vertex input, so it cannot draw `--mesh {request.mesh}`")
+    else:
+        inputs = fragment.entry["inputs"]
+        has_camera = bool(request.mesh) or "normal" in map(VERTICES.of, inputs)
+    mesh = meshes.named(request.mesh) if request.mesh else _default_mesh(inputs, has_camera)
+    values = mesh.values()
+    to_clip = uniforms["viewProjection"] if has_camera else _FACING
+    if not vertex:
+        vertex = _passing_stage(fragment.entry, target)
+        values["clip"] = values["position"] @ to_clip.T
+    elif not has_camera:
+        values["position"] = values["position"] @ to_clip.T
+
+    vertex_count, instances = vertices.counts(vertex.entry)
+    by_rate = {"vertex": values, "instance": scene.instance_values(instances)}
+    contents = [vertices.packed(each, vertex.entry, by_rate[each["rate"]]) for each in vertex.entry["vertex_buffers"]]
+    topology = vertex.entry.get("topology", "triangle_list")
+    if vertices.buffers_of(vertex.entry, "vertex"):
+        indices = _indices(mesh, topology, vertex.entry.get("front_face") == "cw")
+    else:
+        indices = np.arange(vertex_count or (4 if topology == "triangle_strip" else 3), dtype=np.uint32)
+    if len(indices) * instances > _MOST_VERTICES:
+        raise GpuError(f"{instances:,} instances of {len(indices):,} vertices are more than a preview draws")
+    used = [each for each in resources if each["used"]]
+    return Plan(
+        request.size,
+        vertex,
+        fragment,
+        used,
+        buffers.contents,
+        images,
+        contents,
+        indices,
+        instances,
+        reverses_depth,
+        repeats_textures=has_camera,
+        unset=buffers.unset,
+    )
+
+
+def _with_position(vertex: Stage) -> Stage:
+    """If no input is known to be the position, the first vector of floats without a role is."""
+    inputs = vertices.vertex_inputs(vertex.entry)
+    vectors = [each for each in inputs if "components" in each and each["scalar"][0] == "f" and not VERTICES.of(each)]
+    if not vectors or "position" in map(VERTICES.of, inputs):
+        return vertex
+    renamed = [each | {"role": "position"} if each is vectors[0] else each for each in vertex.entry["inputs"]]
+    return Stage(vertex.code, vertex.entry | {"inputs": renamed})
+
+
+def _default_mesh(inputs: Sequence[Json], has_camera: bool) -> Mesh:
+    by_role = {VERTICES.of(each): each for each in inputs}
+    is_solid = (has_camera or "normal" in by_role) and by_role.get("position", {}).get("components") != 2
+    return meshes.sphere() if is_solid else meshes.square()
+
+
+def _images(resources: Sequence[Json], files: Sequence[tuple[str, str]]) -> dict[str, list[textures.Texels]]:
+    images = {each["name"]: each for each in resources if "image" in each}
+    given = {}
+    for name, path in files:
+        if name not in images:
+            guess = nearest(name, images)
+            advice = f"did you mean `{guess}`?" if guess else f"the shader has {quoted(images) or 'none'}"
+            raise GpuError(f"in `--texture {name}`, there is no such image; {advice}")
+        if not textures.takes_a_file(images[name]):
+            raise GpuError(
+                f"`{name}` is a `{images[name]['type']}`; a file can fill a sampled 2D or cube image of `f32`"
+            )
+        given[name] = textures.read(path)
+    return {name: textures.levels(each, given.get(name)) for name, each in images.items() if each["used"]}
+
+
+def _passing_stage(fragment: Json, target: str) -> Stage:
+    """A vertex stage that hands its attributes on as the inputs of this fragment stage."""
+    inputs = [each for each in fragment["inputs"] if each["used"]]
+    fields, parameters = [], []
+    for number, each in enumerate(inputs):
+        words = [each.get("interpolation", "smooth"), *filter(None, [each.get("sampling")])]
+        type = each["type"].replace(each["enum"]["name"], "u32") if "enum" in each else each["type"]
+        fields.append(f", [location({each['location']}), interp({', '.join(words)})] v{number}: {type}")
+        parameters.append(f", v{number}: {type}")
+    source = f"""
+        struct Passed {{ [builtin(position)] clip: vec4 {"".join(fields)} }}
+        [entry(vert)] fn Pass(clip: vec4 {"".join(parameters)}) -> Passed
+        {{
+            return Passed(clip {"".join(f", v{number}" for number in range(len(inputs)))});
+        }}
+    """
+    shader = compile_source(source, "<preview>", target=target, flip_y=target == "wgsl")
+    (entry,) = shader.reflection["entry_points"]
+    roles = ["clip", *map(VERTICES.of, inputs)]
+    return Stage(shader.code, entry | {"inputs": [each | {"role": role} for each, role in zip(entry["inputs"], roles)]})
+
+
+def _indices(mesh: Mesh, topology: str, is_clockwise: bool) -> Indices:
+    primitives = mesh.triangles[:, ::-1] if is_clockwise else mesh.triangles
+    if topology == "point_list":
+        return np.unique(primitives)
+    if topology.startswith("line"):
+        primitives = np.unique(np.sort(primitives[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)), axis=0)
+    if topology.endswith("strip"):
+        primitives = np.pad(primitives, [(0, 0), (0, 1)], constant_values=_RESTART)
+    return primitives.ravel()

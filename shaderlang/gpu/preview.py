@@ -1,0 +1,65 @@
+"""From a program to a PNG."""
+
+from __future__ import annotations
+
+import io
+import json
+from typing import NamedTuple
+
+from PIL import Image
+
+from shaderlang.compiler import Driver, select
+from shaderlang.diagnostics.wording import quoted
+from shaderlang.gpu import GpuError, drawing
+from shaderlang.gpu.device import TARGET, Device
+from shaderlang.gpu.plan import Request, Stage, plan
+from shaderlang.ir.stages import STAGES
+from shaderlang.link.program import EntryPoint, Program
+from shaderlang.targets import Settings
+
+#: The scene is made for Vulkan's clip space, whose y points the other way from wgpu's.
+_SETTINGS = Settings(flip_y=True)
+
+
+class Picture(NamedTuple):
+    png: bytes
+    #: Why it may show nothing.
+    note: str | None
+
+
+def stages_to_draw(program: Program, names: list[str]) -> list[EntryPoint]:
+    """A vertex stage, if there is one, and a fragment stage: those named, else the first."""
+    select(program, None, "frag")
+    named = []
+    for name in names:
+        of_pipeline = [each for each in program.entry_points if each.name == f"{name}_{each.stage}"]
+        named += of_pipeline or select(program, name, None)
+    if others := [each for each in named if each.stage not in ("vert", "frag")]:
+        raise GpuError(f"`{others[0].name}` is a {STAGES[others[0].stage]} stage, which a preview cannot draw")
+    if between := [each for each in program.entry_points if each.stage not in ("vert", "frag", "comp") and not named]:
+        lacking = quoted(each.name for each in between)
+        raise GpuError(f"wgpu, which draws previews, has no tessellation or geometry stage to run {lacking}")
+
+    def first(stage: str, partners: list[EntryPoint]) -> list[EntryPoint]:
+        candidates = [each for each in [*named, *program.entry_points] if each.stage == stage]
+        stems = [each.name.removesuffix(f"_{each.stage}") for each in partners]
+        candidates.sort(key=lambda each: (each not in named, each.name.removesuffix(f"_{stage}") not in stems))
+        return candidates[:1]
+
+    fragment = first("frag", named)
+    return first("vert", fragment) + fragment
+
+
+def preview(driver: Driver, program: Program, entry_points: list[EntryPoint], request: Request) -> Picture:
+    """Raises `GpuError`, or `CompileError` for what WGSL cannot do."""
+    code = driver.emit(program, entry_points, TARGET, _SETTINGS)
+    reflection = json.loads(driver.reflection_text(program, entry_points, [TARGET], _SETTINGS))
+    stages = {entry["stage"]: Stage(code, entry) for entry in reflection["entry_points"]}
+    planned = plan(stages.get("vert"), stages["frag"], reflection["resources"], request, TARGET)
+    pixels = drawing.draw(Device(), planned)
+    png = io.BytesIO()
+    Image.fromarray(pixels).save(png, "PNG")
+    note = None
+    if planned.unset and pixels.max() <= round(255 * max(drawing.BACKGROUND[:3])):
+        note = f"the image is dark, and these are 0 for want of a default or `--set`: {quoted(planned.unset, most=8)}"
+    return Picture(png.getvalue(), note)
