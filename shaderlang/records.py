@@ -1,41 +1,60 @@
-"""The one way that the compiler declares its attrs classes."""
+"""The one way that the compiler declares its attrs classes.
 
-from threading import RLock
+Importing attrs and letting it write the methods of every class would add a third to the time of `shc compile`, which
+needs nothing of them but `__init__`. So that is written here, and attrs takes a class in when its fields are first
+asked for: by `attrs.fields`, `attrs.evolve` and their kin.
+"""
+
+from functools import cache
 from typing import Any, TypeVar, dataclass_transform
-
-import attr
 
 T = TypeVar("T")
 
-_waiting: set[type] = set()
-_lock = RLock()
+_own_fields: dict[type, list[str]] = {}
 
 
 @dataclass_transform(eq_default=False)
 def record(cls: type[T]) -> type[T]:
-    """An attrs class that compares by identity.
-
-    attrs compiles the methods of a class at each start of `shc`, which for all records would be a sixth of a compile.
-    So it is only asked for `__init__`, and only once a first instance is wanted.
-    """
+    """An attrs class that compares by identity. Its fields are its annotations, and defaults are plain values."""
 
     def first_init(self: T, *arguments: Any, **keywords: Any) -> None:
-        _finish(cls)
+        cls.__init__ = _initialiser(cls)  # type: ignore[method-assign]
         cls.__init__(self, *arguments, **keywords)
 
+    _own_fields[cls] = [name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind)]
     cls.__init__ = first_init  # type: ignore[assignment, method-assign]
-    _waiting.add(cls)
+    cls.__attrs_attrs__ = _FieldsOnDemand(cls)  # type: ignore[attr-defined]
     return cls
 
 
-def _finish(cls: type) -> None:
-    with _lock:
-        for each in reversed(cls.__mro__):
-            if each in _waiting:
-                _waiting.remove(each)
-                attr.s(each, auto_attribs=True, eq=False, repr=False, match_args=False)
+@cache
+def field_names(cls: type) -> list[str]:
+    return [name for base in reversed(cls.__mro__) for name in _own_fields.get(base, ())]
+
+
+def _initialiser(cls: type) -> Any:
+    names = field_names(cls)
+    parameters = [f"{name}=cls.{name}" if hasattr(cls, name) else name for name in names]
+    scope = {"cls": cls}
+    exec(f"def __init__(self, {', '.join(parameters)}): " + "; ".join(f"self.{name} = {name}" for name in names), scope)
+    return scope["__init__"]
+
+
+class _FieldsOnDemand:
+    """Stands where attrs keeps the fields of a class, until attrs replaces it with them."""
+
+    def __init__(self, cls: type) -> None:
+        self._cls = cls
+
+    def __get__(self, instance: object, owner: type) -> object:
+        import attrs
+
+        attrs.define(self._cls, init=False, slots=False, eq=False, repr=False, on_setattr=attrs.setters.NO_OP)
+        return attrs.fields(self._cls)
 
 
 def changed(original: T, **changes: Any) -> T:
     """A copy of a record with some fields replaced."""
-    return attr.evolve(original, **changes)  # type: ignore[misc]
+    import attrs
+
+    return attrs.evolve(original, **changes)  # type: ignore[misc]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from shaderlang.diagnostics import Diagnostic
-from shaderlang.records import record
+from shaderlang.records import field_names, record
 from shaderlang.source import Source, Span
 
 # Expressions. Types are written as expressions too: `vec3[f32]` is an `Index`.
@@ -351,8 +351,8 @@ class File:
 
 
 def children(node: Span) -> Iterator[Span]:
-    for field in getattr(node, "__attrs_attrs__", ()):
-        value = getattr(node, field.name)
+    for name in field_names(node.__class__):
+        value = getattr(node, name)
         if isinstance(value, Span):
             yield value
         elif isinstance(value, list):

@@ -185,6 +185,7 @@ def test_a_compile_imports_no_more_than_it_needs():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "shaderlang.targets.spirv.module" in loaded
     unwanted = (
+        "attr",
         "lark",
         "pygments",
         "difflib",
