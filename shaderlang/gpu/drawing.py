@@ -158,22 +158,24 @@ def _bindings(gpu: Any, plan: Plan, resource: Json) -> Iterator[Binding]:
         type = "read-only-storage" if kind == "storage" and resource["access"] == "readonly" else usage
         yield place, {"buffer": {"type": type}}, {"buffer": buffer}
     elif "image" not in resource:
-        yield place, *_sampler(gpu, plan, compares=kind == "comparison_state")
+        yield place, *_sampler(gpu, plan, "comparison" if kind == "comparison_state" else "filtering")
     else:
         yield place, *_texture(gpu, plan, resource)
         if "sampler_slot" in resource:
-            yield (group, resource["sampler_slot"][TARGET]), *_sampler(gpu, plan, resource["image"]["depth"])
+            image = resource["image"]
+            type = "comparison" if image["depth"] else "filtering" if image["scalar"] == "f32" else "non-filtering"
+            yield (group, resource["sampler_slot"][TARGET]), *_sampler(gpu, plan, type)
 
 
-def _sampler(gpu: Any, plan: Plan, compares: bool) -> tuple[Json, Any]:
+def _sampler(gpu: Any, plan: Plan, type: str) -> tuple[Json, Any]:
     address = "repeat" if plan.repeats_textures else "clamp-to-edge"
     sampler = gpu.create_sampler(
         **{f"address_mode_{axis}": address for axis in "uvw"},
-        **{f"{which}_filter": "linear" for which in ("mag", "min", "mipmap")},
+        **{f"{which}_filter": "nearest" if type == "non-filtering" else "linear" for which in ("mag", "min", "mipmap")},
         # The stand-in's depth is 0, and nothing is to be in its shadow.
-        compare="always" if compares else None,
+        compare="always" if type == "comparison" else None,
     )
-    return {"sampler": {"type": "comparison" if compares else "filtering"}}, sampler
+    return {"sampler": {"type": type}}, sampler
 
 
 def _texture(gpu: Any, plan: Plan, resource: Json) -> tuple[Json, Any]:

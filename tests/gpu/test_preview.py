@@ -128,7 +128,7 @@ def test_a_panorama_fills_a_cube(preview):
         ("t: depth_sampler2D", "vec4(t.SampleDepthComp(vec2(0), 0.9))", 255),
         ("t: depth_sampled_cube, s: comparison_state", "vec4(t.SampleDepthComp(s, vec3(1), 0.9))", 255),
         ("t: sampled2D[u32]", "vec4(t.Fetch(ivec2(0), 0))", 0),
-        ("t: sampler2D[i32]", "vec4(t.Fetch(ivec2(0), 0))", 0),
+        ("t: sampler2D[i32]", "vec4(t.Gather(vec2(0), 0))", 0),
         ("t: sampled2D_ms", "t.Fetch(ivec2(0), 1)", 0),
         ("t: sampler1D", "t.Sample(0.5)", 255),
         ("t: texture2D[f32, readonly, rgba16f]", "t.Read(ivec2(0))", 0),
@@ -286,3 +286,12 @@ def test_the_manual_lists_every_role():
     assert listed == [entry for table in tables for entry in table.aliases.items()]
     for table in tables:
         assert all(table.named(name) == role for role, names in table.aliases.items() for name in [role, *names])
+
+
+def test_without_the_extra_it_says_how_to_get_it(folder):
+    (folder / "shader.sl").write_text(VALUES)
+    script = "import sys; sys.modules['wgpu'] = None; from shaderlang.cli import run; run()"
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    words = [sys.executable, "-c", script, "preview", "shader.sl"]
+    result = subprocess.run(words, env=environment, capture_output=True, text=True)
+    assert result.returncode == 2 and "`wgpu`, from the `gpu` extra" in result.stderr

@@ -116,3 +116,22 @@ def test_the_fullscreen_triangle_faces_front_and_spans_the_target():
     frame = draw({"vert": (code, "Vertex"), "frag": (code, "Main")}, cull="back")
     rows, columns = np.mgrid[:4, :4]
     np.testing.assert_allclose(frame.color[..., :2], (np.dstack([columns, rows]) + 0.5) / 4, atol=1e-6)
+
+
+@pytest.mark.parametrize("basis", ["Value", "Gradient", "Simplex"])
+def test_noise_is_continuous_centred_and_in_range(basis):
+    code = compiled(f"""
+        import Std.Noise;
+        [entry(frag)] fn Main([builtin(frag_coord)] pixel: vec4) -> vec4
+        {{
+            let p = (pixel.xy - 256) / 24;
+            return vec4(Noise.{basis}.At2D(p), Noise.{basis}.At3D(vec3(p, 0.37 * p.x - 0.21 * p.y)), 0, 1);
+        }}
+        import Vertex from Std.Fullscreen;
+    """)
+    noise = draw({"vert": (code, "Vertex"), "frag": (code, "Main")}, size=(512, 512)).color[..., :2]
+    peaks = abs(noise).max((0, 1))
+    assert (peaks > 0.6).all() and (peaks <= 1).all()
+    assert (abs(noise.mean((0, 1))) < 0.06).all()
+    # A seam would bend the field far more than a smooth noise does between pixels.
+    assert max(abs(np.diff(noise, 2, axis)).max() for axis in (0, 1)) < 0.12
