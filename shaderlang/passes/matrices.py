@@ -30,7 +30,9 @@ class _Columns(Pass):
             return [int(row == column) for row in range(type.rows)]
 
         def diagonal(column: int, value: Value) -> Value:
-            return tree.Construct(type.element, [value if one else Constant(type.scalar, 0.0) for one in identity(column)])
+            return tree.Construct(
+                type.element, [value if one else Constant(type.scalar, 0.0) for one in identity(column)]
+            )
 
         def resize(column: int, source: Value) -> Value:
             assert isinstance(source.type, Matrix)

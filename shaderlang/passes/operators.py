@@ -122,5 +122,7 @@ class _Operators(Pass):
         assert isinstance(loop, tree.Loop)
         # Counting by one towards a bound does not overflow, and reads better as it was written.
         step = node.step and node.step.value
-        is_unit = isinstance(step, Operation) and isinstance(step.arguments[1], Constant) and step.arguments[1].data == 1
+        is_unit = (
+            isinstance(step, Operation) and isinstance(step.arguments[1], Constant) and step.arguments[1].data == 1
+        )
         return [changed(loop, step=node.step) if is_unit else loop]

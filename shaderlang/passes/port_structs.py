@@ -101,16 +101,16 @@ class _Gatherer(Pass):
             kind = "patch" if port.is_patch else "loose" if is_loose else "vertex"
             groups.setdefault((port.is_input, kind), []).append(variable)
 
-        structs = [self._struct("stage_in", "Input", groups.get((True, "vertex"), []), True)]
+        structs = [self._struct("inputs", "Input", groups.get((True, "vertex"), []), True)]
         if stage.entry.stage == "tess_eval":
-            structs.append(self._struct("patch_in", "Patch", groups.get((True, "patch"), []), True))
+            structs.append(self._struct("patch", "Patch", groups.get((True, "patch"), []), True))
         parameters = [each for each in structs if each]
         for variable in groups.get((True, "loose"), []):
             parameters.append(new := changed(variable, space="function"))
             ports[new], self._homes[variable] = ports[variable], (new, None)
 
         function = self.module.functions[stage.signature]
-        output = self._struct("stage_out", "Output", groups.get((False, "vertex"), []), False)
+        output = self._struct("outputs", "Output", groups.get((False, "vertex"), []), False)
         if stage.entry.stage == "geom" and output:
             self._geometry(function, parameters, output)
         else:
@@ -118,7 +118,7 @@ class _Gatherer(Pass):
         if stage.entry.stage == "tess_control":
             self._is_for_patch = True
             shared = [each for each in parameters if each not in ports or ports[each].builtin != "invocation_index"]
-            output = self._struct("patch_out", "Patch", groups.get((False, "patch"), []), False)
+            output = self._struct("patch", "Patch", groups.get((False, "patch"), []), False)
             stage.patch_function = self._entry(function, f"{stage.entry.name}_patch", shared, output)
         stage.variables = []
 
@@ -170,7 +170,10 @@ class _Gatherer(Pass):
     def branch(self, node: tree.If) -> Body:
         first = node.arms[0][1][:1]
         ports = self.module.ports
-        if any(isinstance(each, tree.Assign) and each.place.root in ports and ports[each.place.root].is_patch for each in first):
+        if any(
+            isinstance(each, tree.Assign) and each.place.root in ports and ports[each.place.root].is_patch
+            for each in first
+        ):
             # What `stage_variables` kept to invocation 0.
             return self.body(node.arms[0][1])
         return super().branch(node)

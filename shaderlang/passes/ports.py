@@ -17,7 +17,7 @@ from shaderlang.ir import tree
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Constant, Function, Operation, Place, Statement, Value, Variable
 from shaderlang.ir.types import F32, I32, U32, Array, Matrix, Type, array, vector
-from shaderlang.link.interface import location_count
+from shaderlang.link.numbering import location_count
 from shaderlang.link.program import StageVariable
 from shaderlang.passes.building import apply, assign, components, converted, declare, is_trivial, local, part, resized
 from shaderlang.passes.module import Module, Port, Stage
@@ -178,7 +178,9 @@ def _reshaped(values: Sequence[Value], types: Sequence[Type]) -> list[Value]:
     for type in types:
         scalar = type.element if isinstance(type, Array) else type.scalar
         assert scalar
-        own = [converted(scalar, scalars.pop(0)) if scalars else Constant(scalar, scalar.zero) for _ in range(_count(type))]
+        own = [
+            converted(scalar, scalars.pop(0)) if scalars else Constant(scalar, scalar.zero) for _ in range(_count(type))
+        ]
         made.append(own[0] if type is scalar else tree.Construct(type, own))
     return made
 

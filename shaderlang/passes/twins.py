@@ -111,6 +111,8 @@ class Twins:
         least = _REGISTER if rules.rounds_aggregates else 1
         fills_register = not rules.packs_registers or element.size % _REGISTER == 0
         is_natural = fills_register and round_up(element.size, max(element.alignment, least)) == stride
+        if isinstance(type, Matrix) and type.rows == 2 and rules.demands_rounded_aggregates:
+            is_natural = False  # naga gives up on some nestings of these in a uniform buffer.
         if isinstance(type, Matrix) and is_natural and element.is_original:
             return Twin(type, type, "elements", layout.size, max(element.alignment, least), (element,))
         if not is_natural or (element.form == "absent"):
@@ -128,7 +130,9 @@ class Twins:
             return self._struct(layout, rules, size)
         scalar = twin.type.scalar
         if scalar and twin.form == "plain" and size == scalar.bits // 2:
-            return Twin(twin.original, vector(scalar, 4), "widened", size, size)
+            return Twin(
+                twin.original, vector(scalar, 4), "widened", size, twin.alignment if rules.packs_registers else size
+            )
         name = f"{type_word(twin.original)}_padded"
         wrapper = self._assemble(twin.original, name, [("value", twin, 0)], size, rules)
         wrapper.form = "wrapped"

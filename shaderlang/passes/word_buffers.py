@@ -184,10 +184,14 @@ class _Words(Pass):
         body: list[Statement]
         if isinstance(type, Array):
             element, stride = layout.members[0], layout.stride
-            body = [counting(type.length, lambda i: self._store(raw, element, _advanced(offset, i, stride), part(value, i)))]
+            body = [
+                counting(type.length, lambda i: self._store(raw, element, _advanced(offset, i, stride), part(value, i)))
+            ]
         else:
             body = [
-                self._store(raw, member, _advanced(offset, at), part(value, type.fields[i] if isinstance(type, Struct) else i))
+                self._store(
+                    raw, member, _advanced(offset, at), part(value, type.fields[i] if isinstance(type, Struct) else i)
+                )
                 for i, (member, at) in enumerate(_members(layout))
             ]
         return self.module.define(f"store_{raw.name}_{type_word(type)}", [offset.root, value.root], VOID, body)

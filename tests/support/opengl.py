@@ -158,6 +158,7 @@ def draw(
             _gl("DepthFunc", _comparison(depth.test))
         context.enable_only(moderngl.PROGRAM_POINT_SIZE | (moderngl.DEPTH_TEST if depth else 0))
         context.front_face = "cw"  # Vulkan's counter-clockwise, since y points the other way
+        context.provoking_vertex = moderngl.FIRST_VERTEX_CONVENTION  # as everywhere else
         context.patch_vertices = patch_size or vertices
         _gl("ClipControl", LOWER_LEFT, DEPTH_RANGES[depth_range])
         for index in range(clip_distances):
@@ -180,6 +181,7 @@ def draw(
 @functools.cache
 def _context():
     settings = {
+        "GALLIVM_PERF": "nopt",  # optimising takes far longer than running one invocation
         "LIBGL_ALWAYS_SOFTWARE": "true",
         "MESA_GL_VERSION_OVERRIDE": "4.6",
         "MESA_GLSL_VERSION_OVERRIDE": "460",

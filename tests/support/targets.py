@@ -1,12 +1,13 @@
 """Compiles a shader for a named target, and runs it on that target's judge, bound by the names and slots reported.
 
     run(source, "wgsl", data, 16)                      # a run case's shape: input bytes to output bytes
+    check_case(Shader(case.source, "msl", case.options), case)
     shader = Shader(source, "hlsl")
     shader.dispatch({"args": Buffer(data), "res": output})
     frame = shader.draw({"albedo": Image(texels)})
 
 Resources are keyed by their names in SL, or by (set, binding). What a target lacks raises `CompileError`, for which
-`is_refusal` holds. MSL runs one invocation, without images, and does not draw.
+`is_refusal` holds. MSL runs workgroups of one invocation, without images, and does not draw.
 """
 
 import attrs
@@ -43,6 +44,20 @@ def run(source, target, data, output_size, input_kind="storage", options=None, *
     return output.data
 
 
+def check_case(shader, case):
+    """Run a run or draw case, which is what the shader was compiled from. What MSL cannot run is only validated."""
+    resources = {(0, 0): Buffer(case.input, case.input_kind)}
+    is_single = case.kind == "run" and tuple(shader.entries[0].settings["workgroup"]) == (1, 1, 1)
+    if shader.target == "msl" and not is_single:
+        shader.validate()
+    elif case.kind == "draw":
+        case.check_pixels(shader.draw(resources).color)
+    else:
+        output = resources[0, 1] = Buffer(bytes(case.output_size))
+        shader.dispatch(resources)
+        case.check_output(output.data)
+
+
 class Shader:
     """`source` is text or a linked program. `settings` are those of `Settings`."""
 
@@ -54,7 +69,9 @@ class Shader:
         self.settings = Settings(**{"flip_y": target == "wgsl", **settings})
         self.naming = DRIVER.namings(self.program, [target], self.settings)[target]
         self.codes = {
-            entry: DRIVER.emit(self.program, [entry] if TARGETS[target].is_per_entry else self.entries, target, self.settings)
+            entry: DRIVER.emit(
+                self.program, [entry] if TARGETS[target].is_per_entry else self.entries, target, self.settings
+            )
             for entry in self.entries
         }
 
@@ -80,16 +97,20 @@ class Shader:
             self.validate()
             opengl.dispatch(code, bound, groups, **options)
         elif self.target == "msl":
-            assert tuple(groups) == (1, 1, 1)
-            metal.dispatch(code, name, dict(bound))
+            assert (*groups[1:], *entry.settings["workgroup"]) == (1,) * 5
+            metal.dispatch(code, name, dict(bound), groups[0])
         else:
-            {"hlsl": hlsl, "wgsl": webgpu, "spv": vulkan}[self.target].dispatch(code, name, dict(bound), groups, **options)
+            {"hlsl": hlsl, "wgsl": webgpu, "spv": vulkan}[self.target].dispatch(
+                code, name, dict(bound), groups, **options
+            )
 
     def draw(self, resources=None, **options):
         bound = self._bind(resources or {})
         if self.target.startswith("glsl"):
             self.validate()
             return opengl.draw({entry.stage: code for entry, code in self.codes.items()}, bound, **options)
+        if self.target == "wgsl" and any("depth_write" in entry.settings for entry in self.entries):
+            options.setdefault("depth", vulkan.Depth(test="always"))
         stages = {entry.stage: (code, self.naming.entry_points[entry]) for entry, code in self.codes.items()}
         return {"hlsl": hlsl, "wgsl": webgpu, "spv": vulkan}[self.target].draw(stages, dict(bound), **options)
 
@@ -118,7 +139,10 @@ class Shader:
             sampler = by_name.get(unit.get("sampler"), getattr(resource, "sampler", Sampler()))
             sampler = sampler[unit["sampler_index"]] if "sampler_index" in unit else sampler
             sampler = sampler if unit["compares"] else attrs.evolve(sampler, compare=None)
-            yield unit["name"], _each(resource, lambda image, s=sampler: attrs.evolve(image, kind="combined", sampler=s))
+            yield (
+                unit["name"],
+                _each(resource, lambda image, s=sampler: attrs.evolve(image, kind="combined", sampler=s)),
+            )
 
     def _apart(self, variable, resource, key):
         """A resource, and the sampler that was split off it."""

@@ -217,7 +217,8 @@ class _Bindings:
             **{f"address_mode_{axis}": ADDRESS_MODES[resource.address] for axis in "uvw"},
             compare=resource.compare and _comparison(resource.compare),
         )
-        return {"sampler": {"type": "comparison" if kind == "sampler_comparison" else "filtering"}}, sampler
+        filtering = "filtering" if resource.filter == "linear" else "non-filtering"
+        return {"sampler": {"type": "comparison" if kind == "sampler_comparison" else filtering}}, sampler
 
     def _texture(self, image, kind, parameters):
         name, levels = stored_levels(image)

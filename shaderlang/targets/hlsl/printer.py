@@ -23,6 +23,7 @@ from shaderlang.ir.types import (
     Stream,
     Struct,
     Type,
+    vector,
 )
 from shaderlang.passes.building import apply, type_word
 from shaderlang.passes.constants import parts
@@ -50,6 +51,7 @@ class HlslPrinter(Printer):
     float_suffixes = {16: "h", 32: "f", 64: "L"}
     unroll_hints = {"always": "[unroll] ", "hint": "[unroll] ", "never": "[loop] "}
     mixing_operators = (*Printer.mixing_operators, "<<", ">>", "==", "!=", "<", "<=", ">", ">=")
+    leaks_counters = True
     plan: HlslPlan
 
     def __init__(self, module: Module, plan: HlslPlan, in_buffers: Collection[Struct]) -> None:
@@ -240,6 +242,12 @@ class HlslPrinter(Printer):
         if scalar := tree.splatted(node):
             return Code(f"({self.type(node.type)}){self.value(scalar):u}", UNARY)
         return super().construct(node)
+
+    def convert(self, node: tree.Convert) -> Code:
+        if node.type.scalar is F64 and node.operand.type.scalar is BOOL:
+            # Slang cannot do it in one step.
+            node = tree.Convert(node.type, tree.Convert(vector(F32, node.type.size), node.operand))
+        return super().convert(node)
 
     def root(self, variable: Variable) -> Code:
         port = self.module.ports.get(variable)

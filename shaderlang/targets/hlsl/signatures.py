@@ -59,7 +59,12 @@ def _registers(stage: Stage, side: Port, located: dict[int | None, Member], is_f
     """Builtins may follow the last location, so one that is declared counts whether or not it is used."""
     interface = stage.entry.interface
     declared = [each for each in (interface.inputs if side.is_input else interface.outputs) if not each.builtin]
-    own = {at: (name, type, each) for each in declared if each.is_patch == is_for_patch for name, type, _, at in leaves(each)}
+    own = {
+        at: (name, type, each)
+        for each in declared
+        if each.is_patch == is_for_patch
+        for name, type, _, at in leaves(each)
+    }
     others = {at for each in declared if each.is_patch != is_for_patch for *_, at in leaves(each)}
     members = []
     for location in range(max(own, default=-1) + 1):

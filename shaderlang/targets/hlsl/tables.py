@@ -95,7 +95,7 @@ STREAMS = {"points": "PointStream", "line_strip": "LineStream", "triangle_strip"
 
 RESERVED = reserved(
     keywords="""
-    AppendStructuredBuffer asm asm_fragment auto BlendState break Buffer ByteAddressBuffer case catch cbuffer center
+    AppendStructuredBuffer asm asm_fragment auto BlendState break Buffer ByteAddressBuffer case catch cbuffer
     centroid char class column_major compile compile_fragment CompileShader ComputeShader const const_cast
     ConstantBuffer ConsumeStructuredBuffer continue default defined delete DepthStencilState DepthStencilView discard do
     DomainShader dynamic_cast else enum explicit export extern false for friend fxgroup GeometryShader globallycoherent

@@ -89,7 +89,9 @@ class MslPrinter(Printer):
         lines = [super().struct_definition(struct, name)]
         if twin := self._twins.get(struct):
             # Metal has no `offsetof` but the compiler's own.
-            facts = [f"__builtin_offsetof({name}, {self.names[it]}) == {at}" for it, at in zip(struct.fields, twin.offsets)]
+            facts = [
+                f"__builtin_offsetof({name}, {self.names[it]}) == {at}" for it, at in zip(struct.fields, twin.offsets)
+            ]
             facts += [f"sizeof({name}) == {twin.size}"] * (not struct.is_unsized)
             lines += [f'static_assert({fact}, "not the host\'s layout");' for fact in facts]
         return "\n".join(lines)
@@ -164,7 +166,9 @@ class MslPrinter(Printer):
         place, expected, desired = self.values(node.arguments)
         old = self.name_local(result) if result else self.namer.claim_local("old")
         self.line(f"{self.declarator(node.type, old)} = {expected};")
-        attempt = self.called("atomic_compare_exchange_weak_explicit", [Code(f"&{place}"), Code(f"&{old}"), desired, _RELAXED, _RELAXED])
+        attempt = self.called(
+            "atomic_compare_exchange_weak_explicit", [Code(f"&{place}"), Code(f"&{old}"), desired, _RELAXED, _RELAXED]
+        )
         self.line(f"while (!{attempt} && {old} == {expected}) {{}}")
         return True
 

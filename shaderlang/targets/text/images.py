@@ -39,7 +39,10 @@ class ImageCall:
     def texel_and_layer(self, index: Scalar) -> list[Code]:
         """The same for a texel. The faces of cubes count as layers."""
         texel, extents = self.arguments["texel"], self.shape.extents
-        pieces = [components(texel, range(extents)), *[components(texel, [at]) for at in range(extents, texel.type.size)]]
+        pieces = [
+            components(texel, range(extents)),
+            *[components(texel, [at]) for at in range(extents, texel.type.size)],
+        ]
         return self._printer.values([converted(vector(index, each.type.size), each) for each in pieces])
 
 

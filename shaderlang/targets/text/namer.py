@@ -24,7 +24,9 @@ class Reserved:
 
 
 def reserved(keywords: str, predeclared: str, types: str, prefixes: str) -> Reserved:
-    return Reserved(frozenset(keywords.split()), frozenset(predeclared.split()), re.compile(types), (*prefixes.split(),))
+    return Reserved(
+        frozenset(keywords.split()), frozenset(predeclared.split()), re.compile(types), (*prefixes.split(),)
+    )
 
 
 class Namer:

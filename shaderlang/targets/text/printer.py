@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import ClassVar
 
 from shaderlang.ir import tree
@@ -41,6 +41,8 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
     unroll_hints: ClassVar[dict[str, str]] = {}
     discard: ClassVar[str] = "discard;"
     forever: ClassVar[str] = "while (true)"
+    #: Whether the counter of a `for` is still in scope after it.
+    leaks_counters: ClassVar[bool] = False
 
     def __init__(self, module: Module, plan: Plan) -> None:
         super().__init__(module, plan)
@@ -204,7 +206,7 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
                 self.line("break;")
 
     def loop(self, node: tree.Loop, start: tree.Declare | None = None) -> None:
-        with self.namer.scope():
+        with nullcontext() if self.leaks_counters else self.namer.scope():
             first = self.declaration(start.variable, start.value) if start else ""
             condition = self.value(node.condition).text if node.condition else ""
             if node.step:

@@ -129,8 +129,8 @@ class WgslPrinter(Printer):
 
     def declaration(self, variable: Variable, value: Value) -> str:
         summary = self.current.summary
-        is_zero = isinstance(value, Constant) and value.data is value.type.zero and not value.type.scalar
-        if is_undefined(value) or is_zero:
+        # A zero is spelled out, since naga does not reset a bare `var` at each pass of a loop.
+        if is_undefined(value):
             return f"var {self.declarator(variable.type, self.name_local(variable))}"
         start = self.value(value)
         keyword = "var" if variable in summary.written or variable in summary.indexed else "let"
@@ -213,7 +213,9 @@ class WgslPrinter(Printer):
     def called(self, function: str, arguments: Sequence[Code]) -> Code:
         # `f(a < b, c > d)` would read as a template.
         last = max([index for index, each in enumerate(arguments) if ">" in each.text], default=0)
-        guarded = [Code(f"({each})") if re.search(" <<? ", each.text) and each.operator else each for each in arguments[:last]]
+        guarded = [
+            Code(f"({each})") if re.search(" <<? ", each.text) and each.operator else each for each in arguments[:last]
+        ]
         return super().called(function, [*guarded, *arguments[last:]])
 
     def choice(self, condition: Code, then: Code, otherwise: Code) -> Code:
@@ -231,7 +233,9 @@ class WgslPrinter(Printer):
         if PRECEDENCE["=="] <= PRECEDENCE[operator] <= _COMPARISON:
             least = PRECEDENCE["+"]
         is_chain = left.operator == operator and operator in ("&&", "||", "&", "|", "^")
-        return Code(f"{left.text if is_chain else left.at(least)} {operator} {right.at(least)}", PRECEDENCE[operator], operator)
+        return Code(
+            f"{left.text if is_chain else left.at(least)} {operator} {right.at(least)}", PRECEDENCE[operator], operator
+        )
 
     def operation(self, node: Operation) -> Code:
         self._note_subgroups(node.name)

@@ -4,7 +4,7 @@
     output = Buffer(bytes(16))
     dispatch(source, "Main", {0: Buffer(data), 1: output})
 
-Buffers are keyed by their `[[buffer(n)]]`. A kernel runs as one invocation, and cannot use a texture.
+Buffers are keyed by their `[[buffer(n)]]`. A threadgroup has one invocation, and cannot use a texture.
 
 This is no Apple compiler. It has Metal's sizes, overloads and conversions, and refuses `double`, unknown attributes,
 references to a vector's components, and arguments in the wrong address space. It does not check which attribute suits
@@ -62,7 +62,7 @@ extern "C" long judge_read(int, void*, size_t) __asm__("read");
 extern "C" long judge_write(int, const void*, size_t) __asm__("write");
 int main() {{
     for (long judge_at = 0; judge_at < {size};) judge_at += judge_read(0, judge_memory + judge_at, {size} - judge_at);
-    ::{entry}({arguments});
+    for (unsigned judge_group = 0; judge_group < {groups}; judge_group++) ::{entry}({arguments});
     return judge_write(1, judge_memory, {size}) != {size};
 }}
 """
@@ -75,15 +75,15 @@ def validate(source):
     _compile(source, "-fsyntax-only")
 
 
-def dispatch(source, entry, buffers):
-    """Validate, run one invocation of the kernel, and leave the results in the buffers' `data`."""
+def dispatch(source, entry, buffers, groups=1):
+    """Validate, run a row of threadgroups of one invocation each, and leave the results in the buffers' `data`."""
     _check_metal_rules(source)
     memory, offsets = bytearray(ALIGNMENT), {}
     for slot, buffer in buffers.items():
         offsets[slot] = len(memory)
         memory += buffer.data + bytes(ALIGNMENT + -len(buffer.data) % ALIGNMENT)
-    arguments = ", ".join(_argument(parameter, offsets) for parameter in _parameters(source, entry))
-    harness = HARNESS.format(size=len(memory), entry=entry, arguments=arguments)
+    arguments = ", ".join(_argument(parameter, offsets, groups) for parameter in _parameters(source, entry))
+    harness = HARNESS.format(size=len(memory), entry=entry, arguments=arguments, groups=groups)
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "kernel")
         _compile(source + harness, "-o", program, "-nostdlib++")
@@ -123,8 +123,10 @@ def _parameters(source, entry):
     return re.findall(r"\s*(.+?)\s*\b\w+\s*\[\[\s*(\w+)(?:\((\d+)\))?.*?\]\]\s*,?", found[1], re.DOTALL)
 
 
-def _argument(parameter, offsets):
+def _argument(parameter, offsets, groups):
     type, attribute, slot = parameter
+    if type == "uint3" and attribute.endswith("_grid"):
+        return "uint3(judge_group, 0u, 0u)" if "position" in attribute else f"uint3({groups}u, 1u, 1u)"
     if attribute in KERNEL_INPUTS:
         return f"({type}){KERNEL_INPUTS[attribute]}"
     if attribute != "buffer":
@@ -140,6 +142,9 @@ def _compile(source, *flags):
 
 
 def _clang(source, *flags):
+    # No function constant is ever set.
+    source = re.sub(r"is_function_constant_defined\(\w+\)", "false", source)
+    source = re.sub(r"\[\[function_constant\(\d+\)\]\]", "= {}", source)
     command = ["clang++", *_flags(), *flags, "-x", "c++", "-"]
     return subprocess.run(command, input=source, capture_output=True, encoding="utf-8", errors="replace")
 

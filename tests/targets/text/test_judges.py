@@ -1,0 +1,55 @@
+"""The faults of the judges that docs/targets.md lists. When one is mended its test fails, and the entry can go."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.support import hlsl, vulkan, webgpu
+from tests.support.vulkan import Buffer
+
+
+def through_slang(body):
+    source = f"RWByteAddressBuffer res : register(u0); [numthreads(1, 1, 1)] void main() {{ {body} }}"
+    output = Buffer(np.int32([2, 0]))
+    binding = hlsl.CLASSES.index("u") * hlsl.REGISTERS_PER_CLASS
+    vulkan.dispatch(hlsl.to_spirv(source, "main", "comp", mends_atomics=False), "main", {(0, binding): output})
+    return np.frombuffer(output.data, np.int32).tolist()
+
+
+def test_slang_takes_the_minimum_of_a_raw_buffer_without_a_sign():
+    assert through_slang("int old; res.InterlockedMin(0, int(-5), old);")[0] == 2
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "uint old; res.InterlockedExchange(0, 7u, old); res.Store(4, old);",
+        "res.Store(4, uint(double(res.Load(0) > 1u)));",
+    ],
+)
+def test_slang_gives_invalid_spirv(body):
+    with pytest.raises(AssertionError, match="spirv-val"):
+        through_slang(body)
+
+
+def test_naga_does_not_reset_a_variable():
+    source = """@group(0) @binding(0) var<storage, read_write> res: i32;
+    @compute @workgroup_size(1) fn main() { for (var i = 0; i < 3; i++) { var n: i32; n++; res = n; } }"""
+    output = Buffer(bytes(4))
+    webgpu.dispatch(source, "main", {(0, 0): output})
+    assert output.data == np.int32(3).tobytes()
+
+
+def test_naga_aborts_on_a_nested_matrix_of_two_rows():
+    source = """struct Inner { m: mat2x2f } struct Outer { inner: array<Inner, 2>, other: mat3x2f }
+    @group(0) @binding(0) var<uniform> given: Outer; @group(0) @binding(1) var<storage, read_write> res: Inner;
+    @compute @workgroup_size(1) fn main() { res = given.inner[1]; }"""
+    buffers = "{(0, 0): Buffer(bytes(64), 'uniform'), (0, 1): Buffer(bytes(16))}"
+    script = f"from tests.support.webgpu import *; dispatch({source!r}, 'main', {buffers})"
+    result = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, cwd=Path(__file__).parents[3]
+    )
+    assert "panicked" in result.stderr

@@ -1,0 +1,157 @@
+"""For random nested structs in every kind of buffer, each target reads and writes each member at its reflected offset."""
+
+import random
+import re
+import struct
+
+import numpy as np
+import pytest
+
+import shaderlang
+from tests.support.targets import TEXT_TARGETS, Shader
+from tests.support.vulkan import Buffer
+from tests.targets.text.running import MAIN
+
+PACKING = {"f16": "<e", "f32": "<f", "f64": "<d", "i32": "<i", "u32": "<I", "bool": "<I"}
+WIDE_SCALARS = {"glsl": ["f64"], "glsl-es": [], "hlsl": ["f16", "f64"], "msl": ["f16"], "wgsl": ["f16"]}
+LAYOUTS = ["std140", "std430", "scalar"]
+MOST_SCALARS = 70
+
+
+def random_type(rng, scalars, structs, depth=0):
+    """Its name, and how many scalars it has."""
+    kind = rng.choice(
+        ["scalar", "vector", "vector", "matrix", *["struct"] * 2 * bool(structs), *["array"] * (2 - depth)]
+    )
+    if kind == "array":
+        length, (element, count) = rng.randint(1, 3), random_type(rng, scalars, structs, depth + 1)
+        return f"array[{element}, {length}]", length * count
+    if kind == "struct":
+        return rng.choice(structs)
+    scalar = rng.choice(scalars + ["i32", "u32", "bool"] * (kind != "matrix"))
+    columns, rows = rng.randint(2, 4), rng.choice([2, 3, 3, 4])
+    shapes = {"vector": (f"vec{rows}[{scalar}]", rows), "matrix": (f"mat{columns}x{rows}[{scalar}]", columns * rows)}
+    return shapes.get(kind, (scalar, 1))
+
+
+def random_structs(rng, scalars, layout):
+    lines, structs = ["struct Empty { }"], [("Empty", 0)] * (rng.random() < 0.3)
+    for name, most in [("Inner", 8), ("Middle", 24), ("Outer", MOST_SCALARS)]:
+        fields = []
+        while not most / 3 < sum(count for _, count in fields) <= most:
+            fields = [random_type(rng, scalars, structs) for _ in range(rng.randint(1, 6))]
+        listed = ", ".join(f"m{index}: {type}" for index, (type, _) in enumerate(fields))
+        lines.append(f"[layout({layout})] " * (name == "Outer") + f"struct {name} {{ {listed} }}")
+        structs.append((name, sum(count for _, count in fields)))
+    return "\n".join(lines)
+
+
+def scalars_in(member, path, start):
+    """The path, type and offset of each scalar, from the reflection alone. Indices are only known at run time."""
+    type, offset, places = member["type"], start + member["offset"], []
+    lengths = [int(length) for length in re.findall(r", (\d+)\]", type)][::-1]
+    for index in np.ndindex(*lengths):
+        at = offset + (np.ravel_multi_index(index, lengths) * member["size"] // np.prod(lengths) if lengths else 0)
+        places.append((path + "".join(f"[zero + {each}]" for each in index), int(at)))
+    shape = re.search(r"(?:vec(\d)|mat(\d)(?:x(\d))?)?\[?\b(f16|f32|f64|i32|u32|bool)\b", type)
+    for inner, at in places:
+        if not shape:
+            for each in member.get("members", ()):
+                yield from scalars_in(each, f"{inner}.{each['name']}", at)
+            continue
+        size, columns, rows, scalar = shape.groups()
+        width = struct.calcsize(PACKING[scalar])
+        for column in range(int(columns or 1)):
+            for row in range(int(size or rows or columns or 1)):
+                component = (f".{'xyzw'[row]}", f"[zero + {row}]")[(at + column) % 3 == 1] if size or columns else ""
+                yield (
+                    inner + f"[zero + {column}]" * bool(columns) + component,
+                    scalar,
+                    at + column * member.get("matrix_stride", 0) + row * width,
+                )
+
+
+@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("target", TEXT_TARGETS)
+def test_each_member_is_at_its_reflected_offset(target, seed):
+    rng, layout = random.Random(f"{target} {seed}"), LAYOUTS[seed % 3]
+    head = random_structs(rng, ["f32", *WIDE_SCALARS[target] * (seed >= 6)], layout)
+    head += """
+    external
+    {
+        fixed: uniform[Outer], given: storage[Outer, readonly], whole: storage[Outer], parts: storage[Outer],
+        res: storage[dyn_array[f32]],
+    }"""
+    reflected = shaderlang.compile_source(f"{head} {MAIN} {{ }}").reflection["resources"][0]
+    places = [place for member in reflected["members"] for place in scalars_in(member, f".{member['name']}", 0)]
+    data, numbers = bytearray(-(-reflected["size"] // 16) * 16), []
+    for number, (_, scalar, offset) in enumerate(places, 1):
+        numbers.append(rng.randint(0, 1) if scalar == "bool" else -number if scalar == "i32" else number)
+        struct.pack_into(PACKING[scalar], data, offset, numbers[-1])
+
+    # Parts are read from a uniform buffer and written to storage; wholes pass through variables, in both directions.
+    moves = "\n".join(
+        f"parts{path} = fixed{path}; res[{at}] = f32(copy{path});" for at, (path, *_) in enumerate(places)
+    )
+    source = f"{head} {MAIN} {{ let zero = i32(res[0]); let copy = given; whole = fixed; {moves} }}"
+    outputs = {
+        "whole": Buffer(bytes(len(data))),
+        "parts": Buffer(bytes(len(data))),
+        "res": Buffer(bytes(4 * len(places))),
+    }
+    Shader(source, target).dispatch({"fixed": Buffer(data, "uniform"), "given": Buffer(data), **outputs})
+    assert np.frombuffer(outputs["res"].data, np.float32).tolist() == numbers, head
+    for name in ("whole", "parts"):
+        found = [struct.unpack_from(PACKING[scalar], outputs[name].data, offset)[0] for _, scalar, offset in places]
+        assert found == numbers, f"{name}: {head}"
+
+
+@pytest.mark.parametrize("target", TEXT_TARGETS)
+def test_a_struct_that_fits_has_no_twin(target):
+    source = f"""struct Light {{ color: vec4, to_world: mat4 }}
+    external {{ light: uniform[Light], res: storage[vec4] }} {MAIN} {{ let copy = light; res = copy.to_world * copy.color; }}"""
+    assert not re.search("pack|padding|std140 \\{|Light_", Shader(source, target).text.replace("(std140", ""))
+
+
+def test_metal_asserts_offsets_and_sizes():
+    source = f"struct S {{ a: vec3, b: bool }} external {{ res: storage[S] }} {MAIN} {{ res.b = true; }}"
+    shader = Shader(source, "msl")
+    assert "offsetof(S_std430, b) == 12" in shader.text
+    assert "sizeof(S_std430) == 16" in shader.text
+    shader.codes = {entry: code.replace("packed_float3 a", "float3 a") for entry, code in shader.codes.items()}
+    with pytest.raises(AssertionError, match="not the host's layout"):
+        shader.validate()
+
+
+@pytest.mark.parametrize("target", TEXT_TARGETS)
+def test_push_constants_keep_their_layout_in_a_uniform_buffer(target):
+    source = f"""
+    struct Pushed {{ flag: bool, scale: vec3, numbers: array[f32, 2], m: mat2 }}
+    external {{ res: storage[vec4], pushed: push_constant[Pushed] }}
+    {MAIN} {{ let p = pushed; res = vec4(p.scale.z, pushed.numbers[i32(p.flag)], p.m[1]); }}
+    """
+    output, pushed = Buffer(bytes(16)), Buffer(struct.pack("<I12x3f2f4x4f8x", 5, *range(1, 10)), "uniform")
+    Shader(source, target).dispatch({"res": output, "pushed": pushed})
+    assert struct.unpack("<4f", output.data) == (3, 5, 8, 9)
+
+
+@pytest.mark.parametrize("target", TEXT_TARGETS)
+def test_swizzled_stores_lengths_and_atomics_in_a_tight_buffer(target):
+    source = f"""
+    [layout(scalar)] struct Item {{ on: bvec2, at: vec3, hits: atomic[u32] }}
+    [layout(scalar)] struct Items {{ count: u32, items: dyn_array[Item] }}
+    external {{ res: storage[Items] }}
+    let calls: i32 = 0;
+    fn Next() -> i32 {{ calls += 1; return calls; }}
+    fn Swap(inout v: vec2) {{ v = v.yx; }}
+    {MAIN}
+    {{
+        res.count = res.items.Size();
+        res.items[Next()].at.zx = vec2(f32(Next()), 7);
+        res.items[0].on.yx = bvec2(true, false);
+        Swap(inout res.items[1].at.xy);
+        res.items[1].hits.Add(u32(calls));
+    }}"""
+    output = Buffer(bytes(4 + 2 * 24))
+    Shader(source, target).dispatch({"res": output})
+    assert struct.unpack("<I" + "2I3fI" * 2, output.data) == (2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 7, 2, 2)

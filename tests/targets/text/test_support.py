@@ -1,0 +1,152 @@
+"""Each target takes just what its table says: the rest is a located error, and the manual has the same table."""
+
+import pytest
+
+import shaderlang
+from scripts import support_table
+from shaderlang.targets import GLSL_VERSIONS
+from shaderlang.targets.glsl.tables import SINCE
+from shaderlang.targets.text.features import FEATURES, used_features
+from tests.support.targets import TEXT_TARGETS, Shader, analyse
+from tests.targets.text.running import MAIN, unless_refused
+
+
+def fragment(value, declarations="", parameters=""):
+    return f"{declarations} [entry(frag)] fn F(x: f32, {parameters}) -> vec4 {{ return vec4({value}); }}"
+
+
+def with_image(type, use, more=""):
+    return fragment(f"image{use}", f"external {{ image: {type}, {more} }}")
+
+
+def writing(type, texel="ivec2(0)"):
+    return f"external {{ image: {type} }} {MAIN} {{ image.Write({texel}, vec4(1)); }}"
+
+
+def vertex_input(builtin):
+    return f"[entry(vert)] fn V([builtin({builtin})] i: i32) -> vec4 {{ return vec4(f32(i)); }}"
+
+
+def vertex_output(field, value):
+    return f"struct S {{ [builtin(position)] p: vec4, {field} }} [entry(vert)] fn V() -> S {{ return S(vec4(1), {value}); }}"
+
+
+CONTROL = "[entry(tess_control), output_vertices(1)] fn C(p: array[vec4, 1]) -> vec4 { BODY return p[0]; }"
+EVALUATION = "[entry(tess_eval), domain(isolines)] fn E(p: array[vec4, 1]) -> vec4 { return p[0]; }"
+GEOMETRY = (
+    "[entry(geom), input(points), output(points), max_vertices(1), invocations(N)] fn G(s: stream[S]) { s.Emit(S()); }"
+)
+POINT = "struct S { [builtin(position)] p: vec4 }"
+
+#: A shader that uses each feature.
+EXAMPLES = {
+    "comp": f"{MAIN} {{ }}",
+    "tessellation": CONTROL.replace("BODY", "") + EVALUATION,
+    "geom": POINT + GEOMETRY.replace("(N)", "(1)"),
+    "geometry invocations": POINT + GEOMETRY.replace("(N)", "(2)"),
+    "lone control": CONTROL.replace("BODY", ""),
+    "control writes": "external { n: storage[i32] }" + CONTROL.replace("BODY", "n = 1;") + EVALUATION,
+    "f16": fragment("f32(h * h) + bitcast[f32](h.xx)", "", "h: f16"),
+    "f64": fragment("f32(bitcast[f64](vec2(x)) / 3)"),
+    "f64 functions": fragment("f32(sqrt(f64(x)))"),
+    "f64 ports": fragment("f32(d)", "", "d: f64"),
+    "f64 attributes": "[entry(vert)] fn V(d: vec4[f64]) -> vec4 { return vec4(d); }",
+    "nested arrays": fragment("grid[1][i32(x)]", "external { grid: uniform[array[array[f32, 2], 2]] }"),
+    "primitive": fragment("gain", "external { gain: f32 }"),
+    "storage": fragment("gain", "external { gain: storage[f32, readonly] }"),
+    "vertex writes": "external { p: storage[vec4] } [entry(vert)] fn V() -> vec4 { p.x = 1; return p; }",
+    "texture": with_image("texture2D[f32, readonly, rgba8]", ".Read(ivec2(0))"),
+    "formatless read": with_image("texture2D[f32, readonly]", ".Read(ivec2(0))"),
+    "formatless write": writing("texture2D[f32, writeonly]"),
+    "wide read-write": writing("texture2D[f32, readwrite, rgba16f]"),
+    "rare formats": writing("texture2D[f32, writeonly, rg8_snorm]"),
+    "cube texture": writing("texture_cube[f32, writeonly, rgba8]", "ivec3(0)"),
+    "1D": with_image("sampler1D", ".Sample(x)"),
+    "1D array": with_image("sampler1D_array", ".Sample(x.xx)"),
+    "1D depth": with_image("depth_sampler1D", ".SampleDepthComp(x, x)"),
+    "1D levels": with_image("sampler1D", ".SampleLevel(x, 1)"),
+    "cube array": with_image("sampler_cube_array", ".Sample(x.xxxx)"),
+    "multisampled": with_image("sampler2D_ms", ".Fetch(ivec2(0), 1)"),
+    "image arrays": with_image("array[sampler2D, 2]", "[1].Sample(x.xx)"),
+    "image index": with_image("array[sampler2D, 2]", "[i32(x)].Sample(x.xx)"),
+    "sampler index": with_image("sampled2D", ".Sample(states[i32(x)], x.xx)", "states: array[sampler_state, 2]"),
+    "non_uniform": with_image("array[sampler2D, 2]", "[non_uniform(i32(x))].Sample(x.xx)"),
+    "bindless": with_image("dyn_array[sampler2D]", "[3].Sample(x.xx)"),
+    "integer sampling": with_image("sampler2D[i32]", ".Sample(x.xx)"),
+    "image.Gather": with_image("sampler2D", ".Gather(x.xx, 1)"),
+    "image.Levels": fragment("f32(image.Levels())", "external { image: sampler2D }"),
+    "cube array level": with_image("depth_sampler_cube_array", ".SampleDepthCompLevelZero(x.xxxx, x)"),
+    "array compare offset": with_image("depth_sampler2D_array", ".SampleDepthComp(x.xxx, x, offset: ivec2(1))"),
+    "derivative control": fragment("ddxfine(x) + fwidthcoarse(x)"),
+    "interpolate_at": fragment(
+        "interpolate_at_offset(x, vec2(0.25)), interpolate_at_centroid(m[1]), interpolate_at_sample(m[0].y, 1)",
+        "",
+        "m: mat2",
+    ),
+    "subgroups": fragment("subgroup_add(x)"),
+    "no_perspective": fragment("y", "", "[interp(no_perspective)] y: f32"),
+    "sample": fragment("y", "", "[interp(smooth, sample)] y: f32"),
+    "dual source": "struct T { [location(0)] a: vec4, [location(0), blend_index(1)] b: vec4 } [entry(frag)] fn F() -> T { return T(); }",
+    "early_fragment_tests": fragment("x", "[early_fragment_tests]"),
+    **{name: vertex_input(name) for name in ("base_vertex", "base_instance", "draw_index", "view_index")},
+    "point_size": vertex_output("[builtin(point_size)] s: f32", "2"),
+    "clip_distance": vertex_output("[builtin(clip_distance)] d: array[f32, 2]", "array(1.0, 2.0)"),
+    "layer": POINT.replace("}", ", [builtin(layer)] n: u32 }") + GEOMETRY.replace("(N)", "(1)"),
+    **{
+        name: fragment("f32(i)", "", f"[builtin({name})] i: u32")
+        for name in ("primitive_index", "sample_index", "sample_mask")
+    },
+    "point_coord": fragment("p.x", "", "[builtin(point_coord)] p: vec2"),
+    "workgroup_count": "let n: uvec3; [entry(comp), workgroup(1)] fn M([builtin(workgroup_count)] c: uvec3) { n = c; }",
+    "early layer": vertex_output("[builtin(layer)] n: i32", "1"),
+    "layer input": fragment("f32(i)", "", "[builtin(layer)] i: i32"),
+    "clip input": fragment("d[1]", "", "[builtin(clip_distance)] d: array[f32, 2]"),
+}
+
+
+def test_the_manual_has_the_current_table():
+    assert support_table.PAGE.read_text(encoding="utf-8") == support_table.page(), "run scripts/support_table.py"
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_a_feature_is_valid_from_its_first_version_and_refused_before(feature):
+    program = analyse(EXAMPLES[feature])
+    used = {key for entry in program.entry_points for key in used_features(program, entry) if key in FEATURES}
+    assert feature in used
+    lacks = {"hlsl": support_table.Hlsl.lacks, "msl": support_table.Msl.lacks, "wgsl": support_table.Wgsl.lacks}
+    for target in TEXT_TARGETS:
+        versions = GLSL_VERSIONS.get(target, [None])
+        if target in lacks:
+            first = 0 if used.isdisjoint(lacks[target]) else 1
+        else:
+            firsts = [SINCE[key][target == "glsl-es"] for key in used if key in SINCE]
+            first = len(versions) if None in firsts else versions.index(max([versions[0], *firsts]))
+        for version in versions[max(first - 1, 0) : first]:
+            messages = unless_refused(program, target, glsl_version=version)
+            title = " ".join(filter(None, [target.upper().replace("-", " "), version and str(version)]))
+            assert isinstance(messages, list)
+            assert set(messages) <= {f"{title} has no {FEATURES[key]}" for key in used}
+        for version in versions[first : first + 1]:
+            Shader(program, target, glsl_version=version).validate()
+
+
+def test_an_error_points_at_the_use_and_names_the_version_that_has_it():
+    with pytest.raises(shaderlang.CompileError) as caught:
+        shaderlang.compile_source(EXAMPLES["image.Gather"], target="glsl", glsl_version=330)
+    (error,) = caught.value.diagnostics
+    assert (error.message, error.span.spelling) == ("GLSL 330 has no `Gather`", "image.Gather(x.xx, 1)")
+    assert error.help == "use `--glsl-version 400`"
+
+
+def test_es_takes_the_least_version_that_all_linked_stages_can_do_with():
+    def versions(source):
+        return [code.partition("\n")[0] for code in Shader(source, "glsl-es").codes.values()]
+
+    vertex = vertex_input("vertex_index")
+    assert versions(vertex + fragment("x") + EXAMPLES["comp"]) == [f"#version {n} es" for n in (300, 300, 310)]
+    assert versions(vertex + EXAMPLES["storage"]) == ["#version 310 es"] * 2
+
+
+def test_metal_refuses_a_slot_that_it_does_not_have():
+    source = fragment("gain", "external { [binding(31)] gain: uniform[f32] }")
+    assert unless_refused(source, "msl") == ["MSL has no buffer slot 31, which `gain` would take"]
