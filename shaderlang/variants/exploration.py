@@ -10,17 +10,23 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from shaderlang.check import functions, names, program
-from shaderlang.check.modules import Item, Module
+from shaderlang.check.externals import numbered_external
+from shaderlang.check.modules import Item, Module, declared_namespaces
+from shaderlang.check.options import active_option
 from shaderlang.check.pipelines import entry_points_of
 from shaderlang.check.queries import FAILED, SKIPPED, Answer, Key, Observation, Session, key_of, query
+from shaderlang.check.roots import Roots, item_roots, starting_items
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Signature
 from shaderlang.link.interface import interface_of
 from shaderlang.records import record
 from shaderlang.source import Span
 from shaderlang.syntax import ast
-from shaderlang.variants.space import Cube, Space
+from shaderlang.variants.space import Cube, Model, joined
 from shaderlang.variants.units import Unit, Units
+
+#: A choice of more options than this comes from one piece that reads many, and would fit with no other.
+_MOST_MERGED = 8
 
 
 @record
@@ -96,6 +102,16 @@ def _exists(session: Session, item: Item) -> bool:
     return names.exists(session, item)
 
 
+@query
+def _declare_member(session: Session, member: Item) -> None:
+    """What `item_roots` does for all members of a block at once."""
+    assert member.owner
+    if names.exists(session, member.owner):
+        names.declared(session, member.namespace, member.name.text)
+    else:
+        session.observe(member.owner.node, SKIPPED)
+
+
 def is_skipped(run: Run, span: Span) -> bool:
     return any(
         meaning is SKIPPED and skipped.start <= span.start and span.end <= skipped.end
@@ -104,8 +120,8 @@ def is_skipped(run: Run, span: Span) -> bool:
 
 
 class Exploration:
-    def __init__(self, space: Space, root: Module) -> None:
-        self.space = space
+    def __init__(self, model: Model, root: Module) -> None:
+        self.model = model
         self.tasks: dict[tuple[Key, frozenset[tuple[str, str]]], Task] = {}
         #: The task of each entry point's body, with that of its interface.
         self.entry_points: list[tuple[Signature, Task, Task]] = []
@@ -113,13 +129,17 @@ class Exploration:
         self.externals: list[tuple[Item, Task]] = []
         self.imports: list[Task] = []
         self._waiting: deque[Task] = deque()
-        for namespace in program.declared_namespaces(root):
+        for namespace in declared_namespaces(root):
             self.imports.append(
                 self._task(key_of(program.children, namespace), {}, Span(namespace.module.file.source, 0, 0))
             )
-            for item in program.starting_items(namespace, namespace is root.namespace):
+            for item in starting_items(namespace, namespace is root.namespace):
+                if isinstance(item.node, ast.External) and not item.node.name:
+                    for member in item.members:
+                        self._task(key_of(_declare_member, member), {}, item.node)
+                    continue
                 task = self._task(
-                    key_of(program.item_roots, item, True),
+                    key_of(item_roots, item, True),
                     {},
                     item.node,
                     is_whole=not isinstance(item.node, ast.Pipeline),
@@ -127,10 +147,10 @@ class Exploration:
                 self.imports += [task] * isinstance(item.node, ast.Import)
             for item in namespace.eager:
                 if isinstance(item.node, ast.Option):
-                    self.options.append(self._task(key_of(program.active_option, item), {}, item.node))
+                    self.options.append(self._task(key_of(active_option, item), {}, item.node))
                 for member in item.members if isinstance(item.node, ast.External) else ():
                     self.externals.append(
-                        (member, self._task(key_of(program.numbered_external, member), {}, member.node))
+                        (member, self._task(key_of(numbered_external, member), {}, member.node))
                     )
         while self._waiting:
             self._explore(self._waiting.popleft())
@@ -162,6 +182,10 @@ class Exploration:
                 agreeing &= having.get(pair, 0)
             if agreeing:
                 continue
+            if len(cube) <= _MOST_MERGED:
+                # One run serves all pieces whose cases do not contradict each other.
+                for other in pending:
+                    cube = (len(other) <= _MOST_MERGED and joined(cube, other)) or cube
             run = self._run(task, cube)
             for pair in run.options.items():
                 having[pair] = having.get(pair, 0) | 1 << len(task.runs)
@@ -183,13 +207,13 @@ class Exploration:
             for name in order:
                 if name not in prefix:
                     yield from (
-                        {**prefix, name: value} for value in self.space.values[name] if value != run.options[name]
+                        {**prefix, name: value} for value in self.model.values[name] if value != run.options[name]
                     )
                     prefix[name] = run.options[name]
 
     def _run(self, task: Task, cube: Cube) -> Run:
-        self.space.spend(1, task.span, cube)
-        session = self.space.session(cube)
+        self.model.space.spend(1, task.span, cube)
+        session = self.model.session(cube)
         key = task.key
         answer = session.answer(key)
         reads: dict[Unit | None, list[str]] = {}
@@ -208,18 +232,18 @@ class Exploration:
                 reads.setdefault(unit, []).extend(self._ranging(session, question))
         if not task.units.all:
             reads[None] = self._ranging(session, key)
-        is_limited = any(name not in self.space.values for name in session.options_behind(key))
-        run = Run({**self.space.start, **cube}, answer, observations, reads, is_limited)
+        is_limited = any(name not in self.model.values for name in session.options_behind(key))
+        run = Run({**self.model.start, **cube}, answer, observations, reads, is_limited)
         self._follow(task, run, session)
         return run
 
     def _ranging(self, session: Session, key: Key) -> list[str]:
-        return [name for name in session.options_behind(key) if name in self.space.values]
+        return [name for name in session.options_behind(key) if name in self.model.values]
 
     def _follow(self, task: Task, run: Run, session: Session) -> None:
         """Start on the functions that a run has come upon."""
         roots = run.answer.value
-        if isinstance(roots, program.Roots):
+        if isinstance(roots, Roots):
             use = task.site(run, task.span)
             for signature in [*roots.functions, *roots.uncalled]:
                 is_pipeline = isinstance(task.span, ast.Pipeline)

@@ -14,7 +14,8 @@ from shaderlang.diagnostics.wording import quoted
 from shaderlang.records import changed
 from shaderlang.source import Span
 from shaderlang.variants.exploration import Exploration, is_skipped
-from shaderlang.variants.space import Cube, OverBudget, Space
+from shaderlang.variants.fields import EMPTY, SHAPE
+from shaderlang.variants.space import Cube, Model, OverBudget, Space
 from shaderlang.variants.suspects import Suspect, suspects
 
 #: Checks and links the variant with these options.
@@ -35,10 +36,7 @@ def check_all_variants(root: Module, fixed: Mapping[str, str], analyse: Analyse)
     report = Report()
     search.run({})
     try:
-        exploration = Exploration(space, root)
-        for suspect in suspects(exploration):
-            search.look_for(suspect, exploration)
-        _warn_of_dead_code(report, exploration, root)
+        _warn_of_dead_code(report, _prove(search, root), root)
     except OverBudget as stop:
         if space.size <= limits.VARIANT_CHECKS:
             for cube in space.cubes(space.values):
@@ -46,6 +44,17 @@ def check_all_variants(root: Module, fixed: Mapping[str, str], analyse: Analyse)
         else:
             _refuse(report, stop)
     return [*search.explained(), *report.diagnostics]
+
+
+def _prove(search: _Search, root: Module) -> Exploration:
+    """Settle every suspect. Where the shapes of structs leave one in doubt, do it again with the real structs."""
+    model = Model(search.space, root, has_shapes=True)
+    try:
+        return search.settle(Exploration(model, root))
+    except OverBudget:
+        if not model.full or 2 ** len(model.full) > limits.VARIANT_CHECKS:
+            raise
+    return search.settle(Exploration(Model(search.space, root, has_shapes=False), root))
 
 
 class _Search:
@@ -74,24 +83,37 @@ class _Search:
                     self.found[identity] = (each, changes)
         return self._variants[key]
 
-    def look_for(self, suspect: Suspect, exploration: Exploration) -> None:
-        cube, span = suspect.cube, suspect.span
-        if cube is None or (span and (suspect.code, span.source, span.start) in self.found):
+    def settle(self, exploration: Exploration) -> Exploration:
+        for suspect in suspects(exploration):
+            self._look_for(suspect, exploration)
+        return exploration
+
+    def _look_for(self, suspect: Suspect, exploration: Exploration) -> None:
+        model, modelled, span = exploration.model, suspect.cube, suspect.span
+        if modelled is None or (span and (suspect.code, span.source, span.start) in self.found):
             return
-        key = (suspect.code, span, *[(site.task, site.unit) for site in suspect.sites], frozenset(cube.items()))
+        cube = model.real(modelled)
+        if cube is None or not model.is_possible(cube):
+            return
+        key = (suspect.code, span, *[(site.task, site.unit) for site in suspect.sites], frozenset(modelled.items()))
         if key in self._settled:
             return
         self._settled.add(key)
         place = span or suspect.sites[0].task.span
         witness = {name: value for site in suspect.sites for name, value in site.task.witness.items()}
+        witness = {**model.background(modelled), **(model.real(witness) or {})}
 
         def others() -> Iterator[Cube]:
             free = sorted(exploration.options_leading_to([*suspect.sites, *suspect.others]) - set(cube))
+            if SHAPE in free:
+                raise OverBudget(place, model.full)
             if prod(len(self.space.values[name]) for name in free) > limits.VARIANT_CHECKS:
                 raise OverBudget(place, free)
             yield from ({**cube, **rest} for rest in self.space.cubes(free))
 
-        for candidate in chain([{**witness, **cube}], () if suspect.is_warning else others()):
+        # What a missing field breaks is suspected under the shape that lacks only it as well.
+        is_one_look_enough = suspect.is_warning or modelled.get(SHAPE) == EMPTY
+        for candidate in chain([{**witness, **cube}, cube], () if is_one_look_enough else others()):
             known = len(self._variants)
             found = self.run(candidate) or {}
             self.space.spend(len(self._variants) - known, place, candidate)
@@ -144,7 +166,7 @@ def _warn_of_dead_code(report: Report, exploration: Exploration, root: Module) -
             unit = task.units.first_in(span)
             runs = [run for run in task.runs if task.units.all or span is task.span]
             cubes = [task.site(run, unit.span if unit else span).cube for run in runs if not is_skipped(run, span)]
-            is_alive[span] = any(exploration.space.permitted_completion(cube) is not None for cube in cubes)
+            is_alive[span] = any(map(exploration.model.is_possible, cubes))
             # An option that stays as it is here may be set otherwise in a build.
             is_alive[span] |= any(run.is_limited for run in runs)
     dead = [span for span, alive in is_alive.items() if not alive]

@@ -9,15 +9,16 @@ from math import prod
 
 from shaderlang import limits
 from shaderlang.check import declarations, expressions, names, options
-from shaderlang.check.modules import Item, Module
+from shaderlang.check.modules import Item, Module, declared_namespaces
 from shaderlang.check.options import Choice
-from shaderlang.check.program import declared_namespaces
 from shaderlang.check.queries import Memo, Session, key_of, query
 from shaderlang.diagnostics import Reported
 from shaderlang.records import record
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.parser import parse
+from shaderlang.variants import fields
+from shaderlang.variants.fields import EMPTY, FULL, SHAPE, ShapedSession
 
 #: The values of some options, as text. The others are at their start.
 Cube = Mapping[str, str]
@@ -101,10 +102,15 @@ def texts(ranges: Mapping[str, Range]) -> dict[str, list[str]]:
     return {name: list(dict.fromkeys(map(options.spell, each.values))) for name, each in ranges.items()}
 
 
+def joined(first: Cube, second: Cube) -> Cube | None:
+    """`None` if they disagree."""
+    return None if any(first.get(name, value) != value for name, value in second.items()) else {**first, **second}
+
+
 class OverBudget(Exception):
     def __init__(self, span: Span, options: Iterable[str]) -> None:
         self.span = span
-        self.options = list(options)
+        self.options = [name for name in options if name != SHAPE]
 
 
 class Space:
@@ -113,7 +119,7 @@ class Space:
     def __init__(self, root: Module, fixed: Mapping[str, str]) -> None:
         self._root = root
         self._fixed = fixed
-        self._memo = Memo(observes=True)
+        self._memo = Memo()
         self._budget = limits.VARIANT_CHECKS
         self.start: Cube = {}
         ranges = option_ranges(self.session({}), root)
@@ -156,3 +162,38 @@ class Space:
                         return found
                 settled[name] = self.start[name]
         return None
+
+
+class Model:
+    """The space as exploration sees it: with answers that say how they came about, and perhaps with `SHAPE`."""
+
+    def __init__(self, space: Space, root: Module, has_shapes: bool) -> None:
+        self.space = space
+        self._start_of_file = Span(root.file.source, 0, 0)
+        self._memo = Memo(observes=True)
+        self._conditions = fields.conditions(root, space.values, space.session) if has_shapes else {}
+        #: The options that shapes stand in for, each with the value that keeps its fields.
+        self.full = {name: value for needed in self._conditions.values() for name, value in needed.items()}
+        self.values = {**space.values, SHAPE: [FULL, *self.full, EMPTY]}
+        self.start = {**space.start, SHAPE: FULL}
+
+    def session(self, cube: Cube) -> Session:
+        session = ShapedSession(self._memo, {SHAPE: FULL, **self.space.options(cube)}, self._start_of_file)
+        session.conditions = self._conditions
+        return session
+
+    def real(self, cube: Cube) -> Cube | None:
+        """What a cube demands of the real options, or `None` if its shape rules it out."""
+        rest = {name: value for name, value in cube.items() if name != SHAPE}
+        return joined(rest, self._turned([cube[SHAPE]] if cube.get(SHAPE) in self.full else []))
+
+    def is_possible(self, cube: Cube) -> bool:
+        real = self.real(cube)
+        return real is not None and self.space.permitted_completion(real) is not None
+
+    def background(self, cube: Cube) -> Cube:
+        """The real options that come nearest to the rest of its shape."""
+        return {} if SHAPE not in cube else self._turned(self.full) if cube[SHAPE] == EMPTY else self.full
+
+    def _turned(self, names: Iterable[str]) -> Cube:
+        return {name: value for name in names for value in self.values[name] if value != self.full[name]}

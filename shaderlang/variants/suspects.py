@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
+from shaderlang.check.externals import External, ExternalBlock
 from shaderlang.check.modules import Item
 from shaderlang.check.options import Option
-from shaderlang.check.program import External, ExternalBlock
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Signature
 from shaderlang.link import bindings, stage_rules
@@ -143,14 +143,10 @@ def _stage_rules(signature: Signature, body: Task, ports: Task) -> Iterator[Susp
                     pushed[meaning.root.span, task, site.unit, frozenset(site.cube.items())] = site
             if is_wrong:
                 yield Suspect("wrong-stage", span, [task.site(run, span)])
-        for unit in () if stage_rules.allows_operation(stage, "discard") else task.units.all:
-            for jump in _discards(unit.span):
-                if task is not body or _is_in_stage(task, signature, jump):
-                    yield from (
-                        Suspect("wrong-stage", jump, [task.site(run, jump)])
-                        for run in task.runs
-                        if not is_skipped(run, jump)
-                    )
+        for jump in () if stage_rules.allows_operation(stage, "discard") else _discards(task):
+            if task is not body or _is_in_stage(task, signature, jump):
+                runs = [run for run in task.runs if not is_skipped(run, jump)]
+                yield from (Suspect("wrong-stage", jump, [task.site(run, jump)]) for run in runs)
     for (first, one), (second, other) in combinations(pushed.items(), 2):
         if first[0] is not second[0]:
             yield Suspect("invalid-external", None, [one, other])
@@ -162,12 +158,8 @@ def _is_in_stage(task: Task, signature: Signature, span: Span) -> bool:
     return not any(stage.start <= span.start < stage.end and stage.name is not signature.span for stage in stages)
 
 
-def _discards(node: Span) -> Iterator[Span]:
-    if isinstance(node, ast.Jump) and node.keyword == "discard":
-        yield node
-    elif isinstance(node, (ast.Statement, ast.Case)):
-        for child in ast.children(node):
-            yield from _discards(child)
+def _discards(task: Task) -> list[Span]:
+    return [unit.span for unit in task.units.all if isinstance(unit.span, ast.Jump) and unit.span.keyword == "discard"]
 
 
 def _entry_names(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterator[Suspect]:

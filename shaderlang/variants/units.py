@@ -38,27 +38,35 @@ class Units:
         self.flow: dict[Unit, None] = {}
         #: Whether those can make the difference between a `return` and none.
         self.may_miss_return = False
+        self._switches: list[Unit] = []
         scope: dict[str, list[Unit]] = {}
         for function in functions:
             statements = function.body.statements if function.body else ()
             for statement in statements:
                 self._add(statement, scope, (), ())
             has_result = function.result is not None or len(functions) > 1
-            self.may_miss_return |= has_result and not (statements and isinstance(statements[-1], ast.Return))
+            self.may_miss_return |= has_result and not any(map(_always_returns, statements))
         self._starts = [unit.span.start for unit in self.all]
 
     def at(self, span: Span) -> Unit | None:
         index = bisect_right(self._starts, span.start) - 1
-        unit = self.all[index] if index >= 0 else None
-        return unit if unit and unit.span.source is span.source and span.start < unit.span.end else None
+        for unit in [self.all[index], *reversed(self._switches)] if index >= 0 else ():
+            if unit.span.source is span.source and unit.span.start <= span.start < unit.span.end:
+                return unit
+        return None
 
     def first_in(self, span: Span) -> Unit | None:
-        return self.at(span) or next((unit for unit in self.all if span.start <= unit.span.start < span.end), None)
+        return next((unit for unit in self.all if span.start <= unit.span.start < span.end), None) or self.at(span)
 
     def _unit(
-        self, span: Span, scope: dict[str, list[Unit]], guards: tuple[Unit, ...], conditions: tuple[Unit, ...]
+        self,
+        span: Span,
+        scope: dict[str, list[Unit]],
+        guards: tuple[Unit, ...],
+        conditions: tuple[Unit, ...],
+        own_parts: Sequence[Span] = (),
     ) -> Unit:
-        words = dict.fromkeys(re.findall(r"\w+", span.spelling))
+        words = dict.fromkeys(word for part in own_parts or [span] for word in re.findall(r"\w+", part.spelling))
         self.all.append(Unit(span, guards, conditions, [unit for word in words for unit in scope.get(word, ())]))
         return self.all[-1]
 
@@ -92,8 +100,13 @@ class Units:
                 self.flow |= dict.fromkeys([*guards, *conditions, head])
             self._add(node.body, dict(scope), guards, (*conditions, head))
         elif isinstance(node, ast.Switch):
-            # Its labels are checked against each other, so it is all one piece.
-            self.flow |= dict.fromkeys([*guards, *conditions, self._unit(node, scope, guards, conditions)])
+            # Its labels are checked against each other, so they are one piece: all of it that is in no other.
+            parts = [node.selector, *(label for case in node.cases for label in case.labels)]
+            head = self._unit(node, scope, guards, conditions, parts)
+            self._switches.append(head)
+            self.flow |= dict.fromkeys([*guards, *conditions, head])
+            for case in node.cases:
+                self._add(case.body, dict(scope), (*guards, head), conditions)
         else:
             unit = self._unit(node, scope, guards, conditions)
             if isinstance(node, (ast.Return, ast.Jump)):
@@ -101,3 +114,13 @@ class Units:
             elif isinstance(node, ast.Binding):
                 unit.name = node.name
                 scope[node.name.text] = [*(scope.get(node.name.text, ()) if is_arm else ()), unit]
+
+
+def _always_returns(node: ast.Statement) -> bool:
+    """Whether its form alone shows that, under any options."""
+    if isinstance(node, ast.Block):
+        return any(map(_always_returns, node.statements))
+    if isinstance(node, (ast.If, ast.ConstIf)):
+        arms = list(ast.arms(node.chain if isinstance(node, ast.ConstIf) else node))
+        return arms[-1][0] is None and all(_always_returns(arm) for _, arm in arms)
+    return isinstance(node, ast.Return)

@@ -1,0 +1,83 @@
+"""Stands in for the 2^N shapes of structs with many `cond` fields by N + 2 of them.
+
+An error that fields cause needs some fields to be there, whatever others are, and at most one to be missing. So it
+shows with all of them, or with all that are left when one option is turned. Exploration takes these shapes for the
+values of one more option, and so looks at each under every choice of the real ones, whether or not that gives it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from shaderlang.check import names
+from shaderlang.check.modules import Module, declared_namespaces, find_attribute
+from shaderlang.check.queries import Key, Session, key_of
+from shaderlang.syntax import ast
+
+#: The name of that option, which no real one can have. Its other values are the names of the options to turn.
+SHAPE = "<shape>"
+FULL = "<full>"
+EMPTY = "<empty>"
+
+#: For the query behind each field's `cond`, the one choice of options under which it holds.
+Conditions = Mapping[Key, Mapping[str, str]]
+
+#: Fields that read no more options than this, all together or in one `cond`, are explored as they are.
+_FEW_OPTIONS = 5
+#: With these a field's absence can be an error elsewhere, or move the fields after it.
+_ACTING_ON_OTHERS = ("blend", "blend_index", "offset")
+
+
+class ShapedSession(Session):
+    conditions: Conditions = {}
+
+    def ask(self, key: Key) -> Any:
+        if key not in self.conditions:
+            return super().ask(key)
+        shape = self.given(SHAPE)
+        return shape != EMPTY and shape not in self.conditions[key]
+
+
+def conditions(
+    root: Module, values: Mapping[str, Sequence[str]], session: Callable[[Mapping[str, str]], Session]
+) -> Conditions:
+    """Of the fields that can all be there at once. None, unless that saves work."""
+    found = {key: needed for key in _candidates(root) if (needed := _only_choice(key, values, session))}
+    wanted = Counter(name for name, _ in {pair for needed in found.values() for pair in needed.items()})
+    agreed = {key: needed for key, needed in found.items() if all(wanted[name] == 1 for name in needed)}
+    return agreed if len({name for needed in agreed.values() for name in needed}) > _FEW_OPTIONS else {}
+
+
+def _candidates(root: Module) -> Iterator[Key]:
+    for namespace in declared_namespaces(root):
+        for node in [item.node for item in namespace.items if isinstance(item.node, ast.Struct)]:
+            uses = Counter(field.name.text for field in node.fields)
+            if node.generics or any(find_attribute(each, word) for each in node.fields for word in _ACTING_ON_OTHERS):
+                continue
+            for field in node.fields:
+                cond = find_attribute(field, "cond")
+                if cond and len(cond.arguments) == 1 and uses[field.name.text] == 1:
+                    yield key_of(names.condition, namespace, cond.arguments[0])
+
+
+def _only_choice(
+    key: Key, values: Mapping[str, Sequence[str]], session: Callable[[Mapping[str, str]], Session]
+) -> Mapping[str, str] | None:
+    """If a condition reads a few options with two values each, and holds for just one choice of them."""
+
+    def outcome(choice: Mapping[str, str]) -> tuple[Any, list[str]]:
+        asked = session(choice)
+        answer = asked.answer(key)
+        return None if answer.diagnostics else answer.value, [n for n in asked.options_behind(key) if n in values]
+
+    _, read = outcome({})
+    if len(read) > _FEW_OPTIONS or any(len(values[name]) != 2 for name in read):
+        return None
+    choices = [dict(zip(read, each)) for each in product(*[values[name] for name in read])]
+    outcomes = list(map(outcome, choices))
+    if outcomes.count((True, read)) != 1 or outcomes.count((False, read)) != len(choices) - 1:
+        return None
+    return choices[outcomes.index((True, read))]
