@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shaderlang.check import folding, generics, literals, methods
+from shaderlang.check import folding, impls, literals, methods
 from shaderlang.check.origins import Archetype, StructOrigin
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count, nearest, quoted
@@ -51,7 +51,7 @@ def unknown_field(checker: Checker, struct: Struct, name: ast.Name) -> Reported:
             return Reported()
         if removed := origin.removed_fields.get(name.text):
             return checker.error("unknown-member", message, name, related=[(removed, "removed under these options")])
-    if name.text in generics.method_names(checker, struct):
+    if name.text in impls.method_names(checker, struct):
         return checker.error("unknown-member", message, name, help=f"it is a method; call it: `{name.text}()`")
     guess = nearest(name.text, struct.by_name)
     listing = f"its fields are {quoted(struct.by_name)}" if struct.fields and not guess else None

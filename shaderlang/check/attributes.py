@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from shaderlang.check import literals
 from shaderlang.check.modules import nzsl_version
 from shaderlang.diagnostics import Reported
-from shaderlang.diagnostics.habits import foreign_builtin
 from shaderlang.diagnostics.wording import count, joined, nearest, quoted
 from shaderlang.ir.layout import RULES
 from shaderlang.ir.stages import (
@@ -111,6 +110,8 @@ def _pick_word(checker: Checker, attribute: ast.Attribute, node: ast.Expression,
         node = checker.chosen(node)
     if isinstance(node, ast.Name) and node.text in words:
         return node.text
+    from shaderlang.diagnostics.habits import foreign_builtin
+
     guess = foreign_builtin(node.spelling) if attribute.name.text == "builtin" else None
     message = f"`{attribute.name.text}` does not take `{node.spelling}`"
     guess = (

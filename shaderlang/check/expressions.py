@@ -13,10 +13,10 @@ from shaderlang.check import (
     folding,
     functions,
     generics,
+    impls,
     literals,
     names,
     operators,
-    suggestions,
     typenames,
 )
 from shaderlang.check.meanings import Bindings, Callee, ConstArgument, Meaning, Template, describe
@@ -214,6 +214,11 @@ class Checker:
         self.skip(dropped)
         return taken
 
+    def unknown_name(self, node: ast.Name) -> Reported:
+        from shaderlang.check.suggestions import unknown_name  # Only a program with errors pays for the import.
+
+        return unknown_name(self, node)
+
     # One rule for each kind of node
 
     def _name(self, node: ast.Name) -> Meaning:
@@ -222,7 +227,7 @@ class Checker:
             self.session.site = node
             found = names.resolve(self.session, self.namespace, node.text)
             if found is None:
-                raise suggestions.unknown_name(self, node)
+                raise self.unknown_name(node)
         elif found is FAILED:
             raise Reported
         return self._used(found, node)
@@ -254,9 +259,9 @@ class Checker:
         constants = type.members if isinstance(type, Enum) else TYPE_CONSTANTS.get(type, {})  # type: ignore[call-overload]
         if name.text in constants:
             return Constant(type, constants[name.text])
-        if method := generics.find_method(self, type, name):
+        if method := impls.find_method(self, type, name):
             return method
-        known = [*constants, *generics.method_names(self, type)]
+        known = [*constants, *impls.method_names(self, type)]
         guess = nearest(name.text, known)
         note = f"it has {quoted(known)}" if known and not guess else None
         raise self.error("unknown-member", f"`{type}` has no `{name.text}`", name, note=note, replacement=guess)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from shaderlang.check import access, attributes, literals
 from shaderlang.check.queries import FAILED
 from shaderlang.diagnostics import Reported
-from shaderlang.diagnostics.habits import RANGE
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Constant, Operation, Place, Value, Variable
 from shaderlang.ir.types import BOOL, I32, INT_LITERAL, U32, Array
@@ -79,6 +78,8 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
 
 def _each(checker: BodyChecker, node: ast.For) -> Head:
     if isinstance(node.first, ast.Member) and node.first.base.spelling.endswith("."):
+        from shaderlang.diagnostics.habits import RANGE
+
         message, advice = RANGE
         raise checker.error("foreign-syntax", message, node.first, help=advice)
     array = checker.meaning(node.first)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shaderlang.check import access, calls, folding, generics, literals
+from shaderlang.check import access, calls, folding, impls, literals
 from shaderlang.check.meanings import Callee
 from shaderlang.check.origins import Archetype
 from shaderlang.diagnostics.wording import nearest, quoted
@@ -46,11 +46,11 @@ def _image_methods(image: Image) -> list[str]:
 
 def find(checker: Checker, type: Type, name: ast.Name) -> Intrinsic | Callee:
     builtin = builtin_methods(type)
-    if method := builtin.get(name.text) or generics.find_method(checker, type, name):
+    if method := builtin.get(name.text) or impls.find_method(checker, type, name):
         return method
     if isinstance(type, Image) and type.kind == "texture" and name.text in ("Read", "Write"):
         raise checker.error("buffer-access", f"cannot {name.text.lower()} a `{type.access}` image", name)
-    known = [*builtin, *generics.method_names(checker, type)]
+    known = [*builtin, *impls.method_names(checker, type)]
     guess = "Size" if "Size" in known and name.text in ("length", "len") else nearest(name.text, known)
     note = f"its methods are {quoted(known)}" if known else None
     if isinstance(type, Struct) and isinstance(type.origin, Archetype):

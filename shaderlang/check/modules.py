@@ -164,6 +164,29 @@ def imports_of(declarations: Sequence[Span]) -> Iterator[ast.Import]:
             waiting += reversed(list(ast.children(node)))
 
 
+def declared_namespaces(root: Module) -> list[Namespace]:
+    """A file and all that it imports or embeds, under any options."""
+    namespaces = [root.namespace]
+    seen = {root}
+    for namespace in namespaces:
+        namespaces += [item.inner for item in namespace.eager if item.inner]
+        for module in namespace.module.imports.values():
+            if isinstance(module, Module) and module not in seen:
+                seen.add(module)
+                namespaces.append(module.namespace)
+    return namespaces
+
+
+def declared_options(root: Module) -> dict[str, Span]:
+    """The options that a file and its imports declare under any options."""
+    found: dict[str, Span] = {}
+    for namespace in declared_namespaces(root):
+        for item in namespace.eager:
+            if isinstance(item.node, ast.Option):
+                found.setdefault(item.name.text, item.name)
+    return found
+
+
 def find_attribute(node: Span, name: str) -> ast.Attribute | None:
     for attribute in getattr(node, "attributes", ()):
         if attribute.name.text == name:

@@ -51,6 +51,17 @@ def find(session: Session, namespace: Namespace, name: str) -> Item | None:
     return next((item for item in namespace.module.namespace.by_name.get(name, ()) if item.inner), None)
 
 
+def find_dotted(session: Session, namespace: Namespace, path: str) -> Item | None:
+    """The declaration that `Name` or `Module.Name` refers to."""
+    first, _, rest = "".join(path.split()).partition(".")
+    item = find(session, namespace, first)
+    if not item or not rest:
+        return item
+    inner = declarations.meaning(session, item) if isinstance(item.node, (ast.Import, ast.Module)) else None
+    candidates = inner.by_name.get(rest, ()) if isinstance(inner, Namespace) else ()
+    return next((each for each in candidates if is_exported(session, each)), None)
+
+
 @query
 def declared(session: Session, namespace: Namespace, name: str) -> Item | None:
     """What this very namespace declares or imports under a name."""

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from shaderlang.check import declarations, expressions, generics, names, typenames
+from shaderlang.check import declarations, expressions, impls, names, typenames
 from shaderlang.check.meanings import Meaning
-from shaderlang.check.modules import Item
+from shaderlang.check.modules import Item, Module, Namespace, declared_options
 from shaderlang.check.queries import Session, query
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest, quoted
@@ -18,6 +18,7 @@ from shaderlang.ir.evaluator import show
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Variable
 from shaderlang.ir.types import BOOL, Array, Attributes, Data, Enum, Scalar, Struct, Type, Vector, innermost
 from shaderlang.records import record
+from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 #: A constant, or for a type option the name and the struct.
@@ -122,7 +123,7 @@ def _written(session: Session, item: Item, node: ast.Expression) -> Choice:
     if isinstance(type, Type):
         return declarations.interned(checker.constant(node, type))
     chosen = checker.type(node)
-    generics.require_impl(checker, chosen, type, node)
+    impls.require_impl(checker, chosen, type, node)
     return "".join(node.spelling.split()), chosen
 
 
@@ -200,17 +201,17 @@ def _parsed_scalar(scalar: Scalar, word: str) -> Data:
 
 
 def _named_struct(session: Session, item: Item, interface: Item, name: str) -> tuple[str, Type] | None:
-    found = generics.find_dotted(session, item.namespace, name)
+    found = names.find_dotted(session, item.namespace, name)
     if not found or not isinstance(found.node, (ast.Struct, ast.Alias)):
         return None
     struct = declarations.meaning(session, found)
-    return (name, struct) if isinstance(struct, Struct) and generics.impl_of(session, struct, interface) else None
+    return (name, struct) if isinstance(struct, Struct) and impls.impl_of(session, struct, interface) else None
 
 
 def _implementations(session: Session, item: Item, interface: Item) -> list[tuple[str, Type]]:
     """The structs that are visible beside an option and implement its interface."""
     found: dict[Type, tuple[str, Type]] = {}
-    for name in generics.struct_names(session, item.namespace, interface):
+    for name in impls.struct_names(session, item.namespace, interface):
         if choice := _named_struct(session, item, interface, name):
             found.setdefault(choice[1], choice)
     return list(found.values())
@@ -245,7 +246,7 @@ def option(session: Session, item: Item) -> Option:
             "invalid-attribute", "only a scalar can be a specialisation constant", written.spans["constant_id"]
         )
     if isinstance(type, Item) and isinstance(value, tuple):
-        generics.check_conformance(session, value[1], type)
+        impls.check_conformance(session, value[1], type)
     result = declarations.meaning(session, item)
     return Option(
         item, name.text, type, value, usual, values, written, result if isinstance(result, Variable) else None
@@ -268,3 +269,57 @@ def check_requirement(session: Session, item: Item) -> None:
         message = f"`{name}` cannot be `{spell(_value(session, item))}` unless `{requirement.spelling}` holds"
         session.error("option-requires", message, requirement, "this is false")
         raise Reported
+
+
+@query
+def active_option(session: Session, item: Item) -> Option | None:
+    return option(session, item) if names.exists(session, item) else None
+
+
+def of_program(session: Session, namespaces: Sequence[Namespace], root: Module) -> list[Option]:
+    """One option for each name, once those that share a name are seen to agree."""
+    by_name: dict[str, Option] = {}
+    by_id: dict[int, Option] = {}
+    main_first = [namespaces[-1], *namespaces[:-1]]
+    for item in [item for namespace in main_first for item in namespace.eager if isinstance(item.node, ast.Option)]:
+        with suppress(Reported):
+            option = active_option(session, item)
+            if option is None:
+                continue
+            if (first := by_name.setdefault(option.name, option)) is not option:
+                _compare_options(session, first, option)
+            if "constant_id" in option.attributes:
+                first = by_id.setdefault(option.attributes["constant_id"], option)
+                if first.name != option.name:
+                    message = f"`{option.name}` has the `constant_id` of `{first.name}`"
+                    related = [(first.attributes.spans["constant_id"], "first used here")]
+                    session.error("option-conflict", message, option.attributes.spans["constant_id"], related=related)
+            if "requires" in option.attributes:
+                check_requirement(session, item)
+    unknown = [name for name in session.options if name not in by_name]
+    if unknown and not any(namespace.module.file.errors for namespace in namespaces):
+        known = declared_options(root)
+        for name in unknown:
+            if name not in known:
+                guess = nearest(name, known)
+                help = f"did you mean `{guess}`?" if guess else f"its options are {quoted(known)}" if known else None
+                span = known[guess] if guess else Span(root.file.source, 0, 0)
+                session.error("unknown-option", f"this shader has no option `{name}`", span, help=help)
+    return list(by_name.values())
+
+
+def _compare_options(session: Session, first: Option, second: Option) -> None:
+    name = second.item.name
+    if first.type is not second.type:
+        related = [(first.item.name, f"here it is `{first.type_name}`")]
+        message = f"the option `{first.name}` is declared with two types"
+        session.error("option-conflict", message, name, f"here it is `{second.type_name}`", related=related)
+    elif first.default and second.default and spell(first.default) != spell(second.default):
+        session.warning(
+            "option-defaults-differ",
+            f"the option `{first.name}` is declared with two defaults",
+            name,
+            f"here it is `{spell(second.default)}`",
+            related=[(first.item.name, f"here it is `{spell(first.default)}`")],
+            help="unless the option is set, each module keeps its own",
+        )

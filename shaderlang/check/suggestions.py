@@ -9,8 +9,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from shaderlang import bundled
-from shaderlang.check import generics, names
-from shaderlang.check.modules import Module, find_attribute
+from shaderlang.check import impls, names
+from shaderlang.check.modules import Module
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.habits import foreign_name
@@ -60,7 +60,7 @@ def _owners(checker: Checker, name: str) -> Iterator[str]:
         is_field = isinstance(own, Struct) and name in own.by_name
         if "self" in checker.scope and is_field:
             yield "self"
-        if name in generics.method_names(checker, own):
+        if name in impls.method_names(checker, own):
             yield "self" if "self" in checker.scope else "Self"
     for item in checker.namespace.items[:_MOST_ITEMS]:
         node = item.node
@@ -79,28 +79,3 @@ def _imports(checker: Checker, name: str) -> Iterator[str]:
             yield f"import {path};"
     if f"{name}.sl" in os.listdir(os.path.join(bundled.STANDARD_LIBRARY, "Std")):
         yield f"import Std.{name};"
-
-
-def check_names(checker: Checker, declaration: ast.Function | ast.Struct) -> None:
-    """Report the names in a generic declaration that no use of it could find, even if there is no use."""
-    declared = {"Self", *checker.scope}
-    used: list[ast.Name] = []
-    waiting = [(node, True) for node in ast.children(declaration)]
-    while waiting:
-        node, is_certain = waiting.pop()
-        own = getattr(node, "name", None)
-        if isinstance(node, (ast.Named, ast.For)) and not isinstance(node, ast.Field):
-            declared.add(node.name.text)
-        if isinstance(node, ast.Name) and is_certain and node is not declaration.name:
-            used.append(node)
-        # What a use or an option may remove is only parsed, and the words of attributes are no names.
-        is_optional = isinstance(node, (ast.ConstIf, ast.ConstSelect, ast.Attribute))
-        is_optional |= (isinstance(node, ast.Argument) and own is not None) or find_attribute(node, "cond") is not None
-        waiting += [(child, is_certain and not is_optional) for child in ast.children(node) if child is not own]
-
-    def check(name: ast.Name) -> None:
-        if name.text not in PREDECLARED and not names.find(checker.session, checker.namespace, name.text):
-            if name.text not in checker.namespace.by_name:
-                raise unknown_name(checker, name)
-
-    checker.each(check, [name for name in used if name.text not in declared])

@@ -44,7 +44,7 @@ def given_options(arguments: Namespace) -> dict[str, str]:
 
 def load_units(driver: Driver, paths: Iterable[str], arguments: Namespace) -> list[tuple[Unit, dict[str, str]]]:
     """The files of the command line, each with its options. One that another file declares is not unknown."""
-    from shaderlang.check.program import declared_options
+    from shaderlang.check.modules import declared_options
 
     units = [_load(driver, path, arguments.include) for path in dict.fromkeys(paths)]
     options = given_options(arguments)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from shaderlang.check.program import External, ExternalBlock
+from shaderlang.check.externals import External, ExternalBlock
 from shaderlang.check.queries import Session, query
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Array, View

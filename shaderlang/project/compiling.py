@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from shaderlang.check.modules import Module
-from shaderlang.check.program import declared_options
+from shaderlang.check.modules import Module, declared_options
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.project import planning

@@ -6,8 +6,7 @@ import math
 from collections.abc import Collection, Mapping
 from itertools import product
 
-from shaderlang.check.modules import Module
-from shaderlang.check.program import declared_options
+from shaderlang.check.modules import Module, declared_options
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import CompileError
 from shaderlang.option_text import option_text, option_texts

@@ -12,7 +12,7 @@ from lsprotocol.types import CompletionItem as Item
 from lsprotocol.types import CompletionItemKind as Kind
 
 from shaderlang import bundled
-from shaderlang.check import generics, methods, names
+from shaderlang.check import impls, methods, names
 from shaderlang.check.attributes import ATTRIBUTES, WORDS
 from shaderlang.check.expressions import Checker
 from shaderlang.check.meanings import Callee
@@ -125,8 +125,8 @@ def typed_methods(snapshot: Snapshot, type: Type, scope: Scope) -> list[Symbol]:
     """Those that the checker finds for a type, which may be a built-in one."""
 
     def find(checker: Checker) -> list[Callee | None]:
-        words = generics.method_names(checker, type)
-        return [generics.find_method(checker, type, ast.Name(snapshot.source, 0, 0, word)) for word in words]
+        words = impls.method_names(checker, type)
+        return [impls.find_method(checker, type, ast.Name(snapshot.source, 0, 0, word)) for word in words]
 
     items = [callee.item for found in snapshot.ask(scope, find) for callee in found if callee]
     return [symbol for item in items if (symbol := snapshot.symbol_of(item))]

@@ -12,7 +12,7 @@ from lsprotocol import types as lsp
 from pygls import uris
 
 from shaderlang import bundled
-from shaderlang.check.program import declared_options
+from shaderlang.check.modules import declared_options
 from shaderlang.compiler import Driver
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Mention, Outline

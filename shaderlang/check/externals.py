@@ -1,0 +1,87 @@
+"""Which externals take binding numbers. The linker gives the numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from shaderlang.check import declarations, expressions, names
+from shaderlang.check.modules import Item
+from shaderlang.check.queries import Session, query
+from shaderlang.diagnostics import Reported
+from shaderlang.ir.tree import Signature, Variable
+from shaderlang.ir.types import Attributes, Mode, Type
+from shaderlang.records import record
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+
+@record
+class External:
+    """A variable of an external block, or the place that one would have if `cond` had not removed it."""
+
+    variable: Variable | None
+    #: Its type, as far as that can be told of a removed one.
+    type: Type | None
+    attributes: Attributes
+    span: Span
+
+
+@record
+class ExternalBlock:
+    attributes: Attributes
+    mode: Mode
+    externals: Sequence[External]
+
+
+def numbered_block(
+    session: Session, item: Item, is_whole: bool, named: set[Variable | Signature]
+) -> ExternalBlock | None:
+    """The part of an external block that takes binding numbers."""
+    with suppress(Reported):
+        if is_whole:
+            return _whole_block(session, item)
+        spans = {each.span for each in named if isinstance(each, Variable)}
+        if any(member.name in spans for member in item.members):
+            if names.is_exported(session, item):
+                return _whole_block(session, item)
+            members = tuple([member for member in item.members if member.name in spans])
+            return _partial_block(session, item, members)
+    return None
+
+
+@query
+def _whole_block(session: Session, item: Item) -> ExternalBlock:
+    return _partial_block(session, item, tuple(item.members))
+
+
+@query
+def _partial_block(session: Session, item: Item, members: tuple[Item, ...]) -> ExternalBlock:
+    externals = []
+    for member in members:
+        with suppress(Reported):
+            externals.append(_external(session, member))
+    return ExternalBlock(declarations.attributes_of(session, item), item.namespace.mode, externals)
+
+
+@query
+def numbered_external(session: Session, member: Item) -> ExternalBlock | None:
+    """One external as if it were all of its block, if that exists."""
+    assert member.owner
+    return _partial_block(session, member.owner, (member,)) if names.exists(session, member.owner) else None
+
+
+def _external(session: Session, member: Item) -> External:
+    node = member.node
+    assert isinstance(node, ast.Field) and node.type
+    if names.exists(session, member):
+        variable = declarations.meaning(session, member)
+        assert isinstance(variable, Variable)
+        return External(variable, variable.type, variable.attributes, node.name)
+    # What `cond` removes is only parsed, so whatever goes wrong in finding its number is no error.
+    type = None
+    with session.quietly():
+        written = declarations.attributes_of(session, member)
+        with suppress(Reported):
+            type = expressions.Checker(session, member.namespace).type(node.type)
+    return External(None, type, written, node.name)

@@ -1,0 +1,214 @@
+"""Checks each declaration that counts without being named, and finds the functions that the program starts from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from shaderlang.check import (
+    declarations,
+    expressions,
+    functions,
+    generics,
+    impls,
+    names,
+)
+from shaderlang.check.meanings import Bindings
+from shaderlang.check.modules import Item, Namespace, find_attribute
+from shaderlang.check.queries import SKIPPED, Session, query
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.wording import nearest
+from shaderlang.ir.tree import Signature
+from shaderlang.ir.types import VOID
+from shaderlang.records import record
+from shaderlang.syntax import ast
+
+
+@record
+class Roots:
+    """Where checking starts in a namespace, or in one of its items."""
+
+    functions: Sequence[Signature] = ()
+    #: The same for functions that take resources, which need checking only if nothing calls them.
+    uncalled: Sequence[Signature] = ()
+    entry_points: Sequence[Signature] = ()
+    tests: Sequence[Signature] = ()
+    #: The blocks that take their numbers whole.
+    blocks: Sequence[Item] = ()
+
+
+def roots_of(session: Session, namespace: Namespace, is_main: bool) -> Iterator[Roots]:
+    for item in starting_items(namespace, is_main):
+        try:
+            yield item_roots(session, item, is_main)
+        except Reported:
+            continue
+
+
+def starting_items(namespace: Namespace, is_main: bool) -> Sequence[Item]:
+    if is_main:
+        return namespace.items
+    return [item for item in namespace.eager if isinstance(item.node, ast.Directive)]
+
+
+@query
+def item_roots(session: Session, item: Item, is_main: bool) -> Roots:
+    """Checks an item, but for the bodies of functions, which it lists."""
+    node = item.node
+    if not names.exists(session, item):
+        session.observe(node, SKIPPED)
+        return Roots()
+    if isinstance(node, (ast.Broken, ast.Module)):
+        return Roots()
+    checker = expressions.Checker(session, item.namespace)
+    if isinstance(node, (ast.If, ast.ConstIf, ast.Directive)):
+        declarations.attributes_of(session, item)
+        if isinstance(node, ast.Directive):
+            _directive(checker, node)
+        return Roots()
+    if isinstance(node, ast.Impl):
+        return _impl_roots(session, item)
+    if isinstance(node, ast.Import):
+        return _import_roots(session, item)
+    for each in item.members if isinstance(node, ast.External) and not node.name else [item]:
+        with suppress(Reported):
+            names.declared(session, item.namespace, each.name.text)
+    _warn_if_unused(session, item)
+    if isinstance(node, ast.External):
+        return Roots(blocks=[item])
+    roots = _declaration_roots(session, item)
+    return Roots(
+        roots.functions,
+        roots.uncalled,
+        roots.entry_points,
+        [each for each in roots.functions if "test" in each.attributes],
+    )
+
+
+def _directive(checker: expressions.Checker, node: ast.Directive) -> None:
+    if node.call.callee.spelling != "const_assert":
+        guess = nearest(node.call.callee.spelling, ["const_assert"])
+        message = "only `const_assert` can be called outside a function"
+        raise checker.error("misplaced-declaration", message, node.call.callee, replacement=guess)
+    checker.meaning(node.call)
+
+
+def _declaration_roots(session: Session, item: Item) -> Roots:
+    node = item.node
+    session.site = item.name
+    if isinstance(node, (ast.Function, ast.Struct)) and node.generics:
+        for word in ("entry", "test"):
+            if attribute := find_attribute(node, word):
+                raise session.error("invalid-entry-point", f"a generic function cannot have `{word}`", attribute)
+        generics.check_parameters(session, item)
+    elif isinstance(node, ast.Function):
+        return _function_roots([functions.standalone(session, item)])
+    elif isinstance(node, ast.Interface):
+        declarations.attributes_of(session, item)
+        return _method_roots(session, item, (("Self", generics.archetype(session, item, "Self")),))
+    elif isinstance(node, ast.Pipeline):
+        from shaderlang.check.pipelines import entry_points_of
+
+        return _function_roots(entry_points_of(session, item))
+    else:
+        session.observe(item.name, declarations.meaning(session, item))
+    return Roots(blocks=[item] if isinstance(node, ast.External) else [])
+
+
+def _function_roots(signatures: Sequence[Signature]) -> Roots:
+    entry_points = [each for each in signatures if "entry" in each.attributes]
+    uncalled = [
+        each
+        for each in signatures
+        if len(each.parameters) < len(functions.instance_of(each).scope) and each not in entry_points
+    ]
+    return Roots([each for each in signatures if each not in uncalled], uncalled, entry_points)
+
+
+def _method_roots(session: Session, owner: Item, bindings: Bindings) -> Roots:
+    signatures = []
+    for method in impls.methods_of(session, owner).values():
+        assert isinstance(method.node, ast.Function)
+        with suppress(Reported):
+            if method.node.generics:
+                generics.check_parameters(session, method)
+            else:
+                signatures += [functions.standalone(session, method, bindings)][: bool(method.node.body)]
+    return _function_roots(signatures)
+
+
+def _impl_roots(session: Session, item: Item) -> Roots:
+    assert isinstance(item.node, ast.Impl)
+    impl = impls.impl(session, item)
+    if parameters := [argument for argument in impl.arguments if isinstance(argument, str)]:
+        checker = expressions.Checker(session, item.namespace, tuple((name, VOID) for name in parameters))
+        for method in impls.methods_of(session, item).values():
+            assert isinstance(method.node, ast.Function)
+            with suppress(Reported):
+                generics.check_names(checker, method.node)
+        return Roots()
+    type = expressions.Checker(session, item.namespace).type(item.node.target)
+    with suppress(Reported):
+        if impl.interface:
+            impls.check_conformance(session, type, impl.interface)
+    return _method_roots(session, item, (("Self", type),))
+
+
+def _import_roots(session: Session, statement: Item) -> Roots:
+    """What an import of the main module brings into the program just by naming it."""
+    node = statement.node
+    assert isinstance(node, ast.Import)
+    namespace = names.imported_namespace(session, statement)
+    if node.items is None:
+        _warn_if_unused(session, statement)
+        names.declared(session, statement.namespace, statement.name.text)
+        return Roots(blocks=[item for item in _exports(session, namespace) if isinstance(item.node, ast.External)])
+
+    items: list[Item] = []
+    seen: set[tuple[str, str]] = set()
+    for member in statement.members:
+        assert member.imported
+        name, alias = member.imported.name, member.imported.alias
+        with suppress(Reported):
+            if (name.text, member.name.text) in seen or (name.text == "*" and alias):
+                message = "`*` cannot be renamed" if name.text == "*" and alias else f"`{name.text}` is imported twice"
+                raise session.error("invalid-import", message, member.imported)
+            seen.add((name.text, member.name.text))
+            if name.text == "*":
+                # Checking all the rest too would only matter for the binding numbers of what it reaches.
+                items += [
+                    item
+                    for item in _exports(session, namespace)
+                    if namespace.module.has_externals or item.has_entry_points
+                ]
+                continue
+            names.declared(session, statement.namespace, member.name.text)
+            exported = [item for item in namespace.by_name[name.text] if names.is_exported(session, item)]
+            items += exported
+            if not any(item.has_entry_points or isinstance(item.node, ast.External) for item in exported):
+                _warn_if_unused(session, member)
+    parts = []
+    for item in dict.fromkeys(items):
+        with suppress(Reported):
+            parts.append(_declaration_roots(session, item))
+    return Roots(
+        [each for part in parts for each in part.functions],
+        [each for part in parts for each in part.uncalled],
+        [each for part in parts for each in part.entry_points],
+        blocks=[each for part in parts for each in part.blocks],
+    )
+
+
+def _exports(session: Session, namespace: Namespace) -> list[Item]:
+    return [item for items in namespace.by_name.values() for item in items if names.is_exported(session, item)]
+
+
+def _warn_if_unused(session: Session, item: Item) -> None:
+    if isinstance(item.node, (ast.External, ast.Option, ast.Pipeline)) or any(
+        map(item.has_attribute, ("export", "entry", "test"))
+    ):
+        return
+    name, file = item.name, item.namespace.module.file
+    if file.occurrences.get(name.text) == 1 and not name.text.startswith("_") and not file.errors:
+        help = "remove the import" if isinstance(item.node, ast.Import) else "remove it, or mark it `[export]`"
+        session.warning("unused-name", f"`{name.text}` is never used", name, help=help)
