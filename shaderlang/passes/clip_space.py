@@ -2,7 +2,8 @@
 
 Vulkan's y points down and its depths run from 0 to 1. Elsewhere y points up, and OpenGL's depths run from -1 to 1.
 
-    return position;  ->  let result = position; result.y = -result.y; result.z = 2 * result.z - result.w; return result;
+    return position;
+    ->  let result = position; result.y = -result.y; result.z = 2 * result.z - result.w; return result;
 
 For the last stage before rasterisation. Runs before any back end, and leaves the entry point's interface as it is.
 """

@@ -42,6 +42,13 @@ def _is_finite(data: Data) -> bool:
     return all(map(_is_finite, data)) if isinstance(data, tuple) else math.isfinite(data)
 
 
+def _spelled(data: Data) -> str:
+    """The same for equal constants, and unlike `==` tells 0 from -0."""
+    if isinstance(data, Repeated):
+        return f"({_spelled(data.element)}...)"
+    return f"({', '.join(map(_spelled, data))})" if isinstance(data, tuple) else repr(data)
+
+
 class _Constants(Pass):
     def __init__(self, module: Module, spells_zero: bool, builds_in_place: bool) -> None:
         super().__init__(module)
@@ -88,7 +95,7 @@ class _Constants(Pass):
             return node if self._builds_in_place else tree.Construct(node.type, [*map(self.constant, parts(node))])
         if not isinstance(node.data, Repeated):
             return tree.Construct(node.type, [self.constant(each) for each in parts(node)])
-        key = (node.type, id(node.data))
+        key = (node.type, _spelled(node.data))
         return self.module.call(self.helper(key, lambda: self._filler(node)))
 
     def _filler(self, node: Constant) -> Signature:
@@ -107,7 +114,7 @@ class _Constants(Pass):
             return super().extract(node)
         if self._is_long(base):
             return super().extract(node)
-        key = (base.type, repr([each.data for each in parts(base)]))
+        key = (base.type, _spelled(base.data))
         if key not in self._tables:
             written = re.match(r"(?:\w+\.)*([A-Za-z_]\w*)(?:\[[^(]|$)", node.span.spelling)
             name = written[1] if written and written[1] != "array" else "table"

@@ -14,8 +14,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from shaderlang.ir import tree
+from shaderlang.ir.stages import INPUT_PRIMITIVES
 from shaderlang.ir.tree import Body, Constant, Function, Operation, Place, Signature, Statement, Value, Variable
 from shaderlang.ir.types import F32, VOID, Array, Field, Struct, Type, array, stream, vector
+from shaderlang.link.program import EntryPoint
 from shaderlang.passes.building import NOWHERE, declare, local, returning
 from shaderlang.passes.module import Module, Pass, Port, Stage
 from shaderlang.passes.returns import can_complete
@@ -54,6 +56,14 @@ def gather_ports(module: Module, signatures: Signatures) -> None:
         _Gatherer(module, stage, signatures).run()
 
 
+def _input_vertices(entry: EntryPoint) -> int:
+    """A stage that works on primitives takes an array of vertices, even if it reads none."""
+    if entry.stage == "geom":
+        return INPUT_PRIMITIVES[entry.settings["input"]]
+    arrays = [each.parameter.type for each in entry.interface.inputs if each.parameter and each.is_in_vertex_array]
+    return max([int(entry.stage.startswith("tess")), *[each.length for each in arrays if isinstance(each, Array)]])
+
+
 class _Gatherer(Pass):
     def __init__(self, module: Module, stage: Stage, signatures: Signatures) -> None:
         super().__init__(module)
@@ -82,7 +92,7 @@ class _Gatherer(Pass):
             return None
         fields = [Field(member.name, member.type, index, NOWHERE) for index, member in enumerate(members)]
         struct = Struct(f"{entry.name}{role}", fields, NOWHERE)
-        vertices = max([each.vertices for each in entry.interface.inputs], default=0) if role == "Input" else 0
+        vertices = _input_vertices(entry) if role == "Input" else 0
         holder = local(name, array(struct, vertices) if vertices else struct).root
         if entry.stage == "geom" and not is_input:
             holder.space = "private"
@@ -136,7 +146,7 @@ class _Gatherer(Pass):
     def _geometry(self, function: Function, parameters: list[Variable], output: Variable) -> None:
         self._vertex = output
         self._stream = Variable("stream", stream(output.type), NOWHERE, "stream")
-        self._stage.signature = self._entry(function, function.signature.name, parameters, None)
+        self._stage.signature = self._entry(function, function.signature.name, [*parameters, self._stream], None)
         self._in_entry = False
         for helper in self._stage.entry.functions[:-1]:
             if any(name.startswith("stream.") for name in helper.summary.operations):

@@ -12,11 +12,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 
 from shaderlang.ir import tree
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Constant, Function, Operation, Place, Statement, Value, Variable
-from shaderlang.ir.types import F32, I32, U32, Array, Matrix, Type, array, vector
+from shaderlang.ir.types import F32, I32, U32, Array, Matrix, Struct, Type, array, vector
 from shaderlang.link.numbering import location_count
 from shaderlang.link.program import StageVariable
 from shaderlang.passes.building import apply, assign, components, converted, declare, is_trivial, local, part, resized
@@ -110,6 +111,27 @@ class _Flattener(Rewriter):
             port = changed(whole, location=location)
             yield name, vector(type.scalar, 4) if self._interface.widens(port) else type, path, port
 
+    def body(self, statements: Body) -> list[Statement]:
+        return super().body(self._forwarded(statements))
+
+    def _forwarded(self, statements: Body) -> Body:
+        """Where a struct is built only to be returned field by field, give each output its value directly."""
+        stores = list(takewhile(self._is_store, reversed(statements[:-1])))[::-1]
+        *before, built, leave = [None, None, *statements[: -len(stores) - 1], *statements[-1:]]
+        if not (isinstance(leave, tree.Return) and isinstance(built, tree.Declare)):
+            return statements
+        struct = built.value
+        if not isinstance(struct, tree.Construct) or not isinstance(struct.type, Struct) or struct.order:
+            return statements
+        fields = [_field_of(built.variable, each.value) for each in stores if isinstance(each, tree.Assign)]
+        if fields != list(struct.type.fields):
+            return statements
+        forwarded = [changed(store, value=value) for store, value in zip(stores, struct.arguments)]
+        return [*filter(None, before), *forwarded, leave]
+
+    def _is_store(self, node: Statement) -> bool:
+        return isinstance(node, tree.Assign) and node.place.root in self._parts
+
     def _places(self, node: Place) -> tuple[dict[tuple[int, ...], Value], tuple[int, ...]]:
         """The new variables at the vertex that a place names, and the rest of its path."""
         count = 1 if self._sources[node.root].vertices else 0
@@ -151,18 +173,32 @@ class _Flattener(Rewriter):
             return super().assign(node)
         places, value = self._places(node.place)[0], self.value(node.value)
         statements: list[Statement] = []
-        if not value.type.size and not is_trivial(value):
+        if (len(places) != 1 or not value.type.size) and not is_trivial(value):
             statements.append(declare(result := local("result", value.type), value))
             value = result
         if self._sources[node.place.root].builtin:
             values = _reshaped([value], [place.type for place in places.values()])
-            return statements + [assign(place, each) for place, each in zip(places.values(), values)]
+            return statements + [each for pair in zip(places.values(), values) for each in _stores(*pair)]
         for path, place in places.items():
             leaf = value
             for index in path:
                 leaf = part(leaf, index)
             statements.append(assign(place, resized(leaf, place.type.size, _FILLING)))
         return statements
+
+
+def _stores(place: Value, value: Value) -> list[Statement]:
+    """Metal's arrays of outputs are C's, which cannot be assigned."""
+    if not isinstance(place.type, Array):
+        return [assign(place, value)]
+    indices = range(place.type.length)
+    elements = value.arguments if isinstance(value, tree.Construct) else [part(value, index) for index in indices]
+    return [assign(part(place, index), element) for index, element in zip(indices, elements)]
+
+
+def _field_of(variable: Variable, value: Value) -> tree.Step | None:
+    is_field = isinstance(value, Place) and value.root is variable and len(value.path) == 1 and not value.swizzle
+    return value.path[0] if is_field and isinstance(value, Place) else None
 
 
 def _reshaped(values: Sequence[Value], types: Sequence[Type]) -> list[Value]:

@@ -90,7 +90,9 @@ def pairing(node: Operation) -> Pairing:
     assert isinstance(image.type, Image)
     index = sampler.path[0] if sampler and sampler.path else None
     is_raw = image.type.is_depth and (node.name == "image.Fetch" or image.type.shape.is_multisampled)
-    return Pairing(image.root, sampler and sampler.root, index.data if isinstance(index, Constant) else None, is_raw)
+    return Pairing(
+        image.root, sampler.root if sampler else None, index.data if isinstance(index, Constant) else None, is_raw
+    )
 
 
 def pairings(functions: Iterable[Function]) -> dict[Variable, dict[Pairing, Variable]]:

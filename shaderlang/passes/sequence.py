@@ -94,6 +94,8 @@ class _Sequencer(Pass):
             return value
         if isinstance(value, Operation) and value.name == "non_uniform":
             return changed(value, arguments=[self._pinned(value.arguments[0], "index")])
+        if isinstance(value, tree.Construct) and (scalar := tree.splatted(value)):
+            return tree.Construct(value.type, [self._pinned(scalar, name)])
         if isinstance(value, Place):
             name = next((step.name for step in reversed(value.path) if isinstance(step, Field)), value.root.name)
         temporary = local(name, value.type)
@@ -108,9 +110,8 @@ class _Sequencer(Pass):
         values = []
         for index, node in enumerate(nodes):
             value = self.value(node)
-            if node in pins and not is_trivial(value):
-                value = self._pinned(value)
-            elif has_writes and any(footprints.conflict(node, later) for later in nodes[index + 1 :]):
+            is_early = has_writes and any(footprints.conflict(node, later) for later in nodes[index + 1 :])
+            if is_early or (node in pins and not is_trivial(value)):
                 value = self._pinned(value)
             values.append(value)
         return values

@@ -24,7 +24,7 @@ def thread_globals(module: Module, is_threaded: Callable[[Variable], bool]) -> N
     for function in module.reached():
         old = function.signature
         if added := [variable for variable in used[old] if is_threaded(variable)]:
-            signatures[old] = changed(old, parameters=[*old.parameters, *added])
+            signatures[old] = changed(old, parameters=list(dict.fromkeys([*old.parameters, *added])))
             module.add(Function(signatures[old], _Calls(signatures).body(function.body)))
     for stage in module.stages:
         stage.signature = signatures.get(stage.signature, stage.signature)

@@ -5,7 +5,8 @@ Direct3D's storage buffers have no layout of their own, and no struct of a unifo
     lights[i].range  ->  bitcast[f32](lights at u32(i) * 32 + 12)
 
 A uniform buffer becomes an array of `uvec4`. A storage buffer becomes a `dyn_array[u32]` whose "index" is an offset in
-bytes, whose "elements" are whatever words, halves or atomic lie there, and whose size is in bytes. Runs after `buffers`.
+bytes, whose "elements" are whatever words, halves or atomic lie there, and whose size is in bytes.
+Runs after `buffers`.
 """
 
 from __future__ import annotations
@@ -123,7 +124,8 @@ class _Words(Pass):
         type, scalar = layout.type, layout.type.scalar
         if raw.space == "storage" and type.size and scalar is not F64:
             stored = Place(type if scalar is F16 else vector(U32, type.size), raw, (offset,), None, NOWHERE)
-            return _recast(type, stored)
+            # Always wrapped, since nothing may take a part of this as it would of a place.
+            return tree.Convert(type, stored) if stored.type is type else _recast(type, stored)
         if raw.space != "storage" and type.size and scalar not in (F16, F64) and isinstance(offset, Constant):
             register, first = divmod(offset.data // 4, 4)
             if first + type.size <= 4:

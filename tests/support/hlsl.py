@@ -58,7 +58,7 @@ _SOUND_ATOMICS = "".join(
 
 def validate(source, entry, stage):
     """Fail with Slang's message unless the entry point compiles."""
-    to_spirv(source, entry, stage)
+    _compile(source, entry, stage)
 
 
 def dispatch(source, entry, resources, groups=(1, 1, 1)):
@@ -78,7 +78,6 @@ def to_spirv(source, entry, stage, mends_atomics=True):
     """A valid module for one entry point."""
     if mends_atomics and _FAULTY_ATOMIC.search(source):
         source = _SOUND_ATOMICS + _FAULTY_ATOMIC.sub(r"Sound\2(\1, ", source)
-    source = source.replace("EvaluateAttributeCentroid(", "EvaluateAttributeAtCentroid(")  # Slang's name for it
     code = bytearray(_compile(source, entry, stage))
     for at, opcode in _instructions(code):
         if opcode == OP_SOURCE:  # Debian's spirv-val is older than Slang's number for itself
@@ -107,6 +106,7 @@ def _slang():
 
 
 def _compile(source, entry, stage):
+    source = source.replace("EvaluateAttributeCentroid(", "EvaluateAttributeAtCentroid(")  # Slang's name for it
     slang, session = _slang()
     request = ctypes.c_void_p(slang.spCreateCompileRequest(session))
     try:

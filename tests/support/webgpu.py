@@ -57,7 +57,12 @@ def features():
 def validate(source):
     """Fail with wgpu's message unless the module is valid."""
     with _judging() as device:
-        device.create_shader_module(code=source)
+        device.create_shader_module(code=_for_naga(source))
+
+
+def _for_naga(source):
+    """naga has subgroup operations, but refuses the line that WGSL asks for before them."""
+    return source.replace("enable subgroups;", "")
 
 
 def dispatch(source, entry, resources, groups=(1, 1, 1), constants=None):
@@ -153,7 +158,7 @@ def _judging():
 
 
 def _stage(source, entry, constants):
-    return {"module": _device().create_shader_module(code=source), "entry_point": entry, "constants": constants or {}}
+    return {"module": _device().create_shader_module(code=_for_naga(source)), "entry_point": entry, "constants": constants or {}}
 
 
 class _Bindings:

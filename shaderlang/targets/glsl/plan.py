@@ -78,9 +78,9 @@ class GlslPlan(Plan):
             return {}
         units = []
         for use, combined in uses.items():
-            own = self.originals.get(combined, combined)
-            unit: dict[str, object] = {"name": self.names[own], "slot": self.slots[own], "compares": not use.is_raw}
-            unit["compares"] &= innermost(variable.type).is_depth  # type: ignore[attr-defined,operator]
+            own, image = self.originals.get(combined, combined), innermost(combined.type)
+            compares = isinstance(image, Image) and image.is_depth
+            unit: dict[str, object] = {"name": self.names[own], "slot": self.slots[own], "compares": compares}
             unit |= {"sampler": use.sampler.name} if use.sampler else {}
             units.append(unit | ({} if use.sampler_index is None else {"sampler_index": use.sampler_index}))
         return {"texture_units": units}
@@ -101,4 +101,6 @@ def _table(resource: Resource) -> str | None:
     variable, image = resource.variable, innermost(resource.variable.type)
     if isinstance(image, Image):
         return "image unit" if image.kind == "texture" else "texture unit"
-    return variable.layout and ("storage block" if variable.space == "storage" else "uniform block")
+    if variable.layout:
+        return "storage block" if variable.space == "storage" else "uniform block"
+    return None

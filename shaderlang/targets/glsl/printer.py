@@ -41,7 +41,7 @@ _ATOMICS = {"Load": "atomicOr", "Store": "atomicExchange", "CompareExchange": "a
 class GlslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
-    float_suffixes = {32: "", 64: "lf"}
+    float_suffixes = tables.FLOAT_SUFFIXES
     mixing_operators = (*Printer.mixing_operators, "<<", ">>")
     plan: GlslPlan
 

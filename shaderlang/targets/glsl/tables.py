@@ -82,6 +82,9 @@ BINDINGS: Since = (420, 310)
 VARYING_LOCATIONS: Since = (410, 310)
 DEPTH_HINTS: Since = (420, None)
 
+#: By the number of bits.
+FLOAT_SUFFIXES = {32: "", 64: "lf"}
+
 INTRINSICS = {
     "atan2": "atan",
     "deg2rad": "radians",
@@ -173,27 +176,31 @@ INPUT_BUILTINS = {("primitive_index", "geom"): "gl_PrimitiveIDIn", ("sample_mask
 RESERVED = reserved(
     keywords="""
     active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue default
-    demote discard do double else enum extern external false filter fixed flat float for goto half highp if in inline
-    inout input int interface invariant layout length long lowp main mediump namespace noinline noperspective
-    nonuniformEXT out output packed partition patch precise precision public readonly resource restrict return
-    row_major sample sampler samplerShadow shared short sizeof smooth static struct subroutine superp switch template
-    this true typedef uint uniform union unsigned using varying void volatile while writeonly defined VULKAN
-    devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent nonprivate
+    defined demote devicecoherent discard do double else enum extern external false filter fixed flat float for goto
+    half highp if in inline inout input int interface invariant layout length long lowp main mediump namespace
+    noinline nonprivate nonuniformEXT noperspective out output packed partition patch precise precision public
+    queuefamilycoherent readonly resource restrict return row_major sample sampler samplerShadow shadercallcoherent
+    shared short sizeof smooth static struct subgroupcoherent subroutine superp switch template this true typedef uint
+    uniform union unsigned using varying void volatile VULKAN while workgroupcoherent writeonly
     """,
     predeclared="""
-    abs acos acosh all any asin asinh atan atanh barrier bitCount bitfieldExtract bitfieldInsert bitfieldReverse ceil
-    clamp cos cosh cross degrees determinant distance dot EmitVertex EmitStreamVertex EndPrimitive EndStreamPrimitive
-    equal exp exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor fma fract frexp ftransform
-    greaterThan greaterThanEqual groupMemoryBarrier imulExtended intBitsToFloat inverse inversesqrt isinf isnan ldexp
-    lessThan lessThanEqual log log2 matrixCompMult max min mix mod modf noise1 noise2 noise3 noise4 normalize not
-    notEqual outerProduct pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt step tan tanh
-    transpose trunc uaddCarry uintBitsToFloat umulExtended usubBorrow anyInvocation allInvocations allInvocationsEqual
+    abs absoluteDifference acos acosh addSaturate all allInvocations allInvocationsEqual any anyInvocation asin asinh
+    atan atanh average averageRounded barrier bitCount bitfieldExtract bitfieldInsert bitfieldReverse ceil clamp
+    controlBarrier cos cosh countLeadingZeros countTrailingZeros cross degrees determinant distance dot
+    EmitStreamVertex EmitVertex EndPrimitive EndStreamPrimitive equal exp exp2 faceforward findLSB findMSB
+    floatBitsToInt floatBitsToUint floor fma fract frexp ftransform greaterThan greaterThanEqual groupMemoryBarrier
+    imulExtended intBitsToFloat inverse inversesqrt isinf isnan ldexp lessThan lessThanEqual log log2 matrixCompMult
+    max max3 mid3 min min3 mix mod modf multiply32x16 noise1 noise2 noise3 noise4 normalize not notEqual outerProduct
+    pack16 pack32 pack64 pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt step subpassLoad
+    subtractSaturate tan tanh transpose trunc uaddCarry uintBitsToFloat umulExtended unpack16 unpack32 unpack8
+    usubBorrow
     """,
     types=r"(|[biudhf]|[iuf]\d+)(vec[234]|mat[234](x[234])?)|(u?int|float)\d+_t"
     r"|(|[iu]|f16|[iu]64)(sampler|image|texture|shadow)([123]D|Cube|Buffer|External)[A-Za-z0-9]*|[iu]?subpassInput(MS)?"
     r"|(texture|texelFetch)(Size|QueryLod|QueryLevels|Samples|Gather|Proj|Lod|Grad|Offsets?)*"
     r"|image(Size|Samples|Load|Store|Atomic[A-Za-z]+)|atomic(Add|Min|Max|And|Or|Xor|Exchange|CompSwap|Load|Store)"
     r"|(un)?pack(Unorm|Snorm|Half|Double)\dx\d+|(dFdx|dFdy|fwidth)(Fine|Coarse)?"
+    r"|[a-z][A-Za-z0-9]*(ARB|EXT|AMD|NV|OES|KHR|QCOM)|[a-z0-9]+BitsTo[A-Za-z0-9]+|(un)?pack(U?[Ii]nt|Float)\dx\d+"
     r"|(memoryBarrier|interpolateAt|atomicCounter|subgroup(?=[A-Z]))[A-Za-z]*",
     prefixes="gl_ GL_ webgl_ SL_CONSTANT_",
 )

@@ -23,7 +23,6 @@ from shaderlang.ir.types import (
     Stream,
     Struct,
     Type,
-    vector,
 )
 from shaderlang.passes.building import apply, type_word
 from shaderlang.passes.constants import parts
@@ -48,8 +47,8 @@ def is_statement(node: Operation) -> bool:
 class HlslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
-    float_suffixes = {16: "h", 32: "f", 64: "L"}
-    unroll_hints = {"always": "[unroll] ", "hint": "[unroll] ", "never": "[loop] "}
+    float_suffixes = tables.FLOAT_SUFFIXES
+    unroll_hints = tables.UNROLL_HINTS
     mixing_operators = (*Printer.mixing_operators, "<<", ">>", "==", "!=", "<", "<=", ">", ">=")
     leaks_counters = True
     plan: HlslPlan
@@ -244,9 +243,9 @@ class HlslPrinter(Printer):
         return super().construct(node)
 
     def convert(self, node: tree.Convert) -> Code:
-        if node.type.scalar is F64 and node.operand.type.scalar is BOOL:
-            # Slang cannot do it in one step.
-            node = tree.Convert(node.type, tree.Convert(vector(F32, node.type.size), node.operand))
+        if node.type is BOOL and node.operand.type is F64:
+            # Slang miscompiles the cast.
+            return self.value(apply("!=", node.operand, Constant(F64, 0.0), type=BOOL))
         return super().convert(node)
 
     def root(self, variable: Variable) -> Code:

@@ -29,6 +29,9 @@ def evaluation_settings(program: Program, stage: Stage) -> Mapping[str, Any]:
 
 def builtin_types(program: Program, stage: Stage, source: StageVariable) -> Sequence[Type]:
     if source.builtin == "clip_distance" and isinstance(source.type, Array):
+        # An array takes a register for each element, and there are only two.
+        if source.type.length <= 2:
+            return [source.type]
         return [vector(F32, min(source.type.length - start, 4)) for start in range(0, source.type.length, 4)]
     if not (source.builtin or "").startswith("tess_"):
         return unsigned_builtin(stage, source)

@@ -15,6 +15,12 @@ POLYFILLED = (
 #: For signed integers these have polyfills, as compilers disagree on their results' types.
 UNSIGNED_ONLY = ("count_ones", "reverse_bits", "first_leading_bit", "first_trailing_bit")
 
+#: By the number of bits.
+FLOAT_SUFFIXES = {16: "h", 32: "f", 64: "L"}
+
+#: By the word in `[unroll]`.
+UNROLL_HINTS = {"always": "[unroll] ", "hint": "[unroll] ", "never": "[loop] "}
+
 INTRINSICS = {
     "deg2rad": "radians",
     "rad2deg": "degrees",
@@ -95,27 +101,28 @@ STREAMS = {"points": "PointStream", "line_strip": "LineStream", "triangle_strip"
 
 RESERVED = reserved(
     keywords="""
-    AppendStructuredBuffer asm asm_fragment auto BlendState break Buffer ByteAddressBuffer case catch cbuffer
+    AppendStructuredBuffer Asm asm asm_fragment auto BlendState break Buffer ByteAddressBuffer case catch cbuffer
     centroid char class column_major compile compile_fragment CompileShader ComputeShader const const_cast
-    ConstantBuffer ConsumeStructuredBuffer continue default defined delete DepthStencilState DepthStencilView discard do
-    DomainShader dynamic_cast else enum explicit export extern false for friend fxgroup GeometryShader globallycoherent
-    goto groupshared HullShader Hullshader if in indices inline inout InputPatch interface line lineadj linear
-    LineStream long matrix mutable namespace new nointerpolation noperspective NULL operator out OutputPatch packoffset
-    pass Pass payload pixelfragment PixelShader pixelshader point PointStream precise primitives private protected
-    public RasterizerState register reinterpret_cast RenderTargetView return row_major RWBuffer RWByteAddressBuffer
-    RWStructuredBuffer sample sampler sampler_state SamplerComparisonState SamplerState shared short signed sizeof
-    snorm stateblock stateblock_state static static_cast string struct StructuredBuffer switch tbuffer technique
-    Technique technique10 technique11 template texture Texture TextureBuffer this This throw triangle triangleadj
-    TriangleStream true try typedef typename uniform union unorm unsigned using vector vertexfragment VertexShader
-    vertexshader vertices virtual void volatile while decl Decl Asm layout let var get set
+    ConstantBuffer ConsumeStructuredBuffer continue Decl decl default defined delete DepthStencilState
+    DepthStencilView discard do DomainShader dynamic_cast else enum explicit export extern false for friend fxgroup
+    GeometryShader get globallycoherent goto groupshared HullShader Hullshader if in indices inline inout InputPatch
+    interface layout let line lineadj linear LineStream long matrix mutable namespace new nointerpolation
+    noperspective NULL operator out OutputPatch packoffset Pass pass payload pixelfragment PixelShader pixelshader
+    point PointStream precise primitives private protected public RasterizerState register reinterpret_cast
+    RenderTargetView return row_major RWBuffer RWByteAddressBuffer RWStructuredBuffer sample sampler sampler_state
+    SamplerComparisonState SamplerState set shared short signed sizeof snorm stateblock stateblock_state static
+    static_cast string struct StructuredBuffer switch tbuffer Technique technique technique10 technique11 template
+    Texture texture TextureBuffer This this throw triangle triangleadj TriangleStream true try typedef typename
+    uniform union unorm unsigned using var vector vertexfragment VertexShader vertexshader vertices virtual void
+    volatile while
     """,
     predeclared="""
-    abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan atan2 ceil clamp clip
-    cos cosh countbits cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant distance dot dst errorf
-    exp exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth isfinite isinf
-    isnan ldexp length lerp lit log log10 log2 mad max min modf msad4 mul noise NonUniformResourceIndex normalize or pow
-    printf radians rcp reflect refract reversebits round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step
-    tan tanh transpose trunc RayDesc RayQuery RaytracingAccelerationStructure vk dx hlsl
+    abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan atan2 ceil clamp
+    clip cos cosh countbits cross ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine degrees determinant distance dot dst
+    dx errorf exp exp2 f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth hlsl
+    isfinite isinf isnan ldexp length lerp lit log log10 log2 mad max min modf msad4 mul noise NonUniformResourceIndex
+    normalize or pow printf radians RayDesc RayQuery RaytracingAccelerationStructure rcp reflect refract reversebits
+    round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step tan tanh transpose trunc vk
     """,
     types=r"(bool|u?int|dword|half|float|double|min1[026](float|u?int)|(u?int|float)(8|16|32|64)_t)([1-4](x[1-4])?)?"
     r"|(RW|RasterizerOrdered|Feedback)?Texture([123]D|Cube)(MS)?(Array)?|(sampler|texture|tex)([123]D|CUBE|Cube)[a-z]*"

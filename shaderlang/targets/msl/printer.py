@@ -51,13 +51,9 @@ def table_of(variable: Variable) -> str | None:
 class MslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
-    float_suffixes = {16: "h", 32: "f"}
+    float_suffixes = tables.FLOAT_SUFFIXES
     discard = "discard_fragment();"
-    unroll_hints = {
-        "always": "#pragma clang loop unroll(full)\n",
-        "hint": "#pragma clang loop unroll(enable)\n",
-        "never": "#pragma clang loop unroll(disable)\n",
-    }
+    unroll_hints = tables.UNROLL_HINTS
 
     def __init__(self, module: Module, plan: Plan, twins: Mapping[Struct, Twin]) -> None:
         super().__init__(module, plan)

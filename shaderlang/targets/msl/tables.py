@@ -12,6 +12,16 @@ POLYFILLED = ("inverse", "deg2rad", "rad2deg", "nclamp", "first_trailing_bit")
 #: How many slots each table of arguments has.
 SLOTS = {"buffer": 31, "texture": 128, "sampler": 16}
 
+#: By the number of bits.
+FLOAT_SUFFIXES = {16: "h", 32: "f"}
+
+#: By the word in `[unroll]`.
+UNROLL_HINTS = {
+    "always": "#pragma clang loop unroll(full)\n",
+    "hint": "#pragma clang loop unroll(enable)\n",
+    "never": "#pragma clang loop unroll(disable)\n",
+}
+
 INTRINSICS = {
     "round": "rint",
     "roundeven": "rint",
@@ -64,29 +74,30 @@ BUILTINS = {
 
 RESERVED = reserved(
     keywords="""
-    alignas alignof and and_eq asm auto bitand bitor break case catch char16_t char32_t char8_t class compl concept
-    const const_cast consteval constexpr constinit continue co_await co_return co_yield decltype default defined delete
-    do dynamic_cast else enum explicit export extern false for friend goto if inline mutable namespace new noexcept not
-    not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires restrict return signed
-    sizeof static static_assert static_cast struct switch template this thread_local throw true try typedef typeid
-    typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
-    constant device fragment kernel main mesh metal object_data ray_data stage_in thread threadgroup
-    threadgroup_imageblock vertex visible assert offsetof linux unix NULL NAN INFINITY MAXFLOAT MAXHALF array sampler
+    alignas alignof and and_eq array asm assert auto bitand bitor break case catch char16_t char32_t char8_t class
+    co_await co_return co_yield compl concept const const_cast constant consteval constexpr constinit continue
+    decltype default defined delete device do dynamic_cast else enum explicit export extern false for fragment friend
+    goto if INFINITY inline kernel linux main MAXFLOAT MAXHALF mesh metal mutable namespace NAN new noexcept not
+    not_eq NULL nullptr object_data offsetof operator or or_eq private protected public ray_data register
+    reinterpret_cast requires restrict return sampler signed sizeof stage_in static static_assert static_cast struct
+    switch template this thread thread_local threadgroup threadgroup_imageblock throw true try typedef typeid typename
+    typeof union unix unsigned using vertex virtual visible void volatile wchar_t while xor xor_eq
     """,
     predeclared="""
-    abs absdiff access acos acosh addsat all any array_ref as_type asin asinh atan atan2 atanh atomic bias ceil clamp clz
-    component coord copysign cos cosh cospi cross ctz determinant dfdx dfdy discard_fragment distance distance_squared
-    divide dot exp exp10 exp2 extract_bits fabs faceforward fast fdim filter floor fma fmax fmax3 fmedian3 fmin fmin3 fmod
-    fract frexp fwidth gradient2d gradient3d gradientcube hadd ilogb insert_bits isfinite isinf isnan isnormal isordered
-    isunordered ldexp length length_squared level log log10 log2 mad24 madhi madsat matrix max max3 median3 mem_flags
-    min min3 min_lod_clamp mip_filter mix modf mul24 mulhi nextafter normalize numeric_limits popcount pow powr precise
-    ptrdiff_t reflect refract reverse_bits rhadd rint rotate round rsqrt saturate select sign signbit sin sincos sinh
-    sinpi size_t smoothstep sqrt step subsat tan tanh tanpi threadgroup_barrier transpose trunc uniform vec address
-    border_color compare_func imageblock interpolant interpolation mag_filter min_filter quad_vote raytracing reduction
-    is_function_constant_defined memory_order memory_scope thread_scope std
+    abs absdiff access acos acosh address addsat all any array_ref as_type asin asinh atan atan2 atanh atomic bias
+    border_color ceil clamp clz compare_func component coord copysign cos cosh cospi cross ctz determinant dfdx dfdy
+    discard_fragment distance distance_squared divide dot exp exp10 exp2 extract_bits fabs faceforward fast fdim
+    filter floor fma fmax fmax3 fmedian3 fmin fmin3 fmod fract frexp fwidth gradient2d gradient3d gradientcube hadd
+    ilogb imageblock insert_bits interpolant interpolation is_function_constant_defined isfinite isinf isnan isnormal
+    isordered isunordered ldexp length length_squared level log log10 log2 mad24 madhi madsat mag_filter matrix max
+    max3 median3 mem_flags memory_order memory_scope min min3 min_filter min_lod_clamp mip_filter mix modf mul24 mulhi
+    nextafter normalize numeric_limits popcount pow powr precise ptrdiff_t quad_vote raytracing reduction reflect
+    refract reverse_bits rhadd rint rotate round rsqrt saturate select sign signbit sin sincos sinh sinpi size_t
+    smoothstep sqrt std step subsat tan tanh tanpi thread_scope threadgroup_barrier transpose trunc uniform vec
     """,
     types=r"(packed_|atomic_)?(bool|u?char|u?short|u?int|u?long|half|bfloat|float|double)([234](x[234])?|8|16)?"
     r"|u?int(8|16|32|64|ptr)_t|(texture|depth)([123]d|cube|_buffer)(_ms)?(_array)?|atomic_\w+_explicit",
-    prefixes="M_PI M_E_ M_LOG M_LN M_SQRT M_1_ M_2_ FLT_ HALF_ DBL_ HUGE_ FP_ILOGB INT_M UINT_M CHAR_ SCHAR_ UCHAR_ SHRT_ "
-    "USHRT_ LONG_M ULONG_M METAL_ simd_ simdgroup_ memory_order_ pack_float_ pack_half_ unpack_unorm unpack_snorm",
+    prefixes="M_PI M_E_ M_LOG M_LN M_SQRT M_1_ M_2_ FLT_ HALF_ DBL_ HUGE_ FP_ILOGB INT_M UINT_M CHAR_ SCHAR_ UCHAR_ "
+    "SHRT_ USHRT_ LONG_M ULONG_M METAL_ simd_ simdgroup_ memory_order_ pack_float_ pack_half_ "
+    "unpack_unorm unpack_snorm",
 )

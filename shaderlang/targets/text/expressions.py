@@ -9,7 +9,22 @@ from typing import ClassVar
 
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Constant, Operation, Place, Signature, Step, Value, Variable
-from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Data, Enum, Field, Matrix, Scalar, Struct, Type, innermost
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    I32,
+    U32,
+    Array,
+    Data,
+    Enum,
+    Field,
+    Matrix,
+    Scalar,
+    Struct,
+    Type,
+    innermost,
+    with_scalar,
+)
 from shaderlang.ir.visitor import ValueVisitor
 from shaderlang.passes.building import type_word
 from shaderlang.passes.constants import parts
@@ -25,7 +40,8 @@ ARITHMETIC = ("+", "-", "*", "/", "%")
 
 
 def plain(type: Type) -> Type:
-    return U32 if isinstance(type, Enum) else type
+    """To a target, an enum is a `u32`."""
+    return with_scalar(type, U32) if isinstance(type.scalar, Enum) else type
 
 
 class ExpressionPrinter(ValueVisitor[Code]):
@@ -78,7 +94,8 @@ class ExpressionPrinter(ValueVisitor[Code]):
     def declarator(self, type: Type, name: str) -> str:
         """A name with its type, as in C."""
         while isinstance(type, Array):
-            type, name = type.element, f"{name}[{type.length or ''}]"
+            name += f"[{type.length or ''}]"
+            type = type.element
         return f"{self.type(type)} {name}"
 
     # Constants
@@ -145,7 +162,10 @@ class ExpressionPrinter(ValueVisitor[Code]):
         return self.follow(self.value(node.base), [node.step])
 
     def swizzle(self, node: tree.Swizzle) -> Code:
-        return self.follow(self.value(node.base), (), node.components)
+        base = node.base
+        if isinstance(base, tree.Swizzle):
+            return self.follow(self.value(base.base), (), [base.components[index] for index in node.components])
+        return self.follow(self.value(base), (), node.components)
 
     # Operations
 

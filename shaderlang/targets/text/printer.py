@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import ClassVar
 
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Body, Constant, Function, Operation, Place, Signature, Value, Variable
-from shaderlang.ir.types import VOID, Field, Struct, innermost
+from shaderlang.ir.types import I32, U32, VOID, Field, Struct, innermost
 from shaderlang.ir.visitor import StatementVisitor
 from shaderlang.passes.building import is_undefined
 from shaderlang.passes.module import Module, Stage
@@ -38,7 +38,7 @@ def is_same(first: Value | Field, second: Value | Field) -> bool:
 
 class Printer(ExpressionPrinter, StatementVisitor[None]):
     #: What stands before a loop for each word of `[unroll]`.
-    unroll_hints: ClassVar[dict[str, str]] = {}
+    unroll_hints: ClassVar[Mapping[str, str]] = {}
     discard: ClassVar[str] = "discard;"
     forever: ClassVar[str] = "while (true)"
     #: Whether the counter of a `for` is still in scope after it.
@@ -73,7 +73,8 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
         ranks = {resource.variable: rank for rank, resource in enumerate(self.plan.resources)}
         for image, sampler in self.plan.samplers.items():
             ranks[sampler] = ranks[image]
-        return sorted(self.globals, key=lambda each: ranks.get(self.module.originals.get(each, each), len(ranks)))
+        own = {each: ranks.get(self.module.originals.get(each, each), len(ranks)) for each in self.globals}
+        return sorted(own, key=own.__getitem__)
 
     def text(self) -> str:
         for function in self.functions:
@@ -174,8 +175,12 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
         if isinstance(value, Operation) and value.name in _COMPOUND and is_same(node.place, value.arguments[0]):
             operand = self.operands(value)[1]
             if self.has_compound(value):
-                is_count = value.name in "+-" and value.type.size == 1 and not value.type.scalar.is_float  # type: ignore[union-attr]
-                if is_count and isinstance(operand, Constant) and operand.data == 1:
+                if (
+                    value.name in ("+", "-")
+                    and value.type in (I32, U32)
+                    and isinstance(operand, Constant)
+                    and operand.data == 1
+                ):
                     return f"{place:p}{value.name * 2}"
                 return f"{place} {value.name}= {self.value(operand)}"
         return f"{place} = {self.value(value)}"
@@ -213,17 +218,28 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
                 head = f"for ({first};{' ' * bool(condition)}{condition}; {self.assignment(node.step)})"
             else:
                 head = f"while ({condition})" if condition else self.forever
-            with self.braces(self.unroll_hints.get(node.unroll or "", "") + head):
+            with self.braces(self.unroll_hint(node, start) + head):
                 self.body(node.body)
+
+    def unroll_hint(self, node: tree.Loop, start: tree.Declare | None) -> str:
+        """Compilers fail on a loop that they are told to unroll and cannot, so only a counted one passes that on."""
+        if node.unroll in ("always", "hint"):
+            parts = [node.condition, node.step and node.step.value]
+            is_counted = all(isinstance(it, Operation) and isinstance(it.arguments[1], Constant) for it in parts)
+            if not (start and isinstance(start.value, Constant) and is_counted):
+                return ""
+            if start.variable in Function(self.current.signature, node.body).summary.written:
+                return ""
+        return self.unroll_hints.get(node.unroll or "", "")
 
     def block(self, node: tree.Block) -> None:
         """Names never hide each other, so a block needs no braces. A `for` takes its counter back."""
-        *before, last = node.body or [None]
+        before, last = node.body[:-1], node.body[-1] if node.body else None
         counter = last.step.place.root if isinstance(last, tree.Loop) and last.step else None
         start = next((it for it in before if isinstance(it, tree.Declare) and it.variable is counter), None)
         is_movable = start and (isinstance(start.value, Constant) or start is before[-1])
         if isinstance(last, tree.Loop) and start and is_movable and not self.is_statement(start.value):
-            self.body([each for each in before if each and each is not start])
+            self.body([each for each in before if each is not start])
             self.loop(last, start)
         else:
             self.body(node.body)

@@ -75,7 +75,8 @@ def wrapped(line: str) -> list[str]:
                 breaks.append((2 * depth - 1, index))
             elif line[index + 1 : index + 4].partition(" ")[0] in ("+", "-", "*", "&&", "||", "?", "|"):
                 breaks.append((2 * depth, index))
-    lines, start = [], 0
+    lines: list[str] = []
+    start = 0
     while len(line) - start + len(indent) * bool(lines) > WIDTH and breaks:
         room = start + WIDTH - len(indent) * bool(lines)
         reachable = [each for each in breaks[:WIDTH] if start + WIDTH // 3 < each[1] <= room] or breaks[:1]

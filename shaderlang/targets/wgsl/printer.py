@@ -41,7 +41,7 @@ _COMPARISON = PRECEDENCE["<"]
 class WgslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
-    float_suffixes = {16: "h", 32: ""}
+    float_suffixes = tables.FLOAT_SUFFIXES
     mixing_operators = ARITHMETIC
     forever = "loop"
 

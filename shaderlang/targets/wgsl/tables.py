@@ -13,6 +13,9 @@ LACKS = (
 )
 POLYFILLED = ("inverse", "isnan", "isinf", "nmin", "nmax", "nclamp")
 
+#: By the number of bits.
+FLOAT_SUFFIXES = {16: "h", 32: ""}
+
 INTRINSICS = {
     "deg2rad": "radians",
     "rad2deg": "degrees",
@@ -45,7 +48,8 @@ INTRINSICS = {
     },
     **{
         f"subgroup_{name}": "subgroup" + name.title().replace("_", "")
-        for name in "add mul min max inclusive_add exclusive_add all any ballot broadcast broadcast_first shuffle".split()
+        for name in "add mul min max inclusive_add exclusive_add all any ballot broadcast "
+        "broadcast_first shuffle".split()
     },
     # The same as `subgroupElect()`, which naga does not have.
     "subgroup_elect": "(subgroupExclusiveAdd(1u) == 0u)",
@@ -67,29 +71,28 @@ EXTENSIONS = {"clip_distance": "clip_distances", "primitive_index": "primitive_i
 
 RESERVED = reserved(
     keywords="""
-    alias break case const const_assert continue continuing default diagnostic discard else enable false fn for if let
-    loop override requires return struct switch true var while
-    NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become binding_array cast
-    catch class co_await co_return co_yield coherent column_major common compile compile_fragment concept const_cast
-    consteval constexpr constinit crate debugger decltype delete demote demote_to_helper do dynamic_cast enum explicit
-    export extends extern external fallthrough filter final finally friend from fxgroup get goto groupshared highp impl
-    implements import inline instanceof interface layout lowp macro macro_rules match mediump meta mod module move mut
-    mutable namespace new nil noexcept noinline nointerpolation non_coherent noncoherent noperspective null nullptr of
-    operator package packoffset partition pass patch pixelfragment precise precision premerge priv protected pub public
-    readonly ref regardless register reinterpret_cast require resource restrict self set shared sizeof smooth snorm
-    static static_assert static_cast std subroutine super target template this thread_local throw trait try type
-    typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with
-    writeonly yield
-    array atomic bool f16 f32 f64 i16 i32 i64 u16 u32 u64 ptr sampler sampler_comparison
+    abstract active alias alignas alignof array as asm asm_fragment async atomic attribute auto await become
+    binding_array bool break case cast catch class co_await co_return co_yield coherent column_major common compile
+    compile_fragment concept const const_assert const_cast consteval constexpr constinit continue continuing crate
+    debugger decltype default delete demote demote_to_helper diagnostic discard do dynamic_cast else enable enum
+    explicit export extends extern external f16 f32 f64 fallthrough false filter final finally fn for friend from
+    fxgroup get goto groupshared highp i16 i32 i64 if impl implements import inline instanceof interface layout let
+    loop lowp macro macro_rules match mediump meta mod module move mut mutable namespace new nil noexcept noinline
+    nointerpolation non_coherent noncoherent noperspective NULL null nullptr of operator override package packoffset
+    partition pass patch pixelfragment precise precision premerge priv protected ptr pub public readonly ref
+    regardless register reinterpret_cast require requires resource restrict return sampler sampler_comparison Self
+    self set shared sizeof smooth snorm static static_assert static_cast std struct subroutine super switch target
+    template this thread_local throw trait true try type typedef typeid typename typeof u16 u32 u64 union unless unorm
+    unsafe unsized use using var varying virtual volatile wgsl where while with writeonly yield
     """,
     predeclared="""
-    function private workgroup uniform storage read write read_write handle push_constant immediate
-    abs acos acosh all any arrayLength asin asinh atan atan2 atanh bitcast ceil clamp cos cosh countLeadingZeros
-    countOneBits countTrailingZeros cross degrees determinant distance dot exp exp2 extractBits faceForward
-    firstLeadingBit firstTrailingBit floor fma fract frexp insertBits inverseSqrt ldexp length log log2 max min mix modf
-    normalize pow quantizeToF16 radians reflect refract reverseBits round saturate select sign sin sinh smoothstep sqrt
-    step storageBarrier tan tanh textureBarrier transpose trunc workgroupBarrier workgroupUniformLoad
-    acceleration_structure ray_query RayDesc RayIntersection
+    abs acceleration_structure acos acosh all any arrayLength asin asinh atan atan2 atanh bitcast ceil clamp cos cosh
+    countLeadingZeros countOneBits countTrailingZeros cross degrees determinant distance dot exp exp2 extractBits
+    faceForward firstLeadingBit firstTrailingBit floor fma fract frexp function handle immediate insertBits
+    inverseSqrt ldexp length log log2 max min mix modf normalize pow private push_constant quantizeToF16 radians
+    ray_query RayDesc RayIntersection read read_write reflect refract reverseBits round saturate select sign sin sinh
+    smoothstep sqrt step storage storageBarrier tan tanh textureBarrier transpose trunc uniform workgroup
+    workgroupBarrier workgroupUniformLoad write
     """,
     types=r"(vec[234]|mat[234]x[234])[fhiu]?|texture_(depth_|storage_|multisampled_)*(\dd|cube|external)(_array)?"
     r"|(r|rg|rgba|bgra)\d+(unorm|snorm|uint|sint|float)|(un)?pack\dx\d+[a-z]+|(dpdx|dpdy|fwidth)(Coarse|Fine)?"

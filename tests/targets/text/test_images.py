@@ -25,7 +25,8 @@ SAMPLED = [
 def sampling(type, calls, drift):
     stores = "\n".join(f"res[{i}] = {as_colour(*call)};" for i, call in enumerate(calls.items()))
     return on_screen(f"""
-    external {{ res: storage[dyn_array[vec4]], image: {type}, state: {"comparison" if type.is_depth else "sampler"}_state }}
+    external {{ res: storage[dyn_array[vec4]], image: {type} }}
+    external {{ state: {"comparison" if type.is_depth else "sampler"}_state }}
     [entry(frag)] fn F([builtin(frag_coord)] p: vec4) -> vec4
     {{
         let drift = {drift};
@@ -103,7 +104,8 @@ def test_every_shape_of_storage_image(target, suffix):
 @pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_multisampled_and_one_channel_images(target):
     source = f"""
-    external {{ res: storage[vec4], color: sampler2D_ms, depth: depth_sampled2D_ms, counts: texture2D[u32, readwrite, r32ui] }}
+    external {{ res: storage[vec4], color: sampler2D_ms, depth: depth_sampled2D_ms }}
+    external {{ counts: texture2D[u32, readwrite, r32ui] }}
     {MAIN}
     {{
         counts.Write(ivec2(0), counts.Read(ivec2(1)) + 1);
@@ -139,7 +141,11 @@ def test_an_array_of_images_makes_room_for_what_follows_it(target):
     external {{ res: storage[vec4], images: array[sampler2D, 3], single: sampler2D, which: uniform[i32] }}
     fn Red(image: sampler2D) -> f32 {{ return image.SampleLevel(vec2(0.5), 0).r; }}
     fn Next(inout i: i32) -> i32 {{ i += 1; return i; }}
-    {MAIN} {{ let i = -1; res = vec4(Red(single), Red(images[which]), images[Next(inout i)].SampleLevel(vec2(0), 0).r, f32(i)); }}
+    {MAIN}
+    {{
+        let i = -1;
+        res = vec4(Red(single), Red(images[which]), images[Next(inout i)].SampleLevel(vec2(0), 0).r, f32(i));
+    }}
     """
     shader = Shader(source, target)
     slots = {variable.name: each.slot for variable, each in shader.naming.resources.items()}

@@ -1,4 +1,4 @@
-"""For random nested structs in every kind of buffer, each target reads and writes each member at its reflected offset."""
+"""Each target reads and writes each member of random nested structs at its reflected offset."""
 
 import random
 import re
@@ -109,7 +109,8 @@ def test_each_member_is_at_its_reflected_offset(target, seed):
 @pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_a_struct_that_fits_has_no_twin(target):
     source = f"""struct Light {{ color: vec4, to_world: mat4 }}
-    external {{ light: uniform[Light], res: storage[vec4] }} {MAIN} {{ let copy = light; res = copy.to_world * copy.color; }}"""
+    external {{ light: uniform[Light], res: storage[vec4] }}
+    {MAIN} {{ let copy = light; res = copy.to_world * copy.color; }}"""
     assert not re.search("pack|padding|std140 \\{|Light_", Shader(source, target).text.replace("(std140", ""))
 
 

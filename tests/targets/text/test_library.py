@@ -40,6 +40,8 @@ def test_a_sample_is_valid(target, path):
     shader = unless_refused(program, target, glsl_version=320 if has_middle else None)
     if has_middle and target in ("msl", "wgsl"):
         assert any("stage" in message for message in shader)
+    elif target == "hlsl" and "workgroup_count" in program.source.text:
+        assert shader == ["HLSL has no builtin `workgroup_count`"]
     else:
         assert isinstance(shader, Shader), shader
         shader.validate()

@@ -49,16 +49,19 @@ ORDER = {
     ),
     "select evaluates both": ("res[0] = select(zero == 0, 4, Tick()); res[1] = counter;", [4, 1, 0, 0]),
     "a loop's condition": (
-        "while (counter + Tick() < 6 || Tick() < 0) { if (counter == 1) continue; res[0] += counter; } res[1] = counter;",
+        "while (counter + Tick() < 6 || Tick() < 0) { if (counter == 1) continue; res[0] += counter; }"
+        "res[1] = counter;",
         [5, 5, 0, 0],
     ),
     "continue in nested switches": (
-        "for i in zero -> 4 { switch (i) { case 1, 2: { switch (i) { default: { if (i == 1) continue; } } res[0] += 10; }"
+        "for i in zero -> 4 { switch (i) {"
+        "case 1, 2: { switch (i) { default: { if (i == 1) continue; } } res[0] += 10; }"
         "default: { } } res[1] += 1; }",
         [10, 3, 0, 0],
     ),
     "integers wrap": (
-        "let least = i32.Min + zero; res = array(least - 1, -least, i32(least - 1 > 0), (least >> u32(zero + 63)) - -(-zero));",
+        "let least = i32.Min + zero;"
+        "res = array(least - 1, -least, i32(least - 1 > 0), (least >> u32(zero + 63)) - -(-zero));",
         [2**31 - 1, -(2**31), 1, -1],
     ),
     "comparisons as arguments": (

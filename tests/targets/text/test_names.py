@@ -68,7 +68,8 @@ def test_the_text_keeps_the_names_and_adds_nothing(target):
 RESOURCES = """
 external { [binding(2)] camera: uniform[mat4], [binding(5)] albedo: sampler2D, pushed: push_constant[vec4] }
 [set(1)] external { lights: storage[dyn_array[vec4], readonly], normals: sampler2D, [binding(7)] unused: uniform[f32] }
-[entry(frag)] fn main(uv: vec2) -> vec4 { return camera * albedo.Sample(uv) * normals.Sample(uv) + lights[lights.Size() - 1] + pushed; }
+[entry(frag)] fn main(uv: vec2) -> vec4
+    { return camera * albedo.Sample(uv) * normals.Sample(uv) + lights[lights.Size() - 1] + pushed; }
 """
 SLOTS = {
     "glsl": ([2, 5, 1, 0, 0, 0], None, "layout(binding = 0) uniform sampler2D normals;"),
@@ -93,7 +94,7 @@ def test_slots_are_as_the_manual_says(target):
 
 def test_the_text_depends_neither_on_the_hash_seed_nor_on_what_came_before(tmp_path):
     flags = [word for target in TEXT_TARGETS for word in ("-t", target)]
-    for seed, earlier in [("1", []), ("2", [SAMPLES / "sprites.sl", SAMPLES / "light_culling.sl"])]:
+    for seed, earlier in [("1", []), ("2", [SAMPLES / "sprites.sl", SAMPLES / "raymarch.sl"])]:
         command = [sys.executable, "-m", "shaderlang", "compile", *earlier, SAMPLES / "material.sl", *flags]
         subprocess.run([*command, "-o", f"{tmp_path / seed}/"], env={**os.environ, "PYTHONHASHSEED": seed}, check=True)
     first = {path.name: path.read_text() for path in (tmp_path / "1").iterdir()}

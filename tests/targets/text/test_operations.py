@@ -26,6 +26,8 @@ def sample(target, name):
         # Where wide or narrow floats only repeat `f32`, or the shape is in the text, one of each kind will do.
         shapes = () if "-f" in name else tuple(len(type.shape) for type in types)
         spelling = "".join(letter for letter in check.expression if not letter.isdigit())
+        if name.startswith("constructors"):
+            spelling = len(check.operands), "mat" in spelling
         groups[spelling, frozenset(type.scalar for type in types), max(shapes, default=0)].append(check)
     rng = random.Random(target + name)
     return [rng.choice(group) for group in groups.values()]

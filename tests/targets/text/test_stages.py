@@ -54,9 +54,12 @@ def test_matrices_arrays_and_structs_pass_between_stages(target, version):
 
 @pytest.mark.parametrize(("target", "version"), [("hlsl", None), ("glsl", None), *OLDEST_GLSL])
 def test_stages_that_are_compiled_apart_meet_by_location(target, version):
-    fragment = "[entry(frag)] fn main([location(3)] column: vec3, [location(8)] other: f32) -> vec4 { return vec4(column, other); }"
-    vertex = f"""{CORNER} struct V {{ [builtin(position)] p: vec4, a: vec2, [location(2)] m: mat2x3, [location(8)] b: f32 }}
-    [entry(vert)] fn main([builtin(vertex_index)] i: i32) -> V {{ return V(Corner(i), vec2(9), mat2x3(1, 2, 3, 4, 5, 6), 7); }}"""
+    fragment = """[entry(frag)] fn main([location(3)] column: vec3, [location(8)] other: f32) -> vec4
+        { return vec4(column, other); }"""
+    vertex = f"""{CORNER}
+    struct V {{ [builtin(position)] p: vec4, a: vec2, [location(2)] m: mat2x3, [location(8)] b: f32 }}
+    [entry(vert)] fn main([builtin(vertex_index)] i: i32) -> V
+        {{ return V(Corner(i), vec2(9), mat2x3(1, 2, 3, 4, 5, 6), 7); }}"""
     codes = {
         stage: Shader(source, target, glsl_version=version).text
         for stage, source in [("vert", vertex), ("frag", fragment)]
@@ -73,7 +76,8 @@ def test_stages_that_are_compiled_apart_meet_by_location(target, version):
 @pytest.mark.parametrize(("target", "version"), [("glsl", None), ("wgsl", None), *OLDEST_GLSL])
 def test_a_matrix_attribute_takes_a_location_for_each_column(target, version):
     source = f"""{CORNER} struct V {{ [builtin(position)] p: vec4, color: vec4 }}
-    [entry(vert)] fn Vertex([builtin(vertex_index)] i: i32, [location(3)] m: mat2) -> V {{ return V(Corner(i), vec4(m[0], m[1])); }}
+    [entry(vert)] fn Vertex([builtin(vertex_index)] i: i32, [location(3)] m: mat2) -> V
+        {{ return V(Corner(i), vec4(m[0], m[1])); }}
     [entry(frag)] fn Fragment(color: vec4) -> vec4 {{ return color; }}"""
     shader = Shader(source, target, glsl_version=version)
     keys = [3, 4] if target == "wgsl" else ["in_m_0", "in_m_1"]
@@ -105,7 +109,9 @@ def test_each_builtin_is_valid_or_refused(target):
     for name, builtin in BUILTINS.items():
         uses = [(stage, True) for stage in builtin.input_of] + [(stage, False) for stage in builtin.output_of]
         for stage, is_input in uses:
-            source = using_builtin(name, builtin.types[-1 if name != "clip_distance" else 4], stage, is_input)
+            if (target, stage) == ("hlsl", "tess_control") and name in ("view_index", "primitive_index"):
+                continue  # See test_judges.py.
+            source = using_builtin(name, builtin.types[-1 if name != "clip_distance" else 1], stage, is_input)
             source = source.replace("kept: storage[", "kept: uniform[") if not is_input else source
             source = re.sub(r"external \{ kept: storage\[(.*)\] \}", r"let kept: \1;", source)
             source += "[entry(tess_eval), domain(quads)] fn Domain(p: array[vec4, 3]) -> vec4 { return p[0]; }" * (
@@ -130,15 +136,18 @@ struct Varyings {{ [builtin(position)] position: vec4, color: vec4 }}
 [entry(tess_control), output_vertices(3)]
 fn Hull(points: array[Point, 3], [builtin(invocation_index)] i: u32) -> Control
 {{
-    return Control(points[i].position, points[2 - i].tag, vec2(f32(i) + 5, 1), array(2.0, 2.0, 2.0, 2.0), array(2.0, 2.0));
+    return Control(points[i].position, points[2 - i].tag, vec2(f32(i) + 5, 1),
+        array(2.0, 2.0, 2.0, 2.0), array(2.0, 2.0));
 }}
 [entry(tess_eval), domain(DOMAIN), winding(WINDING)]
 fn Domain(points: array[Control, 3], [builtin(tess_coord)] at: vec3) -> Varyings
 {{
-    let position = points[0].position + (points[1].position - points[0].position) * at.x + (points[2].position - points[0].position) * at.y;
+    let position = points[0].position + (points[1].position - points[0].position) * at.x
+        + (points[2].position - points[0].position) * at.y;
     return Varyings(position, vec4(at.xy, points[0].tag + points[0].bulge.x, points[0].outer[1]));
 }}
-[entry(frag)] fn Fragment(input: Varyings, [builtin(front_facing)] front: bool) -> vec4 {{ return input.color + f32(front) * 100; }}
+[entry(frag)] fn Fragment(input: Varyings, [builtin(front_facing)] front: bool) -> vec4
+    {{ return input.color + f32(front) * 100; }}
 """
 
 
@@ -184,7 +193,8 @@ def test_compute_builtins_and_shared_memory(target):
     external { res: storage[dyn_array[ivec4]] }
     shared total: atomic[i32];
     [entry(comp), workgroup(2, 2)]
-    fn main([builtin(global_invocation_indices)] at: ivec3, [builtin(workgroup_indices)] group: uvec3, [builtin(local_invocation_index)] i: i32)
+    fn main([builtin(global_invocation_indices)] at: ivec3, [builtin(workgroup_indices)] group: uvec3,
+        [builtin(local_invocation_index)] i: i32)
     {
         if (i == 0)
             total.Store(0);
@@ -204,7 +214,8 @@ def test_subgroup_operations(target):
     [entry(comp), workgroup(8)] fn main([builtin(subgroup_invocation_index)] i: i32, [builtin(subgroup_size)] size: i32)
     {
         res[i][0] = ivec4(subgroup_add(i), subgroup_mul(i % 2 + 1), subgroup_min(i - 3), subgroup_max(size));
-        res[i][1] = ivec4(subgroup_inclusive_add(i), subgroup_exclusive_add(i), subgroup_shuffle(i, 7 - i), subgroup_broadcast(i, 2));
+        res[i][1] = ivec4(subgroup_inclusive_add(i), subgroup_exclusive_add(i),
+            subgroup_shuffle(i, 7 - i), subgroup_broadcast(i, 2));
         let votes = bvec4(subgroup_all(i < 9), subgroup_any(i > 9), subgroup_elect(), subgroup_broadcast_first(i == 0));
         res[i][2] = ivec4(votes) + i32(subgroup_ballot(i > 5).x);
     }"""

@@ -28,7 +28,8 @@ def vertex_input(builtin):
 
 
 def vertex_output(field, value):
-    return f"struct S {{ [builtin(position)] p: vec4, {field} }} [entry(vert)] fn V() -> S {{ return S(vec4(1), {value}); }}"
+    struct = f"struct S {{ [builtin(position)] p: vec4, {field} }}"
+    return f"{struct} [entry(vert)] fn V() -> S {{ return S(vec4(1), {value}); }}"
 
 
 CONTROL = "[entry(tess_control), output_vertices(1)] fn C(p: array[vec4, 1]) -> vec4 { BODY return p[0]; }"
@@ -86,7 +87,8 @@ EXAMPLES = {
     "subgroups": fragment("subgroup_add(x)"),
     "no_perspective": fragment("y", "", "[interp(no_perspective)] y: f32"),
     "sample": fragment("y", "", "[interp(smooth, sample)] y: f32"),
-    "dual source": "struct T { [location(0)] a: vec4, [location(0), blend_index(1)] b: vec4 } [entry(frag)] fn F() -> T { return T(); }",
+    "dual source": "struct T { [location(0)] a: vec4, [location(0), blend_index(1)] b: vec4 }"
+    "[entry(frag)] fn F() -> T { return T(); }",
     "early_fragment_tests": fragment("x", "[early_fragment_tests]"),
     **{name: vertex_input(name) for name in ("base_vertex", "base_instance", "draw_index", "view_index")},
     "point_size": vertex_output("[builtin(point_size)] s: f32", "2"),
