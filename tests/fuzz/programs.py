@@ -261,7 +261,10 @@ class Program(Expressions):
     def _switch(self, depth):
         type = self.pick(I32, U32, KIND)
         labels = self.rng.sample({I32: [-2, -1, 0, 1], U32: [0, 1, 2, 3], KIND: MEMBERS}[type], 3)
-        selector = self.formula(None, 2, {I32: "$ % 4 - 2", U32: "$ % 4", KIND: "$"}[type], type)
+        # Never constant: Slang, the judge of HLSL, breaks on a constant selector if a case has an early `break`.
+        live = f"{type}(args.{self.prefix}.f0{' & 4' * (type == KIND)})"
+        ways = {I32: f"($ ^ {live}) % 4 - 2", U32: f"($ ^ {live}) % 4", KIND: f"{live} == Kind.B ? {live} : $"}
+        selector = self.formula(None, 2, ways[type], type)
         groups = self.pick([labels[:1]], [labels[:2]], [labels[:1], labels[1:]], [labels[:1], labels[1:2]])
         heads = [f"case {', '.join(map(str, group))}:" for group in groups]
         if type != KIND or sum(map(len, groups)) < len(MEMBERS):
