@@ -78,7 +78,7 @@ class Fitting(Pass):
             if isinstance(step, Field):
                 field, twin = twin.fields[step.index] if twin.fields else None, twin.members[step.index]
                 if field is None:
-                    return Constant(node.type, node.type.zero), Twin(node.type, node.type, "absent", 0, 1)
+                    return _empty(node.type), Twin(node.type, node.type, "absent", 0, 1)
                 found = part(found, field)
             elif twin.form == "elements":
                 found, twin = part(found, step), twin.members[0]
@@ -87,8 +87,6 @@ class Fitting(Pass):
                 found = components(found, [step]) if is_named and isinstance(step, int) else part(found, step)
                 assert twin.original.scalar
                 twin = Twin(twin.original.scalar, found.type, "plain", 0, 1)
-            if twin.form == "absent":
-                return Constant(node.type, node.type.zero), Twin(node.type, node.type, "absent", 0, 1)
         return _unwrapped(found, twin)
 
     def load(self, node: Place) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Statement, Value, Variable
@@ -37,10 +37,7 @@ class Port:
     source: StageVariable | None = None
     #: Counts the ports of a builtin that takes several.
     index: int = 0
-
-    @property
-    def is_patch(self) -> bool:
-        return bool(self.source and self.source.is_patch)
+    is_patch: bool = False
 
     @property
     def is_varying(self) -> bool:
@@ -87,12 +84,12 @@ class Module:
                 own |= found[callee]
         return found
 
-    def stages_of(self, *names: str) -> Iterator[Stage]:
-        return (stage for stage in self.stages if stage.entry.stage in names)
-
 
 class Pass(Rewriter):
     """Rewrites every function of a module, callees first. What it adds itself, it does not visit."""
+
+    #: The function that is being rewritten.
+    current: Function
 
     def __init__(self, module: Module) -> None:
         self.module = module

@@ -84,10 +84,8 @@ class _Gatherer(Pass):
             source = ports[variable].source
             type = variable.type.element if source and source.vertices and isinstance(variable.type, Array) else None
             members.append(Member(variable.name, type or variable.type, ports[variable], variable))
-        if role == "Patch":
-            members = self._signatures.arrange(self._stage, Port(is_input, "patch", None, None), members)
-        else:
-            members = self._signatures.arrange(self._stage, Port(is_input, entry.stage, None, None), members)
+        side = Port(is_input, entry.stage, None, None, is_patch=role == "Patch")
+        members = self._signatures.arrange(self._stage, side, members)
         if not members:
             return None
         fields = [Field(member.name, member.type, index, NOWHERE) for index, member in enumerate(members)]

@@ -92,7 +92,7 @@ class _Flattener(Rewriter):
         #: The new variables for each old one, by their paths in it.
         self._parts: dict[Variable, dict[tuple[int, ...], Variable]] = {}
         for variable, source in sources.items():
-            whole = Port(variable.space == "input", stage.entry.stage, source.builtin, None, source)
+            whole = Port(variable.space == "input", stage.entry.stage, source.builtin, None, source, 0, source.is_patch)
             made = self._parts[variable] = {}
             for name, type, path, port in self._split(whole, source):
                 new = changed(variable, name=name, type=array(type, source.vertices) if source.vertices else type)

@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from shaderlang.ir import tree
+from shaderlang.ir.intrinsics import OPERATIONS
 from shaderlang.ir.tree import Body, Call, Conditional, Constant, Operation, Place, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, VOID, Field, Type, Vector
 from shaderlang.passes.building import NOWHERE, apply, assign, declare, is_trivial, local, when
@@ -287,7 +288,12 @@ class _Sequencer(Pass):
         if isinstance(node.value, Operation):
             self._outermost.add(node.value)
         value = self.value(node.value)
-        return [] if is_trivial(value) else [tree.Evaluate(node.span, value)]
+        if is_trivial(value):
+            return []
+        # Only a call is a statement everywhere: in C, `int(F());` declares a function.
+        has_effect = isinstance(value, Operation) and OPERATIONS[value.name].purity == "effect"
+        is_call = has_effect or isinstance(value, Call)
+        return [tree.Evaluate(node.span, value) if is_call else declare(local("unused", value.type), value)]
 
     def branch(self, node: tree.If) -> Body:
         arms = [(*self._apart(condition), self.body(body)) for condition, body in node.arms]

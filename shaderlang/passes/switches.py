@@ -9,9 +9,10 @@ Direct3D's older compiler refuses the first and miscompiles the second.
 from __future__ import annotations
 
 from shaderlang.ir import tree
+from shaderlang.ir.effects import may_have_effects
 from shaderlang.ir.tree import Body, Place, Statement, Value
 from shaderlang.ir.types import BOOL
-from shaderlang.passes.building import assign, declare, is_trivial, local, when
+from shaderlang.passes.building import assign, declare, local, when
 from shaderlang.passes.module import Module, Pass
 from shaderlang.passes.returns import can_complete
 
@@ -48,7 +49,7 @@ class _Switches(Pass):
         statements: list[Statement] = [switch]
         if not node.cases:
             end = [tree.Jump(node.span, "break")] if can_complete(switch.default) else []
-            statements = [] if is_trivial(node.selector) else [tree.Evaluate(node.span, node.selector)]
+            statements = [declare(local("unused", node.selector.type), node.selector)] * may_have_effects(node.selector)
             statements.append(tree.Loop(node.span, None, [*switch.default, *end]))
         if flag is None:
             return statements

@@ -19,7 +19,6 @@ from shaderlang.ir.types import (
     Attributes,
     Field,
     Matrix,
-    Scalar,
     Struct,
     Type,
     array,
@@ -49,9 +48,6 @@ class Rules(NamedTuple):
 
 class Packed(Array):
     """A vector held as its scalars, and so aligned like one."""
-
-    def __init__(self, element: Scalar, length: int) -> None:
-        super().__init__(element, length)
 
 
 #: How the twin holds a value: as it is but for `bool`; in the first components of a wider vector; as scalars; by its
@@ -115,7 +111,7 @@ class Twins:
             is_natural = False  # naga gives up on some nestings of these in a uniform buffer.
         if isinstance(type, Matrix) and is_natural and element.is_original:
             return Twin(type, type, "elements", layout.size, max(element.alignment, least), (element,))
-        if not is_natural or (element.form == "absent"):
+        if not is_natural or element.form == "absent":
             element = self._stretched(layout.members[0], element, rules, stride)
         alignment = max(element.alignment, least)
         if stride % alignment or (rules.demands_rounded_aggregates and stride % _REGISTER):
@@ -155,7 +151,7 @@ class Twins:
     ) -> Twin:
         """A struct of that size, with each member at its offset."""
         fields = _Fields(rules)
-        kept = tuple([None if twin.form == "absent" else fields.place(*it) for it in members for twin in [it[1]]])
+        kept = [None if twin.form == "absent" else fields.place(label, twin, at) for label, twin, at in members]
         if not original.is_unsized:
             fields.close(size)
         twins = tuple([twin for _, twin, _ in members])
@@ -194,6 +190,8 @@ class _Fields:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._end = 0
+        #: No field may start before this.
+        self._reserved = 0
         self.made: list[Field] = []
         self.offsets: list[int] = []
         self.alignment = _REGISTER if rules.rounds_aggregates else 1
@@ -201,19 +199,15 @@ class _Fields:
 
     def place(self, name: str, twin: Twin, offset: int) -> Field:
         is_misplaced = self._rules.demands_rounded_aggregates and not twin.type.scalar and offset % _REGISTER
-        if offset < self._end or self._position(offset, twin) != offset or is_misplaced:
+        if offset < max(self._end, self._reserved) or self._position(offset, twin) != offset or is_misplaced:
             raise NoTwin
         if self._position(self._end, twin) != offset:
             self._pad(offset)
         self._add(name, twin.type, offset, twin.size)
         self.alignment = max(self.alignment, twin.alignment)
         if self._rules.demands_rounded_aggregates and isinstance(twin.type, Struct):
-            self._least_end = offset + round_up(twin.size, _REGISTER)
-        elif offset < self._least_end:
-            raise NoTwin
+            self._reserved = offset + round_up(twin.size, _REGISTER)
         return self.made[-1]
-
-    _least_end = 0
 
     def close(self, size: int) -> None:
         if self._end > size or (size % self.alignment and self._end):

@@ -24,7 +24,7 @@ from shaderlang.ir.types import (
     Struct,
     Type,
 )
-from shaderlang.passes.building import apply, type_word
+from shaderlang.passes.building import apply, converted, type_word
 from shaderlang.passes.constants import parts
 from shaderlang.passes.module import Module, Port, Stage
 from shaderlang.targets.hlsl import images, tables
@@ -149,21 +149,23 @@ class HlslPrinter(Printer):
             yield f'[patchconstantfunc("{self.names[stage.patch_function]}")]'
 
     def function_head(self, signature: Signature, parameters: Sequence[str] | None = None) -> str:
-        users = [stage for stage in self.module.stages if signature in (stage.signature, stage.patch_function)]
-        streams = [each for each in signature.parameters if each.space == "stream"]
-        if not users and not streams:
+        stage = next((each for each in self.module.stages if signature in (each.signature, each.patch_function)), None)
+        if stage is None:
             return super().function_head(signature)
-        self._stage = users[0] if users else next(self.module.stages_of("geom"))
-        ports = self.module.ports
+        self._stage, ports = stage, self.module.ports
         kept = [each for each in signature.parameters if each not in ports or ports[each].builtin not in tables.QUERIES]
-        return super().function_head(signature, [self._stage_parameter(each, bool(users)) for each in kept])
+        return super().function_head(signature, [self._stage_parameter(each) for each in kept])
 
-    def _stage_parameter(self, variable: Variable, is_of_stage: bool) -> str:
+    def parameter(self, variable: Variable) -> str:
+        if not isinstance(variable.type, Stream):
+            return super().parameter(variable)
+        owner = next(each.entry for each in self.module.stages if variable in each.signature.parameters)
+        kind = tables.STREAMS[owner.settings["output"]]
+        return f"inout {kind}<{self.type(variable.type.vertex)}> {self.name(variable)}"
+
+    def _stage_parameter(self, variable: Variable) -> str:
         entry, type, name = self._stage.entry, variable.type, self.name(variable)
-        if isinstance(type, Stream):
-            owner = next(it for it in self.module.stages if variable in it.signature.parameters)
-            return f"inout {tables.STREAMS[owner.entry.settings['output']]}<{self.type(type.vertex)}> {name}"
-        if not is_of_stage or not isinstance(type, Array):
+        if not isinstance(type, Array):
             return self._with_port(self.parameter(variable), self.module.ports.get(variable))
         if entry.stage == "geom":
             return f"{tables.PRIMITIVES[entry.settings['input']]} {self.parameter(variable)}"
@@ -182,7 +184,6 @@ class HlslPrinter(Printer):
         if not is_statement(node):
             return False
         type = node.arguments[0].type.element if isinstance(node.arguments[0].type, Atomic) else node.type
-        arguments = self.values(node.arguments[1:])
         name = self.name_local(result) if result else self.namer.claim_local("unused")
         self.line(f"{self.declarator(type, name)};")
         if node.name.startswith("atomic."):
@@ -190,7 +191,7 @@ class HlslPrinter(Printer):
         elif node.name.startswith("image."):
             images.query(self, node, name)
         elif node.name == "array.Size":
-            assert isinstance(node.arguments[0], Place) and not arguments
+            assert isinstance(node.arguments[0], Place)
             self.line(f"{self.name(node.arguments[0].root)}.GetDimensions({name});")
         else:
             self.line(f"asuint({self.value(node.arguments[0])}, {name}.x, {name}.y);")
@@ -204,6 +205,8 @@ class HlslPrinter(Printer):
             method, values = "Add", [apply("negate", values[0])]
         elif method == "Load":
             method, values = "Or", [Constant(place.type.element, 0)]
+        if place.root.space == "storage" and method not in ("Min", "Max"):
+            values = [converted(U32, each) for each in values]
         function = f"Interlocked{'Exchange' if method == 'Store' else method}"
         arguments = [*self.values(values), Code(old)]
         if place.root.space == "storage":

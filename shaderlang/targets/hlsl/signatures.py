@@ -43,32 +43,31 @@ def builtin_types(program: Program, stage: Stage, source: StageVariable) -> Sequ
 
 
 def arrange(program: Program, stage: Stage, side: Port, members: list[Member]) -> list[Member]:
-    is_for_patch = side.stage == "patch"
-    if not is_for_patch and (not side.is_varying or side.stage == "comp"):
+    if not side.is_varying or side.stage == "comp":
         return members
     located = {member.port.location: member for member in members if not member.port.builtin}
     builtins = [member for member in members if member.port.builtin]
-    if is_for_patch:
-        return [*_levels(program, stage, side, builtins), *_registers(stage, side, located, is_for_patch)]
+    if side.is_patch:
+        return [*_levels(program, stage, side, builtins), *_registers(stage, side, located)]
     if side.stage == "frag" and not members:
         return []
     position = Member("position", _REGISTER, changed(side, builtin="position"))
     position = next((each for each in builtins if each.port.builtin in ("position", "frag_coord")), position)
     rest = sorted([each for each in builtins if each is not position], key=lambda each: each.port.builtin or "")
-    return [position, *_registers(stage, side, located, is_for_patch), *rest]
+    return [position, *_registers(stage, side, located), *rest]
 
 
-def _registers(stage: Stage, side: Port, located: dict[int | None, Member], is_for_patch: bool) -> list[Member]:
+def _registers(stage: Stage, side: Port, located: dict[int | None, Member]) -> list[Member]:
     """Builtins may follow the last location, so one that is declared counts whether or not it is used."""
     interface = stage.entry.interface
     declared = [each for each in (interface.inputs if side.is_input else interface.outputs) if not each.builtin]
     own = {
         at: (name, type, each)
         for each in declared
-        if each.is_patch == is_for_patch
+        if each.is_patch == side.is_patch
         for name, type, _, at in leaves(each)
     }
-    others = {at for each in declared if each.is_patch != is_for_patch for *_, at in leaves(each)}
+    others = {at for each in declared if each.is_patch != side.is_patch for *_, at in leaves(each)}
     members = []
     for location in range(max(own, default=-1) + 1):
         name, type, source = own.get(location, ("unused", _REGISTER, None))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Constant, Operation, Value, Variable
+from shaderlang.ir.tree import Constant, Operation, Variable
 from shaderlang.ir.types import (
     BOOL,
     F16,
@@ -204,10 +204,6 @@ class MslPrinter(Printer):
         if node.type.scalar or isinstance(node.type, Packed):
             return super().construct(node)
         return Code(f"{self.type(node.type)}{{{listed(self.values(node.arguments))}}}")
-
-    def dropped(self, value: Value) -> str:
-        is_call = isinstance(value, tree.Call) or not value.type.is_plain or "." in getattr(value, "name", "")
-        return self.value(value).text if is_call else f"(void){self.value(value):u}"
 
     def image_method(self, node: Operation, method: str) -> Code:
         return image_call(self, node, method)

@@ -130,9 +130,8 @@ class _Finder(Traverser):
             written = [each for function in entry.functions for each in function.summary.written]
             for variable in filter(_is_writable, written):
                 self._note("control writes", entry.globals[variable])
-            self._note(
-                "control writes", entry.operations.get("image.Write", spans["entry"]), "image.Write" in entry.operations
-            )
+            if "image.Write" in entry.operations:
+                self._note("control writes", entry.operations["image.Write"])
 
     def _port(self, port: StageVariable) -> None:
         span, stage, is_input = port.span, self._entry.stage, port.parameter is not None

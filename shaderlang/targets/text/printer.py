@@ -161,10 +161,7 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
 
     def evaluate(self, node: tree.Evaluate) -> None:
         if not (isinstance(node.value, Operation) and self.as_statements(node.value, None)):
-            self.line(f"{self.dropped(node.value)};")
-
-    def dropped(self, value: Value) -> str:
-        return self.value(value).text
+            self.line(f"{self.value(node.value)};")
 
     def as_statements(self, node: Operation, result: Variable | None) -> bool:
         """Print an operation that is no expression on this target, and declare its result. Says whether it was one."""
@@ -238,14 +235,11 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
         counter = last.step.place.root if isinstance(last, tree.Loop) and last.step else None
         start = next((it for it in before if isinstance(it, tree.Declare) and it.variable is counter), None)
         is_movable = start and (isinstance(start.value, Constant) or start is before[-1])
-        if isinstance(last, tree.Loop) and start and is_movable and not self.is_statement(start.value):
+        if isinstance(last, tree.Loop) and start and is_movable and not _is_method(start.value):
             self.body([each for each in before if each is not start])
             self.loop(last, start)
         else:
             self.body(node.body)
-
-    def is_statement(self, value: Value) -> bool:
-        return isinstance(value, Operation) and "." in value.name
 
     def leave(self, node: tree.Return) -> None:
         self.line(f"return {self.value(node.value)};" if node.value else "return;")
@@ -260,6 +254,11 @@ def overridable(printer: Printer, variable: Variable, qualifiers: str) -> str:
     default = printer.value(Constant(plain(variable.type), variable.initial))
     constant = f"{qualifiers} {printer.declarator(variable.type, printer.name(variable))} = {macro};"
     return f"#ifndef {macro}\n#define {macro} {default}\n#endif\n{constant}"
+
+
+def _is_method(value: Value) -> bool:
+    """A target may spell one as statements, which the head of a loop cannot hold."""
+    return isinstance(value, Operation) and "." in value.name
 
 
 def _paragraphs(items: Sequence[str]) -> Iterator[list[str]]:

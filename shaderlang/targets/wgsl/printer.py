@@ -136,17 +136,13 @@ class WgslPrinter(Printer):
         keyword = "var" if variable in summary.written or variable in summary.indexed else "let"
         return f"{keyword} {self.name_local(variable)} = {start}"
 
-    def dropped(self, value: Value) -> str:
-        is_call = isinstance(value, tree.Call) or (isinstance(value, Operation) and value.name.startswith("atomic."))
-        return f"{'' if is_call or value.type is VOID else '_ = '}{self.value(value)}"
-
     def case(self, labels: Sequence[Code], body: Body) -> None:
         with self.braces(f"case {listed(labels)}:" if labels else "default:"):
             self.body(body)
 
     def as_statements(self, node: Operation, result: Variable | None) -> bool:
         if node.name == "storage_barrier":
-            has_images = not self.operations.isdisjoint(["image.Read"]) and "image.Write" in self.operations
+            has_images = self.operations >= {"image.Read", "image.Write"}
             self.line("storageBarrier();" + "\ntextureBarrier();" * has_images)
         elif node.name == "atomic.CompareExchange":
             # The weak form may fail for no reason.

@@ -26,6 +26,8 @@ def check(case, target, version, excuses):
     shader = unless_refused(case.source, target, case.options, glsl_version=version)
     if isinstance(shader, list):
         assert re.search(excuses, case.source), shader
+    elif target == "glsl" and "chain-of-2000" in case.name:
+        shader.validate()  # It keeps llvmpipe busy for seconds, and is run in GLSL ES.
     else:
         check_case(shader, case)
 

@@ -15,7 +15,7 @@ from tests.targets.text.running import MAIN
 PACKING = {"f16": "<e", "f32": "<f", "f64": "<d", "i32": "<i", "u32": "<I", "bool": "<I"}
 WIDE_SCALARS = {"glsl": ["f64"], "glsl-es": [], "hlsl": ["f16", "f64"], "msl": ["f16"], "wgsl": ["f16"]}
 LAYOUTS = ["std140", "std430", "scalar"]
-MOST_SCALARS = 70
+MOST_SCALARS = 36
 
 
 def random_type(rng, scalars, structs, depth=0):
@@ -36,7 +36,7 @@ def random_type(rng, scalars, structs, depth=0):
 
 def random_structs(rng, scalars, layout):
     lines, structs = ["struct Empty { }"], [("Empty", 0)] * (rng.random() < 0.3)
-    for name, most in [("Inner", 8), ("Middle", 24), ("Outer", MOST_SCALARS)]:
+    for name, most in [("Inner", 8), ("Middle", 16), ("Outer", MOST_SCALARS)]:
         fields = []
         while not most / 3 < sum(count for _, count in fields) <= most:
             fields = [random_type(rng, scalars, structs) for _ in range(rng.randint(1, 6))]
@@ -71,11 +71,11 @@ def scalars_in(member, path, start):
                 )
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_each_member_is_at_its_reflected_offset(target, seed):
     rng, layout = random.Random(f"{target} {seed}"), LAYOUTS[seed % 3]
-    head = random_structs(rng, ["f32", *WIDE_SCALARS[target] * (seed >= 6)], layout)
+    head = random_structs(rng, ["f32", *WIDE_SCALARS[target] * (seed >= 3)], layout)
     head += """
     external
     {

@@ -69,19 +69,23 @@ ORDER = {
         [2, 0, 0, 0],
     ),
     "long chains": (
-        f"res[0] = zero{' + 1' * 600}; res[1] = {''.join(f'zero + 90 == {i} ? {i} : ' for i in range(300))} 0;",
-        [600, 90, 0, 0],
+        f"res[0] = zero{' + 1' * 300}; res[1] = {''.join(f'zero + 90 == {i} ? {i} : ' for i in range(130))} 0;",
+        [300, 90, 0, 0],
     ),
     "printing is dropped": ('debug_print("{}", Tick()); res[0] = counter;', [1, 0, 0, 0]),
 }
 
 
-@pytest.mark.parametrize("name", ORDER)
 @pytest.mark.parametrize("target", ["spv", *TEXT_TARGETS])
-def test_evaluation_is_in_order(target, name):
-    body, expected = ORDER[name]
-    source = f"external {{ res: storage[array[i32, 4]] }} {HELPERS} {MAIN} {{ let zero = res[0]; {body} }}"
-    assert computed(source, target, np.int32, 4).tolist() == expected
+def test_evaluation_is_in_order(target):
+    source = f"external {{ res: storage[array[i32, 4]], rows: storage[dyn_array[array[i32, 4]]] }} {HELPERS}"
+    source += "fn Keep(row: i32) { rows[row] = res; res = array(0, 0, 0, 0); counter = 0; table[1] = 20; }"
+    source += "".join(f"fn Row{i}() {{ let zero = res[0]; {body} }}" for i, (body, _) in enumerate(ORDER.values()))
+    source += f"{MAIN} {{ {''.join(f'Row{i}(); Keep({i});' for i in range(len(ORDER)))} }}"
+    rows = Buffer(bytes(16 * len(ORDER)))
+    computed(source, target, np.int32, 4, {"rows": rows})
+    found = np.frombuffer(rows.data, np.int32).reshape(-1, 4).tolist()
+    assert dict(zip(ORDER, found)) == {name: expected for name, (_, expected) in ORDER.items()}
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

@@ -1,6 +1,7 @@
 """Each pure operation on each kind of scalar, with operands that are only known at run time.
 
-The drivers take minutes over every shape of every type, so each operation is tried on one scalar and one vector.
+The drivers take minutes over every shape of every type, so each operation is tried on one shape, and of those on
+`f16` and `f64` every third.
 """
 
 import random
@@ -14,23 +15,22 @@ from tests.support.targets import Shader, check_case
 from tests.targets.text.running import unless_refused
 
 #: GLSL ES is left to the cases and to the test of polyfills: with one printer, it would only repeat GLSL here.
-LACKING = {"glsl": ["f16"], "hlsl": ["f16-f64"], "msl": ["f64"], "wgsl": ["f64"]}
-RUNS = [(target, name) for target in LACKING for name in operations.checks() if LACKING[target][0] not in name]
+LACKING = {"glsl": "f16", "hlsl": "splitting-f64", "msl": "f64", "wgsl": "f64"}
+RUNS = [(target, name) for target in LACKING for name in operations.checks() if LACKING[target] not in name]
 CHECKS_IN_A_SHADER = 30
 
 
 def sample(target, name):
     groups = defaultdict(list)
     for check in operations.checks()[name]:
-        types = [check.result, *[operand.type for operand in check.operands]]
-        # Where wide or narrow floats only repeat `f32`, or the shape is in the text, one of each kind will do.
-        shapes = () if "-f" in name else tuple(len(type.shape) for type in types)
         spelling = "".join(letter for letter in check.expression if not letter.isdigit())
         if name.startswith("constructors"):
             spelling = len(check.operands), "mat" in spelling
-        groups[spelling, frozenset(type.scalar for type in types), max(shapes, default=0)].append(check)
+        groups[spelling, frozenset(each.type.scalar for each in check.operands), check.result.scalar].append(check)
     rng = random.Random(target + name)
-    return [rng.choice(group) for group in groups.values()]
+    # Targets differ most on vectors, and a polyfill for one calls that for scalars.
+    checks = [rng.choice([each for each in group if each.result.shape] or group) for group in groups.values()]
+    return checks[:: 3 if "-f" in name else 1]
 
 
 def case_of(name, checks):

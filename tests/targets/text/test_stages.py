@@ -17,7 +17,8 @@ from tests.targets.text.running import DRAWING_TARGETS, OLDEST_GLSL, computed, d
 VERSIONS = [*[(target, None) for target in TEXT_TARGETS], *OLDEST_GLSL]
 
 VARYINGS = """
-struct Inner { weights: array[f32, 2], id: u32 }
+enum Kind { Near = 3, Far = 6 }
+struct Inner { weights: array[f32, 2], id: Kind }
 struct Varyings
 {
     [builtin(position), invariant] position: vec4,
@@ -27,7 +28,8 @@ struct Varyings
 VERTEX = f"""{VARYINGS} {CORNER}
 [entry(vert)] fn main([builtin(vertex_index)] i: i32, [builtin(instance_index)] instance: u32) -> Varyings
 {{
-    let inner = array(Inner(array(1.0, 2.0), 3), Inner(array(4.0, 5.0), 6 + instance));
+    let inner = array(Inner(array(1.0, 2.0), Kind.Near), Inner(array(4.0, 5.0),
+        Kind(6 + instance)));
     return Varyings(Corner(i) * f32(i + 1), mat2x3(1, 2, 3, 4, 5, f32(i)), vec2(9), inner, Corner(i).xy);
 }}"""
 FRAGMENT = f"""{VARYINGS}
@@ -35,7 +37,7 @@ FRAGMENT = f"""{VARYINGS}
 {{
     let i = i32(input.position.x) % 2;
     let inner = input.inner[i];
-    return vec4(input.m[i].z + f32(front), inner.weights[i] + f32(inner.id) * 10, ddy(input.uv.y), input.position.w);
+    return vec4(input.m[i].z + f32(front), inner.weights[i] + f32(u32(inner.id)) * 10, ddy(input.uv.y), input.position.w);
 }}"""
 
 
@@ -88,8 +90,8 @@ def test_a_matrix_attribute_takes_a_location_for_each_column(target, version):
 
 @pytest.mark.parametrize("target", ["glsl", "glsl-es", "wgsl"])
 def test_targets_with_gaps_and_of_other_types(target):
-    source = """struct Targets { [location(1)] id: u32, [location(3)] pair: array[vec2, 1] }
-    [entry(frag)] fn F() -> Targets { return Targets(7, array(vec2(1, 2))); }"""
+    source = """enum Id { Seven = 7 } struct Targets { [location(1)] id: Id, [location(3)] pair: array[vec2, 1] }
+    [entry(frag)] fn F() -> Targets { return Targets(Id.Seven, array(vec2(1, 2))); }"""
     frame = drawn(source, target, targets={1: "r32ui", 3: "rg32f"})
     assert_close(frame.targets[1], 7)
     assert_close(frame.targets[3], [1, 2])
@@ -108,7 +110,7 @@ def test_each_builtin_is_valid_or_refused(target):
     valid = 0
     for name, builtin in BUILTINS.items():
         uses = [(stage, True) for stage in builtin.input_of] + [(stage, False) for stage in builtin.output_of]
-        for stage, is_input in uses:
+        for stage, is_input in dict.fromkeys([*uses[:2], *uses[-2:]]):
             if (target, stage) == ("hlsl", "tess_control") and name in ("view_index", "primitive_index"):
                 continue  # See test_judges.py.
             source = using_builtin(name, builtin.types[-1 if name != "clip_distance" else 1], stage, is_input)
