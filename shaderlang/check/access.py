@@ -82,9 +82,7 @@ def _swizzle(checker: Checker, base: Value, node: ast.Member) -> Value:
     if isinstance(base, Place) and len(set(components)) == len(components):
         composed = tuple([base.swizzle[index] for index in components]) if base.swizzle else components
         return Place(type, base.root, base.path, composed, node)
-    base = literals.with_default_type(checker, checker.loaded(base, node.base), node.base)
-    assert base.type.scalar
-    return tree.Swizzle(vector(base.type.scalar, len(components)), base, components)
+    return tree.Swizzle(type, checker.loaded(base, node.base), components)
 
 
 def element(checker: Checker, base: Value, node: ast.Index) -> Value:
@@ -110,7 +108,7 @@ def element(checker: Checker, base: Value, node: ast.Index) -> Value:
             return Place(base.type.element, base.root, base.path, (base.swizzle[index.data],), node)
         index = tree.Extract(U32, Constant(vector(U32, len(base.swizzle)), base.swizzle), index, node)
         return Place(base.type.element, base.root, (*base.path, index), None, node)
-    return tree.part(literals.with_default_type(checker, base, node.base), index, node)
+    return tree.part(base, index, node)
 
 
 def _index(checker: Checker, base: Value, node: ast.Expression) -> Value:

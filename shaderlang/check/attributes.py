@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shaderlang.check import literals
@@ -288,6 +289,13 @@ def read(checker: Checker, nodes: ast.Attributes, kind: str) -> Attributes:
     return result
 
 
+def check_placement(checker: Checker, nodes: ast.Attributes, kind: str) -> None:
+    """That the attributes exist and may stand there, where their arguments cannot be read yet."""
+    for attribute in nodes:
+        with suppress(Reported):
+            _reader(checker, attribute, kind)
+
+
 def check_builtin(checker: Checker, written: Attributes, type: Type, node: Span) -> None:
     """That what a field, parameter or result says about a builtin fits its type and its other attributes."""
     builtin = written.get("builtin")
@@ -298,8 +306,8 @@ def check_builtin(checker: Checker, written: Attributes, type: Type, node: Span)
     if "location" in written:
         checker.error("invalid-attribute", "a builtin has no `location`", written.spans["location"])
     facts = BUILTINS[builtin]
-    is_vertex_array = isinstance(node, ast.Parameter) and facts.is_per_vertex and isinstance(type, Array)
-    if type not in facts.types and not (is_vertex_array and type.element in facts.types):  # type: ignore[attr-defined]
+    may_repeat = isinstance(node, ast.Parameter) and facts.is_per_vertex
+    if type not in facts.types and not (may_repeat and isinstance(type, Array) and type.element in facts.types):
         wanted = "`array[f32, N]`, with N up to 8" if builtin == "clip_distance" else quoted(facts.types, "or")
         checker.error("type-mismatch", f"`{builtin}` is {wanted}, not `{type}`", node)
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from shaderlang.check import access, constructors, functions, generics, intrinsic_calls, literals, methods
-from shaderlang.check.meanings import Callee, Meaning, Template, describe
+from shaderlang.check import access, constructors, functions, generics, impls, intrinsic_calls, literals, methods
+from shaderlang.check.meanings import Bindings, Callee, Meaning, Template, describe
 from shaderlang.check.modules import Item
 from shaderlang.check.queries import FAILED
 from shaderlang.diagnostics import Label, Reported
@@ -15,7 +15,7 @@ from shaderlang.diagnostics.wording import count
 from shaderlang.ir import tree
 from shaderlang.ir.intrinsics import Intrinsic
 from shaderlang.ir.tree import Constant, Operation, Place, Value
-from shaderlang.ir.types import Array, Field, Type, View
+from shaderlang.ir.types import Array, Field, Image, Type, View, image, view
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
@@ -59,7 +59,10 @@ def _callee(checker: Checker, node: ast.Expression) -> tuple[Meaning, Receiver |
     if not isinstance(node, ast.Member):
         return checker.meaning(node), None
     base = checker.meaning(node.base)
-    if not isinstance(base, Value):
+    callee: Meaning
+    if isinstance(base, Item) and (method := impls.unbound_method(checker.session, base, node.name.text)):
+        callee, receiver = Callee(method), None
+    elif not isinstance(base, Value):
         callee, receiver = checker.member_of(base, node), None
     else:
         base = literals.with_default_type(checker, base, node.base)
@@ -137,6 +140,15 @@ def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node
     written = parameters[1:] if receiver else parameters
     expect_count(checker, node, name, len(written), declared)
 
+    # In `Pair.Make(x)`, the arguments of `Pair` are still to be inferred.
+    lacks_self = item.owner is not None and "Self" not in dict(callee.bindings)
+    is_generic = lacks_self or bool(declaration.generics)
+    if not is_generic:
+        header = _header(checker, item, callee.bindings, node)
+        for argument, type in zip(node.arguments, header.types[bool(receiver) :]):
+            if type:
+                checker.want(argument, type)
+
     def find(index: int) -> tuple[Meaning, ast.Expression]:
         parameter = written[index]
         try:
@@ -144,21 +156,20 @@ def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node
             meaning = checker.meaning(inner)
             return meaning if isinstance(meaning, Value) else checker.loaded(meaning, inner), inner
         except Reported:
-            if declaration.generics:
+            if is_generic:
                 raise
             return FAILED, node.arguments[index]  # The other arguments can still be held against their types.
 
     found = ([receiver] if receiver else []) + checker.each(find, range(len(written)))
-    bindings = callee.bindings
-    if declaration.generics:
+    if is_generic:
         pairs = [
             (parameter.type, value.type, inner)
             for parameter, (value, inner) in zip(parameters, found)
             if parameter.type and isinstance(value, Value)
         ]
-        bindings = generics.infer(checker, item, bindings, pairs, node)
-    checker.session.site = node.callee
-    header = functions.header_at(checker, item, bindings, node)
+        callee = generics.with_inferred_self(checker, callee, pairs, node) if lacks_self else callee
+        bindings = generics.infer(checker, callee.item, callee.bindings, pairs, node)
+        header = _header(checker, callee.item, bindings, node)
 
     arguments: list[Value] = []
     resources: list[functions.Resource] = []
@@ -185,6 +196,14 @@ def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node
     return tree.Call(signature.result, signature, arguments, node)
 
 
+def _header(checker: Checker, item: Item, bindings: Bindings, node: ast.Call) -> functions.Header:
+    checker.session.site = node.callee
+    if not bindings:
+        return functions.header(checker.session, item, bindings)
+    with functions.noting_use(checker.session, item, bindings, node):
+        return functions.header(checker.session, item, bindings)
+
+
 def _resource(
     checker: Checker, meaning: Meaning, type: Type, node: ast.Expression, because: Label, arguments: list[Value]
 ) -> functions.Resource:
@@ -193,7 +212,7 @@ def _resource(
     if not isinstance(meaning, Place) or meaning.swizzle or not _can_pass(meaning, type):
         found = meaning.type
         if isinstance(meaning, Place) and meaning.root.layout and not meaning.swizzle:
-            found = View(meaning.root.space, found, meaning.root.access)  # type: ignore[arg-type]
+            found = view(meaning.root.space, found, meaning.root.access)
         raise literals.mismatch(checker, found, type, node, because)
     steps: list[functions.ResourceStep] = []
     for step in meaning.path:
@@ -209,6 +228,8 @@ def _resource(
 
 
 def _can_pass(place: Place, type: Type) -> bool:
+    if isinstance(type, Image) and type.kind == "texture":
+        return place.type in (type, image(type.kind, type.shape, False, type.component, "readwrite", type.format))
     if not isinstance(type, View):
         return place.type is type
     return (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang import limits
-from shaderlang.check import access, calls, folding, generics, literals, typenames
+from shaderlang.check import access, calls, folding, generics, impls, literals, typenames
 from shaderlang.check.literals import coerce, name_of
 from shaderlang.check.meanings import Template
 from shaderlang.check.modules import Item, find_attribute
@@ -46,6 +46,9 @@ def construct(checker: Checker, type: Type, node: ast.Call) -> Value:
             literal = literals.untyped_number(checker, number)[0]
             if literal.type is INT_LITERAL:
                 return literals.adapt(checker, literal, U32, number)
+    if isinstance(type, Array):
+        for argument in node.arguments:
+            checker.want(argument, type.element)
     return _from_values(checker, type, checker.values(node.arguments), node)
 
 
@@ -53,6 +56,9 @@ def construct_inferred(checker: Checker, template: Template, node: ast.Call) -> 
     """A constructor that leaves out its element type, or an array's length."""
     if template.family not in ("vector", "matrix", "array"):
         return construct(checker, typenames.as_type(checker, template, node.callee), node)
+    if isinstance(wanted := checker.wanted.get(node), Array):
+        for argument in node.arguments:
+            checker.want(argument, template.arguments[0] if template.arguments else wanted.element)
     values = checker.values(node.arguments)
     scalar = literals.common_scalar(values)
     if template.family == "array":
@@ -156,8 +162,11 @@ def _matrix(checker: Checker, type: Matrix, values: Sequence[Value], node: ast.C
 
 
 def construct_generic(checker: Checker, item: Item, node: ast.Call) -> Value:
-    """A generic struct whose arguments follow from its fields."""
+    """A generic struct whose arguments follow from its context, or else from its fields."""
     assert isinstance(item.node, ast.Struct)
+    wanted = checker.wanted.get(node)
+    if wanted and impls.declaration_of(wanted) is item:
+        return construct(checker, wanted, node)
     by_name = {field.name.text: field for field in item.node.fields}
     pairs: list[tuple[ast.Field | None, ast.Expression]] = [
         (by_name.get(argument.name.text), argument.value)
@@ -192,6 +201,7 @@ def _struct(checker: Checker, struct: Struct, node: ast.Call, checked: dict[ast.
 
     def check(field: Field) -> Value:
         argument = given[field]
+        checker.want(argument, field.type)
         value = checked.get(argument) or checker.value(argument)
         return coerce(checker, value, field.type, argument, (field.span, f"`{field.name}` is declared here"))
 

@@ -39,6 +39,9 @@ _ATTRIBUTE_KINDS = {
 def attributes_of(session: Session, item: Item) -> Attributes:
     """Of anything but a function or a struct, whose attributes may use their generic parameters."""
     nodes = getattr(item.node, "attributes", ())
+    if isinstance(item.node, ast.External) and not item.node.name and (export := find_attribute(item.node, "export")):
+        help = "name it, and import that name: `external Scene { ... }`"
+        session.error("invalid-attribute", "an external block without a name cannot be exported", export, help=help)
     return attributes.read(
         expressions.Checker(session, item.namespace), nodes, _ATTRIBUTE_KINDS.get(type(item.node), "other")
     )

@@ -66,6 +66,8 @@ class Checker:
         self.resource_index: ast.Expression | None = None
         #: Where else to look for the methods of a generic argument.
         self.bounds: Sequence[Item] = ()
+        #: The type that its context wants of a call, for the generic arguments that nothing else tells.
+        self.wanted: dict[ast.Expression, Type] = {}
         #: The variables and functions outside that have been named, in code that folding drops too.
         self.mentions: dict[Variable | Signature, Span] = {}
         #: The offset of the latest read of each variable.
@@ -107,7 +109,18 @@ class Checker:
         return self.each(self.value, nodes)
 
     def typed(self, node: ast.Expression, type: Type, because: Label | None = None) -> Value:
+        self.want(node, type)
         return literals.coerce(self, self.value(node), type, node, because)
+
+    def want(self, node: ast.Expression, type: Type) -> None:
+        """Note what type an expression that is yet to be checked will have to have."""
+        if isinstance(node, ast.Call):
+            self.wanted[node] = type
+        elif isinstance(node, ast.Group):
+            self.want(node.inner, type)
+        elif isinstance(node, ast.Ternary):
+            self.want(node.then, type)
+            self.want(node.otherwise, type)
 
     def loaded(self, meaning: Meaning, node: ast.Expression) -> Value:
         """The meaning as a value that is read."""
@@ -256,7 +269,7 @@ class Checker:
                 "unknown-member", f"`{node.base.spelling}` is an interface", node, help="name a type that implements it"
             )
         type = typenames.as_type(self, base, node.base)
-        constants = type.members if isinstance(type, Enum) else TYPE_CONSTANTS.get(type, {})  # type: ignore[call-overload]
+        constants = type.members if isinstance(type, Enum) else TYPE_CONSTANTS.get(type, {})
         if name.text in constants:
             return Constant(type, constants[name.text])
         if method := impls.find_method(self, type, name):
@@ -288,8 +301,9 @@ class Checker:
 
     def _binary(self, node: ast.Binary) -> Value:
         left, right = self.each(self.meaning, (node.left, node.right))
-        if isinstance(left, Type) and isinstance(right, Type) and node.operator in ("==", "!="):
-            return TRUE if (left is right) == (node.operator == "==") else FALSE
+        if node.operator in ("==", "!=") and typenames.is_type(left) and typenames.is_type(right):
+            are_same = typenames.as_type(self, left, node.left) is typenames.as_type(self, right, node.right)
+            return TRUE if are_same == (node.operator == "==") else FALSE
         return operators.binary(self, node, self.loaded(left, node.left), self.loaded(right, node.right))
 
     def _string(self, node: ast.String) -> Value:

@@ -9,12 +9,12 @@ from shaderlang import limits
 from shaderlang.check import attributes, declarations, entry_points, expressions, generics, typenames
 from shaderlang.check.meanings import Bindings, Meaning
 from shaderlang.check.modules import Item
-from shaderlang.check.origins import Instance
+from shaderlang.check.origins import Archetype, Instance
 from shaderlang.check.queries import FAILED, Session, query
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Constant, Function, Operation, Place, Signature, Value, Variable
-from shaderlang.ir.types import I32, NO_ATTRIBUTES, VOID, Attributes, Field, Type, View
+from shaderlang.ir.types import I32, NO_ATTRIBUTES, VOID, Access, Attributes, Field, Struct, Type, View
 from shaderlang.records import record
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -109,21 +109,19 @@ def _parameter_type(checker: expressions.Checker, parameter: ast.Parameter, is_f
             note = "`self` or `inout self` is the first parameter of a method in an `impl` or an interface"
             raise checker.error("invalid-impl", f"`{parameter.spelling}` cannot stand here", parameter, note=note)
         if not self_type.is_plain:
-            raise checker.error("invalid-type", f"`{self_type}` cannot be copied, so it cannot be `self`", parameter)
+            message = f"`{self_type}` cannot be copied, so it cannot be `self`"
+            raise checker.error("invalid-type", message, parameter, help="take its buffer: `self: storage[Self]`")
         return self_type
     type = checker.type(parameter.type)
+    content = type.content if isinstance(type, View) else type
+    if name.text == "self" and is_first and checker.scope.get("Self", content) is not content:
+        message = f"`self` is `{checker.scope['Self']}`, not `{type}`"
+        raise checker.error("type-mismatch", message, parameter.type, help="write `self` without a type")
     if type.is_resource and parameter.mode == "in":
         return type
     return typenames.plain_type(
         checker, parameter.type, f"an `{parameter.mode}` parameter" if type.is_resource else "a parameter"
     )
-
-
-def header_at(checker: expressions.Checker, item: Item, bindings: Bindings, use: Span) -> Header:
-    if not bindings:
-        return header(checker.session, item, bindings)
-    with noting_use(checker.session, item, bindings, use):
-        return header(checker.session, item, bindings)
 
 
 def noting_use(session: Session, item: Item, bindings: Bindings, use: Span) -> AbstractContextManager[None]:
@@ -151,15 +149,15 @@ def signature(session: Session, header: Header, resources: tuple[Resource, ...] 
         meaning: Meaning = FAILED
         if type and not type.is_resource:
             is_fixed = parameter.type is None and parameter.mode == "in"
-            meaning = Variable(name.text, type, name, access="readonly" if is_fixed else "readwrite", attributes=own)
-            meaning.mode = parameter.mode  # type: ignore[assignment]
+            access: Access = "readonly" if is_fixed else "readwrite"
+            meaning = Variable(name.text, type, name, access=access, attributes=own, mode=parameter.mode)
             parameters.append(meaning)
         elif type and resources is None:
             meaning = declarations.resource_variable(name.text, type, name)
         elif type:
             meaning = _resource_place(name, next(given), parameters)
             words += [meaning.root.name] * (meaning.root.space != "stream")
-            narrows_access |= isinstance(type, View) and type.access != meaning.root.access
+            narrows_access |= type.access != meaning.root.access if isinstance(type, View) else type is not meaning.type
         scope.append((name, meaning))
     if len(parameters) > limits.PARAMETERS:
         raise session.over_limit("this function has more parameters than", limits.PARAMETERS, node.name)
@@ -202,16 +200,16 @@ def body(session: Session, signature: Signature) -> CheckedBody:
     if instance.body:
         return instance.body
     if instance.item.node.body is None:
-        raise Reported  # Only a use through an `impl` that lacks the method gets here, and that has its error.
+        raise Reported  # An `impl` lacks this method, and has its error.
     bounds = generics.interface_bounds(session, instance.item) if instance.bindings else {}
     if bounds or instance.narrows_access:
         # This use may offer more than the declaration promises, so check the body against the promise too.
-        promised = tuple(
-            (name, generics.archetype(session, bounds[name], name) if name in bounds else argument)
-            for name, argument in instance.bindings
-        )
-        abstract = standalone(session, instance.item, promised)
-        if abstract is not signature and body(session, abstract).is_incomplete:
+        with suppress(Reported):
+            abstract = standalone(session, instance.item, generics.promised(session, instance, bounds))
+            if abstract is not signature:
+                body(session, abstract)
+        # Without an error, it only met a constant that the promise alone cannot tell, such as `T.Count()`.
+        if any(each.severity == "error" for each in session.collected()):
             raise Reported
     checker = BodyChecker(session, signature, instance)
     checker.bounds = list(bounds.values())
@@ -225,6 +223,9 @@ def instance_of(signature: Signature) -> Instance:
 
 
 def runnable(session: Session, signature: Signature) -> Function:
+    self_type = dict(instance_of(signature).bindings).get("Self")
+    if isinstance(self_type, Struct) and isinstance(self_type.origin, Archetype):
+        raise Reported  # Even a default may be replaced by the type that this stands for.
     checked = body(session, signature)
     if checked.is_incomplete:
         raise Reported

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from shaderlang.check import declarations, expressions, functions, impls, literals, names
-from shaderlang.check.meanings import Bindings, ConstArgument, GenericArgument, Template, describe
+from shaderlang.check import attributes, declarations, expressions, functions, impls, literals, names
+from shaderlang.check.meanings import Bindings, Callee, ConstArgument, GenericArgument, Template, describe
 from shaderlang.check.modules import Item, Namespace, find_attribute
-from shaderlang.check.origins import Archetype, StructOrigin
+from shaderlang.check.origins import Archetype, Instance, StructOrigin
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.check.queries import Session, query
 from shaderlang.check.signatures import describe_domain, in_domain
@@ -21,6 +21,8 @@ from shaderlang.syntax import ast
 
 #: The type that a parameter or field is declared with, the type of its argument, and that argument.
 Evidence = tuple[ast.Expression, Type, Span]
+#: For each generic parameter, what the use suggests that it is, the surest first.
+Clues = dict[str, list[GenericArgument]]
 
 
 def _parameters(item: Item) -> Sequence[ast.Binding]:
@@ -37,12 +39,16 @@ def given_arguments(checker: expressions.Checker, item: Item, known: Bindings, n
     for parameter, argument in zip(parameters, node.arguments):
         value: GenericArgument
         if isinstance(parameter, ast.ValueParameter):
-            type = _value_type(checker.session, item, parameter, known)
-            value = ConstArgument(type, checker.constant(argument, type).data)
+            value = const_argument(checker, argument, _value_type(checker.session, item, parameter, known))
         else:
             value = checker.type(argument)
         known = (*known, (parameter.name.text, value))
     return known
+
+
+def const_argument(checker: expressions.Checker, node: ast.Expression, type: Type) -> ConstArgument:
+    """As with the length of an array, either integer type will do for a `u32`."""
+    return ConstArgument(type, checker.natural(node) if type is U32 else checker.constant(node, type).data)
 
 
 def _value_type(session: Session, item: Item, parameter: ast.Binding, known: Bindings) -> Scalar:
@@ -57,20 +63,71 @@ def infer(
     checker: expressions.Checker, item: Item, known: Bindings, evidence: Sequence[Evidence], use: Span
 ) -> Bindings:
     """Complete the generic arguments from the declared and the actual types, and check them against their bounds."""
-    parameters = _parameters(item)
-    found: dict[str, list[GenericArgument]] = {parameter.name.text: [] for parameter in parameters}
+    unknowns = [parameter.name.text for parameter in _parameters(item)]
+    return _completed(checker, item, known, _clues(checker, item, unknowns, evidence, use), evidence, use)
+
+
+def with_inferred_self(checker: expressions.Checker, callee: Callee, evidence: Sequence[Evidence], use: Span) -> Callee:
+    """The method that `Pair.Make(x)` calls, once the call has told which `Pair` is meant."""
+    assert callee.item.owner
+    impl = impls.impl(checker.session, callee.item.owner)
+    assert isinstance(impl.target, Item)
+    unknowns = [argument for argument in impl.arguments if isinstance(argument, str)]
+    clues = _clues(checker, callee.item, ["Self", *unknowns], evidence, use)
+    whole = [each for each in clues["Self"] if isinstance(each, Type) and impls.declaration_of(each) is impl.target]
+    if whole and not any(isinstance(each, Type) and not each.is_literal for name in unknowns for each in clues[name]):
+        type = whole[0]
+    else:
+        found = {
+            parameter.name.text: [*clues.get(argument, ()), *[_argument_of(each, parameter) for each in whole]]
+            for parameter, argument in zip(_parameters(impl.target), impl.arguments)
+            if isinstance(argument, str)
+        }
+        type = struct_instance(checker, impl.target, _completed(checker, impl.target, (), found, evidence, use), use)
+    method = impls.find_method(checker, type, callee.item.name)
+    if method is None:
+        raise checker.error("unknown-member", f"`{type}` has no `{callee.item.name.text}`", use)
+    return Callee(method.item, (*method.bindings, *callee.bindings))
+
+
+def _argument_of(struct: Type, parameter: ast.Binding) -> GenericArgument:
+    assert isinstance(struct, Struct) and isinstance(struct.origin, StructOrigin)
+    return dict(struct.origin.bindings)[parameter.name.text]
+
+
+def _clues(
+    checker: expressions.Checker, item: Item, unknowns: Sequence[str], evidence: Sequence[Evidence], use: Span
+) -> Clues:
+    """The arguments tell first. Where they are literals or silent, the type that is wanted of the result does."""
+    found: Clues = {name: [] for name in unknowns}
     for pattern, type, _ in evidence:
         _match(checker.session, item.namespace, pattern, type, found)
+    wanted = checker.wanted.get(use) if isinstance(use, ast.Call) else None
+    if wanted and isinstance(item.node, ast.Function) and item.node.result and item.node.result.type:
+        hints: Clues = {name: [] for name in unknowns}
+        _match(checker.session, item.namespace, item.node.result.type, wanted, hints)
+        for name, told in found.items():
+            told += [hint for hint in hints[name] if all(_can_become(each, hint) for each in told)]
+    return found
+
+
+def _can_become(argument: GenericArgument, hint: GenericArgument) -> bool:
+    return isinstance(argument, Type) and isinstance(hint, Type) and literals.can_become(argument, hint)
+
+
+def _completed(
+    checker: expressions.Checker, item: Item, known: Bindings, found: Clues, evidence: Sequence[Evidence], use: Span
+) -> Bindings:
     given = dict(known)
     seen: dict[str, Span] = {}
-    for parameter in parameters:
+    for parameter in _parameters(item):
         name = parameter.name.text
         if not declarations.is_new(checker, seen, parameter.name):
             raise Reported
-        if name not in given and not found[name]:
+        if name not in given and not found.get(name):
             _refuse_other_shapes(checker, name, evidence)
         if name not in given:
-            given[name] = _inferred(checker, item, parameter, found[name], tuple(given.items()), use)
+            given[name] = _inferred(checker, item, parameter, found.get(name, ()), tuple(given.items()), use)
         if isinstance(argument := given[name], Type):
             _check_bound(checker, item, parameter, argument, use)
     return tuple(given.items())
@@ -89,7 +146,7 @@ def _match(
     namespace: Namespace,
     pattern: ast.Expression,
     actual: GenericArgument,
-    found: dict[str, list[GenericArgument]],
+    found: Clues,
 ) -> None:
     pattern = ast.ungrouped(pattern)
     if isinstance(pattern, ast.Name) and pattern.text in found:
@@ -151,6 +208,9 @@ def _inferred(
 def _bound(session: Session, item: Item, parameter: ast.Binding) -> Template | Item | None:
     if parameter.type is None or isinstance(parameter, ast.ValueParameter):
         return None
+    if isinstance(parameter.type, ast.Binary):
+        help = "declare one interface with the methods of both"
+        raise session.error("unsatisfied-bound", "a generic parameter takes one bound", parameter.type, help=help)
     bound = expressions.Checker(session, item.namespace).meaning(parameter.type)
     if (isinstance(bound, Template) and bound.family == "bound") or (
         isinstance(bound, Item) and isinstance(bound.node, ast.Interface)
@@ -168,6 +228,7 @@ def check_parameters(session: Session, item: Item) -> None:
     for parameter in _parameters(item):
         declarations.is_new(checker, seen, parameter.name)
     assert isinstance(item.node, (ast.Function, ast.Struct))
+    _check_form(checker, item, item.node)
     if not (item.owner and isinstance(item.owner.node, ast.Impl) and isinstance(item.owner.node.target, ast.Index)):
         with suppress(Reported):
             check_names(checker, item.node)
@@ -178,6 +239,16 @@ def check_parameters(session: Session, item: Item) -> None:
             _value_type(session, item, parameter, ())
 
     checker.each(check, _parameters(item))
+
+
+def _check_form(checker: expressions.Checker, item: Item, node: ast.Function | ast.Struct) -> None:
+    kind = "struct" if isinstance(node, ast.Struct) else "method" if item.owner else "function"
+    attributes.check_placement(checker, node.attributes, kind)
+    seen: dict[str, Span] = {}
+    for member in node.fields if isinstance(node, ast.Struct) else node.parameters:
+        if not find_attribute(member, "cond"):
+            attributes.check_placement(checker, member.attributes, "field" if kind == "struct" else "local")
+            declarations.is_new(checker, seen, member.name)
 
 
 def _check_bound(checker: expressions.Checker, item: Item, parameter: ast.Binding, type: Type, use: Span) -> None:
@@ -203,7 +274,42 @@ def interface_bounds(session: Session, item: Item) -> dict[str, Item]:
     bounds = {each.name.text: _bound(session, item, each) for each in _parameters(item)}
     if item.owner and isinstance(item.owner.node, ast.Interface):
         bounds["Self"] = item.owner
+    elif item.owner and (impl := impls.impl(session, item.owner)).arguments:
+        assert isinstance(impl.target, Item)
+        for argument, parameter in zip(impl.arguments, _parameters(impl.target)):
+            if isinstance(argument, str):
+                bounds.setdefault(argument, _bound(session, impl.target, parameter))
     return {name: bound for name, bound in bounds.items() if isinstance(bound, Item)}
+
+
+def promised(session: Session, instance: Instance, bounds: Mapping[str, Item]) -> Bindings:
+    """The arguments of a function, with an archetype for each that is known only by an interface."""
+    bindings = dict(instance.bindings) | {name: archetype(session, bound, name) for name, bound in bounds.items()}
+    owner = instance.item.owner
+    if (
+        owner
+        and isinstance(owner.node, ast.Impl)
+        and not bounds.keys().isdisjoint(impls.impl(session, owner).arguments)
+    ):
+        bindings["Self"] = expressions.Checker(session, owner.namespace, tuple(bindings.items())).type(
+            owner.node.target
+        )
+    return tuple(bindings.items())
+
+
+def samples(session: Session, item: Item, known: Bindings) -> list[tuple[object, GenericArgument]]:
+    """For each parameter, what it asks of an argument, and an argument that a signature is unlikely to name."""
+    found: list[tuple[object, GenericArgument]] = []
+    for index, parameter in enumerate(_parameters(item), 1):
+        bound = _bound(session, item, parameter)
+        if isinstance(parameter, ast.ValueParameter):
+            type = _value_type(session, item, parameter, known)
+            found.append((type, ConstArgument(type, index if type.is_integer else type.default)))
+        elif isinstance(bound, Item):
+            found.append((bound, archetype(session, bound, f"T{index}")))
+        else:
+            found.append((bound, U32 if bound and bound.name == "Integer" else (types.F16, types.F64)[index % 2]))
+    return found
 
 
 @query

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
-from shaderlang.check import declarations, expressions, functions, names, typenames
+from shaderlang.check import declarations, expressions, functions, generics, names, typenames
 from shaderlang.check.meanings import Bindings, Callee, ConstArgument, GenericArgument
 from shaderlang.check.modules import Item, Module, Namespace
 from shaderlang.check.origins import Archetype, StructOrigin
@@ -40,61 +41,98 @@ def impl(session: Session, item: Item) -> Impl:
 
     base, nodes = (node.target.base, node.target.arguments) if isinstance(node.target, ast.Index) else (node.target, ())
     target: Type | Item | None = names.find_dotted(session, item.namespace, base.spelling)
+    if nodes and isinstance(target, Item) and isinstance(target.node, ast.Alias):
+        aliased = declarations.meaning(session, target)
+        target = aliased if isinstance(aliased, Item) else target
     arguments: list[str | ast.Expression] = []
     if isinstance(target, Item) and isinstance(target.node, (ast.Struct, ast.Enum)):
-        wanted = len(getattr(target.node, "generics", ()))
-        if len(nodes) != wanted:
+        parameters = target.node.generics if isinstance(target.node, ast.Struct) else ()
+        if len(nodes) != (wanted := len(parameters)):
             message = f"`{base.spelling}` takes {count(wanted, 'generic argument')}, but is given {len(nodes)}"
             raise session.error("argument-count", message, node.target)
-        arguments = [
-            each.text
-            if isinstance(each, ast.Name) and names.resolve(session, item.namespace, each.text) is None
-            else each
-            for each in nodes
-        ]
+        arguments = [_pattern(session, item.namespace, *pair) for pair in zip(nodes, parameters)]
     else:
         target = typenames.plain_type(checker, node.target, "the type of an `impl`")
     home = target.namespace if isinstance(target, Item) else _home(target)
-    homes = [each.module for each in (home, interface and interface.namespace) if each]
-    if item.namespace.module not in homes:
-        note = "an `impl` travels with its type or its interface, so it stands in the file of one of them"
+    if interface and item.namespace.module not in (interface.namespace.module, home and home.module):
+        note = (
+            "the `impl` of an interface travels with its type or its interface, so it stands in the file of one of them"
+        )
         raise session.error(
             "invalid-impl", f"`{node.target.spelling}` is not declared in this file", node.target, note=note
         )
     return Impl(item, interface, target, arguments)
 
 
-def _declaration(type: Type) -> Item | None:
+def _pattern(session: Session, namespace: Namespace, node: ast.Expression, own: ast.Binding) -> str | ast.Expression:
+    """A name binds an argument if it means nothing else, or if the struct calls that parameter so too."""
+    if isinstance(node, ast.Name) and (
+        node.text == own.name.text or names.resolve(session, namespace, node.text) is None
+    ):
+        return node.text
+    return node
+
+
+def declaration_of(type: Type) -> Item | None:
     origin = getattr(type, "origin", None)
     return origin.item if isinstance(origin, StructOrigin) else origin if isinstance(type, Enum) else None
 
 
-def give_up_if_impl_is_lost(type: Type) -> None:
-    """An `impl` with a syntax error may have held what the type seems to lack."""
-    if (item := _declaration(type)) and item.name.text in item.namespace.module.lost_names:
+def _give_up_if_impl_is_lost(checker: expressions.Checker, type: Type, name: str) -> None:
+    """An `impl` with an error of its own may have been for the method or the interface that the type seems to lack."""
+    if (item := declaration_of(type)) and item.name.text in item.namespace.module.lost_names:
         raise Reported
+    for each in checker.namespace.impls:
+        assert isinstance(each.node, ast.Impl)
+        offered = [member.name for member in each.members] + ([each.node.interface] if each.node.interface else [])
+        if any(word.spelling.rpartition(".")[2] == name for word in offered) and names.exists(checker.session, each):
+            impl(checker.session, each)
 
 
 def _home(type: Type) -> Namespace | None:
-    item = _declaration(type)
+    item = declaration_of(type)
     return item.namespace if item else None
+
+
+def _declared_in(session: Session, namespace: Namespace) -> Iterator[Impl]:
+    for item in namespace.impls:
+        with suppress(Reported):
+            if names.exists(session, item):
+                yield impl(session, item)
 
 
 @query
 def _impls_in(session: Session, namespace: Namespace, type: Type) -> tuple[tuple[Impl, Bindings], ...]:
-    found = []
-    for item in namespace.impls:
-        try:
-            each = impl(session, item) if names.exists(session, item) else None
-        except Reported:
-            continue
-        if each and (bindings := _applies(session, each, type)):
-            found.append((each, bindings))
-    return tuple(found)
+    return tuple(
+        [(each, found) for each in _declared_in(session, namespace) if (found := _applies(session, each, type))]
+    )
+
+
+@query
+def repeated_methods(session: Session, namespace: Namespace) -> frozenset[Item]:
+    """Reports the methods that two plain `impl`s of one type both declare."""
+    seen: dict[object, dict[str, Span]] = {}
+    repeated = set()
+    checker = expressions.Checker(session, namespace)
+    for each in _declared_in(session, namespace):
+        if not each.interface:
+            arguments = [None if isinstance(pattern, str) else pattern.spelling for pattern in each.arguments]
+            taken = seen.setdefault((each.target, *arguments), {})
+            methods = methods_of(session, each.item).values()
+            repeated |= {method for method in methods if not declarations.is_new(checker, taken, method.name)}
+    return frozenset(repeated)
+
+
+def unbound_method(session: Session, struct: Item, name: str) -> Item | None:
+    """A method of a generic struct, whatever its arguments are."""
+    for each in _declared_in(session, struct.namespace):
+        if each.target is struct and (method := methods_of(session, each.item).get(name)):
+            return method
+    return None
 
 
 def _applies(session: Session, candidate: Impl, type: Type) -> Bindings | None:
-    if candidate.target is not type and candidate.target is not _declaration(type):
+    if candidate.target is not type and candidate.target is not declaration_of(type):
         return None
     bindings: dict[str, GenericArgument] = {"Self": type}
     origin = getattr(type, "origin", None)
@@ -104,7 +142,7 @@ def _applies(session: Session, candidate: Impl, type: Type) -> Bindings | None:
         if isinstance(pattern, str):
             wanted = bindings.setdefault(pattern, actual)
         elif isinstance(actual, ConstArgument):
-            wanted = ConstArgument(actual.type, checker.constant(pattern, actual.type).data)
+            wanted = generics.const_argument(checker, pattern, actual.type)
         else:
             wanted = checker.type(pattern)
         if wanted != actual:
@@ -142,7 +180,16 @@ def methods_of(session: Session, owner: Item) -> dict[str, Item]:
     return {member.name.text: member for member in members if declarations.is_new(checker, seen, member.name)}
 
 
-def _methods(checker: expressions.Checker, type: Type) -> Iterator[tuple[Callee, Item | None]]:
+def _imports(checker: expressions.Checker) -> Iterator[Namespace]:
+    for item in checker.namespace.eager:
+        if isinstance(item.node, ast.Import) and names.exists(checker.session, item):
+            if isinstance(module := item.namespace.module.imports[item.node.path.text], Module):
+                yield module.namespace
+
+
+def _methods(
+    checker: expressions.Checker, type: Type, further: Iterable[Namespace] = ()
+) -> Iterator[tuple[Callee, Item | None]]:
     """Every method of a type, and the interface that it is for."""
     session = checker.session
     if isinstance(type, Struct) and isinstance(type.origin, Archetype):
@@ -150,7 +197,9 @@ def _methods(checker: expressions.Checker, type: Type) -> Iterator[tuple[Callee,
             (Callee(item, (("Self", type),)), None) for item in methods_of(session, type.origin.interface).values()
         )
         return
-    for each, bindings in _impls(session, type, [checker.namespace, *(bound.namespace for bound in checker.bounds)]):
+    for each, bindings in _impls(
+        session, type, [checker.namespace, *(bound.namespace for bound in checker.bounds), *further]
+    ):
         own = methods_of(session, each.item)
         yield from ((Callee(item, bindings), each.interface) for item in own.values())
         for name, item in methods_of(session, each.interface).items() if each.interface else ():
@@ -159,21 +208,27 @@ def _methods(checker: expressions.Checker, type: Type) -> Iterator[tuple[Callee,
 
 
 def method_names(checker: expressions.Checker, type: Type) -> list[str]:
-    return [callee.item.name.text for callee, _ in _methods(checker, type)]
+    return [callee.item.name.text for callee, _ in _methods(checker, type, _imports(checker))]
 
 
 def find_method(checker: expressions.Checker, type: Type, name: ast.Name) -> Callee | None:
-    found = [(callee, interface) for callee, interface in _methods(checker, type) if callee.item.name.text == name.text]
+    def named(further: Iterable[Namespace] = ()) -> list[tuple[Callee, Item | None]]:
+        return [each for each in _methods(checker, type, further) if each[0].item.name.text == name.text]
+
+    # Imports come last, so that a new method in one of them never changes what a call means.
+    found = named() or named(_imports(checker))
     # In a generic body, the bound says which is meant.
     found = [each for each in found if each[1] in checker.bounds] or found
     if len(found) > 1:
+        if any(callee.item in repeated_methods(checker.session, callee.item.namespace) for callee, _ in found):
+            raise Reported
         related = [(callee.item.name, "one is declared here") for callee, _ in found]
         raise checker.error("duplicate-name", f"`{type}` has more than one method `{name.text}`", name, related=related)
     for callee, interface in found:
         if interface:
             check_conformance(checker.session, type, interface)
         return callee
-    give_up_if_impl_is_lost(type)
+    _give_up_if_impl_is_lost(checker, type, name.text)
     return None
 
 
@@ -188,21 +243,44 @@ def check_conformance(session: Session, type: Type, interface: Item) -> None:
     for other, _ in impls[1:]:
         related = [(head, "first implemented here")]
         raise session.error("invalid-impl", f"`{type}` implements `{name}` twice", _head(other.item), related=related)
-    required, given = methods_of(session, interface), methods_of(session, first.item)
-    errors = len(session.diagnostics)
-    missing = [each for key, each in required.items() if key not in given and not each.node.body]  # type: ignore[attr-defined]
+    required = methods_of(session, interface)
+    is_right = has_right_names(session, first)
+    for key, method in methods_of(session, first.item).items():
+        if key in required and _outline(session, method, bindings) != _outline(
+            session, required[key], (("Self", type),)
+        ):
+            message = f"`{key}` does not have the signature that its interface declares"
+            session.error("invalid-impl", message, method.name, related=[(required[key].node, "declared here")])
+            is_right = False
+    if not is_right:
+        raise Reported
+
+
+@query
+def has_right_names(session: Session, given: Impl) -> bool:
+    """The part of conformance that needs no generic arguments."""
+    assert given.interface and isinstance(given.item.node, ast.Impl)
+    name, required, own = (
+        given.interface.name.text,
+        methods_of(session, given.interface),
+        methods_of(session, given.item),
+    )
+    missing = [each for key, each in required.items() if key not in own and not _function(each).body]
     if missing:
         message = f"this `impl` of `{name}` lacks {quoted(each.name.text for each in missing)}"
-        session.error("invalid-impl", message, head, related=[(each.name, "required here") for each in missing])
-    for key, method in given.items():
-        if key not in required:
-            guess = nearest(key, required)
-            help = None if guess else f"move it to `impl {type} {{ ... }}`"
-            session.error("invalid-impl", f"`{name}` has no method `{key}`", method.name, help=help, replacement=guess)
-        else:
-            _compare_methods(session, method, bindings, required[key], type)
-    if len(session.diagnostics) > errors:
-        raise Reported
+        related = [(each.name, "required here") for each in missing]
+        session.error("invalid-impl", message, _head(given.item), related=related)
+    extra = [key for key in own if key not in required]
+    for key in extra:
+        guess = nearest(key, required)
+        help = None if guess else f"move it to `impl {given.item.node.target.spelling} {{ ... }}`"
+        session.error("invalid-impl", f"`{name}` has no method `{key}`", own[key].name, help=help, replacement=guess)
+    return not missing and not extra
+
+
+def _function(method: Item) -> ast.Function:
+    assert isinstance(method.node, ast.Function)
+    return method.node
 
 
 def _head(item: Item) -> Span:
@@ -210,20 +288,20 @@ def _head(item: Item) -> Span:
     return Span(item.node.source, item.node.start, item.node.target.end)
 
 
-def _compare_methods(session: Session, method: Item, bindings: Bindings, required: Item, type: Type) -> None:
-    def outline(item: Item, known: Bindings) -> tuple[object, ...]:
-        assert isinstance(item.node, ast.Function)
-        modes = [(parameter.mode, parameter.name.text == "self") for parameter in item.node.parameters]
-        if item.node.generics:
-            return modes, len(item.node.generics)
-        header = functions.header(session, item, known)
+def _outline(session: Session, method: Item, known: Bindings) -> tuple[object, ...]:
+    """What a method must have in common with its declaration in an interface."""
+    node = _function(method)
+    modes = [(parameter.mode, parameter.name.text == "self") for parameter in node.parameters]
+    if not node.generics:
+        header = functions.header(session, method, known)
         if header.result is None or None in header.types:
             raise Reported
         return modes, header.types, header.result
-
-    if outline(method, bindings) != outline(required, (("Self", type),)):
-        message = f"`{method.name.text}` does not have the signature that its interface declares"
-        session.error("invalid-impl", message, method.name, related=[(required.node, "declared here")])
+    samples = generics.samples(session, method, known)
+    known += tuple([(parameter.name.text, sample) for parameter, (_, sample) in zip(node.generics, samples)])
+    with session.quietly():  # A sample need not suit the signature.
+        header = functions.header(session, method, known)
+    return modes, header.types, header.result, [demand for demand, _ in samples]
 
 
 def require_impl(
@@ -234,7 +312,7 @@ def require_impl(
     )
     if not is_archetype and not impl_of(checker.session, type, interface):
         name = interface.name.text
-        give_up_if_impl_is_lost(type)
+        _give_up_if_impl_is_lost(checker, type, name)
         related = [(bound, "required here")] if bound else []
         help = f"add `impl {name} for {type} {{ ... }}`"
         raise checker.error(

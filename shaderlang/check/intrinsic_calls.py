@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from shaderlang.check import access, calls, folding, literals, operators
+from shaderlang.check import access, calls, folding, literals, operators, typenames
 from shaderlang.check.literals import coerce, name_of
 from shaderlang.check.meanings import Template
 from shaderlang.check.signatures import FIXED_TYPES, admits, describe_domain, in_domain, parse_signature
@@ -217,7 +217,7 @@ def _unfolded_condition(checker: Checker, node: ast.Expression) -> Value:
     if not isinstance(inner, ast.Binary) or inner.operator not in COMPARISONS:
         return checker.typed(node, BOOL)
     meanings = checker.each(checker.meaning, [inner.left, inner.right])
-    if all(isinstance(meaning, Type) for meaning in meanings):
+    if all(map(typenames.is_type, meanings)):
         return checker.typed(node, BOOL)
     left, right = checker.loaded(meanings[0], inner.left), checker.loaded(meanings[1], inner.right)
     if left.type.is_literal and right.type.is_literal:

@@ -20,6 +20,7 @@ from shaderlang.ir.types import (
     INT_LITERAL,
     U32,
     Data,
+    Enum,
     Scalar,
     Type,
     innermost,
@@ -71,6 +72,11 @@ def can_adapt(type: Type, scalar: Scalar) -> bool:
     return type.is_literal and (scalar.is_float or (scalar.is_integer and innermost(type).scalar is INT_LITERAL))
 
 
+def can_become(literal: Type, type: Type) -> bool:
+    scalar = innermost(type).scalar
+    return scalar is not None and can_adapt(literal, scalar) and with_scalar(literal, scalar) is type
+
+
 def common_scalar(values: Sequence[Value]) -> Scalar | None:
     """The component type of the first value that has one; among literals alone, the widest."""
     scalars = [innermost(value.type).scalar for value in values]
@@ -89,9 +95,7 @@ def adapt(checker: Checker, value: Value, scalar: Scalar, span: Span) -> Value:
         return value
     if isinstance(value, Constant):
         if isinstance(value, folding.Truncated) and scalar.is_float:
-            help = "write one operand as a float, such as `1.0 / 2`"
-            message = "this divides integers, and drops the remainder before the result becomes a float"
-            checker.session.warning("integer-division", message, value.span, help=help)
+            _warn_of_truncation(checker, value.span)
         return Constant(type, _fitted(checker, value.data, scalar, span))
 
     # Literals that a run-time condition chooses between, or whose result depends on their width.
@@ -102,9 +106,22 @@ def adapt(checker: Checker, value: Value, scalar: Scalar, span: Span) -> Value:
         return tree.Conditional(type, value.condition, *each([value.then, value.otherwise]))
     if isinstance(value, tree.Construct):
         return folding.construct(type, each(value.arguments))
+    if isinstance(value, tree.Extract):
+        return tree.Extract(type, adapt(checker, value.base, scalar, span), value.step, value.span)
+    if isinstance(value, tree.Swizzle):
+        return tree.Swizzle(type, adapt(checker, value.base, scalar, span), value.components)
     if isinstance(value, tree.Operation) and _keeps_meaning(value, scalar):
         return folding.operation(checker, type, value.name, each(value.arguments), value.span)
+    if isinstance(value, tree.Operation) and value.name == "/" and scalar.is_float:
+        _warn_of_truncation(checker, value.span)
     return folding.convert(type, with_default_type(checker, value, span))
+
+
+def _warn_of_truncation(checker: Checker, division: Span) -> None:
+    message = "this divides integers, and drops the remainder before the result becomes a float"
+    checker.session.warning(
+        "integer-division", message, division, help="write one operand as a float, such as `1.0 / 2`"
+    )
 
 
 def _keeps_meaning(operation: tree.Operation, scalar: Scalar) -> bool:
@@ -135,9 +152,8 @@ def coerce(checker: Checker, value: Value, type: Type, span: Span, because: Labe
     """The value as that type, which a literal takes on and anything else must already have."""
     if value.type is type:
         return value
-    if value.type.is_literal and (scalar := innermost(type).scalar):
-        if can_adapt(value.type, scalar) and with_scalar(value.type, scalar) is type:
-            return adapt(checker, value, scalar, span)
+    if can_become(value.type, type) and (scalar := innermost(type).scalar):
+        return adapt(checker, value, scalar, span)
     raise mismatch(checker, value.type, type, span, because)
 
 
@@ -167,6 +183,8 @@ def conversion_help(found: Type, wanted: Type, span: Span) -> str | None:
         )
     if not found.size or not wanted.size or isinstance(span, ast.Boolean):
         return None
+    if isinstance(found, Enum) and wanted.scalar and not wanted.scalar.is_integer:
+        return f"an enum converts only to an integer: `u32({text})`"
     if found.size == wanted.size:
         return f"convert it with `{wanted}({text})`"
     if found.size > wanted.size:

@@ -188,9 +188,10 @@ def declared_options(root: Module) -> dict[str, Span]:
 
 
 def find_attribute(node: Span, name: str) -> ast.Attribute | None:
-    for attribute in getattr(node, "attributes", ()):
+    written: ast.Attributes = getattr(node, "attributes", ())
+    for attribute in written:
         if attribute.name.text == name:
-            return attribute  # type: ignore[no-any-return]
+            return attribute
     return None
 
 

@@ -40,7 +40,7 @@ class Instance:
     bindings: Bindings
     #: What each parameter's name means in the body.
     scope: Sequence[tuple[ast.Name, Meaning]]
-    #: Whether it was given buffers that allow more than their parameters do.
+    #: Whether it was given buffers or images that allow more than their parameters do.
     narrows_access: bool
     #: Whether the result type has an error.
     result_failed: bool

@@ -9,7 +9,7 @@ from shaderlang.check.meanings import Meaning, Template
 from shaderlang.ir import types
 from shaderlang.ir.intrinsics import FUNCTIONS
 from shaderlang.ir.tree import Constant
-from shaderlang.ir.types import BOOL, F16, F32, F64, I32, U32, Data, Scalar
+from shaderlang.ir.types import BOOL, F16, F32, F64, I32, U32, Data, Type
 
 #: The words that are `u32` constants, so that `const_select` and options can choose them.
 ACCESS_WORDS = dict(enumerate(["readonly", "readwrite", "writeonly"]))
@@ -21,7 +21,7 @@ def _float_constants(largest: float, epsilon: float, least_normal: float) -> dic
     return limits | {"Infinity": math.inf, "NaN": math.nan}
 
 
-TYPE_CONSTANTS: dict[Scalar, dict[str, Data]] = {
+TYPE_CONSTANTS: dict[Type, dict[str, Data]] = {
     I32: {"Max": 2**31 - 1, "Min": -(2**31)},
     U32: {"Max": 2**32 - 1, "Min": 0},
     F16: _float_constants(65504.0, 2.0**-10, 2.0**-14),

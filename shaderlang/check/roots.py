@@ -29,7 +29,7 @@ class Roots:
     """Where checking starts in a namespace, or in one of its items."""
 
     functions: Sequence[Signature] = ()
-    #: The same for functions that take resources, which need checking only if nothing calls them.
+    #: The same for functions that take resources or are generic, which need checking only if nothing calls them.
     uncalled: Sequence[Signature] = ()
     entry_points: Sequence[Signature] = ()
     tests: Sequence[Signature] = ()
@@ -101,6 +101,11 @@ def _declaration_roots(session: Session, item: Item) -> Roots:
             if attribute := find_attribute(node, word):
                 raise session.error("invalid-entry-point", f"a generic function cannot have `{word}`", attribute)
         generics.check_parameters(session, item)
+        if isinstance(node, ast.Function):
+            bounds = generics.interface_bounds(session, item)
+            if len(bounds) == len(node.generics):  # Its bounds say all that its body may do.
+                promised = tuple([(name, generics.archetype(session, bound, name)) for name, bound in bounds.items()])
+                return Roots(uncalled=[functions.standalone(session, item, promised)])
     elif isinstance(node, ast.Function):
         return _function_roots([functions.standalone(session, item)])
     elif isinstance(node, ast.Interface):
@@ -140,6 +145,10 @@ def _method_roots(session: Session, owner: Item, bindings: Bindings) -> Roots:
 def _impl_roots(session: Session, item: Item) -> Roots:
     assert isinstance(item.node, ast.Impl)
     impl = impls.impl(session, item)
+    if impl.interface:
+        impls.has_right_names(session, impl)
+    else:
+        impls.repeated_methods(session, item.namespace)
     if parameters := [argument for argument in impl.arguments if isinstance(argument, str)]:
         checker = expressions.Checker(session, item.namespace, tuple((name, VOID) for name in parameters))
         for method in impls.methods_of(session, item).values():
@@ -162,7 +171,7 @@ def _import_roots(session: Session, statement: Item) -> Roots:
     if node.items is None:
         _warn_if_unused(session, statement)
         names.declared(session, statement.namespace, statement.name.text)
-        return Roots(blocks=[item for item in _exports(session, namespace) if isinstance(item.node, ast.External)])
+        return Roots()
 
     items: list[Item] = []
     seen: set[tuple[str, str]] = set()

@@ -222,9 +222,15 @@ class BodyChecker(Checker):
             self._warn_of_unused_name(name, node.name)
 
     def _assign(self, node: ast.Assign) -> None:
-        place, value = self.each(
-            lambda side: self.place(side) if side is node.target else self.value(side), [node.target, node.value]
-        )
+        def check(side: ast.Expression) -> Value:
+            if side is node.value:
+                return self.value(side)
+            target = self.place(side)
+            if not node.operator:
+                self.want(node.value, target.type)
+            return target
+
+        place, value = self.each(check, [node.target, node.value])
         assert isinstance(place, Place)
         if node.operator:
             self.loaded(place, node.target)
@@ -323,7 +329,7 @@ class BodyChecker(Checker):
                 place = "a loop or a switch" if keyword == "break" else "a loop"
                 raise self.error("misplaced-jump", f"`{keyword}` is not inside {place}", node)
             targets[-1].is_left |= keyword == "break" and self.is_reachable
-        self.emit(tree.Jump(node, keyword), completes=False)  # type: ignore[arg-type]
+        self.emit(tree.Jump(node, keyword), completes=False)
 
     def _broken(self, node: ast.Broken) -> None:
         if declared := re.match(r"(?:let|const)\s+(\w+)", node.spelling):

@@ -47,6 +47,10 @@ def unknown_name(checker: Checker, node: ast.Name) -> Reported:
         return checker.error("unknown-name", message, node, replacement=f"{owner}.{name}")
     if habit := foreign_name(name):
         return checker.error("unknown-name", message, node, help=habit[0], replacement=habit[1])
+    for path in namespace.module.imports:
+        if path.startswith(f"{name}."):
+            help = f"`import {path};` binds only the last part: write `{path.rpartition('.')[2]}`"
+            return checker.error("unknown-name", message, node, help=help)
     for statement in _imports(checker, name):
         return checker.error("unknown-name", message, node, help=f"add `{statement}`")
     guess = nearest(name, chain(reversed(checker.scope), PREDECLARED, names.visible_names(namespace)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from shaderlang import limits
@@ -20,6 +20,8 @@ from shaderlang.syntax import ast
 if TYPE_CHECKING:
     from shaderlang.check.expressions import Checker
 
+Arguments = Sequence[ast.Expression]
+
 _FORMS = {
     "vector": "{}[f32]",
     "matrix": "{}[f32]",
@@ -33,11 +35,16 @@ _FORMS = {
 }
 
 
+def is_type(meaning: Meaning) -> bool:
+    """Whether it is a type as it stands, as a bare `vec3` is."""
+    return isinstance(meaning, Type) or (isinstance(meaning, Template) and meaning.family in _BARE_FAMILIES)
+
+
 def as_type(checker: Checker, meaning: Meaning, node: ast.Expression) -> Type:
     if isinstance(meaning, Type):
         return meaning
-    if isinstance(meaning, Template) and meaning.family in ("vector", "matrix", "image"):
-        return _INSTANTIATORS[meaning.family](checker, meaning, [])  # type: ignore[return-value]
+    if isinstance(meaning, Template) and meaning.family in _BARE_FAMILIES:
+        return _BARE_FAMILIES[meaning.family](checker, meaning, [])
     help = None
     if isinstance(meaning, Template) and describe(meaning) == "a type":
         needs = "its length" if meaning.arguments else "arguments"
@@ -72,7 +79,7 @@ def instantiate(checker: Checker, template: Template, node: ast.Index) -> Meanin
         raise checker.error(
             "invalid-type", f"too many arguments for `{template.name}`", node.arguments[most], help=help
         )
-    if template.family in ("vector", "matrix", "image") and isinstance(length := node.arguments[0], ast.Number):
+    if template.family in _BARE_FAMILIES and isinstance(length := node.arguments[0], ast.Number):
         raise checker.error("not-a-type", f"`{length.spelling}` is a number, not a type", length, help=array_help(node))
     return _INSTANTIATORS[template.family](checker, template, node.arguments)
 
@@ -96,7 +103,7 @@ def array_of(checker: Checker, element: Type, length: int, span: Span) -> Type:
 
 
 def _component(
-    checker: Checker, template: Template, arguments: Any, fits: Callable[[Scalar], bool], wanted: str
+    checker: Checker, template: Template, arguments: Arguments, fits: Callable[[Scalar], bool], wanted: str
 ) -> Scalar:
     scalar = checker.type(arguments[0]) if arguments else F32
     if not isinstance(scalar, Scalar) or isinstance(scalar, Enum) or not fits(scalar):
@@ -104,22 +111,22 @@ def _component(
     return scalar
 
 
-def _vector(checker: Checker, template: Template, arguments: Any) -> Meaning:
+def _vector(checker: Checker, template: Template, arguments: Arguments) -> Type:
     (size,) = template.details
     return types.vector(_component(checker, template, arguments, lambda _: True, "numbers or `bool`"), size)
 
 
-def _matrix(checker: Checker, template: Template, arguments: Any) -> Meaning:
+def _matrix(checker: Checker, template: Template, arguments: Arguments) -> Type:
     return types.matrix(
         _component(checker, template, arguments, lambda each: each.is_float, "floats"), *template.details
     )
 
 
-def _atomic(checker: Checker, template: Template, arguments: Any) -> Meaning:
+def _atomic(checker: Checker, template: Template, arguments: Arguments) -> Type:
     return types.atomic(_component(checker, template, arguments, lambda each: each.is_integer, "`i32` or `u32`"))
 
 
-def _array(checker: Checker, template: Template, arguments: Any) -> Meaning:
+def _array(checker: Checker, template: Template, arguments: Arguments) -> Meaning:
     element = checker.type(arguments[0])
     if template.name == "dyn_array":
         return array_of(checker, element, 0, arguments[0])
@@ -139,11 +146,11 @@ def _word(checker: Checker, node: ast.Expression, words: dict[int, str], what: s
     return words[value.data]
 
 
-def _access(checker: Checker, arguments: Any) -> Access:
+def _access(checker: Checker, arguments: Arguments) -> Access:
     return _word(checker, arguments[1], ACCESS_WORDS, "an access mode") if len(arguments) > 1 else "readwrite"
 
 
-def _view(checker: Checker, template: Template, arguments: Any) -> Meaning:
+def _view(checker: Checker, template: Template, arguments: Arguments) -> Type:
     node, space = arguments[0], template.name
     content = checker.type(node) if space == "storage" else plain_type(checker, node, f"the content of a `{space}`")
     if content.is_resource:
@@ -155,7 +162,7 @@ def _view(checker: Checker, template: Template, arguments: Any) -> Meaning:
     return types.view(space, content, _access(checker, arguments) if space == "storage" else "readonly")
 
 
-def _image(checker: Checker, template: Template, arguments: Any) -> Meaning:
+def _image(checker: Checker, template: Template, arguments: Arguments) -> Type:
     kind, shape, is_depth = template.details
     allowed = [F32] if is_depth else [F32, I32, U32]
     component = _component(checker, template, arguments, allowed.__contains__, quoted(allowed, "or"))
@@ -172,14 +179,14 @@ def is_handle(type: Type) -> bool:
     return isinstance(type.element if isinstance(type, Array) else type, (Image, Sampler))
 
 
-_INSTANTIATORS: dict[str, Callable[[Checker, Template, Any], Meaning]] = {
-    "vector": _vector,
-    "matrix": _matrix,
+#: Those that mean `[f32]` without arguments.
+_BARE_FAMILIES = {"vector": _vector, "matrix": _matrix, "image": _image}
+_INSTANTIATORS: dict[str, Callable[[Checker, Template, Arguments], Meaning]] = {
+    **_BARE_FAMILIES,
     "array": _array,
     "dyn_array": _array,
     "atomic": _atomic,
     "view": _view,
-    "image": _image,
     "stream": lambda checker, _, arguments: types.stream(plain_type(checker, arguments[0], "a vertex")),
     "bitcast": lambda checker, _, arguments: Template("bitcast", "bitcast", arguments=(checker.type(arguments[0]),)),
 }

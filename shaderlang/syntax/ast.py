@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.records import field_names, record
 from shaderlang.source import Source, Span
+
+JumpWord = Literal["break", "continue", "discard"]
+ModeWord = Literal["in", "out", "inout"]
 
 # Expressions. Types are written as expressions too: `vec3[f32]` is an `Index`.
 
@@ -174,7 +178,7 @@ class Return(Statement):
 
 @record
 class Jump(Statement):
-    keyword: str
+    keyword: JumpWord
 
 
 @record
@@ -252,7 +256,7 @@ class ValueParameter(Binding):
 
 @record
 class Parameter(Named):
-    mode: str
+    mode: ModeWord
     name: Name
     type: Expression | None
 
@@ -351,7 +355,8 @@ class File:
 
 
 def children(node: Span) -> Iterator[Span]:
-    for name in field_names(node.__class__):
+    kind: type = node.__class__
+    for name in field_names(kind):
         value = getattr(node, name)
         if isinstance(value, Span):
             yield value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from shaderlang import limits
 from shaderlang.source import Source
@@ -183,7 +183,7 @@ class Builder:
         return ast.Return(*self._span(keyword, last), value)
 
     def jump(self, keyword: Token, last: Token) -> Statement:
-        return ast.Jump(*self._span(keyword, last), self.texts[keyword])
+        return ast.Jump(*self._span(keyword, last), cast(ast.JumpWord, self.texts[keyword]))
 
     def evaluate(self, expression: Expression, last: Token) -> Statement:
         return ast.Evaluate(self.source, expression.start, self.ends[last], expression)
@@ -235,7 +235,9 @@ class Builder:
         self, attributes: Attributes, mode: Mark, name: Name, _: Mark, annotation: Expression | None
     ) -> ast.Parameter:
         start, word = (name.start, "in") if mode is None else (self.starts[mode], self.texts[mode])
-        return ast.Parameter(self.source, start, (annotation or name).end, attributes, word, name, annotation)
+        return ast.Parameter(
+            self.source, start, (annotation or name).end, attributes, cast(ast.ModeWord, word), name, annotation
+        )
 
     def result(self, _: Mark, attributes: Attributes, annotation: Expression) -> ast.Result:
         return ast.Result(self.source, annotation.start, annotation.end, attributes, annotation)

@@ -166,20 +166,32 @@ def _unexpected(mistake: Mistake, report: Report) -> None:
 def _advice(mistake: Mistake, closer: str | None) -> list[tuple[bool, str]]:
     text, before, expected = mistake.text(), mistake.text(-1), mistake.expected
     is_used_as_name = "NAME" in expected and mistake.text(1) in (":", "=", "(", ".", ",", ")", ";")
-    is_shared = "shared" in mistake.source.line(mistake.source.position(mistake.span().start)[0]).split()[:1]
+    opening = mistake.source.line(mistake.source.position(mistake.span().start)[0]).lstrip().partition(" ")[0]
     return [
         (text in KEYWORDS and is_used_as_name, f"`{text}` is a reserved word, and cannot be a name"),
         (text == ":" and before in ("in", "out", "inout"), f"`{before}` is a reserved word, and cannot be a name"),
         (text == ";" and "," in expected and closer == "}", "fields are separated by `,`"),
         (text == ";" and before in ("}", ";"), "remove it"),
         (text == "=" and closer == ")", "assignment is a statement; to compare, write `==`"),
-        (text == "=" and is_shared, "`shared` variables start undefined; assign to it in the entry point"),
+        (text == "=" and opening == "shared", "`shared` variables start undefined; assign to it in the entry point"),
         (before in ("if", "while", "switch"), f"write `{before} (...)`"),
         (before == "import" and mistake.kind() == "STRING", FOREIGN_SYNTAX["#include"][1]),
         (before == ":" and expected == {"{"}, "the body of a case stands in braces, and never falls through"),
         (mistake.text(-2) == "option", f"an option needs a type: `option {before}: bool = false;`"),
         (mistake.text(-2) == "let" and text == ";", "a variable needs a type or a value"),
         (text == ";" and "return" in expected, "an empty body is written `{ }`"),
+        (text == ":" and mistake.text(-2) == "enum", "an enum is always a `u32`; leave the type out"),
+        (text == ":" and mistake.text(-2) == "interface", "an interface cannot extend another; repeat its methods"),
+        (text == ":" and mistake.text(-2) == "struct", f"to implement an interface, write `impl ... for {before}`"),
+        (text == "[" and before == "impl", "an `impl` declares no parameters: write `impl Pair[T]`"),
+        (
+            text == ":" and opening == "impl" and closer == "]",
+            "an `impl` takes its bounds from its struct: `struct Pair[T: Float]`",
+        ),
+        (text == "[" and mistake.text(-2) == "alias", "an alias has no generic parameters"),
+        (text == "&" and mistake.text(1) in ("self", "mut"), "write `self`, or `inout self` to change it"),
+        (text == ";" and opening == "fn" and "{" in expected, "only a method of an interface can lack a body"),
+        (before == "shared" and mistake.text(1) == ":", "a `shared` variable is declared at top level"),
         (text == "else", "this `else` follows no `if`"),
     ]
 

@@ -95,6 +95,13 @@ def nested_generics(depth):
     return shader("x = F0(x);", chain + f"fn F{depth - 1}[T](x: T) -> T {{ return x; }}")
 
 
+def struct_of_parts(count):
+    """`Whole`, with that many members at all depths, itself included."""
+    rows, rest = divmod(count - 1, 256)
+    row = f"struct Row {{ {lines('f{i}: i32,', 255)} }}"
+    return f"{row} struct Whole {{ {lines('r{i}: Row,', rows)} {lines('f{i}: i32,', rest)} }}"
+
+
 def padded(size):
     text = shader("")
     return text + "//" + "." * (size - len(text) - 2)
@@ -115,6 +122,11 @@ BOUNDED = {
         limits.SWITCH_LABELS,
     ),
     "images": (lambda n: shader("", f"external {{ all: array[sampler2D, {n}] }}"), limits.ARRAY_ELEMENTS),
+    "elements": (lambda n: shader(f"x = array({'x,' * n})[x];"), limits.ARRAY_ELEMENTS),
+    "buffer members": (
+        lambda n: shader("", f"external {{ all: storage[Whole] }} {struct_of_parts(n)}"),
+        limits.TYPE_PARTS,
+    ),
     "locations": (lambda n: f"[entry(frag)] fn Main(a: array[f32, {n}]) -> f32 {{ return a[0]; }}", limits.LOCATIONS),
     "parameters": (lambda n: shader(f"F({'x, ' * n});", f"fn F({lines('p{i}: i32,', n)}) {{ }}"), limits.PARAMETERS),
 }
@@ -127,6 +139,17 @@ def test_compiles_up_to_the_limit_and_no_further(name):
     with pytest.raises(shaderlang.CompileError) as caught:
         shaderlang.compile_source(program(most + 1))
     assert [each.code for each in caught.value.diagnostics] == ["limit-exceeded"]
+
+
+def test_distinct_generic_uses_stop_at_a_limit(monkeypatch):
+    def uses(count):
+        return shader(lines("x += F[{i}]();", count), "fn F[const N: i32]() -> i32 { return N; }")
+
+    monkeypatch.setattr(limits, "INSTANCES", 50)
+    spirv.validate(shaderlang.compile_source(uses(50)).code)
+    with pytest.raises(shaderlang.CompileError, match="more distinct generic uses than the limit of 50") as caught:
+        shaderlang.compile_source(uses(51))
+    assert len(caught.value.diagnostics) == 1
 
 
 def test_a_long_evaluation_within_the_limit_ends():
