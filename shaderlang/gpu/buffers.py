@@ -1,4 +1,4 @@
-"""Fills a shader's buffers by its reflection: with defaults, then the scene's values, then those of `--set`."""
+"""Fills a shader's buffers by its reflection: with the scene's values, defaults and guesses, then `--set`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from shaderlang.diagnostics.wording import count, nearest, quoted
-from shaderlang.gpu import GpuError
+from shaderlang.gpu import GpuError, guesses
 from shaderlang.gpu.roles import NO_ROLE, UNIFORMS, Json
 from shaderlang.gpu.scene import Floats
 from shaderlang.records import record
@@ -21,6 +21,8 @@ _MOST_BYTES = 64 * 2**20
 _MOST_ELEMENTS = 1024
 #: For these roles, a default that the author wrote is a choice of look, and stays.
 _MATTERS_OF_TASTE = ("light", "time")
+_WHOLE_CAMERAS = ("viewProjection", "modelViewProjection")
+_LATER_ELEMENT = re.compile(r"\[[1-9]")
 
 
 @record
@@ -33,6 +35,8 @@ class Leaf:
     offset: int
     role: str | None = None
     is_written: bool = False
+    #: Nothing in the source says what it holds.
+    is_open: bool = False
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -51,13 +55,13 @@ class Leaf:
 
 
 class Buffers:
-    def __init__(self, resources: Sequence[Json], scene: Mapping[str, Floats]) -> None:
+    def __init__(self, resources: Sequence[Json], scene: Mapping[str, Floats], is_of_material: bool) -> None:
         self._scene = scene
+        self._is_of_material = is_of_material
         self._leaves: list[Leaf] = []
         #: By the resource's name. A `dyn_array` has one element.
         self.contents: dict[str, bytearray] = {}
-        #: The roles in the buffers that the vertex stage uses.
-        self.vertex_roles: set[str] = set()
+        self._of_vertex: list[Leaf] = []
         self._used: list[Leaf] = []
         for resource in resources:
             if "size" not in resource:
@@ -70,7 +74,32 @@ class Buffers:
             leaves = list(self._fill(resource, resource["name"], content, 0, None, ()))
             self._leaves += leaves
             self._used += leaves if resource["used"] else []
-            self.vertex_roles.update(leaf.role for leaf in leaves if leaf.role and "vert" in resource["stages"])
+            self._of_vertex += leaves if "vert" in resource["stages"] else []
+
+    @property
+    def has_camera(self) -> bool:
+        return any(leaf.role in ("projection", *_WHOLE_CAMERAS) for leaf in self._of_vertex)
+
+    def complete_camera(self) -> None:
+        """Where the vertex stage's matrices do not make a whole camera, let one of them be what is missing."""
+        by_role = {leaf.role: leaf for leaf in self._of_vertex}
+        has_view, projection = "view" in by_role or "modelView" in by_role, by_role.get("projection")
+        if (has_view and projection) or not by_role.keys().isdisjoint(_WHOLE_CAMERAS):
+            return
+        free = {leaf.path: leaf for leaf in self._of_vertex if leaf.is_open and leaf.shape == (4, 4)}
+        if path := guesses.camera([path for path in free if "[" not in path]):
+            self._give(free[path], "view" if projection else "projection" if has_view else "viewProjection")
+        elif projection and not UNIFORMS.declared(projection.member):
+            self._give(projection, "viewProjection")
+
+    @property
+    def light_reversed(self) -> list[tuple[str, str]]:
+        """As for `set`: each light direction that is known only by its name, pointing the other way."""
+        numbers = [str(-number) for number in self._scene["lightDirection"]]
+        leaves = [leaf for leaf in self._used if leaf.role == "lightDirection" and leaf.member["scalar"][0] == "f"]
+        return [
+            (leaf.path, ",".join(numbers[: leaf.shape[1]])) for leaf in leaves if not UNIFORMS.declared(leaf.member)
+        ]
 
     @property
     def unset(self) -> list[str]:
@@ -97,15 +126,30 @@ class Buffers:
                 yield from self._fill(field, f"{path}.{field['name']}", content, offset + field["offset"], own, names)
         else:
             leaf = Leaf(path, member, content, offset)
-            leaf.role = self._role(leaf, owners, has_default=default is not None)
             columns, rows = leaf.shape
-            if leaf.role:
-                leaf.write(np.atleast_2d(self._scene[leaf.role].T)[:columns, :rows].ravel().tolist())
+            if role := self._role(leaf, owners, has_default=default is not None):
+                self._give(leaf, role)
             elif default is not None:
                 leaf.write([_members(member).get(each, each) for each in np.ravel(np.array(default, object))])
-            elif columns > 1:
-                leaf.write(np.eye(columns, rows).ravel().tolist())
+            else:
+                leaf.is_open = not UNIFORMS.declared(member) and member["scalar"].startswith("f")
+                if columns > 1:
+                    leaf.write(np.eye(columns, rows).ravel().tolist())
+                elif leaf.is_open and not _LATER_ELEMENT.search(path):
+                    self._guess(leaf, owners)
             yield leaf
+
+    def _give(self, leaf: Leaf, role: str) -> None:
+        columns, rows = leaf.shape
+        leaf.role = role
+        leaf.write(np.atleast_2d(self._scene[role].T)[:columns, :rows].ravel().tolist())
+
+    def _guess(self, leaf: Leaf, owners: Sequence[str]) -> None:
+        guess = guesses.uniform(".".join([*owners, leaf.member["name"]]), leaf.shape[1], self._is_of_material)
+        if isinstance(guess, str):
+            self._give(leaf, guess)
+        elif guess:
+            leaf.write(guess)
 
     def _role(self, leaf: Leaf, owners: Sequence[str], has_default: bool) -> str | None:
         declared = UNIFORMS.declared(leaf.member)
@@ -122,7 +166,7 @@ class Buffers:
                 kind = ("a number", "a vector", "a matrix")[value.ndim]
                 raise GpuError(f"the preview role `{role}` is {kind}, which `{leaf.path}` cannot hold")
             return None
-        if role.startswith("light") and re.search(r"\[[1-9]", leaf.path):
+        if role.startswith("light") and _LATER_ELEMENT.search(leaf.path):
             return None
         return None if has_default and not declared and role.startswith(_MATTERS_OF_TASTE) else role
 
@@ -144,7 +188,7 @@ class Buffers:
         paths = [leaf.path for leaf in self._leaves]
         if parts := [path for path in paths if re.search(rf"(^|\.){re.escape(name)}[.\[]", path)]:
             return f"set one part at a time, such as `{parts[0]}`"
-        paths = [path for path in paths if not re.search(r"\[[1-9]", path)]
+        paths = [path for path in paths if not _LATER_ELEMENT.search(path)]
         if guess := nearest(name, [*paths, *(path.rpartition(".")[2] for path in paths)]):
             return f"there is no such value; did you mean `{guess}`?"
         return f"there is no such value; the shader has {quoted(paths) or 'none'}; options are set with `-D`"

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 
 import numpy as np
 
 from shaderlang.api import compile_source
 from shaderlang.diagnostics.wording import nearest, quoted
-from shaderlang.gpu import GpuError, meshes, scene, textures, vertices
+from shaderlang.gpu import GpuError, guesses, meshes, scene, textures, vertices
 from shaderlang.gpu.buffers import Buffers
 from shaderlang.gpu.meshes import Indices, Mesh
 from shaderlang.gpu.roles import VERTICES, Json
@@ -17,7 +18,6 @@ from shaderlang.records import record
 #: Ends a strip.
 _RESTART = 0xFFFFFFFF
 _MOST_VERTICES = 100_000_000
-_PROJECTIONS = ("projection", "viewProjection", "modelViewProjection")
 #: For a shader without a camera, whose positions are in clip space already: y down, and depth from 0 to 1.
 _FACING = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -0.5, 0.5], [0, 0, 0, 1]])
 
@@ -59,34 +59,39 @@ class Plan:
     repeats_textures: bool
     #: The values in used buffers that are zero because nothing gave them another.
     unset: Sequence[str]
+    #: The values to set for a material whose light direction is the way that the light travels.
+    light_reversed: Sequence[tuple[str, str]]
 
 
 def plan(vertex: Stage | None, fragment: Stage, resources: Sequence[Json], request: Request, target: str) -> Plan:
     """Without a vertex stage, one is made for `target`."""
     reverses_depth = bool(vertex and vertex.entry.get("depth_test", "").startswith("greater"))
     uniforms = scene.uniform_values(*request.size, reverses_depth)
-    buffers = Buffers(resources, uniforms)
+    first = vertex.entry if vertex else fragment.entry
+    inputs_of = vertices.vertex_inputs if vertex else itemgetter("inputs")
+    first = guesses.with_roles(first, inputs_of(first))
+    inputs = inputs_of(first)
+    if vertex and request.mesh and not inputs:
+        raise GpuError(f"`{first['name']}` has no vertex input, so it cannot draw `--mesh {request.mesh}`")
+    sizes = {VERTICES.of(each): each.get("components", 1) for each in inputs}
+    is_flat = sizes.get("position") == 2
+    is_in_space = bool(vertex) and "position" in sizes and not is_flat
+
+    buffers = Buffers(resources, uniforms, is_of_material=is_in_space or "normal" in sizes)
+    if is_in_space:
+        buffers.complete_camera()
     for name, text in request.values:
         buffers.set(name, text)
     images = _images(resources, request.textures)
 
-    if vertex:
-        vertex = _with_position(vertex)
-        has_camera = not buffers.vertex_roles.isdisjoint(_PROJECTIONS)
-        inputs = vertices.vertex_inputs(vertex.entry)
-        if request.mesh and not inputs:
-            raise GpuError(f"`{vertex.entry['name']}` has no vertex input, so it cannot draw `--mesh {request.mesh}`")
-    else:
-        inputs = fragment.entry["inputs"]
-        has_camera = bool(request.mesh) or "normal" in map(VERTICES.of, inputs)
-    mesh = meshes.named(request.mesh) if request.mesh else _default_mesh(inputs, has_camera)
+    has_camera = buffers.has_camera if vertex else bool(request.mesh) or "normal" in sizes
+    shape = meshes.sphere if (has_camera or "normal" in sizes) and not is_flat else meshes.square
+    mesh = meshes.named(request.mesh) if request.mesh else shape()
     values = mesh.values()
     to_clip = uniforms["viewProjection"] if has_camera else _FACING
-    if not vertex:
-        vertex = _passing_stage(fragment.entry, target)
-        values["clip"] = values["position"] @ to_clip.T
-    elif not has_camera:
-        values["position"] = values["position"] @ to_clip.T
+    if not vertex or not has_camera:
+        values["position" if vertex else "clip"] = values["position"] @ to_clip.T
+    vertex = Stage(vertex.code, first) if vertex else _passing_stage(first, target)
 
     vertex_count, instances = vertices.counts(vertex.entry)
     by_rate = {"vertex": values, "instance": scene.instance_values(instances)}
@@ -112,23 +117,8 @@ def plan(vertex: Stage | None, fragment: Stage, resources: Sequence[Json], reque
         reverses_depth,
         repeats_textures=has_camera,
         unset=buffers.unset,
+        light_reversed=buffers.light_reversed if "normal" in sizes else (),
     )
-
-
-def _with_position(vertex: Stage) -> Stage:
-    """If no input is known to be the position, the first vector of floats without a role is."""
-    inputs = vertices.vertex_inputs(vertex.entry)
-    vectors = [each for each in inputs if "components" in each and each["scalar"][0] == "f" and not VERTICES.of(each)]
-    if not vectors or "position" in map(VERTICES.of, inputs):
-        return vertex
-    renamed = [each | {"role": "position"} if each is vectors[0] else each for each in vertex.entry["inputs"]]
-    return Stage(vertex.code, vertex.entry | {"inputs": renamed})
-
-
-def _default_mesh(inputs: Sequence[Json], has_camera: bool) -> Mesh:
-    by_role = {VERTICES.of(each): each for each in inputs}
-    is_solid = (has_camera or "normal" in by_role) and by_role.get("position", {}).get("components") != 2
-    return meshes.sphere() if is_solid else meshes.square()
 
 
 def _images(resources: Sequence[Json], files: Sequence[tuple[str, str]]) -> dict[str, list[textures.Texels]]:

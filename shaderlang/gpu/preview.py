@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+from functools import partial
 from typing import NamedTuple
 
 from PIL import Image
@@ -15,10 +16,13 @@ from shaderlang.gpu.device import TARGET, Device
 from shaderlang.gpu.plan import Request, Stage, plan
 from shaderlang.ir.stages import STAGES
 from shaderlang.link.program import EntryPoint, Program
+from shaderlang.records import changed
 from shaderlang.targets import Settings
 
 #: The scene is made for Vulkan's clip space, whose y points the other way from wgpu's.
 _SETTINGS = Settings(flip_y=True)
+#: A "light direction" points to the light for some authors and away for others. The wrong one lights the far side.
+_CLEARLY_BRIGHTER = 1.1
 
 
 class Picture(NamedTuple):
@@ -55,8 +59,12 @@ def preview(driver: Driver, program: Program, entry_points: list[EntryPoint], re
     code = driver.emit(program, entry_points, TARGET, _SETTINGS)
     reflection = json.loads(driver.reflection_text(program, entry_points, [TARGET], _SETTINGS))
     stages = {entry["stage"]: Stage(code, entry) for entry in reflection["entry_points"]}
-    planned = plan(stages.get("vert"), stages["frag"], reflection["resources"], request, TARGET)
-    pixels = drawing.draw(Device(), planned)
+    planning = partial(plan, stages.get("vert"), stages["frag"], reflection["resources"], target=TARGET)
+    planned, device = planning(request), Device()
+    pixels = drawing.draw(device, planned)
+    if planned.light_reversed:
+        other = drawing.draw(device, planning(changed(request, values=[*planned.light_reversed, *request.values])))
+        pixels = other if other.mean() > _CLEARLY_BRIGHTER * pixels.mean() else pixels
     png = io.BytesIO()
     Image.fromarray(pixels).save(png, "PNG")
     note = None

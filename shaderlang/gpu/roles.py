@@ -108,7 +108,7 @@ INSTANCES = Roles(
 TEXTURES = Roles(
     white="",
     black="emission emissive",
-    normal="normals",
+    normal="normals bump",
     sky="environment env skybox irradiance radiance",
     picture="scene sceneColor source input image screen frame",
 )
