@@ -10,7 +10,7 @@ from shaderlang.diagnostics.wording import joined, quoted
 from shaderlang.editor.scopes import Symbol
 from shaderlang.ir.intrinsics import ATOMIC_UPDATES, IMAGE_METHODS, Intrinsic, samples
 from shaderlang.ir.stages import BUILTINS, STAGES
-from shaderlang.ir.types import Image, Type
+from shaderlang.ir.types import Image, Matrix, Type, Vector
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.lexer import Tokens
@@ -121,6 +121,17 @@ def intrinsic_prototype(intrinsic: Intrinsic, receiver: Type | None = None) -> P
     if stages := [STAGES[stage] for stage in intrinsic.stages or () if stage in STAGES]:
         notes.append(f"Only in the {joined(stages)} stage.")
     return Prototype(f"fn {name}", parameters, f" -> {result}" if result not in ("", "()") else "", "\n\n".join(notes))
+
+
+def constructor_prototypes(type: Type) -> list[Prototype]:
+    """The plainest of a built-in type's."""
+    if isinstance(type, Vector):
+        parameters = [f"{letter}: {type.scalar}" for letter in "xyzw"[: type.size]]
+        return [Prototype(type.name, parameters, "", "A vector may stand for several components, or a scalar for all.")]
+    if isinstance(type, Matrix):
+        parameters = [f"column{index}: {type.element}" for index in range(type.columns)]
+        return [Prototype(type.name, parameters, "", "Or every component, column by column; or one, for the diagonal.")]
+    return []
 
 
 def heading(symbol: Symbol) -> str:

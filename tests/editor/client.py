@@ -42,7 +42,7 @@ class Connection:
         )
         self.client.feature(lsp.WORKSPACE_SEMANTIC_TOKENS_REFRESH)(lambda params: None)
         self.client.feature(lsp.WORKSPACE_INLAY_HINT_REFRESH)(lambda params: None)
-        capabilities = pytest_lsp.client_capabilities(client_name)
+        capabilities = pytest_lsp.client_capabilities(client_name) if client_name else lsp.ClientCapabilities()
         params = lsp.InitializeParams(capabilities, initialization_options=settings)
         self.capabilities = self.run(self.client.initialize_session(params)).capabilities
 

@@ -20,6 +20,11 @@ def test_follow_the_typing_with_columns_in_utf16(editor):
     assert (warning.severity, list(warning.tags)) == (lsp.DiagnosticSeverity.Warning, [lsp.DiagnosticTag.Unnecessary])
 
 
+def test_a_byte_order_mark_that_the_client_sends_is_a_column(editor):
+    (error,) = editor.open("\ufeff[export] const K = Nope;").expect("unknown-name")
+    assert text_at(editor.text("main.sl"), error.range) == "Nope"
+
+
 def test_lines_may_end_in_crlf(editor):
     (error,) = editor.open("[export] fn F()\r\n{\r\n    G();\r\n}\r\n").expect("unknown-name")
     assert error.range == lsp.Range(lsp.Position(2, 4), lsp.Position(2, 5))
@@ -138,3 +143,16 @@ def test_generated_code_is_that_of_the_buffer(editor):
     assert name == "main.errors.txt" and "cannot find `oops`" in text
     with pytest.raises(JsonRpcException, match="`glsl`"):
         generated(editor, "fortran")
+
+
+def test_closed_importers_show_what_an_edit_broke(editor):
+    editor.write("Lib.sl", LIBRARY)
+    editor.write("main.sl", USER)
+    editor.write("Middle.sl", "import Lib;\n[export] fn Pass[T: Float](x: T) -> T { return x * Lib.Twice(1); }")
+    editor.write("far.sl", "import Pass from Middle;\nconst_assert(Pass(1.0) == 2);")
+    editor.open(LIBRARY, "Lib.sl").replace("x * 2", "x * 3", "Lib.sl")
+    editor.expect("assertion-failed", name="far.sl")
+    editor.replace("x: f32", "x: f32, y: f32", "Lib.sl")
+    editor.expect("argument-count")
+    editor.close("Lib.sl")
+    editor.expect()

@@ -1,9 +1,11 @@
 """Completion and signature help, mostly in code that does not parse."""
 
+from contextlib import closing
+
 import pytest
 from lsprotocol import types as lsp
 
-from tests.editor.client import edited
+from tests.editor.client import Connection, Editor, edited
 
 PRELUDE = """import Std.Color;
 import Lib;
@@ -67,6 +69,16 @@ def test_exactly_these_are_offered(editor, text, expected):
         ("fn F() { let l = Light(power: 1, §); }", "color: normalize", "power:"),
         ("[§", "entry layout", "normalize"),
         ("struct S { [location(0)] [cond(Off), in§] a: f32 }", "interp", "normalize"),
+        ("struct S { a: f32, [§", "location blend", "entry binding"),
+        ("external { [§] a: sampler2D }", "binding set", "location entry"),
+        ("[§]\nstruct S { a: f32 }", "layout export", "entry location"),
+        ("fn F() { if (Off) { [§", "unroll", "entry location"),
+        ("fn F(a: f32, [§", "builtin per_instance", "entry unroll"),
+        ("fn F() -> [§", "location blend", "per_instance"),
+        ("pipeline P() { vert { [§", "interp unroll", "cull"),
+        ("pipeline P() { vert { } [§", "early_fragment_tests", "unroll"),
+        ("struct S { [blend(§", "src dst lerp", "entry"),
+        ("struct S { [blend(1 - src.§", "a rgb", "dst"),
         ("fn F([builtin(§", "position vertex_index", "entry normalize"),
         ("[cond(§)] fn F() { }", "Off", "entry"),
         ("fn F(i: i32) { Scene.lights[§] }", "i", "entry"),
@@ -100,9 +112,11 @@ def test_a_bracket_opens_the_list_only_for_attributes(editor):
     ("text", "expected"),
     [
         ("fn F() { Lib.Twice(§ }", "fn Twice(«x: f32») -> f32"),
+        ("fn F() { vec2(1, §", "vec2[f32](x: f32, «y: f32»)"),
+        ("fn F() { mat2(§", "mat2[f32](«column0: vec2[f32]», column1: vec2[f32])"),
         ("fn F(l: Light) { l.Dim(max(1, 2), §", "fn Dim(by: f32, «floor: f32»)"),
         ("fn F(l: Light) { Light.Dim(l, §); }", "fn Dim(self, «by: f32», floor: f32)"),
-        ("fn F() { let l = Light(color: vec3(1, §", "Light(power: f32, «color: vec3»)"),
+        ("fn F() { let l = Light(color: vec3(1) * (§", "Light(power: f32, «color: vec3»)"),
         ("fn F() { let l = Light(color: §", "Light(power: f32, «color: vec3»)"),
         ("fn F() { Scene.albedo.SampleLevel(vec2(0, 1), § }", "fn SampleLevel(point, «level»)"),
         ("fn F() { let a = dot(vec2(1), (1 + §", "fn dot(a: T, «b: T») -> S"),
@@ -118,3 +132,20 @@ def test_signature_help(editor, text, expected):
         start, end = help.signatures[0].parameters[help.active_parameter].label
         shown = f"{label[:start]}«{label[start:end]}»{label[end:]}"
     assert shown == expected
+
+
+def test_a_name_is_known_in_a_statement_that_does_not_parse(editor):
+    editor.write("Lib.sl", LIBRARY)
+    editor.open(PRELUDE + "fn F() { let a = Lib.Tw§ice(")
+    assert "Doubles." in editor.ask("hover").contents.value
+    assert "«Twice»" in editor.places(editor.ask("definition"))[0]
+    assert "p: f32" in editor.open("fn F(p: f32) { let a = (p§ + ; }").ask("hover").contents.value
+    assert editor.open("fn F(p: f32) { let a = (1 /* p§ */ + ; }").ask("hover") is None
+
+
+def test_a_client_without_capabilities_gets_the_plain_forms(tmp_path):
+    with closing(Connection(client_name=None)) as connection:
+        editor = Editor(connection, tmp_path).open("struct S { a: f32, b: u32 }\nconst K = S(§")
+        assert [each.label for each in editor.ask("signatureHelp").signatures[0].parameters] == ["a: f32", "b: u32"]
+        symbols = [(each.container_name, each.name) for each in editor.ask("documentSymbol")]
+        assert symbols[:3] == [(None, "S"), ("S", "a"), ("S", "b")]

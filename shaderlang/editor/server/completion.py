@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from lsprotocol import types as lsp
 from lsprotocol.types import CompletionItem as Item
@@ -13,12 +14,13 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from shaderlang import bundled
 from shaderlang.check import impls, methods, names
-from shaderlang.check.attributes import ATTRIBUTES, WORDS
+from shaderlang.check.attributes import WORDS
 from shaderlang.check.expressions import Checker
 from shaderlang.check.meanings import Callee
 from shaderlang.check.modules import declared_name
 from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
 from shaderlang.editor import descriptions
+from shaderlang.editor.attribute_places import attributes_at
 from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Scope, Symbol
@@ -30,7 +32,7 @@ from shaderlang.editor.vocabulary import predeclared_kind
 from shaderlang.files import list_sources, read_file
 from shaderlang.ir.intrinsics import Intrinsic
 from shaderlang.ir.tree import Value, Variable
-from shaderlang.ir.types import Scalar, Type, vector
+from shaderlang.ir.types import F32, Scalar, Type, vector
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.lexer import KEYWORDS
@@ -38,6 +40,7 @@ from shaderlang.syntax.parser import parse
 
 TRIGGERS = [".", "[", "("]
 _SWIZZLE_LETTERS = ("xyzw", "rgba", "stpq")
+_BLEND_INPUTS = ("src", "dst", "src1", "blend_constant")
 #: After these comes a new name, which nothing can suggest.
 _DECLARERS = frozenset("alias as enum fn interface let module option pipeline struct".split())
 
@@ -60,19 +63,26 @@ def completion(workspace: Workspace, params: lsp.CompletionParams) -> lsp.Comple
 def _candidates(workspace: Workspace, spot: Spot, cursor: Cursor, is_asked: bool) -> Iterable[Item]:
     resolver, scope = spot.resolver, spot.outline.scope_at(spot.offset)
     kinds, opened = cursor.kinds, cursor.opened
+    typed = cursor.text[cursor.word_start : cursor.offset]
+    is_in_blend = any(cursor.starts_attributes(a) and cursor.texts[b - 1] == "blend" for a, b in pairwise(opened))
     if kinds and kinds[-1] in _DECLARERS and cursor.texts[-2:-1] != ["."]:
         return ()
     if "import" in kinds[cursor.statement :]:
         return _imports(workspace, spot, cursor)
     if kinds[-1:] == ["."]:
         base = cursor.operand_before(len(kinds) - 1)
-        return _members(resolver, base, scope, cursor.text[cursor.word_start : cursor.offset]) if base else ()
+        if is_in_blend and isinstance(base, ast.Name) and base.text in _BLEND_INPUTS:
+            return _swizzle_items(vector(F32, 4), typed)
+        return _members(resolver, base, scope, typed) if base else ()
     if opened and cursor.starts_attributes(opened[-1]):
-        return (_item(name, Kind.Keyword, None, descriptions.ATTRIBUTE_HELP.get(name)) for name in ATTRIBUTES)
+        return (
+            _item(name, Kind.Keyword, None, descriptions.ATTRIBUTE_HELP.get(name)) for name in attributes_at(cursor)
+        )
     if len(opened) > 1 and cursor.starts_attributes(opened[-2]) and (name := cursor.texts[opened[-1] - 1]) in WORDS:
         explain = descriptions.builtin_help if name == "builtin" else lambda _: None
         return (_item(word, Kind.EnumMember, None, explain(word)) for word in WORDS[name])
-    return [*_field_names(resolver, cursor, scope), *_in_scope(resolver, scope)] if is_asked else ()
+    inputs = [_item(name, Kind.Variable) for name in _BLEND_INPUTS if is_in_blend]
+    return [*inputs, *_field_names(resolver, cursor, scope), *_in_scope(resolver, scope)] if is_asked else ()
 
 
 def _item(label: str, kind: Kind, detail: str | None = None, documentation: str | None = None) -> Item:
@@ -147,12 +157,15 @@ def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str)
     for type in types:
         yield from (_intrinsic(name, method, type) for name, method in methods.builtin_methods(type).items())
         if type.scalar and type.size and (type.scalar.is_number or type.scalar.kind == "bool"):
-            yield from (
-                _item(each, Kind.Property, vector(type.scalar, len(each)).name) for each in _swizzles(type, typed)
-            )
+            yield from _swizzle_items(type, typed)
     for meaning in snapshot.meanings(base, scope):
         if isinstance(meaning, Scalar):
             yield from (_item(name, Kind.Constant, meaning.name) for name in TYPE_CONSTANTS.get(meaning, ()))
+
+
+def _swizzle_items(type: Type, typed: str) -> Iterator[Item]:
+    assert type.scalar
+    return (_item(each, Kind.Property, vector(type.scalar, len(each)).name) for each in _swizzles(type, typed))
 
 
 def _swizzles(type: Type, typed: str) -> Iterator[str]:

@@ -50,6 +50,10 @@ COMMANDS: dict[str, Feature] = {"shaderlang.generate": generated.generate, "shad
 _WATCHED = ("**/*.sl", "**/*.nzsl", f"**/{PROJECT_FILE}")
 #: A check that takes longer, in seconds, waits for a pause in the typing.
 _QUICK_CHECK = 0.1
+#: Files that are not open are checked after a pause of this many seconds.
+_PAUSE = 0.5
+#: Long enough for a message that is waiting to be read.
+_BREATH = 0.001
 _log = logging.getLogger(__name__)
 
 
@@ -110,6 +114,7 @@ class Server(LanguageServer):
     # Settings
 
     def _initialize(self, params: lsp.InitializeParams) -> None:
+        self.files.capabilities = params.capabilities
         self.files.configure(params.initialization_options)
         self._take_folders()
 
@@ -117,11 +122,8 @@ class Server(LanguageServer):
         folders = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
         self.files.folders = [path_of(uri) for uri in folders if uri]
 
-    def _can(self, feature: str, ability: str) -> bool:
-        return bool(getattr(getattr(self.client_capabilities.workspace, feature, None), ability, False))
-
     def _initialized(self, _: object) -> None:
-        if self._can("did_change_watched_files", "dynamic_registration"):
+        if self.files.client_can("workspace.did_change_watched_files.dynamic_registration"):
             options = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher(each) for each in _WATCHED])
             registration = lsp.Registration("files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             self.client_register_capability(lsp.RegistrationParams([registration]))
@@ -134,7 +136,7 @@ class Server(LanguageServer):
             self._ask_for_settings()
 
     def _ask_for_settings(self) -> None:
-        if getattr(self.client_capabilities.workspace, "configuration", False):
+        if self.files.client_can("workspace.configuration"):
             params = lsp.ConfigurationParams([lsp.ConfigurationItem(section=SECTION)])
             self.workspace_configuration(params, self._take_settings)
 
@@ -147,9 +149,9 @@ class Server(LanguageServer):
     def _refresh(self) -> None:
         """After a change that may reach files which were not edited."""
         self._check_soon()
-        if self._can("semantic_tokens", "refresh_support"):
+        if self.files.client_can("workspace.semantic_tokens.refresh_support"):
             self.workspace_semantic_tokens_refresh(None)
-        if self._can("inlay_hint", "refresh_support"):
+        if self.files.client_can("workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
 
     # Documents
@@ -182,15 +184,23 @@ class Server(LanguageServer):
             await asyncio.sleep(_QUICK_CHECK)
         for path in sorted(self.files.documents, key=lambda path: path != edited):
             start = time.perf_counter()
-            try:
-                news = list(self._board.check(path))
-            except Exception as error:
-                _log.exception("checking %s failed", path)
-                news = list(self._board.fail(path, error))
-            self._publish(news)
+            self._check_file(self._board.check, path)
             if path == edited:
                 self._check_seconds = time.perf_counter() - start
-            await asyncio.sleep(0.001)
+            await asyncio.sleep(_BREATH)
+        await asyncio.sleep(_PAUSE)
+        importers = self.files.closed_importers()
+        self._publish(self._board.keep(importers))
+        for path in importers:
+            self._check_file(self._board.check_closed, path)
+            await asyncio.sleep(_BREATH)
+
+    def _check_file(self, check: Callable[[str], Iterable[lsp.PublishDiagnosticsParams]], path: str) -> None:
+        try:
+            self._publish(check(path))
+        except Exception as error:
+            _log.exception("checking %s failed", path)
+            self._publish(self._board.fail(path, error))
 
     def _publish(self, news: Iterable[lsp.PublishDiagnosticsParams]) -> None:
         for each in news:
@@ -204,6 +214,10 @@ def _plain(handler: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 def serve() -> None:
     """Speak the protocol on the standard streams until the client leaves."""
+    # A refusal is an answer, but pygls would log its traceback.
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(
+        lambda entry: not (entry.exc_info and isinstance(entry.exc_info[1], JsonRpcException))
+    )
     # pygls closes the stream that it is given, so that is not `sys.stdout` itself.
     with limits.deep_stack, open(sys.stdout.fileno(), "wb", closefd=False) as output:
         Server().start_io(stdout=output)

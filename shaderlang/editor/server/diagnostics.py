@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from lsprotocol import types as lsp
 
@@ -40,7 +40,7 @@ def converted(workspace: Workspace, diagnostic: Diagnostic) -> lsp.Diagnostic:
 
 
 class Board:
-    """What each open file has to say about itself and about its imports, and what the client has been told."""
+    """What each checked file has to say about itself and about its imports, and what the client has been told."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -59,22 +59,39 @@ class Board:
         self._findings.pop(path, None)
         return self._news(path)
 
+    def keep(self, closed: Collection[str]) -> Iterator[lsp.PublishDiagnosticsParams]:
+        """Forget what all other closed files said."""
+        kept = {*closed, *self.workspace.documents}
+        self._findings = {path: found for path, found in self._findings.items() if path in kept}
+        return self._news(None)
+
+    def check_closed(self, path: str) -> Iterator[lsp.PublishDiagnosticsParams]:
+        """Only its errors show: what an edit elsewhere broke."""
+        try:
+            diagnostics = self.workspace.resolver(path).snapshot.analysis.diagnostics
+        except OSError:
+            diagnostics = []
+        self._note(path, [each for each in diagnostics if each.severity == "error"])
+        return self._news(None)
+
     def check(self, path: str) -> Iterator[lsp.PublishDiagnosticsParams]:
         snapshot = self.workspace.resolver(path).snapshot
         is_new = self._snapshots.get(path) is not snapshot
         self._snapshots[path] = snapshot
-        findings: ByPath = {}
-        for each in [*_project_errors(path), *snapshot.analysis.diagnostics, *_failed_imports(snapshot)]:
-            findings.setdefault(os.path.realpath(each.span.source.path), []).append(converted(self.workspace, each))
-        self._findings[path] = findings
+        self._note(path, [*_project_errors(path), *snapshot.analysis.diagnostics, *_failed_imports(snapshot)])
         return self._news(path if is_new else None)
+
+    def _note(self, path: str, diagnostics: Iterable[Diagnostic]) -> None:
+        findings = self._findings[path] = {}
+        for each in diagnostics:
+            findings.setdefault(os.path.realpath(each.span.source.path), []).append(converted(self.workspace, each))
 
     def fail(self, path: str, error: Exception) -> Iterator[lsp.PublishDiagnosticsParams]:
         """Stale diagnostics, or none, would say that all is well."""
         message = f"a fault of the compiler ({type(error).__name__}); please report it, with the server's log"
         fault = Diagnostic("error", "compiler-fault", message, Span(Source(path, ""), 0, 0))
         self._snapshots.pop(path, None)
-        self._findings[path] = {path: [converted(self.workspace, fault)]}
+        self._note(path, [fault])
         return self._news(path)
 
     def _news(self, always: str | None) -> Iterator[lsp.PublishDiagnosticsParams]:

@@ -29,7 +29,7 @@ _MOST_MEMBERS = 24
 
 def hover(workspace: Workspace, params: lsp.HoverParams) -> lsp.Hover | None:
     spot = workspace.spot(params.text_document, params.position)
-    mention = spot.mention
+    mention = spot.likely_mention
     if mention is None:
         return None
     resolver = spot.resolver

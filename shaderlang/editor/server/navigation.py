@@ -26,7 +26,7 @@ class Use(NamedTuple):
 
 def definition(workspace: Workspace, params: lsp.DefinitionParams) -> list[lsp.Location] | None:
     spot = workspace.spot(params.text_document, params.position)
-    mention = spot.mention
+    mention = spot.likely_mention
     if mention is None:
         return None
     resolver = spot.resolver

@@ -13,20 +13,24 @@ from shaderlang.editor.descriptions import Prototype
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Scope, Symbol
 from shaderlang.editor.server.completion import typed_methods
+from shaderlang.editor.server.positions import width
 from shaderlang.editor.server.workspace import Workspace
 from shaderlang.ir.intrinsics import Intrinsic
 from shaderlang.syntax import ast
+
+_LABEL_OFFSETS = "text_document.signature_help.signature_information.parameter_information.label_offset_support"
 
 
 def signature_help(workspace: Workspace, params: lsp.SignatureHelpParams) -> lsp.SignatureHelp | None:
     spot = workspace.spot(params.text_document, params.position)
     cursor = Cursor(spot.snapshot.source.text, spot.offset)
     scope = spot.outline.scope_at(spot.offset)
+    takes_offsets = workspace.client_can(_LABEL_OFFSETS)
     for opener in reversed(cursor.opened):
         is_call = cursor.kinds[opener] == "(" and cursor.kinds[max(opener - 2, 0)] != "fn"
         callee = cursor.operand_before(opener) if is_call else None
         if callee and (prototypes := list(_prototypes(spot.resolver, callee, scope))):
-            signatures = [_information(each, _active(cursor, opener, each)) for each in prototypes]
+            signatures = [_information(each, _active(cursor, opener, each), takes_offsets) for each in prototypes]
             return lsp.SignatureHelp(signatures, 0, signatures[0].active_parameter)
     return None
 
@@ -51,6 +55,8 @@ def _prototypes(resolver: Resolver, callee: ast.Expression, scope: Scope) -> Ite
     for meaning in [] if symbols else snapshot.meanings(callee, scope):
         if isinstance(meaning, Intrinsic):
             yield descriptions.intrinsic_prototype(meaning)
+    for type in [] if symbols else snapshot.ask(scope, lambda checker: checker.type(callee), callee):
+        yield from descriptions.constructor_prototypes(type)
 
 
 def _declared(symbol: Symbol, has_receiver: bool) -> Iterator[Prototype]:
@@ -73,12 +79,12 @@ def _active(cursor: Cursor, opener: int, prototype: Prototype) -> int:
     return len(starts) - 1
 
 
-def _information(prototype: Prototype, active: int) -> lsp.SignatureInformation:
+def _information(prototype: Prototype, active: int, takes_offsets: bool) -> lsp.SignatureInformation:
     parameters = []
     start = len(prototype.head) + len("(")
     for text in prototype.parameters:
-        parameters.append(lsp.ParameterInformation((start, start + len(text))))
-        start += len(text) + len(", ")
+        parameters.append(lsp.ParameterInformation((start, start + width(text)) if takes_offsets else text))
+        start += width(text) + len(", ")
     text = prototype.documentation
     documentation = lsp.MarkupContent(lsp.MarkupKind.Markdown, text) if text else None
     return lsp.SignatureInformation(str(prototype), documentation, parameters, active)

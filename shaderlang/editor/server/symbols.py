@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from lsprotocol import types as lsp
 
@@ -20,9 +20,20 @@ from shaderlang.syntax.parser import parse
 _MOST_RESULTS = 500
 
 
-def document_symbols(workspace: Workspace, params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
+def document_symbols(
+    workspace: Workspace, params: lsp.DocumentSymbolParams
+) -> list[lsp.DocumentSymbol] | list[lsp.SymbolInformation]:
     outline = workspace.snapshot(params.text_document).outline()
-    return _nested(outline, outline.module.file.declarations)
+    symbols = _nested(outline, outline.module.file.declarations)
+    if workspace.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return symbols
+    return list(_flat(symbols, params.text_document.uri))
+
+
+def _flat(symbols: Iterable[lsp.DocumentSymbol], uri: str, owner: str | None = None) -> Iterator[lsp.SymbolInformation]:
+    for each in symbols:
+        yield lsp.SymbolInformation(lsp.Location(uri, each.range), each.name, each.kind, container_name=owner)
+        yield from _flat(each.children or (), uri, each.name)
 
 
 def _nested(outline: Outline, nodes: Iterable[Span]) -> list[lsp.DocumentSymbol]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -12,17 +13,21 @@ from lsprotocol import types as lsp
 from pygls import uris
 
 from shaderlang import bundled
-from shaderlang.check.modules import declared_options
+from shaderlang.check.modules import declared_name, declared_options
 from shaderlang.compiler import Driver
+from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Mention, Outline
 from shaderlang.editor.server.positions import offset_of, range_of
 from shaderlang.editor.snapshot import Snapshot
+from shaderlang.editor.vocabulary import NAME
 from shaderlang.files import list_sources, read_file
 from shaderlang.option_text import option_texts
 from shaderlang.project.discovery import include_folders, nearest_project
 from shaderlang.records import record
 from shaderlang.source import Source, Span
+from shaderlang.syntax import ast
+from shaderlang.syntax.parser import parse
 
 SECTION = "shaderlang"
 #: Buffers that are no files get paths in this folder, which does not exist.
@@ -56,6 +61,21 @@ class Spot:
     def mention(self) -> Mention | None:
         return self.outline.mention_at(self.offset)
 
+    @property
+    def likely_mention(self) -> Mention | None:
+        """The same, but also in a statement that does not parse."""
+        if self.mention or not any(each.start <= self.offset <= each.end for each in self.outline.broken):
+            return self.mention
+        source = self.snapshot.source
+        word = re.compile(NAME).match(source.text, Cursor(source.text, self.offset).word_start)
+        if word is None:
+            return None
+        # A cursor knows only the tokens before its own word, so this one stands after a blank.
+        cursor = Cursor(f"{source.text[: word.end()]} ", word.end() + 1)
+        operand = cursor.operand_before(len(cursor.kinds)) if cursor.is_in_code else None
+        name = ast.Name(source, word.start(), word.end(), word[0])
+        return Mention(name, operand, self.outline.scope_at(self.offset)) if operand else None
+
 
 def path_of(uri: str) -> str:
     path = uris.to_fs_path(uri) if uri.startswith("file:") else None
@@ -66,8 +86,9 @@ def is_standard(path: str) -> bool:
     return os.path.realpath(path).startswith(os.path.realpath(bundled.STANDARD_LIBRARY) + os.sep)
 
 
-def _with_lf(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def _plain(text: str) -> str:
+    """With LF line ends. The compiler drops a byte order mark, but a client that sends one counts it as a column."""
+    return re.sub("^\ufeff", " ", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Workspace:
@@ -76,6 +97,7 @@ class Workspace:
     def __init__(self) -> None:
         self.documents: dict[str, Document] = {}
         self.folders: list[str] = []
+        self.capabilities = lsp.ClientCapabilities()
         self._options: dict[str, str] = {}
         self._include: list[str] = []
         self._resolvers: dict[str, Resolver] = {}
@@ -86,6 +108,13 @@ class Workspace:
 
     # What the client tells
 
+    def client_can(self, path: str) -> bool:
+        """`path` leads through the capabilities, with dots."""
+        part: object = self.capabilities
+        for name in path.split("."):
+            part = getattr(part, name, None)
+        return bool(part)
+
     def configure(self, settings: object) -> None:
         """Take the settings, bare or under their section. Anything of another form counts as not set."""
         settings = settings.get(SECTION, settings) if isinstance(settings, dict) else None
@@ -95,7 +124,7 @@ class Workspace:
         self._include = [each for each in include if isinstance(each, str)] if isinstance(include, list) else []
 
     def open(self, item: lsp.TextDocumentItem) -> None:
-        self.documents[path_of(item.uri)] = Document(item.uri, item.version, _with_lf(item.text))
+        self.documents[path_of(item.uri)] = Document(item.uri, item.version, _plain(item.text))
 
     def change(self, params: lsp.DidChangeTextDocumentParams) -> None:
         document = self.documents.get(path_of(params.text_document.uri))
@@ -106,7 +135,7 @@ class Workspace:
             text, start, end = document.text, 0, len(document.text)
             if isinstance(change, lsp.TextDocumentContentChangePartial):
                 start, end = offset_of(text, change.range.start), offset_of(text, change.range.end)
-            document.text = text[:start] + _with_lf(change.text) + text[end:]
+            document.text = text[:start] + _plain(change.text) + text[end:]
 
     def close(self, uri: str) -> None:
         self.documents.pop(path_of(uri), None)
@@ -164,3 +193,15 @@ class Workspace:
             elif os.path.isfile(path):
                 with suppress(OSError):
                     yield path, Source(path, read_file(path)).text
+
+    def closed_importers(self) -> list[str]:
+        """The files that are not open and may import, directly or not, one that is. They are told by their text."""
+        waiting = [path for path, each in self.documents.items() if "export" in each.text and not is_standard(path)]
+        one_a_folder = {os.path.dirname(path): path for path in waiting}.values()
+        texts = {path: text for near in one_a_folder for path, text in self.texts(near)}
+        for path in waiting:
+            if "export" in texts[path]:
+                names = [os.path.splitext(os.path.basename(path))[0], declared_name(parse(Source(path, texts[path])))]
+                statement = re.compile(rf"\bimport\b[^;]*\b(?:{'|'.join(map(re.escape, filter(None, names)))})\b")
+                waiting += [each for each, text in texts.items() if each not in waiting and statement.search(text)]
+        return [path for path in waiting if path not in self.documents]
