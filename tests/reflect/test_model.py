@@ -249,3 +249,17 @@ def test_every_target_names_what_the_host_must_find(target):
     data = hosts.validate(shaderlang.compile_file(SPRITE, target=target, stage="frag").reflection)
     assert all(target in each["emitted_name"] for each in data["entry_points"] + data["resources"])
     assert by_name(data["resources"])["atlas"]["slot"] == {target: 1}
+
+
+def test_the_schema_and_the_manual_have_every_key_that_a_target_adds():
+    source = """
+        external { both: sampler2D, image: sampled2D, state: sampler_state, data: storage[dyn_array[f32], readonly] }
+        [entry(frag)] fn Main(uv: vec2) -> vec4 { return both.Sample(uv) * image.Sample(state, uv) * f32(data.Size()); }
+    """
+    reflections = [hosts.validate(shaderlang.compile_source(source, target=each).reflection) for each in TARGETS]
+    added = {key for data in reflections for each in data["resources"] for key in each}
+    added -= {key for each in reflect(source)["resources"] for key in each}
+    assert {"sampler_slot", "sizes_slot", "space", "texture_units"} <= added
+    schema = json.loads((hosts.ROOT / "docs/schemas/reflection.schema.json").read_text())
+    assert added <= set(schema["$defs"]["resource"]["properties"])
+    assert all(f"`{key}`" in (hosts.ROOT / "docs/reflection.md").read_text() for key in added)
