@@ -159,8 +159,12 @@ impl Quaternion
     /// The shortest turn that takes one unit vector to another.
     fn Between(start: vec3, end: vec3) -> Quaternion
     {
-        let halfway = NormalizeOr(start + end, OrthonormalBasis(start)[0]);
-        return Quaternion(cross(start, halfway), dot(start, halfway));
+        // Between opposite vectors the sum is only rounding, and any axis across them will do.
+        let sum = start + end;
+        if (dot(sum, sum) < 1e-10)
+            return Quaternion(OrthonormalBasis(start)[0], 0);
+        let turn = normalize(vec4(cross(start, sum), dot(sum, sum) / 2));
+        return Quaternion(turn.xyz, turn.w);
     }
 
     /// The product: the rotation that applies `other` first, and then this one.
@@ -320,4 +324,15 @@ fn SlerpIsSteadyAndTakesTheShortWay()
         none.Slerp(Quaternion.FromAxisAngle(axis, Tau - 2), 0.25).Rotate(x), vec3(0.877583, -0.479426, 0), 1e-3
     );
     assert_near(none.Slerp(none, 0.5).real, 1, 1e-6);
+}
+
+[test]
+fn TurnsBetweenNearlyOppositeVectors()
+{
+    let start = normalize(vec3(2, 3, 6));
+    for gap in array(0, 1e-7, 1e-6, 2e-5, 1e-3)
+    {
+        let end = -start * 1.0000001 + gap * vec3(3, -2, 0);
+        assert_near(Quaternion.Between(start, end).Rotate(start), end, 1e-4);
+    }
 }
