@@ -8,9 +8,10 @@ from argparse import ArgumentParser, Namespace
 
 from shaderlang import limits
 from shaderlang.cli import DONE, SHADER_ERRORS, UsageError, common
+from shaderlang.cli.named_files import named_sources, write_outputs
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.diagnostics.render import printable
-from shaderlang.files import list_sources, read_file, write_files
+from shaderlang.files import read_file
 from shaderlang.syntax.format import format_file
 
 _STANDARD_INPUT = "<stdin>"
@@ -51,12 +52,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _read(paths: list[str]) -> dict[str, bytes]:
-    files: list[str] = []
-    for path in paths:
-        # In a folder, an editor's lock file is a link to nothing.
-        files += filter(os.path.isfile, list_sources(path, recursive=True)) if os.path.isdir(path) else [path]
     try:
-        return {file: read_file(file) for file in files}
+        return {file: read_file(file) for file in named_sources(paths)}
     except OSError as error:
         raise UsageError(f"cannot read `{error.filename}`: {error.strerror}") from None
 
@@ -66,7 +63,4 @@ def _write(contents: dict[str, bytes]) -> None:
     for path in contents:
         if not os.stat(path).st_mode & 0o222:
             raise UsageError(f"cannot write `{path}`: it is read-only")
-    try:
-        write_files(contents)
-    except OSError as error:
-        raise UsageError(f"cannot write `{error.filename}`: {error.strerror}") from None
+    write_outputs(contents)

@@ -8,9 +8,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from shaderlang.cli import DONE, UsageError, common, needing_extra
+from shaderlang.cli.named_files import write_outputs
 from shaderlang.compiler import Driver
 from shaderlang.diagnostics import CompileError
-from shaderlang.files import write_files
 from shaderlang.gpu import GpuError
 
 _LONGEST_SIDE = 4096
@@ -62,10 +62,7 @@ def run(arguments: Namespace) -> int:
     if output == common.STANDARD_STREAM:
         sys.stdout.buffer.write(png)
         return DONE
-    try:
-        write_files({output: png})
-    except OSError as error:
-        raise UsageError(f"cannot write `{error.filename}`: {error.strerror}") from None
+    write_outputs({output: png})
     return DONE
 
 

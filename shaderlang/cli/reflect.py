@@ -7,8 +7,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from shaderlang.cli import DONE, UsageError, common
+from shaderlang.cli.named_files import write_outputs
 from shaderlang.compiler import Driver
-from shaderlang.files import write_files
 from shaderlang.reflect.bindings import LANGUAGES, Shader, Variant, generate
 from shaderlang.reflect.model import Reflector
 
@@ -42,8 +42,5 @@ def run(arguments: Namespace) -> int:
         return DONE
     if os.path.realpath(arguments.output) in map(os.path.realpath, unit.paths):
         raise UsageError(f"the output `{arguments.output}` would overwrite a source file")
-    try:
-        write_files({arguments.output: text.encode()})
-    except OSError as error:
-        raise UsageError(f"cannot write `{error.filename}`: {error.strerror}") from None
+    write_outputs({arguments.output: text.encode()})
     return DONE

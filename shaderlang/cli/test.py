@@ -6,10 +6,11 @@ import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from shaderlang.cli import DONE, SHADER_ERRORS, UsageError, common, needing_extra
+from shaderlang.cli.named_files import named_sources
 from shaderlang.compiler import Driver
 from shaderlang.diagnostics import CompileError, Diagnostic, render
 from shaderlang.diagnostics.wording import count
@@ -49,7 +50,7 @@ def _run(arguments: Namespace) -> int:
     except ValueError as error:
         raise UsageError(f"in `-k {arguments.pattern}`, {error}") from None
     driver = Driver()
-    units = common.load_units(driver, [file for path in arguments.files for file in _sources(path)], arguments)
+    units = common.load_units(driver, named_sources(arguments.files), arguments)
     runner = _on_gpu(driver) if arguments.gpu else _on_cpu
 
     outcomes: list[Outcome] = []
@@ -83,20 +84,6 @@ def _run(arguments: Namespace) -> int:
     line = f" {', '.join(summary)} in {time.perf_counter() - started:.2f}s ".center(_WIDTH, "=")
     print(f"\n{_paint(_RED if failed or broken else _GREEN, line)}")
     return status or (SHADER_ERRORS if failed else DONE)
-
-
-def _sources(path: str) -> Iterator[str]:
-    if not os.path.isdir(path):
-        yield path
-        return
-
-    def refuse(error: OSError) -> None:
-        raise error
-
-    for folder, folders, files in os.walk(path, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        names = sorted(name for name in files if name.endswith((".sl", ".nzsl")) and not name.startswith("."))
-        yield from (os.path.normpath(os.path.join(folder, name)) for name in names)
 
 
 def _on_cpu(program: Program, tests: Sequence[Signature]) -> Iterable[Outcome]:
