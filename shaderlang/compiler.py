@@ -125,7 +125,8 @@ class Driver:
 
     def permits(self, unit: Unit, options: Mapping[str, str], where: str | None = None) -> bool:
         """Whether every `requires` holds, and the expression `where`. Raises `CompileError` for errors in that."""
-        from shaderlang.variants.space import forbidding_item, satisfies
+        from shaderlang.variants.space import forbidding_item
+        from shaderlang.variants.where import satisfies
 
         session = self.session(unit, options)
         with limits.deep_stack, _as_compile_error():

@@ -20,6 +20,7 @@ from shaderlang.check.statements import BodyChecker
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest
 from shaderlang.ir import tree, usage
+from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Constant, Function, Signature, Value, Variable
 from shaderlang.ir.types import (
     BOOL,
@@ -72,13 +73,14 @@ def entry_points_of(session: Session, item: Item) -> tuple[Signature, Signature]
     checker = _StageChecker(session, vertex, functions.instance_of(vertex))
     vertex_body = checker.check_block(vertex)
     outermost = [each for each in checker.scope.values() if isinstance(each, Variable)]
-    fragment_body = checker.check_block(fragment)
+    # To `frag` they are inputs, like its own parameters.
+    fragment_body = checker.check_block(changed(fragment, parameters=[*outermost, *fragment.parameters]))
 
     plumbing = _Plumbing(session, frag.name, interpolations)
     prologue = plumbing.connect(Function(changed(fragment, parameters=outermost), fragment_body))
     bodies = [
         plumbing.vertex_function(f"{node.name.text}_vert", vertex, vertex_body),
-        plumbing.fragment_function(f"{node.name.text}_frag", fragment, [*prologue, *fragment_body]),
+        plumbing.fragment_function(f"{node.name.text}_frag", fragment, prologue, fragment_body),
     ]
     for function in bodies:
         checked = CheckedBody(function, checker.mentions, checker.is_incomplete)
@@ -187,6 +189,8 @@ class _Plumbing:
         self.fields: list[Field] = []
         #: What the vertex stage gives each field.
         self.sources: list[Value] = []
+        #: For each part of a variable that is a varying, the input that holds it.
+        self.places: dict[tuple[Variable, usage.Path], tree.Place] = {}
         # Its type is known only once all fields are.
         self.inputs = Variable("varyings", _VEC4, span)
 
@@ -227,7 +231,7 @@ class _Plumbing:
         elif isinstance(type, Array) and (isinstance(inner, Struct) or inner.scalar is BOOL):
             parts = ((str(index), index, interp) for index in range(min(type.length, limits.LOCATIONS + 2)))
         else:
-            return self._varying(name, source, interp)
+            return self._varying(name, source, path, interp)
         values = [
             self._rebuilt(
                 f"{name}_{word}",
@@ -242,7 +246,7 @@ class _Plumbing:
             raise self.session.over_limit("`frag` reads more values of `vert` than", limits.LOCATIONS, self.span)
         return tree.Construct(type, values)
 
-    def _varying(self, name: str, source: Value, interp: Attributes) -> Value:
+    def _varying(self, name: str, source: Value, path: usage.Path, interp: Attributes) -> Value:
         # No stage passes on a `bool`.
         type = with_scalar(source.type, U32) if source.type.scalar is BOOL else source.type
         written = Attributes()
@@ -253,7 +257,8 @@ class _Plumbing:
         assert isinstance(source, tree.Place)
         self.fields.append(Field(name, type, len(self.fields), source.root.span, None, written))
         self.sources.append(folding.convert(type, source))
-        return folding.convert(source.type, tree.Place(type, self.inputs, (self.fields[-1],), None, self.span))
+        place = self.places[source.root, path] = tree.Place(type, self.inputs, (self.fields[-1],), None, self.span)
+        return folding.convert(source.type, place)
 
     def vertex_function(self, name: str, signature: Signature, body: Body) -> Function:
         written = Attributes()
@@ -272,7 +277,26 @@ class _Plumbing:
             body = [*body[:-1], tree.Return(last.span, tree.Construct(outputs, [last.value, *self.sources]))]
         return Function(changed(signature, name=name, result=outputs, result_attributes=Attributes()), body)
 
-    def fragment_function(self, name: str, signature: Signature, body: Body) -> Function:
+    def fragment_function(self, name: str, signature: Signature, prologue: Body, body: Body) -> Function:
         self.inputs.type = Struct(f"{name}_Inputs", self.fields, self.span)
         parameters = [self.inputs, *signature.parameters] if self.fields else signature.parameters
-        return Function(changed(signature, name=name, parameters=parameters), body)
+        function = Function(changed(signature, name=name, parameters=parameters), [*prologue, *body])
+        if any(name.startswith("interpolate_at") for name in function.summary.operations):
+            return Function(function.signature, _AtInputs(self.places).body(function.body))
+        return function
+
+
+class _AtInputs(Rewriter):
+    """Gives each `interpolate_at_*` the varying itself, in place of the variable that was rebuilt from it."""
+
+    def __init__(self, places: Mapping[tuple[Variable, usage.Path], tree.Place]) -> None:
+        self.places = places
+
+    def operation(self, node: tree.Operation) -> Value:
+        if node.name.startswith("interpolate_at") and isinstance(place := node.arguments[0], tree.Place):
+            path = tuple(step.data if isinstance(step, Constant) else step for step in place.path)
+            for length in range(len(path) + 1):
+                if varying := self.places.get((place.root, path[:length])):
+                    moved = changed(place, root=varying.root, path=(*varying.path, *place.path[length:]))
+                    node = changed(node, arguments=[moved, *node.arguments[1:]])
+        return super().operation(node)

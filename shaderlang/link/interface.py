@@ -32,6 +32,7 @@ from shaderlang.link.program import Blend, Interface, StageVariable
 from shaderlang.source import Span
 
 _TAKES_VERTICES = ("tess_control", "tess_eval", "geom")
+_NOT_FOR_STRUCTS = {"blend": "target", "format": "field"}
 
 
 @query
@@ -145,8 +146,9 @@ class _Side:
                 self._add_builtin(name, written["builtin"], type, written, span, path)
             return
         around, self._cursor = self._cursor, written.get("location", self._cursor)
-        if "blend" in written and isinstance(innermost(type), Struct):
-            self._refuse("`blend` stands on one target, not on a struct", written.spans["blend"])
+        for word, home in _NOT_FOR_STRUCTS.items() if isinstance(innermost(type), Struct) else ():
+            if word in written:
+                self._refuse(f"`{word}` stands on one {home}, not on a struct", written.spans[word])
         if isinstance(type, Struct):
             for field in type.fields:
                 is_named = "location" in field.attributes or "builtin" in field.attributes

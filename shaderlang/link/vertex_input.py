@@ -38,10 +38,10 @@ def check_placement(report: Report, written: Attributes, is_vertex_input: bool) 
 
 def _buffer(report: Report, owner: Variable | None, inputs: Sequence[StageVariable]) -> VertexBuffer:
     attributes: list[VertexAttribute] = []
-    cursor = end = 0
+    cursor, end = owner.attributes.get("offset", 0) if owner else 0, 0
     entered: set[tuple[Field | int, ...]] = set()
     for input in inputs:
-        # An `offset` on a nested struct is that of its first field.
+        # An `offset` on a struct is that of its first field.
         for depth, step in enumerate(input.path[:-1], start=1):
             if isinstance(step, Field) and input.path[:depth] not in entered:
                 entered.add(input.path[:depth])

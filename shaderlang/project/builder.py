@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shaderlang.project.cache import Cache
-from shaderlang.project.config import Project, is_pattern, read_project
+from shaderlang.project.config import Project, ShaderTable, is_pattern, read_project
 from shaderlang.project.discovery import PROJECT_FILE
 from shaderlang.project.inputs import Observer, files_read
 from shaderlang.project.manifest import MANIFEST, Layout, manifest_text
@@ -145,9 +146,11 @@ class Builder:
             cache.remember(shader.request, shader.key, shader.inputs)
         declared = compilation.declared_options() if compilation else {}
         declared |= {shader: shader.compiled.declared for shader in self.shaders if shader.compiled}
-        _check_options(project, declared, request.options)
+        options = {table.key: _known_options(project, table, declared) for table in project.shaders}
+        if None not in declared.values():
+            _check_overrides(project, dict.fromkeys(chain(*options.values())), request.options)
         if compilation:
-            compilation.run(request)
+            compilation.run(request, options)
 
     def _publish(self, project: Project, cache: Cache, out: str) -> Build:
         results = {shader: shader.compiled for shader in self.shaders if shader.compiled}
@@ -190,19 +193,26 @@ def _check_sources(project: Project, shaders: list[Shader]) -> None:
             raise document.mistake((*table.key, "source"), f"the `source` `{table.source}` matches no file", help)
 
 
-def _check_options(project: Project, declared: Mapping[Shader, list[str] | None], overrides: Mapping[str, str]) -> None:
-    """An option need not be known to every file, but must be to one."""
-    for table in project.shaders:
-        lists = [names for shader, names in declared.items() if shader.table is table]
-        known = {name: None for names in lists for name in names or ()}
-        for key, names in [("options", table.recipe.options), ("variants", table.recipe.variants or {})]:
-            for name in names:
-                if name not in known and None not in lists:
-                    message = f"in `{key}`: neither `{table.source}` nor its imports have an option `{name}`"
-                    raise project.document.unknown((*table.key, key, name), message, name, known)
-    known = {name: None for names in declared.values() for name in names or ()}
+def _known_options(project: Project, table: ShaderTable, declared: Mapping[Shader, list[str] | None]) -> list[str]:
+    """Those of all files of a `[[shader]]`. What it names need not be known to every file, but must be to one."""
+    own = {shader: names for shader, names in declared.items() if shader.table is table}
+    known = {name: None for names in own.values() for name in names or ()}
+    foreign = [name for shader in own if shader.compiled for name in shader.compiled.foreign]
+    for key, names in [
+        ("options", table.recipe.options),
+        ("variants", table.recipe.variants or {}),
+        ("where", foreign),
+    ]:
+        for name in names:
+            if name not in known and None not in own.values():
+                message = f"in `{key}`: neither `{table.source}` nor its imports have an option `{name}`"
+                raise project.document.unknown((*table.key, key, name), message, name, known)
+    return list(known)
+
+
+def _check_overrides(project: Project, known: Collection[str], overrides: Mapping[str, str]) -> None:
     for name in overrides:
-        if name not in known and None not in declared.values():
+        if name not in known:
             from shaderlang.diagnostics import CompileError
             from shaderlang.records import changed
 
@@ -211,13 +221,17 @@ def _check_options(project: Project, declared: Mapping[Shader, list[str] | None]
 
 
 def _check_not_empty(project: Project, results: Mapping[Shader, Compiled]) -> None:
+    """One `[[shader]]` may well have all its variants ruled out, but not a whole project."""
     built = {shader.table.key for shader in results}
     for table in project.shaders:
-        if table.key not in built and table.recipe.where is None:
+        if table.key in built:
+            continue
+        if table.recipe.where is None and not table.recipe.variants:
             message = f"the `source` `{table.source}` matches only modules, which have no entry point"
             raise project.document.mistake((*table.key, "source"), message)
-    if not built:
-        raise project.document.mistake((*project.shaders[0].key, "where"), "`where` leaves no variant to build")
+        if not built:
+            key, cause = ("variants", "`requires`") if table.recipe.where is None else ("where", "`where`")
+            raise project.document.mistake((*table.key, key), f"{cause} leaves no variant to build")
 
 
 def _warnings(results: Mapping[Shader, Compiled], are_errors: bool) -> list[Diagnostic]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang.check.modules import Module, declared_options
@@ -13,6 +13,7 @@ from shaderlang.project.cache import Cache
 from shaderlang.project.config import Project
 from shaderlang.project.inputs import Inputs, digest, is_standard, relative_listing
 from shaderlang.project.jobs import Outcome, run_task
+from shaderlang.project.mistakes import Key
 from shaderlang.project.results import Compiled, Shader
 from shaderlang.project.workers import Work, core_count, run_all
 
@@ -46,13 +47,16 @@ class Compilation:
             for shader, unit in self._units.items()
         }
 
-    def run(self, request: Request) -> None:
-        """Give every shader its result, and the cache those that have no errors."""
+    def run(self, request: Request, known: Mapping[Key, Collection[str]]) -> None:
+        """Give every shader its result, and the cache those that have no errors.
+
+        `known` has the options of all the files of each `[[shader]]`.
+        """
         driver, project = self._driver, self._project
-        work = {}
+        planners, work = {}, {}
         for shader, unit in self._units.items():
-            task = planning.plan(driver, project, shader.table, unit, request.options, request.debug)
-            work[shader] = Work(unit, shader.table.include, task)
+            planner = planners[shader] = planning.Planner(driver, project, shader.table, unit, known[shader.table.key])
+            work[shader] = Work(unit, shader.table.include, planner.task(request.options, request.debug))
         total, done = sum(len(each.task.variants) for each in work.values()), 0
 
         def advance(count: int) -> None:
@@ -66,16 +70,20 @@ class Compilation:
         jobs = request.jobs or core_count()
         outcomes = dict(zip(shared, run_all(driver, list(shared.values()), jobs, request.executor, advance)))
         for shader, each in work.items():
-            self._keep(shader, each, outcomes.get(shader) or run_task(driver, each.unit, each.task, advance))
+            outcome = outcomes.get(shader) or run_task(driver, each.unit, each.task, advance)
+            self._keep(shader, planners[shader], each, outcome)
 
-    def _keep(self, shader: Shader, work: Work, outcome: Outcome) -> None:
+    def _keep(self, shader: Shader, planner: planning.Planner, work: Work, outcome: Outcome) -> None:
         diagnostics = []
         if any(outcome.diagnostics):
             from shaderlang.project.causes import by_cause
 
             diagnostics = by_cause(work.task.variants, outcome.diagnostics)
-        declared = list(declared_options(work.unit.root))
-        shader.compiled = Compiled(outcome.variants, outcome.files, diagnostics, declared, self._project.folder)
+        # Two texts, such as `1` and `1.0`, may be one value.
+        variants = list({repr(variant[0]): variant for variant in outcome.variants}.values())
+        shader.compiled = Compiled(
+            variants, outcome.files, diagnostics, planner.declared, planner.foreign, self._project.folder
+        )
         if len(outcome.variants) == len(work.task.variants):
             self._cache.put(shader.key, tuple(shader.compiled))
 

@@ -21,6 +21,8 @@ class Compiled(NamedTuple):
     diagnostics: list[tuple[Packed, str | None]]
     #: The options that the file and its imports declare.
     declared: list[str]
+    #: The options that `where` names, but only other files declare.
+    foreign: list[str]
     #: The project's folder, as the paths in the diagnostics spell it.
     folder: str
 

@@ -6,7 +6,7 @@ permitted variant brings it about is for `variants.proof` to find out.
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from shaderlang.check import functions, names, program
@@ -22,11 +22,14 @@ from shaderlang.link.interface import interface_of
 from shaderlang.records import record
 from shaderlang.source import Span
 from shaderlang.syntax import ast
+from shaderlang.variants.fields import SHAPE
 from shaderlang.variants.space import Cube, Model, joined
 from shaderlang.variants.units import Unit, Units
 
 #: A choice of more options than this comes from one piece that reads many, and would fit with no other.
 _MOST_MERGED = 8
+_CHEAP_RUNS = 4
+_CHEAP_RUN_COST = 0.1
 
 
 @record
@@ -119,6 +122,44 @@ def is_skipped(run: Run, span: Span) -> bool:
     )
 
 
+class _Agenda:
+    """The choices of options that some run of a task must yet agree with."""
+
+    def __init__(self) -> None:
+        self._seen: set[frozenset[tuple[str, str]]] = set()
+        self._pending: deque[Cube] = deque()
+        #: For each option and value, a bit for each run that has it.
+        self._having: defaultdict[tuple[str, str], int] = defaultdict(int)
+        self._runs = 0
+
+    def add(self, cubes: Iterable[Cube]) -> None:
+        for cube in cubes:
+            if not self._is_done(cube) and (identity := frozenset(cube.items())) not in self._seen:
+                self._seen.add(identity)
+                self._pending.append(cube)
+
+    def note(self, options: Cube) -> None:
+        for pair in options.items():
+            self._having[pair] |= 1 << self._runs
+        self._runs += 1
+
+    def take(self) -> Cube | None:
+        """The next, joined with those that do not contradict it: one run then serves many pieces."""
+        while self._pending:
+            if not self._is_done(cube := self._pending.popleft()):
+                for other in self._pending if len(cube) <= _MOST_MERGED else ():
+                    if len(other) <= _MOST_MERGED and (both := joined(cube, other)) and not self._is_done(other):
+                        cube = both
+                return cube
+        return None
+
+    def _is_done(self, cube: Cube) -> bool:
+        agreeing = (1 << self._runs) - 1
+        for pair in cube.items():
+            agreeing &= self._having[pair]
+        return agreeing != 0
+
+
 class Exploration:
     def __init__(self, model: Model, root: Module) -> None:
         self.model = model
@@ -149,9 +190,7 @@ class Exploration:
                 if isinstance(item.node, ast.Option):
                     self.options.append(self._task(key_of(active_option, item), {}, item.node))
                 for member in item.members if isinstance(item.node, ast.External) else ():
-                    self.externals.append(
-                        (member, self._task(key_of(numbered_external, member), {}, member.node))
-                    )
+                    self.externals.append((member, self._task(key_of(numbered_external, member), {}, member.node)))
         while self._waiting:
             self._explore(self._waiting.popleft())
 
@@ -170,31 +209,15 @@ class Exploration:
 
     def _explore(self, task: Task) -> None:
         """Run a task until, for each piece and any options, some run agrees on all that the piece depends on."""
-        asked: set[frozenset[tuple[str, str]]] = set()
-        #: For each option and value, a bit for each run that has it.
-        having: dict[tuple[str, str], int] = {}
+        agenda = _Agenda()
+        agenda.add([task.cube])
         types: dict[Unit, object] = {}
-        pending = deque([task.cube])
-        while pending:
-            cube = pending.popleft()
-            agreeing = 2 ** len(task.runs) - 1
-            for pair in cube.items():
-                agreeing &= having.get(pair, 0)
-            if agreeing:
-                continue
-            if len(cube) <= _MOST_MERGED:
-                # One run serves all pieces whose cases do not contradict each other.
-                for other in pending:
-                    cube = (len(other) <= _MOST_MERGED and joined(cube, other)) or cube
+        while (cube := agenda.take()) is not None:
             run = self._run(task, cube)
-            for pair in run.options.items():
-                having[pair] = having.get(pair, 0) | 1 << len(task.runs)
             task.runs.append(run)
+            agenda.note(run.options)
             for each in task.runs if _note_types(task, run, types) else [run]:
-                for neighbour in self._neighbours(task, each):
-                    if (identity := frozenset(neighbour.items())) not in asked:
-                        asked.add(identity)
-                        pending.append(neighbour)
+                agenda.add(self._neighbours(task, each))
 
     def _neighbours(self, task: Task, run: Run) -> Iterator[Cube]:
         """For each piece, the ways in which its options could have gone otherwise."""
@@ -212,7 +235,9 @@ class Exploration:
                     prefix[name] = run.options[name]
 
     def _run(self, task: Task, cube: Cube) -> Run:
-        self.model.space.spend(1, task.span, cube)
+        # Shapes multiply the functions that take such a struct by a number that options do not blow up.
+        is_cheap = SHAPE in task.cube and len(task.runs) < _CHEAP_RUNS
+        self.model.space.spend(_CHEAP_RUN_COST if is_cheap else 1, task.span, cube)
         session = self.model.session(cube)
         key = task.key
         answer = session.answer(key)

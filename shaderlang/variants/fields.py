@@ -32,7 +32,7 @@ _ACTING_ON_OTHERS = ("blend", "blend_index", "offset")
 
 
 class ShapedSession(Session):
-    conditions: Conditions = {}
+    conditions: Conditions
 
     def ask(self, key: Key) -> Any:
         if key not in self.conditions:

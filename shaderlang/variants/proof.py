@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import prod
 
@@ -25,8 +25,8 @@ Identity = tuple[object, ...]
 _MOST_EXPLAINED = 50
 
 
-def _identity(diagnostic: Diagnostic) -> Identity:
-    return diagnostic.code, diagnostic.span.source, diagnostic.span.start
+def _identity(code: str, span: Span) -> Identity:
+    return code, span.source, span.start
 
 
 def check_all_variants(root: Module, fixed: Mapping[str, str], analyse: Analyse) -> list[Diagnostic]:
@@ -77,22 +77,30 @@ class _Search:
         changes = {name: value for name, value in cube.items() if value != self.space.start[name]}
         key = frozenset(changes.items())
         if key not in self._variants:
-            self._variants[key] = {_identity(each): each for each in self.analyse(self.space.options(changes))}
+            self._variants[key] = {
+                _identity(each.code, each.span): each for each in self.analyse(self.space.options(changes))
+            }
             for identity, each in self._variants[key].items():
                 if identity not in self.found or len(changes) < len(self.found[identity][1]):
                     self.found[identity] = (each, changes)
         return self._variants[key]
 
     def settle(self, exploration: Exploration) -> Exploration:
+        alike: dict[Identity, list[tuple[Suspect, Cube]]] = {}
         for suspect in suspects(exploration):
-            self._look_for(suspect, exploration)
+            if (cube := suspect.cube) is not None:
+                identity = _identity(suspect.code, suspect.span) if suspect.span else (suspect,)
+                alike.setdefault(identity, []).append((suspect, cube))
+        for identity, group in alike.items():
+            for suspect, cube in group:
+                if identity not in self.found:
+                    self._look_for(suspect, cube, [each for _, each in group], exploration)
         return exploration
 
-    def _look_for(self, suspect: Suspect, exploration: Exploration) -> None:
-        model, modelled, span = exploration.model, suspect.cube, suspect.span
-        if modelled is None or (span and (suspect.code, span.source, span.start) in self.found):
-            return
-        cube = model.real(modelled)
+    def _look_for(self, suspect: Suspect, modelled: Cube, alike: Sequence[Cube], exploration: Exploration) -> None:
+        """`alike` has all the options under which the same error is suspected."""
+        model, span = exploration.model, suspect.span
+        cube = model.real(modelled, alike if span else ())
         if cube is None or not model.is_possible(cube):
             return
         key = (suspect.code, span, *[(site.task, site.unit) for site in suspect.sites], frozenset(modelled.items()))

@@ -8,15 +8,14 @@ from itertools import product
 from math import prod
 
 from shaderlang import limits
-from shaderlang.check import declarations, expressions, names, options
+from shaderlang.check import declarations, names, options
 from shaderlang.check.modules import Item, Module, declared_namespaces
 from shaderlang.check.options import Choice
 from shaderlang.check.queries import Memo, Session, key_of, query
 from shaderlang.diagnostics import Reported
 from shaderlang.records import record
-from shaderlang.source import Source, Span
+from shaderlang.source import Span
 from shaderlang.syntax import ast
-from shaderlang.syntax.parser import parse
 from shaderlang.variants import fields
 from shaderlang.variants.fields import EMPTY, FULL, SHAPE, ShapedSession
 
@@ -72,32 +71,6 @@ def _forbids(session: Session, item: Item) -> bool:
     return False
 
 
-@query
-def satisfies(session: Session, root: Module, where: str) -> bool:
-    """Whether an expression over the options, of the file and of its imports, holds."""
-    checker = expressions.Checker(session, root.namespace)
-    node, words = _expression(session, where)
-    for item in reversed(option_items(session, root)):
-        name = item.name.text
-        if name in words and names.exists(session, item):
-            checker.scope[name] = meaning = declarations.meaning(session, item)
-            # So that `Tonemap == Curve.Aces` can be said of an imported option.
-            if (type := getattr(meaning, "type", None)) and type.name in words:
-                checker.scope.setdefault(type.name, type)
-    return checker.truth(node)
-
-
-@query
-def _expression(session: Session, text: str) -> tuple[ast.Expression, frozenset[str]]:
-    # On a line of its own, which is then all that a diagnostic shows.
-    file = parse(Source("<where>", f"const _ = (\n{text}\n);"))
-    first = file.declarations[0] if file.declarations else None
-    if file.errors or len(file.declarations) != 1 or not isinstance(first, ast.Const) or not first.value:
-        session.diagnostics += file.errors[:1]
-        raise Reported if file.errors else session.error("syntax", "expected one expression", file.declarations[-1])
-    return first.value, frozenset(file.occurrences)
-
-
 def texts(ranges: Mapping[str, Range]) -> dict[str, list[str]]:
     return {name: list(dict.fromkeys(map(options.spell, each.values))) for name, each in ranges.items()}
 
@@ -120,7 +93,7 @@ class Space:
         self._root = root
         self._fixed = fixed
         self._memo = Memo()
-        self._budget = limits.VARIANT_CHECKS
+        self._budget: float = limits.VARIANT_CHECKS
         self.start: Cube = {}
         ranges = option_ranges(self.session({}), root)
         self.values = texts(ranges)
@@ -140,7 +113,7 @@ class Space:
         listed = list(names)
         return (dict(zip(listed, values)) for values in product(*[self.values[name] for name in listed]))
 
-    def spend(self, checks: int, span: Span, cube: Cube) -> None:
+    def spend(self, checks: float, span: Span, cube: Cube) -> None:
         self._budget -= checks
         if self._budget < 0:
             raise OverBudget(span, cube)
@@ -182,10 +155,18 @@ class Model:
         session.conditions = self._conditions
         return session
 
-    def real(self, cube: Cube) -> Cube | None:
-        """What a cube demands of the real options, or `None` if its shape rules it out."""
+    def real(self, cube: Cube, alike: Sequence[Cube] = ()) -> Cube | None:
+        """What a cube demands of the real options, or `None` if its shape rules it out.
+
+        `alike` has all the cubes under which one thing happens. If it does with every field, but not once some option
+        is turned, it needs that option's fields.
+        """
         rest = {name: value for name, value in cube.items() if name != SHAPE}
-        return joined(rest, self._turned([cube[SHAPE]] if cube.get(SHAPE) in self.full else []))
+        if SHAPE not in cube:
+            return rest
+        shapes = {each.get(SHAPE) for each in alike if joined(each, rest) is not None}
+        needed = {name: value for name, value in self.full.items() if FULL in shapes and not shapes & {name, None}}
+        return joined(rest, needed | self._turned({cube[SHAPE]} & self.full.keys()))
 
     def is_possible(self, cube: Cube) -> bool:
         real = self.real(cube)

@@ -150,3 +150,20 @@ def test_an_imported_pipeline_brings_its_entry_points(tmp_path):
     (tmp_path / "Lib.sl").write_text("[export] pipeline P(p: vec4) { vert { return p; } frag { return p; } }")
     shader = compiled("import P from Lib;", name=tmp_path / "main.sl")
     assert spirv.entry_points(shader.code) == [("vert", "P_vert"), ("frag", "P_frag")]
+
+
+def test_frag_interpolates_a_varying_elsewhere():
+    source = f"""
+    struct Pair {{ unread: f32, at: vec2 }}
+    pipeline P([builtin(vertex_index)] i: i32)
+    {{
+        vert {{ let pair = Pair(0, {TRIANGLE}.xy); return vec4(pair.at, 0, 1); }}
+        frag {{ return vec4((interpolate_at_offset(pair.at.x, vec2(0.25, 0)) - pair.at.x) / ddx(pair.at.x)); }}
+    }}"""
+    assert drawn(compiled(source))[1, 1] == pytest.approx([0.25] * 4, abs=0.01)
+
+
+def test_an_offset_on_a_struct_parameter_is_that_of_its_first_field():
+    source = "struct V { a: vec2, b: vec2 } [entry(vert)] fn Main([offset(8)] v: V) -> vec4 { return vec4(v.a, v.b); }"
+    (buffer,) = compiled(source).reflection["entry_points"][0]["vertex_buffers"]
+    assert (buffer["stride"], [each["offset"] for each in buffer["attributes"]]) == (24, [8, 16])

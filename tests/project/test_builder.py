@@ -232,3 +232,47 @@ def test_the_manual_s_project_and_script(tmp_path):
     write(game, {"shc.toml": toml})
     assert re.fullmatch(r"\d\d variants in .*\n", run(SHC[0], "-c", script, cwd=tmp_path).stdout)
     jsonschema.validate(json.loads(manifest), json.loads((ROOT / "docs/schemas/manifest.schema.json").read_text()))
+
+
+FRAGMENT = "[entry(frag)] fn Main() -> f32 { return 1; }"
+
+
+def built(project, table, files):
+    write(project, {"shc.toml": f'[[shader]]\nsource = "own/*.sl"\n{table}'})
+    write(project, {f"own/{name}.sl": text for name, text in files.items()})
+    shaders = build().manifest["shaders"]
+    return {each["source"][4:-3]: [tuple(one["options"].values()) for one in each["variants"]] for each in shaders}
+
+
+def test_a_pattern_takes_every_file_with_an_entry_point_and_passes_over_modules_and_tests(project):
+    files = {
+        "draw": "[export] const K = 2.0; pipeline P(p: vec4) { vert { return p * K; } frag { return p; } }",
+        "module": "[export] fn Look(entry: f32) -> f32 { return entry; }",
+        "tests": "[test] fn Holds() { assert(true); }",
+    }
+    assert built(project, "", files) == {"draw": [()]}
+
+
+def test_where_applies_to_the_files_that_have_its_options(project):
+    a, b = "option A: bool = false;", "option B: bool = false;"
+    table = 'variants = "all"\nwhere = "A && !(A && B)"'
+    found = built(project, table, {"both": a + b + FRAGMENT, "one": a + FRAGMENT, "none": FRAGMENT})
+    assert found == {"both": [(True, False)], "one": [(True,)], "none": [()]}
+    (project / "own/both.sl").unlink()
+    with pytest.raises(OSError, match="nor its imports have an option `B`"):
+        build()
+
+
+def test_where_takes_bare_enum_members(project):
+    source = "enum Curve { Flat, Aces, Film } option Tone: Curve = Curve.Flat;" + FRAGMENT
+    table = 'variants = "all"\nwhere = "Tone != Aces && Tone != Curve.Film"'
+    assert built(project, table, {"a": source}) == {"a": [("Flat",)]}
+
+
+def test_requires_may_skip_all_listed_variants_of_a_file(project):
+    files = {"a": "option A: bool = false; [requires(A)] option B: bool = false;" + FRAGMENT, "b": FRAGMENT}
+    assert built(project, "variants = { B = [true] }", files) == {"b": [()]}
+
+
+def test_one_value_in_two_spellings_is_one_variant(project):
+    assert built(project, "variants = { X = [1, 1.0] }", {"a": "option X: f32 = 0;" + FRAGMENT}) == {"a": [(1.0,)]}

@@ -45,6 +45,7 @@ SHADER = '[[shader]]\nsource = "materials/lit.sl"\ninclude = ["modules"]\n'
         (f'{SHADER}where = "Lifts"', 4, "did you mean `Lift`?"),
         (f'{SHADER}where = "Lift &&"', 4, "in `where`"),
         (f'{SHADER}where = "Steps"', 4, "in `where`"),
+        (f'{SHADER}targets = ["glsl"]\nglsl_version = 123', 5, "not 123"),
         (f'{SHADER}where = "false"', 4, "leaves no variant"),
         ('[[shader]]\nsource = "materials/lti.sl"', 2, "did you mean `materials/lit.sl`?"),
         ('[[shader]]\nsource = "nowhere/**/*.sl"', 2, "matches no file"),

@@ -78,3 +78,101 @@ def random_program(rng):
     for stage in rng.sample(["vert", "frag"], 2) + ["frag"] * risky():
         lines.append(f"{cond()}[entry({stage})] fn Main() -> Out {{ return Out(a: F{rng.randrange(2)}()); }}")
     return "\n".join(lines)
+
+
+def random_project(rng):
+    """A main file and a module, with enum and type options, generics, methods, a pipeline and many `cond` fields."""
+    risk = rng.choice([0.0, 0.04, 0.1])
+    flags = "ABCDEF"
+
+    def pick(safe, wrong):
+        return rng.choice(wrong if rng.random() < risk else safe)
+
+    def condition():
+        first, second = (rng.choice(["", "!"]) + name for name in rng.sample(flags, 2))
+        return rng.choice([first, f"{first} && {second}", "Mode == Kind.Hard", "Model == Rough", f"Deep && {first}"])
+
+    def field():
+        name, other = rng.sample(flags, 2)
+        return name, name.lower(), other
+
+    def action(data):
+        name, member, other = field()
+        safe = [
+            f"const if ({name}) total += {data}.{member};",
+            f"const if ({name}) total += {data}.Get{name}();",
+            f"const if ({name} && {other}) total += {data}.{member} * {data}.{other.lower()};",
+            f"total += Read({data});",
+            "total += Shade(Model.From(total));",
+            "total += Deeply(total);",
+            f"total += Data({member}: {data}.Get{name}()).base;",
+            "const if (Model == Rough) total += Model.From(1).roughness;",
+        ]
+        wrong = [
+            f"total += {data}.{member};",
+            f"const if ({other}) total += {data}.Get{name}();",
+            f"total += Data({member}: {data}.{other.lower()}).base;",
+            "total += Model.From(1).roughness;",
+            "total += Steep(total);",
+            "total += Broken(total);",
+            "discard;",
+        ]
+        return pick(safe, wrong)
+
+    def statement(data, depth=0):
+        if depth == 2 or rng.random() < 0.4:
+            return action(data)
+        first, second = statement(data, depth + 1), statement(data, depth + 1)
+        label = pick(["1"], [f"const_select({condition()}, 1, 0)"])
+        return rng.choice(
+            [
+                f"const if ({condition()}) {{ {first} }}",
+                f"if ({condition()}) {{ {first} }} else {{ {second} }}",
+                f"switch (i32(total)) {{ case 0: {{ {first} }} case {label}: {{ {second} }} default: {{}} }}",
+                f"switch (Mode) {{ case Kind.Soft: {{ {first} }} case Kind.Hard: {{ {second} }} }}",
+            ]
+        )
+
+    def body(data):
+        return "let total = 0.0;\n" + "\n".join(statement(data) for _ in range(2))
+
+    module = f"""
+        option Deep: bool{rng.choice(["", " = false"])};
+        [export] fn Deeply(x: f32) -> f32 {{ const if (Deep) return {pick(["x"], ["ddx(x)", "y"])}; else return 0; }}
+        [export] fn Steep(x: f32) -> f32 {{ const if (Deep) return ddx(x); return x; }}
+        [export] fn Broken(x: f32) -> f32 {{ const if (!Deep) return x; {pick(["return 0;"], [""])} }}"""
+    lines = ["import Deeply, Steep, Broken from Lib;", "option Deep: bool = false;"]
+    for index, name in enumerate(flags):
+        requires = f"[requires({flags[index - 1]})] " * (index > 0 and rng.random() < 0.4)
+        lines.append(f"{requires}option {name}: bool = false;")
+    fields = [
+        f"[cond({name}){pick([''], [', location(9)'])}] {name.lower()}: {pick(['f32'], ['bool'])}" for name in flags
+    ]
+    getters = [f"[cond({name})] fn Get{name}(self) -> f32 {{ return f32(self.{name.lower()}); }}" for name in flags]
+    name, member, other = field()
+    shine, shade = pick(["1"], ["ddx(1.0 + self.roughness)"]), pick(["2"], ["it.x"])
+    lines += [
+        "enum Kind { Soft, Hard }",
+        "option Mode: Kind = Kind.Soft;",
+        "interface Brdf { fn From(x: f32) -> Self; fn Eval(self) -> f32; }",
+        "struct Flat { x: f32 } struct Rough { roughness: f32 }",
+        "impl Brdf for Flat { fn From(x: f32) -> Self { return Flat(x); } fn Eval(self) -> f32 { return self.x; } }",
+        "impl Brdf for Rough { fn From(x: f32) -> Self { return Rough(x); }",
+        f"fn Eval(self) -> f32 {{ const if ({condition()}) return {shine}; return 2; }} }}",
+        "option Model: Brdf = Flat;",
+        f"fn Shade[T: Brdf](it: T) -> f32 {{ const if ({condition()}) return {shade}; return it.Eval(); }}",
+        f"struct Data {{ base: f32, {', '.join(fields)} }}",
+        f"impl Data {{ {' '.join(getters)} }}",
+        f"fn Read(it: Data) -> f32 {{ const if ({pick([name], [other])}) return f32(it.{member}); return it.base; }}",
+    ]
+    if rng.random() < 0.5:
+        lines.append(
+            f"pipeline P(data: Data) {{ vert {{ {body('data')} return vec4(total); }}\n"
+            f"frag {{ {body('data')} return vec4(total); }} }}"
+        )
+    else:
+        lines += [
+            f"[entry({stage})] fn Main(data: Data) -> vec4 {{ {body('data')} return vec4(total); }}"
+            for stage in ("vert", "frag")
+        ]
+    return {"shader.sl": "\n".join(lines), "Lib.sl": module}

@@ -9,7 +9,7 @@ import shaderlang
 from shaderlang import limits
 from shaderlang.cli import main
 from shaderlang.compiler import Driver
-from tests.variants.programs import random_program
+from tests.variants.programs import random_program, random_project
 
 MANY = range(40)
 MANY_OPTIONS = "".join(f"option O{i}: bool = false;\n" for i in MANY)
@@ -32,8 +32,8 @@ def errors(diagnostics):
     return [each for each in diagnostics if each.severity == "error"]
 
 
-def brute_force(source):
-    driver = Driver()
+def brute_force(source, driver=None):
+    driver = driver or Driver()
     unit = driver.load("shader.sl", content=source)
     space = driver.option_space(unit, {})
     variants = [dict(zip(space, values)) for values in itertools.product(*space.values())]
@@ -58,7 +58,30 @@ def test_agrees_with_brute_force():
     assert codes >= {"binding-collision", "wrong-stage", "recursion", "missing-return", "invalid-external"}
 
 
+@pytest.mark.parametrize("seed", [0, 8, 12, 20, 23, 28, 29, 31, 35, 42])
+def test_agrees_with_brute_force_across_modules_types_and_fields(seed):
+    files = random_project(random.Random(seed))
+    found = errors(check(files["shader.sl"], driver=Driver(files.get)))
+    assert {(each.code, each.line, each.column) for each in found} == brute_force(files["shader.sl"], Driver(files.get))
+
+
+def each_of_many(text):
+    return "".join(text.replace("#", str(i)) + "\n" for i in MANY)
+
+
+FIELDS = f"struct S {{ base: f32, {each_of_many('[cond(O#)] f#: f32,')} }}\n"
 FORTY = {
+    "one block": f"external {{ {each_of_many('[cond(O#)] t#: sampler2D,')} }}\n"
+    "[entry(frag)] fn Main(x: f32) -> f32 {\n"
+    f"{each_of_many('const if (O#) x += t#.Sample(x.xx).x;')} EXTRA return x; }}",
+    "fields built from what only their option has": f"{FIELDS}{each_of_many('[cond(O#)] const K# = 1.0;')}"
+    f"[entry(frag)] fn Main(x: f32) -> f32 {{ {each_of_many('x += S(f#: K#).base;')} EXTRA return x; }}",
+    "fields": FIELDS + "external { s: uniform[S] }\n"
+    f"[entry(frag)] fn Main(x: f32) -> f32 {{ {each_of_many('const if (O#) x += s.f#;')} EXTRA return x; }}",
+    "cases": "[entry(frag)] fn Main(x: f32) -> f32 { switch (i32(x)) {\n"
+    f"{each_of_many('case #: { const if (O#) x += 1; }')} default: {{}} }} EXTRA return x; }}",
+    "early returns": "[entry(frag)] fn Main(x: f32) -> f32 {\n"
+    f"{each_of_many('if (O# && x > #) return 0;')} EXTRA if (x > 0) return x; else return -x; }}",
     "functions": "".join(f"fn F{i}(x: f32) -> f32 {{ const if (O{i}) return x * {i}; return x; }}\n" for i in MANY)
     + f"[entry(frag)] fn Main(x: f32) -> f32 {{\n{''.join(f'x = F{i}(x);' for i in MANY)}\nEXTRA return x; }}",
     "one body": "[entry(frag)] fn Main(x: f32) -> f32 {\n"
@@ -158,3 +181,24 @@ def test_variants_lists_what_is_permitted(tmp_path):
     assert variants == [
         {"Count": 4, "HasUv": uv, "HasMap": m, "Tonemap": t} for uv, m in pairs for t in ("Aces", "Flat")
     ]
+
+
+@pytest.mark.parametrize(
+    ("code", "causes"),
+    [
+        ("const if (O3) return s.f4;", "with `O3=true` and `O4=false`"),
+        ("return S(f7: s.f30).base;", "with `O7=true` and `O30=false`"),
+    ],
+)
+def test_finds_the_missing_one_of_forty_fields(code, causes):
+    source = f"{MANY_OPTIONS}{FIELDS}[entry(frag)] fn Main(s: S) -> f32 {{ {code} return s.base; }}"
+    (error,) = errors(check(source))
+    assert error.code == "unknown-member" and error.message.endswith(causes)
+
+
+def test_two_of_forty_fields_collide_unless_requires_keeps_them_apart():
+    fields = FIELDS.replace("[cond(O5)]", "[cond(O5), location(1)]").replace("[cond(O9)]", "[cond(O9), location(1)]")
+    source = f"{MANY_OPTIONS}{fields}[entry(frag)] fn Main(s: S) -> f32 {{ return s.base; }}"
+    (error,) = errors(check(source))
+    assert error.code == "location-collision" and error.message.endswith("with `O5=true` and `O9=true`")
+    assert not errors(check(source.replace("option O9:", "[requires(!O5)] option O9:")))
