@@ -8,9 +8,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from shaderlang.cli import DONE, UsageError, common
+from shaderlang.cli.named_files import write_outputs
 from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
-from shaderlang.files import write_files
 from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
 from shaderlang.link.program import Program
 from shaderlang.records import record
@@ -125,7 +125,4 @@ def _write(outputs: list[Output], arguments: Namespace, sources: list[str]) -> N
         if clash := taken.get(os.path.realpath(path)):
             raise UsageError(f"the output `{path}` would {clash}")
         taken[os.path.realpath(path)] = "be written twice; compile one file at a time, with `-o`"
-    try:
-        write_files(dict(files))
-    except OSError as error:
-        raise UsageError(f"cannot write `{error.filename}`: {error.strerror}") from None
+    write_outputs(dict(files))
