@@ -103,9 +103,10 @@ def complain(message: str) -> int:
 def run() -> None:
     # Nearly all that a compile makes lives to its end, so looking for garbage often, or on the way out, is wasted.
     gc.set_threshold(200_000)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # Closed by whoever started us.
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
+        getattr(sys, name).reconfigure(errors="backslashreplace")
     status = main(sys.argv[1:])
     if sys.argv[1:2] in (["compile"], ["check"]):
         # These leave nothing to clean up, and taking the interpreter apart is a twentieth of their time.

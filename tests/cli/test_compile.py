@@ -159,6 +159,13 @@ def test_standard_input_and_output(shc):
     assert (done.returncode, done.stdout, done.stderr) == (0, Path("good.spv").read_bytes(), b"")
 
 
+def test_closed_standard_streams_do_no_harm():
+    assert (
+        subprocess.run(["sh", "-c", f"{sys.executable} -m shaderlang compile warned.sl <&- >&- 2>&-"]).returncode == 0
+    )
+    assert outputs() == ["warned.spv"]
+
+
 def test_an_endless_file_is_refused(shc):
     status, printed = shc("check /dev/zero")
     assert (status, "limit of 4 MiB" in printed) == (1, True)
