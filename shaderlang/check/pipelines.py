@@ -294,7 +294,7 @@ class _AtInputs(Rewriter):
 
     def operation(self, node: tree.Operation) -> Value:
         if node.name.startswith("interpolate_at") and isinstance(place := node.arguments[0], tree.Place):
-            path = tuple(step.data if isinstance(step, Constant) else step for step in place.path)
+            path = usage.path_of(place)
             for length in range(len(path) + 1):
                 if varying := self.places.get((place.root, path[:length])):
                     moved = changed(place, root=varying.root, path=(*varying.path, *place.path[length:]))

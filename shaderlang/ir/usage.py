@@ -19,11 +19,11 @@ def parts_read(start: Function, function_of: Callable[[Signature], Function | No
     while waiting:
         function, parameter, root, prefix = waiting.pop()
         summary = function.summary
-        reads[root].update([prefix + _path(place) for place in summary.parameter_reads if place.root is parameter])
+        reads[root].update([prefix + path_of(place) for place in summary.parameter_reads if place.root is parameter])
         for place, signature, receiver in summary.parameter_passes:
             if place.root is not parameter:
                 continue
-            path = prefix + _path(place)
+            path = prefix + path_of(place)
             callee = None if place.type.scalar else function_of(signature)
             if callee is None:
                 reads[root].add(path)
@@ -38,7 +38,7 @@ def overlaps(part: Path, paths: Iterable[Path]) -> bool:
     return any(all(a is None or b is None or a == b for a, b in zip(part, path)) for path in paths)
 
 
-def _path(place: Place) -> Path:
+def path_of(place: Place) -> Path:
     return tuple(
         [step if isinstance(step, Field) else step.data if isinstance(step, Constant) else None for step in place.path]
     )

@@ -12,7 +12,7 @@ from itertools import product
 
 from shaderlang.check import expressions, functions
 from shaderlang.check.attributes import Deferred
-from shaderlang.check.queries import Session, query
+from shaderlang.check.queries import Session
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import arithmetic, intrinsics, tree
 from shaderlang.ir.arithmetic import each
@@ -155,7 +155,6 @@ def _choose(name: str, first: Polynomial, second: Polynomial) -> Polynomial:
     return Polynomial.of((min if name == "min" else max)(first.terms.get((), 0), second.terms.get((), 0)))
 
 
-@query
 def blend_of(session: Session, target: StageVariable, second: StageVariable | None) -> Blend:
     """`second` is the output with `blend_index(1)`."""
     written: Deferred = target.attributes["blend"]

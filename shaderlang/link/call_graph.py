@@ -36,6 +36,11 @@ def _callees_first(
     return list(finished.values())
 
 
+def _call(caller: Signature, callee: Signature) -> str:
+    """By the names in the source: a signature's own also tells its type and resources."""
+    return f"`{caller.span.spelling}` calls `{callee.span.spelling}`"
+
+
 def reached_from(start: Signature, functions: Functions) -> list[Function]:
     """A function and all that it calls, callees first."""
     return _callees_first([start], functions, lambda _: None)
@@ -43,10 +48,10 @@ def reached_from(start: Signature, functions: Functions) -> list[Function]:
 
 def check_recursion(report: Report, functions: Functions) -> None:
     def refuse(cycle: list[Signature]) -> None:
-        calls = [(functions[a].summary.callees[b], f"`{a.name}` calls `{b.name}`") for a, b in pairwise(cycle[:6])]
+        calls = [(functions[a].summary.callees[b], _call(a, b)) for a, b in pairwise(cycle[:6])]
         closing = functions[cycle[-1]].summary.callees[cycle[0]]
         note = "a GPU has no call stack; write a loop instead"
-        report.error("recursion", f"`{cycle[0].name}` calls itself", closing, related=calls, note=note)
+        report.error("recursion", f"`{cycle[0].span.spelling}` calls itself", closing, related=calls, note=note)
 
     _callees_first(functions, functions, refuse)
 
@@ -65,6 +70,6 @@ def call_chain(functions: Sequence[Function], target: Function) -> list[Label]:
     chain: list[Label] = []
     step = target.signature
     while above := callers[step]:
-        chain.append((above.summary.callees[step], f"`{above.signature.name}` calls `{step.name}` here"))
+        chain.append((above.summary.callees[step], f"{_call(above.signature, step)} here"))
         step = above.signature
     return chain if len(chain) <= 4 else [*chain[:2], *chain[-2:]]

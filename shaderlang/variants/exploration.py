@@ -175,7 +175,7 @@ class Exploration:
                 self._task(key_of(program.children, namespace), {}, Span(namespace.module.file.source, 0, 0))
             )
             for item in starting_items(namespace, namespace is root.namespace):
-                if isinstance(item.node, ast.External) and not item.node.name:
+                if isinstance(item.node, ast.External) and item.members and not item.node.name:
                     for member in item.members:
                         self._task(key_of(_declare_member, member), {}, item.node)
                     continue

@@ -8,7 +8,7 @@ values of one more option, and so looks at each under every choice of the real o
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from itertools import product
 from typing import Any
 
@@ -33,12 +33,13 @@ _ACTING_ON_OTHERS = ("blend", "blend_index", "offset")
 
 class ShapedSession(Session):
     conditions: Conditions
+    #: For each shape, the options whose fields it lacks.
+    lacking: Mapping[str | None, Set[str]]
 
     def ask(self, key: Key) -> Any:
         if key not in self.conditions:
             return super().ask(key)
-        shape = self.given(SHAPE)
-        return shape != EMPTY and shape not in self.conditions[key]
+        return self.lacking[self.given(SHAPE)].isdisjoint(self.conditions[key])
 
 
 def conditions(

@@ -149,10 +149,23 @@ class Model:
         self.full = {name: value for needed in self._conditions.values() for name, value in needed.items()}
         self.values = {**space.values, SHAPE: [FULL, *self.full, EMPTY]}
         self.start = {**space.start, SHAPE: FULL}
+        self._lacking: dict[str | None, set[str]] = {FULL: set(), EMPTY: set(self.full)}
+        self._lacking |= {name: self._going_with(name, root) for name in self.full}
+
+    def _going_with(self, name: str, root: Module) -> set[str]:
+        """An option, and those whose `requires` then keeps them from having their fields too."""
+        lacking, turned = {name}, {name}
+        while item := forbidding_item(self.space.session({**self.full, **self._turned(turned)}), root):
+            if (other := item.name.text) in turned or other not in self.full:
+                break
+            turned.add(other)
+            if not self.is_possible({**self._turned([name]), other: self.full[other]}):
+                lacking.add(other)
+        return lacking
 
     def session(self, cube: Cube) -> Session:
         session = ShapedSession(self._memo, {SHAPE: FULL, **self.space.options(cube)}, self._start_of_file)
-        session.conditions = self._conditions
+        session.conditions, session.lacking = self._conditions, self._lacking
         return session
 
     def real(self, cube: Cube, alike: Sequence[Cube] = ()) -> Cube | None:
@@ -166,7 +179,7 @@ class Model:
             return rest
         shapes = {each.get(SHAPE) for each in alike if joined(each, rest) is not None}
         needed = {name: value for name, value in self.full.items() if FULL in shapes and not shapes & {name, None}}
-        return joined(rest, needed | self._turned({cube[SHAPE]} & self.full.keys()))
+        return joined(rest, {**needed, **self._turned({cube[SHAPE]} & self.full.keys())})
 
     def is_possible(self, cube: Cube) -> bool:
         real = self.real(cube)

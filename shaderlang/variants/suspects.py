@@ -6,14 +6,16 @@ then looked for in real variants.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice, pairwise, product
+from typing import Any
 
 from shaderlang.check.externals import External, ExternalBlock
 from shaderlang.check.modules import Item
 from shaderlang.check.options import Option
 from shaderlang.ir import tree
+from shaderlang.ir.stages import STAGES
 from shaderlang.ir.tree import Signature
 from shaderlang.link import bindings, stage_rules
 from shaderlang.link.program import Interface
@@ -21,7 +23,10 @@ from shaderlang.records import record
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants.exploration import Exploration, Run, Site, Task, is_skipped
-from shaderlang.variants.space import Cube
+from shaderlang.variants.space import Cube, joined
+
+_MOST_PAIRS = 100_000
+_MOST_TRIES = 4
 
 
 @record
@@ -51,6 +56,7 @@ def suspects(exploration: Exploration) -> Iterator[Suspect]:
     for signature, body, ports in _distinct(exploration.entry_points):
         yield from _stage_rules(signature, body, ports)
     yield from _entry_names(exploration.entry_points)
+    yield from _mismatches(exploration.entry_points)
     yield from _options(exploration.options)
     yield from _bindings(exploration.externals, uses)
 
@@ -60,7 +66,7 @@ def _distinct(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterable[
     return {(signature.span, body): (signature, body, ports) for signature, body, ports in entry_points}.values()
 
 
-def _values(task: Task) -> Iterator[tuple[object, Site]]:
+def _values(task: Task) -> Iterator[tuple[Any, Site]]:
     return ((run.answer.value, task.site(run, task.span)) for run in task.runs)
 
 
@@ -172,6 +178,26 @@ def _entry_names(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterat
             for (one, a), (other, b) in combinations(group, 2)
             if one is not other
         )
+
+
+def _mismatches(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterator[Suspect]:
+    """Only a warning, and only of inputs that are read, so a few tries for each input will do."""
+    by_stage: dict[str, list[tuple[Interface, Site]]] = defaultdict(list)
+    for signature, _, ports in entry_points:
+        if "pipeline" not in signature.attributes and signature.attributes["entry"] != "comp":
+            by_stage[signature.attributes["entry"]] += [
+                each for each in _values(ports) if isinstance(each[0], Interface)
+            ]
+    tries: Counter[Span] = Counter()
+    for stages in pairwise(by_stage[stage] for stage in STAGES if stage in by_stage):
+        for (before, one), (after, other) in islice(product(*stages), _MOST_PAIRS):
+            if joined(one.cube, other.cube) is not None:
+                written = {(each.location, each.name, each.type) for each in before.outputs}
+                for each in after.inputs:
+                    if not each.builtin and (each.location, each.name, each.type) not in written:
+                        tries[each.span] += 1
+                        if tries[each.span] <= _MOST_TRIES:
+                            yield Suspect("stage-mismatch", each.span, [one, other], is_warning=True)
 
 
 def _options(tasks: Sequence[Task]) -> Iterator[Suspect]:

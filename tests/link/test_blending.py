@@ -189,3 +189,14 @@ def test_src1_needs_a_second_output():
 )
 def test_write_masks(expression, type, mask):
     assert state_of(shaderlang.compile_source(source(expression, type)))["write_mask"] == mask
+
+
+def test_an_option_chooses_the_blend_of_each_variant():
+    source = """
+    option Glow: bool = false;
+    struct Targets { [blend(Glow ? src + dst : src)] color: vec4 }
+    [entry(frag)] fn Main() -> Targets { return Targets(); }"""
+    compiler = shaderlang.Compiler()
+    shaders = [compiler.compile_source(source, options={"Glow": glow}) for glow in (False, True, False)]
+    blends = [each.reflection["entry_points"][0]["outputs"][0]["blend"] for each in shaders]
+    assert [each["color"]["dst"] for each in blends] == ["zero", "one", "zero"]

@@ -202,3 +202,18 @@ def test_two_of_forty_fields_collide_unless_requires_keeps_them_apart():
     (error,) = errors(check(source))
     assert error.code == "location-collision" and error.message.endswith("with `O5=true` and `O9=true`")
     assert not errors(check(source.replace("option O9:", "[requires(!O5)] option O9:")))
+
+
+def test_a_field_may_be_made_of_one_that_its_option_requires():
+    options = "option O0: bool = false;" + "".join(f"[requires(O{i - 1})] option O{i}: bool = false;" for i in MANY[1:])
+    arguments = ", ".join(f"f{i}: s.f{i - 1}" for i in MANY[1:])
+    assert not check(f"{options}{FIELDS}[entry(frag)] fn Main(s: S) -> f32 {{ return S({arguments}).base; }}")
+
+
+def test_warns_of_stages_that_match_only_in_some_variants():
+    (warning,) = check("""
+    option Tint: bool = false;
+    struct Out { [builtin(position)] position: vec4, [cond(Tint)] tint: vec4, uv: vec2 }
+    [entry(vert)] fn Vertex() -> Out { return Out(); }
+    [entry(frag)] fn Fragment(uv: vec2) -> f32 { return uv.x; }""")
+    assert warning.code == "stage-mismatch" and warning.message.endswith("with `Tint=true`")
