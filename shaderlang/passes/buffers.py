@@ -56,7 +56,7 @@ class Fitting(Pass):
         assert variable.layout
         for rules in choices:
             with suppress(NoTwin):
-                twin = self.twins.of(variable.layout, rules, variable.layout.size)
+                twin = self.twins.of_buffer(variable.layout, rules)
                 new = variable if twin.is_original else changed(variable, type=twin.type)
                 self.rules[new] = rules
                 if new is not variable:

@@ -66,13 +66,13 @@ class _Constants(Pass):
                 if self._is_long(start) or not _is_finite(start.data):
                     self._late[variable] = changed(variable, initial=None)
         super().run()
-        for stage in self.module.stages:
+        for signature in self.module.starts():
             starts = [
                 assign(tree.whole(self._late[each]), self.constant(Constant(each.type, each.initial)))
-                for each in used[stage.signature]
+                for each in used[signature]
                 if each in self._late
             ]
-            self.module.add(Function(stage.signature, [*starts, *self.module.functions[stage.signature].body]))
+            self.module.add(Function(signature, [*starts, *self.module.functions[signature].body]))
 
     def _is_long(self, node: Constant) -> bool:
         """Whether it repeats an element more often than one would write it."""

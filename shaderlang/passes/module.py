@@ -67,10 +67,13 @@ class Module:
     def call(self, callee: Signature, *arguments: Value) -> Call:
         return Call(callee.result, callee, arguments, self.span)
 
+    def starts(self) -> list[Signature]:
+        """The functions that the pipeline calls."""
+        return [each for stage in self.stages for each in (stage.patch_function, stage.signature) if each]
+
     def reached(self) -> list[Function]:
         """The functions that are still called, callees first."""
-        starts = [each for stage in self.stages for each in (stage.patch_function, stage.signature) if each]
-        return list(dict.fromkeys([each for start in starts for each in reached_from(start, self.functions)]))
+        return list(dict.fromkeys([each for start in self.starts() for each in reached_from(start, self.functions)]))
 
     def globals(self) -> list[Variable]:
         return list(dict.fromkeys([variable for function in self.reached() for variable in function.summary.globals]))

@@ -50,6 +50,13 @@ def _with_count(node: Operation, type: Type) -> Value:
     return changed(node, arguments=[node.arguments[0], converted(type, node.arguments[1])])
 
 
+def signed_bit_queries(node: Operation) -> Value | None:
+    """In GLSL these give `int`s, whatever they are given."""
+    if node.name not in ("count_ones", "first_leading_bit", "first_trailing_bit") or node.type.scalar is I32:
+        return None
+    return tree.Convert(node.type, changed(node, type=with_scalar(node.type, I32)))
+
+
 def clamp_for_saturate(node: Operation) -> Value | None:
     if node.name != "saturate":
         return None

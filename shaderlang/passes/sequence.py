@@ -42,7 +42,7 @@ class Expressions:
     passes_parts: bool = True
     #: Whether a struct or an array can be built outside a declaration.
     constructs: bool = True
-    #: Whether it spells an operation as statements, which declare the result.
+    #: Whether an operation must stand alone, as a statement or as the value of a declaration.
     is_statement: Callable[[Operation], bool] = lambda _: False
     #: The arguments that its spelling of an operation names more than once.
     repeated: Callable[[Operation], Sequence[Value]] = lambda _: ()

@@ -86,6 +86,12 @@ class Twins:
         #: For each struct that a buffer holds, where its fields lie.
         self.structs: dict[Struct, Twin] = {}
 
+    def of_buffer(self, layout: Layout, rules: Rules) -> Twin:
+        """Nothing follows a whole buffer, so its end needs no padding, unless its size is to be asserted."""
+        if isinstance(layout.type, Struct) and not rules.has_wide_vec3:
+            return self._struct(layout, rules, layout.size, is_open=True)
+        return self.of(layout, rules, layout.size)
+
     def of(self, layout: Layout, rules: Rules, room: int | None = None) -> Twin:
         """`room` is the number of bytes up to whatever comes next."""
         key = (layout, rules, room if layout.type.size else None)
@@ -134,7 +140,7 @@ class Twins:
         wrapper.form = "wrapped"
         return wrapper
 
-    def _struct(self, layout: Layout, rules: Rules, size: int) -> Twin:
+    def _struct(self, layout: Layout, rules: Rules, size: int, is_open: bool = False) -> Twin:
         type = layout.type
         assert isinstance(type, Struct)
         if not size and not type.is_unsized:
@@ -144,15 +150,21 @@ class Twins:
             (field.name, self.of(member, rules, end - offset), offset)
             for field, member, offset, end in zip(type.fields, layout.members, layout.offsets, ends)
         ]
-        return self._assemble(type, f"{type_word(type)}_{layout.rule}", members, size, rules)
+        return self._assemble(type, f"{type_word(type)}_{layout.rule}", members, size, rules, is_open)
 
     def _assemble(
-        self, original: Type, name: str, members: list[tuple[str, Twin, int]], size: int, rules: Rules
+        self,
+        original: Type,
+        name: str,
+        members: list[tuple[str, Twin, int]],
+        size: int,
+        rules: Rules,
+        is_open: bool = False,
     ) -> Twin:
         """A struct of that size, with each member at its offset."""
         fields = _Fields(rules)
         kept = [None if twin.form == "absent" else fields.place(label, twin, at) for label, twin, at in members]
-        if not original.is_unsized:
+        if not (is_open or original.is_unsized):
             fields.close(size)
         twins = tuple([twin for _, twin, _ in members])
         is_same = not fields.is_padded and all(twin.is_original and twin.form != "absent" for twin in twins)

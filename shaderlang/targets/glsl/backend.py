@@ -21,17 +21,21 @@ from shaderlang.passes.samplers import combine_samplers
 from shaderlang.passes.sequence import Expressions, sequence
 from shaderlang.passes.twins import Rules
 from shaderlang.passes.word_buffers import address_by_offset
+from shaderlang.records import changed
 from shaderlang.targets import GLSL_VERSIONS
 from shaderlang.targets.glsl.plan import GlslPlan
 from shaderlang.targets.glsl.printer import GlslPrinter
-from shaderlang.targets.glsl.tables import INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version
+from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version
 from shaderlang.targets.text.backend import TextBackend, refuse
 from shaderlang.targets.text.features import HELP, used_features
 
 _STD140, _STD430 = Rules(rounds_aggregates=True), Rules()
+_OPERATORS = [operators.mask_shift_counts, operators.clamp_for_saturate, operators.signed_bit_queries]
 
 # WebGL has no `?:` for structs and arrays.
 _EXPRESSIONS = Expressions(chooses=lambda type: type.scalar is not None, chooses_lazily=True, short_circuits=True)
+# A variable is `highp`.
+_ES_EXPRESSIONS = changed(_EXPRESSIONS, is_statement=lambda node: node.name in IMPRECISE)
 
 
 class Glsl(TextBackend[GlslPlan]):
@@ -56,9 +60,9 @@ class Glsl(TextBackend[GlslPlan]):
         combine_samplers(module, plan.combined)
         reshape_bitcasts(module)
         polyfill(module, self.polyfills, lambda node: _is_lacking(node, version))
-        operators.rewrite_operators(module, [operators.mask_shift_counts, operators.clamp_for_saturate])
+        operators.rewrite_operators(module, _OPERATORS)
         name_constants(module, spells_zero=False)
-        sequence(module, _EXPRESSIONS)
+        sequence(module, _ES_EXPRESSIONS if self.is_es else _EXPRESSIONS)
         fitting = fit_buffers(module, _layouts)
         address_by_offset(module, fitting.misfits)
         add_returns(module, discard_continues=False)

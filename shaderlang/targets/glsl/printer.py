@@ -206,9 +206,6 @@ class GlslPrinter(Printer):
             return self.called(tables.VECTOR_FUNCTIONS[name], self.values(arguments))
         if _is_float_remainder(node):
             return self.called("mod", self.values([arguments[0], tree.splatted(arguments[1]) or arguments[1]]))
-        if name in tables.BIT_QUERIES:
-            query = self.called(tables.BIT_QUERIES[name], self.values(arguments))
-            return query if node.type.scalar is I32 else self.called(self.type(node.type), [query])
         if name == "bitcast":
             return self._bitcast(node.type, arguments[0])
         if name in ("extract_bits", "insert_bits"):

@@ -96,6 +96,9 @@ INTRINSICS = {
     "select components": "mix({2}, {1}, {0})",
     "diagonal": "{T}({0})",
     "resize": "{T}({0})",
+    "count_ones": "bitCount",
+    "first_leading_bit": "findMSB",
+    "first_trailing_bit": "findLSB",
     "reverse_bits": "bitfieldReverse",
     "extract_bits": "bitfieldExtract",
     "insert_bits": "bitfieldInsert",
@@ -119,8 +122,8 @@ INTRINSICS = {
     },
     "array.Size": "uint({0:p}.length())",
 }
-#: These give `int`s, whatever they are given.
-BIT_QUERIES = {"count_ones": "bitCount", "first_leading_bit": "findMSB", "first_trailing_bit": "findLSB"}
+#: In GLSL ES these give a `lowp` or `mediump` result, and what is computed from it would be no more precise.
+IMPRECISE = "count_ones first_leading_bit first_trailing_bit unpack_unorm4x8 unpack_snorm4x8 unpack_half2x16".split()
 VECTOR_FUNCTIONS = {
     "==": "equal",
     "!=": "notEqual",

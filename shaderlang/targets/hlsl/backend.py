@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from shaderlang.diagnostics import Report
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Operation, Value
 from shaderlang.ir.types import I32, U32
-from shaderlang.link.program import Program
+from shaderlang.link.numbering import location_count
+from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import operators
 from shaderlang.passes.bitcasts import reshape_bitcasts
 from shaderlang.passes.buffers import fit_buffers
@@ -56,6 +58,17 @@ class Hlsl(TextBackend[HlslPlan]):
 
     def make_plan(self, program: Program) -> HlslPlan:
         return HlslPlan(program)
+
+    def check(self, plan: HlslPlan, entry_points: Sequence[EntryPoint], report: Report) -> None:
+        super().check(plan, entry_points, report)
+        ports = [each for entry in entry_points for each in [*entry.interface.inputs, *entry.interface.outputs]]
+        lasts = {
+            each.span: each.location + location_count(each.type) - 1 for each in ports if each.location is not None
+        }
+        for span, last in lasts.items():
+            if last >= tables.LOCATIONS:
+                note = f"its locations are 0 to {tables.LOCATIONS - 1}"
+                report.error("unsupported-by-target", f"HLSL has no location {last}", span, note=note)
 
     def write(self, module: Module, plan: HlslPlan) -> str:
         builtin_types = partial(signatures.builtin_types, plan.program)

@@ -8,6 +8,8 @@ LACKS = (
     *("cube texture", "integer sampling", "base_vertex", "base_instance", "draw_index"),
     *("point_size", "point_coord", "workgroup_count"),
 )
+#: A signature has 32 registers, of which one is the position's.
+LOCATIONS = 31
 POLYFILLED = (
     *"asinh acosh atanh inverse nmin nmax nclamp ldexp extract_bits insert_bits".split(),
     *[f"{verb}_{format}" for verb in ("pack", "unpack") for format in "unorm4x8 snorm4x8 unorm2x16 snorm2x16".split()],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
@@ -47,14 +48,10 @@ class Plan:
             tables[table(resource)].append(resource)
         tables.pop(None, None)
         for resources in tables.values():
-            runs: list[range] = []
+            runs: list[tuple[int, int]] = []
             # An array gives way to the single resources that follow it.
             for each in sorted(resources, key=lambda each: (wish(each) is None, count(each.variable.type) > 1)):
-                wished, length = wish(each), count(each.variable.type)
-                starts = [*([] if wished is None else [wished]), 0, *sorted([run.stop for run in runs])]
-                start = next(at for at in starts if all(at >= run.stop or at + length <= run.start for run in runs))
-                runs.append(range(start, start + length))
-                self.slots[each.variable] = start
+                self.slots[each.variable] = _take(runs, wish(each), count(each.variable.type))
 
     def more(self, variable: Variable) -> Mapping[str, object]:
         """Further keys for the reflection of a resource."""
@@ -81,6 +78,20 @@ def in_set_zero(resource: Resource) -> int | None:
 def count(type: Type) -> int:
     """How many slots a resource takes."""
     return max(type.length, 1) * count(type.element) if isinstance(type, Array) and type.is_resource else 1
+
+
+def _take(runs: list[tuple[int, int]], wish: int | None, length: int) -> int:
+    """Add a run to those that are taken, which are in order, and give its start."""
+    if wish is not None and all(wish >= stop or wish + length <= start for start, stop in runs):
+        first = wish
+    else:
+        first = 0
+        for start, stop in runs:
+            if first + length <= start:
+                break
+            first = stop
+    insort(runs, (first, first + length))
+    return first
 
 
 def _structs(type: Type, known: Mapping[Variable | Struct, str]) -> Iterator[Struct]:

@@ -108,10 +108,13 @@ def test_each_member_is_at_its_reflected_offset(target, seed):
 
 @pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_a_struct_that_fits_has_no_twin(target):
-    source = f"""struct Light {{ color: vec4, to_world: mat4 }}
+    source = f"""struct Light {{ color: vec4, to_world: mat4, range: f32 }} struct Two {{ a: f32, b: u32 }}
+    external {{ pushed: push_constant[Two] }}
     external {{ light: uniform[Light], res: storage[vec4] }}
-    {MAIN} {{ let copy = light; res = copy.to_world * copy.color; }}"""
-    assert not re.search("pack|padding|std140 \\{|Light_", Shader(source, target).text.replace("(std140", ""))
+    {MAIN} {{ let copy = light; res = copy.to_world * copy.color * pushed.a; }}"""
+    text = Shader(source, target).text
+    assert not re.search("pack|padding|Light_|Two_", text)
+    assert "pushed.a" in text
 
 
 def test_metal_asserts_offsets_and_sizes():
@@ -156,3 +159,35 @@ def test_swizzled_stores_lengths_and_atomics_in_a_tight_buffer(target):
     output = Buffer(bytes(4 + 2 * 24))
     Shader(source, target).dispatch({"res": output})
     assert struct.unpack("<I" + "2I3fI" * 2, output.data) == (2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 7, 2, 2)
+
+
+#: A type, and a value of it.
+WHOLES = [
+    ("bool", "true"),
+    ("vec3", "vec3(1, 2, 3)"),
+    ("bvec3", "bvec3(true, false, true)"),
+    ("mat3x2", "mat3x2(1, 2, 3, 4, 5, 6)"),
+    ("array[vec2, 2]", "array(vec2(1, 2), vec2(3, 4))"),
+    ("array[Holder, 2]", "array(Holder(), Holder(on: true))"),
+    ("Empty", "Empty()"),
+    ("array[Empty, 2]", "array(Empty(), Empty())"),
+]
+
+
+@pytest.mark.parametrize("target", TEXT_TARGETS)
+def test_a_buffer_may_be_of_any_type(target):
+    """A uniform buffer of the words 1, 2, 3... is copied to storage, and a value is stored after it."""
+    head = "struct Empty { } struct Holder { nothing: Empty, on: bool }"
+    for start in range(0, len(WHOLES), 4):
+        wholes, source = WHOLES[start : start + 4], head
+        for i, (type, _) in enumerate(wholes):
+            source += f"external {{ given{i}: uniform[{type}], copies{i}: storage[dyn_array[{type}]] }}"
+        moves = "".join(f"copies{i}[0] = given{i}; copies{i}[1] = {value};" for i, (_, value) in enumerate(wholes))
+        found = []
+        for each in (target, "spv"):
+            copies = {f"copies{i}": Buffer(bytes(64)) for i in range(4)}
+            given = {f"given{i}": Buffer(np.arange(1, 17, dtype=np.float32), "uniform") for i in range(4)}
+            Shader(f"{source} {MAIN} {{ {moves} }}", each).dispatch(copies | given)
+            found.append([copy.data for copy in copies.values()])
+        assert found[0] == found[1]
+        assert any(found[0][0])

@@ -1,7 +1,7 @@
 """Each pure operation on each kind of scalar, with operands that are only known at run time.
 
-The drivers take minutes over every shape of every type, so each operation is tried on one shape, and of those on
-`f16` and `f64` every third.
+The drivers take minutes over every shape of every type, so each operation is tried on one shape, and of the
+constructors and those on `f16` and `f64` every third.
 """
 
 import random
@@ -14,9 +14,10 @@ from tests.support import operations
 from tests.support.targets import Shader, check_case
 from tests.targets.text.running import unless_refused
 
-#: GLSL ES is left to the cases and to the test of polyfills: with one printer, it would only repeat GLSL here.
+#: Cases with this in their names are left out. GLSL ES differs from GLSL only in some intrinsics.
 LACKING = {"glsl": "f16", "hlsl": "splitting-f64", "msl": "f64", "wgsl": "f64"}
 RUNS = [(target, name) for target in LACKING for name in operations.checks() if LACKING[target] not in name]
+RUNS.append(("glsl-es", "intrinsics"))
 CHECKS_IN_A_SHADER = 30
 
 
@@ -30,7 +31,7 @@ def sample(target, name):
     rng = random.Random(target + name)
     # Targets differ most on vectors, and a polyfill for one calls that for scalars.
     checks = [rng.choice([each for each in group if each.result.shape] or group) for group in groups.values()]
-    return checks[:: 3 if "-f" in name else 1]
+    return checks[:: 3 if "-f" in name or name == "constructors" else 1]
 
 
 def case_of(name, checks):

@@ -28,16 +28,17 @@ struct Varyings
 VERTEX = f"""{VARYINGS} {CORNER}
 [entry(vert)] fn main([builtin(vertex_index)] i: i32, [builtin(instance_index)] instance: u32) -> Varyings
 {{
-    let inner = array(Inner(array(1.0, 2.0), Kind.Near), Inner(array(4.0, 5.0),
-        Kind(6 + instance)));
-    return Varyings(Corner(i) * f32(i + 1), mat2x3(1, 2, 3, 4, 5, f32(i)), vec2(9), inner, Corner(i).xy);
+    let inner = array(Inner(array(1.0, 2.0), Kind.Near), Inner(array(4.0, 5.0), Kind(6 + instance)));
+    return Varyings(Corner(i) * f32(i + 1), mat2x3(1, 2, 3, 4, 5, f32(i)),
+        vec2(9), inner, Corner(i).xy);
 }}"""
 FRAGMENT = f"""{VARYINGS}
 [entry(frag)] fn main(input: Varyings, [builtin(front_facing)] front: bool) -> vec4
 {{
     let i = i32(input.position.x) % 2;
     let inner = input.inner[i];
-    return vec4(input.m[i].z + f32(front), inner.weights[i] + f32(u32(inner.id)) * 10, ddy(input.uv.y), input.position.w);
+    return vec4(input.m[i].z + f32(front), inner.weights[i] + f32(u32(inner.id)) * 10,
+        ddy(input.uv.y), input.position.w);
 }}"""
 
 
@@ -174,6 +175,8 @@ def test_geometry_with_invocations_and_a_helper(target, version):
     }
     [entry(frag)] fn F(input: Varyings) -> vec4 { return input.color.xyxy; }"""
     assert_same_frame(source, target, version)
+    plain, flipped = (Shader(source + FULL_SCREEN, target, glsl_version=version, flip_y=it) for it in (False, True))
+    assert_close(flipped.draw().color, plain.draw().color[::-1])
 
 
 @pytest.mark.parametrize("target", ["spv", "glsl", "hlsl"])

@@ -152,3 +152,8 @@ def test_es_takes_the_least_version_that_all_linked_stages_can_do_with():
 def test_metal_refuses_a_slot_that_it_does_not_have():
     source = fragment("gain", "external { [binding(31)] gain: uniform[f32] }")
     assert unless_refused(source, "msl") == ["MSL has no buffer slot 31, which `gain` would take"]
+
+
+def test_direct3d_refuses_a_location_that_it_does_not_have():
+    source = fragment("far", "", "[location(4000000000)] far: f32")
+    assert unless_refused(source, "hlsl") == ["HLSL has no location 4000000000"]
