@@ -22,8 +22,13 @@ class Worker:
         try:
             return self.pool.submit(harness.judge_in_time, case, target).result()
         except BrokenProcessPool:
-            self.pool = None
+            self.close()
             return harness.Fault("crash", "the judge crashed or hung")
+
+    def close(self):
+        if self.pool:
+            self.pool.shutdown()
+        self.pool = None
 
 
 def main(words=None):
@@ -58,6 +63,7 @@ def main(words=None):
             )
         if programs >= arguments.programs:
             break
+    worker.close()
     return int(failures.total() > 0)
 
 

@@ -502,10 +502,19 @@ def _stores(check, name):
 @functools.cache
 def operation_case(name):
     """The run case of that name, which is a key of `checks()`."""
+    return case_of(name, checks()[name])
+
+
+def operation_cases(name, size=12):
+    """The same in several cases, which lavapipe compiles sooner than one large one."""
+    return [case_of(name, checks()[name][start : start + size]) for start in range(0, len(checks()[name]), size)]
+
+
+def case_of(name, checks):
     lines, names = [], {}
     inputs = {"floats": [[0.0] * 4 * ROUNDS], "words": [[0] * 4 * ROUNDS]}
     outputs = {"floats": [[Word("_", "padding", 0)] * 4 * ROUNDS], "words": [[Word("_", "padding", 0)] * 4 * ROUNDS]}
-    for number, check in enumerate(checks()[name]):
+    for number, check in enumerate(checks):
         for operand in check.operands:
             if operand not in names:
                 names[operand], bank = f"x{len(names)}", inputs[_bank(operand.type)]
