@@ -25,7 +25,7 @@ from shaderlang.ir.types import (
     vector,
 )
 from shaderlang.passes.building import NOWHERE, type_word
-from shaderlang.records import record
+from shaderlang.records import changed, record
 
 _REGISTER = 16
 
@@ -110,6 +110,9 @@ class Twins:
         type, stride = layout.type, layout.stride
         assert isinstance(type, (Array, Matrix))
         element = self.of(layout.members[0], rules, stride)
+        if rules.packs_registers and isinstance(element.type, Matrix):
+            # Slang ignores `row_major` on an array.
+            element = changed(element, type=array(element.type.element, element.type.columns))
         least = _REGISTER if rules.rounds_aggregates else 1
         fills_register = not rules.packs_registers or element.size % _REGISTER == 0
         is_natural = fills_register and round_up(element.size, max(element.alignment, least)) == stride

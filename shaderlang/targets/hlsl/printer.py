@@ -30,7 +30,6 @@ from shaderlang.passes.module import Module, Port, Stage
 from shaderlang.targets.hlsl import images, tables
 from shaderlang.targets.hlsl.plan import HlslPlan
 from shaderlang.targets.hlsl.signatures import evaluation_settings
-from shaderlang.targets.text.expressions import is_matrix
 from shaderlang.targets.text.printer import Printer, braced, overridable
 from shaderlang.targets.text.syntax import UNARY, Code, listed
 
@@ -80,7 +79,7 @@ class HlslPrinter(Printer):
             return f"groupshared {self.declarator(variable.type, name)};"
         register = f"register({self.plan.register(self.module.originals.get(variable, variable))})"
         if space in ("uniform", "push_constant"):
-            member = "row_major " * is_matrix(variable.type) + self.declarator(variable.type, name)
+            member = "row_major " * isinstance(variable.type, Matrix) + self.declarator(variable.type, name)
             return braced(f"cbuffer {self.namer.claim(f'{name}_block')} : {register}", [f"{member};"])
         if space == "storage":
             declarator = f"{'RW' * (variable.access != 'readonly')}ByteAddressBuffer {name}"
@@ -97,7 +96,7 @@ class HlslPrinter(Printer):
         return super().struct_definition(struct, name)
 
     def field(self, field: Field) -> str:
-        text = "row_major " * (self._is_in_buffer and is_matrix(field.type)) + super().field(field)
+        text = "row_major " * (self._is_in_buffer and isinstance(field.type, Matrix)) + super().field(field)
         return self._with_port(text, self.module.ports.get(field))
 
     def _with_port(self, declarator: str, port: Port | None) -> str:

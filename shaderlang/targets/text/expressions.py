@@ -18,7 +18,6 @@ from shaderlang.ir.types import (
     Data,
     Enum,
     Field,
-    Matrix,
     Scalar,
     Struct,
     Type,
@@ -238,7 +237,3 @@ class ExpressionPrinter(ValueVisitor[Code]):
         if scalar := (condition if condition.type is BOOL else tree.splatted(condition)):
             return self.choice(*self.values([scalar, then, otherwise]))
         return self.spelled(self.intrinsics["select components"], node)
-
-
-def is_matrix(type: Type) -> bool:
-    return isinstance(innermost(type), Matrix)

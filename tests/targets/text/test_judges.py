@@ -40,6 +40,14 @@ def test_slang_gives_invalid_spirv(body):
         through_slang(body)
 
 
+def test_slang_transposes_an_array_of_matrices():
+    source = """cbuffer Block : register(b0) { row_major float4x4 m[1]; }; RWByteAddressBuffer res : register(u1);
+    [numthreads(1, 1, 1)] void main() { res.Store4(0, asuint(m[0][0])); }"""
+    output = Buffer(bytes(16))
+    hlsl.dispatch(source, "main", {"b0": Buffer(np.arange(16, dtype=np.float32), "uniform"), "u1": output})
+    assert np.frombuffer(output.data, np.float32).tolist() == [0, 4, 8, 12]
+
+
 def test_slang_refuses_a_vector_of_clip_distances():
     with pytest.raises(AssertionError, match="not valid for system value semantic"):
         hlsl.validate("float3 main() : SV_ClipDistance0 { return 1; }", "main", "vert")

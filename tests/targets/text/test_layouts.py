@@ -169,6 +169,10 @@ WHOLES = [
     ("mat3x2", "mat3x2(1, 2, 3, 4, 5, 6)"),
     ("array[vec2, 2]", "array(vec2(1, 2), vec2(3, 4))"),
     ("array[Holder, 2]", "array(Holder(), Holder(on: true))"),
+    ("array[mat4, 1]", "array(mat4(2))"),
+    ("array[mat2x4, 2]", "array(mat2x4(1), mat2x4(2))"),
+    ("mat3", "mat3(2)"),
+    ("mat4", "mat4(2)"),
     ("Empty", "Empty()"),
     ("array[Empty, 2]", "array(Empty(), Empty())"),
 ]
@@ -185,7 +189,7 @@ def test_a_buffer_may_be_of_any_type(target):
         moves = "".join(f"copies{i}[0] = given{i}; copies{i}[1] = {value};" for i, (_, value) in enumerate(wholes))
         found = []
         for each in (target, "spv"):
-            copies = {f"copies{i}": Buffer(bytes(64)) for i in range(4)}
+            copies = {f"copies{i}": Buffer(bytes(128)) for i in range(4)}
             given = {f"given{i}": Buffer(np.arange(1, 17, dtype=np.float32), "uniform") for i in range(4)}
             Shader(f"{source} {MAIN} {{ {moves} }}", each).dispatch(copies | given)
             found.append([copy.data for copy in copies.values()])
