@@ -127,11 +127,17 @@ def _without_interpolations(
     return changed(vert, body=changed(vert.body, statements=statements)), found
 
 
-def _stage_signature(reader: expressions.Checker, pipeline: Item, node: ast.Function, implied: Attributes) -> Signature:
+def _merged(*sources: Attributes) -> Attributes:
+    """A copy that may be added to."""
     written = Attributes()
-    for each in (implied, attributes.read(reader, node.attributes, "stage")):
+    for each in sources:
         written.update(each)
         written.spans.update(each.spans)
+    return written
+
+
+def _stage_signature(reader: expressions.Checker, pipeline: Item, node: ast.Function, implied: Attributes) -> Signature:
+    written = _merged(implied, attributes.read(reader, node.attributes, "stage"))
     written["entry"], written.spans["entry"] = node.name.text, node.name
     written["pipeline"] = pipeline.name.text
     # Where messages point at the result type, the block's name stands in for one that is not written.
@@ -261,9 +267,7 @@ class _Plumbing:
         return folding.convert(source.type, place)
 
     def vertex_function(self, name: str, signature: Signature, body: Body) -> Function:
-        written = Attributes()
-        written.update(signature.result_attributes)
-        written.spans.update(signature.result_attributes.spans)
+        written = _merged(signature.result_attributes)
         if signature.result is _VEC4:
             written["builtin"], written.spans["builtin"] = "position", signature.span
         position = "position"

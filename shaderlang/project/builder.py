@@ -211,13 +211,15 @@ def _known_options(project: Project, table: ShaderTable, declared: Mapping[Shade
 
 
 def _check_overrides(project: Project, known: Collection[str], overrides: Mapping[str, str]) -> None:
-    for name in overrides:
-        if name not in known:
-            from shaderlang.diagnostics import CompileError
-            from shaderlang.records import changed
+    if unknown := [name for name in overrides if name not in known]:
+        from shaderlang.diagnostics import CompileError
+        from shaderlang.records import changed
 
-            mistake = project.document.mistake((), f"no shader has an option `{name}`", suggestion(name, known))
-            raise CompileError([changed(mistake.diagnostic(), code="unknown-option")])
+        mistakes = [
+            project.document.mistake((), f"no shader has an option `{name}`", suggestion(name, known))
+            for name in unknown
+        ]
+        raise CompileError([changed(each.diagnostic(), code="unknown-option") for each in mistakes])
 
 
 def _check_not_empty(project: Project, results: Mapping[Shader, Compiled]) -> None:

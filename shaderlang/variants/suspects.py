@@ -34,7 +34,7 @@ class Suspect:
     code: str
     #: Where the error would be reported, if that can be told.
     span: Span | None
-    #: The places that must all be in the program, under the options of each.
+    #: The one or two places that must be in the program, under the options of each.
     sites: Sequence[Site]
     #: Other places that have a say.
     others: Sequence[Site] = ()
@@ -43,9 +43,8 @@ class Suspect:
     @property
     def cube(self) -> Cube | None:
         """`None` if its places exclude each other."""
-        cube: dict[str, str] = {}
-        pairs = [pair for site in self.sites for pair in site.cube.items()]
-        return cube if all(cube.setdefault(name, value) == value for name, value in pairs) else None
+        first, *others = self.sites
+        return joined(first.cube, others[0].cube) if others else first.cube
 
 
 def suspects(exploration: Exploration) -> Iterator[Suspect]:
