@@ -171,7 +171,7 @@ WHOLES = [
     ("array[Holder, 2]", "array(Holder(), Holder(on: true))"),
     ("array[mat4, 1]", "array(mat4(2))"),
     ("array[mat2x4, 2]", "array(mat2x4(1), mat2x4(2))"),
-    ("mat3", "mat3(2)"),
+    ("mat3x4", "mat3x4(2)"),
     ("mat4", "mat4(2)"),
     ("Empty", "Empty()"),
     ("array[Empty, 2]", "array(Empty(), Empty())"),

@@ -6,11 +6,11 @@ constructors and those on `f16` and `f64` every third.
 
 import random
 from collections import defaultdict
-from unittest import mock
 
 import pytest
 
 from tests.support import operations
+from tests.support.operations import case_of
 from tests.support.targets import Shader, check_case
 from tests.targets.text.running import unless_refused
 
@@ -32,11 +32,6 @@ def sample(target, name):
     # Targets differ most on vectors, and a polyfill for one calls that for scalars.
     checks = [rng.choice([each for each in group if each.result.shape] or group) for group in groups.values()]
     return checks[:: 3 if "-f" in name or name == "constructors" else 1]
-
-
-def case_of(name, checks):
-    with mock.patch.object(operations, "checks", lambda: {name: checks}):
-        return operations.operation_case.__wrapped__(name)
 
 
 @pytest.mark.parametrize(("target", "name"), RUNS)
