@@ -1,6 +1,7 @@
 """Take `continue` out of switches, and turn a switch with only a default into a loop that runs once.
 
-Direct3D's older compiler refuses the first and miscompiles the second.
+Direct3D's older compiler refuses the first and miscompiles the second. Mesa miscompiles the first, but only
+in a switch within a switch.
 
     switch (x) { case 0: { continue; } ... }
     ->  let skips = false; switch (x) { case 0: { skips = true; break; } ... } if (skips) continue;
@@ -17,14 +18,17 @@ from shaderlang.passes.module import Module, Pass
 from shaderlang.passes.returns import can_complete
 
 
-def simplify_switches(module: Module) -> None:
-    _Switches(module).run()
+def simplify_switches(module: Module, only_nested: bool = False) -> None:
+    _Switches(module, only_nested).run()
 
 
 class _Switches(Pass):
-    #: Whether the nearest loop or switch is a switch, and then its flag, once it needs one.
-    _in_switch = False
-    _flag: Place | None = None
+    def __init__(self, module: Module, only_nested: bool) -> None:
+        super().__init__(module)
+        self._only_nested = only_nested
+        #: How many switches there are up to the nearest loop, and the flag of the innermost, once it needs one.
+        self._depth = 0
+        self._flag: Place | None = None
 
     def value(self, node: Value) -> Value:
         return node
@@ -33,11 +37,11 @@ class _Switches(Pass):
         return node
 
     def _inside(self, node: tree.Loop | tree.Switch) -> tuple[Statement, Place | None]:
-        outer = self._in_switch, self._flag
-        self._in_switch, self._flag = isinstance(node, tree.Switch), None
+        outer = self._depth, self._flag
+        self._depth, self._flag = self._depth + 1 if isinstance(node, tree.Switch) else 0, None
         (statement,) = super().switch(node) if isinstance(node, tree.Switch) else super().loop(node)
         flag = self._flag
-        self._in_switch, self._flag = outer
+        self._depth, self._flag = outer
         return statement, flag
 
     def loop(self, node: tree.Loop) -> Body:
@@ -47,7 +51,7 @@ class _Switches(Pass):
         switch, flag = self._inside(node)
         assert isinstance(switch, tree.Switch)
         statements: list[Statement] = [switch]
-        if not node.cases:
+        if not node.cases and not self._only_nested:
             end = [tree.Jump(node.span, "break")] if can_complete(switch.default) else []
             statements = [declare(local("unused", node.selector.type), node.selector)] * may_have_effects(node.selector)
             statements.append(tree.Loop(node.span, None, [*switch.default, *end]))
@@ -56,7 +60,7 @@ class _Switches(Pass):
         return [declare(flag, tree.FALSE), *statements, when(flag, self.jump(tree.Jump(node.span, "continue")))]
 
     def jump(self, node: tree.Jump) -> Body:
-        if node.keyword != "continue" or not self._in_switch:
+        if node.keyword != "continue" or self._depth < (2 if self._only_nested else 1):
             return [node]
         self._flag = self._flag or local("skips", BOOL)
         return [assign(self._flag, tree.TRUE), tree.Jump(node.span, "break")]

@@ -19,6 +19,7 @@ from shaderlang.passes.ports import Interface, flatten_ports
 from shaderlang.passes.returns import add_returns
 from shaderlang.passes.samplers import combine_samplers
 from shaderlang.passes.sequence import Expressions, sequence
+from shaderlang.passes.switches import simplify_switches
 from shaderlang.passes.twins import Rules
 from shaderlang.passes.word_buffers import address_by_offset
 from shaderlang.records import changed
@@ -65,6 +66,7 @@ class Glsl(TextBackend[GlslPlan]):
         sequence(module, _ES_EXPRESSIONS if self.is_es else _EXPRESSIONS)
         fitting = fit_buffers(module, _layouts)
         address_by_offset(module, fitting.misfits)
+        simplify_switches(module, only_nested=True)
         add_returns(module, discard_continues=False)
         std430 = {variable for variable, rules in fitting.rules.items() if rules is _STD430}
         return GlslPrinter(module, plan, version, std430).text()

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.support import hlsl, vulkan, webgpu
+from tests.support import hlsl, opengl, vulkan, webgpu
 from tests.support.vulkan import Buffer
 
 
@@ -51,6 +51,18 @@ def test_slang_transposes_an_array_of_matrices():
 def test_slang_refuses_a_vector_of_clip_distances():
     with pytest.raises(AssertionError, match="not valid for system value semantic"):
         hlsl.validate("float3 main() : SV_ClipDistance0 { return 1; }", "main", "vert")
+
+
+def test_mesa_loses_a_continue_in_nested_switches():
+    source = """#version 430
+    layout(local_size_x = 1) in; layout(std430, binding = 0) buffer Block { int passes; };
+    void main() {
+        for (int i = 0; i < 2; i++)
+            switch (i) { default: passes++; switch (passes) { case 1: continue; default: break; } break; }
+    }"""
+    output = Buffer(bytes(4))
+    opengl.dispatch(source, {0: output})
+    assert output.data != np.int32(2).tobytes()
 
 
 def test_naga_refuses_to_enable_subgroups():

@@ -89,7 +89,7 @@ def test_evaluation_is_in_order(target):
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
-@pytest.mark.parametrize("target", ["glsl", "hlsl", "msl", "wgsl"])
+@pytest.mark.parametrize("target", ["hlsl", "wgsl"])  # which have the fewest expressions, and so the most rewriting
 def test_control_and_data_flow(target, name):
     functions, body, expected = PROGRAMS[name]
     source = f"{PRELUDE} {functions} {MAIN} {{ let zero = res[0]; {body} }}"

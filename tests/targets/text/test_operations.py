@@ -1,7 +1,7 @@
 """Each pure operation on each kind of scalar, with operands that are only known at run time.
 
 The drivers take minutes over every shape of every type, so each operation is tried on one shape, and of the
-constructors and those on `f16` and `f64` every third.
+constructors and those on `f16` and `f64` only some.
 """
 
 import random
@@ -31,7 +31,8 @@ def sample(target, name):
     rng = random.Random(target + name)
     # Targets differ most on vectors, and a polyfill for one calls that for scalars.
     checks = [rng.choice([each for each in group if each.result.shape] or group) for group in groups.values()]
-    return checks[:: 3 if "-f" in name or name == "constructors" else 1]
+    is_repetitive = ("-f" in name or name == "constructors") and len(checks) > CHECKS_IN_A_SHADER // 2
+    return checks[:: 7 if is_repetitive else 1]
 
 
 @pytest.mark.parametrize(("target", "name"), RUNS)

@@ -106,7 +106,7 @@ def test_discard_ends_a_loop_that_nothing_else_does(target):
     assert_same_frame(source, target, depth=Depth())
 
 
-@pytest.mark.parametrize("target", TEXT_TARGETS)
+@pytest.mark.parametrize("target", ["glsl", "hlsl", "msl", "wgsl"])
 def test_each_builtin_is_valid_or_refused(target):
     valid = 0
     for name, builtin in BUILTINS.items():
@@ -120,7 +120,7 @@ def test_each_builtin_is_valid_or_refused(target):
             source += "[entry(tess_eval), domain(quads)] fn Domain(p: array[vec4, 3]) -> vec4 { return p[0]; }" * (
                 stage == "tess_control"
             )
-            shader = unless_refused(source, target, glsl_version=460 if target == "glsl" else 320)
+            shader = unless_refused(source, target, glsl_version=460)
             if isinstance(shader, Shader):
                 shader.validate()
                 valid += 1
