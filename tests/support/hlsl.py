@@ -50,7 +50,8 @@ OP_SOURCE, OP_DECORATE, SOURCE_IS_HLSL, BINDING, DESCRIPTOR_SET = 3, 71, 5, 33, 
 _FAULTY_ATOMIC = re.compile(r"(\w+)\.Interlocked(Min|Max|Exchange)\(")
 _SOUND_ATOMICS = "".join(
     f"void Sound{name}(RWByteAddressBuffer b, uint at, {type} value, out {type} old) {{ uint seen = b.Load(at); do {{ "
-    f"old = {type}(seen); b.InterlockedCompareExchange(at, uint(old), uint({new}), seen); }} while (seen != uint(old)); }} "
+    f"old = {type}(seen); b.InterlockedCompareExchange(at, uint(old), uint({new}), seen); }} "
+    "while (seen != uint(old)); } "
     for name, new in [("Min", "min(old, value)"), ("Max", "max(old, value)"), ("Exchange", "value")]
     for type in ("int", "uint")
 )

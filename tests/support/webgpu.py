@@ -158,7 +158,11 @@ def _judging():
 
 
 def _stage(source, entry, constants):
-    return {"module": _device().create_shader_module(code=_for_naga(source)), "entry_point": entry, "constants": constants or {}}
+    return {
+        "module": _device().create_shader_module(code=_for_naga(source)),
+        "entry_point": entry,
+        "constants": constants or {},
+    }
 
 
 class _Bindings:

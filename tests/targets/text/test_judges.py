@@ -57,12 +57,16 @@ def test_mesa_loses_a_continue_in_nested_switches():
     source = """#version 430
     layout(local_size_x = 1) in; layout(std430, binding = 0) buffer Block { int passes; };
     void main() {
-        for (int i = 0; i < 2; i++)
-            switch (i) { default: passes++; switch (passes) { case 1: continue; default: break; } break; }
+        for (int i = 0; i < 2; i++) {
+            switch (passes / 9) {
+                case 0: passes++; switch (i) { case 1: continue; default: break; } break;
+                default: break;
+            }
+        }
     }"""
     output = Buffer(bytes(4))
     opengl.dispatch(source, {0: output})
-    assert output.data != np.int32(2).tobytes()
+    assert output.data == np.int32(3).tobytes()
 
 
 def test_naga_refuses_to_enable_subgroups():

@@ -31,6 +31,8 @@ def sample(target, name):
     rng = random.Random(target + name)
     # Targets differ most on vectors, and a polyfill for one calls that for scalars.
     checks = [rng.choice([each for each in group if each.result.shape] or group) for group in groups.values()]
+    if target == "hlsl" and "f64" in name:
+        checks = [each for each in checks if isinstance(unless_refused(case_of(name, [each]).source, target), Shader)]
     is_repetitive = ("-f" in name or name == "constructors") and len(checks) > CHECKS_IN_A_SHADER // 2
     return checks[:: 7 if is_repetitive else 1]
 
@@ -38,8 +40,6 @@ def sample(target, name):
 @pytest.mark.parametrize(("target", "name"), RUNS)
 def test_gives_what_numpy_gives(target, name):
     checks = sample(target, name)
-    if target == "hlsl" and "f64" in name:
-        checks = [each for each in checks if isinstance(unless_refused(case_of(name, [each]).source, target), Shader)]
     assert checks
     size = len(checks) if target == "msl" else CHECKS_IN_A_SHADER
     for start in range(0, len(checks), size):
