@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from shaderlang.ir.rewriter import Rewriter
-from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Statement, Value, Variable
+from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Statement, Value, Variable, whole
 from shaderlang.ir.types import Field, Type
 from shaderlang.link.call_graph import reached_from
 from shaderlang.link.program import EntryPoint, StageVariable
+from shaderlang.passes.building import declare
 from shaderlang.records import record
 from shaderlang.source import Span
 
@@ -128,3 +129,11 @@ class RootReplacer(Pass):
         node = super().place(node)
         new = self.replacements.get(node.root)
         return Place(node.type, new.root, (*new.path, *node.path), node.swizzle, node.span) if new else node
+
+
+class Copier(RootReplacer):
+    """Gives each function that it concerns local copies, the `replacements`, of some variables."""
+
+    def function(self, function: Function) -> list[Statement]:
+        copies = [declare(copy, whole(variable)) for variable, copy in self.replacements.items()]
+        return [*copies, *self.body(function.body)]

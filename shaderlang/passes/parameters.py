@@ -9,22 +9,17 @@ Runs after every pass that adds functions.
 
 from __future__ import annotations
 
-from shaderlang.ir import tree
-from shaderlang.ir.tree import Function, Statement
-from shaderlang.passes.building import declare, local
-from shaderlang.passes.module import Module, RootReplacer
+from shaderlang.ir.tree import Function
+from shaderlang.passes.building import local
+from shaderlang.passes.module import Copier, Module
 
 
 def copy_written_parameters(module: Module) -> None:
-    _Copier(module, {}).run()
+    _Parameters(module, {}).run()
 
 
-class _Copier(RootReplacer):
+class _Parameters(Copier):
     def concerns(self, function: Function) -> bool:
         written = [each for each in function.signature.parameters if each in function.summary.written]
         self.replacements = {each: local(each.name, each.type) for each in written if each.mode == "in"}
         return bool(self.replacements)
-
-    def function(self, function: Function) -> list[Statement]:
-        copies = [declare(copy, tree.whole(parameter)) for parameter, copy in self.replacements.items()]
-        return [*copies, *self.body(function.body)]

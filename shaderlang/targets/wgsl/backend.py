@@ -18,6 +18,7 @@ from shaderlang.passes.ports import Interface, flatten_ports, is_colour, unsigne
 from shaderlang.passes.returns import add_returns
 from shaderlang.passes.samplers import split_samplers
 from shaderlang.passes.sequence import Expressions, sequence
+from shaderlang.passes.specializations import copy_specializations
 from shaderlang.passes.swizzle_stores import split_swizzle_stores
 from shaderlang.passes.twins import Rules
 from shaderlang.passes.word_buffers import address_by_offset
@@ -80,6 +81,7 @@ class Wgsl(TextBackend[Plan]):
         address_by_offset(module, fitting.misfits)
         split_swizzle_stores(module)
         copy_written_parameters(module)
+        copy_specializations(module)
         add_returns(module, discard_continues=True)
         return WgslPrinter(module, plan).text()
 

@@ -133,7 +133,9 @@ class WgslPrinter(Printer):
         if is_undefined(value):
             return f"var {self.declarator(variable.type, self.name_local(variable))}"
         start = self.value(value)
-        keyword = "var" if variable in summary.written or variable in summary.indexed else "let"
+        # naga sees through a `let` to an `override`.
+        is_override = isinstance(value, tree.Place) and value.root.space == "specialization"
+        keyword = "var" if is_override or variable in summary.written or variable in summary.indexed else "let"
         return f"{keyword} {self.name_local(variable)} = {start}"
 
     def case(self, labels: Sequence[Code], body: Body) -> None:

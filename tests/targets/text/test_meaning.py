@@ -122,6 +122,13 @@ def test_specialisation_constants_have_their_defaults(target):
     assert computed(source, target, np.uint32, 2).tolist() == [1, 16]
 
 
+def test_arithmetic_on_an_override_wraps_and_may_be_guarded():
+    source = f"""[constant_id(0)] option Count: u32 = 0; [constant_id(1)] option Flag: bool = false;
+    external {{ res: storage[uvec3] }}
+    {MAIN} {{ res = uvec3(Count - 1, Count > 0 ? 6 / Count : 7, u32(Flag) - 2); }}"""
+    assert computed(source, "wgsl", np.int32, 3).tolist() == [-1, 7, -2]
+
+
 def test_specialisation_constants_can_be_set():
     source = f"[constant_id(3)] option Count: u32 = 8; external {{ res: storage[u32] }} {MAIN} {{ res = Count * 2; }}"
     assert computed(source, "wgsl", np.uint32, 1, constants={3: 5}).tolist() == [10]
