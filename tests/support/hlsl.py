@@ -15,7 +15,7 @@ Slang is the judge, rather than glslang, because it packs a `cbuffer` as Direct3
 - It accepts its own additions to the language, and does not reserve all of HLSL's words, such as `line`.
 - Stages meet by the order of their variables, not by semantic.
 - On a `RWByteAddressBuffer`, `InterlockedMin` and `InterlockedMax` are unsigned even for an `int`, and
-  `InterlockedExchange` loses its result. `to_spirv` puts loops of `InterlockedCompareExchange` in their place.
+  `InterlockedExchange` loses its result. `to_spirv` puts a loop of `InterlockedCompareExchange` in its place.
 """
 
 import ctypes
@@ -47,12 +47,11 @@ STAGES = {"vert": 1, "tess_control": 2, "tess_eval": 3, "geom": 4, "frag": 5, "c
 SLANG_SOURCE_IS_HLSL = 2
 OP_SOURCE, OP_DECORATE, SOURCE_IS_HLSL, BINDING, DESCRIPTOR_SET = 3, 71, 5, 33, 34
 
-_FAULTY_ATOMIC = re.compile(r"(\w+)\.Interlocked(Min|Max|Exchange)\(")
-_SOUND_ATOMICS = "".join(
-    f"void Sound{name}(RWByteAddressBuffer b, uint at, {type} value, out {type} old) {{ uint seen = b.Load(at); do {{ "
-    f"old = {type}(seen); b.InterlockedCompareExchange(at, uint(old), uint({new}), seen); }} "
+_FAULTY_EXCHANGE = re.compile(r"(\w+)\.InterlockedExchange\(")
+_SOUND_EXCHANGES = "".join(
+    f"void SoundExchange(RWByteAddressBuffer b, uint at, {type} value, out {type} old) {{ uint seen = b.Load(at); "
+    f"do {{ old = {type}(seen); b.InterlockedCompareExchange(at, uint(old), uint(value), seen); }} "
     "while (seen != uint(old)); } "
-    for name, new in [("Min", "min(old, value)"), ("Max", "max(old, value)"), ("Exchange", "value")]
     for type in ("int", "uint")
 )
 
@@ -77,8 +76,8 @@ def draw(stages, resources=None, **options):
 @functools.lru_cache(maxsize=16)
 def to_spirv(source, entry, stage, mends_atomics=True):
     """A valid module for one entry point."""
-    if mends_atomics and _FAULTY_ATOMIC.search(source):
-        source = _SOUND_ATOMICS + _FAULTY_ATOMIC.sub(r"Sound\2(\1, ", source)
+    if mends_atomics and _FAULTY_EXCHANGE.search(source):
+        source = _SOUND_EXCHANGES + _FAULTY_EXCHANGE.sub(r"SoundExchange(\1, ", source)
     code = bytearray(_compile(source, entry, stage))
     for at, opcode in _instructions(code):
         if opcode == OP_SOURCE:  # Debian's spirv-val is older than Slang's number for itself

@@ -37,6 +37,8 @@ _CBUFFER = Rules(rounds_aggregates=True, packs_registers=True)
 
 
 def _repeated(node: Operation) -> Sequence[Value]:
+    if node.name in ("atomic.Min", "atomic.Max") and node.type is I32:
+        return node.arguments
     if node.name.startswith("image."):
         return node.arguments[:1]
     return node.arguments if tables.INTRINSICS.get(node.name, "").count("{0") > 1 else ()

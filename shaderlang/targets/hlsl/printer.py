@@ -192,6 +192,7 @@ class HlslPrinter(Printer):
         elif node.name == "array.Size":
             assert isinstance(node.arguments[0], Place)
             self.line(f"{self.name(node.arguments[0].root)}.GetDimensions({name});")
+            self.line(f"#ifdef GL_GOOGLE_include_directive // glslang, which counts words\n{name} *= 4u;\n#endif")
         else:
             self.line(f"asuint({self.value(node.arguments[0])}, {name}.x, {name}.y);")
         return True
@@ -204,7 +205,10 @@ class HlslPrinter(Printer):
             method, values = "Add", [apply("negate", values[0])]
         elif method == "Load":
             method, values = "Or", [Constant(place.type.element, 0)]
-        if place.root.space == "storage" and method not in ("Min", "Max"):
+        if place.root.space == "storage":
+            if method in ("Min", "Max") and place.type.element is I32:
+                self._signed_extreme(place, method.lower(), values[0], old)
+                return
             values = [converted(U32, each) for each in values]
         function = f"Interlocked{'Exchange' if method == 'Store' else method}"
         arguments = [*self.values(values), Code(old)]
@@ -212,6 +216,17 @@ class HlslPrinter(Printer):
             self.line(f"{self._raw(place, function, *arguments)};")
         else:
             self.line(f"{self.called(function, [self.value(place), *arguments])};")
+
+    def _signed_extreme(self, place: Place, function: str, value: Value, old: str) -> None:
+        """Compilers disagree on whether a raw buffer's `InterlockedMin` and `InterlockedMax` have a sign."""
+        seen = self.namer.claim_local("seen")
+        self.line(f"uint {seen} = {self._raw(place, 'Load')};")
+        with self.braces("[allow_uav_condition] while (true)"):
+            self.line(f"{old} = asint({seen});")
+            new = Code(f"asuint({function}({old}, {self.value(value)}))")
+            self.line(f"{self._raw(place, 'InterlockedCompareExchange', Code(f'asuint({old})'), new, Code(seen))};")
+            with self.braces(f"if ({seen} == asuint({old}))"):
+                self.line("break;")
 
     # Types and values
 

@@ -116,7 +116,7 @@ RESERVED = reserved(
     static_cast string struct StructuredBuffer switch tbuffer Technique technique technique10 technique11 template
     Texture texture TextureBuffer This this throw triangle triangleadj TriangleStream true try typedef typename
     uniform union unorm unsigned using var vector vertexfragment VertexShader vertexshader vertices virtual void
-    volatile while
+    SubpassInput SubpassInputMS volatile VULKAN while
     """,
     predeclared="""
     abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan atan2 ceil clamp
@@ -129,5 +129,5 @@ RESERVED = reserved(
     types=r"(bool|u?int|dword|half|float|double|min1[026](float|u?int)|(u?int|float)(8|16|32|64)_t)([1-4](x[1-4])?)?"
     r"|(RW|RasterizerOrdered|Feedback)?Texture([123]D|Cube)(MS)?(Array)?|(sampler|texture|tex)([123]D|CUBE|Cube)[a-z]*"
     r"|(Wave(Active|Prefix|Read|Get|Is)|Interlocked|EvaluateAttribute|(All|Device|Group)MemoryBarrier|QuadRead)[A-Za-z]*",
-    prefixes="SV_ SL_CONSTANT_ RAY_FLAG_",
+    prefixes="SV_ GL_ SL_CONSTANT_ RAY_FLAG_",
 )
