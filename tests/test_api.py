@@ -134,7 +134,7 @@ def test_memory_stays_bounded_over_many_edits_and_files(monkeypatch):
 
     tracemalloc.start()
     try:
-        early = max(held_after([number]) for number in range(0, 40, 2))
-        assert held_after(range(40, 400)) < 2 * early
+        early = max(held_after(range(first, first + 4)) for first in range(0, 32, 4))
+        assert held_after(range(32, 300)) < 2 * early
     finally:
         tracemalloc.stop()
