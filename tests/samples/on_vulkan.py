@@ -22,18 +22,21 @@ def _image(resource, levels):
     return Image(texels[0], sampler=Sampler("linear", address="clamp_to_edge"), mips=texels[1:])
 
 
+def resources_of(made, levels=None):
+    return {
+        (each["set"], each["binding"]): Buffer(made.buffers[each["name"]], each["kind"])
+        if "size" in each
+        else _image(each, made.images[each["name"]][:levels])
+        for each in made.resources
+    }
+
+
 def picture(shader, request, **overrides):
     """Rows of 8-bit RGB."""
     spirv.validate(shader.code)
     stages = {entry["stage"]: Stage(shader.code, entry) for entry in shader.reflection["entry_points"]}
     made = plan(stages.get("vert"), stages["frag"], shader.reflection["resources"], request, "spv")
     stages["vert"] = made.vertex
-    resources = {
-        (each["set"], each["binding"]): Buffer(made.buffers[each["name"]], each["kind"])
-        if "size" in each
-        else _image(each, made.images[each["name"]])
-        for each in made.resources
-    }
     buffers = []
     for layout, content in zip(made.vertex.entry["vertex_buffers"], made.vertex_buffers):
         rows = np.frombuffer(content, np.uint8).reshape(-1, layout["stride"])
@@ -52,4 +55,4 @@ def picture(shader, request, **overrides):
         "samples": 4,
     }
     modules = {name: (stage.code, stage.entry["name"]) for name, stage in stages.items()}
-    return draw(modules, resources, **arguments | overrides).color[..., :3]
+    return draw(modules, resources_of(made), **arguments | overrides).color[..., :3]

@@ -3,34 +3,40 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import shaderlang
-from tests.support import spirv
-from tests.support.vulkan import Buffer, Image, dispatch
+from shaderlang.compiler import select
+from shaderlang.option_text import option_texts
+from shaderlang.records import changed
+from tests.support.targets import Shader, analyse
+from tests.support.vulkan import Buffer, Image
 
 SAMPLES = Path(__file__).parents[2] / "samples"
+#: Metal's judge runs no workgroup of more than one invocation.
+TARGETS = ["spv", "glsl", "glsl-es", "hlsl", "wgsl"]
 
 
-def compiled(name, **options):
-    code = shaderlang.compile_file(SAMPLES / name, options=options).code
-    spirv.validate(code)
-    return code
+def run(name, target, options, entry, resources, groups):
+    program = analyse(None, option_texts(options), SAMPLES / name)
+    shader = Shader(changed(program, entry_points=select(program, entry, None)), target)
+    shader.validate()
+    shader.dispatch(resources, groups)
 
 
 # The last has more blocks than one workgroup scans at once.
 @pytest.mark.parametrize(("count", "block_size"), [(1, 256), (1000, 256), (64 * 64 * 2 + 5, 64)])
-def test_prefix_sum(count, block_size):
-    code = compiled("prefix_sum.sl", BlockSize=block_size)
+@pytest.mark.parametrize("target", TARGETS)
+def test_prefix_sum(target, count, block_size):
     numbers = np.random.default_rng(count).integers(2**24, size=count, dtype=np.uint32)
     blocks = -(-count // block_size)
     resources = {(0, 0): Buffer(numbers), (0, 1): Buffer(bytes(4 * blocks))}
     for entry, groups in [("ScanBlocks", blocks), ("ScanTotals", 1), ("AddTotals", blocks)]:
-        dispatch(code, entry, resources, (groups, 1, 1))
+        run("prefix_sum.sl", target, {"BlockSize": block_size}, entry, resources, (groups, 1, 1))
     expected = np.cumsum(numbers, dtype=np.uint32) - numbers
     np.testing.assert_array_equal(np.frombuffer(resources[0, 0].data, np.uint32), expected)
 
 
 @pytest.mark.parametrize("capacity", [63, 3])
-def test_light_culling(capacity):
+@pytest.mark.parametrize("target", [target for target in TARGETS if target != "hlsl"])  # It has no `workgroup_count`.
+def test_light_culling(target, capacity):
     width, height, near, far = 72, 40, 1, 50
     random = np.random.default_rng(7)
     rows, columns = np.mgrid[:height, :width]
@@ -47,7 +53,7 @@ def test_light_culling(capacity):
         (0, 2): Buffer(lights),
         (0, 3): tiles,
     }
-    dispatch(compiled("light_culling.sl", LightsPerTile=capacity), "Cull", resources, (5, 3, 1))
+    run("light_culling.sl", target, {"LightsPerTile": capacity}, "Cull", resources, (5, 3, 1))
 
     total = 0
     for (row, column), (count, *listed) in zip(np.ndindex(3, 5), np.frombuffer(tiles.data, np.uint32).reshape(15, -1)):

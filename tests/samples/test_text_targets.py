@@ -1,0 +1,82 @@
+"""Each sample draws, on each text target's judge, what its SPIR-V draws. Metal's judge cannot draw."""
+
+import functools
+
+import numpy as np
+import pytest
+
+import shaderlang
+from shaderlang.gpu.plan import Request, Stage, plan
+from tests.samples.on_vulkan import resources_of
+from tests.samples.test_pictures import PREVIEWED, ROOT
+from tests.support.targets import Shader, analyse
+from tests.support.vulkan import Attribute, Depth, VertexBuffer
+
+SIZE = (48, 48)
+COVER = """
+[entry(vert)] fn Cover([builtin(vertex_index)] i: i32) -> vec4
+{ return vec4(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0, 1); }
+"""
+
+
+@functools.cache
+def scene(name):
+    """The program, and all that the preview would feed it, with each vertex attribute as plain floats."""
+    path = ROOT / "samples" / f"{name}.sl"
+    source = path.read_text(encoding="utf-8") + COVER * (name == "raymarch")
+    reflection = shaderlang.compile_source(source, path).reflection
+    stages = {entry["stage"]: Stage(b"", entry) for entry in reflection["entry_points"]}
+    made = plan(stages["vert"], stages["frag"], reflection["resources"], Request(SIZE), "spv")
+    attributes = {}
+    for layout, content in zip(made.vertex.entry["vertex_buffers"], made.vertex_buffers):
+        rows = np.frombuffer(content, np.uint8).reshape(-1, layout["stride"])
+        rows = (
+            np.tile(rows[made.indices], (made.instances, 1))
+            if layout["rate"] == "vertex"
+            else rows.repeat(len(made.indices), 0)
+        )
+        for each in layout["attributes"]:
+            width = 4 if each["format"] == "unorm8x4" else 4 * int(each["format"].partition("x")[2] or 1)
+            data = rows[:, each["offset"] : each["offset"] + width].copy()
+            attributes[each["location"]] = data / np.float32(255) if each["format"] == "unorm8x4" else data.view("f4")
+    options = (
+        {"vertices": 4 * 16 * 16, "patch_size": 4}
+        if name == "terrain"
+        else {"vertices": len(made.indices) * made.instances}
+    )
+    return analyse(source, path=path), made, attributes, options
+
+
+@functools.cache
+def drawn(name, target):
+    program, made, attributes, options = scene(name)
+    shader = Shader(program, target, glsl_version=320 if name == "terrain" else None)
+    if target in ("spv", "hlsl"):
+        formats = {location: "r32g32b32a32"[: 3 * data.shape[1]] + "_sfloat" for location, data in attributes.items()}
+        feed = {
+            "vertex_buffers": [
+                VertexBuffer(data, data[0].nbytes, [Attribute(at, 0, formats[at])]) for at, data in attributes.items()
+            ]
+        }
+    elif target == "wgsl":
+        feed = {"attributes": attributes}
+    else:
+        (vertex,) = [entry for entry in program.entry_points if entry.stage == "vert"]
+        names = shader.naming.stage_variables
+        feed = {"attributes": {names[each]: attributes[each.location] for each in vertex.inputs if not each.builtin}}
+    return shader.draw(
+        resources_of(made, levels=1), size=SIZE, depth=Depth(test="less_or_equal"), **feed, **options
+    ).color
+
+
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [(name, target) for name in PREVIEWED for target in ("glsl", "glsl-es", "hlsl", "wgsl")]
+    + [("terrain", target) for target in ("glsl", "glsl-es", "hlsl")],
+)
+def test_draws_what_spirv_draws(name, target):
+    expected = drawn(name, "spv")
+    assert expected[..., :3].std() > 0.03
+    errors = abs(drawn(name, target) - expected).max(2)
+    # An edge may fall on the other side of a pixel's centre.
+    assert (errors > 0.01).mean() < 0.01, f"{(errors > 0.01).sum()} pixels differ, by up to {errors.max()}"
