@@ -159,7 +159,8 @@ def draw(
         context.enable_only(moderngl.PROGRAM_POINT_SIZE | (moderngl.DEPTH_TEST if depth else 0))
         context.front_face = "cw"  # Vulkan's counter-clockwise, since y points the other way
         context.provoking_vertex = moderngl.FIRST_VERTEX_CONVENTION  # as everywhere else
-        context.patch_vertices = patch_size or vertices
+        if "tess_eval" in stages:
+            context.patch_vertices = patch_size or vertices
         _gl("ClipControl", LOWER_LEFT, DEPTH_RANGES[depth_range])
         for index in range(clip_distances):
             context.enable_direct(FIRST_CLIP_DISTANCE + index)
