@@ -9,7 +9,6 @@ part of a buffer as an `out` argument.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
@@ -28,21 +27,21 @@ from shaderlang.passes.building import (
 )
 from shaderlang.passes.module import Module, Pass
 from shaderlang.passes.swizzle_stores import by_components
-from shaderlang.passes.twins import NoTwin, Rules, Twin, Twins
+from shaderlang.passes.twins import Rules, Twin, Twins
 from shaderlang.records import changed
 
 
-def fit_buffers(module: Module, choices: Callable[[Variable], Sequence[Rules]]) -> Fitting:
-    """Each buffer takes the first of its rules under which it has a twin."""
-    fitting = Fitting(module, choices)
+def fit_buffers(module: Module, choices: Callable[[Variable], Sequence[Rules]], twins: Twins | None = None) -> Fitting:
+    """Each buffer takes the first of its rules under which it has a twin. `twins` may have some made already."""
+    fitting = Fitting(module, choices, twins or Twins())
     fitting.run()
     return fitting
 
 
 class Fitting(Pass):
-    def __init__(self, module: Module, choices: Callable[[Variable], Sequence[Rules]]) -> None:
+    def __init__(self, module: Module, choices: Callable[[Variable], Sequence[Rules]], twins: Twins) -> None:
         super().__init__(module)
-        self.twins = Twins()
+        self.twins = twins
         #: The rules that each new variable is to be laid out by.
         self.rules: dict[Variable, Rules] = {}
         #: The buffers that have no twin.
@@ -54,16 +53,16 @@ class Fitting(Pass):
 
     def _fit(self, variable: Variable, choices: Sequence[Rules]) -> None:
         assert variable.layout
-        for rules in choices:
-            with suppress(NoTwin):
-                twin = self.twins.of_buffer(variable.layout, rules)
-                new = variable if twin.is_original else changed(variable, type=twin.type)
-                self.rules[new] = rules
-                if new is not variable:
-                    self.module.originals[new] = variable
-                    self._buffers[variable] = new, twin
-                return
-        self.misfits.append(variable)
+        fit = self.twins.first_fit(variable.layout, choices)
+        if fit is None:
+            self.misfits.append(variable)
+            return
+        rules, twin = fit
+        new = variable if twin.is_original else changed(variable, type=twin.type)
+        self.rules[new] = rules
+        if new is not variable:
+            self.module.originals[new] = variable
+            self._buffers[variable] = new, twin
 
     def concerns(self, function: Function) -> bool:
         return any(variable in self._buffers for variable in function.summary.globals)

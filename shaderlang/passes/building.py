@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Body, Constant, Operation, Place, Statement, Step, Value, Variable
-from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Data, Matrix, Type, Vector, vector
+from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Data, Enum, Matrix, Type, Vector, vector
 from shaderlang.source import Source, Span
 
 #: Generated code never causes an error, so it needs no place in a file.
@@ -87,7 +87,8 @@ def resized(value: Value, size: int, filling: Sequence[int] = (0, 0, 0, 0)) -> V
     assert scalar
     if size <= value.type.size:
         return components(value, range(size))
-    rest = [Constant(scalar, type(scalar.zero)(number)) for number in filling[value.type.size : size]]
+    padding = U32 if isinstance(scalar, Enum) else scalar
+    rest = [Constant(padding, type(scalar.zero)(number)) for number in filling[value.type.size : size]]
     return tree.Construct(vector(scalar, size), [value, *rest])
 
 

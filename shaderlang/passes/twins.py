@@ -7,6 +7,8 @@ A target gives its `Rules`. Where they already agree with the host, the twin is 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from shaderlang.ir.layout import Layout, round_up
@@ -85,6 +87,13 @@ class Twins:
         self._structs: dict[tuple[object, ...], Struct] = {}
         #: For each struct that a buffer holds, where its fields lie.
         self.structs: dict[Struct, Twin] = {}
+
+    def first_fit(self, layout: Layout, choices: Sequence[Rules]) -> tuple[Rules, Twin] | None:
+        """The first of the rules under which a buffer has a twin, and that twin."""
+        for rules in choices:
+            with suppress(NoTwin):
+                return rules, self.of_buffer(layout, rules)
+        return None
 
     def of_buffer(self, layout: Layout, rules: Rules) -> Twin:
         """Nothing follows a whole buffer, so its end needs no padding, unless its size is to be asserted."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Operation, Variable
+from shaderlang.ir.tree import Operation
 from shaderlang.ir.types import F32, I32, U32, Array, Type, vector
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes import operators
@@ -20,17 +20,15 @@ from shaderlang.passes.returns import add_returns
 from shaderlang.passes.samplers import combine_samplers
 from shaderlang.passes.sequence import Expressions, sequence
 from shaderlang.passes.switches import simplify_switches
-from shaderlang.passes.twins import Rules
 from shaderlang.passes.word_buffers import address_by_offset
 from shaderlang.records import changed
 from shaderlang.targets import GLSL_VERSIONS
-from shaderlang.targets.glsl.plan import GlslPlan
+from shaderlang.targets.glsl.plan import STD430, GlslPlan, buffer_rules
 from shaderlang.targets.glsl.printer import GlslPrinter
 from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version
 from shaderlang.targets.text.backend import TextBackend, refuse
 from shaderlang.targets.text.features import HELP, used_features
 
-_STD140, _STD430 = Rules(rounds_aggregates=True), Rules()
 _OPERATORS = [operators.mask_shift_counts, operators.clamp_for_saturate, operators.signed_bit_queries]
 
 # WebGL has no `?:` for structs and arrays.
@@ -64,23 +62,16 @@ class Glsl(TextBackend[GlslPlan]):
         operators.rewrite_operators(module, _OPERATORS)
         name_constants(module, spells_zero=False)
         sequence(module, _ES_EXPRESSIONS if self.is_es else _EXPRESSIONS)
-        fitting = fit_buffers(module, _layouts)
+        fitting = fit_buffers(module, buffer_rules, plan.twins)
         address_by_offset(module, fitting.misfits)
         simplify_switches(module, only_nested=True)
         add_returns(module, discard_continues=False)
-        std430 = {variable for variable, rules in fitting.rules.items() if rules is _STD430}
+        std430 = {variable for variable, rules in fitting.rules.items() if rules is STD430}
         return GlslPrinter(module, plan, version, std430).text()
 
 
 class GlslEs(Glsl):
     is_es = True
-
-
-def _layouts(buffer: Variable) -> Sequence[Rules]:
-    assert buffer.layout
-    if buffer.space != "storage":
-        return [_STD140]
-    return [_STD140, _STD430] if buffer.layout.rule == "std140" else [_STD430]
 
 
 def _builtin_types(stage: Stage, port: StageVariable) -> Sequence[Type]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Image, innermost
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.ports import leaves
 from shaderlang.passes.samplers import pairings
+from shaderlang.passes.twins import Rules, Twins
 from shaderlang.targets import Naming, Slot
 from shaderlang.targets.glsl.tables import RESERVED, SINCE, VARYING_LOCATIONS, Version
 from shaderlang.targets.text.features import used_features
@@ -18,6 +19,7 @@ from shaderlang.targets.text.plan import Plan, in_set_zero
 _DEFAULT_VERSION, _LEAST_ES, _USUAL_ES = 450, 300, 310
 #: Names that stages without locations meet by.
 _VARYING = "varying_"
+_STD140, STD430 = Rules(rounds_aggregates=True), Rules()
 
 
 class GlslPlan(Plan):
@@ -28,6 +30,10 @@ class GlslPlan(Plan):
         self._needs: dict[EntryPoint, int] = {}
         self.entry_names = dict.fromkeys(program.entry_points, "main")
         self.block_names = {each: self.namer.claim(f"{each.name}_block") for each in program.resources if each.layout}
+        self.twins = Twins()
+        for each in program.resources:
+            if each.layout and (fit := self.twins.first_fit(each.layout, buffer_rules(each))):
+                self.name_structs(fit[1].type)
         self.combined = pairings({function: None for entry in program.entry_points for function in entry.functions})
         #: The first use of an image has its name and slot.
         self.originals: dict[Variable, Variable] = {}
@@ -95,6 +101,13 @@ class GlslPlan(Plan):
             if location == port.location
         }
         return Naming(self.entry_names, resources, ports)
+
+
+def buffer_rules(buffer: Variable) -> Sequence[Rules]:
+    assert buffer.layout
+    if buffer.space != "storage":
+        return [_STD140]
+    return [_STD140, STD430] if buffer.layout.rule == "std140" else [STD430]
 
 
 def _table(resource: Resource) -> str | None:

@@ -152,7 +152,11 @@ class GlslPrinter(Printer):
         source = port.source
         assert source and port.location is not None
         name = self.names[variable] = self._port_names[source, port.location]
-        words = [_QUALIFIERS.get(each, each) for each in (source.interpolation, source.sampling) if each]
+        # What the version lacks is refused in the stage that asks for it.
+        wanted = filter(None, self.plan.interpolation(source))
+        words = [
+            _QUALIFIERS.get(it, it) for it in wanted if it not in tables.SINCE or self._version.has(tables.SINCE[it])
+        ]
         words += ["patch"] * port.is_patch + ["in" if port.is_input else "out"]
         if not port.is_varying or self.plan.locates_varyings(self._stage.entry):
             index = ", index = 1" * bool(source.attributes.get("blend_index"))

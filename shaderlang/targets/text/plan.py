@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Array, Struct, Type
-from shaderlang.link.program import EntryPoint, Program, Resource
+from shaderlang.link.matching import neighbours
+from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.building import type_word
 from shaderlang.passes.samplers import is_combined, sampler_of
 from shaderlang.targets import Naming, Slot
@@ -21,15 +22,28 @@ class Plan:
         self.namer = Namer(words)
         self.names: dict[Variable | Struct, str] = {each: self.namer.claim(each.name) for each in program.resources}
         self.entry_names = {entry: self.namer.claim(entry.name) for entry in program.entry_points}
-        # OpenGL links the buffers of two stages only if their structs have the same names.
         for variable in program.resources:
-            for struct in _structs(variable.type, self.names):
-                self.names[struct] = self.namer.claim(type_word(struct))
+            self.name_structs(variable.type)
+        #: For each output that the fragment stage reads, its input there.
+        self._readers: dict[StageVariable, StageVariable] = {}
+        for before, after in neighbours(program.entry_points):
+            read = {(each.location, each.type): each for each in after.inputs if after.stage == "frag"}
+            self._readers |= {each: read.get((each.location, each.type), each) for each in before.outputs}
         self.slots: dict[Variable, int] = {}
         #: The sampler that is split off each combined one.
         self.samplers: dict[Variable, Variable] = {}
         #: The program's resources and those that the target adds, by set and binding. Push constants come last.
         self.resources = sorted(program.resources.values(), key=lambda it: (it.set is None, it.set, it.binding))
+
+    def name_structs(self, type: Type) -> None:
+        """OpenGL links the buffers of two stages only if their structs have the same names."""
+        for struct in _structs(type, self.names):
+            self.names[struct] = self.namer.claim(type_word(struct))
+
+    def interpolation(self, port: StageVariable) -> tuple[str | None, str | None]:
+        """Its kind and sampling. The fragment stage decides, but OpenGL and WebGPU want both stages to say the same."""
+        decider = self._readers.get(port, port)
+        return decider.interpolation, decider.sampling
 
     def split_samplers(self) -> None:
         for resource in list(self.resources):

@@ -102,7 +102,7 @@ class WgslPrinter(Printer):
         if self._is_dual_source:
             self._extensions.add("dual_source_blending")
             text += f"@blend_src({written.get('blend_index', 0)}) "
-        kind, sampling = (port.source.interpolation, port.source.sampling) if port.source else (None, None)
+        kind, sampling = self.plan.interpolation(port.source) if port.source else (None, None)
         words = [_INTERPOLATIONS[kind], *([sampling] if sampling and kind != "flat" else [])]
         return text + (f"@interpolate({listed(words)}) " if kind or sampling else "")
 

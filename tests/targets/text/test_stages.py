@@ -76,6 +76,18 @@ def test_stages_that_are_compiled_apart_meet_by_location(target, version):
         assert signatures[0] == signatures[1]
 
 
+@pytest.mark.parametrize(("target", "version"), [("wgsl", None), *OLDEST_GLSL])
+def test_stages_agree_on_interpolation_and_on_the_names_of_twins(target, version):
+    source = f"""{CORNER} struct Switch {{ on: bool }} external {{ lamp: uniform[Switch] }}
+    struct V {{ [builtin(position)] p: vec4, a: f32, [interp(flat)] b: f32, c: f32 }}
+    fn Switch_std140() -> f32 {{ return f32(lamp.on); }}
+    [entry(vert)] fn Vertex([builtin(vertex_index)] i: i32) -> V
+        {{ return V(Corner(i), Switch_std140(), f32(i), f32(i)); }}
+    [entry(frag)] fn Fragment([interp(flat)] a: f32, b: f32, [interp(smooth, centroid)] c: f32) -> vec4
+        {{ return vec4(a, b, c, f32(lamp.on)); }}"""
+    assert_same_frame(source, target, version, {"lamp": Buffer(np.uint32([1, 0, 0, 0]), "uniform")})
+
+
 @pytest.mark.parametrize(("target", "version"), [("glsl", None), ("wgsl", None), *OLDEST_GLSL])
 def test_a_matrix_attribute_takes_a_location_for_each_column(target, version):
     source = f"""{CORNER} struct V {{ [builtin(position)] p: vec4, color: vec4 }}
