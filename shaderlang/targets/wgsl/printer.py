@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from shaderlang.ir import tree
 from shaderlang.ir.intrinsics import FRAGMENT, OPERATIONS
@@ -23,6 +24,7 @@ from shaderlang.ir.types import (
     Struct,
     Type,
 )
+from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.building import is_undefined
 from shaderlang.passes.module import Module, Port, Stage
 from shaderlang.targets.text.expressions import ARITHMETIC, plain
@@ -38,6 +40,35 @@ _INTERPOLATIONS = {None: "perspective", "no_perspective": "linear", "flat": "fla
 _COMPARISON = PRECEDENCE["<"]
 
 
+def _sources(value: Value) -> list[Variable | None]:
+    """The variables that a value is put together from, besides constants. `None` stands for anything computed."""
+    if isinstance(value, tree.Construct):
+        return [each for argument in value.arguments for each in _sources(argument)]
+    return [] if isinstance(value, Constant) else [value.root if isinstance(value, tree.Place) else None]
+
+
+class _Bounded(Traverser):
+    """Finds the variables that stand as an index or as the count of a shift."""
+
+    def __init__(self, body: Body) -> None:
+        self.found: set[Variable | None] = set()
+        self.body(body)
+
+    def indices(self, node: tree.Place) -> None:
+        self.found.update([step.root for step in node.path if isinstance(step, tree.Place)])
+        super().indices(node)
+
+    def extract(self, node: tree.Extract) -> None:
+        if isinstance(node.step, tree.Place):
+            self.found.add(node.step.root)
+        super().extract(node)
+
+    def operation(self, node: Operation) -> None:
+        if node.name in ("<<", ">>"):
+            self.found.update(_sources(node.arguments[1]))
+        super().operation(node)
+
+
 class WgslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
@@ -51,6 +82,9 @@ class WgslPrinter(Printer):
         self._from_bits = ""
         self._groups = {each.variable: each.set or 0 for each in plan.resources}
         self._is_dual_source = False
+        #: The `let`s that only name constants.
+        self._known: set[Variable] = set()
+        self._bounded = cache(lambda function: _Bounded(function.body).found)
 
     # The file
 
@@ -133,9 +167,14 @@ class WgslPrinter(Printer):
         if is_undefined(value):
             return f"var {self.declarator(variable.type, self.name_local(variable))}"
         start = self.value(value)
-        # naga sees through a `let` to an `override`.
-        is_override = isinstance(value, tree.Place) and value.root.space == "specialization"
-        keyword = "var" if is_override or variable in summary.written or variable in summary.indexed else "let"
+        is_var = variable in summary.written or variable in summary.indexed
+        # naga sees through a `let`: to an `override`, and to an index or a shift count that is out of range.
+        if isinstance(value, tree.Place) and value.root.space == "specialization":
+            is_var = True
+        elif not is_var and self._known.issuperset(_sources(value)):
+            self._known.add(variable)
+            is_var = variable in self._bounded(self.current)
+        keyword = "var" if is_var else "let"
         return f"{keyword} {self.name_local(variable)} = {start}"
 
     def case(self, labels: Sequence[Code], body: Body) -> None:

@@ -74,6 +74,11 @@ def test_naga_refuses_to_enable_subgroups():
         webgpu.validate("enable  subgroups;")  # with two spaces, which the judge leaves alone
 
 
+def test_naga_takes_a_let_for_a_constant_index():
+    with pytest.raises(AssertionError, match="bounds"):
+        webgpu.validate("fn f() { var pair: array<i32, 2>; let far = 5; if (far < 2) { pair[far] = 1; } }")
+
+
 def test_naga_does_not_reset_a_variable():
     source = """@group(0) @binding(0) var<storage, read_write> res: i32;
     @compute @workgroup_size(1) fn main() { for (var i = 0; i < 3; i++) { var n: i32; n++; res = n; } }"""

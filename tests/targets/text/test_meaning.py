@@ -129,6 +129,17 @@ def test_arithmetic_on_an_override_wraps_and_may_be_guarded():
     assert computed(source, "wgsl", np.int32, 3).tolist() == [-1, 7, -2]
 
 
+def test_a_guarded_index_or_a_shift_count_may_be_known_to_be_out_of_range():
+    source = f"""external {{ res: storage[array[i32, 2]] }}
+    {MAIN}
+    {{
+        let far = 5; let same = far; let count = 33u; let other = 34u; let counts = uvec2(other, 1);
+        if (far < 2) res[same] = 1; else res[1] = i32(1 << count);
+        res[0] = (ivec2(res[1]) << counts).x;
+    }}"""
+    assert computed(source, "wgsl", np.int32, 2).tolist() == [8, 2]
+
+
 def test_specialisation_constants_can_be_set():
     source = f"[constant_id(3)] option Count: u32 = 8; external {{ res: storage[u32] }} {MAIN} {{ res = Count * 2; }}"
     assert computed(source, "wgsl", np.uint32, 1, constants={3: 5}).tolist() == [10]
