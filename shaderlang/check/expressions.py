@@ -74,6 +74,8 @@ class Checker:
         self.last_read: dict[Variable, int] = {}
         #: Code that options left unchecked.
         self.skipped: list[Span] = []
+        #: Values like `1 << i`, whose literal has the count's type only for want of another, and how to make each anew.
+        self.unsettled: dict[Value, Callable[[Scalar], Value]] = {}
 
     def meaning(self, node: ast.Expression) -> Meaning:
         if not self._observes:

@@ -148,12 +148,22 @@ def _fitted(checker: Checker, data: Data, scalar: Scalar, span: Span) -> Data:
     raise checker.error("literal-out-of-range", f"{data} does not fit in `{scalar}`", span, note=note, help=help)
 
 
+def settle(checker: Checker, value: Value, context: Type) -> Value:
+    """Give the literal of a `1 << i` the integer type of its context. Anything else is returned as it is."""
+    scalar = context.scalar
+    if value in checker.unsettled and scalar in (I32, U32) and scalar and scalar is not value.type.scalar:
+        return checker.unsettled[value](scalar)
+    return value
+
+
 def coerce(checker: Checker, value: Value, type: Type, span: Span, because: Label | None = None) -> Value:
     """The value as that type, which a literal takes on and anything else must already have."""
     if value.type is type:
         return value
     if can_become(value.type, type) and (scalar := innermost(type).scalar):
         return adapt(checker, value, scalar, span)
+    if value in checker.unsettled and (settled := settle(checker, value, type)).type is type:
+        return settled
     raise mismatch(checker, value.type, type, span, because)
 
 

@@ -36,7 +36,12 @@ def unary(checker: Checker, node: ast.Unary) -> Value:
     if scalar and operator in "+-" and scalar.is_number:
         return operand if operator == "+" else folding.operation(checker, type, "negate", [operand], node)
     if scalar and operator == "~" and scalar.is_integer:
-        return folding.operation(checker, type, "~", [operand], node)
+        result = folding.operation(checker, type, "~", [operand], node)
+        if remake := checker.unsettled.get(operand):
+            checker.unsettled[result] = lambda other: folding.operation(
+                checker, types.with_scalar(type, other), "~", [remake(other)], node
+            )
+        return result
     help = None
     if operator != "-" and scalar is BOOL:
         help = "write `!`" if type is BOOL else "for a vector, write `not(...)`"
@@ -46,6 +51,31 @@ def unary(checker: Checker, node: ast.Unary) -> Value:
 
 
 def binary(checker: Checker, node: ast.Binary, left: Value, right: Value, folds: bool = True) -> Value:
+    is_shift = node.operator in _SHIFTS
+    if not is_shift and not checker.unsettled:
+        return _binary(checker, node, left, right, folds)
+
+    # A shift's count has no say in the type of the result, unless nothing else has.
+    deciding = [left] if is_shift else [left, right]
+    fixed = [each for each in deciding if not each.type.is_literal and each not in checker.unsettled]
+
+    def made_for(context: Type) -> Value:
+        assert context.scalar
+        first, *rest = (
+            literals.adapt(checker, literals.settle(checker, each, context), context.scalar, node) for each in deciding
+        )
+        return _binary(checker, node, first, rest[0] if rest else right, folds)
+
+    if fixed:
+        operands = [literals.settle(checker, each, fixed[0].type) for each in deciding]
+        return _binary(checker, node, operands[0], right if is_shift else operands[1], folds)
+    result = _binary(checker, node, left, right if is_shift else literals.settle(checker, right, left.type), folds)
+    if result.type.scalar in (I32, U32):
+        checker.unsettled[result] = made_for
+    return result
+
+
+def _binary(checker: Checker, node: ast.Binary, left: Value, right: Value, folds: bool) -> Value:
     operator = node.operator
     if operator in ("&&", "||"):
         if left.type is not BOOL or right.type is not BOOL:
