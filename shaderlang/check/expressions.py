@@ -181,6 +181,7 @@ class Checker:
 
     def constant(self, node: ast.Expression, type: Type | None = None, because: Label | None = None) -> Constant:
         value = self.typed(node, type, because) if type else literals.with_default_type(self, self.value(node), node)
+        self.unsettled.pop(value, None)  # A constant keeps the type that it is declared with.
         return self.evaluated(value, node)
 
     def evaluated(self, value: Value, node: Span) -> Constant:

@@ -10,7 +10,7 @@ from shaderlang.diagnostics import Reported
 from shaderlang.ir import types
 from shaderlang.ir.intrinsics import COMPARISONS
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Operation, Value
-from shaderlang.ir.types import BOOL, Data, Matrix, Scalar, Type, Vector
+from shaderlang.ir.types import BOOL, I32, U32, Data, Matrix, Scalar, Type, Vector
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
