@@ -27,7 +27,11 @@ def test_watching_reports_each_change_and_survives_errors(project):
     save("shc.toml", PROJECT.replace("*.sl", "**/*.sl"))
     lines = queue.Queue()
     command = [*SHC, "build", "--watch", "--diagnostics", "json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    # Tests that run in the background ignore SIGINT, and a child would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, inherited)
+    with process:
         Thread(target=lambda: [lines.put(line) for line in process.stdout], daemon=True).start()
         try:
             assert flags(next_line()) == (True, True, True, 13)
