@@ -103,6 +103,11 @@ def test_a_loader_stands_in_for_the_disk(shader):
         shaderlang.Compiler(loader=files.get).compile_file(shader)
 
 
+def test_a_loader_finds_a_neighbour_by_its_header():
+    files = {f"pack/{path.relative_to(UBER.parent)}": path.read_text() for path in UBER.parent.rglob("*.sl")}
+    assert shaderlang.Compiler(loader=files.get).compile_file("pack/uber.sl").code == shaderlang.compile_file(UBER).code
+
+
 def test_variants_from_many_threads_have_the_bytes_of_a_fresh_compile():
     compiler = shaderlang.Compiler()
     variants = list(compiler.variants(UBER))[::23]

@@ -146,7 +146,9 @@ class Load:
 
     def _declaring(self, name: str, folder: str, recursive: bool) -> Iterator[ast.File]:
         last = name.rpartition(".")[2]
-        for path in self._listing(folder, recursive):
+        # A loader cannot list its files, but the likeliest can be asked for.
+        guesses = [os.path.normpath(os.path.join(folder, last + each)) for each in EXTENSIONS if self._loader]
+        for path in dict.fromkeys([*self._listing(folder, recursive), *guesses]):
             try:
                 content = self._read(path)
             except OSError:
