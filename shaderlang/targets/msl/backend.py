@@ -26,7 +26,7 @@ from shaderlang.passes.twins import Rules
 from shaderlang.targets.msl import tables
 from shaderlang.targets.msl.printer import MslPrinter, is_global, table_of
 from shaderlang.targets.text.backend import TextBackend
-from shaderlang.targets.text.images import split_arguments
+from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.text.plan import Plan, count, in_set_zero
 
 _RULES = Rules(has_wide_vec3=True)
@@ -39,16 +39,12 @@ _OPERATORS = [
 ]
 
 
-def _is_exchange(node: Operation) -> bool:
-    return node.name == "atomic.CompareExchange"
-
-
 _EXPRESSIONS = Expressions(
     chooses=lambda type: type.is_plain,
     chooses_lazily=True,
     short_circuits=True,
-    is_statement=_is_exchange,
-    repeated=lambda node: node.arguments if _is_exchange(node) else split_arguments(node),
+    is_statement=is_exchange,
+    repeated=repeated_arguments,
 )
 
 

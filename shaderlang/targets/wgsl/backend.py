@@ -23,7 +23,7 @@ from shaderlang.passes.swizzle_stores import split_swizzle_stores
 from shaderlang.passes.twins import Rules
 from shaderlang.passes.word_buffers import address_by_offset
 from shaderlang.targets.text.backend import TextBackend
-from shaderlang.targets.text.images import split_arguments
+from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.text.plan import Plan
 from shaderlang.targets.wgsl import tables
 from shaderlang.targets.wgsl.printer import WgslPrinter
@@ -38,17 +38,13 @@ _OPERATORS = [
 ]
 
 
-def _is_exchange(node: Operation) -> bool:
-    return node.name == "atomic.CompareExchange"
-
-
 _EXPRESSIONS = Expressions(
     chooses=lambda type: type.size > 0,
     chooses_lazily=False,
     short_circuits=True,
     passes_parts=False,
-    is_statement=_is_exchange,
-    repeated=lambda node: node.arguments if _is_exchange(node) else split_arguments(node),
+    is_statement=is_exchange,
+    repeated=repeated_arguments,
 )
 
 

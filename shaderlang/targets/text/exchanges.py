@@ -1,0 +1,17 @@
+"""For targets whose compare-and-exchange may fail for no reason, and so is written as a loop."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shaderlang.ir.tree import Operation, Value
+from shaderlang.targets.text.images import split_arguments
+
+
+def is_exchange(node: Operation) -> bool:
+    return node.name == "atomic.CompareExchange"
+
+
+def repeated_arguments(node: Operation) -> Sequence[Value]:
+    """Those that the loop names in each pass, and those that an image method takes apart."""
+    return node.arguments if is_exchange(node) else split_arguments(node)
