@@ -12,7 +12,7 @@ import numpy as np
 import shaderlang
 from benchmarks import drawing, edit, scaling
 from benchmarks.processes import SHC, UBER, cost, side_by_side
-from tests.support import spirv
+from tests.judges import spirv
 
 TWIN = [UBER / "glsl" / "uber.vert", UBER / "glsl" / "uber.frag"]
 SHADER = UBER / "sl" / "uber.sl"

@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 
-from tests.support.vulkan import Attribute, Buffer, Image, Sampler, VertexBuffer, draw
+from tests.judges.vulkan import Attribute, Buffer, Image, Sampler, VertexBuffer, draw
 
 #: Members that need more than any number from 0.2 to 0.9. A list has a value for each element.
 _VALUES = {

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from shaderlang.ir.features import Feature
 from shaderlang.targets import GLSL_VERSIONS
 from shaderlang.targets.glsl.tables import SINCE
 from shaderlang.targets.hlsl.backend import Hlsl
 from shaderlang.targets.msl.backend import Msl
-from shaderlang.targets.text.features import FEATURES
 from shaderlang.targets.wgsl.backend import Wgsl
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "targets.md"
@@ -16,11 +16,11 @@ START, END = "<!-- Made by scripts/support_table.py. -->\n", "<!-- End of the ta
 def table() -> str:
     oldest = [versions[0] for versions in GLSL_VERSIONS.values()]
     lines = ["| | GLSL | GLSL ES | HLSL | MSL | WGSL |", "|---|---|---|---|---|---|"]
-    for key, words in FEATURES.items():
+    for key in Feature:
         firsts = zip(SINCE.get(key, oldest), oldest)
         cells = ["no" if first is None else "yes" if first == least else str(first) for first, least in firsts]
         cells += ["no" if key in backend.lacks else "yes" for backend in (Hlsl, Msl, Wgsl)]
-        lines.append(f"| {' | '.join([words, *cells])} |")
+        lines.append(f"| {' | '.join([key.value, *cells])} |")
     return "\n".join(lines) + "\n"
 
 

@@ -10,12 +10,12 @@ from threading import RLock
 from typing import Any, TypedDict, Unpack
 
 from shaderlang import limits
-from shaderlang.check.loading import Content, Loader
-from shaderlang.check.options import python_value, spell
+from shaderlang.check.declarations.options import python_value, spell
 from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.diagnostics.wording import quoted
-from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
+from shaderlang.ir.stages import STAGE_WORDS
+from shaderlang.modules.loading import Content, Loader
 from shaderlang.option_text import OptionValue, option_texts
 from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
 
@@ -127,7 +127,7 @@ class Compiler:
     ) -> Shader:
         _expect("target", target, TARGETS)
         _expect("target_env", target_env, ENVIRONMENTS)
-        _expect("stage", stage or "vert", [*STAGES, *STAGE_SYNONYMS])
+        _expect("stage", stage or "vert", STAGE_WORDS)
         _expect("depth_range", depth_range or "gl", ["gl"])
         if problem := glsl_version_problem([target], glsl_version):
             raise ValueError(f"`glsl_version` {problem}")

@@ -2,53 +2,59 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from shaderlang import limits
 from shaderlang.check import reporting
-from shaderlang.check.loading import Content, Load, Loader, ModuleCache
-from shaderlang.check.modules import Module
 from shaderlang.check.program import check_program
-from shaderlang.check.queries import Memo, Observation, Session, TooManyErrors
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported, has_errors
 from shaderlang.diagnostics.wording import nearest, quoted
-from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
+from shaderlang.ir.stages import STAGE_WORDS
 from shaderlang.link import linker
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.records import changed, record
+from shaderlang.modules.index import SourceModule
+from shaderlang.modules.loading import Content, Load, Loader, ModuleCache
+from shaderlang.query import Memo, Observation, Session, TooManyErrors
 from shaderlang.source import Span
 from shaderlang.targets import GLSL_VERSIONS, TARGETS, Backend, Naming, Settings
 
 if TYPE_CHECKING:
+    from shaderlang.passes.observers import Validator
+    from shaderlang.passes.runner import Observer
     from shaderlang.reflect.model import Reflector
     from shaderlang.variants.space import Range
 
+#: While this environment variable is set, the tree is validated after the checker and after every pass.
+VALIDATE_VARIABLE = "SHADERLANG_VALIDATE_IR"
 #: Past either of these a driver forgets everything, so that a long-lived one stays within bounds.
 _MOST_ANSWERS = 30_000
 _MOST_PARSED_TEXT = 2 * 2**20
 
 
-@record
 class Unit:
     """A main file with its imports, as they were when it was loaded."""
 
-    root: Module
-    load: Load
+    def __init__(self, root: SourceModule, load: Load) -> None:
+        self.root = root
+        self.load = load
 
     @property
     def paths(self) -> list[str]:
         return [module.file.source.path for module in self.load.modules]
 
 
-@record
 class Analysis:
-    diagnostics: list[Diagnostic]
-    #: What could be made of the program, errors or not.
-    linked: Program | None = None
-    #: What each piece of source means, if the driver observes.
-    observations: Sequence[Observation] = ()
+    def __init__(
+        self, diagnostics: list[Diagnostic], linked: Program | None = None, observations: Sequence[Observation] = ()
+    ) -> None:
+        self.diagnostics = diagnostics
+        #: What could be made of the program, errors or not.
+        self.linked = linked
+        #: What each piece of source means, if the driver observes.
+        self.observations = observations
 
     @property
     def program(self) -> Program | None:
@@ -59,17 +65,22 @@ class Analysis:
 class Driver:
     """For one thread at a time. The values of options are text, as after `-D`."""
 
-    def __init__(self, loader: Loader | None = None, observes: bool = False) -> None:
+    def __init__(
+        self, loader: Loader | None = None, observes: bool = False, observers: Sequence[Observer] = ()
+    ) -> None:
+        """`observes` keeps what each piece of source means. `observers` are shown the tree after each pass."""
         self._loader = loader
         self._observes = observes
+        self._given_observers = observers
         self._forget()
 
     def _forget(self) -> None:
         self._modules = ModuleCache()
         self._memo = Memo(self._observes)
+        self._validator = _validator()
+        self._observers = [*self._given_observers, *([self._validator] if self._validator else [])]
         self._backends: dict[tuple[str, Settings], Backend] = {}
         self._outputs: dict[tuple[object, ...], bytes | str] = {}
-        self._adjusted: dict[tuple[object, ...], EntryPoint] = {}
         self._reflector: Reflector | None = None
 
     def load(
@@ -98,7 +109,7 @@ class Driver:
         try:
             with limits.deep_stack:
                 checked = check_program(session, unit.root)
-                program = linker.link(session, checked, link)
+                program = linker.link(session, checked.program, link)
         except TooManyErrors as stop:
             return Analysis(reporting.finish(stop.errors, unit.load.modules, {}))
         except RecursionError:
@@ -107,6 +118,10 @@ class Driver:
             return Analysis(report.diagnostics)
         found = session.collected()
         diagnostics = reporting.finish(found, unit.load.modules, checked.importers) if found else []
+        if self._validator and not has_errors(found):
+            with limits.deep_stack:
+                self._validator.check("check", program.functions.values())
+                self._validator.check("link", [each for entry in program.entry_points for each in entry.functions])
         return Analysis(diagnostics, program, session.observations() if self._observes else ())
 
     # Variants
@@ -155,7 +170,7 @@ class Driver:
 
     def _backend(self, target: str, settings: Settings) -> Backend:
         if (target, settings) not in self._backends:
-            self._backends[target, settings] = TARGETS[target].start(settings)
+            self._backends[target, settings] = TARGETS[target].start(settings, self._observers)
         return self._backends[target, settings]
 
     def emit(
@@ -164,32 +179,15 @@ class Driver:
         """One output, the very same object if nothing that it is made from differs. Raises `CompileError`."""
         report = Report()
         with limits.deep_stack:
-            if settings.flip_y or settings.depth_range:
-                program, entry_points = self._in_clip_space(program, entry_points, settings)
             key = (target, settings, *entry_points, *_numbers(program, entry_points, target))
+            if settings.flip_y or settings.depth_range:
+                key += tuple(map(program.feeds_rasterizer, entry_points))
             if key not in self._outputs:
                 try:
                     self._outputs[key] = self._backend(target, settings).emit(program, entry_points, report)
                 except Reported:
                     raise CompileError(report.diagnostics) from None
         return self._outputs[key]
-
-    def _in_clip_space(
-        self, program: Program, entry_points: Sequence[EntryPoint], settings: Settings
-    ) -> tuple[Program, list[EntryPoint]]:
-        from shaderlang.passes.clip_space import adjusted
-
-        # Positions are changed once, by the last stage that writes them.
-        stages = {entry.stage for entry in program.entry_points}
-        last = next((stage for stage in ("geom", "tess_eval") if stage in stages), "vert")
-        now = {}
-        for entry in program.entry_points:
-            key = (entry, settings.flip_y, settings.depth_range)
-            is_last = entry.stage == ("vert" if "pipeline" in entry.attributes else last)
-            if is_last and key not in self._adjusted:
-                self._adjusted[key] = adjusted(*key)
-            now[entry] = self._adjusted[key] if is_last else entry
-        return changed(program, entry_points=list(now.values())), [now.get(entry, entry) for entry in entry_points]
 
     @property
     def reflector(self) -> Reflector:
@@ -207,6 +205,14 @@ class Driver:
     ) -> str:
         with limits.deep_stack:
             return self.reflector.text(program, entry_points, self.namings(program, targets, settings))
+
+
+def _validator() -> Validator | None:
+    if not os.environ.get(VALIDATE_VARIABLE):
+        return None
+    from shaderlang.passes.observers import Validator
+
+    return Validator()
 
 
 @contextmanager
@@ -238,9 +244,9 @@ def glsl_version_problem(targets: Iterable[str], version: int | None) -> str | N
     return f"is {quoted(known, 'or')}, not {version}" if known and version not in (None, *known) else None
 
 
-def select(program: Program, name: str | None, stage: str | None) -> list[EntryPoint]:
+def select(program: Program, name: str | None, stage_word: str | None) -> list[EntryPoint]:
     """The entry points with that name and stage, where given. Raises `CompileError` if there is none."""
-    stage = stage and STAGE_SYNONYMS.get(stage, stage)
+    stage = STAGE_WORDS[stage_word] if stage_word else None
     chosen = [entry for entry in program.entry_points if name in (None, entry.name) and stage in (None, entry.stage)]
     if chosen:
         return chosen
@@ -251,7 +257,7 @@ def select(program: Program, name: str | None, stage: str | None) -> list[EntryP
     else:
         names = [entry.name for entry in program.entry_points]
         guess = nearest(name, names) if name and name not in names else None
-        wanted = " ".join(filter(None, [stage and STAGES[stage], "entry point", name and f"named `{name}`"]))
+        wanted = " ".join(filter(None, [stage.title if stage else None, "entry point", name and f"named `{name}`"]))
         note = f"it has {quoted(f'{entry.name} ({entry.stage})' for entry in program.entry_points)}"
         report.error(
             "no-entry-point", f"this file has no {wanted}", start, note=note, help=guess and f"did you mean `{guess}`?"

@@ -7,13 +7,10 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from shaderlang import limits
-from shaderlang.records import record
 
 
 class Source:
     """The text of one file, with LF line ends and no byte order mark."""
-
-    __slots__ = ("_line_starts", "defect", "name", "path", "text")
 
     def __init__(self, path: str, content: str | bytes, name: str | None = None) -> None:
         #: Where the user finds the file.
@@ -34,6 +31,17 @@ class Source:
     def line(self, number: int) -> str:
         return self.text[self.line_starts[number - 1] : self.line_starts[number] - 1]
 
+    def documentation(self, offset: int) -> str:
+        """The `///` lines above a declaration whose first attribute, or else whose first word, is at this offset."""
+        number, column = self.position(offset)
+        if self.line(number)[: column - 1].strip(" \t["):
+            return ""
+        lines = []
+        while number > 1 and (line := self.line(number - 1).strip()).startswith("///"):
+            lines.append(line[3:].removeprefix(" "))
+            number -= 1
+        return "\n".join(reversed(lines))
+
     @property
     def line_starts(self) -> list[int]:
         if self._line_starts is None:
@@ -41,13 +49,13 @@ class Source:
         return self._line_starts
 
 
-@record
 class Span:
     """A range of a source's text. Every syntax node is one."""
 
-    source: Source
-    start: int
-    end: int
+    def __init__(self, source: Source, start: int, end: int) -> None:
+        self.source = source
+        self.start = start
+        self.end = end
 
     @property
     def spelling(self) -> str:

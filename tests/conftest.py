@@ -1,4 +1,10 @@
 import gc
+import os
+
+from shaderlang.compiler import VALIDATE_VARIABLE
+
+# Through the environment, so that it holds for every `shc` that a test starts too.
+os.environ[VALIDATE_VARIABLE] = "1"
 
 
 def pytest_collection_finish():

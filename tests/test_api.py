@@ -11,7 +11,7 @@ import pytest
 
 import shaderlang
 from shaderlang import compiler as driver_module
-from tests.support import spirv
+from tests.judges import spirv
 
 UBER = Path(__file__).parents[1] / "benchmarks" / "uber" / "sl" / "uber.sl"
 USER = "import Lib;\n[entry(frag)] fn Main() -> vec4 { let spare = 1; return vec4(Lib.Value); }"

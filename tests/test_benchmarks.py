@@ -9,7 +9,7 @@ import shaderlang
 from benchmarks import drawing, scaling
 from benchmarks.processes import UBER
 from shaderlang.cli import main
-from tests.support import spirv
+from tests.judges import spirv
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,12 @@ import pytest
 
 import shaderlang
 from shaderlang import limits
-from shaderlang.check.attributes import ATTRIBUTES, WARNINGS
 from shaderlang.cli import COMMANDS, main
-from shaderlang.ir.stages import BUILTINS
+from shaderlang.diagnostics import WARNINGS
+from shaderlang.ir.attributes import ATTRIBUTES
+from shaderlang.ir.builtins import BUILTINS
 from shaderlang.syntax.lexer import KEYWORDS
-from tests.support import spirv
+from tests.judges import spirv
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,10 +1,12 @@
 """docs/language-intrinsics.md is made from the table of intrinsics."""
 
-import os
 from pathlib import Path
 
-from shaderlang.check.signatures import describe_domain
-from shaderlang.ir.intrinsics import ATOMIC_UPDATES, FUNCTIONS, IMAGE_METHODS, OPERATIONS, TEST
+from shaderlang.diagnostics.wording import quoted
+from shaderlang.ir.operation import Family
+from shaderlang.ir.operations import FUNCTIONS, of_family
+from shaderlang.ir.stages import stages_with
+from tests.support.snapshots import expect_snapshot
 
 PAGE = Path(__file__).parent.parent / "docs" / "language-intrinsics.md"
 
@@ -63,9 +65,10 @@ unless it involves other invocations or has an effect.
 
 
 def meaning(intrinsic):
-    if not intrinsic.stages:
+    if not intrinsic.needs:
         return intrinsic.documentation
-    return f"{intrinsic.documentation} Only in {'tests' if intrinsic.stages is TEST else f'`{intrinsic.stages[0]}`'}."
+    stages = stages_with(intrinsic.needs)
+    return f"{intrinsic.documentation} Only in {quoted(stages, 'or') if stages else 'tests'}."
 
 
 def table(rows):
@@ -73,25 +76,21 @@ def table(rows):
 
 
 def function_row(name, intrinsic):
-    parameters, _, result = (intrinsic.signature or IRREGULAR[name]).partition(" -> ")
+    parameters, _, result = IRREGULAR.get(name, intrinsic.prototype.text).partition(" -> ")
     call = f"`{name}({parameters}) -> {result}`".replace(" -> ()", "")
-    return call, describe_domain(intrinsic.domain) if intrinsic.domain else "", meaning(intrinsic)
+    return call, str(intrinsic.domain or ""), meaning(intrinsic)
 
 
-def methods(family, parameters):
-    return table(
-        (f"`{name}({', '.join(words.split())})`", meaning(OPERATIONS[f"{family}.{name}"]))
-        for name, words in parameters.items()
-    )
+def methods(*families):
+    rows = [each for family in families for each in of_family(family).values()]
+    return table((f"`{each.word}({each.prototype.text})`", meaning(each)) for each in rows)
 
 
 def test_the_page_is_current():
     text = TEMPLATE.format(
         functions=table(function_row(*each) for each in FUNCTIONS.items()),
-        images=methods("image", {name: row[0] for name, row in IMAGE_METHODS.items()}),
-        atomics=methods("atomic", {name: row[0] for name, row in ATOMIC_UPDATES.items()}),
-        others=methods("array", {"Size": ""}) + "\n" + methods("stream", {"Emit": "vertex", "EndPrimitive": ""}),
+        images=methods(Family.IMAGE),
+        atomics=methods(Family.ATOMIC),
+        others=methods(Family.ARRAY, Family.STREAM),
     )
-    if os.environ.get("UPDATE_SNAPSHOTS"):
-        PAGE.write_text(text, encoding="utf-8")
-    assert PAGE.read_text(encoding="utf-8") == text, "stale: run this test with UPDATE_SNAPSHOTS=1"
+    expect_snapshot(PAGE, text)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shaderlang.check import attributes, declarations, expressions
-from shaderlang.check.meanings import Meaning
-from shaderlang.check.modules import Guard, Item, Module, Namespace, find_attribute
+from shaderlang.check import attributes
+from shaderlang.check.declarations import top_level
+from shaderlang.check.expressions import checking
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.check.queries import Session, query
+from shaderlang.check.resolutions import Resolution
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest
+from shaderlang.modules.index import Guard, Item, Namespace, SourceModule, find_attribute
+from shaderlang.query import Session, query
 from shaderlang.syntax import ast
 
 
@@ -27,13 +29,13 @@ def _holds(session: Session, guard: Guard) -> bool:
 
 @query
 def condition(session: Session, namespace: Namespace, node: ast.Expression) -> bool:
-    return expressions.Checker(session, namespace).truth(node)
+    return checking.Checker(session, namespace).truth(node)
 
 
 @query
-def resolve(session: Session, namespace: Namespace, name: str) -> Meaning | None:
+def resolve(session: Session, namespace: Namespace, name: str) -> Resolution | None:
     item = find(session, namespace, name)
-    return declarations.meaning(session, item) if item else PREDECLARED.get(name)
+    return top_level.resolve(session, item) if item else PREDECLARED.get(name)
 
 
 def find(session: Session, namespace: Namespace, name: str) -> Item | None:
@@ -52,12 +54,12 @@ def find(session: Session, namespace: Namespace, name: str) -> Item | None:
 
 
 def find_dotted(session: Session, namespace: Namespace, path: str) -> Item | None:
-    """The declaration that `Name` or `Module.Name` refers to."""
+    """The declaration that `Name` or `SourceModule.Name` refers to."""
     first, _, rest = "".join(path.split()).partition(".")
     item = find(session, namespace, first)
     if not item or not rest:
         return item
-    inner = declarations.meaning(session, item) if isinstance(item.node, (ast.Import, ast.Module)) else None
+    inner = top_level.resolve(session, item) if isinstance(item.node, (ast.Import, ast.ModuleDeclaration)) else None
     candidates = inner.by_name.get(rest, ()) if isinstance(inner, Namespace) else ()
     return next((each for each in candidates if is_exported(session, each)), None)
 
@@ -93,7 +95,7 @@ def _followed(session: Session, item: Item) -> Item:
 def imported_namespace(session: Session, item: Item) -> Namespace:
     assert isinstance(item.node, ast.Import)
     module = item.namespace.module.imports[item.node.path.text]
-    if isinstance(module, Module):
+    if isinstance(module, SourceModule):
         return module.namespace
     session.diagnostics.append(module)
     raise Reported
@@ -134,7 +136,7 @@ def is_exported(session: Session, item: Item) -> bool:
     attribute = None if isinstance(item.node, ast.Import) else find_attribute(item.node, "export")
     if attribute is None or not exists(session, item):
         return False
-    return attributes.flag(expressions.Checker(session, item.namespace), attribute)
+    return attributes.flag(checking.Checker(session, item.namespace), attribute)
 
 
 def exportable_names(namespace: Namespace) -> Iterator[str]:
@@ -151,7 +153,7 @@ def _from_wildcards(session: Session, namespace: Namespace, name: str) -> Item |
     for statement in namespace.wildcards:
         assert isinstance(statement.node, ast.Import)
         module = namespace.module.imports[statement.node.path.text]
-        if not isinstance(module, Module) or name in module.lost_names:
+        if not isinstance(module, SourceModule) or name in module.lost_names:
             # The name may well be there, and the import has its own error.
             if name not in PREDECLARED and exists(session, statement):
                 raise Reported
@@ -173,6 +175,6 @@ def visible_names(namespace: Namespace) -> Iterator[str]:
         yield from scope.by_name
         for statement in scope.wildcards:
             assert isinstance(statement.node, ast.Import)
-            if isinstance(module := scope.module.imports[statement.node.path.text], Module):
+            if isinstance(module := scope.module.imports[statement.node.path.text], SourceModule):
                 yield from exportable_names(module.namespace)
         scope = scope.outer

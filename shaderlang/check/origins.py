@@ -5,44 +5,67 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from shaderlang.check.meanings import Bindings, Meaning
-from shaderlang.check.modules import Item
-from shaderlang.records import record
+from shaderlang.check.resolutions import Bindings, Resolution
+from shaderlang.ir.tree import Signature
+from shaderlang.modules.index import Item
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
-    from shaderlang.check.functions import CheckedBody
+    from shaderlang.check.declarations.functions import CheckedBody
 
 
-@record
 class StructOrigin:
-    item: Item
-    bindings: Bindings
-    #: The `cond` attribute of each field that it removed.
-    removed_fields: Mapping[str, Span]
-    #: Fields whose own error has been reported.
-    failed_fields: Sequence[str]
+    def __init__(
+        self, item: Item, bindings: Bindings, removed_fields: Mapping[str, Span], failed_fields: Sequence[str]
+    ) -> None:
+        self.item = item
+        self.bindings = bindings
+        #: The `cond` attribute of each field that it removed.
+        self.removed_fields = removed_fields
+        #: Fields whose own error has been reported.
+        self.failed_fields = failed_fields
 
 
-@record
 class Archetype:
     """Stands for any type that implements an interface, so that a generic body can use nothing else of it."""
 
-    interface: Item
+    def __init__(self, interface: Item) -> None:
+        self.interface = interface
 
 
-@record
-class Instance:
-    """A function with its generic arguments, and the resources that it is given."""
+class Instance(Signature):
+    """The signature of a declared function, with its generic arguments and the resources that it is given."""
 
-    item: Item
-    bindings: Bindings
-    #: What each parameter's name means in the body.
-    scope: Sequence[tuple[ast.Name, Meaning]]
-    #: Whether it was given buffers or images that allow more than their parameters do.
-    narrows_access: bool
-    #: Whether the result type has an error.
-    result_failed: bool
-    #: Of an entry point that a pipeline was turned into.
-    body: CheckedBody | None = None
+    def __init__(
+        self,
+        signature: Signature,
+        item: Item,
+        bindings: Bindings,
+        scope: Sequence[tuple[ast.Name, Resolution]],
+        narrows_access: bool,
+        result_failed: bool,
+    ) -> None:
+        super().__init__(
+            signature.name,
+            signature.parameters,
+            signature.result,
+            signature.span,
+            signature.attributes,
+            signature.result_attributes,
+            signature.stream,
+            signature.doc,
+        )
+        self.item = item
+        self.bindings = bindings
+        #: What each parameter's name means in the body.
+        self.scope = scope
+        #: Whether it was given buffers or images that allow more than their parameters do.
+        self.narrows_access = narrows_access
+        #: Whether the result type has an error.
+        self.result_failed = result_failed
+        #: Of an entry point that a pipeline was turned into.
+        self.body: CheckedBody | None = None
+
+    def with_signature(self, signature: Signature) -> Instance:
+        return Instance(signature, self.item, self.bindings, self.scope, self.narrows_access, self.result_failed)

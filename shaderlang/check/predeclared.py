@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 import sys
 
-from shaderlang.check.meanings import Meaning, Template
+from shaderlang.check.resolutions import Resolution, Template
 from shaderlang.ir import types
-from shaderlang.ir.intrinsics import FUNCTIONS
+from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Constant
 from shaderlang.ir.types import BOOL, F16, F32, F64, I32, U32, Data, Type
 
@@ -22,8 +22,7 @@ def _float_constants(largest: float, epsilon: float, least_normal: float) -> dic
 
 
 TYPE_CONSTANTS: dict[Type, dict[str, Data]] = {
-    I32: {"Max": 2**31 - 1, "Min": -(2**31)},
-    U32: {"Max": 2**32 - 1, "Min": 0},
+    **{scalar: {"Max": scalar.greatest, "Min": scalar.least} for scalar in types.SCALARS if scalar.is_integer},
     F16: _float_constants(65504.0, 2.0**-10, 2.0**-14),
     F32: _float_constants((2 - 2.0**-23) * 2.0**127, 2.0**-23, 2.0**-126),
     F64: _float_constants(sys.float_info.max, sys.float_info.epsilon, sys.float_info.min),
@@ -34,7 +33,7 @@ def _templates() -> list[Template]:
     sizes = (2, 3, 4)
     simple = ["array", "dyn_array", "atomic", "stream", "bitcast", "const_assert"]
     templates = [Template(name, name) for name in simple]
-    templates += [Template(name, "view") for name in ("uniform", "storage", "push_constant")]
+    templates += [Template(name, "view", (name,)) for name in types.BUFFER_SPACES]
     templates += [Template(name, "bound") for name in ("Float", "Integer", "Number")]
     templates += [Template(f"vec{size}", "vector", (size,)) for size in sizes]
     templates += [Template(f"mat{size}", "matrix", (size, size)) for size in sizes]
@@ -49,8 +48,9 @@ def _templates() -> list[Template]:
     return templates
 
 
-PREDECLARED: dict[str, Meaning] = {
-    **{type.name: type for type in [*types.SCALARS, types.SAMPLER_STATE, types.COMPARISON_STATE]},
+PREDECLARED: dict[str, Resolution] = {
+    **{scalar.name: scalar for scalar in types.SCALARS},
+    **{sampler.name: sampler for sampler in (types.SAMPLER_STATE, types.COMPARISON_STATE)},
     **{
         f"{prefix}vec{size}": types.vector(scalar, size)
         for prefix, scalar in (("i", I32), ("u", U32), ("b", BOOL))

@@ -5,40 +5,34 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from shaderlang import limits
-from shaderlang.check import attributes, declarations, expressions, functions, names, options
-from shaderlang.check.externals import ExternalBlock, numbered_block
-from shaderlang.check.functions import CheckedBody
-from shaderlang.check.modules import Item, Module, Namespace
-from shaderlang.check.options import Option
+from shaderlang.check import attributes, names
+from shaderlang.check.declarations import functions, options, top_level
+from shaderlang.check.declarations.externals import numbered_block
+from shaderlang.check.declarations.functions import CheckedBody
+from shaderlang.check.expressions import checking
 from shaderlang.check.origins import Instance
-from shaderlang.check.queries import Session, query
 from shaderlang.check.roots import roots_of
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import quoted
+from shaderlang.ir.attribute_forms import Site
+from shaderlang.ir.program import UnlinkedProgram
 from shaderlang.ir.tree import Function, Signature, Variable
-from shaderlang.records import record
+from shaderlang.modules.index import Item, Namespace, SourceModule
+from shaderlang.query import Session, query
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 
 
-@record
-class CheckedProgram:
-    root: Module
-    entry_points: Sequence[Signature]
-    tests: Sequence[Signature]
-    #: Every function that was checked, less the statements that have errors.
-    functions: Mapping[Signature, Function]
-    #: Those that take binding numbers, in the order in which they do.
-    blocks: Sequence[ExternalBlock]
-    #: One for each name.
-    options: Sequence[Option]
+class CheckedProgram(NamedTuple):
+    program: UnlinkedProgram
     #: For each file that is not the main one, the first import that led to it.
     importers: Mapping[Source, Span]
 
 
-def check_program(session: Session, root: Module) -> CheckedProgram:
+def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     """Errors are left in the session; the result holds what could be made of the rest."""
     importers: dict[Source, Span] = {}
     namespaces = reached_namespaces(session, root, importers)
@@ -59,10 +53,12 @@ def check_program(session: Session, root: Module) -> CheckedProgram:
     ]
     entry_points = list(dict.fromkeys([signature for roots in starts for signature in roots.entry_points]))
     tests = [signature for roots in starts for signature in roots.tests]
-    return CheckedProgram(root, entry_points, tests, walk.functions, blocks, found, importers)
+    return CheckedProgram(
+        UnlinkedProgram(root.file.source, walk.functions, entry_points, tests, blocks, found), importers
+    )
 
 
-def reached_namespaces(session: Session, root: Module, importers: dict[Source, Span]) -> list[Namespace]:
+def reached_namespaces(session: Session, root: SourceModule, importers: dict[Source, Span]) -> list[Namespace]:
     """The modules of the program, embedded ones too, each after those that it imports."""
     order: list[Namespace] = []
     seen = {root.namespace}
@@ -77,7 +73,7 @@ def reached_namespaces(session: Session, root: Module, importers: dict[Source, S
                 break
         else:
             order.append(stack.pop()[0])
-    by_name: dict[str, tuple[Module, ast.Import]] = {}
+    by_name: dict[str, tuple[SourceModule, ast.Import]] = {}
     for namespace in order:
         for inner, node in children(session, namespace):
             if isinstance(node, ast.Import):
@@ -96,14 +92,14 @@ def children(session: Session, namespace: Namespace) -> tuple[tuple[Namespace, S
     if namespace is module.namespace:
         session.diagnostics += module.file.errors
         attributes.read(
-            expressions.Checker(session, namespace), namespace.header.attributes if namespace.header else (), "module"
+            checking.Checker(session, namespace), namespace.header.attributes if namespace.header else (), Site.MODULE
         )
     found: list[tuple[Namespace, Span]] = []
     for item in namespace.eager:
         node = item.node
         with suppress(Reported):
-            if isinstance(node, (ast.Import, ast.Module)) and names.exists(session, item):
-                declarations.attributes_of(session, item)
+            if isinstance(node, (ast.Import, ast.ModuleDeclaration)) and names.exists(session, item):
+                top_level.attributes_of(session, item)
                 if isinstance(node, ast.Import):
                     found.append((names.imported_namespace(session, item), node))
                 elif item.inner and namespace is module.namespace:

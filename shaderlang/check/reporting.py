@@ -8,9 +8,8 @@ from functools import cache
 
 from shaderlang import limits
 from shaderlang.check.attributes import warning_code
-from shaderlang.check.modules import Module, header_of
 from shaderlang.diagnostics import Diagnostic
-from shaderlang.records import changed
+from shaderlang.modules.index import SourceModule, header_of
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 
@@ -18,7 +17,7 @@ _LONGEST_IMPORT_CHAIN = 8
 
 
 def finish(
-    diagnostics: Iterable[Diagnostic], modules: Sequence[Module], importers: Mapping[Source, Span]
+    diagnostics: Iterable[Diagnostic], modules: Sequence[SourceModule], importers: Mapping[Source, Span]
 ) -> list[Diagnostic]:
     files = {module.file.source: module.file for module in modules}
     order = {source: index for index, source in enumerate(files)}
@@ -61,7 +60,7 @@ def _allowances(file: ast.File) -> dict[str, list[int]]:
     """For each warning, the offsets at which `[allow]` starts and stops holding, in turn."""
     bounds: dict[str, list[int]] = {}
     header = header_of(file)
-    waiting: list[Span] = list(reversed(file.declarations)) if "allow" in file.occurrences else []
+    waiting: list[ast.Node] = list(reversed(file.declarations)) if "allow" in file.occurrences else []
     while waiting:
         node = waiting.pop()
         for attribute in getattr(node, "attributes", ()):
@@ -70,7 +69,7 @@ def _allowances(file: ast.File) -> dict[str, list[int]]:
                 start, end = (0, len(file.source.text) + 1) if node is header else (attribute.start, node.end)
                 if not offsets or offsets[-1] <= start:
                     offsets += [start, end]
-        waiting += reversed([child for child in ast.children(node) if not isinstance(child, ast.Expression)])
+        waiting += reversed([child for child in node.children() if not isinstance(child, ast.Expression)])
     return bounds
 
 
@@ -82,4 +81,4 @@ def _with_import_chain(diagnostic: Diagnostic, importers: Mapping[Source, Span])
         line, column = statement.source.position(statement.start)
         notes.append(f"`{source.name}` is imported at {statement.source.path}:{line}:{column}")
         source = statement.source
-    return changed(diagnostic, notes=(*diagnostic.notes, *notes)) if notes else diagnostic
+    return diagnostic.replace(notes=(*diagnostic.notes, *notes)) if notes else diagnostic

@@ -5,36 +5,38 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from shaderlang.check import (
-    declarations,
-    expressions,
-    functions,
-    generics,
-    impls,
-    names,
-)
-from shaderlang.check.meanings import Bindings
-from shaderlang.check.modules import Item, Namespace, find_attribute
-from shaderlang.check.queries import SKIPPED, Session, query
+from shaderlang.check import names
+from shaderlang.check.declarations import functions, generics, impls, top_level
+from shaderlang.check.expressions import checking
+from shaderlang.check.resolutions import Bindings
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest
+from shaderlang.ir.attributes import ENTRY, TEST
 from shaderlang.ir.tree import Signature
 from shaderlang.ir.types import VOID
-from shaderlang.records import record
+from shaderlang.modules.index import Item, Namespace, find_attribute
+from shaderlang.query import SKIPPED, Session, query
 from shaderlang.syntax import ast
 
 
-@record
 class Roots:
     """Where checking starts in a namespace, or in one of its items."""
 
-    functions: Sequence[Signature] = ()
-    #: The same for functions that take resources or are generic, which need checking only if nothing calls them.
-    uncalled: Sequence[Signature] = ()
-    entry_points: Sequence[Signature] = ()
-    tests: Sequence[Signature] = ()
-    #: The blocks that take their numbers whole.
-    blocks: Sequence[Item] = ()
+    def __init__(
+        self,
+        functions: Sequence[Signature] = (),
+        uncalled: Sequence[Signature] = (),
+        entry_points: Sequence[Signature] = (),
+        tests: Sequence[Signature] = (),
+        blocks: Sequence[Item] = (),
+    ) -> None:
+        self.functions = functions
+        #: The same for functions that take resources or are generic, which need checking only if nothing calls them.
+        self.uncalled = uncalled
+        self.entry_points = entry_points
+        self.tests = tests
+        #: The blocks that take their numbers whole.
+        self.blocks = blocks
 
 
 def roots_of(session: Session, namespace: Namespace, is_main: bool) -> Iterator[Roots]:
@@ -58,11 +60,11 @@ def item_roots(session: Session, item: Item, is_main: bool) -> Roots:
     if not names.exists(session, item):
         session.observe(node, SKIPPED)
         return Roots()
-    if isinstance(node, (ast.Broken, ast.Module)):
+    if isinstance(node, (ast.Broken, ast.ModuleDeclaration)):
         return Roots()
-    checker = expressions.Checker(session, item.namespace)
+    checker = checking.Checker(session, item.namespace)
     if isinstance(node, (ast.If, ast.ConstIf, ast.Directive)):
-        declarations.attributes_of(session, item)
+        top_level.attributes_of(session, item)
         if isinstance(node, ast.Directive):
             _directive(checker, node)
         return Roots()
@@ -81,16 +83,16 @@ def item_roots(session: Session, item: Item, is_main: bool) -> Roots:
         roots.functions,
         roots.uncalled,
         roots.entry_points,
-        [each for each in roots.functions if "test" in each.attributes],
+        [each for each in roots.functions if TEST in each.attributes],
     )
 
 
-def _directive(checker: expressions.Checker, node: ast.Directive) -> None:
+def _directive(checker: checking.Checker, node: ast.Directive) -> None:
     if node.call.callee.spelling != "const_assert":
         guess = nearest(node.call.callee.spelling, ["const_assert"])
         message = "only `const_assert` can be called outside a function"
         raise checker.error("misplaced-declaration", message, node.call.callee, replacement=guess)
-    checker.meaning(node.call)
+    checker.resolve(node.call)
 
 
 def _declaration_roots(session: Session, item: Item) -> Roots:
@@ -109,19 +111,19 @@ def _declaration_roots(session: Session, item: Item) -> Roots:
     elif isinstance(node, ast.Function):
         return _function_roots([functions.standalone(session, item)])
     elif isinstance(node, ast.Interface):
-        declarations.attributes_of(session, item)
+        top_level.attributes_of(session, item)
         return _method_roots(session, item, (("Self", generics.archetype(session, item, "Self")),))
     elif isinstance(node, ast.Pipeline):
-        from shaderlang.check.pipelines import entry_points_of
+        from shaderlang.check.declarations.pipelines import entry_points_of
 
         return _function_roots(entry_points_of(session, item))
     else:
-        session.observe(item.name, declarations.meaning(session, item))
+        session.observe(item.name, top_level.resolve(session, item))
     return Roots(blocks=[item] if isinstance(node, ast.External) else [])
 
 
 def _function_roots(signatures: Sequence[Signature]) -> Roots:
-    entry_points = [each for each in signatures if "entry" in each.attributes]
+    entry_points = [each for each in signatures if ENTRY in each.attributes]
     uncalled = [
         each
         for each in signatures
@@ -150,13 +152,13 @@ def _impl_roots(session: Session, item: Item) -> Roots:
     else:
         impls.repeated_methods(session, item.namespace)
     if parameters := [argument for argument in impl.arguments if isinstance(argument, str)]:
-        checker = expressions.Checker(session, item.namespace, tuple((name, VOID) for name in parameters))
+        checker = checking.Checker(session, item.namespace, tuple((name, VOID) for name in parameters))
         for method in impls.methods_of(session, item).values():
             assert isinstance(method.node, ast.Function)
             with suppress(Reported):
                 generics.check_names(checker, method.node)
         return Roots()
-    type = expressions.Checker(session, item.namespace).type(item.node.target)
+    type = checking.Checker(session, item.namespace).type(item.node.target)
     with suppress(Reported):
         if impl.interface:
             impls.check_conformance(session, type, impl.interface)

@@ -9,17 +9,18 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from shaderlang import bundled
-from shaderlang.check import impls, names
-from shaderlang.check.modules import Module
+from shaderlang.check import names
+from shaderlang.check.declarations import impls
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.habits import foreign_name
 from shaderlang.diagnostics.wording import nearest
 from shaderlang.ir.types import Struct, Type
+from shaderlang.modules.index import SourceModule
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
-    from shaderlang.check.expressions import Checker
+    from shaderlang.check.expressions.checking import Checker
 
 # These bound the search, so that a huge file full of unknown names is still refused promptly.
 _MOST_ITEMS = 2000
@@ -77,7 +78,7 @@ def _owners(checker: Checker, name: str) -> Iterator[str]:
 def _imports(checker: Checker, name: str) -> Iterator[str]:
     """The statements that would bind this name."""
     for path, module in checker.namespace.module.imports.items():
-        if isinstance(module, Module) and name in names.exportable_names(module.namespace):
+        if isinstance(module, SourceModule) and name in names.exportable_names(module.namespace):
             yield f"import {name} from {path};"
         elif path.rpartition(".")[2] == name:
             yield f"import {path};"

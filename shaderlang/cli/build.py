@@ -14,7 +14,7 @@ from shaderlang.cli import DONE, WRONG_USAGE, UsageError, common, complain, need
 from shaderlang.project import builder as builder_module
 from shaderlang.project.builder import Build, Builder, Request
 from shaderlang.project.discovery import PROJECT_FILE, nearest_project
-from shaderlang.project.manifest import FORMAT, MANIFEST, Layout
+from shaderlang.project.manifest import FORMAT, MANIFEST, OutputFiles
 from shaderlang.project.mistakes import ProjectError
 
 if TYPE_CHECKING:
@@ -84,11 +84,11 @@ def _watch(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> int:
     with needing_extra("watch"):
         from shaderlang.project.watch import turns
     os.stat(builder.request.path)  # A misspelt name would otherwise be waited for.
-    published = Layout()
+    published = OutputFiles()
     for _ in turns(builder):
         started = time.perf_counter()
         _, made = _build(builder, bar, arguments)
-        earlier, published = published, builder.layout if made else published
+        earlier, published = published, builder.outputs if made else published
         details = changes(earlier, published) if arguments.diagnostics == "json" else {}
         _summarise(made, time.perf_counter() - started, details, arguments)
     return DONE

@@ -44,7 +44,7 @@ def given_options(arguments: Namespace) -> dict[str, str]:
 
 def load_units(driver: Driver, paths: Iterable[str], arguments: Namespace) -> list[tuple[Unit, dict[str, str]]]:
     """The files of the command line, each with its options. One that another file declares is not unknown."""
-    from shaderlang.check.modules import declared_options
+    from shaderlang.modules.index import declared_options
 
     units = [_load(driver, path, arguments.include) for path in dict.fromkeys(paths)]
     options = given_options(arguments)
@@ -80,11 +80,9 @@ def report(diagnostics: Iterable[Diagnostic], arguments: Namespace) -> int:
     if not found:
         return DONE
     if getattr(arguments, "warnings_are_errors", False):
-        from shaderlang.records import changed
-
         note = "`-Werror` makes this warning an error"
         found = [
-            changed(each, severity="error", notes=(*each.notes, note)) if each.severity == "warning" else each
+            each.replace(severity="error", notes=(*each.notes, note)) if each.severity == "warning" else each
             for each in found
         ]
     for line in dict.fromkeys(_lines(found, getattr(arguments, "diagnostics", "human"))):

@@ -11,18 +11,17 @@ from shaderlang.cli import DONE, UsageError, common
 from shaderlang.cli.named_files import write_outputs
 from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
-from shaderlang.ir.stages import STAGE_SYNONYMS, STAGES
+from shaderlang.ir.stages import STAGE_WORDS, STAGES
 from shaderlang.link.program import Program
-from shaderlang.records import record
 from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
 
 
-@record
 class Output:
-    #: What it is called in a folder.
-    name: str
-    content: bytes
-    is_reflection: bool = False
+    def __init__(self, name: str, content: bytes, is_reflection: bool = False) -> None:
+        #: What it is called in a folder.
+        self.name = name
+        self.content = content
+        self.is_reflection = is_reflection
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -42,7 +41,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--entry", metavar="NAME", help="compile only the entry points of this name")
     add(
         "--stage",
-        choices=[*STAGES, *STAGE_SYNONYMS],
+        choices=STAGE_WORDS,
         metavar="STAGE",
         help=f"compile only this stage: {', '.join(STAGES)}",
     )
@@ -60,6 +59,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--link", action="store_true", help="refuse stages that do not match, and drop outputs that nothing reads")
     add("--reflect", action="store_true", help="write the reflection beside the output, as JSON")
     add("--depfile", metavar="FILE", help="write the files that were read, for Make and Ninja")
+    add("--dump-ir", action="store_true", help="print the typed tree after each pass, on standard error")
     common.add_diagnostic_flags(parser)
 
 
@@ -68,7 +68,12 @@ def run(arguments: Namespace) -> int:
         raise UsageError("`--reflect` and `--depfile` need an output file, not `-o -`")
     if problem := glsl_version_problem(arguments.targets or (), arguments.glsl_version):
         raise UsageError(f"`--glsl-version` {problem}")
-    driver = Driver()
+    observers = []
+    if arguments.dump_ir:
+        from shaderlang.passes.observers import Dumper
+
+        observers.append(Dumper(sys.stderr.write))
+    driver = Driver(observers=observers)
     units = common.load_units(driver, arguments.files, arguments)
     diagnostics: list[Diagnostic] = []
     outputs: list[Output] = []

@@ -5,29 +5,74 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
-from shaderlang.records import record
 from shaderlang.source import Span
 
 Severity = Literal["error", "warning"]
 Label = tuple[Span, str]
 
+#: The codes of all warnings.
+WARNINGS = (
+    "divergent-barrier",
+    "integer-division",
+    "never-compiled",
+    "option-defaults-differ",
+    "stage-mismatch",
+    "unreachable-code",
+    "unused-name",
+    "unused-value",
+    "unused-write",
+)
 
-@record
+
 class Diagnostic:
     """An error or a warning. `str()` gives the form that `shc` prints."""
 
-    severity: Severity
-    code: str
-    message: str
-    span: Span
-    #: The words beside the caret.
-    label: str = ""
-    #: Other places that explain it.
-    related: tuple[Label, ...] = ()
-    notes: tuple[str, ...] = ()
-    help: str | None = None
-    #: The text that would mend it, in place of the span's.
-    replacement: str | None = None
+    def __init__(
+        self,
+        severity: Severity,
+        code: str,
+        message: str,
+        span: Span,
+        label: str = "",
+        related: tuple[Label, ...] = (),
+        notes: tuple[str, ...] = (),
+        help: str | None = None,
+        replacement: str | None = None,
+    ) -> None:
+        self.severity = severity
+        self.code = code
+        self.message = message
+        self.span = span
+        #: The words beside the caret.
+        self.label = label
+        #: Other places that explain it.
+        self.related = related
+        self.notes = notes
+        self.help = help
+        #: The text that would mend it, in place of the span's.
+        self.replacement = replacement
+
+    def replace(
+        self,
+        *,
+        severity: Severity | None = None,
+        code: str | None = None,
+        message: str | None = None,
+        related: tuple[Label, ...] | None = None,
+        notes: tuple[str, ...] | None = None,
+    ) -> Diagnostic:
+        """A copy with some fields changed. It is no part of the public API."""
+        return Diagnostic(
+            severity or self.severity,
+            code or self.code,
+            message or self.message,
+            self.span,
+            self.label,
+            self.related if related is None else related,
+            self.notes if notes is None else notes,
+            self.help,
+            self.replacement,
+        )
 
     @property
     def path(self) -> str:

@@ -2,38 +2,39 @@
 
 from __future__ import annotations
 
-from shaderlang.check.attributes import ATTRIBUTES
 from shaderlang.editor.cursor import Cursor
+from shaderlang.ir.attribute_forms import Site
+from shaderlang.ir.attributes import ATTRIBUTES
 from shaderlang.syntax.lexer import Tokens
 
-#: The checker's kinds of item, by the word that starts one at the top level.
+#: The site of an item, by the word that starts one at the top level.
 _DECLARED = {
-    "alias": "alias",
-    "const": "constant",
-    "enum": "enum",
-    "external": "block",
-    "fn": "function",
-    "impl": "impl",
-    "import": "import",
-    "interface": "interface",
-    "let": "variable",
-    "module": "module",
-    "option": "option",
-    "pipeline": "pipeline",
-    "shared": "shared",
-    "struct": "struct",
+    "alias": Site.ALIAS,
+    "const": Site.CONSTANT,
+    "enum": Site.ENUM,
+    "external": Site.BLOCK,
+    "fn": Site.FUNCTION,
+    "impl": Site.IMPL,
+    "import": Site.IMPORT,
+    "interface": Site.INTERFACE,
+    "let": Site.VARIABLE,
+    "module": Site.MODULE,
+    "option": Site.OPTION,
+    "pipeline": Site.PIPELINE,
+    "shared": Site.SHARED,
+    "struct": Site.STRUCT,
 }
 #: Those in a body, by the word that it belongs to.
 _INSIDE = {
-    "enum": "",
-    "external": "external",
-    "fn": "local loop",
-    "frag": "local loop",
-    "impl": "method",
-    "interface": "method",
-    "pipeline": "stage",
-    "struct": "field",
-    "vert": "local loop",
+    "enum": [],
+    "external": [Site.EXTERNAL],
+    "fn": [Site.LOCAL, Site.LOOP],
+    "frag": [Site.LOCAL, Site.LOOP],
+    "impl": [Site.METHOD],
+    "interface": [Site.METHOD],
+    "pipeline": [Site.STAGE],
+    "struct": [Site.FIELD],
+    "vert": [Site.LOCAL, Site.LOOP],
 }
 
 
@@ -41,12 +42,12 @@ def attributes_at(cursor: Cursor) -> list[str]:
     """For a cursor directly inside the brackets of attributes."""
     owner = _owner(cursor)
     if cursor.kinds[cursor.opened[-1] - 1] == "->":
-        kinds = {"result"}
+        sites = {Site.RESULT}
     elif len(cursor.opened) > 1:
-        kinds = {"parameter"}
+        sites = {Site.PARAMETER}
     else:
-        kinds = set(_INSIDE[owner].split()) if owner else _top_level(cursor)
-    found = [name for name, (_, allowed) in ATTRIBUTES.items() if not kinds.isdisjoint(allowed.split())]
+        sites = set(_INSIDE[owner]) if owner else _top_level(cursor)
+    found = [name for name, attribute in ATTRIBUTES.items() if not sites.isdisjoint(attribute.sites)]
     # A variable of `vert` may become a varying.
     return found + ["interp"] * (owner == "vert")
 
@@ -68,7 +69,7 @@ def _owner(cursor: Cursor) -> str | None:
     return owners[-1]
 
 
-def _top_level(cursor: Cursor) -> set[str]:
+def _top_level(cursor: Cursor) -> set[Site]:
     """The kind of the item that follows on this line or the next; if there is none, all."""
     ahead = "\n".join(cursor.text[cursor.offset :].split("\n", 2)[:2])
     following = [_DECLARED[text] for text in Tokens(ahead).texts if text in _DECLARED]

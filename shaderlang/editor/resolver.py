@@ -10,13 +10,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from shaderlang.check import names
-from shaderlang.check.meanings import Callee, Template
-from shaderlang.check.modules import Item, Module, Namespace
 from shaderlang.check.origins import Archetype, StructOrigin
 from shaderlang.check.predeclared import PREDECLARED
+from shaderlang.check.resolutions import Callee, Template
 from shaderlang.editor.scopes import Mention, Scope, Symbol
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.ir.tree import Value
+from shaderlang.modules.index import Item, Namespace, SourceModule
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -75,7 +75,7 @@ class Resolver:
 
     def imported(self, node: ast.Import, scope: Scope) -> Namespace | None:
         module = scope.namespace.module.imports.get(node.path.text)
-        return module.namespace if isinstance(module, Module) else None
+        return module.namespace if isinstance(module, SourceModule) else None
 
     def exports(self, namespace: Namespace | None) -> list[Symbol]:
         items = [item for items in namespace.by_name.values() for item in items] if namespace else []
@@ -159,7 +159,7 @@ class Resolver:
 
     def _children(self, symbol: Symbol) -> list[Symbol]:
         symbols = self.snapshot.outline(symbol.scope.namespace.module).symbols
-        return [symbols[each.name.start] for each in ast.children(symbol.node) if isinstance(each, _MEMBERS)]
+        return [symbols[each.name.start] for each in symbol.node.children() if isinstance(each, _MEMBERS)]
 
     def methods(self, type: Symbol) -> list[Symbol]:
         if type.kind == "interface":
@@ -194,7 +194,7 @@ class Resolver:
         """The structs, enums and interfaces that a value may be of."""
         origins = [
             getattr(each.type, "origin", None)
-            for each in self.snapshot.meanings(node, scope)
+            for each in self.snapshot.resolutions(node, scope)
             if isinstance(each, Value)
         ]
         items = [

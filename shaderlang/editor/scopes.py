@@ -6,11 +6,12 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+import attrs
+
 from shaderlang.check import names
-from shaderlang.check.attributes import WORDS
-from shaderlang.check.modules import Item, Module, Namespace
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.records import record
+from shaderlang.ir.attributes import words_of
+from shaderlang.modules.index import Item, Namespace, SourceModule
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -30,7 +31,7 @@ _KINDS: dict[type, str] = {
     ast.ImportItem: "renaming",
     ast.Interface: "interface",
     ast.Let: "variable",
-    ast.Module: "module",
+    ast.ModuleDeclaration: "module",
     ast.Name: "generic",
     ast.Option: "option",
     ast.Parameter: "parameter",
@@ -48,12 +49,12 @@ _MEMBER_KINDS = {
 _BLEND_INPUTS = ("src", "src1", "dst", "blend_constant")
 
 
-@record
+@attrs.define(eq=False)
 class Symbol:
     """A declaration."""
 
     name: ast.Name
-    node: Span
+    node: ast.Node
     #: Where its type and its value are looked up.
     scope: Scope
     key: Key
@@ -67,7 +68,7 @@ class Symbol:
         return _MEMBER_KINDS.get((type(self.node), type(self.owner))) or _KINDS.get(type(self.node), "variable")
 
 
-@record
+@attrs.define(eq=False)
 class Scope:
     """A link in a chain of local declarations, which ends at a namespace."""
 
@@ -99,7 +100,7 @@ class Scope:
         return []
 
 
-@record
+@attrs.define(eq=False)
 class Mention:
     """One name in the text."""
 
@@ -111,7 +112,7 @@ class Mention:
 
 
 class Outline:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: SourceModule) -> None:
         self.module = module
         self.path = os.path.realpath(module.file.source.path)
         self.mentions: list[Mention] = []
@@ -132,7 +133,7 @@ class Outline:
         return max(around, key=lambda region: region[0])[2] if around else Scope(self.module.namespace)
 
     def _declare(
-        self, name: ast.Name, node: Span, scope: Scope, owner: Span | None = None, item: Item | None = None
+        self, name: ast.Name, node: ast.Node, scope: Scope, owner: Span | None = None, item: Item | None = None
     ) -> Symbol:
         is_local = owner is None and item is None
         symbol = self.symbols[name.start] = Symbol(name, node, scope, (self.path, name.start), owner, item, is_local)
@@ -264,7 +265,7 @@ class Outline:
                 self._block(case.body, scope)
         else:
             self.conditionals += [node] if isinstance(node, ast.If) else []
-            for child in ast.children(node):
+            for child in node.children():
                 if isinstance(child, ast.Statement):
                     self._statement(child, scope)
         return scope
@@ -298,18 +299,18 @@ class Outline:
             first = len(self.mentions)
             for argument in attribute.arguments if attribute.name.text != "allow" else ():
                 self._expression(argument, scope)
-            words = _BLEND_INPUTS if attribute.name.text == "blend" else WORDS.get(attribute.name.text, ())
+            words = _BLEND_INPUTS if attribute.name.text == "blend" else words_of(attribute.name.text)
             for mention in self.mentions[first:]:
                 if mention.context is mention.name and mention.name.text in words:
                     mention.context = attribute
 
-    def _expressions(self, node: Span, scope: Scope) -> None:
-        for child in ast.children(node):
+    def _expressions(self, node: ast.Node, scope: Scope) -> None:
+        for child in node.children():
             if isinstance(child, ast.Expression) and child is not getattr(node, "name", None):
                 self._expression(child, scope)
 
     def _expression(self, root: ast.Expression | None, scope: Scope) -> None:
-        waiting: list[Span] = [root] if root else []
+        waiting: list[ast.Node] = [root] if root else []
         while waiting:
             node = waiting.pop()
             if isinstance(node, ast.Name):
@@ -325,4 +326,4 @@ class Outline:
                 self.mentions += [Mention(name, node, scope) for name in named]
                 waiting += node.arguments if isinstance(node, ast.ConstSelect) else [node.callee, *node.arguments]
             else:
-                waiting += ast.children(node)
+                waiting += node.children()

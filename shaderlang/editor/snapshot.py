@@ -6,15 +6,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from shaderlang.check import declarations, literals
-from shaderlang.check.expressions import Checker
-from shaderlang.check.modules import Item, Module
-from shaderlang.check.queries import FAILED, SKIPPED, Session, TooManyErrors
+from shaderlang.check.declarations import top_level
+from shaderlang.check.expressions import literals
+from shaderlang.check.expressions.checking import Checker
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import Reported
 from shaderlang.editor.scopes import Outline, Scope, Symbol
 from shaderlang.ir.tree import Value, Variable
 from shaderlang.ir.types import Array, Type
+from shaderlang.modules.index import Item, SourceModule
+from shaderlang.query import FAILED, SKIPPED, Session, TooManyErrors
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -31,10 +32,10 @@ class Snapshot:
         self.source = unit.root.file.source
         self.analysis = driver.analyse(unit, options)
         self._memo = driver.session(unit, options).memo
-        self._outlines: dict[Module, Outline] = {}
+        self._outlines: dict[SourceModule, Outline] = {}
         self._declared: dict[Symbol, Sequence[Any]] = {}
 
-    def outline(self, module: Module | None = None) -> Outline:
+    def outline(self, module: SourceModule | None = None) -> Outline:
         module = module or self.module
         if module not in self._outlines:
             self._outlines[module] = Outline(module)
@@ -46,12 +47,12 @@ class Snapshot:
     @cached_property
     def observed(self) -> Mapping[Span, Sequence[Any]]:
         found: dict[Span, list[Any]] = {}
-        for span, meaning in self.analysis.observations:
-            if meaning is not SKIPPED and meaning is not FAILED:
-                found.setdefault(span, []).append(meaning)
+        for span, resolved in self.analysis.observations:
+            if resolved is not SKIPPED and resolved is not FAILED:
+                found.setdefault(span, []).append(resolved)
         return found
 
-    def ask(self, scope: Scope, question: Callable[[Checker], T], about: Span | None = None) -> list[T]:
+    def ask(self, scope: Scope, question: Callable[[Checker], T], about: ast.Node | None = None) -> list[T]:
         """Put a question to a checker that knows the locals which `about` names. Its errors are nobody's concern."""
         checker = Checker(Session(self._memo, self.options, Span(self.source, 0, 0)), scope.namespace)
         for name in _names_in(about):
@@ -64,13 +65,13 @@ class Snapshot:
         except (Reported, TooManyErrors):
             return []
 
-    def meanings(self, node: ast.Expression, scope: Scope) -> Sequence[Any]:
+    def resolutions(self, node: ast.Expression, scope: Scope) -> Sequence[Any]:
         """What the checker made of an expression; or, if it never came there, what it would make of it."""
-        return self.observed.get(node) or self.ask(scope, lambda checker: checker.meaning(node), node)
+        return self.observed.get(node) or self.ask(scope, lambda checker: checker.resolve(node), node)
 
     def types(self, node: ast.Expression, scope: Scope) -> list[Type]:
         """The types of an expression that is a value."""
-        return list(dict.fromkeys([each.type for each in self.meanings(node, scope) if isinstance(each, Value)]))
+        return list(dict.fromkeys([each.type for each in self.resolutions(node, scope) if isinstance(each, Value)]))
 
     def declared(self, symbol: Symbol) -> Sequence[Any]:
         """The meanings of a declaration."""
@@ -82,12 +83,12 @@ class Snapshot:
         node, scope, item = symbol.node, symbol.scope, symbol.item
         if item:
             is_plain = not item.imported and symbol.kind != "method"
-            return self.ask(scope, lambda checker: declarations.meaning(checker.session, item)) if is_plain else []
+            return self.ask(scope, lambda checker: top_level.resolve(checker.session, item)) if is_plain else []
         if isinstance(node, ast.Const):
-            return self.ask(scope, lambda checker: declarations.constant(checker, node), node)
+            return self.ask(scope, lambda checker: top_level.constant(checker, node), node)
         name = symbol.name
         return [
-            (declarations.resource_variable if type.is_resource else Variable)(name.text, type, name)
+            (top_level.resource_variable if type.is_resource else Variable)(name.text, type, name)
             for type in self._variable_types(node, scope)
         ]
 
@@ -118,7 +119,7 @@ class Snapshot:
         return self.ask(Scope(scope.namespace), lambda checker: checker.type(impl.target))
 
 
-def _names_in(root: Span | None) -> set[str]:
+def _names_in(root: ast.Node | None) -> set[str]:
     found = set()
     waiting = [root] if root else []
     while waiting:
@@ -126,5 +127,5 @@ def _names_in(root: Span | None) -> set[str]:
         if isinstance(node, ast.Name):
             found.add(node.text)
         else:
-            waiting += [node.base] if isinstance(node, ast.Member) else ast.children(node)
+            waiting += [node.base] if isinstance(node, ast.Member) else node.children()
     return found

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import re
 
-from shaderlang.check.attributes import ATTRIBUTES
-from shaderlang.check.meanings import Meaning, Template
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.ir.intrinsics import Intrinsic
+from shaderlang.check.resolutions import Resolution, Template
+from shaderlang.ir.attributes import ATTRIBUTES
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Constant
 from shaderlang.syntax.lexer import KEYWORDS, TABLES
 from shaderlang.syntax.words import CONTEXTUAL_KEYWORDS, RESERVED_WORDS
 
 
-def predeclared_kind(meaning: Meaning) -> str:
-    if isinstance(meaning, Template):
-        return "function" if meaning.family in ("bitcast", "const_assert") else "type"
-    return "function" if isinstance(meaning, Intrinsic) else "constant" if isinstance(meaning, Constant) else "type"
+def predeclared_kind(resolved: Resolution) -> str:
+    if isinstance(resolved, Template):
+        return "function" if resolved.family in ("bitcast", "const_assert") else "type"
+    return "function" if isinstance(resolved, Operation) else "constant" if isinstance(resolved, Constant) else "type"
 
 
 def _predeclared(kind: str) -> list[str]:
-    return sorted(name for name, meaning in PREDECLARED.items() if predeclared_kind(meaning) == kind)
+    return sorted(name for name, resolved in PREDECLARED.items() if predeclared_kind(resolved) == kind)
 
 
 TYPES = _predeclared("type")

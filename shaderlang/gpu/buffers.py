@@ -7,13 +7,13 @@ import struct
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import attrs
 import numpy as np
 
 from shaderlang.diagnostics.wording import count, nearest, quoted
 from shaderlang.gpu import GpuError, guesses
 from shaderlang.gpu.roles import NO_ROLE, UNIFORMS, Json
 from shaderlang.gpu.scene import Floats
-from shaderlang.records import record
 
 _CODES = {"bool": "I", "i32": "i", "u32": "I", "f16": "e", "f32": "f", "f64": "d"}
 _MOST_BYTES = 64 * 2**20
@@ -25,7 +25,7 @@ _WHOLE_CAMERAS = ("viewProjection", "modelViewProjection")
 _LATER_ELEMENT = re.compile(r"\[[1-9]")
 
 
-@record
+@attrs.define(eq=False)
 class Leaf:
     """A scalar, vector or matrix in a buffer."""
 

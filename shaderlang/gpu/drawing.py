@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from shaderlang.gpu import GpuError
 from shaderlang.gpu.device import TARGET, Device, shader_stage
-from shaderlang.gpu.plan import Plan, Stage
+from shaderlang.gpu.plan import Plan, StageCode
 from shaderlang.gpu.roles import Json
 
 BACKGROUND = (0.09, 0.095, 0.11, 1.0)
@@ -87,7 +87,7 @@ def _shown_output(fragment: Json) -> Json:
     return found
 
 
-def _stage(gpu: Any, stage: Stage) -> Json:
+def _stage(gpu: Any, stage: StageCode) -> Json:
     return shader_stage(gpu, stage.code, stage.entry["emitted_name"][TARGET])
 
 

@@ -7,18 +7,18 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import attrs
 import numpy as np
 from numpy.typing import NDArray
 
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.gpu import GpuError
 from shaderlang.gpu.scene import EYE, Floats, unit
-from shaderlang.records import record
 
 Indices = NDArray[np.uint32]
 
 
-@record
+@attrs.define(eq=False)
 class Mesh:
     positions: Floats
     normals: Floats

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
 
+import attrs
 import numpy as np
 
 from shaderlang.api import compile_source
@@ -13,7 +14,6 @@ from shaderlang.gpu import GpuError, guesses, meshes, scene, textures, vertices
 from shaderlang.gpu.buffers import Buffers
 from shaderlang.gpu.meshes import Indices, Mesh
 from shaderlang.gpu.roles import VERTICES, Json
-from shaderlang.records import record
 
 #: Ends a strip.
 _RESTART = 0xFFFFFFFF
@@ -22,7 +22,7 @@ _MOST_VERTICES = 100_000_000
 _FACING = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -0.5, 0.5], [0, 0, 0, 1]])
 
 
-@record
+@attrs.define(eq=False)
 class Request:
     size: tuple[int, int] = (512, 512)
     #: The name of a shape or a file; `None` leaves it to the shader's inputs.
@@ -33,18 +33,18 @@ class Request:
     textures: Sequence[tuple[str, str]] = ()
 
 
-@record
-class Stage:
+@attrs.define(eq=False)
+class StageCode:
     code: bytes | str
     #: Its part of the reflection.
     entry: Json
 
 
-@record
+@attrs.define(eq=False)
 class Plan:
     size: tuple[int, int]
-    vertex: Stage
-    fragment: Stage
+    vertex: StageCode
+    fragment: StageCode
     #: Those that are used.
     resources: Sequence[Json]
     #: These two are keyed by the name of the resource.
@@ -63,7 +63,9 @@ class Plan:
     light_reversed: Sequence[tuple[str, str]]
 
 
-def plan(vertex: Stage | None, fragment: Stage, resources: Sequence[Json], request: Request, target: str) -> Plan:
+def plan(
+    vertex: StageCode | None, fragment: StageCode, resources: Sequence[Json], request: Request, target: str
+) -> Plan:
     """Without a vertex stage, one is made for `target`."""
     reverses_depth = bool(vertex and vertex.entry.get("depth_test", "").startswith("greater"))
     uniforms = scene.uniform_values(*request.size, reverses_depth)
@@ -91,7 +93,7 @@ def plan(vertex: Stage | None, fragment: Stage, resources: Sequence[Json], reque
     to_clip = uniforms["viewProjection"] if has_camera else _FACING
     if not vertex or not has_camera:
         values["position" if vertex else "clip"] = values["position"] @ to_clip.T
-    vertex = Stage(vertex.code, first) if vertex else _passing_stage(first, target)
+    vertex = StageCode(vertex.code, first) if vertex else _passing_stage(first, target)
 
     vertex_count, instances = vertices.counts(vertex.entry)
     by_rate = {"vertex": values, "instance": scene.instance_values(instances)}
@@ -137,7 +139,7 @@ def _images(resources: Sequence[Json], files: Sequence[tuple[str, str]]) -> dict
     return {name: textures.levels(each, given.get(name)) for name, each in images.items() if each["used"]}
 
 
-def _passing_stage(fragment: Json, target: str) -> Stage:
+def _passing_stage(fragment: Json, target: str) -> StageCode:
     """A vertex stage that hands its attributes on as the inputs of this fragment stage."""
     inputs = [each for each in fragment["inputs"] if each["used"]]
     fields, parameters = [], []
@@ -156,7 +158,9 @@ def _passing_stage(fragment: Json, target: str) -> Stage:
     shader = compile_source(source, "<preview>", target=target, flip_y=target == "wgsl")
     (entry,) = shader.reflection["entry_points"]
     roles = ["clip", *map(VERTICES.of, inputs)]
-    return Stage(shader.code, entry | {"inputs": [each | {"role": role} for each, role in zip(entry["inputs"], roles)]})
+    return StageCode(
+        shader.code, entry | {"inputs": [each | {"role": role} for each, role in zip(entry["inputs"], roles)]}
+    )
 
 
 def _indices(mesh: Mesh, topology: str, is_clockwise: bool) -> Indices:

@@ -7,16 +7,16 @@ import json
 from functools import partial
 from typing import NamedTuple
 
+import attrs
 from PIL import Image
 
 from shaderlang.compiler import Driver, select
 from shaderlang.diagnostics.wording import quoted
 from shaderlang.gpu import GpuError, drawing
 from shaderlang.gpu.device import TARGET, Device
-from shaderlang.gpu.plan import Request, Stage, plan
-from shaderlang.ir.stages import STAGES
+from shaderlang.gpu.plan import Request, StageCode, plan
+from shaderlang.ir.stages import FRAGMENT, VERTEX, Stage
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.records import changed
 from shaderlang.targets import Settings
 
 #: The scene is made for Vulkan's clip space, whose y points the other way from wgpu's.
@@ -38,32 +38,32 @@ def stages_to_draw(program: Program, names: list[str]) -> list[EntryPoint]:
     for name in names:
         of_pipeline = [each for each in program.entry_points if each.name == f"{name}_{each.stage}"]
         named += of_pipeline or select(program, name, None)
-    if others := [each for each in named if each.stage not in ("vert", "frag")]:
-        raise GpuError(f"`{others[0].name}` is a {STAGES[others[0].stage]} stage, which a preview cannot draw")
-    if between := [each for each in program.entry_points if each.stage not in ("vert", "frag", "comp") and not named]:
+    if others := [each for each in named if each.stage not in (VERTEX, FRAGMENT)]:
+        raise GpuError(f"`{others[0].name}` is a {others[0].stage.title} stage, which a preview cannot draw")
+    if between := [each for each in program.entry_points if each.stage.takes_vertices and not named]:
         lacking = quoted(each.name for each in between)
         raise GpuError(f"wgpu, which draws previews, has no tessellation or geometry stage to run {lacking}")
 
-    def first(stage: str, partners: list[EntryPoint]) -> list[EntryPoint]:
-        candidates = [each for each in [*named, *program.entry_points] if each.stage == stage]
+    def first(stage: Stage, partners: list[EntryPoint]) -> list[EntryPoint]:
+        candidates = [each for each in [*named, *program.entry_points] if each.stage is stage]
         stems = [each.name.removesuffix(f"_{each.stage}") for each in partners]
         candidates.sort(key=lambda each: (each not in named, each.name.removesuffix(f"_{stage}") not in stems))
         return candidates[:1]
 
-    fragment = first("frag", named)
-    return first("vert", fragment) + fragment
+    fragment = first(FRAGMENT, named)
+    return first(VERTEX, fragment) + fragment
 
 
 def preview(driver: Driver, program: Program, entry_points: list[EntryPoint], request: Request) -> Picture:
     """Raises `GpuError`, or `CompileError` for what WGSL cannot do."""
     code = driver.emit(program, entry_points, TARGET, _SETTINGS)
     reflection = json.loads(driver.reflection_text(program, entry_points, [TARGET], _SETTINGS))
-    stages = {entry["stage"]: Stage(code, entry) for entry in reflection["entry_points"]}
+    stages = {entry["stage"]: StageCode(code, entry) for entry in reflection["entry_points"]}
     planning = partial(plan, stages.get("vert"), stages["frag"], reflection["resources"], target=TARGET)
     planned, device = planning(request), Device()
     pixels = drawing.draw(device, planned)
     if planned.light_reversed:
-        other = drawing.draw(device, planning(changed(request, values=[*planned.light_reversed, *request.values])))
+        other = drawing.draw(device, planning(attrs.evolve(request, values=[*planned.light_reversed, *request.values])))
         pixels = other if other.mean() > _CLEARLY_BRIGHTER * pixels.mean() else pixels
     png = io.BytesIO()
     Image.fromarray(pixels).save(png, "PNG")

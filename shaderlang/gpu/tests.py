@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import attrs
+
 from shaderlang.compiler import Driver
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.gpu import GpuError
 from shaderlang.gpu.device import TARGET, Device, shader_stage
 from shaderlang.ir.tree import Signature
 from shaderlang.link.program import Program
-from shaderlang.records import changed
 from shaderlang.targets import Settings
 from shaderlang.testing.assertions import FAILED
 from shaderlang.testing.on_cpu import run_test
@@ -23,7 +24,7 @@ def run_tests(device: Device, driver: Driver, program: Program, tests: Sequence[
     outcomes = {test: run_test(program, test) for test in tests}
     if sound := [test for test, each in outcomes.items() if not each.failure or each.failure.code == FAILED]:
         for each in _on_device(device, driver, program, sound):
-            outcomes[each.test] = changed(each, printed=outcomes[each.test].printed)
+            outcomes[each.test] = attrs.evolve(each, printed=outcomes[each.test].printed)
     return list(outcomes.values())
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from shaderlang.gpu import GpuError
 from shaderlang.gpu.roles import INSTANCES, VERTICES, Json
 from shaderlang.gpu.scene import Floats
-from shaderlang.ir.stages import VERTEX_FORMATS
+from shaderlang.ir.vertex_formats import VERTEX_FORMATS
 
 _COUNT_KEY = "preview_count"
 _MOST_COUNTED = 1_000_000

@@ -4,41 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shaderlang.ir.attributes import LAYOUT
 from shaderlang.ir.types import Array, Atomic, Matrix, Scalar, Struct, Type, Vector, innermost
-from shaderlang.records import record
-
-RULES = ("std140", "std430", "scalar")
 
 
-@record
 class Layout:
     """A type under one rule. Interned, like the type."""
 
-    type: Type
-    rule: str
-    #: In bytes. A `dyn_array` counts as empty.
-    size: int
-    alignment: int
-    #: The layouts of a struct's fields, or the one of an array's elements or a matrix's columns.
-    members: Sequence[Layout] = ()
-    #: Of a struct's fields.
-    offsets: Sequence[int] = ()
-    #: Between an array's elements or a matrix's columns.
-    stride: int = 0
+    def __init__(
+        self,
+        type: Type,
+        rule: str,
+        size: int,
+        alignment: int,
+        members: Sequence[Layout] = (),
+        offsets: Sequence[int] = (),
+        stride: int = 0,
+    ) -> None:
+        self.type = type
+        self.rule = rule
+        #: In bytes. A `dyn_array` counts as empty.
+        self.size = size
+        self.alignment = alignment
+        #: The layouts of a struct's fields, or the one of an array's elements or a matrix's columns.
+        self.members = members
+        #: Of a struct's fields.
+        self.offsets = offsets
+        #: Between an array's elements or a matrix's columns.
+        self.stride = stride
 
 
 def buffer_layout(content: Type, space: str) -> Layout:
     """The layout of what a view of that address space shows."""
     rule = "std140" if space == "uniform" else "std430"
     if isinstance(struct := innermost(content), Struct):
-        rule = struct.attributes.get("layout") or struct.mode.struct_layout or rule
+        rule = struct.attributes.get(LAYOUT) or struct.mode.struct_layout or rule
     return layout_of(content, rule)
 
 
 def layout_of(type: Type, rule: str) -> Layout:
     """The layout of a type inside something laid out by `rule`. A struct that names its own rule keeps it."""
     if isinstance(type, Struct):
-        rule = type.attributes.get("layout", rule)
+        rule = type.attributes.get(LAYOUT, rule)
     return type.layouts.get(rule) or type.layouts.setdefault(rule, _lay_out(type, rule))
 
 
@@ -52,7 +59,7 @@ def _lay_out(type: Type, rule: str) -> Layout:
         slots = 1 if rule == "scalar" else 4 if type.size == 3 else type.size
         return Layout(type, rule, width * type.size, width * slots)
     if isinstance(type, Atomic):
-        return Layout(type, rule, 4, 4)
+        return Layout(type, rule, type.element.bits // 8, type.element.bits // 8)
     least = 16 if rule == "std140" else 1
     if isinstance(type, (Array, Matrix)):
         element = layout_of(type.element, rule)
@@ -60,8 +67,8 @@ def _lay_out(type: Type, rule: str) -> Layout:
         # SPIR-V has no stride of 0, which empty structs would ask for.
         stride = round_up(max(element.size, 1), alignment)
         return Layout(type, rule, stride * type.length, alignment, [element], stride=stride)
-
-    assert isinstance(type, Struct)
+    if not isinstance(type, Struct):
+        raise TypeError(f"`{type}` has no bytes")
     members = [layout_of(field.type, rule) for field in type.fields]
     offsets = []
     end, alignment = 0, least if members else max(least, 4)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Body, Place, Statement, Step, Value
-from shaderlang.ir.visitor import StatementVisitor, ValueVisitor
+from shaderlang.ir.visitor import Visitor
+from shaderlang.native import mypyc_attr
 
 
-class Rewriter(ValueVisitor[Value], StatementVisitor[Body]):
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Rewriter(Visitor[Value, Body]):
     """Copies everything. Override the nodes that change; a statement may become any number of them."""
 
     def body(self, statements: Body) -> list[Statement]:
@@ -16,74 +18,81 @@ class Rewriter(ValueVisitor[Value], StatementVisitor[Body]):
     def step(self, step: Step) -> Step:
         return self.value(step) if isinstance(step, Value) else step
 
+    def steps(self, node: Place) -> list[Step]:
+        """The rewritten path of a place that is not at a byte offset."""
+        return [self.step(step) for step in node.steps()]
+
     def place(self, node: Place) -> Place:
         """A place that is written, or that a load is of."""
         if not node.path:
             return node
-        return Place(node.type, node.root, tuple([self.step(step) for step in node.path]), node.swizzle, node.span)
+        return node.with_operands([self.value(index) for index in node.operands()])
 
-    def constant(self, node: tree.Constant) -> Value:
+    def visit_constant(self, node: tree.Constant) -> Value:
         return node
 
-    def load(self, node: Place) -> Value:
+    def visit_undefined(self, node: tree.Undefined) -> Value:
+        return node
+
+    def visit_place(self, node: Place) -> Value:
         return self.place(node)
 
-    def operation(self, node: tree.Operation) -> Value:
-        return tree.Operation(node.type, node.name, [self.value(each) for each in node.arguments], node.span)
+    def visit_apply(self, node: tree.Apply) -> Value:
+        return node.with_arguments([self.value(each) for each in node.arguments])
 
-    def construct(self, node: tree.Construct) -> Value:
+    def visit_construct(self, node: tree.Construct) -> Value:
         return tree.Construct(node.type, [self.value(each) for each in node.arguments], node.order)
 
-    def extract(self, node: tree.Extract) -> Value:
+    def visit_extract(self, node: tree.Extract) -> Value:
         return tree.Extract(node.type, self.value(node.base), self.step(node.step), node.span)
 
-    def swizzle(self, node: tree.Swizzle) -> Value:
+    def visit_swizzle(self, node: tree.Swizzle) -> Value:
         return tree.Swizzle(node.type, self.value(node.base), node.components)
 
-    def convert(self, node: tree.Convert) -> Value:
+    def visit_convert(self, node: tree.Convert) -> Value:
         return tree.Convert(node.type, self.value(node.operand))
 
-    def conditional(self, node: tree.Conditional) -> Value:
+    def visit_conditional(self, node: tree.Conditional) -> Value:
         return tree.Conditional(
             node.type, self.value(node.condition), self.value(node.then), self.value(node.otherwise)
         )
 
-    def call(self, node: tree.Call) -> Value:
+    def visit_call(self, node: tree.Call) -> Value:
         arguments = [
             self.place(argument) if isinstance(argument, Place) and parameter.mode != "in" else self.value(argument)
             for parameter, argument in zip(node.callee.parameters, node.arguments)
         ]
         return tree.Call(node.type, node.callee, arguments, node.span)
 
-    def declare(self, node: tree.Declare) -> Body:
+    def visit_declare(self, node: tree.Declare) -> Body:
         return [tree.Declare(node.span, node.variable, self.value(node.value))]
 
-    def assign(self, node: tree.Assign) -> Body:
+    def visit_assign(self, node: tree.Assign) -> Body:
         return [tree.Assign(node.span, self.place(node.place), self.value(node.value))]
 
-    def evaluate(self, node: tree.Evaluate) -> Body:
+    def visit_evaluate(self, node: tree.Evaluate) -> Body:
         return [tree.Evaluate(node.span, self.value(node.value))]
 
-    def branch(self, node: tree.If) -> Body:
+    def visit_if(self, node: tree.If) -> Body:
         arms = [(self.value(condition), self.body(body)) for condition, body in node.arms]
         return [tree.If(node.span, arms, self.body(node.otherwise))]
 
-    def switch(self, node: tree.Switch) -> Body:
+    def visit_switch(self, node: tree.Switch) -> Body:
         selector = self.value(node.selector)
         cases = [(labels, self.body(body)) for labels, body in node.cases]
         return [tree.Switch(node.span, selector, cases, self.body(node.default))]
 
-    def loop(self, node: tree.Loop) -> Body:
+    def visit_loop(self, node: tree.Loop) -> Body:
         condition = node.condition and self.value(node.condition)
         body = self.body(node.body)
         step = node.step and tree.Assign(node.step.span, self.place(node.step.place), self.value(node.step.value))
         return [tree.Loop(node.span, condition, body, step, node.unroll)]
 
-    def block(self, node: tree.Block) -> Body:
+    def visit_block(self, node: tree.Block) -> Body:
         return [tree.Block(node.span, self.body(node.body))]
 
-    def leave(self, node: tree.Return) -> Body:
+    def visit_return(self, node: tree.Return) -> Body:
         return [tree.Return(node.span, node.value and self.value(node.value))]
 
-    def jump(self, node: tree.Jump) -> Body:
+    def visit_jump(self, node: tree.Jump) -> Body:
         return [node]

@@ -1,45 +1,30 @@
-"""The types of SL. They are interned, so `is` compares them. A value's type carries no buffer layout."""
+"""The types of SL, as a closed union. They are interned, so `is` compares them. A type carries no buffer layout."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
 
-from shaderlang.records import record
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
+from shaderlang.ir.features import Feature
 from shaderlang.source import Span
 
 if TYPE_CHECKING:
     from shaderlang.ir.layout import Layout
 
 #: A value known to the compiler: a `bool`, `int` or `float`, or a tuple of components, columns, elements or fields.
-Data = Any
+Data: TypeAlias = Any
 Kind = Literal["bool", "int", "uint", "float"]
 Access = Literal["readonly", "readwrite", "writeonly"]
+BufferSpace = Literal["uniform", "storage", "push_constant"]
+BUFFER_SPACES: Final = ("uniform", "storage", "push_constant")
 
-_LONGEST_NAME = 200
-
-
-class Attributes(dict[str, Any]):
-    """The evaluated attributes of an item, by name, and where each was written."""
-
-    __slots__ = ("spans",)
-
-    def __init__(self) -> None:
-        self.spans: dict[str, Span] = {}
-
-    # Never changed once read, and compared by identity like the items that hold them.
-    __hash__ = object.__hash__  # type: ignore[assignment]
-    __eq__ = object.__eq__
-
-
-NO_ATTRIBUTES = Attributes()
+_LONGEST_NAME: Final = 200
 
 
 class Repeated:
     """The data of an array whose elements are all the same, which may be far too many to spell out."""
-
-    __slots__ = ("element", "length")
 
     def __init__(self, element: Data, length: int) -> None:
         self.element = element
@@ -55,32 +40,32 @@ class Repeated:
         return repeat(self.element, self.length)
 
 
-class Type:
-    #: The component type of a scalar, vector or matrix.
-    scalar: Scalar | None = None
-    #: The number of components of a scalar or vector, else 0.
-    size = 0
-    #: Whether values of it can be made, copied and kept in variables.
-    is_plain = False
-    #: Whether it is bound from outside and only ever named: images, samplers, views, streams and arrays of them.
-    is_resource = False
-    #: Whether it ends in a `dyn_array`.
-    is_unsized = False
-    has_atomics = False
-    #: Whether it is made of literals that have not met their context yet. None outlives the checker.
-    is_literal = False
-    #: How deeply other types nest in it.
-    depth = 0
-    #: How many types it takes to write it out in full.
-    parts = 1
-    #: All zeros. Compare with `is` to learn cheaply that a huge constant is zero.
-    zero: Data = None
-    #: What a variable starts at; `zero` itself unless some field says otherwise.
-    default: Data = None
+class _Type:
+    """The facts that every member of `Type` has."""
 
     def __init__(self, name: str) -> None:
         # Generic arguments can double a name at each level.
         self.name = name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}...]"
+        #: The number of components of a scalar or vector, else 0.
+        self.size = 0
+        #: Whether values of the type can be made, copied and kept in variables.
+        self.is_plain = False
+        #: Whether it is bound from outside and only ever named: images, samplers, views, streams and arrays of them.
+        self.is_resource = False
+        #: Whether it ends in a `dyn_array`.
+        self.is_unsized = False
+        self.has_atomics = False
+        #: Whether it is made of literals that have not met their context yet. None outlives the checker.
+        self.is_literal = False
+        #: How deeply other types nest in it.
+        self.depth = 0
+        #: How many types it takes to write it out in full.
+        self.parts = 1
+        #: All zeros. Compare with `is` to learn cheaply that a huge constant is zero.
+        self.zero: Data = None
+        #: What a variable starts at; `zero` itself unless some field says otherwise.
+        self.default: Data = None
+        #: The interned types that are made from this one, which so die with it.
         self.derived: dict[object, Any] = {}
         self.layouts: dict[str, Layout] = {}
 
@@ -88,63 +73,88 @@ class Type:
         return self.name
 
 
-class Scalar(Type):
-    scalar: Scalar
-    size = 1
-    is_plain = True
+class _WithoutScalar(_Type):
+    """Any type but a scalar, vector or matrix. So `if type.scalar` tells those three apart, to mypy too."""
 
-    def __init__(self, name: str, kind: Kind, bits: int, is_literal: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.scalar = self
+        self.scalar: None = None
+
+
+class Pseudo(_WithoutScalar):
+    """A type that no variable can have: `VOID` and `STRING`."""
+
+
+class Scalar(_Type):
+    def __init__(
+        self, name: str, kind: Kind, bits: int, feature: Feature | None = None, is_literal: bool = False
+    ) -> None:
+        super().__init__(name)
+        self.scalar: Scalar = self
+        self.size = 1
+        self.is_plain = True
+        self.is_literal = is_literal
         self.kind = kind
         self.bits = bits
-        self.is_literal = is_literal
+        #: What a target must have to use the type.
+        self.feature = feature
         self.is_float = kind == "float"
         self.is_integer = kind in ("int", "uint")
         self.is_number = kind != "bool"
-        self.zero = self.default = {"bool": False, "float": 0.0}.get(kind, 0)
+        #: Whether it is an integer with a sign.
+        self.is_signed = kind == "int"
+        #: Of an integer: its range, and the number that has all its bits set.
+        self.least: int = -(1 << bits - 1) if self.is_signed else 0
+        self.greatest: int = self.least + (1 << bits) - 1
+        self.mask: int = (1 << bits) - 1
+        self.zero = self.default = _ZEROS[kind]
+
+
+_ZEROS: Final[dict[Kind, object]] = {"bool": False, "int": 0, "uint": 0, "float": 0.0}
 
 
 class Enum(Scalar):
-    """To every target, a `u32`."""
+    """A set of named numbers. To every target it is a `u32`."""
 
-    def __init__(self, name: str, members: dict[str, int], origin: object) -> None:
+    def __init__(
+        self, name: str, members: dict[str, int], doc: str, member_docs: Sequence[str], origin: object = None
+    ) -> None:
         super().__init__(name, "uint", 32)
         self.is_integer = self.is_number = False
         self.members = members
+        self.doc = doc
+        #: In the order of `members`.
+        self.member_docs = member_docs
+        #: What the checker made it from. Nothing after the checker reads this.
         self.origin = origin
 
 
-class Vector(Type):
-    scalar: Scalar
-    is_plain = True
-
+class Vector(_Type):
     def __init__(self, scalar: Scalar, size: int) -> None:
         super().__init__(f"vec{size}[{scalar}]")
         self.scalar = self.element = scalar
         self.size = self.length = size
+        self.is_plain = True
         self.is_literal = scalar.is_literal
         self.zero = self.default = (scalar.zero,) * size
 
 
-class Matrix(Type):
-    scalar: Scalar
-    is_plain = True
-
+class Matrix(_Type):
     def __init__(self, scalar: Scalar, columns: int, rows: int) -> None:
         super().__init__(f"mat{columns}[{scalar}]" if columns == rows else f"mat{columns}x{rows}[{scalar}]")
         self.scalar = scalar
         self.columns = self.length = columns
         self.rows = rows
+        self.is_plain = True
         self.is_literal = scalar.is_literal
         self.element = vector(scalar, rows)
         self.zero = self.default = (self.element.zero,) * columns
 
 
-class Array(Type):
+class Array(_WithoutScalar):
     def __init__(self, element: Type, length: int) -> None:
         super().__init__(f"array[{element}, {length}]" if length else f"dyn_array[{element}]")
-        self.element = element
+        self.element: Type = element
         #: 0 for a `dyn_array`.
         self.length = length
         self.is_plain = element.is_plain and length > 0
@@ -158,19 +168,30 @@ class Array(Type):
         self.default = self.zero if element.default is element.zero else Repeated(element.default, length)
 
 
-@record
 class Field:
-    name: str
-    type: Type
-    index: int
-    span: Span
-    #: The default that was written for it, if any.
-    default: Data = None
-    attributes: Attributes = NO_ATTRIBUTES
+    def __init__(
+        self,
+        name: str,
+        type: Type,
+        index: int,
+        span: Span,
+        default: Data = None,
+        attributes: Attributes = NO_ATTRIBUTES,
+    ) -> None:
+        self.name = name
+        self.type = type
+        self.index = index
+        self.span = span
+        #: The default that was written for it, if any.
+        self.default = default
+        self.attributes = attributes
+
+    def moved_to(self, index: int) -> Field:
+        return Field(self.name, self.type, index, self.span, self.default, self.attributes)
 
 
-class Struct(Type):
-    """Nominal: each declaration, and each use of a generic one with other arguments, is its own type."""
+class Struct(_WithoutScalar):
+    """A nominal type: each declaration, and each use of a generic one with other arguments, is its own type."""
 
     def __init__(
         self,
@@ -179,6 +200,7 @@ class Struct(Type):
         span: Span,
         attributes: Attributes = NO_ATTRIBUTES,
         mode: Mode | None = None,
+        doc: str = "",
         origin: object = None,
     ) -> None:
         super().__init__(name)
@@ -187,7 +209,8 @@ class Struct(Type):
         self.span = span
         self.attributes = attributes
         self.mode = mode or SL_MODE
-        #: What the checker made it from.
+        self.doc = doc
+        #: What the checker made it from. Nothing after the checker reads this.
         self.origin = origin
         members = [field.type for field in fields]
         self.is_plain = all([member.is_plain for member in members])  # noqa: C419
@@ -201,26 +224,32 @@ class Struct(Type):
             self.default = defaults
 
 
-class Atomic(Type):
-    has_atomics = True
-    zero = default = 0
-
+class Atomic(_WithoutScalar):
     def __init__(self, element: Scalar) -> None:
         super().__init__(f"atomic[{element}]")
+        self.has_atomics = True
+        self.zero = self.default = element.zero
         self.element = element
 
 
-@record
 class Shape:
     """The geometry of an image."""
 
-    #: As it stands in type names.
-    suffix: str
-    dimension: Literal["1D", "2D", "3D", "cube"]
-    #: How many numbers give the size of one layer.
-    extents: int
-    is_arrayed: bool = False
-    is_multisampled: bool = False
+    def __init__(
+        self,
+        suffix: str,
+        dimension: Literal["1D", "2D", "3D", "cube"],
+        extents: int,
+        is_arrayed: bool = False,
+        is_multisampled: bool = False,
+    ) -> None:
+        #: As it stands in type names.
+        self.suffix = suffix
+        self.dimension = dimension
+        #: How many numbers give the size of one layer.
+        self.extents = extents
+        self.is_arrayed = is_arrayed
+        self.is_multisampled = is_multisampled
 
     @property
     def axes(self) -> int:
@@ -243,9 +272,13 @@ SHAPES = [
 ImageKind = Literal["sampler", "sampled", "texture"]
 
 
-class Image(Type):
-    is_resource = True
+class _Resource(_WithoutScalar):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.is_resource = True
 
+
+class Image(_Resource):
     def __init__(
         self,
         kind: ImageKind,
@@ -265,56 +298,59 @@ class Image(Type):
         self.format = format
 
 
-class Sampler(Type):
-    is_resource = True
+class Sampler(_Resource):
+    """`sampler_state` or `comparison_state`."""
 
 
-class View(Type):
+class View(_Resource):
     """`uniform[T]` and its kin, as written. A variable declared with one has the type `T`, in that space."""
 
-    is_resource = True
-
-    def __init__(self, space: Literal["uniform", "storage", "push_constant"], content: Type, access: Access) -> None:
+    def __init__(self, space: BufferSpace, content: Type, access: Access) -> None:
         has_word = space == "storage" and access != "readwrite"
         super().__init__(f"{space}[{content}, {access}]" if has_word else f"{space}[{content}]")
         self.space = space
-        self.content = content
+        self.content: Type = content
         self.access = access
 
 
-class Stream(Type):
-    is_resource = True
-
+class Stream(_Resource):
     def __init__(self, vertex: Type) -> None:
         super().__init__(f"stream[{vertex}]")
-        self.vertex = vertex
+        self.vertex: Type = vertex
 
 
-@record
+#: Every type. A reader that handles them one by one ends in `assert_never`, so that mypy finds it when one is added.
+Type: TypeAlias = Pseudo | Scalar | Vector | Matrix | Array | Struct | Atomic | Image | Sampler | View | Stream
+#: The types that have an `element` and a `length`.
+Indexable: TypeAlias = Vector | Matrix | Array
+
+
 class Mode:
     """Everything in which a module with `nzsl_version` differs from one without."""
 
-    #: Whether a bare `vec3(...)` takes its type from its arguments, rather than being `f32`.
-    infers_constructors: bool
-    #: Whether a literal is an `i32` or an `f32` from the start.
-    types_literals: bool
-    #: The layout of a struct that names none and is in no other; `None` leaves it to the view.
-    struct_layout: str | None
-    #: Whether an interface field without `location` or `builtin` is numbered, rather than ignored.
-    numbers_fields: bool
-    #: Whether an array of N images takes N binding numbers, rather than one.
-    spreads_arrays: bool
+    def __init__(
+        self,
+        infers_constructors: bool,
+        types_literals: bool,
+        struct_layout: str | None,
+        numbers_fields: bool,
+        spreads_arrays: bool,
+    ) -> None:
+        #: Whether a bare `vec3(...)` takes its type from its arguments, rather than being `f32`.
+        self.infers_constructors = infers_constructors
+        #: Whether a literal is an `i32` or an `f32` from the start.
+        self.types_literals = types_literals
+        #: The layout of a struct that names none and is in no other; `None` leaves it to the view.
+        self.struct_layout = struct_layout
+        #: Whether an interface field without `location` or `builtin` is numbered, rather than ignored.
+        self.numbers_fields = numbers_fields
+        #: Whether an array of N images takes N binding numbers, rather than one.
+        self.spreads_arrays = spreads_arrays
 
 
 SL_MODE = Mode(False, False, None, True, False)
 NZSL_1_0_MODE = Mode(True, True, "std140", False, True)
 NZSL_1_1_MODE = Mode(True, False, "std140", False, True)
-
-
-def _interned(owner: Type, kind: type[Type], *arguments: object) -> Any:
-    """A type lives in the table of the one that it is made from, and so dies with it."""
-    key = (kind, *arguments)
-    return owner.derived.get(key) or owner.derived.setdefault(key, kind(*arguments))  # type: ignore[arg-type]
 
 
 def vector(scalar: Scalar, size: int) -> Scalar | Vector:
@@ -326,17 +362,19 @@ def vector(scalar: Scalar, size: int) -> Scalar | Vector:
 
 
 def matrix(scalar: Scalar, columns: int, rows: int) -> Matrix:
-    found: Matrix = _interned(scalar, Matrix, scalar, columns, rows)
+    key = ("matrix", columns, rows)
+    found: Matrix = scalar.derived.get(key) or scalar.derived.setdefault(key, Matrix(scalar, columns, rows))
     return found
 
 
 def array(element: Type, length: int) -> Array:
-    found: Array = _interned(element, Array, element, length)
+    key = ("array", length)
+    found: Array = element.derived.get(key) or element.derived.setdefault(key, Array(element, length))
     return found
 
 
 def atomic(element: Scalar) -> Atomic:
-    found: Atomic = _interned(element, Atomic, element)
+    found: Atomic = element.derived.setdefault("atomic", Atomic(element))
     return found
 
 
@@ -348,18 +386,58 @@ def image(
     access: Access | None = None,
     format: str | None = None,
 ) -> Image:
-    found: Image = _interned(component, Image, kind, shape, is_depth, component, access, format)
+    key = (kind, shape, is_depth, access, format)
+    found: Image = component.derived.setdefault(key, Image(kind, shape, is_depth, component, access, format))
     return found
 
 
-def view(space: str, content: Type, access: Access) -> View:
-    found: View = _interned(content, View, space, content, access)
+def view(space: BufferSpace, content: Type, access: Access) -> View:
+    found: View = content.derived.setdefault((space, access), View(space, content, access))
     return found
 
 
 def stream(vertex: Type) -> Stream:
-    found: Stream = _interned(vertex, Stream, vertex)
+    found: Stream = vertex.derived.setdefault("stream", Stream(vertex))
     return found
+
+
+def is_integer(type: Type) -> bool:
+    """Whether it is an integer scalar of some width: no vector, no enum and no literal."""
+    return isinstance(type, Scalar) and type.is_integer and not type.is_literal
+
+
+def scalar_of(type: Type) -> Scalar:
+    """The components of a type that the tree's invariants make a scalar, vector or matrix."""
+    if type.scalar is None:
+        raise TypeError(f"`{type}` has no components")
+    return type.scalar
+
+
+def indexable(type: Type) -> Indexable:
+    """A type that the tree's invariants make a vector, matrix or array."""
+    if not isinstance(type, (Vector, Matrix, Array)):
+        raise TypeError(f"`{type}` has no elements")
+    return type
+
+
+def atomic_element(type: Type) -> Scalar:
+    """What is held by a type that the tree's invariants make an atomic."""
+    if not isinstance(type, Atomic):
+        raise TypeError(f"`{type}` is no atomic")
+    return type.element
+
+
+def bit_width(type: Type) -> int:
+    """The bits of a number or a vector of numbers, which `bitcast` keeps. 0 for any other type."""
+    return type.size * type.scalar.bits if type.scalar and type.scalar.is_number else 0
+
+
+def part_types(type: Type) -> list[Type]:
+    """The type of each field, element, column or component. A long array repeats one object."""
+    if isinstance(type, Struct):
+        return [field.type for field in type.fields]
+    container = indexable(type)
+    return [container.element] * container.length
 
 
 def with_scalar(shape: Type, scalar: Scalar) -> Type:
@@ -369,6 +447,23 @@ def with_scalar(shape: Type, scalar: Scalar) -> Type:
     return matrix(scalar, shape.columns, shape.rows) if isinstance(shape, Matrix) else vector(scalar, shape.size)
 
 
+def without_sign(type: Type) -> Type:
+    """The scalar or vector of unsigned integers that has this one's shape and width."""
+    bits = scalar_of(type).bits
+    return with_scalar(type, next(each for each in SCALARS if each.kind == "uint" and each.bits == bits))
+
+
+def product_type(left: Type, right: Type) -> Type | None:
+    """The type of a matrix times a matrix or a vector, or of a vector times a matrix. `None` if they do not fit."""
+    if isinstance(left, Matrix) and isinstance(right, Matrix) and left.columns == right.rows:
+        return matrix(left.scalar, right.columns, left.rows)
+    if isinstance(left, Matrix) and isinstance(right, Vector) and left.columns == right.size:
+        return left.element
+    if isinstance(left, Vector) and isinstance(right, Matrix) and left.size == right.rows:
+        return vector(left.scalar, right.columns)
+    return None
+
+
 def innermost(type: Type) -> Type:
     """What is left of a type under all its arrays."""
     while isinstance(type, Array):
@@ -376,18 +471,28 @@ def innermost(type: Type) -> Type:
     return type
 
 
-VOID = Type("()")
+VOID: Final = Pseudo("()")
 #: Of the format of `debug_print`.
-STRING = Type("string")
-BOOL = Scalar("bool", "bool", 32)
-I32 = Scalar("i32", "int", 32)
-U32 = Scalar("u32", "uint", 32)
-F16 = Scalar("f16", "float", 16)
-F32 = Scalar("f32", "float", 32)
-F64 = Scalar("f64", "float", 64)
-INT_LITERAL = Scalar("{integer}", "int", 64, is_literal=True)
-FLOAT_LITERAL = Scalar("{float}", "float", 64, is_literal=True)
-SCALARS = [BOOL, I32, U32, F16, F32, F64]
+STRING: Final = Pseudo("string")
+INT_LITERAL: Final = Scalar("{integer}", "int", 64, is_literal=True)
+FLOAT_LITERAL: Final = Scalar("{float}", "float", 64, is_literal=True)
+
+#: The scalar types that a shader can name.
+SCALARS: Final[list[Scalar]] = []
+
+
+def _scalar(name: str, kind: Kind, bits: int, feature: Feature | None = None) -> Scalar:
+    SCALARS.append(Scalar(name, kind, bits, feature))
+    return SCALARS[-1]
+
+
+BOOL: Final = _scalar("bool", "bool", 32)
+I32: Final = _scalar("i32", "int", 32)
+U32: Final = _scalar("u32", "uint", 32)
+F16: Final = _scalar("f16", "float", 16, Feature.F16)
+F32: Final = _scalar("f32", "float", 32)
+F64: Final = _scalar("f64", "float", 64, Feature.F64)
+
 SAMPLER_STATE = Sampler("sampler_state")
 COMPARISON_STATE = Sampler("comparison_state")
 

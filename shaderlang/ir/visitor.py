@@ -7,141 +7,144 @@ from typing import Generic, TypeVar
 
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Body, Statement, Value
+from shaderlang.native import mypyc_attr
 
-R = TypeVar("R")
-
-
-class ValueVisitor(ABC, Generic[R]):
-    def value(self, node: Value) -> R:
-        result: R = getattr(self, node.kind)(node)
-        return result
-
-    @abstractmethod
-    def constant(self, node: tree.Constant) -> R: ...
-    @abstractmethod
-    def load(self, node: tree.Place) -> R: ...
-    @abstractmethod
-    def operation(self, node: tree.Operation) -> R: ...
-    @abstractmethod
-    def construct(self, node: tree.Construct) -> R: ...
-    @abstractmethod
-    def extract(self, node: tree.Extract) -> R: ...
-    @abstractmethod
-    def swizzle(self, node: tree.Swizzle) -> R: ...
-    @abstractmethod
-    def convert(self, node: tree.Convert) -> R: ...
-    @abstractmethod
-    def conditional(self, node: tree.Conditional) -> R: ...
-    @abstractmethod
-    def call(self, node: tree.Call) -> R: ...
+V = TypeVar("V")
+S = TypeVar("S")
 
 
-class StatementVisitor(ABC, Generic[R]):
-    def statement(self, node: Statement) -> R:
-        result: R = getattr(self, node.kind)(node)
-        return result
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Visitor(ABC, Generic[V, S]):
+    """Makes a `V` of each value and an `S` of each statement. A subclass that forgets a node cannot be instantiated."""
+
+    def value(self, node: Value) -> V:
+        return node.accept(self)
+
+    def statement(self, node: Statement) -> S:
+        return node.accept(self)
 
     @abstractmethod
-    def declare(self, node: tree.Declare) -> R: ...
+    def visit_constant(self, node: tree.Constant) -> V: ...
     @abstractmethod
-    def assign(self, node: tree.Assign) -> R: ...
+    def visit_undefined(self, node: tree.Undefined) -> V: ...
     @abstractmethod
-    def evaluate(self, node: tree.Evaluate) -> R: ...
+    def visit_place(self, node: tree.Place) -> V: ...
     @abstractmethod
-    def branch(self, node: tree.If) -> R: ...
+    def visit_apply(self, node: tree.Apply) -> V: ...
     @abstractmethod
-    def switch(self, node: tree.Switch) -> R: ...
+    def visit_construct(self, node: tree.Construct) -> V: ...
     @abstractmethod
-    def loop(self, node: tree.Loop) -> R: ...
+    def visit_extract(self, node: tree.Extract) -> V: ...
     @abstractmethod
-    def block(self, node: tree.Block) -> R: ...
+    def visit_swizzle(self, node: tree.Swizzle) -> V: ...
     @abstractmethod
-    def leave(self, node: tree.Return) -> R: ...
+    def visit_convert(self, node: tree.Convert) -> V: ...
     @abstractmethod
-    def jump(self, node: tree.Jump) -> R: ...
+    def visit_conditional(self, node: tree.Conditional) -> V: ...
+    @abstractmethod
+    def visit_call(self, node: tree.Call) -> V: ...
+
+    @abstractmethod
+    def visit_declare(self, node: tree.Declare) -> S: ...
+    @abstractmethod
+    def visit_assign(self, node: tree.Assign) -> S: ...
+    @abstractmethod
+    def visit_evaluate(self, node: tree.Evaluate) -> S: ...
+    @abstractmethod
+    def visit_if(self, node: tree.If) -> S: ...
+    @abstractmethod
+    def visit_switch(self, node: tree.Switch) -> S: ...
+    @abstractmethod
+    def visit_loop(self, node: tree.Loop) -> S: ...
+    @abstractmethod
+    def visit_block(self, node: tree.Block) -> S: ...
+    @abstractmethod
+    def visit_return(self, node: tree.Return) -> S: ...
+    @abstractmethod
+    def visit_jump(self, node: tree.Jump) -> S: ...
 
 
-class Traverser(ValueVisitor[None], StatementVisitor[None]):
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Traverser(Visitor[None, None]):
     """Visits everything in the order of evaluation. Override the nodes that matter."""
 
     def body(self, statements: Body) -> None:
         for statement in statements:
             self.statement(statement)
 
-    def indices(self, node: tree.Place) -> None:
-        for step in node.path:
-            if isinstance(step, Value):
-                self.value(step)
-
-    def constant(self, node: tree.Constant) -> None:
+    def visit_constant(self, node: tree.Constant) -> None:
         pass
 
-    def load(self, node: tree.Place) -> None:
-        self.indices(node)
+    def visit_undefined(self, node: tree.Undefined) -> None:
+        pass
 
-    def operation(self, node: tree.Operation) -> None:
+    def visit_place(self, node: tree.Place) -> None:
+        for index in node.operands():
+            self.value(index)
+
+    def visit_apply(self, node: tree.Apply) -> None:
         for argument in node.arguments:
             self.value(argument)
 
-    def construct(self, node: tree.Construct) -> None:
-        for index in node.order or range(len(node.arguments)):
-            self.value(node.arguments[index])
+    def visit_construct(self, node: tree.Construct) -> None:
+        for argument in node.operands():
+            self.value(argument)
 
-    def extract(self, node: tree.Extract) -> None:
+    def visit_extract(self, node: tree.Extract) -> None:
         self.value(node.base)
         if isinstance(node.step, Value):
             self.value(node.step)
 
-    def swizzle(self, node: tree.Swizzle) -> None:
+    def visit_swizzle(self, node: tree.Swizzle) -> None:
         self.value(node.base)
 
-    def convert(self, node: tree.Convert) -> None:
+    def visit_convert(self, node: tree.Convert) -> None:
         self.value(node.operand)
 
-    def conditional(self, node: tree.Conditional) -> None:
+    def visit_conditional(self, node: tree.Conditional) -> None:
         self.value(node.condition)
         self.value(node.then)
         self.value(node.otherwise)
 
-    def call(self, node: tree.Call) -> None:
+    def visit_call(self, node: tree.Call) -> None:
         for argument in node.arguments:
             self.value(argument)
 
-    def declare(self, node: tree.Declare) -> None:
+    def visit_declare(self, node: tree.Declare) -> None:
         self.value(node.value)
 
-    def assign(self, node: tree.Assign) -> None:
+    def visit_assign(self, node: tree.Assign) -> None:
         self.value(node.place)
         self.value(node.value)
 
-    def evaluate(self, node: tree.Evaluate) -> None:
+    def visit_evaluate(self, node: tree.Evaluate) -> None:
         self.value(node.value)
 
-    def branch(self, node: tree.If) -> None:
+    def visit_if(self, node: tree.If) -> None:
         for condition, body in node.arms:
             self.value(condition)
             self.body(body)
         self.body(node.otherwise)
 
-    def switch(self, node: tree.Switch) -> None:
+    def visit_switch(self, node: tree.Switch) -> None:
         self.value(node.selector)
         for _, body in node.cases:
             self.body(body)
         self.body(node.default)
 
-    def loop(self, node: tree.Loop) -> None:
+    def visit_loop(self, node: tree.Loop) -> None:
         if node.condition:
             self.value(node.condition)
         self.body(node.body)
         if node.step:
             self.statement(node.step)
 
-    def block(self, node: tree.Block) -> None:
+    def visit_block(self, node: tree.Block) -> None:
         self.body(node.body)
 
-    def leave(self, node: tree.Return) -> None:
+    def visit_return(self, node: tree.Return) -> None:
         if node.value:
             self.value(node.value)
 
-    def jump(self, node: tree.Jump) -> None:
+    def visit_jump(self, node: tree.Jump) -> None:
         pass

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from shaderlang.check.externals import External, ExternalBlock
-from shaderlang.check.queries import Session, query
+from shaderlang.ir.attributes import AUTO_BINDING, BINDING, SET
+from shaderlang.ir.program import External, ExternalBlock
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Array, View
 from shaderlang.link.numbering import Numbering
 from shaderlang.link.program import Resource
-from shaderlang.records import record
+from shaderlang.query import Session, query
 
 
-@record
 class Bindings:
-    by_variable: dict[Variable, Resource]
+    def __init__(self, by_variable: dict[Variable, Resource]) -> None:
+        self.by_variable = by_variable
 
 
 @query
@@ -46,19 +46,19 @@ def _number_block(
     session: Session, block: ExternalBlock, sets: defaultdict[int, Numbering[External]]
 ) -> dict[External, tuple[int, int]]:
     numbers: dict[External, tuple[int, int]] = {}
-    for external in sorted(block.externals, key=lambda external: "binding" not in external.attributes.spans):
+    for external in sorted(block.externals, key=lambda external: BINDING not in external.attributes.spans):
         set, count = demand(block, external)
         if not count:
             continue
-        if "binding" in external.attributes.spans:
-            if external.variable and "binding" in external.attributes:
-                numbers[external] = (set, external.attributes["binding"])
-                if clash := sets[set].claim(external.attributes["binding"], count, external):
+        if BINDING in external.attributes.spans:
+            if external.variable and BINDING in external.attributes:
+                numbers[external] = (set, external.attributes[BINDING])
+                if clash := sets[set].claim(external.attributes[BINDING], count, external):
                     _refuse_clash(session, external, set, *clash)
-        elif block.attributes.get("auto_binding", True):
+        elif block.attributes.get(AUTO_BINDING, True):
             numbers[external] = (set, sets[set].take(count, external))
         elif external.variable:
-            related = [(block.attributes.spans["auto_binding"], "automatic numbers are turned off here")]
+            related = [(block.attributes.spans[AUTO_BINDING], "automatic numbers are turned off here")]
             session.error(
                 "invalid-external", f"`{external.variable.name}` needs a `binding`", external.span, related=related
             )
@@ -70,7 +70,7 @@ def demand(block: ExternalBlock, external: External) -> tuple[int, int]:
     type, count = external.type, int(not _is_push_constant(external))
     if block.mode.spreads_arrays and isinstance(type, Array) and type.is_resource:
         count = max(type.length, 1)
-    return external.attributes.get("set", block.attributes.get("set", 0)), count
+    return external.attributes.get(SET, block.attributes.get(SET, 0)), count
 
 
 def _is_push_constant(external: External) -> bool:
@@ -80,6 +80,6 @@ def _is_push_constant(external: External) -> bool:
 
 
 def _refuse_clash(session: Session, external: External, set: int, binding: int, owner: External) -> None:
-    how = "it is taken here" if "binding" in owner.attributes else "it was given to this automatically"
+    how = "it is taken here" if BINDING in owner.attributes else "it was given to this automatically"
     message = f"binding {binding} of set {set} is already in use"
-    session.error("binding-collision", message, external.attributes.spans["binding"], related=[(owner.span, how)])
+    session.error("binding-collision", message, external.attributes.spans[BINDING], related=[(owner.span, how)])

@@ -10,17 +10,18 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 
-from shaderlang.check import expressions, functions
-from shaderlang.check.attributes import Deferred
-from shaderlang.check.queries import Session
 from shaderlang.diagnostics import Reported
-from shaderlang.ir import arithmetic, intrinsics, tree
-from shaderlang.ir.arithmetic import each
-from shaderlang.ir.evaluator import Evaluator, Failure
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.attributes import BLEND
+from shaderlang.ir.evaluate import arithmetic
+from shaderlang.ir.evaluate.arithmetic import each
+from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Data, Type, vector
 from shaderlang.link.polynomial import Monomial, Polynomial
 from shaderlang.link.program import Blend, BlendEquation, StageVariable
+from shaderlang.query import Session
 from shaderlang.source import Span
 
 _NOTE = "blending can only scale source and destination by fixed factors and combine them, or take their `min` or `max`"
@@ -29,8 +30,24 @@ _CHANNELS = "rgba"
 _REPLACE = BlendEquation("add", "one", "zero")
 _SIGNS = {"add": (1, 1), "subtract": (1, -1), "reverse_subtract": (-1, 1)}
 #: The operations that are sums of products, and so work on polynomials as they do on numbers.
-_POLYNOMIAL = {"+", "-", "*", "negate", "lerp", "fma", "dot", "cross", "reflect", "select", "transpose", "product"}
-_POLYNOMIAL |= {"matrix*scalar", "scalar*matrix", "diagonal", "resize"}
+_POLYNOMIAL = {
+    ops.ADD,
+    ops.SUBTRACT,
+    ops.MULTIPLY,
+    ops.NEGATE,
+    ops.LERP,
+    ops.FMA,
+    ops.SELECT,
+    ops.DOT,
+    ops.CROSS,
+    ops.REFLECT,
+    ops.TRANSPOSE,
+    ops.PRODUCT,
+    ops.MATRIX_TIMES_SCALAR,
+    ops.SCALAR_TIMES_MATRIX,
+    ops.DIAGONAL,
+    ops.RESIZE,
+}
 _MOST_TERMS = 200
 
 
@@ -94,10 +111,10 @@ def _inputs_of(data: Data) -> str:
 
 
 class _Algebra(Evaluator):
-    def apply(self, node: tree.Operation, operands: Sequence[Data]) -> Data:
+    def compute(self, node: tree.Apply, operands: Sequence[Data]) -> Data:
         inputs = list(_polynomials(operands))
         if not inputs:
-            return super().apply(node, operands)
+            return super().compute(node, operands)
         if any(
             len(polynomial.terms) > _MOST_TERMS or max(map(len, polynomial.terms), default=0) > 8
             for polynomial in inputs
@@ -117,26 +134,33 @@ class _Algebra(Evaluator):
 
         return each(finish, self._symbolic(node, operands))
 
-    def _symbolic(self, node: tree.Operation, operands: Sequence[Data]) -> Data:
-        name, evaluate = node.name, intrinsics.OPERATIONS[node.name].evaluate
+    def _symbolic(self, node: tree.Apply, operands: Sequence[Data]) -> Data:
+        operation = node.operation
         is_by_constant = not any(_polynomials(operands[-1]))
-        if name in _POLYNOMIAL and evaluate:
-            return evaluate(node.type, node.arguments[0].type, *operands)
-        if name == "/" and is_by_constant:
+        if operation in _POLYNOMIAL and operation.evaluate:
+            return operation.evaluate(node.type, node.arguments[0].type, *operands)
+        if operation is ops.DIVIDE and is_by_constant:
             return each(lambda value, divisor: value * arithmetic.divide(1.0, float(divisor)), *operands)
-        if name in ("min", "max"):
-            return each(lambda *pair: _choose(name, *map(Polynomial.of, pair)), *operands)
-        if name == "pow" and is_by_constant and set(operands[1] if node.type.size > 1 else operands[1:]) <= {1, 2}:
+        if operation in (ops.MIN, ops.MAX):
+            return each(lambda *pair: _choose(operation.word, *map(Polynomial.of, pair)), *operands)
+        if (
+            operation is ops.POW
+            and is_by_constant
+            and set(operands[1] if node.type.size > 1 else operands[1:]) <= {1, 2}
+        ):
             return each(lambda value, power: value * value if power == 2 else value, *operands)
         label = f"this reads {_inputs_of(operands)}"
         raise Failure(
-            "blend-not-fixed-function", f"`{name}` cannot be applied to {_inputs_of(operands)}", node.span, label
+            "blend-not-fixed-function",
+            f"`{operation.word}` cannot be applied to {_inputs_of(operands)}",
+            node.span,
+            label,
         )
 
-    def convert(self, node: tree.Convert) -> Data:
+    def visit_convert(self, node: tree.Convert) -> Data:
         data = self.value(node.operand)
         if not any(_polynomials(data)):
-            return super().convert(tree.Convert(node.type, tree.Constant(node.operand.type, data)))
+            return super().visit_convert(tree.Convert(node.type, tree.Constant(node.operand.type, data)))
         assert node.type.scalar
         if not node.type.scalar.is_float:
             raise _Unconvertible(f"{_inputs_of(data)} cannot be converted to `{node.type}`")
@@ -157,22 +181,20 @@ def _choose(name: str, first: Polynomial, second: Polynomial) -> Polynomial:
 
 def blend_of(session: Session, target: StageVariable, second: StageVariable | None) -> Blend:
     """`second` is the output with `blend_index(1)`."""
-    written: Deferred = target.attributes["blend"]
-    type, node = target.type, written.node
+    formula = target.attributes[BLEND]
+    type, node = target.type, formula.span
     if not type.size or not type.scalar:
         raise session.error(
             "blend-not-fixed-function",
             f"`blend` stands on one target, not on `{type}`",
-            target.attributes.spans["blend"],
+            target.attributes.spans[BLEND],
         )
     types: dict[str, Type] = {"src": type, "dst": type, "src1": second.type if second else type}
     types["blend_constant"] = vector(type.scalar, 4)
     inputs = [Variable(name, each_type, node) for name, each_type in types.items()]
-    checker = expressions.Checker(session, written.namespace)
-    checker.scope = {**written.scope, **{variable.name: variable for variable in inputs}}
-    value = checker.typed(node, type, (target.span, f"the target is `{type}`"))
+    value = formula.typed(session, inputs, type, (target.span, f"the target is `{type}`"))
 
-    algebra = _Algebra(lambda signature: functions.runnable(session, signature))
+    algebra = _Algebra(lambda signature: formula.function_of(session, signature))
     for variable in inputs:
         channels = tuple(_unknown(variable.name, channel) for channel in _CHANNELS[: max(variable.type.size, 1)])
         algebra.locals[variable] = channels if len(channels) > 1 else channels[0]
@@ -209,7 +231,7 @@ def _explained(session: Session, failure: Failure) -> Reported:
 def _check_inputs(
     session: Session, target: StageVariable, second: StageVariable | None, results: dict[str, Polynomial]
 ) -> None:
-    node = target.attributes["blend"].node
+    node = target.attributes[BLEND].span
     assert target.type.scalar
     if not target.type.scalar.is_float and any(
         each.key != _unknown("src", channel).key for channel, each in results.items()

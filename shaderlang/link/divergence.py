@@ -10,14 +10,12 @@ from collections.abc import Sequence
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import tree
-from shaderlang.ir.intrinsics import OPERATIONS
-from shaderlang.ir.tree import Body, Function, Place, Signature, Value, Variable
+from shaderlang.ir.operation import Family
+from shaderlang.ir.tree import Body, Function, Place, Signature, Value, Variable, as_place
 from shaderlang.ir.visitor import Traverser
 from shaderlang.link.program import EntryPoint
 from shaderlang.source import Span
 
-_UNIFORM_BUILTINS = ("workgroup_indices", "workgroup_count", "subgroup_size")
-_UNIFORM_OPERATIONS = ("array.Size", "image.Size", "image.Levels", "image.Fetch")
 #: A function is analysed for this many ways of calling it; any further call is taken to be like the last of them.
 _MOST_CONTEXTS = 32
 
@@ -41,7 +39,7 @@ def warn_of_divergent_barriers(report: Report, entry: EntryPoint) -> None:
 class _Analysis:
     def __init__(self, entry: EntryPoint) -> None:
         self.functions = {function.signature: function for function in entry.functions}
-        self.inputs = [each for each in entry.interface.inputs if each.builtin not in _UNIFORM_BUILTINS]
+        self.inputs = [each for each in entry.io.inputs if not (each.builtin and each.builtin.is_uniform)]
         self.globals: set[Variable] = set()
         self.barriers: dict[Span, Span] = {}
         self.results: dict[Signature, dict[tuple[object, ...], _Walk | None]] = {}
@@ -80,9 +78,9 @@ class _Walk(Traverser):
         found, self._found = self._found, outer or self._found
         return found
 
-    def _write(self, place: Value, diverges: bool) -> None:
-        assert isinstance(place, Place)
-        if diverges or self.cause() or any(self.diverges(step) for step in place.path if isinstance(step, Value)):
+    def _write(self, target: Value, diverges: bool) -> None:
+        place = as_place(target)
+        if diverges or self.cause() or any(self.diverges(step) for step in place.operands()):
             (self.divergent if place.root.space == "function" else self.analysis.globals).add(place.root)
         elif not place.path and not place.swizzle:
             self.divergent.discard(place.root)
@@ -99,8 +97,8 @@ class _Walk(Traverser):
             after |= self.divergent
         self.divergent = after | before
 
-    def load(self, node: Place) -> None:
-        super().load(node)
+    def visit_place(self, node: Place) -> None:
+        super().visit_place(node)
         root = node.root
         is_shared = root.space in ("workgroup", "storage") and root.access != "readonly"
         is_input = any(
@@ -110,24 +108,24 @@ class _Walk(Traverser):
         # Memory that the workgroup shares holds one value for all, unless they race.
         self._found |= is_input or root in self.divergent or (root in self.analysis.globals and not is_shared)
 
-    def operation(self, node: tree.Operation) -> None:
+    def visit_apply(self, node: tree.Apply) -> None:
         diverges = any([self.diverges(argument) for argument in node.arguments])  # noqa: C419
-        intrinsic = OPERATIONS[node.name]
-        if node.name.endswith("_barrier") and (cause := self.cause()):
+        operation = node.operation
+        if operation.family is Family.BARRIER and (cause := self.cause()):
             self.analysis.barriers.setdefault(node.span, cause)
-        if intrinsic.writes:
-            self._write(node.arguments[intrinsic.writes], diverges)
-        elif intrinsic.purity != "pure" and node.name not in _UNIFORM_OPERATIONS:
+        if operation.writes and not operation.is_method:
+            self._write(node.arguments[operation.writes], diverges)
+        elif not operation.is_uniform:
             self._found = True
 
-    def conditional(self, node: tree.Conditional) -> None:
+    def visit_conditional(self, node: tree.Conditional) -> None:
         outer = self.control
         self._guarded(node.condition, self.function.signature.span)
         self.value(node.then)
         self.value(node.otherwise)
         self.control = outer
 
-    def call(self, node: tree.Call) -> None:
+    def visit_call(self, node: tree.Call) -> None:
         pairs = list(zip(node.callee.parameters, node.arguments))
         outer = self._found
         divergent = [parameter for parameter, argument in pairs if self.diverges(argument)]
@@ -137,14 +135,14 @@ class _Walk(Traverser):
                 self._write(argument, parameter in callee.divergent)
         self._found = outer or bool(callee and callee.result_diverges)
 
-    def declare(self, node: tree.Declare) -> None:
+    def visit_declare(self, node: tree.Declare) -> None:
         if self.diverges(node.value):
             self.divergent.add(node.variable)
 
-    def assign(self, node: tree.Assign) -> None:
+    def visit_assign(self, node: tree.Assign) -> None:
         self._write(node.place, self.diverges(node.value))
 
-    def branch(self, node: tree.If) -> None:
+    def visit_if(self, node: tree.If) -> None:
         outer = self.control
         for condition, body in node.arms:
             self._guarded(condition, node.span)
@@ -152,14 +150,14 @@ class _Walk(Traverser):
         self._alternatives([node.otherwise])
         self.control = outer
 
-    def switch(self, node: tree.Switch) -> None:
+    def visit_switch(self, node: tree.Switch) -> None:
         outer, broken = self.control, self.jumps.get("break")
         self._guarded(node.selector, node.span)
         self._alternatives([*(body for _, body in node.cases), node.default])
         self.control = outer
         self._rejoin("break", broken)
 
-    def loop(self, node: tree.Loop) -> None:
+    def visit_loop(self, node: tree.Loop) -> None:
         outer, broken, continued = self.control, self.jumps.get("break"), self.jumps.get("continue")
         while True:
             before = (len(self.divergent), len(self.jumps), self.control)
@@ -177,11 +175,11 @@ class _Walk(Traverser):
         if earlier is None:
             self.jumps.pop(keyword, None)
 
-    def leave(self, node: tree.Return) -> None:
+    def visit_return(self, node: tree.Return) -> None:
         self.result_diverges |= bool(node.value and self.diverges(node.value)) or self.cause() is not None
         if cause := self.cause():
             self.jumps.setdefault("return", cause)
 
-    def jump(self, node: tree.Jump) -> None:
+    def visit_jump(self, node: tree.Jump) -> None:
         if cause := self.cause():
             self.jumps.setdefault(node.keyword, cause)

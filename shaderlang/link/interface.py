@@ -2,14 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from shaderlang import limits
-from shaderlang.check.origins import Instance
-from shaderlang.check.queries import Session, query
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import quoted
-from shaderlang.ir.stages import BUILTINS, INPUT_PRIMITIVES, MOST_PATCH_VERTICES, MOST_TARGETS, STAGES
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import (
+    BLEND,
+    BLEND_INDEX,
+    BUILTIN,
+    ENTRY,
+    FORMAT,
+    INPUT,
+    INTERP,
+    LOCATION,
+    OUTPUT_VERTICES,
+    PATCH,
+    Attribute,
+)
+from shaderlang.ir.builtins import FRAG_COORD, POSITION, Builtin
+from shaderlang.ir.stages import (
+    FRAGMENT,
+    INPUT_PRIMITIVES,
+    MOST_PATCH_VERTICES,
+    MOST_TARGETS,
+    TESS_CONTROL,
+    TESS_EVAL,
+    VERTEX,
+)
 from shaderlang.ir.tree import Signature, Variable
 from shaderlang.ir.types import (
     BOOL,
@@ -17,26 +40,26 @@ from shaderlang.ir.types import (
     F64,
     VOID,
     Array,
-    Attributes,
     Field,
     Matrix,
     Stream,
     Struct,
     Type,
     innermost,
+    scalar_of,
     vector,
 )
 from shaderlang.link import vertex_input
 from shaderlang.link.numbering import Numbering, location_count
-from shaderlang.link.program import Blend, Interface, StageVariable
+from shaderlang.link.program import Blend, StageIo, StageVariable
+from shaderlang.query import Session, query
 from shaderlang.source import Span
 
-_TAKES_VERTICES = ("tess_control", "tess_eval", "geom")
-_NOT_FOR_STRUCTS = {"blend": "target", "format": "field"}
+_NOT_FOR_STRUCTS: Sequence[tuple[Attribute[Any], str]] = [(BLEND, "target"), (FORMAT, "field")]
 
 
 @query
-def interface_of(session: Session, signature: Signature) -> Interface:
+def io_of(session: Session, signature: Signature) -> StageIo:
     inputs, outputs = _Side(session, signature, is_input=True), _Side(session, signature, is_input=False)
     for parameter in signature.parameters:
         with suppress(Reported):
@@ -47,18 +70,18 @@ def interface_of(session: Session, signature: Signature) -> Interface:
     outputs.number()
     present = {variable.path[-1] for variable in inputs.variables + outputs.variables if variable.path}
     skipped = [field for field in inputs.skipped + outputs.skipped if field not in present]
-    is_vertex = inputs.stage == "vert"
+    is_vertex = inputs.stage is VERTEX
     for parameter in signature.parameters:
-        vertex_input.check_placement(session, parameter.attributes, is_vertex and "builtin" not in parameter.attributes)
+        vertex_input.check_placement(session, parameter.attributes, is_vertex and BUILTIN not in parameter.attributes)
     buffers = vertex_input.vertex_buffers(session, inputs.variables) if is_vertex and not session.diagnostics else []
-    return Interface(inputs.variables, outputs.variables, skipped, buffers, _blends(session, outputs))
+    return StageIo(inputs.variables, outputs.variables, skipped, buffers, _blends(session, outputs))
 
 
 def _blends(session: Session, side: _Side) -> dict[StageVariable, Blend]:
     blends = {}
-    second = next((each for each in side.variables if each.attributes.get("blend_index")), None)
+    second = next((each for each in side.variables if each.attributes.get(BLEND_INDEX)), None)
     for output in side.variables:
-        if "blend" not in output.attributes:
+        if BLEND not in output.attributes:
             continue
         from shaderlang.link.blending import blend_of
 
@@ -67,7 +90,7 @@ def _blends(session: Session, side: _Side) -> dict[StageVariable, Blend]:
             session.error(
                 "invalid-attribute",
                 "`blend` only stands on a colour target",
-                output.attributes.spans["blend"],
+                output.attributes.spans[BLEND],
                 note=note,
             )
             continue
@@ -82,10 +105,10 @@ class _Side:
     def __init__(self, session: Session, signature: Signature, is_input: bool) -> None:
         self.session = session
         self.signature = signature
-        self.stage: str = signature.attributes["entry"]
+        self.stage = signature.attributes[ENTRY]
         self.is_input = is_input
-        self.role = f"{'input' if is_input else 'output'} of the {STAGES[self.stage]} stage"
-        self.is_target = self.stage == "frag" and not is_input
+        self.role = f"{'input' if is_input else 'output'} of the {self.stage.title} stage"
+        self.is_target = self.stage is FRAGMENT and not is_input
         self.variables: list[StageVariable] = []
         self.skipped: list[Field] = []
         self._parameter: Variable | None = None
@@ -99,15 +122,15 @@ class _Side:
     def add_parameter(self, parameter: Variable) -> None:
         type, written = parameter.type, parameter.attributes
         self._parameter, self._vertices = parameter, 0
-        is_single = "patch" in written or ("builtin" in written and not BUILTINS[written["builtin"]].is_per_vertex)
-        if self.stage in _TAKES_VERTICES and isinstance(type, Array) and not is_single:
+        is_single = PATCH in written or (BUILTIN in written and not written[BUILTIN].is_per_vertex)
+        if self.stage.takes_vertices and isinstance(type, Array) and not is_single:
             self._check_vertex_count(type.length, parameter.span)
             self._vertices = type.length
             type = type.element
         self._add("" if isinstance(type, Struct) else parameter.name, type, written, parameter.span, ())
 
     def _check_vertex_count(self, count: int, span: Span) -> None:
-        primitive = self.signature.attributes.get("input")
+        primitive = self.signature.attributes.get(INPUT)
         if primitive and count != INPUT_PRIMITIVES[primitive]:
             raise self._refuse(f"`{primitive}` have {INPUT_PRIMITIVES[primitive]} vertices each, not {count}", span)
         if count > MOST_PATCH_VERTICES:
@@ -116,17 +139,21 @@ class _Side:
     def add_result(self) -> None:
         signature = self.signature
         type, written, span = signature.result, signature.result_attributes, signature.span
-        self._vertices = signature.attributes.get("output_vertices", 0)
-        if isinstance(signature.origin, Instance):
-            for name, meaning in signature.origin.scope:
-                if isinstance(meaning, Variable) and isinstance(meaning.type, Stream):
-                    type, span = meaning.type.vertex, name
-        if type is VOID or self.stage == "comp":
+        self._vertices = signature.attributes.get(OUTPUT_VERTICES, 0)
+        if signature.stream and isinstance(signature.stream.type, Stream):
+            type, span = signature.stream.type.vertex, signature.stream.span
+        if type is VOID or not self.stage.is_graphics:
             return
-        if type is vector(F32, 4) and self.stage != "frag" and not written.keys() & {"location", "builtin"}:
-            self._add_builtin("position", "position", type, written, span, ())
+        if type is vector(F32, 4) and self.stage is not FRAGMENT and LOCATION not in written and BUILTIN not in written:
+            self._add_builtin("position", POSITION, type, written, span, ())
         else:
-            self._add("" if isinstance(type, Struct) else written.get("builtin", "result"), type, written, span, ())
+            self._add(
+                "" if isinstance(type, Struct) else (written[BUILTIN].name if BUILTIN in written else "result"),
+                type,
+                written,
+                span,
+                (),
+            )
 
     def _add(
         self,
@@ -141,17 +168,17 @@ class _Side:
             raise self.session.over_limit(
                 "this stage has more inputs or outputs than", limits.LOCATIONS, self.signature.span
             )
-        if "builtin" in written.spans:
-            if "builtin" in written:
-                self._add_builtin(name, written["builtin"], type, written, span, path)
+        if BUILTIN in written.spans:
+            if BUILTIN in written:
+                self._add_builtin(name, written[BUILTIN], type, written, span, path)
             return
-        around, self._cursor = self._cursor, written.get("location", self._cursor)
-        for word, home in _NOT_FOR_STRUCTS.items() if isinstance(innermost(type), Struct) else ():
+        around, self._cursor = self._cursor, written[LOCATION] if LOCATION in written else self._cursor
+        for word, home in _NOT_FOR_STRUCTS if isinstance(innermost(type), Struct) else ():
             if word in written:
                 self._refuse(f"`{word}` stands on one {home}, not on a struct", written.spans[word])
         if isinstance(type, Struct):
             for field in type.fields:
-                is_named = "location" in field.attributes or "builtin" in field.attributes
+                is_named = LOCATION in field.attributes or BUILTIN in field.attributes
                 if is_named or type.mode.numbers_fields or self._cursor is not None:
                     inner = f"{name}.{field.name}" if name else field.name
                     self._add(inner, field.type, field.attributes, field.span, (*path, field), (*outer, written))
@@ -167,35 +194,36 @@ class _Side:
             self._cursor = None
 
     def _add_builtin(
-        self, name: str, builtin: str, type: Type, written: Attributes, span: Span, path: tuple[Field | int, ...]
+        self, name: str, builtin: Builtin, type: Type, written: Attributes, span: Span, path: tuple[Field | int, ...]
     ) -> None:
-        facts = BUILTINS[builtin]
-        if self.stage not in (facts.input_of if self.is_input else facts.output_of):
+        if self.stage not in (builtin.input_of if self.is_input else builtin.output_of):
             if path and isinstance(path[-1], Field):
                 self.skipped.append(path[-1])
             else:
-                self.session.error("wrong-stage", f"`{builtin}` is no {self.role}", written.spans["builtin"])
+                self.session.error("wrong-stage", f"`{builtin}` is no {self.role}", written.spans[BUILTIN])
             return
-        if type not in facts.types:
-            if isinstance(type, Array) and type.element in facts.types:
-                self._refuse(f"the {STAGES[self.stage]} stage has only one `{builtin}`", span)
+        if type not in builtin.types:
+            if isinstance(type, Array) and type.element in builtin.types:
+                self._refuse(f"the {self.stage.title} stage has only one `{builtin}`", span)
             return  # Any other type has had its error from the checker.
-        if builtin == "position" and self.stage == "frag":
-            builtin = "frag_coord"
+        is_per_vertex = builtin.is_per_vertex
+        if builtin is POSITION and self.stage is FRAGMENT:
+            builtin = FRAG_COORD
         variable = StageVariable(name, type, span, written, self._parameter, path, builtin)
-        variable.is_patch = builtin.startswith("tess_level")
+        variable.is_patch = builtin.is_per_patch
         for other in [] if self.is_input else self.variables:
-            if other.builtin == builtin:
+            if other.builtin is builtin:
                 related = [(other.span, "it is here too")]
                 self.session.error("invalid-interface", f"`{builtin}` is written twice", span, related=related)
         with suppress(Reported):
-            self._append(variable, facts.is_per_vertex)
+            self._append(variable, is_per_vertex)
 
     def _add_located(self, variable: StageVariable, written: tuple[Attributes, ...]) -> None:
-        type, span, scalar = variable.type, variable.span, innermost(variable.type).scalar
-        assert scalar
-        if self.stage == "comp":
-            raise self._refuse("the only inputs of the compute stage are builtins", span, "add `[builtin(...)]`")
+        type, span, scalar = variable.type, variable.span, scalar_of(innermost(variable.type))
+        if not self.stage.is_graphics:
+            raise self._refuse(
+                f"the only inputs of the {self.stage.title} stage are builtins", span, "add `[builtin(...)]`"
+            )
         if scalar is BOOL:
             raise self._refuse(f"an {self.role} cannot be `{type}`", span, "pass a `u32`")
         if self.is_target and (scalar is F64 or isinstance(innermost(type), Matrix)):
@@ -203,17 +231,17 @@ class _Side:
         variable.location = self._cursor
         if self._cursor is not None:
             self._cursor += location_count(type)
-        variable.is_patch = any("patch" in each for each in written)
-        if variable.is_patch and self.stage != ("tess_eval" if self.is_input else "tess_control"):
+        variable.is_patch = any(PATCH in each for each in written)
+        if variable.is_patch and self.stage is not (TESS_EVAL if self.is_input else TESS_CONTROL):
             raise self._refuse(f"an {self.role} cannot be `patch`", span)
 
-        innermost_interp = next((each for each in reversed(written) if "interp" in each), None)
-        kind, sampling = innermost_interp["interp"] if innermost_interp else (None, None)
-        if not self.is_target and (self.stage != "vert" or not self.is_input):
+        innermost_interp = next((each for each in reversed(written) if INTERP in each), None)
+        kind, sampling = innermost_interp[INTERP] if innermost_interp else (None, None)
+        if not self.is_target and (self.stage is not VERTEX or not self.is_input):
             if not scalar.is_float or scalar is F64:
                 if innermost_interp and kind != "flat":
                     raise self._refuse(
-                        f"`{type}` cannot be interpolated", innermost_interp.spans["interp"], "write `interp(flat)`"
+                        f"`{type}` cannot be interpolated", innermost_interp.spans[INTERP], "write `interp(flat)`"
                     )
                 kind = "flat"
             variable.interpolation, variable.sampling = None if kind == "smooth" else kind, sampling
@@ -222,11 +250,11 @@ class _Side:
     def _append(self, variable: StageVariable, is_per_vertex: bool) -> None:
         variable.is_in_vertex_array = self.is_input and self._vertices > 0
         variable.vertices = self._vertices if is_per_vertex else 0
-        if is_per_vertex and self.is_input and self.stage in _TAKES_VERTICES and not self._vertices:
+        if is_per_vertex and self.is_input and self.stage.takes_vertices and not self._vertices:
             assert self._parameter
             help = f"make `{self._parameter.name}` an `array[..., N]`"
             raise self._refuse(
-                f"the {STAGES[self.stage]} stage has one `{variable.name}` for each vertex", variable.span, help
+                f"the {self.stage.title} stage has one `{variable.name}` for each vertex", variable.span, help
             )
         self.variables.append(variable)
 
@@ -235,8 +263,8 @@ class _Side:
         numberings = Numbering[StageVariable](), Numbering[StageVariable]()
         located = [variable for variable in self.variables if not variable.builtin]
         for variable in sorted(located, key=lambda variable: variable.location is None):
-            count, span = location_count(variable.type), variable.attributes.spans.get("location", variable.span)
-            numbering = numberings[variable.attributes.get("blend_index", 0)]
+            count, span = location_count(variable.type), variable.attributes.spans.get(LOCATION, variable.span)
+            numbering = numberings[variable.attributes.get(BLEND_INDEX, 0)]
             if variable.location is None:
                 variable.location = numbering.take(count, variable)
             elif clash := numbering.claim(variable.location, count, variable):
@@ -260,10 +288,10 @@ class _Side:
 
     def _check_dual_source(self, located: list[StageVariable]) -> None:
         for variable in located:
-            span = variable.attributes.spans.get("blend_index")
+            span = variable.attributes.spans.get(BLEND_INDEX)
             if span and not self.is_target:
                 self._refuse("`blend_index` only stands on a colour target", span)
-            elif span and variable.attributes.get("blend_index"):
+            elif span and variable.attributes.get(BLEND_INDEX):
                 others = [other.name for other in located if other.location != 0 or location_count(other.type) > 1]
                 if others or len(located) != 2:
                     help = f"{quoted(others)} must be at location 0, or go" if others else None

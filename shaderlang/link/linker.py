@@ -5,24 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from shaderlang.check.program import CheckedProgram
-from shaderlang.check.queries import Session, query
 from shaderlang.diagnostics import Reported, has_errors
-from shaderlang.ir import usage
-from shaderlang.ir.stages import STAGES
+from shaderlang.ir.analysis import call_graph, usage
+from shaderlang.ir.attributes import ENTRY
+from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.program import UnlinkedProgram
+from shaderlang.ir.stages import Stage
 from shaderlang.ir.tree import Function, Variable
-from shaderlang.link import bindings, call_graph, interface, matching, stage_rules
-from shaderlang.link.program import EntryPoint, Interface, Program, StageVariable
+from shaderlang.link import bindings, interface, matching, recursion, stage_rules
+from shaderlang.link.program import EntryPoint, Program, StageIo, StageVariable
+from shaderlang.query import Session, query
 from shaderlang.source import Span
 
 
-def link(session: Session, checked: CheckedProgram, joins_stages: bool = False) -> Program:
+def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False) -> Program:
     """Errors are left in the session. Works on a program that already has some, to find the rest.
 
     With `joins_stages`, an input that is not fed is an error, and outputs that the next stage does not read go.
     """
-    call_graph.check_recursion(session, checked.functions)
-    entry_points: dict[tuple[str, str], EntryPoint] = {}
+    recursion.check_recursion(session, checked.functions)
+    entry_points: dict[tuple[str, Stage], EntryPoint] = {}
     for signature in checked.entry_points:
         if signature not in checked.functions:
             continue
@@ -30,13 +32,13 @@ def link(session: Session, checked: CheckedProgram, joins_stages: bool = False) 
             entry = entry_point(session, tuple(call_graph.reached_from(signature, checked.functions)))
             first = entry_points.setdefault((entry.name, entry.stage), entry)
             if first is not entry:
-                message = f"there are two {STAGES[entry.stage]} entry points named `{entry.name}`"
+                message = f"there are two {entry.stage.title} entry points named `{entry.name}`"
                 related = [(first.function.signature.span, "the first is here")]
                 session.error("duplicate-name", message, signature.span, related=related)
 
     pairs = matching.neighbours(list(entry_points.values()))
     for before, after in pairs:
-        matching.check(session, (before.name, before.interface), after.inputs, joins_stages)
+        matching.check(session, (before.name, before.io), after.inputs, joins_stages)
     if joins_stages and not has_errors(session.collected()):
         # From the last stage back, since one that writes less may read less.
         for before, after in reversed(pairs):
@@ -44,35 +46,36 @@ def link(session: Session, checked: CheckedProgram, joins_stages: bool = False) 
             entry_points[before.name, before.stage] = _feeding(session, before, read)
 
     resources = bindings.assign(session, tuple(checked.blocks)).by_variable
-    source = checked.root.file.source
-    return Program(source, list(entry_points.values()), resources, checked.options, checked.functions, checked.tests)
+    return Program(
+        checked.source, list(entry_points.values()), resources, checked.options, checked.functions, checked.tests
+    )
 
 
-def _gathered(functions: Sequence[Function], ports: Interface, outputs: Sequence[StageVariable]) -> EntryPoint:
+def _gathered(functions: Sequence[Function], io: StageIo, outputs: Sequence[StageVariable]) -> EntryPoint:
     """The entry point that is the last of these functions, which are all that it reaches."""
     function = functions[-1]
     variables: dict[Variable, Span] = {}
-    operations: dict[str, Span] = {}
+    operations: dict[Operation, Span] = {}
     for each in functions:
         variables |= each.summary.globals
         operations |= each.summary.operations
     reads = usage.parts_read(function, {each.signature: each for each in functions}.get)
     inputs = [
         each
-        for each in ports.inputs
+        for each in io.inputs
         if each.parameter
         and usage.overlaps((None, *each.path) if each.is_in_vertex_array else each.path, reads[each.parameter])
     ]
-    name, stage = function.signature.name, function.signature.attributes["entry"]
-    return EntryPoint(name, stage, function, functions, ports, tuple(inputs), tuple(outputs), variables, operations)
+    name, stage = function.signature.name, function.signature.attributes[ENTRY]
+    return EntryPoint(name, stage, function, functions, io, tuple(inputs), tuple(outputs), variables, operations)
 
 
 @query
 def entry_point(session: Session, functions: tuple[Function, ...]) -> EntryPoint:
-    ports = interface.interface_of(session, functions[-1].signature)
-    entry = _gathered(functions, ports, ports.outputs)
+    io = interface.io_of(session, functions[-1].signature)
+    entry = _gathered(functions, io, io.outputs)
     stage_rules.check(session, entry)
-    if "workgroup_barrier" in entry.operations or "storage_barrier" in entry.operations:
+    if any(operation.family is Family.BARRIER for operation in entry.operations):
         from shaderlang.link.divergence import warn_of_divergent_barriers
 
         warn_of_divergent_barriers(session, entry)
@@ -82,12 +85,12 @@ def entry_point(session: Session, functions: tuple[Function, ...]) -> EntryPoint
 @query
 def _feeding(session: Session, entry: EntryPoint, locations: frozenset[int | None]) -> EntryPoint:
     """The entry point with only its builtins and the outputs at these locations."""
-    from shaderlang.link.trimming import Trimmer, leading_fields
+    from shaderlang.link.dead_outputs import DeadOutputEliminator, leading_fields
 
     outputs = [each for each in entry.outputs if each.builtin or each.location in locations]
     if len(outputs) == len(entry.outputs):
         return entry
     demand = frozenset(leading_fields(each.path) for each in outputs)
-    trimmer = Trimmer(entry.functions, demand)
-    trimmed = trimmer.trimmed(entry.function.signature, demand)
-    return _gathered(call_graph.reached_from(trimmed.signature, trimmer.functions), entry.interface, outputs)
+    eliminator = DeadOutputEliminator(entry.functions, demand)
+    pruned = eliminator.pruned(entry.function.signature, demand)
+    return _gathered(call_graph.reached_from(pruned.signature, eliminator.functions), entry.io, outputs)

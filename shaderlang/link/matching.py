@@ -5,25 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from shaderlang.check.queries import Session, query
 from shaderlang.diagnostics import Label
+from shaderlang.ir.attributes import PIPELINE
 from shaderlang.ir.stages import STAGES
-from shaderlang.link.program import EntryPoint, Interface, StageVariable
+from shaderlang.link.program import EntryPoint, StageIo, StageVariable
+from shaderlang.query import Session, query
 
 
 def neighbours(entry_points: Sequence[EntryPoint]) -> list[tuple[EntryPoint, EntryPoint]]:
     """Each stage with the next, where there is one entry point for each stage. Those of a pipeline match already."""
-    drawing = [entry for entry in entry_points if entry.stage != "comp" and "pipeline" not in entry.attributes]
+    drawing = [entry for entry in entry_points if entry.stage.is_graphics and PIPELINE not in entry.attributes]
     by_stage = {entry.stage: entry for entry in drawing}
     return (
-        list(pairwise([by_stage[stage] for stage in STAGES if stage in by_stage]))
+        list(pairwise([by_stage[stage] for stage in STAGES.values() if stage in by_stage]))
         if len(by_stage) == len(drawing)
         else []
     )
 
 
 @query
-def check(session: Session, before: tuple[str, Interface], inputs: tuple[StageVariable, ...], is_strict: bool) -> None:
+def check(session: Session, before: tuple[str, StageIo], inputs: tuple[StageVariable, ...], is_strict: bool) -> None:
     """`before` is the name and the interface of the stage that feeds these inputs."""
     feeder, interface = before
     outputs = {output.location: output for output in interface.outputs if not output.builtin}

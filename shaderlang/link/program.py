@@ -3,63 +3,90 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from shaderlang.check.options import Option
-from shaderlang.ir.stages import IMPLIED_ATTRIBUTES
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
+from shaderlang.ir.attributes import ATTRIBUTES, DEPTH_WRITE, PIPELINE
+from shaderlang.ir.builtins import FRAG_DEPTH, Builtin
+from shaderlang.ir.operation import Operation
+from shaderlang.ir.program import Option
+from shaderlang.ir.stages import STAGES, Stage
 from shaderlang.ir.tree import Function, Signature, Variable
-from shaderlang.ir.types import NO_ATTRIBUTES, Attributes, Field, Type
-from shaderlang.records import record
+from shaderlang.ir.types import Field, Type
 from shaderlang.source import Source, Span
 
+_IMPLIED = [attribute for attribute in ATTRIBUTES.values() if attribute.implied is not None]
 
-@record
+
 class StageVariable:
     """One input or output of a stage: a builtin, or a scalar, vector, matrix or array of them at a location."""
 
-    #: The field's or parameter's, after those of the structs and arrays around it: `lights[0].color`.
-    name: str
-    #: For one vertex, where there are several.
-    type: Type
-    span: Span
-    attributes: Attributes
-    #: The parameter that it is part of; `None` for an output.
-    parameter: Variable | None
-    #: The way to it in the parameter or result; in an array of vertices, within one of them.
-    path: tuple[Field | int, ...]
-    builtin: str | None = None
-    location: int | None = None
-    #: `flat` or `no_perspective`, between stages.
-    interpolation: str | None = None
-    #: `centroid` or `sample`.
-    sampling: str | None = None
-    is_patch: bool = False
-    #: Whether its parameter is an array of vertices.
-    is_in_vertex_array: bool = False
-    #: How many there are of it, one for each vertex of a patch or primitive; 0 for a single one.
-    vertices: int = 0
+    def __init__(
+        self,
+        name: str,
+        type: Type,
+        span: Span,
+        attributes: Attributes,
+        parameter: Variable | None,
+        path: tuple[Field | int, ...],
+        builtin: Builtin | None = None,
+        location: int | None = None,
+        interpolation: str | None = None,
+        sampling: str | None = None,
+        is_patch: bool = False,
+        is_in_vertex_array: bool = False,
+        vertices: int = 0,
+    ) -> None:
+        #: The field's or parameter's, after those of the structs and arrays around it: `lights[0].color`.
+        self.name = name
+        #: For one vertex, where there are several.
+        self.type = type
+        self.span = span
+        self.attributes = attributes
+        #: The parameter that it is part of; `None` for an output.
+        self.parameter = parameter
+        #: The way to it in the parameter or result; in an array of vertices, within one of them.
+        self.path = path
+        self.builtin = builtin
+        self.location = location
+        #: `flat` or `no_perspective`, between stages.
+        self.interpolation = interpolation
+        #: `centroid` or `sample`.
+        self.sampling = sampling
+        self.is_patch = is_patch
+        #: Whether its parameter is an array of vertices.
+        self.is_in_vertex_array = is_in_vertex_array
+        #: How many there are of it, one for each vertex of a patch or primitive; 0 for a single one.
+        self.vertices = vertices
 
 
-@record
 class VertexAttribute:
     """One location of a vertex input. A matrix or an array has several."""
 
-    input: StageVariable
-    location: int
-    offset: int
-    #: A key of `ir.stages.VERTEX_FORMATS`.
-    format: str
+    def __init__(self, input: StageVariable, location: int, offset: int, format: str) -> None:
+        self.input = input
+        self.location = location
+        self.offset = offset
+        #: A key of `ir.vertex_formats.VERTEX_FORMATS`.
+        self.format = format
 
 
-@record
 class VertexBuffer:
-    #: The struct parameter's; empty for the buffer of the loose parameters.
-    name: str
-    stride: int
-    rate: Literal["vertex", "instance"]
-    #: How many instances share one element.
-    divisor: int
-    attributes: Sequence[VertexAttribute]
+    def __init__(
+        self,
+        name: str,
+        stride: int,
+        rate: Literal["vertex", "instance"],
+        divisor: int,
+        attributes: Sequence[VertexAttribute],
+    ) -> None:
+        #: The struct parameter's; empty for the buffer of the loose parameters.
+        self.name = name
+        self.stride = stride
+        self.rate = rate
+        #: How many instances share one element.
+        self.divisor = divisor
+        self.attributes = attributes
 
 
 class BlendEquation(NamedTuple):
@@ -70,71 +97,112 @@ class BlendEquation(NamedTuple):
     dst: str
 
 
-@record
 class Blend:
-    #: Some of the letters `rgba`.
-    write_mask: str
-    color: BlendEquation
-    alpha: BlendEquation
+    def __init__(self, write_mask: str, color: BlendEquation, alpha: BlendEquation) -> None:
+        #: Some of the letters `rgba`.
+        self.write_mask = write_mask
+        self.color = color
+        self.alpha = alpha
 
 
-@record
-class Interface:
-    inputs: Sequence[StageVariable]
-    outputs: Sequence[StageVariable]
-    #: Fields that are builtins of other stages.
-    skipped: Sequence[Field]
-    #: Of a vertex stage, in the order of their binding numbers.
-    vertex_buffers: Sequence[VertexBuffer]
-    #: Of the targets of a fragment stage that say how they blend.
-    blends: Mapping[StageVariable, Blend]
+class StageIo:
+    def __init__(
+        self,
+        inputs: Sequence[StageVariable],
+        outputs: Sequence[StageVariable],
+        skipped: Sequence[Field],
+        vertex_buffers: Sequence[VertexBuffer],
+        blends: Mapping[StageVariable, Blend],
+    ) -> None:
+        self.inputs = inputs
+        self.outputs = outputs
+        #: Fields that are builtins of other stages.
+        self.skipped = skipped
+        #: Of a vertex stage, in the order of their binding numbers.
+        self.vertex_buffers = vertex_buffers
+        #: Of the targets of a fragment stage that say how they blend.
+        self.blends = blends
 
 
-@record
 class EntryPoint:
-    name: str
-    stage: str
-    function: Function
-    #: All that it reaches, callees first, and so itself last.
-    functions: Sequence[Function]
-    interface: Interface
-    #: The inputs that it reads and the outputs that it writes. The others keep their numbers, but are not in the code.
-    inputs: tuple[StageVariable, ...]
-    outputs: tuple[StageVariable, ...]
-    #: The variables outside functions that it reaches, and where it first does.
-    globals: Mapping[Variable, Span]
-    #: The same for operations, by name, and for `discard`.
-    operations: Mapping[str, Span]
+    def __init__(
+        self,
+        name: str,
+        stage: Stage,
+        function: Function,
+        functions: Sequence[Function],
+        io: StageIo,
+        inputs: tuple[StageVariable, ...],
+        outputs: tuple[StageVariable, ...],
+        globals: Mapping[Variable, Span],
+        operations: Mapping[Operation, Span],
+    ) -> None:
+        self.name = name
+        self.stage = stage
+        self.function = function
+        #: All that it reaches, callees first, and so itself last.
+        self.functions = functions
+        self.io = io
+        #: The inputs that it reads and the outputs that it writes. The others keep their numbers, but have no code.
+        self.inputs = inputs
+        self.outputs = outputs
+        #: The variables outside functions that it reaches, and where it first does.
+        self.globals = globals
+        #: The same for operations, `discard` among them.
+        self.operations = operations
 
     @property
     def attributes(self) -> Attributes:
         return self.function.signature.attributes
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Attributes:
         """Its attributes, with those that go without saying."""
-        implied = dict(IMPLIED_ATTRIBUTES.get(self.stage, {}))
-        if any(output.builtin == "frag_depth" for output in self.outputs):
-            implied["depth_write"] = "replace"
-        return implied | self.attributes
+        implied = Attributes()
+        for attribute in _IMPLIED:
+            if self.stage in attribute.stages:
+                implied.add(attribute, attribute.implied)
+        if any(output.builtin is FRAG_DEPTH for output in self.outputs):
+            implied.add(DEPTH_WRITE, "replace")
+        return Attributes(implied, self.attributes)
 
 
-@record
 class Resource:
-    variable: Variable
-    #: Both `None` for a push constant.
-    set: int | None
-    binding: int | None
-    #: The attributes of its external block.
-    block: Attributes = NO_ATTRIBUTES
+    def __init__(
+        self, variable: Variable, set: int | None, binding: int | None, block: Attributes = NO_ATTRIBUTES
+    ) -> None:
+        self.variable = variable
+        #: Both `None` for a push constant.
+        self.set = set
+        self.binding = binding
+        #: The attributes of its external block.
+        self.block = block
 
 
-@record
 class Program:
-    source: Source
-    entry_points: Sequence[EntryPoint]
-    #: Whether or not anything reaches them.
-    resources: Mapping[Variable, Resource]
-    options: Sequence[Option]
-    functions: Mapping[Signature, Function]
-    tests: Sequence[Signature]
+    def __init__(
+        self,
+        source: Source,
+        entry_points: Sequence[EntryPoint],
+        resources: Mapping[Variable, Resource],
+        options: Sequence[Option],
+        functions: Mapping[Signature, Function],
+        tests: Sequence[Signature],
+    ) -> None:
+        self.source = source
+        self.entry_points = entry_points
+        #: Whether or not anything reaches them.
+        self.resources = resources
+        self.options = options
+        self.functions = functions
+        self.tests = tests
+
+    def with_entry_points(self, entry_points: Sequence[EntryPoint]) -> Program:
+        return Program(self.source, entry_points, self.resources, self.options, self.functions, self.tests)
+
+    def feeds_rasterizer(self, entry: EntryPoint) -> bool:
+        """Whether the positions that an entry point writes are the final ones. A pipeline block stands alone."""
+        if PIPELINE in entry.attributes or not entry.stage.feeds_rasterizer:
+            return entry.stage.feeds_rasterizer
+        present = {each.stage for each in self.entry_points}
+        return entry.stage is [stage for stage in STAGES.values() if stage.feeds_rasterizer and stage in present][-1]

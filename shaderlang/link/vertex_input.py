@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from shaderlang.diagnostics import Report, Reported
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import FORMAT, OFFSET, PER_INSTANCE, STRIDE, Attribute
 from shaderlang.ir.layout import round_up
-from shaderlang.ir.stages import VERTEX_FORMATS
 from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import F32, F64, I32, U32, Array, Attributes, Field, Matrix, Scalar, Struct, Type, vector
+from shaderlang.ir.types import F32, F64, I32, U32, Array, Field, Matrix, Scalar, Struct, Type, vector
+from shaderlang.ir.vertex_formats import VERTEX_FORMATS
 from shaderlang.link.numbering import location_count
 from shaderlang.link.program import StageVariable, VertexAttribute, VertexBuffer
 
 _ALIGNMENT = 4
 _ENCODINGS = {"float": "float", "int": "sint", "uint": "uint"}
-_OF_BUFFERS = ("stride", "per_instance")
+_OF_VERTEX_INPUTS: Sequence[Attribute[Any]] = (FORMAT, OFFSET, STRIDE, PER_INSTANCE)
 
 
 def vertex_buffers(report: Report, inputs: Sequence[StageVariable]) -> list[VertexBuffer]:
@@ -29,7 +32,7 @@ def vertex_buffers(report: Report, inputs: Sequence[StageVariable]) -> list[Vert
 
 def check_placement(report: Report, written: Attributes, is_vertex_input: bool) -> None:
     """For the attributes of a parameter. Those of a field are left alone, since its struct may serve many stages."""
-    for name in () if is_vertex_input else ("format", "offset", *_OF_BUFFERS):
+    for name in () if is_vertex_input else _OF_VERTEX_INPUTS:
         if name in written:
             report.error(
                 "invalid-attribute", f"`{name}` only stands on an input from a vertex buffer", written.spans[name]
@@ -38,35 +41,35 @@ def check_placement(report: Report, written: Attributes, is_vertex_input: bool) 
 
 def _buffer(report: Report, owner: Variable | None, inputs: Sequence[StageVariable]) -> VertexBuffer:
     attributes: list[VertexAttribute] = []
-    cursor, end = owner.attributes.get("offset", 0) if owner else 0, 0
+    cursor, end = owner.attributes.get(OFFSET, 0) if owner else 0, 0
     entered: set[tuple[Field | int, ...]] = set()
     for input in inputs:
         # An `offset` on a struct is that of its first field.
         for depth, step in enumerate(input.path[:-1], start=1):
             if isinstance(step, Field) and input.path[:depth] not in entered:
                 entered.add(input.path[:depth])
-                cursor = step.attributes.get("offset", cursor)
+                cursor = step.attributes.get(OFFSET, cursor)
         with suppress(Reported):
-            attributes += _attributes(report, input, input.attributes.get("offset", round_up(cursor, _ALIGNMENT)))
+            attributes += _attributes(report, input, input.attributes.get(OFFSET, round_up(cursor, _ALIGNMENT)))
             cursor = attributes[-1].offset + VERTEX_FORMATS[attributes[-1].format].size
             end = max(end, cursor)
 
     written = _shared_attributes(report, list(dict.fromkeys(input.parameter for input in inputs if input.parameter)))
-    stride = written.get("stride", round_up(end, _ALIGNMENT))
+    stride = written.get(STRIDE, round_up(end, _ALIGNMENT))
     if stride < end or stride % _ALIGNMENT:
         wanted = f"at least {end}, where the last field ends" if stride < end else f"a multiple of {_ALIGNMENT}"
-        report.error("invalid-vertex-format", f"the stride must be {wanted}", written.spans["stride"])
-    divisor = written.get("per_instance")
+        report.error("invalid-vertex-format", f"the stride must be {wanted}", written.spans[STRIDE])
+    divisor = written.get(PER_INSTANCE)
     return VertexBuffer(
         owner.name if owner else "", stride, "instance" if divisor else "vertex", divisor or 1, attributes
     )
 
 
 def _shared_attributes(report: Report, parameters: Sequence[Variable]) -> Attributes:
-    first = next((each for each in parameters if "stride" in each.attributes), parameters[0])
+    first = next((each for each in parameters if STRIDE in each.attributes), parameters[0])
     for other in parameters:
-        has_other_rate = other.attributes.get("per_instance") != first.attributes.get("per_instance")
-        if has_other_rate or other.attributes.get("stride") not in (None, first.attributes.get("stride")):
+        has_other_rate = other.attributes.get(PER_INSTANCE) != first.attributes.get(PER_INSTANCE)
+        if has_other_rate or other.attributes.get(STRIDE) not in (None, first.attributes.get(STRIDE)):
             what = "rate" if has_other_rate else "stride"
             message = f"`{other.name}` shares a vertex buffer with `{first.name}`, but has another {what}"
             help = "parameters that are no structs share one buffer; put this one in a struct"
@@ -80,19 +83,19 @@ def _attributes(report: Report, input: StageVariable, offset: int) -> list[Verte
     while isinstance(part, (Array, Matrix)):
         count *= part.length
         part = part.element
-    format = input.attributes.get("format") or _natural_format(part)
+    format = input.attributes.get(FORMAT) or _natural_format(part)
     size = VERTEX_FORMATS[format].size
     if not _fits(format, part):
         message = f"`{format}` gives `{_natural_type(format)}`, not `{part}`"
         raise report.error(
             "invalid-vertex-format",
             message,
-            input.attributes.spans["format"],
+            input.attributes.spans[FORMAT],
             related=[(input.span, f"this is `{input.type}`")],
         )
     if offset % min(size, _ALIGNMENT):
         message = f"the offset of a `{format}` must be a multiple of {min(size, _ALIGNMENT)}"
-        raise report.error("invalid-vertex-format", message, input.attributes.spans.get("offset", input.span))
+        raise report.error("invalid-vertex-format", message, input.attributes.spans.get(OFFSET, input.span))
     assert input.location is not None
     step = round_up(size, _ALIGNMENT)
     return [

@@ -1,49 +1,76 @@
-"""What the passes of the text targets work on, and the base that they share."""
+"""The module that passes rewrite, and the base classes that they share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from shaderlang.ir.analysis.call_graph import reached_from
+from shaderlang.ir.build import declare
+from shaderlang.ir.builtins import Builtin
 from shaderlang.ir.rewriter import Rewriter
+from shaderlang.ir.stages import FRAGMENT, VERTEX, Stage
 from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Statement, Value, Variable, whole
 from shaderlang.ir.types import Field, Type
-from shaderlang.link.call_graph import reached_from
 from shaderlang.link.program import EntryPoint, StageVariable
-from shaderlang.passes.building import declare
-from shaderlang.records import record
 from shaderlang.source import Span
 
 
-@record
-class Stage:
+class LoweredStage:
     """An entry point, and the function that now stands for it."""
 
-    entry: EntryPoint
-    signature: Signature
-    #: Its inputs and outputs, until they become the fields of structs.
-    variables: list[Variable]
-    #: In HLSL, the second function of a tessellation control stage.
-    patch_function: Signature | None = None
+    def __init__(
+        self,
+        entry: EntryPoint,
+        signature: Signature,
+        variables: list[Variable],
+        patch_function: Signature | None = None,
+    ) -> None:
+        self.entry = entry
+        self.signature = signature
+        #: Its inputs and outputs, until they become the fields of structs.
+        self.variables = variables
+        #: In HLSL, the second function of a tessellation control stage.
+        self.patch_function = patch_function
 
 
-@record
-class Port:
+class IoVariable:
     """What an input or output variable, field or parameter is to the pipeline: a builtin, or a single location."""
 
-    is_input: bool
-    stage: str
-    builtin: str | None
-    location: int | None
-    #: What the user declared; `None` for a port that only the target asks for.
-    source: StageVariable | None = None
-    #: Counts the ports of a builtin that takes several.
-    index: int = 0
-    is_patch: bool = False
+    def __init__(
+        self,
+        is_input: bool,
+        stage: Stage,
+        builtin: Builtin | None,
+        location: int | None,
+        source: StageVariable | None = None,
+        index: int = 0,
+        is_patch: bool = False,
+    ) -> None:
+        self.is_input = is_input
+        self.stage = stage
+        self.builtin = builtin
+        self.location = location
+        #: What the user declared; `None` for one that only the target asks for.
+        self.source = source
+        #: Counts the variables of a builtin that takes several.
+        self.index = index
+        self.is_patch = is_patch
 
     @property
     def is_varying(self) -> bool:
         """Whether it has a location between two stages."""
-        return not self.builtin and self.stage != ("vert" if self.is_input else "frag")
+        return not self.builtin and self.stage is not (VERTEX if self.is_input else FRAGMENT)
+
+    def as_builtin(self, builtin: Builtin | None, index: int = 0) -> IoVariable:
+        return IoVariable(self.is_input, self.stage, builtin, None, self.source, index, self.is_patch)
+
+    def at_location(self, location: int, source: StageVariable | None) -> IoVariable:
+        return IoVariable(self.is_input, self.stage, None, location, source, 0, self.is_patch)
+
+    def __str__(self) -> str:
+        words = ["patch" if self.is_patch else "", "input" if self.is_input else "output"]
+        words.append(f"builtin({self.builtin})" if self.builtin else f"location({self.location})")
+        return " ".join(filter(None, words))
 
 
 class Module:
@@ -51,10 +78,8 @@ class Module:
 
     def __init__(self, entries: Sequence[EntryPoint]) -> None:
         self.functions = {function.signature: function for entry in entries for function in entry.functions}
-        self.stages = [Stage(entry, entry.function.signature, []) for entry in entries]
-        self.ports: dict[Variable | Field, Port] = {}
-        #: For each variable that a pass has put in the place of a resource, that resource.
-        self.originals: dict[Variable, Variable] = {}
+        self.stages = [LoweredStage(entry, entry.function.signature, []) for entry in entries]
+        self.io_variables: dict[Variable | Field, IoVariable] = {}
         #: For generated code, which never causes an error.
         self.span: Span = entries[0].function.signature.span
 
@@ -67,6 +92,11 @@ class Module:
 
     def call(self, callee: Signature, *arguments: Value) -> Call:
         return Call(callee.result, callee, arguments, self.span)
+
+    def functions_of(self, stage: LoweredStage) -> list[Function]:
+        """What has become of the functions that a stage reached when it was linked, callees first."""
+        helpers = [self.functions[function.signature] for function in stage.entry.functions[:-1]]
+        return [*helpers, self.functions[stage.signature]]
 
     def starts(self) -> list[Signature]:
         """The functions that the pipeline calls."""
@@ -89,7 +119,7 @@ class Module:
         return found
 
 
-class Pass(Rewriter):
+class ModuleRewriter(Rewriter):
     """Rewrites every function of a module, callees first. What it adds itself, it does not visit."""
 
     #: The function that is being rewritten.
@@ -118,7 +148,7 @@ class Pass(Rewriter):
         return self._helpers[key]
 
 
-class RootReplacer(Pass):
+class RootReplacer(ModuleRewriter):
     """Names other variables in the place of some."""
 
     def __init__(self, module: Module, replacements: dict[Variable, Place]) -> None:

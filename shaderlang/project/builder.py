@@ -12,7 +12,7 @@ from shaderlang.project.cache import Cache
 from shaderlang.project.config import Project, ShaderTable, is_pattern, read_project
 from shaderlang.project.discovery import PROJECT_FILE
 from shaderlang.project.inputs import Observer, files_read
-from shaderlang.project.manifest import MANIFEST, Layout, manifest_text
+from shaderlang.project.manifest import MANIFEST, OutputFiles, manifest_text
 from shaderlang.project.mistakes import suggestion
 from shaderlang.project.output import locked, publish
 from shaderlang.project.results import Compiled, Shader
@@ -104,13 +104,13 @@ class Builder:
         #: Of the latest run, as far as it came.
         self.project: Project | None = None
         self.shaders: list[Shader] = []
-        self.layout = Layout()
+        self.outputs = OutputFiles()
 
     def forget(self) -> None:
         self._driver = None
 
     def run(self) -> Build:
-        self.project, self.shaders, self.layout = None, [], Layout()
+        self.project, self.shaders, self.outputs = None, [], OutputFiles()
         project = self.project = read_project(self.request.path)
         self.shaders = [Shader(project, table, path) for table in project.shaders for path in project.sources(table)]
         _check_sources(project, self.shaders)
@@ -157,7 +157,7 @@ class Builder:
         warnings = _warnings(results, self.request.warnings_are_errors)
         results = {shader: compiled for shader, compiled in results.items() if compiled.variants}
         _check_not_empty(project, results)
-        layout = self.layout
+        layout = self.outputs
         for shader, compiled in results.items():
             layout.add(shader.source, compiled)
         bindings = {}
@@ -213,13 +213,12 @@ def _known_options(project: Project, table: ShaderTable, declared: Mapping[Shade
 def _check_overrides(project: Project, known: Collection[str], overrides: Mapping[str, str]) -> None:
     if unknown := [name for name in overrides if name not in known]:
         from shaderlang.diagnostics import CompileError
-        from shaderlang.records import changed
 
         mistakes = [
             project.document.mistake((), f"no shader has an option `{name}`", suggestion(name, known))
             for name in unknown
         ]
-        raise CompileError([changed(each.diagnostic(), code="unknown-option") for each in mistakes])
+        raise CompileError([each.diagnostic().replace(code="unknown-option") for each in mistakes])
 
 
 def _check_not_empty(project: Project, results: Mapping[Shader, Compiled]) -> None:

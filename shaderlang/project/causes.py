@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.diagnostics.wording import count, joined
 from shaderlang.project.results import Packed
-from shaderlang.records import changed
 from shaderlang.source import Source, Span
 
 #: How each note about variants starts.
@@ -125,4 +124,4 @@ def merge(shaders: Sequence[tuple[str, Sequence[tuple[Packed, str | None]]]]) ->
 def with_causes_in_message(diagnostic: Diagnostic) -> Diagnostic:
     """For the short form, which has no notes."""
     causes = [note.removeprefix(_CAUSE) for note in diagnostic.notes if note.startswith(_CAUSE)]
-    return changed(diagnostic, message=f"{diagnostic.message} (in {'; in '.join(causes)})") if causes else diagnostic
+    return diagnostic.replace(message=f"{diagnostic.message} (in {'; in '.join(causes)})") if causes else diagnostic

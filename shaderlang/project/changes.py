@@ -6,14 +6,14 @@ import json
 from functools import cache
 from typing import Any
 
-from shaderlang.project.manifest import Layout
+from shaderlang.project.manifest import OutputFiles
 
 #: The keys of the reflection that say where data lies, and those that say where a resource is bound.
 _LAYOUT_KEYS = "name type size offset array_stride matrix_stride members location attributes format stride rate divisor"
 _BINDING_KEYS = "name kind set binding count stages access slot emitted_name image"
 
 
-def changes(before: Layout, after: Layout) -> dict[str, Any]:
+def changes(before: OutputFiles, after: OutputFiles) -> dict[str, Any]:
     """Each variant that is new or has other files, and those that are gone."""
     old, new = _variants(before), _variants(after)
     contents = before.files | after.files
@@ -43,7 +43,7 @@ def changes(before: Layout, after: Layout) -> dict[str, Any]:
     }
 
 
-def _variants(layout: Layout) -> dict[tuple[str, int, str], dict[str, Any]]:
+def _variants(layout: OutputFiles) -> dict[tuple[str, int, str], dict[str, Any]]:
     """By source, by which `[[shader]]` of that source, and by options."""
     found = {}
     uses: dict[str, int] = {}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from shaderlang.check.modules import Module, declared_options
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import Diagnostic
+from shaderlang.modules.index import SourceModule, declared_options
 from shaderlang.project import planning
 from shaderlang.project.cache import Cache
 from shaderlang.project.config import Project
@@ -113,7 +113,9 @@ def _resolution(project: Project, unit: Unit, inputs: Inputs) -> list[object]:
     found: list[object] = []
     for module in numbers:
         source = module.file.source
-        imports = [numbers[each] if isinstance(each, Module) else each.message for each in module.imports.values()]
+        imports = [
+            numbers[each] if isinstance(each, SourceModule) else each.message for each in module.imports.values()
+        ]
         content = None if is_standard(source.path) else inputs.reads[project.relative(source.path)]
         found.append((source.name, content and project.relative(source.path), content, imports))
     return found

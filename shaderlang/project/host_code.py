@@ -8,12 +8,12 @@ from typing import Any
 
 from shaderlang.project.cache import Cache
 from shaderlang.project.config import ShaderTable
-from shaderlang.project.manifest import Layout, stem
+from shaderlang.project.manifest import OutputFiles, stem
 
 _NAME = "shaders"
 
 
-def host_code(cache: Cache, layout: Layout, tables: Sequence[ShaderTable]) -> dict[str, tuple[str, bytes]]:
+def host_code(cache: Cache, layout: OutputFiles, tables: Sequence[ShaderTable]) -> dict[str, tuple[str, bytes]]:
     """The name and content of each language's file. `tables` has the `[[shader]]` of each shader of the layout."""
     found = {}
     for language in dict.fromkeys(language for table in tables for language in table.bindings):
@@ -27,7 +27,7 @@ def host_code(cache: Cache, layout: Layout, tables: Sequence[ShaderTable]) -> di
     return found
 
 
-def _generate(language: str, layout: Layout, chosen: list[tuple[dict[str, Any], bool]]) -> tuple[str, bytes]:
+def _generate(language: str, layout: OutputFiles, chosen: list[tuple[dict[str, Any], bool]]) -> tuple[str, bytes]:
     from shaderlang.reflect.bindings import LANGUAGES, File, Shader, Variant, generate
 
     def variant(listed: dict[str, Any], embed: bool) -> Variant:

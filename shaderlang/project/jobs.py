@@ -6,16 +6,16 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from shaderlang.check.loading import ModuleCache
-from shaderlang.check.options import Option
 from shaderlang.compiler import Driver, Unit, select
 from shaderlang.diagnostics import CompileError
+from shaderlang.ir.program import Option
 from shaderlang.link.program import Program
+from shaderlang.modules.loading import ModuleCache
 from shaderlang.project.inputs import compiler_digest, digest
 from shaderlang.project.results import Packed, VariantFiles
 from shaderlang.project.snapshot import Snapshot
 from shaderlang.reflect import values
-from shaderlang.targets import STAGE_EXTENSIONS, TARGETS, Settings
+from shaderlang.targets import TARGETS, Settings
 
 _NAME_DIGITS = 16
 
@@ -80,9 +80,9 @@ class _Outputs:
             files = {}
             for target in targets:
                 code = driver.emit(program, [entry], target, settings)
-                key = (code, f"{STAGE_EXTENSIONS[entry.stage]}.{TARGETS[target].extension}")
+                key = (code, f"{entry.stage.extension}.{TARGETS[target].extension}")
                 files[target] = self._names.get(key) or self._names.setdefault(key, self._add(*key))
-            entries.append((entry.name, entry.stage, files))
+            entries.append((entry.name, entry.stage.name, files))
         reflection = self._add(driver.reflection_text(program, entry_points, targets, settings), "json")
         options = {option.name: option for option in program.options}
         given = {name: self._value(options[name]) if name in options else _as_json(variant[name]) for name in variant}

@@ -14,7 +14,7 @@ MANIFEST = "manifest.json"
 FORMAT = 1
 
 
-class Layout:
+class OutputFiles:
     """Gives each distinct output its place: the folder of the first shader that has it."""
 
     def __init__(self) -> None:

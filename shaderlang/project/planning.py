@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 from itertools import product
 
 from shaderlang import limits
-from shaderlang.check.modules import Module, declared_options
 from shaderlang.compiler import Driver, Unit, glsl_version_problem
 from shaderlang.diagnostics import CompileError
+from shaderlang.modules.index import SourceModule, declared_options
 from shaderlang.option_text import option_text, option_texts
 from shaderlang.project.config import Project, ShaderTable, is_pattern
 from shaderlang.project.jobs import Task
@@ -109,10 +109,10 @@ def is_whole(unit: Unit) -> bool:
     """Whether all of it could be found and parsed, so that its options are known."""
     modules = unit.load.modules
     imports = [each for module in modules for each in module.imports.values()]
-    return not any(module.file.errors for module in modules) and all(isinstance(each, Module) for each in imports)
+    return not any(module.file.errors for module in modules) and all(isinstance(each, SourceModule) for each in imports)
 
 
-def _is_only_a_module(root: Module) -> bool:
+def _is_only_a_module(root: SourceModule) -> bool:
     """A pattern may match the modules and the tests that lie beside the shaders."""
     items = root.namespace.items
     has_entry = any(isinstance(item.node, ast.Pipeline) or item.has_attribute("entry") for item in items)

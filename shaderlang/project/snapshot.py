@@ -6,8 +6,8 @@ import os
 from typing import NamedTuple
 
 from shaderlang import limits
-from shaderlang.check.loading import Content, Load, ModuleCache
 from shaderlang.compiler import Unit
+from shaderlang.modules.loading import Content, Load, ModuleCache
 from shaderlang.project.inputs import is_standard
 
 

@@ -6,8 +6,9 @@ import json
 from collections.abc import Mapping, Sequence
 
 from shaderlang import limits
-from shaderlang.check.options import Choice, Option
-from shaderlang.ir.stages import STAGES, STATE_ATTRIBUTES
+from shaderlang.ir.attributes import ATTRIBUTES, BLEND_INDEX, CONSTANT_ID, INVARIANT, REQUIRES, TAG
+from shaderlang.ir.program import Choice, Option
+from shaderlang.ir.stages import STAGES, VERTEX, Stage
 from shaderlang.ir.types import Array, Field, Image, Struct, Type, innermost
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable, VertexBuffer
 from shaderlang.reflect import values
@@ -16,18 +17,6 @@ from shaderlang.targets import Naming
 
 FORMAT = 1
 
-#: The key for each attribute of an entry point that a host may need.
-_SETTINGS = {
-    **{
-        name: name
-        for name in "workgroup depth_write early_fragment_tests output_vertices domain spacing winding".split()
-    },
-    "input": "input_primitive",
-    "output": "output_primitive",
-    **{name: name for name in ("max_vertices", "invocations", *STATE_ATTRIBUTES)},
-}
-#: A shader may spell these either way; a host meets only Vulkan's.
-_VULKAN_WORDS = {"less_equal": "less_or_equal", "greater_equal": "greater_or_equal"}
 #: How far in an entry point, a resource or an option stands.
 _DEPTH = 2
 
@@ -61,7 +50,7 @@ class Reflector:
         for target, naming in namings.items():
             key += (target, naming.entry_points.get(entry))
             if naming.stage_variables:
-                key += tuple(map(naming.stage_variables.get, [*entry.interface.inputs, *entry.interface.outputs]))
+                key += tuple(map(naming.stage_variables.get, [*entry.io.inputs, *entry.io.outputs]))
         return self._pieces.get(key) or self._keep(key, _entry_point(entry, namings))
 
     def _resource(self, resource: Resource, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> str:
@@ -70,7 +59,7 @@ class Reflector:
         key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, *stages)
         for target, naming in namings.items():
             if slot := naming.resources.get(variable):
-                key += (target, slot.name, slot.slot, repr(slot.more))
+                key += (target, slot.name, slot.slot, repr(slot.extra))
         return self._pieces.get(key) or self._keep(key, _resource(resource, stages, namings))
 
     def _option(self, option: Option) -> str:
@@ -78,44 +67,44 @@ class Reflector:
 
 
 def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
-    found: Json = {"name": entry.name, "stage": entry.stage, **values.declaration_doc(entry.function.signature.origin)}
+    found: Json = {"name": entry.name, "stage": entry.stage.name, **values.doc(entry.function.signature.doc)}
     if names := {target: each.entry_points[entry] for target, each in namings.items() if entry in each.entry_points}:
         found["emitted_name"] = names
     settings = entry.settings
-    for attribute, key in _SETTINGS.items():
-        if attribute in settings:
-            found[key] = _VULKAN_WORDS.get(settings[attribute], settings[attribute])
+    for attribute in ATTRIBUTES.values():
+        if attribute.key and attribute in settings:
+            found[attribute.key] = settings[attribute]
 
     found |= {"inputs": [], "outputs": [], "builtins": []}
-    ports = entry.interface
-    for direction, variables, used in [("input", ports.inputs, entry.inputs), ("output", ports.outputs, entry.outputs)]:
+    io = entry.io
+    for direction, variables, used in [("input", io.inputs, entry.inputs), ("output", io.outputs, entry.outputs)]:
         for variable in variables:
-            port = _stage_variable(variable, variable in used, namings)
-            if blend := ports.blends.get(variable):
+            described = _stage_variable(variable, variable in used, namings)
+            if blend := io.blends.get(variable):
                 equations = {"color": blend.color._asdict(), "alpha": blend.alpha._asdict()}
-                port["blend"] = {"write_mask": blend.write_mask, **equations}
-            if entry.stage == "vert" and variable.parameter and not variable.builtin:
-                port |= _default(variable.parameter.type, variable)
+                described["blend"] = {"write_mask": blend.write_mask, **equations}
+            if entry.stage is VERTEX and variable.parameter and not variable.builtin:
+                described |= _default(variable.parameter.type, variable)
             if variable.builtin:
-                found["builtins"].append(port | {"direction": direction})
+                found["builtins"].append(described | {"direction": direction})
             else:
-                found[f"{direction}s"].append(port)
-    if entry.stage == "vert":
-        found["vertex_buffers"] = [_vertex_buffer(*each) for each in enumerate(ports.vertex_buffers)]
+                found[f"{direction}s"].append(described)
+    if entry.stage is VERTEX:
+        found["vertex_buffers"] = [_vertex_buffer(*each) for each in enumerate(io.vertex_buffers)]
     return found
 
 
 def _stage_variable(variable: StageVariable, is_used: bool, namings: Mapping[str, Naming]) -> Json:
     found: Json = {"name": variable.name, "type": variable.type.name}
-    found |= {"builtin": variable.builtin} if variable.builtin else {"location": variable.location}
+    found |= {"builtin": variable.builtin.name} if variable.builtin else {"location": variable.location}
     found |= {"used": is_used, **values.shape(variable.type)}
     optional = {
         "interpolation": variable.interpolation,
         "sampling": variable.sampling,
         "patch": variable.is_patch,
         "vertices": variable.vertices,
-        "blend_index": variable.attributes.get("blend_index"),
-        "invariant": variable.attributes.get("invariant"),
+        "blend_index": variable.attributes.get(BLEND_INDEX),
+        "invariant": variable.attributes.get(INVARIANT),
         "emitted_name": {
             target: naming.stage_variables[variable]
             for target, naming in namings.items()
@@ -150,7 +139,7 @@ def _vertex_buffer(binding: int, buffer: VertexBuffer) -> Json:
     return found | {"binding": binding, "stride": buffer.stride, **rate, "attributes": attributes}
 
 
-def _resource(resource: Resource, stages: Sequence[str], namings: Mapping[str, Naming]) -> Json:
+def _resource(resource: Resource, stages: Sequence[Stage], namings: Mapping[str, Naming]) -> Json:
     variable = resource.variable
     type, inner = variable.type, innermost(variable.type)
     kind = inner.kind if isinstance(inner, Image) else inner.name if variable.space == "handle" else variable.space
@@ -162,14 +151,14 @@ def _resource(resource: Resource, stages: Sequence[str], namings: Mapping[str, N
         "binding": resource.binding,
         "count": _descriptor_count(type),
         "used": bool(stages),
-        "stages": [stage for stage in STAGES if stage in stages],
+        "stages": [name for name, stage in STAGES.items() if stage in stages],
         **values.notes(variable.span, variable.attributes),
     }
-    if "tag" in resource.block:
-        found["block_tag"] = resource.block["tag"]
+    if TAG in resource.block:
+        found["block_tag"] = resource.block[TAG]
     for target, naming in namings.items():
         if slot := naming.resources.get(variable):
-            for key, each in {"emitted_name": slot.name, "slot": slot.slot, **(slot.more or {})}.items():
+            for key, each in {"emitted_name": slot.name, "slot": slot.slot, **(slot.extra or {})}.items():
                 found.setdefault(key, {})[target] = each
     if variable.layout:
         found |= {"access": variable.access, "layout": variable.layout.rule, **values.contents(variable.layout)}
@@ -203,13 +192,13 @@ def _option(option: Option) -> Json:
         found["default"] = _choice(option.default)
     if option.values is not None:
         found["values"] = [_choice(each) for each in option.values]
-    if "requires" in option.attributes:
-        found["requires"] = " ".join(option.attributes["requires"].spelling.split())
+    if REQUIRES in option.attributes:
+        found["requires"] = option.attributes[REQUIRES]
     if option.specialization:
-        found["constant_id"] = option.attributes["constant_id"]
-    if isinstance(option.type, Type):
+        found["constant_id"] = option.attributes[CONSTANT_ID]
+    if option.type:
         found |= values.shape(option.type)
-    return found | values.declaration_doc(option.item) | values.labels(option.attributes)
+    return found | values.doc(option.doc) | values.labels(option.attributes)
 
 
 def _choice(choice: Choice) -> object:

@@ -4,25 +4,13 @@ from __future__ import annotations
 
 import math
 
-from shaderlang.check.modules import Item
-from shaderlang.check.origins import Instance, StructOrigin
-from shaderlang.ir import arithmetic
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import META, TAG
+from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.layout import Layout
-from shaderlang.ir.types import (
-    Array,
-    Atomic,
-    Attributes,
-    Data,
-    Enum,
-    Matrix,
-    Scalar,
-    Struct,
-    Type,
-    Vector,
-)
+from shaderlang.ir.types import Array, Atomic, Data, Enum, Matrix, Scalar, Struct, Type, Vector, indexable
 from shaderlang.reflect.json_text import Json
 from shaderlang.source import Span
-from shaderlang.syntax import ast
 
 
 def value(type: Type, data: Data) -> object:
@@ -35,8 +23,7 @@ def value(type: Type, data: Data) -> object:
         return float(arithmetic.spell(type, data)) if math.isfinite(data) else str(data)
     if isinstance(type, Struct):
         return {field.name: value(field.type, data[field.index]) for field in type.fields}
-    assert isinstance(type, (Vector, Matrix, Array))
-    return [value(type.element, part) for part in data]
+    return [value(indexable(type).element, part) for part in data]
 
 
 def shape(type: Type) -> Json:
@@ -59,12 +46,9 @@ def shape(type: Type) -> Json:
 
 
 def enum(type: Enum) -> Json:
-    assert isinstance(type.origin, Item) and isinstance(type.origin.node, ast.Enum)
-    members = [
-        {"name": node.name.text, "value": type.members[node.name.text], **_doc(node)}
-        for node in type.origin.node.members
-    ]
-    return {"name": type.name, **declaration_doc(type.origin), "members": members}
+    described = zip(type.members.items(), type.member_docs)
+    members = [{"name": name, "value": number, **doc(text)} for (name, number), text in described]
+    return {"name": type.name, **doc(type.doc), "members": members}
 
 
 def contents(layout: Layout) -> Json:
@@ -79,7 +63,7 @@ def contents(layout: Layout) -> Json:
         found["matrix_stride"] = layout.stride
     elif isinstance(inner, Struct):
         found["struct"] = {"name": inner.name, "layout": layout.rule, "size": layout.size}
-        found["struct"] |= declaration_doc(inner.origin) | labels(inner.attributes)
+        found["struct"] |= doc(inner.doc) | labels(inner.attributes)
         found["members"] = [
             {
                 "name": field.name,
@@ -96,25 +80,18 @@ def contents(layout: Layout) -> Json:
 
 def labels(attributes: Attributes) -> Json:
     """`tag` and `meta`."""
-    found: Json = {"tag": attributes["tag"]} if "tag" in attributes else {}
-    if "meta" in attributes:
-        entries = attributes["meta"].items()
-        found["meta"] = {key: each if isinstance(each, str) else value(each.type, each.data) for key, each in entries}
+    found: Json = {"tag": attributes[TAG]} if TAG in attributes else {}
+    if META in attributes:
+        entries = attributes[META].items()
+        found["meta"] = {key: each if isinstance(each, str) else value(*each) for key, each in entries}
     return found
 
 
 def notes(name: Span, attributes: Attributes) -> Json:
     """`doc`, `tag` and `meta` of a declaration that starts with its name: a field, a parameter or an external."""
     start = min([span.start for span in attributes.spans.values()], default=name.start)
-    return _doc(ast.Declaration(name.source, start, name.end, ())) | labels(attributes)
+    return doc(name.source.documentation(start)) | labels(attributes)
 
 
-def declaration_doc(origin: object) -> Json:
-    """`doc` of what the checker made a type, a function or an option from."""
-    item = origin.item if isinstance(origin, (StructOrigin, Instance)) else origin
-    return _doc(item.node) if isinstance(item, Item) and isinstance(item.node, ast.Declaration) else {}
-
-
-def _doc(node: ast.Declaration) -> Json:
-    text = ast.documentation(node)
+def doc(text: str) -> Json:
     return {"doc": text} if text else {}

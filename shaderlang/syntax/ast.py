@@ -6,35 +6,45 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from shaderlang.diagnostics import Diagnostic
-from shaderlang.records import field_names, record
 from shaderlang.source import Source, Span
 
 JumpWord = Literal["break", "continue", "discard"]
 ModeWord = Literal["in", "out", "inout"]
 
-# Expressions. Types are written as expressions too: `vec3[f32]` is an `Index`.
+
+class Node(Span):
+    def children(self) -> list[Node]:
+        """The nodes directly inside this one, in the order of the text."""
+        return []
 
 
-class Expression(Span):
-    __slots__ = ()
+def _present(*nodes: Node | None) -> list[Node]:
+    return [node for node in nodes if node is not None]
 
 
-@record
+# Expressions set their span without a call of `super`, since a file has thousands of them.
+# Types are written as expressions too: `vec3[f32]` is an `Index`.
+
+
+class Expression(Node):
+    pass
+
+
 class Name(Expression):
-    text: str
+    def __init__(self, source: Source, start: int, end: int, text: str) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.text = text
 
 
 class Number(Expression):
-    __slots__ = ()
+    pass
 
 
 class Boolean(Expression):
-    __slots__ = ()
+    pass
 
 
 class String(Expression):
-    __slots__ = ()
-
     @property
     def value(self) -> str:
         pieces = self.spelling[1:-1].split("\\\\")
@@ -43,67 +53,118 @@ class String(Expression):
         )
 
 
-@record
 class Group(Expression):
-    inner: Expression
+    def __init__(self, source: Source, start: int, end: int, inner: Expression) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.inner = inner
+
+    def children(self) -> list[Node]:
+        return [self.inner]
 
 
-@record
 class Unary(Expression):
-    operator: str
-    operand: Expression
+    def __init__(self, source: Source, start: int, end: int, operator: str, operand: Expression) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.operator = operator
+        self.operand = operand
+
+    def children(self) -> list[Node]:
+        return [self.operand]
 
 
-@record
 class Binary(Expression):
-    operator: str
-    operator_start: int
-    left: Expression
-    right: Expression
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        operator: str,
+        operator_start: int,
+        left: Expression,
+        right: Expression,
+    ) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.operator = operator
+        self.operator_start = operator_start
+        self.left = left
+        self.right = right
+
+    def children(self) -> list[Node]:
+        return [self.left, self.right]
 
 
-@record
 class Ternary(Expression):
-    condition: Expression
-    then: Expression
-    otherwise: Expression
+    def __init__(
+        self, source: Source, start: int, end: int, condition: Expression, then: Expression, otherwise: Expression
+    ) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.condition = condition
+        self.then = then
+        self.otherwise = otherwise
+
+    def children(self) -> list[Node]:
+        return [self.condition, self.then, self.otherwise]
 
 
-@record
 class Member(Expression):
-    base: Expression
-    name: Name
+    def __init__(self, source: Source, start: int, end: int, base: Expression, name: Name) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.base = base
+        self.name = name
+
+    def children(self) -> list[Node]:
+        return [self.base, self.name]
 
 
-@record
 class Index(Expression):
-    base: Expression
-    arguments: Sequence[Expression]
+    def __init__(self, source: Source, start: int, end: int, base: Expression, arguments: Sequence[Expression]) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.base = base
+        self.arguments = arguments
+
+    def children(self) -> list[Node]:
+        return [self.base, *self.arguments]
 
 
-@record
 class Call(Expression):
-    callee: Expression
-    arguments: Sequence[Expression]
+    def __init__(
+        self, source: Source, start: int, end: int, callee: Expression, arguments: Sequence[Expression]
+    ) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.callee = callee
+        self.arguments = arguments
+
+    def children(self) -> list[Node]:
+        return [self.callee, *self.arguments]
 
 
 class ConstSelect(Call):
-    __slots__ = ()
+    pass
 
 
-@record
 class Argument(Expression):
     """An argument with a mode (`out x`) or a name (`offset: o`). Plain ones are bare expressions."""
 
-    mode: str | None
-    name: Name | None
-    value: Expression
+    def __init__(
+        self, source: Source, start: int, end: int, mode: str | None, name: Name | None, value: Expression
+    ) -> None:
+        self.source, self.start, self.end = source, start, end
+        self.mode = mode
+        self.name = name
+        self.value = value
+
+    def children(self) -> list[Node]:
+        return _present(self.name, self.value)
 
 
-@record
-class Attribute(Span):
-    name: Name
-    arguments: Sequence[Expression]
+class Attribute(Node):
+    def __init__(self, source: Source, start: int, end: int, name: Name, arguments: Sequence[Expression]) -> None:
+        super().__init__(source, start, end)
+        self.name = name
+        self.arguments = arguments
+
+    def children(self) -> list[Node]:
+        return [self.name, *self.arguments]
 
 
 Attributes = Sequence[Attribute]
@@ -111,257 +172,443 @@ Attributes = Sequence[Attribute]
 # Statements
 
 
-class Statement(Span):
-    __slots__ = ()
+class Statement(Node):
+    pass
 
 
 class Broken(Statement):
     """Text that the parser skipped after a syntax error."""
 
-    __slots__ = ()
 
-
-@record
 class Block(Statement):
-    statements: Sequence[Statement]
+    def __init__(self, source: Source, start: int, end: int, statements: Sequence[Statement]) -> None:
+        super().__init__(source, start, end)
+        self.statements = statements
+
+    def children(self) -> list[Node]:
+        return [*self.statements]
 
 
-@record
 class If(Statement):
-    condition: Expression
-    then: Statement
-    otherwise: Statement | None
+    def __init__(
+        self, source: Source, start: int, end: int, condition: Expression, then: Statement, otherwise: Statement | None
+    ) -> None:
+        super().__init__(source, start, end)
+        self.condition = condition
+        self.then = then
+        self.otherwise = otherwise
+
+    def children(self) -> list[Node]:
+        return _present(self.condition, self.then, self.otherwise)
 
 
-@record
 class ConstIf(Statement):
-    attributes: Attributes
-    chain: If
+    def __init__(self, source: Source, start: int, end: int, attributes: Attributes, chain: If) -> None:
+        super().__init__(source, start, end)
+        self.attributes = attributes
+        self.chain = chain
+
+    def children(self) -> list[Node]:
+        return [*self.attributes, self.chain]
 
 
-@record
 class While(Statement):
-    attributes: Attributes
-    condition: Expression
-    body: Statement
+    def __init__(
+        self, source: Source, start: int, end: int, attributes: Attributes, condition: Expression, body: Statement
+    ) -> None:
+        super().__init__(source, start, end)
+        self.attributes = attributes
+        self.condition = condition
+        self.body = body
+
+    def children(self) -> list[Node]:
+        return [*self.attributes, self.condition, self.body]
 
 
-@record
 class For(Statement):
     """`for name in first -> last : step`, or without `last` a walk over the array `first`."""
 
-    attributes: Attributes
-    name: Name
-    first: Expression
-    last: Expression | None
-    step: Expression | None
-    body: Statement
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        name: Name,
+        first: Expression,
+        last: Expression | None,
+        step: Expression | None,
+        body: Statement,
+    ) -> None:
+        super().__init__(source, start, end)
+        self.attributes = attributes
+        self.name = name
+        self.first = first
+        self.last = last
+        self.step = step
+        self.body = body
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.name, self.first, self.last, self.step, self.body)
 
 
-@record
-class Case(Span):
-    #: Empty for `default`.
-    labels: Sequence[Expression]
-    body: Block
+class Case(Node):
+    def __init__(self, source: Source, start: int, end: int, labels: Sequence[Expression], body: Block) -> None:
+        super().__init__(source, start, end)
+        #: Empty for `default`.
+        self.labels = labels
+        self.body = body
+
+    def children(self) -> list[Node]:
+        return [*self.labels, self.body]
 
 
-@record
 class Switch(Statement):
-    selector: Expression
-    cases: Sequence[Case]
+    def __init__(self, source: Source, start: int, end: int, selector: Expression, cases: Sequence[Case]) -> None:
+        super().__init__(source, start, end)
+        self.selector = selector
+        self.cases = cases
+
+    def children(self) -> list[Node]:
+        return [self.selector, *self.cases]
 
 
-@record
 class Return(Statement):
-    value: Expression | None
+    def __init__(self, source: Source, start: int, end: int, value: Expression | None) -> None:
+        super().__init__(source, start, end)
+        self.value = value
+
+    def children(self) -> list[Node]:
+        return _present(self.value)
 
 
-@record
 class Jump(Statement):
-    keyword: JumpWord
+    def __init__(self, source: Source, start: int, end: int, keyword: JumpWord) -> None:
+        super().__init__(source, start, end)
+        self.keyword = keyword
 
 
-@record
 class Assign(Statement):
-    target: Expression
-    #: What stands before the `=`: nothing, or a binary operator.
-    operator: str
-    value: Expression
+    def __init__(
+        self, source: Source, start: int, end: int, target: Expression, operator: str, value: Expression
+    ) -> None:
+        super().__init__(source, start, end)
+        self.target = target
+        #: What stands before the `=`: nothing, or a binary operator.
+        self.operator = operator
+        self.value = value
+
+    def children(self) -> list[Node]:
+        return [self.target, self.value]
 
 
-@record
 class Evaluate(Statement):
-    expression: Expression
+    def __init__(self, source: Source, start: int, end: int, expression: Expression) -> None:
+        super().__init__(source, start, end)
+        self.expression = expression
+
+    def children(self) -> list[Node]:
+        return [self.expression]
 
 
 # Declarations
 
 
-@record
 class Declaration(Statement):
-    attributes: Attributes
+    def __init__(self, source: Source, start: int, end: int, attributes: Attributes) -> None:
+        super().__init__(source, start, end)
+        self.attributes = attributes
+
+    def children(self) -> list[Node]:
+        return [*self.attributes]
 
 
 class Named(Declaration):
-    __slots__ = ()
-    name: Name
+    def __init__(self, source: Source, start: int, end: int, attributes: Attributes, name: Name) -> None:
+        super().__init__(source, start, end, attributes)
+        self.name = name
+
+    def children(self) -> list[Node]:
+        return [*self.attributes, self.name]
 
 
-@record
 class Binding(Named):
     """`name: type = value`, the shape of many declarations."""
 
-    name: Name
-    type: Expression | None
-    value: Expression | None
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        name: Name,
+        type: Expression | None,
+        value: Expression | None,
+    ) -> None:
+        super().__init__(source, start, end, attributes, name)
+        self.type = type
+        self.value = value
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.name, self.type, self.value)
 
 
 class Let(Binding):
-    __slots__ = ()
+    pass
 
 
 class Const(Binding):
-    __slots__ = ()
+    pass
 
 
 class Option(Binding):
-    __slots__ = ()
+    pass
 
 
 class Shared(Binding):
-    __slots__ = ()
+    pass
 
 
 class Alias(Binding):
-    __slots__ = ()
+    pass
 
 
 class Field(Binding):
-    __slots__ = ()
+    pass
 
 
 class Enumerator(Binding):
-    __slots__ = ()
+    pass
 
 
 class TypeParameter(Binding):
     """`T: Bound`, with the bound as its `type`."""
 
-    __slots__ = ()
-
 
 class ValueParameter(Binding):
-    __slots__ = ()
+    pass
 
 
-@record
 class Parameter(Named):
-    mode: ModeWord
-    name: Name
-    type: Expression | None
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        name: Name,
+        mode: ModeWord,
+        type: Expression | None,
+    ) -> None:
+        super().__init__(source, start, end, attributes, name)
+        self.mode = mode
+        self.type = type
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.name, self.type)
 
 
-@record
 class Result(Declaration):
-    #: `None` for `-> ()`.
-    type: Expression | None
+    def __init__(self, source: Source, start: int, end: int, attributes: Attributes, type: Expression | None) -> None:
+        super().__init__(source, start, end, attributes)
+        #: `None` for `-> ()`.
+        self.type = type
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.type)
 
 
-@record
 class Function(Named):
-    name: Name
-    generics: Sequence[Binding]
-    parameters: Sequence[Parameter]
-    result: Result | None
-    body: Block | None
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        name: Name,
+        generics: Sequence[Binding],
+        parameters: Sequence[Parameter],
+        result: Result | None,
+        body: Block | None,
+    ) -> None:
+        super().__init__(source, start, end, attributes, name)
+        self.generics = generics
+        self.parameters = parameters
+        self.result = result
+        self.body = body
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.name, *self.generics, *self.parameters, self.result, self.body)
 
 
-@record
 class Struct(Named):
-    name: Name
-    generics: Sequence[Binding]
-    fields: Sequence[Field]
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        name: Name,
+        generics: Sequence[Binding],
+        fields: Sequence[Field],
+    ) -> None:
+        super().__init__(source, start, end, attributes, name)
+        self.generics = generics
+        self.fields = fields
+
+    def children(self) -> list[Node]:
+        return [*self.attributes, self.name, *self.generics, *self.fields]
 
 
-@record
 class Enum(Named):
-    name: Name
-    members: Sequence[Enumerator]
+    def __init__(
+        self, source: Source, start: int, end: int, attributes: Attributes, name: Name, members: Sequence[Enumerator]
+    ) -> None:
+        super().__init__(source, start, end, attributes, name)
+        self.members = members
+
+    def children(self) -> list[Node]:
+        return [*self.attributes, self.name, *self.members]
 
 
-@record
 class Interface(Named):
-    name: Name
-    methods: Sequence[Function]
+    def __init__(
+        self, source: Source, start: int, end: int, attributes: Attributes, name: Name, methods: Sequence[Function]
+    ) -> None:
+        super().__init__(source, start, end, attributes, name)
+        self.methods = methods
+
+    def children(self) -> list[Node]:
+        return [*self.attributes, self.name, *self.methods]
 
 
-@record
 class Pipeline(Named):
-    name: Name
-    parameters: Sequence[Parameter]
-    stages: Sequence[Function]
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        name: Name,
+        parameters: Sequence[Parameter],
+        stages: Sequence[Function],
+    ) -> None:
+        super().__init__(source, start, end, attributes, name)
+        self.parameters = parameters
+        self.stages = stages
+
+    def children(self) -> list[Node]:
+        return [*self.attributes, self.name, *self.parameters, *self.stages]
 
 
-@record
 class Impl(Declaration):
-    interface: Expression | None
-    target: Expression
-    methods: Sequence[Function]
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        interface: Expression | None,
+        target: Expression,
+        methods: Sequence[Function],
+    ) -> None:
+        super().__init__(source, start, end, attributes)
+        self.interface = interface
+        self.target = target
+        self.methods = methods
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.interface, self.target, *self.methods)
 
 
-@record
 class External(Declaration):
-    name: Name | None
-    fields: Sequence[Field]
+    def __init__(
+        self, source: Source, start: int, end: int, attributes: Attributes, name: Name | None, fields: Sequence[Field]
+    ) -> None:
+        super().__init__(source, start, end, attributes)
+        self.name = name
+        self.fields = fields
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.name, *self.fields)
 
 
-@record
 class Directive(Declaration):
     """A call at top level: `const_assert(...)`."""
 
-    call: Call
+    def __init__(self, source: Source, start: int, end: int, attributes: Attributes, call: Call) -> None:
+        super().__init__(source, start, end, attributes)
+        self.call = call
+
+    def children(self) -> list[Node]:
+        return [*self.attributes, self.call]
 
 
-@record
-class ImportItem(Span):
-    #: Its text is `*` for the wildcard.
-    name: Name
-    alias: Name | None
+class ImportItem(Node):
+    def __init__(self, source: Source, start: int, end: int, name: Name, alias: Name | None) -> None:
+        super().__init__(source, start, end)
+        #: Its text is `*` for the wildcard.
+        self.name = name
+        self.alias = alias
+
+    def children(self) -> list[Node]:
+        return _present(self.name, self.alias)
 
 
-@record
 class Import(Declaration):
-    #: The module's dotted name.
-    path: Name
-    #: `None` where the module itself is bound.
-    items: Sequence[ImportItem] | None
-    alias: Name | None
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        path: Name,
+        items: Sequence[ImportItem] | None,
+        alias: Name | None,
+    ) -> None:
+        super().__init__(source, start, end, attributes)
+        #: The module's dotted name.
+        self.path = path
+        #: `None` where the module itself is bound.
+        self.items = items
+        self.alias = alias
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.path, *(self.items or ()), self.alias)
 
 
-@record
-class Module(Declaration):
-    path: Name | None
-    #: `None` for the header of a file.
-    declarations: Sequence[Statement] | None
+class ModuleDeclaration(Declaration):
+    def __init__(
+        self,
+        source: Source,
+        start: int,
+        end: int,
+        attributes: Attributes,
+        path: Name | None,
+        declarations: Sequence[Statement] | None,
+    ) -> None:
+        super().__init__(source, start, end, attributes)
+        self.path = path
+        #: `None` for the header of a file.
+        self.declarations = declarations
+
+    def children(self) -> list[Node]:
+        return _present(*self.attributes, self.path, *(self.declarations or ()))
 
 
-@record
 class File:
-    source: Source
-    declarations: Sequence[Statement]
-    errors: Sequence[Diagnostic]
-    #: How often each token occurs, in code that options remove too.
-    occurrences: Mapping[str, int]
-
-
-def children(node: Span) -> Iterator[Span]:
-    kind: type = node.__class__
-    for name in field_names(kind):
-        value = getattr(node, name)
-        if isinstance(value, Span):
-            yield value
-        elif isinstance(value, list):
-            yield from value
+    def __init__(
+        self,
+        source: Source,
+        declarations: Sequence[Statement],
+        errors: Sequence[Diagnostic],
+        occurrences: Mapping[str, int],
+    ) -> None:
+        self.source = source
+        self.declarations = declarations
+        self.errors = errors
+        #: How often each token occurs, in code that options remove too.
+        self.occurrences = occurrences
 
 
 def ungrouped(node: Expression) -> Expression:
@@ -382,12 +629,5 @@ def arms(chain: If) -> Iterator[tuple[Expression | None, Statement]]:
 
 def documentation(declaration: Declaration) -> str:
     """The `///` lines above a declaration and its attributes."""
-    source = declaration.source
-    number, column = source.position(declaration.attributes[0].start if declaration.attributes else declaration.start)
-    if source.line(number)[: column - 1].strip(" \t["):
-        return ""
-    lines = []
-    while number > 1 and (line := source.line(number - 1).strip()).startswith("///"):
-        lines.append(line[3:].removeprefix(" "))
-        number -= 1
-    return "\n".join(reversed(lines))
+    start = declaration.attributes[0].start if declaration.attributes else declaration.start
+    return declaration.source.documentation(start)

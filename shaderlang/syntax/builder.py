@@ -236,7 +236,7 @@ class Builder:
     ) -> ast.Parameter:
         start, word = (name.start, "in") if mode is None else (self.starts[mode], self.texts[mode])
         return ast.Parameter(
-            self.source, start, (annotation or name).end, attributes, cast(ast.ModeWord, word), name, annotation
+            self.source, start, (annotation or name).end, attributes, name, cast(ast.ModeWord, word), annotation
         )
 
     def result(self, _: Mark, attributes: Attributes, annotation: Expression) -> ast.Result:
@@ -293,11 +293,11 @@ class Builder:
         return Name(self.source, names[0].start, names[-1].end, ".".join(name.text for name in names))
 
     def header(self, attributes: Attributes, keyword: Token, path: Name | None, last: Token) -> Statement:
-        return ast.Module(*self._span(keyword, last), attributes, path, None)
+        return ast.ModuleDeclaration(*self._span(keyword, last), attributes, path, None)
 
     def module(self, attributes: Attributes, keyword: Token, *children: Any) -> Statement:
         path, _, declarations, last = children
-        return ast.Module(*self._span(keyword, last), attributes, path, declarations)
+        return ast.ModuleDeclaration(*self._span(keyword, last), attributes, path, declarations)
 
     def import_item(self, name: Name, _: Mark, alias: Name | None) -> ast.ImportItem:
         return ast.ImportItem(self.source, name.start, (alias or name).end, name, alias)

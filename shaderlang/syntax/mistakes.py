@@ -7,7 +7,6 @@ import re
 from shaderlang.diagnostics import Report
 from shaderlang.diagnostics.habits import FOREIGN_SYNTAX
 from shaderlang.diagnostics.wording import joined, nearest
-from shaderlang.records import record
 from shaderlang.source import Source, Span
 from shaderlang.syntax import foreign
 from shaderlang.syntax.builder import PRECEDENCE
@@ -19,19 +18,29 @@ _LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\u00d7": "*", "\u201c": '"', "\u20
 _MARKS_BY_LIKELIHOOD = [";", ",", ")", "]", "(", ":", "=", "->", "{", "}", "in", "from", "if"]
 
 
-@record
 class Mistake:
-    source: Source
-    tokens: Tokens
-    #: The token that the parser refused.
-    index: int
-    expected: frozenset[str]
-    wants_type: bool
-    #: A mark that would mend the text if it stood before that token.
-    missing: str | None
-    open_brackets: list[int]
-    #: Whether the token starts a declaration that only stands at top level.
-    is_declaration: bool
+    def __init__(
+        self,
+        source: Source,
+        tokens: Tokens,
+        index: int,
+        expected: frozenset[str],
+        wants_type: bool,
+        missing: str | None,
+        open_brackets: list[int],
+        is_declaration: bool,
+    ) -> None:
+        self.source = source
+        self.tokens = tokens
+        #: The token that the parser refused.
+        self.index = index
+        self.expected = expected
+        self.wants_type = wants_type
+        #: A mark that would mend the text if it stood before that token.
+        self.missing = missing
+        self.open_brackets = open_brackets
+        #: Whether the token starts a declaration that only stands at top level.
+        self.is_declaration = is_declaration
 
     def text(self, offset: int = 0) -> str:
         index = self.index + offset

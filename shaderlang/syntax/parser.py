@@ -105,14 +105,14 @@ def _too_deep(tokens: Tokens) -> int | None:
 
 def _check_depth(declarations: list[ast.Statement]) -> None:
     """Refuse a node so deep in chains of operators, calls or `else if` that later walks could not reach it."""
-    waiting: list[tuple[Span, int]] = [(declaration, 0) for declaration in declarations]
+    waiting: list[tuple[ast.Node, int]] = [(declaration, 0) for declaration in declarations]
     while waiting:
         node, depth = waiting.pop()
         if depth > limits.CHAIN_LINKS:
             raise ChainTooLong(node)
         # Each level takes a character at least, so almost nothing needs to be looked into.
         if depth + node.end - node.start > limits.CHAIN_LINKS or isinstance(node, ast.Declaration):
-            waiting += [(child, depth + 1) for child in ast.children(node)]
+            waiting += [(child, depth + 1) for child in node.children()]
 
 
 def _unreadable(source: Source, report: Report) -> ast.File:

@@ -10,20 +10,11 @@ if TYPE_CHECKING:
     from shaderlang.diagnostics import Report
     from shaderlang.ir.tree import Variable
     from shaderlang.link.program import EntryPoint, Program, StageVariable
+    from shaderlang.passes.runner import Observer
 
 ENVIRONMENTS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3")
 #: What `Settings.glsl_version` may be, by target. A target ignores a version of the other.
 GLSL_VERSIONS = {"glsl": (330, 400, 410, 420, 430, 440, 450, 460), "glsl-es": (300, 310, 320)}
-
-#: The names by which other tools know the stage of a file.
-STAGE_EXTENSIONS = {
-    "vert": "vert",
-    "tess_control": "tesc",
-    "tess_eval": "tese",
-    "geom": "geom",
-    "frag": "frag",
-    "comp": "comp",
-}
 
 
 class Settings(NamedTuple):
@@ -44,7 +35,7 @@ class Slot(NamedTuple):
     name: str
     slot: int | None
     #: Further keys for the reflection, such as the name and slot of a sampler that was split off.
-    more: Mapping[str, object] | None = None
+    extra: Mapping[str, object] | None = None
 
 
 class Naming(NamedTuple):
@@ -76,14 +67,14 @@ class Target(NamedTuple):
     #: Whether an output also depends on the program's other entry points and resources, which take names and slots.
     sees_whole_program: bool = False
 
-    def start(self, settings: Settings) -> Backend:
+    def start(self, settings: Settings, observers: Sequence[Observer] = ()) -> Backend:
         module, _, name = self.backend.partition(":")
-        backend: Backend = getattr(import_module(f"{__name__}.{module}"), name)(settings)
+        backend: Backend = getattr(import_module(f"{__name__}.{module}"), name)(settings, observers)
         return backend
 
     def file_name(self, stem: str, entry: EntryPoint) -> str:
         """`material.spv`, or for the one entry point of a file `material.Fragment.frag.glsl`."""
-        parts = [entry.name, STAGE_EXTENSIONS[entry.stage]] if self.is_per_entry else []
+        parts = [entry.name, entry.stage.extension] if self.is_per_entry else []
         return ".".join([stem, *parts, self.extension])
 
 

@@ -4,48 +4,51 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from shaderlang.ir import arithmetic, tree
-from shaderlang.ir.evaluator import Failure, show
-from shaderlang.ir.intrinsics import COMPARISONS
-from shaderlang.ir.types import Array, Data, Matrix, Scalar, Struct, Type, Vector
-from shaderlang.records import record
+import attrs
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.evaluate import arithmetic
+from shaderlang.ir.evaluate.evaluator import Failure, show
+from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.types import BOOL, Array, Data, Matrix, Scalar, Struct, Type, Vector, indexable
 from shaderlang.source import Span
 
-ASSERTIONS = ("assert", "assert_eq", "assert_near")
 FAILED = "assertion-failed"
-NEAR = "near"
 
 
-@record
+@attrs.define(eq=False)
 class Assertion:
     """Every scalar of the first operand must stand in a relation to the same scalar of the second."""
 
-    #: A comparison operator; `NEAR`, with a tolerance as the third operand; or `None`, for a lone condition.
-    relation: str | None
+    #: A comparison; `ASSERT_NEAR`, with a tolerance as the third operand; or `None`, for a lone condition.
+    relation: Operation | None
     operands: Sequence[tree.Value]
     span: Span
 
     @staticmethod
-    def of(node: tree.Operation) -> Assertion:
-        if node.name != "assert":
-            return Assertion("==" if node.name == "assert_eq" else NEAR, node.arguments, node.span)
+    def of(node: tree.Apply) -> Assertion:
+        if node.operation is not ops.ASSERT:
+            return Assertion(
+                ops.EQUAL if node.operation is ops.ASSERT_EQ else node.operation, node.arguments, node.span
+            )
         (condition,) = node.arguments
-        if isinstance(condition, tree.Operation) and condition.name == "all":
+        if isinstance(condition, tree.Apply) and condition.operation is ops.ALL:
             (condition,) = condition.arguments
-        if isinstance(condition, tree.Operation) and condition.name in COMPARISONS:
-            return Assertion(condition.name, condition.arguments, node.span)
+        if isinstance(condition, tree.Apply) and condition.operation.family is Family.COMPARISON:
+            return Assertion(condition.operation, condition.arguments, node.span)
         return Assertion(None, node.arguments, node.span)
 
     def offence(self, values: Sequence[Data]) -> tuple[str, Scalar, Data, Data] | None:
         """The path to the first scalar that breaks the relation, its type, and both its values."""
         if self.relation is None:
-            return None if values[0] else ("", self.operands[0].type, False, True)  # type: ignore[return-value]
+            return None if values[0] else ("", BOOL, False, True)
         left, right, *tolerance = values
         for path, scalar, a, b in _pairs(self.operands[0].type, left, right):
-            if self.relation == NEAR:
+            if self.relation is ops.ASSERT_NEAR:
                 holds = a == b or abs(arithmetic.narrow(scalar, a - b)) <= tolerance[0]
             else:
-                holds = COMPARISONS[self.relation](a, b)
+                holds = self.relation.result_of(BOOL, scalar, [a, b])
             if not holds:
                 return path, scalar, a, b
         return None
@@ -73,10 +76,9 @@ def _pairs(type: Type, left: Data, right: Data, path: str = "") -> Iterator[tupl
         for field, a, b in zip(type.fields, left, right):
             yield from _pairs(field.type, a, b, f"{path}.{field.name}")
     else:
-        assert isinstance(type, (Vector, Matrix, Array))
         for index, (a, b) in enumerate(zip(left, right)):
             step = f".{'xyzw'[index]}" if isinstance(type, Vector) else f"[{index}]"
-            yield from _pairs(type.element, a, b, path + step)
+            yield from _pairs(indexable(type).element, a, b, path + step)
 
 
 def scalar_count(type: Type) -> int:

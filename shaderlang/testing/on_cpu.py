@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from shaderlang import limits
-from shaderlang.ir import arithmetic, intrinsics, tree
-from shaderlang.ir.evaluator import Evaluator, Exit, Failure, show
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.evaluate.evaluator import Evaluator, Exit, Failure, show
+from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Place, Signature, Variable
-from shaderlang.ir.types import Data
+from shaderlang.ir.types import Data, atomic_element
 from shaderlang.link.program import Program
 from shaderlang.testing import world
-from shaderlang.testing.assertions import ASSERTIONS, Assertion, scalar_count
+from shaderlang.testing.assertions import Assertion, scalar_count
 from shaderlang.testing.outcome import Outcome, diagnostic_of
 
 #: A few seconds' worth: room for a small Monte Carlo sum, and a short wait for an endless loop.
@@ -47,20 +49,20 @@ class _Invocation(Evaluator):
             self.globals[root] = world.starting_value(root)
         return self.globals
 
-    def impure(self, node: tree.Operation) -> Data:
-        if node.name in ASSERTIONS:
+    def impure(self, node: tree.Apply) -> Data:
+        if node.operation.family is Family.ASSERTION:
             return self._assert(Assertion.of(node))
-        if node.name.startswith("atomic."):
+        if node.operation.family is Family.ATOMIC:
             return self._atomic(node)
         # An image or a `dyn_array` among the operands fails here, by its name.
         operands = [self.value(argument) for argument in node.arguments]
-        if node.name == "debug_print":
+        if node.operation is ops.DEBUG_PRINT:
             texts = [show(argument.type, data) for argument, data in zip(node.arguments[1:], operands[1:])]
             self.printed.append("".join(piece + text for piece, text in zip(operands[0].split("{}"), [*texts, ""])))
             return None
-        if failure := world.missing_operation(node.name, node.span):
+        if failure := world.missing_operation(node.operation, node.span):
             raise failure
-        evaluate = intrinsics.OPERATIONS[node.name].evaluate
+        evaluate = node.operation.evaluate
         assert evaluate
         return evaluate(node.type, node.type, *operands)
 
@@ -70,20 +72,18 @@ class _Invocation(Evaluator):
         if assertion.offence(values):
             raise assertion.failure(values)
 
-    def _atomic(self, node: tree.Operation) -> int:
-        place, *rest = node.arguments
-        assert isinstance(place, Place)
-        address = self.address(place)
-        operands = [self.value(argument) for argument in rest]
+    def _atomic(self, node: tree.Apply) -> int:
+        address = self.address(node.receiver)
+        operands = [self.value(argument) for argument in node.arguments[1:]]
         old: int = self.read(address)
-        _, update, _ = intrinsics.ATOMIC_UPDATES[node.name.removeprefix("atomic.")]
-        self.write(address, arithmetic.narrow(place.type.element, update(old, *operands)))  # type: ignore[attr-defined]
+        element = atomic_element(node.receiver.type)
+        self.write(address, node.operation.result_of(element, element, [old, *operands]))
         return old
 
-    def loop(self, node: tree.Loop) -> Exit:
+    def visit_loop(self, node: tree.Loop) -> Exit:
         before = self.steps_left
         try:
-            return super().loop(node)
+            return super().visit_loop(node)
         except Failure as failure:
             # The steps run out anywhere; the cause is the innermost loop that took most of them.
             if self.steps_left < 0 and before > self.limit // 2 and not isinstance(failure, _Endless):
@@ -91,8 +91,8 @@ class _Invocation(Evaluator):
                 raise _Endless("limit-exceeded", message, node.span) from None
             raise
 
-    def jump(self, node: tree.Jump) -> Exit:
-        if node.keyword == "discard" and (failure := world.missing_operation("discard", node.span)):
+    def visit_jump(self, node: tree.Jump) -> Exit:
+        if node.keyword == "discard" and (failure := world.missing_operation(ops.DISCARD, node.span)):
             raise failure
         return node.keyword
 

@@ -10,12 +10,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+import attrs
+
 from shaderlang import limits
-from shaderlang.check.queries import Memo, Session
-from shaderlang.ir import arithmetic, tree
-from shaderlang.ir.evaluator import Failure
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.analysis import call_graph
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import BUILTIN, ENTRY, WORKGROUP
+from shaderlang.ir.builtins import WORKGROUP_INDICES
+from shaderlang.ir.evaluate import arithmetic
+from shaderlang.ir.evaluate.evaluator import Failure
 from shaderlang.ir.layout import buffer_layout
+from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.rewriter import Rewriter
+from shaderlang.ir.stages import COMPUTE
 from shaderlang.ir.tree import FALSE, TRUE, Body, Constant, Function, Place, Signature, Statement, Value, Variable
 from shaderlang.ir.types import (
     BOOL,
@@ -25,7 +34,6 @@ from shaderlang.ir.types import (
     VOID,
     Array,
     Atomic,
-    Attributes,
     Data,
     Matrix,
     Scalar,
@@ -35,12 +43,12 @@ from shaderlang.ir.types import (
     array,
     vector,
 )
-from shaderlang.link import call_graph, linker
+from shaderlang.link import linker
 from shaderlang.link.program import EntryPoint, Program, Resource
-from shaderlang.records import changed, record
+from shaderlang.query import Memo, Session
 from shaderlang.source import Span
 from shaderlang.testing import world
-from shaderlang.testing.assertions import ASSERTIONS, NEAR, Assertion
+from shaderlang.testing.assertions import Assertion
 from shaderlang.testing.outcome import Outcome, diagnostic_of
 
 SET, BINDING = 0, 1
@@ -49,7 +57,7 @@ SET, BINDING = 0, 1
 _PASSED, _FIRST_ASSERTION = 1, 2
 
 
-@record
+@attrs.define(eq=False)
 class DeviceTests:
     """Bind `size` zero bytes of storage at `SET` and `BINDING`, dispatch `workgroups`, and pass the bytes to `read`."""
 
@@ -105,7 +113,7 @@ def as_compute(program: Program, tests: Sequence[Signature] | None = None) -> De
         functions = call_graph.reached_from(main, rewriter.functions)
         entry = linker.entry_point(Session(Memo(), {}, span), tuple(functions))
     resources = {results: Resource(results, SET, BINDING)}
-    linked = changed(program, entry_points=[entry], resources=resources, functions=rewriter.functions, tests=[])
+    linked = Program(program.source, [entry], resources, program.options, rewriter.functions, [])
     return DeviceTests(linked, entry, tests, obstacles, rewriter.assertions, record_words)
 
 
@@ -139,13 +147,6 @@ def _decode(type: Type, words: Iterator[int]) -> Data:
     return arithmetic.from_bytes(F64 if type is F64 else F32, content)[0]
 
 
-def _attributes(span: Span, **values: object) -> Attributes:
-    attributes = Attributes()
-    attributes.update(values)
-    attributes.spans.update(dict.fromkeys(values, span))
-    return attributes
-
-
 class _Instrumenter(Rewriter):
     def __init__(self, span: Span) -> None:
         self.span = span
@@ -154,7 +155,7 @@ class _Instrumenter(Rewriter):
         #: Back ends remember functions, so a changed one takes a new signature.
         self.signatures: dict[Signature, Signature] = {}
         self.stand_ins: dict[Variable, Variable] = {}
-        self.checks: dict[tuple[str | None, Type], Signature] = {}
+        self.checks: dict[tuple[Operation | None, Type], Signature] = {}
         self.result: Type = VOID
         self.failed = tree.whole(Variable("failed", BOOL, span, "private", initial=False))
         self.cursor = tree.whole(Variable("cursor", U32, span, "private", initial=0))
@@ -162,7 +163,7 @@ class _Instrumenter(Rewriter):
 
     def function(self, function: Function) -> None:
         """Callees must come first."""
-        signature = self.signatures[function.signature] = changed(function.signature)
+        signature = self.signatures[function.signature] = function.signature.replace()
         self.result = signature.result
         self.functions[signature] = Function(signature, self.body(function.body))
 
@@ -175,7 +176,7 @@ class _Instrumenter(Rewriter):
         store = tree.Assign(span, slot, tree.whole(self.record.parameters[0]))
         self.functions[self.record] = Function(self.record, [store, self._increment(self.cursor)])
 
-        group = Variable("group", vector(U32, 3), span, attributes=_attributes(span, builtin="workgroup_indices"))
+        group = Variable("group", vector(U32, 3), span, attributes=Attributes().add(BUILTIN, WORKGROUP_INDICES, span))
         number = tree.part(tree.whole(group), Constant(U32, 0), span)
         cases = [
             ([index], [self._call(self.signatures[test])])
@@ -183,12 +184,14 @@ class _Instrumenter(Rewriter):
             if test in self.signatures
         ]
         body = [
-            tree.Assign(span, self.cursor, self._operate(U32, "*", number, Constant(U32, record_words))),
+            tree.Assign(span, self.cursor, self._operate(U32, ops.MULTIPLY, number, Constant(U32, record_words))),
             *(statement for old, new in self.stand_ins.items() for statement in self._initialise(old, new)),
             tree.Switch(span, number, cases, [tree.Return(span, None)]),
             self._unless(self.failed, [self._call(self.record, Constant(U32, _PASSED))]),
         ]
-        main = Signature("RunTests", [group], VOID, span, _attributes(span, entry="comp", workgroup=(1, 1, 1)))
+        main = Signature(
+            "RunTests", [group], VOID, span, Attributes().add(ENTRY, COMPUTE, span).add(WORKGROUP, (1, 1, 1), span)
+        )
         self.functions[main] = Function(main, body)
         return main, results
 
@@ -204,14 +207,14 @@ class _Instrumenter(Rewriter):
             else:
                 initial = world.starting_value(root)
                 self.stand_ins[root] = Variable(root.name, root.type, root.span, "private", initial=initial)
-        return changed(super().place(node), root=self.stand_ins[root])
+        return super().place(node).moved(self.stand_ins[root])
 
-    def call(self, node: tree.Call) -> Value:
-        return super().call(changed(node, callee=self.signatures[node.callee]))
+    def visit_call(self, node: tree.Call) -> Value:
+        return super().visit_call(tree.Call(node.type, self.signatures[node.callee], node.arguments, node.span))
 
-    def operation(self, node: tree.Operation) -> Value:
-        if node.name not in ASSERTIONS:
-            return super().operation(node)
+    def visit_apply(self, node: tree.Apply) -> Value:
+        if node.operation.family is not Family.ASSERTION:
+            return super().visit_apply(node)
         assertion = Assertion.of(node)
         status = Constant(U32, _FIRST_ASSERTION + len(self.assertions))
         self.assertions.append(assertion)
@@ -220,12 +223,10 @@ class _Instrumenter(Rewriter):
             self.checks[key] = self._check(assertion)
         return tree.Call(VOID, self.checks[key], [status, *map(self.value, assertion.operands)], node.span)
 
-    def loop(self, node: tree.Loop) -> Body:
+    def visit_loop(self, node: tree.Loop) -> Body:
         # A test runs on after it has failed, and a loop may have relied on the assertion to end.
-        (loop,) = super().loop(node)
-        assert isinstance(loop, tree.Loop)
         leave = tree.Return(node.span, None if self.result is VOID else Constant(self.result, self.result.zero))
-        return [changed(loop, body=[tree.If(node.span, [(self.failed, [leave])], []), *loop.body])]
+        return super().visit_loop(node.with_body([tree.If(node.span, [(self.failed, [leave])], []), *node.body]))
 
     # What it adds
 
@@ -238,10 +239,10 @@ class _Instrumenter(Rewriter):
 
         def compare(left: Place, *right: Place) -> Body:
             condition: Value = left
-            if relation == NEAR:
-                distance = self._operate(left.type, "abs", self._operate(left.type, "-", left, *right))
-                is_near = self._operate(BOOL, "<=", distance, operands[2])
-                condition = tree.Conditional(BOOL, self._operate(BOOL, "==", left, *right), TRUE, is_near)
+            if relation is ops.ASSERT_NEAR:
+                distance = self._operate(left.type, ops.ABS, self._operate(left.type, ops.SUBTRACT, left, *right))
+                is_near = self._operate(BOOL, ops.LESS_OR_EQUAL, distance, operands[2])
+                condition = tree.Conditional(BOOL, self._operate(BOOL, ops.EQUAL, left, *right), TRUE, is_near)
             elif relation:
                 condition = self._operate(BOOL, relation, left, *right)
             return [self._unless(condition, [tree.Assign(span, holds, FALSE)])]
@@ -263,10 +264,10 @@ class _Instrumenter(Rewriter):
         type = scalar.type
         assert isinstance(type, Scalar)
         if type is F64:
-            pair = self._operate(vector(U32, 2), "unpack_double2x32", scalar)
+            pair = self._operate(vector(U32, 2), ops.UNPACK_DOUBLE, scalar)
             return [self._call(self.record, tree.part(pair, Constant(U32, half), self.span)) for half in (0, 1)]
         if type.is_float:
-            word = self._operate(U32, "bitcast", scalar if type is F32 else tree.Convert(F32, scalar))
+            word = self._operate(U32, ops.BITCAST, scalar if type is F32 else tree.Convert(F32, scalar))
         else:
             word = scalar if type is U32 else tree.Convert(U32, scalar)
         return [self._call(self.record, word)]
@@ -278,7 +279,7 @@ class _Instrumenter(Rewriter):
             if place.type.is_plain:
                 return [tree.Assign(self.span, place, Constant(place.type, data))]
             if isinstance(place.type, Atomic):
-                store = self._operate(VOID, "atomic.Store", place, Constant(place.type.element, 0))
+                store = self._operate(VOID, ops.ATOMIC_STORE, place, Constant(place.type.element, 0))
                 return [tree.Evaluate(self.span, store)]
             if isinstance(place.type, Struct):
                 return [each for field in place.type.fields for each in fill(_part(place, field), data[field.index])]
@@ -304,18 +305,18 @@ class _Instrumenter(Rewriter):
 
     def _repeat(self, count: int, body: Callable[[Value], Body]) -> Body:
         index = tree.whole(Variable("index", U32, self.span))
-        condition = self._operate(BOOL, "<", index, Constant(U32, count))
+        condition = self._operate(BOOL, ops.LESS, index, Constant(U32, count))
         loop = tree.Loop(self.span, condition, body(index), self._increment(index))
         return [tree.Declare(self.span, index.root, Constant(U32, 0)), loop]
 
     def _increment(self, place: Place) -> tree.Assign:
-        return tree.Assign(self.span, place, self._operate(U32, "+", place, Constant(U32, 1)))
+        return tree.Assign(self.span, place, self._operate(U32, ops.ADD, place, Constant(U32, 1)))
 
     def _unless(self, condition: Value, body: Body) -> Statement:
-        return tree.If(self.span, [(self._operate(BOOL, "not", condition), body)], [])
+        return tree.If(self.span, [(self._operate(BOOL, ops.NOT, condition), body)], [])
 
-    def _operate(self, type: Type, name: str, *operands: Value) -> Value:
-        return tree.Operation(type, name, operands, self.span)
+    def _operate(self, type: Type, operation: Operation, *operands: Value) -> Value:
+        return tree.Apply(type, operation, operands, self.span)
 
     def _call(self, callee: Signature, *arguments: Value) -> Statement:
         return tree.Evaluate(self.span, tree.Call(VOID, callee, arguments, self.span))

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import attrs
+
 from shaderlang.diagnostics import Diagnostic
-from shaderlang.ir.evaluator import Failure
+from shaderlang.ir.evaluate.evaluator import Failure
 from shaderlang.ir.tree import Signature
-from shaderlang.records import record
 
 _CALLS_AT_EACH_END = 4
 
 
-@record
+@attrs.define(eq=False)
 class Outcome:
     test: Signature
     #: `None` if it passed.

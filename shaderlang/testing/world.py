@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from shaderlang.ir.evaluator import Failure
-from shaderlang.ir.intrinsics import OPERATIONS
+from shaderlang.ir.evaluate.evaluator import Failure
+from shaderlang.ir.operation import Operation
+from shaderlang.ir.stages import Ability
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Data
 from shaderlang.source import Span
@@ -25,10 +26,7 @@ def missing_variable(variable: Variable, span: Span) -> Failure | None:
     return None
 
 
-def missing_operation(name: str, span: Span) -> Failure | None:
-    """`name` is that of an operation, or `discard`."""
-    stages = ["frag"] if name == "discard" else OPERATIONS[name].stages
-    if stages and not {"comp", "test"} & set(stages):
-        message = f"`{name.rpartition('.')[2]}` needs a draw, which a test does not have"
-        return Failure(UNAVAILABLE, message, span, help=_ADVICE)
+def missing_operation(operation: Operation, span: Span) -> Failure | None:
+    if operation.needs not in (None, Ability.WORKGROUP, Ability.ASSERTIONS):
+        return Failure(UNAVAILABLE, f"`{operation.word}` needs a draw, which a test does not have", span, help=_ADVICE)
     return None

@@ -9,17 +9,19 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from shaderlang.check import functions, names, program
-from shaderlang.check.externals import numbered_external
-from shaderlang.check.modules import Item, Module, declared_namespaces
-from shaderlang.check.options import active_option
-from shaderlang.check.pipelines import entry_points_of
-from shaderlang.check.queries import FAILED, SKIPPED, Answer, Key, Observation, Session, key_of, query
+import attrs
+
+from shaderlang.check import names, program
+from shaderlang.check.declarations import functions
+from shaderlang.check.declarations.externals import numbered_external
+from shaderlang.check.declarations.options import active_option
+from shaderlang.check.declarations.pipelines import entry_points_of
 from shaderlang.check.roots import Roots, item_roots, starting_items
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Signature
-from shaderlang.link.interface import interface_of
-from shaderlang.records import record
+from shaderlang.link.interface import io_of
+from shaderlang.modules.index import Item, SourceModule, declared_namespaces
+from shaderlang.query import FAILED, SKIPPED, Answer, Key, Observation, Session, key_of, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants.fields import SHAPE
@@ -32,7 +34,7 @@ _CHEAP_RUNS = 4
 _CHEAP_RUN_COST = 0.1
 
 
-@record
+@attrs.define(eq=False)
 class Run:
     """A task under one choice of options."""
 
@@ -45,7 +47,7 @@ class Run:
     is_limited: bool
 
 
-@record
+@attrs.define(eq=False)
 class Site:
     """A place in a task, and the options that were found to matter there."""
 
@@ -97,7 +99,7 @@ class Task:
         return {name for run in self.runs for each in deciders for name in self.options_of(run, each)} | set(self.cube)
 
     def observed(self) -> Iterator[tuple[Run, Span, object]]:
-        return ((run, span, meaning) for run in self.runs for span, meaning in run.observations)
+        return ((run, span, resolved) for run in self.runs for span, resolved in run.observations)
 
 
 @query
@@ -117,8 +119,8 @@ def _declare_member(session: Session, member: Item) -> None:
 
 def is_skipped(run: Run, span: Span) -> bool:
     return any(
-        meaning is SKIPPED and skipped.start <= span.start and span.end <= skipped.end
-        for skipped, meaning in run.observations
+        resolved is SKIPPED and skipped.start <= span.start and span.end <= skipped.end
+        for skipped, resolved in run.observations
     )
 
 
@@ -161,7 +163,7 @@ class _Agenda:
 
 
 class Exploration:
-    def __init__(self, model: Model, root: Module) -> None:
+    def __init__(self, model: Model, root: SourceModule) -> None:
         self.model = model
         self.tasks: dict[tuple[Key, frozenset[tuple[str, str]]], Task] = {}
         #: The task of each entry point's body, with that of its interface.
@@ -274,14 +276,14 @@ class Exploration:
                 is_pipeline = isinstance(task.span, ast.Pipeline)
                 body = task if is_pipeline else self._body(signature, use.cube, use)
                 if signature in roots.entry_points:
-                    ports = self._task(
-                        key_of(interface_of, signature), run.options if is_pipeline else use.cube, signature.span, use
+                    io = self._task(
+                        key_of(io_of, signature), run.options if is_pipeline else use.cube, signature.span, use
                     )
-                    self.entry_points.append((signature, body, ports))
-        for span, meaning in run.observations:
-            if isinstance(meaning, tree.Call):
+                    self.entry_points.append((signature, body, io))
+        for span, resolved in run.observations:
+            if isinstance(resolved, tree.Call):
                 use = task.site(run, span)
-                task.callees[self._body(meaning.callee, self._settled(session, run, meaning.callee, use), use)] = None
+                task.callees[self._body(resolved.callee, self._settled(session, run, resolved.callee, use), use)] = None
 
     def _settled(self, session: Session, run: Run, callee: Signature, use: Site) -> Cube:
         """The options that a callee's signature came from, which its body must be checked under too."""
@@ -290,7 +292,7 @@ class Exploration:
         keys += [key_of(_exists, instance.item)]
         session.answer(keys[-1])
         own = {name: run.options[name] for key in keys for name in self._ranging(session, key)}
-        is_plain = not instance.bindings and all(isinstance(meaning, tree.Variable) for _, meaning in instance.scope)
+        is_plain = not instance.bindings and all(isinstance(resolved, tree.Variable) for _, resolved in instance.scope)
         return own if is_plain else {**use.cube, **own}
 
     def _body(self, signature: Signature, cube: Cube, use: Site) -> Task:
@@ -315,9 +317,9 @@ class Exploration:
 def _note_types(task: Task, run: Run, types: dict[Unit, object]) -> bool:
     """Whether this run shows for the first time that some variable's type depends on options."""
     before = len(task.varying)
-    for span, meaning in run.observations:
-        if isinstance(meaning, tree.Variable) or meaning is FAILED:
-            unit, type = task.units.at(span), getattr(meaning, "type", FAILED)
+    for span, resolved in run.observations:
+        if isinstance(resolved, tree.Variable) or resolved is FAILED:
+            unit, type = task.units.at(span), getattr(resolved, "type", FAILED)
             if unit and unit.name is span and types.setdefault(unit, type) is not type:
                 task.varying.add(unit)
     return len(task.varying) > before

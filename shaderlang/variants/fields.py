@@ -13,8 +13,8 @@ from itertools import product
 from typing import Any
 
 from shaderlang.check import names
-from shaderlang.check.modules import Module, declared_namespaces, find_attribute
-from shaderlang.check.queries import Key, Session, key_of
+from shaderlang.modules.index import SourceModule, declared_namespaces, find_attribute
+from shaderlang.query import Key, Session, key_of
 from shaderlang.syntax import ast
 
 #: The name of that option, which no real one can have. Its other values are the names of the options to turn.
@@ -43,7 +43,7 @@ class ShapedSession(Session):
 
 
 def conditions(
-    root: Module, values: Mapping[str, Sequence[str]], session: Callable[[Mapping[str, str]], Session]
+    root: SourceModule, values: Mapping[str, Sequence[str]], session: Callable[[Mapping[str, str]], Session]
 ) -> Conditions:
     """Of the fields that can all be there at once. None, unless that saves work."""
     found = {key: needed for key in _candidates(root) if (needed := _only_choice(key, values, session))}
@@ -52,7 +52,7 @@ def conditions(
     return agreed if len({name for needed in agreed.values() for name in needed}) > _FEW_OPTIONS else {}
 
 
-def _candidates(root: Module) -> Iterator[Key]:
+def _candidates(root: SourceModule) -> Iterator[Key]:
     for namespace in declared_namespaces(root):
         for node in [item.node for item in namespace.items if isinstance(item.node, ast.Struct)]:
             uses = Counter(field.name.text for field in node.fields)

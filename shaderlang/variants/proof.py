@@ -7,11 +7,10 @@ from itertools import chain
 from math import prod
 
 from shaderlang import limits
-from shaderlang.check.modules import Module
-from shaderlang.check.queries import SKIPPED
 from shaderlang.diagnostics import Diagnostic, Report
 from shaderlang.diagnostics.wording import quoted
-from shaderlang.records import changed
+from shaderlang.modules.index import SourceModule
+from shaderlang.query import SKIPPED
 from shaderlang.source import Span
 from shaderlang.variants.exploration import Exploration, is_skipped
 from shaderlang.variants.fields import EMPTY, SHAPE
@@ -29,7 +28,7 @@ def _identity(code: str, span: Span) -> Identity:
     return code, span.source, span.start
 
 
-def check_all_variants(root: Module, fixed: Mapping[str, str], analyse: Analyse) -> list[Diagnostic]:
+def check_all_variants(root: SourceModule, fixed: Mapping[str, str], analyse: Analyse) -> list[Diagnostic]:
     """The errors and warnings of all permitted variants, each once, with the options that bring it about."""
     space = Space(root, fixed)
     search = _Search(space, analyse)
@@ -46,7 +45,7 @@ def check_all_variants(root: Module, fixed: Mapping[str, str], analyse: Analyse)
     return [*search.explained(), *report.diagnostics]
 
 
-def _prove(search: _Search, root: Module) -> Exploration:
+def _prove(search: _Search, root: SourceModule) -> Exploration:
     """Settle every suspect. Where the shapes of structs leave one in doubt, do it again with the real structs."""
     model = Model(search.space, root, has_shapes=True)
     try:
@@ -143,7 +142,7 @@ class _Search:
                 cube = self._fewest(identity, cube)
                 diagnostic = self.found[identity][0]
             causes = quoted(f"{name}={cube[name]}" for name in self.space.values if name in cube)
-            yield changed(diagnostic, message=f"{diagnostic.message}, with {causes}") if cube else diagnostic
+            yield diagnostic.replace(message=f"{diagnostic.message}, with {causes}") if cube else diagnostic
 
     def _fewest(self, identity: Identity, cube: Cube) -> Cube:
         """The options that an error needs: those away from the start, and those at it that must stay there."""
@@ -161,13 +160,13 @@ class _Search:
         return {**cube, **needed}
 
 
-def _warn_of_dead_code(report: Report, exploration: Exploration, root: Module) -> None:
+def _warn_of_dead_code(report: Report, exploration: Exploration, root: SourceModule) -> None:
     """Only in the main file: an imported one may serve other shaders too."""
     is_alive: dict[Span, bool] = {}
     for task in exploration.tasks.values():
         if task.span.source is not root.file.source:
             continue
-        for span in dict.fromkeys(span for _, span, meaning in task.observed() if meaning is SKIPPED):
+        for span in dict.fromkeys(span for _, span, resolved in task.observed() if resolved is SKIPPED):
             is_alive.setdefault(span, False)
     for task in exploration.tasks.values():
         for span in [span for span, alive in is_alive.items() if not alive and _holds(task.span, span)]:

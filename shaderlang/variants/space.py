@@ -8,12 +8,13 @@ from itertools import product
 from math import prod
 
 from shaderlang import limits
-from shaderlang.check import declarations, names, options
-from shaderlang.check.modules import Item, Module, declared_namespaces
-from shaderlang.check.options import Choice
-from shaderlang.check.queries import Memo, Session, key_of, query
+from shaderlang.check import names
+from shaderlang.check.declarations import options, top_level
 from shaderlang.diagnostics import Reported
-from shaderlang.records import record
+from shaderlang.ir.attributes import CONSTANT_ID
+from shaderlang.ir.program import Choice
+from shaderlang.modules.index import Item, SourceModule, declared_namespaces
+from shaderlang.query import Memo, Session, key_of, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants import fields
@@ -23,20 +24,20 @@ from shaderlang.variants.fields import EMPTY, FULL, SHAPE, ShapedSession
 Cube = Mapping[str, str]
 
 
-@record
 class Range:
-    values: Sequence[Choice]
-    #: The text of its default, or of its first value if it has none.
-    start: str
+    def __init__(self, values: Sequence[Choice], start: str) -> None:
+        self.values = values
+        #: The text of its default, or of its first value if it has none.
+        self.start = start
 
 
 @query
-def option_items(session: Session, root: Module) -> tuple[Item, ...]:
+def option_items(session: Session, root: SourceModule) -> tuple[Item, ...]:
     """The options of a file and its imports, under any options."""
     return tuple(item for each in declared_namespaces(root) for item in each.eager if isinstance(item.node, ast.Option))
 
 
-def option_ranges(session: Session, root: Module) -> dict[str, Range]:
+def option_ranges(session: Session, root: SourceModule) -> dict[str, Range]:
     """Those with a known list of values, less any that the session sets or that have a `constant_id`."""
     ranges: dict[str, Range] = {}
     fixed = set(session.options)
@@ -44,7 +45,7 @@ def option_ranges(session: Session, root: Module) -> dict[str, Range]:
         name = item.name.text
         # An option's own errors are for the variants that have it to report.
         with suppress(Reported), session.quietly():
-            if "constant_id" in declarations.attributes_of(session, item):
+            if CONSTANT_ID in top_level.attributes_of(session, item):
                 fixed.add(name)
             elif values := options.choices(session, item):
                 known = ranges[name].values if name in ranges else values
@@ -56,7 +57,7 @@ def option_ranges(session: Session, root: Module) -> dict[str, Range]:
     return {name: each for name, each in ranges.items() if name not in fixed}
 
 
-def forbidding_item(session: Session, root: Module) -> Item | None:
+def forbidding_item(session: Session, root: SourceModule) -> Item | None:
     """An option whose `requires` forbids the session's options."""
     return next(
         (item for item in option_items(session, root) if item.has_attribute("requires") and _forbids(session, item)),
@@ -89,7 +90,7 @@ class OverBudget(Exception):
 class Space:
     """All variants of one shader, with a memo of its own and a budget for looking at them."""
 
-    def __init__(self, root: Module, fixed: Mapping[str, str]) -> None:
+    def __init__(self, root: SourceModule, fixed: Mapping[str, str]) -> None:
         self._root = root
         self._fixed = fixed
         self._memo = Memo()
@@ -140,7 +141,7 @@ class Space:
 class Model:
     """The space as exploration sees it: with answers that say how they came about, and perhaps with `SHAPE`."""
 
-    def __init__(self, space: Space, root: Module, has_shapes: bool) -> None:
+    def __init__(self, space: Space, root: SourceModule, has_shapes: bool) -> None:
         self.space = space
         self._start_of_file = Span(root.file.source, 0, 0)
         self._memo = Memo(observes=True)
@@ -152,7 +153,7 @@ class Model:
         self._lacking: dict[str | None, set[str]] = {FULL: set(), EMPTY: set(self.full)}
         self._lacking |= {name: self._going_with(name, root) for name in self.full}
 
-    def _going_with(self, name: str, root: Module) -> set[str]:
+    def _going_with(self, name: str, root: SourceModule) -> set[str]:
         """An option, and those whose `requires` then keeps them from having their fields too."""
         lacking, turned = {name}, {name}
         while item := forbidding_item(self.space.session({**self.full, **self._turned(turned)}), root):

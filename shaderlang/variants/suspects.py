@@ -11,15 +11,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice, pairwise, product
 from typing import Any
 
-from shaderlang.check.externals import External, ExternalBlock
-from shaderlang.check.modules import Item
-from shaderlang.check.options import Option
+import attrs
+
+from shaderlang.check.declarations.options import DeclaredOption
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.stages import STAGES
+from shaderlang.ir.attributes import AUTO_BINDING, BINDING, CONSTANT_ID, ENTRY, PIPELINE
+from shaderlang.ir.program import External, ExternalBlock
+from shaderlang.ir.stages import STAGES, Stage
 from shaderlang.ir.tree import Signature
 from shaderlang.link import bindings, stage_rules
-from shaderlang.link.program import Interface
-from shaderlang.records import record
+from shaderlang.link.program import StageIo
+from shaderlang.modules.index import Item
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants.exploration import Exploration, Run, Site, Task, is_skipped
@@ -29,7 +32,7 @@ _MOST_PAIRS = 100_000
 _MOST_TRIES = 4
 
 
-@record
+@attrs.define(eq=False)
 class Suspect:
     code: str
     #: Where the error would be reported, if that can be told.
@@ -52,8 +55,8 @@ def suspects(exploration: Exploration) -> Iterator[Suspect]:
     uses = _uses_of_externals(tasks)
     yield from _local(tasks, exploration.externals, uses)
     yield from _recursion(tasks)
-    for signature, body, ports in _distinct(exploration.entry_points):
-        yield from _stage_rules(signature, body, ports)
+    for signature, body, io in _distinct(exploration.entry_points):
+        yield from _stage_rules(signature, body, io)
     yield from _entry_names(exploration.entry_points)
     yield from _mismatches(exploration.entry_points)
     yield from _options(exploration.options)
@@ -62,7 +65,7 @@ def suspects(exploration: Exploration) -> Iterator[Suspect]:
 
 def _distinct(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterable[tuple[Signature, Task, Task]]:
     """A pipeline has a new signature in every run, and one is as good as the next."""
-    return {(signature.span, body): (signature, body, ports) for signature, body, ports in entry_points}.values()
+    return {(signature.span, body): (signature, body, io) for signature, body, io in entry_points}.values()
 
 
 def _values(task: Task) -> Iterator[tuple[Any, Site]]:
@@ -72,9 +75,9 @@ def _values(task: Task) -> Iterator[tuple[Any, Site]]:
 def _uses_of_externals(tasks: Sequence[Task]) -> dict[Span, list[Site]]:
     uses: dict[Span, list[Site]] = defaultdict(list)
     for task in tasks:
-        for run, span, meaning in task.observed():
-            if isinstance(meaning, tree.Place) and meaning.root.space != "function":
-                uses[meaning.root.span].append(task.site(run, span))
+        for run, span, resolved in task.observed():
+            if isinstance(resolved, tree.Place) and resolved.root.space != "function":
+                uses[resolved.root.span].append(task.site(run, span))
     return uses
 
 
@@ -131,24 +134,24 @@ def _recursion(tasks: Sequence[Task]) -> Iterator[Suspect]:
                 yield Suspect("recursion", None, [site])
 
 
-def _stage_rules(signature: Signature, body: Task, ports: Task) -> Iterator[Suspect]:
-    stage = signature.attributes["entry"]
-    skipped = {field.span for value, _ in _values(ports) if isinstance(value, Interface) for field in value.skipped}
+def _stage_rules(signature: Signature, body: Task, io: Task) -> Iterator[Suspect]:
+    stage = signature.attributes[ENTRY]
+    skipped = {field.span for value, _ in _values(io) if isinstance(value, StageIo) for field in value.skipped}
     pushed: dict[tuple[Span, Task, object, frozenset[tuple[str, str]]], Site] = {}
     for task in _reached(body):
-        for run, span, meaning in task.observed():
+        for run, span, resolved in task.observed():
             if task is body and not _is_in_stage(task, signature, span):
                 continue
-            is_wrong = isinstance(meaning, tree.Operation) and not stage_rules.allows_operation(stage, meaning.name)
-            if isinstance(meaning, tree.Place):
-                is_wrong = not stage_rules.allows_variable(stage, meaning.root)
-                is_wrong |= any(getattr(step, "span", None) in skipped for step in meaning.path)
-                if meaning.root.space == "push_constant":
+            is_wrong = isinstance(resolved, tree.Apply) and not stage_rules.allows_operation(stage, resolved.operation)
+            if isinstance(resolved, tree.Place):
+                is_wrong = not stage_rules.allows_variable(stage, resolved.root)
+                is_wrong |= any(getattr(step, "span", None) in skipped for step in resolved.path)
+                if resolved.root.space == "push_constant":
                     site = task.site(run, span)
-                    pushed[meaning.root.span, task, site.unit, frozenset(site.cube.items())] = site
+                    pushed[resolved.root.span, task, site.unit, frozenset(site.cube.items())] = site
             if is_wrong:
                 yield Suspect("wrong-stage", span, [task.site(run, span)])
-        for jump in () if stage_rules.allows_operation(stage, "discard") else _discards(task):
+        for jump in () if stage_rules.allows_operation(stage, ops.DISCARD) else _discards(task):
             if task is not body or _is_in_stage(task, signature, jump):
                 runs = [run for run in task.runs if not is_skipped(run, jump)]
                 yield from (Suspect("wrong-stage", jump, [task.site(run, jump)]) for run in runs)
@@ -168,9 +171,9 @@ def _discards(task: Task) -> list[Span]:
 
 
 def _entry_names(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterator[Suspect]:
-    by_name: dict[tuple[str, str], list[tuple[Span, Site]]] = defaultdict(list)
+    by_name: dict[tuple[str, Stage], list[tuple[Span, Site]]] = defaultdict(list)
     for signature, body, _ in _distinct(entry_points):
-        by_name[signature.name, signature.attributes["entry"]].append((signature.span, Site(body, None, body.cube)))
+        by_name[signature.name, signature.attributes[ENTRY]].append((signature.span, Site(body, None, body.cube)))
     for group in by_name.values():
         yield from (
             Suspect("duplicate-name", None, [a, b])
@@ -181,14 +184,12 @@ def _entry_names(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterat
 
 def _mismatches(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterator[Suspect]:
     """Only a warning, and only of inputs that are read, so a few tries for each input will do."""
-    by_stage: dict[str, list[tuple[Interface, Site]]] = defaultdict(list)
-    for signature, _, ports in entry_points:
-        if "pipeline" not in signature.attributes and signature.attributes["entry"] != "comp":
-            by_stage[signature.attributes["entry"]] += [
-                each for each in _values(ports) if isinstance(each[0], Interface)
-            ]
+    by_stage: dict[Stage, list[tuple[StageIo, Site]]] = defaultdict(list)
+    for signature, _, io in entry_points:
+        if PIPELINE not in signature.attributes and signature.attributes[ENTRY].is_graphics:
+            by_stage[signature.attributes[ENTRY]] += [each for each in _values(io) if isinstance(each[0], StageIo)]
     tries: Counter[Span] = Counter()
-    for stages in pairwise(by_stage[stage] for stage in STAGES if stage in by_stage):
+    for stages in pairwise(by_stage[stage] for stage in STAGES.values() if stage in by_stage):
         for (before, one), (after, other) in islice(product(*stages), _MOST_PAIRS):
             if joined(one.cube, other.cube) is not None:
                 written = {(each.location, each.name, each.type) for each in before.outputs}
@@ -200,19 +201,21 @@ def _mismatches(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterato
 
 
 def _options(tasks: Sequence[Task]) -> Iterator[Suspect]:
-    groups: dict[object, list[tuple[Option, Site]]] = defaultdict(list)
+    groups: dict[object, list[tuple[DeclaredOption, Site]]] = defaultdict(list)
     for task in tasks:
         for option, site in _values(task):
-            if isinstance(option, Option):
+            if isinstance(option, DeclaredOption):
                 groups[option.name].append((option, site))
-                groups[option.attributes.get("constant_id", option)].append((option, site))
+                groups[option.attributes[CONSTANT_ID] if CONSTANT_ID in option.attributes else option].append(
+                    (option, site)
+                )
     for group in groups.values():
         for (first, one), (second, other) in combinations(group, 2):
-            if first.item is not second.item and (first.name != second.name or first.type is not second.type):
+            if first.item is not second.item and (first.name != second.name or first.declared is not second.declared):
                 yield Suspect("option-conflict", None, [one, other])
 
 
-@record
+@attrs.define(eq=False)
 class _Claim:
     member: Item
     external: External
@@ -230,7 +233,7 @@ def _bindings(externals: Sequence[tuple[Item, Task]], uses: dict[Span, list[Site
             for external in block.externals if isinstance(block, ExternalBlock) else ():
                 assert isinstance(block, ExternalBlock)
                 claim = _Claim(
-                    member, external, site, *bindings.demand(block, external), external.attributes.get("binding")
+                    member, external, site, *bindings.demand(block, external), external.attributes.get(BINDING)
                 )
                 if external.variable:
                     by_name[external.variable.name].append(claim)
@@ -240,7 +243,7 @@ def _bindings(externals: Sequence[tuple[Item, Task]], uses: dict[Span, list[Site
                     claim.count
                     and external.variable
                     and claim.binding is None
-                    and not block.attributes.get("auto_binding", True)
+                    and not block.attributes.get(AUTO_BINDING, True)
                 ):
                     yield Suspect("invalid-external", external.span, [site], _block_uses(member, uses))
 
@@ -265,7 +268,7 @@ def _bindings(externals: Sequence[tuple[Item, Task]], uses: dict[Span, list[Site
             ):
                 yield Suspect(
                     "binding-collision",
-                    claim.external.attributes.spans["binding"],
+                    claim.external.attributes.spans[BINDING],
                     [claim.site],
                     around([claim, *earlier]),
                 )

@@ -10,12 +10,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from shaderlang.records import record
+import attrs
+
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 
-@record
+@attrs.define(eq=False)
 class Unit:
     """A statement that holds no other, or the head of one that does."""
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from shaderlang.check import declarations, expressions, names, options
-from shaderlang.check.meanings import Meaning
-from shaderlang.check.modules import Item, Module
-from shaderlang.check.queries import Session, query
+from shaderlang.check import names
+from shaderlang.check.declarations import options, top_level
+from shaderlang.check.expressions import checking
+from shaderlang.check.resolutions import Resolution
 from shaderlang.diagnostics import Reported
 from shaderlang.ir.types import Enum
+from shaderlang.modules.index import Item, SourceModule
+from shaderlang.query import Session, query
 from shaderlang.source import Source
 from shaderlang.syntax import ast
 from shaderlang.syntax.parser import parse
@@ -17,20 +19,20 @@ from shaderlang.variants.space import option_items
 
 
 @query
-def satisfies(session: Session, root: Module, where: str) -> bool:
+def satisfies(session: Session, root: SourceModule, where: str) -> bool:
     """Whether an expression over the options, of the file and of its imports, holds."""
-    checker = expressions.Checker(session, root.namespace)
+    checker = checking.Checker(session, root.namespace)
     node, words = _expression(session, where)
     for item in reversed(option_items(session, root)):
         if item.name.text in words and names.exists(session, item):
-            for word, meaning in _values(session, item):
+            for word, resolved in _values(session, item):
                 if word in words and not names.find(session, root.namespace, word):
-                    checker.scope.setdefault(word, meaning)
-            checker.scope[item.name.text] = declarations.meaning(session, item)
+                    checker.scope.setdefault(word, resolved)
+            checker.scope[item.name.text] = top_level.resolve(session, item)
     return checker.truth(node)
 
 
-def _values(session: Session, option: Item) -> Iterator[tuple[str, Meaning]]:
+def _values(session: Session, option: Item) -> Iterator[tuple[str, Resolution]]:
     """What an enum or type option can be compared with, whether or not the main file can name it."""
     for choice in options.choices(session, option) or ():
         if isinstance(choice, tuple):

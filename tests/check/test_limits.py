@@ -9,7 +9,7 @@ import pytest
 
 import shaderlang
 from shaderlang import limits
-from tests.support import spirv
+from tests.judges import spirv
 
 LINKS = 5000
 

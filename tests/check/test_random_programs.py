@@ -5,8 +5,8 @@ import random
 import pytest
 
 import shaderlang
-from shaderlang.ir.intrinsics import FUNCTIONS
-from tests.support import spirv
+from shaderlang.ir.operations import FUNCTIONS
+from tests.judges import spirv
 
 PRELUDE = """\
 enum E { A, B }
@@ -54,7 +54,7 @@ def expression(generator, depth):
             lambda: f"({part()}).{pick(MEMBERS)}",
             lambda: f"({part()})[{pick(['0', 'z.i', part()])}]",
             lambda: f"{pick(TYPES)}({parts()})",
-            lambda: f"{name}({parts(FUNCTIONS[name].signature.count(':'))})",
+            lambda: f"{name}({parts(FUNCTIONS[name].prototype.text.count(':'))})",
             lambda: f"{pick(['Same', 'Size', 'Bound', f'bitcast[{pick(TYPES)}]', f'Same[{pick(TYPES)}]'])}({part()})",
             lambda: f"{pick(['image', 'table[z.i]', 'target'])}.{pick(['Sample', 'Fetch', 'Read', 'Size'])}({parts()})",
         ]

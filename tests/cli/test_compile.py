@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from shaderlang.cli import main
-from tests.support import spirv
+from tests.judges import spirv
 
 MATERIAL = Path(__file__).parents[2] / "samples" / "material.sl"
 GOOD = """option Tint: vec3 = vec3(1);

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import shaderlang
-from shaderlang.check import loading
 from shaderlang.cli import main
 from shaderlang.diagnostics.catalogue import explanations
+from shaderlang.modules import loading
 from tests.support.marked import split_files
 
 EXPLANATIONS = explanations()

@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 import pytest
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 
-from shaderlang.check.attributes import ATTRIBUTES
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.editor.vocabulary import predeclared_kind
+from shaderlang.ir.attributes import ATTRIBUTES
 from shaderlang.source import Source
 from shaderlang.syntax import ast
 from shaderlang.syntax.lexer import KEYWORDS, Tokens
@@ -94,7 +94,7 @@ def claims():
     tokens = Tokens(SAMPLES)
     nodes = list(parse(Source("", SAMPLES)).declarations)
     for node in nodes:
-        nodes += ast.children(node)
+        nodes += node.children()
     attributes = {node.start for node in nodes if isinstance(node, ast.Attribute)}
     variables = {
         node.name.start

@@ -3,8 +3,7 @@
 import pytest
 from lsprotocol import types as lsp
 
-from shaderlang.check.attributes import ATTRIBUTES
-from shaderlang.editor.descriptions import ATTRIBUTE_HELP
+from shaderlang.ir.attributes import ATTRIBUTES
 from tests.editor.client import edited, text_at
 
 SHADER = """import Std.Color;
@@ -88,7 +87,7 @@ def test_hover_shows_the_value_from_settings_and_no_offset_for_a_varying(editor)
 
 
 def test_every_attribute_is_explained():
-    assert set(ATTRIBUTE_HELP) == set(ATTRIBUTES)
+    assert all(attribute.help.endswith(".") for attribute in ATTRIBUTES.values())
 
 
 def test_document_symbols_nest(editor):

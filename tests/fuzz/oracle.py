@@ -7,12 +7,11 @@ import random
 from pathlib import Path
 
 from shaderlang import limits
-from shaderlang.ir import arithmetic
-from shaderlang.ir.evaluator import Evaluator, Failure
-from shaderlang.ir.intrinsics import ATOMIC_UPDATES
+from shaderlang.ir.evaluate import arithmetic
+from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
 from shaderlang.ir.types import BOOL, F32, I32, U32, Atomic, Enum, Scalar, Struct, Vector
 from tests.support.cases import Case, Word
-from tests.support.tree import program_of, validate
+from tests.support.tree import program_of
 
 #: Sums of four products of whole numbers up to this are exact in an `f32`.
 LARGEST_FLOAT = 2000
@@ -48,9 +47,7 @@ class Machine(Evaluator):
         address = self.address(node.arguments[0])
         operands = [self.value(argument) for argument in node.arguments[1:]]
         old = self.read(address)
-        self.write(
-            address, arithmetic.narrow(U32, ATOMIC_UPDATES[node.name.removeprefix("atomic.")][1](old, *operands))
-        )
+        self.write(address, node.operation.result_of(U32, U32, [old, *operands]))
         return old
 
     def value(self, node):
@@ -108,8 +105,6 @@ def case_of(batch):
     source = batch.text
     program = program_of(source, batch.options)
     (entry,) = program.entry_points
-    for function in entry.functions:
-        validate(function)
     args, res = program.resources
     given = tuple(_random(field.type, random.Random(f"{batch.seed} {field.name}")) for field in args.type.fields)
     memory = Memory({each: each.initial for each in entry.globals if each.space == "private"})

@@ -60,7 +60,9 @@ def reused_loads(patch):
 
 
 def continue_as_break(patch):
-    patch.setattr(function._FunctionEmitter, "jump", lambda self, _: self.builder.leave_for(self._targets["break"]))
+    patch.setattr(
+        function._FunctionEmitter, "visit_jump", lambda self, _: self.builder.leave_for(self._targets["break"])
+    )
 
 
 def sorted_swizzle_store(patch):

@@ -3,7 +3,7 @@ import pytest
 import trimesh
 
 from shaderlang.gpu import meshes, vertices
-from shaderlang.ir.stages import VERTEX_FORMATS
+from shaderlang.ir.vertex_formats import VERTEX_FORMATS
 
 
 @pytest.mark.parametrize("name", meshes.SHAPES)

@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from shaderlang.ir.intrinsics import OPERATIONS
+from shaderlang.ir.operation import Purity
+from shaderlang.ir.operations import OPERATIONS
 from shaderlang.ir.tree import Constant
 from tests.support import operations
-from tests.support.tree import program_of, validate
+from tests.support.tree import program_of
 
 #: Folding rounds once, from 64 bits.
 PRECISIONS = {"f16": 2**-10, "f32": 2**-23, "f64": 2**-48}
@@ -42,9 +43,7 @@ def test_the_run_cases_reach_every_operation_that_has_a_value():
         for variant in (name, f"{name}-f64") if name == "intrinsics" else (name,):
             (entry,) = program_of(operations.operation_case(variant).source).entry_points
             reached |= entry.operations.keys()
-            for function in entry.functions:
-                validate(function)
-    assert reached == {name for name, each in OPERATIONS.items() if each.purity == "pure" or each.writes == 1}
+    assert reached == {each for each in OPERATIONS.values() if each.purity is Purity.PURE or each.writes == 1}
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,11 @@
 import pytest
 
 from shaderlang.ir import tree
-from shaderlang.ir.effects import may_have_effects
+from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.types import F32, INT_LITERAL, U32
-from shaderlang.limits import deep_stack
-from shaderlang.passes.stage_variables import StageVariables
-from shaderlang.targets.spirv.stages import native_type
-from tests.support.cases import load_cases
-from tests.support.tree import program_of, validate
+from shaderlang.ir.validate import InvalidTree, validate
+from tests.support.tree import program_of
 
 SOURCE = """
 external { res: storage[array[i32, 4]], other: uniform[i32] }
@@ -36,17 +33,6 @@ def main():
     return program_of(SOURCE).entry_points[0].function
 
 
-@pytest.mark.parametrize("case", [*load_cases("run"), *load_cases("draw")], ids=lambda case: case.name)
-def test_every_case_is_well_formed_before_and_after_stage_variables(case):
-    for entry in program_of(case.source, case.options, case.path).entry_points:
-        ports = StageVariables(entry, native_type)
-        for function in entry.functions:
-            validate(function)
-            with deep_stack:
-                validate(ports.function(function))
-                validate(tree.Function(function.signature, Rewriter().body(function.body)))
-
-
 def damage(method, change):
     function = main()
     faulty = type("Faulty", (Rewriter,), {method: lambda _, node: change(node)})
@@ -56,20 +42,28 @@ def damage(method, change):
 @pytest.mark.parametrize(
     ("method", "change", "message"),
     [
-        ("constant", lambda node: tree.Constant(U32, 7) if node.data == 7 else node, "`\\+` has the types"),
-        ("constant", lambda node: tree.Constant(node.type, 2**40) if node.data == 7 else node, "is no i32"),
-        ("constant", lambda node: tree.Constant(INT_LITERAL, 0) if node.data == 0 else node, "an index is"),
-        ("declare", lambda node: [], "is not declared here"),
-        ("declare", lambda node: [node, node], "is declared twice"),
-        ("declare", lambda node: [tree.Block(node.span, [node])], "is not declared here"),
-        ("jump", lambda node: [node, node], "follows a jump"),
-        ("loop", lambda node: node.body, "nothing to leave"),
-        ("assign", lambda node: [tree.Assign(node.span, node.place, tree.Constant(F32, 1.0))], "what is assigned"),
-        ("call", lambda node: tree.Call(node.type, node.callee, [tree.Constant(node.type, 1)], node.span), "no place"),
+        ("visit_constant", lambda node: tree.Constant(U32, 7) if node.data == 7 else node, "`\\+` takes"),
+        ("visit_constant", lambda node: tree.Constant(node.type, 2**40) if node.data == 7 else node, "is no `i32`"),
+        ("visit_constant", lambda node: tree.Constant(INT_LITERAL, 0) if node.data == 0 else node, "an index is"),
+        ("visit_declare", lambda node: [], "is not declared here"),
+        ("visit_declare", lambda node: [node, node], "is declared twice"),
+        ("visit_declare", lambda node: [tree.Block(node.span, [node])], "is not declared here"),
+        ("visit_jump", lambda node: [node, node], "follows a jump"),
+        ("visit_loop", lambda node: node.body, "nothing to leave"),
+        (
+            "visit_assign",
+            lambda node: [tree.Assign(node.span, node.place, tree.Constant(F32, 1.0))],
+            "what is assigned",
+        ),
+        (
+            "visit_call",
+            lambda node: tree.Call(node.type, node.callee, [tree.Constant(node.type, 1)], node.span),
+            "no place",
+        ),
     ],
 )
 def test_the_validator_finds_a_planted_fault(method, change, message):
-    with pytest.raises(AssertionError, match=message):
+    with pytest.raises(InvalidTree, match=message):
         validate(damage(method, change))
 
 

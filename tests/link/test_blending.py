@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import shaderlang
-from tests.support import spirv
-from tests.support.vulkan import Target, draw
+from tests.judges import spirv
+from tests.judges.vulkan import Target, draw
 
 SRC, SRC1, DST, CONSTANT = (
     np.array(v) for v in [(0.9, 0.2, 0.6, 0.35), (0.15, 0.8, 0.45, 0.7), (0.3, 0.55, 0.1, 0.8), (0.25, 0.65, 0.95, 0.4)]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import shaderlang
-from tests.support import spirv
-from tests.support.vulkan import Attribute, VertexBuffer, draw
+from tests.judges import spirv
+from tests.judges.vulkan import Attribute, VertexBuffer, draw
 
 TRIANGLE = "vec4(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0, 1)"
 

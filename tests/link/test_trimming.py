@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import shaderlang
-from tests.support import spirv
+from tests.judges import spirv
+from tests.judges.vulkan import Buffer, draw
 from tests.support.cases import load_cases
 from tests.support.run import run_on_vulkan
-from tests.support.vulkan import Buffer, draw
 
 SOURCE = """
 struct Varyings { [builtin(position)] position: vec4, costly: vec3, kept: f32, counted: f32 }

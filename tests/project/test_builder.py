@@ -13,7 +13,7 @@ import pytest
 
 from shaderlang import CompileError
 from shaderlang.project.builder import build
-from tests.support import spirv
+from tests.judges import spirv
 from tests.support.projects import FLAT, LIT, PROJECT, ROOT, SHC, contents, edit, environment, run, write
 
 HEAD = '[build]\nout = "out"\ninclude = ["modules"]\n[[shader]]\nsource = "materials/lit.sl"\n'

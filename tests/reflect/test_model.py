@@ -226,7 +226,7 @@ def test_use_is_by_the_chosen_entry_points_and_names_are_by_target():
     program, reflector = hosts.link(STAGES), Reflector()
     vert, [both, late] = program.entry_points[1], program.resources
     reflector.text(program, program.entry_points, {})
-    uv = vert.interface.outputs[1]
+    uv = vert.io.outputs[1]
     slots = {both: Slot("both_", 7, {"sampler_slot": 2}), late: Slot("late", None, {})}
     data = hosts.validate(reflector.data(program, [vert], {"glsl": Naming({vert: "main"}, slots, {uv: "v0"})}))
     has(data["entry_points"][0], emitted_name={"glsl": "main"})

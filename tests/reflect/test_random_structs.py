@@ -5,9 +5,9 @@ import random
 import pytest
 
 import shaderlang
+from tests.judges import spirv
+from tests.judges.vulkan import Buffer, dispatch
 from tests.reflect import hosts
-from tests.support import spirv
-from tests.support.vulkan import Buffer, dispatch
 
 COUNT = 12
 LAYOUTS = ["std140", "std430", "scalar"]

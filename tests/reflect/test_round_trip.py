@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import shaderlang
+from tests.judges import spirv
+from tests.judges.vulkan import Buffer, dispatch
 from tests.reflect import hosts
-from tests.support import spirv
-from tests.support.vulkan import Buffer, dispatch
 
 HERE = Path(__file__).parent / "round_trip"
 LIGHT = [1, 0.5, 0.25, 4, 10]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shaderlang.ir.stages import VERTEX_FORMATS
+from shaderlang.ir.vertex_formats import VERTEX_FORMATS
 from shaderlang.reflect.bindings import Shader, Variant, generate
 from shaderlang.reflect.host.definitions import WIDTHS
 from shaderlang.reflect.host.vertices import vertex_format

@@ -9,13 +9,13 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-from shaderlang.check.attributes import ATTRIBUTES, WORDS
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.compiler import Driver
 from shaderlang.diagnostics import CompileError, render
+from shaderlang.ir.attributes import ATTRIBUTES
 from shaderlang.syntax.lexer import TABLES
 from shaderlang.targets import TARGETS, Settings
-from tests.support import spirv
+from tests.judges import spirv
 
 ROOT = Path(__file__).parents[2]
 SECONDS_AN_INPUT = 20
@@ -23,7 +23,13 @@ STEPS = 50
 
 _PIECE = re.compile(r"\s*(?://[^\n]*\s*)*(?:\w[\w.]*(?<=\d)|\w+|->|[-+*/%&|^<>=!]+|\S)")
 _NUMBERS = "0 1 2 3 -1 0u 31 32 64 0.0 0.5 1e38 1e39 2147483647 2147483648 4294967295 65536 100000 true false".split()
-_WORDS = [*PREDECLARED, *ATTRIBUTES, *(word for words in WORDS.values() for word in words), "self", "Self"]
+_WORDS = [
+    *PREDECLARED,
+    *ATTRIBUTES,
+    *(word for each in ATTRIBUTES.values() for word in each.form.words),
+    "self",
+    "Self",
+]
 _TYPES = "f32 f64 f16 i32 u32 bool vec2 vec3 vec4 ivec2 uvec3 bvec2 mat2 mat3x2 mat4".split()
 _TYPES += "sampler2D array[f32,2] atomic[u32]".split()
 _OPERATORS = "+ - * / % & | ^ << >> < <= == != && || = += -= *= /= %= <<= &&=".split()

@@ -3,9 +3,9 @@
 import numpy as np
 
 from shaderlang.gpu.drawing import BACKGROUND
-from shaderlang.gpu.plan import Stage, plan
-from tests.support import spirv
-from tests.support.vulkan import Attribute, Buffer, Depth, Image, Sampler, Target, VertexBuffer, draw
+from shaderlang.gpu.plan import StageCode, plan
+from tests.judges import spirv
+from tests.judges.vulkan import Attribute, Buffer, Depth, Image, Sampler, Target, VertexBuffer, draw
 
 
 def _format(name):
@@ -34,7 +34,7 @@ def resources_of(made, levels=None):
 def picture(shader, request, **overrides):
     """Rows of 8-bit RGB."""
     spirv.validate(shader.code)
-    stages = {entry["stage"]: Stage(shader.code, entry) for entry in shader.reflection["entry_points"]}
+    stages = {entry["stage"]: StageCode(shader.code, entry) for entry in shader.reflection["entry_points"]}
     made = plan(stages.get("vert"), stages["frag"], shader.reflection["resources"], request, "spv")
     stages["vert"] = made.vertex
     buffers = []

@@ -5,9 +5,8 @@ import pytest
 
 from shaderlang.compiler import select
 from shaderlang.option_text import option_texts
-from shaderlang.records import changed
+from tests.judges.vulkan import Buffer, Image
 from tests.support.targets import Shader, analyse
-from tests.support.vulkan import Buffer, Image
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 #: Metal's judge runs no workgroup of more than one invocation.
@@ -16,7 +15,7 @@ TARGETS = ["spv", "glsl", "glsl-es", "hlsl", "wgsl"]
 
 def run(name, target, options, entry, resources, groups):
     program = analyse(None, option_texts(options), SAMPLES / name)
-    shader = Shader(changed(program, entry_points=select(program, entry, None)), target)
+    shader = Shader(program.with_entry_points(select(program, entry, None)), target)
     shader.validate()
     shader.dispatch(resources, groups)
 

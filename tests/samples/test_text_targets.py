@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 import shaderlang
-from shaderlang.gpu.plan import Request, Stage, plan
+from shaderlang.gpu.plan import Request, StageCode, plan
+from shaderlang.ir.stages import VERTEX
+from tests.judges.vulkan import Attribute, Depth, VertexBuffer
 from tests.samples.on_vulkan import resources_of
 from tests.samples.test_pictures import PREVIEWED, ROOT
 from tests.support.targets import Shader, analyse
-from tests.support.vulkan import Attribute, Depth, VertexBuffer
 
 SIZE = (48, 48)
 COVER = """
@@ -25,7 +26,7 @@ def scene(name):
     path = ROOT / "samples" / f"{name}.sl"
     source = path.read_text(encoding="utf-8") + COVER * (name == "raymarch")
     reflection = shaderlang.compile_source(source, path).reflection
-    stages = {entry["stage"]: Stage(b"", entry) for entry in reflection["entry_points"]}
+    stages = {entry["stage"]: StageCode(b"", entry) for entry in reflection["entry_points"]}
     made = plan(stages["vert"], stages["frag"], reflection["resources"], Request(SIZE), "spv")
     attributes = {}
     for layout, content in zip(made.vertex.entry["vertex_buffers"], made.vertex_buffers):
@@ -61,7 +62,7 @@ def drawn(name, target):
     elif target == "wgsl":
         feed = {"attributes": attributes}
     else:
-        (vertex,) = [entry for entry in program.entry_points if entry.stage == "vert"]
+        (vertex,) = [entry for entry in program.entry_points if entry.stage is VERTEX]
         names = shader.naming.stage_variables
         feed = {"attributes": {names[each]: attributes[each.location] for each in vertex.inputs if not each.builtin}}
     return shader.draw(

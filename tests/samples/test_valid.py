@@ -4,7 +4,7 @@ import pytest
 
 import shaderlang
 from shaderlang.cli import main
-from tests.support import spirv
+from tests.judges import spirv
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 

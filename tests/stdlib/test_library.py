@@ -4,13 +4,13 @@ import pytest
 import shaderlang
 from scripts import stdlib_page
 from shaderlang.compiler import Driver
-from shaderlang.link.call_graph import reached_from
+from shaderlang.ir.analysis.call_graph import reached_from
 from shaderlang.syntax import ast
 from shaderlang.targets import Settings
 from shaderlang.testing.on_cpu import run_test
 from shaderlang.testing.on_device import BINDING, SET, as_compute
-from tests.support import spirv
-from tests.support.vulkan import Buffer, Image, Sampler, dispatch, draw
+from tests.judges import spirv
+from tests.judges.vulkan import Buffer, Image, Sampler, dispatch, draw
 
 MODULES = stdlib_page.modules()
 #: A `[test]` has no image and no draw, so the last two tests here run these.

@@ -20,7 +20,7 @@ import attrs
 import pytest
 
 import shaderlang
-from tests.support import spirv
+from tests.judges import spirv
 
 MAIN = "main.sl"
 

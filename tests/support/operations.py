@@ -9,7 +9,6 @@ import itertools
 import math
 import operator
 import random
-import re
 import struct
 from collections import defaultdict
 from collections.abc import Callable
@@ -19,9 +18,9 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from shaderlang.ir.intrinsics import FUNCTIONS
-
-from .cases import Case, Word
+from shaderlang.ir.operation import Purity
+from shaderlang.ir.operations import FUNCTIONS
+from tests.support.cases import Case, Word
 
 #: How many sets of operands each case loops over. In the first, operands of one pool and type are equal.
 ROUNDS = 6
@@ -371,7 +370,7 @@ _FIXED = {"vec2": Type("f32", (2,)), "vec4": Type("f32", (4,)), "uvec2": Type("u
 
 def domain(name):
     """The types that `T` may be in an intrinsic's signature."""
-    components, _, shapes = (FUNCTIONS[name].domain or "f32 scalar").partition(" ")
+    components, _, shapes = (FUNCTIONS[name].domain.text if FUNCTIONS[name].domain else "f32 scalar").partition(" ")
     return list(itertools.starmap(Type, itertools.product(_COMPONENTS[components], _SHAPES[shapes])))
 
 
@@ -383,9 +382,9 @@ def _type(code, generic):
 
 def _intrinsics():
     for name, intrinsic in FUNCTIONS.items():
-        if intrinsic.purity != "pure":
+        if intrinsic.purity is not Purity.PURE:
             continue
-        *codes, result = re.findall(r"(?::|->) ([\w|]+)", intrinsic.signature)
+        codes, result = [each.code for each in intrinsic.prototype.parameters], intrinsic.prototype.result
         known, *pools = KNOWN[name]
         pools += [*(pools[-1:] or ["any"])] * len(codes)
         for generic in domain(name):

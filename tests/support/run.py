@@ -1,7 +1,7 @@
 """Runs a case's compiled code and checks what it computes."""
 
-from . import spirv
-from .vulkan import Buffer, dispatch, draw
+from tests.judges import spirv
+from tests.judges.vulkan import Buffer, dispatch, draw
 
 
 def run_on_vulkan(case, code, target_env="vulkan1.1"):

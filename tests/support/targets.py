@@ -15,12 +15,13 @@ import attrs
 from shaderlang import CompileError
 from shaderlang.compiler import Driver
 from shaderlang.diagnostics import has_errors
+from shaderlang.ir.attributes import DEPTH_WRITE, WORKGROUP
+from shaderlang.ir.stages import COMPUTE
 from shaderlang.ir.types import Image as ImageType
 from shaderlang.ir.types import innermost
 from shaderlang.targets import TARGETS, Settings
-
-from . import hlsl, metal, opengl, spirv, vulkan, webgpu
-from .vulkan import Buffer, Image, Sampler
+from tests.judges import hlsl, metal, opengl, spirv, vulkan, webgpu
+from tests.judges.vulkan import Buffer, Image, Sampler
 
 TEXT_TARGETS = ("glsl", "glsl-es", "hlsl", "msl", "wgsl")
 DRIVER = Driver()
@@ -47,7 +48,7 @@ def run(source, target, data, output_size, input_kind="storage", options=None, *
 def check_case(shader, case):
     """Run a run or draw case, which is what the shader was compiled from. What MSL cannot run is only validated."""
     resources = {(0, 0): Buffer(case.input, case.input_kind)}
-    is_single = case.kind == "run" and tuple(shader.entries[0].settings["workgroup"]) == (1, 1, 1)
+    is_single = case.kind == "run" and tuple(shader.entries[0].settings[WORKGROUP]) == (1, 1, 1)
     if shader.target == "msl" and not is_single:
         shader.validate()
     elif case.kind == "draw":
@@ -84,20 +85,20 @@ class Shader:
             (webgpu if self.target == "wgsl" else metal).validate(self.text)
         for entry, code in self.codes.items():
             if self.target == "hlsl":
-                hlsl.validate(code, self.naming.entry_points[entry], entry.stage)
+                hlsl.validate(code, self.naming.entry_points[entry], entry.stage.name)
             elif self.target == "spv":
                 spirv.validate(code, self.settings.target_env, scalar_layout=True)
             elif self.target.startswith("glsl"):
-                opengl.validate(code, entry.stage)
+                opengl.validate(code, entry.stage.name)
 
     def dispatch(self, resources, groups=(1, 1, 1), **options):
-        (entry,) = [each for each in self.entries if each.stage == "comp"]
+        (entry,) = [each for each in self.entries if each.stage is COMPUTE]
         code, name, bound = self.codes[entry], self.naming.entry_points[entry], self._bind(resources)
         if self.target.startswith("glsl"):
             self.validate()
             opengl.dispatch(code, bound, groups, **options)
         elif self.target == "msl":
-            assert (*groups[1:], *entry.settings["workgroup"]) == (1,) * 5
+            assert (*groups[1:], *entry.settings[WORKGROUP]) == (1,) * 5
             metal.dispatch(code, name, dict(bound), groups[0])
         else:
             {"hlsl": hlsl, "wgsl": webgpu, "spv": vulkan}[self.target].dispatch(
@@ -108,10 +109,10 @@ class Shader:
         bound = self._bind(resources or {})
         if self.target.startswith("glsl"):
             self.validate()
-            return opengl.draw({entry.stage: code for entry, code in self.codes.items()}, bound, **options)
-        if self.target == "wgsl" and any("depth_write" in entry.settings for entry in self.entries):
+            return opengl.draw({entry.stage.name: code for entry, code in self.codes.items()}, bound, **options)
+        if self.target == "wgsl" and any(DEPTH_WRITE in entry.settings for entry in self.entries):
             options.setdefault("depth", vulkan.Depth(test="always"))
-        stages = {entry.stage: (code, self.naming.entry_points[entry]) for entry, code in self.codes.items()}
+        stages = {entry.stage.name: (code, self.naming.entry_points[entry]) for entry, code in self.codes.items()}
         return {"hlsl": hlsl, "wgsl": webgpu, "spv": vulkan}[self.target].draw(stages, dict(bound), **options)
 
     def _bind(self, resources):
@@ -131,7 +132,7 @@ class Shader:
 
     def _bind_glsl(self, variable, resource, by_name):
         slot = self.naming.resources[variable]
-        units = (slot.more or {}).get("texture_units")
+        units = (slot.extra or {}).get("texture_units")
         if variable.layout or (isinstance(innermost(variable.type), ImageType) and not units):
             # Where the text has slots, they are what is put to the test.
             yield slot.slot if "binding =" in self.text else slot.name, resource
@@ -147,15 +148,15 @@ class Shader:
     def _apart(self, variable, resource, key):
         """A resource, and the sampler that was split off it."""
         slot = self.naming.resources[variable]
-        if "sampler_slot" not in slot.more:
-            return [(key(slot.slot, slot.more.get("register_class")), resource)]
+        if "sampler_slot" not in slot.extra:
+            return [(key(slot.slot, slot.extra.get("register_class")), resource)]
         return [
             (key(slot.slot, "t"), _each(resource, lambda image: attrs.evolve(image, kind="sampled"))),
-            (key(slot.more["sampler_slot"], "s"), _each(resource, lambda image: image.sampler)),
+            (key(slot.extra["sampler_slot"], "s"), _each(resource, lambda image: image.sampler)),
         ]
 
     def _bind_hlsl(self, variable, resource, _):
-        space = self.naming.resources[variable].more["space"]
+        space = self.naming.resources[variable].extra["space"]
         return self._apart(variable, resource, lambda slot, letter: f"{letter}{slot}, space{space}")
 
     def _bind_wgsl(self, variable, resource, _):
@@ -164,12 +165,12 @@ class Shader:
     def _bind_msl(self, variable, resource, by_name):
         slot = self.naming.resources[variable]
         yield slot.slot, resource
-        if "sizes_slot" in slot.more:
+        if "sizes_slot" in slot.extra:
             sizes = bytearray(4 * 31)
             for each in self.naming.resources.values():
-                if "sizes_slot" in each.more and each.name in by_name:
+                if "sizes_slot" in each.extra and each.name in by_name:
                     sizes[4 * each.slot : 4 * each.slot + 4] = len(by_name[each.name].data).to_bytes(4, "little")
-            yield slot.more["sizes_slot"], Buffer(sizes, "uniform")
+            yield slot.extra["sizes_slot"], Buffer(sizes, "uniform")
 
 
 def _each(resource, change):

@@ -6,8 +6,8 @@ from shaderlang.compiler import Driver
 from shaderlang.targets import Settings
 from shaderlang.testing.on_cpu import run_test
 from shaderlang.testing.on_device import BINDING, SET, as_compute
-from tests.support import spirv
-from tests.support.vulkan import Buffer, dispatch
+from tests.judges import spirv
+from tests.judges.vulkan import Buffer, dispatch
 
 PRELUDE = """
 [allow(unused_name)] module;

@@ -13,12 +13,12 @@ from lsprotocol.types import CompletionItem as Item
 from lsprotocol.types import CompletionItemKind as Kind
 
 from shaderlang import bundled
-from shaderlang.check import impls, methods, names
-from shaderlang.check.attributes import WORDS
-from shaderlang.check.expressions import Checker
-from shaderlang.check.meanings import Callee
-from shaderlang.check.modules import declared_name
+from shaderlang.check import names
+from shaderlang.check.declarations import impls
+from shaderlang.check.expressions import methods
+from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
+from shaderlang.check.resolutions import Callee
 from shaderlang.editor import descriptions
 from shaderlang.editor.attribute_places import attributes_at
 from shaderlang.editor.cursor import Cursor
@@ -30,9 +30,11 @@ from shaderlang.editor.server.workspace import Spot, Workspace
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import predeclared_kind
 from shaderlang.files import list_sources, read_file
-from shaderlang.ir.intrinsics import Intrinsic
+from shaderlang.ir.attributes import words_of
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Value, Variable
 from shaderlang.ir.types import F32, Scalar, Type, vector
+from shaderlang.modules.index import declared_name
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.lexer import KEYWORDS
@@ -75,12 +77,10 @@ def _candidates(workspace: Workspace, spot: Spot, cursor: Cursor, is_asked: bool
             return _swizzle_items(vector(F32, 4), typed)
         return _members(resolver, base, scope, typed) if base else ()
     if opened and cursor.starts_attributes(opened[-1]):
-        return (
-            _item(name, Kind.Keyword, None, descriptions.ATTRIBUTE_HELP.get(name)) for name in attributes_at(cursor)
-        )
-    if len(opened) > 1 and cursor.starts_attributes(opened[-2]) and (name := cursor.texts[opened[-1] - 1]) in WORDS:
+        return (_item(name, Kind.Keyword, None, descriptions.attribute_help(name)) for name in attributes_at(cursor))
+    if len(opened) > 1 and cursor.starts_attributes(opened[-2]) and words_of(name := cursor.texts[opened[-1] - 1]):
         explain = descriptions.builtin_help if name == "builtin" else lambda _: None
-        return (_item(word, Kind.EnumMember, None, explain(word)) for word in WORDS[name])
+        return (_item(word, Kind.EnumMember, None, explain(word)) for word in words_of(name))
     inputs = [_item(name, Kind.Variable) for name in _BLEND_INPUTS if is_in_blend]
     return [*inputs, *_field_names(resolver, cursor, scope), *_in_scope(resolver, scope)] if is_asked else ()
 
@@ -99,7 +99,7 @@ def _symbol(resolver: Resolver, symbol: Symbol) -> Item:
     return _item(symbol.name.text, KINDS[meant.kind].completion, detail, descriptions.documentation(meant))
 
 
-def _intrinsic(name: str, intrinsic: Intrinsic, receiver: Type | None = None) -> Item:
+def _intrinsic(name: str, intrinsic: Operation, receiver: Type | None = None) -> Item:
     prototype = descriptions.intrinsic_prototype(intrinsic, receiver)
     return _item(name, Kind.Method if receiver else Kind.Function, str(prototype), prototype.documentation)
 
@@ -109,9 +109,9 @@ def _in_scope(resolver: Resolver, scope: Scope) -> Iterator[Item]:
     for name in dict.fromkeys(names.visible_names(scope.namespace)):
         yield from (_symbol(resolver, symbol) for symbol in resolver.top_level(scope.namespace, name)[:1])
     yield from (_item(word, Kind.Keyword) for word in sorted(KEYWORDS | ({"Self"} if scope.owner else set())))
-    for name, meaning in PREDECLARED.items():
-        kind = KINDS[predeclared_kind(meaning)].completion
-        yield _intrinsic(name, meaning) if isinstance(meaning, Intrinsic) else _item(name, kind)
+    for name, resolved in PREDECLARED.items():
+        kind = KINDS[predeclared_kind(resolved)].completion
+        yield _intrinsic(name, resolved) if isinstance(resolved, Operation) else _item(name, kind)
 
 
 def _field_names(resolver: Resolver, cursor: Cursor, scope: Scope) -> Iterator[Item]:
@@ -158,9 +158,9 @@ def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str)
         yield from (_intrinsic(name, method, type) for name, method in methods.builtin_methods(type).items())
         if type.scalar and type.size and (type.scalar.is_number or type.scalar.kind == "bool"):
             yield from _swizzle_items(type, typed)
-    for meaning in snapshot.meanings(base, scope):
-        if isinstance(meaning, Scalar):
-            yield from (_item(name, Kind.Constant, meaning.name) for name in TYPE_CONSTANTS.get(meaning, ()))
+    for resolved in snapshot.resolutions(base, scope):
+        if isinstance(resolved, Scalar):
+            yield from (_item(name, Kind.Constant, resolved.name) for name in TYPE_CONSTANTS.get(resolved, ()))
 
 
 def _swizzle_items(type: Type, typed: str) -> Iterator[Item]:

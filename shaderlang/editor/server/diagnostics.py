@@ -7,14 +7,13 @@ from collections.abc import Collection, Iterable, Iterator
 
 from lsprotocol import types as lsp
 
-from shaderlang.check.modules import Module, imports_of
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace
 from shaderlang.editor.snapshot import Snapshot
+from shaderlang.modules.index import SourceModule, imports_of
 from shaderlang.project.discovery import include_folders
 from shaderlang.project.mistakes import ProjectError
-from shaderlang.records import changed
 from shaderlang.source import Source, Span
 
 _FADED = ("unreachable-code", "unused-name")
@@ -129,7 +128,7 @@ def _failed_imports(snapshot: Snapshot) -> Iterator[Diagnostic]:
     for node in imports_of(snapshot.module.file.declarations):
         waiting, sources = [snapshot.module.imports[node.path.text]], set()
         for module in waiting:
-            if isinstance(module, Module) and module not in seen:
+            if isinstance(module, SourceModule) and module not in seen:
                 seen.add(module)
                 sources.add(module.file.source)
                 waiting += module.imports.values()
@@ -137,4 +136,6 @@ def _failed_imports(snapshot: Snapshot) -> Iterator[Diagnostic]:
             first = inside[0]
             message = f"in `{first.span.source.name}`: {first.message}"
             related = tuple((each.span, each.message) for each in inside)
-            yield changed(first, message=message, span=node.path, label="", related=related, notes=(), help=None)
+            yield Diagnostic(
+                first.severity, first.code, message, node.path, related=related, replacement=first.replacement
+            )

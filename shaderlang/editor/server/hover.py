@@ -7,7 +7,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
-from shaderlang.check import methods
+from shaderlang.check.expressions import methods
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.diagnostics.wording import count
 from shaderlang.editor import descriptions
@@ -17,9 +17,9 @@ from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import predeclared_kind
-from shaderlang.ir.evaluator import show
-from shaderlang.ir.intrinsics import Intrinsic
+from shaderlang.ir.evaluate.evaluator import show
 from shaderlang.ir.layout import Layout, layout_of
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Constant, Value, Variable
 from shaderlang.ir.types import Enum, Field, Struct, Type
 from shaderlang.syntax import ast
@@ -52,21 +52,21 @@ def _either(texts: Iterable[object]) -> str:
 
 def _declaration(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
     snapshot, node = resolver.snapshot, symbol.node
-    meanings = snapshot.declared(symbol)
+    resolutions = snapshot.declared(symbol)
     text = descriptions.heading(symbol)
     if symbol.kind in ("variable", "constant", "parameter") and not getattr(node, "type", None):
-        types = _either(each.type for each in meanings if isinstance(each, (Value, Variable)))
+        types = _either(each.type for each in resolutions if isinstance(each, (Value, Variable)))
         text += types and f": {types}"
-    if values := _either(_values(snapshot, symbol, meanings)):
+    if values := _either(_values(snapshot, symbol, resolutions)):
         text += f" = {values}"
     elif isinstance(node, ast.Field) and node.value:
         text += f" = {descriptions.one_line(node.value)}"
     if isinstance(node, (ast.Struct, ast.Enum)):
-        members = [descriptions.one_line(each) for each in ast.children(node) if _is_member(each)]
+        members = [descriptions.one_line(each) for each in node.children() if _is_member(each)]
         lines = [f"    {each}," for each in members[:_MOST_MEMBERS]] + ["    ..."] * (len(members) > _MOST_MEMBERS)
         text = "\n".join([text, "{", *lines, "}"])
     yield _code(text)
-    yield from _places(snapshot, symbol, meanings)
+    yield from _places(snapshot, symbol, resolutions)
     if symbol.item and not resolver.exists(symbol):
         yield "Removed under the current options."
     # A method that says nothing of its own keeps its interface's word.
@@ -89,8 +89,8 @@ def _owner_types(snapshot: Snapshot, symbol: Symbol) -> list[Type]:
     return [each for each in snapshot.declared(owner) if isinstance(each, Type)]
 
 
-def _values(snapshot: Snapshot, symbol: Symbol, meanings: Iterable[Any]) -> Iterator[object]:
-    for each in meanings:
+def _values(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> Iterator[object]:
+    for each in resolutions:
         if isinstance(each, Constant):
             yield show(each.type, each.data)
         elif symbol.kind == "option":
@@ -100,15 +100,15 @@ def _values(snapshot: Snapshot, symbol: Symbol, meanings: Iterable[Any]) -> Iter
             yield owner.members[symbol.name.text]
 
 
-def _places(snapshot: Snapshot, symbol: Symbol, meanings: Iterable[Any]) -> Iterator[str]:
+def _places(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> Iterator[str]:
     program = snapshot.analysis.linked
     if symbol.kind == "external" and program:
-        for resource in [program.resources[each] for each in meanings if each in program.resources]:
+        for resource in [program.resources[each] for each in resolutions if each in program.resources]:
             facts = [] if resource.binding is None else [f"set {resource.set}, binding {resource.binding}"]
             layout = resource.variable.layout
             yield "; ".join([*facts, *([_size(layout)] if layout else [])])
     elif isinstance(struct := symbol.node if symbol.kind == "struct" else symbol.owner, ast.Struct):
-        known = meanings if symbol.kind == "struct" else _owner_types(snapshot, symbol)
+        known = resolutions if symbol.kind == "struct" else _owner_types(snapshot, symbol)
         for layout in _layouts(snapshot, struct, [each for each in known if isinstance(each, Struct)]):
             assert isinstance(layout.type, Struct)
             if symbol.kind == "struct":
@@ -127,9 +127,7 @@ def _layouts(snapshot: Snapshot, node: ast.Struct, known: list[Struct]) -> list[
     if used := [each for each in layouts if isinstance(each.type, Struct) and each.type.span is node.name]:
         return used
     entries = program.entry_points if program else ()
-    passed = {
-        step for entry in entries for each in (*entry.interface.inputs, *entry.interface.outputs) for step in each.path
-    }
+    passed = {step for entry in entries for each in (*entry.io.inputs, *entry.io.outputs) for step in each.path}
     return [
         layout
         for struct in known
@@ -158,24 +156,24 @@ def _built_in(snapshot: Snapshot, mention: Mention) -> Iterator[str]:
     if isinstance(context, ast.Attribute):
         is_builtin = context.name.text == "builtin" and mention.name is not context.name
         yield _code(f"[{descriptions.one_line(context)}]")
-        yield descriptions.builtin_help(name) if is_builtin else descriptions.ATTRIBUTE_HELP.get(context.name.text, "")
+        yield descriptions.builtin_help(name) if is_builtin else descriptions.attribute_help(context.name.text)
     elif isinstance(context, ast.Import):
         yield _code(f"module {name}") if name == context.path.text else ""
     elif isinstance(context, (ast.Name, ast.Member)):
         receivers = snapshot.types(context.base, mention.scope) if isinstance(context, ast.Member) else []
-        found: list[tuple[Intrinsic, Type | None]] = [
+        found: list[tuple[Operation, Type | None]] = [
             (method, type) for type in receivers if (method := methods.builtin_methods(type).get(name))
         ]
-        meanings = snapshot.meanings(context, mention.scope)
-        for intrinsic, receiver in (found or [(each, None) for each in meanings if isinstance(each, Intrinsic)])[:1]:
+        resolutions = snapshot.resolutions(context, mention.scope)
+        for intrinsic, receiver in (found or [(each, None) for each in resolutions if isinstance(each, Operation)])[:1]:
             prototype = descriptions.intrinsic_prototype(intrinsic, receiver)
             yield from (_code(str(prototype)), prototype.documentation)
             return
         if isinstance(context, ast.Name) and name in PREDECLARED:
             types = snapshot.ask(mention.scope, lambda checker: checker.type(context))
             yield from (_code(_either(types) or name), f"A built-in {predeclared_kind(PREDECLARED[name])}.")
-        elif values := [each for each in meanings if isinstance(each, Value)]:
+        elif values := [each for each in resolutions if isinstance(each, Value)]:
             shown = _either(show(each.type, each.data) for each in values if isinstance(each, Constant))
             yield _code(f"{name}: {_either(each.type for each in values)}{shown and f' = {shown}'}")
-        elif types := [each for each in meanings if isinstance(each, Type)]:
+        elif types := [each for each in resolutions if isinstance(each, Type)]:
             yield _code(_either(types))

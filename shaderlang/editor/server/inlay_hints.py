@@ -9,6 +9,7 @@ from lsprotocol import types as lsp
 from shaderlang.editor.server.positions import offset_of, position_of
 from shaderlang.editor.server.workspace import Workspace
 from shaderlang.editor.snapshot import Snapshot
+from shaderlang.ir.attributes import BINDING, LOCATION, SET
 from shaderlang.ir.tree import Value, Variable
 from shaderlang.link.program import Program
 from shaderlang.source import Span
@@ -45,8 +46,8 @@ def _types(snapshot: Snapshot, first: int, last: int) -> Iterator[tuple[int, str
 def _locations(snapshot: Snapshot, program: Program) -> Iterator[tuple[Span, str]]:
     numbers: dict[Span, set[int]] = {}
     for entry in program.entry_points:
-        for each in (*entry.interface.inputs, *entry.interface.outputs):
-            if each.location is not None and "location" not in each.attributes:
+        for each in (*entry.io.inputs, *entry.io.outputs):
+            if each.location is not None and LOCATION not in each.attributes:
                 # A bare result is known by the name of its function.
                 symbol = (
                     snapshot.outline().symbols.get(each.span.start) if each.span.source is snapshot.source else None
@@ -59,7 +60,7 @@ def _locations(snapshot: Snapshot, program: Program) -> Iterator[tuple[Span, str
 
 def _bindings(program: Program) -> Iterator[tuple[Span, str]]:
     for variable, resource in program.resources.items():
-        numbers = {"set": resource.set, "binding": resource.binding}
-        if resource.binding is not None and "binding" not in variable.attributes:
+        numbers = {SET: resource.set, BINDING: resource.binding}
+        if resource.binding is not None and BINDING not in variable.attributes:
             unwritten = [f"{name}({number})" for name, number in numbers.items() if name not in variable.attributes]
             yield variable.span, f"[{', '.join(unwritten)}]"

@@ -6,11 +6,11 @@ import re
 
 from lsprotocol import types as lsp
 
-from shaderlang.check.modules import header_of
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.editor.server.diagnostics import converted
 from shaderlang.editor.server.positions import offset_of, range_of
 from shaderlang.editor.server.workspace import Workspace
+from shaderlang.modules.index import header_of
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 

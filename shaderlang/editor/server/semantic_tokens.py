@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 from lsprotocol import types as lsp
 
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.check.queries import SKIPPED
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Mention
 from shaderlang.editor.server.kinds import KINDS
 from shaderlang.editor.server.positions import position_of, width
 from shaderlang.editor.server.workspace import Workspace, is_standard, path_of
 from shaderlang.editor.vocabulary import SELVES, predeclared_kind
-from shaderlang.ir.intrinsics import Intrinsic
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Constant
+from shaderlang.query import SKIPPED
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -65,16 +65,16 @@ def _colour(resolver: Resolver, mention: Mention) -> Colour | None:
     if isinstance(context, ast.Name) and name in PREDECLARED:
         kind = predeclared_kind(PREDECLARED[name])
         return KINDS[kind].token, ["defaultLibrary", *["readonly"] * (kind == "constant")]
-    if isinstance(context, ast.Member) and (meanings := resolver.snapshot.observed.get(context)):
-        return "method" if isinstance(meanings[0], Intrinsic) else "property", ["defaultLibrary"]
+    if isinstance(context, ast.Member) and (resolutions := resolver.snapshot.observed.get(context)):
+        return "method" if isinstance(resolutions[0], Operation) else "property", ["defaultLibrary"]
     return None
 
 
 def _turned_off(resolver: Resolver) -> Iterator[Span]:
     snapshot, source = resolver.snapshot, resolver.snapshot.source
     checked = sorted(span.start for span in snapshot.observed if span.source is source)
-    for span, meaning in snapshot.analysis.observations:
-        if meaning is SKIPPED and span.source is source:
+    for span, resolved in snapshot.analysis.observations:
+        if resolved is SKIPPED and span.source is source:
             # One use of a generic may skip what another runs.
             if bisect_left(checked, span.start) == bisect_left(checked, span.end):
                 yield span

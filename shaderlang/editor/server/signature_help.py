@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types as lsp
 
-from shaderlang.check import methods
+from shaderlang.check.expressions import methods
 from shaderlang.editor import descriptions
 from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.descriptions import Prototype
@@ -15,7 +15,7 @@ from shaderlang.editor.scopes import Scope, Symbol
 from shaderlang.editor.server.completion import typed_methods
 from shaderlang.editor.server.positions import width
 from shaderlang.editor.server.workspace import Workspace
-from shaderlang.ir.intrinsics import Intrinsic
+from shaderlang.ir.operation import Operation
 from shaderlang.syntax import ast
 
 _LABEL_OFFSETS = "text_document.signature_help.signature_information.parameter_information.label_offset_support"
@@ -52,9 +52,9 @@ def _prototypes(resolver: Resolver, callee: ast.Expression, scope: Scope) -> Ite
             ]
     for symbol in symbols:
         yield from _declared(symbol, has_receiver=isinstance(plain, ast.Member) and not is_on_type)
-    for meaning in [] if symbols else snapshot.meanings(callee, scope):
-        if isinstance(meaning, Intrinsic):
-            yield descriptions.intrinsic_prototype(meaning)
+    for resolved in [] if symbols else snapshot.resolutions(callee, scope):
+        if isinstance(resolved, Operation):
+            yield descriptions.intrinsic_prototype(resolved)
     for type in [] if symbols else snapshot.ask(scope, lambda checker: checker.type(callee), callee):
         yield from descriptions.constructor_prototypes(type)
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol import types as lsp
 
-from shaderlang.check.modules import Module
 from shaderlang.editor import descriptions
 from shaderlang.editor.scopes import Outline
 from shaderlang.editor.server.kinds import KINDS
 from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace
+from shaderlang.modules.index import SourceModule
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.parser import parse
@@ -43,8 +43,8 @@ def _nested(outline: Outline, nodes: Iterable[Span]) -> list[lsp.DocumentSymbol]
             continue
         if not isinstance(node, ast.Statement):
             continue
-        children = [] if isinstance(node, ast.Function) else _nested(outline, ast.children(node))
-        name = node.path if isinstance(node, ast.Module) else getattr(node, "name", None)
+        children = [] if isinstance(node, ast.Function) else _nested(outline, node.children())
+        name = node.path if isinstance(node, ast.ModuleDeclaration) else getattr(node, "name", None)
         if name and (symbol := outline.symbols.get(name.start)):
             kind, detail = KINDS[symbol.kind].symbol, descriptions.heading(symbol)
             found.append(lsp.DocumentSymbol(name.text, kind, range_of(node), range_of(name), detail, children=children))
@@ -63,7 +63,7 @@ def workspace_symbols(workspace: Workspace, params: lsp.WorkspaceSymbolParams) -
     pattern = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, params.query.lower())))
     found: list[lsp.SymbolInformation] = []
     for path, text in workspace.texts():
-        module = Module(parse(Source(path, text)), {})
+        module = SourceModule(parse(Source(path, text)), {})
         for symbol in Outline(module).symbols.values():
             is_declared_here = not symbol.is_local and not isinstance(symbol.node, (ast.Import, ast.ImportItem))
             if is_declared_here and pattern.match(symbol.name.text.lower()):

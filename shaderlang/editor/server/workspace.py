@@ -9,11 +9,11 @@ from contextlib import suppress
 from functools import cached_property
 from urllib.parse import quote
 
+import attrs
 from lsprotocol import types as lsp
 from pygls import uris
 
 from shaderlang import bundled
-from shaderlang.check.modules import declared_name, declared_options
 from shaderlang.compiler import Driver
 from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.resolver import Resolver
@@ -22,9 +22,9 @@ from shaderlang.editor.server.positions import offset_of, range_of
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import NAME
 from shaderlang.files import list_sources, read_file
+from shaderlang.modules.index import declared_name, declared_options
 from shaderlang.option_text import option_texts
 from shaderlang.project.discovery import include_folders, nearest_project
-from shaderlang.records import record
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.parser import parse
@@ -34,7 +34,7 @@ SECTION = "shaderlang"
 _NOWHERE = os.path.abspath(os.path.join(os.sep, "<unsaved>"))
 
 
-@record
+@attrs.define(eq=False)
 class Document:
     uri: str
     version: int
@@ -42,7 +42,7 @@ class Document:
     text: str
 
 
-@record
+@attrs.define(eq=False)
 class Spot:
     """A position in an analysed file."""
 

@@ -13,7 +13,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from shaderlang.records import record
+import attrs
+
 from shaderlang.reflect.bindings import Shader, Variant
 from shaderlang.reflect.host import definitions
 from shaderlang.reflect.host.definitions import WIDTHS, Alias, Constant, Definition, Enum, Enumerator, Field, Struct
@@ -28,7 +29,7 @@ T = TypeVar("T")
 _TARGET_NUMBERS = ("slot", "space", "group")
 
 
-@record
+@attrs.define(eq=False)
 class Switch:
     """An option that picks among a shader's variants."""
 
@@ -39,7 +40,7 @@ class Switch:
     doc: str
 
 
-@record
+@attrs.define(eq=False)
 class Entry:
     """A shader, and the way to each of its variants."""
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from shaderlang.records import record
+import attrs
 
 #: The bytes of each scalar. The narrow integers occur only in vertex buffers and as padding.
 WIDTHS = {"u8": 1, "i8": 1, "u16": 2, "i16": 2, "f16": 2, "bool": 4, "u32": 4, "i32": 4, "f32": 4, "f64": 8}
 _MOST_UNROLLED = 4
 
 
-@record
+@attrs.define(eq=False)
 class Definition:
     #: What its name is made of. `catalogue` adds words to tell it from its namesakes.
     words: list[str]
@@ -22,7 +22,7 @@ class Definition:
     layout: str
 
 
-@record
+@attrs.define(eq=False)
 class Constant(Definition):
     value: int
 
@@ -33,12 +33,12 @@ class Enumerator(NamedTuple):
     doc: str = ""
 
 
-@record
+@attrs.define(eq=False)
 class Enum(Definition):
     members: Sequence[Enumerator]
 
 
-@record
+@attrs.define(eq=False)
 class Field:
     #: Empty for padding.
     name: str
@@ -66,7 +66,7 @@ class Field:
         return element.alignment if isinstance(element, Struct) else WIDTHS[element] if isinstance(element, str) else 4
 
 
-@record
+@attrs.define(eq=False)
 class Struct(Definition):
     """Its fields and padding cover every byte."""
 
@@ -87,7 +87,7 @@ class Struct(Definition):
         return [field for field in self.fields if field.name]
 
 
-@record
+@attrs.define(eq=False)
 class Alias(Definition):
     """The element of a `dyn_array`."""
 

@@ -38,7 +38,7 @@ class Comment:
         self.width = 0 if text.lstrip().startswith("//") else len(text.partition("\n")[0])
 
 
-class Sequel:
+class Concat:
     """Parts one after another."""
 
     __slots__ = ("is_forced", "parts")
@@ -48,17 +48,17 @@ class Sequel:
         self.is_forced: bool = any(not isinstance(part, str) and part.is_forced for part in parts)
 
 
-class Indent(Sequel):
+class Indent(Concat):
     __slots__ = ()
 
 
-class Group(Sequel):
+class Group(Concat):
     """On one line if that fits. Otherwise all its own `Line`s break, and the groups within choose again."""
 
     __slots__ = ()
 
 
-Document = str | Line | IfBroken | Comment | Sequel
+Document = str | Line | IfBroken | Comment | Concat
 
 SPACE_OR_BREAK = Line(" ")
 NOTHING_OR_BREAK = Line("")
@@ -80,7 +80,7 @@ def render(document: Document) -> str:
         part, indent, is_broken = tasks.pop()
         if isinstance(part, str):
             line += part
-        elif isinstance(part, Sequel):
+        elif isinstance(part, Concat):
             if isinstance(part, Indent):
                 indent += INDENT
             elif isinstance(part, Group) and is_broken:
@@ -114,7 +114,7 @@ def _fits(group: Group, later: list[_Task], room: int) -> bool:
             return True
         if isinstance(part, str):
             room -= len(part)
-        elif isinstance(part, Sequel):
+        elif isinstance(part, Concat):
             # Each part but a few takes a column, so the rest of a long list cannot matter.
             waiting += [(each, is_broken) for each in reversed(part.parts[: 4 * WIDTH])]
         elif isinstance(part, Comment):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from shaderlang.syntax.builder import PRECEDENCE
-from shaderlang.syntax.format.document import BREAK, NOTHING_OR_BREAK, SPACE_OR_BREAK, Document, Group, Indent, Sequel
+from shaderlang.syntax.format.document import BREAK, NOTHING_OR_BREAK, SPACE_OR_BREAK, Concat, Document, Group, Indent
 from shaderlang.syntax.format.stream import OPENERS, Stream
 from shaderlang.syntax.lexer import Tokens
 from shaderlang.syntax.words import CONTEXTUAL_KEYWORDS
@@ -37,7 +37,7 @@ class Phrases:
         if commas := [index + 1 for index in outer if self.kinds[index] == ","]:
             head, *rest = [self._item(start, stop, hangs) for start, stop in pairwise([first, *commas, end])]
             filled = [Group(self.stream.gap(index, SPACE_OR_BREAK), piece) for index, piece in zip(commas, rest)]
-            return Sequel(head, Indent(*filled))
+            return Concat(head, Indent(*filled))
         return self._chain(first, end, self._ternary_marks(outer) or self._loosest_operators(outer), hangs)
 
     def _follows_operand(self, index: int) -> bool:
@@ -70,7 +70,7 @@ class Phrases:
             links += [stream.gap(mark, " " if trails else SPACE_OR_BREAK), stream.texts[mark]]
             links.append(stream.gap(mark + 1, SPACE_OR_BREAK if trails else " "))
             links.append(self._operand(mark + 1, stop))
-        return Group(self._operand(first, min(marks)), (Indent if hangs else Sequel)(*links))
+        return Group(self._operand(first, min(marks)), (Indent if hangs else Concat)(*links))
 
     def _operand(self, first: int, end: int) -> Document:
         return self._chain(first, end, self._loosest_operators(list(self.stream.outermost(first, end))), hangs=True)
@@ -81,11 +81,11 @@ class Phrases:
         for index in stream.outermost(first, end):
             if index > first and self.kinds[index - 1] == "=" and "(" not in self.kinds[index:end]:
                 # Such a value has no place of its own to break at.
-                return Sequel(*parts, Group(Indent(stream.gap(index, SPACE_OR_BREAK), self._words(index, end))))
+                return Concat(*parts, Group(Indent(stream.gap(index, SPACE_OR_BREAK), self._words(index, end))))
             if index > first:
                 parts.append(stream.gap(index, " " if self._has_space(index) else ""))
             parts.append(self.bracketed(index) if self.kinds[index] in OPENERS else stream.texts[index])
-        return Sequel(*parts)
+        return Concat(*parts)
 
     def _has_space(self, index: int) -> bool:
         before, kind = self.kinds[index - 1], self.kinds[index]
@@ -104,10 +104,10 @@ class Phrases:
         first, closer = opener + 1, stream.partner[opener]
         left, right = stream.texts[opener], stream.texts[closer]
         if first == closer:
-            return Sequel(left, stream.closing_gap(closer, ""), right)
+            return Concat(left, stream.closing_gap(closer, ""), right)
         starts = [first, *[index + 1 for index in stream.outermost(first, closer) if self.kinds[index] == ","]]
         if self._holds_warning_codes(opener):
-            return Sequel(left, *self._codes(first, closer), stream.closing_gap(closer, ""), right)
+            return Concat(left, *self._codes(first, closer), stream.closing_gap(closer, ""), right)
         keeps_rows = stream.starts_line(first)
         is_subscript = left == "[" and closer not in self.leaders
         if not keeps_rows and (is_subscript or closer == first + 1):
@@ -116,7 +116,7 @@ class Phrases:
                 for start, end in pairwise([*starts, closer])
                 for part in (stream.gap(start, " " if start > first else ""), self._item(start, end, hangs=True))
             ]
-            return Sequel(left, *parts, stream.closing_gap(closer, ""), right)
+            return Concat(left, *parts, stream.closing_gap(closer, ""), right)
 
         is_filled = keeps_rows or _PLAIN_NUMBER.issuperset(self.kinds[first:closer])
         hangs = len(starts) > 1
@@ -124,14 +124,14 @@ class Phrases:
         items = [head]
         for start, item in zip(starts[1:], rest):
             line = BREAK if keeps_rows and stream.starts_line(start) else SPACE_OR_BREAK
-            items.append((Group if is_filled else Sequel)(stream.gap(start, line, keeps_blank=line is BREAK), item))
+            items.append((Group if is_filled else Concat)(stream.gap(start, line, keeps_blank=line is BREAK), item))
         opening = stream.gap(first, BREAK if keeps_rows else NOTHING_OR_BREAK)
         return Group(left, Indent(opening, Group(*items)), stream.closing_gap(closer, NOTHING_OR_BREAK), right)
 
     def _item(self, first: int, end: int, hangs: bool) -> Document:
         if self.kinds[end - 1] != ",":
             return self.phrase(first, end, hangs)
-        return Sequel(self.phrase(first, end - 1, hangs), self.stream.gap(end - 1, ""), ",")
+        return Concat(self.phrase(first, end - 1, hangs), self.stream.gap(end - 1, ""), ",")
 
     def _holds_warning_codes(self, opener: int) -> bool:
         """In `[allow(unused-name)]` the `-` is a hyphen."""

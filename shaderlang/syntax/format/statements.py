@@ -11,19 +11,19 @@ from shaderlang.syntax.format.document import (
     PARAGRAPH,
     SPACE_OR_BREAK,
     SPACE_OR_PARAGRAPH,
+    Concat,
     Document,
     Group,
     IfBroken,
     Indent,
     Line,
-    Sequel,
 )
 from shaderlang.syntax.format.phrases import Phrases
 from shaderlang.syntax.format.stream import Stream
 from shaderlang.syntax.words import CONTEXTUAL_KEYWORDS
 
 _LISTS_WITH_COMMAS = (ast.Struct, ast.External, ast.Enum)
-_HOLDS_DECLARATIONS = (ast.Module, ast.Impl, ast.Interface, ast.Pipeline)
+_HOLDS_DECLARATIONS = (ast.ModuleDeclaration, ast.Impl, ast.Interface, ast.Pipeline)
 _STARTS_WITH_KEYWORD = (ast.Case, ast.Impl)
 
 
@@ -36,7 +36,7 @@ class Statements:
 
     def file(self, file: ast.File) -> Document:
         head, tail = self.stream.head_and_tail()
-        return Sequel(head, *self._members(file.declarations, 0, PARAGRAPH), tail)
+        return Concat(head, *self._members(file.declarations, 0, PARAGRAPH), tail)
 
     def _members(self, nodes: Sequence[Span], first: int, separator: Line) -> list[Document]:
         stream = self.stream
@@ -59,7 +59,7 @@ class Statements:
         for opener in reversed(list(stream.outermost(first, start))):
             self.phrases.leaders.add(stream.partner[opener])
             line = BREAK if stream.starts_line(start) else SPACE_OR_BREAK
-            document = Sequel(self.phrases.bracketed(opener), Group(stream.gap(start, line), document))
+            document = Concat(self.phrases.bracketed(opener), Group(stream.gap(start, line), document))
             start = opener
         return document
 
@@ -88,7 +88,7 @@ class Statements:
                 parts.append(stream.gap(first, BREAK))
             parts.append(self._headed(first, stream.after[condition.end] + 1 if condition else first + 1, body))
             first = stream.after[body.end]
-        return Sequel(*parts)
+        return Concat(*parts)
 
     def _headed(self, first: int, end: int, body: ast.Statement) -> Document:
         """A loop or an arm, whose head is the tokens of this range."""
@@ -96,8 +96,8 @@ class Statements:
             return self._braced(first, body)
         head, inner = self.phrases.phrase(first, end), self._attributed(body, end)
         if isinstance(body, ast.ConstIf) and self.stream.kinds[first:end] == ["else"] and not body.attributes:
-            return Sequel(head, self.stream.gap(end, " "), inner)
-        return Sequel(head, Indent(self.stream.gap(end, BREAK), inner))
+            return Concat(head, self.stream.gap(end, " "), inner)
+        return Concat(head, Indent(self.stream.gap(end, BREAK), inner))
 
     def _braced(self, first: int, node: Span) -> Document:
         """Braces take lines of their own, unless they were written on one line and all still fits on it."""

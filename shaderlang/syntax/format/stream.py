@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shaderlang.syntax.format.document import BLANK_LINE, BREAK, PARAGRAPH, Comment, Document, Indent, Line, Sequel
+from shaderlang.syntax.format.document import BLANK_LINE, BREAK, PARAGRAPH, Comment, Concat, Document, Indent, Line
 from shaderlang.syntax.lexer import Tokens
 
 OPENERS = frozenset("([{")
@@ -94,12 +94,12 @@ class Stream:
         attached: list[Document] = [part for each in found[split:-1] for part in (Comment(each.text), " ")]
         if not split:
             if not separator and self.kinds[index] in (",", ";", ".", "(", "["):
-                return Sequel(" ", *attached[:-1])
+                return Concat(" ", *attached[:-1])
             is_blank = keeps_blank and found[0].line_ends > 1
-            return Sequel(BLANK_LINE if is_blank else separator, *attached)
+            return Concat(BLANK_LINE if is_blank else separator, *attached)
         parts = _own_lines([*found[:split], Remark("", found[split].line_ends)], separator, keeps_blank)
         # Where nothing was meant to break, the line goes on one level deeper.
-        return (Indent if isinstance(separator, str) else Sequel)(*parts, *attached)
+        return (Indent if isinstance(separator, str) else Concat)(*parts, *attached)
 
     def closing_gap(self, index: int, separator: Line | str) -> Document:
         """The same before a closing bracket: the comments belong to what it encloses."""
@@ -109,15 +109,15 @@ class Stream:
         parts = _own_lines(found, BREAK, keeps_blank=self.kinds[index - 1] not in OPENERS)
         if not separator and self.kinds[index - 1] in OPENERS and not self.starts_line(index):
             parts[0] = Comment(found[0].text)
-        return Sequel(Indent(*parts), BREAK if any(each.line_ends for each in [*found, bracket]) else separator)
+        return Concat(Indent(*parts), BREAK if any(each.line_ends for each in [*found, bracket]) else separator)
 
     def head_and_tail(self) -> tuple[Document, Document]:
         """The comments before the first token, and those after the last."""
         first, *rest = remarks(self.gaps[0])
-        head = Sequel(Comment(first.text), *_own_lines(rest, BREAK, keeps_blank=True))
+        head = Concat(Comment(first.text), *_own_lines(rest, BREAK, keeps_blank=True))
         if len(self.kinds) == 1:
             return head, ""
-        return head, Sequel(*_own_lines(list(remarks(self.gaps[-1]))[:-1], PARAGRAPH, keeps_blank=True))
+        return head, Concat(*_own_lines(list(remarks(self.gaps[-1]))[:-1], PARAGRAPH, keeps_blank=True))
 
 
 def _own_lines(found: list[Remark], separator: Line | str, keeps_blank: bool) -> list[Document]:

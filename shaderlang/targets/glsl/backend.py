@@ -5,89 +5,111 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shaderlang.diagnostics import Report
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Operation
-from shaderlang.ir.types import F32, I32, U32, Array, Type, vector
+from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.tree import Apply
+from shaderlang.ir.types import F32, I32, U32, Array, Type, scalar_of, vector
 from shaderlang.link.program import EntryPoint, Program, StageVariable
-from shaderlang.passes import operators
-from shaderlang.passes.bitcasts import reshape_bitcasts
-from shaderlang.passes.buffers import fit_buffers
-from shaderlang.passes.constants import name_constants
-from shaderlang.passes.module import Module, Stage
-from shaderlang.passes.polyfills import has_safe_bit_field, polyfill
-from shaderlang.passes.ports import Interface, flatten_ports
-from shaderlang.passes.returns import add_returns
-from shaderlang.passes.samplers import combine_samplers
-from shaderlang.passes.sequence import Expressions, sequence
-from shaderlang.passes.switches import simplify_switches
-from shaderlang.passes.word_buffers import address_by_offset
-from shaderlang.records import changed
+from shaderlang.passes import rewrite_operators
+from shaderlang.passes.add_returns import add_returns
+from shaderlang.passes.decompose_access import decompose_access
+from shaderlang.passes.flatten_io import IoConventions, flatten_io
+from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
+from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
+from shaderlang.passes.lower_stage_io import lower_stage_io
+from shaderlang.passes.module import LoweredStage, Module
+from shaderlang.passes.name_constants import name_constants
+from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
+from shaderlang.passes.runner import Pass
+from shaderlang.passes.simplify_switches import simplify_switches
 from shaderlang.targets import GLSL_VERSIONS
-from shaderlang.targets.glsl.plan import STD430, GlslPlan, buffer_rules
+from shaderlang.targets.glsl.binding_map import STD430, GlslBindingMap, buffer_rules
+from shaderlang.targets.glsl.combine_samplers import combine_samplers
 from shaderlang.targets.glsl.printer import GlslPrinter
 from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version
 from shaderlang.targets.text.backend import TextBackend, refuse
 from shaderlang.targets.text.features import HELP, used_features
 
-_OPERATORS = [operators.mask_shift_counts, operators.clamp_for_saturate, operators.signed_bit_queries]
+_OPERATORS = [
+    rewrite_operators.mask_shift_counts,
+    rewrite_operators.clamp_for_saturate,
+    rewrite_operators.signed_bit_queries,
+]
 
-# WebGL has no `?:` for structs and arrays.
-_EXPRESSIONS = Expressions(chooses=lambda type: type.scalar is not None, chooses_lazily=True, short_circuits=True)
-# A variable is `highp`.
-_ES_EXPRESSIONS = changed(_EXPRESSIONS, is_statement=lambda node: node.name in IMPRECISE)
+
+def _expressions(is_es: bool) -> Expressions:
+    return Expressions(
+        # WebGL has no `?:` for structs and arrays.
+        chooses=lambda type: type.scalar is not None,
+        chooses_lazily=True,
+        short_circuits=True,
+        # A variable is `highp`.
+        is_statement=lambda node: is_es and node.operation.name in IMPRECISE,
+    )
 
 
-class Glsl(TextBackend[GlslPlan]):
+class Glsl(TextBackend[GlslBindingMap]):
     is_es = False
 
-    def make_plan(self, program: Program) -> GlslPlan:
+    def make_bindings(self, program: Program) -> GlslBindingMap:
         version = self.settings.glsl_version
         is_ours = version in GLSL_VERSIONS["glsl-es" if self.is_es else "glsl"]
-        return GlslPlan(program, self.is_es, version if is_ours else None)
+        return GlslBindingMap(program, self.is_es, version if is_ours else None)
 
-    def check(self, plan: GlslPlan, entry_points: Sequence[EntryPoint], report: Report) -> None:
+    def check(self, bindings: GlslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         (entry,) = entry_points
-        version, used = plan.version(entry), used_features(plan.program, entry)
+        version, used = bindings.version(entry), used_features(bindings.program, entry)
         lacking = {each: span for each, span in used.items() if each in SINCE and not version.has(SINCE[each])}
         newer = {each: f"use `--glsl-version {first}`" for each in lacking if (first := SINCE[each][self.is_es])}
         refuse(report, str(version), lacking, HELP | newer)
 
-    def write(self, module: Module, plan: GlslPlan) -> str:
-        version = plan.version(module.stages[0].entry)
-        module.originals |= plan.originals
-        flatten_ports(module, Interface(_builtin_types))
-        combine_samplers(module, plan.combined)
-        reshape_bitcasts(module)
-        polyfill(module, self.polyfills, lambda node: _is_lacking(node, version))
-        operators.rewrite_operators(module, _OPERATORS)
-        name_constants(module, spells_zero=False)
-        sequence(module, _ES_EXPRESSIONS if self.is_es else _EXPRESSIONS)
-        fitting = fit_buffers(module, buffer_rules, plan.twins)
-        address_by_offset(module, fitting.misfits)
-        simplify_switches(module, only_nested=True)
-        add_returns(module, discard_continues=False)
-        std430 = {variable for variable, rules in fitting.rules.items() if rules is STD430}
-        return GlslPrinter(module, plan, version, std430).text()
+    def buffer_layouts(self, bindings: GlslBindingMap) -> BufferLayouts:
+        return BufferLayouts(buffer_rules, bindings.host_types)
+
+    def passes(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> list[Pass]:
+        version = bindings.version(module.stages[0].entry)
+        conventions = IoConventions(_builtin_types)
+        return [
+            Pass(lower_stage_io, conventions.native_type),
+            Pass(flatten_io, conventions),
+            Pass(combine_samplers, bindings.combined),
+            Pass(reshape_bitcasts),
+            Pass(polyfill, self.polyfills, lambda node: _is_lacking(node, version)),
+            Pass(rewrite_operators.rewrite_operators, _OPERATORS),
+            Pass(name_constants, spells_zero=False),
+            Pass(hoist_side_effects, _expressions(self.is_es)),
+            Pass(legalize_buffer_layout, layouts),
+            Pass(decompose_access, layouts),
+            Pass(simplify_switches, only_nested=True),
+            Pass(add_returns, discard_continues=False),
+        ]
+
+    def print(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> str:
+        std430 = {variable for variable, rules in layouts.rules.items() if rules is STD430}
+        return GlslPrinter(module, bindings, bindings.version(module.stages[0].entry), std430).text()
 
 
 class GlslEs(Glsl):
     is_es = True
 
 
-def _builtin_types(stage: Stage, port: StageVariable) -> Sequence[Type]:
-    type, name = port.type, port.builtin or ""
+def _builtin_types(stage: LoweredStage, io: StageVariable) -> Sequence[Type]:
+    type = io.type
     if isinstance(type, Array):
         # `gl_ClipDistance` has no size of its own, and so is not read or written whole.
         return [F32] * type.length
-    if type.scalar not in (I32, U32):
+    if not scalar_of(type).is_integer:
         return [type]
-    return [vector(U32 if type.size > 1 or name.startswith(("local", "subgroup")) else I32, type.size)]
+    # The builtins of workgroups have no sign, and all others have one.
+    return [vector(U32 if stage.entry.stage.has_workgroup else I32, type.size)]
 
 
-def _is_lacking(node: Operation, version: Version) -> bool:
-    name, scalar = node.name, node.type.scalar
+def _is_lacking(node: Apply, version: Version) -> bool:
+    name, scalar = node.operation.name, node.type.scalar
     if name in OPERATIONS_SINCE:
         return not version.has(OPERATIONS_SINCE[name]) or not has_safe_bit_field(node)
-    if name == "select" and scalar and node.type.size > 1 and not tree.splatted(node.arguments[0]):
+    if node.operation is ops.SELECT and scalar and node.type.size > 1 and not tree.splatted(node.arguments[0]):
         return not scalar.is_float and not version.has(INTEGER_MIX)
-    return name == "%" and scalar is I32
+    return node.operation is ops.REMAINDER and scalar_of(node.type).is_signed

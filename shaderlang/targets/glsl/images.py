@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Operation
+from shaderlang.ir.build import filled, resized
+from shaderlang.ir.tree import Apply
 from shaderlang.ir.types import F32, I32, U32, Image, vector
-from shaderlang.passes.building import filled, resized
 from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.images import ImageCall
 from shaderlang.targets.text.syntax import Code
@@ -13,16 +14,16 @@ from shaderlang.targets.text.syntax import Code
 _SHAPES = {"1D_array": "1DArray", "2D_array": "2DArray", "2D_ms": "2DMS", "_cube": "Cube", "_cube_array": "CubeArray"}
 #: The function, and the arguments that come before and after an offset.
 _FUNCTIONS = {
-    "Sample": ("texture", "point", ""),
-    "SampleBias": ("texture", "point", "bias"),
-    "SampleLevel": ("textureLod", "point level", ""),
-    "SampleGrad": ("textureGrad", "point dx dy", ""),
-    "Gather": ("textureGather", "point", "component"),
-    "Fetch": ("texelFetch", "texel index", ""),
-    "Read": ("imageLoad", "texel", ""),
-    "Write": ("imageStore", "texel value", ""),
-    "Size": ("textureSize", "index", ""),
-    "Levels": ("textureQueryLevels", "", ""),
+    ops.SAMPLE: ("texture", "point", ""),
+    ops.SAMPLE_BIAS: ("texture", "point", "bias"),
+    ops.SAMPLE_LEVEL: ("textureLod", "point level", ""),
+    ops.SAMPLE_GRAD: ("textureGrad", "point dx dy", ""),
+    ops.GATHER: ("textureGather", "point", "component"),
+    ops.FETCH: ("texelFetch", "texel index", ""),
+    ops.READ: ("imageLoad", "texel", ""),
+    ops.WRITE: ("imageStore", "texel value", ""),
+    ops.IMAGE_SIZE: ("textureSize", "index", ""),
+    ops.LEVELS: ("textureQueryLevels", "", ""),
 }
 
 
@@ -32,19 +33,19 @@ def image_type(image: Image) -> str:
     return prefix + kind + _SHAPES.get(image.shape.suffix, image.shape.suffix) + "Shadow" * image.is_depth
 
 
-def image_call(printer: ExpressionPrinter, node: Operation, method: str) -> Code:
-    call = ImageCall(printer, node)
+def image_call(printer: ExpressionPrinter, node: Apply) -> Code:
+    call, method = ImageCall(printer, node), node.operation
     offset = call.codes("offset")
     suffix = "Offset" * len(offset)
-    if method.startswith("SampleDepthComp"):
-        function, arguments = _comparison(printer, call, method.endswith("LevelZero"))
+    if "reference" in call.arguments:
+        function, arguments = _comparison(printer, call, method is ops.COMPARE_LEVEL_ZERO)
         return printer.called(function + suffix, [call.image, *arguments, *offset])
     function, before, after = _FUNCTIONS[method]
-    function = "imageSize" if method == "Size" and call.type.kind == "texture" else function
+    function = "imageSize" if method is ops.IMAGE_SIZE and call.type.kind == "texture" else function
     code = printer.called(
         function + suffix, [call.image, *call.codes(*before.split()), *offset, *call.codes(*after.split())]
     )
-    return printer.called(printer.type(node.type), [code]) if method in ("Size", "Levels") else code
+    return printer.called(printer.type(node.type), [code]) if method in (ops.IMAGE_SIZE, ops.LEVELS) else code
 
 
 def _comparison(printer: ExpressionPrinter, call: ImageCall, is_level_zero: bool) -> tuple[str, list[Code]]:

@@ -4,8 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Constant, Operation, Place, Value, Variable
+from shaderlang.ir.attributes import (
+    BLEND_INDEX,
+    DEPTH_WRITE,
+    DOMAIN,
+    EARLY_FRAGMENT_TESTS,
+    INPUT,
+    INVARIANT,
+    INVOCATIONS,
+    MAX_VERTICES,
+    OUTPUT,
+    OUTPUT_VERTICES,
+    SPACING,
+    WINDING,
+    WORKGROUP,
+)
+from shaderlang.ir.build import apply, converted
+from shaderlang.ir.builtins import INSTANCE_INDEX, LAYER, POINT_SIZE
+from shaderlang.ir.features import Feature
+from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
+from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
 from shaderlang.ir.types import (
     BOOL,
     F32,
@@ -19,13 +39,14 @@ from shaderlang.ir.types import (
     Struct,
     Type,
     innermost,
+    scalar_of,
 )
-from shaderlang.passes.building import apply, converted
-from shaderlang.passes.module import Module, Port, Stage
+from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.glsl import tables
+from shaderlang.targets.glsl.binding_map import GlslBindingMap
 from shaderlang.targets.glsl.images import image_call, image_type
-from shaderlang.targets.glsl.plan import GlslPlan
 from shaderlang.targets.glsl.tables import Version
+from shaderlang.targets.text.features import QUALIFIER_FEATURES
 from shaderlang.targets.text.printer import Printer, braced, overridable
 from shaderlang.targets.text.syntax import Code, listed
 
@@ -43,16 +64,18 @@ class GlslPrinter(Printer):
     intrinsics = tables.INTRINSICS
     float_suffixes = tables.FLOAT_SUFFIXES
     mixing_operators = (*Printer.mixing_operators, "<<", ">>")
-    plan: GlslPlan
+    bindings: GlslBindingMap
 
-    def __init__(self, module: Module, plan: GlslPlan, version: Version, std430: Collection[Variable]) -> None:
-        super().__init__(module, plan)
+    def __init__(
+        self, module: Module, bindings: GlslBindingMap, version: Version, std430: Collection[Variable]
+    ) -> None:
+        super().__init__(module, bindings)
         self._version = version
         self._std430 = std430
         (self._stage,) = module.stages
-        self._port_names = plan.port_names(self._stage.entry)
-        self.namer.visible |= dict.fromkeys(self._port_names.values())
-        self._ports = [module.ports[variable] for variable in self._stage.variables]
+        self._io_names = bindings.io_names(self._stage.entry)
+        self.namer.visible |= dict.fromkeys(self._io_names.values())
+        self._io_variables = [module.io_variables[variable] for variable in self._stage.variables]
 
     # The file
 
@@ -66,47 +89,47 @@ class GlslPrinter(Printer):
 
     def _extensions(self) -> Iterator[str]:
         entry, version = self._stage.entry, self._version
-        builtins = {port.builtin or "" for port in self._ports}
-        if not version.has(tables.VARYING_LOCATIONS) and self.plan.locates_varyings(entry):
+        builtins = {io.builtin for io in self._io_variables if io.builtin}
+        if not version.has(tables.VARYING_LOCATIONS) and self.bindings.locates_varyings(entry):
             yield "GL_ARB_separate_shader_objects"
-        if "layer" in builtins and entry.stage in ("vert", "tess_eval"):
+        if LAYER in builtins and entry.stage in (VERTEX, TESS_EVAL):
             yield "GL_ARB_shader_viewport_layer_array"
-        if "point_size" in builtins and version.is_es and entry.stage != "vert":
-            yield f"GL_EXT_{'geometry' if entry.stage == 'geom' else 'tessellation'}_point_size"
+        if POINT_SIZE in builtins and version.is_es and entry.stage is not VERTEX:
+            yield f"GL_EXT_{'geometry' if entry.stage is GEOMETRY else 'tessellation'}_point_size"
         for name, operations in tables.SUBGROUP_EXTENSIONS.items():
-            is_read = name == "basic" and any(builtin.startswith("subgroup") for builtin in builtins)
-            if is_read or any(f"subgroup_{each}" in self.operations for each in operations.split()):
+            is_read = name == "basic" and any(builtin.feature is Feature.SUBGROUPS for builtin in builtins)
+            if is_read or any(ops.FUNCTIONS[f"subgroup_{each}"] in self.operations for each in operations.split()):
                 yield f"GL_KHR_shader_subgroup_{name}"
 
     def _stage_layouts(self) -> Iterator[str]:
         stage, settings = self._stage.entry.stage, self._stage.entry.settings
-        if stage == "comp":
-            sizes = [f"local_size_{axis} = {size}" for axis, size in zip("xyz", settings["workgroup"])]
+        if stage is COMPUTE:
+            sizes = [f"local_size_{axis} = {size}" for axis, size in zip("xyz", settings[WORKGROUP])]
             yield f"layout({listed(sizes)}) in;"
-        elif stage == "tess_control":
-            yield f"layout(vertices = {settings['output_vertices']}) out;"
-        elif stage == "tess_eval":
+        elif stage is TESS_CONTROL:
+            yield f"layout(vertices = {settings[OUTPUT_VERTICES]}) out;"
+        elif stage is TESS_EVAL:
             # OpenGL's domain is the mirror image of Vulkan's, so the other word gives the same order of vertices.
-            winding = "cw" if settings["winding"] == "ccw" else "ccw"
-            yield f"layout({settings['domain']}, {settings['spacing']}_spacing, {winding}) in;"
-        elif stage == "geom":
-            invocations = f", invocations = {settings['invocations']}" * (settings["invocations"] > 1)
-            yield f"layout({settings['input']}{invocations}) in;"
-            yield f"layout({settings['output']}, max_vertices = {settings['max_vertices']}) out;"
-        if settings.get("early_fragment_tests"):
+            winding = "cw" if settings[WINDING] == "ccw" else "ccw"
+            yield f"layout({settings[DOMAIN]}, {settings[SPACING]}_spacing, {winding}) in;"
+        elif stage is GEOMETRY:
+            invocations = f", invocations = {settings[INVOCATIONS]}" * (settings[INVOCATIONS] > 1)
+            yield f"layout({settings[INPUT]}{invocations}) in;"
+            yield f"layout({settings[OUTPUT]}, max_vertices = {settings[MAX_VERTICES]}) out;"
+        if settings.get(EARLY_FRAGMENT_TESTS):
             yield "layout(early_fragment_tests) in;"
-        if settings.get("depth_write", "replace") != "replace" and self._version.has(tables.DEPTH_HINTS):
-            yield f"layout(depth_{settings['depth_write']}) out float gl_FragDepth;"
-        if any(port.source and "invariant" in port.source.attributes and not port.is_input for port in self._ports):
-            yield "invariant gl_Position;" * (stage != "tess_control")
+        if settings.get(DEPTH_WRITE, "replace") != "replace" and self._version.has(tables.DEPTH_HINTS):
+            yield f"layout(depth_{settings[DEPTH_WRITE]}) out float gl_FragDepth;"
+        if any(io.source and INVARIANT in io.source.attributes and not io.is_input for io in self._io_variables):
+            yield "invariant gl_Position;" * (stage is not TESS_CONTROL)
 
     def declared_globals(self) -> list[Variable]:
-        inner = [each for each in super().declared_globals() if each not in self.module.ports]
+        inner = [each for each in super().declared_globals() if each not in self.module.io_variables]
         return [*inner, *self._stage.variables]
 
     def global_declaration(self, variable: Variable) -> str | None:
-        if port := self.module.ports.get(variable):
-            return None if port.builtin else self._port(variable, port)
+        if io := self.module.io_variables.get(variable):
+            return None if io.builtin else self._io(variable, io)
         if variable.space == "stream":
             return None
         if variable.layout:
@@ -126,12 +149,12 @@ class GlslPrinter(Printer):
         return " ".join(filter(None, [*words, "highp" * self._version.is_es, f"{declarator};"]))
 
     def _layout(self, variable: Variable, first: str | None) -> str:
-        slot = self.plan.slots[self.module.originals.get(variable, variable)]
+        slot = self.bindings.slots[variable.resource]
         words = [*filter(None, [first]), *[f"binding = {slot}"] * self._version.has(tables.BINDINGS)]
         return f"layout({listed(words)})" if words else ""
 
     def _access(self, access: str | None) -> list[str]:
-        is_coherent = "storage_barrier" in self.operations and access in ("readwrite", "writeonly")
+        is_coherent = ops.STORAGE_BARRIER in self.operations and access in ("readwrite", "writeonly")
         return ["coherent"] * is_coherent + ([access] if access and access != "readwrite" else [])
 
     def _block(self, variable: Variable) -> str:
@@ -141,35 +164,36 @@ class GlslPrinter(Printer):
             words += [*self._access("readonly" if variable.access == "readonly" else "readwrite"), "buffer"]
         else:
             words.append("uniform")
-        head = " ".join([*words, self.plan.block_names[self.module.originals.get(variable, variable)]])
+        head = " ".join([*words, self.bindings.block_names[variable.resource]])
         type = variable.type
         if isinstance(type, Struct) and type.is_unsized:
             self.name_fields(type)
             return braced(head, [f"{self.field(field)};" for field in type.fields], f" {self.name(variable)};")
         return braced(head, [f"{self.declarator(type, self.name(variable))};"])
 
-    def _port(self, variable: Variable, port: Port) -> str:
-        source = port.source
-        assert source and port.location is not None
-        name = self.names[variable] = self._port_names[source, port.location]
+    def _io(self, variable: Variable, io: IoVariable) -> str:
+        source = io.source
+        assert source and io.location is not None
+        name = self.names[variable] = self._io_names[source, io.location]
         # What the version lacks is refused in the stage that asks for it.
-        wanted = filter(None, self.plan.interpolation(source))
+        wanted = filter(None, self.bindings.interpolation(source))
+        needs = {word: QUALIFIER_FEATURES.get(word) for word in wanted}
         words = [
-            _QUALIFIERS.get(it, it) for it in wanted if it not in tables.SINCE or self._version.has(tables.SINCE[it])
+            _QUALIFIERS.get(word, word) for word, it in needs.items() if not it or self._version.has(tables.SINCE[it])
         ]
-        words += ["patch"] * port.is_patch + ["in" if port.is_input else "out"]
-        if not port.is_varying or self.plan.locates_varyings(self._stage.entry):
-            index = ", index = 1" * bool(source.attributes.get("blend_index"))
-            words.insert(0, f"layout(location = {port.location}{index})")
+        words += ["patch"] * io.is_patch + ["in" if io.is_input else "out"]
+        if not io.is_varying or self.bindings.locates_varyings(self._stage.entry):
+            index = ", index = 1" * bool(source.attributes.get(BLEND_INDEX))
+            words.insert(0, f"layout(location = {io.location}{index})")
         return " ".join([*words, self.type(innermost(variable.type)), f"{name}{'[]' * bool(source.vertices)};"])
 
     def constant_definition(self, name: str, value: Constant) -> str:
         return f"const {self.declarator(value.type, name)} = {self.value(value)};"
 
-    def entry_name(self, stage: Stage) -> str:
+    def entry_name(self, stage: LoweredStage) -> str:
         return "main"
 
-    def entry_head(self, stage: Stage) -> str:
+    def entry_head(self, stage: LoweredStage) -> str:
         return "void main()"
 
     # Types and values
@@ -187,37 +211,37 @@ class GlslPrinter(Printer):
             return f"{prefix}mat{type.columns}" + f"x{type.rows}" * (type.rows != type.columns)
         return f"{prefix}vec{type.size}" if type.size > 1 else name
 
-    def load(self, node: Place) -> Code:
-        port = self.module.ports.get(node.root)
-        if not port or not port.builtin or not port.source:
-            return super().load(node)
-        name = tables.BUILTINS[port.builtin]
-        name = tables.INPUT_BUILTINS.get((port.builtin, port.stage), name) if port.is_input else name
-        name += f"[{port.index}]" * isinstance(port.source.type, Array)
-        if port.builtin == "instance_index" and self._version.has(tables.SINCE["base_instance"]):
+    def visit_place(self, node: Place) -> Code:
+        io = self.module.io_variables.get(node.root)
+        if not io or not io.builtin or not io.source:
+            return super().visit_place(node)
+        name = tables.BUILTINS[io.builtin.name]
+        name = tables.INPUT_BUILTINS.get((io.builtin, io.stage), name) if io.is_input else name
+        name += f"[{io.index}]" * isinstance(io.source.type, Array)
+        if io.builtin is INSTANCE_INDEX and self._version.has(tables.SINCE[Feature.BASE_INSTANCE]):
             return self.binary("+", Code(name), Code(tables.BUILTINS["base_instance"]))
-        if not port.source.vertices:
-            return self.follow(Code(name), node.path, node.swizzle)
-        vertex = self.follow(Code("gl_in" if port.is_input else "gl_out"), node.path[:1])
-        return self.follow(Code(f"{vertex}.{name}"), node.path[1:], node.swizzle)
+        if not io.source.vertices:
+            return self.follow(Code(name), node.steps(), node.swizzle)
+        vertex = self.follow(Code("gl_in" if io.is_input else "gl_out"), node.steps()[:1])
+        return self.follow(Code(f"{vertex}.{name}"), node.steps()[1:], node.swizzle)
 
-    def has_compound(self, node: Operation) -> bool:
+    def has_compound(self, node: Apply) -> bool:
         return not _is_float_remainder(node)
 
-    def operation(self, node: Operation) -> Code:
-        name, arguments = node.name, list(node.arguments)
+    def visit_apply(self, node: Apply) -> Code:
+        operation, name, arguments = node.operation, node.operation.name, list(node.arguments)
         if name in tables.VECTOR_FUNCTIONS and node.type.size > 1:
             return self.called(tables.VECTOR_FUNCTIONS[name], self.values(arguments))
         if _is_float_remainder(node):
             return self.called("mod", self.values([arguments[0], tree.splatted(arguments[1]) or arguments[1]]))
-        if name == "bitcast":
+        if operation is ops.BITCAST:
             return self._bitcast(node.type, arguments[0])
-        if name in ("extract_bits", "insert_bits"):
+        if operation in (ops.EXTRACT_BITS, ops.INSERT_BITS):
             arguments[-2:] = [converted(I32, each) for each in arguments[-2:]]
         scalars = {index: tree.splatted(arguments[index]) for index in tables.SCALAR_ARGUMENTS.get(name, ())}
         if all(scalars.values()):
             arguments = [scalars.get(index) or each for index, each in enumerate(arguments)]
-        return super().operation(Operation(node.type, name, arguments, node.span))
+        return super().visit_apply(node.with_arguments(arguments))
 
     def _bitcast(self, type: Type, value: Value) -> Code:
         source = value.type
@@ -226,26 +250,23 @@ class GlslPrinter(Printer):
         names = [_SCALARS[each.scalar][0] for each in (source, type) if each.scalar]
         return self.called(f"{names[0]}BitsTo{names[1].capitalize()}", [self.value(value)])
 
-    def image_method(self, node: Operation, method: str) -> Code:
-        return image_call(self, node, method)
+    def image_method(self, node: Apply) -> Code:
+        return image_call(self, node)
 
-    def stream_method(self, node: Operation, method: str) -> Code:
-        return Code("EmitVertex()" if method == "Emit" else "EndPrimitive()")
-
-    def atomic_method(self, node: Operation, method: str) -> Code:
+    def atomic_method(self, node: Apply) -> Code:
         place, *values = node.arguments
-        assert isinstance(place.type, Atomic)
+        method = node.operation.word
         if method == "Sub":
-            method, values = "Add", [apply("negate", values[0])]
+            method, values = "Add", [apply(ops.NEGATE, values[0])]
         elif method == "Load":
-            values = [Constant(place.type.element, 0)]
+            values = [Constant(node.type, 0)]
         return self.called(_ATOMICS.get(method, f"atomic{method}"), self.values([place, *values]))
 
-    def as_statements(self, node: Operation, result: Variable | None) -> bool:
-        if node.name in _BARRIERS:
-            self.line(_BARRIERS[node.name])
-        return node.name in _BARRIERS
+    def as_statements(self, node: Apply, result: Variable | None) -> bool:
+        if node.operation.name in _BARRIERS:
+            self.line(_BARRIERS[node.operation.name])
+        return node.operation.name in _BARRIERS
 
 
-def _is_float_remainder(node: Operation) -> bool:
-    return node.name == "%" and node.type.scalar in (F32, F64)
+def _is_float_remainder(node: Apply) -> bool:
+    return node.operation is ops.REMAINDER and scalar_of(node.type).is_float

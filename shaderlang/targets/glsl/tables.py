@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from shaderlang.ir.builtins import PRIMITIVE_INDEX, SAMPLE_MASK
+from shaderlang.ir.features import Feature
+from shaderlang.ir.stages import FRAGMENT, GEOMETRY
 from shaderlang.targets.text.namer import reserved
 
 #: The first version of GLSL and of GLSL ES that has something; `None` if none has.
@@ -22,49 +25,61 @@ class Version(NamedTuple):
         return f"GLSL {'ES ' * self.is_es}{self.number}"
 
 
-#: By the keys of `FEATURES`. Every version has the rest.
-SINCE: dict[str, Since] = {
-    "comp": (430, 310),
-    "tessellation": (400, 320),
-    "geom": (330, 320),
-    "geometry invocations": (400, 320),
-    "f16": (None, None),
-    "f64": (400, None),
-    "f64 functions": (400, None),
-    "f64 ports": (400, None),
-    "f64 attributes": (410, None),
-    "nested arrays": (430, 310),
-    "storage": (430, 310),
-    "vertex writes": (420, 310),
-    "texture": (420, 310),
-    "formatless read": (None, None),
-    "formatless write": (420, None),
-    "wide read-write": (420, None),
-    "rare formats": (420, None),
-    "cube texture": (420, 310),
-    **dict.fromkeys(["1D", "1D array", "1D depth", "1D levels", "no_perspective", "dual source"], (330, None)),
-    **dict.fromkeys(["clip_distance", "clip input"], (330, None)),
-    "cube array": (400, 320),
-    "multisampled": (330, 310),
-    "image index": (400, 320),
-    **dict.fromkeys(["sampler index", "non_uniform", "bindless", "cube array level"], (None, None)),
-    "image.Gather": (400, 310),
-    "image.Levels": (430, None),
-    "array compare offset": (430, None),
-    "derivative control": (450, None),
-    "interpolate_at": (400, 320),
-    "subgroups": (430, 310),
-    "sample": (400, 320),
-    "early_fragment_tests": (420, 310),
-    **dict.fromkeys(["base_vertex", "base_instance", "draw_index"], (460, None)),
-    "view_index": (None, None),
-    "layer": (330, 320),
-    "early layer": (410, None),
-    "layer input": (430, 320),
-    "primitive_index": (330, 320),
-    **dict.fromkeys(["sample_index", "sample_mask"], (400, 320)),
-    "workgroup_count": (430, 310),
-    **dict.fromkeys(["lone control", "control writes"], (400, 320)),
+#: Every version has the rest.
+SINCE: dict[Feature, Since] = {
+    Feature.COMPUTE: (430, 310),
+    Feature.TESSELLATION: (400, 320),
+    Feature.GEOMETRY: (330, 320),
+    Feature.GEOMETRY_INVOCATIONS: (400, 320),
+    Feature.F16: (None, None),
+    Feature.F64: (400, None),
+    Feature.F64_FUNCTIONS: (400, None),
+    Feature.F64_VARYINGS: (400, None),
+    Feature.F64_ATTRIBUTES: (410, None),
+    Feature.NESTED_ARRAYS: (430, 310),
+    Feature.STORAGE_BUFFERS: (430, 310),
+    Feature.VERTEX_WRITES: (420, 310),
+    Feature.STORAGE_IMAGES: (420, 310),
+    Feature.FORMATLESS_READ: (None, None),
+    Feature.FORMATLESS_WRITE: (420, None),
+    Feature.WIDE_READ_WRITE: (420, None),
+    Feature.RARE_FORMATS: (420, None),
+    Feature.CUBE_STORAGE_IMAGES: (420, 310),
+    **dict.fromkeys(
+        [
+            Feature.IMAGES_1D,
+            Feature.ARRAY_IMAGES_1D,
+            Feature.DEPTH_IMAGES_1D,
+            Feature.LEVELS_1D,
+            Feature.NO_PERSPECTIVE,
+            Feature.DUAL_SOURCE,
+        ],
+        (330, None),
+    ),
+    **dict.fromkeys([Feature.CLIP_DISTANCE, Feature.CLIP_INPUT], (330, None)),
+    Feature.CUBE_ARRAYS: (400, 320),
+    Feature.MULTISAMPLED: (330, 310),
+    Feature.IMAGE_INDEX: (400, 320),
+    **dict.fromkeys(
+        [Feature.SAMPLER_INDEX, Feature.NON_UNIFORM, Feature.BINDLESS, Feature.CUBE_ARRAY_LEVEL], (None, None)
+    ),
+    Feature.GATHER: (400, 310),
+    Feature.LEVEL_COUNT: (430, None),
+    Feature.ARRAY_COMPARE_OFFSET: (430, None),
+    Feature.DERIVATIVE_CONTROL: (450, None),
+    Feature.INTERPOLATE_AT: (400, 320),
+    Feature.SUBGROUPS: (430, 310),
+    Feature.SAMPLE_INTERPOLATION: (400, 320),
+    Feature.EARLY_FRAGMENT_TESTS: (420, 310),
+    **dict.fromkeys([Feature.BASE_VERTEX, Feature.BASE_INSTANCE, Feature.DRAW_INDEX], (460, None)),
+    Feature.VIEW_INDEX: (None, None),
+    Feature.LAYER: (330, 320),
+    Feature.EARLY_LAYER: (410, None),
+    Feature.LAYER_INPUT: (430, 320),
+    Feature.PRIMITIVE_INDEX: (330, 320),
+    **dict.fromkeys([Feature.SAMPLE_INDEX, Feature.SAMPLE_MASK], (400, 320)),
+    Feature.WORKGROUP_COUNT: (430, 310),
+    **dict.fromkeys([Feature.LONE_TESS_CONTROL, Feature.TESS_CONTROL_WRITES], (400, 320)),
 }
 
 #: Before these, polyfills stand in.
@@ -96,9 +111,9 @@ INTRINSICS = {
     "select components": "mix({2}, {1}, {0})",
     "diagonal": "{T}({0})",
     "resize": "{T}({0})",
-    "count_ones": "bitCount",
-    "first_leading_bit": "findMSB",
-    "first_trailing_bit": "findLSB",
+    **dict.fromkeys(["count_ones", "signed_count_ones"], "bitCount"),
+    **dict.fromkeys(["first_leading_bit", "signed_first_leading_bit"], "findMSB"),
+    **dict.fromkeys(["first_trailing_bit", "signed_first_trailing_bit"], "findLSB"),
     "reverse_bits": "bitfieldReverse",
     "extract_bits": "bitfieldExtract",
     "insert_bits": "bitfieldInsert",
@@ -121,9 +136,14 @@ INTRINSICS = {
         "shuffle".split()
     },
     "array.Size": "uint({0:p}.length())",
+    "stream.EmitOutputs": "EmitVertex()",
+    "stream.EndPrimitive": "EndPrimitive()",
 }
 #: In GLSL ES these give a `lowp` or `mediump` result, and what is computed from it would be no more precise.
-IMPRECISE = "count_ones first_leading_bit first_trailing_bit unpack_unorm4x8 unpack_snorm4x8 unpack_half2x16".split()
+IMPRECISE = (
+    *"count_ones first_leading_bit first_trailing_bit unpack_unorm4x8 unpack_snorm4x8 unpack_half2x16".split(),
+    *"signed_count_ones signed_first_leading_bit signed_first_trailing_bit".split(),
+)
 VECTOR_FUNCTIONS = {
     "==": "equal",
     "!=": "notEqual",
@@ -174,7 +194,7 @@ BUILTINS = {
     "subgroup_invocation_index": "gl_SubgroupInvocationID",
 }
 #: Those that have another name as inputs, by builtin and stage.
-INPUT_BUILTINS = {("primitive_index", "geom"): "gl_PrimitiveIDIn", ("sample_mask", "frag"): "gl_SampleMaskIn[0]"}
+INPUT_BUILTINS = {(PRIMITIVE_INDEX, GEOMETRY): "gl_PrimitiveIDIn", (SAMPLE_MASK, FRAGMENT): "gl_SampleMaskIn[0]"}
 
 RESERVED = reserved(
     keywords="""

@@ -6,97 +6,120 @@ from collections.abc import Sequence
 from functools import partial
 
 from shaderlang.diagnostics import Report
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Operation, Value
-from shaderlang.ir.types import I32, U32
+from shaderlang.ir.host_layout import Rules
+from shaderlang.ir.operation import Family
+from shaderlang.ir.tree import Apply, Value
+from shaderlang.ir.types import scalar_of
 from shaderlang.link.numbering import location_count
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.passes import operators
-from shaderlang.passes.bitcasts import reshape_bitcasts
-from shaderlang.passes.buffers import fit_buffers
-from shaderlang.passes.constants import name_constants
-from shaderlang.passes.matrices import build_from_columns
+from shaderlang.passes import rewrite_operators
+from shaderlang.passes.add_returns import add_returns
+from shaderlang.passes.build_from_columns import build_from_columns
+from shaderlang.passes.decompose_access import decompose_access
+from shaderlang.passes.flatten_io import IoConventions, flatten_io
+from shaderlang.passes.gather_io import StructConventions, gather_io
+from shaderlang.passes.globals_to_parameters import globals_to_parameters
+from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
+from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
+from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
-from shaderlang.passes.polyfills import polyfill
-from shaderlang.passes.port_structs import Signatures, gather_ports
-from shaderlang.passes.ports import Interface, flatten_ports
-from shaderlang.passes.returns import add_returns
-from shaderlang.passes.samplers import split_samplers
-from shaderlang.passes.sequence import Expressions, sequence
-from shaderlang.passes.switches import simplify_switches
-from shaderlang.passes.thread_globals import thread_globals
-from shaderlang.passes.twins import Rules
-from shaderlang.passes.word_buffers import address_by_offset
-from shaderlang.records import changed
+from shaderlang.passes.name_constants import name_constants
+from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
+from shaderlang.passes.runner import Pass
+from shaderlang.passes.simplify_switches import simplify_switches
+from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.hlsl import signatures, tables
-from shaderlang.targets.hlsl.plan import HlslPlan
+from shaderlang.targets.hlsl.binding_map import HlslBindingMap
 from shaderlang.targets.hlsl.printer import HlslPrinter, is_statement
 from shaderlang.targets.text.backend import TextBackend
 
 _CBUFFER = Rules(rounds_aggregates=True, packs_registers=True)
 
 
-def _repeated(node: Operation) -> Sequence[Value]:
-    if node.name in ("atomic.Min", "atomic.Max") and node.type is I32:
+def _repeated(node: Apply) -> Sequence[Value]:
+    if node.operation in (ops.ATOMIC_MIN, ops.ATOMIC_MAX) and scalar_of(node.type).is_signed:
         return node.arguments
-    if node.name.startswith("image."):
+    if node.operation.family is Family.IMAGE:
         return node.arguments[:1]
-    return node.arguments if tables.INTRINSICS.get(node.name, "").count("{0") > 1 else ()
+    return node.arguments if tables.INTRINSICS.get(node.operation.name, "").count("{0") > 1 else ()
 
 
-# Before HLSL 2021, `?:`, `&&` and `||` evaluate both sides.
-_EXPRESSIONS = Expressions(
-    chooses=lambda type: type.size > 0,
-    chooses_lazily=False,
-    short_circuits=False,
-    is_statement=is_statement,
-    repeated=_repeated,
-)
+def _expressions(constructs: bool) -> Expressions:
+    # Before HLSL 2021, `?:`, `&&` and `||` evaluate both sides.
+    return Expressions(
+        chooses=lambda type: type.size > 0,
+        chooses_lazily=False,
+        short_circuits=False,
+        constructs=constructs,
+        is_statement=is_statement,
+        repeated=_repeated,
+    )
 
 
-class Hlsl(TextBackend[HlslPlan]):
+class Hlsl(TextBackend[HlslBindingMap]):
     title = "HLSL"
     lacks = tables.LACKS
 
-    def make_plan(self, program: Program) -> HlslPlan:
-        return HlslPlan(program)
+    def make_bindings(self, program: Program) -> HlslBindingMap:
+        return HlslBindingMap(program)
 
-    def check(self, plan: HlslPlan, entry_points: Sequence[EntryPoint], report: Report) -> None:
-        super().check(plan, entry_points, report)
-        ports = [each for entry in entry_points for each in [*entry.interface.inputs, *entry.interface.outputs]]
+    def check(self, bindings: HlslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
+        super().check(bindings, entry_points, report)
+        io_variables = [each for entry in entry_points for each in [*entry.io.inputs, *entry.io.outputs]]
         lasts = {
-            each.span: each.location + location_count(each.type) - 1 for each in ports if each.location is not None
+            each.span: each.location + location_count(each.type) - 1
+            for each in io_variables
+            if each.location is not None
         }
         for span, last in lasts.items():
             if last >= tables.LOCATIONS:
                 note = f"its locations are 0 to {tables.LOCATIONS - 1}"
                 report.error("unsupported-by-target", f"HLSL has no location {last}", span, note=note)
 
-    def write(self, module: Module, plan: HlslPlan) -> str:
-        builtin_types = partial(signatures.builtin_types, plan.program)
-        flatten_ports(module, Interface(builtin_types, widens=lambda port: port.is_varying, has_clip_w=True))
-        gather_ports(module, Signatures(partial(signatures.arrange, plan.program), signatures.INPUT_BUILTINS))
-        reshape_bitcasts(module)
-        polyfill(module, self.polyfills, _is_lacking)
-        build_from_columns(module)
-        operators.rewrite_operators(module, [operators.mask_shift_counts, operators.matching_shift_counts])
-        name_constants(module, spells_zero=False, builds_in_place=False)
-        sequence(module, _EXPRESSIONS)
-        split_samplers(module, plan.samplers)
-        fitting = fit_buffers(module, lambda buffer: [] if buffer.space == "storage" else [_CBUFFER])
-        address_by_offset(module, fitting.misfits)
-        # Again, now for structs and arrays, which converters build too.
-        sequence(module, changed(_EXPRESSIONS, constructs=False))
-        simplify_switches(module)
-        add_returns(module, discard_continues=True)
-        thread_globals(module, lambda variable: variable.space == "stream")
-        return HlslPrinter(module, plan, fitting.twins.structs).text()
+    def buffer_layouts(self, bindings: HlslBindingMap) -> BufferLayouts:
+        return BufferLayouts(lambda buffer: [] if buffer.space == "storage" else [_CBUFFER])
+
+    def passes(self, module: Module, bindings: HlslBindingMap, layouts: BufferLayouts) -> list[Pass]:
+        builtin_types = partial(signatures.builtin_types, bindings.program)
+        conventions = IoConventions(builtin_types, widens=lambda io: io.is_varying, has_clip_w=True)
+        return [
+            Pass(lower_stage_io, conventions.native_type),
+            Pass(flatten_io, conventions),
+            Pass(
+                gather_io, StructConventions(partial(signatures.arrange, bindings.program), signatures.INPUT_BUILTINS)
+            ),
+            Pass(reshape_bitcasts),
+            Pass(polyfill, self.polyfills, _is_lacking),
+            Pass(build_from_columns),
+            Pass(
+                rewrite_operators.rewrite_operators,
+                [rewrite_operators.mask_shift_counts, rewrite_operators.matching_shift_counts],
+            ),
+            Pass(name_constants, spells_zero=False, builds_in_place=False),
+            Pass(hoist_side_effects, _expressions(constructs=True)),
+            Pass(split_samplers, bindings.samplers),
+            Pass(legalize_buffer_layout, layouts),
+            Pass(decompose_access, layouts),
+            # Again, now for structs and arrays, which converters build too.
+            Pass(hoist_side_effects, _expressions(constructs=False)),
+            Pass(simplify_switches),
+            Pass(add_returns, discard_continues=True),
+            Pass(globals_to_parameters, lambda variable: variable.space == "stream"),
+        ]
+
+    def print(self, module: Module, bindings: HlslBindingMap, layouts: BufferLayouts) -> str:
+        return HlslPrinter(module, bindings, layouts.host_types.structs).text()
 
 
-def _is_lacking(node: Operation) -> bool:
-    if node.name == "select":
+def _is_lacking(node: Apply) -> bool:
+    if node.operation is ops.SELECT:
         # No one way to choose by component suits both HLSL 2021 and the versions before it.
         return node.type.size > 1 and not tree.splatted(node.arguments[0])
-    if node.name == "%":
-        return node.type.scalar is not U32
-    return node.name in tables.POLYFILLED or (node.name in tables.UNSIGNED_ONLY and node.type.scalar is I32)
+    if node.operation is ops.REMAINDER:
+        return scalar_of(node.type).kind != "uint"
+    return node.operation.name in tables.POLYFILLED or (
+        node.operation.name in tables.UNSIGNED_ONLY and scalar_of(node.type).is_signed
+    )

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Constant, Operation
+from shaderlang.ir.build import converted
+from shaderlang.ir.tree import Apply, Constant
 from shaderlang.ir.types import I32, U32, Image, vector, with_scalar
-from shaderlang.passes.building import converted
 from shaderlang.targets.text.images import ImageCall
 from shaderlang.targets.text.printer import Printer
 from shaderlang.targets.text.syntax import Code
 
 _SHAPES = {"1D_array": "1DArray", "2D_array": "2DArray", "2D_ms": "2DMS", "_cube": "Cube", "_cube_array": "CubeArray"}
-_METHODS = {"SampleDepthComp": "SampleCmp", "SampleDepthCompLevelZero": "SampleCmpLevelZero"}
+_METHODS = {
+    ops.SAMPLE: "Sample",
+    ops.SAMPLE_BIAS: "SampleBias",
+    ops.SAMPLE_LEVEL: "SampleLevel",
+    ops.SAMPLE_GRAD: "SampleGrad",
+    ops.COMPARE: "SampleCmp",
+    ops.COMPARE_LEVEL_ZERO: "SampleCmpLevelZero",
+}
 _CHANNELS = ("Red", "Green", "Blue", "Alpha")
 
 
@@ -27,15 +35,15 @@ def image_type(image: Image, component: str) -> str:
     return f"{'RW' * (image.kind == 'texture')}Texture{_SHAPES.get(image.shape.suffix, image.shape.suffix)}<{texel}>"
 
 
-def image_call(printer: Printer, node: Operation, method: str) -> Code:
-    call = ImageCall(printer, node)
+def image_call(printer: Printer, node: Apply) -> Code:
+    call, method = ImageCall(printer, node), node.operation
     if "texel" not in call.arguments:
         component = call.arguments.get("component")
-        name = f"Gather{_CHANNELS[component.data]}" if isinstance(component, Constant) else _METHODS.get(method, method)
+        name = f"Gather{_CHANNELS[component.data]}" if isinstance(component, Constant) else _METHODS[method]
         arguments = call.codes("point", "bias", "level", "dx", "dy", "reference", "offset")
         return printer.called(f"{call.image:p}.{name}", [*call.sampler, *arguments])
     texel, is_scalar = call.arguments["texel"], _channels(call.type) == 1
-    if method == "Fetch":
+    if method is ops.FETCH:
         arguments = call.codes("texel", "index")
         if not call.shape.is_multisampled:
             both = tree.Construct(vector(I32, texel.type.size + 1), [texel, call.arguments["index"]])
@@ -43,17 +51,17 @@ def image_call(printer: Printer, node: Operation, method: str) -> Code:
         code = printer.called(f"{call.image:p}.Load", arguments)
     else:
         code = Code(f"{call.image:p}[{printer.value(converted(with_scalar(texel.type, U32), texel))}]")
-    if method == "Write":
+    if method is ops.WRITE:
         (value,) = call.codes("value")
         return Code(f"{code} = {value:p}.x" if is_scalar else f"{code} = {value}")
     return Code(f"{printer.type(node.type)}({code}, 0, 0, 1)") if is_scalar else code
 
 
-def query(printer: Printer, node: Operation, result: str) -> None:
+def query(printer: Printer, node: Apply, result: str) -> None:
     """Print `Size` or `Levels` into a variable. One method gives all of these at once."""
     call = ImageCall(printer, node)
     count = call.shape.extents + call.shape.is_arrayed
-    wants_levels, has_levels = node.name == "image.Levels", call.type.kind != "texture"
+    wants_levels, has_levels = node.operation is ops.LEVELS, call.type.kind != "texture"
     other = printer.namer.claim_local("size" if wants_levels else "levels") if has_levels else ""
     size, levels = (other, result) if wants_levels else (result, other)
     if has_levels:

@@ -4,8 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Constant, Operation, Place, Signature, Value, Variable
+from shaderlang.ir.attributes import (
+    BLEND_INDEX,
+    DEPTH_WRITE,
+    DOMAIN,
+    EARLY_FRAGMENT_TESTS,
+    INPUT,
+    INVARIANT,
+    INVOCATIONS,
+    MAX_VERTICES,
+    OUTPUT,
+    OUTPUT_VERTICES,
+    SPACING,
+    WINDING,
+    WORKGROUP,
+)
+from shaderlang.ir.build import apply, converted, parts, type_word
+from shaderlang.ir.builtins import CLIP_DISTANCE, FRAG_COORD, FRAG_DEPTH, INVOCATION_INDEX
+from shaderlang.ir.operation import Family
+from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL
+from shaderlang.ir.tree import Apply, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import (
     BOOL,
     COMPARISON_STATE,
@@ -23,24 +43,24 @@ from shaderlang.ir.types import (
     Stream,
     Struct,
     Type,
+    scalar_of,
 )
-from shaderlang.passes.building import apply, converted, type_word
-from shaderlang.passes.constants import parts
-from shaderlang.passes.module import Module, Port, Stage
+from shaderlang.passes.decompose_access import BUFFER_BYTES
+from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.hlsl import images, tables
-from shaderlang.targets.hlsl.plan import HlslPlan
+from shaderlang.targets.hlsl.binding_map import HlslBindingMap
 from shaderlang.targets.hlsl.signatures import evaluation_settings
 from shaderlang.targets.text.printer import Printer, braced, overridable
 from shaderlang.targets.text.syntax import UNARY, Code, listed
 
 _SCALARS = {BOOL: "bool", I32: "int", U32: "uint", F16: "float16_t", F32: "float", F64: "double"}
 _QUALIFIERS = {"flat": "nointerpolation", "no_perspective": "noperspective"}
-_STATEMENTS = ("array.Size", "image.Size", "image.Levels", "unpack_double2x32")
+_STATEMENTS = (ops.ARRAY_SIZE, BUFFER_BYTES, ops.IMAGE_SIZE, ops.LEVELS, ops.UNPACK_DOUBLE)
 
 
-def is_statement(node: Operation) -> bool:
+def is_statement(node: Apply) -> bool:
     """Whether HLSL gives its result through `out` arguments."""
-    return node.name in _STATEMENTS or node.name.startswith("atomic.")
+    return node.operation in _STATEMENTS or node.operation.family is Family.ATOMIC
 
 
 class HlslPrinter(Printer):
@@ -50,10 +70,10 @@ class HlslPrinter(Printer):
     unroll_hints = tables.UNROLL_HINTS
     mixing_operators = (*Printer.mixing_operators, "<<", ">>", "==", "!=", "<", "<=", ">", ">=")
     leaks_counters = True
-    plan: HlslPlan
+    bindings: HlslBindingMap
 
-    def __init__(self, module: Module, plan: HlslPlan, in_buffers: Collection[Struct]) -> None:
-        super().__init__(module, plan)
+    def __init__(self, module: Module, bindings: HlslBindingMap, in_buffers: Collection[Struct]) -> None:
+        super().__init__(module, bindings)
         self._in_buffers = in_buffers
         self._is_in_buffer = False
         self._stage = module.stages[0]
@@ -77,7 +97,7 @@ class HlslPrinter(Printer):
             return f"static {self.declarator(variable.type, name)}{value};"
         if space == "workgroup":
             return f"groupshared {self.declarator(variable.type, name)};"
-        register = f"register({self.plan.register(self.module.originals.get(variable, variable))})"
+        register = f"register({self.bindings.register(variable.resource)})"
         if space in ("uniform", "push_constant"):
             member = "row_major " * isinstance(variable.type, Matrix) + self.declarator(variable.type, name)
             return braced(f"cbuffer {self.namer.claim(f'{name}_block')} : {register}", [f"{member};"])
@@ -85,7 +105,7 @@ class HlslPrinter(Printer):
             declarator = f"{'RW' * (variable.access != 'readonly')}ByteAddressBuffer {name}"
         else:
             declarator = self.declarator(variable.type, name)
-        is_coherent = "storage_barrier" in self.operations and declarator.startswith("RW")
+        is_coherent = ops.STORAGE_BARRIER in self.operations and declarator.startswith("RW")
         return f"{'globallycoherent ' * is_coherent}{declarator} : {register};"
 
     def constant_definition(self, name: str, value: Constant) -> str:
@@ -97,116 +117,117 @@ class HlslPrinter(Printer):
 
     def field(self, field: Field) -> str:
         text = "row_major " * (self._is_in_buffer and isinstance(field.type, Matrix)) + super().field(field)
-        return self._with_port(text, self.module.ports.get(field))
+        return self._with_semantic(text, self.module.io_variables.get(field))
 
-    def _with_port(self, declarator: str, port: Port | None) -> str:
-        if port is None:
+    def _with_semantic(self, declarator: str, io: IoVariable | None) -> str:
+        if io is None:
             return declarator
-        source = port.source
+        source = io.source
         words = [_QUALIFIERS.get(it, it) for it in (source.interpolation, source.sampling) if it] if source else []
-        words = [] if port.is_patch else words
-        words += ["precise"] * bool(source and "invariant" in source.attributes and not port.is_input)
-        if port.builtin == "frag_coord" and self._stage.entry.settings.get("depth_write") in tables.DEPTH_SEMANTICS:
+        words = [] if io.is_patch else words
+        words += ["precise"] * bool(source and INVARIANT in source.attributes and not io.is_input)
+        if io.builtin is FRAG_COORD and self._stage.entry.settings.get(DEPTH_WRITE) in tables.DEPTH_SEMANTICS:
             words = ["noperspective", "centroid"]
-        return " ".join([*words, declarator, ":", self._semantic(port)])
+        return " ".join([*words, declarator, ":", self._semantic(io)])
 
-    def _semantic(self, port: Port) -> str:
-        if port.builtin == "frag_depth":
-            return tables.DEPTH_SEMANTICS.get(self._stage.entry.settings["depth_write"], "SV_Depth")
-        if port.builtin == "invocation_index" and port.stage == "geom":
+    def _semantic(self, io: IoVariable) -> str:
+        if io.builtin is FRAG_DEPTH:
+            return tables.DEPTH_SEMANTICS.get(self._stage.entry.settings[DEPTH_WRITE], "SV_Depth")
+        if io.builtin is INVOCATION_INDEX and io.stage is GEOMETRY:
             return "SV_GSInstanceID"
-        if port.builtin:
-            return tables.SEMANTICS[port.builtin] + str(port.index) * (port.builtin == "clip_distance")
-        if port.is_varying or port.is_input:
-            return f"TEXCOORD{port.location}"
-        assert port.source and port.location is not None
-        return f"SV_Target{port.location + port.source.attributes.get('blend_index', 0)}"
+        if io.builtin:
+            return tables.SEMANTICS[io.builtin.name] + str(io.index) * (io.builtin is CLIP_DISTANCE)
+        if io.is_varying or io.is_input:
+            return f"TEXCOORD{io.location}"
+        assert io.source and io.location is not None
+        return f"SV_Target{io.location + io.source.attributes.get(BLEND_INDEX, 0)}"
 
     # Functions
 
-    def entry_head(self, stage: Stage) -> str:
+    def entry_head(self, stage: LoweredStage) -> str:
         self._stage = stage
         return "\n".join([*self._attributes(stage), self.function_head(stage.signature)])
 
-    def _attributes(self, stage: Stage) -> Iterator[str]:
+    def _attributes(self, stage: LoweredStage) -> Iterator[str]:
         kind, settings = stage.entry.stage, stage.entry.settings
-        if kind == "comp":
-            yield f"[numthreads({listed(settings['workgroup'])})]"
-        if settings.get("early_fragment_tests"):
+        if kind is COMPUTE:
+            yield f"[numthreads({listed(map(str, settings[WORKGROUP]))})]"
+        if settings.get(EARLY_FRAGMENT_TESTS):
             yield "[earlydepthstencil]"
-        if kind == "geom":
-            yield f"[maxvertexcount({settings['max_vertices']})]"
-            yield from [f"[instance({settings['invocations']})]"] * (settings["invocations"] > 1)
-        domain = evaluation_settings(self.plan.program, stage)
-        if kind.startswith("tess"):
-            yield f'[domain("{tables.DOMAINS[domain["domain"]][0]}")]'
+        if kind is GEOMETRY:
+            yield f"[maxvertexcount({settings[MAX_VERTICES]})]"
+            yield from [f"[instance({settings[INVOCATIONS]})]"] * (settings[INVOCATIONS] > 1)
+        domain = evaluation_settings(self.bindings.program, stage)
+        if kind.is_tessellation:
+            yield f'[domain("{tables.DOMAINS[domain[DOMAIN]][0]}")]'
         if stage.patch_function:
-            topology = "line" if domain["domain"] == "isolines" else f"triangle_{domain['winding']}"
-            yield f'[partitioning("{tables.PARTITIONINGS.get(domain["spacing"], domain["spacing"])}")]'
+            topology = "line" if domain[DOMAIN] == "isolines" else f"triangle_{domain[WINDING]}"
+            yield f'[partitioning("{tables.PARTITIONINGS.get(domain[SPACING], domain[SPACING])}")]'
             yield f'[outputtopology("{topology}")]'
-            yield f"[outputcontrolpoints({settings['output_vertices']})]"
+            yield f"[outputcontrolpoints({settings[OUTPUT_VERTICES]})]"
             yield f'[patchconstantfunc("{self.names[stage.patch_function]}")]'
 
     def function_head(self, signature: Signature, parameters: Sequence[str] | None = None) -> str:
         stage = next((each for each in self.module.stages if signature in (each.signature, each.patch_function)), None)
         if stage is None:
             return super().function_head(signature)
-        self._stage, ports = stage, self.module.ports
-        kept = [each for each in signature.parameters if each not in ports or ports[each].builtin not in tables.QUERIES]
+        self._stage, io_variables = stage, self.module.io_variables
+        kept = [
+            each
+            for each in signature.parameters
+            if each not in io_variables or str(io_variables[each].builtin) not in tables.QUERIES
+        ]
         return super().function_head(signature, [self._stage_parameter(each) for each in kept])
 
     def parameter(self, variable: Variable) -> str:
         if not isinstance(variable.type, Stream):
             return super().parameter(variable)
         owner = next(each.entry for each in self.module.stages if variable in each.signature.parameters)
-        kind = tables.STREAMS[owner.settings["output"]]
+        kind = tables.STREAMS[owner.settings[OUTPUT]]
         return f"inout {kind}<{self.type(variable.type.vertex)}> {self.name(variable)}"
 
     def _stage_parameter(self, variable: Variable) -> str:
         entry, type, name = self._stage.entry, variable.type, self.name(variable)
         if not isinstance(type, Array):
-            return self._with_port(self.parameter(variable), self.module.ports.get(variable))
-        if entry.stage == "geom":
-            return f"{tables.PRIMITIVES[entry.settings['input']]} {self.parameter(variable)}"
-        kind = "InputPatch" if entry.stage == "tess_control" else "const OutputPatch"
+            return self._with_semantic(self.parameter(variable), self.module.io_variables.get(variable))
+        if entry.stage is GEOMETRY:
+            return f"{tables.PRIMITIVES[entry.settings[INPUT]]} {self.parameter(variable)}"
+        kind = "InputPatch" if entry.stage is TESS_CONTROL else "const OutputPatch"
         return f"{kind}<{self.type(type.element)}, {type.length}> {name}"
 
     # Statements
 
     def assignment(self, node: tree.Assign) -> str:
         place = node.place
-        if place.root.space != "storage":
+        if not place.is_at_offset:
             return super().assignment(node)
         return self._raw(place, "Store", self.value(node.value)).text
 
-    def as_statements(self, node: Operation, result: Variable | None) -> bool:
+    def as_statements(self, node: Apply, result: Variable | None) -> bool:
         if not is_statement(node):
             return False
         type = node.arguments[0].type.element if isinstance(node.arguments[0].type, Atomic) else node.type
         name = self.name_local(result) if result else self.namer.claim_local("unused")
         self.line(f"{self.declarator(type, name)};")
-        if node.name.startswith("atomic."):
+        if node.operation.family is Family.ATOMIC:
             self._atomic(node, name)
-        elif node.name.startswith("image."):
+        elif node.operation.family is Family.IMAGE:
             images.query(self, node, name)
-        elif node.name == "array.Size":
-            assert isinstance(node.arguments[0], Place)
-            self.line(f"{self.name(node.arguments[0].root)}.GetDimensions({name});")
+        elif node.operation is BUFFER_BYTES:
+            self.line(f"{self.name(node.receiver.root)}.GetDimensions({name});")
             self.line(f"#ifdef GL_GOOGLE_include_directive // glslang, which counts words\n{name} *= 4u;\n#endif")
         else:
             self.line(f"asuint({self.value(node.arguments[0])}, {name}.x, {name}.y);")
         return True
 
-    def _atomic(self, node: Operation, old: str) -> None:
-        place, *values = node.arguments
-        assert isinstance(place, Place) and isinstance(place.type, Atomic)
-        method = node.name.removeprefix("atomic.")
+    def _atomic(self, node: Apply, old: str) -> None:
+        place, values, method = node.receiver, node.arguments[1:], node.operation.word
         if method == "Sub":
-            method, values = "Add", [apply("negate", values[0])]
+            method, values = "Add", [apply(ops.NEGATE, values[0])]
         elif method == "Load":
-            method, values = "Or", [Constant(place.type.element, 0)]
+            method, values = "Or", [Constant(node.type, 0)]
         if place.root.space == "storage":
-            if method in ("Min", "Max") and place.type.element is I32:
+            if method in ("Min", "Max") and scalar_of(node.type).is_signed:
                 self._signed_extreme(place, method.lower(), values[0], old)
                 return
             values = [converted(U32, each) for each in values]
@@ -254,38 +275,40 @@ class HlslPrinter(Printer):
         pieces = (parts(value) if isinstance(value, Constant) else value.arguments) or [Constant(I32, 0)]
         return Code(f"{{ {listed([self.initializer(each) for each in pieces])} }}")
 
-    def construct(self, node: tree.Construct) -> Code:
+    def visit_construct(self, node: tree.Construct) -> Code:
         if scalar := tree.splatted(node):
             return Code(f"({self.type(node.type)}){self.value(scalar):u}", UNARY)
-        return super().construct(node)
+        return super().visit_construct(node)
 
-    def convert(self, node: tree.Convert) -> Code:
+    def visit_convert(self, node: tree.Convert) -> Code:
         if node.type is BOOL and node.operand.type is F64:
             # Slang miscompiles the cast.
-            return self.value(apply("!=", node.operand, Constant(F64, 0.0), type=BOOL))
-        return super().convert(node)
+            return self.value(apply(ops.NOT_EQUAL, node.operand, Constant(F64, 0.0), type=BOOL))
+        return super().visit_convert(node)
 
     def root(self, variable: Variable) -> Code:
-        port = self.module.ports.get(variable)
-        return Code(tables.QUERIES.get((port and port.builtin) or "") or self.name(variable))
+        io = self.module.io_variables.get(variable)
+        return Code((io and io.builtin and tables.QUERIES.get(io.builtin.name)) or self.name(variable))
 
-    def load(self, node: Place) -> Code:
-        return self._raw(node, "Load") if node.root.space == "storage" else super().load(node)
+    def visit_place(self, node: Place) -> Code:
+        return self._raw(node, "Load") if node.is_at_offset else super().visit_place(node)
 
     def _raw(self, place: Place, method: str, *arguments: Code) -> Code:
-        """A method of a storage buffer, at the offset that is the place's index."""
-        (offset,), type = place.path, place.type
-        assert isinstance(offset, Value)
+        """A method of a storage buffer, at the place's byte offset."""
+        (offset,), type = place.operands(), place.type
         method += f"<{self.type(type)}>" if type.scalar is F16 else f"{type.size}" * (type.size > 1)
         return self.called(f"{self.name(place.root)}.{method}", [self.value(offset), *arguments])
 
-    def operation(self, node: Operation) -> Code:
-        if node.name == "bitcast":
+    def visit_apply(self, node: Apply) -> Code:
+        if node.operation is ops.BITCAST:
             assert node.type.scalar
             return self.called(f"as{_SCALARS[node.type.scalar]}", self.values(node.arguments))
-        if node.name == "fma" and node.type.scalar is F64:
+        if node.operation is ops.FMA and node.type.scalar is F64:
             return self.called("fma", self.values(node.arguments))
-        return super().operation(node)
+        return super().visit_apply(node)
 
-    def image_method(self, node: Operation, method: str) -> Code:
-        return images.image_call(self, node, method)
+    def atomic_method(self, node: Apply) -> Code:
+        raise TypeError("HLSL's atomics are statements")
+
+    def image_method(self, node: Apply) -> Code:
+        return images.image_call(self, node)

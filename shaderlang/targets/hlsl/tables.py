@@ -1,12 +1,23 @@
 """What HLSL lacks, and what it calls things."""
 
+from shaderlang.ir.features import Feature
 from shaderlang.targets.text.namer import reserved
 
-#: Keys of `FEATURES`.
 LACKS = (
-    *("lone control", "control writes", "f64 functions", "f64 ports", "f64 attributes", "primitive"),
-    *("cube texture", "integer sampling", "base_vertex", "base_instance", "draw_index"),
-    *("point_size", "point_coord", "workgroup_count"),
+    Feature.LONE_TESS_CONTROL,
+    Feature.TESS_CONTROL_WRITES,
+    Feature.F64_FUNCTIONS,
+    Feature.F64_VARYINGS,
+    Feature.F64_ATTRIBUTES,
+    Feature.LOOSE_EXTERNALS,
+    Feature.CUBE_STORAGE_IMAGES,
+    Feature.INTEGER_SAMPLING,
+    Feature.BASE_VERTEX,
+    Feature.BASE_INSTANCE,
+    Feature.DRAW_INDEX,
+    Feature.POINT_SIZE,
+    Feature.POINT_COORD,
+    Feature.WORKGROUP_COUNT,
 )
 #: A signature has 32 registers, of which one is the position's.
 LOCATIONS = 31

@@ -4,8 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Constant, Operation, Variable
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES
+from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, DEPTH_WRITE, EARLY_FRAGMENT_TESTS, INVARIANT, WORKGROUP
+from shaderlang.ir.builtins import FRAG_DEPTH
+from shaderlang.ir.host_layout import HostLayoutType, Packed
+from shaderlang.ir.tree import Apply, Constant, Variable
 from shaderlang.ir.types import (
     BOOL,
     F16,
@@ -22,12 +27,11 @@ from shaderlang.ir.types import (
     Type,
     innermost,
 )
-from shaderlang.passes.module import Module, Port, Stage
-from shaderlang.passes.twins import Packed, Twin
+from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.msl import tables
 from shaderlang.targets.msl.images import image_call, image_type
+from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import plain
-from shaderlang.targets.text.plan import Plan
 from shaderlang.targets.text.printer import Printer
 from shaderlang.targets.text.syntax import UNARY, Code, listed
 
@@ -55,9 +59,9 @@ class MslPrinter(Printer):
     discard = "discard_fragment();"
     unroll_hints = tables.UNROLL_HINTS
 
-    def __init__(self, module: Module, plan: Plan, twins: Mapping[Struct, Twin]) -> None:
-        super().__init__(module, plan)
-        self._twins = twins
+    def __init__(self, module: Module, bindings: BindingMap, host_types: Mapping[Struct, HostLayoutType]) -> None:
+        super().__init__(module, bindings)
+        self._host_types = host_types
         self._depth_mode = "any"
 
     # The file
@@ -73,7 +77,7 @@ class MslPrinter(Printer):
         given = self.namer.claim(f"{name}_given")
         return (
             f"constant {self.declarator(variable.type, given)} "
-            f"[[function_constant({variable.attributes['constant_id']})]];\n"
+            f"[[function_constant({variable.attributes[CONSTANT_ID]})]];\n"
             f"constant {self.declarator(variable.type, name)} = "
             f"is_function_constant_defined({given}) ? {given} : {self.value(start)};"
         )
@@ -83,60 +87,60 @@ class MslPrinter(Printer):
 
     def struct_definition(self, struct: Struct, name: str) -> str:
         lines = [super().struct_definition(struct, name)]
-        if twin := self._twins.get(struct):
+        if host := self._host_types.get(struct):
             # Metal has no `offsetof` but the compiler's own.
             facts = [
-                f"__builtin_offsetof({name}, {self.names[it]}) == {at}" for it, at in zip(struct.fields, twin.offsets)
+                f"__builtin_offsetof({name}, {self.names[it]}) == {at}" for it, at in zip(struct.fields, host.offsets)
             ]
-            facts += [f"sizeof({name}) == {twin.size}"] * (not struct.is_unsized)
+            facts += [f"sizeof({name}) == {host.size}"] * (not struct.is_unsized)
             lines += [f'static_assert({fact}, "not the host\'s layout");' for fact in facts]
         return "\n".join(lines)
 
     def field(self, field: Field) -> str:
-        port, name, type = self.module.ports.get(field), self.names[field], field.type
-        if port and isinstance(type, Array):
-            return f"{self.type(type.element)} {name} {self._port(port)} [{type.length}]"
+        io, name, type = self.module.io_variables.get(field), self.names[field], field.type
+        if io and isinstance(type, Array):
+            return f"{self.type(type.element)} {name} {self._io(io)} [{type.length}]"
         if isinstance(type, Array) and not type.length:
             return f"{self.type(type.element)} {name}[1]"
-        return super().field(field) + (f" {self._port(port)}" if port else "")
+        return super().field(field) + (f" {self._io(io)}" if io else "")
 
-    def _port(self, port: Port) -> str:
-        source = port.source
-        written = source.attributes if source else {}
-        if port.builtin == "frag_depth":
+    def _io(self, io: IoVariable) -> str:
+        source = io.source
+        written = source.attributes if source else NO_ATTRIBUTES
+        if io.builtin is FRAG_DEPTH:
             words = [f"depth({self._depth_mode})"]
-        elif port.builtin:
-            words = [tables.BUILTINS.get(port.builtin, port.builtin)]
-            words += ["invariant"] * ("invariant" in written and not port.is_input)
-        elif not port.is_varying:
-            words = [f"{'attribute' if port.is_input else 'color'}({port.location})"]
-            words += [f"index({written['blend_index']})"] if "blend_index" in written else []
+        elif io.builtin:
+            words = [tables.BUILTINS.get(io.builtin.name, io.builtin.name)]
+            words += ["invariant"] * (INVARIANT in written and not io.is_input)
+        elif not io.is_varying:
+            words = [f"{'attribute' if io.is_input else 'color'}({io.location})"]
+            words += [f"index({written[BLEND_INDEX]})"] if BLEND_INDEX in written else []
         else:
-            words = [f"user(locn{port.location})"]
-            if source and port.is_input and (source.interpolation or source.sampling):
+            words = [f"user(locn{io.location})"]
+            if source and io.is_input and (source.interpolation or source.sampling):
                 kind = source.interpolation or "perspective"
                 words.append(kind if kind == "flat" else f"{source.sampling or 'center'}_{kind}")
         return f"[[{listed(words)}]]"
 
     # Functions
 
-    def entry_head(self, stage: Stage) -> str:
+    def entry_head(self, stage: LoweredStage) -> str:
         settings, signature = stage.entry.settings, stage.signature
-        self._depth_mode = settings["depth_write"] if settings.get("depth_write") in ("greater", "less") else "any"
+        self._depth_mode = settings[DEPTH_WRITE] if settings.get(DEPTH_WRITE) in ("greater", "less") else "any"
         parameters = []
         for each in signature.parameters:
             if table := table_of(each):
-                slot = self.plan.slots[self.module.originals.get(each, each)]
+                slot = self.bindings.slots[each.resource]
                 parameters.append(f"{self.parameter(each)} [[{table}({slot})]]")
             elif each.space == "function":
-                port = self.module.ports.get(each)
-                parameters.append(f"{self.parameter(each)} {self._port(port) if port else '[[stage_in]]'}")
-        lines = ["[[early_fragment_tests]]"] * bool(settings.get("early_fragment_tests"))
-        if size := settings.get("workgroup"):
+                io = self.module.io_variables.get(each)
+                parameters.append(f"{self.parameter(each)} {self._io(io) if io else '[[stage_in]]'}")
+        lines = ["[[early_fragment_tests]]"] * bool(settings.get(EARLY_FRAGMENT_TESTS))
+        if size := settings.get(WORKGROUP):
             lines.append(f"// Dispatch with threadgroups of {' x '.join(map(str, size))}.")
-        return "\n".join([*lines, f"{_STAGES[stage.entry.stage]} {self.function_head(signature, parameters)}"])
+        return "\n".join([*lines, f"{_STAGES[stage.entry.stage.name]} {self.function_head(signature, parameters)}"])
 
-    def entry_prologue(self, stage: Stage) -> None:
+    def entry_prologue(self, stage: LoweredStage) -> None:
         for each in stage.signature.parameters:
             declarator = self.declarator(each.type, self.name(each))
             if each.space == "workgroup":
@@ -155,8 +159,8 @@ class MslPrinter(Printer):
             return f"{space} {self.type(type.element)}* {name}"
         return f"{space} {self.type(type)}& {name}"
 
-    def as_statements(self, node: Operation, result: Variable | None) -> bool:
-        if node.name != "atomic.CompareExchange":
+    def as_statements(self, node: Apply, result: Variable | None) -> bool:
+        if node.operation is not ops.COMPARE_EXCHANGE:
             return False
         # The weak form may fail for no reason.
         place, expected, desired = self.values(node.arguments)
@@ -193,22 +197,23 @@ class MslPrinter(Printer):
             self.type(field.type.element if isinstance(field.type, Array) and not field.type.length else field.type)
         super().name_fields(struct)
 
-    def constant(self, node: Constant) -> Code:
+    def visit_constant(self, node: Constant) -> Code:
         is_zero = node.data is node.type.zero and not node.type.scalar
-        return Code(f"{self.type(node.type)}{{}}") if is_zero else super().constant(node)
+        return Code(f"{self.type(node.type)}{{}}") if is_zero else super().visit_constant(node)
 
     def not_finite(self, bits: int) -> Code:
         return {0x7F800000: Code("INFINITY"), 0xFF800000: Code("-INFINITY", UNARY)}.get(bits) or Code("NAN")
 
-    def construct(self, node: tree.Construct) -> Code:
+    def visit_construct(self, node: tree.Construct) -> Code:
         if node.type.scalar or isinstance(node.type, Packed):
-            return super().construct(node)
+            return super().visit_construct(node)
         return Code(f"{self.type(node.type)}{{{listed(self.values(node.arguments))}}}")
 
-    def image_method(self, node: Operation, method: str) -> Code:
-        return image_call(self, node, method)
+    def image_method(self, node: Apply) -> Code:
+        return image_call(self, node)
 
-    def atomic_method(self, node: Operation, method: str) -> Code:
+    def atomic_method(self, node: Apply) -> Code:
         place, *values = self.values(node.arguments)
+        method = node.operation.word
         verb = method.lower() if method in ("Load", "Store", "Exchange") else f"fetch_{method.lower()}"
         return self.called(f"atomic_{verb}_explicit", [Code(f"&{place}"), *values, _RELAXED])

@@ -1,12 +1,26 @@
 """What the Metal Shading Language lacks, and what it calls things."""
 
+from shaderlang.ir.features import Feature
 from shaderlang.targets.text.namer import reserved
 
-#: Keys of `FEATURES`.
 LACKS = (
-    *("tessellation", "geom", "geometry invocations", "lone control", "control writes"),
-    *("f64", "f64 functions", "f64 ports", "f64 attributes", "primitive", "1D depth", "1D levels", "bindless"),
-    *("interpolate_at", "draw_index", "view_index", "clip input"),
+    Feature.TESSELLATION,
+    Feature.GEOMETRY,
+    Feature.GEOMETRY_INVOCATIONS,
+    Feature.LONE_TESS_CONTROL,
+    Feature.TESS_CONTROL_WRITES,
+    Feature.F64,
+    Feature.F64_FUNCTIONS,
+    Feature.F64_VARYINGS,
+    Feature.F64_ATTRIBUTES,
+    Feature.LOOSE_EXTERNALS,
+    Feature.DEPTH_IMAGES_1D,
+    Feature.LEVELS_1D,
+    Feature.BINDLESS,
+    Feature.INTERPOLATE_AT,
+    Feature.DRAW_INDEX,
+    Feature.VIEW_INDEX,
+    Feature.CLIP_INPUT,
 )
 POLYFILLED = ("inverse", "deg2rad", "rad2deg", "nclamp", "first_trailing_bit")
 #: How many slots each table of arguments has.

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from shaderlang.diagnostics import Report
-from shaderlang.ir import arithmetic
+from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.types import F16, F32, F64, I32, U32, Scalar
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.targets.spirv import spec

@@ -5,7 +5,6 @@ from __future__ import annotations
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Body, Function, Variable
 from shaderlang.ir.types import VOID, Array
-from shaderlang.ir.visitor import StatementVisitor
 from shaderlang.targets.spirv.instructions import Code, Global, Instruction
 from shaderlang.targets.spirv.memory import Pointer
 from shaderlang.targets.spirv.pool import Pool
@@ -24,7 +23,7 @@ def emit_function(pool: Pool, function: Function) -> Code:
     return _FunctionEmitter(pool, function).run()
 
 
-class _FunctionEmitter(ValueEmitter, StatementVisitor[None]):
+class _FunctionEmitter(ValueEmitter):
     def __init__(self, pool: Pool, function: Function) -> None:
         super().__init__(Builder(pool, function.signature.span))
         self.function = function
@@ -38,7 +37,7 @@ class _FunctionEmitter(ValueEmitter, StatementVisitor[None]):
         parameters = [self._parameter(parameter) for parameter in signature.parameters]
         self.body(self.function.body)
         if builder.block and signature.result is VOID:
-            self.leave(tree.Return(builder.span, None))
+            self.visit_return(tree.Return(builder.span, None))
         elif builder.block:
             builder.end(Op.Unreachable)
         result = pool.type(signature.result)
@@ -86,22 +85,22 @@ class _FunctionEmitter(ValueEmitter, StatementVisitor[None]):
                 self.builder.span = statement.span
                 self.statement(statement)
 
-    def declare(self, node: tree.Declare) -> None:
+    def visit_declare(self, node: tree.Declare) -> None:
         self._bind(node.variable, self.value(node.value))
 
-    def assign(self, node: tree.Assign) -> None:
+    def visit_assign(self, node: tree.Assign) -> None:
         self.write(node.place, self.locate(node.place), self.value(node.value))
 
-    def evaluate(self, node: tree.Evaluate) -> None:
+    def visit_evaluate(self, node: tree.Evaluate) -> None:
         self.value(node.value)
 
-    def block(self, node: tree.Block) -> None:
+    def visit_block(self, node: tree.Block) -> None:
         self.body(node.body)
 
-    def branch(self, node: tree.If) -> None:
+    def visit_if(self, node: tree.If) -> None:
         self.choose(node.arms, node.otherwise or None, self.body)
 
-    def switch(self, node: tree.Switch) -> None:
+    def visit_switch(self, node: tree.Switch) -> None:
         builder = self.builder
         selector = self.value(node.selector)
         join, outer = builder.join(), self._targets
@@ -125,7 +124,7 @@ class _FunctionEmitter(ValueEmitter, StatementVisitor[None]):
         self._targets = outer
         builder.merge(join)
 
-    def loop(self, node: tree.Loop) -> None:
+    def visit_loop(self, node: tree.Loop) -> None:
         builder = self.builder
         before, header, exit = builder.block, Block(), builder.join()
         builder.end(Op.Branch, header)
@@ -150,7 +149,7 @@ class _FunctionEmitter(ValueEmitter, StatementVisitor[None]):
         builder.enter(next_pass)
         if node.step and next_pass.arrivals:
             builder.span = node.span
-            self.assign(node.step)
+            self.visit_assign(node.step)
         for variable, phi in phis.items():
             phi.operands = [*phi.operands, builder.values[variable] if next_pass.arrivals else phi, builder.block]
         builder.end(Op.Branch, header)
@@ -179,13 +178,13 @@ class _FunctionEmitter(ValueEmitter, StatementVisitor[None]):
         builder.start(body)
         return next_pass
 
-    def leave(self, node: tree.Return) -> None:
+    def visit_return(self, node: tree.Return) -> None:
         value = self.value(node.value) if node.value else None
         for variable, pointer in self._returned:
             self.memory.store(pointer, self.builder.values[variable])
         self.builder.end(Op.ReturnValue, value) if value else self.builder.end(Op.Return)
 
-    def jump(self, node: tree.Jump) -> None:
+    def visit_jump(self, node: tree.Jump) -> None:
         if node.keyword == "discard":
             self.builder.end(Op.TerminateInvocation if self.pool.version >= _TERMINATE_INVOCATION else Op.Kill)
         else:

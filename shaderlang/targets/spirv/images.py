@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shaderlang.ir.intrinsics import image_operands, samples
-from shaderlang.ir.tree import Constant, Operation, Place
+from shaderlang.ir import images
+from shaderlang.ir import operations as ops
+from shaderlang.ir.tree import Apply, Constant, Place
 from shaderlang.ir.types import F32, Image
 from shaderlang.targets.spirv.instructions import Instruction, Word
 from shaderlang.targets.spirv.spec import Capability, ImageOperands, Op
@@ -14,16 +15,16 @@ if TYPE_CHECKING:
     from shaderlang.targets.spirv.values import ValueEmitter
 
 _INSTRUCTIONS = {
-    "Sample": Op.ImageSampleImplicitLod,
-    "SampleBias": Op.ImageSampleImplicitLod,
-    "SampleLevel": Op.ImageSampleExplicitLod,
-    "SampleGrad": Op.ImageSampleExplicitLod,
-    "Gather": Op.ImageGather,
-    "SampleDepthComp": Op.ImageSampleDrefImplicitLod,
-    "SampleDepthCompLevelZero": Op.ImageSampleDrefExplicitLod,
-    "Fetch": Op.ImageFetch,
-    "Read": Op.ImageRead,
-    "Write": Op.ImageWrite,
+    ops.SAMPLE: Op.ImageSampleImplicitLod,
+    ops.SAMPLE_BIAS: Op.ImageSampleImplicitLod,
+    ops.SAMPLE_LEVEL: Op.ImageSampleExplicitLod,
+    ops.SAMPLE_GRAD: Op.ImageSampleExplicitLod,
+    ops.GATHER: Op.ImageGather,
+    ops.COMPARE: Op.ImageSampleDrefImplicitLod,
+    ops.COMPARE_LEVEL_ZERO: Op.ImageSampleDrefExplicitLod,
+    ops.FETCH: Op.ImageFetch,
+    ops.READ: Op.ImageRead,
+    ops.WRITE: Op.ImageWrite,
 }
 #: The arguments that follow a mask, in the order of their bits.
 _OPTIONAL = {
@@ -34,15 +35,17 @@ _OPTIONAL = {
     "offset": ImageOperands.ConstOffset,
     "sample": ImageOperands.Sample,
 }
-_WITHOUT_FORMAT = {"Read": Capability.StorageImageReadWithoutFormat, "Write": Capability.StorageImageWriteWithoutFormat}
+_WITHOUT_FORMAT = {
+    ops.READ: Capability.StorageImageReadWithoutFormat,
+    ops.WRITE: Capability.StorageImageWriteWithoutFormat,
+}
 
 
-def emit(emitter: ValueEmitter, node: Operation) -> Instruction:
+def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
     builder, pool = emitter.builder, emitter.pool
-    method, result = node.name.removeprefix("image."), pool.type(node.type)
-    place, sampler, arguments = image_operands(node)
-    image = place.type
-    assert isinstance(image, Image)
+    method, result = node.operation, pool.type(node.type)
+    call = images.ImageOperands(node)
+    place, image, sampler, arguments = call.image, call.type, call.sampler, call.arguments
     handles = [_handle(emitter, each) for each in (place, sampler) if each]
     values = {name: emitter.value(argument) for name, argument in arguments.items()}
 
@@ -50,17 +53,17 @@ def emit(emitter: ValueEmitter, node: Operation) -> Instruction:
     handle = handles[0]
     if sampler:
         handle = builder.add(Op.SampledImage, pool.sampled_image(image), handles)
-    elif image.kind == "sampler" and not samples(method):
+    elif image.kind == "sampler" and not method.takes_sampler:
         handle = builder.add(Op.Image, pool.image(image), handles)
     if any(_is_non_uniform(each) for each in (place, sampler) if each):
         builder.mark_non_uniform(handle)
 
-    if method in ("Size", "Levels"):
-        op = Op.ImageQueryLevels if method == "Levels" else Op.ImageQuerySizeLod if values else Op.ImageQuerySize
+    if method in (ops.IMAGE_SIZE, ops.LEVELS):
+        op = Op.ImageQueryLevels if method is ops.LEVELS else Op.ImageQuerySizeLod if values else Op.ImageQuerySize
         return builder.needing(builder.add(op, result, [handle, *values.values()]), Capability.ImageQuery)
-    if method == "SampleDepthCompLevelZero":
+    if method is ops.COMPARE_LEVEL_ZERO:
         values["level"] = pool.constant(F32, 0.0)
-    if method == "Fetch":
+    if method is ops.FETCH:
         values["sample" if image.shape.is_multisampled else "level"] = values.pop("index")
     optional = {name: values.pop(name) for name in _OPTIONAL if name in values}
     operands: list[Word] = [handle, *values.values()]
@@ -68,14 +71,14 @@ def emit(emitter: ValueEmitter, node: Operation) -> Instruction:
         operands += [sum({_OPTIONAL[name] for name in optional}), *optional.values()]
     made = (
         builder.effect(Op.ImageWrite, None, *operands)
-        if method == "Write"
+        if method is ops.WRITE
         else builder.add(_INSTRUCTIONS[method], result, operands)
     )
     return builder.needing(made, _WITHOUT_FORMAT[method]) if method in _WITHOUT_FORMAT and not image.format else made
 
 
 def _is_non_uniform(place: Place) -> bool:
-    return any(isinstance(step, Operation) and step.name == "non_uniform" for step in place.path)
+    return any(isinstance(step, Apply) and step.operation is ops.NON_UNIFORM for step in place.path)
 
 
 def _handle(emitter: ValueEmitter, place: Place) -> Instruction:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import BOOL, U32, Array, Field, Struct, Type, with_scalar
+from shaderlang.ir.types import BOOL, U32, Array, Field, Struct, Type, indexable, with_scalar
 from shaderlang.targets.spirv import composites
 from shaderlang.targets.spirv.instructions import Global, Instruction
 from shaderlang.targets.spirv.spec import Op, StorageClass
@@ -75,7 +75,7 @@ class Memory:
         return self._inner(pointer, field.type, field.index, self.pool.unsigned(field.index))
 
     def element(self, pointer: Pointer, index: Instruction) -> Pointer:
-        return self._inner(pointer, pointer.type.element, 0, index)  # type: ignore[attr-defined]
+        return self._inner(pointer, indexable(pointer.type).element, 0, index)
 
     def _inner(self, pointer: Pointer, type: Type, member: int, index: Instruction) -> Pointer:
         layout = pointer.layout
@@ -136,8 +136,7 @@ class Memory:
     def _members(self, pointer: Pointer) -> list[Pointer]:
         if isinstance(pointer.type, Struct):
             return [self.field(pointer, field) for field in pointer.type.fields]
-        assert isinstance(pointer.type, Array)
-        return [self.element(pointer, self.pool.unsigned(index)) for index in range(pointer.type.length)]
+        return [self.element(pointer, self.pool.unsigned(index)) for index in range(indexable(pointer.type).length)]
 
     def _copy_elements(self, target: Pointer, source: Pointer, count: int) -> None:
         self._repeat(

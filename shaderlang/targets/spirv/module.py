@@ -7,10 +7,13 @@ from itertools import chain, count
 
 from shaderlang import limits
 from shaderlang.diagnostics import Report
+from shaderlang.ir import operations as ops
 from shaderlang.ir.tree import Function, Variable
-from shaderlang.ir.types import Image, innermost
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.passes.stage_variables import StageVariables
+from shaderlang.passes.adjust_clip_space import adjust_clip_space
+from shaderlang.passes.lower_stage_io import LoweringCache, lower_stage_io
+from shaderlang.passes.module import LoweredStage, Module
+from shaderlang.passes.runner import Observer, Pass, run_passes
 from shaderlang.source import Source, Span
 from shaderlang.targets import Naming, Settings, Slot
 from shaderlang.targets.spirv import environments, stages
@@ -26,11 +29,13 @@ _MOST_IDS = 0x3FFFFF
 
 
 class Binary:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
+        self._settings = settings
+        self._observers = observers
         self.environment = settings.target_env
         self.pool = Pool(environments.VERSIONS[settings.target_env], settings.debug)
         self._codes: dict[Function, Code] = {}
-        self._stages: dict[tuple[object, ...], StageVariables] = {}
+        self._lowerings = LoweringCache()
 
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
         return to_bytes(self.words(program, entry_points, report))
@@ -46,25 +51,29 @@ class Binary:
                 raise report.error(
                     "unsupported-by-target", "SPIR-V has no externals outside buffers", variable.span, help=help
                 )
-        module = _Module(self, program)
+        module = Module(entry_points)
+        run_passes(module, self.passes(program), self._observers)
+        builder = _ModuleBuilder(self, program)
         try:
-            for entry in entry_points:
-                module.add(entry)
-            return module.finish(report)
+            for stage in module.stages:
+                builder.add(module, stage)
+            return builder.finish(report)
         except TooLarge:
             raise report.over_limit(
-                "something here has more parts than SPIR-V can hold, past", limits.ARRAY_ELEMENTS, module.span
+                "something here has more parts than SPIR-V can hold, past", limits.ARRAY_ELEMENTS, builder.span
             ) from None
 
     def code(self, function: Function) -> Code:
         return self._codes.get(function) or self._codes.setdefault(function, emit_function(self.pool, function))
 
-    def stage_variables(self, entry: EntryPoint) -> StageVariables:
-        key = (entry.function, entry.inputs, entry.outputs)
-        return self._stages.get(key) or self._stages.setdefault(key, StageVariables(entry, stages.native_type))
+    def passes(self, program: Program) -> list[Pass]:
+        return [
+            Pass(adjust_clip_space, program, self._settings.flip_y, self._settings.depth_range == "gl"),
+            Pass(lower_stage_io, stages.native_type, self._lowerings),
+        ]
 
 
-class _Module:
+class _ModuleBuilder:
     def __init__(self, backend: Binary, program: Program) -> None:
         self.backend = backend
         self.pool = backend.pool
@@ -80,20 +89,22 @@ class _Module:
         #: Each with whether a barrier must make its writes visible.
         self.resources: dict[Variable, bool] = {}
 
-    def add(self, entry: EntryPoint) -> None:
-        pool, ports = self.pool, self.backend.stage_variables(entry)
-        for function in entry.functions:
+    def add(self, module: Module, stage: LoweredStage) -> None:
+        pool, entry = self.pool, stage.entry
+        for function in module.functions_of(stage):
             self.span = function.signature.span
-            code = self.backend.code(ports.function(function))
+            code = self.backend.code(function)
             self.codes[code] = None
             self.globals |= code.globals
             self.needs |= code.capabilities
 
         interface = []
-        for variable, port in ports.variables.items():
+        for variable in stage.variables:
+            io = module.io_variables[variable].source
+            assert io
             interface.append(made := self._declare(variable))
-            self.needs.setdefault(stages.capability(entry.stage, port), port.span)
-            for decoration in stages.decorations(entry.stage, variable, port):
+            self.needs.setdefault(stages.capability(entry.stage, io), io.span)
+            for decoration in stages.decorations(entry.stage, variable, io):
                 self.annotations += encode(Op.Decorate, made, *decoration)
         for variable in entry.globals:
             if variable.space == "stream":
@@ -102,12 +113,12 @@ class _Module:
             if made.op == Op.Variable and pool.version >= environments.LISTS_ALL_VARIABLES:
                 interface.append(made)
             if variable in self.program.resources:
-                is_coherent = "storage_barrier" in entry.operations and _is_writable(variable)
+                is_coherent = ops.STORAGE_BARRIER in entry.operations and variable.is_writable_resource
                 self.resources[variable] = self.resources.get(variable, False) or is_coherent
 
-        model, capability = stages.MODELS[entry.stage]
+        model, capability = stages.MODELS[entry.stage.name]
         self.needs.setdefault(capability, self.span)
-        start = pool.function(ports.function(entry.function).signature)
+        start = pool.function(stage.signature)
         self.entry_points += encode(Op.EntryPoint, model, start, *string(entry.name), *interface)
         for mode in stages.modes(entry):
             self.modes += encode(Op.ExecutionMode, start, *mode)
@@ -168,12 +179,6 @@ class _Module:
             raise TooLarge
         numbered: Words = list(map(ids.get, words, words))
         return [MAGIC, self.pool.version, 0, len(ids) + 1, 0, *numbered]
-
-
-def _is_writable(variable: Variable) -> bool:
-    inner = innermost(variable.type)
-    access = inner.access if isinstance(inner, Image) else variable.access
-    return access in ("readwrite", "writeonly")
 
 
 def _source_words(file: Global, source: Source) -> Words:

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import types
-from shaderlang.ir.tree import Constant, Operation, Place
-from shaderlang.ir.types import BOOL, F32, I32, U32, Data, Matrix, Type
+from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.operation import Family
+from shaderlang.ir.tree import Apply, Constant, as_place
+from shaderlang.ir.types import BOOL, F32, U32, Data, Matrix, Type, scalar_of
 from shaderlang.targets.spirv import composites, images, invocations
 from shaderlang.targets.spirv.instructions import Instruction
 from shaderlang.targets.spirv.spec import Glsl, Op
@@ -105,16 +108,16 @@ EXTENDED: dict[str, tuple[int, ...]] = {
 }
 
 
-def emit(emitter: ValueEmitter, node: Operation) -> Instruction:
-    name = node.name
+def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
+    name = node.operation.name
     if name in _CORE or name in EXTENDED or name in _LOWERINGS:
         operands = [emitter.value(argument) for argument in node.arguments]
         if lowering := _LOWERINGS.get(name):
             return lowering(emitter.builder, node, operands)
         return _plain(emitter.builder, name, node.type, node.arguments[0].type, operands)
-    if name in ("frexp", "modf"):
+    if node.operation in (ops.FREXP, ops.MODF):
         return _split(emitter, node)
-    return images.emit(emitter, node) if name.startswith("image.") else invocations.emit(emitter, node)
+    return images.emit(emitter, node) if node.operation.family is Family.IMAGE else invocations.emit(emitter, node)
 
 
 def _plain(builder: Builder, name: str, type: Type, operand: Type, operands: Operands) -> Instruction:
@@ -133,20 +136,24 @@ def _by_columns(builder: Builder, type: Matrix, column: Callable[[int], Instruct
     return composites.construct(builder, builder.pool.type(type), [column(index) for index in range(type.columns)])
 
 
-def _additive(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _additive(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     if not isinstance(type, Matrix):
-        return _plain(builder, node.name, type, type, operands)
+        return _plain(builder, node.operation.name, type, type, operands)
 
     def column(index: int) -> Instruction:
         return _plain(
-            builder, node.name, type.element, type, [composites.extract(builder, each, index) for each in operands]
+            builder,
+            node.operation.name,
+            type.element,
+            type,
+            [composites.extract(builder, each, index) for each in operands],
         )
 
     return _by_columns(builder, type, column)
 
 
-def _multiply(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _multiply(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     if type.size > 1 and type.scalar and type.scalar.is_float:
         for vector, other in (operands, reversed(operands)):
@@ -155,7 +162,7 @@ def _multiply(builder: Builder, node: Operation, operands: Operands) -> Instruct
     return _plain(builder, "*", type, type, operands)
 
 
-def _divide_matrix(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _divide_matrix(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     assert isinstance(type, Matrix)
     matrix, divisor = operands[0], composites.construct(builder, builder.pool.type(type.element), operands[1:])
@@ -166,15 +173,15 @@ def _divide_matrix(builder: Builder, node: Operation, operands: Operands) -> Ins
     )
 
 
-def _product(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _product(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     left, right = (argument.type for argument in node.arguments)
     op = Op.VectorTimesMatrix if left.size else Op.MatrixTimesVector if right.size else Op.MatrixTimesMatrix
     return builder.pure(op, builder.pool.type(node.type), *operands)
 
 
-def _remainder(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _remainder(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
-    if type.scalar is not I32:
+    if not scalar_of(type).is_signed:
         return _plain(builder, "%", type, type, operands)
 
     def apply(name: str, *arguments: Instruction) -> Instruction:
@@ -197,31 +204,30 @@ def _remainder(builder: Builder, node: Operation, operands: Operands) -> Instruc
     return apply("select", is_off, apply("+", rest, b), rest)
 
 
-def _shift(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _shift(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     value, count = operands
     if not isinstance(node.arguments[1], Constant):
         type = node.arguments[1].type
-        count = _plain(builder, "&", type, type, [count, filled(builder, type, 31)])
-    return _plain(builder, node.name, node.type, node.type, [value, count])
+        count = _plain(builder, "&", type, type, [count, filled(builder, type, scalar_of(node.type).bits - 1)])
+    return _plain(builder, node.operation.name, node.type, node.type, [value, count])
 
 
-def _bit_field(builder: Builder, node: Operation, operands: Operands) -> Instruction:
-    """SPIR-V leaves a field undefined that goes past bit 32."""
+def _bit_field(builder: Builder, node: Apply, operands: Operands) -> Instruction:
+    """SPIR-V leaves a field undefined that goes past the width of its integer."""
     *values, offset, count = operands
-    first, length = node.arguments[-2:]
-    if not (isinstance(first, Constant) and isinstance(length, Constant) and first.data + length.data <= 32):
-        width = builder.pool.unsigned(32)
+    if not has_safe_bit_field(node):
+        width = builder.pool.unsigned(scalar_of(node.type).bits)
         offset = _plain(builder, "min", U32, U32, [offset, width])
         count = _plain(builder, "min", U32, U32, [count, _plain(builder, "-", U32, U32, [width, offset])])
-    return _plain(builder, node.name, node.type, node.type, [*values, offset, count])
+    return _plain(builder, node.operation.name, node.type, node.type, [*values, offset, count])
 
 
-def _saturate(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _saturate(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     return _plain(builder, "clamp", type, type, [*operands, filled(builder, type, 0.0), filled(builder, type, 1.0)])
 
 
-def _diagonal(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _diagonal(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     assert isinstance(type, Matrix)
     zero, vector = filled(builder, type.scalar, 0.0), builder.pool.type(type.element)
@@ -234,7 +240,7 @@ def _diagonal(builder: Builder, node: Operation, operands: Operands) -> Instruct
     )
 
 
-def _resize(builder: Builder, node: Operation, operands: Operands) -> Instruction:
+def _resize(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type, source = node.type, node.arguments[0].type
     assert isinstance(type, Matrix) and isinstance(source, Matrix)
     vector = builder.pool.type(type.element)
@@ -251,7 +257,7 @@ def _resize(builder: Builder, node: Operation, operands: Operands) -> Instructio
     return _by_columns(builder, type, column)
 
 
-_LOWERINGS: dict[str, Callable[[Builder, Operation, Operands], Instruction]] = {
+_LOWERINGS: dict[str, Callable[[Builder, Apply, Operands], Instruction]] = {
     **dict.fromkeys(["+", "-", "negate"], _additive),
     **dict.fromkeys(["<<", ">>"], _shift),
     **dict.fromkeys(["extract_bits", "insert_bits"], _bit_field),
@@ -266,13 +272,12 @@ _LOWERINGS: dict[str, Callable[[Builder, Operation, Operands], Instruction]] = {
 }
 
 
-def _split(emitter: ValueEmitter, node: Operation) -> Instruction:
+def _split(emitter: ValueEmitter, node: Apply) -> Instruction:
     """The forms that give a struct work wherever the `out` argument lives."""
     builder, pool = emitter.builder, emitter.pool
-    operand, place = node.arguments
-    assert isinstance(place, Place)
+    operand, place = node.arguments[0], as_place(node.arguments[1])
     type = pool.shared(Op.TypeStruct, None, pool.type(node.type), pool.type(place.type))
-    instruction = Glsl.FrexpStruct if node.name == "frexp" else Glsl.ModfStruct
+    instruction = Glsl.FrexpStruct if node.operation is ops.FREXP else Glsl.ModfStruct
     pair = builder.pure(Op.ExtInst, type, pool.glsl, instruction, emitter.value(operand))
     emitter.write(place, emitter.locate(place), composites.extract(builder, pair, 1))
     return composites.extract(builder, pair, 0)

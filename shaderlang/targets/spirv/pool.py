@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from shaderlang import limits
-from shaderlang.ir import arithmetic, types
+from shaderlang.ir import types
+from shaderlang.ir.attributes import CONSTANT_ID
+from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.tree import Signature, Variable
 from shaderlang.ir.types import (
@@ -23,6 +25,7 @@ from shaderlang.ir.types import (
     Struct,
     Type,
     Vector,
+    part_types,
 )
 from shaderlang.source import Source
 from shaderlang.targets.spirv.instructions import Global, TooLarge, Word, encode, string
@@ -92,7 +95,7 @@ class Pool:
             return (
                 self.shared(Op.TypeBool, None)
                 if type is BOOL
-                else self.shared(Op.TypeInt, None, 32, int(type.kind == "int"))
+                else self.shared(Op.TypeInt, None, type.bits, int(type.is_signed))
             )
         if isinstance(type, (Vector, Matrix)):
             return self.shared(
@@ -182,11 +185,7 @@ class Pool:
         # Nested defaults share their data, and would otherwise be walked once for each way down to them.
         if data is type.default and (known := self._shared.get((type,))):
             return known
-        if isinstance(type, Struct):
-            parts = [self.constant(field.type, part) for field, part in zip(type.fields, data)]
-        else:
-            assert isinstance(type, (Vector, Matrix, Array))
-            parts = [self.constant(type.element, part) for part in data]
+        parts = [self.constant(part_type, part) for part_type, part in zip(part_types(type), data)]
         made = self.shared(Op.ConstantComposite, spirv_type, *parts)
         return self._shared.setdefault((type,), made) if data is type.default else made
 
@@ -217,7 +216,7 @@ class Pool:
             made = Global(Op.SpecConstantTrue if variable.initial else Op.SpecConstantFalse, self.type(type), [])
         else:
             made = Global(Op.SpecConstant, self.type(type), _literal(type, variable.initial))
-        made.annotations += encode(Op.Decorate, made, Decoration.SpecId, variable.attributes["constant_id"])
+        made.annotations += encode(Op.Decorate, made, Decoration.SpecId, variable.attributes[CONSTANT_ID])
         return made
 
     def _variable(self, variable: Variable) -> Global:
@@ -231,8 +230,7 @@ class Pool:
             [storage, *initial],
             [_HALF_ACCESS[variable.space]] if has_halves else [],
         )
-        inner = types.innermost(variable.type)
-        access = inner.access if isinstance(inner, Image) else variable.access if variable.space == "storage" else None
+        access = variable.host_access
         if access in ("readonly", "writeonly"):
             made.annotations += encode(
                 Op.Decorate, made, Decoration.NonWritable if access == "readonly" else Decoration.NonReadable

@@ -4,9 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from shaderlang.ir.attributes import (
+    BLEND_INDEX,
+    DEPTH_WRITE,
+    DOMAIN,
+    EARLY_FRAGMENT_TESTS,
+    INPUT,
+    INVARIANT,
+    INVOCATIONS,
+    MAX_VERTICES,
+    OUTPUT,
+    OUTPUT_VERTICES,
+    SPACING,
+    WINDING,
+    WORKGROUP,
+)
+from shaderlang.ir.builtins import SAMPLE_MASK
+from shaderlang.ir.stages import FRAGMENT, Stage
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Type, array
 from shaderlang.link.program import EntryPoint, StageVariable
+from shaderlang.passes.module import LoweredStage
 from shaderlang.targets.spirv.spec import BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel
 
 #: The model of each stage, and the capability that it takes.
@@ -68,73 +86,73 @@ _QUALIFIERS = {
     "sample": Decoration.Sample,
 }
 _WORD_MODES = {
-    "depth_write": {
+    DEPTH_WRITE: {
         "greater": ExecutionMode.DepthGreater,
         "less": ExecutionMode.DepthLess,
         "unchanged": ExecutionMode.DepthUnchanged,
     },
-    "domain": {"triangles": ExecutionMode.Triangles, "quads": ExecutionMode.Quads, "isolines": ExecutionMode.Isolines},
-    "spacing": {
+    DOMAIN: {"triangles": ExecutionMode.Triangles, "quads": ExecutionMode.Quads, "isolines": ExecutionMode.Isolines},
+    SPACING: {
         "equal": ExecutionMode.SpacingEqual,
         "fractional_even": ExecutionMode.SpacingFractionalEven,
         "fractional_odd": ExecutionMode.SpacingFractionalOdd,
     },
-    "winding": {"ccw": ExecutionMode.VertexOrderCcw, "cw": ExecutionMode.VertexOrderCw},
-    "input": {
+    WINDING: {"ccw": ExecutionMode.VertexOrderCcw, "cw": ExecutionMode.VertexOrderCw},
+    INPUT: {
         "points": ExecutionMode.InputPoints,
         "lines": ExecutionMode.InputLines,
         "lines_adjacency": ExecutionMode.InputLinesAdjacency,
         "triangles": ExecutionMode.Triangles,
         "triangles_adjacency": ExecutionMode.InputTrianglesAdjacency,
     },
-    "output": {
+    OUTPUT: {
         "points": ExecutionMode.OutputPoints,
         "line_strip": ExecutionMode.OutputLineStrip,
         "triangle_strip": ExecutionMode.OutputTriangleStrip,
     },
 }
 _NUMBER_MODES = {
-    "output_vertices": ExecutionMode.OutputVertices,
-    "max_vertices": ExecutionMode.OutputVertices,
-    "invocations": ExecutionMode.Invocations,
+    OUTPUT_VERTICES: ExecutionMode.OutputVertices,
+    MAX_VERTICES: ExecutionMode.OutputVertices,
+    INVOCATIONS: ExecutionMode.Invocations,
 }
 
 
-def native_type(port: StageVariable) -> Type:
-    return array(port.type, 1) if port.builtin == "sample_mask" else port.type
+def native_type(stage: LoweredStage, io: StageVariable) -> Type:
+    return array(io.type, 1) if io.builtin is SAMPLE_MASK else io.type
 
 
 def modes(entry: EntryPoint) -> Iterator[tuple[int, ...]]:
     settings = entry.settings
-    if entry.stage == "frag":
+    if entry.stage is FRAGMENT:
         yield (ExecutionMode.OriginUpperLeft,)
-    if "depth_write" in settings:
+    if DEPTH_WRITE in settings:
         yield (ExecutionMode.DepthReplacing,)
-    if settings.get("early_fragment_tests"):
+    if settings.get(EARLY_FRAGMENT_TESTS):
         yield (ExecutionMode.EarlyFragmentTests,)
-    if "workgroup" in settings:
-        yield (ExecutionMode.LocalSize, *settings["workgroup"])
+    if WORKGROUP in settings:
+        yield (ExecutionMode.LocalSize, *settings[WORKGROUP])
     yield from ((words[settings[name]],) for name, words in _WORD_MODES.items() if settings.get(name) in words)
     yield from ((mode, settings[name]) for name, mode in _NUMBER_MODES.items() if name in settings)
 
 
-def decorations(stage: str, variable: Variable, port: StageVariable) -> Iterator[tuple[int, ...]]:
-    if port.builtin:
-        yield Decoration.BuiltIn, _BUILTINS[port.builtin]
-        if stage == "frag" and variable.space == "input" and port.type.scalar and port.type.scalar.is_integer:
+def decorations(stage: Stage, variable: Variable, io: StageVariable) -> Iterator[tuple[int, ...]]:
+    if io.builtin:
+        yield Decoration.BuiltIn, _BUILTINS[io.builtin.name]
+        if stage is FRAGMENT and variable.space == "input" and io.type.scalar and io.type.scalar.is_integer:
             yield (Decoration.Flat,)
     else:
-        assert port.location is not None
-        yield Decoration.Location, port.location
-    if "blend_index" in port.attributes:
-        yield Decoration.Index, port.attributes["blend_index"]
-    if "invariant" in port.attributes and variable.space == "output":
+        assert io.location is not None
+        yield Decoration.Location, io.location
+    if BLEND_INDEX in io.attributes:
+        yield Decoration.Index, io.attributes[BLEND_INDEX]
+    if INVARIANT in io.attributes and variable.space == "output":
         yield (Decoration.Invariant,)
-    if port.is_patch:
+    if io.is_patch:
         yield (Decoration.Patch,)
-    yield from ((_QUALIFIERS[word],) for word in (port.interpolation, port.sampling) if word)
+    yield from ((_QUALIFIERS[word],) for word in (io.interpolation, io.sampling) if word)
 
 
-def capability(stage: str, port: StageVariable) -> int:
-    word = port.builtin or port.sampling
-    return _CAPABILITIES.get((word, stage), _CAPABILITIES.get(word, Capability.Shader))
+def capability(stage: Stage, io: StageVariable) -> int:
+    word = io.builtin.name if io.builtin else io.sampling
+    return _CAPABILITIES.get((word, stage.name), _CAPABILITIES.get(word, Capability.Shader))

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.intrinsics import OPERATIONS
-from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable
+from shaderlang.ir.operation import Purity
+from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable, as_place
 from shaderlang.ir.types import BOOL, Field, Type, Vector, vector
-from shaderlang.ir.visitor import ValueVisitor
+from shaderlang.ir.visitor import Visitor
 from shaderlang.targets.spirv import composites, operations
 from shaderlang.targets.spirv.instructions import Instruction
 from shaderlang.targets.spirv.memory import Memory, Pointer
@@ -29,7 +30,7 @@ _DEEPEST_CHAIN = 48
 _MOST_SPECULATED = 8
 
 
-class ValueEmitter(ValueVisitor[Instruction]):
+class ValueEmitter(Visitor[Instruction, None]):
     def __init__(self, builder: Builder) -> None:
         self.builder: Builder = builder
         self.pool = builder.pool
@@ -44,8 +45,8 @@ class ValueEmitter(ValueVisitor[Instruction]):
         root = place.root
         pointer = self.in_memory.get(root) if root.space == "function" else self.memory.of_global(root)
         if pointer is None:
-            return [self._index(step) for step in place.path]
-        for step in place.path:
+            return [self._index(step) for step in place.steps()]
+        for step in place.steps():
             pointer = (
                 self.memory.field(pointer, step)
                 if isinstance(step, Field)
@@ -54,8 +55,7 @@ class ValueEmitter(ValueVisitor[Instruction]):
         return pointer
 
     def pointer(self, place: Value) -> Pointer:
-        assert isinstance(place, Place)
-        location = self.locate(place)
+        location = self.locate(as_place(place))
         assert isinstance(location, Pointer)
         return location
 
@@ -106,20 +106,23 @@ class ValueEmitter(ValueVisitor[Instruction]):
 
     # Values
 
-    def constant(self, node: Constant) -> Instruction:
+    def visit_constant(self, node: Constant) -> Instruction:
         return self.pool.constant(node.type, node.data)
 
-    def load(self, node: Place) -> Instruction:
+    def visit_undefined(self, node: tree.Undefined) -> Instruction:
+        return self.pool.null(self.pool.type(node.type))
+
+    def visit_place(self, node: Place) -> Instruction:
         if not node.path and not node.swizzle and (value := self.builder.values.get(node.root)):
             return value
         if node.root.space == "specialization":
             return self.pool.variable(node.root)
         return self.read(node, self.locate(node))
 
-    def operation(self, node: tree.Operation) -> Instruction:
+    def visit_apply(self, node: tree.Apply) -> Instruction:
         return operations.emit(self, node)
 
-    def construct(self, node: tree.Construct) -> Instruction:
+    def visit_construct(self, node: tree.Construct) -> Instruction:
         if node.order:
             by_index = {index: self.value(node.arguments[index]) for index in node.order}
             parts = [by_index[index] for index in range(len(by_index))]
@@ -127,19 +130,19 @@ class ValueEmitter(ValueVisitor[Instruction]):
             parts = [self.value(argument) for argument in node.arguments]
         return composites.construct(self.builder, self.pool.type(node.type), parts)
 
-    def extract(self, node: tree.Extract) -> Instruction:
+    def visit_extract(self, node: tree.Extract) -> Instruction:
         base, index = self.value(node.base), self._index(node.step)
         if isinstance(index, int) or isinstance(node.base.type, Vector):
             return self._part(base, index)
         return self.memory.load(self.memory.element(self.memory.spill(node.base.type, base), index))
 
-    def swizzle(self, node: tree.Swizzle) -> Instruction:
+    def visit_swizzle(self, node: tree.Swizzle) -> Instruction:
         return composites.swizzle(self.builder, self.pool.type(node.type), self.value(node.base), node.components)
 
-    def convert(self, node: tree.Convert) -> Instruction:
+    def visit_convert(self, node: tree.Convert) -> Instruction:
         return operations.convert(self.builder, node.type, node.operand.type, self.value(node.operand))
 
-    def call(self, node: tree.Call) -> Instruction:
+    def visit_call(self, node: tree.Call) -> Instruction:
         arguments = []
         returns = []
         for parameter, argument in zip(node.callee.parameters, node.arguments):
@@ -159,7 +162,7 @@ class ValueEmitter(ValueVisitor[Instruction]):
             self.write(place, location, self.memory.load(copy))
         return result
 
-    def conditional(self, node: tree.Conditional) -> Instruction:
+    def visit_conditional(self, node: tree.Conditional) -> Instruction:
         builder, type = self.builder, self.pool.type(node.type)
         if node.type.size and _cost(node.then, _cost(node.otherwise, 0)) <= _MOST_SPECULATED:
             condition, then, otherwise = self.value(node.condition), self.value(node.then), self.value(node.otherwise)
@@ -197,10 +200,10 @@ class ValueEmitter(ValueVisitor[Instruction]):
             return
 
         builder, is_open = self.builder, object()
-        builder.assign(is_open, self.constant(TRUE))
+        builder.assign(is_open, self.visit_constant(TRUE))
 
         def take(arm: T) -> None:
-            builder.assign(is_open, self.constant(FALSE))
+            builder.assign(is_open, self.visit_constant(FALSE))
             emit(arm)
 
         def attempt(condition: Value | None, arm: T) -> None:
@@ -208,7 +211,7 @@ class ValueEmitter(ValueVisitor[Instruction]):
                 self.fork(self.value(condition), lambda: take(arm), None) if condition else take(arm)
 
             # While every arm so far has left by a jump, there is nothing to test.
-            action() if builder.values[is_open] is self.constant(TRUE) else self.fork(
+            action() if builder.values[is_open] is self.visit_constant(TRUE) else self.fork(
                 builder.values[is_open], action, None
             )
 
@@ -244,8 +247,10 @@ def _cost(value: Value, spent: int) -> int:
     if isinstance(value, Place):
         is_safe = all(isinstance(step, (Field, Constant)) for step in value.path)
         return spent if is_safe and value.root.space not in ("storage", "workgroup") and value.type.scalar else never
-    if isinstance(value, tree.Operation):
-        if OPERATIONS[value.name].purity != "pure" or (value.name in ("/", "%") and not _is_float(value.type)):
+    if isinstance(value, tree.Apply):
+        if value.operation.purity is not Purity.PURE or (
+            value.operation in (ops.DIVIDE, ops.REMAINDER) and not _is_float(value.type)
+        ):
             return never
         parts = value.arguments
     elif isinstance(value, tree.Construct):

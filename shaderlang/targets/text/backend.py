@@ -7,62 +7,78 @@ from collections.abc import Collection, Sequence
 from typing import Generic, TypeVar
 
 from shaderlang.diagnostics import Report, Reported
+from shaderlang.ir.features import Feature
 from shaderlang.link.program import EntryPoint, Program
+from shaderlang.passes.adjust_clip_space import adjust_clip_space
+from shaderlang.passes.legalize_buffer_layout import BufferLayouts
 from shaderlang.passes.module import Module
-from shaderlang.passes.polyfills import Library
+from shaderlang.passes.polyfill import Library
+from shaderlang.passes.runner import Observer, Pass, run_passes
 from shaderlang.source import Span
 from shaderlang.targets import Naming, Settings
-from shaderlang.targets.text.features import FEATURES, HELP, used_features
-from shaderlang.targets.text.plan import Plan
+from shaderlang.targets.text.binding_map import BindingMap
+from shaderlang.targets.text.features import HELP, used_features
 
-P = TypeVar("P", bound=Plan)
+P = TypeVar("P", bound=BindingMap)
 
 
 class TextBackend(ABC, Generic[P]):
     #: As messages call the target.
     title: str
-    #: Keys of `FEATURES`.
-    lacks: Collection[str]
+    lacks: Collection[Feature]
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
         self.settings = settings
+        self._observers = observers
         self.polyfills = Library()
         self._latest: P | None = None
 
     @abstractmethod
-    def make_plan(self, program: Program) -> P: ...
+    def make_bindings(self, program: Program) -> P: ...
 
     @abstractmethod
-    def write(self, module: Module, plan: P) -> str:
-        """Run the target's passes, and print."""
+    def passes(self, module: Module, bindings: P, layouts: BufferLayouts) -> list[Pass]:
+        """The target's own passes, in order."""
 
-    def plan(self, program: Program) -> P:
+    @abstractmethod
+    def buffer_layouts(self, bindings: P) -> BufferLayouts: ...
+
+    @abstractmethod
+    def print(self, module: Module, bindings: P, layouts: BufferLayouts) -> str: ...
+
+    def bindings(self, program: Program) -> P:
         if self._latest is None or self._latest.program is not program:
-            self._latest = self.make_plan(program)
+            self._latest = self.make_bindings(program)
         return self._latest
 
     def naming(self, program: Program) -> Naming:
-        return self.plan(program).naming()
+        return self.bindings(program).naming()
 
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> str:
-        plan = self.plan(program)
-        self.check(plan, entry_points, report)
+        bindings = self.bindings(program)
+        self.check(bindings, entry_points, report)
         if report.diagnostics:
             raise Reported
-        return self.write(Module(entry_points), plan)
+        module, layouts = Module(entry_points), self.buffer_layouts(bindings)
+        passes = [
+            Pass(adjust_clip_space, program, self.settings.flip_y, self.settings.depth_range == "gl"),
+            *self.passes(module, bindings, layouts),
+        ]
+        run_passes(module, passes, self._observers)
+        return self.print(module, bindings, layouts)
 
-    def check(self, plan: P, entry_points: Sequence[EntryPoint], report: Report) -> None:
-        used: dict[str, Span] = {}
+    def check(self, bindings: P, entry_points: Sequence[EntryPoint], report: Report) -> None:
+        used: dict[Feature, Span] = {}
         for entry in entry_points:
-            used = used_features(plan.program, entry) | used
+            used = used_features(bindings.program, entry) | used
         lacking = {feature: span for feature, span in used.items() if feature in self.lacks}
         refuse(report, self.title, lacking, HELP)
 
 
-def refuse(report: Report, title: str, features: dict[str, Span], help: dict[str, str]) -> None:
+def refuse(report: Report, title: str, features: dict[Feature, Span], help: dict[Feature, str]) -> None:
     """One error for each place: the first feature there is the most general."""
-    places: dict[Span, str] = {}
+    places: dict[Span, Feature] = {}
     for feature, span in features.items():
         places.setdefault(span, feature)
     for span, feature in sorted(places.items(), key=lambda each: (each[0].source.name, each[0].start)):
-        report.error("unsupported-by-target", f"{title} has no {FEATURES[feature]}", span, help=help.get(feature))
+        report.error("unsupported-by-target", f"{title} has no {feature.value}", span, help=help.get(feature))

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shaderlang.ir.tree import Operation, Value
+from shaderlang.ir import operations as ops
+from shaderlang.ir.tree import Apply, Value
 from shaderlang.targets.text.images import split_arguments
 
 
-def is_exchange(node: Operation) -> bool:
-    return node.name == "atomic.CompareExchange"
+def is_exchange(node: Apply) -> bool:
+    return node.operation is ops.COMPARE_EXCHANGE
 
 
-def repeated_arguments(node: Operation) -> Sequence[Value]:
+def repeated_arguments(node: Apply) -> Sequence[Value]:
     """Those that the loop names in each pass, and those that an image method takes apart."""
     return node.arguments if is_exchange(node) else split_arguments(node)

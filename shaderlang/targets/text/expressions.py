@@ -7,8 +7,11 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Constant, Operation, Place, Signature, Step, Value, Variable
+from shaderlang.ir.build import parts, type_word
+from shaderlang.ir.operation import Family
+from shaderlang.ir.tree import Apply, Constant, Place, Signature, Step, Value, Variable
 from shaderlang.ir.types import (
     BOOL,
     F32,
@@ -24,13 +27,10 @@ from shaderlang.ir.types import (
     innermost,
     with_scalar,
 )
-from shaderlang.ir.visitor import ValueVisitor
-from shaderlang.passes.building import type_word
-from shaderlang.passes.constants import parts
+from shaderlang.ir.visitor import Visitor
 from shaderlang.passes.module import Module
-from shaderlang.passes.sequence import is_logical
+from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.namer import Namer, Reserved
-from shaderlang.targets.text.plan import Plan
 from shaderlang.targets.text.syntax import PRECEDENCE, PRIMARY, TERNARY, UNARY, Code, float_text, listed, prefixed
 
 OPERATORS = {"product": "*", "matrix*scalar": "*", "scalar*matrix": "*", "matrix/scalar": "/"}
@@ -43,7 +43,7 @@ def plain(type: Type) -> Type:
     return with_scalar(type, U32) if isinstance(type.scalar, Enum) else type
 
 
-class ExpressionPrinter(ValueVisitor[Code]):
+class ExpressionPrinter(Visitor[Code, None]):
     reserved: ClassVar[Reserved]
     #: For each intrinsic with another name there, that name or a template: `{0}` is an argument, `{T}` the result type.
     intrinsics: ClassVar[Mapping[str, str]]
@@ -51,10 +51,10 @@ class ExpressionPrinter(ValueVisitor[Code]):
     #: The operators that take a scalar beside a vector.
     mixing_operators: ClassVar[Sequence[str]] = (*ARITHMETIC, "&", "|", "^")
 
-    def __init__(self, module: Module, plan: Plan) -> None:
+    def __init__(self, module: Module, bindings: BindingMap) -> None:
         self.module = module
-        self.plan = plan
-        self.namer = Namer(self.reserved, plan.namer.visible)
+        self.bindings = bindings
+        self.namer = Namer(self.reserved, bindings.namer.visible)
         self.names: dict[Variable | Signature | Field, str] = {}
         self._type_names: dict[Type, str] = {}
         #: Definitions that were found to be needed along the way, each after those that it uses.
@@ -76,7 +76,7 @@ class ExpressionPrinter(ValueVisitor[Code]):
     def type(self, type: Type) -> str:
         if type not in self._type_names:
             if isinstance(type, Struct):
-                name = self.plan.names.get(type) or self.namer.claim(type_word(type))
+                name = self.bindings.names.get(type) or self.namer.claim(type_word(type))
                 self.name_fields(type)
                 self.definitions.append(self.struct_definition(type, name))
             else:
@@ -99,14 +99,17 @@ class ExpressionPrinter(ValueVisitor[Code]):
 
     # Constants
 
-    def constant(self, node: Constant) -> Code:
+    def visit_constant(self, node: Constant) -> Code:
         type = node.type
         if isinstance(type, Enum):
             return self._member(type, node.data)
         if isinstance(type, Scalar):
             return self.number(type, node.data)
         scalar = tree.splatted(node)
-        return self.construct(tree.Construct(type, [scalar] if scalar else parts(node)))
+        return self.visit_construct(tree.Construct(type, [scalar] if scalar else parts(node)))
+
+    def visit_undefined(self, node: tree.Undefined) -> Code:
+        raise TypeError("an undefined value is not printed: its declaration has no initialiser")
 
     def _member(self, enum: Enum, number: int) -> Code:
         member = next((name for name, value in enum.members.items() if value == number), None)
@@ -126,29 +129,28 @@ class ExpressionPrinter(ValueVisitor[Code]):
             return value if scalar is F32 else Code(f"{self.type(scalar)}({value})")
         if scalar.is_float:
             text = float_text(scalar, number) + self.float_suffixes[scalar.bits]
-        elif scalar is I32:
-            # The digits alone would not fit.
-            text = "(-2147483647 - 1)" if number == -(2**31) else str(number)
+        elif scalar.is_signed:
+            # The digits of the least number would not fit by themselves.
+            text = f"({number + 1} - 1)" if number == scalar.least else str(number)
         else:
             text = f"{number}u" if number < 0xFFFF else f"0x{number:X}u"
         return Code(text, UNARY if text[0] == "-" else PRIMARY)
 
     def not_finite(self, bits: int) -> Code:
-        return self.value(Operation(F32, "bitcast", [Constant(U32, bits)], self.module.span))
+        return self.value(Apply(F32, ops.BITCAST, [Constant(U32, bits)], self.module.span))
 
     # Places
 
     def name(self, variable: Variable) -> str:
         if variable not in self.names:
-            original = self.module.originals.get(variable, variable)
-            self.names[variable] = self.plan.names.get(original) or self.namer.claim(variable.name)
+            self.names[variable] = self.bindings.names.get(variable.resource) or self.namer.claim(variable.name)
         return self.names[variable]
 
     def root(self, variable: Variable) -> Code:
         return Code(self.name(variable))
 
-    def load(self, node: Place) -> Code:
-        return self.follow(self.root(node.root), node.path, node.swizzle)
+    def visit_place(self, node: Place) -> Code:
+        return self.follow(self.root(node.root), node.steps(), node.swizzle)
 
     def follow(self, base: Code, path: Sequence[Step], swizzle: Sequence[int] | None = None) -> Code:
         if not path and not swizzle:
@@ -157,10 +159,10 @@ class ExpressionPrinter(ValueVisitor[Code]):
         letters = f".{''.join(['xyzw'[index] for index in swizzle])}" if swizzle else ""
         return Code(f"{base:p}{''.join(steps)}{letters}")
 
-    def extract(self, node: tree.Extract) -> Code:
+    def visit_extract(self, node: tree.Extract) -> Code:
         return self.follow(self.value(node.base), [node.step])
 
-    def swizzle(self, node: tree.Swizzle) -> Code:
+    def visit_swizzle(self, node: tree.Swizzle) -> Code:
         base = node.base
         if isinstance(base, tree.Swizzle):
             return self.follow(self.value(base.base), (), [base.components[index] for index in node.components])
@@ -174,19 +176,19 @@ class ExpressionPrinter(ValueVisitor[Code]):
     def values(self, nodes: Sequence[Value]) -> list[Code]:
         return [self.value(node) for node in nodes]
 
-    def construct(self, node: tree.Construct) -> Code:
+    def visit_construct(self, node: tree.Construct) -> Code:
         # A struct without fields is given one, as few targets allow it otherwise.
         return self.called(self.type(node.type), self.values(node.arguments or [Constant(I32, 0)]))
 
-    def convert(self, node: tree.Convert) -> Code:
+    def visit_convert(self, node: tree.Convert) -> Code:
         operand = self.value(node.operand)
         return operand if plain(node.type) is plain(node.operand.type) else self.called(self.type(node.type), [operand])
 
-    def conditional(self, node: tree.Conditional) -> Code:
+    def visit_conditional(self, node: tree.Conditional) -> Code:
         condition = self.value(node.condition)
-        if not is_logical(node):
+        if not node.is_logical:
             return self.choice(condition, self.value(node.then), self.value(node.otherwise))
-        if isinstance(node.otherwise, Constant) and not node.otherwise.data:
+        if node.is_and:
             return self.binary("&&", condition, self.value(node.then))
         return self.binary("||", condition, self.value(node.otherwise))
 
@@ -197,42 +199,48 @@ class ExpressionPrinter(ValueVisitor[Code]):
         level = PRECEDENCE[operator]
         return Code(f"{left.at(level)} {operator} {right.at(level + 1)}", level, operator)
 
-    def operands(self, node: Operation) -> tuple[Value, Value]:
+    def operands(self, node: Apply) -> tuple[Value, Value]:
         """Of a binary operator, with a splat as its scalar where the target mixes the two."""
         left, right = node.arguments
-        if node.name not in self.mixing_operators:
+        if node.operation.name not in self.mixing_operators:
             return left, right
         if scalar := tree.splatted(right):
             return left, scalar
-        return (left if node.name in ("<<", ">>") else tree.splatted(left) or left), right
+        return (left if node.operation.family is Family.SHIFT else tree.splatted(left) or left), right
 
-    def call(self, node: tree.Call) -> Code:
+    def visit_call(self, node: tree.Call) -> Code:
         return self.called(self.names[node.callee], self.values(node.arguments))
 
-    def operation(self, node: Operation) -> Code:
-        name = node.name
-        family, dot, method = name.partition(".")
-        if dot and name not in self.intrinsics:
-            code: Code = getattr(self, f"{family}_method")(node, method)
-            return code
+    def visit_apply(self, node: Apply) -> Code:
+        name, family = node.operation.name, node.operation.family
+        if family is Family.IMAGE:
+            return self.image_method(node)
+        if family is Family.ATOMIC:
+            return self.atomic_method(node)
         if name in self.intrinsics:
             return self.spelled(self.intrinsics[name], node)
         if name in _PREFIXES:
             return prefixed(_PREFIXES[name], self.value(node.arguments[0]))
         if name in PRECEDENCE or name in OPERATORS:
             return self.binary(OPERATORS.get(name, name), *self.values(self.operands(node)))
-        if name == "select":
+        if node.operation is ops.SELECT:
             return self.select(node)
         return self.called(name, self.values(node.arguments))
 
-    def spelled(self, spelling: str, node: Operation) -> Code:
+    @abstractmethod
+    def image_method(self, node: Apply) -> Code: ...
+
+    @abstractmethod
+    def atomic_method(self, node: Apply) -> Code: ...
+
+    def spelled(self, spelling: str, node: Apply) -> Code:
         arguments = self.values(node.arguments)
         if "(" not in spelling and "{" not in spelling:
             return self.called(spelling, arguments)
         result = self.type(node.type) if "{T}" in spelling else ""
         return Code(spelling.format(*arguments, T=result))
 
-    def select(self, node: Operation) -> Code:
+    def select(self, node: Apply) -> Code:
         condition, then, otherwise = node.arguments
         if scalar := (condition if condition.type is BOOL else tree.splatted(condition)):
             return self.choice(*self.values([scalar, then, otherwise]))

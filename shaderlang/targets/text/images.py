@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shaderlang.ir.intrinsics import image_operands, samples
-from shaderlang.ir.tree import Constant, Operation, Value
-from shaderlang.ir.types import U32, Image, Scalar, vector
-from shaderlang.passes.building import apply, components, converted
+from shaderlang.ir import operations as ops
+from shaderlang.ir.build import apply, components, converted
+from shaderlang.ir.images import ImageOperands
+from shaderlang.ir.operation import Family
+from shaderlang.ir.tree import Apply, Constant, Value
+from shaderlang.ir.types import U32, Scalar, vector
 from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.syntax import Code
 
 
 class ImageCall:
-    def __init__(self, printer: ExpressionPrinter, node: Operation) -> None:
-        place, sampler, self.arguments = image_operands(node)
-        assert isinstance(place.type, Image)
+    def __init__(self, printer: ExpressionPrinter, node: Apply) -> None:
+        operands = ImageOperands(node)
         self._printer = printer
-        self.type = place.type
-        self.shape = place.type.shape
-        self.image = printer.value(place)
-        self.sampler = [printer.value(sampler)] if sampler else []
+        self.arguments = operands.arguments
+        self.type = operands.type
+        self.shape = operands.type.shape
+        self.image = printer.value(operands.image)
+        self.sampler = [printer.value(operands.sampler)] if operands.sampler else []
 
     def codes(self, *names: str) -> list[Code]:
         """Those of these arguments that the call has."""
@@ -31,9 +33,9 @@ class ImageCall:
         point = self.arguments["point"]
         if not self.shape.is_arrayed:
             return [self._printer.value(point)]
-        layer = apply("round", components(point, [self.shape.axes]))
+        layer = apply(ops.ROUND, components(point, [self.shape.axes]))
         if index is U32:
-            layer = apply("max", layer, Constant(layer.type, 0.0))
+            layer = apply(ops.MAX, layer, Constant(layer.type, 0.0))
         return self._printer.values([components(point, range(self.shape.axes)), converted(index, layer)])
 
     def texel_and_layer(self, index: Scalar) -> list[Code]:
@@ -46,14 +48,17 @@ class ImageCall:
         return self._printer.values([converted(vector(index, each.type.size), each) for each in pieces])
 
 
-def split_arguments(node: Operation) -> Sequence[Value]:
+def split_arguments(node: Apply) -> Sequence[Value]:
     """What a target names twice if it takes layers apart from points, and samplers apart from images."""
-    if not node.name.startswith("image."):
+    if node.operation.family is not Family.IMAGE:
         return ()
-    place, _, arguments = image_operands(node)
-    assert isinstance(place.type, Image)
-    shape, method = place.type.shape, node.name.removeprefix("image.")
-    repeated: list[Value] = [place] if method == "Size" or (samples(method) and place.type.kind == "sampler") else []
-    if method == "Size" or shape.is_arrayed or shape.dimension == "cube":
+    operands, method = ImageOperands(node), node.operation
+    shape, arguments = operands.type.shape, operands.arguments
+    repeated: list[Value] = (
+        [operands.image]
+        if method is ops.IMAGE_SIZE or (method.takes_sampler and operands.type.kind == "sampler")
+        else []
+    )
+    if method is ops.IMAGE_SIZE or shape.is_arrayed or shape.dimension == "cube":
         repeated += [arguments[name] for name in ("point", "texel", "index") if name in arguments]
     return repeated

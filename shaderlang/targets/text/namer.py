@@ -6,21 +6,21 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from shaderlang.records import record
-
 #: WebGL takes 256 characters, and a suffix must still fit.
 _LONGEST = 200
 
 
-@record
 class Reserved:
-    #: What nothing may be called.
-    keywords: frozenset[str]
-    #: What only a field may be called, since anything else would hide it.
-    predeclared: frozenset[str]
-    #: Matches the names of its many vectors, matrices and images.
-    types: re.Pattern[str]
-    prefixes: tuple[str, ...]
+    def __init__(
+        self, keywords: frozenset[str], predeclared: frozenset[str], types: re.Pattern[str], prefixes: tuple[str, ...]
+    ) -> None:
+        #: What nothing may be called.
+        self.keywords = keywords
+        #: What only a field may be called, since anything else would hide it.
+        self.predeclared = predeclared
+        #: Matches the names of its many vectors, matrices and images.
+        self.types = types
+        self.prefixes = prefixes
 
 
 def reserved(keywords: str, predeclared: str, types: str, prefixes: str) -> Reserved:
@@ -41,12 +41,12 @@ class Namer:
         #: For each stem, a suffix below which all are taken.
         self._suffixes: dict[str, int] = {}
 
-    def claim(self, wish: str) -> str:
+    def claim(self, preferred: str) -> str:
         """A name outside functions. It may be asked for at any time."""
-        return self._unique(wish, self._ever)
+        return self._unique(preferred, self._ever)
 
-    def claim_local(self, wish: str) -> str:
-        name = self._unique(wish, ())
+    def claim_local(self, preferred: str) -> str:
+        name = self._unique(preferred, ())
         self._ever.add(name)
         self._scopes[-1].append(name)
         return name
@@ -59,8 +59,8 @@ class Namer:
             del self.visible[name]
             self._suffixes.pop(name.rpartition("_")[0], None)
 
-    def _unique(self, wish: str, avoided: set[str] | tuple[()]) -> str:
-        name = self._legal(wish[:_LONGEST])
+    def _unique(self, preferred: str, avoided: set[str] | tuple[()]) -> str:
+        name = self._legal(preferred[:_LONGEST])
         stem = name.rstrip("_")
         while name in self.visible or name in avoided:
             self._suffixes[stem] = self._suffixes.get(stem, 0) + 1
@@ -68,9 +68,9 @@ class Namer:
         self.visible[name] = None
         return name
 
-    def _legal(self, wish: str) -> str:
+    def _legal(self, preferred: str) -> str:
         # Every target keeps double underscores for itself, and C++ a leading one too.
-        name = re.sub(r"[\W_]+", "_", wish.rstrip("]")).lstrip("_")
+        name = re.sub(r"[\W_]+", "_", preferred.rstrip("]")).lstrip("_")
         words = self._words
         if not name[:1].isalpha():
             name = f"v{name}"

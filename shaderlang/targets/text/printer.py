@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import ClassVar
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.tree import Body, Constant, Function, Operation, Place, Signature, Value, Variable
-from shaderlang.ir.types import I32, U32, VOID, Field, Struct, innermost
-from shaderlang.ir.visitor import StatementVisitor
-from shaderlang.passes.building import is_undefined
-from shaderlang.passes.module import Module, Stage
-from shaderlang.passes.returns import can_complete
+from shaderlang.ir.analysis.completion import can_complete
+from shaderlang.ir.attributes import CONSTANT_ID
+from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Value, Variable
+from shaderlang.ir.types import VOID, Field, Struct, innermost, is_integer
+from shaderlang.passes.module import LoweredStage, Module
+from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import ARITHMETIC, ExpressionPrinter, plain
-from shaderlang.targets.text.plan import Plan
 from shaderlang.targets.text.syntax import Code, listed, wrapped
 
 INDENT = "    "
@@ -26,7 +26,7 @@ def braced(head: str, lines: Iterable[str], tail: str = ";") -> str:
     return "\n".join([f"{head} {{", *[INDENT + line for line in lines], f"}}{tail}"])
 
 
-def is_same(first: Value | Field, second: Value | Field) -> bool:
+def is_same(first: tree.PathStep, second: tree.PathStep) -> bool:
     """Whether two places, or two of their steps, are plainly the same."""
     if isinstance(first, Place) and isinstance(second, Place):
         is_alike = (first.root, first.swizzle, len(first.path)) == (second.root, second.swizzle, len(second.path))
@@ -36,7 +36,7 @@ def is_same(first: Value | Field, second: Value | Field) -> bool:
     return first is second and isinstance(first, Field)
 
 
-class Printer(ExpressionPrinter, StatementVisitor[None]):
+class Printer(ExpressionPrinter):
     #: What stands before a loop for each word of `[unroll]`.
     unroll_hints: ClassVar[Mapping[str, str]] = {}
     discard: ClassVar[str] = "discard;"
@@ -44,11 +44,11 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
     #: Whether the counter of a `for` is still in scope after it.
     leaks_counters: ClassVar[bool] = False
 
-    def __init__(self, module: Module, plan: Plan) -> None:
-        super().__init__(module, plan)
+    def __init__(self, module: Module, bindings: BindingMap) -> None:
+        super().__init__(module, bindings)
         self.functions = module.reached()
         self.globals = module.globals()
-        self.operations = {name for function in self.functions for name in function.summary.operations}
+        self.operations = {each for function in self.functions for each in function.summary.operations}
         self.stages = {stage.signature: stage for stage in module.stages}
         self._lines: list[str] = []
         self._depth = 0
@@ -63,17 +63,17 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
     def global_declaration(self, variable: Variable) -> str | None: ...
 
     @abstractmethod
-    def entry_head(self, stage: Stage) -> str: ...
+    def entry_head(self, stage: LoweredStage) -> str: ...
 
-    def entry_name(self, stage: Stage) -> str:
-        return self.plan.entry_name(stage.entry)
+    def entry_name(self, stage: LoweredStage) -> str:
+        return self.bindings.entry_names[stage.entry]
 
     def declared_globals(self) -> list[Variable]:
         """Resources in the order of their bindings, then the rest."""
-        ranks = {resource.variable: rank for rank, resource in enumerate(self.plan.resources)}
-        for image, sampler in self.plan.samplers.items():
+        ranks = {resource.variable: rank for rank, resource in enumerate(self.bindings.resources)}
+        for image, sampler in self.bindings.samplers.items():
             ranks[sampler] = ranks[image]
-        own = {each: ranks.get(self.module.originals.get(each, each), len(ranks)) for each in self.globals}
+        own = {each: ranks.get(each.resource, len(ranks)) for each in self.globals}
         return sorted(own, key=own.__getitem__)
 
     def text(self) -> str:
@@ -109,7 +109,7 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
                 self.body(body[:-1] if ends_idly else body)
         return self._lines
 
-    def entry_prologue(self, stage: Stage) -> None:
+    def entry_prologue(self, stage: LoweredStage) -> None:
         pass
 
     def function_head(self, signature: Signature, parameters: Sequence[str] | None = None) -> str:
@@ -152,43 +152,43 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
         return self.value(value)
 
     def declaration(self, variable: Variable, value: Value) -> str:
-        start = "" if is_undefined(value) else f" = {self.initializer(value)}"
+        start = "" if isinstance(value, tree.Undefined) else f" = {self.initializer(value)}"
         return self.declarator(variable.type, self.name_local(variable)) + start
 
-    def declare(self, node: tree.Declare) -> None:
-        if not (isinstance(node.value, Operation) and self.as_statements(node.value, node.variable)):
+    def visit_declare(self, node: tree.Declare) -> None:
+        if not (isinstance(node.value, Apply) and self.as_statements(node.value, node.variable)):
             self.line(f"{self.declaration(node.variable, node.value)};")
 
-    def evaluate(self, node: tree.Evaluate) -> None:
-        if not (isinstance(node.value, Operation) and self.as_statements(node.value, None)):
+    def visit_evaluate(self, node: tree.Evaluate) -> None:
+        if not (isinstance(node.value, Apply) and self.as_statements(node.value, None)):
             self.line(f"{self.value(node.value)};")
 
-    def as_statements(self, node: Operation, result: Variable | None) -> bool:
+    def as_statements(self, node: Apply, result: Variable | None) -> bool:
         """Print an operation that is no expression on this target, and declare its result. Says whether it was one."""
         return False
 
     def assignment(self, node: tree.Assign) -> str:
-        place, value = self.load(node.place), node.value
-        if isinstance(value, Operation) and value.name in _COMPOUND and is_same(node.place, value.arguments[0]):
+        place, value = self.visit_place(node.place), node.value
+        if isinstance(value, Apply) and value.operation.name in _COMPOUND and is_same(node.place, value.arguments[0]):
             operand = self.operands(value)[1]
             if self.has_compound(value):
                 if (
-                    value.name in ("+", "-")
-                    and value.type in (I32, U32)
+                    value.operation in (ops.ADD, ops.SUBTRACT)
+                    and is_integer(value.type)
                     and isinstance(operand, Constant)
                     and operand.data == 1
                 ):
-                    return f"{place:p}{value.name * 2}"
-                return f"{place} {value.name}= {self.value(operand)}"
+                    return f"{place:p}{value.operation.name * 2}"
+                return f"{place} {value.operation.name}= {self.value(operand)}"
         return f"{place} = {self.value(value)}"
 
-    def has_compound(self, node: Operation) -> bool:
+    def has_compound(self, node: Apply) -> bool:
         return node.type.size > 0
 
-    def assign(self, node: tree.Assign) -> None:
+    def visit_assign(self, node: tree.Assign) -> None:
         self.line(f"{self.assignment(node)};")
 
-    def branch(self, node: tree.If) -> None:
+    def visit_if(self, node: tree.If) -> None:
         for index, (condition, body) in enumerate(node.arms):
             with self.braces(f"{'else if' if index else 'if'} ({self.value(condition)})", continues=index > 0):
                 self.body(body)
@@ -196,7 +196,7 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
             with self.braces("else", continues=True):
                 self.body(node.otherwise)
 
-    def switch(self, node: tree.Switch) -> None:
+    def visit_switch(self, node: tree.Switch) -> None:
         with self.braces(f"switch ({self.value(node.selector)})"):
             for numbers, body in [*node.cases, ((), node.default)]:
                 self.case(self.values([Constant(node.selector.type, number) for number in numbers]), body)
@@ -207,7 +207,7 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
             if can_complete(body):
                 self.line("break;")
 
-    def loop(self, node: tree.Loop, start: tree.Declare | None = None) -> None:
+    def visit_loop(self, node: tree.Loop, start: tree.Declare | None = None) -> None:
         with nullcontext() if self.leaks_counters else self.namer.scope():
             first = self.declaration(start.variable, start.value) if start else ""
             condition = self.value(node.condition).text if node.condition else ""
@@ -222,14 +222,14 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
         """Compilers fail on a loop that they are told to unroll and cannot, so only a counted one passes that on."""
         if node.unroll in ("always", "hint"):
             parts = [node.condition, node.step and node.step.value]
-            is_counted = all(isinstance(it, Operation) and isinstance(it.arguments[1], Constant) for it in parts)
+            is_counted = start and all(isinstance(it, Apply) and isinstance(it.arguments[-1], Constant) for it in parts)
             if not (start and isinstance(start.value, Constant) and is_counted):
                 return ""
             if start.variable in Function(self.current.signature, node.body).summary.written:
                 return ""
         return self.unroll_hints.get(node.unroll or "", "")
 
-    def block(self, node: tree.Block) -> None:
+    def visit_block(self, node: tree.Block) -> None:
         """Names never hide each other, so a block needs no braces. A `for` takes its counter back."""
         before, last = node.body[:-1], node.body[-1] if node.body else None
         counter = last.step.place.root if isinstance(last, tree.Loop) and last.step else None
@@ -237,20 +237,20 @@ class Printer(ExpressionPrinter, StatementVisitor[None]):
         is_movable = start and (isinstance(start.value, Constant) or start is before[-1])
         if isinstance(last, tree.Loop) and start and is_movable and not _is_method(start.value):
             self.body([each for each in before if each is not start])
-            self.loop(last, start)
+            self.visit_loop(last, start)
         else:
             self.body(node.body)
 
-    def leave(self, node: tree.Return) -> None:
+    def visit_return(self, node: tree.Return) -> None:
         self.line(f"return {self.value(node.value)};" if node.value else "return;")
 
-    def jump(self, node: tree.Jump) -> None:
+    def visit_jump(self, node: tree.Jump) -> None:
         self.line(self.discard if node.keyword == "discard" else f"{node.keyword};")
 
 
 def overridable(printer: Printer, variable: Variable, qualifiers: str) -> str:
     """A specialisation constant, in a language that only has macros to set it with."""
-    macro = f"SL_CONSTANT_{variable.attributes['constant_id']}"
+    macro = f"SL_CONSTANT_{variable.attributes[CONSTANT_ID]}"
     default = printer.value(Constant(plain(variable.type), variable.initial))
     constant = f"{qualifiers} {printer.declarator(variable.type, printer.name(variable))} = {macro};"
     return f"#ifndef {macro}\n#define {macro} {default}\n#endif\n{constant}"
@@ -258,7 +258,7 @@ def overridable(printer: Printer, variable: Variable, qualifiers: str) -> str:
 
 def _is_method(value: Value) -> bool:
     """A target may spell one as statements, which the head of a loop cannot hold."""
-    return isinstance(value, Operation) and "." in value.name
+    return isinstance(value, Apply) and value.operation.is_method
 
 
 def _paragraphs(items: Sequence[str]) -> Iterator[list[str]]:

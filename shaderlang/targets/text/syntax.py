@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from shaderlang.ir.arithmetic import narrow
+from shaderlang.ir.evaluate.arithmetic import narrow
 from shaderlang.ir.types import Scalar
 
 PRIMARY, UNARY, TERNARY = 13, 12, 1
@@ -43,7 +43,7 @@ def prefixed(operator: str, operand: Code) -> Code:
     return Code(f"{operator}({operand})" if is_doubled else f"{operator}{operand:u}", UNARY)
 
 
-def listed(items: Iterable[Code | str]) -> str:
+def listed(items: Iterable[Code | str | int]) -> str:
     return ", ".join([format(item) for item in items])
 
 

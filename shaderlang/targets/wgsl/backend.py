@@ -2,39 +2,43 @@
 
 from __future__ import annotations
 
-from shaderlang.ir.tree import Operation
-from shaderlang.ir.types import U32
+from shaderlang.ir import operations as ops
+from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.host_layout import Rules
+from shaderlang.ir.tree import Apply
+from shaderlang.ir.types import scalar_of
 from shaderlang.link.program import Program
-from shaderlang.passes import operators
-from shaderlang.passes.bitcasts import reshape_bitcasts
-from shaderlang.passes.buffers import fit_buffers
-from shaderlang.passes.constants import name_constants
-from shaderlang.passes.matrices import build_from_columns
+from shaderlang.passes import rewrite_operators
+from shaderlang.passes.add_returns import add_returns
+from shaderlang.passes.build_from_columns import build_from_columns
+from shaderlang.passes.decompose_access import decompose_access
+from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
+from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
+from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
+from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
+from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
-from shaderlang.passes.parameters import copy_written_parameters
-from shaderlang.passes.polyfills import has_safe_bit_field, polyfill
-from shaderlang.passes.port_structs import Signatures, gather_ports, with_position
-from shaderlang.passes.ports import Interface, flatten_ports, is_colour, unsigned_builtin
-from shaderlang.passes.returns import add_returns
-from shaderlang.passes.samplers import split_samplers
-from shaderlang.passes.sequence import Expressions, sequence
-from shaderlang.passes.specializations import copy_specializations
-from shaderlang.passes.swizzle_stores import split_swizzle_stores
-from shaderlang.passes.twins import Rules
-from shaderlang.passes.word_buffers import address_by_offset
+from shaderlang.passes.name_constants import name_constants
+from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
+from shaderlang.passes.runner import Pass
+from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.text.backend import TextBackend
+from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
-from shaderlang.targets.text.plan import Plan
 from shaderlang.targets.wgsl import tables
+from shaderlang.targets.wgsl.copy_specializations import copy_specializations
+from shaderlang.targets.wgsl.copy_written_parameters import copy_written_parameters
 from shaderlang.targets.wgsl.printer import WgslPrinter
+from shaderlang.targets.wgsl.split_swizzle_stores import split_swizzle_stores
 
 _STORAGE = Rules(pads_by_size=True)
 _UNIFORM = Rules(pads_by_size=True, demands_rounded_aggregates=True)
 _OPERATORS = [
-    operators.unsigned_shift_counts,
-    operators.negate_by_arithmetic,
-    operators.unordered_inequality,
-    operators.numeric_subgroup_exchanges,
+    rewrite_operators.unsigned_shift_counts,
+    rewrite_operators.negate_by_arithmetic,
+    rewrite_operators.unordered_inequality,
+    rewrite_operators.numeric_subgroup_exchanges,
 ]
 
 
@@ -48,40 +52,49 @@ _EXPRESSIONS = Expressions(
 )
 
 
-class Wgsl(TextBackend[Plan]):
+class Wgsl(TextBackend[BindingMap]):
     title = "WGSL"
     lacks = tables.LACKS
 
-    def make_plan(self, program: Program) -> Plan:
-        plan = Plan(program, tables.RESERVED)
-        plan.split_samplers()
+    def make_bindings(self, program: Program) -> BindingMap:
+        bindings = BindingMap(program, tables.RESERVED)
+        bindings.split_samplers()
         # The program's own resources come first, and what has no binding of its own follows them in its group.
         ends: dict[int, int] = {}
-        for each in sorted(plan.resources, key=lambda each: each.binding is None):
+        for each in sorted(bindings.resources, key=lambda each: each.binding is None):
             group, is_own = each.set or 0, each.variable in program.resources
             slot = each.binding if is_own and each.binding is not None else ends.get(group, 0)
-            plan.slots[each.variable], ends[group] = slot, max(slot + 1, ends.get(group, 0))
-        return plan
+            bindings.slots[each.variable], ends[group] = slot, max(slot + 1, ends.get(group, 0))
+        return bindings
 
-    def write(self, module: Module, plan: Plan) -> str:
-        flatten_ports(module, Interface(unsigned_builtin, widens=is_colour))
-        gather_ports(module, Signatures(with_position))
-        reshape_bitcasts(module)
-        polyfill(module, self.polyfills, _is_lacking)
-        build_from_columns(module)
-        operators.rewrite_operators(module, _OPERATORS)
-        name_constants(module, spells_zero=True)
-        sequence(module, _EXPRESSIONS)
-        split_samplers(module, plan.samplers)
-        fitting = fit_buffers(module, lambda buffer: [_STORAGE if buffer.space == "storage" else _UNIFORM])
-        address_by_offset(module, fitting.misfits)
-        split_swizzle_stores(module)
-        copy_written_parameters(module)
-        copy_specializations(module)
-        add_returns(module, discard_continues=True)
-        return WgslPrinter(module, plan).text()
+    def buffer_layouts(self, bindings: BindingMap) -> BufferLayouts:
+        return BufferLayouts(lambda buffer: [_STORAGE if buffer.space == "storage" else _UNIFORM])
+
+    def passes(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> list[Pass]:
+        conventions = IoConventions(unsigned_builtin, widens=is_colour)
+        return [
+            Pass(lower_stage_io, conventions.native_type),
+            Pass(flatten_io, conventions),
+            Pass(gather_io, StructConventions(with_position)),
+            Pass(reshape_bitcasts),
+            Pass(polyfill, self.polyfills, _is_lacking),
+            Pass(build_from_columns),
+            Pass(rewrite_operators.rewrite_operators, _OPERATORS),
+            Pass(name_constants, spells_zero=True),
+            Pass(hoist_side_effects, _EXPRESSIONS),
+            Pass(split_samplers, bindings.samplers),
+            Pass(legalize_buffer_layout, layouts),
+            Pass(decompose_access, layouts),
+            Pass(split_swizzle_stores),
+            Pass(copy_written_parameters),
+            Pass(copy_specializations),
+            Pass(add_returns, discard_continues=True),
+        ]
+
+    def print(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> str:
+        return WgslPrinter(module, bindings).text()
 
 
-def _is_lacking(node: Operation) -> bool:
-    is_signed_remainder = node.name == "%" and node.type.scalar is not U32
-    return node.name in tables.POLYFILLED or is_signed_remainder or not has_safe_bit_field(node)
+def _is_lacking(node: Apply) -> bool:
+    is_signed_remainder = node.operation is ops.REMAINDER and scalar_of(node.type).kind != "uint"
+    return node.operation.name in tables.POLYFILLED or is_signed_remainder or not has_safe_bit_field(node)

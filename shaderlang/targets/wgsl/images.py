@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from shaderlang.ir.tree import Operation
+from shaderlang.ir import operations as ops
+from shaderlang.ir.tree import Apply
 from shaderlang.ir.types import I32, Image
 from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.images import ImageCall
@@ -13,16 +14,16 @@ from shaderlang.targets.text.syntax import Code
 _ACCESS = {"readonly": "read", "writeonly": "write", "readwrite": "read_write"}
 _ENCODINGS = {"": "unorm", "_snorm": "snorm", "f": "float", "i": "sint", "ui": "uint"}
 _FUNCTIONS = {
-    "Sample": "textureSample",
-    "SampleBias": "textureSampleBias",
-    "SampleLevel": "textureSampleLevel",
-    "SampleGrad": "textureSampleGrad",
-    "Gather": "textureGather",
-    "SampleDepthComp": "textureSampleCompare",
-    "SampleDepthCompLevelZero": "textureSampleCompareLevel",
-    "Fetch": "textureLoad",
-    "Read": "textureLoad",
-    "Write": "textureStore",
+    ops.SAMPLE: "textureSample",
+    ops.SAMPLE_BIAS: "textureSampleBias",
+    ops.SAMPLE_LEVEL: "textureSampleLevel",
+    ops.SAMPLE_GRAD: "textureSampleGrad",
+    ops.GATHER: "textureGather",
+    ops.COMPARE: "textureSampleCompare",
+    ops.COMPARE_LEVEL_ZERO: "textureSampleCompareLevel",
+    ops.FETCH: "textureLoad",
+    ops.READ: "textureLoad",
+    ops.WRITE: "textureStore",
 }
 
 
@@ -35,15 +36,15 @@ def image_type(image: Image) -> str:
     return f"texture_storage_{shape}<{channels}{_ENCODINGS[encoding]}, {_ACCESS[image.access]}>"
 
 
-def image_call(printer: ExpressionPrinter, node: Operation, method: str) -> Code:
-    call = ImageCall(printer, node)
-    if method == "Levels":
+def image_call(printer: ExpressionPrinter, node: Apply) -> Code:
+    call, method = ImageCall(printer, node), node.operation
+    if method is ops.LEVELS:
         return printer.called("textureNumLevels", [call.image])
-    if method == "Size":
+    if method is ops.IMAGE_SIZE:
         size = printer.called("textureDimensions", [call.image, *call.codes("index")])
         layers = printer.called("textureNumLayers", [call.image])
         return printer.called(printer.type(node.type), [size, layers]) if call.shape.is_arrayed else size
     place = call.point_and_layer(I32) if "point" in call.arguments else call.texel_and_layer(I32)
     rest = call.codes("index", "value", "bias", "level", "dx", "dy", "reference", "offset")
     code = printer.called(_FUNCTIONS[method], [*call.codes("component"), call.image, *call.sampler, *place, *rest])
-    return Code(f"vec4f({code}, 0.0, 0.0, 1.0)") if method == "Fetch" and call.type.is_depth else code
+    return Code(f"vec4f({code}, 0.0, 0.0, 1.0)") if method is ops.FETCH and call.type.is_depth else code

@@ -6,9 +6,14 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.intrinsics import FRAGMENT, OPERATIONS
-from shaderlang.ir.tree import Body, Constant, Operation, Signature, Value, Variable
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES
+from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, INVARIANT, PADDED_SIZE, WORKGROUP
+from shaderlang.ir.features import Feature
+from shaderlang.ir.operation import Family
+from shaderlang.ir.stages import Ability
+from shaderlang.ir.tree import Apply, Body, Constant, Signature, Value, Variable
 from shaderlang.ir.types import (
     BOOL,
     COMPARISON_STATE,
@@ -25,10 +30,9 @@ from shaderlang.ir.types import (
     Type,
 )
 from shaderlang.ir.visitor import Traverser
-from shaderlang.passes.building import is_undefined
-from shaderlang.passes.module import Module, Port, Stage
+from shaderlang.passes.module import IoVariable, LoweredStage, Module
+from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import ARITHMETIC, plain
-from shaderlang.targets.text.plan import Plan
 from shaderlang.targets.text.printer import Printer, braced
 from shaderlang.targets.text.syntax import PRECEDENCE, UNARY, Code, listed
 from shaderlang.targets.wgsl import tables
@@ -54,19 +58,19 @@ class _Bounded(Traverser):
         self.found: set[Variable | None] = set()
         self.body(body)
 
-    def indices(self, node: tree.Place) -> None:
+    def visit_place(self, node: tree.Place) -> None:
         self.found.update([step.root for step in node.path if isinstance(step, tree.Place)])
-        super().indices(node)
+        super().visit_place(node)
 
-    def extract(self, node: tree.Extract) -> None:
+    def visit_extract(self, node: tree.Extract) -> None:
         if isinstance(node.step, tree.Place):
             self.found.add(node.step.root)
-        super().extract(node)
+        super().visit_extract(node)
 
-    def operation(self, node: Operation) -> None:
-        if node.name in ("<<", ">>"):
+    def visit_apply(self, node: Apply) -> None:
+        if node.operation.family is Family.SHIFT:
             self.found.update(_sources(node.arguments[1]))
-        super().operation(node)
+        super().visit_apply(node)
 
 
 class WgslPrinter(Printer):
@@ -76,11 +80,11 @@ class WgslPrinter(Printer):
     mixing_operators = ARITHMETIC
     forever = "loop"
 
-    def __init__(self, module: Module, plan: Plan) -> None:
-        super().__init__(module, plan)
+    def __init__(self, module: Module, bindings: BindingMap) -> None:
+        super().__init__(module, bindings)
         self._extensions: set[str] = set()
         self._from_bits = ""
-        self._groups = {each.variable: each.set or 0 for each in plan.resources}
+        self._groups = {each.variable: each.set or 0 for each in bindings.resources}
         self._is_dual_source = False
         #: The `let`s that only name constants.
         self._known: set[Variable] = set()
@@ -91,7 +95,7 @@ class WgslPrinter(Printer):
     def header(self) -> list[str]:
         lines = [f"enable {name};" for name in sorted(self._extensions)]
         # SL, like the other targets, leaves it to the author to take derivatives only where they are defined.
-        if any(name != "discard" and OPERATIONS[name].stages is FRAGMENT for name in self.operations):
+        if any(each.needs is Ability.PIXELS and each is not ops.DISCARD for each in self.operations):
             lines.append("diagnostic(off, derivative_uniformity);")
         return lines
 
@@ -99,7 +103,7 @@ class WgslPrinter(Printer):
         name, space = self.name(variable), _SPACES.get(variable.space, variable.space)
         declarator, start = self.declarator(variable.type, name), Constant(plain(variable.type), variable.initial)
         if space == "specialization":
-            return f"@id({variable.attributes['constant_id']}) override {declarator} = {self.value(start)};"
+            return f"@id({variable.attributes[CONSTANT_ID]}) override {declarator} = {self.value(start)};"
         if space == "private" and variable.access == "readonly":
             return self.constant_definition(name, start)
         if space in ("private", "workgroup"):
@@ -107,48 +111,47 @@ class WgslPrinter(Printer):
             return f"var<{space}> {declarator}{'' if is_zero else f' = {self.value(start)}'};"
         if space == "storage":
             space += ", read" if variable.access == "readonly" and not variable.type.has_atomics else ", read_write"
-        original = self.module.originals.get(variable, variable)
-        place = f"@group({self._groups[original]}) @binding({self.plan.slots[original]})"
+        place = f"@group({self._groups[variable.resource]}) @binding({self.bindings.slots[variable.resource]})"
         return f"{place} {'var' if space == 'handle' else f'var<{space}>'} {declarator};"
 
     def constant_definition(self, name: str, value: Constant) -> str:
         return f"const {name} = {self.value(value)};"
 
     def struct_definition(self, struct: Struct, name: str) -> str:
-        sources = [port.source for field in struct.fields if (port := self.module.ports.get(field)) and port.source]
-        self._is_dual_source = any(source.attributes.get("blend_index") for source in sources)
+        sources = [io.source for field in struct.fields if (io := self.module.io_variables.get(field)) and io.source]
+        self._is_dual_source = any(source.attributes.get(BLEND_INDEX) for source in sources)
         return braced(f"struct {name}", [f"{self.field(field)}," for field in struct.fields] or ["unused: i32,"], "")
 
     def field(self, field: Field) -> str:
-        size = f"@size({field.attributes['size']}) " if "size" in field.attributes else ""
-        return size + self._port(self.module.ports.get(field)) + super().field(field)
+        size = f"@size({field.attributes[PADDED_SIZE]}) " if PADDED_SIZE in field.attributes else ""
+        return size + self._io(self.module.io_variables.get(field)) + super().field(field)
 
-    def _port(self, port: Port | None) -> str:
-        if port is None:
+    def _io(self, io: IoVariable | None) -> str:
+        if io is None:
             return ""
-        written = port.source.attributes if port.source else {}
-        if port.builtin:
-            self._extensions.update(filter(None, [tables.EXTENSIONS.get(port.builtin)]))
-            self._note_subgroups(port.builtin)
-            is_invariant = "invariant" in written and not port.is_input
-            return f"@builtin({tables.BUILTINS.get(port.builtin, port.builtin)}) " + "@invariant " * is_invariant
-        text = f"@location({port.location}) "
+        written = io.source.attributes if io.source else NO_ATTRIBUTES
+        if io.builtin:
+            self._extensions.update(filter(None, [tables.EXTENSIONS.get(io.builtin.name)]))
+            self._note_subgroups([io.builtin.feature])
+            is_invariant = INVARIANT in written and not io.is_input
+            return f"@builtin({tables.BUILTINS.get(io.builtin.name, io.builtin.name)}) " + "@invariant " * is_invariant
+        text = f"@location({io.location}) "
         if self._is_dual_source:
             self._extensions.add("dual_source_blending")
-            text += f"@blend_src({written.get('blend_index', 0)}) "
-        kind, sampling = self.plan.interpolation(port.source) if port.source else (None, None)
+            text += f"@blend_src({written.get(BLEND_INDEX, 0)}) "
+        kind, sampling = self.bindings.interpolation(io.source) if io.source else (None, None)
         words = [_INTERPOLATIONS[kind], *([sampling] if sampling and kind != "flat" else [])]
         return text + (f"@interpolate({listed(words)}) " if kind or sampling else "")
 
-    def _note_subgroups(self, name: str) -> None:
-        if name.startswith("subgroup"):
+    def _note_subgroups(self, features: Sequence[Feature | None]) -> None:
+        if Feature.SUBGROUPS in features:
             self._extensions.add("subgroups")
 
     # Functions
 
-    def entry_head(self, stage: Stage) -> str:
-        size = stage.entry.settings.get("workgroup")
-        attributes = _STAGES[stage.entry.stage] + (f" @workgroup_size({listed(size)})" if size else "")
+    def entry_head(self, stage: LoweredStage) -> str:
+        size = stage.entry.settings.get(WORKGROUP)
+        attributes = _STAGES[stage.entry.stage.name] + (f" @workgroup_size({listed(size)})" if size else "")
         return f"{attributes}\n{self.function_head(stage.signature)}"
 
     def function_head(self, signature: Signature, parameters: Sequence[str] | None = None) -> str:
@@ -157,14 +160,14 @@ class WgslPrinter(Printer):
 
     def parameter(self, variable: Variable) -> str:
         type = self.type(variable.type) if variable.mode == "in" else f"ptr<function, {self.type(variable.type)}>"
-        return f"{self._port(self.module.ports.get(variable))}{self.name(variable)}: {type}"
+        return f"{self._io(self.module.io_variables.get(variable))}{self.name(variable)}: {type}"
 
     # Statements
 
     def declaration(self, variable: Variable, value: Value) -> str:
         summary = self.current.summary
         # A zero is spelled out, since naga does not reset a bare `var` at each pass of a loop.
-        if is_undefined(value):
+        if isinstance(value, tree.Undefined):
             return f"var {self.declarator(variable.type, self.name_local(variable))}"
         start = self.value(value)
         is_var = variable in summary.written or variable in summary.indexed
@@ -181,11 +184,11 @@ class WgslPrinter(Printer):
         with self.braces(f"case {listed(labels)}:" if labels else "default:"):
             self.body(body)
 
-    def as_statements(self, node: Operation, result: Variable | None) -> bool:
-        if node.name == "storage_barrier":
-            has_images = self.operations >= {"image.Read", "image.Write"}
+    def as_statements(self, node: Apply, result: Variable | None) -> bool:
+        if node.operation is ops.STORAGE_BARRIER:
+            has_images = self.operations >= {ops.READ, ops.WRITE}
             self.line("storageBarrier();" + "\ntextureBarrier();" * has_images)
-        elif node.name == "atomic.CompareExchange":
+        elif node.operation is ops.COMPARE_EXCHANGE:
             # The weak form may fail for no reason.
             place, expected, desired = self.values(node.arguments)
             old = result and self.name_local(result)
@@ -224,10 +227,10 @@ class WgslPrinter(Printer):
         suffix = {BOOL: "<bool>", F16: "h"}.get(type.scalar, type.scalar.name[0])
         return (f"mat{type.columns}x{type.rows}" if isinstance(type, Matrix) else f"vec{type.size}") + suffix
 
-    def constant(self, node: Constant) -> Code:
+    def visit_constant(self, node: Constant) -> Code:
         self.type(node.type)
         is_zero = node.data is node.type.zero and not node.type.size
-        return Code(f"{self.type(node.type)}()") if is_zero else super().constant(node)
+        return Code(f"{self.type(node.type)}()") if is_zero else super().visit_constant(node)
 
     def not_finite(self, bits: int) -> Code:
         if not self._from_bits:
@@ -239,7 +242,7 @@ class WgslPrinter(Printer):
     def root(self, variable: Variable) -> Code:
         return Code(self.name(variable)) if variable.mode == "in" else Code(f"*{self.name(variable)}", UNARY)
 
-    def call(self, node: tree.Call) -> Code:
+    def visit_call(self, node: tree.Call) -> Code:
         arguments = self.values(node.arguments)
         for index, parameter in enumerate(node.callee.parameters):
             if parameter.mode != "in":
@@ -258,7 +261,7 @@ class WgslPrinter(Printer):
     def choice(self, condition: Code, then: Code, otherwise: Code) -> Code:
         return self.called("select", [otherwise, then, condition])
 
-    def select(self, node: Operation) -> Code:
+    def select(self, node: Apply) -> Code:
         condition, then, otherwise = node.arguments
         return self.choice(*self.values([tree.splatted(condition) or condition, then, otherwise]))
 
@@ -274,13 +277,13 @@ class WgslPrinter(Printer):
             f"{left.text if is_chain else left.at(least)} {operator} {right.at(least)}", PRECEDENCE[operator], operator
         )
 
-    def operation(self, node: Operation) -> Code:
-        self._note_subgroups(node.name)
-        return super().operation(node)
+    def visit_apply(self, node: Apply) -> Code:
+        self._note_subgroups(node.operation.features)
+        return super().visit_apply(node)
 
-    def image_method(self, node: Operation, method: str) -> Code:
-        return image_call(self, node, method)
+    def image_method(self, node: Apply) -> Code:
+        return image_call(self, node)
 
-    def atomic_method(self, node: Operation, method: str) -> Code:
+    def atomic_method(self, node: Apply) -> Code:
         place, *values = self.values(node.arguments)
-        return self.called(f"atomic{method}", [Code(f"&{place}"), *values])
+        return self.called(f"atomic{node.operation.word}", [Code(f"&{place}"), *values])

@@ -1,15 +1,45 @@
 """What WGSL lacks, and what it calls things."""
 
+from shaderlang.ir.features import Feature
 from shaderlang.targets.text.namer import reserved
 
-#: Keys of `FEATURES`.
 LACKS = (
-    *("tessellation", "geom", "geometry invocations", "lone control", "control writes"),
-    *("f64", "f64 functions", "f64 ports", "f64 attributes", "primitive", "vertex writes"),
-    *("formatless read", "formatless write", "rare formats", "cube texture", "1D array", "1D depth", "1D levels"),
-    *("image arrays", "image index", "sampler index", "non_uniform", "bindless", "integer sampling"),
-    *("interpolate_at", "early_fragment_tests", "base_vertex", "base_instance", "draw_index", "view_index"),
-    *("point_size", "layer", "early layer", "layer input", "point_coord", "clip input"),
+    Feature.TESSELLATION,
+    Feature.GEOMETRY,
+    Feature.GEOMETRY_INVOCATIONS,
+    Feature.LONE_TESS_CONTROL,
+    Feature.TESS_CONTROL_WRITES,
+    Feature.F64,
+    Feature.F64_FUNCTIONS,
+    Feature.F64_VARYINGS,
+    Feature.F64_ATTRIBUTES,
+    Feature.LOOSE_EXTERNALS,
+    Feature.VERTEX_WRITES,
+    Feature.FORMATLESS_READ,
+    Feature.FORMATLESS_WRITE,
+    Feature.RARE_FORMATS,
+    Feature.CUBE_STORAGE_IMAGES,
+    Feature.ARRAY_IMAGES_1D,
+    Feature.DEPTH_IMAGES_1D,
+    Feature.LEVELS_1D,
+    Feature.IMAGE_ARRAYS,
+    Feature.IMAGE_INDEX,
+    Feature.SAMPLER_INDEX,
+    Feature.NON_UNIFORM,
+    Feature.BINDLESS,
+    Feature.INTEGER_SAMPLING,
+    Feature.INTERPOLATE_AT,
+    Feature.EARLY_FRAGMENT_TESTS,
+    Feature.BASE_VERTEX,
+    Feature.BASE_INSTANCE,
+    Feature.DRAW_INDEX,
+    Feature.VIEW_INDEX,
+    Feature.POINT_SIZE,
+    Feature.LAYER,
+    Feature.EARLY_LAYER,
+    Feature.LAYER_INPUT,
+    Feature.POINT_COORD,
+    Feature.CLIP_INPUT,
 )
 POLYFILLED = ("inverse", "isnan", "isinf", "nmin", "nmax", "nclamp")
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 import shaderlang
-from tests.support import spirv
-from tests.support.vulkan import Buffer, dispatch, draw
+from tests.judges import spirv
+from tests.judges.vulkan import Buffer, dispatch, draw
 
 #: Covers the whole target, with `uv` from 0 to 1.
 FULL_SCREEN = """

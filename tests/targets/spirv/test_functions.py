@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support.vulkan import Buffer
+from tests.judges.vulkan import Buffer
 from tests.targets.spirv.running import computed, listing
 
 PRELUDE = """

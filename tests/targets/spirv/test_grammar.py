@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from shaderlang.ir.intrinsics import FUNCTIONS
+from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.targets.spirv import environments, spec
 from tests.support.operations import operation_case
 from tests.targets.spirv.running import listing

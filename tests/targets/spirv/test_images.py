@@ -6,11 +6,11 @@ import re
 import numpy as np
 import pytest
 
-from shaderlang.check.methods import builtin_methods
+from shaderlang.check.expressions.methods import builtin_methods
 from shaderlang.ir import types
-from shaderlang.ir.intrinsics import samples
-from tests.support.vulkan import Buffer, Image, Sampler
-from tests.support.vulkan.formats import FORMATS
+from shaderlang.ir.operations import OPERATIONS
+from tests.judges.vulkan import Buffer, Image, Sampler
+from tests.judges.vulkan.formats import FORMATS
 from tests.targets.spirv.running import assert_close, computed, declared, drawn, listing
 
 DTYPES = {"f32": np.float32, "i32": np.int32, "u32": np.uint32}
@@ -116,7 +116,7 @@ def test_every_method_of_a_sampled_image(kind, suffix, scalar, is_depth):
     subject, type = Subject(shape, scalar, is_depth), types.image(kind, shape, is_depth, getattr(types, scalar.upper()))
     calls = {}
     for method in builtin_methods(type):
-        state = "state, " if kind == "sampled" and samples(method) else ""
+        state = "state, " if kind == "sampled" and OPERATIONS[f"image.{method}"].takes_sampler else ""
         calls |= {f"image.{method}({state}{each})": expected for each, expected in uses(subject, method, is_depth)}
     stores = "\n".join(f"found[{i}] = {as_colour(*call)};" for i, call in enumerate(calls.items()))
     drift = subject.step(f"(p.x - 0.5) / {2 if subject.is_cube else 4}")

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import shaderlang
-from shaderlang.ir.intrinsics import ATOMIC_UPDATES, FUNCTIONS
+from shaderlang.ir.operation import Family
+from shaderlang.ir.operations import FUNCTIONS, of_family
+from tests.judges.vulkan import Buffer, Image
 from tests.support.operations import FLOATS, domain
-from tests.support.vulkan import Buffer, Image
 from tests.targets.spirv.running import compiled, computed, listing
 
 MAIN = "[entry(comp), workgroup(1)] fn main()"
@@ -147,6 +148,7 @@ def test_a_long_array_starts_at_zero_each_time():
 
 
 #: What each method leaves where there was `old`, given `x`.
+ATOMIC_METHODS = of_family(Family.ATOMIC)
 ATOMICS = {
     "Load": lambda old, x: old,
     "Store": lambda old, x: x,
@@ -166,7 +168,7 @@ ATOMICS = {
 @pytest.mark.parametrize(("scalar", "dtype"), [("i32", np.int32), ("u32", np.uint32)])
 def test_every_atomic(space, scalar, dtype):
     lines = []
-    for row, name in enumerate(ATOMIC_UPDATES):
+    for row, name in enumerate(ATOMIC_METHODS):
         cell, arguments = f"{space}.at[i]", {"Load": "", "CompareExchange": "12, x"}.get(name, "x")
         call = f"{cell}.{name}({arguments});"
         lines += [f"{cell}.Store(old);", call if name == "Store" else f"res[{row}][0][i] = {call}"]
@@ -183,9 +185,9 @@ def test_every_atomic(space, scalar, dtype):
         {" ".join(lines)}
     }}"""
     old, x = given = np.array([[12, -7, 5], [-10, 6, 9]]).astype(dtype)
-    result = computed(source, dtype, (len(ATOMIC_UPDATES), 2, 3), {(0, 1): Buffer(given), (0, 2): Buffer(bytes(16))})
-    expected = {name: [(old * (name != "Store")).tolist(), ATOMICS[name](old, x).tolist()] for name in ATOMIC_UPDATES}
-    assert dict(zip(ATOMIC_UPDATES, result.tolist())) == expected
+    result = computed(source, dtype, (len(ATOMIC_METHODS), 2, 3), {(0, 1): Buffer(given), (0, 2): Buffer(bytes(16))})
+    expected = {name: [(old * (name != "Store")).tolist(), ATOMICS[name](old, x).tolist()] for name in ATOMIC_METHODS}
+    assert dict(zip(ATOMIC_METHODS, result.tolist())) == expected
 
 
 def test_atomics_count_across_workgroups():

@@ -10,7 +10,7 @@ import pytest
 import shaderlang
 from shaderlang.targets import ENVIRONMENTS
 from shaderlang.targets.spirv.spec import Capability
-from tests.support import spirv
+from tests.judges import spirv
 from tests.support.cases import CASES, load_cases
 from tests.support.operations import operation_case
 from tests.targets.spirv.running import compiled, declared, listing

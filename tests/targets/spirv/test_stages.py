@@ -5,10 +5,11 @@ import re
 import numpy as np
 import pytest
 
-from shaderlang.ir.intrinsics import FUNCTIONS
-from shaderlang.ir.stages import BUILTINS, INPUT_PRIMITIVES
+from shaderlang.ir.builtins import BUILTINS
+from shaderlang.ir.operations import FUNCTIONS
+from shaderlang.ir.stages import INPUT_PRIMITIVES
+from tests.judges.vulkan import Attribute, Buffer, Depth, Target, VertexBuffer
 from tests.support.operations import domain
-from tests.support.vulkan import Attribute, Buffer, Depth, Target, VertexBuffer
 from tests.targets.spirv.running import FULL_SCREEN, assert_close, compiled, computed, drawn, listing
 
 CORNER = "fn Corner(i: i32) -> vec4 { return vec4(f32(i & 1) * 4 - 1, f32(i >> 1 & 1) * 4 - 1, 0.5, 1); }\n"
@@ -40,7 +41,7 @@ def using_builtin(name, type, stage, is_input):
 @pytest.mark.parametrize("name", BUILTINS)
 def test_a_builtin_is_valid_in_each_of_its_stages(name):
     builtin = BUILTINS[name]
-    uses = [(stage, True) for stage in builtin.input_of] + [(stage, False) for stage in builtin.output_of]
+    uses = [(stage.name, True) for stage in builtin.input_of] + [(stage.name, False) for stage in builtin.output_of]
     for stage, is_input in uses:
         for type, environment in [(builtin.types[0], "vulkan1.1"), (builtin.types[-1], "vulkan1.3")]:
             assert " BuiltIn " in listing(using_builtin(name, type, stage, is_input), target_env=environment)

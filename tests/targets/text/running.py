@@ -3,8 +3,8 @@
 import numpy as np
 
 from shaderlang import CompileError
+from tests.judges.vulkan import Buffer
 from tests.support.targets import Shader, is_refusal
-from tests.support.vulkan import Buffer
 from tests.targets.spirv.running import FULL_SCREEN
 
 MAIN = "[entry(comp), workgroup(1)] fn main()"

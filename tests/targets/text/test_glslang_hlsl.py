@@ -4,9 +4,9 @@ import subprocess
 
 import numpy as np
 
-from tests.support import spirv, vulkan
+from tests.judges import spirv, vulkan
+from tests.judges.vulkan import Buffer
 from tests.support.targets import Shader
-from tests.support.vulkan import Buffer
 from tests.targets.text.running import MAIN, computed
 
 SOURCE = f"""

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from shaderlang import CompileError
-from shaderlang.check.methods import builtin_methods
+from shaderlang.check.expressions.methods import builtin_methods
 from shaderlang.ir import types
-from shaderlang.ir.intrinsics import samples
+from shaderlang.ir.operations import OPERATIONS
+from tests.judges.vulkan import Buffer, Image, Sampler
 from tests.support.targets import TEXT_TARGETS, Shader, is_refusal
-from tests.support.vulkan import Buffer, Image, Sampler
 from tests.targets.spirv.test_images import SHAPES, Subject, as_colour, spelled, uses
 from tests.targets.text.running import MAIN, computed, on_screen, unless_refused
 
@@ -42,7 +42,7 @@ def test_every_method_of_a_sampled_image(target, kind, suffix, scalar, is_depth)
     subject, type = Subject(shape, scalar, is_depth), types.image(kind, shape, is_depth, getattr(types, scalar.upper()))
     calls = {}
     for method in builtin_methods(type):
-        state = "state, " if kind == "sampled" and samples(method) else ""
+        state = "state, " if kind == "sampled" and OPERATIONS[f"image.{method}"].takes_sampler else ""
         calls |= {f"image.{method}({state}{each})": expected for each, expected in uses(subject, method, is_depth)}
     drift, shader = subject.step(f"(p.x - 0.5) / {2 if subject.is_cube else 4}"), None
     while shader is None:

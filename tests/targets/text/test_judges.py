@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.support import hlsl, opengl, vulkan, webgpu
-from tests.support.vulkan import Buffer
+from tests.judges import hlsl, opengl, vulkan, webgpu
+from tests.judges.vulkan import Buffer
 
 
 def through_slang(body):
@@ -92,7 +92,7 @@ def test_naga_aborts_on_a_matrix_of_two_rows_beside_a_struct():
     @group(0) @binding(0) var<uniform> given: Outer; @group(0) @binding(1) var<storage, read_write> res: Outer;
     @compute @workgroup_size(1) fn main() { res = given; }"""
     buffers = "{(0, 0): Buffer(bytes(64), 'uniform'), (0, 1): Buffer(bytes(64))}"
-    assert "panicked" in apart(f"from tests.support.webgpu import *; dispatch({source!r}, 'main', {buffers})").stderr
+    assert "panicked" in apart(f"from tests.judges.webgpu import *; dispatch({source!r}, 'main', {buffers})").stderr
 
 
 def test_slang_crashes_on_a_builtin_in_a_patch_function():
@@ -100,4 +100,4 @@ def test_slang_crashes_on_a_builtin_in_a_patch_function():
     P Patch(InputPatch<V, 1> points, uint id : SV_PrimitiveID) { P p = { { id, 1 } }; return p; }
     [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
     [patchconstantfunc("Patch")] V main(InputPatch<V, 1> points, uint id : SV_PrimitiveID) { return points[0]; }"""
-    assert apart(f"from tests.support.hlsl import *; validate({source!r}, 'main', 'tess_control')").returncode < 0
+    assert apart(f"from tests.judges.hlsl import *; validate({source!r}, 'main', 'tess_control')").returncode < 0

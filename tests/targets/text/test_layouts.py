@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import shaderlang
+from tests.judges.vulkan import Buffer
 from tests.support.targets import TEXT_TARGETS, Shader
-from tests.support.vulkan import Buffer
 from tests.targets.text.running import MAIN
 
 PACKING = {"f16": "<e", "f32": "<f", "f64": "<d", "i32": "<i", "u32": "<I", "bool": "<I"}

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from shaderlang.records import changed
 from shaderlang.testing.on_device import BINDING, SET, as_compute
+from tests.judges.vulkan import Buffer
 from tests.support.targets import TEXT_TARGETS, Shader, analyse
-from tests.support.vulkan import Buffer
 from tests.targets.text.running import unless_refused
 
 ROOT = Path(__file__).parents[3]
@@ -24,7 +23,7 @@ def stem(path):
 def test_the_library_passes_its_tests(target, path):
     tests = as_compute(analyse(None, path=path))
     verdicts = Buffer(bytes(tests.size))
-    Shader(changed(tests.program, entry_points=[tests.entry_point]), target).dispatch(
+    Shader(tests.program.with_entry_points([tests.entry_point]), target).dispatch(
         {(SET, BINDING): verdicts}, tests.workgroups
     )
     outcomes = tests.read(verdicts.data)
@@ -36,7 +35,7 @@ def test_the_library_passes_its_tests(target, path):
 @pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_a_sample_is_valid(target, path):
     program = analyse(None, path=path, link=True)
-    has_middle = any(entry.stage not in ("vert", "frag", "comp") for entry in program.entry_points)
+    has_middle = any(entry.stage.takes_vertices for entry in program.entry_points)
     shader = unless_refused(program, target, glsl_version=320 if has_middle else None)
     if has_middle and target in ("msl", "wgsl"):
         assert any("stage" in message for message in shader)

@@ -5,8 +5,8 @@ import struct
 import numpy as np
 import pytest
 
+from tests.judges.vulkan import Buffer, Target
 from tests.support.targets import TEXT_TARGETS, Shader
-from tests.support.vulkan import Buffer, Target
 from tests.targets.spirv.test_functions import PRELUDE, PROGRAMS
 from tests.targets.text.running import MAIN, OLDEST_GLSL, computed, drawn
 

@@ -4,9 +4,11 @@ import pytest
 
 import shaderlang
 from scripts import support_table
+from shaderlang.ir.builtins import BUILTINS
+from shaderlang.ir.features import Feature
 from shaderlang.targets import GLSL_VERSIONS
 from shaderlang.targets.glsl.tables import SINCE
-from shaderlang.targets.text.features import FEATURES, used_features
+from shaderlang.targets.text.features import used_features
 from tests.support.targets import TEXT_TARGETS, Shader, analyse
 from tests.targets.text.running import MAIN, unless_refused
 
@@ -41,68 +43,72 @@ POINT = "struct S { [builtin(position)] p: vec4 }"
 
 #: A shader that uses each feature.
 EXAMPLES = {
-    "comp": f"{MAIN} {{ }}",
-    "tessellation": CONTROL.replace("BODY", "") + EVALUATION,
-    "geom": POINT + GEOMETRY.replace("(N)", "(1)"),
-    "geometry invocations": POINT + GEOMETRY.replace("(N)", "(2)"),
-    "lone control": CONTROL.replace("BODY", ""),
-    "control writes": "external { n: storage[i32] }" + CONTROL.replace("BODY", "n = 1;") + EVALUATION,
-    "f16": fragment("f32(h * h) + bitcast[f32](h.xx)", "", "h: f16"),
-    "f64": fragment("f32(bitcast[f64](vec2(x)) / 3)"),
-    "f64 functions": fragment("f32(sqrt(f64(x)))"),
-    "f64 ports": fragment("f32(d)", "", "d: f64"),
-    "f64 attributes": "[entry(vert)] fn V(d: vec4[f64]) -> vec4 { return vec4(d); }",
-    "nested arrays": fragment("grid[1][i32(x)]", "external { grid: uniform[array[array[f32, 2], 2]] }"),
-    "primitive": fragment("gain", "external { gain: f32 }"),
-    "storage": fragment("gain", "external { gain: storage[f32, readonly] }"),
-    "vertex writes": "external { p: storage[vec4] } [entry(vert)] fn V() -> vec4 { p.x = 1; return p; }",
-    "texture": with_image("texture2D[f32, readonly, rgba8]", ".Read(ivec2(0))"),
-    "formatless read": with_image("texture2D[f32, readonly]", ".Read(ivec2(0))"),
-    "formatless write": writing("texture2D[f32, writeonly]"),
-    "wide read-write": writing("texture2D[f32, readwrite, rgba16f]"),
-    "rare formats": writing("texture2D[f32, writeonly, rg8_snorm]"),
-    "cube texture": writing("texture_cube[f32, writeonly, rgba8]", "ivec3(0)"),
-    "1D": with_image("sampler1D", ".Sample(x)"),
-    "1D array": with_image("sampler1D_array", ".Sample(x.xx)"),
-    "1D depth": with_image("depth_sampler1D", ".SampleDepthComp(x, x)"),
-    "1D levels": with_image("sampler1D", ".SampleLevel(x, 1)"),
-    "cube array": with_image("sampler_cube_array", ".Sample(x.xxxx)"),
-    "multisampled": with_image("sampler2D_ms", ".Fetch(ivec2(0), 1)"),
-    "image arrays": with_image("array[sampler2D, 2]", "[1].Sample(x.xx)"),
-    "image index": with_image("array[sampler2D, 2]", "[i32(x)].Sample(x.xx)"),
-    "sampler index": with_image("sampled2D", ".Sample(states[i32(x)], x.xx)", "states: array[sampler_state, 2]"),
-    "non_uniform": with_image("array[sampler2D, 2]", "[non_uniform(i32(x))].Sample(x.xx)"),
-    "bindless": with_image("dyn_array[sampler2D]", "[3].Sample(x.xx)"),
-    "integer sampling": with_image("sampler2D[i32]", ".Sample(x.xx)"),
-    "image.Gather": with_image("sampler2D", ".Gather(x.xx, 1)"),
-    "image.Levels": fragment("f32(image.Levels())", "external { image: sampler2D }"),
-    "cube array level": with_image("depth_sampler_cube_array", ".SampleDepthCompLevelZero(x.xxxx, x)"),
-    "array compare offset": with_image("depth_sampler2D_array", ".SampleDepthComp(x.xxx, x, offset: ivec2(1))"),
-    "derivative control": fragment("ddxfine(x) + fwidthcoarse(x)"),
-    "interpolate_at": fragment(
+    Feature.COMPUTE: f"{MAIN} {{ }}",
+    Feature.TESSELLATION: CONTROL.replace("BODY", "") + EVALUATION,
+    Feature.GEOMETRY: POINT + GEOMETRY.replace("(N)", "(1)"),
+    Feature.GEOMETRY_INVOCATIONS: POINT + GEOMETRY.replace("(N)", "(2)"),
+    Feature.LONE_TESS_CONTROL: CONTROL.replace("BODY", ""),
+    Feature.TESS_CONTROL_WRITES: "external { n: storage[i32] }" + CONTROL.replace("BODY", "n = 1;") + EVALUATION,
+    Feature.F16: fragment("f32(h * h) + bitcast[f32](h.xx)", "", "h: f16"),
+    Feature.F64: fragment("f32(bitcast[f64](vec2(x)) / 3)"),
+    Feature.F64_FUNCTIONS: fragment("f32(sqrt(f64(x)))"),
+    Feature.F64_VARYINGS: fragment("f32(d)", "", "d: f64"),
+    Feature.F64_ATTRIBUTES: "[entry(vert)] fn V(d: vec4[f64]) -> vec4 { return vec4(d); }",
+    Feature.NESTED_ARRAYS: fragment("grid[1][i32(x)]", "external { grid: uniform[array[array[f32, 2], 2]] }"),
+    Feature.LOOSE_EXTERNALS: fragment("gain", "external { gain: f32 }"),
+    Feature.STORAGE_BUFFERS: fragment("gain", "external { gain: storage[f32, readonly] }"),
+    Feature.VERTEX_WRITES: "external { p: storage[vec4] } [entry(vert)] fn V() -> vec4 { p.x = 1; return p; }",
+    Feature.STORAGE_IMAGES: with_image("texture2D[f32, readonly, rgba8]", ".Read(ivec2(0))"),
+    Feature.FORMATLESS_READ: with_image("texture2D[f32, readonly]", ".Read(ivec2(0))"),
+    Feature.FORMATLESS_WRITE: writing("texture2D[f32, writeonly]"),
+    Feature.WIDE_READ_WRITE: writing("texture2D[f32, readwrite, rgba16f]"),
+    Feature.RARE_FORMATS: writing("texture2D[f32, writeonly, rg8_snorm]"),
+    Feature.CUBE_STORAGE_IMAGES: writing("texture_cube[f32, writeonly, rgba8]", "ivec3(0)"),
+    Feature.IMAGES_1D: with_image("sampler1D", ".Sample(x)"),
+    Feature.ARRAY_IMAGES_1D: with_image("sampler1D_array", ".Sample(x.xx)"),
+    Feature.DEPTH_IMAGES_1D: with_image("depth_sampler1D", ".SampleDepthComp(x, x)"),
+    Feature.LEVELS_1D: with_image("sampler1D", ".SampleLevel(x, 1)"),
+    Feature.CUBE_ARRAYS: with_image("sampler_cube_array", ".Sample(x.xxxx)"),
+    Feature.MULTISAMPLED: with_image("sampler2D_ms", ".Fetch(ivec2(0), 1)"),
+    Feature.IMAGE_ARRAYS: with_image("array[sampler2D, 2]", "[1].Sample(x.xx)"),
+    Feature.IMAGE_INDEX: with_image("array[sampler2D, 2]", "[i32(x)].Sample(x.xx)"),
+    Feature.SAMPLER_INDEX: with_image("sampled2D", ".Sample(states[i32(x)], x.xx)", "states: array[sampler_state, 2]"),
+    Feature.NON_UNIFORM: with_image("array[sampler2D, 2]", "[non_uniform(i32(x))].Sample(x.xx)"),
+    Feature.BINDLESS: with_image("dyn_array[sampler2D]", "[3].Sample(x.xx)"),
+    Feature.INTEGER_SAMPLING: with_image("sampler2D[i32]", ".Sample(x.xx)"),
+    Feature.GATHER: with_image("sampler2D", ".Gather(x.xx, 1)"),
+    Feature.LEVEL_COUNT: fragment("f32(image.Levels())", "external { image: sampler2D }"),
+    Feature.CUBE_ARRAY_LEVEL: with_image("depth_sampler_cube_array", ".SampleDepthCompLevelZero(x.xxxx, x)"),
+    Feature.ARRAY_COMPARE_OFFSET: with_image("depth_sampler2D_array", ".SampleDepthComp(x.xxx, x, offset: ivec2(1))"),
+    Feature.DERIVATIVE_CONTROL: fragment("ddxfine(x) + fwidthcoarse(x)"),
+    Feature.INTERPOLATE_AT: fragment(
         "interpolate_at_offset(x, vec2(0.25)), interpolate_at_centroid(m[1]), interpolate_at_sample(m[0].y, 1)",
         "",
         "m: mat2",
     ),
-    "subgroups": fragment("subgroup_add(x)"),
-    "no_perspective": fragment("y", "", "[interp(no_perspective)] y: f32"),
-    "sample": fragment("y", "", "[interp(smooth, sample)] y: f32"),
-    "dual source": "struct T { [location(0)] a: vec4, [location(0), blend_index(1)] b: vec4 }"
+    Feature.SUBGROUPS: fragment("subgroup_add(x)"),
+    Feature.NO_PERSPECTIVE: fragment("y", "", "[interp(no_perspective)] y: f32"),
+    Feature.SAMPLE_INTERPOLATION: fragment("y", "", "[interp(smooth, sample)] y: f32"),
+    Feature.DUAL_SOURCE: "struct T { [location(0)] a: vec4, [location(0), blend_index(1)] b: vec4 }"
     "[entry(frag)] fn F() -> T { return T(); }",
-    "early_fragment_tests": fragment("x", "[early_fragment_tests]"),
-    **{name: vertex_input(name) for name in ("base_vertex", "base_instance", "draw_index", "view_index")},
-    "point_size": vertex_output("[builtin(point_size)] s: f32", "2"),
-    "clip_distance": vertex_output("[builtin(clip_distance)] d: array[f32, 2]", "array(1.0, 2.0)"),
-    "layer": POINT.replace("}", ", [builtin(layer)] n: u32 }") + GEOMETRY.replace("(N)", "(1)"),
+    Feature.EARLY_FRAGMENT_TESTS: fragment("x", "[early_fragment_tests]"),
     **{
-        name: fragment("f32(i)", "", f"[builtin({name})] i: u32")
+        BUILTINS[name].feature: vertex_input(name)
+        for name in ("base_vertex", "base_instance", "draw_index", "view_index")
+    },
+    Feature.POINT_SIZE: vertex_output("[builtin(point_size)] s: f32", "2"),
+    Feature.CLIP_DISTANCE: vertex_output("[builtin(clip_distance)] d: array[f32, 2]", "array(1.0, 2.0)"),
+    Feature.LAYER: POINT.replace("}", ", [builtin(layer)] n: u32 }") + GEOMETRY.replace("(N)", "(1)"),
+    **{
+        BUILTINS[name].feature: fragment("f32(i)", "", f"[builtin({name})] i: u32")
         for name in ("primitive_index", "sample_index", "sample_mask")
     },
-    "point_coord": fragment("p.x", "", "[builtin(point_coord)] p: vec2"),
-    "workgroup_count": "let n: uvec3; [entry(comp), workgroup(1)] fn M([builtin(workgroup_count)] c: uvec3) { n = c; }",
-    "early layer": vertex_output("[builtin(layer)] n: i32", "1"),
-    "layer input": fragment("f32(i)", "", "[builtin(layer)] i: i32"),
-    "clip input": fragment("d[1]", "", "[builtin(clip_distance)] d: array[f32, 2]"),
+    Feature.POINT_COORD: fragment("p.x", "", "[builtin(point_coord)] p: vec2"),
+    Feature.WORKGROUP_COUNT: "let n: uvec3; [entry(comp), workgroup(1)]"
+    "fn M([builtin(workgroup_count)] c: uvec3) { n = c; }",
+    Feature.EARLY_LAYER: vertex_output("[builtin(layer)] n: i32", "1"),
+    Feature.LAYER_INPUT: fragment("f32(i)", "", "[builtin(layer)] i: i32"),
+    Feature.CLIP_INPUT: fragment("d[1]", "", "[builtin(clip_distance)] d: array[f32, 2]"),
 }
 
 
@@ -110,10 +116,10 @@ def test_the_manual_has_the_current_table():
     assert support_table.PAGE.read_text(encoding="utf-8") == support_table.page(), "run scripts/support_table.py"
 
 
-@pytest.mark.parametrize("feature", FEATURES)
+@pytest.mark.parametrize("feature", Feature, ids=lambda feature: feature.name)
 def test_a_feature_is_valid_from_its_first_version_and_refused_before(feature):
     program = analyse(EXAMPLES[feature])
-    used = {key for entry in program.entry_points for key in used_features(program, entry) if key in FEATURES}
+    used = {key for entry in program.entry_points for key in used_features(program, entry)}
     assert feature in used
     lacks = {"hlsl": support_table.Hlsl.lacks, "msl": support_table.Msl.lacks, "wgsl": support_table.Wgsl.lacks}
     for target in TEXT_TARGETS:
@@ -127,14 +133,14 @@ def test_a_feature_is_valid_from_its_first_version_and_refused_before(feature):
             messages = unless_refused(program, target, glsl_version=version)
             title = " ".join(filter(None, [target.upper().replace("-", " "), version and str(version)]))
             assert isinstance(messages, list)
-            assert set(messages) <= {f"{title} has no {FEATURES[key]}" for key in used}
+            assert set(messages) <= {f"{title} has no {key.value}" for key in used}
         for version in versions[first : first + 1]:
             Shader(program, target, glsl_version=version).validate()
 
 
 def test_an_error_points_at_the_use_and_names_the_version_that_has_it():
     with pytest.raises(shaderlang.CompileError) as caught:
-        shaderlang.compile_source(EXAMPLES["image.Gather"], target="glsl", glsl_version=330)
+        shaderlang.compile_source(EXAMPLES[Feature.GATHER], target="glsl", glsl_version=330)
     (error,) = caught.value.diagnostics
     assert (error.message, error.span.spelling) == ("GLSL 330 has no `Gather`", "image.Gather(x.xx, 1)")
     assert error.help == "use `--glsl-version 400`"
@@ -145,8 +151,8 @@ def test_es_takes_the_least_version_that_all_linked_stages_can_do_with():
         return [code.partition("\n")[0] for code in Shader(source, "glsl-es").codes.values()]
 
     vertex = vertex_input("vertex_index")
-    assert versions(vertex + fragment("x") + EXAMPLES["comp"]) == [f"#version {n} es" for n in (300, 300, 310)]
-    assert versions(vertex + EXAMPLES["storage"]) == ["#version 310 es"] * 2
+    assert versions(vertex + fragment("x") + EXAMPLES[Feature.COMPUTE]) == [f"#version {n} es" for n in (300, 300, 310)]
+    assert versions(vertex + EXAMPLES[Feature.STORAGE_BUFFERS]) == ["#version 310 es"] * 2
 
 
 def test_metal_refuses_a_slot_that_it_does_not_have():

@@ -1,0 +1,68 @@
+"""Which externals take binding numbers. The linker gives the numbers."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from shaderlang.check import names
+from shaderlang.check.declarations import top_level
+from shaderlang.check.expressions import checking
+from shaderlang.diagnostics import Reported
+from shaderlang.ir.program import External, ExternalBlock
+from shaderlang.ir.tree import Signature, Variable
+from shaderlang.modules.index import Item
+from shaderlang.query import Session, query
+from shaderlang.syntax import ast
+
+
+def numbered_block(
+    session: Session, item: Item, is_whole: bool, named: set[Variable | Signature]
+) -> ExternalBlock | None:
+    """The part of an external block that takes binding numbers."""
+    with suppress(Reported):
+        if is_whole:
+            return _whole_block(session, item)
+        spans = {each.span for each in named if isinstance(each, Variable)}
+        if any(member.name in spans for member in item.members):
+            if names.is_exported(session, item):
+                return _whole_block(session, item)
+            members = tuple([member for member in item.members if member.name in spans])
+            return _partial_block(session, item, members)
+    return None
+
+
+@query
+def _whole_block(session: Session, item: Item) -> ExternalBlock:
+    return _partial_block(session, item, tuple(item.members))
+
+
+@query
+def _partial_block(session: Session, item: Item, members: tuple[Item, ...]) -> ExternalBlock:
+    externals = []
+    for member in members:
+        with suppress(Reported):
+            externals.append(_external(session, member))
+    return ExternalBlock(top_level.attributes_of(session, item), item.namespace.mode, externals)
+
+
+@query
+def numbered_external(session: Session, member: Item) -> ExternalBlock | None:
+    """One external as if it were all of its block, if that exists."""
+    assert member.owner
+    return _partial_block(session, member.owner, (member,)) if names.exists(session, member.owner) else None
+
+
+def _external(session: Session, member: Item) -> External:
+    node = member.node
+    assert isinstance(node, ast.Field) and node.type
+    if names.exists(session, member):
+        variable = top_level.resolve(session, member)
+        assert isinstance(variable, Variable)
+        return External(variable, variable.type, variable.attributes, node.name)
+    # What `cond` removes is only parsed, so whatever goes wrong in finding its number is no error.
+    type = None
+    with session.quietly():
+        written = top_level.attributes_of(session, member)
+        with suppress(Reported):
+            type = checking.Checker(session, member.namespace).type(node.type)
+    return External(None, type, written, node.name)

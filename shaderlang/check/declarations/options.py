@@ -1,0 +1,334 @@
+"""Options: the value that each has in this variant, and what it may be in others."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from shaderlang.check import names
+from shaderlang.check.declarations import impls, top_level
+from shaderlang.check.expressions import checking, typenames
+from shaderlang.check.resolutions import Resolution
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import CONSTANT_ID, REQUIRES, VALUES, Attribute
+from shaderlang.ir.evaluate import arithmetic
+from shaderlang.ir.evaluate.evaluator import show
+from shaderlang.ir.program import Choice, Option
+from shaderlang.ir.tree import FALSE, TRUE, Constant, Variable
+from shaderlang.ir.types import BOOL, Array, Data, Enum, Scalar, Struct, Type, Vector, innermost
+from shaderlang.modules.index import Item, Namespace, SourceModule, declared_options, find_attribute
+from shaderlang.query import Session, query
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+_TRUTHS = {"true": True, "1": True, "false": False, "0": False}
+
+
+class DeclaredOption(Option):
+    def __init__(
+        self,
+        item: Item,
+        declared: Type | Item,
+        value: Choice,
+        default: Choice | None,
+        values: Sequence[Choice] | None,
+        attributes: Attributes,
+        specialization: Variable | None,
+    ) -> None:
+        type, type_name = (None, declared.name.text) if isinstance(declared, Item) else (declared, declared.name)
+        doc = ast.documentation(item.node) if isinstance(item.node, ast.Option) else ""
+        super().__init__(
+            item.name.text, item.name, type, type_name, value, default, values, attributes, specialization, doc
+        )
+        self.item = item
+        #: Its type, or the interface of a type option.
+        self.declared = declared
+
+
+def spell(choice: Choice) -> str:
+    """A value as `-D` takes it. Equal values are spelled alike."""
+    if isinstance(choice, tuple):
+        return choice[0]
+    if isinstance(choice.type, Enum):
+        return show(choice.type, choice.data).removeprefix(f"{choice.type}.")
+    scalar = innermost(choice.type).scalar
+    assert scalar
+    return ",".join(
+        spell(Constant(scalar, n)) if isinstance(scalar, Enum) else show(scalar, n) for n in _flat(choice.data)
+    )
+
+
+def python_value(choice: Choice) -> Data:
+    """A value as the API takes it: an enum member or a type by its bare name."""
+    if isinstance(choice, tuple) or isinstance(choice.type, Enum):
+        return spell(choice)
+    if isinstance(choice.type, Scalar):
+        return float(spell(choice)) if choice.type.is_float else choice.data
+    assert isinstance(choice.type, (Vector, Array))
+    return [python_value(Constant(choice.type.element, part)) for part in choice.data]
+
+
+def _flat(data: Data) -> Iterator[Data]:
+    if isinstance(data, (bool, int, float)):
+        yield data
+    else:
+        for part in data:
+            yield from _flat(part)
+
+
+def _same(first: Choice, second: Choice) -> bool:
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        return first[1] is second[1]
+    return spell(first) == spell(second)
+
+
+def resolve(checker: checking.Checker, item: Item) -> Resolution:
+    session = checker.session
+    choice = _value(session, item)
+    if isinstance(choice, tuple):
+        return choice[1]
+    written = top_level.attributes_of(session, item)
+    if CONSTANT_ID in written and session.given(item.name.text) is None and isinstance(choice.type, Scalar):
+        name = item.name
+        return Variable(
+            name.text, choice.type, name, "specialization", "readonly", initial=choice.data, attributes=written
+        )
+    return choice
+
+
+@query
+def _type(session: Session, item: Item) -> Type | Item:
+    node = item.node
+    assert isinstance(node, ast.Option) and node.type
+    checker = checking.Checker(session, item.namespace)
+    declared = checker.resolve(node.type)
+    if isinstance(declared, Item) and isinstance(declared.node, ast.Interface):
+        return declared
+    type = typenames.as_type(checker, declared, node.type)
+    if not type.is_plain or not innermost(type).size:
+        note = "an option is a scalar, a vector, an enum, an array of these, or an interface"
+        raise checker.error("invalid-type", f"an option cannot be `{type}`", node.type, note=note)
+    return type
+
+
+@query
+def default(session: Session, item: Item) -> Choice | None:
+    assert isinstance(item.node, ast.Option)
+    return _written(session, item, item.node.value) if item.node.value else None
+
+
+def _written(session: Session, item: Item, node: ast.Expression) -> Choice:
+    checker, type = checking.Checker(session, item.namespace), _type(session, item)
+    if isinstance(type, Type):
+        return top_level.interned(checker.constant(node, type))
+    chosen = checker.type(node)
+    impls.require_impl(checker, chosen, type, node)
+    return "".join(node.spelling.split()), chosen
+
+
+@query
+def _value(session: Session, item: Item) -> Choice:
+    name = item.name
+    text = session.given(name.text)
+    if text is not None:
+        return _parsed(session, item, text)
+    if written := default(session, item):
+        return written
+    help = f"set it with `-D {name.text}=...`, or give it a default"
+    raise session.error("invalid-option", f"the option `{name.text}` has no value", name, help=help)
+
+
+def _parsed(session: Session, item: Item, text: str) -> Choice:
+    type = _type(session, item)
+    known: Sequence[str] = ()
+    if isinstance(type, Item):
+        if choice := _named_struct(session, item, type, text):
+            return choice
+        known = [name for name, _ in _implementations(session, item, type)]
+    else:
+        with suppress(ValueError, KeyError):
+            return top_level.interned(Constant(type, _parsed_data(type, text)))
+        scalar = innermost(type).scalar
+        known = list(scalar.members) if isinstance(scalar, Enum) else ["true", "false"] if scalar is BOOL else []
+    wanted = quoted(known, "or") if known and not isinstance(type, (Vector, Array)) else f"a `{type}`"
+    guess = nearest(text, known)
+    help = (
+        "separate its numbers with commas"
+        if isinstance(type, (Vector, Array))
+        else guess and f"did you mean `{guess}`?"
+    )
+    message = f"`{text}` is no value for the option `{item.name.text}`"
+    raise session.error("invalid-option", message, item.name, f"this takes {wanted}", help=help)
+
+
+def _parsed_data(type: Type, text: str) -> Data:
+    """Reads `1,2,3`, and `vec3(1, 2, 3)` or `[1, 2, 3]` as the same."""
+    if isinstance(type, Scalar):
+        return _parsed_scalar(type, text.strip())
+    words = re.sub(r"\w+(\[[^()]*\])?\(|[()\[\]]", " ", text).replace(",", " ").split()
+
+    def take(part: Type) -> Data:
+        if isinstance(part, (Vector, Array)):
+            return tuple([take(part.element) for _ in range(part.length)])
+        if not words:
+            raise ValueError
+        assert isinstance(part, Scalar)
+        return _parsed_scalar(part, words.pop())
+
+    words.reverse()
+    data = take(type)
+    if words:
+        raise ValueError
+    return data
+
+
+def _parsed_scalar(scalar: Scalar, word: str) -> Data:
+    if isinstance(scalar, Enum):
+        return scalar.members[word.removeprefix(f"{scalar}.")]
+    if scalar is BOOL:
+        return _TRUTHS[word.lower()]
+    if scalar.is_float:
+        number = float(word if word.endswith("inf") else word.removesuffix("f"))
+        if math.isinf(arithmetic.narrow(scalar, number)) and "inf" not in word:
+            raise ValueError
+        return arithmetic.narrow(scalar, number)
+    digits = word.removesuffix("u")
+    integer = int(digits, 0 if digits.lstrip("+-")[:2].lower() in ("0x", "0b") else 10)
+    if arithmetic.narrow(scalar, integer) != integer:
+        raise ValueError
+    return integer
+
+
+def _named_struct(session: Session, item: Item, interface: Item, name: str) -> tuple[str, Type] | None:
+    found = names.find_dotted(session, item.namespace, name)
+    if not found or not isinstance(found.node, (ast.Struct, ast.Alias)):
+        return None
+    struct = top_level.resolve(session, found)
+    return (name, struct) if isinstance(struct, Struct) and impls.impl_of(session, struct, interface) else None
+
+
+def _implementations(session: Session, item: Item, interface: Item) -> list[tuple[str, Type]]:
+    """The structs that are visible beside an option and implement its interface."""
+    found: dict[Type, tuple[str, Type]] = {}
+    for name in impls.struct_names(session, item.namespace, interface):
+        if choice := _named_struct(session, item, interface, name):
+            found.setdefault(choice[1], choice)
+    return list(found.values())
+
+
+def _arguments(item: Item, attribute: Attribute[Any]) -> Sequence[ast.Expression]:
+    """The syntax of an attribute's arguments, which only the option's own queries can evaluate."""
+    node = find_attribute(item.node, attribute.name)
+    return node.arguments if node else ()
+
+
+@query
+def choices(session: Session, item: Item) -> tuple[Choice, ...] | None:
+    """The values that an option can have, if they can be listed."""
+    type, written = _type(session, item), top_level.attributes_of(session, item)
+    if VALUES in written:
+        return tuple([_written(session, item, node) for node in _arguments(item, VALUES)])
+    if isinstance(type, Item):
+        return tuple(_implementations(session, item, type))
+    if isinstance(type, Enum):
+        return tuple([Constant(type, number) for number in dict.fromkeys(type.members.values())])
+    return (FALSE, TRUE) if type is BOOL else None
+
+
+@query
+def option(session: Session, item: Item) -> DeclaredOption:
+    """An option in full, with its `values` enforced."""
+    name, written = item.name, top_level.attributes_of(session, item)
+    type, usual, value = _type(session, item), default(session, item), _value(session, item)
+    values = choices(session, item)
+    for choice in filter(None, [usual, value]):
+        if values and VALUES in written and not any(_same(choice, allowed) for allowed in values):
+            message = f"`{spell(choice)}` is not among the values of the option `{name.text}`"
+            related = [(written.spans[VALUES], f"it takes {quoted(map(spell, values), 'or')}")]
+            raise session.error("invalid-option", message, name, related=related)
+    if CONSTANT_ID in written and not isinstance(type, Scalar):
+        raise session.error(
+            "invalid-attribute", "only a scalar can be a specialisation constant", written.spans[CONSTANT_ID]
+        )
+    if isinstance(type, Item) and isinstance(value, tuple):
+        impls.check_conformance(session, value[1], type)
+    result = top_level.resolve(session, item)
+    return DeclaredOption(item, type, value, usual, values, written, result if isinstance(result, Variable) else None)
+
+
+@query
+def is_permitted(session: Session, item: Item) -> bool:
+    """Whether the option's `requires` allows its value."""
+    if REQUIRES not in top_level.attributes_of(session, item):
+        return True
+    if names.condition(session, item.namespace, _arguments(item, REQUIRES)[0]):
+        return True
+    usual = default(session, item)
+    return usual is not None and _same(_value(session, item), usual)
+
+
+def check_requirement(session: Session, item: Item) -> None:
+    if not is_permitted(session, item):
+        requirement, name = _arguments(item, REQUIRES)[0], item.name.text
+        message = f"`{name}` cannot be `{spell(_value(session, item))}` unless `{requirement.spelling}` holds"
+        session.error("option-requires", message, requirement, "this is false")
+        raise Reported
+
+
+@query
+def active_option(session: Session, item: Item) -> DeclaredOption | None:
+    return option(session, item) if names.exists(session, item) else None
+
+
+def of_program(session: Session, namespaces: Sequence[Namespace], root: SourceModule) -> list[DeclaredOption]:
+    """One option for each name, once those that share a name are seen to agree."""
+    by_name: dict[str, DeclaredOption] = {}
+    by_id: dict[int, DeclaredOption] = {}
+    main_first = [namespaces[-1], *namespaces[:-1]]
+    for item in [item for namespace in main_first for item in namespace.eager if isinstance(item.node, ast.Option)]:
+        with suppress(Reported):
+            option = active_option(session, item)
+            if option is None:
+                continue
+            if (first := by_name.setdefault(option.name, option)) is not option:
+                _compare_options(session, first, option)
+            if CONSTANT_ID in option.attributes:
+                first = by_id.setdefault(option.attributes[CONSTANT_ID], option)
+                if first.name != option.name:
+                    message = f"`{option.name}` has the `constant_id` of `{first.name}`"
+                    related = [(first.attributes.spans[CONSTANT_ID], "first used here")]
+                    session.error("option-conflict", message, option.attributes.spans[CONSTANT_ID], related=related)
+            if REQUIRES in option.attributes:
+                check_requirement(session, item)
+    unknown = [name for name in session.options if name not in by_name]
+    if unknown and not any(namespace.module.file.errors for namespace in namespaces):
+        known = declared_options(root)
+        for name in unknown:
+            if name not in known:
+                guess = nearest(name, known)
+                help = f"did you mean `{guess}`?" if guess else f"its options are {quoted(known)}" if known else None
+                span = known[guess] if guess else Span(root.file.source, 0, 0)
+                session.error("unknown-option", f"this shader has no option `{name}`", span, help=help)
+    return list(by_name.values())
+
+
+def _compare_options(session: Session, first: DeclaredOption, second: DeclaredOption) -> None:
+    name = second.item.name
+    if first.declared is not second.declared:
+        related = [(first.item.name, f"here it is `{first.type_name}`")]
+        message = f"the option `{first.name}` is declared with two types"
+        session.error("option-conflict", message, name, f"here it is `{second.type_name}`", related=related)
+    elif first.default and second.default and spell(first.default) != spell(second.default):
+        session.warning(
+            "option-defaults-differ",
+            f"the option `{first.name}` is declared with two defaults",
+            name,
+            f"here it is `{spell(second.default)}`",
+            related=[(first.item.name, f"here it is `{spell(first.default)}`")],
+            help="unless the option is set, each module keeps its own",
+        )

@@ -1,0 +1,251 @@
+"""What each declaration at top level stands for. Every one is checked when it is first named."""
+
+from __future__ import annotations
+
+from shaderlang import limits
+from shaderlang.check import attributes, names
+from shaderlang.check.declarations import options
+from shaderlang.check.expressions import checking, typenames
+from shaderlang.check.origins import StructOrigin
+from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, Resolution, describe
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.wording import nearest
+from shaderlang.ir import types
+from shaderlang.ir.attribute_forms import Site
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
+from shaderlang.ir.attributes import BINDING, LAYOUT, SET
+from shaderlang.ir.evaluate.evaluator import show
+from shaderlang.ir.layout import buffer_layout
+from shaderlang.ir.operation import Operation
+from shaderlang.ir.tree import FALSE, TRUE, Constant, Value, Variable
+from shaderlang.ir.types import BOOL, U32, Enum, Field, Struct, Type, View
+from shaderlang.modules.index import Item, find_attribute
+from shaderlang.query import Session, query
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+_SITES = {
+    ast.Alias: Site.ALIAS,
+    ast.Const: Site.CONSTANT,
+    ast.Enum: Site.ENUM,
+    ast.External: Site.BLOCK,
+    ast.Field: Site.EXTERNAL,
+    ast.Impl: Site.IMPL,
+    ast.Import: Site.IMPORT,
+    ast.Interface: Site.INTERFACE,
+    ast.Let: Site.VARIABLE,
+    ast.ModuleDeclaration: Site.MODULE,
+    ast.Option: Site.OPTION,
+    ast.Shared: Site.SHARED,
+}
+
+
+@query
+def attributes_of(session: Session, item: Item) -> Attributes:
+    """Of anything but a function or a struct, whose attributes may use their generic parameters."""
+    nodes = getattr(item.node, "attributes", ())
+    if isinstance(item.node, ast.External) and not item.node.name and (export := find_attribute(item.node, "export")):
+        help = "name it, and import that name: `external Scene { ... }`"
+        session.error("invalid-attribute", "an external block without a name cannot be exported", export, help=help)
+    return attributes.read(checking.Checker(session, item.namespace), nodes, _SITES.get(type(item.node), Site.OTHER))
+
+
+@query
+def resolve(session: Session, item: Item) -> Resolution:
+    node = item.node
+    if isinstance(node, ast.Function):
+        return Callee(item)
+    if isinstance(node, ast.Struct):
+        return item if node.generics else struct(session, item, ())
+    if isinstance(node, ast.Import):
+        return names.imported_namespace(session, item)
+    written = attributes_of(session, item)
+    checker = checking.Checker(session, item.namespace)
+    if isinstance(node, ast.Const):
+        return interned(constant(checker, node))
+    if isinstance(node, ast.Option):
+        return options.resolve(checker, item)
+    if isinstance(node, ast.Alias):
+        return _alias(checker, node)
+    if isinstance(node, ast.Enum):
+        return _enum(checker, item, node)
+    if isinstance(node, ast.Let):
+        initial = constant(checker, node)
+        return Variable(node.name.text, initial.type, node.name, "private", initial=initial.data)
+    if isinstance(node, ast.Shared):
+        return _shared(checker, node)
+    if isinstance(node, ast.Field):
+        return _external(checker, item, node, written)
+    return item.inner or item
+
+
+def constant(checker: checking.Checker, node: ast.Binding) -> Constant:
+    type = typenames.plain_type(checker, node.type, f"`{node.name.text}`") if node.type else None
+    if node.value is None:
+        assert type
+        return Constant(type, type.default)
+    return checker.constant(node.value, type, (node.type, "because of this type") if node.type else None)
+
+
+def interned(value: Constant) -> Constant:
+    """Readers of a `bool` can then be reused, however the options came to give it."""
+    return (TRUE if value.data else FALSE) if value.type is BOOL else value
+
+
+def _alias(checker: checking.Checker, node: ast.Alias) -> Resolution:
+    assert node.value
+    target = checker.resolve(node.value)
+    if isinstance(target, (Value, Operation)):
+        what = describe(target) if isinstance(target, Value) else "an intrinsic"
+        help = "write `const`" if isinstance(target, Constant) else None
+        note = "an alias names a type, a function or a module"
+        raise checker.error("not-a-type", f"`{node.value.spelling}` is {what}", node.value, note=note, help=help)
+    return target
+
+
+def _enum(checker: checking.Checker, item: Item, node: ast.Enum) -> Enum:
+    if not node.members:
+        raise checker.error("invalid-type", "an enum needs at least one member", node.name)
+    members: dict[str, int] = {}
+    spans: dict[str, Span] = {}
+    number = -1
+    for member in node.members:
+        number = checker.natural(member.value) if member.value else number + 1
+        if number > U32.greatest:
+            raise checker.error("literal-out-of-range", f"{number} does not fit in `u32`", member)
+        if is_new(checker, spans, member.name):
+            members[member.name.text] = number
+    docs = [ast.documentation(member) for member in node.members]
+    return Enum(node.name.text, members, ast.documentation(node), docs, item)
+
+
+def is_new(checker: checking.Checker, seen: dict[str, Span], name: ast.Name) -> bool:
+    """Note a name of a list in which none may stand twice."""
+    first = seen.setdefault(name.text, name)
+    if first is not name:
+        checker.error(
+            "duplicate-name", f"`{name.text}` is declared twice", name, related=[(first, "first declared here")]
+        )
+    return first is name
+
+
+def _shared(checker: checking.Checker, node: ast.Shared) -> Variable:
+    assert node.type
+    type = checker.type(node.type)
+    if type.is_resource or type.is_unsized:
+        raise checker.error("invalid-type", f"a `shared` variable cannot be `{type}`", node.type)
+    return Variable(node.name.text, type, node.name, "workgroup")
+
+
+def resource_variable(name: str, type: Type, span: Span, written: Attributes = NO_ATTRIBUTES) -> Variable:
+    if isinstance(type, View):
+        layout = buffer_layout(type.content, type.space)
+        return Variable(name, type.content, span, type.space, type.access, layout, attributes=written)
+    if isinstance(type, types.Stream):
+        return Variable(name, type, span, "stream")
+    return Variable(name, type, span, "handle" if type.is_resource else "primitive", "readonly", attributes=written)
+
+
+def _external(checker: checking.Checker, item: Item, node: ast.Field, written: Attributes) -> Variable:
+    assert node.type and item.owner and isinstance(item.owner.node, ast.External)
+    type = checker.type(node.type)
+    is_primitive = type.is_plain and types.innermost(type).scalar is not None
+    if not (isinstance(type, View) or typenames.is_handle(type) or is_primitive):
+        help = f"put it in a buffer: `{'uniform' if type.is_plain else 'storage'}[{node.type.spelling}]`"
+        note = "an external is a buffer, an image or a sampler"
+        message = f"an external cannot be `{type}`"
+        raise checker.error("invalid-external", message, node.type, note=note, help=None if type.is_resource else help)
+    if node.value:
+        checker.error("invalid-external", "an external has no default: its value comes from the host", node.value)
+    if isinstance(type, View) and type.space == "push_constant":
+        for name in (SET, BINDING):
+            if name in written:
+                checker.error("invalid-attribute", f"a push constant has no `{name}`", written.spans[name])
+    block = item.owner.node.name
+    return resource_variable(f"{block.text}_{node.name.text}" if block else node.name.text, type, node.name, written)
+
+
+def block_member(session: Session, block: Item, name: ast.Name) -> Resolution:
+    candidates = [member for member in block.members if member.name.text == name.text]
+    for member in candidates:
+        if names.exists(session, member):
+            return resolve(session, member)
+    raise session.error(
+        "unknown-member",
+        f"`{block.name.text}` has no `{name.text}`",
+        name,
+        related=[(member.name, "removed under these options") for member in candidates],
+        replacement=None if candidates else nearest(name.text, [member.name.text for member in block.members]),
+    )
+
+
+def instance_name(name: str, bindings: Bindings) -> str:
+    shown = [show(*argument) if isinstance(argument, ConstArgument) else argument.name for _, argument in bindings]
+    return f"{name}[{', '.join(shown)}]" if shown else name
+
+
+@query
+def struct(session: Session, item: Item, bindings: Bindings) -> Struct:
+    node = item.node
+    assert isinstance(node, ast.Struct)
+    if bindings:
+        session.count_instance()
+    checker = checking.Checker(session, item.namespace, bindings)
+    written = attributes.read(checker, node.attributes, Site.STRUCT)
+    if len(node.fields) > limits.FIELDS:
+        raise session.over_limit("this struct has more fields than", limits.FIELDS, node.name)
+    fields: list[Field] = []
+    removed: dict[str, Span] = {}
+    failed: list[str] = []
+    seen: dict[str, Span] = {}
+    for field in node.fields:
+        try:
+            cond = find_attribute(field, "cond")
+            if cond and len(cond.arguments) == 1 and not _holds(checker, cond.arguments[0], bindings):
+                removed[field.name.text] = cond
+                checker.skip(field)
+            elif is_new(checker, seen, field.name):
+                fields.append(_field(checker, field, len(fields), written.get(LAYOUT)))
+                session.observe(field.name, fields[-1])
+        except Reported:
+            failed.append(field.name.text)
+    for each in fields[:-1]:
+        if each.type.is_unsized:
+            raise checker.error("invalid-type", "a `dyn_array` must be the last field", each.span)
+    origin = StructOrigin(item, bindings, removed, failed)
+    result = Struct(
+        instance_name(node.name.text, bindings),
+        fields,
+        node.name,
+        written,
+        checker.mode,
+        ast.documentation(node),
+        origin,
+    )
+    typenames.within_limits(checker, result, node.name)
+    return result
+
+
+def _holds(checker: checking.Checker, node: ast.Expression, bindings: Bindings) -> bool:
+    # As a query of its own, so that options which give the same fields give the very same struct.
+    return checker.truth(node) if bindings else names.condition(checker.session, checker.namespace, node)
+
+
+def _field(checker: checking.Checker, node: ast.Field, index: int, layout: str | None) -> Field:
+    assert node.type
+    written = attributes.read(checker, node.attributes, Site.FIELD)
+    type = checker.type(node.type)
+    if type.is_resource or (type.is_unsized and isinstance(type, Struct)):
+        note = "a struct that ends in a `dyn_array` is a whole buffer"
+        note = "images, samplers and buffers are declared in an `external` block" if type.is_resource else note
+        raise checker.error("invalid-type", f"a field cannot be `{type}`", node.type, note=note)
+    attributes.check_builtin(checker, written, type, node.type)
+    inner = types.innermost(type)
+    if layout and isinstance(inner, Struct) and inner.attributes.get(LAYOUT, layout) != layout:
+        message = f"a `{layout}` struct cannot hold `{inner}`, which is `{inner.attributes[LAYOUT]}`"
+        help = f"remove `layout` from `{inner}`; it then takes the layout of whatever holds it"
+        checker.error("invalid-layout", message, node.type, related=[(inner.attributes.spans[LAYOUT], "")], help=help)
+    default = node.value and checker.constant(node.value, type, (node.type, "because of this type"))
+    return Field(
+        node.name.text, type, index, node.name, default.data if isinstance(default, Constant) else None, written
+    )

@@ -1,0 +1,1 @@
+"""The checker of expressions, which includes the expressions that name types."""

@@ -1,0 +1,135 @@
+"""What follows a `.` or stands in `[]` after a value: fields, swizzles and elements."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shaderlang.check.declarations import impls
+from shaderlang.check.expressions import folding, literals, methods
+from shaderlang.check.origins import Archetype, StructOrigin
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.wording import count, nearest, quoted
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.evaluate import evaluator
+from shaderlang.ir.tree import Apply, Constant, Place, Value
+from shaderlang.ir.types import I32, U32, Array, Enum, Image, Matrix, Struct, Vector, is_integer, scalar_of, vector
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions.checking import Checker
+
+_COMPONENTS = {letter: index for letters in ("xyzw", "rgba", "stpq") for index, letter in enumerate(letters)}
+
+
+def member(checker: Checker, base: Value, node: ast.Member) -> Value:
+    type = base.type
+    if isinstance(type, Struct):
+        field = type.by_name.get(node.name.text)
+        if field is None:
+            raise unknown_field(checker, type, node.name)
+        return (
+            Constant(field.type, base.data[field.index]) if isinstance(base, Constant) else tree.part(base, field, node)
+        )
+    if type.size and not isinstance(type, Enum):
+        return _swizzle(checker, base, node)
+    help = None
+    if node.name.text in methods.builtin_methods(type):
+        help = f"it is a method; call it: `{node.name.text}()`"
+    elif isinstance(type, Array):
+        help = "for the number of elements, write `.Size()`"
+    elif isinstance(type, Matrix):
+        help = "index a column first: `m[0].x`"
+    raise checker.error("unknown-member", f"`{type}` has no field `{node.name.text}`", node.name, help=help)
+
+
+def unknown_field(checker: Checker, struct: Struct, name: ast.Name) -> Reported:
+    origin = struct.origin
+    message = f"`{struct}` has no field `{name.text}`"
+    if isinstance(origin, Archetype):
+        note = f"a value bounded by `{origin.interface.name.text}` offers only the methods of that interface"
+        return checker.error("unknown-member", message, name, note=note)
+    if isinstance(origin, StructOrigin):
+        if name.text in origin.failed_fields:
+            return Reported()
+        if removed := origin.removed_fields.get(name.text):
+            return checker.error("unknown-member", message, name, related=[(removed, "removed under these options")])
+    if name.text in impls.method_names(checker, struct):
+        return checker.error("unknown-member", message, name, help=f"it is a method; call it: `{name.text}()`")
+    guess = nearest(name.text, struct.by_name)
+    listing = f"its fields are {quoted(struct.by_name)}" if struct.fields and not guess else None
+    return checker.error("unknown-member", message, name, note=listing, replacement=guess)
+
+
+def _swizzle(checker: Checker, base: Value, node: ast.Member) -> Value:
+    letters, size, scalar = node.name.text, base.type.size, scalar_of(base.type)
+    components = tuple([_COMPONENTS.get(letter, -1) for letter in letters])
+    if min(components) < 0 or len(letters) > 4:
+        note = "a swizzle is one to four letters of `xyzw`, `rgba` or `stpq`"
+        help = "write `length(v)`" if letters == "length" else None
+        raise checker.error(
+            "invalid-swizzle", f"`{base.type}` has no field `{letters}`", node.name, note=note, help=help
+        )
+    if max(components) >= size:
+        letter = letters[components.index(max(components))]
+        note = f"it has {count(size, 'component')}"
+        message = f"{literals.name_of(base.type)} has no component `{letter}`"
+        raise checker.error("invalid-swizzle", message, node.name, note=note)
+
+    type = vector(scalar, len(components))
+    if size == 1:
+        return base if len(components) == 1 else folding.splat(checker.loaded(base, node.base), len(components))
+    if isinstance(base, Constant):
+        return Constant(type, evaluator.pick(base.data, components))
+    if isinstance(base, Place) and len(set(components)) == len(components):
+        composed = tuple([base.swizzle[index] for index in components]) if base.swizzle else components
+        return Place(type, base.root, base.path, composed, node)
+    return tree.Swizzle(type, checker.loaded(base, node.base), components)
+
+
+def element(checker: Checker, base: Value, node: ast.Index) -> Value:
+    if not isinstance(base.type, (Array, Matrix, Vector)):
+        help = "use a method: `Fetch`, `Read` or `Write`" if isinstance(base.type, Image) else None
+        message = f"{literals.name_of(base.type)} cannot be indexed"
+        raise checker.error("invalid-operands", message, node.base, help=help)
+    if len(node.arguments) > 1:
+        help = "give each index its own brackets: `a[i][j]`"
+        raise checker.error("argument-count", "an element takes one index", node.arguments[1], help=help)
+    index = _index(checker, base, node.arguments[0])
+    if isinstance(index, Constant):
+        length = base.type.length
+        if index.data < 0 or (length and index.data >= length):
+            note = f"its indices are 0 to {length - 1}" if length else None
+            message = f"index {index.data} is out of range for `{base.type}`"
+            raise checker.error("index-out-of-range", message, node.arguments[0], note=note)
+        if isinstance(base, Constant):
+            return Constant(base.type.element, base.data[index.data])
+    if isinstance(base, Place) and base.swizzle:
+        # `v.zw[i]` is `v[uvec2(2, 3)[i]]`, which can still be assigned.
+        if isinstance(index, Constant):
+            return Place(base.type.element, base.root, base.path, (base.swizzle[index.data],), node)
+        index = tree.Extract(U32, Constant(vector(U32, len(base.swizzle)), base.swizzle), index, node)
+        return Place(base.type.element, base.root, (*base.path, index), None, node)
+    return tree.part(base, index, node)
+
+
+def _index(checker: Checker, base: Value, node: ast.Expression) -> Value:
+    outer = checker.resource_index
+    checker.resource_index = ast.ungrouped(node) if base.type.is_resource else None
+    try:
+        return integer(checker, checker.value(node), node)
+    finally:
+        checker.resource_index = outer
+
+
+def integer(checker: Checker, value: Value, node: ast.Expression) -> Value:
+    """The value, which must be an integer scalar."""
+    value = literals.with_default_type(checker, value, node)
+    if not is_integer(value.type):
+        help = literals.conversion_help(value.type, I32, node)
+        raise checker.error("type-mismatch", f"expected an `i32` or a `u32`, found `{value.type}`", node, help=help)
+    return value
+
+
+def is_non_uniform(index: Value) -> bool:
+    return isinstance(index, Apply) and index.operation is ops.NON_UNIFORM

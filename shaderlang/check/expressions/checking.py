@@ -1,0 +1,330 @@
+"""The checker of expressions: what each one means in its scope, and the forms in which callers want it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from shaderlang import limits
+from shaderlang.check import names
+from shaderlang.check.declarations import functions, generics, impls, top_level
+from shaderlang.check.expressions import access, calls, folding, literals, operators, typenames
+from shaderlang.check.predeclared import TYPE_CONSTANTS
+from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, Resolution, Template, describe
+from shaderlang.diagnostics import Label, Reported
+from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
+from shaderlang.ir.layout import layout_of
+from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
+from shaderlang.ir.types import BOOL, INT_LITERAL, U32, VOID, Enum, Scalar, Type
+from shaderlang.modules.index import Item, Namespace
+from shaderlang.query import FAILED, SKIPPED, Session
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+T = TypeVar("T")
+N = TypeVar("N")
+V = TypeVar("V", bound=Value)
+
+_READ_ONLY = {
+    "uniform": "a uniform buffer",
+    "push_constant": "a push constant",
+    "storage": "a `readonly` buffer",
+    "primitive": "an external",
+    "specialization": "an option",
+}
+
+
+class Checker:
+    """Its methods raise `Reported` once they have reported an error, or have met the result of one."""
+
+    def __init__(self, session: Session, namespace: Namespace, bindings: Bindings = ()) -> None:
+        self.session = session
+        self.error = session.error
+        self._observes = session.memo.observes
+        self.namespace = namespace
+        self.mode = namespace.mode
+        self.scope: dict[str, Resolution] = {
+            name: Constant(*argument) if isinstance(argument, ConstArgument) else argument
+            for name, argument in bindings
+        }
+        #: The latest declaration of each local name whose block has ended.
+        self.out_of_scope: dict[str, ast.Name] = {}
+        #: The function whose body this is.
+        self.signature: Signature | None = None
+        #: The index being checked, if it is into an array of images.
+        self.resource_index: ast.Expression | None = None
+        #: Where else to look for the methods of a generic argument.
+        self.bounds: Sequence[Item] = ()
+        #: The type that its context wants of a call, for the generic arguments that nothing else tells.
+        self.wanted: dict[ast.Expression, Type] = {}
+        #: The variables and functions outside that have been named, in code that folding drops too.
+        self.mentions: dict[Variable | Signature, Span] = {}
+        #: The offset of the latest read of each variable.
+        self.last_read: dict[Variable, int] = {}
+        #: Code that options left unchecked.
+        self.skipped: list[Span] = []
+        #: Values like `1 << i`, whose literal has the count's type only for want of another, and how to make each anew.
+        self.unsettled: dict[Value, Callable[[Scalar], Value]] = {}
+
+    def resolve(self, node: ast.Expression) -> Resolution:
+        if not self._observes:
+            return _RULES[type(node)](self, node)
+        self.session.site = node
+        resolved = _RULES[type(node)](self, node)
+        self.session.observe(node, resolved)
+        return resolved
+
+    def skip(self, span: Span) -> None:
+        """Note code that the options turn off."""
+        self.skipped.append(span)
+        self.session.observe(span, SKIPPED)
+
+    def each(self, check: Callable[[N], T], nodes: Sequence[N]) -> list[T]:
+        """Check all of them, though some fail, since their errors are independent."""
+        results = []
+        for node in nodes:
+            try:
+                results.append(check(node))
+            except Reported:
+                continue
+        if len(results) < len(nodes):
+            raise Reported
+        return results
+
+    # The forms in which an expression may be wanted
+
+    def value(self, node: ast.Expression) -> Value:
+        return self.loaded(self.resolve(node), node)
+
+    def values(self, nodes: Sequence[ast.Expression]) -> list[Value]:
+        return self.each(self.value, nodes)
+
+    def typed(self, node: ast.Expression, type: Type, because: Label | None = None) -> Value:
+        self.want(node, type)
+        return literals.coerce(self, self.value(node), type, node, because)
+
+    def want(self, node: ast.Expression, type: Type) -> None:
+        """Note what type an expression that is yet to be checked will have to have."""
+        if isinstance(node, ast.Call):
+            self.wanted[node] = type
+        elif isinstance(node, ast.Group):
+            self.want(node.inner, type)
+        elif isinstance(node, ast.Ternary):
+            self.want(node.then, type)
+            self.want(node.otherwise, type)
+
+    def loaded(self, resolved: Resolution, node: ast.Expression) -> Value:
+        """The meaning as a value that is read."""
+        if not isinstance(resolved, Value):
+            help = f"call it: `{node.spelling}(...)`" if describe(resolved) == "a function" else None
+            raise self.error("not-a-value", f"`{node.spelling}` is {describe(resolved)}, not a value", node, help=help)
+        if isinstance(resolved, Place):
+            self.last_read[resolved.root] = node.start
+            if resolved.root.access == "writeonly":
+                related = [(resolved.root.span, "declared `writeonly` here")]
+                raise self.error("buffer-access", f"cannot read `{node.spelling}`", node, related=related)
+        if not resolved.type.is_plain:
+            raise self._not_plain(resolved.type, node)
+        return resolved
+
+    def _not_plain(self, type: Type, node: ast.Expression) -> Reported:
+        if type is VOID:
+            return self.error("not-a-value", "this call gives no value", node)
+        note = "it has no fixed size; use its elements"
+        if type.is_resource:
+            note = "it can only be used through its methods, or passed to a function"
+        elif type.has_atomics:
+            note = "an atomic is only used through its methods, such as `Load()` and `Store(value)`"
+        return self.error("not-a-value", f"`{type}` cannot be copied or assigned", node, note=note)
+
+    def place(self, node: ast.Expression) -> Place:
+        return self.writable(self.resolve(node), node)
+
+    def writable(self, resolved: Resolution, node: ast.Expression) -> Place:
+        base = node
+        while isinstance(base, (ast.Member, ast.Index, ast.Group)):
+            base = base.inner if isinstance(base, ast.Group) else base.base
+        if not isinstance(resolved, Place) or not isinstance(base, (ast.Name, ast.ConstSelect)):
+            label = "this is not a variable"
+            if isinstance(resolved, Constant):
+                label = "this is a constant"
+            elif (
+                isinstance(resolved, Value)
+                and isinstance(node, ast.Member)
+                and len(set(node.name.text)) < resolved.type.size
+            ):
+                label = "this names a component twice"
+            raise self.error("not-assignable", f"cannot assign to `{node.spelling}`", node, label)
+        root = resolved.root
+        if root.access == "readonly" and root.space == "function":
+            raise self.error("not-assignable", "`self` is read-only", node, help="declare it `inout self`")
+        if root.access == "readonly" and root.space in _READ_ONLY:
+            related = [(root.span, f"this is {_READ_ONLY[root.space]}")]
+            raise self.error("buffer-access", f"cannot assign to `{node.spelling}`", node, "read-only", related=related)
+        if not resolved.type.is_plain:
+            raise self._not_plain(resolved.type, node)
+        return resolved
+
+    def type(self, node: ast.Expression) -> Type:
+        return typenames.as_type(self, self.resolve(node), node)
+
+    def constant(self, node: ast.Expression, type: Type | None = None, because: Label | None = None) -> Constant:
+        value = self.typed(node, type, because) if type else literals.with_default_type(self, self.value(node), node)
+        self.unsettled.pop(value, None)  # A constant keeps the type that it is declared with.
+        return self.evaluated(value, node)
+
+    def evaluated(self, value: Value, node: Span) -> Constant:
+        """The value as a constant. Only here are functions run at compile time."""
+        if isinstance(value, Constant):
+            return value
+        try:
+            evaluator = Evaluator(lambda signature: functions.runnable(self.session, signature))
+            return self.within_size(Constant(value.type, evaluator.value(value)), node)
+        except Failure as failure:
+            if not failure.calls:
+                read = failure.span in [span for each, span in self.mentions.items() if _is_specialised(each)]
+                note = "an option with a `constant_id` is only a constant where it is set" if read else None
+                raise self.error(failure.code, failure.message, failure.span, failure.label, note=note) from None
+            related = [(failure.span, failure.label or "it happens here")]
+            raise self.error(failure.code, failure.message, node, "this must be constant", related=related) from None
+
+    def within_size(self, value: V, span: Span) -> V:
+        """A constant can double at each step, and every target would have to spell it out."""
+        type = value.type
+        if not type.scalar and isinstance(value, Constant) and type.is_plain and value.data is not type.default:
+            if layout_of(type, "scalar").size > limits.CONSTANT_BYTES:
+                raise self.session.over_limit("this constant is larger than", "1 MiB", span)
+        return value
+
+    def truth(self, node: ast.Expression) -> bool:
+        return bool(self.constant(node, BOOL).data)
+
+    def natural(self, node: ast.Expression, least: int = 0, most: int = 2**32 - 1, casts: bool = False) -> int:
+        """A constant of either integer type, within bounds."""
+        value = self.value(node)
+        if casts and isinstance(value.type, Scalar) and value.type.is_float:
+            value = folding.convert(U32, value)
+        if value.type is not INT_LITERAL or not isinstance(value, Constant):
+            value = access.integer(self, value, node)
+        number: int = self.evaluated(value, node).data
+        if not least <= number <= most:
+            wanted = f"at least {least}" if number < least else f"at most {most:,}"
+            raise self.error("invalid-argument", f"this must be {wanted}, but is {number:,}", node)
+        return number
+
+    def chosen(self, node: ast.ConstSelect) -> ast.Expression:
+        calls.expect_count(self, node, "const_select", 3)
+        condition, then, otherwise = node.arguments
+        taken, dropped = (then, otherwise) if self.truth(condition) else (otherwise, then)
+        self.skip(dropped)
+        return taken
+
+    def unknown_name(self, node: ast.Name) -> Reported:
+        from shaderlang.check.suggestions import unknown_name  # Only a program with errors pays for the import.
+
+        return unknown_name(self, node)
+
+    # One rule for each kind of node
+
+    def _name(self, node: ast.Name) -> Resolution:
+        found = self.scope.get(node.text)
+        if found is None:
+            self.session.site = node
+            found = names.resolve(self.session, self.namespace, node.text)
+            if found is None:
+                raise self.unknown_name(node)
+        elif found is FAILED:
+            raise Reported
+        return self._used(found, node)
+
+    def _used(self, found: Resolution, node: ast.Expression) -> Resolution:
+        if isinstance(found, Variable):
+            if found.space != "function":
+                self.mentions.setdefault(found, node)
+            return Place(found.type, found, (), None, node)
+        return found
+
+    def _member(self, node: ast.Member) -> Resolution:
+        return self.member_of(self.resolve(node.base), node)
+
+    def member_of(self, base: Resolution, node: ast.Member) -> Resolution:
+        if isinstance(base, Value):
+            return access.member(self, base, node)
+        name = node.name
+        self.session.site = name
+        if isinstance(base, Namespace):
+            return self._used(top_level.resolve(self.session, names.exported(self.session, base, name)), node)
+        if isinstance(base, Item) and isinstance(base.node, ast.External):
+            return self._used(top_level.block_member(self.session, base, name), node)
+        if isinstance(base, Item) and isinstance(base.node, ast.Interface):
+            raise self.error(
+                "unknown-member", f"`{node.base.spelling}` is an interface", node, help="name a type that implements it"
+            )
+        type = typenames.as_type(self, base, node.base)
+        constants = type.members if isinstance(type, Enum) else TYPE_CONSTANTS.get(type, {})
+        if name.text in constants:
+            return Constant(type, constants[name.text])
+        if method := impls.find_method(self, type, name):
+            return method
+        known = [*constants, *impls.method_names(self, type)]
+        guess = nearest(name.text, known)
+        note = f"it has {quoted(known)}" if known and not guess else None
+        raise self.error("unknown-member", f"`{type}` has no `{name.text}`", name, note=note, replacement=guess)
+
+    def _index(self, node: ast.Index) -> Resolution:
+        try:
+            base = self.resolve(node.base)
+        except Reported:
+            calls.check_alone(self, node.arguments)
+            raise
+        if isinstance(base, Value):
+            return access.element(self, base, node)
+        return self.instantiated(base, node)
+
+    def instantiated(self, base: Resolution, node: ast.Index) -> Resolution:
+        if isinstance(base, Template):
+            return typenames.instantiate(self, base, node)
+        if isinstance(base, Callee):
+            return Callee(base.item, generics.given_arguments(self, base.item, base.bindings, node))
+        if isinstance(base, Item) and isinstance(base.node, ast.Struct):
+            return generics.struct_instance(self, base, generics.given_arguments(self, base, (), node), node)
+        help = typenames.array_help(node) if isinstance(base, Type) else None
+        raise self.error("invalid-type", f"`{node.base.spelling}` takes no arguments in brackets", node, help=help)
+
+    def _binary(self, node: ast.Binary) -> Value:
+        left, right = self.each(self.resolve, (node.left, node.right))
+        if node.operator in ("==", "!=") and typenames.is_type(left) and typenames.is_type(right):
+            are_same = typenames.as_type(self, left, node.left) is typenames.as_type(self, right, node.right)
+            return TRUE if are_same == (node.operator == "==") else FALSE
+        return operators.binary(self, node, self.loaded(left, node.left), self.loaded(right, node.right))
+
+    def _string(self, node: ast.String) -> Value:
+        note = "strings serve only in attributes, `const_assert` and `debug_print`"
+        raise self.error("not-a-value", "a string is not a value", node, note=note)
+
+    def _argument(self, node: ast.Argument) -> Value:
+        if node.name:
+            raise self.error("invalid-argument", "this argument cannot be named", node.name)
+        raise self.error("argument-mode", f"this argument cannot be `{node.mode}`", node, help=f"remove `{node.mode}`")
+
+
+def _is_specialised(mention: Variable | Signature) -> bool:
+    return isinstance(mention, Variable) and mention.space == "specialization"
+
+
+_RULES: dict[type, Callable[[Checker, Any], Resolution]] = {
+    ast.Name: Checker._name,
+    ast.Number: lambda checker, node: literals.number(checker, node),
+    ast.Boolean: lambda checker, node: TRUE if node.spelling == "true" else FALSE,
+    ast.String: Checker._string,
+    ast.Group: lambda checker, node: checker.resolve(node.inner),
+    ast.Unary: lambda checker, node: operators.unary(checker, node),
+    ast.Binary: Checker._binary,
+    ast.Ternary: lambda checker, node: operators.ternary(checker, node),
+    ast.Member: Checker._member,
+    ast.Index: Checker._index,
+    ast.Call: lambda checker, node: checker.within_size(calls.call(checker, node), node),
+    ast.ConstSelect: lambda checker, node: checker.resolve(checker.chosen(node)),
+    ast.Argument: Checker._argument,
+}

@@ -1,0 +1,257 @@
+"""Calls of types: conversions, and the constructors of vectors, matrices, arrays and structs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shaderlang import limits
+from shaderlang.check.declarations import generics, impls
+from shaderlang.check.expressions import access, calls, folding, literals, typenames
+from shaderlang.check.expressions.literals import coerce, name_of
+from shaderlang.check.origins import Archetype, StructOrigin
+from shaderlang.check.resolutions import Template
+from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics.wording import count, quoted
+from shaderlang.ir import operations as ops
+from shaderlang.ir import types
+from shaderlang.ir.analysis.effects import may_have_effects
+from shaderlang.ir.tree import Constant, Value
+from shaderlang.ir.types import (
+    F32,
+    FLOAT_LITERAL,
+    INT_LITERAL,
+    U32,
+    Array,
+    Enum,
+    Field,
+    Matrix,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+)
+from shaderlang.modules.index import Item, find_attribute
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions.checking import Checker
+
+
+def construct(checker: Checker, type: Type, node: ast.Call) -> Value:
+    if isinstance(type, Struct) and type.is_plain:
+        value = _struct(checker, type, node, {})
+        return value if node.arguments else Constant(type, type.default)
+    if type is U32 and checker.mode.types_literals and len(node.arguments) == 1:
+        # Where literals are `i32`, this is the only way to write a large `u32`.
+        if isinstance(number := node.arguments[0], ast.Number):
+            literal = literals.untyped_number(checker, number)[0]
+            if literal.type is INT_LITERAL:
+                return literals.adapt(checker, literal, U32, number)
+    if isinstance(type, Array):
+        for argument in node.arguments:
+            checker.want(argument, type.element)
+    return _from_values(checker, type, checker.values(node.arguments), node)
+
+
+def construct_inferred(checker: Checker, template: Template, node: ast.Call) -> Value:
+    """A constructor that leaves out its element type, or an array's length."""
+    if template.family not in ("vector", "matrix", "array"):
+        return construct(checker, typenames.as_type(checker, template, node.callee), node)
+    if isinstance(wanted := checker.wanted.get(node), Array):
+        for argument in node.arguments:
+            checker.want(argument, template.arguments[0] if template.arguments else wanted.element)
+    values = checker.values(node.arguments)
+    scalar = literals.common_scalar(values)
+    if template.family == "array":
+        if not values:
+            raise checker.error("invalid-constructor", "an array needs at least one element", node)
+        element = next((value.type for value in values if not value.type.is_literal), values[0].type)
+        if element.is_literal and scalar:
+            element = types.with_scalar(element, scalar)
+        type = typenames.array_of(checker, template.arguments[0] if template.arguments else element, len(values), node)
+        return _from_values(checker, type, values, node)
+    if not checker.mode.infers_constructors or scalar is None or isinstance(scalar, Enum):
+        scalar = F32
+    if template.family == "vector":
+        return _from_values(checker, types.vector(scalar, *template.details), values, node)
+    scalar = scalar if scalar.is_float else FLOAT_LITERAL if scalar.is_literal else F32
+    return _from_values(checker, types.matrix(scalar, *template.details), values, node)
+
+
+def _from_values(checker: Checker, type: Type, values: Sequence[Value], node: ast.Call) -> Value:
+    if isinstance(type, Scalar):
+        return _scalar(checker, type, values, node)
+    if isinstance(type, Vector):
+        return _vector(checker, type, values, node)
+    if isinstance(type, Matrix):
+        return _matrix(checker, type, values, node)
+    if not isinstance(type, Array) or not type.is_plain:
+        raise checker.error("invalid-constructor", f"`{type}` has no constructor", node.callee)
+    if len(values) != type.length:
+        raise _miscounted(checker, node, type, count(type.length, "element"), len(values))
+    if len(values) > limits.ARRAY_ELEMENTS:
+        raise checker.session.over_limit("this array has more elements than", limits.ARRAY_ELEMENTS, node.callee)
+    return folding.construct(type, _coerced(checker, values, [type.element] * len(values), node))
+
+
+def _coerced(checker: Checker, values: Sequence[Value], wanted: Sequence[Type], node: ast.Call) -> list[Value]:
+    return checker.each(lambda i: coerce(checker, values[i], wanted[i], node.arguments[i]), range(len(values)))
+
+
+def _miscounted(
+    checker: Checker, node: ast.Call, type: Type, wanted: str, given: int, help: str | None = None
+) -> Reported:
+    name = node.callee.spelling if type.is_literal else type
+    return checker.error("invalid-constructor", f"`{name}` takes {wanted}, but is given {given}", node, help=help)
+
+
+def _converted(checker: Checker, type: Type, value: Value, node: ast.Expression) -> Value:
+    assert type.scalar
+    return folding.convert(type, _typed_for(checker, value, type.scalar, node))
+
+
+def _typed_for(checker: Checker, value: Value, scalar: Scalar, node: ast.Expression) -> Value:
+    """A literal that is converted takes the new type if it can, and else keeps its 64 bits if it is constant."""
+    value = literals.adapt(checker, value, scalar, node)
+    return (
+        value if isinstance(value, Constant) or scalar.is_literal else literals.with_default_type(checker, value, node)
+    )
+
+
+def _scalar(checker: Checker, type: Scalar, values: Sequence[Value], node: ast.Call) -> Value:
+    if len(values) != 1:
+        raise _miscounted(checker, node, type, "1 argument", len(values))
+    value, argument = values[0], node.arguments[0]
+    if isinstance(type, Enum) and value.type is not type:
+        return folding.convert(type, access.integer(checker, literals.adapt(checker, value, U32, argument), argument))
+    if value.type.size != 1 or (isinstance(value.type, Enum) and not type.is_integer and value.type is not type):
+        help = "take one component, such as `.x`" if value.type.size > 1 else None
+        raise checker.error(
+            "invalid-constructor", f"cannot convert {name_of(value.type)} to `{type}`", argument, help=help
+        )
+    return _converted(checker, type, value, argument)
+
+
+def _vector(checker: Checker, type: Vector, values: Sequence[Value], node: ast.Call) -> Value:
+    sizes = [value.type.size for value in values]
+    if sizes == [type.size]:
+        return _converted(checker, type, values[0], node.arguments[0])
+    if 0 in sizes:
+        culprit = sizes.index(0)
+        message = f"a vector is made of scalars and vectors, not of `{values[culprit].type}`"
+        raise checker.error("invalid-constructor", message, node.arguments[culprit])
+    if sum(sizes) != type.size and sizes != [1]:
+        help = f"nothing is dropped silently; write `.{'xyzw'[: type.size]}`" if sizes[:1] > [type.size] else None
+        raise _miscounted(checker, node, type, count(type.size, "component"), sum(sizes), help)
+    return folding.construct(type, _coerced(checker, values, [types.vector(type.scalar, size) for size in sizes], node))
+
+
+def _matrix(checker: Checker, type: Matrix, values: Sequence[Value], node: ast.Call) -> Value:
+    if len(values) == 1 and isinstance(source := values[0].type, Matrix):
+        value = _converted(checker, types.with_scalar(source, type.scalar), values[0], node.arguments[0])
+        return value if value.type is type else folding.apply(checker, type, ops.RESIZE, [value], node)
+    if len(values) == 1:
+        return folding.apply(checker, type, ops.DIAGONAL, _coerced(checker, values, [type.scalar], node), node)
+    if len(values) == type.columns and any(value.type.size != 1 for value in values):
+        return folding.construct(type, _coerced(checker, values, [type.element] * type.columns, node))
+    if len(values) != type.columns * type.rows:
+        wanted = f"{type.columns} columns, {type.columns * type.rows} scalars, one scalar or a matrix"
+        raise _miscounted(checker, node, type, wanted, len(values))
+    scalars = _coerced(checker, values, [type.scalar] * len(values), node)
+    starts = range(0, len(scalars), type.rows)
+    return folding.construct(type, [folding.construct(type.element, scalars[i : i + type.rows]) for i in starts])
+
+
+def construct_generic(checker: Checker, item: Item, node: ast.Call) -> Value:
+    """A generic struct whose arguments follow from its context, or else from its fields."""
+    assert isinstance(item.node, ast.Struct)
+    wanted = checker.wanted.get(node)
+    if wanted and impls.declaration_of(wanted) is item:
+        return construct(checker, wanted, node)
+    by_name = {field.name.text: field for field in item.node.fields}
+    pairs: list[tuple[ast.Field | None, ast.Expression]] = [
+        (by_name.get(argument.name.text), argument.value)
+        if isinstance(argument, ast.Argument) and argument.name
+        else (item.node.fields[index] if index < len(item.node.fields) else None, argument)
+        for index, argument in enumerate(node.arguments)
+    ]
+    telling = [
+        (field.type, value) for field, value in pairs if field and field.type and not find_attribute(field, "cond")
+    ]
+    values = checker.values([value for _, value in telling])
+    arguments_given = [(type, value.type, argument) for (type, argument), value in zip(telling, values)]
+    bindings = generics.infer(checker, item, (), arguments_given, node)
+    struct = generics.struct_instance(checker, item, bindings, node)
+    if not struct.is_plain:
+        raise checker.error("invalid-constructor", f"`{struct}` has no constructor", node.callee)
+    return _struct(checker, struct, node, dict(zip([value for _, value in telling], values)))
+
+
+def _struct(checker: Checker, struct: Struct, node: ast.Call, checked: dict[ast.Expression, Value]) -> Value:
+    origin = struct.origin
+    if isinstance(origin, Archetype):
+        note = f"a type bounded by `{origin.interface.name.text}` offers only the methods of that interface"
+        raise checker.error("invalid-constructor", f"`{struct}` has no constructor", node.callee, note=note)
+    assert isinstance(origin, StructOrigin)
+    try:
+        given = _given_fields(checker, struct, origin, node)
+    except Reported:
+        if not origin.removed_fields:
+            calls.check_alone(checker, [argument for argument in node.arguments if argument not in checked])
+        raise
+
+    def check(field: Field) -> Value:
+        argument = given[field]
+        checker.want(argument, field.type)
+        value = checked.get(argument) or checker.value(argument)
+        return coerce(checker, value, field.type, argument, (field.span, f"`{field.name}` is declared here"))
+
+    values = dict(zip(given, checker.each(check, list(given))))
+    arguments = [values.get(field) or Constant(field.type, struct.default[field.index]) for field in struct.fields]
+    order = [field.index for field in given]
+    if order == sorted(order) or not any(may_have_effects(value) for value in values.values()):
+        return folding.construct(struct, arguments)
+    return folding.construct(struct, arguments, order + [field.index for field in struct.fields if field not in given])
+
+
+def _given_fields(
+    checker: Checker, struct: Struct, origin: StructOrigin, node: ast.Call
+) -> dict[Field, ast.Expression]:
+    """Which argument is for which field, in the order of the arguments."""
+    named = [argument for argument in node.arguments if isinstance(argument, ast.Argument) and argument.name]
+    if node.arguments and not named:
+        assert isinstance(origin.item.node, ast.Struct)
+        help = f"name the fields: `{node.callee.spelling}({struct.fields[0].name if struct.fields else 'field'}: ...)`"
+        if any(find_attribute(field, "cond") for field in origin.item.node.fields):
+            raise checker.error(
+                "invalid-constructor", f"`{struct}` has `cond` fields, so it is built by name", node, help=help
+            )
+        if origin.failed_fields:
+            raise Reported
+        if len(node.arguments) != len(struct.fields):
+            message = f"`{struct}` has {count(len(struct.fields), 'field')}, but is given {len(node.arguments)}"
+            help = f"to leave some at their defaults, {help}" if len(node.arguments) < len(struct.fields) else ""
+            raise checker.error(
+                "invalid-constructor", message, node, note=f"they are {quoted(struct.by_name)}", help=help
+            )
+        return dict(zip(struct.fields, node.arguments))
+
+    given: dict[Field, ast.Expression] = {}
+
+    def add(argument: ast.Expression) -> None:
+        if not isinstance(argument, ast.Argument) or not argument.name:
+            raise checker.error("invalid-constructor", "either all arguments are named, or none", argument)
+        field = struct.by_name.get(argument.name.text)
+        if field in given:
+            raise checker.error("invalid-constructor", f"`{argument.name.text}` is given twice", argument.name)
+        if field:
+            given[field] = argument.value
+            checker.session.observe(argument.name, field)
+        elif argument.name.text in origin.removed_fields:
+            checker.skip(argument.value)
+        else:
+            raise access.unknown_field(checker, struct, argument.name)
+
+    checker.each(add, node.arguments)
+    return given

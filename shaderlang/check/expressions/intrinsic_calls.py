@@ -1,0 +1,229 @@
+"""Calls of the predeclared functions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shaderlang.check.expressions import access, calls, folding, literals, operators, typenames
+from shaderlang.check.expressions.literals import coerce, name_of
+from shaderlang.check.resolutions import Template
+from shaderlang.diagnostics.wording import count
+from shaderlang.ir import operations as ops
+from shaderlang.ir import types
+from shaderlang.ir.attributes import BUILTIN, ENTRY
+from shaderlang.ir.operation import Family, Operation, Purity
+from shaderlang.ir.prototypes import type_of
+from shaderlang.ir.tree import Apply, Constant, Place, Value
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    FLOAT_LITERAL,
+    I32,
+    INT_LITERAL,
+    STRING,
+    U32,
+    VOID,
+    Field,
+    Type,
+    bit_width,
+)
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions.checking import Checker
+
+_TELLS_T = ("T", "T|S", "S")
+
+
+def call(checker: Checker, intrinsic: Operation, node: ast.Call) -> Value:
+    if intrinsic.family is Family.ASSERTION:
+        return _assertion(checker, intrinsic, node)
+    if intrinsic is ops.DEBUG_PRINT:
+        return _debug_print(checker, node)
+    parameters, result = intrinsic.prototype.parameters, intrinsic.prototype.result
+    if len(node.arguments) != len(parameters):
+        note = "for two arguments, write `atan2(y, x)`" if intrinsic is ops.ATAN else _usage(intrinsic)
+        calls.expect_count(checker, node, intrinsic.word, len(parameters), note=note)
+    nodes = list(node.arguments)
+    if intrinsic.writes:
+        nodes[-1] = calls.without_mode(checker, nodes[-1], "out")
+        values = [
+            checker.value(nodes[0]),
+            calls.written_argument(checker, checker.resolve(nodes[-1]), nodes[-1], "out"),
+        ]
+    else:
+        values = checker.values(nodes)
+
+    codes = [parameter.code for parameter in parameters]
+    generic = _type_variable(checker, intrinsic, codes, result, values, nodes) if intrinsic.domain else VOID
+    arguments = checker.each(lambda i: _argument(checker, codes[i], generic, values[i], nodes[i]), range(len(values)))
+    if intrinsic in (ops.ALL, ops.ANY) and generic is BOOL:
+        return arguments[0]
+    if intrinsic.purity is Purity.VARYING:
+        _check_placement(checker, intrinsic, arguments, node)
+    return folding.apply(checker, type_of(result, generic), intrinsic, arguments, node)
+
+
+def _usage(intrinsic: Operation) -> str:
+    parameters, _, result = intrinsic.prototype.text.partition(" -> ")
+    usage = f"it is `{intrinsic.name}({parameters}) -> {result}`".replace("T|S", "T").replace(
+        "-> transposed", "-> matrix"
+    )
+    return f"{usage}, where `T` is {intrinsic.domain}" if intrinsic.domain else usage
+
+
+def _type_variable(
+    checker: Checker,
+    intrinsic: Operation,
+    codes: Sequence[str],
+    result: str,
+    values: Sequence[Value],
+    nodes: Sequence[ast.Expression],
+) -> Type:
+    """What `T` is in this call."""
+    assert intrinsic.domain
+    telling = [index for index, code in enumerate(codes) if code in _TELLS_T]
+    widest = next((index for index in telling if values[index].type.size != 1 and codes[index] != "S"), telling[0])
+    type = values[widest].type
+    scalar = literals.common_scalar([values[index] for index in telling])
+    if scalar and type.scalar:
+        if scalar is INT_LITERAL and not intrinsic.domain.admits(I32):
+            scalar = FLOAT_LITERAL
+        if scalar.is_literal and (result == "B" or intrinsic.purity is not Purity.PURE):
+            scalar = literals.default_scalar(scalar)
+        type = types.with_scalar(type, scalar) if scalar.is_float or type.size else type
+    if type not in intrinsic.domain:
+        culprit = next((index for index in telling if values[index].type.scalar is type.scalar), widest)
+        found = values[culprit].type
+        help = None
+        if found.scalar and (as_float := types.with_scalar(found, F32)) in intrinsic.domain:
+            help = literals.conversion_help(found, as_float, nodes[culprit])
+        elif intrinsic in (ops.LENGTH, ops.DISTANCE) and found.size == 1:
+            help = "on scalars, write `abs`"
+        message = f"`{intrinsic.name}` takes {intrinsic.domain}, not {name_of(found)}"
+        raise checker.error("type-mismatch", message, nodes[culprit], help=help)
+    return type
+
+
+def _argument(checker: Checker, code: str, generic: Type, value: Value, node: ast.Expression) -> Value:
+    if value.type is generic and code[0] == "T":
+        return value
+    if code in ("count", "lane"):
+        value = folding.convert(U32, access.integer(checker, literals.adapt(checker, value, U32, node), node))
+        return checker.evaluated(value, node) if code == "lane" else value
+    wanted = type_of(code, generic)
+    if code in ("T|S", "B") and value.type.size == 1:
+        assert wanted.scalar
+        return folding.splat(coerce(checker, value, wanted.scalar, node), wanted.size)
+    return coerce(checker, value, wanted, node)
+
+
+def _check_placement(checker: Checker, intrinsic: Operation, arguments: Sequence[Value], node: ast.Call) -> None:
+    if intrinsic is ops.NON_UNIFORM and checker.resource_index is not node:
+        help = "write `table[non_uniform(i)]`"
+        raise checker.error(
+            "invalid-argument", "`non_uniform` only marks the index of an array of images", node, help=help
+        )
+    if intrinsic.family is Family.INTERPOLATION and not _is_varying(checker, arguments[0]):
+        note = (
+            "it takes a parameter of the fragment entry point, or a part of one with constant indices, and no builtin"
+        )
+        raise checker.error(
+            "invalid-argument", f"`{intrinsic.word}` needs an input of the stage", node.arguments[0], note=note
+        )
+
+
+def _is_varying(checker: Checker, value: Value) -> bool:
+    signature = checker.signature
+    if not isinstance(value, Place) or not signature or ENTRY not in signature.attributes:
+        return False
+    is_plain = all(
+        BUILTIN not in step.attributes if isinstance(step, Field) else isinstance(step, Constant) for step in value.path
+    )
+    return is_plain and value.root in signature.parameters and BUILTIN not in value.root.attributes
+
+
+def bitcast(checker: Checker, template: Template, node: ast.Call) -> Value:
+    if not template.arguments:
+        raise checker.error(
+            "invalid-type", "`bitcast` needs its result type", node.callee, help="write `bitcast[u32](x)`"
+        )
+    calls.expect_count(checker, node, "bitcast", 1)
+    type, argument = template.arguments[0], node.arguments[0]
+    value = checker.value(argument)
+    if isinstance(value, Constant) and value.type is INT_LITERAL and value.data > I32.greatest:
+        value = literals.adapt(checker, value, U32, argument)
+    value = literals.with_default_type(checker, value, argument)
+    widths = [bit_width(value.type), bit_width(type)]
+    if 0 in widths or widths[0] != widths[1]:
+        note = f"they have {widths[0]} and {widths[1]} bits" if all(widths) else "it takes numbers and their vectors"
+        raise checker.error("type-mismatch", f"cannot bitcast `{value.type}` to `{type}`", node, note=note)
+    return value if value.type is type else folding.apply(checker, type, ops.BITCAST, [value], node)
+
+
+def const_assert(checker: Checker, node: ast.Call) -> Value:
+    if len(node.arguments) != 1:
+        calls.expect_count(checker, node, "const_assert", 2)
+    condition, *reasons = node.arguments
+    reason = _text(checker, reasons[0]) if reasons else "this condition does not hold"
+    if not checker.truth(condition):
+        raise checker.error("assertion-failed", reason, condition, "this is false")
+    return Constant(VOID, None)
+
+
+def _text(checker: Checker, node: ast.Expression) -> str:
+    if not isinstance(node, ast.String):
+        raise checker.error("invalid-argument", "expected a string", node)
+    return node.value
+
+
+def _debug_print(checker: Checker, node: ast.Call) -> Value:
+    if not node.arguments:
+        calls.expect_count(checker, node, "debug_print", 1)
+    format, nodes = _text(checker, node.arguments[0]), node.arguments[1:]
+    values = [literals.with_default_type(checker, value, each) for value, each in zip(checker.values(nodes), nodes)]
+    if format.count("{}") != len(values):
+        message = f"this has {format.count('{}')} `{{}}`, but {count(len(values), 'value')} to print"
+        raise checker.error("argument-count", message, node.arguments[0])
+    for value, each in zip(values, nodes):
+        if not value.type.size:
+            raise checker.error("type-mismatch", f"`debug_print` takes scalars and vectors, not `{value.type}`", each)
+    return Apply(VOID, ops.DEBUG_PRINT, [Constant(STRING, format), *values], node)
+
+
+def _assertion(checker: Checker, assertion: Operation, node: ast.Call) -> Value:
+    calls.expect_count(checker, node, assertion.word, len(assertion.prototype.parameters))
+    if assertion is ops.ASSERT:
+        return Apply(VOID, assertion, [_unfolded_condition(checker, node.arguments[0])], node)
+    left, right, *tolerance = checker.values(node.arguments)
+    first, second = node.arguments[:2]
+    if scalar := literals.common_scalar([left, right]):
+        scalar = (
+            F32 if scalar.is_literal and tolerance else literals.default_scalar(scalar) if scalar.is_literal else scalar
+        )
+        left = literals.adapt(checker, left, scalar, first)
+    right = coerce(checker, right, left.type, second, (first, f"this is {name_of(left.type)}"))
+    if tolerance:
+        scalar = types.innermost(left.type).scalar
+        if not scalar or not scalar.is_float:
+            raise checker.error(
+                "type-mismatch", f"`assert_near` takes floats, not `{left.type}`", first, help="use `assert_eq`"
+            )
+        tolerance = [coerce(checker, tolerance[0], scalar, node.arguments[2])]
+    return Apply(VOID, assertion, [left, right, *tolerance], node)
+
+
+def _unfolded_condition(checker: Checker, node: ast.Expression) -> Value:
+    """A failed test shows both sides of its comparison, so that is kept even where it is constant."""
+    inner = ast.ungrouped(node)
+    if not isinstance(inner, ast.Binary) or inner.operator not in operators.COMPARISONS:
+        return checker.typed(node, BOOL)
+    resolutions = checker.each(checker.resolve, [inner.left, inner.right])
+    if all(map(typenames.is_type, resolutions)):
+        return checker.typed(node, BOOL)
+    left, right = checker.loaded(resolutions[0], inner.left), checker.loaded(resolutions[1], inner.right)
+    if left.type.is_literal and right.type.is_literal:
+        scalar = literals.default_scalar(literals.common_scalar([left, right]) or INT_LITERAL)
+        left = literals.adapt(checker, left, scalar, inner.left)
+    return coerce(checker, operators.binary(checker, inner, left, right, folds=False), BOOL, node)

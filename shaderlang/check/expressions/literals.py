@@ -1,0 +1,204 @@
+"""Literals, which have no type until they meet one, and the check that a value has the type that is wanted."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shaderlang.check.expressions import folding
+from shaderlang.diagnostics import Label, Reported
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.evaluate import arithmetic
+from shaderlang.ir.tree import Constant, Value
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    FLOAT_LITERAL,
+    I32,
+    INT_LITERAL,
+    U32,
+    Data,
+    Enum,
+    Scalar,
+    Type,
+    innermost,
+    is_integer,
+    with_scalar,
+)
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions.checking import Checker
+
+_BASES = {"0x": 16, "0b": 2}
+_MOST_DIGITS = 64
+
+
+def untyped_number(checker: Checker, node: ast.Number) -> tuple[Constant, Scalar | None]:
+    """A number as a literal, and the type that its suffix asks for."""
+    text = node.spelling.replace("_", "").lower()
+    base = _BASES.get(text[:2], 10)
+    if base == 10 and ("." in text or "e" in text):
+        number = float(text.removesuffix("f"))
+        if math.isinf(number):
+            raise checker.error("literal-out-of-range", "this number is too large for any float type", node)
+        return Constant(FLOAT_LITERAL, number), F32 if text[-1] == "f" else None
+    digits = text[0 if base == 10 else 2 :].removesuffix("u").lstrip("0") or "0"
+    if len(digits) > _MOST_DIGITS or int(digits, base) >= 2**63:
+        raise checker.error("literal-out-of-range", "this number is too large for any integer type", node)
+    return Constant(INT_LITERAL, int(digits, base)), U32 if text[-1] == "u" else None
+
+
+def number(checker: Checker, node: ast.Number, negation: Span | None = None) -> Value:
+    literal, suffix = untyped_number(checker, node)
+    if negation:
+        literal = Constant(literal.type, -literal.data)
+    if suffix:
+        return adapt(checker, literal, suffix, negation or node)
+    return with_default_type(checker, literal, negation or node) if checker.mode.types_literals else literal
+
+
+def default_scalar(literal: Type) -> Scalar:
+    return F32 if innermost(literal).scalar is FLOAT_LITERAL else I32
+
+
+def with_default_type(checker: Checker, value: Value, span: Span) -> Value:
+    return adapt(checker, value, default_scalar(value.type), span) if value.type.is_literal else value
+
+
+def can_adapt(type: Type, scalar: Scalar) -> bool:
+    return type.is_literal and (scalar.is_float or (scalar.is_integer and innermost(type).scalar is INT_LITERAL))
+
+
+def can_become(literal: Type, type: Type) -> bool:
+    scalar = innermost(type).scalar
+    return scalar is not None and can_adapt(literal, scalar) and with_scalar(literal, scalar) is type
+
+
+def common_scalar(values: Sequence[Value]) -> Scalar | None:
+    """The component type of the first value that has one; among literals alone, the widest."""
+    scalars = [innermost(value.type).scalar for value in values]
+    for scalar in scalars:
+        if scalar is None or not scalar.is_literal:
+            return scalar
+    return FLOAT_LITERAL if FLOAT_LITERAL in scalars else INT_LITERAL
+
+
+def adapt(checker: Checker, value: Value, scalar: Scalar, span: Span) -> Value:
+    """Give an untyped value its component type. Anything else is returned as it is."""
+    if not can_adapt(value.type, scalar):
+        return value
+    type = with_scalar(value.type, scalar)
+    if type is value.type:
+        return value
+    if isinstance(value, Constant):
+        if isinstance(value, folding.Truncated) and scalar.is_float:
+            _warn_of_truncation(checker, value.span)
+        return Constant(type, _fitted(checker, value.data, scalar, span))
+
+    # Literals that a run-time condition chooses between, or whose result depends on their width.
+    def each(values: Sequence[Value]) -> list[Value]:
+        return [adapt(checker, part, scalar, span) for part in values]
+
+    if isinstance(value, tree.Conditional):
+        return tree.Conditional(type, value.condition, *each([value.then, value.otherwise]))
+    if isinstance(value, tree.Construct):
+        return folding.construct(type, each(value.arguments))
+    if isinstance(value, tree.Extract):
+        return tree.Extract(type, adapt(checker, value.base, scalar, span), value.step, value.span)
+    if isinstance(value, tree.Swizzle):
+        return tree.Swizzle(type, adapt(checker, value.base, scalar, span), value.components)
+    if isinstance(value, tree.Apply) and _keeps_meaning(value, scalar):
+        return folding.apply(checker, type, value.operation, each(value.arguments), value.span)
+    if isinstance(value, tree.Apply) and value.operation is ops.DIVIDE and scalar.is_float:
+        _warn_of_truncation(checker, value.span)
+    return folding.convert(type, with_default_type(checker, value, span))
+
+
+def _warn_of_truncation(checker: Checker, division: Span) -> None:
+    message = "this divides integers, and drops the remainder before the result becomes a float"
+    checker.session.warning(
+        "integer-division", message, division, help="write one operand as a float, such as `1.0 / 2`"
+    )
+
+
+def _keeps_meaning(node: tree.Apply, scalar: Scalar) -> bool:
+    """Whether doing the operation in the new type gives what doing it on the literals would."""
+    operation = node.operation
+    if scalar is default_scalar(node.type):
+        return True
+    if operation.domain and operation.name in ops.FUNCTIONS:
+        return operation.domain.admits(scalar)
+    becomes_float = scalar.is_float and node.type.scalar is INT_LITERAL
+    return not becomes_float or operation in (ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.NEGATE)
+
+
+def _fitted(checker: Checker, data: Data, scalar: Scalar, span: Span) -> Data:
+    if isinstance(data, tuple):
+        return tuple([_fitted(checker, part, scalar, span) for part in data])
+    result = arithmetic.narrow(scalar, float(data) if scalar.is_float else data)
+    if math.isinf(result) == math.isinf(data) if scalar.is_float else result == data:
+        return result
+    note = help = None
+    if scalar.is_integer:
+        note = f"`{scalar}` holds {scalar.least:,} to {scalar.greatest:,}"
+        help = "for a `u32`, add the suffix `u`" if scalar is I32 and 0 < data <= U32.greatest else None
+        help = "for all bits set, write `~0u` or `u32.Max`" if scalar is U32 and data == -1 else help
+    raise checker.error("literal-out-of-range", f"{data} does not fit in `{scalar}`", span, note=note, help=help)
+
+
+def settle(checker: Checker, value: Value, context: Type) -> Value:
+    """Give the literal of a `1 << i` the integer type of its context. Anything else is returned as it is."""
+    scalar = context.scalar
+    if value in checker.unsettled and scalar and is_integer(scalar) and scalar is not value.type.scalar:
+        return checker.unsettled[value](scalar)
+    return value
+
+
+def coerce(checker: Checker, value: Value, type: Type, span: Span, because: Label | None = None) -> Value:
+    """The value as that type, which a literal takes on and anything else must already have."""
+    if value.type is type:
+        return value
+    if can_become(value.type, type) and (scalar := innermost(type).scalar):
+        return adapt(checker, value, scalar, span)
+    if value in checker.unsettled and (settled := settle(checker, value, type)).type is type:
+        return settled
+    raise mismatch(checker, value.type, type, span, because)
+
+
+def mismatch(checker: Checker, found: Type, wanted: Type, span: Span, because: Label | None = None) -> Reported:
+    return checker.error(
+        "type-mismatch",
+        f"expected `{wanted}`, found {name_of(found)}",
+        span,
+        f"this is {name_of(found)}",
+        related=[because] if because else [],
+        note="these are different types with the same name" if found.name == wanted.name else None,
+        help=conversion_help(found, wanted, span),
+    )
+
+
+def name_of(type: Type) -> str:
+    if type is INT_LITERAL or type is FLOAT_LITERAL:
+        return "an integer literal" if type is INT_LITERAL else "a float literal"
+    return f"`{type}`"
+
+
+def conversion_help(found: Type, wanted: Type, span: Span) -> str | None:
+    text = span.spelling if span.end - span.start <= 24 and "\n" not in span.spelling else "..."
+    if wanted is BOOL and found.size:
+        return (
+            f"reduce it with `all({text})` or `any({text})`" if found.scalar is BOOL else f"compare it: `{text} != 0`"
+        )
+    if not found.size or not wanted.size or isinstance(span, ast.Boolean):
+        return None
+    if isinstance(found, Enum) and wanted.scalar and not wanted.scalar.is_integer:
+        return f"an enum converts only to an integer: `u32({text})`"
+    if found.size == wanted.size:
+        return f"convert it with `{wanted}({text})`"
+    if found.size > wanted.size:
+        return f"take the components that you need, such as `.{'xyzw'[: wanted.size]}`"
+    return f"widen it with `{wanted}({text}{'' if found.size == 1 else ', ...'})`"

@@ -1,0 +1,129 @@
+"""The built-in methods of arrays, atomics, streams and images."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from shaderlang.check.declarations import impls
+from shaderlang.check.expressions import access, calls, folding, literals
+from shaderlang.check.origins import Archetype
+from shaderlang.check.resolutions import Callee
+from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.ir import images
+from shaderlang.ir import operations as ops
+from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.operations import FUNCTIONS
+from shaderlang.ir.tree import Apply, Constant, Place, Value, as_place
+from shaderlang.ir.types import I32, U32, VOID, Array, Atomic, Image, Stream, Struct, Type, vector
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions.checking import Checker
+
+_OFFSETS = range(-8, 8)
+_FAMILIES: Final[dict[type, Family]] = {Array: Family.ARRAY, Atomic: Family.ATOMIC, Stream: Family.STREAM}
+
+
+def builtin_methods(type: Type) -> dict[str, Operation]:
+    if isinstance(type, Image):
+        return {method.word: method for method in images.image_methods(type)}
+    family = _FAMILIES.get(type.__class__)
+    return ops.of_family(family) if family else {}
+
+
+def find(checker: Checker, type: Type, name: ast.Name) -> Operation | Callee:
+    builtin = builtin_methods(type)
+    if method := builtin.get(name.text) or impls.find_method(checker, type, name):
+        return method
+    if isinstance(type, Image) and type.kind == "texture" and name.text in ("Read", "Write"):
+        raise checker.error("buffer-access", f"cannot {name.text.lower()} a `{type.access}` image", name)
+    known = [*builtin, *impls.method_names(checker, type)]
+    guess = "Size" if "Size" in known and name.text in ("length", "len") else nearest(name.text, known)
+    note = f"its methods are {quoted(known)}" if known else None
+    if isinstance(type, Struct) and isinstance(type.origin, Archetype):
+        note = f"a value bounded by `{type.origin.interface.name.text}` offers only {quoted(known)}"
+    help = None
+    if isinstance(type, Struct) and name.text in type.by_name:
+        note, guess, help = None, None, "it is a field; leave out the parentheses"
+    elif type.scalar and name.text in FUNCTIONS:
+        help = f"it is a function: `{name.text}(...)`"
+    message = f"`{type}` has no method `{name.text}`"
+    raise checker.error("unknown-member", message, name, note=note, help=help, replacement=guess)
+
+
+def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: ast.Call) -> Value:
+    base, base_node = receiver
+    type, name = base.type, method.word
+    if isinstance(base, Place):
+        checker.last_read[base.root] = node.start
+    if isinstance(type, Image):
+        return _image_call(checker, base, type, method, node)
+    if isinstance(type, Array):
+        calls.expect_count(checker, node, name, 0)
+        if type.is_resource and not type.length:
+            raise checker.error("invalid-argument", "a bindless table does not know its size", node)
+        return Constant(U32, type.length) if type.length else Apply(U32, method, [base], node)
+
+    result: Type = VOID
+    if isinstance(type, Atomic):
+        base = as_place(base)
+        if base.root.access != "readwrite":
+            related = [(base.root.span, f"declared `{base.root.access}` here")]
+            raise checker.error("buffer-access", "an atomic needs a `readwrite` buffer", base_node, related=related)
+        wanted: list[Type] = [type.element] * len(method.prototype.parameters)
+        result = VOID if method is ops.ATOMIC_STORE else type.element
+    else:
+        assert isinstance(type, Stream)
+        wanted = [type.vertex] * len(method.prototype.parameters)
+    calls.expect_count(checker, node, name, len(wanted))
+    arguments = checker.each(lambda index: checker.typed(node.arguments[index], wanted[index]), range(len(wanted)))
+    return Apply(result, method, [base, *arguments], node)
+
+
+def _image_call(checker: Checker, base: Value, image: Image, method: Operation, node: ast.Call) -> Value:
+    name, parameters = method.word, list(method.prototype.names)
+    if image.kind == "sampled" and method.takes_sampler:
+        parameters.insert(0, "sampler")
+    nodes = list(node.arguments)
+    has_levels = images.has_levels(image)
+    if method is ops.IMAGE_SIZE and not (has_levels and nodes):
+        parameters = []
+    usage = f"it is `{name}({', '.join(parameters)})`"
+    takes_offset = method.takes_sampler and image.shape.dimension != "cube"
+    usage += ", and then takes an optional `offset: ...`" * takes_offset
+    last = nodes[-1] if nodes else None
+    if isinstance(last, ast.Argument) and last.name and last.name.text == "offset":
+        if not takes_offset:
+            raise checker.error("invalid-argument", f"`{name}` on `{image}` takes no `offset`", last.name)
+        parameters.append("offset")
+        nodes[-1] = last.value
+    calls.expect_count(checker, node, name, len(parameters), note=usage)
+
+    arguments = checker.each(lambda i: _image_argument(checker, image, parameters[i], nodes[i]), range(len(nodes)))
+    if method is ops.IMAGE_SIZE and has_levels and not arguments:
+        arguments = [Constant(I32, 0)]
+    return Apply(images.result_type(image, method), method, [base, *arguments], node)
+
+
+def _image_argument(checker: Checker, image: Image, parameter: str, node: ast.Expression) -> Value:
+    wanted = images.parameter_type(image, parameter)
+    if parameter == "sampler":
+        resolved = checker.resolve(node)
+        return literals.coerce(
+            checker, resolved if isinstance(resolved, Value) else checker.loaded(resolved, node), wanted, node
+        )
+    if parameter == "component":
+        return Constant(I32, checker.natural(node, 0, 3))
+    if parameter == "offset":
+        offset = checker.constant(node, wanted)
+        if any(number not in _OFFSETS for number in (offset.data if wanted.size > 1 else [offset.data])):
+            raise checker.error("invalid-argument", f"an offset is {_OFFSETS[0]} to {_OFFSETS[-1]} texels", node)
+        return offset
+    if parameter == "index":
+        return folding.convert(I32, access.integer(checker, checker.value(node), node))
+    if parameter == "texel":
+        texel = checker.value(node)
+        if texel.type is vector(U32, wanted.size):
+            return folding.convert(wanted, texel)
+        return literals.coerce(checker, texel, wanted, node)
+    return checker.typed(node, wanted)

@@ -1,0 +1,192 @@
+"""The predeclared types that take arguments, and what may stand in them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from shaderlang import limits
+from shaderlang.check.predeclared import ACCESS_WORDS, FORMAT_WORDS
+from shaderlang.check.resolutions import Resolution, Template, describe
+from shaderlang.diagnostics.wording import quoted
+from shaderlang.ir import types
+from shaderlang.ir.layout import buffer_layout, layout_of
+from shaderlang.ir.tree import Constant
+from shaderlang.ir.types import F32, I32, U32, Access, Array, Enum, Image, Sampler, Scalar, Type
+from shaderlang.modules.index import Item
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions.checking import Checker
+
+Arguments = Sequence[ast.Expression]
+
+_FORMS = {
+    "vector": "{}[f32]",
+    "matrix": "{}[f32]",
+    "array": "array[T, N]",
+    "dyn_array": "dyn_array[T]",
+    "atomic": "atomic[u32]",
+    "stream": "stream[Vertex]",
+    "bitcast": "bitcast[T](x)",
+    "view": "{}[T]",
+    "image": "{}[f32]",
+}
+
+
+def is_type(resolved: Resolution) -> bool:
+    """Whether it is a type as it stands, as a bare `vec3` is."""
+    return isinstance(resolved, Type) or (isinstance(resolved, Template) and resolved.family in _BARE_FAMILIES)
+
+
+def as_type(checker: Checker, resolved: Resolution, node: ast.Expression) -> Type:
+    if isinstance(resolved, Type):
+        return resolved
+    if isinstance(resolved, Template) and resolved.family in _BARE_FAMILIES:
+        return _BARE_FAMILIES[resolved.family](checker, resolved, [])
+    help = None
+    if isinstance(resolved, Template) and describe(resolved) == "a type":
+        needs = "its length" if resolved.arguments else "arguments"
+        help = f"write `{_FORMS[resolved.family].format(resolved.name)}`"
+        raise checker.error("invalid-type", f"`{node.spelling}` needs {needs} here", node, help=help)
+    if isinstance(resolved, Item) and isinstance(resolved.node, ast.Struct):
+        help = f"give its arguments: `{node.spelling}[...]`"
+    elif isinstance(resolved, Item) and isinstance(resolved.node, ast.Interface):
+        help = f"use it as the bound of a generic parameter: `fn F[T: {node.spelling}](x: T)`"
+    raise checker.error("not-a-type", f"`{node.spelling}` is {describe(resolved)}, not a type", node, help=help)
+
+
+def plain_type(checker: Checker, node: ast.Expression, subject: str) -> Type:
+    """A type that `subject`, which holds a value, can have."""
+    type = checker.type(node)
+    if not type.is_plain:
+        note = "a `dyn_array` lives only in a storage buffer"
+        if type.is_resource:
+            note = "images, samplers and buffers are declared in an `external` block, and can be parameters"
+        elif type.has_atomics:
+            note = "atomics live only in `shared` variables and storage buffers"
+        raise checker.error("invalid-type", f"{subject} cannot be `{type}`", node, note=note)
+    return type
+
+
+def instantiate(checker: Checker, template: Template, node: ast.Index) -> Resolution:
+    most = 2 if template.name in ("array", "storage") else 3 if template.name.startswith("texture") else 1
+    if template.family not in _INSTANTIATORS or template.arguments:
+        raise checker.error("invalid-type", f"`{node.base.spelling}` takes no arguments in brackets", node)
+    if len(node.arguments) > most:
+        help = f"write `{_FORMS[template.family].format(template.name)}`"
+        raise checker.error(
+            "invalid-type", f"too many arguments for `{template.name}`", node.arguments[most], help=help
+        )
+    if template.family in _BARE_FAMILIES and isinstance(length := node.arguments[0], ast.Number):
+        raise checker.error("not-a-type", f"`{length.spelling}` is a number, not a type", length, help=array_help(node))
+    return _INSTANTIATORS[template.family](checker, template, node.arguments)
+
+
+def array_help(node: ast.Index) -> str:
+    return f"an array type is written `array[{node.base.spelling}, {node.arguments[0].spelling}]`"
+
+
+def within_limits(checker: Checker, type: Type, span: Span) -> Type:
+    if type.depth > limits.NESTING:
+        raise checker.session.over_limit("types nest deeper than", limits.NESTING, span)
+    if not type.is_resource and not type.is_literal and layout_of(type, "std430").size > limits.TYPE_BYTES:
+        raise checker.session.over_limit(f"`{type}` is larger than", "2 GiB", span)
+    return type
+
+
+def array_of(checker: Checker, element: Type, length: int, span: Span) -> Type:
+    if element.is_unsized or (element.is_resource and not isinstance(element, (Image, Sampler))):
+        raise checker.error("invalid-type", f"an array cannot hold `{element}`", span)
+    return within_limits(checker, types.array(element, length), span)
+
+
+def _component(
+    checker: Checker, template: Template, arguments: Arguments, fits: Callable[[Scalar], bool], wanted: str
+) -> Scalar:
+    scalar = checker.type(arguments[0]) if arguments else F32
+    if not isinstance(scalar, Scalar) or isinstance(scalar, Enum) or not fits(scalar):
+        raise checker.error("invalid-type", f"`{template.name}` holds {wanted}, not `{scalar}`", arguments[0])
+    return scalar
+
+
+def _vector(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    (size,) = template.details
+    return types.vector(_component(checker, template, arguments, lambda _: True, "numbers or `bool`"), size)
+
+
+def _matrix(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    return types.matrix(
+        _component(checker, template, arguments, lambda each: each.is_float, "floats"), *template.details
+    )
+
+
+def _atomic(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    return types.atomic(_component(checker, template, arguments, lambda each: each.is_integer, "`i32` or `u32`"))
+
+
+def _array(checker: Checker, template: Template, arguments: Arguments) -> Resolution:
+    element = checker.type(arguments[0])
+    if template.name == "dyn_array":
+        return array_of(checker, element, 0, arguments[0])
+    if len(arguments) == 1:
+        return Template(template.name, template.family, arguments=(element,))
+    length = checker.natural(arguments[1], 1, 2**63)
+    if element.is_resource and length > limits.ARRAY_ELEMENTS:
+        raise checker.session.over_limit("this array has more images than", limits.ARRAY_ELEMENTS, arguments[1])
+    return array_of(checker, element, length, Span(arguments[0].source, arguments[0].start, arguments[1].end))
+
+
+def _word(checker: Checker, node: ast.Expression, words: dict[int, str], what: str) -> Any:
+    value = checker.resolve(node)
+    if not isinstance(value, Constant) or value.type is not U32 or value.data not in words:
+        note = f"that is {quoted(words.values(), 'or')}"
+        raise checker.error("invalid-type", f"expected {what}, found `{node.spelling}`", node, note=note)
+    return words[value.data]
+
+
+def _access(checker: Checker, arguments: Arguments) -> Access:
+    return _word(checker, arguments[1], ACCESS_WORDS, "an access mode") if len(arguments) > 1 else "readwrite"
+
+
+def _view(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    node, (space,) = arguments[0], template.details
+    content = checker.type(node) if space == "storage" else plain_type(checker, node, f"the content of a `{space}`")
+    if content.is_resource:
+        raise checker.error("invalid-type", f"a buffer cannot hold `{content}`", node)
+    if content.parts > limits.TYPE_PARTS:
+        raise checker.session.over_limit("this buffer has more nested members than", limits.TYPE_PARTS, node)
+    if buffer_layout(content, space).size > limits.TYPE_BYTES:
+        raise checker.session.over_limit(f"`{content}` is larger than", "2 GiB", node)
+    return types.view(space, content, _access(checker, arguments) if space == "storage" else "readonly")
+
+
+def _image(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    kind, shape, is_depth = template.details
+    allowed = [F32] if is_depth else [F32, I32, U32]
+    component = _component(checker, template, arguments, allowed.__contains__, quoted(allowed, "or"))
+    if kind != "texture":
+        return types.image(kind, shape, is_depth, component)
+    format = _word(checker, arguments[2], FORMAT_WORDS, "an image format") if len(arguments) > 2 else None
+    if format and types.IMAGE_FORMATS[format] is not component:
+        message = f"the texels of `{format}` are `{types.IMAGE_FORMATS[format]}`, not `{component}`"
+        raise checker.error("invalid-type", message, arguments[2])
+    return types.image(kind, shape, is_depth, component, _access(checker, arguments), format)
+
+
+def is_handle(type: Type) -> bool:
+    return isinstance(type.element if isinstance(type, Array) else type, (Image, Sampler))
+
+
+#: Those that mean `[f32]` without arguments.
+_BARE_FAMILIES = {"vector": _vector, "matrix": _matrix, "image": _image}
+_INSTANTIATORS: dict[str, Callable[[Checker, Template, Arguments], Resolution]] = {
+    **_BARE_FAMILIES,
+    "array": _array,
+    "dyn_array": _array,
+    "atomic": _atomic,
+    "view": _view,
+    "stream": lambda checker, _, arguments: types.stream(plain_type(checker, arguments[0], "a vertex")),
+    "bitcast": lambda checker, _, arguments: Template("bitcast", "bitcast", arguments=(checker.type(arguments[0]),)),
+}

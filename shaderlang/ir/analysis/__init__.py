@@ -1,0 +1,1 @@
+"""Facts that are read off the typed tree: effects, uses and calls."""

@@ -1,0 +1,376 @@
+"""The table of attributes. One row holds all that the checker, the editor and the reflection know of an attribute."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Final, Generic, Literal, TypeVar
+
+from shaderlang.diagnostics import WARNINGS
+from shaderlang.ir.attribute_forms import (
+    Blend,
+    Choices,
+    Condition,
+    Flag,
+    Form,
+    Interpolation,
+    Marker,
+    NamedValues,
+    Number,
+    Site,
+    Sizes,
+    Text,
+    Version,
+    Warnings,
+    Word,
+)
+from shaderlang.ir.builtins import BUILTINS
+from shaderlang.ir.stages import (
+    FRAGMENT,
+    GEOMETRY,
+    INPUT_PRIMITIVES,
+    MOST_PATCH_VERTICES,
+    STAGE_WORDS,
+    TESS_CONTROL,
+    TESS_EVAL,
+    VERTEX,
+    Ability,
+    Stage,
+    stages_with,
+)
+from shaderlang.ir.vertex_formats import VERTEX_FORMATS
+
+T = TypeVar("T")
+
+Unrolling = Literal["always", "hint", "never"]
+
+#: The attributes that a shader can write, by name.
+ATTRIBUTES: Final[dict[str, Attribute[Any]]] = {}
+
+
+class Attribute(Generic[T]):
+    """A row, whose values have the type `T`. One that has sites enters `ATTRIBUTES`; the compiler adds any other."""
+
+    def __init__(
+        self,
+        name: str,
+        form: Form[T],
+        sites: Sequence[Site],
+        help: str,
+        *,
+        stages: Sequence[Stage] = (),
+        example: str | None = None,
+        implied: T | None = None,
+        key: str | None = None,
+    ) -> None:
+        self.name = name
+        self.form = form
+        self.sites = sites
+        #: What the editor says of the attribute.
+        self.help = help
+        #: The only stages whose entry points take it, if it is a setting of entry points.
+        self.stages = stages
+        #: Arguments to suggest, if those stages cannot do without it.
+        self.example = example
+        #: Its value on those stages where it is not written.
+        self.implied = implied
+        #: What the reflection of an entry point calls it.
+        self.key = key
+        if sites:
+            ATTRIBUTES[name] = self
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def words_of(name: str) -> Sequence[str]:
+    """The bare words that the attribute of this name takes, if there is one."""
+    return ATTRIBUTES[name].form.words if name in ATTRIBUTES else ()
+
+
+def _words(words: str, **synonyms: str) -> Word[str]:
+    return Word({word: word for word in words.split()} | synonyms)
+
+
+_UNROLLINGS: Final[dict[str, Unrolling]] = {"always": "always", "hint": "hint", "never": "never"}
+_CONDITIONAL: Final = [
+    Site.CONSTANT,
+    Site.ALIAS,
+    Site.STRUCT,
+    Site.FIELD,
+    Site.EXTERNAL,
+    Site.FUNCTION,
+    Site.ENUM,
+    Site.INTERFACE,
+    Site.IMPL,
+    Site.VARIABLE,
+    Site.SHARED,
+    Site.PIPELINE,
+]
+_ANYWHERE: Final = [
+    *_CONDITIONAL,
+    Site.MODULE,
+    Site.IMPORT,
+    Site.OPTION,
+    Site.BLOCK,
+    Site.LOCAL,
+    Site.PARAMETER,
+    Site.METHOD,
+    Site.LOOP,
+]
+_EXPORTABLE: Final = [
+    Site.CONSTANT,
+    Site.ALIAS,
+    Site.STRUCT,
+    Site.FUNCTION,
+    Site.ENUM,
+    Site.INTERFACE,
+    Site.OPTION,
+    Site.BLOCK,
+    Site.PIPELINE,
+]
+_IO: Final = [Site.FIELD, Site.PARAMETER, Site.RESULT]
+_STATE: Final = [Site.PIPELINE, Site.FUNCTION]
+
+# Modules and declarations
+
+NZSL_VERSION: Final = Attribute("nzsl_version", Version(), [Site.MODULE], "Keeps the rules of that version of NZSL.")
+AUTHOR: Final = Attribute("author", Text(), [Site.MODULE], "Who wrote the module.")
+DESC: Final = Attribute("desc", Text(), [Site.MODULE], "What the module is for.")
+LICENSE: Final = Attribute("license", Text(), [Site.MODULE], "The module's licence.")
+FEATURE: Final = Attribute(
+    "feature",
+    _words("float64 primitive_externals texture1D"),
+    [Site.MODULE],
+    "Names an NZSL feature. It has no effect: capabilities follow from use.",
+)
+ALLOW: Final = Attribute("allow", Warnings(WARNINGS), _ANYWHERE, "Silences the named warnings here.")
+COND: Final = Attribute(
+    "cond",
+    Condition(),
+    [*_CONDITIONAL, Site.BLOCK, Site.METHOD],
+    "Removes the item unless the constant condition holds.",
+)
+EXPORT: Final = Attribute("export", Flag(), _EXPORTABLE, "Lets other modules import the item.")
+TAG: Final = Attribute(
+    "tag", Text(), [Site.STRUCT, Site.FIELD, Site.EXTERNAL, Site.BLOCK], "A label for the reflection."
+)
+META: Final = Attribute(
+    "meta",
+    NamedValues(),
+    [Site.FIELD, Site.PARAMETER, Site.OPTION, Site.EXTERNAL],
+    "Named constants and strings, passed on to the reflection.",
+)
+UNROLL: Final = Attribute(
+    "unroll", Word(_UNROLLINGS, default="always"), [Site.LOOP], "Asks the target to unroll the loop, or not to."
+)
+TEST: Final = Attribute("test", Marker(), [Site.FUNCTION], "Makes the function a test, which `shc test` runs.")
+
+# Buffers and options
+
+LAYOUT: Final = Attribute(
+    "layout", _words("std140 std430 scalar"), [Site.STRUCT], "The rule that places the fields in a buffer."
+)
+SET: Final = Attribute("set", Number(), [Site.BLOCK, Site.EXTERNAL], "The descriptor set.")
+BINDING: Final = Attribute("binding", Number(), [Site.EXTERNAL], "The binding number, within its set.")
+AUTO_BINDING: Final = Attribute(
+    "auto_binding", Flag(), [Site.BLOCK], "Whether externals without a `binding` take the lowest free one."
+)
+VALUES: Final = Attribute("values", Choices(), [Site.OPTION], "The values that the option may have.")
+REQUIRES: Final = Attribute(
+    "requires", Condition(), [Site.OPTION], "The option may differ from its default only where the condition holds."
+)
+CONSTANT_ID: Final = Attribute(
+    "constant_id", Number(), [Site.OPTION], "Makes the option a specialisation constant, unless it is set."
+)
+
+# Inputs and outputs
+
+LOCATION: Final = Attribute("location", Number(), _IO, "The location of an input or an output.")
+BUILTIN: Final = Attribute(
+    "builtin", Word(BUILTINS), _IO, "Makes this a value that the pipeline itself gives or takes."
+)
+INTERP: Final = Attribute(
+    "interp",
+    Interpolation(["flat", "no_perspective", "smooth"], ["centroid", "sample"]),
+    _IO,
+    "How the value is interpolated across a primitive.",
+)
+BLEND_INDEX: Final = Attribute(
+    "blend_index", Number(0, 1), _IO, "Which of the two sources of dual-source blending this is."
+)
+INVARIANT: Final = Attribute(
+    "invariant", Marker(), _IO, "Makes equal computations give the very same position in every shader."
+)
+PATCH: Final = Attribute("patch", Marker(), _IO, "One value for the whole patch, not one for each vertex.")
+FORMAT: Final = Attribute(
+    "format",
+    _words(" ".join(VERTEX_FORMATS)),
+    [Site.FIELD, Site.PARAMETER],
+    "How the attribute is stored in its vertex buffer.",
+)
+OFFSET: Final = Attribute(
+    "offset", Number(0, 2**31), [Site.FIELD, Site.PARAMETER], "The attribute's offset in its vertex buffer, in bytes."
+)
+STRIDE: Final = Attribute(
+    "stride", Number(0, 2**31), [Site.PARAMETER], "The distance between the elements of the vertex buffer, in bytes."
+)
+PER_INSTANCE: Final = Attribute(
+    "per_instance",
+    Number(1, default=1),
+    [Site.PARAMETER],
+    "Advances the vertex buffer once for each instance, or for every N.",
+)
+BLEND: Final = Attribute(
+    "blend",
+    Blend(),
+    [Site.FIELD, Site.RESULT],
+    "How the target blends, as an expression over `src`, `src1`, `dst` and `blend_constant`.",
+)
+
+# Entry points, in the order in which the reflection lists their settings
+
+ENTRY: Final = Attribute("entry", Word(STAGE_WORDS), [Site.FUNCTION], "Makes the function an entry point of a stage.")
+WORKGROUP: Final = Attribute(
+    "workgroup",
+    Sizes(),
+    [Site.FUNCTION],
+    "The size of a workgroup, in one to three dimensions.",
+    stages=stages_with(Ability.WORKGROUP),
+    example="64",
+    key="workgroup",
+)
+DEPTH_WRITE: Final = Attribute(
+    "depth_write",
+    _words("replace greater less unchanged"),
+    [Site.FUNCTION, Site.STAGE],
+    "How the written `frag_depth` relates to the interpolated depth.",
+    stages=[FRAGMENT],
+    key="depth_write",
+)
+EARLY_FRAGMENT_TESTS: Final = Attribute(
+    "early_fragment_tests",
+    Flag(),
+    [Site.FUNCTION, Site.STAGE],
+    "Runs the depth and stencil tests before the shader.",
+    stages=[FRAGMENT],
+    key="early_fragment_tests",
+)
+OUTPUT_VERTICES: Final = Attribute(
+    "output_vertices",
+    Number(1, MOST_PATCH_VERTICES),
+    [Site.FUNCTION],
+    "The number of vertices of an output patch.",
+    stages=[TESS_CONTROL],
+    example="3",
+    key="output_vertices",
+)
+DOMAIN: Final = Attribute(
+    "domain",
+    _words("triangles quads isolines"),
+    [Site.FUNCTION],
+    "The shape that is tessellated.",
+    stages=[TESS_EVAL],
+    example="triangles",
+    key="domain",
+)
+SPACING: Final = Attribute(
+    "spacing",
+    _words("equal fractional_even fractional_odd"),
+    [Site.FUNCTION],
+    "How tessellated edges are divided.",
+    stages=[TESS_EVAL],
+    implied="equal",
+    key="spacing",
+)
+WINDING: Final = Attribute(
+    "winding",
+    _words("ccw cw"),
+    [Site.FUNCTION],
+    "The winding of tessellated triangles.",
+    stages=[TESS_EVAL],
+    implied="ccw",
+    key="winding",
+)
+INPUT: Final = Attribute(
+    "input",
+    _words(" ".join(INPUT_PRIMITIVES)),
+    [Site.FUNCTION],
+    "The primitive that a geometry stage takes.",
+    stages=[GEOMETRY],
+    example="triangles",
+    key="input_primitive",
+)
+OUTPUT: Final = Attribute(
+    "output",
+    _words("points line_strip triangle_strip"),
+    [Site.FUNCTION],
+    "The primitive that a geometry stage emits.",
+    stages=[GEOMETRY],
+    example="triangle_strip",
+    key="output_primitive",
+)
+MAX_VERTICES: Final = Attribute(
+    "max_vertices",
+    Number(1),
+    [Site.FUNCTION],
+    "The most vertices that a geometry stage emits.",
+    stages=[GEOMETRY],
+    example="3",
+    key="max_vertices",
+)
+INVOCATIONS: Final = Attribute(
+    "invocations",
+    Number(1),
+    [Site.FUNCTION],
+    "How often a geometry stage runs for each primitive.",
+    stages=[GEOMETRY],
+    implied=1,
+    key="invocations",
+)
+
+# Fixed-function state, which the vertex stage carries for its pipeline
+
+CULL: Final = Attribute(
+    "cull", _words("none front back"), _STATE, "Which faces are not drawn.", stages=[VERTEX], key="cull"
+)
+FRONT_FACE: Final = Attribute(
+    "front_face",
+    _words("ccw cw"),
+    _STATE,
+    "The winding of triangles that face the viewer.",
+    stages=[VERTEX],
+    key="front_face",
+)
+DEPTH_TEST: Final = Attribute(
+    "depth_test",
+    _words(
+        "never less equal less_or_equal greater not_equal greater_or_equal always",
+        less_equal="less_or_equal",
+        greater_equal="greater_or_equal",
+    ),
+    _STATE,
+    "The comparison that a fragment's depth must pass.",
+    stages=[VERTEX],
+    key="depth_test",
+)
+TOPOLOGY: Final = Attribute(
+    "topology",
+    _words(
+        "point_list line_list line_strip triangle_list triangle_strip triangle_fan line_list_with_adjacency "
+        "line_strip_with_adjacency triangle_list_with_adjacency triangle_strip_with_adjacency patch_list"
+    ),
+    _STATE,
+    "How vertices make primitives.",
+    stages=[VERTEX],
+    key="topology",
+)
+DEPTH_STORE: Final = Attribute(
+    "depth_store", Flag(), _STATE, "Whether fragments that pass write their depth.", stages=[VERTEX], key="depth_store"
+)
+
+# Added by the compiler
+
+PIPELINE: Final = Attribute("pipeline", Text(), [], "The pipeline block that an entry point was made from.")
+PADDED_SIZE: Final = Attribute(
+    "size", Number(), [], "The bytes that a field of a host-layout struct takes, with padding."
+)

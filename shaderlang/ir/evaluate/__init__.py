@@ -1,0 +1,1 @@
+"""The values of the typed tree, computed on the CPU."""

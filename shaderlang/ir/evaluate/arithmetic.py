@@ -1,0 +1,254 @@
+"""Numbers as a GPU has them: wrapping integers, and floats that round to their width and never raise."""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections.abc import Callable, Sequence
+
+from shaderlang.ir.types import Data, Scalar
+
+_FLOAT_CODES = {16: "e", 32: "f", 64: "d"}
+_INTEGER_CODES = {8: "b", 16: "h", 32: "i", 64: "q"}
+_FLOATS = {bits: struct.Struct(f"<{code}") for bits, code in _FLOAT_CODES.items()}
+
+
+class NoResult(Exception):
+    """An operation has no value for these operands."""
+
+    def __init__(self, code: str, message: str) -> None:
+        self.code = code
+        self.message = message
+
+
+def narrow(scalar: Scalar, number: Data) -> Data:
+    """Round or wrap an exact result into its type."""
+    kind = scalar.kind
+    if kind == "float":
+        codec = _FLOATS[scalar.bits]
+        try:
+            return codec.unpack(codec.pack(float(number)))[0]
+        except OverflowError:
+            return math.copysign(math.inf, number)
+    if kind == "bool":
+        return bool(number)
+    if scalar.is_literal:
+        if not scalar.least <= number <= scalar.greatest:
+            raise NoResult("literal-out-of-range", "this arithmetic on literals overflows 64 bits")
+        return number
+    return (number - scalar.least & scalar.mask) + scalar.least
+
+
+def each(function: Callable[..., Data], *operands: Data) -> Data:
+    """Apply a function of scalars to scalars, vectors or matrices of one shape."""
+    if type(operands[0]) is tuple:
+        return tuple([each(function, *parts) for parts in zip(*operands)])
+    return function(*operands)
+
+
+def convert(scalar: Scalar, number: Data) -> Data:
+    if scalar.kind in ("int", "uint") and isinstance(number, float):
+        # Out of range a GPU may give anything; saturating is what WGSL asks for.
+        return 0 if math.isnan(number) else int(min(max(number, scalar.least), scalar.greatest))
+    return narrow(scalar, number)
+
+
+def to_bytes(scalar: Scalar, numbers: Sequence[Data]) -> bytes:
+    return struct.pack(f"<{len(numbers)}{_code(scalar)}", *numbers)
+
+
+def from_bytes(scalar: Scalar, content: bytes) -> tuple[Data, ...]:
+    return struct.unpack(f"<{len(content) * 8 // scalar.bits}{_code(scalar)}", content)
+
+
+def _code(scalar: Scalar) -> str:
+    """The letter by which `struct` knows the type."""
+    if scalar.is_float:
+        return _FLOAT_CODES[scalar.bits]
+    return _INTEGER_CODES[scalar.bits] if scalar.is_signed else _INTEGER_CODES[scalar.bits].upper()
+
+
+def spell(scalar: Scalar, number: Data) -> str:
+    """The shortest text that reads back as this very number."""
+    if not scalar.is_float:
+        return str(number).lower()
+    if scalar.bits < 64 and math.isfinite(number):
+        candidates = (float(f"{number:.{digits}g}") for digits in range(1, 10))
+        number = next(candidate for candidate in candidates if narrow(scalar, candidate) == number)
+    return repr(number)
+
+
+def divide(a: Data, b: Data) -> Data:
+    if isinstance(a, float):
+        if b:
+            return a / b
+        return math.nan if a == 0 or math.isnan(a) else math.copysign(math.inf, a) * math.copysign(1, b)
+    if b == 0:
+        raise NoResult("division-by-zero", "division by zero")
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+def remainder(scalar: Scalar, a: Data, b: Data) -> Data:
+    if scalar.is_float:
+        # Step by step, as a GPU does; the exact remainder can be a whole divisor away from that.
+        return a - narrow(scalar, b * floor(narrow(scalar, divide(a, b))))
+    if b == 0:
+        raise NoResult("division-by-zero", "remainder of a division by zero")
+    return a % b
+
+
+def total(function: Callable[..., float], overflow: Callable[..., float] = lambda *_: math.inf) -> Callable[..., float]:
+    """A function of `math` that gives NaN or an infinity instead of raising."""
+
+    def apply(*numbers: float) -> float:
+        try:
+            return function(*numbers)
+        except ValueError:
+            return math.nan
+        except OverflowError:
+            return overflow(*numbers)
+
+    return apply
+
+
+def _rounding(function: Callable[[float], int]) -> Callable[[float], float]:
+    return lambda x: math.copysign(function(x), x) if math.isfinite(x) else x
+
+
+floor, ceil, trunc, round_even = _rounding(math.floor), _rounding(math.ceil), _rounding(math.trunc), _rounding(round)
+sqrt = total(math.sqrt)
+
+
+def logarithm(function: Callable[[float], float]) -> Callable[[float], float]:
+    return lambda x: -math.inf if x == 0 else total(function)(x)
+
+
+def signed_infinity(x: float, *_: float) -> float:
+    return math.copysign(math.inf, x)
+
+
+def power(x: float, y: float) -> float:
+    return math.inf if x == 0 and y < 0 else total(math.pow)(x, y)
+
+
+def minimum(a: Data, b: Data) -> Data:
+    return b if b < a or a != a else a
+
+
+def maximum(a: Data, b: Data) -> Data:
+    return b if b > a or a != a else a
+
+
+def clamp(x: Data, low: Data, high: Data) -> Data:
+    return minimum(maximum(x, low), high)
+
+
+def smoothstep(low: float, high: float, x: float) -> float:
+    t: float = clamp(divide(x - low, high - low), 0.0, 1.0)
+    return t * t * (3 - 2 * t)
+
+
+# Vectors and matrices
+
+
+def dot(a: Data, b: Data) -> float:
+    # Not `sum`, whose rounding depends on the version of Python.
+    result: float = a[0] * b[0]
+    for x, y in zip(a[1:], b[1:]):
+        result += x * y
+    return result
+
+
+def length(v: Data) -> float:
+    return sqrt(dot(v, v))
+
+
+def scale(v: Data, factor: float) -> Data:
+    return each(lambda x: x * factor, v)
+
+
+def cross(a: Data, b: Data) -> Data:
+    return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+
+
+def refract(incident: Data, normal: Data, eta: float) -> Data:
+    cosine = dot(normal, incident)
+    k = 1 - eta * eta * (1 - cosine * cosine)
+    return tuple(0.0 if k < 0 else eta * i - (eta * cosine + sqrt(k)) * n for i, n in zip(incident, normal))
+
+
+def transpose(m: Data) -> Data:
+    return tuple(zip(*m))
+
+
+def product(a: Data, b: Data) -> Data:
+    if type(a[0]) is not tuple:
+        return tuple(dot(a, column) for column in b)
+    if type(b[0]) is not tuple:
+        return product(b, transpose(a))
+    return tuple(product(a, column) for column in b)
+
+
+def _cofactor(m: Data, column: int, row: int) -> float:
+    minor = [[x for r, x in enumerate(entries) if r != row] for c, entries in enumerate(m) if c != column]
+    return (-1 if (column + row) % 2 else 1) * (determinant(minor) if minor else 1.0)
+
+
+def determinant(m: Data) -> float:
+    return dot(m[0], [_cofactor(m, 0, row) for row in range(len(m))])
+
+
+def inverse(m: Data) -> Data:
+    whole, indices = determinant(m), range(len(m))
+    return tuple(tuple(divide(_cofactor(m, row, column), whole) for row in indices) for column in indices)
+
+
+def resize(m: Data, columns: int, rows: int, diagonal: float = 1.0) -> Data:
+    """Crop a matrix, or pad it from a diagonal one."""
+    return tuple(
+        tuple(m[c][r] if c < len(m) and r < len(m[c]) else diagonal if c == r else 0.0 for r in range(rows))
+        for c in range(columns)
+    )
+
+
+# Bits
+
+
+def count_ones(scalar: Scalar, x: int) -> int:
+    return (x & scalar.mask).bit_count()
+
+
+def reverse_bits(scalar: Scalar, x: int) -> int:
+    return int(format(x & scalar.mask, f"0{scalar.bits}b")[::-1], 2)
+
+
+def _field(scalar: Scalar, offset: int, count: int) -> tuple[int, int]:
+    """A field of bits, cut off at the type's width."""
+    offset = min(offset, scalar.bits)
+    return offset, min(count, scalar.bits - offset)
+
+
+def extract_bits(scalar: Scalar, x: int, offset: int, count: int) -> int:
+    offset, count = _field(scalar, offset, count)
+    bits = x >> offset & (1 << count) - 1
+    return bits - (1 << count) if scalar.is_signed and count and bits >> count - 1 else bits
+
+
+def insert_bits(scalar: Scalar, x: int, new: int, offset: int, count: int) -> int:
+    offset, count = _field(scalar, offset, count)
+    mask = (1 << count) - 1 << offset
+    return x & ~mask | new << offset & mask
+
+
+def pack_normalised(v: Data, is_signed: bool) -> int:
+    width = 32 // len(v)
+    most = 2 ** (width - is_signed) - 1
+    fields = (int(round_even(clamp(x, -1.0 if is_signed else 0.0, 1.0) * most)) % 2**width for x in v)
+    return sum(field << width * place for place, field in enumerate(fields))
+
+
+def unpack_normalised(word: int, count: int, is_signed: bool) -> Data:
+    code = {4: "B", 2: "H"}[count]
+    most = 2 ** (32 // count - is_signed) - 1
+    fields = struct.unpack(f"<{count}{code.lower() if is_signed else code}", word.to_bytes(4, "little"))
+    return tuple(max(field / most, -1.0) for field in fields)

@@ -1,0 +1,118 @@
+"""What a row of the table in `ir.operations` holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from typing import TypeAlias
+
+from shaderlang.ir.evaluate.arithmetic import each, narrow
+from shaderlang.ir.features import Feature
+from shaderlang.ir.prototypes import domain_of, prototype_of
+from shaderlang.ir.stages import Ability
+from shaderlang.ir.types import Data, Type, scalar_of
+
+#: Takes the operation's result type, the type of its first operand, and the operands. Gives the exact result.
+Evaluate: TypeAlias = Callable[..., Data]
+
+
+class Family(Enum):
+    """Operations that the checker, the passes and the targets treat alike."""
+
+    # Operators
+    ARITHMETIC = auto()
+    BITWISE = auto()
+    SHIFT = auto()
+    COMPARISON = auto()
+    #: Products, quotients and constructors that only matrices have.
+    MATRIX = auto()
+    BITCAST = auto()
+    # Functions
+    MATH = auto()
+    #: Their result depends on the width of an integer.
+    BITS = auto()
+    PACKING = auto()
+    DERIVATIVE = auto()
+    INTERPOLATION = auto()
+    SUBGROUP = auto()
+    BARRIER = auto()
+    #: Says something of its operand to the driver or to a debugger.
+    ANNOTATION = auto()
+    ASSERTION = auto()
+    # Methods, whose first argument is the place of the receiver
+    ARRAY = auto()
+    ATOMIC = auto()
+    IMAGE = auto()
+    STREAM = auto()
+    #: `discard`, which is a statement, but has needs and effects as an operation does.
+    JUMP = auto()
+
+
+class Purity(Enum):
+    #: Its result follows from its operands alone.
+    PURE = auto()
+    #: It may give another result each time, and may be dropped if that is unused.
+    VARYING = auto()
+    #: It must run.
+    EFFECT = auto()
+
+
+_METHODS = (Family.ARRAY, Family.ATOMIC, Family.IMAGE, Family.STREAM)
+
+
+class Operation:
+    """A row. A pass may make one of its own, for what only the targets that run the pass can say."""
+
+    def __init__(
+        self,
+        name: str,
+        family: Family,
+        prototype: str,
+        domain: str = "",
+        documentation: str = "",
+        evaluate: Evaluate | None = None,
+        *,
+        purity: Purity = Purity.PURE,
+        needs: Ability | None = None,
+        features: Sequence[Feature] = (),
+        is_uniform: bool = False,
+        takes_sampler: bool = False,
+        in_any_stage: Operation | None = None,
+    ) -> None:
+        #: The key of the targets' tables. That of a method starts with its receiver: `image.Sample`.
+        self.name = name
+        #: As a shader and a message spell it: `Sample`.
+        self.word = name.rpartition(".")[2]
+        self.family = family
+        self.is_method = family in _METHODS
+        #: Without the receiver of a method, and without the sampler and the `offset` of an image's.
+        self.prototype = prototype_of(prototype)
+        self.domain = domain_of(domain) if domain else None
+        self.documentation = documentation
+        #: `None` where only a GPU or a test has a value. That of an atomic gives the new value from the old one.
+        self.evaluate = evaluate
+        self.purity = purity
+        #: The index of the argument that is a place which the operation writes.
+        self.writes = 0 if family is Family.ATOMIC else None
+        for index, parameter in enumerate(self.prototype.parameters):
+            if parameter.mode == "out":
+                self.writes = index
+        #: What the stage that reaches it must be able to do.
+        self.needs = needs
+        #: What a target must have to use it.
+        self.features = features
+        #: Whether invocations that give it equal operands get equal results.
+        self.is_uniform = is_uniform or purity is Purity.PURE
+        #: Whether it is a method that filters an image.
+        self.takes_sampler = takes_sampler
+        #: What to use in its place where there are no derivatives.
+        self.in_any_stage = in_any_stage
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def result_of(self, result: Type, operand: Type, operands: Sequence[Data]) -> Data:
+        """The value of a pure operation whose first operand has the type `operand`. May raise `NoResult`."""
+        assert self.evaluate
+        scalar, exact = scalar_of(result), self.evaluate(result, operand, *operands)
+        return each(lambda number: narrow(scalar, number), exact) if type(exact) is tuple else narrow(scalar, exact)

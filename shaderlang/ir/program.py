@@ -1,0 +1,83 @@
+"""A program as a front end hands it to the linker: typed functions, externals and options, with no syntax."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.tree import Constant, Function, Signature, Variable
+from shaderlang.ir.types import Mode, Type
+from shaderlang.source import Source, Span
+
+#: A value of an option: a constant, or for a type option the struct and the name that it was given by.
+Choice: TypeAlias = Constant | tuple[str, Type]
+
+
+class Option:
+    def __init__(
+        self,
+        name: str,
+        span: Span,
+        type: Type | None,
+        type_name: str,
+        value: Choice,
+        default: Choice | None,
+        values: Sequence[Choice] | None,
+        attributes: Attributes,
+        specialization: Variable | None,
+        doc: str,
+    ) -> None:
+        self.name = name
+        self.span = span
+        #: `None` for a type option, whose `type_name` is that of its interface.
+        self.type = type
+        self.type_name = type_name
+        self.value = value
+        self.default = default
+        #: What "all variants" ranges over; `None` where that is not known.
+        self.values = values
+        self.attributes = attributes
+        #: Of an option with a `constant_id` that was not set.
+        self.specialization = specialization
+        self.doc = doc
+
+
+class External:
+    """A variable of an external block, or the place that one would have if `cond` had not removed it."""
+
+    def __init__(self, variable: Variable | None, type: Type | None, attributes: Attributes, span: Span) -> None:
+        self.variable = variable
+        #: Its type, as far as that can be told of a removed one.
+        self.type = type
+        self.attributes = attributes
+        self.span = span
+
+
+class ExternalBlock:
+    def __init__(self, attributes: Attributes, mode: Mode, externals: Sequence[External]) -> None:
+        self.attributes = attributes
+        self.mode = mode
+        self.externals = externals
+
+
+class UnlinkedProgram:
+    def __init__(
+        self,
+        source: Source,
+        functions: Mapping[Signature, Function],
+        entry_points: Sequence[Signature],
+        tests: Sequence[Signature] = (),
+        blocks: Sequence[ExternalBlock] = (),
+        options: Sequence[Option] = (),
+    ) -> None:
+        #: The main file.
+        self.source = source
+        #: Every function that was checked, less the statements that have errors.
+        self.functions = functions
+        self.entry_points = entry_points
+        self.tests = tests
+        #: The blocks that take binding numbers, in the order in which they do.
+        self.blocks = blocks
+        #: One for each name.
+        self.options = options

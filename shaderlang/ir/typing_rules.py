@@ -1,0 +1,115 @@
+"""The types that each operation takes and gives in the tree: by its prototype, or by a rule of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Final, TypeAlias
+
+from shaderlang.ir import images
+from shaderlang.ir import operations as ops
+from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.prototypes import type_of
+from shaderlang.ir.tree import Apply
+from shaderlang.ir.types import (
+    BOOL,
+    STRING,
+    U32,
+    VOID,
+    Array,
+    Atomic,
+    Image,
+    Matrix,
+    Stream,
+    Type,
+    bit_width,
+    innermost,
+    product_type,
+    scalar_of,
+    with_scalar,
+)
+
+
+def expected_types(node: Apply) -> list[Type] | None:
+    """What the types of the arguments and then of the result should be. `None` if no types would do."""
+    operation, found = node.operation, [argument.type for argument in node.arguments]
+    if operation.prototype.result:
+        receiver = found[: operation.is_method]
+        wanted = _by_prototype(operation, found[len(receiver) :], node.type)
+        return wanted and [*receiver, *wanted]
+    rule = _OWN_RULES.get(operation) or _FAMILY_RULES.get(operation.family)
+    if rule is None:
+        return None
+    return rule(node, found)
+
+
+def _by_prototype(operation: Operation, found: Sequence[Type], result: Type) -> list[Type] | None:
+    codes = [parameter.code for parameter in operation.prototype.parameters]
+    generic = next((type for code, type in zip(codes, found) if code in ("T", "T|S")), result)
+    if len(codes) != len(found) or (operation.domain and generic not in operation.domain):
+        return None
+    wanted = [type_of(code, generic) for code in [*codes, operation.prototype.result]]
+    for index, code in enumerate(codes):
+        if code == "N" and (scalar := found[index].scalar) and scalar.is_integer:
+            wanted[index] = with_scalar(generic, scalar)
+    return wanted
+
+
+def _image(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    if not isinstance(image := found[0], Image):
+        return None
+    operands = images.ImageOperands(node)
+    names = [*(["sampler"] if operands.sampler else []), *operands.arguments]
+    needed = [] if node.operation is ops.IMAGE_SIZE and not images.has_levels(image) else node.operation.prototype.names
+    if not set(needed) <= set(names):
+        return None
+    return [image, *[images.parameter_type(image, name) for name in names], images.result_type(image, node.operation)]
+
+
+def _atomic(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    if not isinstance(atomic := found[0], Atomic):
+        return None
+    values = [atomic.element for _ in node.operation.prototype.parameters]
+    return [atomic, *values, VOID if node.operation is ops.ATOMIC_STORE else atomic.element]
+
+
+def _stream(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    if not isinstance(stream := found[0], Stream):
+        return None
+    return [stream, *[stream.vertex for _ in node.operation.prototype.parameters], VOID]
+
+
+def _assertion(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    if node.operation is ops.ASSERT:
+        return [BOOL, VOID]
+    tolerance = [scalar_of(innermost(found[0]))] if node.operation is ops.ASSERT_NEAR else []
+    return [found[0], found[0], *tolerance, VOID]
+
+
+def _product(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    result = product_type(found[0], found[1]) if found[0].scalar is found[1].scalar else None
+    return [found[0], found[1], result] if result else None
+
+
+def _resize(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    fits = isinstance(found[0], Matrix) and isinstance(node.type, Matrix) and found[0].scalar is node.type.scalar
+    return [found[0], node.type] if fits else None
+
+
+def _bitcast(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    return [found[0], node.type] if bit_width(found[0]) == bit_width(node.type) > 0 else None
+
+
+_Rule: TypeAlias = Callable[[Apply, Sequence[Type]], list[Type] | None]
+_OWN_RULES: Final[dict[Operation, _Rule]] = {
+    ops.PRODUCT: _product,
+    ops.RESIZE: _resize,
+    ops.BITCAST: _bitcast,
+    ops.DEBUG_PRINT: lambda _, found: [STRING, *[type for type in found[1:] if type.size], VOID],
+    ops.ARRAY_SIZE: lambda _, found: [found[0], U32] if isinstance(found[0], Array) and not found[0].length else None,
+}
+_FAMILY_RULES: Final[dict[Family, _Rule]] = {
+    Family.IMAGE: _image,
+    Family.ATOMIC: _atomic,
+    Family.STREAM: _stream,
+    Family.ASSERTION: _assertion,
+}

@@ -1,0 +1,219 @@
+"""A file with its imports found, and an index of what it declares under any options."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from shaderlang.diagnostics import Diagnostic
+from shaderlang.ir.types import NZSL_1_0_MODE, NZSL_1_1_MODE, SL_MODE, Mode
+from shaderlang.source import Span
+from shaderlang.syntax import ast
+
+
+class Guard:
+    """A condition that an item exists under, from `cond` or `const if`."""
+
+    def __init__(self, outer: Guard | None, namespace: Namespace, condition: ast.Expression, wanted: bool) -> None:
+        self.outer = outer
+        self.namespace = namespace
+        self.condition = condition
+        self.wanted = wanted
+
+
+class Item:
+    """A declaration in its place: at top level, or in an external block, an `impl` or an interface."""
+
+    def __init__(
+        self,
+        namespace: Namespace,
+        node: ast.Statement,
+        guard: Guard | None,
+        owner: Item | None = None,
+        members: Sequence[Item] = (),
+        imported: ast.ImportItem | None = None,
+        inner: Namespace | None = None,
+    ) -> None:
+        self.namespace = namespace
+        self.node = node
+        self.guard = guard
+        self.owner = owner
+        self.members = members
+        #: Of `import a, b from M`, the one that this binds.
+        self.imported = imported
+        #: Of an embedded module.
+        self.inner = inner
+
+    @property
+    def name(self) -> ast.Name:
+        node = self.node
+        if self.imported:
+            return self.imported.alias or self.imported.name
+        if isinstance(node, ast.Import):
+            last = node.path.text.rpartition(".")[2]
+            return node.alias or ast.Name(node.source, node.path.end - len(last), node.path.end, last)
+        name = node.path if isinstance(node, ast.ModuleDeclaration) else getattr(node, "name", None)
+        assert name
+        return name
+
+    @property
+    def has_entry_points(self) -> bool:
+        return isinstance(self.node, ast.Pipeline) or self.has_attribute("entry")
+
+    def has_attribute(self, name: str) -> bool:
+        return find_attribute(self.node, name) is not None
+
+
+class Namespace:
+    """The top level of a file or of an embedded module, or the braces of a `const if` there."""
+
+    def __init__(
+        self, module: SourceModule, name: str, header: ast.ModuleDeclaration | None, outer: Namespace | None = None
+    ) -> None:
+        self.module = module
+        self.name = name
+        self.header = header
+        self.outer = outer
+        self.mode: Mode = outer.mode if outer else _mode(header)
+        #: In order, with those inside the braces of a `const if`.
+        self.items: list[Item] = outer.items if outer else []
+        self.by_name: dict[str, list[Item]] = {}
+        self.wildcards: list[Item] = []
+        self.impls: list[Item] = outer.impls if outer else []
+        #: The items that count even where nothing names them.
+        self.eager: list[Item] = outer.eager if outer else []
+
+    def index(self, declarations: Sequence[ast.Statement], guard: Guard | None = None) -> None:
+        for node in declarations:
+            if isinstance(node, ast.Block):
+                Namespace(self.module, self.name, self.header, self).index(node.statements, guard)
+            elif isinstance(node, (ast.ConstIf, ast.If)):
+                self._index_chain(node, guard)
+            elif node is not self.header:
+                self._index_item(self._item(node, guard))
+
+    def _index_chain(self, node: ast.ConstIf | ast.If, guard: Guard | None) -> None:
+        self.items.append(Item(self, node, guard))
+        for condition, arm in ast.arms(node.chain if isinstance(node, ast.ConstIf) else node):
+            self.index([arm], Guard(guard, self, condition, True) if condition else guard)
+            guard = Guard(guard, self, condition, False) if condition else guard
+
+    def _item(self, node: ast.Statement, guard: Guard | None, owner: Item | None = None) -> Item:
+        cond = find_attribute(node, "cond")
+        if cond and len(cond.arguments) == 1 and not isinstance(node, (ast.Import, ast.Option, ast.ModuleDeclaration)):
+            guard = Guard(guard, self, cond.arguments[0], True)
+        item = Item(self, node, guard, owner)
+        if isinstance(node, (ast.External, ast.Impl, ast.Interface)):
+            members = node.fields if isinstance(node, ast.External) else node.methods
+            item.members = [self._item(member, guard, item) for member in members]
+        return item
+
+    def _index_item(self, item: Item) -> None:
+        node = item.node
+        self.items.append(item)
+        if isinstance(node, (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Directive, ast.External)):
+            self.eager.append(item)
+        named: Sequence[Item] = [item]
+        if isinstance(node, ast.Import) and node.items is not None:
+            item.members = [Item(self, node, item.guard, item, imported=each) for each in node.items]
+            named = [member for member in item.members if member.imported and member.imported.name.text != "*"]
+            self.wildcards += [item] * (len(named) < len(node.items))
+        elif isinstance(node, ast.External) and not node.name:
+            named = item.members
+        elif isinstance(node, ast.ModuleDeclaration) and node.path and node.declarations is not None:
+            item.inner = Namespace(self.module, node.path.text, node)
+            item.inner.index(node.declarations)
+        elif isinstance(node, ast.Impl):
+            self.impls.append(item)
+            named = []
+        elif isinstance(node, (ast.ModuleDeclaration, ast.Directive, ast.Broken)):
+            named = []
+        for each in named:
+            self.by_name.setdefault(each.name.text, []).append(each)
+
+
+class SourceModule:
+    """Stands for this text with these very imports, so what is known about it stays true."""
+
+    def __init__(self, file: ast.File, imports: Mapping[str, SourceModule | Diagnostic]) -> None:
+        self.file = file
+        #: By dotted name: the module, or why there is none.
+        self.imports = imports
+        self.namespace = Namespace(self, declared_name(file) or file.source.name.rpartition(".")[0], header_of(file))
+        self.namespace.index(file.declarations)
+        #: Words in declarations that could not be read. Any of them may have been declared there.
+        self.lost_names = {
+            word
+            for item in self.namespace.items
+            if isinstance(item.node, ast.Broken)
+            for word in re.findall(r"\w+", item.node.spelling)
+        }
+        self.has_externals: bool = "external" in file.occurrences or any(
+            isinstance(module, SourceModule) and module.has_externals for module in imports.values()
+        )
+
+
+def header_of(file: ast.File) -> ast.ModuleDeclaration | None:
+    first = file.declarations[0] if file.declarations else None
+    return first if isinstance(first, ast.ModuleDeclaration) and first.declarations is None else None
+
+
+def declared_name(file: ast.File) -> str | None:
+    header = header_of(file)
+    return header.path.text if header and header.path else None
+
+
+def imports_of(declarations: Sequence[Span]) -> Iterator[ast.Import]:
+    """Every import of a file, whatever the options."""
+    waiting = list(reversed(declarations))
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.Import):
+            yield node
+        elif isinstance(node, (ast.ModuleDeclaration, ast.ConstIf, ast.If, ast.Block)):
+            waiting += reversed(list(node.children()))
+
+
+def declared_namespaces(root: SourceModule) -> list[Namespace]:
+    """A file and all that it imports or embeds, under any options."""
+    namespaces = [root.namespace]
+    seen = {root}
+    for namespace in namespaces:
+        namespaces += [item.inner for item in namespace.eager if item.inner]
+        for module in namespace.module.imports.values():
+            if isinstance(module, SourceModule) and module not in seen:
+                seen.add(module)
+                namespaces.append(module.namespace)
+    return namespaces
+
+
+def declared_options(root: SourceModule) -> dict[str, Span]:
+    """The options that a file and its imports declare under any options."""
+    found: dict[str, Span] = {}
+    for namespace in declared_namespaces(root):
+        for item in namespace.eager:
+            if isinstance(item.node, ast.Option):
+                found.setdefault(item.name.text, item.name)
+    return found
+
+
+def find_attribute(node: Span, name: str) -> ast.Attribute | None:
+    written: ast.Attributes = getattr(node, "attributes", ())
+    for attribute in written:
+        if attribute.name.text == name:
+            return attribute
+    return None
+
+
+def nzsl_version(text: str) -> tuple[int, ...] | None:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9}){0,2}", text):
+        return None
+    return (*map(int, text.split(".")), 0, 0)[:3]
+
+
+def _mode(header: ast.ModuleDeclaration | None) -> Mode:
+    attribute = header and find_attribute(header, "nzsl_version")
+    if not attribute:
+        return SL_MODE
+    version = nzsl_version(attribute.arguments[0].spelling.strip('"')) if attribute.arguments else None
+    return NZSL_1_0_MODE if version and version < (1, 1) else NZSL_1_1_MODE

@@ -1,0 +1,190 @@
+"""Finds, reads and parses the files of a program, reusing whatever has not changed."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from shaderlang import bundled, limits
+from shaderlang.diagnostics import Diagnostic, Report, Reported
+from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.files import EXTENSIONS, list_sources, read_file
+from shaderlang.modules.index import SourceModule, declared_name, imports_of
+from shaderlang.source import Source
+from shaderlang.syntax import ast
+from shaderlang.syntax.parser import parse
+
+Content = str | bytes
+#: Gives the content of a path, or `None` if there is no such file.
+Loader = Callable[[str], Content | None]
+
+
+class ModuleCache:
+    """The latest tree of each path, and the modules made of them."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, tuple[Content, ast.File]] = {}
+        self._modules: dict[tuple[object, ...], SourceModule] = {}
+        #: How much text has been parsed and then edited. What was made of it is still held.
+        self.replaced = 0
+
+    def file(self, path: str, content: Content) -> ast.File:
+        known = self._files.get(path)
+        if known is None or known[0] != content:
+            self.replaced += len(known[0]) if known else 0
+            known = self._files[path] = (content, parse(Source(path, content, os.path.basename(path))))
+        return known[1]
+
+    def module(self, file: ast.File, imports: dict[str, SourceModule | Diagnostic]) -> SourceModule:
+        key = (file, *[each if isinstance(each, SourceModule) else str(each) for each in imports.values()])
+        return self._modules.get(key) or self._modules.setdefault(key, SourceModule(file, imports))
+
+
+class Load:
+    """One look at the files. Afterwards `reads` and `listings` hold all that the result depends on."""
+
+    def __init__(
+        self,
+        cache: ModuleCache,
+        include: Sequence[str],
+        loader: Loader | None = None,
+        overlay: Mapping[str, str] | None = None,
+    ) -> None:
+        self._cache = cache
+        self._overlay = {os.path.realpath(path): text for path, text in (overlay or {}).items()}
+        self._include = include
+        self._loader = loader
+        #: Every path that was tried, with its content if there was a file.
+        self.reads: dict[str, Content | None] = {}
+        #: The arguments and result of every `list_sources`.
+        self.listings: dict[tuple[str, bool], list[str]] = {}
+        #: By real path, the importer before its imports. `None` while its imports are being loaded.
+        self._modules: dict[str, SourceModule | None] = {}
+        self._importers: list[ast.File] = []
+
+    def root(self, path: str, content: Content | None = None) -> SourceModule:
+        """The module of a file, which is read unless its content is given. Raises `OSError` if that fails."""
+        if content is None and self._overlay:
+            content = self._overlay.get(os.path.realpath(path))
+        if content is None:
+            content = self.reads[path] = self._loader(path) if self._loader else read_file(path)
+        if content is None:
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+        return self._module(self._cache.file(path, content), self._identity(path))
+
+    @property
+    def modules(self) -> list[SourceModule]:
+        return [module for module in self._modules.values() if module]
+
+    def _identity(self, path: str) -> str:
+        return os.path.normpath(path) if self._loader else os.path.realpath(path)
+
+    def _module(self, file: ast.File, identity: str) -> SourceModule:
+        self._modules[identity] = None
+        self._importers.append(file)
+        imports: dict[str, SourceModule | Diagnostic] = {}
+        for node in imports_of(file.declarations):
+            if node.path.text not in imports:
+                report = Report()
+                try:
+                    imports[node.path.text] = self._import(node.path, report)
+                except Reported:
+                    imports[node.path.text] = report.diagnostics[0]
+        self._importers.pop()
+        module = self._modules[identity] = self._cache.module(file, imports)
+        return module
+
+    def _import(self, name: ast.Name, report: Report) -> SourceModule:
+        try:
+            file = self._find(name, report)
+        except OSError as error:
+            raise report.error("unreadable-file", f"cannot read `{error.filename}`: {error.strerror}", name) from None
+        identity = self._identity(file.source.path)
+        if identity not in self._modules:
+            if len(self._importers) > limits.CHAIN_LINKS:
+                raise report.over_limit("imports chain deeper than", limits.CHAIN_LINKS, name)
+            return self._module(file, identity)
+        if module := self._modules[identity]:
+            return module
+        paths = [importer.source.path for importer in self._importers]
+        cycle = paths[[self._identity(path) for path in paths].index(identity) :]
+        note = f"the cycle is {' -> '.join([*cycle, cycle[0]])}"
+        raise report.error("import-cycle", f"`{name.text}` imports itself", name, "this closes the cycle", note=note)
+
+    def _find(self, name: ast.Name, report: Report) -> ast.File:
+        beside = os.path.dirname(name.source.path)
+        roots = [beside, *self._include, *([bundled.STANDARD_LIBRARY] if name.text.startswith("Std.") else [])]
+        misnamed = None
+        for root in roots:
+            for extension in EXTENSIONS:
+                file = self._parsed(os.path.normpath(os.path.join(root, *name.text.split(".")) + extension))
+                if file and declared_name(file) in (None, name.text):
+                    return file
+                misnamed = misnamed or file
+
+        for folder, recursive in self._searched_by_header(beside):
+            files = {self._identity(file.source.path): file for file in self._declaring(name.text, folder, recursive)}
+            if len(files) > 1:
+                paths = quoted(file.source.path for file in files.values())
+                raise report.error("ambiguous-module", f"{paths} each declare the module `{name.text}`", name)
+            for file in files.values():
+                return file
+
+        note = (
+            f"looked for `{name.text.replace('.', '/')}.sl` in {quoted(dict.fromkeys(root or '.' for root in roots))}"
+        )
+        if misnamed:
+            note = f"`{misnamed.source.path}` declares another module, `{declared_name(misnamed)}`"
+        guess = nearest(name.text, self._known_names(beside))
+        help = None if guess else "add the folder that holds it with `-I`, or to `include` in `shc.toml`"
+        message = f"cannot find the module `{name.text}`"
+        raise report.error("unknown-module", message, name, note=note, help=help, replacement=guess)
+
+    def _searched_by_header(self, beside: str) -> list[tuple[str, bool]]:
+        return [(beside, False), *((folder, True) for folder in self._include)]
+
+    def _declaring(self, name: str, folder: str, recursive: bool) -> Iterator[ast.File]:
+        last = name.rpartition(".")[2]
+        # A loader cannot list its files, but the likeliest can be asked for.
+        guesses = [os.path.normpath(os.path.join(folder, last + each)) for each in EXTENSIONS if self._loader]
+        for path in dict.fromkeys([*self._listing(folder, recursive), *guesses]):
+            try:
+                content = self._read(path)
+            except OSError:
+                continue
+            # Few files are worth parsing.
+            text = "" if content is None else Source(path, content).text
+            if content and last in text and _may_declare(text, last):
+                file = self._cache.file(path, content)
+                if declared_name(file) == name:
+                    yield file
+
+    def _known_names(self, beside: str) -> Iterator[str]:
+        for folder, recursive in [(bundled.STANDARD_LIBRARY, True), *self._searched_by_header(beside)]:
+            for path in self._listing(folder, recursive):
+                yield os.path.splitext(os.path.relpath(path, folder or os.curdir))[0].replace(os.sep, ".")
+
+    def _listing(self, folder: str, recursive: bool) -> list[str]:
+        if (folder, recursive) not in self.listings:
+            self.listings[folder, recursive] = list_sources(folder, recursive)
+        return self.listings[folder, recursive]
+
+    def _parsed(self, path: str) -> ast.File | None:
+        content = self._read(path)
+        return None if content is None else self._cache.file(path, content)
+
+    def _read(self, path: str) -> Content | None:
+        if path not in self.reads:
+            if self._overlay and (text := self._overlay.get(os.path.realpath(path))) is not None:
+                self.reads[path] = text
+            elif self._loader and not path.startswith(bundled.STANDARD_LIBRARY + os.sep):
+                self.reads[path] = self._loader(path)
+            else:
+                self.reads[path] = read_file(path) if os.path.isfile(path) else None
+        return self.reads[path]
+
+
+def _may_declare(text: str, last: str) -> bool:
+    """Whether some `module` is followed by that word before the next `;`."""
+    return any(last in rest.partition(";")[0] or "/" in rest.partition(";")[0] for rest in text.split("module")[1:])

@@ -1,0 +1,206 @@
+"""Address a buffer by the offsets of its bytes.
+
+Direct3D's storage buffers have no layout of their own, and no struct of a uniform buffer has, say, a 4-byte stride.
+
+    lights[i].range  ->  bitcast[f32](lights[u32 at byte u32(i) * 32 + 12])
+
+A uniform buffer becomes an array of `uvec4`. A storage buffer becomes a `dyn_array[u32]` that is only entered by a
+`ByteOffset`, to words, halves or an atomic. Runs after `legalize_buffer_layout`, on the buffers that it left.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.build import (
+    NOWHERE,
+    apply,
+    assign,
+    by_components,
+    components,
+    converted,
+    counting,
+    declare,
+    element_count,
+    local,
+    part,
+    returning,
+    type_word,
+)
+from shaderlang.ir.layout import Layout, layout_of
+from shaderlang.ir.operation import Family, Operation, Purity
+from shaderlang.ir.tree import Apply, Body, ByteOffset, Constant, Function, Place, Signature, Statement, Value, Variable
+from shaderlang.ir.types import F16, F32, F64, U32, VOID, Array, Field, Struct, Type, Vector, array, indexable, vector
+from shaderlang.passes.legalize_buffer_layout import BufferLayouts
+from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.source import Span
+
+#: The size in bytes of a storage buffer that has been decomposed.
+BUFFER_BYTES = Operation("buffer.Bytes", Family.ARRAY, " -> u32", purity=Purity.VARYING, is_uniform=True)
+
+
+def decompose_access(module: Module, layouts: BufferLayouts) -> None:
+    _Words(module, layouts.without_host_type).run()
+
+
+def _at(buffer: Variable, offset: Value, type: Type, span: Span = NOWHERE) -> Place:
+    return Place(type, buffer, (ByteOffset(offset, type),), None, span)
+
+
+def _advanced(offset: Value, index: Value | int, stride: int = 1) -> Value:
+    """An offset plus some strides, with the constant part of the sum kept last."""
+    constant = 0
+    rest: Value | None = offset
+    if isinstance(offset, Constant):
+        rest, constant = None, offset.data
+    elif isinstance(offset, Apply) and offset.operation is ops.ADD and isinstance(offset.arguments[1], Constant):
+        rest, constant = offset.arguments[0], offset.arguments[1].data
+    if isinstance(index, (int, Constant)):
+        constant += stride * (index if isinstance(index, int) else index.data)
+    else:
+        scaled = apply(ops.MULTIPLY, converted(U32, index), Constant(U32, stride))
+        rest = apply(ops.ADD, rest, scaled) if rest else scaled
+    last = Constant(U32, constant & U32.mask)
+    return last if rest is None else apply(ops.ADD, rest, last) if constant else rest
+
+
+def _recast(type: Type, value: Value) -> Value:
+    """Between words and the 32-bit scalars or vectors in them."""
+    return apply(ops.BITCAST, value, type=type) if F32 in (type.scalar, value.type.scalar) else converted(type, value)
+
+
+class _Words(ModuleRewriter):
+    def __init__(self, module: Module, buffers: Sequence[Variable]) -> None:
+        super().__init__(module)
+        self._raw: dict[Variable, Variable] = {}
+        for variable in buffers:
+            assert variable.layout
+            registers = array(vector(U32, 4), max(-(-variable.layout.size // 16), 1))
+            self._raw[variable] = variable.stand_in(array(U32, 0) if variable.space == "storage" else registers)
+
+    def concerns(self, function: Function) -> bool:
+        return any(variable in self._raw for variable in function.summary.globals)
+
+    def _locate(self, node: Place) -> tuple[Variable, Layout, Value]:
+        """The words, and the layout and offset of a place, whose swizzle counts only if it picks one component."""
+        layout = node.root.layout
+        assert layout
+        offset: Value = Constant(U32, 0)
+        swizzle = node.swizzle if node.swizzle and len(node.swizzle) == 1 else ()
+        for step in [*self.steps(node), *swizzle]:
+            if isinstance(step, Field):
+                layout, offset = layout.members[step.index], _advanced(offset, layout.offsets[step.index])
+            elif isinstance(layout.type, Vector):
+                layout = layout_of(layout.type.scalar, layout.rule)
+                offset = _advanced(offset, step, layout.size)
+            else:
+                layout, offset = layout.members[0], _advanced(offset, step, layout.stride)
+        return self._raw[node.root], layout, offset
+
+    def visit_apply(self, node: Apply) -> Value:
+        place = node.arguments[0] if node.operation is ops.ARRAY_SIZE else None
+        if not isinstance(place, Place) or place.root not in self._raw:
+            return super().visit_apply(node)
+        assert place.root.layout
+        return element_count(
+            Apply(U32, BUFFER_BYTES, [tree.whole(self._raw[place.root])], node.span), place.root.layout
+        )
+
+    # Loads
+
+    def visit_place(self, node: Place) -> Value:
+        if node.root not in self._raw:
+            return super().visit_place(node)
+        raw, layout, offset = self._locate(node)
+        if node.type.has_atomics:
+            return _at(raw, offset, node.type, node.span)
+        value = self._load(raw, layout, offset)
+        return components(value, node.swizzle) if node.swizzle and len(node.swizzle) > 1 else value
+
+    def _load(self, raw: Variable, layout: Layout, offset: Value) -> Value:
+        type, scalar = layout.type, layout.type.scalar
+        if raw.space == "storage" and type.size and scalar is not F64:
+            return _recast(type, _at(raw, offset, type if scalar is F16 else vector(U32, type.size)))
+        if raw.space != "storage" and type.size and scalar not in (F16, F64) and isinstance(offset, Constant):
+            register, first = divmod(offset.data // 4, 4)
+            if first + type.size <= 4:
+                return _recast(type, components(part(tree.whole(raw), register), range(first, first + type.size)))
+        return self.module.call(self.helper((raw, layout), lambda: self._loader(raw, layout)), offset)
+
+    def _loader(self, raw: Variable, layout: Layout) -> Signature:
+        type, offset = layout.type, local("offset", U32)
+        body: list[Statement]
+        if isinstance(type, Array):
+            result, element = local("result", type), layout.members[0]
+            loop = counting(
+                type.length,
+                lambda i: assign(part(result, i), self._load(raw, element, _advanced(offset, i, layout.stride))),
+            )
+            body = [declare(result), loop, returning(result)]
+        elif type.size == 1:
+            body = [returning(self._scalar(raw, layout, offset))]
+        else:
+            parts = [self._load(raw, member, _advanced(offset, at)) for member, at in _members(layout)]
+            body = [returning(tree.Construct(type, parts))]
+        return self.module.define(f"load_{raw.name}_{type_word(type)}", [offset.root], type, body)
+
+    def _scalar(self, raw: Variable, layout: Layout, offset: Value) -> Value:
+        if layout.type is F64:
+            return apply(ops.PACK_DOUBLE, self._load(raw, layout_of(vector(U32, 2), "scalar"), offset), type=F64)
+
+        def digit(unit: int, count: int) -> Value:
+            return apply(ops.REMAINDER, apply(ops.DIVIDE, offset, Constant(U32, unit)), Constant(U32, count))
+
+        word = part(part(tree.whole(raw), apply(ops.DIVIDE, offset, Constant(U32, 16))), digit(4, 4))
+        if layout.type is F16:
+            return converted(F16, part(apply(ops.UNPACK_HALVES, word, type=vector(F32, 2)), digit(2, 2)))
+        return _recast(layout.type, word)
+
+    # Stores
+
+    def visit_assign(self, node: tree.Assign) -> Body:
+        if node.place.root not in self._raw:
+            return super().visit_assign(node)
+        if len(node.place.swizzle or ()) > 1:
+            return self.body(by_components(node))
+        return [self._store(*self._locate(node.place), self.value(node.value))]
+
+    def _store(self, raw: Variable, layout: Layout, offset: Value, value: Value) -> Statement:
+        type = layout.type
+        if type is F64:
+            value = apply(ops.UNPACK_DOUBLE, value, type=vector(U32, 2))
+        elif not type.size or type.scalar is F64:
+            storer = self.helper((raw, layout, "store"), lambda: self._storer(raw, layout))
+            return tree.Evaluate(NOWHERE, self.module.call(storer, offset, value))
+        elif type.scalar is not F16:
+            value = _recast(vector(U32, type.size), value)
+        return assign(_at(raw, offset, value.type), value)
+
+    def _storer(self, raw: Variable, layout: Layout) -> Signature:
+        type, offset, value = layout.type, local("offset", U32), local("value", layout.type)
+        body: list[Statement]
+        if isinstance(type, Array):
+            element, stride = layout.members[0], layout.stride
+            body = [
+                counting(type.length, lambda i: self._store(raw, element, _advanced(offset, i, stride), part(value, i)))
+            ]
+        else:
+            body = [
+                self._store(
+                    raw, member, _advanced(offset, at), part(value, type.fields[i] if isinstance(type, Struct) else i)
+                )
+                for i, (member, at) in enumerate(_members(layout))
+            ]
+        return self.module.define(f"store_{raw.name}_{type_word(type)}", [offset.root, value.root], VOID, body)
+
+
+def _members(layout: Layout) -> Iterator[tuple[Layout, int]]:
+    """The fields, columns or components, with their offsets."""
+    type = layout.type
+    if isinstance(type, Struct):
+        return zip(layout.members, layout.offsets)
+    container = indexable(type)
+    member = layout_of(container.element, layout.rule)
+    return ((member, index * (layout.stride or member.size)) for index in range(container.length))

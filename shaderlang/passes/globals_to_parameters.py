@@ -1,0 +1,39 @@
+"""Pass variables that stand outside functions to the functions that use them.
+
+In Metal, resources and builtins are parameters of the entry point, and nothing writable is global. In HLSL a stream is.
+
+    fn Tint() -> vec4 { return material.tint; }  ->  fn Tint(material) -> vec4 { return material.tint; }
+
+The variable itself becomes the parameter, and keeps its address space. An entry point takes them all. Runs last.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from shaderlang.ir import tree
+from shaderlang.ir.rewriter import Rewriter
+from shaderlang.ir.tree import Function, Signature, Value, Variable
+from shaderlang.passes.module import Module
+
+
+def globals_to_parameters(module: Module, is_passed: Callable[[Variable], bool]) -> None:
+    used = module.globals_by_function()
+    signatures: dict[Signature, Signature] = {}
+    for function in module.reached():
+        old = function.signature
+        if added := [variable for variable in used[old] if is_passed(variable)]:
+            signatures[old] = old.replace(parameters=list(dict.fromkeys([*old.parameters, *added])))
+            module.add(Function(signatures[old], _Calls(signatures).body(function.body)))
+    for stage in module.stages:
+        stage.signature = signatures.get(stage.signature, stage.signature)
+
+
+class _Calls(Rewriter):
+    def __init__(self, signatures: dict[Signature, Signature]) -> None:
+        self._conventions = signatures
+
+    def visit_call(self, node: tree.Call) -> Value:
+        callee = self._conventions.get(node.callee, node.callee)
+        added = [tree.whole(variable) for variable in callee.parameters[len(node.arguments) :]]
+        return tree.Call(node.type, callee, [*map(self.value, node.arguments), *added], node.span)

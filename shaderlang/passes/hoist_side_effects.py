@@ -1,0 +1,331 @@
+"""Move into statements whatever a target would evaluate in another order, or cannot say in an expression.
+
+C's relatives leave the order of operands open, and copy `inout` arguments back in any order or not at all.
+
+    total = total + Next(inout total);  ->  let before = total; total = before + Next(inout total);
+
+A temporary is made only where two operands conflict, or the target's `Expressions` ask for one. Afterwards operands
+may be evaluated in any order, and a written argument may be passed by reference. Runs after `polyfill`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.analysis.effects import Effects
+from shaderlang.ir.build import NOWHERE, apply, assign, declare, is_trivial, local, when
+from shaderlang.ir.operation import Family, Purity
+from shaderlang.ir.tree import Apply, Body, Call, Conditional, Constant, Place, Statement, Value, Variable, step_type
+from shaderlang.ir.types import BOOL, VOID, Field, Type, Vector
+from shaderlang.passes.module import Module, ModuleRewriter
+
+#: Targets' parsers recurse, and give up at about twice these.
+_DEEPEST_EXPRESSION = 48
+_LONGEST_CHAIN = 40
+
+#: The statements that must run before a condition, the condition, and what it guards.
+Arm = tuple[list[Statement], Value, Body]
+
+
+class Expressions:
+    """What a target can say in an expression."""
+
+    def __init__(
+        self,
+        chooses: Callable[[Type], bool],
+        chooses_lazily: bool,
+        short_circuits: bool,
+        passes_parts: bool = True,
+        constructs: bool = True,
+        is_statement: Callable[[Apply], bool] = lambda _: False,
+        repeated: Callable[[Apply], Sequence[Value]] = lambda _: (),
+    ) -> None:
+        #: Whether it has `?:` for values of a type.
+        self.chooses = chooses
+        #: Whether its `?:` evaluates one side only; and the same for `&&` and `||`.
+        self.chooses_lazily = chooses_lazily
+        self.short_circuits = short_circuits
+        #: Whether a part of a variable can be an `out` argument, and not only the whole.
+        self.passes_parts = passes_parts
+        #: Whether a struct or an array can be built outside a declaration.
+        self.constructs = constructs
+        #: Whether an operation must stand alone, as a statement or as the value of a declaration.
+        self.is_statement = is_statement
+        #: The arguments that its spelling of an operation names more than once.
+        self.repeated = repeated
+
+
+def hoist_side_effects(module: Module, target: Expressions) -> None:
+    _Hoister(module, target).run()
+
+
+def _is_aggregate(value: Value) -> bool:
+    return isinstance(value, tree.Construct) and not value.type.scalar
+
+
+def _is_named_only(node: Apply, argument: Value) -> bool:
+    """Whether an argument is a place that is not loaded."""
+    is_receiver = argument is node.arguments[0] and node.operation.family in (Family.ARRAY, Family.INTERPOLATION)
+    return isinstance(argument, Place) and (is_receiver or not argument.type.is_plain)
+
+
+class _Hoister(ModuleRewriter):
+    def __init__(self, module: Module, target: Expressions) -> None:
+        super().__init__(module)
+        self._target = target
+        self._effects = Effects(module.reached())
+        #: What must run before the value that is being rewritten.
+        self._before: list[Statement] = []
+        #: Temporaries that keep their value.
+        self._settled: set[Variable] = set()
+        self._depths: dict[Value, int] = {}
+        #: Values that can stay where they are, whatever the target: that of a statement, and parts of an initialiser.
+        self._outermost: set[Value] = set()
+
+    def _apart(self, node: Value) -> tuple[list[Statement], Value]:
+        outer, self._before = self._before, []
+        value = self.value(node)
+        before, self._before = self._before, outer
+        return before, value
+
+    def _to_temporary(self, value: Value, name: str = "value") -> Value:
+        if isinstance(value, Constant) or (isinstance(value, Place) and value.root in self._settled and not value.path):
+            return value
+        if isinstance(value, Apply) and value.operation is ops.NON_UNIFORM:
+            return value.with_arguments([self._to_temporary(value.arguments[0], "index")])
+        if isinstance(value, tree.Construct) and (scalar := tree.splatted(value)):
+            return tree.Construct(value.type, [self._to_temporary(scalar, name)])
+        if isinstance(value, Place):
+            name = next((step.name for step in reversed(value.path) if isinstance(step, Field)), value.root.name)
+        temporary = local(name, value.type)
+        self._settled.add(temporary.root)
+        self._before.append(declare(temporary, value))
+        return temporary
+
+    def _in_order(self, nodes: Sequence[Value], pins: Sequence[Value] = ()) -> list[Value]:
+        """Rewrite operands, and keep the value of each that a later one conflicts with, or that is in `pins`."""
+        effects = self._effects
+        has_writes = any([effects.writes(node) for node in nodes])  # noqa: C419
+        values = []
+        for index, node in enumerate(nodes):
+            value = self.value(node)
+            is_early = has_writes and any(effects.conflict(node, later) for later in nodes[index + 1 :])
+            if is_early or (node in pins and not is_trivial(value)):
+                value = self._to_temporary(value)
+            values.append(value)
+        return values
+
+    # Values
+
+    def value(self, node: Value) -> Value:
+        value = super().value(node)
+        depth = 1 + max([self._depths.get(each, 0) for each in value.operands()], default=0)
+        self._depths[value] = depth
+        is_misplaced = _is_aggregate(value) and not self._target.constructs and node not in self._outermost
+        return (
+            self._to_temporary(value)
+            if is_misplaced or (depth > _DEEPEST_EXPRESSION and value.type.is_plain)
+            else value
+        )
+
+    def visit_place(self, node: Place) -> Value:
+        if not node.path:
+            return node
+        # The variable is read after its indices, which may write to it.
+        return node.with_operands(self._in_order([*node.operands(), tree.whole(node.root)]))
+
+    def visit_construct(self, node: tree.Construct) -> Value:
+        if _is_aggregate(node):
+            self._outermost.update(filter(_is_aggregate, node.arguments))
+        values = dict(zip(node.order or range(len(node.arguments)), self._in_order(node.operands())))
+        return tree.Construct(node.type, [values[index] for index in range(len(values))])
+
+    def visit_extract(self, node: tree.Extract) -> Value:
+        base, *index = self._in_order(node.operands())
+        return tree.part(base, index[0] if index else node.step, node.span)
+
+    def visit_apply(self, node: Apply) -> Value:
+        nodes = [each for it in node.arguments for each in (it.operands() if _is_named_only(node, it) else [it])]
+        pins = [each for it in self._target.repeated(node) for each in (it.operands() if it not in nodes else [it])]
+        if node.operation is ops.SELECT:
+            # It may be spelled with `?:`, and yet evaluates both sides.
+            pins += [each for each in nodes if self._effects.writes(each)]
+        values = iter(self._in_order(nodes, pins))
+        arguments = [
+            it.with_operands(values) if isinstance(it, Place) and _is_named_only(node, it) else next(values)
+            for it in node.arguments
+        ]
+        result = Apply(node.type, node.operation, arguments, node.span)
+        return self._to_temporary(result) if self._target.is_statement(node) and node not in self._outermost else result
+
+    def visit_call(self, node: Call) -> Value:
+        written = node.written_arguments()
+        if not written:
+            return Call(node.type, node.callee, self._in_order(node.arguments), node.span)
+        arguments: list[Value] = []
+        copies: list[Statement] = []
+        for index, (parameter, argument) in enumerate(zip(node.callee.parameters, node.arguments)):
+            if parameter.mode == "in" or not isinstance(argument, Place):
+                value = self.value(argument)
+                is_early = any(self._effects.conflict(argument, later) for later in node.arguments[index + 1 :])
+                arguments.append(self._to_temporary(value) if is_early else value)
+            elif self._can_refer_to(argument, node, index):
+                arguments.append(self.visit_place(argument))
+            else:
+                indices = [self._to_temporary(self.value(step), "index") for step in argument.operands()]
+                place, copy = argument.with_operands(indices), local(parameter.name, argument.type)
+                self._before.append(declare(copy, place if parameter.mode == "inout" else None))
+                arguments.append(copy)
+                copies.append(assign(place, copy))
+        result: Value = Call(node.type, node.callee, arguments, node.span)
+        if not copies:
+            return result
+        if node.type is VOID:
+            self._before.append(tree.Evaluate(node.span, result))
+            result = Constant(VOID, None)
+        result = self._to_temporary(result, "result")
+        self._before += copies
+        return result
+
+    def _can_refer_to(self, place: Place, call: Call, position: int) -> bool:
+        """Whether a reference to the place behaves as a copy in and a copy back."""
+        effects = self._effects
+        if place.root.space != "function" or place.swizzle or (place.path and not self._target.passes_parts):
+            return False
+        container = place.root.type
+        for step in place.path:
+            if isinstance(container, Vector):
+                return False
+            container = step_type(container, step)
+        others = [each for index, each in enumerate(call.arguments) if index != position]
+        return (
+            sum(each.root is place.root for each in call.written_arguments()) == 1
+            and not any(place.root in effects.writes(each) for each in others)
+            and not any(effects.writes(step) or effects.conflict(step, call) for step in place.operands())
+        )
+
+    def visit_conditional(self, node: Conditional) -> Value:
+        if node.is_logical:
+            return self._logical(node)
+        links, rest = [node], node.otherwise
+        while isinstance(rest, Conditional) and not rest.is_logical:
+            links.append(rest)
+            rest = rest.otherwise
+        conditions = [self._apart(link.condition) for link in links]
+        sides = [self._apart(side) for side in [*[link.then for link in links], rest]]
+        optional = [*conditions[1:], *sides]
+        fits = len(links) <= _LONGEST_CHAIN and self._target.chooses(node.type)
+        if fits and all(self._can_stay(*each, self._target.chooses_lazily) for each in optional):
+            self._before += conditions[0][0]
+            value = sides.pop()[1]
+            if not self._target.chooses_lazily and self._effects.writes(node.condition):
+                conditions[0] = ([], self._to_temporary(conditions[0][1], "condition"))
+            for (_, condition), (_, side) in zip(reversed(conditions), reversed(sides)):
+                value = Conditional(node.type, condition, side, value)
+            return value
+
+        result: Value = Constant(VOID, None)
+        if node.type is not VOID:
+            result = local("choice", node.type)
+            self._before.append(declare(result))
+            self._settled.add(result.root)
+        *bodies, otherwise = [[*before, *self._delivery(result, side)] for before, side in sides]
+        self._before += _chain([(*condition, body) for condition, body in zip(conditions, bodies)], otherwise)
+        return result
+
+    def _delivery(self, result: Value, value: Value) -> list[Statement]:
+        if isinstance(result, Place):
+            return [assign(result, value)]
+        return [] if isinstance(value, Constant) else [tree.Evaluate(NOWHERE, value)]
+
+    def _logical(self, node: Conditional) -> Value:
+        is_and = node.is_and
+        left = self.value(node.condition)
+        before, right = self._apart(node.then if is_and else node.otherwise)
+        if self._can_stay(before, right, self._target.short_circuits):
+            if not self._target.short_circuits and self._effects.writes(node.condition):
+                left = self._to_temporary(left, "condition")
+            return Conditional(BOOL, left, right, tree.FALSE) if is_and else Conditional(BOOL, left, tree.TRUE, right)
+        holds = local("holds", BOOL)
+        self._settled.add(holds.root)
+        self._before += [
+            declare(holds, left),
+            when(holds if is_and else apply(ops.NOT, holds), [*before, assign(holds, right)]),
+        ]
+        return holds
+
+    def _can_stay(self, before: list[Statement], value: Value, is_lazy: bool) -> bool:
+        return not before and (is_lazy or self._is_harmless(value))
+
+    def _is_harmless(self, value: Value) -> bool:
+        """Whether evaluating it needlessly costs little and changes nothing."""
+        if isinstance(value, Call) or (
+            isinstance(value, Apply) and value.operation.family in (Family.IMAGE, Family.SUBGROUP)
+        ):
+            return False
+        return not self._effects.writes(value) and all(map(self._is_harmless, value.operands()))
+
+    # Statements
+
+    def statement(self, node: Statement) -> Body:
+        outer, self._before = self._before, []
+        statements = super().statement(node)
+        before, self._before = self._before, outer
+        return [*before, *statements]
+
+    def visit_declare(self, node: tree.Declare) -> Body:
+        self._outermost.add(node.value)
+        value = self.value(node.value)
+        self._outermost.discard(node.value)
+        return [tree.Declare(node.span, node.variable, value)]
+
+    def visit_assign(self, node: tree.Assign) -> Body:
+        *indices, value = self._in_order([*node.place.operands(), node.value])
+        return [tree.Assign(node.span, node.place.with_operands(indices), value)]
+
+    def visit_evaluate(self, node: tree.Evaluate) -> Body:
+        if isinstance(node.value, Apply):
+            self._outermost.add(node.value)
+        value = self.value(node.value)
+        if is_trivial(value):
+            return []
+        # Only a call is a statement everywhere: in C, `int(F());` declares a function.
+        has_effect = isinstance(value, Apply) and value.operation.purity is Purity.EFFECT
+        is_call = has_effect or isinstance(value, Call)
+        return [tree.Evaluate(node.span, value) if is_call else declare(local("unused", value.type), value)]
+
+    def visit_if(self, node: tree.If) -> Body:
+        arms = [(*self._apart(condition), self.body(body)) for condition, body in node.arms]
+        return _chain(arms, self.body(node.otherwise))
+
+    def visit_loop(self, node: tree.Loop) -> Body:
+        before, condition = self._apart(node.condition) if node.condition else ([], None)
+        body = self.body(node.body)
+        if before and condition:
+            body = [*before, when(apply(ops.NOT, condition), [tree.Jump(node.span, "break")]), *body]
+            condition = None
+        return [tree.Loop(node.span, condition, body, node.step, node.unroll)]
+
+
+def _chain(arms: Sequence[Arm], otherwise: Body) -> list[Statement]:
+    """An `else if` chain. A long one is cut into pieces that follow each other, as targets nest each link."""
+    if len(arms) <= _LONGEST_CHAIN:
+        return _nested(arms, otherwise)
+    pending = local("unmatched", BOOL)
+    statements: list[Statement] = [declare(pending, tree.FALSE)]
+    for start in range(0, len(arms), _LONGEST_CHAIN):
+        is_last = start + _LONGEST_CHAIN >= len(arms)
+        piece = _nested(arms[start : start + _LONGEST_CHAIN], otherwise if is_last else [assign(pending, tree.TRUE)])
+        statements += [when(pending, [assign(pending, tree.FALSE), *piece])] if start else piece
+    return statements
+
+
+def _nested(arms: Sequence[Arm], otherwise: Body) -> list[Statement]:
+    rest, group = list(otherwise), list[tuple[Value, Body]]()
+    for index, (before, condition, body) in reversed(list(enumerate(arms))):
+        group.insert(0, (condition, body))
+        if before or not index:
+            rest, group = [*before, tree.If(NOWHERE, group, rest)], []
+    return rest

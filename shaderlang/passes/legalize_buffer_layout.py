@@ -1,0 +1,186 @@
+"""Give each buffer a type that the target lays out as the host does, and convert at each load and store.
+
+    let light = lights[i];  lights[i].on = true;  ->  let light = unpack_Light(lights[i]);  lights[i].on = 1u;
+
+Code keeps the user's types. A buffer without a host-layout type is left to `decompose_access`. Runs after
+`hoist_side_effects`, which leaves no part of a buffer as an `out` argument.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from shaderlang.ir import tree
+from shaderlang.ir.build import (
+    assign,
+    by_components,
+    components,
+    converted,
+    counting,
+    declare,
+    local,
+    part,
+    resized,
+    returning,
+    type_word,
+)
+from shaderlang.ir.host_layout import HostLayoutType, HostLayoutTypes, Rules
+from shaderlang.ir.layout import Layout
+from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
+from shaderlang.ir.types import Array, Field, Matrix, Struct, Type, part_types, vector
+from shaderlang.passes.module import Module, ModuleRewriter
+
+
+class BufferLayouts:
+    """How a target lays out its buffers, and what this pass has decided by that, for later passes and the printer."""
+
+    def __init__(
+        self, choices: Callable[[Variable], Sequence[Rules]], host_types: HostLayoutTypes | None = None
+    ) -> None:
+        #: A buffer takes the first of these rules under which it has a host-layout type.
+        self.choices = choices
+        self.host_types = host_types or HostLayoutTypes()
+        #: The rules that each buffer is now laid out by.
+        self.rules: dict[Variable, Rules] = {}
+        self.without_host_type: list[Variable] = []
+
+
+def legalize_buffer_layout(module: Module, layouts: BufferLayouts) -> None:
+    _Legalizer(module, layouts).run()
+
+
+class _Legalizer(ModuleRewriter):
+    def __init__(self, module: Module, layouts: BufferLayouts) -> None:
+        super().__init__(module)
+        self._buffers: dict[Variable, tuple[Variable, HostLayoutType]] = {}
+        for variable in module.globals():
+            if variable.layout:
+                self._choose(variable, variable.layout, layouts)
+
+    def _choose(self, variable: Variable, layout: Layout, layouts: BufferLayouts) -> None:
+        fit = layouts.host_types.first_fit(layout, layouts.choices(variable))
+        if fit is None:
+            layouts.without_host_type.append(variable)
+            return
+        rules, host = fit
+        new = variable if host.is_original else variable.stand_in(host.type)
+        layouts.rules[new] = rules
+        if new is not variable:
+            self._buffers[variable] = new, host
+
+    def concerns(self, function: Function) -> bool:
+        return any(variable in self._buffers for variable in function.summary.globals)
+
+    def _locate(self, node: Place) -> tuple[Value, HostLayoutType]:
+        """The part of the host-layout type that holds a place, whose swizzle counts only if it picks one component."""
+        variable, host = self._buffers[node.root]
+        found: Value = tree.whole(variable, node.span)
+        swizzle = node.swizzle if node.swizzle and len(node.swizzle) == 1 else ()
+        for step in [*self.steps(node), *swizzle]:
+            found, host = _unwrapped(found, host)
+            if isinstance(step, Field):
+                field, host = host.fields[step.index] if host.fields else None, host.members[step.index]
+                if field is None:
+                    return _empty(node.type), HostLayoutType(node.type, node.type, "absent", 0, 1)
+                found = part(found, field)
+            elif host.form == "elements":
+                found, host = part(found, step), host.members[0]
+            else:
+                is_named = isinstance(step, int) and host.form != "packed"
+                found = components(found, [step]) if is_named and isinstance(step, int) else part(found, step)
+                assert host.original.scalar
+                host = HostLayoutType(host.original.scalar, found.type, "plain", 0, 1)
+        return _unwrapped(found, host)
+
+    def visit_place(self, node: Place) -> Value:
+        if node.root not in self._buffers:
+            return super().visit_place(node)
+        found, host = self._locate(node)
+        if not node.type.is_plain:
+            return found
+        if len(node.swizzle or ()) < 2:
+            return self._unpacked(found, host)
+        assert node.swizzle
+        if host.form == "packed":
+            return components(self._unpacked(found, host), node.swizzle)
+        return converted(node.type, components(found, node.swizzle))
+
+    def visit_assign(self, node: tree.Assign) -> Body:
+        if node.place.root not in self._buffers:
+            return super().visit_assign(node)
+        found, host = self._locate(node.place)
+        swizzle = node.place.swizzle or ()
+        if host.form == "absent":
+            return [tree.Declare(node.span, local("unused", host.type).root, self.value(node.value))]
+        if len(swizzle) < 2:
+            return [assign(found, self._packed(self.value(node.value), host))]
+        if host.form == "packed":
+            return self.body(by_components(node))
+        found = components(found, swizzle)
+        return [assign(found, converted(found.type, self.value(node.value)))]
+
+    # Converters
+
+    def _unpacked(self, value: Value, host: HostLayoutType) -> Value:
+        value, host = _unwrapped(value, host)
+        if host.is_original:
+            return value
+        if host.form in ("plain", "widened"):
+            return converted(host.original, resized(value, host.original.size))
+        key = (host.type, host.original)
+        return self.module.call(self.helper(key, lambda: self._converter(host, packs=False)), value)
+
+    def _packed(self, value: Value, host: HostLayoutType) -> Value:
+        if host.is_original:
+            return value
+        if host.form in ("plain", "widened"):
+            assert host.type.scalar
+            return resized(converted(vector(host.type.scalar, value.type.size), value), host.type.size)
+        key = (host.original, host.type)
+        return self.module.call(self.helper(key, lambda: self._converter(host, packs=True)), value)
+
+    def _converter(self, host: HostLayoutType, packs: bool) -> Signature:
+        given, wanted = (host.original, host.type) if packs else (host.type, host.original)
+        source = local("value" if packs else "stored", given)
+        convert = self._packed if packs else self._unpacked
+        body: list[Statement]
+        if isinstance(host.original, Array) and host.form == "elements":
+            result = local("result", wanted)
+            loop = counting(
+                host.original.length, lambda i: assign(part(result, i), convert(part(source, i), host.members[0]))
+            )
+            body = [declare(result), loop, returning(result)]
+        else:
+            body = [returning(tree.Construct(wanted, list(self._parts(source, wanted, host, packs))))]
+        name = f"{'pack' if packs else 'unpack'}_{type_word(host.original)}"
+        return self.module.define(name, [source.root], wanted, body)
+
+    def _parts(self, source: Value, wanted: Type, host: HostLayoutType, packs: bool) -> Iterator[Value]:
+        original = host.original
+        if host.form == "packed":
+            assert isinstance(host.type, Array) and original.scalar
+            for index in range(original.size):
+                scalar = components(source, [index]) if packs else part(source, index)
+                yield converted(host.type.element if packs else original.scalar, scalar)
+        elif host.form == "elements":
+            assert isinstance(original, Matrix)
+            convert = self._packed if packs else self._unpacked
+            yield from (convert(part(source, index), host.members[0]) for index in range(original.columns))
+        elif packs:
+            assert isinstance(wanted, Struct)
+            pieces = [part(source, field) for field in original.fields] if isinstance(original, Struct) else [source]
+            held = dict(zip(host.fields, zip(pieces, host.members)))
+            for field in wanted.fields:
+                yield self._packed(*held[field]) if field in held else Constant(field.type, field.type.zero)
+        else:
+            for kept, member in zip(host.fields, host.members):
+                yield self._unpacked(part(source, kept), member) if kept else _empty(member.original)
+
+
+def _empty(type: Type) -> Value:
+    return tree.Construct(type, [_empty(part) for part in part_types(type)])
+
+
+def _unwrapped(value: Value, host: HostLayoutType) -> tuple[Value, HostLayoutType]:
+    field = host.fields[0] if host.form == "wrapped" else None
+    return (part(value, field), host.members[0]) if field else (value, host)

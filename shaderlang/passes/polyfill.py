@@ -1,0 +1,118 @@
+"""Call a function written in SL for each operation that a target lacks, or defines otherwise.
+
+    a % b  ->  FlooredMod_i32(a, b)
+
+The functions are in `polyfills.sl`. `Name_f32` serves that scalar and, component by component, its vectors; `Name_3`
+serves matrices of that many columns; `Name` serves all else. They may use operations that need polyfills in turn.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+
+from shaderlang.check.program import check_program
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.build import assign, components, declare, local, returning, type_word
+from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.tree import Apply, Function, Signature, Value
+from shaderlang.ir.types import Matrix, Type
+from shaderlang.modules.loading import Load, ModuleCache
+from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.query import Memo, Session
+from shaderlang.source import Span
+
+_NAMES = {"%": "FlooredMod", "isnan": "IsNan", "isinf": "IsInf"}
+#: Every target has these for scalars.
+_COMPONENTWISE = (ops.SELECT,)
+
+
+class Library:
+    """Checks each polyfill when it is first asked for with some types."""
+
+    def __init__(self) -> None:
+        self._modules = ModuleCache()
+        self._memo = Memo()
+        self._instances: dict[tuple[object, ...], Function] = {}
+        self._text = ""
+
+    @property
+    def text(self) -> str:
+        if not self._text:
+            with open(os.path.join(os.path.dirname(__file__), "polyfills.sl"), encoding="utf-8") as file:
+                self._text = file.read()
+        return self._text
+
+    def defines(self, name: str) -> bool:
+        return re.search(rf"\bfn {name}\b", self.text) is not None
+
+    def instance(self, name: str, types: Sequence[Type], written: int | None) -> Function:
+        key = (name, *types)
+        if key not in self._instances:
+            parameters = ", ".join(f"p{index}: {type}" for index, type in enumerate(types))
+            arguments = ", ".join(f"{'out ' * (index == written)}p{index}" for index in range(len(types)))
+            use = f"import {name} from Polyfills; fn Use({parameters}) {{ {name}({arguments}); }}"
+            load = Load(self._modules, (), {"Polyfills.sl": self.text}.get)
+            root = load.root("use.sl", use)
+            session = Session(self._memo, {}, Span(root.file.source, 0, 0))
+            functions = check_program(session, root).program.functions
+            errors = [each for each in session.collected() if each.severity == "error"]
+            assert not errors, errors
+            self._instances[key] = next(each for signature, each in functions.items() if signature.name == name)
+        return self._instances[key]
+
+
+def polyfill(module: Module, library: Library, is_lacking: Callable[[Apply], bool]) -> None:
+    _Polyfiller(module, library, is_lacking).run()
+
+
+def stem_of(operation: Operation) -> str:
+    """What the polyfills of an operation are called, less their suffix."""
+    return _NAMES.get(operation.name) or "".join([word.capitalize() for word in operation.name.split("_")])
+
+
+class _Polyfiller(ModuleRewriter):
+    def __init__(self, module: Module, library: Library, is_lacking: Callable[[Apply], bool]) -> None:
+        super().__init__(module)
+        self._library = library
+        self._is_lacking = is_lacking
+
+    def visit_apply(self, node: Apply) -> Value:
+        arguments = [self.value(argument) for argument in node.arguments]
+        # No two targets agree on these, nor on where their second result may go.
+        if node.operation in (ops.FREXP, ops.MODF) or self._is_lacking(node):
+            callee = self._polyfill(node.operation, node.type, [argument.type for argument in arguments])
+            return self.module.call(callee, *arguments)
+        return Apply(node.type, node.operation, arguments, node.span)
+
+    def _polyfill(self, operation: Operation, result: Type, types: Sequence[Type]) -> Signature:
+        return self.helper((operation, *types), lambda: self._make(operation, result, types))
+
+    def _make(self, operation: Operation, result: Type, types: Sequence[Type]) -> Signature:
+        stem = stem_of(operation)
+        subject = result if operation is ops.SELECT else types[0]
+        title = stem if operation.family is Family.PACKING else f"{stem}_{type_word(subject)}"
+        name = f"{stem}_{subject.columns if isinstance(subject, Matrix) else subject.scalar}"
+        if subject.size > 1 and (self._library.defines(name) or operation in _COMPONENTWISE):
+            return self._by_components(title, operation, result, types)
+        name = name if self._library.defines(name) else stem
+        function = self._library.instance(name, types, operation.writes)
+        return self.module.add(Function(function.signature.replace(name=title), self.body(function.body)))
+
+    def _by_components(self, title: str, operation: Operation, result: Type, types: Sequence[Type]) -> Signature:
+        assert result.scalar
+        parameters = [local(name, type) for name, type in zip("abcd", types)]
+        if written := operation.writes:
+            parameters[written].root.mode = "out"
+        parts = []
+        for index in range(result.size):
+            scalars = [components(each, [index]) if each.type.size > 1 else each for each in parameters]
+            parts.append(self.visit_apply(Apply(result.scalar, operation, scalars, self.module.span)))
+        body: list[tree.Statement] = [returning(tree.Construct(result, parts))]
+        if written:
+            value = local("result", result)
+            stores = [assign(components(value, [index]), each) for index, each in enumerate(parts)]
+            body = [declare(value), *stores, returning(value)]
+        return self.module.define(title, [each.root for each in parameters], result, body)

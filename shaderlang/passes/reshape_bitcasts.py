@@ -1,0 +1,64 @@
+"""Take every `bitcast` between types of different widths by way of 32-bit words.
+
+GLSL and HLSL only recast component by component, and naga does the same to WGSL.
+
+    bitcast[vec2](d)  ->  bitcast[vec2](unpack_double2x32(d))
+
+Leaves `bitcast` only between 32-bit types. Runs before `polyfill`.
+"""
+
+from __future__ import annotations
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.build import apply, components, converted, local, returning, type_word
+from shaderlang.ir.tree import Apply, Function, Signature, Value
+from shaderlang.ir.types import F16, F32, F64, U32, Type, vector
+from shaderlang.passes.module import Module, ModuleRewriter
+
+
+def reshape_bitcasts(module: Module) -> None:
+    _Bitcasts(module).run()
+
+
+def _to_words(value: Value) -> Value:
+    size, scalar = value.type.size, value.type.scalar
+    if scalar is F64:
+        pieces = [apply(ops.UNPACK_DOUBLE, components(value, [i]), type=vector(U32, 2)) for i in range(size)]
+    elif scalar is F16:
+        pairs = [converted(vector(F32, 2), components(value, [i, i + 1])) for i in range(0, size, 2)]
+        pieces = [apply(ops.PACK_HALVES, pair, type=U32) for pair in pairs]
+    else:
+        return value if scalar is U32 else apply(ops.BITCAST, value, type=vector(U32, size))
+    return _joined(vector(U32, sum(each.type.size for each in pieces)), [*pieces])
+
+
+def _from_words(type: Type, words: Value) -> Value:
+    if type.scalar is F64:
+        pairs = [components(words, [2 * i, 2 * i + 1]) for i in range(type.size)]
+        return _joined(type, [apply(ops.PACK_DOUBLE, pair, type=F64) for pair in pairs])
+    if type.scalar is F16:
+        wide = [apply(ops.UNPACK_HALVES, components(words, [i]), type=vector(F32, 2)) for i in range(words.type.size)]
+        return _joined(type, [converted(vector(F16, 2), pair) for pair in wide])
+    return words if type.scalar is U32 else apply(ops.BITCAST, words, type=type)
+
+
+def _joined(type: Type, pieces: list[Value]) -> Value:
+    return pieces[0] if len(pieces) == 1 else tree.Construct(type, pieces)
+
+
+class _Bitcasts(ModuleRewriter):
+    def concerns(self, function: Function) -> bool:
+        return ops.BITCAST in function.summary.operations
+
+    def visit_apply(self, node: Apply) -> Value:
+        if node.operation is not ops.BITCAST or node.type.size == node.arguments[0].type.size:
+            return super().visit_apply(node)
+        source = node.arguments[0].type
+        callee = self.helper((source, node.type), lambda: self._make(source, node.type))
+        return self.module.call(callee, self.value(node.arguments[0]))
+
+    def _make(self, source: Type, type: Type) -> Signature:
+        value = local("value", source)
+        body = [returning(_from_words(type, _to_words(value)))]
+        return self.module.define(f"bitcast_{type_word(source)}_to_{type_word(type)}", [value.root], type, body)

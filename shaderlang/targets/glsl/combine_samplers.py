@@ -1,0 +1,103 @@
+"""Combine each separate image with the samplers that it is used with.
+
+OpenGL only binds the two together.
+
+    albedo.Sample(linear, uv)  ->  albedo.Sample(uv)
+
+Afterwards every image that is sampled is a combined sampler. The first for each image stands in for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir.images import ImageOperands, handle_in, with_image_kind
+from shaderlang.ir.operation import Family
+from shaderlang.ir.tree import Apply, Constant, Function, Place, Value, Variable
+from shaderlang.ir.types import Image
+from shaderlang.ir.visitor import Traverser
+from shaderlang.passes.module import Module, ModuleRewriter
+
+
+class Pairing(NamedTuple):
+    """One way in which an image is used, and so one of OpenGL's texture units."""
+
+    image: Variable
+    #: `None` where the image has its own sampler, or is not sampled.
+    sampler: Variable | None = None
+    #: Into an array of samplers.
+    sampler_index: int | None = None
+    #: Whether a depth image is read without comparing, which a shadow sampler cannot do.
+    is_raw: bool = False
+
+
+def pairing(node: Apply) -> Pairing:
+    operands = ImageOperands(node)
+    image, sampler = operands.image, operands.sampler
+    index = sampler.path[0] if sampler and sampler.path else None
+    is_raw = operands.type.is_depth and (node.operation is ops.FETCH or operands.type.shape.is_multisampled)
+    return Pairing(
+        image.root, sampler.root if sampler else None, index.data if isinstance(index, Constant) else None, is_raw
+    )
+
+
+def pairings(functions: Iterable[Function]) -> dict[Variable, dict[Pairing, Variable]]:
+    """A combined sampler for each way in which these functions use an image that can be sampled."""
+    finder = _Pairings()
+    for function in functions:
+        if function.summary.uses(Family.IMAGE):
+            finder.body(function.body)
+    combined: dict[Variable, dict[Pairing, Variable]] = {}
+    for image, uses in finder.found.items():
+        # What needs no sampler can do with any.
+        if any(use.sampler for use in uses):
+            uses.pop(Pairing(image), None)
+        ordered = sorted(uses, key=lambda use: use.is_raw)
+        combined[image] = {use: _combined(image, use, is_first=use is ordered[0]) for use in ordered}
+    return combined
+
+
+def _combined(image: Variable, use: Pairing, is_first: bool) -> Variable:
+    """The first use of an image has its name and slot."""
+    type = with_image_kind(image.type, "sampler", use.is_raw)
+    if is_first:
+        return image.stand_in(type)
+    return image.replace(name=f"{image.name}_{use.sampler.name if use.sampler else 'raw'}", type=type)
+
+
+class _Pairings(Traverser):
+    def __init__(self) -> None:
+        self.found: dict[Variable, dict[Pairing, None]] = {}
+
+    def visit_apply(self, node: Apply) -> None:
+        image = node.arguments[0].type if node.operation.family is Family.IMAGE else None
+        if isinstance(image, Image) and image.kind != "texture":
+            use = pairing(node)
+            self.found.setdefault(use.image, {})[use] = None
+        super().visit_apply(node)
+
+
+def combine_samplers(module: Module, combined: Mapping[Variable, Mapping[Pairing, Variable]]) -> None:
+    _Combiner(module, combined).run()
+
+
+class _Combiner(ModuleRewriter):
+    def __init__(self, module: Module, combined: Mapping[Variable, Mapping[Pairing, Variable]]) -> None:
+        super().__init__(module)
+        self._combined = combined
+
+    def concerns(self, function: Function) -> bool:
+        return function.summary.uses(Family.IMAGE)
+
+    def visit_apply(self, node: Apply) -> Value:
+        arguments = [self.value(argument) for argument in node.arguments]
+        if (
+            node.operation.family is Family.IMAGE
+            and isinstance(image := arguments[0], Place)
+            and image.root in self._combined
+        ):
+            use, choices = pairing(node), self._combined[image.root]
+            arguments[: 2 if use.sampler else 1] = [handle_in(image, choices.get(use) or next(iter(choices.values())))]
+        return node.with_arguments(arguments)

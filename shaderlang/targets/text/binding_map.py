@@ -1,0 +1,114 @@
+"""The names and slots by which the host finds things. They are given out over a whole program, used or not."""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+
+from shaderlang.ir.build import type_word
+from shaderlang.ir.images import sampler_type
+from shaderlang.ir.stages import FRAGMENT
+from shaderlang.ir.tree import Variable
+from shaderlang.ir.types import Array, Struct, Type
+from shaderlang.link.matching import neighbours
+from shaderlang.link.program import Program, Resource, StageVariable
+from shaderlang.targets import Naming, Slot
+from shaderlang.targets.text.namer import Namer, Reserved
+
+
+class BindingMap:
+    def __init__(self, program: Program, words: Reserved) -> None:
+        self.program = program
+        self.namer = Namer(words)
+        self.names: dict[Variable | Struct, str] = {each: self.namer.claim(each.name) for each in program.resources}
+        self.entry_names = {entry: self.namer.claim(entry.name) for entry in program.entry_points}
+        for variable in program.resources:
+            self.name_structs(variable.type)
+        #: For each output that the fragment stage reads, its input there.
+        self._readers: dict[StageVariable, StageVariable] = {}
+        for before, after in neighbours(program.entry_points):
+            read = {(each.location, each.type): each for each in after.inputs if after.stage is FRAGMENT}
+            self._readers |= {each: read.get((each.location, each.type), each) for each in before.outputs}
+        self.slots: dict[Variable, int] = {}
+        #: The sampler that is split off each combined one.
+        self.samplers: dict[Variable, Variable] = {}
+        #: The program's resources and those that the target adds, by set and binding. Push constants come last.
+        self.resources = sorted(program.resources.values(), key=lambda it: (it.set is None, it.set, it.binding))
+
+    def name_structs(self, type: Type) -> None:
+        """OpenGL links the buffers of two stages only if their structs have the same names."""
+        for struct in _structs(type, self.names):
+            self.names[struct] = self.namer.claim(type_word(struct))
+
+    def interpolation(self, io: StageVariable) -> tuple[str | None, str | None]:
+        """Its kind and sampling. The fragment stage decides, but OpenGL and WebGPU want both stages to say the same."""
+        decider = self._readers.get(io, io)
+        return decider.interpolation, decider.sampling
+
+    def split_samplers(self) -> None:
+        for resource in list(self.resources):
+            if type := sampler_type(resource.variable.type):
+                sampler = resource.variable.replace(name=f"{resource.variable.name}_sampler", type=type)
+                self.samplers[resource.variable] = sampler
+                self.add(Resource(sampler, resource.set, resource.binding))
+
+    def add(self, resource: Resource) -> None:
+        self.resources.append(resource)
+        self.names[resource.variable] = self.namer.claim(resource.variable.name)
+
+    def number(self, table: Callable[[Resource], object], preferred: Callable[[Resource], int | None]) -> None:
+        """Give each resource a slot in its table: the one it prefers if that is free, else the lowest free run."""
+        tables: defaultdict[object, list[Resource]] = defaultdict(list)
+        for resource in self.resources:
+            tables[table(resource)].append(resource)
+        tables.pop(None, None)
+        for resources in tables.values():
+            runs: list[tuple[int, int]] = []
+            # An array gives way to the single resources that follow it.
+            for each in sorted(resources, key=lambda each: (preferred(each) is None, count(each.variable.type) > 1)):
+                self.slots[each.variable] = _take(runs, preferred(each), count(each.variable.type))
+
+    def extra(self, variable: Variable) -> Mapping[str, object]:
+        """Further keys for the reflection of a resource."""
+        sampler = self.samplers.get(variable)
+        return {"sampler_name": self.names[sampler], "sampler_slot": self.slots[sampler]} if sampler else {}
+
+    def naming(self) -> Naming:
+        resources = {
+            each: Slot(self.names[each], self.slots.get(each), self.extra(each)) for each in self.program.resources
+        }
+        return Naming(self.entry_names, resources)
+
+
+def in_set_zero(resource: Resource) -> int | None:
+    """The preferred slot of a resource on a target that has no sets."""
+    return resource.binding if resource.set == 0 else None
+
+
+def count(type: Type) -> int:
+    """How many slots a resource takes."""
+    return max(type.length, 1) * count(type.element) if isinstance(type, Array) and type.is_resource else 1
+
+
+def _take(runs: list[tuple[int, int]], preferred: int | None, length: int) -> int:
+    """Add a run to those that are taken, which are in order, and give its start."""
+    if preferred is not None and all(preferred >= stop or preferred + length <= start for start, stop in runs):
+        first = preferred
+    else:
+        first = 0
+        for start, stop in runs:
+            if first + length <= start:
+                break
+            first = stop
+    insort(runs, (first, first + length))
+    return first
+
+
+def _structs(type: Type, known: Mapping[Variable | Struct, str]) -> Iterator[Struct]:
+    if isinstance(type, Array):
+        yield from _structs(type.element, known)
+    elif isinstance(type, Struct) and type not in known:
+        yield type
+        for field in type.fields:
+            yield from _structs(field.type, known)

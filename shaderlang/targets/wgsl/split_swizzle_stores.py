@@ -1,0 +1,27 @@
+"""Store to a swizzle one component at a time.
+
+WGSL assigns only to whole vectors and single components, and so does a vector that a buffer holds as scalars.
+
+    v.zx = F();  ->  let value = F(); v.z = value.x; v.x = value.y;
+
+Runs after `hoist_side_effects`.
+"""
+
+from __future__ import annotations
+
+from shaderlang.ir import tree
+from shaderlang.ir.build import by_components
+from shaderlang.ir.tree import Body, Value
+from shaderlang.passes.module import Module, ModuleRewriter
+
+
+def split_swizzle_stores(module: Module) -> None:
+    _Splitter(module).run()
+
+
+class _Splitter(ModuleRewriter):
+    def value(self, node: Value) -> Value:
+        return node
+
+    def visit_assign(self, node: tree.Assign) -> Body:
+        return by_components(node) if len(node.place.swizzle or ()) > 1 else [node]

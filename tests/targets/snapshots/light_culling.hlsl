@@ -1,0 +1,1 @@
+refused: 66:32: HLSL has no builtin `workgroup_count`

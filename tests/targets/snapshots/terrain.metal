@@ -1,0 +1,1 @@
+refused: 77:2: MSL has no tessellation stages

@@ -1,0 +1,1 @@
+refused: 77:2: WGSL has no tessellation stages
