@@ -78,7 +78,9 @@ class Driver:
         self._modules = ModuleCache()
         self._memo = Memo(self._observes)
         self._validator = _validator()
-        self._observers = [*self._given_observers, *([self._validator] if self._validator else [])]
+        self._observers = list(self._given_observers)
+        if self._validator:
+            self._observers.append(self._validator)
         self._backends: dict[tuple[str, Settings], Backend] = {}
         self._outputs: dict[tuple[object, ...], bytes | str] = {}
         self._reflector: Reflector | None = None

@@ -298,12 +298,12 @@ INSERT_BITS: Final = _bits(
 # Packing
 
 
-def _packing(format: str, unpacked: str, packed: str, what: str, pack: Data, unpack: Data) -> None:
+def _packing(format: str, unpacked: str, packed: str, what: str, pack: Data, unpack: Data, *features: Feature) -> None:
     for name, prototype, text, function in [
         (f"pack_{format}", f"v: {unpacked} -> {packed}", f"Packs {what}, the first lowest.", pack),
         (f"unpack_{format}", f"bits: {packed} -> {unpacked}", f"The inverse of `pack_{format}`.", unpack),
     ]:
-        _function(Operation(name, Family.PACKING, prototype, "", text, _whole(function)))
+        _function(Operation(name, Family.PACKING, prototype, "", text, _whole(function), features=features))
 
 
 def _normalised_packing(count: int, is_signed: bool) -> None:
@@ -325,7 +325,15 @@ _normalised_packing(4, is_signed=True)
 _normalised_packing(2, is_signed=False)
 _normalised_packing(2, is_signed=True)
 _packing("half2x16", "vec2", "u32", "two halves", lambda v: _recast(U32, F16, v)[0], lambda x: _recast(F16, U32, [x]))
-_packing("double2x32", "uvec2", "f64", "two words", lambda v: _recast(F64, U32, v)[0], lambda x: _recast(U32, F64, [x]))
+_packing(
+    "double2x32",
+    "uvec2",
+    "f64",
+    "two words",
+    lambda v: _recast(F64, U32, v)[0],
+    lambda x: _recast(U32, F64, [x]),
+    Feature.F64,
+)
 
 PACK_HALVES: Final = OPERATIONS["pack_half2x16"]
 UNPACK_HALVES: Final = OPERATIONS["unpack_half2x16"]
@@ -464,7 +472,16 @@ DISCARD: Final = Operation("discard", Family.JUMP, "", purity=Purity.EFFECT, nee
 
 def _stream(word: str, parameters: str, text: str) -> Operation:
     return _add(
-        Operation(f"stream.{word}", Family.STREAM, parameters, "", text, purity=Purity.EFFECT, needs=Ability.STREAM)
+        Operation(
+            f"stream.{word}",
+            Family.STREAM,
+            parameters,
+            "",
+            text,
+            purity=Purity.EFFECT,
+            needs=Ability.STREAM,
+            features=[Feature.GEOMETRY],
+        )
     )
 
 

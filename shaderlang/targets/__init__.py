@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from shaderlang.diagnostics import Report
     from shaderlang.ir.tree import Variable
     from shaderlang.link.program import EntryPoint, Program, StageVariable
     from shaderlang.passes.runner import Observer
+    from shaderlang.targets.support import Support
 
 ENVIRONMENTS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3")
 #: What `Settings.glsl_version` may be, by target. A target ignores a version of the other.
@@ -47,6 +48,8 @@ class Naming(NamedTuple):
 
 class Backend(Protocol):
     """Lives as long as the checker's memo, and may remember what it has made of functions and types."""
+
+    support: ClassVar[Support]
 
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
         """One output for these entry points. What the target cannot do is reported, and raises `Reported`.

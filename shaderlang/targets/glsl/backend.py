@@ -25,11 +25,13 @@ from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.simplify_switches import simplify_switches
 from shaderlang.targets import GLSL_VERSIONS
+from shaderlang.targets.glsl import tables
 from shaderlang.targets.glsl.binding_map import STD430, GlslBindingMap, buffer_rules
 from shaderlang.targets.glsl.combine_samplers import combine_samplers
 from shaderlang.targets.glsl.printer import GlslPrinter
-from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version
-from shaderlang.targets.text.backend import TextBackend, refuse
+from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version, since
+from shaderlang.targets.support import Support
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, refuse
 from shaderlang.targets.text.features import HELP, used_features
 
 _OPERATORS = [
@@ -52,6 +54,20 @@ def _expressions(is_es: bool) -> Expressions:
 
 class Glsl(TextBackend[GlslBindingMap]):
     is_es = False
+    support = Support(
+        "GLSL",
+        has=[feature for feature, since in SINCE.items() if any(since)],
+        lacks=[feature for feature, since in SINCE.items() if not any(since)],
+        operations=[
+            *COMMON_OPERATIONS,
+            *tables.INTRINSICS,
+            *(name for name, since in tables.OPERATIONS_SINCE.items() if since == (None, None)),
+            *tables.WITH_CODE,
+        ],
+        scalars=tables.SCALARS,
+        stages=tables.STAGES,
+        builtins=tables.BUILTINS,
+    )
 
     def make_bindings(self, program: Program) -> GlslBindingMap:
         version = self.settings.glsl_version
@@ -61,8 +77,8 @@ class Glsl(TextBackend[GlslBindingMap]):
     def check(self, bindings: GlslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         (entry,) = entry_points
         version, used = bindings.version(entry), used_features(bindings.program, entry)
-        lacking = {each: span for each, span in used.items() if each in SINCE and not version.has(SINCE[each])}
-        newer = {each: f"use `--glsl-version {first}`" for each in lacking if (first := SINCE[each][self.is_es])}
+        lacking = {each: span for each, span in used.items() if not version.has(since(each))}
+        newer = {each: f"use `--glsl-version {first}`" for each in lacking if (first := since(each)[self.is_es])}
         refuse(report, str(version), lacking, HELP | newer)
 
     def buffer_layouts(self, bindings: GlslBindingMap) -> BufferLayouts:

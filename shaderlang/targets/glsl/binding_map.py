@@ -12,7 +12,7 @@ from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.flatten_io import leaves
 from shaderlang.targets import Naming, Slot
 from shaderlang.targets.glsl.combine_samplers import pairings
-from shaderlang.targets.glsl.tables import RESERVED, SINCE, VARYING_LOCATIONS, Version
+from shaderlang.targets.glsl.tables import RESERVED, VARYING_LOCATIONS, Version, since
 from shaderlang.targets.text.binding_map import BindingMap, in_set_zero
 from shaderlang.targets.text.features import used_features
 from shaderlang.targets.text.namer import Namer
@@ -54,7 +54,7 @@ class GlslBindingMap(BindingMap):
 
     def _least_es(self, entry: EntryPoint) -> int:
         if entry not in self._needs:
-            versions = [SINCE[each][1] or 0 for each in used_features(self.program, entry) if each in SINCE]
+            versions = [since(each)[1] or 0 for each in used_features(self.program, entry)]
             self._needs[entry] = min(max([_LEAST_ES, *versions]), _USUAL_ES)
         return self._needs[entry]
 

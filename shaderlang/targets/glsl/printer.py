@@ -27,11 +27,8 @@ from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
 from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
 from shaderlang.ir.types import (
-    BOOL,
     F32,
-    F64,
     I32,
-    U32,
     Array,
     Atomic,
     Image,
@@ -50,7 +47,6 @@ from shaderlang.targets.text.features import QUALIFIER_FEATURES
 from shaderlang.targets.text.printer import Printer, braced, overridable
 from shaderlang.targets.text.syntax import Code, listed
 
-_SCALARS = {BOOL: ("bool", "b"), I32: ("int", "i"), U32: ("uint", "u"), F32: ("float", ""), F64: ("double", "d")}
 _QUALIFIERS = {"no_perspective": "noperspective"}
 _BARRIERS = {
     "workgroup_barrier": "memoryBarrierShared();\nbarrier();",
@@ -62,7 +58,7 @@ _ATOMICS = {"Load": "atomicOr", "Store": "atomicExchange", "CompareExchange": "a
 class GlslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
-    float_suffixes = tables.FLOAT_SUFFIXES
+    scalars = tables.SCALARS
     mixing_operators = (*Printer.mixing_operators, "<<", ">>")
     bindings: GlslBindingMap
 
@@ -206,7 +202,7 @@ class GlslPrinter(Printer):
         if isinstance(type, Atomic):
             return self.type(type.element)
         assert type.scalar
-        name, prefix = _SCALARS[type.scalar]
+        name, _, prefix = self.scalars[type.scalar]
         if isinstance(type, Matrix):
             return f"{prefix}mat{type.columns}" + f"x{type.rows}" * (type.rows != type.columns)
         return f"{prefix}vec{type.size}" if type.size > 1 else name
@@ -247,7 +243,7 @@ class GlslPrinter(Printer):
         source = value.type
         if F32 not in (type.scalar, source.scalar):
             return self.value(converted(type, value))
-        names = [_SCALARS[each.scalar][0] for each in (source, type) if each.scalar]
+        names = [self.scalars[each.scalar].name for each in (source, type) if each.scalar]
         return self.called(f"{names[0]}BitsTo{names[1].capitalize()}", [self.value(value)])
 
     def image_method(self, node: Apply) -> Code:

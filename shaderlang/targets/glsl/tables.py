@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from shaderlang.ir.builtins import PRIMITIVE_INDEX, SAMPLE_MASK
 from shaderlang.ir.features import Feature
-from shaderlang.ir.stages import FRAGMENT, GEOMETRY
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
+from shaderlang.ir.types import BOOL, F32, F64, I32, U32
 from shaderlang.targets.text.namer import reserved
+from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
 #: The first version of GLSL and of GLSL ES that has something; `None` if none has.
 Since = tuple[int | None, int | None]
@@ -25,8 +27,17 @@ class Version(NamedTuple):
         return f"GLSL {'ES ' * self.is_es}{self.number}"
 
 
-#: Every version has the rest.
 SINCE: dict[Feature, Since] = {
+    **dict.fromkeys(
+        [
+            Feature.LOOSE_EXTERNALS,
+            Feature.IMAGE_ARRAYS,
+            Feature.INTEGER_SAMPLING,
+            Feature.POINT_SIZE,
+            Feature.POINT_COORD,
+        ],
+        (330, 300),
+    ),
     Feature.COMPUTE: (430, 310),
     Feature.TESSELLATION: (400, 320),
     Feature.GEOMETRY: (330, 320),
@@ -82,6 +93,11 @@ SINCE: dict[Feature, Since] = {
     **dict.fromkeys([Feature.LONE_TESS_CONTROL, Feature.TESS_CONTROL_WRITES], (400, 320)),
 }
 
+
+def since(feature: Feature) -> Since:
+    return SINCE.get(feature, (None, None))
+
+
 #: Before these, polyfills stand in.
 OPERATIONS_SINCE: dict[str, Since] = {
     "fma": (400, 320),
@@ -97,10 +113,22 @@ BINDINGS: Since = (420, 310)
 VARYING_LOCATIONS: Since = (410, 310)
 DEPTH_HINTS: Since = (420, None)
 
-#: By the number of bits.
-FLOAT_SUFFIXES = {32: "", 64: "lf"}
+SCALARS = {
+    BOOL: ScalarSpelling("bool", mark="b"),
+    I32: ScalarSpelling("int", mark="i"),
+    U32: ScalarSpelling("uint", "u", "u"),
+    F32: ScalarSpelling("float"),
+    F64: ScalarSpelling("double", "lf", "d"),
+}
+#: A file does not name its stage, so these have no spelling.
+STAGES = (VERTEX, TESS_CONTROL, TESS_EVAL, GEOMETRY, FRAGMENT, COMPUTE)
 
 INTRINSICS = {
+    **same_names(
+        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log log2 sqrt floor ceil trunc "
+        "fract pow abs sign min max clamp step smoothstep fma ldexp isnan isinf length distance dot cross "
+        "normalize reflect refract faceforward transpose inverse determinant all any"
+    ),
     "atan2": "atan",
     "deg2rad": "radians",
     "rad2deg": "degrees",
@@ -108,7 +136,7 @@ INTRINSICS = {
     "round": "roundEven",
     "roundeven": "roundEven",
     "lerp": "mix",
-    "select components": "mix({2}, {1}, {0})",
+    "select": "mix({2}, {1}, {0})",
     "diagonal": "{T}({0})",
     "resize": "{T}({0})",
     **dict.fromkeys(["count_ones", "signed_count_ones"], "bitCount"),
@@ -195,6 +223,15 @@ BUILTINS = {
 }
 #: Those that have another name as inputs, by builtin and stage.
 INPUT_BUILTINS = {(PRIMITIVE_INDEX, GEOMETRY): "gl_PrimitiveIDIn", (SAMPLE_MASK, FRAGMENT): "gl_SampleMaskIn[0]"}
+
+#: The operations that a pass rewrites, or that the printer has code for.
+WITH_CODE = (
+    "saturate bitcast workgroup_barrier storage_barrier atomic.Load atomic.Store atomic.Add atomic.Sub "
+    "atomic.Min atomic.Max atomic.And atomic.Or atomic.Xor atomic.Exchange atomic.CompareExchange "
+    "image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
+    "image.SampleDepthCompLevelZero image.SampleDepthComp image.Fetch image.Read image.Write image.Size "
+    "image.Levels stream.Emit"
+).split()
 
 RESERVED = reserved(
     keywords="""

@@ -34,7 +34,8 @@ from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.hlsl import signatures, tables
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
 from shaderlang.targets.hlsl.printer import HlslPrinter, is_statement
-from shaderlang.targets.text.backend import TextBackend
+from shaderlang.targets.support import Support
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
 
 _CBUFFER = Rules(rounds_aggregates=True, packs_registers=True)
 
@@ -60,8 +61,15 @@ def _expressions(constructs: bool) -> Expressions:
 
 
 class Hlsl(TextBackend[HlslBindingMap]):
-    title = "HLSL"
-    lacks = tables.LACKS
+    support = Support(
+        "HLSL",
+        has=tables.HAS,
+        lacks=tables.LACKS,
+        operations=[*COMMON_OPERATIONS, *tables.INTRINSICS, *tables.POLYFILLED, *tables.WITH_CODE],
+        scalars=tables.SCALARS,
+        stages=tables.STAGES,
+        builtins=[*tables.SEMANTICS, *tables.QUERIES],
+    )
 
     def make_bindings(self, program: Program) -> HlslBindingMap:
         return HlslBindingMap(program)

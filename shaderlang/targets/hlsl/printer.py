@@ -30,7 +30,6 @@ from shaderlang.ir.types import (
     BOOL,
     COMPARISON_STATE,
     F16,
-    F32,
     F64,
     I32,
     U32,
@@ -53,7 +52,6 @@ from shaderlang.targets.hlsl.signatures import evaluation_settings
 from shaderlang.targets.text.printer import Printer, braced, overridable
 from shaderlang.targets.text.syntax import UNARY, Code, listed
 
-_SCALARS = {BOOL: "bool", I32: "int", U32: "uint", F16: "float16_t", F32: "float", F64: "double"}
 _QUALIFIERS = {"flat": "nointerpolation", "no_perspective": "noperspective"}
 _STATEMENTS = (ops.ARRAY_SIZE, BUFFER_BYTES, ops.IMAGE_SIZE, ops.LEVELS, ops.UNPACK_DOUBLE)
 
@@ -66,7 +64,7 @@ def is_statement(node: Apply) -> bool:
 class HlslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
-    float_suffixes = tables.FLOAT_SUFFIXES
+    scalars = tables.SCALARS
     unroll_hints = tables.UNROLL_HINTS
     mixing_operators = (*Printer.mixing_operators, "<<", ">>", "==", "!=", "<", "<=", ">", ">=")
     leaks_counters = True
@@ -265,7 +263,7 @@ class HlslPrinter(Printer):
             return "SamplerComparisonState" if type is COMPARISON_STATE else "SamplerState"
         assert type.scalar
         shape = f"{type.columns}x{type.rows}" if isinstance(type, Matrix) else f"{type.size}" * (type.size > 1)
-        return _SCALARS[type.scalar] + shape
+        return self.scalars[type.scalar].name + shape
 
     def initializer(self, value: Value) -> Code:
         if value.type.scalar or not isinstance(value, (Constant, tree.Construct)):
@@ -302,7 +300,7 @@ class HlslPrinter(Printer):
     def visit_apply(self, node: Apply) -> Code:
         if node.operation is ops.BITCAST:
             assert node.type.scalar
-            return self.called(f"as{_SCALARS[node.type.scalar]}", self.values(node.arguments))
+            return self.called(f"as{self.scalars[node.type.scalar].name}", self.values(node.arguments))
         if node.operation is ops.FMA and node.type.scalar is F64:
             return self.called("fma", self.values(node.arguments))
         return super().visit_apply(node)

@@ -1,8 +1,58 @@
 """What HLSL lacks, and what it calls things."""
 
 from shaderlang.ir.features import Feature
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
+from shaderlang.ir.types import BOOL, F16, F32, F64, I32, U32
 from shaderlang.targets.text.namer import reserved
+from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
+HAS = (
+    Feature.COMPUTE,
+    Feature.TESSELLATION,
+    Feature.GEOMETRY,
+    Feature.GEOMETRY_INVOCATIONS,
+    Feature.F16,
+    Feature.F64,
+    Feature.NESTED_ARRAYS,
+    Feature.STORAGE_BUFFERS,
+    Feature.VERTEX_WRITES,
+    Feature.STORAGE_IMAGES,
+    Feature.FORMATLESS_READ,
+    Feature.FORMATLESS_WRITE,
+    Feature.WIDE_READ_WRITE,
+    Feature.RARE_FORMATS,
+    Feature.IMAGES_1D,
+    Feature.ARRAY_IMAGES_1D,
+    Feature.DEPTH_IMAGES_1D,
+    Feature.LEVELS_1D,
+    Feature.CUBE_ARRAYS,
+    Feature.MULTISAMPLED,
+    Feature.IMAGE_ARRAYS,
+    Feature.IMAGE_INDEX,
+    Feature.SAMPLER_INDEX,
+    Feature.NON_UNIFORM,
+    Feature.BINDLESS,
+    Feature.GATHER,
+    Feature.LEVEL_COUNT,
+    Feature.CUBE_ARRAY_LEVEL,
+    Feature.ARRAY_COMPARE_OFFSET,
+    Feature.DERIVATIVE_CONTROL,
+    Feature.INTERPOLATE_AT,
+    Feature.SUBGROUPS,
+    Feature.NO_PERSPECTIVE,
+    Feature.SAMPLE_INTERPOLATION,
+    Feature.DUAL_SOURCE,
+    Feature.EARLY_FRAGMENT_TESTS,
+    Feature.VIEW_INDEX,
+    Feature.CLIP_DISTANCE,
+    Feature.LAYER,
+    Feature.PRIMITIVE_INDEX,
+    Feature.SAMPLE_INDEX,
+    Feature.SAMPLE_MASK,
+    Feature.EARLY_LAYER,
+    Feature.LAYER_INPUT,
+    Feature.CLIP_INPUT,
+)
 LACKS = (
     Feature.LONE_TESS_CONTROL,
     Feature.TESS_CONTROL_WRITES,
@@ -28,13 +78,26 @@ POLYFILLED = (
 #: For signed integers these have polyfills, as compilers disagree on their results' types.
 UNSIGNED_ONLY = ("count_ones", "reverse_bits", "first_leading_bit", "first_trailing_bit")
 
-#: By the number of bits.
-FLOAT_SUFFIXES = {16: "h", 32: "f", 64: "L"}
+SCALARS = {
+    BOOL: ScalarSpelling("bool"),
+    I32: ScalarSpelling("int"),
+    U32: ScalarSpelling("uint", "u"),
+    F16: ScalarSpelling("float16_t", "h"),
+    F32: ScalarSpelling("float", "f"),
+    F64: ScalarSpelling("double", "L"),
+}
+#: A file does not name its stages, so these have no spelling.
+STAGES = (VERTEX, TESS_CONTROL, TESS_EVAL, GEOMETRY, FRAGMENT, COMPUTE)
 
 #: By the word in `[unroll]`.
 UNROLL_HINTS = {"always": "[unroll] ", "hint": "[unroll] ", "never": "[loop] "}
 
 INTRINSICS = {
+    **same_names(
+        "sin cos tan asin acos atan sinh cosh tanh exp exp2 log log2 sqrt rsqrt floor ceil trunc round "
+        "saturate pow atan2 abs min max clamp lerp step smoothstep isnan isinf length distance dot cross "
+        "normalize reflect refract faceforward transpose determinant all any ddx ddy fwidth"
+    ),
     "deg2rad": "radians",
     "rad2deg": "degrees",
     "fract": "frac",
@@ -111,6 +174,15 @@ PRIMITIVES = {
     "triangles_adjacency": "triangleadj",
 }
 STREAMS = {"points": "PointStream", "line_strip": "LineStream", "triangle_strip": "TriangleStream"}
+
+#: The operations that a pass rewrites, or that the printer has code for.
+WITH_CODE = (
+    "bitcast diagonal resize select unpack_double2x32 array.Size atomic.Load atomic.Store atomic.Add "
+    "atomic.Sub atomic.Min atomic.Max atomic.And atomic.Or atomic.Xor atomic.Exchange "
+    "atomic.CompareExchange image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
+    "image.SampleDepthCompLevelZero image.SampleDepthComp image.Fetch image.Read image.Write image.Size "
+    "image.Levels"
+).split()
 
 RESERVED = reserved(
     keywords="""

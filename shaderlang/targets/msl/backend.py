@@ -29,7 +29,8 @@ from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.msl import tables
 from shaderlang.targets.msl.printer import MslPrinter, is_global, table_of
 from shaderlang.targets.msl.read_buffer_sizes import read_buffer_sizes
-from shaderlang.targets.text.backend import TextBackend
+from shaderlang.targets.support import Support
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
 from shaderlang.targets.text.binding_map import BindingMap, count, in_set_zero
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 
@@ -74,8 +75,15 @@ class MslBindingMap(BindingMap):
 
 
 class Msl(TextBackend[MslBindingMap]):
-    title = "MSL"
-    lacks = tables.LACKS
+    support = Support(
+        "MSL",
+        has=tables.HAS,
+        lacks=tables.LACKS,
+        operations=[*COMMON_OPERATIONS, *tables.INTRINSICS, *tables.POLYFILLED, *tables.WITH_CODE],
+        scalars=tables.SCALARS,
+        stages=tables.STAGES,
+        builtins=tables.BUILTINS,
+    )
 
     def make_bindings(self, program: Program) -> MslBindingMap:
         return MslBindingMap(program)

@@ -12,11 +12,6 @@ from shaderlang.ir.builtins import FRAG_DEPTH
 from shaderlang.ir.host_layout import HostLayoutType, Packed
 from shaderlang.ir.tree import Apply, Constant, Variable
 from shaderlang.ir.types import (
-    BOOL,
-    F16,
-    F32,
-    I32,
-    U32,
     Array,
     Atomic,
     Field,
@@ -35,8 +30,6 @@ from shaderlang.targets.text.expressions import plain
 from shaderlang.targets.text.printer import Printer
 from shaderlang.targets.text.syntax import UNARY, Code, listed
 
-_SCALARS = {BOOL: "bool", I32: "int", U32: "uint", F16: "half", F32: "float"}
-_STAGES = {"vert": "vertex", "frag": "fragment", "comp": "kernel"}
 _SPACES = {"uniform": "constant", "push_constant": "constant", "storage": "device", "workgroup": "threadgroup"}
 _RELAXED = Code("memory_order_relaxed")
 
@@ -55,7 +48,7 @@ def table_of(variable: Variable) -> str | None:
 class MslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
-    float_suffixes = tables.FLOAT_SUFFIXES
+    scalars = tables.SCALARS
     discard = "discard_fragment();"
     unroll_hints = tables.UNROLL_HINTS
 
@@ -110,7 +103,7 @@ class MslPrinter(Printer):
         if io.builtin is FRAG_DEPTH:
             words = [f"depth({self._depth_mode})"]
         elif io.builtin:
-            words = [tables.BUILTINS.get(io.builtin.name, io.builtin.name)]
+            words = [tables.BUILTINS[io.builtin.name]]
             words += ["invariant"] * (INVARIANT in written and not io.is_input)
         elif not io.is_varying:
             words = [f"{'attribute' if io.is_input else 'color'}({io.location})"]
@@ -138,7 +131,7 @@ class MslPrinter(Printer):
         lines = ["[[early_fragment_tests]]"] * bool(settings.get(EARLY_FRAGMENT_TESTS))
         if size := settings.get(WORKGROUP):
             lines.append(f"// Dispatch with threadgroups of {' x '.join(map(str, size))}.")
-        return "\n".join([*lines, f"{_STAGES[stage.entry.stage.name]} {self.function_head(signature, parameters)}"])
+        return "\n".join([*lines, f"{tables.STAGES[stage.entry.stage]} {self.function_head(signature, parameters)}"])
 
     def entry_prologue(self, stage: LoweredStage) -> None:
         for each in stage.signature.parameters:
@@ -190,7 +183,7 @@ class MslPrinter(Printer):
             return "sampler"
         assert type.scalar
         shape = f"{type.columns}x{type.rows}" if isinstance(type, Matrix) else f"{type.size}" * (type.size > 1)
-        return _SCALARS[type.scalar] + shape
+        return self.scalars[type.scalar].name + shape
 
     def name_fields(self, struct: Struct) -> None:
         for field in struct.fields:

@@ -1,8 +1,55 @@
 """What the Metal Shading Language lacks, and what it calls things."""
 
 from shaderlang.ir.features import Feature
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
+from shaderlang.ir.types import BOOL, F16, F32, I32, U32
 from shaderlang.targets.text.namer import reserved
+from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
+HAS = (
+    Feature.COMPUTE,
+    Feature.F16,
+    Feature.NESTED_ARRAYS,
+    Feature.STORAGE_BUFFERS,
+    Feature.VERTEX_WRITES,
+    Feature.STORAGE_IMAGES,
+    Feature.FORMATLESS_READ,
+    Feature.FORMATLESS_WRITE,
+    Feature.WIDE_READ_WRITE,
+    Feature.RARE_FORMATS,
+    Feature.CUBE_STORAGE_IMAGES,
+    Feature.IMAGES_1D,
+    Feature.ARRAY_IMAGES_1D,
+    Feature.CUBE_ARRAYS,
+    Feature.MULTISAMPLED,
+    Feature.IMAGE_ARRAYS,
+    Feature.IMAGE_INDEX,
+    Feature.SAMPLER_INDEX,
+    Feature.NON_UNIFORM,
+    Feature.INTEGER_SAMPLING,
+    Feature.GATHER,
+    Feature.LEVEL_COUNT,
+    Feature.CUBE_ARRAY_LEVEL,
+    Feature.ARRAY_COMPARE_OFFSET,
+    Feature.DERIVATIVE_CONTROL,
+    Feature.SUBGROUPS,
+    Feature.NO_PERSPECTIVE,
+    Feature.SAMPLE_INTERPOLATION,
+    Feature.DUAL_SOURCE,
+    Feature.EARLY_FRAGMENT_TESTS,
+    Feature.BASE_VERTEX,
+    Feature.BASE_INSTANCE,
+    Feature.POINT_SIZE,
+    Feature.CLIP_DISTANCE,
+    Feature.LAYER,
+    Feature.PRIMITIVE_INDEX,
+    Feature.POINT_COORD,
+    Feature.SAMPLE_INDEX,
+    Feature.SAMPLE_MASK,
+    Feature.WORKGROUP_COUNT,
+    Feature.EARLY_LAYER,
+    Feature.LAYER_INPUT,
+)
 LACKS = (
     Feature.TESSELLATION,
     Feature.GEOMETRY,
@@ -26,8 +73,14 @@ POLYFILLED = ("inverse", "deg2rad", "rad2deg", "nclamp", "first_trailing_bit")
 #: How many slots each table of arguments has.
 SLOTS = {"buffer": 31, "texture": 128, "sampler": 16}
 
-#: By the number of bits.
-FLOAT_SUFFIXES = {16: "h", 32: "f"}
+SCALARS = {
+    BOOL: ScalarSpelling("bool"),
+    I32: ScalarSpelling("int"),
+    U32: ScalarSpelling("uint", "u"),
+    F16: ScalarSpelling("half", "h"),
+    F32: ScalarSpelling("float", "f"),
+}
+STAGES = {VERTEX: "vertex", FRAGMENT: "fragment", COMPUTE: "kernel"}
 
 #: By the word in `[unroll]`.
 UNROLL_HINTS = {
@@ -37,12 +90,18 @@ UNROLL_HINTS = {
 }
 
 INTRINSICS = {
+    **same_names(
+        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log log2 sqrt rsqrt floor ceil "
+        "trunc fract saturate pow atan2 abs sign min max clamp step smoothstep fma ldexp isnan isinf length "
+        "distance dot cross normalize reflect refract faceforward transpose determinant all any reverse_bits "
+        "extract_bits insert_bits"
+    ),
     "round": "rint",
     "roundeven": "rint",
     "lerp": "mix",
     "nmin": "fmin",
     "nmax": "fmax",
-    "select components": "select({2}, {1}, {0})",
+    "select": "select({2}, {1}, {0})",
     "bitcast": "as_type<{T}>({0})",
     "count_ones": "popcount",
     "first_leading_bit": "(31u - clz({0}))",
@@ -71,6 +130,9 @@ INTRINSICS = {
 }
 
 BUILTINS = {
+    **same_names(
+        "base_vertex base_instance position point_size clip_distance front_facing point_coord sample_mask frag_depth"
+    ),
     "vertex_index": "vertex_id",
     "instance_index": "instance_id",
     "frag_coord": "position",
@@ -85,6 +147,14 @@ BUILTINS = {
     "subgroup_size": "threads_per_simdgroup",
     "subgroup_invocation_index": "thread_index_in_simdgroup",
 }
+
+#: The operations that a pass rewrites, or that the printer has code for.
+WITH_CODE = (
+    "diagonal resize array.Size atomic.Load atomic.Store atomic.Add atomic.Sub atomic.Min atomic.Max "
+    "atomic.And atomic.Or atomic.Xor atomic.Exchange atomic.CompareExchange image.SampleLevel "
+    "image.Sample image.SampleBias image.SampleGrad image.Gather image.SampleDepthCompLevelZero "
+    "image.SampleDepthComp image.Fetch image.Read image.Write image.Size image.Levels"
+).split()
 
 RESERVED = reserved(
     keywords="""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Sequence
+from typing import ClassVar, Generic, TypeVar
 
 from shaderlang.diagnostics import Report, Reported
+from shaderlang.ir import operations as ops
 from shaderlang.ir.features import Feature
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes.adjust_clip_space import adjust_clip_space
@@ -16,16 +17,19 @@ from shaderlang.passes.polyfill import Library
 from shaderlang.passes.runner import Observer, Pass, run_passes
 from shaderlang.source import Span
 from shaderlang.targets import Naming, Settings
+from shaderlang.targets.support import Support
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.features import HELP, used_features
+from shaderlang.targets.text.syntax import BINARY_OPERATORS, PREFIX_OPERATORS
 
 P = TypeVar("P", bound=BindingMap)
 
+#: The operations that the shared printer and the passes that every text target runs take care of.
+COMMON_OPERATIONS = [*BINARY_OPERATORS, *PREFIX_OPERATORS, ops.FREXP.name, ops.MODF.name, ops.DEBUG_PRINT.name]
+
 
 class TextBackend(ABC, Generic[P]):
-    #: As messages call the target.
-    title: str
-    lacks: Collection[Feature]
+    support: ClassVar[Support]
 
     def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
         self.settings = settings
@@ -59,6 +63,7 @@ class TextBackend(ABC, Generic[P]):
         self.check(bindings, entry_points, report)
         if report.diagnostics:
             raise Reported
+        self.support.refuse_unanswered(entry_points, report)
         module, layouts = Module(entry_points), self.buffer_layouts(bindings)
         passes = [
             Pass(adjust_clip_space, program, self.settings.flip_y, self.settings.depth_range == "gl"),
@@ -71,8 +76,8 @@ class TextBackend(ABC, Generic[P]):
         used: dict[Feature, Span] = {}
         for entry in entry_points:
             used = used_features(bindings.program, entry) | used
-        lacking = {feature: span for feature, span in used.items() if feature in self.lacks}
-        refuse(report, self.title, lacking, HELP)
+        lacking = {feature: span for feature, span in used.items() if feature not in self.support.has}
+        refuse(report, self.support.title, lacking, HELP)
 
 
 def refuse(report: Report, title: str, features: dict[Feature, Span], help: dict[Feature, str]) -> None:

@@ -31,10 +31,20 @@ from shaderlang.ir.visitor import Visitor
 from shaderlang.passes.module import Module
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.namer import Namer, Reserved
-from shaderlang.targets.text.syntax import PRECEDENCE, PRIMARY, TERNARY, UNARY, Code, float_text, listed, prefixed
+from shaderlang.targets.text.syntax import (
+    BINARY_OPERATORS,
+    PRECEDENCE,
+    PREFIX_OPERATORS,
+    PRIMARY,
+    TERNARY,
+    UNARY,
+    Code,
+    ScalarSpelling,
+    float_text,
+    listed,
+    prefixed,
+)
 
-OPERATORS = {"product": "*", "matrix*scalar": "*", "scalar*matrix": "*", "matrix/scalar": "/"}
-_PREFIXES = {"negate": "-", "~": "~", "not": "!"}
 ARITHMETIC = ("+", "-", "*", "/", "%")
 
 
@@ -45,9 +55,9 @@ def plain(type: Type) -> Type:
 
 class ExpressionPrinter(Visitor[Code, None]):
     reserved: ClassVar[Reserved]
-    #: For each intrinsic with another name there, that name or a template: `{0}` is an argument, `{T}` the result type.
+    #: For each intrinsic, its name there or a template: `{0}` is an argument, `{T}` the result type.
     intrinsics: ClassVar[Mapping[str, str]]
-    float_suffixes: ClassVar[Mapping[int, str]]
+    scalars: ClassVar[Mapping[Scalar, ScalarSpelling]]
     #: The operators that take a scalar beside a vector.
     mixing_operators: ClassVar[Sequence[str]] = (*ARITHMETIC, "&", "|", "^")
 
@@ -127,13 +137,14 @@ class ExpressionPrinter(Visitor[Code, None]):
             bits = 0x7FC00000 if math.isnan(number) else 0x7F800000 if number > 0 else 0xFF800000
             value = self.not_finite(bits)
             return value if scalar is F32 else Code(f"{self.type(scalar)}({value})")
+        suffix = self.scalars[scalar].suffix
         if scalar.is_float:
-            text = float_text(scalar, number) + self.float_suffixes[scalar.bits]
+            text = float_text(scalar, number) + suffix
         elif scalar.is_signed:
             # The digits of the least number would not fit by themselves.
-            text = f"({number + 1} - 1)" if number == scalar.least else str(number)
+            text = f"({number + 1}{suffix} - 1)" if number == scalar.least else f"{number}{suffix}"
         else:
-            text = f"{number}u" if number < 0xFFFF else f"0x{number:X}u"
+            text = f"{number}{suffix}" if number < 0xFFFF else f"0x{number:X}{suffix}"
         return Code(text, UNARY if text[0] == "-" else PRIMARY)
 
     def not_finite(self, bits: int) -> Code:
@@ -217,15 +228,13 @@ class ExpressionPrinter(Visitor[Code, None]):
             return self.image_method(node)
         if family is Family.ATOMIC:
             return self.atomic_method(node)
-        if name in self.intrinsics:
-            return self.spelled(self.intrinsics[name], node)
-        if name in _PREFIXES:
-            return prefixed(_PREFIXES[name], self.value(node.arguments[0]))
-        if name in PRECEDENCE or name in OPERATORS:
-            return self.binary(OPERATORS.get(name, name), *self.values(self.operands(node)))
         if node.operation is ops.SELECT:
             return self.select(node)
-        return self.called(name, self.values(node.arguments))
+        if name in PREFIX_OPERATORS:
+            return prefixed(PREFIX_OPERATORS[name], self.value(node.arguments[0]))
+        if name in BINARY_OPERATORS and name not in self.intrinsics:
+            return self.binary(BINARY_OPERATORS[name], *self.values(self.operands(node)))
+        return self.spelled(self.intrinsics[name], node)
 
     @abstractmethod
     def image_method(self, node: Apply) -> Code: ...
@@ -244,4 +253,4 @@ class ExpressionPrinter(Visitor[Code, None]):
         condition, then, otherwise = node.arguments
         if scalar := (condition if condition.type is BOOL else tree.splatted(condition)):
             return self.choice(*self.values([scalar, then, otherwise]))
-        return self.spelled(self.intrinsics["select components"], node)
+        return self.spelled(self.intrinsics["select"], node)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from shaderlang.ir import operations as ops
-from shaderlang.ir import tree
+from shaderlang.ir.analysis.used_types import used_types
 from shaderlang.ir.attributes import BLEND_INDEX, EARLY_FRAGMENT_TESTS, ENTRY, INVOCATIONS
 from shaderlang.ir.builtins import CLIP_DISTANCE, LAYER
 from shaderlang.ir.features import Feature
 from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
-from shaderlang.ir.tree import Apply, Constant, Place, Statement, Value, Variable
-from shaderlang.ir.types import F64, Array, Image, Struct, Type, innermost
+from shaderlang.ir.tree import Apply, Constant, Place, Variable
+from shaderlang.ir.types import F64, Array, Image, innermost
 from shaderlang.ir.visitor import Traverser
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.source import Span
@@ -44,17 +44,15 @@ class _Finder(Traverser):
     def __init__(self, program: Program, entry: EntryPoint) -> None:
         self.found: dict[Feature, Span] = {}
         self._entry = entry
-        self._seen: set[Type] = set()
         self._stage(program)
         for io in [*entry.inputs, *entry.outputs]:
             self._io(io)
         for variable in entry.globals:
             self._global(variable)
+        for type, span in used_types(entry.functions).items():
+            self._note(type.scalar.feature if type.scalar else None, span)
+            self._note(Feature.NESTED_ARRAYS, span, isinstance(type, Array) and isinstance(type.element, Array))
         for function in entry.functions:
-            for each in function.signature.parameters:
-                self._type(each.type, each.span)
-            self._span = function.signature.span
-            self._type(function.signature.result, self._span)
             self.body(function.body)
 
     def _note(self, feature: Feature | None, span: Span, applies: object = True) -> None:
@@ -98,7 +96,6 @@ class _Finder(Traverser):
         span, type, inner = variable.span, variable.type, innermost(variable.type)
         self._note(_SPACES.get(variable.space), span)
         self._note(Feature.VERTEX_WRITES, span, self._entry.stage is VERTEX and variable.is_writable_resource)
-        self._type(type, span)
         if isinstance(type, Array) and type.is_resource:
             self._note(Feature.IMAGE_ARRAYS if type.length else Feature.BINDLESS, span)
         if not isinstance(inner, Image):
@@ -116,27 +113,6 @@ class _Finder(Traverser):
                 self._note(
                     Feature.WIDE_READ_WRITE, span, inner.access == "readwrite" and not inner.format.startswith("r32")
                 )
-
-    def _type(self, type: Type, span: Span) -> None:
-        if type in self._seen:
-            return
-        self._seen.add(type)
-        if type.scalar:
-            self._note(type.scalar.feature, span)
-        elif isinstance(type, Array):
-            self._note(Feature.NESTED_ARRAYS, span, isinstance(type.element, Array))
-            self._type(type.element, span)
-        elif isinstance(type, Struct):
-            for field in type.fields:
-                self._type(field.type, field.span)
-
-    def statement(self, node: Statement) -> None:
-        self._span = node.variable.span if isinstance(node, tree.Declare) else node.span
-        super().statement(node)
-
-    def value(self, node: Value) -> None:
-        self._type(node.type, self._span)
-        super().value(node)
 
     def visit_apply(self, node: Apply) -> None:
         operation = node.operation

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from shaderlang.ir.evaluate.arithmetic import narrow
+from shaderlang.ir.operations import OPERATIONS
 from shaderlang.ir.types import Scalar
 
 PRIMARY, UNARY, TERNARY = 13, 12, 1
@@ -15,6 +17,27 @@ PRECEDENCE = {
     for operator in operators.split()
 }
 WIDTH = 120
+
+#: How every text target spells these operations, by their names.
+BINARY_OPERATORS = {
+    **{name: name for name in PRECEDENCE if name in OPERATIONS},
+    **dict.fromkeys(["product", "matrix*scalar", "scalar*matrix"], "*"),
+    "matrix/scalar": "/",
+}
+PREFIX_OPERATORS = {"negate": "-", "~": "~", "not": "!"}
+
+
+class ScalarSpelling(NamedTuple):
+    name: str
+    #: Ends a literal of the type.
+    suffix: str = ""
+    #: Marks the name of a vector or matrix of the type, where that does not hold the scalar's own name.
+    mark: str = ""
+
+
+def same_names(names: str) -> dict[str, str]:
+    """Rows for a table of spellings, for what a target calls as SL does."""
+    return {name: name for name in names.split()}
 
 
 class Code:

@@ -23,7 +23,8 @@ from shaderlang.passes.polyfill import polyfill
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
-from shaderlang.targets.text.backend import TextBackend
+from shaderlang.targets.support import Support
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.wgsl import tables
@@ -53,8 +54,15 @@ _EXPRESSIONS = Expressions(
 
 
 class Wgsl(TextBackend[BindingMap]):
-    title = "WGSL"
-    lacks = tables.LACKS
+    support = Support(
+        "WGSL",
+        has=tables.HAS,
+        lacks=tables.LACKS,
+        operations=[*COMMON_OPERATIONS, *tables.INTRINSICS, *tables.POLYFILLED, *tables.WITH_CODE],
+        scalars=tables.SCALARS,
+        stages=tables.STAGES,
+        builtins=tables.BUILTINS,
+    )
 
     def make_bindings(self, program: Program) -> BindingMap:
         bindings = BindingMap(program, tables.RESERVED)

@@ -15,7 +15,6 @@ from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import Ability
 from shaderlang.ir.tree import Apply, Body, Constant, Signature, Value, Variable
 from shaderlang.ir.types import (
-    BOOL,
     COMPARISON_STATE,
     F16,
     VOID,
@@ -38,7 +37,6 @@ from shaderlang.targets.text.syntax import PRECEDENCE, UNARY, Code, listed
 from shaderlang.targets.wgsl import tables
 from shaderlang.targets.wgsl.images import image_call, image_type
 
-_STAGES = {"vert": "@vertex", "frag": "@fragment", "comp": "@compute"}
 _SPACES = {"push_constant": "uniform"}
 _INTERPOLATIONS = {None: "perspective", "no_perspective": "linear", "flat": "flat"}
 _COMPARISON = PRECEDENCE["<"]
@@ -76,7 +74,7 @@ class _Bounded(Traverser):
 class WgslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
-    float_suffixes = tables.FLOAT_SUFFIXES
+    scalars = tables.SCALARS
     mixing_operators = ARITHMETIC
     forever = "loop"
 
@@ -134,7 +132,7 @@ class WgslPrinter(Printer):
             self._extensions.update(filter(None, [tables.EXTENSIONS.get(io.builtin.name)]))
             self._note_subgroups([io.builtin.feature])
             is_invariant = INVARIANT in written and not io.is_input
-            return f"@builtin({tables.BUILTINS.get(io.builtin.name, io.builtin.name)}) " + "@invariant " * is_invariant
+            return f"@builtin({tables.BUILTINS[io.builtin.name]}) " + "@invariant " * is_invariant
         text = f"@location({io.location}) "
         if self._is_dual_source:
             self._extensions.add("dual_source_blending")
@@ -151,7 +149,7 @@ class WgslPrinter(Printer):
 
     def entry_head(self, stage: LoweredStage) -> str:
         size = stage.entry.settings.get(WORKGROUP)
-        attributes = _STAGES[stage.entry.stage.name] + (f" @workgroup_size({listed(size)})" if size else "")
+        attributes = tables.STAGES[stage.entry.stage] + (f" @workgroup_size({listed(size)})" if size else "")
         return f"{attributes}\n{self.function_head(stage.signature)}"
 
     def function_head(self, signature: Signature, parameters: Sequence[str] | None = None) -> str:
@@ -214,7 +212,7 @@ class WgslPrinter(Printer):
         if type.scalar is F16:
             self._extensions.add("f16")
         if isinstance(type, Scalar):
-            return type.name
+            return self.scalars[type].name
         if isinstance(type, Array):
             return f"array<{self.type(type.element)}{f', {type.length}' if type.length else ''}>"
         if isinstance(type, Atomic):
@@ -224,7 +222,7 @@ class WgslPrinter(Printer):
         if isinstance(type, Sampler):
             return "sampler_comparison" if type is COMPARISON_STATE else "sampler"
         assert type.scalar
-        suffix = {BOOL: "<bool>", F16: "h"}.get(type.scalar, type.scalar.name[0])
+        suffix = self.scalars[type.scalar].mark
         return (f"mat{type.columns}x{type.rows}" if isinstance(type, Matrix) else f"vec{type.size}") + suffix
 
     def visit_constant(self, node: Constant) -> Code:

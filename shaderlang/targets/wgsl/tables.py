@@ -1,8 +1,36 @@
 """What WGSL lacks, and what it calls things."""
 
 from shaderlang.ir.features import Feature
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
+from shaderlang.ir.types import BOOL, F16, F32, I32, U32
 from shaderlang.targets.text.namer import reserved
+from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
+HAS = (
+    Feature.COMPUTE,
+    Feature.F16,
+    Feature.NESTED_ARRAYS,
+    Feature.STORAGE_BUFFERS,
+    Feature.STORAGE_IMAGES,
+    Feature.WIDE_READ_WRITE,
+    Feature.IMAGES_1D,
+    Feature.CUBE_ARRAYS,
+    Feature.MULTISAMPLED,
+    Feature.GATHER,
+    Feature.LEVEL_COUNT,
+    Feature.CUBE_ARRAY_LEVEL,
+    Feature.ARRAY_COMPARE_OFFSET,
+    Feature.DERIVATIVE_CONTROL,
+    Feature.SUBGROUPS,
+    Feature.NO_PERSPECTIVE,
+    Feature.SAMPLE_INTERPOLATION,
+    Feature.DUAL_SOURCE,
+    Feature.CLIP_DISTANCE,
+    Feature.PRIMITIVE_INDEX,
+    Feature.SAMPLE_INDEX,
+    Feature.SAMPLE_MASK,
+    Feature.WORKGROUP_COUNT,
+)
 LACKS = (
     Feature.TESSELLATION,
     Feature.GEOMETRY,
@@ -43,10 +71,21 @@ LACKS = (
 )
 POLYFILLED = ("inverse", "isnan", "isinf", "nmin", "nmax", "nclamp")
 
-#: By the number of bits.
-FLOAT_SUFFIXES = {16: "h", 32: ""}
+SCALARS = {
+    BOOL: ScalarSpelling("bool", mark="<bool>"),
+    I32: ScalarSpelling("i32", mark="i"),
+    U32: ScalarSpelling("u32", "u", "u"),
+    F16: ScalarSpelling("f16", "h", "h"),
+    F32: ScalarSpelling("f32", mark="f"),
+}
+STAGES = {VERTEX: "@vertex", FRAGMENT: "@fragment", COMPUTE: "@compute"}
 
 INTRINSICS = {
+    **same_names(
+        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log log2 sqrt floor ceil trunc "
+        "fract round saturate pow atan2 abs sign min max clamp step smoothstep fma ldexp length distance dot "
+        "cross normalize reflect refract transpose determinant all any"
+    ),
     "deg2rad": "radians",
     "rad2deg": "degrees",
     "rsqrt": "inverseSqrt",
@@ -88,6 +127,10 @@ INTRINSICS = {
 }
 
 BUILTINS = {
+    **same_names(
+        "vertex_index instance_index position primitive_index front_facing sample_index sample_mask "
+        "frag_depth local_invocation_index subgroup_size"
+    ),
     "frag_coord": "position",
     "clip_distance": "clip_distances",
     "global_invocation_indices": "global_invocation_id",
@@ -98,6 +141,14 @@ BUILTINS = {
 }
 #: What a builtin must be enabled with.
 EXTENSIONS = {"clip_distance": "clip_distances", "primitive_index": "primitive_index"}
+
+#: The operations that a pass rewrites, or that the printer has code for.
+WITH_CODE = (
+    "diagonal resize select storage_barrier atomic.Load atomic.Store atomic.Add atomic.Sub atomic.Min "
+    "atomic.Max atomic.And atomic.Or atomic.Xor atomic.Exchange atomic.CompareExchange image.SampleLevel "
+    "image.Sample image.SampleBias image.SampleGrad image.Gather image.SampleDepthCompLevelZero "
+    "image.SampleDepthComp image.Fetch image.Read image.Write image.Size image.Levels"
+).split()
 
 RESERVED = reserved(
     keywords="""

@@ -121,13 +121,17 @@ def test_a_feature_is_valid_from_its_first_version_and_refused_before(feature):
     program = analyse(EXAMPLES[feature])
     used = {key for entry in program.entry_points for key in used_features(program, entry)}
     assert feature in used
-    lacks = {"hlsl": support_table.Hlsl.lacks, "msl": support_table.Msl.lacks, "wgsl": support_table.Wgsl.lacks}
+    lacks = {
+        "hlsl": support_table.Hlsl.support.lacks,
+        "msl": support_table.Msl.support.lacks,
+        "wgsl": support_table.Wgsl.support.lacks,
+    }
     for target in TEXT_TARGETS:
         versions = GLSL_VERSIONS.get(target, [None])
         if target in lacks:
             first = 0 if used.isdisjoint(lacks[target]) else 1
         else:
-            firsts = [SINCE[key][target == "glsl-es"] for key in used if key in SINCE]
+            firsts = [SINCE[key][target == "glsl-es"] for key in used]
             first = len(versions) if None in firsts else versions.index(max([versions[0], *firsts]))
         for version in versions[max(first - 1, 0) : first]:
             messages = unless_refused(program, target, glsl_version=version)
