@@ -97,7 +97,7 @@ class _Hoister(ModuleRewriter):
             return value.with_arguments([self._to_temporary(value.arguments[0], "index")])
         if isinstance(value, tree.Construct) and (scalar := tree.splatted(value)):
             return tree.Construct(value.type, [self._to_temporary(scalar, name)])
-        if isinstance(value, Place):
+        if isinstance(value, Place) and not value.is_at_offset:
             name = next((step.name for step in reversed(value.path) if isinstance(step, Field)), value.root.name)
         temporary = local(name, value.type)
         self._settled.add(temporary.root)

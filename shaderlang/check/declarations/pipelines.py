@@ -44,7 +44,7 @@ class _StageChecker(BodyChecker):
     """Checks `vert` and then `frag` in one scope."""
 
     def _warn_of_unused(self) -> None:
-        if self.signature.attributes[ENTRY] is FRAGMENT:
+        if self.instance.attributes[ENTRY] is FRAGMENT:
             super()._warn_of_unused()
 
     def check_block(self, signature: Signature) -> Body:

@@ -38,8 +38,6 @@ class Breakable:
 class BodyChecker(Checker):
     """A statement with an error is left out, and checking goes on with the next."""
 
-    signature: Signature
-
     def __init__(self, session: Session, signature: Signature, instance: Instance) -> None:
         super().__init__(session, instance.item.namespace, instance.bindings)
         self.signature = signature
@@ -66,7 +64,7 @@ class BodyChecker(Checker):
             if isinstance(resolved, Variable) and resolved.mode == "out":
                 self.emit(tree.Assign(name, tree.whole(resolved), Constant(resolved.type, resolved.type.default)))
         self.statements(node.body.statements)
-        if self.is_reachable and self.signature.result is not VOID:
+        if self.is_reachable and self.instance.result is not VOID:
             assert node.result
             end = Span(node.source, node.end - 1, node.end)
             message = f"`{node.name.text}` can reach its end without returning a value"
@@ -305,7 +303,7 @@ class BodyChecker(Checker):
             self.statements([taken])
 
     def _return(self, node: ast.Return) -> None:
-        result, function = self.signature.result, self.instance.item.node
+        result, function = self.instance.result, self.instance.item.node
         assert isinstance(function, ast.Function)
         try:
             if self.instance.result_failed:
