@@ -108,7 +108,7 @@ MATRIX_OVER_SCALAR: Final = _operator(
     Family.MATRIX,
     "m: T, x: S -> T",
     "float matrix",
-    _whole(lambda m, x: each(lambda entry: a.divide(entry, x), m)),
+    _whole(a.divide_each),
 )
 #: A matrix of one scalar, and one of another matrix's size.
 DIAGONAL: Final = _operator(
@@ -364,6 +364,10 @@ def _same(x: Data, *_: Data) -> Data:
     return x
 
 
+def _zero(x: Data) -> Data:
+    return each(lambda number: type(number)(), x)
+
+
 def _subgroup(name: str, prototype: str, domain: str, alone: Callable[..., Data], text: str) -> Operation:
     """`alone` is its value in a subgroup of one invocation."""
     return _function(
@@ -408,9 +412,7 @@ _subgroup("subgroup_mul", _UNARY, "number", _same, "The product over the subgrou
 _subgroup("subgroup_min", _UNARY, "number", _same, "The least value in the subgroup.")
 _subgroup("subgroup_max", _UNARY, "number", _same, "The greatest value in the subgroup.")
 _subgroup("subgroup_inclusive_add", _UNARY, "number", _same, "The sum over this invocation and those before it.")
-_subgroup(
-    "subgroup_exclusive_add", _UNARY, "number", lambda x: each(lambda n: type(n)(), x), "The sum over those before it."
-)
+_subgroup("subgroup_exclusive_add", _UNARY, "number", _zero, "The sum over those before it.")
 _subgroup("subgroup_all", "x: bool -> bool", "", _same, "Whether `x` holds in every active invocation.")
 _subgroup("subgroup_any", "x: bool -> bool", "", _same, "Whether `x` holds in some active invocation.")
 _subgroup(

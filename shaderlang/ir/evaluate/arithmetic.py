@@ -167,6 +167,10 @@ def scale(v: Data, factor: float) -> Data:
     return each(lambda x: x * factor, v)
 
 
+def divide_each(m: Data, divisor: float) -> Data:
+    return each(lambda x: divide(x, divisor), m)
+
+
 def cross(a: Data, b: Data) -> Data:
     return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
 
