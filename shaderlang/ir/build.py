@@ -92,12 +92,13 @@ def components(base: Value, indices: Sequence[int]) -> Value:
 
 
 def resized(value: Value, size: int, filling: Sequence[int] = (0, 0, 0, 0)) -> Value:
-    """A scalar or vector cut to a size, or brought up to it from the filling."""
-    scalar = scalar_of(value.type)
+    """A scalar or vector cut to a size, or brought up to it from the filling. An enum widens as a `u32`."""
     if size <= value.type.size:
         return components(value, range(size))
-    padding = U32 if isinstance(scalar, Enum) else scalar
-    rest = [Constant(padding, type(scalar.zero)(number)) for number in filling[value.type.size : size]]
+    if isinstance(value.type, Enum):
+        value = tree.Convert(U32, value)
+    scalar = scalar_of(value.type)
+    rest = [Constant(scalar, type(scalar.zero)(number)) for number in filling[value.type.size : size]]
     return tree.Construct(vector(scalar, size), [value, *rest])
 
 

@@ -15,7 +15,7 @@ from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import PADDED_SIZE
 from shaderlang.ir.build import NOWHERE, type_word
 from shaderlang.ir.layout import Layout, round_up
-from shaderlang.ir.types import BOOL, F16, U32, Array, Atomic, Field, Matrix, Struct, Type, array, vector
+from shaderlang.ir.types import BOOL, F16, U32, Array, Atomic, Field, Matrix, Struct, Type, array, vector, widened
 
 _REGISTER = 16
 
@@ -146,7 +146,7 @@ class HostLayoutTypes:
         scalar = host.type.scalar
         if scalar and host.form == "plain" and size == scalar.bits // 2:
             return HostLayoutType(
-                host.original, vector(scalar, 4), "widened", size, host.alignment if rules.packs_registers else size
+                host.original, widened(host.type), "widened", size, host.alignment if rules.packs_registers else size
             )
         name = f"{type_word(host.original)}_padded"
         wrapper = self._assemble(host.original, name, [("value", host, 0)], size, rules)

@@ -447,6 +447,11 @@ def with_scalar(shape: Type, scalar: Scalar) -> Type:
     return matrix(scalar, shape.columns, shape.rows) if isinstance(shape, Matrix) else vector(scalar, shape.size)
 
 
+def widened(type: Type) -> Type:
+    """The vector of four that starts with a scalar or vector. No vector holds enums."""
+    return vector(U32 if isinstance(type, Enum) else scalar_of(type), 4)
+
+
 def without_sign(type: Type) -> Type:
     """The scalar or vector of unsigned integers that has this one's shape and width."""
     bits = scalar_of(type).bits

@@ -72,7 +72,7 @@ class _Validator(Traverser):
     # Values
 
     def value(self, node: Value) -> None:
-        if node.type.is_literal:
+        if node.type.is_literal or (isinstance(node.type, Vector) and isinstance(node.type.scalar, Enum)):
             raise self._fault(f"a value has the type `{node.type}`")
         node.accept(self)
 

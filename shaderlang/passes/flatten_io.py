@@ -30,7 +30,7 @@ from shaderlang.ir.types import (
     array,
     innermost,
     scalar_of,
-    vector,
+    widened,
     without_sign,
 )
 from shaderlang.link.numbering import location_count
@@ -126,9 +126,8 @@ class _Flattener(Rewriter):
                 yield name, type, (index,), whole.as_builtin(source.builtin, index)
             return
         for name, type, path, location in leaves(source):
-            assert type.scalar
             io = whole.at_location(location, source)
-            yield name, vector(type.scalar, 4) if self._conventions.widens(io) else type, path, io
+            yield name, widened(type) if self._conventions.widens(io) else type, path, io
 
     def body(self, statements: Body) -> list[Statement]:
         return super().body(self._forwarded(statements))
@@ -179,7 +178,7 @@ class _Flattener(Rewriter):
         def gather(type: Type, path: tuple[int, ...]) -> Value:
             if isinstance(type, (Array, Matrix)):
                 return tree.Construct(type, [gather(type.element, (*path, index)) for index in range(type.length)])
-            return resized(places[path], type.size)
+            return converted(type, resized(places[path], type.size))
 
         return gather(node.type, prefix)
 

@@ -27,7 +27,7 @@ from shaderlang.ir.build import (
 from shaderlang.ir.host_layout import HostLayoutType, HostLayoutTypes, Rules
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
-from shaderlang.ir.types import Array, Field, Matrix, Struct, Type, part_types, vector
+from shaderlang.ir.types import BOOL, U32, Array, Field, Matrix, Struct, Type, part_types, with_scalar
 from shaderlang.passes.module import Module, ModuleRewriter
 
 
@@ -134,8 +134,8 @@ class _Legalizer(ModuleRewriter):
         if host.is_original:
             return value
         if host.form in ("plain", "widened"):
-            assert host.type.scalar
-            return resized(converted(vector(host.type.scalar, value.type.size), value), host.type.size)
+            words = converted(with_scalar(value.type, U32), value) if value.type.scalar is BOOL else value
+            return resized(words, host.type.size)
         key = (host.original, host.type)
         return self.module.call(self.helper(key, lambda: self._converter(host, packs=True)), value)
 

@@ -47,8 +47,8 @@ def parse_with_lark(reference, source):
 def outline(node, into):
     if isinstance(node, Span):
         into.append(type(node).__name__)
-        for field in node.__attrs_attrs__:
-            outline(getattr(node, field.name), into)
+        for value in vars(node).values():
+            outline(value, into)
     elif isinstance(node, (list, tuple)):
         into.append(len(node))
         for each in node:
@@ -56,6 +56,16 @@ def outline(node, into):
     else:
         into.append(node)
     return into
+
+
+def test_children_are_all_the_nodes_that_a_node_holds():
+    waiting = [node for path in FILES for node in parse(Source(str(path), path.read_bytes())).declarations]
+    for node in waiting:
+        held = [each for value in vars(node).values() for each in (value if isinstance(value, list) else [value])]
+        assert node.children() == [each for each in held if isinstance(each, ast.Node)]
+        if len(node.spelling) < 10_000:
+            waiting += node.children()
+    assert len({type(node) for node in waiting}) > 35
 
 
 def assert_agree(reference, source):

@@ -12,7 +12,7 @@ from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import DOMAIN
 from shaderlang.ir.builtins import CLIP_DISTANCE, FRAG_COORD, POSITION, TESS_COORD, TESS_LEVEL_INNER, TESS_LEVEL_OUTER
 from shaderlang.ir.stages import FRAGMENT, TESS_EVAL
-from shaderlang.ir.types import F32, Array, Type, array, vector
+from shaderlang.ir.types import F32, Array, Type, array, vector, widened
 from shaderlang.link.program import Program, StageVariable
 from shaderlang.passes.flatten_io import leaves, unsigned_builtin
 from shaderlang.passes.gather_io import Member
@@ -73,10 +73,9 @@ def _registers(stage: LoweredStage, side: IoVariable, located: dict[int | None, 
     members = []
     for location in range(max(own, default=-1) + 1):
         name, type, source = own.get(location, ("unused", _REGISTER, None))
-        assert type.scalar
         if location not in others:
             io = side.at_location(location, source)
-            members.append(located.get(location) or Member(name, vector(type.scalar, 4), io))
+            members.append(located.get(location) or Member(name, widened(type), io))
     return members
 
 
