@@ -54,7 +54,7 @@ def find(session: Session, namespace: Namespace, name: str) -> Item | None:
 
 
 def find_dotted(session: Session, namespace: Namespace, path: str) -> Item | None:
-    """The declaration that `Name` or `SourceModule.Name` refers to."""
+    """The declaration that `Name` or `Module.Name` refers to."""
     first, _, rest = "".join(path.split()).partition(".")
     item = find(session, namespace, first)
     if not item or not rest:
@@ -80,21 +80,18 @@ def declared(session: Session, namespace: Namespace, name: str) -> Item | None:
 
 
 def _identity(item: Item) -> object:
-    node = item.node
-    return item.namespace.module.imports[node.path.text] if isinstance(node, ast.Import) else item
+    return item.imported_module if isinstance(item.node, ast.Import) else item
 
 
 def _followed(session: Session, item: Item) -> Item:
-    if not item.imported:
+    if not item.imported or not item.owner:
         return item
-    assert item.owner
     return exported(session, imported_namespace(session, item.owner), item.imported.name)
 
 
 @query
 def imported_namespace(session: Session, item: Item) -> Namespace:
-    assert isinstance(item.node, ast.Import)
-    module = item.namespace.module.imports[item.node.path.text]
+    module = item.imported_module
     if isinstance(module, SourceModule):
         return module.namespace
     session.diagnostics.append(module)
@@ -151,8 +148,7 @@ def wildcard_binds(statement: Item, name: str) -> bool:
 def _from_wildcards(session: Session, namespace: Namespace, name: str) -> Item | None:
     found: dict[Item, Item] = {}
     for statement in namespace.wildcards:
-        assert isinstance(statement.node, ast.Import)
-        module = namespace.module.imports[statement.node.path.text]
+        module = statement.imported_module
         if not isinstance(module, SourceModule) or name in module.lost_names:
             # The name may well be there, and the import has its own error.
             if name not in PREDECLARED and exists(session, statement):
@@ -174,7 +170,6 @@ def visible_names(namespace: Namespace) -> Iterator[str]:
     while scope:
         yield from scope.by_name
         for statement in scope.wildcards:
-            assert isinstance(statement.node, ast.Import)
-            if isinstance(module := scope.module.imports[statement.node.path.text], SourceModule):
+            if isinstance(module := statement.imported_module, SourceModule):
                 yield from exportable_names(module.namespace)
         scope = scope.outer

@@ -1,4 +1,4 @@
-"""What the checker remembers of how it made a type or a signature."""
+"""The types and signatures that the checker makes, which remember their declaration and generic arguments."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang.check.resolutions import Bindings, Resolution
+from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.tree import Signature
+from shaderlang.ir.types import Enum, Field, Struct, Type
 from shaderlang.modules.index import Item
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -15,10 +17,20 @@ if TYPE_CHECKING:
     from shaderlang.check.declarations.functions import CheckedBody
 
 
-class StructOrigin:
+class DeclaredStruct(Struct):
+    """The type of a `struct` declaration, for one choice of its generic arguments."""
+
     def __init__(
-        self, item: Item, bindings: Bindings, removed_fields: Mapping[str, Span], failed_fields: Sequence[str]
+        self,
+        name: str,
+        fields: Sequence[Field],
+        attributes: Attributes,
+        item: Item,
+        bindings: Bindings,
+        removed_fields: Mapping[str, Span],
+        failed_fields: Sequence[str],
     ) -> None:
+        super().__init__(name, fields, item.name, attributes, item.namespace.mode, ast.documentation(item.struct))
         self.item = item
         self.bindings = bindings
         #: The `cond` attribute of each field that it removed.
@@ -27,11 +39,22 @@ class StructOrigin:
         self.failed_fields = failed_fields
 
 
-class Archetype:
+class DeclaredEnum(Enum):
+    def __init__(self, item: Item, members: dict[str, int], doc: str, member_docs: Sequence[str]) -> None:
+        super().__init__(item.name.text, members, doc, member_docs)
+        self.item = item
+
+
+class Archetype(Struct):
     """Stands for any type that implements an interface, so that a generic body can use nothing else of it."""
 
-    def __init__(self, interface: Item) -> None:
+    def __init__(self, name: str, interface: Item) -> None:
+        super().__init__(name, [], interface.name)
         self.interface = interface
+
+
+def declaration_of(type: Type) -> Item | None:
+    return type.item if isinstance(type, (DeclaredStruct, DeclaredEnum)) else None
 
 
 class Instance(Signature):

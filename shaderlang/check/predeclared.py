@@ -5,7 +5,15 @@ from __future__ import annotations
 import math
 import sys
 
-from shaderlang.check.resolutions import Resolution, Template
+from shaderlang.check.resolutions import (
+    Bound,
+    ImageTemplate,
+    MatrixTemplate,
+    Resolution,
+    Template,
+    VectorTemplate,
+    ViewTemplate,
+)
 from shaderlang.ir import types
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Constant
@@ -31,20 +39,28 @@ TYPE_CONSTANTS: dict[Type, dict[str, Data]] = {
 
 def _templates() -> list[Template]:
     sizes = (2, 3, 4)
-    simple = ["array", "dyn_array", "atomic", "stream", "bitcast", "const_assert"]
-    templates = [Template(name, name) for name in simple]
-    templates += [Template(name, "view", (name,)) for name in types.BUFFER_SPACES]
-    templates += [Template(name, "bound") for name in ("Float", "Integer", "Number")]
-    templates += [Template(f"vec{size}", "vector", (size,)) for size in sizes]
-    templates += [Template(f"mat{size}", "matrix", (size, size)) for size in sizes]
-    templates += [Template(f"mat{columns}x{rows}", "matrix", (columns, rows)) for columns in sizes for rows in sizes]
+    templates = [
+        Template("array", "array", 2),
+        Template("dyn_array", "dyn_array"),
+        Template("atomic", "atomic"),
+        Template("stream", "stream"),
+        Template("bitcast", "bitcast"),
+        Template("const_assert", "const_assert", 0),
+        *[ViewTemplate(space) for space in types.BUFFER_SPACES],
+        Bound("Float", "float"),
+        Bound("Integer", "integer"),
+        Bound("Number", "number"),
+        *[VectorTemplate(size) for size in sizes],
+        *[MatrixTemplate(f"mat{size}", size, size) for size in sizes],
+        *[MatrixTemplate(f"mat{columns}x{rows}", columns, rows) for columns in sizes for rows in sizes],
+    ]
     for shape in types.SHAPES:
         for kind in ("sampler", "sampled"):
-            templates.append(Template(kind + shape.suffix, "image", (kind, shape, False)))
+            templates.append(ImageTemplate(kind, shape))
             if shape.dimension != "3D":
-                templates.append(Template(f"depth_{kind}{shape.suffix}", "image", (kind, shape, True)))
+                templates.append(ImageTemplate(kind, shape, is_depth=True))
         if not shape.is_multisampled:
-            templates.append(Template(f"texture{shape.suffix}", "image", ("texture", shape, False)))
+            templates.append(ImageTemplate("texture", shape))
     return templates
 
 

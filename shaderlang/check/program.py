@@ -136,7 +136,7 @@ class _Walk:
             except Reported:
                 continue
             self.functions[signature] = body.function
-            depth = depth + 1 if getattr(instance.item.node, "generics", None) else 0
+            depth = depth + 1 if instance.item.function.generics else 0
             for mention, span in body.mentions.items():
                 if mention not in self.named:
                     self.named.add(mention)

@@ -9,7 +9,7 @@ from functools import cache
 from shaderlang import limits
 from shaderlang.check.attributes import warning_code
 from shaderlang.diagnostics import Diagnostic
-from shaderlang.modules.index import SourceModule, header_of
+from shaderlang.modules.index import SourceModule, header_of, written_attributes
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 
@@ -50,7 +50,7 @@ def _follows_syntax_error(diagnostic: Diagnostic, file: ast.File) -> bool:
         return True
     index = bisect_left(file.declarations, diagnostic.span.start, key=lambda declaration: declaration.end)
     return any(
-        [*getattr(each, "attributes", ()), each][0].start <= error.span.start <= each.end
+        [*written_attributes(each), each][0].start <= error.span.start <= each.end
         for each in file.declarations[index : index + 1]
         for error in file.errors
     )
@@ -63,7 +63,7 @@ def _allowances(file: ast.File) -> dict[str, list[int]]:
     waiting: list[ast.Node] = list(reversed(file.declarations)) if "allow" in file.occurrences else []
     while waiting:
         node = waiting.pop()
-        for attribute in getattr(node, "attributes", ()):
+        for attribute in written_attributes(node):
             for code in map(warning_code, attribute.arguments if attribute.name.text == "allow" else ()):
                 offsets = bounds.setdefault(code, [])
                 start, end = (0, len(file.source.text) + 1) if node is header else (attribute.start, node.end)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from shaderlang.ir.operation import Operation
+from shaderlang.ir.prototypes import domain_of
 from shaderlang.ir.tree import Value, Variable
-from shaderlang.ir.types import Type
+from shaderlang.ir.types import BufferSpace, ImageKind, Shape, Type
 from shaderlang.modules.index import Item, Namespace
 from shaderlang.syntax import ast
 
@@ -24,15 +25,57 @@ GenericArgument = Type | ConstArgument
 Bindings = tuple[tuple[str, GenericArgument], ...]
 
 
+TemplateFamily = Literal[
+    "vector", "matrix", "image", "array", "dyn_array", "atomic", "view", "stream", "bitcast", "const_assert", "bound"
+]
+
+
 class Template:
     """A predeclared name that takes arguments in brackets, such as `vec3`, `array` or `bitcast`."""
 
-    def __init__(self, name: str, family: str, details: tuple[Any, ...] = (), arguments: tuple[Type, ...] = ()) -> None:
+    def __init__(
+        self, name: str, family: TemplateFamily, most_arguments: int = 1, argument: Type | None = None
+    ) -> None:
         self.name = name
         self.family = family
-        #: What the name fixes: a size, or a kind and shape.
-        self.details = details
-        self.arguments = arguments
+        self.most_arguments = most_arguments
+        #: The `T` of an `array[T]` or a `bitcast[T]`, which is still no type and can only be called.
+        self.argument = argument
+
+
+class VectorTemplate(Template):
+    def __init__(self, size: int) -> None:
+        super().__init__(f"vec{size}", "vector")
+        self.size = size
+
+
+class MatrixTemplate(Template):
+    def __init__(self, name: str, columns: int, rows: int) -> None:
+        super().__init__(name, "matrix")
+        self.columns = columns
+        self.rows = rows
+
+
+class ImageTemplate(Template):
+    def __init__(self, kind: ImageKind, shape: Shape, is_depth: bool = False) -> None:
+        super().__init__(f"{'depth_' if is_depth else ''}{kind}{shape.suffix}", "image", 3 if kind == "texture" else 1)
+        self.kind = kind
+        self.shape = shape
+        self.is_depth = is_depth
+
+
+class ViewTemplate(Template):
+    def __init__(self, space: BufferSpace) -> None:
+        super().__init__(space, "view", 2 if space == "storage" else 1)
+        self.space = space
+
+
+class Bound(Template):
+    """`Float`, `Integer` or `Number`."""
+
+    def __init__(self, name: str, domain: str) -> None:
+        super().__init__(name, "bound", 0)
+        self.domain = domain_of(domain)
 
 
 class Callee:

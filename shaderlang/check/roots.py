@@ -135,17 +135,16 @@ def _function_roots(signatures: Sequence[Signature]) -> Roots:
 def _method_roots(session: Session, owner: Item, bindings: Bindings) -> Roots:
     signatures = []
     for method in impls.methods_of(session, owner).values():
-        assert isinstance(method.node, ast.Function)
         with suppress(Reported):
-            if method.node.generics:
+            if method.function.generics:
                 generics.check_parameters(session, method)
             else:
-                signatures += [functions.standalone(session, method, bindings)][: bool(method.node.body)]
+                signature = functions.standalone(session, method, bindings)
+                signatures += [signature] if method.function.body else []
     return _function_roots(signatures)
 
 
 def _impl_roots(session: Session, item: Item) -> Roots:
-    assert isinstance(item.node, ast.Impl)
     impl = impls.impl(session, item)
     if impl.interface:
         impls.has_right_names(session, impl)
@@ -154,11 +153,10 @@ def _impl_roots(session: Session, item: Item) -> Roots:
     if parameters := [argument for argument in impl.arguments if isinstance(argument, str)]:
         checker = checking.Checker(session, item.namespace, tuple((name, VOID) for name in parameters))
         for method in impls.methods_of(session, item).values():
-            assert isinstance(method.node, ast.Function)
             with suppress(Reported):
-                generics.check_names(checker, method.node)
+                generics.check_names(checker, method.function)
         return Roots()
-    type = checking.Checker(session, item.namespace).type(item.node.target)
+    type = checking.Checker(session, item.namespace).type(item.impl.target)
     with suppress(Reported):
         if impl.interface:
             impls.check_conformance(session, type, impl.interface)
@@ -167,8 +165,7 @@ def _impl_roots(session: Session, item: Item) -> Roots:
 
 def _import_roots(session: Session, statement: Item) -> Roots:
     """What an import of the main module brings into the program just by naming it."""
-    node = statement.node
-    assert isinstance(node, ast.Import)
+    node = statement.import_statement
     namespace = names.imported_namespace(session, statement)
     if node.items is None:
         _warn_if_unused(session, statement)

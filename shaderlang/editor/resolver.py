@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from shaderlang.check import names
-from shaderlang.check.origins import Archetype, StructOrigin
+from shaderlang.check.origins import Archetype, declaration_of
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.check.resolutions import Callee, Template
 from shaderlang.editor.scopes import Mention, Scope, Symbol
@@ -192,16 +192,9 @@ class Resolver:
 
     def types(self, node: ast.Expression, scope: Scope) -> list[Symbol]:
         """The structs, enums and interfaces that a value may be of."""
-        origins = [
-            getattr(each.type, "origin", None)
-            for each in self.snapshot.resolutions(node, scope)
-            if isinstance(each, Value)
-        ]
-        items = [
-            each.item if isinstance(each, StructOrigin) else each.interface if isinstance(each, Archetype) else each
-            for each in origins
-        ]
-        checked = self._symbols(item for item in items if isinstance(item, Item))
+        found = [each.type for each in self.snapshot.resolutions(node, scope) if isinstance(each, Value)]
+        items = [each.interface if isinstance(each, Archetype) else declaration_of(each) for each in found]
+        checked = self._symbols(item for item in items if item)
         declared = [each for type, home in self._types_written(node, scope) for each in self.named(type, home)]
         return list(dict.fromkeys(checked + self._bounded(declared)))
 

@@ -116,17 +116,13 @@ _ZEROS: Final[dict[Kind, object]] = {"bool": False, "int": 0, "uint": 0, "float"
 class Enum(Scalar):
     """A set of named numbers. To every target it is a `u32`."""
 
-    def __init__(
-        self, name: str, members: dict[str, int], doc: str, member_docs: Sequence[str], origin: object = None
-    ) -> None:
+    def __init__(self, name: str, members: dict[str, int], doc: str, member_docs: Sequence[str]) -> None:
         super().__init__(name, "uint", 32)
         self.is_integer = self.is_number = False
         self.members = members
         self.doc = doc
         #: In the order of `members`.
         self.member_docs = member_docs
-        #: What the checker made it from. Nothing after the checker reads this.
-        self.origin = origin
 
 
 class Vector(_Type):
@@ -201,7 +197,6 @@ class Struct(_WithoutScalar):
         attributes: Attributes = NO_ATTRIBUTES,
         mode: Mode | None = None,
         doc: str = "",
-        origin: object = None,
     ) -> None:
         super().__init__(name)
         self.fields = fields
@@ -210,8 +205,6 @@ class Struct(_WithoutScalar):
         self.attributes = attributes
         self.mode = mode or SL_MODE
         self.doc = doc
-        #: What the checker made it from. Nothing after the checker reads this.
-        self.origin = origin
         members = [field.type for field in fields]
         self.is_plain = all([member.is_plain for member in members])  # noqa: C419
         self.is_unsized = bool(members) and members[-1].is_unsized

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.ir.types import NZSL_1_0_MODE, NZSL_1_1_MODE, SL_MODE, Mode
 from shaderlang.source import Span
 from shaderlang.syntax import ast
+
+N = TypeVar("N", bound=ast.Statement)
 
 
 class Guard:
@@ -52,9 +55,62 @@ class Item:
         if isinstance(node, ast.Import):
             last = node.path.text.rpartition(".")[2]
             return node.alias or ast.Name(node.source, node.path.end - len(last), node.path.end, last)
-        name = node.path if isinstance(node, ast.ModuleDeclaration) else getattr(node, "name", None)
-        assert name
+        if isinstance(node, ast.Named):
+            return node.name
+        name = node.path if isinstance(node, ast.ModuleDeclaration) else self.external.name
+        if name is None:
+            raise TypeError(f"this `{type(node).__name__}` has no name")
         return name
+
+    # The node, for a reader that was given an item of one kind.
+
+    @property
+    def function(self) -> ast.Function:
+        return self._node_as(ast.Function)
+
+    @property
+    def struct(self) -> ast.Struct:
+        return self._node_as(ast.Struct)
+
+    @property
+    def generic(self) -> ast.Function | ast.Struct:
+        """A declaration that may have generic parameters."""
+        return self.node if isinstance(self.node, ast.Function) else self.struct
+
+    @property
+    def impl(self) -> ast.Impl:
+        return self._node_as(ast.Impl)
+
+    @property
+    def option(self) -> ast.Option:
+        return self._node_as(ast.Option)
+
+    @property
+    def pipeline(self) -> ast.Pipeline:
+        return self._node_as(ast.Pipeline)
+
+    @property
+    def external(self) -> ast.External:
+        return self._node_as(ast.External)
+
+    @property
+    def field(self) -> ast.Field:
+        return self._node_as(ast.Field)
+
+    @property
+    def import_statement(self) -> ast.Import:
+        return self._node_as(ast.Import)
+
+    def _node_as(self, kind: type[N]) -> N:
+        node = self.node
+        if not isinstance(node, kind):
+            raise TypeError(f"a `{type(node).__name__}` is no `{kind.__name__}`")
+        return node
+
+    @property
+    def imported_module(self) -> SourceModule | Diagnostic:
+        """What an import names, or why there is no such module."""
+        return self.namespace.module.imports[self.import_statement.path.text]
 
     @property
     def has_entry_points(self) -> bool:
@@ -133,7 +189,7 @@ class Namespace:
 
 
 class SourceModule:
-    """Stands for this text with these very imports, so what is known about it stays true."""
+    """A parsed file with the modules that it imports. An edit to any makes a new one, so no answer goes stale."""
 
     def __init__(self, file: ast.File, imports: Mapping[str, SourceModule | Diagnostic]) -> None:
         self.file = file
@@ -197,9 +253,12 @@ def declared_options(root: SourceModule) -> dict[str, Span]:
     return found
 
 
+def written_attributes(node: Span) -> ast.Attributes:
+    return node.attributes if isinstance(node, (ast.Declaration, ast.ConstIf, ast.While, ast.For)) else ()
+
+
 def find_attribute(node: Span, name: str) -> ast.Attribute | None:
-    written: ast.Attributes = getattr(node, "attributes", ())
-    for attribute in written:
+    for attribute in written_attributes(node):
         if attribute.name.text == name:
             return attribute
     return None

@@ -42,7 +42,10 @@ class ModuleCache:
 
 
 class Load:
-    """One look at the files. Afterwards `reads` and `listings` hold all that the result depends on."""
+    """Resolves and reads one program's imports, reading each file at most once.
+
+    Afterwards `reads` and `listings` hold all that the result depends on.
+    """
 
     def __init__(
         self,

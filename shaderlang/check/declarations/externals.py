@@ -12,7 +12,6 @@ from shaderlang.ir.program import External, ExternalBlock
 from shaderlang.ir.tree import Signature, Variable
 from shaderlang.modules.index import Item
 from shaderlang.query import Session, query
-from shaderlang.syntax import ast
 
 
 def numbered_block(
@@ -53,11 +52,10 @@ def numbered_external(session: Session, member: Item) -> ExternalBlock | None:
 
 
 def _external(session: Session, member: Item) -> External:
-    node = member.node
-    assert isinstance(node, ast.Field) and node.type
+    node = member.field
+    assert node.type
     if names.exists(session, member):
-        variable = top_level.resolve(session, member)
-        assert isinstance(variable, Variable)
+        variable = top_level.external(session, member)
         return External(variable, variable.type, variable.attributes, node.name)
     # What `cond` removes is only parsed, so whatever goes wrong in finding its number is no error.
     type = None

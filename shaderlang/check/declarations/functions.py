@@ -18,7 +18,7 @@ from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import ENTRY
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Value, Variable, as_place
-from shaderlang.ir.types import I32, VOID, Access, Field, Struct, Type, View
+from shaderlang.ir.types import I32, VOID, Access, Field, Type, View
 from shaderlang.modules.index import Item
 from shaderlang.query import FAILED, Session, query
 from shaderlang.source import Span
@@ -63,8 +63,7 @@ class CheckedBody:
 
 @query
 def header(session: Session, item: Item, bindings: Bindings) -> Header:
-    node = item.node
-    assert isinstance(node, ast.Function)
+    node = item.function
     if bindings:
         session.count_instance()
     checker = checking.Checker(session, item.namespace, bindings)
@@ -76,8 +75,7 @@ def header(session: Session, item: Item, bindings: Bindings) -> Header:
 
 
 def read_header(checker: checking.Checker, item: Item, bindings: Bindings, written: Attributes) -> Header:
-    node = item.node
-    assert isinstance(node, ast.Function)
+    node = item.function
     if len(node.parameters) > limits.PARAMETERS:
         raise checker.session.over_limit("this function has more parameters than", limits.PARAMETERS, node.name)
     is_entry = ENTRY in written.spans
@@ -150,8 +148,7 @@ def noting_use(session: Session, item: Item, bindings: Bindings, use: Span) -> A
 @query
 def signature(session: Session, header: Header, resources: tuple[Resource, ...] | None) -> Instance:
     """With `None` for resources, each such parameter is a variable of its own, which no target could bind."""
-    node = header.item.node
-    assert isinstance(node, ast.Function)
+    node = header.item.function
     if resources:
         session.count_instance()
     given = iter(resources or ())
@@ -215,10 +212,9 @@ def body(session: Session, signature: Signature) -> CheckedBody:
     from shaderlang.check.statements.body import BodyChecker
 
     instance = instance_of(signature)
-    assert isinstance(instance.item.node, ast.Function)
     if instance.body:
         return instance.body
-    if instance.item.node.body is None:
+    if instance.item.function.body is None:
         raise Reported  # An `impl` lacks this method, and has its error.
     bounds = generics.interface_bounds(session, instance.item) if instance.bindings else {}
     if bounds or instance.narrows_access:
@@ -232,18 +228,19 @@ def body(session: Session, signature: Signature) -> CheckedBody:
             raise Reported
     checker = BodyChecker(session, signature, instance)
     checker.bounds = list(bounds.values())
-    checked = checker.check(instance.item.node)
+    checked = checker.check(instance.item.function)
     return CheckedBody(Function(signature, checked), checker.mentions, checker.is_incomplete)
 
 
 def instance_of(signature: Signature) -> Instance:
-    assert isinstance(signature, Instance)
+    if not isinstance(signature, Instance):
+        raise TypeError(f"`{signature.name}` was not made by the checker")
     return signature
 
 
 def runnable(session: Session, signature: Signature) -> Function:
     self_type = dict(instance_of(signature).bindings).get("Self")
-    if isinstance(self_type, Struct) and isinstance(self_type.origin, Archetype):
+    if isinstance(self_type, Archetype):
         raise Reported  # Even a default may be replaced by the type that this stands for.
     checked = body(session, signature)
     if checked.is_incomplete:

@@ -8,15 +8,14 @@ from contextlib import suppress
 from shaderlang.check import attributes, names
 from shaderlang.check.declarations import functions, impls, top_level
 from shaderlang.check.expressions import checking, literals
-from shaderlang.check.origins import Archetype, Instance, StructOrigin
+from shaderlang.check.origins import Archetype, DeclaredStruct, Instance
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, GenericArgument, Template, describe
+from shaderlang.check.resolutions import Bindings, Bound, Callee, ConstArgument, GenericArgument, Template, describe
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count
 from shaderlang.ir import types
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.evaluate import arithmetic
-from shaderlang.ir.prototypes import domain_of
 from shaderlang.ir.types import F32, U32, Array, Scalar, Struct, Type, is_integer
 from shaderlang.modules.index import Item, Namespace, find_attribute
 from shaderlang.query import Session, query
@@ -29,14 +28,9 @@ TypedArgument = tuple[ast.Expression, Type, Span]
 Constraints = dict[str, list[GenericArgument]]
 
 
-def _parameters(item: Item) -> Sequence[ast.Binding]:
-    assert isinstance(item.node, (ast.Function, ast.Struct))
-    return item.node.generics
-
-
 def given_arguments(checker: checking.Checker, item: Item, known: Bindings, node: ast.Index) -> Bindings:
     """Bind the first parameters to what stands in brackets."""
-    parameters, name = _parameters(item), item.name.text
+    parameters, name = item.generic.generics, item.name.text
     if len(node.arguments) > len(parameters) or any(parameters[0].name.text == bound for bound, _ in known):
         message = f"`{name}` takes {count(len(parameters), 'generic argument')}, but is given {len(node.arguments)}"
         raise checker.error("argument-count", message, node, related=[(item.name, "declared here")])
@@ -67,7 +61,7 @@ def infer(
     checker: checking.Checker, item: Item, known: Bindings, arguments_given: Sequence[TypedArgument], use: Span
 ) -> Bindings:
     """Complete the generic arguments from the declared and the actual types, and check them against their bounds."""
-    unknowns = [parameter.name.text for parameter in _parameters(item)]
+    unknowns = [parameter.name.text for parameter in item.generic.generics]
     return _completed(
         checker, item, known, _constraints(checker, item, unknowns, arguments_given, use), arguments_given, use
     )
@@ -79,34 +73,29 @@ def with_inferred_self(
     """The method that `Pair.Make(x)` calls, once the call has told which `Pair` is meant."""
     assert callee.item.owner
     impl = impls.impl(checker.session, callee.item.owner)
-    assert isinstance(impl.target, Item)
     unknowns = [argument for argument in impl.arguments if isinstance(argument, str)]
     constraints = _constraints(checker, callee.item, ["Self", *unknowns], arguments_given, use)
-    whole = [
-        each for each in constraints["Self"] if isinstance(each, Type) and impls.declaration_of(each) is impl.target
-    ]
+    whole = [each for each in constraints["Self"] if isinstance(each, DeclaredStruct) and each.item is impl.struct]
     if whole and not any(
         isinstance(each, Type) and not each.is_literal for name in unknowns for each in constraints[name]
     ):
         type = whole[0]
     else:
         found = {
-            parameter.name.text: [*constraints.get(argument, ()), *[_argument_of(each, parameter) for each in whole]]
-            for parameter, argument in zip(_parameters(impl.target), impl.arguments)
+            parameter.name.text: [
+                *constraints.get(argument, ()),
+                *[dict(each.bindings)[parameter.name.text] for each in whole],
+            ]
+            for parameter, argument in zip(impl.struct.generic.generics, impl.arguments)
             if isinstance(argument, str)
         }
         type = struct_instance(
-            checker, impl.target, _completed(checker, impl.target, (), found, arguments_given, use), use
+            checker, impl.struct, _completed(checker, impl.struct, (), found, arguments_given, use), use
         )
     method = impls.find_method(checker, type, callee.item.name)
     if method is None:
         raise checker.error("unknown-member", f"`{type}` has no `{callee.item.name.text}`", use)
     return Callee(method.item, (*method.bindings, *callee.bindings))
-
-
-def _argument_of(struct: Type, parameter: ast.Binding) -> GenericArgument:
-    assert isinstance(struct, Struct) and isinstance(struct.origin, StructOrigin)
-    return dict(struct.origin.bindings)[parameter.name.text]
 
 
 def _constraints(
@@ -139,7 +128,7 @@ def _completed(
 ) -> Bindings:
     given = dict(known)
     seen: dict[str, Span] = {}
-    for parameter in _parameters(item):
+    for parameter in item.generic.generics:
         name = parameter.name.text
         if not top_level.is_new(checker, seen, parameter.name):
             raise Reported
@@ -177,14 +166,16 @@ def _match(
     )
     parts: Sequence[GenericArgument | None] = ()
     if isinstance(template, Item):
-        if isinstance(actual, Struct) and isinstance(actual.origin, StructOrigin) and actual.origin.item is template:
-            parts = [argument for _, argument in actual.origin.bindings]
+        if isinstance(actual, DeclaredStruct) and actual.item is template:
+            parts = [argument for _, argument in actual.bindings]
     elif isinstance(template, Template) and template.family == "view":
         parts = [actual]
     elif isinstance(actual, Array):
         parts = [actual.element, ConstArgument(U32, actual.length)]
+    elif isinstance(actual, types.Image):
+        parts = [actual.component]
     else:
-        parts = [actual.scalar or getattr(actual, "component", None) or getattr(actual, "vertex", None)]
+        parts = [actual.vertex if isinstance(actual, types.Stream) else actual.scalar]
     for argument, part in zip(pattern.arguments, parts):
         if part is not None:
             _match(session, namespace, argument, part, found)
@@ -211,7 +202,7 @@ def _inferred(
                 return option
         bound = _bound(checker.session, item, parameter)
         is_float = any(literals.default_scalar(option) is F32 for option in options)
-        is_float |= isinstance(bound, Template) and bound.name == "Float"
+        is_float |= isinstance(bound, Bound) and not bound.domain.admits(types.I32)
         return types.with_scalar(options[0], F32 if is_float else types.I32)
     name = item.name.text
     raise checker.error(
@@ -224,16 +215,14 @@ def _inferred(
 
 
 @query
-def _bound(session: Session, item: Item, parameter: ast.Binding) -> Template | Item | None:
+def _bound(session: Session, item: Item, parameter: ast.Binding) -> Bound | Item | None:
     if parameter.type is None or isinstance(parameter, ast.ValueParameter):
         return None
     if isinstance(parameter.type, ast.Binary):
         help = "declare one interface with the methods of both"
         raise session.error("unsatisfied-bound", "a generic parameter takes one bound", parameter.type, help=help)
     bound = checking.Checker(session, item.namespace).resolve(parameter.type)
-    if (isinstance(bound, Template) and bound.family == "bound") or (
-        isinstance(bound, Item) and isinstance(bound.node, ast.Interface)
-    ):
+    if isinstance(bound, Bound) or (isinstance(bound, Item) and isinstance(bound.node, ast.Interface)):
         return bound
     note = "a bound is an interface, `Float`, `Integer` or `Number`"
     raise session.error(
@@ -244,20 +233,19 @@ def _bound(session: Session, item: Item, parameter: ast.Binding) -> Template | I
 def check_parameters(session: Session, item: Item) -> None:
     """What can be checked of a generic declaration that nothing uses."""
     checker, seen = checking.Checker(session, item.namespace), dict[str, Span]()
-    for parameter in _parameters(item):
+    for parameter in item.generic.generics:
         top_level.is_new(checker, seen, parameter.name)
-    assert isinstance(item.node, (ast.Function, ast.Struct))
-    _check_form(checker, item, item.node)
+    _check_form(checker, item, item.generic)
     if not (item.owner and isinstance(item.owner.node, ast.Impl) and isinstance(item.owner.node.target, ast.Index)):
         with suppress(Reported):
-            check_names(checker, item.node)
+            check_names(checker, item.generic)
 
     def check(parameter: ast.Binding) -> None:
         _bound(session, item, parameter)
         if isinstance(parameter, ast.ValueParameter) and parameter.type and parameter.type.spelling not in seen:
             _value_type(session, item, parameter, ())
 
-    checker.each(check, _parameters(item))
+    checker.each(check, item.generic.generics)
 
 
 def _check_form(checker: checking.Checker, item: Item, node: ast.Function | ast.Struct) -> None:
@@ -275,13 +263,13 @@ def _check_bound(checker: checking.Checker, item: Item, parameter: ast.Binding, 
     if isinstance(bound, Item):
         impls.require_impl(checker, type, bound, use, parameter)
         impls.check_conformance(checker.session, type, bound)
-    elif bound and type not in domain_of(bound.name.lower()):
-        note = f"`{bound.name}` is {domain_of(bound.name.lower())}"
+    elif bound and type not in bound.domain:
+        note = f"`{bound.name}` is {bound.domain}"
         message = f"`{type}` is not a `{bound.name}`"
         raise checker.error("unsatisfied-bound", message, use, related=[(parameter, "required here")], note=note)
 
 
-def struct_instance(checker: checking.Checker, item: Item, known: Bindings, use: Span) -> Struct:
+def struct_instance(checker: checking.Checker, item: Item, known: Bindings, use: Span) -> DeclaredStruct:
     bindings = infer(checker, item, known, (), use)
     checker.session.site = use
     with functions.noting_use(checker.session, item, bindings, use):
@@ -290,14 +278,13 @@ def struct_instance(checker: checking.Checker, item: Item, known: Bindings, use:
 
 def interface_bounds(session: Session, item: Item) -> dict[str, Item]:
     """The parameters of a function, `Self` among them, that are known only by an interface."""
-    bounds = {each.name.text: _bound(session, item, each) for each in _parameters(item)}
+    bounds = {each.name.text: _bound(session, item, each) for each in item.generic.generics}
     if item.owner and isinstance(item.owner.node, ast.Interface):
         bounds["Self"] = item.owner
     elif item.owner and (impl := impls.impl(session, item.owner)).arguments:
-        assert isinstance(impl.target, Item)
-        for argument, parameter in zip(impl.arguments, _parameters(impl.target)):
+        for argument, parameter in zip(impl.arguments, impl.struct.generic.generics):
             if isinstance(argument, str):
-                bounds.setdefault(argument, _bound(session, impl.target, parameter))
+                bounds.setdefault(argument, _bound(session, impl.struct, parameter))
     return {name: bound for name, bound in bounds.items() if isinstance(bound, Item)}
 
 
@@ -317,7 +304,7 @@ def promised(session: Session, instance: Instance, bounds: Mapping[str, Item]) -
 def samples(session: Session, item: Item, known: Bindings) -> list[tuple[object, GenericArgument]]:
     """For each parameter, what it asks of an argument, and an argument that a signature is unlikely to name."""
     found: list[tuple[object, GenericArgument]] = []
-    for index, parameter in enumerate(_parameters(item), 1):
+    for index, parameter in enumerate(item.generic.generics, 1):
         bound = _bound(session, item, parameter)
         if isinstance(parameter, ast.ValueParameter):
             type = _value_type(session, item, parameter, known)
@@ -325,13 +312,13 @@ def samples(session: Session, item: Item, known: Bindings) -> list[tuple[object,
         elif isinstance(bound, Item):
             found.append((bound, archetype(session, bound, f"T{index}")))
         else:
-            found.append((bound, U32 if bound and bound.name == "Integer" else (types.F16, types.F64)[index % 2]))
+            found.append((bound, U32 if bound and not bound.domain.admits(F32) else (types.F16, types.F64)[index % 2]))
     return found
 
 
 @query
 def archetype(session: Session, interface: Item, name: str) -> Struct:
-    return Struct(name, [], interface.name, origin=Archetype(interface))
+    return Archetype(name, interface)
 
 
 def check_names(checker: checking.Checker, declaration: ast.Function | ast.Struct) -> None:
@@ -341,7 +328,7 @@ def check_names(checker: checking.Checker, declaration: ast.Function | ast.Struc
     waiting = [(node, True) for node in declaration.children()]
     while waiting:
         node, is_certain = waiting.pop()
-        own = getattr(node, "name", None)
+        own = node.name if isinstance(node, (ast.Named, ast.For, ast.Member, ast.Argument, ast.Attribute)) else None
         if isinstance(node, (ast.Named, ast.For)) and not isinstance(node, ast.Field):
             declared.add(node.name.text)
         if isinstance(node, ast.Name) and is_certain and node is not declaration.name:

@@ -8,11 +8,11 @@ from contextlib import suppress
 from shaderlang.check import names
 from shaderlang.check.declarations import functions, generics, top_level
 from shaderlang.check.expressions import checking, typenames
-from shaderlang.check.origins import Archetype, StructOrigin
+from shaderlang.check.origins import Archetype, DeclaredStruct, declaration_of
 from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, GenericArgument
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count, nearest, quoted
-from shaderlang.ir.types import Enum, Struct, Type
+from shaderlang.ir.types import Type
 from shaderlang.modules.index import Item, Namespace, SourceModule
 from shaderlang.query import Session, query
 from shaderlang.source import Span
@@ -30,17 +30,20 @@ class Impl:
         #: For a generic struct: the name that each argument binds, or what it must be.
         self.arguments = arguments
 
+    @property
+    def struct(self) -> Item:
+        """The declaration behind an `impl` that has `arguments`."""
+        if not isinstance(self.target, Item):
+            raise TypeError(f"`{self.target}` is no generic struct")
+        return self.target
+
 
 @query
 def impl(session: Session, item: Item) -> Impl:
-    node = item.node
-    assert isinstance(node, ast.Impl)
+    node = item.impl
     top_level.attributes_of(session, item)
     checker = checking.Checker(session, item.namespace)
-    interface = node.interface and checker.resolve(node.interface)
-    if node.interface and not (isinstance(interface, Item) and isinstance(interface.node, ast.Interface)):
-        raise session.error("invalid-impl", f"`{node.interface.spelling}` is not an interface", node.interface)
-    assert interface is None or isinstance(interface, Item)
+    interface = _interface(checker, node.interface) if node.interface else None
 
     base, nodes = (node.target.base, node.target.arguments) if isinstance(node.target, ast.Index) else (node.target, ())
     target: Type | Item | None = names.find_dotted(session, item.namespace, base.spelling)
@@ -67,6 +70,13 @@ def impl(session: Session, item: Item) -> Impl:
     return Impl(item, interface, target, arguments)
 
 
+def _interface(checker: checking.Checker, node: ast.Expression) -> Item:
+    found = checker.resolve(node)
+    if not (isinstance(found, Item) and isinstance(found.node, ast.Interface)):
+        raise checker.error("invalid-impl", f"`{node.spelling}` is not an interface", node)
+    return found
+
+
 def _pattern(session: Session, namespace: Namespace, node: ast.Expression, own: ast.Binding) -> str | ast.Expression:
     """A name binds an argument if it means nothing else, or if the struct calls that parameter so too."""
     if isinstance(node, ast.Name) and (
@@ -76,18 +86,12 @@ def _pattern(session: Session, namespace: Namespace, node: ast.Expression, own: 
     return node
 
 
-def declaration_of(type: Type) -> Item | None:
-    origin = getattr(type, "origin", None)
-    return origin.item if isinstance(origin, StructOrigin) else origin if isinstance(type, Enum) else None
-
-
 def _give_up_if_impl_is_lost(checker: checking.Checker, type: Type, name: str) -> None:
     """An `impl` with an error of its own may have been for the method or the interface that the type seems to lack."""
     if (item := declaration_of(type)) and item.name.text in item.namespace.module.lost_names:
         raise Reported
     for each in checker.namespace.impls:
-        assert isinstance(each.node, ast.Impl)
-        offered = [member.name for member in each.members] + ([each.node.interface] if each.node.interface else [])
+        offered = [member.name for member in each.members] + ([each.impl.interface] if each.impl.interface else [])
         if any(word.spelling.rpartition(".")[2] == name for word in offered) and names.exists(checker.session, each):
             impl(checker.session, each)
 
@@ -138,8 +142,7 @@ def _applies(session: Session, candidate: Impl, type: Type) -> Bindings | None:
     if candidate.target is not type and candidate.target is not declaration_of(type):
         return None
     bindings: dict[str, GenericArgument] = {"Self": type}
-    origin = getattr(type, "origin", None)
-    actuals = [actual for _, actual in origin.bindings] if isinstance(origin, StructOrigin) else []
+    actuals = [actual for _, actual in type.bindings] if isinstance(type, DeclaredStruct) else []
     checker = checking.Checker(session, candidate.item.namespace)
     for pattern, actual in zip(candidate.arguments, actuals):
         if isinstance(pattern, str):
@@ -171,7 +174,7 @@ def struct_names(session: Session, namespace: Namespace, interface: Item) -> Ite
         if item and isinstance(item.node, ast.Struct) and (item.namespace.impls or interface.namespace.impls):
             yield name
         elif item and isinstance(item.node, ast.Import):
-            module = item.namespace.module.imports[item.node.path.text]
+            module = item.imported_module
             if isinstance(module, SourceModule) and module.namespace.impls:
                 yield from (f"{name}.{member}" for member in names.exportable_names(module.namespace))
 
@@ -186,7 +189,7 @@ def methods_of(session: Session, owner: Item) -> dict[str, Item]:
 def _imports(checker: checking.Checker) -> Iterator[Namespace]:
     for item in checker.namespace.eager:
         if isinstance(item.node, ast.Import) and names.exists(checker.session, item):
-            if isinstance(module := item.namespace.module.imports[item.node.path.text], SourceModule):
+            if isinstance(module := item.imported_module, SourceModule):
                 yield module.namespace
 
 
@@ -195,10 +198,8 @@ def _methods(
 ) -> Iterator[tuple[Callee, Item | None]]:
     """Every method of a type, and the interface that it is for."""
     session = checker.session
-    if isinstance(type, Struct) and isinstance(type.origin, Archetype):
-        yield from (
-            (Callee(item, (("Self", type),)), None) for item in methods_of(session, type.origin.interface).values()
-        )
+    if isinstance(type, Archetype):
+        yield from ((Callee(item, (("Self", type),)), None) for item in methods_of(session, type.interface).values())
         return
     for each, bindings in _impls(
         session, type, [checker.namespace, *(bound.namespace for bound in checker.bounds), *further]
@@ -262,13 +263,13 @@ def check_conformance(session: Session, type: Type, interface: Item) -> None:
 @query
 def has_right_names(session: Session, given: Impl) -> bool:
     """The part of conformance that needs no generic arguments."""
-    assert given.interface and isinstance(given.item.node, ast.Impl)
+    assert given.interface
     name, required, own = (
         given.interface.name.text,
         methods_of(session, given.interface),
         methods_of(session, given.item),
     )
-    missing = [each for key, each in required.items() if key not in own and not _function(each).body]
+    missing = [each for key, each in required.items() if key not in own and not each.function.body]
     if missing:
         message = f"this `impl` of `{name}` lacks {quoted(each.name.text for each in missing)}"
         related = [(each.name, "required here") for each in missing]
@@ -276,24 +277,18 @@ def has_right_names(session: Session, given: Impl) -> bool:
     extra = [key for key in own if key not in required]
     for key in extra:
         guess = nearest(key, required)
-        help = None if guess else f"move it to `impl {given.item.node.target.spelling} {{ ... }}`"
+        help = None if guess else f"move it to `impl {given.item.impl.target.spelling} {{ ... }}`"
         session.error("invalid-impl", f"`{name}` has no method `{key}`", own[key].name, help=help, replacement=guess)
     return not missing and not extra
 
 
-def _function(method: Item) -> ast.Function:
-    assert isinstance(method.node, ast.Function)
-    return method.node
-
-
 def _head(item: Item) -> Span:
-    assert isinstance(item.node, ast.Impl)
-    return Span(item.node.source, item.node.start, item.node.target.end)
+    return Span(item.node.source, item.node.start, item.impl.target.end)
 
 
 def _outline(session: Session, method: Item, known: Bindings) -> tuple[object, ...]:
     """What a method must have in common with its declaration in an interface."""
-    node = _function(method)
+    node = method.function
     modes = [(parameter.mode, parameter.name.text == "self") for parameter in node.parameters]
     if not node.generics:
         header = functions.header(session, method, known)
@@ -308,9 +303,7 @@ def _outline(session: Session, method: Item, known: Bindings) -> tuple[object, .
 
 
 def require_impl(checker: checking.Checker, type: Type, interface: Item, use: Span, bound: Span | None = None) -> None:
-    is_archetype = (
-        isinstance(type, Struct) and isinstance(type.origin, Archetype) and type.origin.interface is interface
-    )
+    is_archetype = isinstance(type, Archetype) and type.interface is interface
     if not is_archetype and not impl_of(checker.session, type, interface):
         name = interface.name.text
         _give_up_if_impl_is_lost(checker, type, name)

@@ -20,7 +20,7 @@ from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.evaluate.evaluator import show
 from shaderlang.ir.program import Choice, Option
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Variable
-from shaderlang.ir.types import BOOL, Array, Data, Enum, Scalar, Struct, Type, Vector, innermost
+from shaderlang.ir.types import BOOL, Array, Data, Enum, Scalar, Struct, Type, Vector, indexable, innermost, scalar_of
 from shaderlang.modules.index import Item, Namespace, SourceModule, declared_options, find_attribute
 from shaderlang.query import Session, query
 from shaderlang.source import Span
@@ -41,7 +41,7 @@ class DeclaredOption(Option):
         specialization: Variable | None,
     ) -> None:
         type, type_name = (None, declared.name.text) if isinstance(declared, Item) else (declared, declared.name)
-        doc = ast.documentation(item.node) if isinstance(item.node, ast.Option) else ""
+        doc = ast.documentation(item.option)
         super().__init__(
             item.name.text, item.name, type, type_name, value, default, values, attributes, specialization, doc
         )
@@ -56,8 +56,7 @@ def spell(choice: Choice) -> str:
         return choice[0]
     if isinstance(choice.type, Enum):
         return show(choice.type, choice.data).removeprefix(f"{choice.type}.")
-    scalar = innermost(choice.type).scalar
-    assert scalar
+    scalar = scalar_of(innermost(choice.type))
     return ",".join(
         spell(Constant(scalar, n)) if isinstance(scalar, Enum) else show(scalar, n) for n in _flat(choice.data)
     )
@@ -69,8 +68,7 @@ def python_value(choice: Choice) -> Data:
         return spell(choice)
     if isinstance(choice.type, Scalar):
         return float(spell(choice)) if choice.type.is_float else choice.data
-    assert isinstance(choice.type, (Vector, Array))
-    return [python_value(Constant(choice.type.element, part)) for part in choice.data]
+    return [python_value(Constant(indexable(choice.type).element, part)) for part in choice.data]
 
 
 def _flat(data: Data) -> Iterator[Data]:
@@ -103,8 +101,8 @@ def resolve(checker: checking.Checker, item: Item) -> Resolution:
 
 @query
 def _type(session: Session, item: Item) -> Type | Item:
-    node = item.node
-    assert isinstance(node, ast.Option) and node.type
+    node = item.option
+    assert node.type
     checker = checking.Checker(session, item.namespace)
     declared = checker.resolve(node.type)
     if isinstance(declared, Item) and isinstance(declared.node, ast.Interface):
@@ -118,8 +116,8 @@ def _type(session: Session, item: Item) -> Type | Item:
 
 @query
 def default(session: Session, item: Item) -> Choice | None:
-    assert isinstance(item.node, ast.Option)
-    return _written(session, item, item.node.value) if item.node.value else None
+    node = item.option.value
+    return _written(session, item, node) if node else None
 
 
 def _written(session: Session, item: Item, node: ast.Expression) -> Choice:
@@ -177,8 +175,7 @@ def _parsed_data(type: Type, text: str) -> Data:
             return tuple([take(part.element) for _ in range(part.length)])
         if not words:
             raise ValueError
-        assert isinstance(part, Scalar)
-        return _parsed_scalar(part, words.pop())
+        return _parsed_scalar(scalar_of(part), words.pop())
 
     words.reverse()
     data = take(type)

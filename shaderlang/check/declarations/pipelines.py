@@ -50,14 +50,12 @@ class _StageChecker(BodyChecker):
     def check_block(self, signature: Signature) -> Body:
         self.signature, self.instance = signature, functions.instance_of(signature)
         self.output, self.is_reachable = [], True
-        assert isinstance(self.instance.item.node, ast.Function)
-        return self.check(self.instance.item.node)
+        return self.check(self.instance.item.function)
 
 
 @query
 def entry_points_of(session: Session, item: Item) -> tuple[Signature, Signature]:
-    node = item.node
-    assert isinstance(node, ast.Pipeline)
+    node = item.pipeline
     vert, frag = _blocks(session, node)
     reader = checking.Checker(session, item.namespace)
     state = attributes.read(reader, node.attributes, Site.PIPELINE)

@@ -6,7 +6,7 @@ from shaderlang import limits
 from shaderlang.check import attributes, names
 from shaderlang.check.declarations import options
 from shaderlang.check.expressions import checking, typenames
-from shaderlang.check.origins import StructOrigin
+from shaderlang.check.origins import DeclaredEnum, DeclaredStruct
 from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, Resolution, describe
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest
@@ -19,7 +19,7 @@ from shaderlang.ir.layout import buffer_layout
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Value, Variable
 from shaderlang.ir.types import BOOL, U32, Enum, Field, Struct, Type, View
-from shaderlang.modules.index import Item, find_attribute
+from shaderlang.modules.index import Item, find_attribute, written_attributes
 from shaderlang.query import Session, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -43,7 +43,7 @@ _SITES = {
 @query
 def attributes_of(session: Session, item: Item) -> Attributes:
     """Of anything but a function or a struct, whose attributes may use their generic parameters."""
-    nodes = getattr(item.node, "attributes", ())
+    nodes = written_attributes(item.node)
     if isinstance(item.node, ast.External) and not item.node.name and (export := find_attribute(item.node, "export")):
         help = "name it, and import that name: `external Scene { ... }`"
         session.error("invalid-attribute", "an external block without a name cannot be exported", export, help=help)
@@ -59,7 +59,9 @@ def resolve(session: Session, item: Item) -> Resolution:
         return item if node.generics else struct(session, item, ())
     if isinstance(node, ast.Import):
         return names.imported_namespace(session, item)
-    written = attributes_of(session, item)
+    if isinstance(node, ast.Field):
+        return external(session, item)
+    attributes_of(session, item)
     checker = checking.Checker(session, item.namespace)
     if isinstance(node, ast.Const):
         return interned(constant(checker, node))
@@ -74,8 +76,6 @@ def resolve(session: Session, item: Item) -> Resolution:
         return Variable(node.name.text, initial.type, node.name, "private", initial=initial.data)
     if isinstance(node, ast.Shared):
         return _shared(checker, node)
-    if isinstance(node, ast.Field):
-        return _external(checker, item, node, written)
     return item.inner or item
 
 
@@ -116,7 +116,7 @@ def _enum(checker: checking.Checker, item: Item, node: ast.Enum) -> Enum:
         if is_new(checker, spans, member.name):
             members[member.name.text] = number
     docs = [ast.documentation(member) for member in node.members]
-    return Enum(node.name.text, members, ast.documentation(node), docs, item)
+    return DeclaredEnum(item, members, ast.documentation(node), docs)
 
 
 def is_new(checker: checking.Checker, seen: dict[str, Span], name: ast.Name) -> bool:
@@ -146,8 +146,10 @@ def resource_variable(name: str, type: Type, span: Span, written: Attributes = N
     return Variable(name, type, span, "handle" if type.is_resource else "primitive", "readonly", attributes=written)
 
 
-def _external(checker: checking.Checker, item: Item, node: ast.Field, written: Attributes) -> Variable:
-    assert node.type and item.owner and isinstance(item.owner.node, ast.External)
+@query
+def external(session: Session, item: Item) -> Variable:
+    node, written, checker = item.field, attributes_of(session, item), checking.Checker(session, item.namespace)
+    assert node.type and item.owner
     type = checker.type(node.type)
     is_primitive = type.is_plain and types.innermost(type).scalar is not None
     if not (isinstance(type, View) or typenames.is_handle(type) or is_primitive):
@@ -161,7 +163,7 @@ def _external(checker: checking.Checker, item: Item, node: ast.Field, written: A
         for name in (SET, BINDING):
             if name in written:
                 checker.error("invalid-attribute", f"a push constant has no `{name}`", written.spans[name])
-    block = item.owner.node.name
+    block = item.owner.external.name
     return resource_variable(f"{block.text}_{node.name.text}" if block else node.name.text, type, node.name, written)
 
 
@@ -185,9 +187,8 @@ def instance_name(name: str, bindings: Bindings) -> str:
 
 
 @query
-def struct(session: Session, item: Item, bindings: Bindings) -> Struct:
-    node = item.node
-    assert isinstance(node, ast.Struct)
+def struct(session: Session, item: Item, bindings: Bindings) -> DeclaredStruct:
+    node = item.struct
     if bindings:
         session.count_instance()
     checker = checking.Checker(session, item.namespace, bindings)
@@ -212,16 +213,7 @@ def struct(session: Session, item: Item, bindings: Bindings) -> Struct:
     for each in fields[:-1]:
         if each.type.is_unsized:
             raise checker.error("invalid-type", "a `dyn_array` must be the last field", each.span)
-    origin = StructOrigin(item, bindings, removed, failed)
-    result = Struct(
-        instance_name(node.name.text, bindings),
-        fields,
-        node.name,
-        written,
-        checker.mode,
-        ast.documentation(node),
-        origin,
-    )
+    result = DeclaredStruct(instance_name(node.name.text, bindings), fields, written, item, bindings, removed, failed)
     typenames.within_limits(checker, result, node.name)
     return result
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from shaderlang.check.declarations import impls
 from shaderlang.check.expressions import folding, literals, methods
-from shaderlang.check.origins import Archetype, StructOrigin
+from shaderlang.check.origins import Archetype, DeclaredStruct
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count, nearest, quoted
 from shaderlang.ir import operations as ops
@@ -44,15 +44,14 @@ def member(checker: Checker, base: Value, node: ast.Member) -> Value:
 
 
 def unknown_field(checker: Checker, struct: Struct, name: ast.Name) -> Reported:
-    origin = struct.origin
     message = f"`{struct}` has no field `{name.text}`"
-    if isinstance(origin, Archetype):
-        note = f"a value bounded by `{origin.interface.name.text}` offers only the methods of that interface"
+    if isinstance(struct, Archetype):
+        note = f"a value bounded by `{struct.interface.name.text}` offers only the methods of that interface"
         return checker.error("unknown-member", message, name, note=note)
-    if isinstance(origin, StructOrigin):
-        if name.text in origin.failed_fields:
+    if isinstance(struct, DeclaredStruct):
+        if name.text in struct.failed_fields:
             return Reported()
-        if removed := origin.removed_fields.get(name.text):
+        if removed := struct.removed_fields.get(name.text):
             return checker.error("unknown-member", message, name, related=[(removed, "removed under these options")])
     if name.text in impls.method_names(checker, struct):
         return checker.error("unknown-member", message, name, help=f"it is a method; call it: `{name.text}()`")

@@ -126,8 +126,7 @@ def written_argument(checker: Checker, resolved: Resolution, node: ast.Expressio
 
 
 def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node: ast.Call) -> Value:
-    item, declaration = callee.item, callee.item.node
-    assert isinstance(declaration, ast.Function)
+    item, declaration = callee.item, callee.item.function
     name, declared = declaration.name.text, (declaration.name, "declared here")
     parameters = declaration.parameters
     if item.has_attribute("entry") or item.has_attribute("test"):

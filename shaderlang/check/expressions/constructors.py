@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang import limits
-from shaderlang.check.declarations import generics, impls
+from shaderlang.check.declarations import generics
 from shaderlang.check.expressions import access, calls, folding, literals, typenames
 from shaderlang.check.expressions.literals import coerce, name_of
-from shaderlang.check.origins import Archetype, StructOrigin
-from shaderlang.check.resolutions import Template
+from shaderlang.check.origins import Archetype, DeclaredStruct, declaration_of
+from shaderlang.check.resolutions import MatrixTemplate, Template, VectorTemplate
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count, quoted
 from shaderlang.ir import operations as ops
@@ -27,7 +27,6 @@ from shaderlang.ir.types import (
     Field,
     Matrix,
     Scalar,
-    Struct,
     Type,
     Vector,
 )
@@ -39,7 +38,10 @@ if TYPE_CHECKING:
 
 
 def construct(checker: Checker, type: Type, node: ast.Call) -> Value:
-    if isinstance(type, Struct) and type.is_plain:
+    if isinstance(type, Archetype):
+        note = f"a type bounded by `{type.interface.name.text}` offers only the methods of that interface"
+        raise checker.error("invalid-constructor", f"`{type}` has no constructor", node.callee, note=note)
+    if isinstance(type, DeclaredStruct) and type.is_plain:
         value = _struct(checker, type, node, {})
         return value if node.arguments else Constant(type, type.default)
     if type is U32 and checker.mode.types_literals and len(node.arguments) == 1:
@@ -60,23 +62,23 @@ def construct_inferred(checker: Checker, template: Template, node: ast.Call) -> 
         return construct(checker, typenames.as_type(checker, template, node.callee), node)
     if isinstance(wanted := checker.wanted.get(node), Array):
         for argument in node.arguments:
-            checker.want(argument, template.arguments[0] if template.arguments else wanted.element)
+            checker.want(argument, template.argument or wanted.element)
     values = checker.values(node.arguments)
     scalar = literals.common_scalar(values)
-    if template.family == "array":
+    if not isinstance(template, (VectorTemplate, MatrixTemplate)):
         if not values:
             raise checker.error("invalid-constructor", "an array needs at least one element", node)
         element = next((value.type for value in values if not value.type.is_literal), values[0].type)
         if element.is_literal and scalar:
             element = types.with_scalar(element, scalar)
-        type = typenames.array_of(checker, template.arguments[0] if template.arguments else element, len(values), node)
+        type = typenames.array_of(checker, template.argument or element, len(values), node)
         return _from_values(checker, type, values, node)
     if not checker.mode.infers_constructors or scalar is None or isinstance(scalar, Enum):
         scalar = F32
-    if template.family == "vector":
-        return _from_values(checker, types.vector(scalar, *template.details), values, node)
+    if isinstance(template, VectorTemplate):
+        return _from_values(checker, types.vector(scalar, template.size), values, node)
     scalar = scalar if scalar.is_float else FLOAT_LITERAL if scalar.is_literal else F32
-    return _from_values(checker, types.matrix(scalar, *template.details), values, node)
+    return _from_values(checker, types.matrix(scalar, template.columns, template.rows), values, node)
 
 
 def _from_values(checker: Checker, type: Type, values: Sequence[Value], node: ast.Call) -> Value:
@@ -165,15 +167,14 @@ def _matrix(checker: Checker, type: Matrix, values: Sequence[Value], node: ast.C
 
 def construct_generic(checker: Checker, item: Item, node: ast.Call) -> Value:
     """A generic struct whose arguments follow from its context, or else from its fields."""
-    assert isinstance(item.node, ast.Struct)
     wanted = checker.wanted.get(node)
-    if wanted and impls.declaration_of(wanted) is item:
+    if wanted and declaration_of(wanted) is item:
         return construct(checker, wanted, node)
-    by_name = {field.name.text: field for field in item.node.fields}
+    by_name = {field.name.text: field for field in item.struct.fields}
     pairs: list[tuple[ast.Field | None, ast.Expression]] = [
         (by_name.get(argument.name.text), argument.value)
         if isinstance(argument, ast.Argument) and argument.name
-        else (item.node.fields[index] if index < len(item.node.fields) else None, argument)
+        else (item.struct.fields[index] if index < len(item.struct.fields) else None, argument)
         for index, argument in enumerate(node.arguments)
     ]
     telling = [
@@ -188,16 +189,11 @@ def construct_generic(checker: Checker, item: Item, node: ast.Call) -> Value:
     return _struct(checker, struct, node, dict(zip([value for _, value in telling], values)))
 
 
-def _struct(checker: Checker, struct: Struct, node: ast.Call, checked: dict[ast.Expression, Value]) -> Value:
-    origin = struct.origin
-    if isinstance(origin, Archetype):
-        note = f"a type bounded by `{origin.interface.name.text}` offers only the methods of that interface"
-        raise checker.error("invalid-constructor", f"`{struct}` has no constructor", node.callee, note=note)
-    assert isinstance(origin, StructOrigin)
+def _struct(checker: Checker, struct: DeclaredStruct, node: ast.Call, checked: dict[ast.Expression, Value]) -> Value:
     try:
-        given = _given_fields(checker, struct, origin, node)
+        given = _given_fields(checker, struct, node)
     except Reported:
-        if not origin.removed_fields:
+        if not struct.removed_fields:
             calls.check_alone(checker, [argument for argument in node.arguments if argument not in checked])
         raise
 
@@ -215,19 +211,16 @@ def _struct(checker: Checker, struct: Struct, node: ast.Call, checked: dict[ast.
     return folding.construct(struct, arguments, order + [field.index for field in struct.fields if field not in given])
 
 
-def _given_fields(
-    checker: Checker, struct: Struct, origin: StructOrigin, node: ast.Call
-) -> dict[Field, ast.Expression]:
+def _given_fields(checker: Checker, struct: DeclaredStruct, node: ast.Call) -> dict[Field, ast.Expression]:
     """Which argument is for which field, in the order of the arguments."""
     named = [argument for argument in node.arguments if isinstance(argument, ast.Argument) and argument.name]
     if node.arguments and not named:
-        assert isinstance(origin.item.node, ast.Struct)
         help = f"name the fields: `{node.callee.spelling}({struct.fields[0].name if struct.fields else 'field'}: ...)`"
-        if any(find_attribute(field, "cond") for field in origin.item.node.fields):
+        if any(find_attribute(field, "cond") for field in struct.item.struct.fields):
             raise checker.error(
                 "invalid-constructor", f"`{struct}` has `cond` fields, so it is built by name", node, help=help
             )
-        if origin.failed_fields:
+        if struct.failed_fields:
             raise Reported
         if len(node.arguments) != len(struct.fields):
             message = f"`{struct}` has {count(len(struct.fields), 'field')}, but is given {len(node.arguments)}"
@@ -248,7 +241,7 @@ def _given_fields(
         if field:
             given[field] = argument.value
             checker.session.observe(argument.name, field)
-        elif argument.name.text in origin.removed_fields:
+        elif argument.name.text in struct.removed_fields:
             checker.skip(argument.value)
         else:
             raise access.unknown_field(checker, struct, argument.name)

@@ -145,12 +145,12 @@ def _is_varying(checker: Checker, value: Value) -> bool:
 
 
 def bitcast(checker: Checker, template: Template, node: ast.Call) -> Value:
-    if not template.arguments:
+    if not template.argument:
         raise checker.error(
             "invalid-type", "`bitcast` needs its result type", node.callee, help="write `bitcast[u32](x)`"
         )
     calls.expect_count(checker, node, "bitcast", 1)
-    type, argument = template.arguments[0], node.arguments[0]
+    type, argument = template.argument, node.arguments[0]
     value = checker.value(argument)
     if isinstance(value, Constant) and value.type is INT_LITERAL and value.data > I32.greatest:
         value = literals.adapt(checker, value, U32, argument)

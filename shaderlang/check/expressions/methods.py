@@ -40,8 +40,8 @@ def find(checker: Checker, type: Type, name: ast.Name) -> Operation | Callee:
     known = [*builtin, *impls.method_names(checker, type)]
     guess = "Size" if "Size" in known and name.text in ("length", "len") else nearest(name.text, known)
     note = f"its methods are {quoted(known)}" if known else None
-    if isinstance(type, Struct) and isinstance(type.origin, Archetype):
-        note = f"a value bounded by `{type.origin.interface.name.text}` offers only {quoted(known)}"
+    if isinstance(type, Archetype):
+        note = f"a value bounded by `{type.interface.name.text}` offers only {quoted(known)}"
     help = None
     if isinstance(type, Struct) and name.text in type.by_name:
         note, guess, help = None, None, "it is a field; leave out the parentheses"

@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from shaderlang import limits
 from shaderlang.check.predeclared import ACCESS_WORDS, FORMAT_WORDS
-from shaderlang.check.resolutions import Resolution, Template, describe
+from shaderlang.check.resolutions import (
+    ImageTemplate,
+    MatrixTemplate,
+    Resolution,
+    Template,
+    TemplateFamily,
+    VectorTemplate,
+    ViewTemplate,
+    describe,
+)
 from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir import types
 from shaderlang.ir.layout import buffer_layout, layout_of
@@ -22,7 +31,8 @@ if TYPE_CHECKING:
 
 Arguments = Sequence[ast.Expression]
 
-_FORMS = {
+#: How each family is written, for messages.
+_FORMS: Final[dict[TemplateFamily, str]] = {
     "vector": "{}[f32]",
     "matrix": "{}[f32]",
     "array": "array[T, N]",
@@ -47,7 +57,7 @@ def as_type(checker: Checker, resolved: Resolution, node: ast.Expression) -> Typ
         return _BARE_FAMILIES[resolved.family](checker, resolved, [])
     help = None
     if isinstance(resolved, Template) and describe(resolved) == "a type":
-        needs = "its length" if resolved.arguments else "arguments"
+        needs = "its length" if resolved.argument else "arguments"
         help = f"write `{_FORMS[resolved.family].format(resolved.name)}`"
         raise checker.error("invalid-type", f"`{node.spelling}` needs {needs} here", node, help=help)
     if isinstance(resolved, Item) and isinstance(resolved.node, ast.Struct):
@@ -71,8 +81,8 @@ def plain_type(checker: Checker, node: ast.Expression, subject: str) -> Type:
 
 
 def instantiate(checker: Checker, template: Template, node: ast.Index) -> Resolution:
-    most = 2 if template.name in ("array", "storage") else 3 if template.name.startswith("texture") else 1
-    if template.family not in _INSTANTIATORS or template.arguments:
+    most = template.most_arguments
+    if template.family not in _INSTANTIATORS or template.argument:
         raise checker.error("invalid-type", f"`{node.base.spelling}` takes no arguments in brackets", node)
     if len(node.arguments) > most:
         help = f"write `{_FORMS[template.family].format(template.name)}`"
@@ -111,27 +121,26 @@ def _component(
     return scalar
 
 
-def _vector(checker: Checker, template: Template, arguments: Arguments) -> Type:
-    (size,) = template.details
-    return types.vector(_component(checker, template, arguments, lambda _: True, "numbers or `bool`"), size)
+def _vector(checker: Checker, template: VectorTemplate, arguments: Arguments) -> Type:
+    return types.vector(_component(checker, template, arguments, lambda _: True, "numbers or `bool`"), template.size)
 
 
-def _matrix(checker: Checker, template: Template, arguments: Arguments) -> Type:
-    return types.matrix(
-        _component(checker, template, arguments, lambda each: each.is_float, "floats"), *template.details
-    )
+def _matrix(checker: Checker, template: MatrixTemplate, arguments: Arguments) -> Type:
+    scalar = _component(checker, template, arguments, lambda each: each.is_float, "floats")
+    return types.matrix(scalar, template.columns, template.rows)
 
 
 def _atomic(checker: Checker, template: Template, arguments: Arguments) -> Type:
-    return types.atomic(_component(checker, template, arguments, lambda each: each.is_integer, "`i32` or `u32`"))
+    allowed = [I32, U32]
+    return types.atomic(_component(checker, template, arguments, allowed.__contains__, quoted(allowed, "or")))
 
 
 def _array(checker: Checker, template: Template, arguments: Arguments) -> Resolution:
     element = checker.type(arguments[0])
-    if template.name == "dyn_array":
+    if template.family == "dyn_array":
         return array_of(checker, element, 0, arguments[0])
     if len(arguments) == 1:
-        return Template(template.name, template.family, arguments=(element,))
+        return Template(template.name, template.family, argument=element)
     length = checker.natural(arguments[1], 1, 2**63)
     if element.is_resource and length > limits.ARRAY_ELEMENTS:
         raise checker.session.over_limit("this array has more images than", limits.ARRAY_ELEMENTS, arguments[1])
@@ -150,8 +159,8 @@ def _access(checker: Checker, arguments: Arguments) -> Access:
     return _word(checker, arguments[1], ACCESS_WORDS, "an access mode") if len(arguments) > 1 else "readwrite"
 
 
-def _view(checker: Checker, template: Template, arguments: Arguments) -> Type:
-    node, (space,) = arguments[0], template.details
+def _view(checker: Checker, template: ViewTemplate, arguments: Arguments) -> Type:
+    node, space = arguments[0], template.space
     content = checker.type(node) if space == "storage" else plain_type(checker, node, f"the content of a `{space}`")
     if content.is_resource:
         raise checker.error("invalid-type", f"a buffer cannot hold `{content}`", node)
@@ -162,8 +171,8 @@ def _view(checker: Checker, template: Template, arguments: Arguments) -> Type:
     return types.view(space, content, _access(checker, arguments) if space == "storage" else "readonly")
 
 
-def _image(checker: Checker, template: Template, arguments: Arguments) -> Type:
-    kind, shape, is_depth = template.details
+def _image(checker: Checker, template: ImageTemplate, arguments: Arguments) -> Type:
+    kind, shape, is_depth = template.kind, template.shape, template.is_depth
     allowed = [F32] if is_depth else [F32, I32, U32]
     component = _component(checker, template, arguments, allowed.__contains__, quoted(allowed, "or"))
     if kind != "texture":
@@ -180,13 +189,18 @@ def is_handle(type: Type) -> bool:
 
 
 #: Those that mean `[f32]` without arguments.
-_BARE_FAMILIES = {"vector": _vector, "matrix": _matrix, "image": _image}
-_INSTANTIATORS: dict[str, Callable[[Checker, Template, Arguments], Resolution]] = {
+_BARE_FAMILIES: Final[dict[TemplateFamily, Callable[[Checker, Any, Arguments], Type]]] = {
+    "vector": _vector,
+    "matrix": _matrix,
+    "image": _image,
+}
+#: Each takes the subclass of `Template` that its family has.
+_INSTANTIATORS: Final[dict[TemplateFamily, Callable[[Checker, Any, Arguments], Resolution]]] = {
     **_BARE_FAMILIES,
     "array": _array,
     "dyn_array": _array,
     "atomic": _atomic,
     "view": _view,
     "stream": lambda checker, _, arguments: types.stream(plain_type(checker, arguments[0], "a vertex")),
-    "bitcast": lambda checker, _, arguments: Template("bitcast", "bitcast", arguments=(checker.type(arguments[0]),)),
+    "bitcast": lambda checker, _, arguments: Template("bitcast", "bitcast", argument=checker.type(arguments[0])),
 }

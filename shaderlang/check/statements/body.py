@@ -230,7 +230,7 @@ class BodyChecker(Checker):
             return target
 
         place, value = self.each(check, [node.target, node.value])
-        assert isinstance(place, Place)
+        place = tree.as_place(place)
         if node.operator:
             self.loaded(place, node.target)
             if place.path and (may_have_effects(place) or may_have_effects(value)):
@@ -253,7 +253,8 @@ class BodyChecker(Checker):
         if not isinstance(value, Value) or value.type is not VOID:
             value = literals.with_default_type(self, self.loaded(value, node.expression), node.expression)
             if not may_have_effects(value):
-                help = "to assign, write `=`" if getattr(node.expression, "operator", "") == "==" else None
+                is_equality = isinstance(node.expression, ast.Binary) and node.expression.operator == "=="
+                help = "to assign, write `=`" if is_equality else None
                 self.session.warning(
                     "unused-value", "this value is computed and then dropped", node.expression, help=help
                 )
@@ -303,8 +304,7 @@ class BodyChecker(Checker):
             self.statements([taken])
 
     def _return(self, node: ast.Return) -> None:
-        result, function = self.instance.result, self.instance.item.node
-        assert isinstance(function, ast.Function)
+        result, function = self.instance.result, self.instance.item.function
         try:
             if self.instance.result_failed:
                 self.values([node.value] if node.value else [])
