@@ -33,13 +33,17 @@ class Source:
 
     def documentation(self, offset: int) -> str:
         """The `///` lines above a declaration whose first attribute, or else whose first word, is at this offset."""
-        number, column = self.position(offset)
-        if self.line(number)[: column - 1].strip(" \t["):
+        end = self.text.rfind("\n", 0, offset)
+        if self.text[end + 1 : offset].strip(" \t["):
             return ""
         lines = []
-        while number > 1 and (line := self.line(number - 1).strip()).startswith("///"):
+        while end >= 0:
+            start = self.text.rfind("\n", 0, end)
+            line = self.text[start + 1 : end].strip()
+            if not line.startswith("///"):
+                break
             lines.append(line[3:].removeprefix(" "))
-            number -= 1
+            end = start
         return "\n".join(reversed(lines))
 
     @property

@@ -368,6 +368,9 @@ DEPTH_STORE: Final = Attribute(
     "depth_store", Flag(), _STATE, "Whether fragments that pass write their depth.", stages=[VERTEX], key="depth_store"
 )
 
+#: The attributes that are for the entry points of certain stages.
+ENTRY_SETTINGS: Final = [attribute for attribute in ATTRIBUTES.values() if attribute.stages]
+
 # Added by the compiler
 
 PIPELINE: Final = Attribute("pipeline", Text(), [], "The pipeline block that an entry point was made from.")

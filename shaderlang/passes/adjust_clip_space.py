@@ -22,7 +22,7 @@ from shaderlang.source import Span
 
 
 def adjust_clip_space(module: Module, program: Program, flips_y: bool, widens_depth: bool) -> None:
-    for stage in module.stages if flips_y or widens_depth else ():
+    for stage in module.stages:
         position = next((output for output in stage.entry.outputs if output.builtin is POSITION), None)
         if position is None or not program.feeds_rasterizer(stage.entry):
             continue

@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping, Sequence
 
 from shaderlang import limits
-from shaderlang.ir.attributes import ATTRIBUTES, BLEND_INDEX, CONSTANT_ID, INVARIANT, REQUIRES, TAG
+from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, ENTRY_SETTINGS, INVARIANT, REQUIRES, TAG
 from shaderlang.ir.program import Choice, Option
 from shaderlang.ir.stages import STAGES, VERTEX, Stage
 from shaderlang.ir.types import Array, Field, Image, Struct, Type, innermost
@@ -71,7 +71,7 @@ def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
     if names := {target: each.entry_points[entry] for target, each in namings.items() if entry in each.entry_points}:
         found["emitted_name"] = names
     settings = entry.settings
-    for attribute in ATTRIBUTES.values():
+    for attribute in ENTRY_SETTINGS:
         if attribute.key and attribute in settings:
             found[attribute.key] = settings[attribute]
 

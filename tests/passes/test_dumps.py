@@ -80,7 +80,7 @@ def test_a_pass_changes_the_tree_as_its_file_shows(path):
 
 def test_every_pass_of_every_target_has_a_file():
     source = "[entry(frag)] fn Main() -> vec4 { return vec4(1); }"
-    passes = {step.name for target in TARGETS for step in steps_of(source, target)} - {START}
+    passes = {step.name for target in TARGETS for step in steps_of(source, target, flip_y=True)} - {START}
     assert {path.name.partition(".")[0] for path in FILES} == passes | {DEAD_OUTPUTS}
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from shaderlang.diagnostics import Report
 from shaderlang.diagnostics.wording import joined
-from shaderlang.ir.attributes import ATTRIBUTES, ENTRY, TEST
+from shaderlang.ir.attributes import ENTRY, ENTRY_SETTINGS, TEST
 from shaderlang.ir.types import VOID, Stream
 from shaderlang.syntax import ast
 
@@ -23,8 +23,8 @@ def check_header(report: Report, node: ast.Function, header: Header) -> None:
     if ENTRY in written.spans and ENTRY not in written:
         return
     stage = written.get(ENTRY)
-    for attribute in ATTRIBUTES.values():
-        if attribute in written and attribute.stages and stage not in attribute.stages:
+    for attribute in ENTRY_SETTINGS:
+        if attribute in written and stage not in attribute.stages:
             message = (
                 f"`{attribute}` only stands on a {joined([each.title for each in attribute.stages], 'or')} entry point"
             )

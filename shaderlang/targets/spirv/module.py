@@ -10,12 +10,11 @@ from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir.tree import Function, Variable
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.passes.adjust_clip_space import adjust_clip_space
 from shaderlang.passes.lower_stage_io import LoweringCache, lower_stage_io
 from shaderlang.passes.module import LoweredStage, Module
-from shaderlang.passes.runner import Observer, Pass, run_passes
+from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Source, Span
-from shaderlang.targets import Naming, Settings, Slot
+from shaderlang.targets import Backend, Naming, Settings, Slot
 from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.function import emit_function
 from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words, encode, string, to_bytes
@@ -28,10 +27,9 @@ _SOURCE_CHUNK = 60_000
 _MOST_IDS = 0x3FFFFF
 
 
-class Binary:
+class Binary(Backend):
     def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
-        self._settings = settings
-        self._observers = observers
+        super().__init__(settings, observers)
         self.environment = settings.target_env
         self.pool = Pool(environments.VERSIONS[settings.target_env], settings.debug)
         self._codes: dict[Function, Code] = {}
@@ -52,7 +50,7 @@ class Binary:
                     "unsupported-by-target", "SPIR-V has no externals outside buffers", variable.span, help=help
                 )
         module = Module(entry_points)
-        run_passes(module, self.passes(program), self._observers)
+        self.lower(program, module, [Pass(lower_stage_io, stages.native_type, self._lowerings)])
         builder = _ModuleBuilder(self, program)
         try:
             for stage in module.stages:
@@ -65,12 +63,6 @@ class Binary:
 
     def code(self, function: Function) -> Code:
         return self._codes.get(function) or self._codes.setdefault(function, emit_function(self.pool, function))
-
-    def passes(self, program: Program) -> list[Pass]:
-        return [
-            Pass(adjust_clip_space, program, self._settings.flip_y, self._settings.depth_range == "gl"),
-            Pass(lower_stage_io, stages.native_type, self._lowerings),
-        ]
 
 
 class _ModuleBuilder:

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from shaderlang.diagnostics import Report, Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir.features import Feature
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.passes.adjust_clip_space import adjust_clip_space
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
 from shaderlang.passes.module import Module
 from shaderlang.passes.polyfill import Library
-from shaderlang.passes.runner import Observer, Pass, run_passes
+from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Span
-from shaderlang.targets import Naming, Settings
-from shaderlang.targets.support import Support
+from shaderlang.targets import Backend, Naming, Settings
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.features import HELP, used_features
 from shaderlang.targets.text.syntax import BINARY_OPERATORS, PREFIX_OPERATORS
@@ -28,12 +26,9 @@ P = TypeVar("P", bound=BindingMap)
 COMMON_OPERATIONS = [*BINARY_OPERATORS, *PREFIX_OPERATORS, ops.FREXP.name, ops.MODF.name, ops.DEBUG_PRINT.name]
 
 
-class TextBackend(ABC, Generic[P]):
-    support: ClassVar[Support]
-
+class TextBackend(Backend, Generic[P]):
     def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
-        self.settings = settings
-        self._observers = observers
+        super().__init__(settings, observers)
         self.polyfills = Library()
         self._latest: P | None = None
 
@@ -65,11 +60,7 @@ class TextBackend(ABC, Generic[P]):
             raise Reported
         self.support.refuse_unanswered(entry_points, report)
         module, layouts = Module(entry_points), self.buffer_layouts(bindings)
-        passes = [
-            Pass(adjust_clip_space, program, self.settings.flip_y, self.settings.depth_range == "gl"),
-            *self.passes(module, bindings, layouts),
-        ]
-        run_passes(module, passes, self._observers)
+        self.lower(program, module, self.passes(module, bindings, layouts))
         return self.print(module, bindings, layouts)
 
     def check(self, bindings: P, entry_points: Sequence[EntryPoint], report: Report) -> None:

@@ -1,4 +1,4 @@
-"""docs/language-intrinsics.md is made from the table of intrinsics."""
+"""Writes docs/language-intrinsics.md from the table of operations: `python scripts/intrinsics_page.py`."""
 
 from pathlib import Path
 
@@ -6,11 +6,10 @@ from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir.operation import Family
 from shaderlang.ir.operations import FUNCTIONS, of_family
 from shaderlang.ir.stages import stages_with
-from tests.support.snapshots import expect_snapshot
 
-PAGE = Path(__file__).parent.parent / "docs" / "language-intrinsics.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "language-intrinsics.md"
 
-#: Those whose checking is a rule of its own have no signature in the table.
+#: Those that are checked by a rule of their own have no types in the table.
 IRREGULAR = {
     "debug_print": '"x = {}", x, ... -> ()',
     "assert": "condition: bool -> ()",
@@ -22,7 +21,7 @@ TEMPLATE = """\
 # Intrinsics
 
 The predeclared functions and methods of [SL](language.md). This page is made from the compiler's own table, by
-`UPDATE_SNAPSHOTS=1 pytest tests/test_intrinsic_reference.py`.
+`python scripts/intrinsics_page.py`.
 
 ## Functions
 
@@ -86,11 +85,14 @@ def methods(*families):
     return table((f"`{each.word}({each.prototype.text})`", meaning(each)) for each in rows)
 
 
-def test_the_page_is_current():
-    text = TEMPLATE.format(
+def page():
+    return TEMPLATE.format(
         functions=table(function_row(*each) for each in FUNCTIONS.items()),
         images=methods(Family.IMAGE),
         atomics=methods(Family.ATOMIC),
         others=methods(Family.ARRAY, Family.STREAM),
     )
-    expect_snapshot(PAGE, text)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")
