@@ -189,12 +189,12 @@ def _import_roots(session: Session, statement: Item) -> Roots:
                     for item in _exports(session, namespace)
                     if namespace.module.has_externals or item.has_entry_points
                 ]
-                continue
-            names.declared(session, statement.namespace, member.name.text)
-            exported = [item for item in namespace.by_name[name.text] if names.is_exported(session, item)]
-            items += exported
-            if not any(item.has_entry_points or isinstance(item.node, ast.External) for item in exported):
-                _warn_if_unused(session, member)
+            else:
+                names.declared(session, statement.namespace, member.name.text)
+                exported = [item for item in namespace.by_name[name.text] if names.is_exported(session, item)]
+                items += exported
+                if not any(item.has_entry_points or isinstance(item.node, ast.External) for item in exported):
+                    _warn_if_unused(session, member)
     parts = []
     for item in dict.fromkeys(items):
         with suppress(Reported):

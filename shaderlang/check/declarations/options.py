@@ -289,17 +289,11 @@ def of_program(session: Session, namespaces: Sequence[Namespace], root: SourceMo
     main_first = [namespaces[-1], *namespaces[:-1]]
     for item in [item for namespace in main_first for item in namespace.eager if isinstance(item.node, ast.Option)]:
         with suppress(Reported):
-            option = active_option(session, item)
-            if option is None:
-                continue
-            if (first := by_name.setdefault(option.name, option)) is not option:
-                _compare_options(session, first, option)
-            if CONSTANT_ID in option.attributes:
-                first = by_id.setdefault(option.attributes[CONSTANT_ID], option)
-                if first.name != option.name:
-                    message = f"`{option.name}` has the `constant_id` of `{first.name}`"
-                    related = [(first.attributes.spans[CONSTANT_ID], "first used here")]
-                    session.error("option-conflict", message, option.attributes.spans[CONSTANT_ID], related=related)
+            if option := active_option(session, item):
+                if (first := by_name.setdefault(option.name, option)) is not option:
+                    _compare_options(session, first, option)
+                if CONSTANT_ID in option.attributes:
+                    _compare_ids(session, by_id.setdefault(option.attributes[CONSTANT_ID], option), option)
             if REQUIRES in option.attributes:
                 check_requirement(session, item)
     unknown = [name for name in session.options if name not in by_name]
@@ -312,6 +306,13 @@ def of_program(session: Session, namespaces: Sequence[Namespace], root: SourceMo
                 span = known[guess] if guess else Span(root.file.source, 0, 0)
                 session.error("unknown-option", f"this shader has no option `{name}`", span, help=help)
     return list(by_name.values())
+
+
+def _compare_ids(session: Session, first: DeclaredOption, option: DeclaredOption) -> None:
+    if first.name != option.name:
+        message = f"`{option.name}` has the `constant_id` of `{first.name}`"
+        related = [(first.attributes.spans[CONSTANT_ID], "first used here")]
+        session.error("option-conflict", message, option.attributes.spans[CONSTANT_ID], related=related)
 
 
 def _compare_options(session: Session, first: DeclaredOption, second: DeclaredOption) -> None:
