@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from shaderlang import limits
 from shaderlang.check import attributes, names
@@ -26,10 +25,11 @@ from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 
 
-class CheckedProgram(NamedTuple):
-    program: UnlinkedProgram
-    #: For each file that is not the main one, the first import that led to it.
-    importers: Mapping[Source, Span]
+class CheckedProgram:
+    def __init__(self, program: UnlinkedProgram, importers: Mapping[Source, Span]) -> None:
+        self.program = program
+        #: For each file that is not the main one, the first import that led to it.
+        self.importers = importers
 
 
 def check_program(session: Session, root: SourceModule) -> CheckedProgram:

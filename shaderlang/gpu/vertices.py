@@ -64,9 +64,10 @@ def _encode(rows: Floats, format: str) -> np.ndarray:
     if format == "unorm10_10_10_2":
         fields = np.round(rows.clip(0, 1) * [1023, 1023, 1023, 3]).astype("<u4") << np.array([0, 10, 20, 30], "<u4")
         return np.asarray(fields.sum(1, "<u4", keepdims=True))
-    encoding, components, size = VERTEX_FORMATS[format]
+    row = VERTEX_FORMATS[format]
+    encoding, components = row.encoding, row.components
     rows = rows[:, [2, 1, 0, 3] if format.endswith("bgra") else slice(components)]
-    type = np.dtype(f"<{_NUMPY_KINDS[encoding]}{size // components}")
+    type = np.dtype(f"<{_NUMPY_KINDS[encoding]}{row.size // components}")
     if encoding != "float":
         limits = np.iinfo(type)
         rows = np.round(rows * limits.max if encoding.endswith("norm") else rows).clip(limits.min, limits.max)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
 
-
-class VertexFormat(NamedTuple):
-    #: `uint`, `sint`, `unorm`, `snorm` or `float`.
-    encoding: str
-    components: int
-    #: In bytes.
-    size: int
+class VertexFormat:
+    def __init__(self, encoding: str, components: int, size: int) -> None:
+        #: `uint`, `sint`, `unorm`, `snorm` or `float`.
+        self.encoding = encoding
+        self.components = components
+        #: In bytes.
+        self.size = size
 
 
 def _vertex_formats() -> dict[str, VertexFormat]:

@@ -112,9 +112,9 @@ def _natural_format(type: Type) -> str:
 
 
 def _natural_type(format: str) -> Type:
-    encoding, components, _ = VERTEX_FORMATS[format]
-    scalar: Scalar = F64 if format.startswith("float64") else {"sint": I32, "uint": U32}.get(encoding, F32)
-    return vector(scalar, components)
+    row = VERTEX_FORMATS[format]
+    scalar: Scalar = F64 if format.startswith("float64") else {"sint": I32, "uint": U32}.get(row.encoding, F32)
+    return vector(scalar, row.components)
 
 
 def _fits(format: str, type: Type) -> bool:

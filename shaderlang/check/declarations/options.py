@@ -290,8 +290,7 @@ def of_program(session: Session, namespaces: Sequence[Namespace], root: SourceMo
     for item in [item for namespace in main_first for item in namespace.eager if isinstance(item.node, ast.Option)]:
         with suppress(Reported):
             if option := active_option(session, item):
-                if (first := by_name.setdefault(option.name, option)) is not option:
-                    _compare_options(session, first, option)
+                _compare_options(session, by_name.setdefault(option.name, option), option)
                 if CONSTANT_ID in option.attributes:
                     _compare_ids(session, by_id.setdefault(option.attributes[CONSTANT_ID], option), option)
             if REQUIRES in option.attributes:
