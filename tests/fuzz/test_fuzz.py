@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from shaderlang.ir.operations import SHIFT_RIGHT
 from shaderlang.targets.spirv import composites, function, memory, operations, ssa
 from shaderlang.targets.spirv.spec import Op
 
@@ -46,7 +47,7 @@ def slice_text():
 
 
 def logical_shift(patch):
-    patch.setitem(operations._CORE, ">>", (0, Op.ShiftRightLogical, Op.ShiftRightLogical))
+    patch.setitem(operations._CORE, SHIFT_RIGHT, Op.ShiftRightLogical)
 
 
 def reused_loads(patch):

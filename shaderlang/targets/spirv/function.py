@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Body, Function, Variable
-from shaderlang.ir.types import VOID, Array
+from shaderlang.ir.types import VOID, Array, scalar_of
+from shaderlang.targets.spirv.environments import DEPRECATES_KILL
 from shaderlang.targets.spirv.instructions import Code, Global, Instruction
 from shaderlang.targets.spirv.memory import Pointer
-from shaderlang.targets.spirv.pool import Pool
-from shaderlang.targets.spirv.spec import LoopControl, Op, StorageClass
+from shaderlang.targets.spirv.pool import Pool, literal
+from shaderlang.targets.spirv.spec import FunctionControl, LoopControl, Op, SelectionControl, StorageClass
 from shaderlang.targets.spirv.ssa import Block, Builder, Join
 from shaderlang.targets.spirv.values import ValueEmitter
 
-_LOOP_CONTROLS = {None: 0, "always": LoopControl.Unroll, "hint": LoopControl.Unroll, "never": LoopControl.DontUnroll}
+_LOOP_CONTROLS = {
+    None: LoopControl.MaskNone,
+    "always": LoopControl.Unroll,
+    "hint": LoopControl.Unroll,
+    "never": LoopControl.DontUnroll,
+}
 #: Drivers do badly with longer arrays as values.
 _LONGEST_ARRAY_VALUE = 32
-#: The SPIR-V version that deprecates `OpKill`.
-_TERMINATE_INVOCATION = 0x10600
 
 
 def emit_function(pool: Pool, function: Function) -> Code:
@@ -42,7 +46,7 @@ class _FunctionEmitter(ValueEmitter):
             builder.end(Op.Unreachable)
         result = pool.type(signature.result)
         type = pool.shared(Op.TypeFunction, None, result, *[parameter.type for parameter in parameters])
-        return builder.finish([result, pool.function(signature), 0, type], parameters)
+        return builder.finish([result, pool.function(signature), FunctionControl.MaskNone, type], parameters)
 
     def _parameter(self, variable: Variable) -> Instruction:
         type = self.pool.type(variable.type)
@@ -109,9 +113,9 @@ class _FunctionEmitter(ValueEmitter):
             word
             for (numbers, _), (block, _) in zip(node.cases, ways)
             for n in numbers
-            for word in (n & 0xFFFFFFFF, block)
+            for word in (*literal(scalar_of(node.selector.type), n), block)
         ]
-        builder.effect(Op.SelectionMerge, None, join.block, 0)
+        builder.effect(Op.SelectionMerge, None, join.block, SelectionControl.MaskNone)
         builder.end(Op.Switch, selector, ways[-1][0], *labels)
         self._targets = outer | {"break": join}
         self.depth += 1
@@ -186,6 +190,6 @@ class _FunctionEmitter(ValueEmitter):
 
     def visit_jump(self, node: tree.Jump) -> None:
         if node.keyword == "discard":
-            self.builder.end(Op.TerminateInvocation if self.pool.version >= _TERMINATE_INVOCATION else Op.Kill)
+            self.builder.end(Op.TerminateInvocation if self.pool.version >= DEPRECATES_KILL else Op.Kill)
         else:
             self.builder.leave_for(self._targets[node.keyword])

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from shaderlang.ir import images
 from shaderlang.ir import operations as ops
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Constant, Place
 from shaderlang.ir.types import F32, Image
 from shaderlang.targets.spirv.instructions import Instruction, Word
 from shaderlang.targets.spirv.spec import Capability, ImageOperands, Op
 
 if TYPE_CHECKING:
+    from shaderlang.targets.spirv.operations import Emitter
     from shaderlang.targets.spirv.values import ValueEmitter
 
 _INSTRUCTIONS = {
@@ -41,7 +43,7 @@ _WITHOUT_FORMAT = {
 }
 
 
-def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
+def _method(emitter: ValueEmitter, node: Apply) -> Instruction:
     builder, pool = emitter.builder, emitter.pool
     method, result = node.operation, pool.type(node.type)
     call = images.ImageOperands(node)
@@ -101,3 +103,6 @@ def _handle(emitter: ValueEmitter, place: Place) -> Instruction:
             Capability.StorageImageArrayDynamicIndexing if is_storage else Capability.SampledImageArrayDynamicIndexing,
         )
     return handle
+
+
+EMITTERS: dict[Operation, Emitter] = dict.fromkeys([*_INSTRUCTIONS, ops.IMAGE_SIZE, ops.LEVELS], _method)

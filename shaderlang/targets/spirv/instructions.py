@@ -13,7 +13,8 @@ from shaderlang.source import Span
 Word = Any
 Words = list[Word]
 
-_MOST_WORDS = 0xFFFF
+#: Of one instruction.
+MOST_WORDS = 0xFFFF
 
 
 class TooLarge(Exception):
@@ -21,7 +22,7 @@ class TooLarge(Exception):
 
 
 class Instruction:
-    """One of a function. It has a result id if it has a type, or is a label."""
+    """An instruction in a function. It has a result id if it has a type, or is a label."""
 
     __slots__ = ("op", "operands", "type")
 
@@ -69,7 +70,7 @@ class Code:
 
 
 def encode(op: int, *operands: Word) -> Words:
-    if len(operands) >= _MOST_WORDS:
+    if len(operands) >= MOST_WORDS:
         raise TooLarge
     return [len(operands) + 1 << 16 | op, *operands]
 

@@ -2,78 +2,87 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.features import Feature
-from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.operation import Operation
+from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant
-from shaderlang.ir.types import F32, I32, U32, VOID, atomic_element, with_scalar
+from shaderlang.ir.types import F32, I32, U32, VOID, Scalar, atomic_element, scalar_of, with_scalar
 from shaderlang.passes.lower_stage_io import EMIT_OUTPUTS
 from shaderlang.targets.spirv import operations
-from shaderlang.targets.spirv.instructions import Instruction, Word, string
-from shaderlang.targets.spirv.spec import Capability, Glsl, GroupOperation, MemorySemantics, Op, Scope
+from shaderlang.targets.spirv.instructions import Instruction, string
+from shaderlang.targets.spirv.operations import ByKind, Emitter, for_integers, for_numbers, pick
+from shaderlang.targets.spirv.spec import Capability, DebugPrintf, Glsl, GroupOperation, MemorySemantics, Op, Scope
 
 if TYPE_CHECKING:
     from shaderlang.targets.spirv.values import ValueEmitter
 
 _DERIVATIVES = {
-    f"{name}{suffix.lower()}": getattr(Op, op + suffix)
-    for name, op in (("ddx", "DPdx"), ("ddy", "DPdy"), ("fwidth", "Fwidth"))
-    for suffix in ("", "Coarse", "Fine")
+    FUNCTIONS["ddx"]: Op.DPdx,
+    FUNCTIONS["ddxcoarse"]: Op.DPdxCoarse,
+    FUNCTIONS["ddxfine"]: Op.DPdxFine,
+    FUNCTIONS["ddy"]: Op.DPdy,
+    FUNCTIONS["ddycoarse"]: Op.DPdyCoarse,
+    FUNCTIONS["ddyfine"]: Op.DPdyFine,
+    FUNCTIONS["fwidth"]: Op.Fwidth,
+    FUNCTIONS["fwidthcoarse"]: Op.FwidthCoarse,
+    FUNCTIONS["fwidthfine"]: Op.FwidthFine,
 }
-INTERPOLATIONS = {
-    "interpolate_at_centroid": Glsl.InterpolateAtCentroid,
-    "interpolate_at_sample": Glsl.InterpolateAtSample,
-    "interpolate_at_offset": Glsl.InterpolateAtOffset,
+_INTERPOLATIONS = {
+    FUNCTIONS["interpolate_at_centroid"]: Glsl.InterpolateAtCentroid,
+    FUNCTIONS["interpolate_at_sample"]: Glsl.InterpolateAtSample,
+    FUNCTIONS["interpolate_at_offset"]: Glsl.InterpolateAtOffset,
 }
-#: For `i32` and for `u32`.
-_ATOMICS = {
-    "Min": (Op.AtomicSMin, Op.AtomicUMin),
-    "Max": (Op.AtomicSMax, Op.AtomicUMax),
-    "Add": (Op.AtomicIAdd,) * 2,
-    "Sub": (Op.AtomicISub,) * 2,
-    **{
-        name: (getattr(Op, f"Atomic{name}"),) * 2
-        for name in ("Load", "Store", "And", "Or", "Xor", "Exchange", "CompareExchange")
-    },
+_ATOMICS: dict[Operation, int | ByKind] = {
+    ops.ATOMIC_LOAD: Op.AtomicLoad,
+    ops.ATOMIC_STORE: Op.AtomicStore,
+    ops.ATOMIC_ADD: for_integers(Op.AtomicIAdd, Op.AtomicIAdd),
+    ops.ATOMIC_SUB: for_integers(Op.AtomicISub, Op.AtomicISub),
+    ops.ATOMIC_MIN: for_integers(Op.AtomicSMin, Op.AtomicUMin),
+    ops.ATOMIC_MAX: for_integers(Op.AtomicSMax, Op.AtomicUMax),
+    ops.ATOMIC_AND: Op.AtomicAnd,
+    ops.ATOMIC_OR: Op.AtomicOr,
+    ops.ATOMIC_XOR: Op.AtomicXor,
+    ops.ATOMIC_EXCHANGE: Op.AtomicExchange,
+    ops.COMPARE_EXCHANGE: Op.AtomicCompareExchange,
 }
+#: By the width of an atomic.
+_ATOMIC_CAPABILITIES: dict[int, tuple[int, ...]] = {32: ()}
 _BARRIERS = {
-    "workgroup_barrier": MemorySemantics.WorkgroupMemory,
-    "storage_barrier": MemorySemantics.UniformMemory | MemorySemantics.ImageMemory,
+    ops.WORKGROUP_BARRIER: MemorySemantics.WorkgroupMemory,
+    ops.STORAGE_BARRIER: MemorySemantics.UniformMemory | MemorySemantics.ImageMemory,
 }
-_SUMS = (Op.GroupNonUniformFAdd, Op.GroupNonUniformIAdd, Op.GroupNonUniformIAdd)
-#: For floats, `i32` and `u32`.
+_SUM = for_numbers(Op.GroupNonUniformFAdd, Op.GroupNonUniformIAdd, Op.GroupNonUniformIAdd)
+_PRODUCT = for_numbers(Op.GroupNonUniformFMul, Op.GroupNonUniformIMul, Op.GroupNonUniformIMul)
+_LEAST = for_numbers(Op.GroupNonUniformFMin, Op.GroupNonUniformSMin, Op.GroupNonUniformUMin)
+_GREATEST = for_numbers(Op.GroupNonUniformFMax, Op.GroupNonUniformSMax, Op.GroupNonUniformUMax)
 _REDUCTIONS = {
-    "add": (_SUMS, GroupOperation.Reduce),
-    "inclusive_add": (_SUMS, GroupOperation.InclusiveScan),
-    "exclusive_add": (_SUMS, GroupOperation.ExclusiveScan),
-    "mul": ((Op.GroupNonUniformFMul, Op.GroupNonUniformIMul, Op.GroupNonUniformIMul), GroupOperation.Reduce),
-    "min": ((Op.GroupNonUniformFMin, Op.GroupNonUniformSMin, Op.GroupNonUniformUMin), GroupOperation.Reduce),
-    "max": ((Op.GroupNonUniformFMax, Op.GroupNonUniformSMax, Op.GroupNonUniformUMax), GroupOperation.Reduce),
+    FUNCTIONS["subgroup_add"]: (_SUM, GroupOperation.Reduce),
+    FUNCTIONS["subgroup_inclusive_add"]: (_SUM, GroupOperation.InclusiveScan),
+    FUNCTIONS["subgroup_exclusive_add"]: (_SUM, GroupOperation.ExclusiveScan),
+    FUNCTIONS["subgroup_mul"]: (_PRODUCT, GroupOperation.Reduce),
+    FUNCTIONS["subgroup_min"]: (_LEAST, GroupOperation.Reduce),
+    FUNCTIONS["subgroup_max"]: (_GREATEST, GroupOperation.Reduce),
 }
 _EXCHANGES = {
-    "elect": (Op.GroupNonUniformElect, Capability.GroupNonUniform),
-    "all": (Op.GroupNonUniformAll, Capability.GroupNonUniformVote),
-    "any": (Op.GroupNonUniformAny, Capability.GroupNonUniformVote),
-    "ballot": (Op.GroupNonUniformBallot, Capability.GroupNonUniformBallot),
-    "broadcast": (Op.GroupNonUniformBroadcast, Capability.GroupNonUniformBallot),
-    "broadcast_first": (Op.GroupNonUniformBroadcastFirst, Capability.GroupNonUniformBallot),
-    "shuffle": (Op.GroupNonUniformShuffle, Capability.GroupNonUniformShuffle),
+    FUNCTIONS["subgroup_elect"]: (Op.GroupNonUniformElect, Capability.GroupNonUniform),
+    FUNCTIONS["subgroup_all"]: (Op.GroupNonUniformAll, Capability.GroupNonUniformVote),
+    FUNCTIONS["subgroup_any"]: (Op.GroupNonUniformAny, Capability.GroupNonUniformVote),
+    FUNCTIONS["subgroup_ballot"]: (Op.GroupNonUniformBallot, Capability.GroupNonUniformBallot),
+    FUNCTIONS["subgroup_broadcast"]: (Op.GroupNonUniformBroadcast, Capability.GroupNonUniformBallot),
+    FUNCTIONS["subgroup_broadcast_first"]: (Op.GroupNonUniformBroadcastFirst, Capability.GroupNonUniformBallot),
+    FUNCTIONS["subgroup_shuffle"]: (Op.GroupNonUniformShuffle, Capability.GroupNonUniformShuffle),
 }
-DEBUG_PRINTF = "NonSemantic.DebugPrintf"
-
-
-def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
-    return (_EMITTERS.get(node.operation) or _FAMILY_EMITTERS[node.operation.family])(emitter, node)
+_DEBUG_PRINTF_SET = "NonSemantic.DebugPrintf"
 
 
 def _derivative(emitter: ValueEmitter, node: Apply) -> Instruction:
     # Vulkan has derivatives of 32-bit floats only.
     builder, wide = emitter.builder, with_scalar(node.type, F32)
     operand = operations.convert(builder, wide, node.type, emitter.value(node.arguments[0]))
-    made = builder.add(_DERIVATIVES[node.operation.name], emitter.pool.type(wide), [operand])
+    made = builder.add(_DERIVATIVES[node.operation], emitter.pool.type(wide), [operand])
     if Feature.DERIVATIVE_CONTROL in node.operation.features:
         builder.needing(made, Capability.DerivativeControl)
     return operations.convert(builder, node.type, wide, made)
@@ -81,9 +90,9 @@ def _derivative(emitter: ValueEmitter, node: Apply) -> Instruction:
 
 def _interpolation(emitter: ValueEmitter, node: Apply) -> Instruction:
     pool = emitter.pool
-    operands = [emitter.memory.address(emitter.pointer(node.arguments[0])), *map(emitter.value, node.arguments[1:])]
+    operands = [emitter.memory.address(emitter.pointer(node.receiver)), *map(emitter.value, node.arguments[1:])]
     made = emitter.builder.add(
-        Op.ExtInst, pool.type(node.type), [pool.glsl, INTERPOLATIONS[node.operation.name], *operands]
+        Op.ExtInst, pool.type(node.type), [pool.glsl, _INTERPOLATIONS[node.operation], *operands]
     )
     return emitter.builder.needing(made, Capability.InterpolationFunction)
 
@@ -93,39 +102,37 @@ def _atomic(emitter: ValueEmitter, node: Apply) -> Instruction:
     address = emitter.memory.address(emitter.pointer(place))
     # SPIR-V takes the desired value before the expected one, and an ordering for each outcome.
     values = [emitter.value(argument) for argument in node.arguments[1:]][::-1]
-    relaxed = [pool.unsigned(0)] * max(len(values), 1)
+    relaxed = [pool.unsigned(MemorySemantics.Relaxed)] * max(len(values), 1)
     scope = pool.unsigned(Scope.Workgroup if place.root.space == "workgroup" else Scope.Device)
-    op = _ATOMICS[node.operation.word][not atomic_element(place.type).is_signed]
-    return emitter.builder.effect(
-        op, None if node.type is VOID else pool.type(node.type), address, scope, *relaxed, *values
-    )
+    scalar, type = atomic_element(place.type), None if node.type is VOID else pool.type(node.type)
+    made = emitter.builder.effect(pick(_ATOMICS[node.operation], scalar), type, address, scope, *relaxed, *values)
+    return emitter.builder.needing(made, *_ATOMIC_CAPABILITIES[scalar.bits])
 
 
 def _barrier(emitter: ValueEmitter, node: Apply) -> Instruction:
     scope = emitter.pool.unsigned(Scope.Workgroup)
-    semantics = emitter.pool.unsigned(MemorySemantics.AcquireRelease | _BARRIERS[node.operation.name])
+    semantics = emitter.pool.unsigned(MemorySemantics.AcquireRelease | _BARRIERS[node.operation])
     return emitter.builder.effect(Op.ControlBarrier, None, scope, scope, semantics)
 
 
-def _subgroup(emitter: ValueEmitter, node: Apply) -> Instruction:
-    name = node.operation.name.removeprefix("subgroup_")
-    operands: list[Word] = [emitter.value(argument) for argument in node.arguments]
-    if name in _REDUCTIONS:
-        assert node.type.scalar
-        choices, kind = _REDUCTIONS[name]
-        op, capability, operands = (
-            choices[operations.KINDS[node.type.scalar.kind]],
-            Capability.GroupNonUniformArithmetic,
-            [kind, *operands],
-        )
-    else:
-        op, capability = _EXCHANGES[name]
-    made = emitter.builder.add(op, emitter.pool.type(node.type), [emitter.pool.unsigned(Scope.Subgroup), *operands])
+def _reduction(emitter: ValueEmitter, node: Apply) -> Instruction:
+    choices, group_operation = _REDUCTIONS[node.operation]
+    return _subgroup(emitter, node, pick(choices, node.type), Capability.GroupNonUniformArithmetic, group_operation)
+
+
+def _exchange(emitter: ValueEmitter, node: Apply) -> Instruction:
+    return _subgroup(emitter, node, *_EXCHANGES[node.operation])
+
+
+def _subgroup(emitter: ValueEmitter, node: Apply, op: int, capability: int, *literals: int) -> Instruction:
+    values = [emitter.value(argument) for argument in node.arguments]
+    operands = [emitter.pool.unsigned(Scope.Subgroup), *literals, *values]
+    made = emitter.builder.add(op, emitter.pool.type(node.type), operands)
     return emitter.builder.needing(made, capability, span=node.span)
 
 
 def _array_size(emitter: ValueEmitter, node: Apply) -> Instruction:
-    pointer = emitter.pointer(node.arguments[0])
+    pointer = emitter.pointer(node.receiver)
     (member,) = pointer.indices
     return emitter.builder.pure(Op.ArrayLength, emitter.pool.type(U32), pointer.base, member.operands[0])
 
@@ -145,24 +152,32 @@ def _debug_print(emitter: ValueEmitter, node: Apply) -> Instruction:
     values = []
     for argument, piece in zip(arguments, pieces):
         type = argument.type
-        assert type.scalar
-        scalar, letter = {"float": (F32, "f"), "int": (I32, "d")}.get(type.scalar.kind, (U32, "u"))
+        scalar, letters = _printed_as(scalar_of(type))
         values.append(operations.convert(builder, with_scalar(type, scalar), type, emitter.value(argument)))
-        text += f"%{f'v{type.size}' if type.size > 1 else ''}{letter}{piece}"
+        text += f"%{f'v{type.size}' if type.size > 1 else ''}{letters}{piece}"
     if not pool.debug:
         return pool.void
-    printf = pool.shared(Op.ExtInstImport, None, *string(DEBUG_PRINTF))
-    return builder.effect(Op.ExtInst, pool.void, printf, 1, pool.shared(Op.String, None, *string(text)), *values)
+    printf = pool.shared(Op.ExtInstImport, None, *string(_DEBUG_PRINTF_SET))
+    template = pool.shared(Op.String, None, *string(text))
+    return builder.effect(Op.ExtInst, pool.void, printf, DebugPrintf.DebugPrintf, template, *values)
 
 
-_FAMILY_EMITTERS: dict[Family, Callable[[ValueEmitter, Apply], Instruction]] = {
-    Family.DERIVATIVE: _derivative,
-    Family.BARRIER: _barrier,
-    Family.INTERPOLATION: _interpolation,
-    Family.ATOMIC: _atomic,
-    Family.SUBGROUP: _subgroup,
-}
-_EMITTERS: dict[Operation, Callable[[ValueEmitter, Apply], Instruction]] = {
+def _printed_as(scalar: Scalar) -> tuple[Scalar, str]:
+    """The type in which `DebugPrintf` takes a scalar, and its conversion specifier."""
+    if scalar.is_float:
+        return F32, "f"
+    if scalar.bits > 32:
+        return scalar, "ld" if scalar.is_signed else "lu"
+    return (I32, "d") if scalar.is_signed else (U32, "u")
+
+
+EMITTERS: dict[Operation, Emitter] = {
+    **dict.fromkeys(_DERIVATIVES, _derivative),
+    **dict.fromkeys(_INTERPOLATIONS, _interpolation),
+    **dict.fromkeys(_ATOMICS, _atomic),
+    **dict.fromkeys(_BARRIERS, _barrier),
+    **dict.fromkeys(_REDUCTIONS, _reduction),
+    **dict.fromkeys(_EXCHANGES, _exchange),
     ops.ARRAY_SIZE: _array_size,
     ops.NON_UNIFORM: _non_uniform,
     ops.DEBUG_PRINT: _debug_print,

@@ -9,7 +9,7 @@ from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import BOOL, U32, Array, Field, Struct, Type, indexable, with_scalar
 from shaderlang.targets.spirv import composites
 from shaderlang.targets.spirv.instructions import Global, Instruction
-from shaderlang.targets.spirv.spec import Op, StorageClass
+from shaderlang.targets.spirv.spec import LoopControl, Op, StorageClass
 from shaderlang.targets.spirv.ssa import Block, Builder
 
 #: An array with more scalars, vectors and matrices in it than this is copied in a loop.
@@ -150,7 +150,7 @@ class Memory:
         builder.end(Op.Branch, header)
         builder.start(header)
         index = builder.add(Op.Phi, pool.type(U32), [])
-        builder.effect(Op.LoopMerge, None, after, step, 0)
+        builder.effect(Op.LoopMerge, None, after, step, LoopControl.MaskNone)
         builder.end(Op.Branch, body)
         builder.start(body)
         emit(index)

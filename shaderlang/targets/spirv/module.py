@@ -19,12 +19,21 @@ from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.function import emit_function
 from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words, encode, string, to_bytes
 from shaderlang.targets.spirv.pool import Pool
-from shaderlang.targets.spirv.spec import MAGIC, Capability, Decoration, Op
+from shaderlang.targets.spirv.spec import (
+    MAGIC,
+    AddressingModel,
+    Capability,
+    Decoration,
+    MemoryModel,
+    Op,
+    SourceLanguage,
+)
 
-_LOGICAL, _GLSL450, _UNKNOWN_LANGUAGE = 0, 1, 0
 #: Even at four bytes each, this many characters fit one instruction.
 _SOURCE_CHUNK = 60_000
 _MOST_IDS = 0x3FFFFF
+#: Zero stands for a tool or a language that Khronos has given no number, and SPIR-V reserves the schema.
+_GENERATOR = _LANGUAGE_VERSION = _SCHEMA = 0
 
 
 class Binary(Backend):
@@ -108,7 +117,7 @@ class _ModuleBuilder:
                 is_coherent = ops.STORAGE_BARRIER in entry.operations and variable.is_writable_resource
                 self.resources[variable] = self.resources.get(variable, False) or is_coherent
 
-        model, capability = stages.MODELS[entry.stage.name]
+        model, capability = stages.MODELS[entry.stage]
         self.needs.setdefault(capability, self.span)
         start = pool.function(stage.signature)
         self.entry_points += encode(Op.EntryPoint, model, start, *string(entry.name), *interface)
@@ -155,7 +164,7 @@ class _ModuleBuilder:
         words += [word for extension in sorted(extensions) for word in encode(Op.Extension, *string(extension))]
         words += chain(
             imports,
-            encode(Op.MemoryModel, _LOGICAL, _GLSL450),
+            encode(Op.MemoryModel, AddressingModel.Logical, MemoryModel.GLSL450),
             self.entry_points,
             self.modes,
             strings,
@@ -170,10 +179,10 @@ class _ModuleBuilder:
         if len(ids) >= _MOST_IDS:
             raise TooLarge
         numbered: Words = list(map(ids.get, words, words))
-        return [MAGIC, self.pool.version, 0, len(ids) + 1, 0, *numbered]
+        return [MAGIC, self.pool.version, _GENERATOR, len(ids) + 1, _SCHEMA, *numbered]
 
 
 def _source_words(file: Global, source: Source) -> Words:
     first, *rest = [source.text[start : start + _SOURCE_CHUNK] for start in range(0, len(source.text), _SOURCE_CHUNK)]
-    words = encode(Op.Source, _UNKNOWN_LANGUAGE, 0, file, *string(first))
+    words = encode(Op.Source, SourceLanguage.Unknown, _LANGUAGE_VERSION, file, *string(first))
     return words + [word for chunk in rest for word in encode(Op.SourceContinued, *string(chunk))]

@@ -1,17 +1,18 @@
-"""The instructions for each operator, conversion and intrinsic."""
+"""The instructions for operators, conversions and the intrinsics that compute a value from their operands."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
-from shaderlang.ir.operation import Family
+from shaderlang.ir.operation import Operation
+from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, as_place
-from shaderlang.ir.types import BOOL, F32, U32, Data, Matrix, Type, scalar_of
-from shaderlang.targets.spirv import composites, images, invocations
+from shaderlang.ir.types import BOOL, U32, Data, Kind, Matrix, Type, indexable, scalar_of
+from shaderlang.targets.spirv import composites
 from shaderlang.targets.spirv.instructions import Instruction
 from shaderlang.targets.spirv.spec import Glsl, Op
 from shaderlang.targets.spirv.ssa import Builder
@@ -19,136 +20,163 @@ from shaderlang.targets.spirv.ssa import Builder
 if TYPE_CHECKING:
     from shaderlang.targets.spirv.values import ValueEmitter
 
-Operands = Sequence[Instruction]
+Operands: TypeAlias = Sequence[Instruction]
+#: Emits an operation, its arguments included.
+Emitter: TypeAlias = Callable[["ValueEmitter", Apply], Instruction]
+#: The opcode for each kind of component that an operation takes.
+ByKind: TypeAlias = dict[Kind, int]
 
-#: The order of the choices below, by the first operand's components.
-KINDS = {"float": 0, "int": 1, "uint": 2, "bool": 3}
 
-_CORE: dict[str, tuple[int, ...]] = {
-    "+": (Op.FAdd, Op.IAdd, Op.IAdd),
-    "-": (Op.FSub, Op.ISub, Op.ISub),
-    "*": (Op.FMul, Op.IMul, Op.IMul),
-    "/": (Op.FDiv, Op.SDiv, Op.UDiv),
-    "%": (Op.FMod, 0, Op.UMod),
-    "negate": (Op.FNegate, Op.SNegate, Op.SNegate),
-    "==": (Op.FOrdEqual, Op.IEqual, Op.IEqual, Op.LogicalEqual),
+def for_integers(signed: int, unsigned: int) -> ByKind:
+    return {"int": signed, "uint": unsigned}
+
+
+def for_numbers(real: int, signed: int, unsigned: int) -> ByKind:
+    return {"float": real, "int": signed, "uint": unsigned}
+
+
+def pick(opcodes: int | ByKind, type: Type) -> int:
+    """The opcode for operands of this type."""
+    return opcodes if isinstance(opcodes, int) else opcodes[scalar_of(type).kind]
+
+
+_CORE: dict[Operation, int | ByKind] = {
+    ops.ADD: for_numbers(Op.FAdd, Op.IAdd, Op.IAdd),
+    ops.SUBTRACT: for_numbers(Op.FSub, Op.ISub, Op.ISub),
+    ops.MULTIPLY: for_numbers(Op.FMul, Op.IMul, Op.IMul),
+    ops.DIVIDE: for_numbers(Op.FDiv, Op.SDiv, Op.UDiv),
+    ops.REMAINDER: {"float": Op.FMod, "uint": Op.UMod},
+    ops.NEGATE: for_numbers(Op.FNegate, Op.SNegate, Op.SNegate),
+    ops.AND: Op.BitwiseAnd,
+    ops.OR: Op.BitwiseOr,
+    ops.XOR: Op.BitwiseXor,
+    ops.COMPLEMENT: Op.Not,
+    ops.SHIFT_LEFT: Op.ShiftLeftLogical,
+    ops.SHIFT_RIGHT: for_integers(Op.ShiftRightArithmetic, Op.ShiftRightLogical),
+    ops.EQUAL: {"float": Op.FOrdEqual, "int": Op.IEqual, "uint": Op.IEqual, "bool": Op.LogicalEqual},
     # `x != x` must be true for NaN; the ordered form would say false.
-    "!=": (Op.FUnordNotEqual, Op.INotEqual, Op.INotEqual, Op.LogicalNotEqual),
-    "<": (Op.FOrdLessThan, Op.SLessThan, Op.ULessThan),
-    "<=": (Op.FOrdLessThanEqual, Op.SLessThanEqual, Op.ULessThanEqual),
-    ">": (Op.FOrdGreaterThan, Op.SGreaterThan, Op.UGreaterThan),
-    ">=": (Op.FOrdGreaterThanEqual, Op.SGreaterThanEqual, Op.UGreaterThanEqual),
-    ">>": (0, Op.ShiftRightArithmetic, Op.ShiftRightLogical),
-    "extract_bits": (0, Op.BitFieldSExtract, Op.BitFieldUExtract),
-    **{
-        name: (op,) * len(KINDS)
-        for name, op in {
-            "<<": Op.ShiftLeftLogical,
-            "&": Op.BitwiseAnd,
-            "|": Op.BitwiseOr,
-            "^": Op.BitwiseXor,
-            "~": Op.Not,
-            "not": Op.LogicalNot,
-            "all": Op.All,
-            "any": Op.Any,
-            "select": Op.Select,
-            "isnan": Op.IsNan,
-            "isinf": Op.IsInf,
-            "dot": Op.Dot,
-            "transpose": Op.Transpose,
-            "matrix*scalar": Op.MatrixTimesScalar,
-            "bitcast": Op.Bitcast,
-            "count_ones": Op.BitCount,
-            "reverse_bits": Op.BitReverse,
-            "insert_bits": Op.BitFieldInsert,
-        }.items()
-    },
+    ops.NOT_EQUAL: {"float": Op.FUnordNotEqual, "int": Op.INotEqual, "uint": Op.INotEqual, "bool": Op.LogicalNotEqual},
+    ops.LESS: for_numbers(Op.FOrdLessThan, Op.SLessThan, Op.ULessThan),
+    ops.LESS_OR_EQUAL: for_numbers(Op.FOrdLessThanEqual, Op.SLessThanEqual, Op.ULessThanEqual),
+    ops.GREATER: for_numbers(Op.FOrdGreaterThan, Op.SGreaterThan, Op.UGreaterThan),
+    ops.GREATER_OR_EQUAL: for_numbers(Op.FOrdGreaterThanEqual, Op.SGreaterThanEqual, Op.UGreaterThanEqual),
+    ops.BITCAST: Op.Bitcast,
+    ops.MATRIX_TIMES_SCALAR: Op.MatrixTimesScalar,
+    FUNCTIONS["isnan"]: Op.IsNan,
+    FUNCTIONS["isinf"]: Op.IsInf,
+    ops.NOT: Op.LogicalNot,
+    ops.SELECT: Op.Select,
+    ops.DOT: Op.Dot,
+    ops.TRANSPOSE: Op.Transpose,
+    ops.ALL: Op.All,
+    ops.ANY: Op.Any,
+    ops.COUNT_ONES: Op.BitCount,
+    ops.REVERSE_BITS: Op.BitReverse,
+    ops.EXTRACT_BITS: for_integers(Op.BitFieldSExtract, Op.BitFieldUExtract),
+    ops.INSERT_BITS: Op.BitFieldInsert,
 }
 
 #: The instructions of GLSL.std.450.
-EXTENDED: dict[str, tuple[int, ...]] = {
-    "abs": (Glsl.FAbs, Glsl.SAbs),
-    "sign": (Glsl.FSign, Glsl.SSign),
-    "min": (Glsl.FMin, Glsl.SMin, Glsl.UMin),
-    "max": (Glsl.FMax, Glsl.SMax, Glsl.UMax),
-    "clamp": (Glsl.FClamp, Glsl.SClamp, Glsl.UClamp),
-    "first_leading_bit": (0, Glsl.FindSMsb, Glsl.FindUMsb),
-    **{
-        name: (instruction,) * len(KINDS)
-        for name, instruction in {
-            **{
-                name: getattr(Glsl, name.capitalize())
-                for name in (
-                    "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh atan2 pow exp exp2 log log2 sqrt "
-                    "floor ceil trunc fract step fma ldexp length distance cross normalize reflect refract "
-                    "determinant"
-                ).split()
-            },
-            # `Round` may take a tie either way.
-            "round": Glsl.RoundEven,
-            "roundeven": Glsl.RoundEven,
-            "deg2rad": Glsl.Radians,
-            "rad2deg": Glsl.Degrees,
-            "rsqrt": Glsl.InverseSqrt,
-            "lerp": Glsl.FMix,
-            "smoothstep": Glsl.SmoothStep,
-            "nmin": Glsl.NMin,
-            "nmax": Glsl.NMax,
-            "nclamp": Glsl.NClamp,
-            "faceforward": Glsl.FaceForward,
-            "inverse": Glsl.MatrixInverse,
-            "first_trailing_bit": Glsl.FindILsb,
-            **{
-                f"{verb}_{format}": getattr(Glsl, verb.capitalize() + format.capitalize())
-                for verb in ("pack", "unpack")
-                for format in ("unorm4x8", "snorm4x8", "unorm2x16", "snorm2x16", "half2x16", "double2x32")
-            },
-        }.items()
-    },
+_EXTENDED: dict[Operation, int | ByKind] = {
+    FUNCTIONS["sin"]: Glsl.Sin,
+    FUNCTIONS["cos"]: Glsl.Cos,
+    FUNCTIONS["tan"]: Glsl.Tan,
+    FUNCTIONS["asin"]: Glsl.Asin,
+    FUNCTIONS["acos"]: Glsl.Acos,
+    ops.ATAN: Glsl.Atan,
+    FUNCTIONS["sinh"]: Glsl.Sinh,
+    FUNCTIONS["cosh"]: Glsl.Cosh,
+    FUNCTIONS["tanh"]: Glsl.Tanh,
+    FUNCTIONS["asinh"]: Glsl.Asinh,
+    FUNCTIONS["acosh"]: Glsl.Acosh,
+    FUNCTIONS["atanh"]: Glsl.Atanh,
+    FUNCTIONS["exp"]: Glsl.Exp,
+    FUNCTIONS["exp2"]: Glsl.Exp2,
+    FUNCTIONS["log"]: Glsl.Log,
+    FUNCTIONS["log2"]: Glsl.Log2,
+    FUNCTIONS["deg2rad"]: Glsl.Radians,
+    FUNCTIONS["rad2deg"]: Glsl.Degrees,
+    FUNCTIONS["sqrt"]: Glsl.Sqrt,
+    FUNCTIONS["rsqrt"]: Glsl.InverseSqrt,
+    FUNCTIONS["floor"]: Glsl.Floor,
+    FUNCTIONS["ceil"]: Glsl.Ceil,
+    FUNCTIONS["trunc"]: Glsl.Trunc,
+    FUNCTIONS["fract"]: Glsl.Fract,
+    # `Round` may take a tie either way.
+    ops.ROUND: Glsl.RoundEven,
+    FUNCTIONS["roundeven"]: Glsl.RoundEven,
+    ops.POW: Glsl.Pow,
+    FUNCTIONS["atan2"]: Glsl.Atan2,
+    ops.ABS: {"float": Glsl.FAbs, "int": Glsl.SAbs},
+    ops.SIGN: {"float": Glsl.FSign, "int": Glsl.SSign},
+    ops.MIN: for_numbers(Glsl.FMin, Glsl.SMin, Glsl.UMin),
+    ops.MAX: for_numbers(Glsl.FMax, Glsl.SMax, Glsl.UMax),
+    ops.CLAMP: for_numbers(Glsl.FClamp, Glsl.SClamp, Glsl.UClamp),
+    FUNCTIONS["nmin"]: Glsl.NMin,
+    FUNCTIONS["nmax"]: Glsl.NMax,
+    FUNCTIONS["nclamp"]: Glsl.NClamp,
+    ops.LERP: Glsl.FMix,
+    FUNCTIONS["step"]: Glsl.Step,
+    FUNCTIONS["smoothstep"]: Glsl.SmoothStep,
+    ops.FMA: Glsl.Fma,
+    FUNCTIONS["ldexp"]: Glsl.Ldexp,
+    ops.LENGTH: Glsl.Length,
+    ops.DISTANCE: Glsl.Distance,
+    ops.CROSS: Glsl.Cross,
+    FUNCTIONS["normalize"]: Glsl.Normalize,
+    ops.REFLECT: Glsl.Reflect,
+    FUNCTIONS["refract"]: Glsl.Refract,
+    FUNCTIONS["faceforward"]: Glsl.FaceForward,
+    FUNCTIONS["inverse"]: Glsl.MatrixInverse,
+    FUNCTIONS["determinant"]: Glsl.Determinant,
+    ops.FIRST_LEADING_BIT: for_integers(Glsl.FindSMsb, Glsl.FindUMsb),
+    ops.FIRST_TRAILING_BIT: Glsl.FindILsb,
+    FUNCTIONS["pack_unorm4x8"]: Glsl.PackUnorm4x8,
+    FUNCTIONS["unpack_unorm4x8"]: Glsl.UnpackUnorm4x8,
+    FUNCTIONS["pack_snorm4x8"]: Glsl.PackSnorm4x8,
+    FUNCTIONS["unpack_snorm4x8"]: Glsl.UnpackSnorm4x8,
+    FUNCTIONS["pack_unorm2x16"]: Glsl.PackUnorm2x16,
+    FUNCTIONS["unpack_unorm2x16"]: Glsl.UnpackUnorm2x16,
+    FUNCTIONS["pack_snorm2x16"]: Glsl.PackSnorm2x16,
+    FUNCTIONS["unpack_snorm2x16"]: Glsl.UnpackSnorm2x16,
+    ops.PACK_HALVES: Glsl.PackHalf2x16,
+    ops.UNPACK_HALVES: Glsl.UnpackHalf2x16,
+    ops.PACK_DOUBLE: Glsl.PackDouble2x32,
+    ops.UNPACK_DOUBLE: Glsl.UnpackDouble2x32,
 }
+#: The forms that give a struct, which work wherever the `out` argument lives.
+_SPLITS = {ops.FREXP: Glsl.FrexpStruct, ops.MODF: Glsl.ModfStruct}
 
 
-def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
-    name = node.operation.name
-    if name in _CORE or name in EXTENDED or name in _LOWERINGS:
-        operands = [emitter.value(argument) for argument in node.arguments]
-        if lowering := _LOWERINGS.get(name):
-            return lowering(emitter.builder, node, operands)
-        return _plain(emitter.builder, name, node.type, node.arguments[0].type, operands)
-    if node.operation in (ops.FREXP, ops.MODF):
-        return _split(emitter, node)
-    return images.emit(emitter, node) if node.operation.family is Family.IMAGE else invocations.emit(emitter, node)
+def _plain(builder: Builder, operation: Operation, type: Type, operand: Type, operands: Operands) -> Instruction:
+    """The one instruction of an operation whose first operand has the type `operand`."""
+    result = builder.pool.type(type)
+    if opcodes := _CORE.get(operation):
+        return builder.pure(pick(opcodes, operand), result, *operands)
+    return builder.pure(Op.ExtInst, result, builder.pool.glsl, pick(_EXTENDED[operation], operand), *operands)
 
 
-def _plain(builder: Builder, name: str, type: Type, operand: Type, operands: Operands) -> Instruction:
-    assert operand.scalar
-    kind, result = KINDS[operand.scalar.kind], builder.pool.type(type)
-    if name in _CORE:
-        return builder.pure(_CORE[name][kind], result, *operands)
-    return builder.pure(Op.ExtInst, result, builder.pool.glsl, EXTENDED[name][kind], *operands)
+def _direct(builder: Builder, node: Apply, operands: Operands) -> Instruction:
+    return _plain(builder, node.operation, node.type, node.arguments[0].type, operands)
 
 
 def filled(builder: Builder, type: Type, number: Data) -> Instruction:
     return builder.pool.constant(type, (number,) * type.size if type.size > 1 else number)
 
 
-def _by_columns(builder: Builder, type: Matrix, column: Callable[[int], Instruction]) -> Instruction:
-    return composites.construct(builder, builder.pool.type(type), [column(index) for index in range(type.columns)])
+def _by_columns(builder: Builder, type: Type, column: Callable[[int], Instruction]) -> Instruction:
+    columns = [column(index) for index in range(indexable(type).length)]
+    return composites.construct(builder, builder.pool.type(type), columns)
 
 
 def _additive(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     if not isinstance(type, Matrix):
-        return _plain(builder, node.operation.name, type, type, operands)
+        return _plain(builder, node.operation, type, type, operands)
 
     def column(index: int) -> Instruction:
-        return _plain(
-            builder,
-            node.operation.name,
-            type.element,
-            type,
-            [composites.extract(builder, each, index) for each in operands],
-        )
+        columns = [composites.extract(builder, each, index) for each in operands]
+        return _plain(builder, node.operation, type.element, type, columns)
 
     return _by_columns(builder, type, column)
 
@@ -159,17 +187,21 @@ def _multiply(builder: Builder, node: Apply, operands: Operands) -> Instruction:
         for vector, other in (operands, reversed(operands)):
             if scalar := composites.splatted(other):
                 return builder.pure(Op.VectorTimesScalar, builder.pool.type(type), vector, scalar)
-    return _plain(builder, "*", type, type, operands)
+    return _plain(builder, ops.MULTIPLY, type, type, operands)
+
+
+def _scale_matrix(builder: Builder, node: Apply, operands: Operands) -> Instruction:
+    scalar, matrix = operands
+    return _plain(builder, ops.MATRIX_TIMES_SCALAR, node.type, node.type, [matrix, scalar])
 
 
 def _divide_matrix(builder: Builder, node: Apply, operands: Operands) -> Instruction:
-    type = node.type
-    assert isinstance(type, Matrix)
+    type = indexable(node.type)
     matrix, divisor = operands[0], composites.construct(builder, builder.pool.type(type.element), operands[1:])
     return _by_columns(
         builder,
         type,
-        lambda i: _plain(builder, "/", type.element, type, [composites.extract(builder, matrix, i), divisor]),
+        lambda i: _plain(builder, ops.DIVIDE, type.element, type, [composites.extract(builder, matrix, i), divisor]),
     )
 
 
@@ -182,34 +214,44 @@ def _product(builder: Builder, node: Apply, operands: Operands) -> Instruction:
 def _remainder(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     if not scalar_of(type).is_signed:
-        return _plain(builder, "%", type, type, operands)
+        return _plain(builder, ops.REMAINDER, type, type, operands)
+    flags = types.with_scalar(type, BOOL)
 
-    def apply(name: str, *arguments: Instruction) -> Instruction:
-        return _plain(builder, name, types.with_scalar(type, BOOL) if name in ("<", "!=") else type, type, arguments)
+    def apply(operation: Operation, *arguments: Instruction) -> Instruction:
+        return _plain(builder, operation, type, type, arguments)
+
+    def compare(operation: Operation, *arguments: Instruction) -> Instruction:
+        return _plain(builder, operation, flags, type, arguments)
 
     # Vulkan leaves `OpSMod` and `OpSRem` undefined for negative operands, but not `OpSDiv`.
     (a, b), divisor, zero = operands, node.arguments[1], filled(builder, type, 0)
     numbers = () if not isinstance(divisor, Constant) else divisor.data if type.size > 1 else (divisor.data,)
     if numbers and all(number > 0 and number.bit_count() == 1 for number in numbers):
         return apply(
-            "&", a, builder.pool.constant(type, tuple(n - 1 for n in numbers) if type.size > 1 else numbers[0] - 1)
+            ops.AND, a, builder.pool.constant(type, tuple(n - 1 for n in numbers) if type.size > 1 else numbers[0] - 1)
         )
-    rest = apply("-", a, apply("*", b, apply("/", a, b)))
+    rest = apply(ops.SUBTRACT, a, apply(ops.MULTIPLY, b, apply(ops.DIVIDE, a, b)))
     if numbers and min(numbers) > 0:
-        is_off = apply("<", rest, zero)
+        is_off = compare(ops.LESS, rest, zero)
     else:
-        has_other_sign, is_not_zero = apply("<", apply("^", rest, b), zero), apply("!=", rest, zero)
-        assert is_not_zero.type
-        is_off = builder.pure(Op.LogicalAnd, is_not_zero.type, has_other_sign, is_not_zero)
-    return apply("select", is_off, apply("+", rest, b), rest)
+        has_other_sign = compare(ops.LESS, apply(ops.XOR, rest, b), zero)
+        is_not_zero = compare(ops.NOT_EQUAL, rest, zero)
+        is_off = builder.pure(Op.LogicalAnd, builder.pool.type(flags), has_other_sign, is_not_zero)
+    return apply(ops.SELECT, is_off, apply(ops.ADD, rest, b), rest)
 
 
 def _shift(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     value, count = operands
     if not isinstance(node.arguments[1], Constant):
         type = node.arguments[1].type
-        count = _plain(builder, "&", type, type, [count, filled(builder, type, scalar_of(node.type).bits - 1)])
-    return _plain(builder, node.operation.name, node.type, node.type, [value, count])
+        count = _plain(builder, ops.AND, type, type, [count, filled(builder, type, scalar_of(node.type).bits - 1)])
+    return _direct(builder, node, [value, count])
+
+
+def _bits(builder: Builder, node: Apply, operands: Operands) -> Instruction:
+    if scalar_of(node.type).bits != 32:
+        raise TypeError(f"Vulkan has an instruction for `{node.operation.word}` on 32 bits only, not on `{node.type}`")
+    return _direct(builder, node, operands)
 
 
 def _bit_field(builder: Builder, node: Apply, operands: Operands) -> Instruction:
@@ -217,73 +259,88 @@ def _bit_field(builder: Builder, node: Apply, operands: Operands) -> Instruction
     *values, offset, count = operands
     if not has_safe_bit_field(node):
         width = builder.pool.unsigned(scalar_of(node.type).bits)
-        offset = _plain(builder, "min", U32, U32, [offset, width])
-        count = _plain(builder, "min", U32, U32, [count, _plain(builder, "-", U32, U32, [width, offset])])
-    return _plain(builder, node.operation.name, node.type, node.type, [*values, offset, count])
+        offset = _plain(builder, ops.MIN, U32, U32, [offset, width])
+        count = _plain(builder, ops.MIN, U32, U32, [count, _plain(builder, ops.SUBTRACT, U32, U32, [width, offset])])
+    return _bits(builder, node, [*values, offset, count])
 
 
 def _saturate(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
-    return _plain(builder, "clamp", type, type, [*operands, filled(builder, type, 0.0), filled(builder, type, 1.0)])
+    return _plain(builder, ops.CLAMP, type, type, [*operands, filled(builder, type, 0.0), filled(builder, type, 1.0)])
 
 
 def _diagonal(builder: Builder, node: Apply, operands: Operands) -> Instruction:
-    type = node.type
-    assert isinstance(type, Matrix)
-    zero, vector = filled(builder, type.scalar, 0.0), builder.pool.type(type.element)
+    type = indexable(node.type)
+    zero, vector = filled(builder, scalar_of(type), 0.0), builder.pool.type(type.element)
     return _by_columns(
         builder,
         type,
         lambda column: composites.construct(
-            builder, vector, [operands[0] if row == column else zero for row in range(type.rows)]
+            builder, vector, [operands[0] if row == column else zero for row in range(type.element.size)]
         ),
     )
 
 
 def _resize(builder: Builder, node: Apply, operands: Operands) -> Instruction:
-    type, source = node.type, node.arguments[0].type
-    assert isinstance(type, Matrix) and isinstance(source, Matrix)
+    type, source = indexable(node.type), indexable(node.arguments[0].type)
+    rows, old_rows = type.element.size, source.element.size
     vector = builder.pool.type(type.element)
 
     def column(index: int) -> Instruction:
-        identity = [filled(builder, type.scalar, float(row == index)) for row in range(type.rows)]
-        if index >= source.columns:
+        identity = [filled(builder, scalar_of(type), float(row == index)) for row in range(rows)]
+        if index >= source.length:
             return composites.construct(builder, vector, identity)
         old = composites.extract(builder, operands[0], index)
-        if type.rows <= source.rows:
-            return composites.swizzle(builder, vector, old, range(type.rows))
-        return composites.construct(builder, vector, [old, *identity[source.rows :]])
+        if rows <= old_rows:
+            return composites.swizzle(builder, vector, old, range(rows))
+        return composites.construct(builder, vector, [old, *identity[old_rows:]])
 
     return _by_columns(builder, type, column)
 
 
-_LOWERINGS: dict[str, Callable[[Builder, Apply, Operands], Instruction]] = {
-    **dict.fromkeys(["+", "-", "negate"], _additive),
-    **dict.fromkeys(["<<", ">>"], _shift),
-    **dict.fromkeys(["extract_bits", "insert_bits"], _bit_field),
-    "*": _multiply,
-    "%": _remainder,
-    "product": _product,
-    "scalar*matrix": lambda builder, node, operands: _plain(builder, "matrix*scalar", node.type, F32, operands[::-1]),
-    "matrix/scalar": _divide_matrix,
-    "saturate": _saturate,
-    "diagonal": _diagonal,
-    "resize": _resize,
-}
-
-
 def _split(emitter: ValueEmitter, node: Apply) -> Instruction:
-    """The forms that give a struct work wherever the `out` argument lives."""
     builder, pool = emitter.builder, emitter.pool
     operand, place = node.arguments[0], as_place(node.arguments[1])
     type = pool.shared(Op.TypeStruct, None, pool.type(node.type), pool.type(place.type))
-    instruction = Glsl.FrexpStruct if node.operation is ops.FREXP else Glsl.ModfStruct
-    pair = builder.pure(Op.ExtInst, type, pool.glsl, instruction, emitter.value(operand))
+    pair = builder.pure(Op.ExtInst, type, pool.glsl, _SPLITS[node.operation], emitter.value(operand))
     emitter.write(place, emitter.locate(place), composites.extract(builder, pair, 1))
     return composites.extract(builder, pair, 0)
 
 
-_CONVERSIONS = {
+def _on_values(build: Callable[[Builder, Apply, Operands], Instruction]) -> Emitter:
+    """The emitter that evaluates the arguments from left to right, and hands them to `build`."""
+
+    def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
+        operands = []
+        for argument in node.arguments:
+            operands.append(argument.accept(emitter))
+        return build(emitter.builder, node, operands)
+
+    return emit
+
+
+#: The later rows replace earlier ones, for the operations that can take more than their one instruction.
+EMITTERS: dict[Operation, Emitter] = {
+    **dict.fromkeys([*_CORE, *_EXTENDED], _on_values(_direct)),
+    **dict.fromkeys(_SPLITS, _split),
+    **dict.fromkeys([ops.ADD, ops.SUBTRACT, ops.NEGATE], _on_values(_additive)),
+    **dict.fromkeys([ops.SHIFT_LEFT, ops.SHIFT_RIGHT], _on_values(_shift)),
+    **dict.fromkeys(
+        [ops.COUNT_ONES, ops.REVERSE_BITS, ops.FIRST_LEADING_BIT, ops.FIRST_TRAILING_BIT], _on_values(_bits)
+    ),
+    **dict.fromkeys([ops.EXTRACT_BITS, ops.INSERT_BITS], _on_values(_bit_field)),
+    ops.MULTIPLY: _on_values(_multiply),
+    ops.REMAINDER: _on_values(_remainder),
+    ops.PRODUCT: _on_values(_product),
+    ops.SCALAR_TIMES_MATRIX: _on_values(_scale_matrix),
+    ops.MATRIX_OVER_SCALAR: _on_values(_divide_matrix),
+    ops.SATURATE: _on_values(_saturate),
+    ops.DIAGONAL: _on_values(_diagonal),
+    ops.RESIZE: _on_values(_resize),
+}
+
+#: From one kind to another, where at least one is `float`.
+_CONVERSIONS: dict[tuple[Kind, Kind], int] = {
     ("float", "float"): Op.FConvert,
     ("float", "int"): Op.ConvertFToS,
     ("float", "uint"): Op.ConvertFToU,
@@ -293,7 +350,6 @@ _CONVERSIONS = {
 
 
 def convert(builder: Builder, type: Type, source: Type, value: Instruction) -> Instruction:
-    assert type.scalar and source.scalar
     result = builder.pool.type(type)
     if value.type is result:
         return value
@@ -302,8 +358,18 @@ def convert(builder: Builder, type: Type, source: Type, value: Instruction) -> I
         return _by_columns(
             builder, type, lambda i: builder.pure(Op.FConvert, column, composites.extract(builder, value, i))
         )
-    if type.scalar is BOOL:
-        return _plain(builder, "!=", type, source, [value, filled(builder, source, 0)])
-    if source.scalar is BOOL:
+    old, new = scalar_of(source), scalar_of(type)
+    if new is BOOL:
+        return _plain(builder, ops.NOT_EQUAL, type, source, [value, filled(builder, source, 0)])
+    if old is BOOL:
         return builder.pure(Op.Select, result, value, filled(builder, type, 1), filled(builder, type, 0))
-    return builder.pure(_CONVERSIONS.get((source.scalar.kind, type.scalar.kind), Op.Bitcast), result, value)
+    if old.is_float or new.is_float:
+        return builder.pure(_CONVERSIONS[old.kind, new.kind], result, value)
+    if old.bits == new.bits:
+        return builder.pure(Op.Bitcast, result, value)
+    if old.is_signed or new.bits < old.bits:
+        # Truncation is the same for either sign, and `OpSConvert` may give either.
+        return builder.pure(Op.SConvert, result, value)
+    # `OpUConvert` gives only unsigned integers.
+    unsigned = types.without_sign(type)
+    return convert(builder, type, unsigned, builder.pure(Op.UConvert, builder.pool.type(unsigned), value))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import assert_never
 
 from shaderlang import limits
 from shaderlang.ir import types
@@ -13,23 +14,52 @@ from shaderlang.ir.tree import Signature, Variable
 from shaderlang.ir.types import (
     BOOL,
     F16,
+    F32,
     F64,
+    I32,
     U32,
+    VOID,
     Array,
     Atomic,
     Data,
+    Enum,
     Image,
     Matrix,
+    Pseudo,
     Sampler,
     Scalar,
+    Stream,
     Struct,
     Type,
     Vector,
+    View,
     part_types,
+    scalar_of,
 )
 from shaderlang.source import Source
 from shaderlang.targets.spirv.instructions import Global, TooLarge, Word, encode, string
-from shaderlang.targets.spirv.spec import IMAGE_FORMATS, Capability, Decoration, Dim, Op, StorageClass
+from shaderlang.targets.spirv.spec import (
+    IMAGE_FORMATS,
+    Capability,
+    Decoration,
+    Dim,
+    ImageFormat,
+    Op,
+    StorageClass,
+    StorageClassSince,
+)
+
+GLSL_SET = "GLSL.std.450"
+
+#: Every scalar type that the target spells, with the capabilities that it takes.
+SCALAR_CAPABILITIES: dict[Scalar, tuple[int, ...]] = {
+    BOOL: (),
+    I32: (),
+    U32: (),
+    F16: (Capability.Float16,),
+    F32: (),
+    F64: (Capability.Float64,),
+}
 
 _STORAGE_CLASSES = {
     "function": StorageClass.Function,
@@ -42,21 +72,18 @@ _STORAGE_CLASSES = {
     "input": StorageClass.Input,
     "output": StorageClass.Output,
 }
-_HALF_ACCESS = {
-    "uniform": Capability.UniformAndStorageBuffer16BitAccess,
-    "storage": Capability.StorageBuffer16BitAccess,
-    "push_constant": Capability.StoragePushConstant16,
-    "input": Capability.StorageInputOutput16,
-    "output": Capability.StorageInputOutput16,
+#: By the space of a variable and the width of a number in it that is narrower than a word.
+_NARROW_ACCESS = {
+    "uniform": {16: Capability.UniformAndStorageBuffer16BitAccess},
+    "storage": {16: Capability.StorageBuffer16BitAccess},
+    "push_constant": {16: Capability.StoragePushConstant16},
+    "input": {16: Capability.StorageInputOutput16},
+    "output": {16: Capability.StorageInputOutput16},
 }
-_FLOAT_CAPABILITIES = {F16: [Capability.Float16], F64: [Capability.Float64]}
 _DIMENSIONS = {"1D": Dim.Dim1D, "2D": Dim.Dim2D, "3D": Dim.Dim3D, "cube": Dim.Cube}
-_BASIC_FORMATS = {f"{channels}{kind}" for channels in ("rgba32", "rgba16", "r32") for kind in ("f", "i", "ui")}
-_BASIC_FORMATS |= {"rgba8", "rgba8_snorm", "rgba8i", "rgba8ui"}
+#: The `Sampled` operand of an image type.
+_FOR_SAMPLING, _FOR_STORAGE = 1, 2
 _LONGEST_NAME = 1024
-
-#: The SPIR-V version from which storage buffers have a storage class of their own.
-_STORAGE_BUFFER_CLASS = 0x10300
 
 
 def name_words(target: Word, name: str) -> list[Word]:
@@ -74,7 +101,7 @@ class Pool:
         #: By its `OpString`, each file that debug information names.
         self.sources: dict[Global, Source] = {}
         self.void = self.shared(Op.TypeVoid, None)
-        self.glsl = self.shared(Op.ExtInstImport, None, *string("GLSL.std.450"))
+        self.glsl = self.shared(Op.ExtInstImport, None, *string(GLSL_SET))
 
     def shared(self, op: int, type: Global | None, *operands: Word, needs: Iterable[int] = ()) -> Global:
         key = (op, type, *operands)
@@ -90,13 +117,8 @@ class Pool:
 
     def _value_type(self, type: Type) -> Global:
         if isinstance(type, Scalar):
-            if type.is_float:
-                return self.shared(Op.TypeFloat, None, type.bits, needs=_FLOAT_CAPABILITIES.get(type, ()))
-            return (
-                self.shared(Op.TypeBool, None)
-                if type is BOOL
-                else self.shared(Op.TypeInt, None, type.bits, int(type.is_signed))
-            )
+            op, *operands = scalar_declaration(type)
+            return self.shared(op, None, *operands, needs=SCALAR_CAPABILITIES[U32 if isinstance(type, Enum) else type])
         if isinstance(type, (Vector, Matrix)):
             return self.shared(
                 Op.TypeVector if type.size else Op.TypeMatrix, None, self.type(type.element), type.length
@@ -115,7 +137,13 @@ class Pool:
             return self.type(type.element)
         if isinstance(type, Image):
             return self.sampled_image(type) if type.kind == "sampler" else self.image(type)
-        return self.shared(Op.TypeSampler, None) if isinstance(type, Sampler) else self.void
+        if isinstance(type, Sampler):
+            return self.shared(Op.TypeSampler, None)
+        if type is VOID:
+            return self.void
+        if isinstance(type, (Pseudo, View, Stream)):
+            raise TypeError(f"no value has the type `{type}`")
+        assert_never(type)
 
     def image(self, image: Image) -> Global:
         shape, is_storage = image.shape, image.kind == "texture"
@@ -124,13 +152,14 @@ class Pool:
             needs.append(Capability.Image1D if is_storage else Capability.Sampled1D)
         if shape.dimension == "cube" and shape.is_arrayed:
             needs.append(Capability.ImageCubeArray if is_storage else Capability.SampledCubeArray)
-        if image.format and image.format not in _BASIC_FORMATS:
-            needs.append(Capability.StorageImageExtendedFormats)
+        format = ImageFormat.Unknown
+        if image.format:
+            format, capability = IMAGE_FORMATS[image.format]
+            needs.append(capability)
         flags = map(int, (image.is_depth, shape.is_arrayed, shape.is_multisampled))
-        format = IMAGE_FORMATS[image.format or "unknown"]
-        component = self.type(image.component)
+        component, use = self.type(image.component), _FOR_STORAGE if is_storage else _FOR_SAMPLING
         return self.shared(
-            Op.TypeImage, None, component, _DIMENSIONS[shape.dimension], *flags, 1 + is_storage, format, needs=needs
+            Op.TypeImage, None, component, _DIMENSIONS[shape.dimension], *flags, use, format, needs=needs
         )
 
     def sampled_image(self, image: Image) -> Global:
@@ -177,7 +206,7 @@ class Pool:
         if isinstance(type, Scalar):
             if type is BOOL:
                 return self.shared(Op.ConstantTrue if data else Op.ConstantFalse, spirv_type)
-            return self.shared(Op.Constant, spirv_type, *_literal(type, data))
+            return self.shared(Op.Constant, spirv_type, *literal(type, data))
         if data is type.zero and not type.scalar:
             return self.null(spirv_type)
         if len(data) > limits.ARRAY_ELEMENTS:
@@ -198,11 +227,11 @@ class Pool:
     # Variables and functions
 
     def storage_class(self, variable: Variable) -> int:
-        is_old_style = variable.space == "storage" and self.version < _STORAGE_BUFFER_CLASS
+        is_old_style = variable.space == "storage" and self.version < StorageClassSince.StorageBuffer
         return StorageClass.Uniform if is_old_style else _STORAGE_CLASSES[variable.space]
 
     def variable(self, variable: Variable) -> Global:
-        """Without its set, binding or location, which belong to the program."""
+        """The declaration of a global, without its set, binding or location, which belong to the program."""
         if variable not in self._variables:
             made = self._specialization(variable) if variable.space == "specialization" else self._variable(variable)
             made.names += name_words(made, variable.name) if self.debug else []
@@ -210,12 +239,11 @@ class Pool:
         return self._variables[variable]
 
     def _specialization(self, variable: Variable) -> Global:
-        type = variable.type
-        assert isinstance(type, Scalar)
+        type = scalar_of(variable.type)
         if type is BOOL:
             made = Global(Op.SpecConstantTrue if variable.initial else Op.SpecConstantFalse, self.type(type), [])
         else:
-            made = Global(Op.SpecConstant, self.type(type), _literal(type, variable.initial))
+            made = Global(Op.SpecConstant, self.type(type), literal(type, variable.initial))
         made.annotations += encode(Op.Decorate, made, Decoration.SpecId, variable.attributes[CONSTANT_ID])
         return made
 
@@ -223,13 +251,11 @@ class Pool:
         storage = self.storage_class(variable)
         pointee = self._block(variable, variable.layout) if variable.layout else self.type(variable.type)
         initial = [self.constant(variable.type, variable.initial)] if variable.space == "private" else []
-        has_halves = variable.space in _HALF_ACCESS and self.type(F16) in pointee.closure
-        made = Global(
-            Op.Variable,
-            self.pointer(storage, pointee),
-            [storage, *initial],
-            [_HALF_ACCESS[variable.space]] if has_halves else [],
-        )
+        needs = []
+        if variable.space in _NARROW_ACCESS:
+            widths = [each.operands[0] for each in pointee.closure if each.op in (Op.TypeInt, Op.TypeFloat)]
+            needs = [_NARROW_ACCESS[variable.space][bits] for bits in widths if bits < 32]
+        made = Global(Op.Variable, self.pointer(storage, pointee), [storage, *initial], needs)
         access = variable.host_access
         if access in ("readonly", "writeonly"):
             made.annotations += encode(
@@ -238,12 +264,12 @@ class Pool:
         return made
 
     def _block(self, variable: Variable, layout: Layout) -> Global:
-        """A buffer is a struct of its own, around its content if that is none."""
+        """The block type of a buffer: a struct of its own, which wraps the content if that is no struct."""
         if isinstance(layout.type, Struct):
             made = self._named(self._stored_struct(layout.members, layout.offsets), layout.type)
         else:
             made = self._stored_struct([layout], [0])
-        is_old_style = variable.space == "storage" and self.version < _STORAGE_BUFFER_CLASS
+        is_old_style = variable.space == "storage" and self.version < StorageClassSince.StorageBuffer
         made.annotations += encode(Op.Decorate, made, Decoration.BufferBlock if is_old_style else Decoration.Block)
         return made
 
@@ -263,8 +289,14 @@ class Pool:
         return self._shared[key]
 
 
-def _literal(scalar: Scalar, number: Data) -> list[int]:
-    if not scalar.is_float:
-        return [number & 0xFFFFFFFF]
-    bits = int.from_bytes(arithmetic.to_bytes(scalar, [number]), "little")
-    return [bits & 0xFFFFFFFF, bits >> 32] if scalar is F64 else [bits]
+def scalar_declaration(scalar: Scalar) -> tuple[int, ...]:
+    """The opcode and operands that declare a scalar type."""
+    if scalar is BOOL:
+        return (Op.TypeBool,)
+    return (Op.TypeFloat, scalar.bits) if scalar.is_float else (Op.TypeInt, scalar.bits, int(scalar.is_signed))
+
+
+def literal(scalar: Scalar, number: Data) -> list[int]:
+    """The words of a number, the low one first. A negative integer that is narrower than a word is sign-extended."""
+    bits = int.from_bytes(arithmetic.to_bytes(scalar, [number]), "little") if scalar.is_float else number
+    return [bits & 0xFFFFFFFF] if scalar.bits <= 32 else [bits & 0xFFFFFFFF, bits >> 32 & 0xFFFFFFFF]

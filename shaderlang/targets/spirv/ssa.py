@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from shaderlang.source import Span
-from shaderlang.targets.spirv.instructions import Code, Global, Instruction, Word, encode
+from shaderlang.targets.spirv.instructions import MOST_WORDS, Code, Global, Instruction, TooLarge, Word, encode
 from shaderlang.targets.spirv.pool import Pool, name_words
 from shaderlang.targets.spirv.spec import Decoration, Op, StorageClass
 
@@ -65,7 +65,7 @@ class Builder:
         return instruction
 
     def pure(self, op: int, type: Global, *operands: Word) -> Instruction:
-        """The same, for one whose result follows from its operands."""
+        """Like `add`, for an instruction whose result follows from its operands: an equal one is reused."""
         key = (op, type, *operands)
         found = self._available.get(key)
         if found is None:
@@ -175,11 +175,18 @@ class Builder:
                     continue
                 if self._spans and instruction.op not in _WITHOUT_LINE:
                     line = self._add_line(words, self._spans[instruction], line)
+                # This is `encode`, written out for the back end's hottest loop.
+                operands = instruction.operands
                 if instruction.type:
-                    words += encode(instruction.op, instruction.type, instruction, *instruction.operands)
+                    length = len(operands) + 3
+                    words += (length << 16 | instruction.op, instruction.type, instruction)
                     results.append(instruction)
                 else:
-                    words += encode(instruction.op, *instruction.operands)
+                    length = len(operands) + 1
+                    words.append(length << 16 | instruction.op)
+                if length > MOST_WORDS:
+                    raise TooLarge
+                words += operands
         words += encode(Op.FunctionEnd)
 
         for word in dict.fromkeys(words):

@@ -18,66 +18,82 @@ from shaderlang.ir.attributes import (
     SPACING,
     WINDING,
     WORKGROUP,
+    Attribute,
 )
-from shaderlang.ir.builtins import SAMPLE_MASK
-from shaderlang.ir.stages import FRAGMENT, Stage
+from shaderlang.ir.builtins import BUILTINS, SAMPLE_MASK, Builtin
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX, Stage
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Type, array
 from shaderlang.link.program import EntryPoint, StageVariable
 from shaderlang.passes.module import LoweredStage
 from shaderlang.targets.spirv.spec import BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel
 
-#: The model of each stage, and the capability that it takes.
+#: Every stage that the target spells, with its execution model and the capability that it takes.
 MODELS = {
-    "vert": (ExecutionModel.Vertex, Capability.Shader),
-    "tess_control": (ExecutionModel.TessellationControl, Capability.Tessellation),
-    "tess_eval": (ExecutionModel.TessellationEvaluation, Capability.Tessellation),
-    "geom": (ExecutionModel.Geometry, Capability.Geometry),
-    "frag": (ExecutionModel.Fragment, Capability.Shader),
-    "comp": (ExecutionModel.GLCompute, Capability.Shader),
+    VERTEX: (ExecutionModel.Vertex, Capability.Shader),
+    TESS_CONTROL: (ExecutionModel.TessellationControl, Capability.Tessellation),
+    TESS_EVAL: (ExecutionModel.TessellationEvaluation, Capability.Tessellation),
+    GEOMETRY: (ExecutionModel.Geometry, Capability.Geometry),
+    FRAGMENT: (ExecutionModel.Fragment, Capability.Shader),
+    COMPUTE: (ExecutionModel.GLCompute, Capability.Shader),
 }
 
-_BUILTINS = {
-    "vertex_index": BuiltIn.VertexIndex,
-    "instance_index": BuiltIn.InstanceIndex,
-    "base_vertex": BuiltIn.BaseVertex,
-    "base_instance": BuiltIn.BaseInstance,
-    "draw_index": BuiltIn.DrawIndex,
-    "position": BuiltIn.Position,
-    "point_size": BuiltIn.PointSize,
-    "clip_distance": BuiltIn.ClipDistance,
-    "layer": BuiltIn.Layer,
-    "view_index": BuiltIn.ViewIndex,
-    "primitive_index": BuiltIn.PrimitiveId,
-    "invocation_index": BuiltIn.InvocationId,
-    "tess_level_outer": BuiltIn.TessLevelOuter,
-    "tess_level_inner": BuiltIn.TessLevelInner,
-    "tess_coord": BuiltIn.TessCoord,
-    "frag_coord": BuiltIn.FragCoord,
-    "front_facing": BuiltIn.FrontFacing,
-    "point_coord": BuiltIn.PointCoord,
-    "sample_index": BuiltIn.SampleId,
-    "sample_mask": BuiltIn.SampleMask,
-    "frag_depth": BuiltIn.FragDepth,
-    "global_invocation_indices": BuiltIn.GlobalInvocationId,
-    "local_invocation_indices": BuiltIn.LocalInvocationId,
-    "local_invocation_index": BuiltIn.LocalInvocationIndex,
-    "workgroup_indices": BuiltIn.WorkgroupId,
-    "workgroup_count": BuiltIn.NumWorkgroups,
-    "subgroup_size": BuiltIn.SubgroupSize,
-    "subgroup_invocation_index": BuiltIn.SubgroupLocalInvocationId,
+# The capabilities of the builtins that take another one in each stage.
+_POINT_SIZE = {
+    VERTEX: Capability.Shader,
+    TESS_CONTROL: Capability.TessellationPointSize,
+    TESS_EVAL: Capability.TessellationPointSize,
+    GEOMETRY: Capability.GeometryPointSize,
 }
-#: By builtin or way of sampling, or by that and the stage.
-_CAPABILITIES: dict[object, int] = {
-    **dict.fromkeys(["base_vertex", "base_instance", "draw_index"], Capability.DrawParameters),
-    **dict.fromkeys(["subgroup_size", "subgroup_invocation_index"], Capability.GroupNonUniform),
-    **dict.fromkeys(["sample_index", "sample"], Capability.SampleRateShading),
-    **dict.fromkeys([("layer", "frag"), ("primitive_index", "frag")], Capability.Geometry),
-    **dict.fromkeys([("layer", "vert"), ("layer", "tess_eval")], Capability.ShaderLayer),
-    **dict.fromkeys([("point_size", "tess_control"), ("point_size", "tess_eval")], Capability.TessellationPointSize),
-    ("point_size", "geom"): Capability.GeometryPointSize,
-    "clip_distance": Capability.ClipDistance,
-    "view_index": Capability.MultiView,
+_LAYER = {
+    VERTEX: Capability.ShaderLayer,
+    TESS_EVAL: Capability.ShaderLayer,
+    GEOMETRY: Capability.Geometry,
+    FRAGMENT: Capability.Geometry,
+}
+_PRIMITIVE_ID = {
+    TESS_CONTROL: Capability.Tessellation,
+    TESS_EVAL: Capability.Tessellation,
+    GEOMETRY: Capability.Geometry,
+    FRAGMENT: Capability.Geometry,
+}
+_INVOCATION_ID = {TESS_CONTROL: Capability.Tessellation, GEOMETRY: Capability.Geometry}
+
+#: Every builtin that the target spells, with its number and the capability that it takes.
+BUILTIN_VARIABLES: dict[Builtin, tuple[int, int | dict[Stage, int]]] = {
+    BUILTINS["vertex_index"]: (BuiltIn.VertexIndex, Capability.Shader),
+    BUILTINS["instance_index"]: (BuiltIn.InstanceIndex, Capability.Shader),
+    BUILTINS["base_vertex"]: (BuiltIn.BaseVertex, Capability.DrawParameters),
+    BUILTINS["base_instance"]: (BuiltIn.BaseInstance, Capability.DrawParameters),
+    BUILTINS["draw_index"]: (BuiltIn.DrawIndex, Capability.DrawParameters),
+    BUILTINS["position"]: (BuiltIn.Position, Capability.Shader),
+    BUILTINS["point_size"]: (BuiltIn.PointSize, _POINT_SIZE),
+    BUILTINS["clip_distance"]: (BuiltIn.ClipDistance, Capability.ClipDistance),
+    BUILTINS["layer"]: (BuiltIn.Layer, _LAYER),
+    BUILTINS["view_index"]: (BuiltIn.ViewIndex, Capability.MultiView),
+    BUILTINS["primitive_index"]: (BuiltIn.PrimitiveId, _PRIMITIVE_ID),
+    BUILTINS["invocation_index"]: (BuiltIn.InvocationId, _INVOCATION_ID),
+    BUILTINS["tess_level_outer"]: (BuiltIn.TessLevelOuter, Capability.Tessellation),
+    BUILTINS["tess_level_inner"]: (BuiltIn.TessLevelInner, Capability.Tessellation),
+    BUILTINS["tess_coord"]: (BuiltIn.TessCoord, Capability.Tessellation),
+    BUILTINS["frag_coord"]: (BuiltIn.FragCoord, Capability.Shader),
+    BUILTINS["front_facing"]: (BuiltIn.FrontFacing, Capability.Shader),
+    BUILTINS["point_coord"]: (BuiltIn.PointCoord, Capability.Shader),
+    BUILTINS["sample_index"]: (BuiltIn.SampleId, Capability.SampleRateShading),
+    BUILTINS["sample_mask"]: (BuiltIn.SampleMask, Capability.Shader),
+    BUILTINS["frag_depth"]: (BuiltIn.FragDepth, Capability.Shader),
+    BUILTINS["global_invocation_indices"]: (BuiltIn.GlobalInvocationId, Capability.Shader),
+    BUILTINS["local_invocation_indices"]: (BuiltIn.LocalInvocationId, Capability.Shader),
+    BUILTINS["local_invocation_index"]: (BuiltIn.LocalInvocationIndex, Capability.Shader),
+    BUILTINS["workgroup_indices"]: (BuiltIn.WorkgroupId, Capability.Shader),
+    BUILTINS["workgroup_count"]: (BuiltIn.NumWorkgroups, Capability.Shader),
+    BUILTINS["subgroup_size"]: (BuiltIn.SubgroupSize, Capability.GroupNonUniform),
+    BUILTINS["subgroup_invocation_index"]: (BuiltIn.SubgroupLocalInvocationId, Capability.GroupNonUniform),
+}
+_SAMPLING_CAPABILITIES = {
+    None: Capability.Shader,
+    "centroid": Capability.Shader,
+    "sample": Capability.SampleRateShading,
 }
 _QUALIFIERS = {
     "flat": Decoration.Flat,
@@ -85,8 +101,10 @@ _QUALIFIERS = {
     "centroid": Decoration.Centroid,
     "sample": Decoration.Sample,
 }
-_WORD_MODES = {
+#: The execution mode for each word of a setting; `None` for a word that needs none.
+_WORD_MODES: dict[Attribute[str], dict[str, int | None]] = {
     DEPTH_WRITE: {
+        "replace": None,
         "greater": ExecutionMode.DepthGreater,
         "less": ExecutionMode.DepthLess,
         "unchanged": ExecutionMode.DepthUnchanged,
@@ -132,13 +150,15 @@ def modes(entry: EntryPoint) -> Iterator[tuple[int, ...]]:
         yield (ExecutionMode.EarlyFragmentTests,)
     if WORKGROUP in settings:
         yield (ExecutionMode.LocalSize, *settings[WORKGROUP])
-    yield from ((words[settings[name]],) for name, words in _WORD_MODES.items() if settings.get(name) in words)
+    for setting, words in _WORD_MODES.items():
+        if setting in settings and (mode := words[settings[setting]]) is not None:
+            yield (mode,)
     yield from ((mode, settings[name]) for name, mode in _NUMBER_MODES.items() if name in settings)
 
 
 def decorations(stage: Stage, variable: Variable, io: StageVariable) -> Iterator[tuple[int, ...]]:
     if io.builtin:
-        yield Decoration.BuiltIn, _BUILTINS[io.builtin.name]
+        yield Decoration.BuiltIn, BUILTIN_VARIABLES[io.builtin][0]
         if stage is FRAGMENT and variable.space == "input" and io.type.scalar and io.type.scalar.is_integer:
             yield (Decoration.Flat,)
     else:
@@ -154,5 +174,7 @@ def decorations(stage: Stage, variable: Variable, io: StageVariable) -> Iterator
 
 
 def capability(stage: Stage, io: StageVariable) -> int:
-    word = io.builtin.name if io.builtin else io.sampling
-    return _CAPABILITIES.get((word, stage.name), _CAPABILITIES.get(word, Capability.Shader))
+    if io.builtin is None:
+        return _SAMPLING_CAPABILITIES[io.sampling]
+    _, needed = BUILTIN_VARIABLES[io.builtin]
+    return needed if isinstance(needed, int) else needed[stage]

@@ -11,10 +11,10 @@ from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable, as_place
 from shaderlang.ir.types import BOOL, Field, Type, Vector, vector
 from shaderlang.ir.visitor import Visitor
-from shaderlang.targets.spirv import composites, operations
+from shaderlang.targets.spirv import composites, images, invocations, operations
 from shaderlang.targets.spirv.instructions import Instruction
 from shaderlang.targets.spirv.memory import Memory, Pointer
-from shaderlang.targets.spirv.spec import Op
+from shaderlang.targets.spirv.spec import Op, SelectionControl
 from shaderlang.targets.spirv.ssa import Block, Builder
 
 T = TypeVar("T")
@@ -23,6 +23,9 @@ T = TypeVar("T")
 Index = int | Instruction
 #: A place whose indices have been evaluated: in memory, or in a variable that is held as a value.
 Location = Pointer | list[Index]
+
+#: Every operation that the target spells, with the function that emits it.
+EMITTERS = operations.EMITTERS | images.EMITTERS | invocations.EMITTERS
 
 #: Validators and drivers limit how deeply selections nest. Past this depth, the arms of a chain follow each other.
 _DEEPEST_CHAIN = 48
@@ -42,10 +45,14 @@ class ValueEmitter(Visitor[Instruction, None]):
     # Places
 
     def locate(self, place: Place) -> Location:
-        root = place.root
-        pointer = self.in_memory.get(root) if root.space == "function" else self.memory.of_global(root)
-        if pointer is None:
+        if place.root.space == "function" and place.root not in self.in_memory:
             return [self._index(step) for step in place.steps()]
+        return self.pointer(place)
+
+    def pointer(self, place: Place) -> Pointer:
+        """The location of a place that is in memory."""
+        root = place.root
+        pointer = self.in_memory[root] if root.space == "function" else self.memory.of_global(root)
         for step in place.steps():
             pointer = (
                 self.memory.field(pointer, step)
@@ -53,11 +60,6 @@ class ValueEmitter(Visitor[Instruction, None]):
                 else self.memory.element(pointer, self.value(step))
             )
         return pointer
-
-    def pointer(self, place: Value) -> Pointer:
-        location = self.locate(as_place(place))
-        assert isinstance(location, Pointer)
-        return location
 
     def _index(self, step: tree.Step) -> Index:
         if isinstance(step, Field):
@@ -120,7 +122,7 @@ class ValueEmitter(Visitor[Instruction, None]):
         return self.read(node, self.locate(node))
 
     def visit_apply(self, node: tree.Apply) -> Instruction:
-        return operations.emit(self, node)
+        return EMITTERS[node.operation](self, node)
 
     def visit_construct(self, node: tree.Construct) -> Instruction:
         if node.order:
@@ -149,12 +151,12 @@ class ValueEmitter(Visitor[Instruction, None]):
             if parameter.mode == "in":
                 arguments.append(self.value(argument))
                 continue
-            assert isinstance(argument, Place)
-            location, copy = self.locate(argument), self.memory.allocate(parameter.type)
+            place = as_place(argument)
+            location, copy = self.locate(place), self.memory.allocate(parameter.type)
             if parameter.mode == "inout":
-                self.memory.store(copy, self.read(argument, location))
+                self.memory.store(copy, self.read(place, location))
             arguments.append(copy.base)
-            returns.append((argument, location, copy))
+            returns.append((place, location, copy))
         result = self.builder.effect(
             Op.FunctionCall, self.pool.type(node.type), self.pool.function(node.callee), *arguments
         )
@@ -226,7 +228,7 @@ class ValueEmitter(Visitor[Instruction, None]):
         ways = [(Block(), then), *([(Block(), otherwise)] if otherwise else [])]
         if otherwise is None:
             builder.arrive(join)
-        builder.effect(Op.SelectionMerge, None, join.block, 0)
+        builder.effect(Op.SelectionMerge, None, join.block, SelectionControl.MaskNone)
         builder.end(Op.BranchConditional, condition, ways[0][0], ways[1][0] if otherwise else join.block)
         self.depth += 1
         for block, emit in ways:

@@ -1,27 +1,18 @@
-"""What the back end believes about SPIR-V, against Khronos' machine-readable grammar."""
+"""The files that are generated from Khronos' machine-readable grammar, and the script that writes them."""
 
 import json
 import re
-from pathlib import Path
+import shutil
+import subprocess
+import sys
 
 import pytest
 
+from scripts import spirv_spec
 from shaderlang.ir.operations import FUNCTIONS
-from shaderlang.targets.spirv import environments, spec
 from tests.support.operations import operation_case
 from tests.targets.spirv.running import listing
 
-HEADERS = Path("/usr/include/spirv/unified1")
-CORE = json.loads((HEADERS / "spirv.core.grammar.json").read_text())
-GLSL = json.loads((HEADERS / "extinst.glsl.std.450.grammar.json").read_text())
-ENUMERANTS = {
-    kind["kind"]: {each["enumerant"]: each for each in kind.get("enumerants", [])} for kind in CORE["operand_kinds"]
-}
-NUMBERS = {
-    **{kind: {name: int(str(each["value"]), 0) for name, each in names.items()} for kind, names in ENUMERANTS.items()},
-    "Op": {each["opname"].removeprefix("Op"): each["opcode"] for each in CORE["instructions"]},
-    "Glsl": {each["opname"]: each["opcode"] for each in GLSL["instructions"]},
-}
 #: The instructions that are not used, and what gives their result instead.
 EQUIVALENTS = {
     # `Round` may take a tie either way, and so may be `RoundEven`.
@@ -34,37 +25,85 @@ EQUIVALENTS = {
 }
 
 
-def members(enumeration):
-    return {name: number for name, number in vars(enumeration).items() if not name.startswith("_")}
+def assert_current(headers):
+    files = spirv_spec.generate(headers)
+    assert {path.name for path in files} == {"spec.py", "grammar.py"}
+    for path, text in files.items():
+        assert path.read_text(encoding="utf-8") == text, "run `python scripts/spirv_spec.py`"
 
 
-@pytest.mark.parametrize("kind", [name for name, each in vars(spec).items() if isinstance(each, type)])
-def test_the_numbers_are_those_of_the_grammar(kind):
-    ours = members(getattr(spec, kind))
-    assert ours == {name: NUMBERS[kind][name.removeprefix("Dim")] for name in ours}
+def test_the_generated_files_are_current():
+    assert_current(spirv_spec.HEADERS)
 
 
-def test_the_formats_and_the_magic_number():
-    theirs = {name.lower(): number for name, number in NUMBERS["ImageFormat"].items()}
-    assert {name: theirs[name.replace("_", "")] for name in spec.IMAGE_FORMATS} == spec.IMAGE_FORMATS
-    assert int(CORE["magic_number"], 0) == spec.MAGIC
+@pytest.mark.parametrize(("target", "is_imported"), [("spv", False), ("spv-asm", True)])
+def test_only_the_disassembler_imports_the_spellings(target, is_imported):
+    program = f"""import sys, shaderlang
+shaderlang.compile_source("[entry(frag)] fn main() {{}}", target="{target}")
+print("shaderlang.targets.spirv.grammar" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == str(is_imported)
 
 
-@pytest.mark.parametrize("environment", environments.VERSIONS)
-def test_a_capability_comes_with_an_extension_just_where_the_version_lacks_it(environment):
-    version = environments.VERSIONS[environment]
-    for name, number in members(spec.Capability).items():
-        facts = ENUMERANTS["Capability"][name]
-        since = facts.get("version", "1.0")
-        if since == "None" or (name.startswith("GroupNonUniform") and environment == "vulkan1.0"):
-            continue
-        (capability,), extensions = environments.declare(environment, {number: None}, None)
-        if int(since[0]) << 16 | int(since[2]) << 8 <= version:
-            assert (capability, extensions) == (number, set()), name
-        else:
-            enabling = [each for each in ENUMERANTS["Capability"].values() if each["value"] == capability]
-            assert len(extensions) == 1, name
-            assert any(extensions <= set(each.get("extensions", ())) for each in enabling), name
+def with_entries_for_aliases(core):
+    """As grammars were until 2024: an alias is an entry, which may alone name the extension, and 1.0 is implied."""
+    for kind in core["operand_kinds"]:
+        for entry in list(kind.get("enumerants", [])):
+            if entry.get("version") == "1.0":
+                del entry["version"]
+            kind["enumerants"] += [entry | {"enumerant": alias} for alias in entry.pop("aliases", [])]
+            if "extensions" in entry:
+                extensions = entry.pop("extensions")
+                kind["enumerants"].append(entry | {"enumerant": f"{entry['enumerant']}Old", "extensions": extensions})
+
+
+def with_lists_of_aliases(core):
+    """As grammars are since. Here every name has also become an alias, and there are new fields and operands."""
+    for kind in core["operand_kinds"]:
+        merged = {}
+        for entry in kind.get("enumerants", []):
+            new = {"enumerant": f"{entry['enumerant']}New", "aliases": [], "extensions": [], "provisional": False}
+            first = merged.setdefault(entry["value"], {"version": "1.0"} | entry | new)
+            first["aliases"] += [entry["enumerant"], *entry.get("aliases", [])]
+            first["extensions"] += entry.get("extensions", [])
+        if merged:
+            kind["enumerants"] = list(merged.values())
+    (type_float,) = [each for each in core["instructions"] if each["opname"] == "OpTypeFloat"]
+    type_float["operands"].append({"kind": "FPEncoding", "quantifier": "?"})
+
+
+@pytest.mark.parametrize("rewrite", [with_entries_for_aliases, with_lists_of_aliases])
+def test_another_version_of_the_grammar_gives_the_same_files(rewrite, tmp_path):
+    for name in spirv_spec.EXTENDED_SETS.values():
+        shutil.copy(spirv_spec.HEADERS / name, tmp_path)
+    core = json.loads((spirv_spec.HEADERS / spirv_spec.CORE).read_text(encoding="utf-8"))
+    rewrite(core)
+    (tmp_path / spirv_spec.CORE).write_text(json.dumps(core))
+    assert_current(tmp_path)
+
+
+def generated_for(source, folder):
+    """The names in `spec.py` and `grammar.py`, for a back end that has only this source."""
+    (folder / "user.py").write_text(f"from shaderlang.targets.spirv.spec import Capability, Op, OpSince\n{source}")
+    names = {}
+    for text in spirv_spec.generate(back_end=folder).values():
+        exec(text, names)
+    return names
+
+
+def test_using_a_name_brings_it_with_its_facts(tmp_path):
+    names = generated_for("Op.SizeOf, OpSince.SizeOf, Capability.StorageBuffer8BitAccess", tmp_path)
+    assert (names["Op"].SizeOf, names["OpSince"].SizeOf) == (321, 0x10100)
+    assert names["INSTRUCTIONS"] == {321: ("OpSizeOf", "type result id")}
+    assert names["LATER_CAPABILITIES"] == {4448: (0x10500, "SPV_KHR_8bit_storage")}
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [("Op.Sizeof", "has no `Op.Sizeof`"), ("Op.MemoryModel", "no `AddressingModel`, which `OpMemoryModel` takes")],
+)
+def test_what_cannot_be_generated_is_an_error(source, message, tmp_path):
+    with pytest.raises(spirv_spec.GrammarError, match=message):
+        generated_for(source, tmp_path)
 
 
 def test_no_instruction_of_glsl_std_450_is_missed():
@@ -74,5 +113,5 @@ def test_no_instruction_of_glsl_std_450_is_missed():
     sources.append(f"[entry(frag)] fn F(x: vec4) -> vec4 {{ return {' + '.join(calls)}; }}")
     text = "".join(map(listing, sources))
     used = set(re.findall(r"OpExtInst %\w+ %\w+ (\w+)", text))
-    assert NUMBERS["Glsl"].keys() - used == EQUIVALENTS.keys()
+    assert spirv_spec.Grammar(spirv_spec.HEADERS).members["Glsl"].keys() - used == EQUIVALENTS.keys()
     assert all(f" {equivalent} " in text for equivalent in EQUIVALENTS.values())
