@@ -8,6 +8,7 @@ from itertools import chain, count
 from shaderlang import limits
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
+from shaderlang.ir.features import Feature
 from shaderlang.ir.tree import Function, Variable
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes.lower_stage_io import LoweringCache, lower_stage_io
@@ -18,7 +19,7 @@ from shaderlang.targets import Backend, Naming, Settings, Slot
 from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.function import emit_function
 from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words, encode, string, to_bytes
-from shaderlang.targets.spirv.pool import Pool
+from shaderlang.targets.spirv.pool import SCALAR_CAPABILITIES, Pool
 from shaderlang.targets.spirv.spec import (
     MAGIC,
     AddressingModel,
@@ -28,15 +29,30 @@ from shaderlang.targets.spirv.spec import (
     Op,
     SourceLanguage,
 )
+from shaderlang.targets.spirv.values import EMITTERS
+from shaderlang.targets.support import Support
 
 #: Even at four bytes each, this many characters fit one instruction.
 _SOURCE_CHUNK = 60_000
 _MOST_IDS = 0x3FFFFF
 #: Zero stands for a tool or a language that Khronos has given no number, and SPIR-V reserves the schema.
 _GENERATOR = _LANGUAGE_VERSION = _SCHEMA = 0
+#: What only some versions of Vulkan lack is refused by `environments`.
+_LACKS = frozenset([Feature.LOOSE_EXTERNALS])
 
 
 class Binary(Backend):
+    support = Support(
+        "SPIR-V",
+        has=frozenset(Feature) - _LACKS,
+        lacks=_LACKS,
+        # `lower_stage_io` rewrites `Emit`.
+        operations=[*EMITTERS, ops.EMIT],
+        scalars=SCALAR_CAPABILITIES,
+        stages=stages.MODELS,
+        builtins=stages.spelled_builtins(),
+    )
+
     def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
         super().__init__(settings, observers)
         self.environment = settings.target_env
@@ -58,6 +74,7 @@ class Binary(Backend):
                 raise report.error(
                     "unsupported-by-target", "SPIR-V has no externals outside buffers", variable.span, help=help
                 )
+        self.support.refuse_unanswered(entry_points, report)
         module = Module(entry_points)
         self.lower(program, module, [Pass(lower_stage_io, stages.native_type, self._lowerings)])
         builder = _ModuleBuilder(self, program)

@@ -136,6 +136,13 @@ _NUMBER_MODES = {
 }
 
 
+def spelled_builtins() -> Iterator[Builtin]:
+    """The builtins that have a capability in each of their stages, of those that the target spells."""
+    for builtin, (_, needed) in BUILTIN_VARIABLES.items():
+        if isinstance(needed, int) or needed.keys() >= MODELS.keys() & {*builtin.input_of, *builtin.output_of}:
+            yield builtin
+
+
 def native_type(stage: LoweredStage, io: StageVariable) -> Type:
     return array(io.type, 1) if io.builtin is SAMPLE_MASK else io.type
 
