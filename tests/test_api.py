@@ -2,6 +2,7 @@
 
 import gc
 import os
+import subprocess
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -143,3 +144,16 @@ def test_memory_stays_bounded_over_many_edits_and_files(monkeypatch):
         assert held_after(range(32, 300)) < 2 * early
     finally:
         tracemalloc.stop()
+
+
+def test_help_on_a_diagnostic_does_not_break_the_next_warning():
+    """pydoc reads every attribute of a class, so this runs where no diagnostic has been made yet."""
+    script = """
+import shaderlang
+help(shaderlang.Diagnostic)
+shader = shaderlang.compile_source("[entry(frag)] fn Main() -> vec4 { let spare = 1; return vec4(0); }")
+print(*shader.warnings)
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "class Diagnostic" in printed
+    assert "warning[unused-name]" in printed and "let spare = 1;" in printed

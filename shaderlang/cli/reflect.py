@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from shaderlang.cli import DONE, UsageError, common
 from shaderlang.cli.named_files import write_outputs
 from shaderlang.compiler import Driver
-from shaderlang.reflect.bindings import LANGUAGES, Shader, Variant, generate
+from shaderlang.reflect.languages import LANGUAGES
 from shaderlang.reflect.model import Reflector
 
 
@@ -33,6 +33,8 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "json":
         text = Reflector().text(program, program.entry_points, {})
     else:
+        from shaderlang.reflect.bindings import Shader, Variant, generate  # Only host code pays for attrs.
+
         name = os.path.splitext(os.path.basename(program.source.name))[0].strip("<>")
         variant = Variant({}, Reflector().data(program, program.entry_points, {}))
         text = generate(arguments.format, name, [Shader(name, [variant])])

@@ -14,8 +14,11 @@ from shaderlang.diagnostics.wording import count, nearest, quoted
 from shaderlang.gpu import GpuError, guesses
 from shaderlang.gpu.roles import NO_ROLE, UNIFORMS, Json
 from shaderlang.gpu.scene import Floats
+from shaderlang.ir.evaluate import arithmetic
+from shaderlang.ir.stages import VERTEX
+from shaderlang.ir.types import BOOL, Scalar
+from shaderlang.reflect.scalars import HOST_SCALARS
 
-_CODES = {"bool": "I", "i32": "i", "u32": "I", "f16": "e", "f32": "f", "f64": "d"}
 _MOST_BYTES = 64 * 2**20
 #: Past this, an array's elements repeat the one before, and `--set` does not reach them.
 _MOST_ELEMENTS = 1024
@@ -25,7 +28,7 @@ _WHOLE_CAMERAS = ("viewProjection", "modelViewProjection")
 _LATER_ELEMENT = re.compile(r"\[[1-9]")
 
 
-@attrs.define(eq=False)
+@attrs.define
 class Leaf:
     """A scalar, vector or matrix in a buffer."""
 
@@ -39,19 +42,24 @@ class Leaf:
     is_open: bool = False
 
     @property
+    def scalar(self) -> Scalar:
+        return HOST_SCALARS[self.member["scalar"]]
+
+    @property
     def shape(self) -> tuple[int, int]:
         """Columns and rows."""
         return self.member.get("columns", 1), self.member.get("rows") or self.member.get("components", 1)
 
     def write(self, numbers: Sequence[Any]) -> None:
         """Column after column."""
-        (columns, rows), scalar = self.shape, self.member["scalar"]
+        columns, rows = self.shape
         self.is_written = True
-        convert = float if scalar.startswith("f") else int
+        convert = float if self.scalar.is_float else int
         for column in range(columns):
             start = self.offset + column * self.member.get("matrix_stride", 0)
             values = [convert(number) for number in numbers[column * rows : (column + 1) * rows]]
-            struct.pack_into(f"<{rows}{_CODES[scalar]}", self.content, start, *values)
+            packed = arithmetic.to_bytes(self.scalar, values)
+            memoryview(self.content)[start : start + len(packed)] = packed
 
 
 class Buffers:
@@ -74,7 +82,7 @@ class Buffers:
             leaves = list(self._fill(resource, resource["name"], content, 0, None, ()))
             self._leaves += leaves
             self._used += leaves if resource["used"] else []
-            self._of_vertex += leaves if "vert" in resource["stages"] else []
+            self._of_vertex += leaves if VERTEX.name in resource["stages"] else []
 
     @property
     def has_camera(self) -> bool:
@@ -96,7 +104,7 @@ class Buffers:
     def light_reversed(self) -> list[tuple[str, str]]:
         """As for `set`: each light direction that is known only by its name, pointing the other way."""
         numbers = [str(-number) for number in self._scene["lightDirection"]]
-        leaves = [leaf for leaf in self._used if leaf.role == "lightDirection" and leaf.member["scalar"][0] == "f"]
+        leaves = [leaf for leaf in self._used if leaf.role == "lightDirection" and leaf.scalar.is_float]
         return [
             (leaf.path, ",".join(numbers[: leaf.shape[1]])) for leaf in leaves if not UNIFORMS.declared(leaf.member)
         ]
@@ -132,7 +140,7 @@ class Buffers:
             elif default is not None:
                 leaf.write([_members(member).get(each, each) for each in np.ravel(np.array(default, object))])
             else:
-                leaf.is_open = not UNIFORMS.declared(member) and member["scalar"].startswith("f")
+                leaf.is_open = not UNIFORMS.declared(member) and leaf.scalar.is_float
                 if columns > 1:
                     leaf.write(np.eye(columns, rows).ravel().tolist())
                 elif leaf.is_open and not _LATER_ELEMENT.search(path):
@@ -160,8 +168,8 @@ class Buffers:
             return None
         value = self._scene[role]
         columns, rows = leaf.shape
-        is_signed = leaf.member["scalar"] not in ("u32", "bool") or bool((value >= 0).all())
-        if value.ndim != (columns > 1) + (rows > 1) or not is_signed or "enum" in leaf.member:
+        holds_sign = leaf.scalar.is_float or leaf.scalar.is_signed or bool((value >= 0).all())
+        if value.ndim != (columns > 1) + (rows > 1) or not holds_sign or "enum" in leaf.member:
             if declared:
                 kind = ("a number", "a vector", "a matrix")[value.ndim]
                 raise GpuError(f"the preview role `{role}` is {kind}, which `{leaf.path}` cannot hold")
@@ -208,7 +216,7 @@ def _members(member: Json) -> dict[str, int]:
 def _parse(text: str, leaf: Leaf) -> list[Any]:
     """Numbers between commas, bare or as in `vec3(...)`. One fills a vector, or the diagonal of a matrix."""
     inner = re.fullmatch(r"\s*[\w\[\]]*\((.*)\)\s*", text)
-    numbers = [_scalar(word.strip(), leaf.member) for word in (inner[1] if inner else text).split(",")]
+    numbers = [_scalar(word.strip(), leaf) for word in (inner[1] if inner else text).split(",")]
     columns, rows = leaf.shape
     if len(numbers) == 1:
         return list((np.eye(columns, rows) * numbers[0]).flat) if columns > 1 else numbers * rows
@@ -217,17 +225,17 @@ def _parse(text: str, leaf: Leaf) -> list[Any]:
     return numbers
 
 
-def _scalar(word: str, member: Json) -> float:
-    if names := _members(member) or (member["scalar"] == "bool" and {"false": 0, "true": 1}):
+def _scalar(word: str, leaf: Leaf) -> float:
+    if names := _members(leaf.member) or (leaf.scalar is BOOL and {"false": 0, "true": 1}):
         if (bare := word.rpartition(".")[2]) not in names:
             raise ValueError(word)
         return names[bare]
-    return float(word) if member["scalar"].startswith("f") else int(word, 16 if word.startswith("0x") else 10)
+    return float(word) if leaf.scalar.is_float else int(word, 16 if word.startswith("0x") else 10)
 
 
 def _expectation(leaf: Leaf) -> str:
     columns, rows = leaf.shape
     if names := _members(leaf.member):
         return quoted(names, "or")
-    values = count(columns * rows, f"`{leaf.member['scalar']}` value")
+    values = count(columns * rows, f"`{leaf.scalar}` value")
     return f"{values} between commas, or one for all" if rows > 1 else values

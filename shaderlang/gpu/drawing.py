@@ -14,14 +14,18 @@ from shaderlang.gpu import GpuError
 from shaderlang.gpu.device import TARGET, Device, shader_stage
 from shaderlang.gpu.plan import Plan, StageCode
 from shaderlang.gpu.roles import Json
+from shaderlang.ir.stages import FRAGMENT, VERTEX
+from shaderlang.reflect.scalars import HOST_SCALARS
 
 BACKGROUND = (0.09, 0.095, 0.11, 1.0)
+#: The stages that a preview draws, by name, with wgpu's flag for each. It refuses any other.
+STAGE_FLAGS = {VERTEX.name: "VERTEX", FRAGMENT.name: "FRAGMENT"}
 
 _SAMPLES = 4
-_VISIBILITY = {"vert": "VERTEX", "frag": "FRAGMENT"}
 _TARGET_FORMATS = {1: "r8unorm", 2: "rg8unorm", 3: "rgba8unorm", 4: "rgba8unorm"}
-_GAP_FORMATS = {"i32": "r8sint", "u32": "r8uint"}
-_SAMPLE_TYPES = {"f32": "float", "i32": "sint", "u32": "uint"}
+#: These two are keyed by the kind of a scalar.
+_GAP_FORMATS = {"float": "r8unorm", "int": "r8sint", "uint": "r8uint"}
+_SAMPLE_TYPES = {"float": "float", "int": "sint", "uint": "uint"}
 _ACCESS = {"readonly": "read-only", "writeonly": "write-only", "readwrite": "read-write"}
 _ENCODINGS = {"": "unorm", "_snorm": "snorm", "f": "float", "i": "sint", "ui": "uint"}
 _PACKED_FORMATS = {"r11f_g11f_b10f": "rg11b10ufloat", "rgb10_a2": "rgb10a2unorm", "rgb10_a2ui": "rgb10a2uint"}
@@ -37,8 +41,10 @@ def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
     format = _TARGET_FORMATS[channels]
     size = (*plan.size, 1)
     # The targets before the one that is shown need attachments, which are not written.
-    scalars = {each["location"]: each["scalar"] for each in plan.fragment.entry["outputs"]}
-    gaps = [_GAP_FORMATS.get(scalars.get(location, ""), "r8unorm") for location in range(output["location"])]
+    formats = {
+        each["location"]: _GAP_FORMATS[HOST_SCALARS[each["scalar"]].kind] for each in plan.fragment.entry["outputs"]
+    }
+    gaps = [formats.get(location, _GAP_FORMATS["float"]) for location in range(output["location"])]
     targets = [*({"format": each, "write_mask": 0} for each in gaps), {"format": format, **_blending(output)}]
     with device.working() as gpu:
         layouts, groups = _bind_groups(gpu, plan)
@@ -80,7 +86,8 @@ def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
 
 
 def _shown_output(fragment: Json) -> Json:
-    outputs = [each for each in fragment["outputs"] if each["scalar"].startswith("f") and not each.get("blend_index")]
+    floats = [each for each in fragment["outputs"] if HOST_SCALARS[each["scalar"]].is_float]
+    outputs = [each for each in floats if not each.get("blend_index")]
     if not outputs:
         raise GpuError(f"`{fragment['name']}` writes no colour of floats, so there is nothing to show")
     found: Json = min(outputs, key=lambda each: each["location"])
@@ -140,7 +147,7 @@ def _bind_groups(gpu: Any, plan: Plan) -> tuple[list[Any], list[Any]]:
     described: defaultdict[int, list[Json]] = defaultdict(list)
     bound: defaultdict[int, list[Json]] = defaultdict(list)
     for resource in plan.resources:
-        visibility = "|".join(_VISIBILITY[stage] for stage in resource["stages"])
+        visibility = "|".join(STAGE_FLAGS[stage] for stage in resource["stages"])
         for (group, binding), layout, item in _bindings(gpu, plan, resource):
             described[group].append({"binding": binding, "visibility": visibility, **layout})
             bound[group].append({"binding": binding, "resource": item})
@@ -163,7 +170,8 @@ def _bindings(gpu: Any, plan: Plan, resource: Json) -> Iterator[Binding]:
         yield place, *_texture(gpu, plan, resource)
         if "sampler_slot" in resource:
             image = resource["image"]
-            type = "comparison" if image["depth"] else "filtering" if image["scalar"] == "f32" else "non-filtering"
+            is_float = HOST_SCALARS[image["scalar"]].is_float
+            type = "comparison" if image["depth"] else "filtering" if is_float else "non-filtering"
             yield (group, resource["sampler_slot"][TARGET]), *_sampler(gpu, plan, type)
 
 
@@ -181,7 +189,7 @@ def _sampler(gpu: Any, plan: Plan, type: str) -> tuple[Json, Any]:
 def _texture(gpu: Any, plan: Plan, resource: Json) -> tuple[Json, Any]:
     image = resource["image"]
     view = image["dimension"].lower() + "-array" * image["arrayed"]
-    sample_type = "depth" if image["depth"] else _SAMPLE_TYPES[image["scalar"]]
+    sample_type = "depth" if image["depth"] else _SAMPLE_TYPES[HOST_SCALARS[image["scalar"]].kind]
     levels = plan.images[resource["name"]]
     description = {"size": levels[0].shape[2::-1], "dimension": view if view in ("1d", "3d") else "2d"}
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 
 from shaderlang.gpu.roles import VERTICES, Json
+from shaderlang.ir.stages import VERTEX
+from shaderlang.reflect.scalars import HOST_SCALARS
 
 _LIGHT = "(light|sun|lamp)s?"
 _POSITION = "(pos|position|origin|location)"
@@ -71,10 +73,11 @@ def with_roles(entry: Json, inputs: Sequence[Json]) -> Json:
         if free and role not in roles.values():
             roles[free[0]] = role
 
-    vectors = [each for each in inputs if "components" in each and each["scalar"].startswith("f")]
+    is_vertex = entry["stage"] == VERTEX.name
+    vectors = [each for each in inputs if "components" in each and HOST_SCALARS[each["scalar"]].is_float]
     for pattern, role in _INPUTS.items():
         give(role, [each for each in vectors if _has(pattern, each["name"].rpartition(".")[2])])
-    give("position", vectors if entry["stage"] == "vert" else [])
-    give("normal", [each for each in vectors if each["components"] == 3 and entry["stage"] == "vert"])
+    give("position", vectors if is_vertex else [])
+    give("normal", [each for each in vectors if each["components"] == 3 and is_vertex])
     give("uv", [each for each in vectors if each["components"] == 2])
     return entry | {"inputs": [each | {"role": roles.get(each["location"])} for each in entry["inputs"]]}

@@ -18,7 +18,7 @@ from shaderlang.gpu.scene import EYE, Floats, unit
 Indices = NDArray[np.uint32]
 
 
-@attrs.define(eq=False)
+@attrs.frozen(eq=False)
 class Mesh:
     positions: Floats
     normals: Floats
@@ -162,5 +162,5 @@ def _of_part(part: Any, transform: Floats) -> Mesh:
     # To make normals that the file lacks, trimesh wants scipy.
     a, b, c = positions[triangles].transpose(1, 0, 2)
     given = part._cache["vertex_normals"]
-    mesh.normals = unit(mesh.gathered(np.cross(b - a, c - a)) if given is None else given @ np.linalg.pinv(turn))
-    return mesh
+    normals = mesh.gathered(np.cross(b - a, c - a)) if given is None else given @ np.linalg.pinv(turn)
+    return attrs.evolve(mesh, normals=unit(normals))

@@ -22,7 +22,7 @@ _MOST_VERTICES = 100_000_000
 _FACING = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -0.5, 0.5], [0, 0, 0, 1]])
 
 
-@attrs.define(eq=False)
+@attrs.frozen
 class Request:
     size: tuple[int, int] = (512, 512)
     #: The name of a shape or a file; `None` leaves it to the shader's inputs.
@@ -33,14 +33,14 @@ class Request:
     textures: Sequence[tuple[str, str]] = ()
 
 
-@attrs.define(eq=False)
+@attrs.frozen
 class StageCode:
     code: bytes | str
     #: Its part of the reflection.
     entry: Json
 
 
-@attrs.define(eq=False)
+@attrs.frozen(eq=False)
 class Plan:
     size: tuple[int, int]
     vertex: StageCode
@@ -93,7 +93,7 @@ def plan(
     to_clip = uniforms["viewProjection"] if has_camera else _FACING
     if not vertex or not has_camera:
         values["position" if vertex else "clip"] = values["position"] @ to_clip.T
-    vertex = StageCode(vertex.code, first) if vertex else _passing_stage(first, target)
+    vertex = attrs.evolve(vertex, entry=first) if vertex else _passing_stage(first, target)
 
     vertex_count, instances = vertices.counts(vertex.entry)
     by_rate = {"vertex": values, "instance": scene.instance_values(instances)}

@@ -5,13 +5,12 @@ from __future__ import annotations
 import io
 import json
 from functools import partial
-from typing import NamedTuple
 
 import attrs
 from PIL import Image
 
 from shaderlang.compiler import Driver, select
-from shaderlang.diagnostics.wording import quoted
+from shaderlang.diagnostics.wording import joined, quoted
 from shaderlang.gpu import GpuError, drawing
 from shaderlang.gpu.device import TARGET, Device
 from shaderlang.gpu.plan import Request, StageCode, plan
@@ -25,7 +24,8 @@ _SETTINGS = Settings(flip_y=True)
 _CLEARLY_BRIGHTER = 1.1
 
 
-class Picture(NamedTuple):
+@attrs.frozen
+class Picture:
     png: bytes
     #: Why it may show nothing.
     note: str | None
@@ -33,16 +33,19 @@ class Picture(NamedTuple):
 
 def stages_to_draw(program: Program, names: list[str]) -> list[EntryPoint]:
     """A vertex stage, if there is one, and a fragment stage: those named, else the first."""
-    select(program, None, "frag")
+    select(program, None, FRAGMENT.name)
     named = []
     for name in names:
         of_pipeline = [each for each in program.entry_points if each.name == f"{name}_{each.stage}"]
         named += of_pipeline or select(program, name, None)
-    if others := [each for each in named if each.stage not in (VERTEX, FRAGMENT)]:
+    if others := [each for each in named if each.stage.name not in drawing.STAGE_FLAGS]:
         raise GpuError(f"`{others[0].name}` is a {others[0].stage.title} stage, which a preview cannot draw")
-    if between := [each for each in program.entry_points if each.stage.takes_vertices and not named]:
-        lacking = quoted(each.name for each in between)
-        raise GpuError(f"wgpu, which draws previews, has no tessellation or geometry stage to run {lacking}")
+    graphics = [each for each in program.entry_points if each.stage.is_graphics]
+    if not named and (lacking := [each for each in graphics if each.stage.name not in drawing.STAGE_FLAGS]):
+        titles = joined(dict.fromkeys(each.stage.title for each in lacking), "or")
+        raise GpuError(
+            f"wgpu, which draws previews, has no {titles} stage to run {quoted(each.name for each in lacking)}"
+        )
 
     def first(stage: Stage, partners: list[EntryPoint]) -> list[EntryPoint]:
         candidates = [each for each in [*named, *program.entry_points] if each.stage is stage]
@@ -59,7 +62,7 @@ def preview(driver: Driver, program: Program, entry_points: list[EntryPoint], re
     code = driver.emit(program, entry_points, TARGET, _SETTINGS)
     reflection = json.loads(driver.reflection_text(program, entry_points, [TARGET], _SETTINGS))
     stages = {entry["stage"]: StageCode(code, entry) for entry in reflection["entry_points"]}
-    planning = partial(plan, stages.get("vert"), stages["frag"], reflection["resources"], target=TARGET)
+    planning = partial(plan, stages.get(VERTEX.name), stages[FRAGMENT.name], reflection["resources"], target=TARGET)
     planned, device = planning(request), Device()
     pixels = drawing.draw(device, planned)
     if planned.light_reversed:

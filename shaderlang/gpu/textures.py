@@ -11,6 +11,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from shaderlang.gpu import GpuError
 from shaderlang.gpu.roles import TEXTURES, Json
 from shaderlang.gpu.scene import Floats, unit
+from shaderlang.reflect.scalars import HOST_SCALARS
 
 #: By layer, row, column and channel.
 Texels = NDArray[np.uint8]
@@ -42,7 +43,7 @@ def takes_a_file(resource: Json) -> bool:
         return False
     return (
         image["dimension"] in ("2D", "cube")
-        and image["scalar"] == "f32"
+        and HOST_SCALARS[image["scalar"]].is_float
         and not (image["depth"] or image["multisampled"])
     )
 

@@ -9,6 +9,7 @@ import numpy as np
 from shaderlang.gpu import GpuError
 from shaderlang.gpu.roles import INSTANCES, VERTICES, Json
 from shaderlang.gpu.scene import Floats
+from shaderlang.ir.builtins import INSTANCE_INDEX
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
 
 _COUNT_KEY = "preview_count"
@@ -24,7 +25,7 @@ def counts(entry: Json) -> tuple[int | None, int]:
         if (number := item.get("meta", {}).get(_COUNT_KEY)) is not None:
             if type(number) is not int or not 0 < number <= _MOST_COUNTED:
                 raise GpuError(f"the `{_COUNT_KEY}` of `{item['name']}` is a whole number from 1 to {_MOST_COUNTED:,}")
-            found[item.get("builtin") == "instance_index" or item.get("location") in instanced] = number
+            found[item.get("builtin") == INSTANCE_INDEX.name or item.get("location") in instanced] = number
     return found.get(False), found.get(True, 1)
 
 

@@ -6,6 +6,7 @@ import json
 from functools import cache
 from typing import Any
 
+from shaderlang.ir.stages import FRAGMENT
 from shaderlang.project.manifest import OutputFiles
 
 #: The keys of the reflection that say where data lies, and those that say where a resource is bound.
@@ -64,7 +65,7 @@ def _contract(reflection: dict[str, Any]) -> tuple[object, object]:
     resources, entries = reflection["resources"], reflection["entry_points"]
     buffers = [each for each in resources if "size" in each]
     vertices = [buffer for entry in entries for buffer in entry.get("vertex_buffers", ())]
-    targets = [output for entry in entries if entry["stage"] == "frag" for output in entry["outputs"]]
+    targets = [output for entry in entries if entry["stage"] == FRAGMENT.name for output in entry["outputs"]]
     bindings = [{key: each.get(key) for key in _BINDING_KEYS.split()} for each in resources]
     return _only([buffers, vertices, targets], set(_LAYOUT_KEYS.split())), bindings
 

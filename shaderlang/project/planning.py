@@ -14,7 +14,7 @@ from shaderlang.option_text import option_text, option_texts
 from shaderlang.project.config import Project, ShaderTable, is_pattern
 from shaderlang.project.jobs import Task
 from shaderlang.project.mistakes import ProjectError
-from shaderlang.reflect.bindings import LANGUAGES
+from shaderlang.reflect.languages import LANGUAGES
 from shaderlang.syntax import ast
 from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
 

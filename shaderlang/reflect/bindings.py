@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
-#: Each language has a module of its name here, and this extension for its file.
-LANGUAGES = {"c": "h", "rust": "rs", "python": "py"}
+import attrs
 
 
-class File(NamedTuple):
+@attrs.frozen
+class File:
     #: As the manifest gives it.
     path: str
     #: Given only if it is to be embedded.
     content: bytes | None = None
 
 
-class Variant(NamedTuple):
+@attrs.frozen
+class Variant:
     #: The options that tell it from the shader's other variants, with their values as JSON has them.
     options: Mapping[str, Any]
     reflection: Mapping[str, Any]
@@ -25,7 +26,8 @@ class Variant(NamedTuple):
     files: Sequence[Mapping[str, File]] = ()
 
 
-class Shader(NamedTuple):
+@attrs.frozen
+class Shader:
     #: Any text; it is made into an identifier that no other shader has.
     name: str
     variants: Sequence[Variant]

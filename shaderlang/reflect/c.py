@@ -7,6 +7,8 @@ import re
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 
+import attrs
+
 from shaderlang.reflect import c_vulkan
 from shaderlang.reflect.bindings import File, Shader, Variant
 from shaderlang.reflect.host import c_names
@@ -86,18 +88,33 @@ SHC_FUNCTION const ShcBinding *shc_binding(const ShcVariant *variant, const char
 _NUMBERS_IN_A_LINE = 10
 
 
+@attrs.frozen
+class ScalarType:
+    name: str
+    #: What a literal of the type ends in.
+    suffix: str = ""
+
+
+#: By the name of the scalar. C has no `f16`, so a field holds its bits.
+SCALAR_TYPES = {
+    "bool": ScalarType("uint32_t"),
+    "i8": ScalarType("int8_t"),
+    "u8": ScalarType("uint8_t"),
+    "i16": ScalarType("int16_t"),
+    "u16": ScalarType("uint16_t"),
+    "i32": ScalarType("int32_t"),
+    "u32": ScalarType("uint32_t", "u"),
+    "f16": ScalarType("uint16_t"),
+    "f32": ScalarType("float", "f"),
+    "f64": ScalarType("double"),
+}
+
+
 def write(name: str, shaders: Sequence[Shader]) -> str:
     return _Header(name, shaders).text()
 
 
 class _Header(Writer):
-    scalars = {  # noqa: RUF012
-        **{f"{sign}{bits}": f"{sign.strip('i')}int{bits}_t" for sign in "ui" for bits in (8, 16, 32)},
-        "bool": "uint32_t",
-        "f16": "uint16_t",
-        "f32": "float",
-        "f64": "double",
-    }
     default_suffix = "init"
 
     def __init__(self, name: str, shaders: Sequence[Shader]) -> None:
@@ -111,6 +128,9 @@ class _Header(Writer):
 
     def is_reserved(self, name: str) -> bool:
         return c_names.is_reserved(name)
+
+    def scalar_type(self, name: str) -> str:
+        return SCALAR_TYPES[name].name
 
     def name_members(self, enum: Enum) -> list[str]:
         wanted = {n: capitals([self.names[enum], member.name]) for n, member in enumerate(enum.members)}
@@ -201,7 +221,7 @@ class _Header(Writer):
         if not math.isfinite(value):
             self._needs_math = True
             return str(value).upper().replace("INF", "INFINITY")
-        return f"{value}{ {'f32': 'f', 'u32': 'u'}.get(element, '') }"
+        return f"{value}{SCALAR_TYPES[element].suffix}"
 
     def _lookup(self, entry: Entry) -> Iterator[str]:
         """A shader's variants, and the function that picks one."""
@@ -241,7 +261,7 @@ class _Header(Writer):
 
     def _variant(self, variant: Variant) -> str:
         files = [
-            [*map(string, [*output[:4], output.file.path]), *self._code(output.file, output.target)]
+            [*map(string, output.texts.values()), *self._code(output.file, output.target)]
             for output in outputs(variant)
         ]
         bindings = [[string(name), f"{set}u", f"{binding}u"] for name, set, binding in numbers(variant)]

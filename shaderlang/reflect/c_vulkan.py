@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from shaderlang.ir.stages import FRAGMENT, STAGES, TESS_CONTROL, VERTEX, Stage
 from shaderlang.reflect.bindings import File, Shader, Variant
 from shaderlang.reflect.host.vertices import vertex_format
 
@@ -68,7 +69,8 @@ SHC_FUNCTION const ShcVulkanEntryPoint *shc_vulkan_entry_point(
 
 #endif"""
 
-_STAGES = {
+#: By the name of the stage.
+STAGE_BITS = {
     "vert": "VK_SHADER_STAGE_VERTEX_BIT",
     "tess_control": "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT",
     "tess_eval": "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT",
@@ -168,22 +170,22 @@ class State:
         return [[stages, 0, -(-max(each["size"] for each in pushed) // 4) * 4]]
 
     def _entry_point(self, point: Json, file: File | None, points: Sequence[Json]) -> list[object]:
-        stage = point["stage"]
+        stage = STAGES[point["stage"]]
         vertex_state = ["NULL"] * 4
-        if stage == "vert":
+        if stage is VERTEX:
             vertex_state = [
                 self._vertex_input(point["vertex_buffers"]),
-                self._input_assembly(point, [each["stage"] for each in points]),
+                self._input_assembly(point, [STAGES[each["stage"]] for each in points]),
                 self._rasterization(point),
                 self._depth_stencil(point),
             ]
         return [
             self._string(point.get("emitted_name", {}).get("spv", point["name"])),
-            _STAGES[stage],
+            STAGE_BITS[stage.name],
             *([self._string(file.path), *self._code(file, "spv")] if file else ["NULL", "NULL", 0]),
             *vertex_state,
-            self._tessellation(point) if stage == "tess_control" else "NULL",
-            self._color_blend(point["outputs"]) if stage == "frag" else "NULL",
+            self._tessellation(point) if stage is TESS_CONTROL else "NULL",
+            self._color_blend(point["outputs"]) if stage is FRAGMENT else "NULL",
         ]
 
     def _vertex_input(self, buffers: Sequence[Json]) -> str:
@@ -205,8 +207,8 @@ class State:
             next=next,
         )
 
-    def _input_assembly(self, point: Json, stages: Sequence[str]) -> str:
-        is_tessellated = "tess_control" in stages and stages.count("vert") == 1
+    def _input_assembly(self, point: Json, stages: Sequence[Stage]) -> str:
+        is_tessellated = TESS_CONTROL in stages and stages.count(VERTEX) == 1
         topology = point.get("topology", "patch_list" if is_tessellated else "triangle_list")
         return self._info(
             "VkPipelineInputAssemblyStateCreateInfo", 0, _word("PRIMITIVE_TOPOLOGY", topology), "VK_FALSE"
@@ -257,7 +259,7 @@ def _identity(resource: Json) -> tuple[object, ...]:
 
 
 def _stage_flags(stages: Iterable[str]) -> str:
-    return " | ".join(flag for stage, flag in _STAGES.items() if stage in stages) or "VK_SHADER_STAGE_ALL"
+    return " | ".join(STAGE_BITS[name] for name in STAGES if name in stages) or "VK_SHADER_STAGE_ALL"
 
 
 def _word(group: str, word: str) -> str:

@@ -8,9 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from shaderlang.reflect.bindings import File, Shader, Variant
 from shaderlang.reflect.host.catalogue import Entry
-from shaderlang.reflect.host.definitions import WIDTHS, Alias, Constant, Enum, Field, Loop, Step, Struct, default_steps
+from shaderlang.reflect.host.definitions import Alias, Constant, Enum, Field, Loop, Step, Struct, default_steps
 from shaderlang.reflect.host.names import Namer, comment_lines, identifier
 from shaderlang.reflect.host.writer import BANNER, Writer, indented, joined, numbers, outputs
+from shaderlang.reflect.scalars import HOST_SCALARS
+
+_NUMPY_KINDS = {"bool": "u", "int": "i", "uint": "u", "float": "f"}
+#: The dtype of each scalar, by its name.
+SCALAR_TYPES = {name: f"<{_NUMPY_KINDS[scalar.kind]}{scalar.bits // 8}" for name, scalar in HOST_SCALARS.items()}
 
 #: What this module's own code names.
 _TAKEN = frozenset("np enum typing range zip dict list str int bytes value shape _struct ShcFile ShcVariant".split())
@@ -62,7 +67,6 @@ def write(name: str, shaders: Sequence[Shader]) -> str:
 
 
 class _Module(Writer):
-    scalars = {scalar: f'"<{scalar[0]}{width}"' for scalar, width in WIDTHS.items()} | {"bool": '"<u4"'}
     default_suffix = "default"
 
     def __init__(self, name: str, shaders: Sequence[Shader]) -> None:
@@ -72,6 +76,9 @@ class _Module(Writer):
 
     def is_reserved(self, name: str) -> bool:
         return keyword.iskeyword(name) or name in _TAKEN or (name[0] == "i" and name[1:].isdigit())
+
+    def scalar_type(self, name: str) -> str:
+        return f'"{SCALAR_TYPES[name]}"'
 
     def name_members(self, enum: Enum) -> list[str]:
         # A name between underscores would be no member.
@@ -145,7 +152,7 @@ class _Module(Writer):
 
     def _variant(self, variant: Variant) -> list[str]:
         files = [
-            f"ShcFile({', '.join(map(ascii, [*output[:4], output.file.path]))}, {self._code(output.file)}),"
+            f"ShcFile({', '.join(map(ascii, output.texts.values()))}, {self._code(output.file)}),"
             for output in outputs(variant)
         ]
         bindings = {name: (set, binding) for name, set, binding in numbers(variant)}

@@ -8,9 +8,23 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from shaderlang.reflect.bindings import File, Shader, Variant
 from shaderlang.reflect.host.catalogue import Entry, Switch
-from shaderlang.reflect.host.definitions import WIDTHS, Alias, Constant, Enum, Field, Loop, Step, Struct, default_steps
+from shaderlang.reflect.host.definitions import Alias, Constant, Enum, Field, Loop, Step, Struct, default_steps
 from shaderlang.reflect.host.names import Namer, comment_lines, identifier
 from shaderlang.reflect.host.writer import BANNER, Writer, half_bits, indented, joined, numbers, outputs
+
+#: By the name of the scalar. Rust 1.63 has no `f16`, so a field holds its bits.
+SCALAR_TYPES = {
+    "bool": "u32",
+    "i8": "i8",
+    "u8": "u8",
+    "i16": "i16",
+    "u16": "u16",
+    "i32": "i32",
+    "u32": "u32",
+    "f16": "u16",
+    "f32": "f32",
+    "f64": "f64",
+}
 
 _KEYWORDS = frozenset(
     """
@@ -99,8 +113,6 @@ def write(name: str, shaders: Sequence[Shader]) -> str:
 
 
 class _Module(Writer):
-    scalars = {scalar: scalar for scalar in WIDTHS} | {"bool": "u32", "f16": "u16"}
-
     def __init__(self, name: str, shaders: Sequence[Shader]) -> None:
         super().__init__(name, shaders)
         self.name_fields(_KEYWORDS.__contains__)
@@ -108,6 +120,9 @@ class _Module(Writer):
 
     def is_reserved(self, name: str) -> bool:
         return name in _KEYWORDS or bool(_TAKEN.fullmatch(name))
+
+    def scalar_type(self, name: str) -> str:
+        return SCALAR_TYPES[name]
 
     def name_members(self, enum: Enum) -> list[str]:
         wanted = {n: identifier([member.name]) for n, member in enumerate(enum.members)}
@@ -214,9 +229,8 @@ class _Module(Writer):
     def _variant(self, variant: Variant) -> str:
         files = []
         for output in outputs(variant):
-            texts = [f"{key}: {_string(text)}" for key, text in zip(output._fields, output[:4])]
-            path, code = _string(output.file.path), self._code(output.file)
-            files.append(f"ShcFile {{ {', '.join(texts)}, path: {path}, code: {code} }},")
+            texts = [f"{key}: {_string(text)}" for key, text in output.texts.items()]
+            files.append(f"ShcFile {{ {', '.join(texts)}, code: {self._code(output.file)} }},")
         bindings = [f"ShcBinding {{ name: {_string(n)}, set: {s}, binding: {b} }}," for n, s, b in numbers(variant)]
         tables = self._table("ShcFile", files), self._table("ShcBinding", bindings)
         return f"ShcVariant {{ files: &{tables[0]}, bindings: &{tables[1]} }}"

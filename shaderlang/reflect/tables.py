@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from shaderlang.reflect.host.definitions import WIDTHS
+import attrs
+
 from shaderlang.reflect.host.vertices import vertex_format
 from shaderlang.reflect.json_text import Json
+from shaderlang.reflect.scalars import size_of
 
 _PADDING = "(padding)"
 
 
-class _Row(NamedTuple):
+@attrs.frozen
+class _Row:
     offset: str
     size: str
     member: str
@@ -73,7 +75,7 @@ def _element_bytes(member: Json) -> int:
     """Less all padding."""
     if "struct" in member:
         return sum(map(_data_bytes, member["members"]))
-    return WIDTHS[member["scalar"]] * math.prod(int(member.get(key, 1)) for key in ("components", "columns", "rows"))
+    return size_of(member["scalar"]) * math.prod(int(member.get(key, 1)) for key in ("components", "columns", "rows"))
 
 
 def _data_bytes(member: Json) -> int:
@@ -98,7 +100,7 @@ def _vertex_buffer(entry_point: str, buffer: Json) -> str:
     rows, end = [], 0
     for each in sorted(buffer["attributes"], key=lambda attribute: attribute["offset"]):
         format = vertex_format(each["format"])
-        offset, size = each["offset"], WIDTHS[format.scalar] * format.components
+        offset, size = each["offset"], size_of(format.scalar) * format.components
         rows += _gap(end, offset)
         rows.append(_Row(str(offset), str(size), each["name"], each["format"], f"location {each['location']}"))
         end = max(end, offset + size)
@@ -109,7 +111,7 @@ def _vertex_buffer(entry_point: str, buffer: Json) -> str:
 
 
 def _table(title: str, rows: list[_Row]) -> str:
-    rows = [_Row("offset", "size", "member", "type"), *rows] if rows else []
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    lines = ["  ".join(f"{cell:{side}{width or 1}}" for cell, side, width in zip(row, ">><<<", widths)) for row in rows]
+    grid = [attrs.astuple(row) for row in [_Row("offset", "size", "member", "type"), *rows]] if rows else []
+    widths = [max(map(len, column)) for column in zip(*grid)]
+    lines = ["  ".join(f"{cell:{side}{width or 1}}" for cell, side, width in zip(row, ">><<<", widths)) for row in grid]
     return "\n".join([title, *[f"  {line}".rstrip() for line in lines]])

@@ -17,7 +17,7 @@ from shaderlang.source import Span
 FAILED = "assertion-failed"
 
 
-@attrs.define(eq=False)
+@attrs.frozen
 class Assertion:
     """Every scalar of the first operand must stand in a relation to the same scalar of the second."""
 

@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator, Sequence
 import attrs
 
 from shaderlang import limits
+from shaderlang.ir import build, tree
 from shaderlang.ir import operations as ops
-from shaderlang.ir import tree
 from shaderlang.ir.analysis import call_graph
 from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import BUILTIN, ENTRY, WORKGROUP
@@ -25,7 +25,19 @@ from shaderlang.ir.layout import buffer_layout
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.stages import COMPUTE
-from shaderlang.ir.tree import FALSE, TRUE, Body, Constant, Function, Place, Signature, Statement, Value, Variable
+from shaderlang.ir.tree import (
+    FALSE,
+    TRUE,
+    Body,
+    Constant,
+    Function,
+    Place,
+    Signature,
+    Statement,
+    Value,
+    Variable,
+    as_place,
+)
 from shaderlang.ir.types import (
     BOOL,
     F32,
@@ -41,6 +53,9 @@ from shaderlang.ir.types import (
     Type,
     Vector,
     array,
+    indexable,
+    part_types,
+    scalar_of,
     vector,
 )
 from shaderlang.link import linker
@@ -57,7 +72,7 @@ SET, BINDING = 0, 1
 _PASSED, _FIRST_ASSERTION = 1, 2
 
 
-@attrs.define(eq=False)
+@attrs.frozen
 class DeviceTests:
     """Bind `size` zero bytes of storage at `SET` and `BINDING`, dispatch `workgroups`, and pass the bytes to `read`."""
 
@@ -75,7 +90,7 @@ class DeviceTests:
 
     @property
     def size(self) -> int:
-        return 4 * self.record_words * len(self.tests)
+        return U32.bits // 8 * self.record_words * len(self.tests)
 
     def read(self, content: bytes) -> list[Outcome]:
         words = arithmetic.from_bytes(U32, content)
@@ -132,19 +147,21 @@ def _words(type: Type) -> int:
         return sum(_words(field.type) for field in type.fields)
     if isinstance(type, (Vector, Matrix, Array)):
         return type.length * _words(type.element)
-    return 2 if type is F64 else 1
+    return _carrier(scalar_of(type)).bits // U32.bits
+
+
+def _carrier(scalar: Scalar) -> Scalar:
+    """The type in which a record holds a scalar: one that fills whole words, and loses none of its values."""
+    if scalar.bits > U32.bits:
+        return scalar
+    return F32 if scalar.is_float else U32
 
 
 def _decode(type: Type, words: Iterator[int]) -> Data:
-    if isinstance(type, Struct):
-        return tuple(_decode(field.type, words) for field in type.fields)
-    if isinstance(type, (Vector, Matrix, Array)):
-        return tuple(_decode(type.element, words) for _ in range(type.length))
-    assert isinstance(type, Scalar)
-    if not type.is_float:
-        return arithmetic.narrow(type, next(words))
+    if not isinstance(type, Scalar):
+        return tuple(_decode(part, words) for part in part_types(type))
     content = arithmetic.to_bytes(U32, [next(words) for _ in range(_words(type))])
-    return arithmetic.from_bytes(F64 if type is F64 else F32, content)[0]
+    return arithmetic.narrow(type, arithmetic.from_bytes(_carrier(type), content)[0])
 
 
 class _Instrumenter(Rewriter):
@@ -172,22 +189,21 @@ class _Instrumenter(Rewriter):
         span = self.span
         words = array(U32, record_words * len(tests))
         results = Variable("verdicts", words, span, "storage", layout=buffer_layout(words, "storage"))
-        slot = Place(U32, results, (self.cursor,), None, span)
-        store = tree.Assign(span, slot, tree.whole(self.record.parameters[0]))
-        self.functions[self.record] = Function(self.record, [store, self._increment(self.cursor)])
+        store = build.assign(_part(tree.whole(results), self.cursor), tree.whole(self.record.parameters[0]))
+        self.functions[self.record] = Function(self.record, [store, _increment(self.cursor)])
 
         group = Variable("group", vector(U32, 3), span, attributes=Attributes().add(BUILTIN, WORKGROUP_INDICES, span))
-        number = tree.part(tree.whole(group), Constant(U32, 0), span)
+        number = _part(tree.whole(group), Constant(U32, 0))
         cases = [
             ([index], [self._call(self.signatures[test])])
             for index, test in enumerate(tests)
             if test in self.signatures
         ]
         body = [
-            tree.Assign(span, self.cursor, self._operate(U32, ops.MULTIPLY, number, Constant(U32, record_words))),
+            build.assign(self.cursor, build.apply(ops.MULTIPLY, number, Constant(U32, record_words))),
             *(statement for old, new in self.stand_ins.items() for statement in self._initialise(old, new)),
-            tree.Switch(span, number, cases, [tree.Return(span, None)]),
-            self._unless(self.failed, [self._call(self.record, Constant(U32, _PASSED))]),
+            tree.Switch(span, number, cases, [build.returning(None)]),
+            _unless(self.failed, [self._call(self.record, Constant(U32, _PASSED))]),
         ]
         main = Signature(
             "RunTests", [group], VOID, span, Attributes().add(ENTRY, COMPUTE, span).add(WORKGROUP, (1, 1, 1), span)
@@ -225,8 +241,8 @@ class _Instrumenter(Rewriter):
 
     def visit_loop(self, node: tree.Loop) -> Body:
         # A test runs on after it has failed, and a loop may have relied on the assertion to end.
-        leave = tree.Return(node.span, None if self.result is VOID else Constant(self.result, self.result.zero))
-        return super().visit_loop(node.with_body([tree.If(node.span, [(self.failed, [leave])], []), *node.body]))
+        leave = build.returning(None if self.result is VOID else Constant(self.result, self.result.zero))
+        return super().visit_loop(node.with_body([build.when(self.failed, [leave]), *node.body]))
 
     # What it adds
 
@@ -235,7 +251,7 @@ class _Instrumenter(Rewriter):
         names = zip(["left", "right", "tolerance"], assertion.operands)
         parameters = [Variable("status", U32, span), *(Variable(name, operand.type, span) for name, operand in names)]
         status, *operands = map(tree.whole, parameters)
-        holds = tree.whole(Variable("holds", BOOL, span))
+        holds = build.local("holds", BOOL)
 
         def compare(left: Place, *right: Place) -> Body:
             condition: Value = left
@@ -245,46 +261,42 @@ class _Instrumenter(Rewriter):
                 condition = tree.Conditional(BOOL, self._operate(BOOL, ops.EQUAL, left, *right), TRUE, is_near)
             elif relation:
                 condition = self._operate(BOOL, relation, left, *right)
-            return [self._unless(condition, [tree.Assign(span, holds, FALSE)])]
+            return [_unless(condition, [build.assign(holds, FALSE)])]
 
         report = [
-            tree.Assign(span, self.failed, TRUE),
+            build.assign(self.failed, TRUE),
             *(statement for place in [status, *operands] for statement in self._each_scalar([place], self._write)),
         ]
         body = [
-            tree.Declare(span, holds.root, TRUE),
+            build.declare(holds, TRUE),
             *self._each_scalar(operands[:2], compare),
-            self._unless(tree.Conditional(BOOL, holds, TRUE, self.failed), report),
+            _unless(tree.Conditional(BOOL, holds, TRUE, self.failed), report),
         ]
         signature = Signature("Check", parameters, VOID, span)
         self.functions[signature] = Function(signature, body)
         return signature
 
     def _write(self, scalar: Place) -> Body:
-        type = scalar.type
-        assert isinstance(type, Scalar)
-        if type is F64:
-            pair = self._operate(vector(U32, 2), ops.UNPACK_DOUBLE, scalar)
-            return [self._call(self.record, tree.part(pair, Constant(U32, half), self.span)) for half in (0, 1)]
-        if type.is_float:
-            word = self._operate(U32, ops.BITCAST, scalar if type is F32 else tree.Convert(F32, scalar))
-        else:
-            word = scalar if type is U32 else tree.Convert(U32, scalar)
-        return [self._call(self.record, word)]
+        """Append the words of a scalar to the record, the least significant first."""
+        carrier, count = _carrier(scalar_of(scalar.type)), _words(scalar.type)
+        bits = build.converted(carrier, scalar)
+        if carrier is not U32:
+            bits = self._operate(vector(U32, count), ops.UNPACK_DOUBLE if carrier is F64 else ops.BITCAST, bits)
+        words = [build.part(bits, Constant(U32, index)) for index in range(count)] if count > 1 else [bits]
+        return [self._call(self.record, word) for word in words]
 
     def _initialise(self, original: Variable, stand_in: Variable) -> Body:
         """Workgroup memory takes no initialiser."""
 
         def fill(place: Place, data: Data) -> Body:
             if place.type.is_plain:
-                return [tree.Assign(self.span, place, Constant(place.type, data))]
+                return [build.assign(place, Constant(place.type, data))]
             if isinstance(place.type, Atomic):
                 store = self._operate(VOID, ops.ATOMIC_STORE, place, Constant(place.type.element, 0))
                 return [tree.Evaluate(self.span, store)]
             if isinstance(place.type, Struct):
                 return [each for field in place.type.fields for each in fill(_part(place, field), data[field.index])]
-            assert isinstance(place.type, Array)
-            return self._repeat(place.type.length, lambda index: fill(_part(place, index), data[0]))
+            return self._repeat(indexable(place.type).length, lambda index: fill(_part(place, index), data[0]))
 
         return fill(tree.whole(stand_in), world.starting_value(original)) if stand_in.space == "workgroup" else []
 
@@ -304,25 +316,26 @@ class _Instrumenter(Rewriter):
         return visit(*places)
 
     def _repeat(self, count: int, body: Callable[[Value], Body]) -> Body:
-        index = tree.whole(Variable("index", U32, self.span))
-        condition = self._operate(BOOL, ops.LESS, index, Constant(U32, count))
-        loop = tree.Loop(self.span, condition, body(index), self._increment(index))
-        return [tree.Declare(self.span, index.root, Constant(U32, 0)), loop]
-
-    def _increment(self, place: Place) -> tree.Assign:
-        return tree.Assign(self.span, place, self._operate(U32, ops.ADD, place, Constant(U32, 1)))
-
-    def _unless(self, condition: Value, body: Body) -> Statement:
-        return tree.If(self.span, [(self._operate(BOOL, ops.NOT, condition), body)], [])
+        index = build.local("index", U32)
+        condition = build.apply(ops.LESS, index, Constant(U32, count), type=BOOL)
+        loop = tree.Loop(self.span, condition, body(index), _increment(index))
+        return [build.declare(index, Constant(U32, 0)), loop]
 
     def _operate(self, type: Type, operation: Operation, *operands: Value) -> Value:
+        """An operation on a test's own types. A target may refuse it, so unlike `build.apply` it has a span."""
         return tree.Apply(type, operation, operands, self.span)
 
     def _call(self, callee: Signature, *arguments: Value) -> Statement:
         return tree.Evaluate(self.span, tree.Call(VOID, callee, arguments, self.span))
 
 
+def _increment(place: Place) -> tree.Assign:
+    return build.assign(place, build.apply(ops.ADD, place, Constant(U32, 1)))
+
+
+def _unless(condition: Value, body: Body) -> Statement:
+    return build.when(build.apply(ops.NOT, condition), body)
+
+
 def _part(place: Place, step: tree.Step) -> Place:
-    part = tree.part(place, step, place.span)
-    assert isinstance(part, Place)
-    return part
+    return as_place(tree.part(place, step, place.span))

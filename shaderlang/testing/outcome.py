@@ -13,7 +13,7 @@ from shaderlang.ir.tree import Signature
 _CALLS_AT_EACH_END = 4
 
 
-@attrs.define(eq=False)
+@attrs.frozen
 class Outcome:
     test: Signature
     #: `None` if it passed.

@@ -248,7 +248,7 @@ def test_entry_picks_a_pipeline(preview):
         (NORMALS.replace("viewProj:", '[meta(preview: "veiw")] viewProj:'), [], 2, "did you mean `view`?"),
         (NORMALS.replace("viewProj:", '[meta(preview: "time")] viewProj:'), [], 2, "`time` is a number"),
         (NORMALS.replace("cull(back)", "topology(triangle_fan)"), [], 2, "no `triangle_fan` topology"),
-        ((ROOT / "samples/terrain.sl").read_text(), [], 2, "no tessellation or geometry stage"),
+        ((ROOT / "samples/terrain.sl").read_text(), [], 2, "no tessellation control or tessellation"),
         ("[entry(frag)] fn Main() -> u32 { return 1; }", [], 2, "nothing to show"),
         ("[entry(comp), workgroup(1)] fn Main() {}", [], 1, "no fragment entry point"),
         ("fn Main(", [], 1, "shader.sl:1:"),

@@ -6,6 +6,7 @@ import pty
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -276,3 +277,12 @@ def test_requires_may_skip_all_listed_variants_of_a_file(project):
 
 def test_one_value_in_two_spellings_is_one_variant(project):
     assert built(project, "variants = { X = [1, 1.0] }", {"a": "option X: f32 = 0;" + FRAGMENT}) == {"a": [(1.0,)]}
+
+
+def test_neither_a_full_nor_an_idle_build_imports_attrs(tmp_path):
+    """The import takes longer than all the rest of an idle build."""
+    arguments = ["build", str(ROOT / "benchmarks" / "uber" / "shc.toml"), "-j", "1", "-o", str(tmp_path)]
+    script = f"import sys; from shaderlang.cli import main; assert not main({arguments}); print(*sys.modules)"
+    full, idle = [set(run(sys.executable, "-c", script).stdout.split()) for _ in range(2)]
+    assert "shaderlang.compiler" in full - idle and "shaderlang.project.builder" in idle
+    assert not {"attr", "attrs"} & (full | idle)

@@ -4,8 +4,8 @@ import numpy as np
 
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
 from shaderlang.reflect.bindings import Shader, Variant, generate
-from shaderlang.reflect.host.definitions import WIDTHS
 from shaderlang.reflect.host.vertices import vertex_format
+from shaderlang.reflect.scalars import size_of
 from tests.reflect import hosts
 
 
@@ -174,6 +174,6 @@ def test_tessellation_and_dual_source_blending(tmp_path):
 def test_every_vertex_format_has_its_size_and_a_name_that_vulkan_knows(tmp_path):
     formats = {name: vertex_format(name) for name in VERTEX_FORMATS}
     for name, format in formats.items():
-        assert WIDTHS[format.scalar] * format.components == VERTEX_FORMATS[name].size
+        assert size_of(format.scalar) * format.components == VERTEX_FORMATS[name].size
     assert len({format.vulkan for format in formats.values()}) == len(formats)
     holds(tmp_path, "", "", *[f"VK_FORMAT_{format.vulkan} > 0" for format in formats.values()])

@@ -11,15 +11,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import attrs
 
+from shaderlang.ir.stages import FRAGMENT, STAGES, VERTEX
 from shaderlang.reflect.bindings import Shader, Variant
 from shaderlang.reflect.host import definitions
-from shaderlang.reflect.host.definitions import WIDTHS, Alias, Constant, Definition, Enum, Enumerator, Field, Struct
+from shaderlang.reflect.host.definitions import Alias, Constant, Definition, Enum, Enumerator, Field, Struct
 from shaderlang.reflect.host.names import Namer, identifier
 from shaderlang.reflect.host.vertices import vertex_fields
+from shaderlang.reflect.scalars import size_of
 
 Json = Mapping[str, Any]
 D = TypeVar("D", bound=Definition)
@@ -29,12 +31,12 @@ T = TypeVar("T")
 _TARGET_NUMBERS = ("slot", "space", "group")
 
 
-@attrs.define(eq=False)
+@attrs.frozen(eq=False)
 class Switch:
     """An option that picks among a shader's variants."""
 
     name: str
-    #: `bool`, `i32`, `u32`, `f32`, `f64`, or an enum. An option of another type gets an enum of its values.
+    #: The name of a scalar, or an enum. An option of another type gets an enum of its values.
     element: str | Enum
     default: int | float
     doc: str
@@ -47,12 +49,13 @@ class Entry:
     #: What the names of its constants and functions start with; empty for the one shader that a file is named after.
     words: list[str]
     variants: Sequence[Variant]
-    switches: list[Switch]
+    switches: list[Switch] = attrs.Factory(list)
     #: For each variant, the values of the switches that lead to it.
-    keys: list[dict[Switch, int | float]]
+    keys: list[dict[Switch, int | float]] = attrs.Factory(lambda self: [{} for _ in self.variants], takes_self=True)
 
 
-class _Use(NamedTuple):
+@attrs.frozen
+class _Use:
     entry: Entry
     variant: int
 
@@ -69,7 +72,7 @@ class Catalogue:
 
         names = Namer(lambda name: False).take_all({n: identifier([each.name]) for n, each in enumerate(shaders)})
         is_alone = [shader.name for shader in shaders] == [name]
-        self.entries = [Entry([] if is_alone else [names[n]], each.variants, [], []) for n, each in enumerate(shaders)]
+        self.entries = [Entry([] if is_alone else [names[n]], each.variants) for n, each in enumerate(shaders)]
         for entry in self.entries:
             for index, variant in enumerate(entry.variants):
                 self._add_variant(_Use(entry, index), variant.reflection)
@@ -130,7 +133,7 @@ class Catalogue:
         name, stage = point["name"], point["stage"]
         for axis, size in zip("xyz", point.get("workgroup", [])):
             self._constant(entry, [name, "workgroup", axis], size)
-        for variable in {"vert": point["inputs"], "frag": point["outputs"]}.get(stage, []):
+        for variable in _facing_the_host(point):
             self._constant(entry, [name, variable["name"], "location"], variable["location"], stage)
             self._enum_of(variable)
         for buffer in point.get("vertex_buffers", []):
@@ -149,7 +152,7 @@ class Catalogue:
             return None
         members = [Enumerator(each["name"], each["value"], each.get("doc", "")) for each in enum["members"]]
         made = Enum([enum["name"]], enum.get("doc", ""), "", members)
-        return self._define(made, ("enum", enum["name"]), *[member[:2] for member in members])
+        return self._define(made, ("enum", enum["name"]), *[(member.name, member.value) for member in members])
 
     def _struct(self, about: Json, members: Sequence[Json]) -> Struct | None:
         """`None` for one without bytes, which C cannot declare."""
@@ -172,21 +175,21 @@ class Catalogue:
         element = self._struct(member["struct"], member["members"]) if "struct" in member else member["scalar"]
         if element is None:
             return None
-        field = Field("value", 0, self._enum_of(member) or element)
+        lengths: tuple[int, ...] = ()
         if "columns" in member:
-            field.lengths = (member["columns"], member["matrix_stride"] // WIDTHS[member["scalar"]])
+            lengths = (member["columns"], member["matrix_stride"] // size_of(member["scalar"]))
         elif "components" in member:
-            field.lengths = (member["components"],)
+            lengths = (member["components"],)
+        field = Field("value", 0, self._enum_of(member) or element, lengths)
         if "array_stride" in member:
             stride = member["array_stride"]
             for length in member["array_lengths"][1:]:
                 stride //= length
             if stride > field.size:
                 field = Field("value", 0, self._wrapper(field, stride))
-        field.name, field.offset, field.default = member["name"], member["offset"], member.get("default")
-        field.lengths = (*array_lengths, *field.lengths)
-        field.doc = "\n".join(filter(None, [member.get("doc"), _remark(member, field)]))
-        return field
+        lengths = (*array_lengths, *field.lengths)
+        doc = "\n".join(filter(None, [member.get("doc"), _remark(member, lengths)]))
+        return Field(member["name"], member["offset"], field.element, lengths, member.get("default"), doc)
 
     def _wrapper(self, field: Field, stride: int) -> Struct:
         element = field.element if isinstance(field.element, str) else field.element.words[0]
@@ -205,7 +208,6 @@ class Catalogue:
 
     def _add_switches(self, entry: Entry) -> None:
         described = [{option["name"]: option for option in each.reflection["options"]} for each in entry.variants]
-        entry.keys = [{} for _ in entry.variants]
         for name in dict.fromkeys(name for variant in entry.variants for name in variant.options):
             # Where other options remove this one, its value cannot matter.
             options = {index: each[name] for index, each in enumerate(described) if name in each}
@@ -270,13 +272,20 @@ class Catalogue:
             each.words += [_label(switch, key[switch]) for switch in needed if switch in key]
 
 
+def _facing_the_host(point: Json) -> Sequence[Json]:
+    """The inputs or outputs whose locations a host needs: vertex attributes and colour targets."""
+    stage = STAGES[point["stage"]]
+    variables: Sequence[Json] = point["inputs"] if stage is VERTEX else point["outputs"] if stage is FRAGMENT else []
+    return variables
+
+
 def _is_unsized(member: Json) -> bool:
     return bool(member.get("array_lengths", [1])[0] == 0)
 
 
-def _remark(member: Json, field: Field) -> str:
-    """What its type in the host's language does not say."""
-    if "columns" in member and member["rows"] < field.lengths[-1]:
+def _remark(member: Json, lengths: Sequence[int]) -> str:
+    """What a member's type in the host's language does not say."""
+    if "columns" in member and member["rows"] < lengths[-1]:
         return f"`{member['type']}`: only the first {member['rows']} numbers of each column count."
     return f"`{member['type']}`" if member.get("scalar") in ("bool", "f16") else ""
 

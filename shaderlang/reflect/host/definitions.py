@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
-#: The bytes of each scalar. The narrow integers occur only in vertex buffers and as padding.
-WIDTHS = {"u8": 1, "i8": 1, "u16": 2, "i16": 2, "f16": 2, "bool": 4, "u32": 4, "i32": 4, "f32": 4, "f64": 8}
+from shaderlang.ir.types import U32
+from shaderlang.reflect.scalars import HOST_SCALARS, size_of
+
 _MOST_UNROLLED = 4
 
 
 @attrs.define(eq=False)
 class Definition:
+    """A type or constant of the host code. Two with equal fields are still two, and get two names."""
+
     #: What its name is made of. `catalogue` adds words to tell it from its namesakes.
     words: list[str]
     doc: str
@@ -27,7 +30,8 @@ class Constant(Definition):
     value: int
 
 
-class Enumerator(NamedTuple):
+@attrs.frozen
+class Enumerator:
     name: str
     value: int
     doc: str = ""
@@ -38,12 +42,14 @@ class Enum(Definition):
     members: Sequence[Enumerator]
 
 
-@attrs.define(eq=False)
+@attrs.frozen(eq=False)
 class Field:
+    """A member of one struct. Each has its own name there, so fields compare by identity."""
+
     #: Empty for padding.
     name: str
     offset: int
-    #: A key of `WIDTHS`, or a type.
+    #: A key of `HOST_SCALARS`, or a type.
     element: str | Enum | Struct
     #: Of the arrays around the element, outermost first. Vectors and matrices are arrays too.
     lengths: tuple[int, ...] = ()
@@ -63,7 +69,9 @@ class Field:
     def alignment(self) -> int:
         """What the host language gives it."""
         element = self.element
-        return element.alignment if isinstance(element, Struct) else WIDTHS[element] if isinstance(element, str) else 4
+        if isinstance(element, Struct):
+            return element.alignment
+        return size_of(U32.name if isinstance(element, Enum) else element)
 
 
 @attrs.define(eq=False)
@@ -120,14 +128,16 @@ def _has_defaults(element: str | Enum | Struct) -> bool:
 Path = tuple[Field | int | str, ...]
 
 
-class Assignment(NamedTuple):
+@attrs.frozen
+class Assignment:
     path: Path
     #: With a struct, which takes its own defaults, there is no value.
     element: str | Enum | Struct
     value: int | float = 0
 
 
-class Loop(NamedTuple):
+@attrs.frozen
+class Loop:
     counter: str
     start: int
     end: int
@@ -157,7 +167,7 @@ def _steps(path: Path, field: Field, lengths: tuple[int, ...], data: Any) -> Ite
     else:
         if isinstance(element, Enum) and isinstance(data, str):
             data = next(member.value for member in element.members if member.name == data)
-        number = float(data) if element in ("f16", "f32", "f64") else int(data)
+        number = float(data) if isinstance(element, str) and HOST_SCALARS[element].is_float else int(data)
         if repr(number) not in ("0", "0.0"):
             yield Assignment(path, element, number)
 

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import math
-import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
-from shaderlang.reflect.host.definitions import WIDTHS, Field
+import attrs
+
+from shaderlang.ir.vertex_formats import VERTEX_FORMATS
+from shaderlang.reflect.host.definitions import Field
+from shaderlang.reflect.scalars import HOST_SCALARS
 
 Json = Mapping[str, Any]
 
-_LARGEST_FLOATS = {"f16": 65504.0, "f32": 3.4028234663852886e38}
+#: By bits.
+_LARGEST_FLOATS = {16: 65504.0, 32: 3.4028234663852886e38, 64: sys.float_info.max}
 
 
-class VertexFormat(NamedTuple):
-    #: What holds it in a struct: a key of `definitions.WIDTHS`, and how many.
+@attrs.frozen
+class VertexFormat:
+    #: What holds it in a struct: a key of `HOST_SCALARS`, and how many.
     scalar: str
     components: int
     #: Its `VkFormat`, less `VK_FORMAT_`.
@@ -39,10 +45,11 @@ _ENCODINGS = {
 def vertex_format(name: str) -> VertexFormat:
     if name in _IRREGULAR:
         return _IRREGULAR[name]
-    encoding, bits, count = re.findall(r"([a-z]+)(\d+)x?(\d?)", name)[0]
-    letter, suffix = _ENCODINGS[encoding]
-    channels = "RGBA"[: int(count or 1)]
-    return VertexFormat(letter + bits, len(channels), "".join(each + bits for each in channels) + f"_{suffix}")
+    row = VERTEX_FORMATS[name]
+    letter, suffix = _ENCODINGS[row.encoding]
+    bits = 8 * row.size // row.components
+    channels = "".join(f"{channel}{bits}" for channel in "RGBA"[: row.components])
+    return VertexFormat(f"{letter}{bits}", row.components, f"{channels}_{suffix}")
 
 
 def vertex_fields(buffer: Json, inputs: Sequence[Json]) -> list[Field]:
@@ -70,15 +77,18 @@ def vertex_fields(buffer: Json, inputs: Sequence[Json]) -> list[Field]:
 def _fields(input: Json, attributes: Sequence[Json]) -> list[Field]:
     """One for the whole input; or where there are gaps between its locations, one for each."""
     name, format = input["name"], attributes[0]["format"]
-    scalar, count, _ = vertex_format(format)
+    stored = vertex_format(format)
+    scalar, count = stored.scalar, stored.components
     doc = "\n".join(
         filter(None, [input.get("doc"), "" if format.startswith(("float32", "float64")) else f"`{format}`"])
     )
     parts = [Field(name, each["offset"], scalar, (count,) if count > 1 else (), doc=doc) for each in attributes]
     if "default" in input:
         numbers, step = list(_numbers(input["default"], input)), input.get("components") or input.get("rows", 1)
-        for index, part in enumerate(parts):
-            part.default = _encoded(format, numbers[index * step : (index + 1) * step])
+        parts = [
+            attrs.evolve(part, default=_encoded(format, numbers[index * step : (index + 1) * step]))
+            for index, part in enumerate(parts)
+        ]
 
     first = parts[0]
     if len(parts) == 1:
@@ -86,9 +96,7 @@ def _fields(input: Json, attributes: Sequence[Json]) -> list[Field]:
     if all(part.offset == first.offset + index * first.size for index, part in enumerate(parts)):
         default = [part.default for part in parts] if "default" in input else None
         return [Field(name, first.offset, scalar, (len(parts), *first.lengths), default, doc)]
-    for index, part in enumerate(parts):
-        part.name = f"{name}[{index}]"
-    return parts
+    return [attrs.evolve(part, name=f"{name}[{index}]") for index, part in enumerate(parts)]
 
 
 def _numbers(value: Any, input: Json) -> Iterator[float]:
@@ -103,20 +111,20 @@ def _numbers(value: Any, input: Json) -> Iterator[float]:
 
 def _encoded(format: str, numbers: list[float]) -> float | list[float]:
     """What the buffer holds for a shader to read these, or the nearest that the format has."""
-    scalar, count, _ = vertex_format(format)
+    host_format = vertex_format(format)
+    scalar, count = HOST_SCALARS[host_format.scalar], host_format.components
     numbers = [*numbers, 0.0, 0.0, 0.0]
     if format == "unorm10_10_10_2":
-        return sum(_integer(format, numbers[n], bits) << 10 * n for n, bits in enumerate([10, 10, 10, 2]))
+        return sum(_integer(format, numbers[n], 0, 2**bits - 1) << 10 * n for n, bits in enumerate([10, 10, 10, 2]))
     if format.endswith("_bgra"):
         numbers[0], numbers[2] = numbers[2], numbers[0]
-    if scalar.startswith("f"):
-        largest = _LARGEST_FLOATS.get(scalar, math.inf)
+    if scalar.is_float:
+        largest = _LARGEST_FLOATS[scalar.bits]
         stored = [max(-largest, min(each, largest)) if math.isfinite(each) else each for each in numbers[:count]]
     else:
-        stored = [_integer(format, each, 8 * WIDTHS[scalar]) for each in numbers[:count]]
+        stored = [_integer(format, each, scalar.least, scalar.greatest) for each in numbers[:count]]
     return stored if count > 1 else stored[0]
 
 
-def _integer(format: str, number: float, bits: int) -> int:
-    least, most = (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) if format.startswith("s") else (0, 2**bits - 1)
+def _integer(format: str, number: float, least: int, most: int) -> int:
     return 0 if math.isnan(number) else round(max(least, min(number * most if "norm" in format else number, most)))

@@ -6,7 +6,8 @@ import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+
+import attrs
 
 from shaderlang.reflect.bindings import File, Shader, Variant
 from shaderlang.reflect.host.catalogue import Catalogue, Entry
@@ -17,7 +18,8 @@ BANNER = "Made by shc from shader sources. Changes to this file will be lost."
 INDENT = "    "
 
 
-class Output(NamedTuple):
+@attrs.frozen
+class Output:
     """One file of a variant."""
 
     entry_point: str
@@ -27,10 +29,19 @@ class Output(NamedTuple):
     emitted_name: str
     file: File
 
+    @property
+    def texts(self) -> dict[str, str]:
+        """The strings of its `ShcFile`, by field and in order."""
+        return {
+            "entry_point": self.entry_point,
+            "stage": self.stage,
+            "target": self.target,
+            "emitted_name": self.emitted_name,
+            "path": self.file.path,
+        }
+
 
 class Writer(ABC):
-    #: The type of each key of `definitions.WIDTHS`.
-    scalars: dict[str, str]
     #: What the function that gives a struct its defaults is named after it.
     default_suffix = ""
 
@@ -62,6 +73,10 @@ class Writer(ABC):
         """At the top level of the file."""
 
     @abstractmethod
+    def scalar_type(self, name: str) -> str:
+        """The language's type for a key of `HOST_SCALARS`."""
+
+    @abstractmethod
     def name_members(self, enum: Enum) -> list[str]: ...
 
     @abstractmethod
@@ -84,7 +99,7 @@ class Writer(ABC):
         yield map(self.constant, self.catalogue.of_kind(Constant))
 
     def type_name(self, element: str | Enum | Struct) -> str:
-        return self.scalars[element] if isinstance(element, str) else self.names[element]
+        return self.scalar_type(element) if isinstance(element, str) else self.names[element]
 
     def name_fields(self, is_reserved: Callable[[str], object]) -> None:
         for type in self.structs:
