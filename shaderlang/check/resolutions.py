@@ -86,6 +86,14 @@ class Callee:
         self.bindings = bindings
 
 
+class LocalName:
+    """Tells the editor that a name is declared in its function, where its resolution does not show that."""
+
+    def __init__(self, declaration: ast.Name | None) -> None:
+        #: `None` for a generic parameter.
+        self.declaration = declaration
+
+
 #: An `Item` is a generic struct, an interface, a named external block or a pipeline.
 Resolution = Value | Variable | Type | Template | Callee | Operation | Namespace | Item
 

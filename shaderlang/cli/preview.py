@@ -51,18 +51,18 @@ def run(arguments: Namespace) -> int:
         try:
             entry_points = stages_to_draw(analysis.program, arguments.entries)
             request = Request(size, arguments.mesh, values, textures)
-            png, note = preview(driver, analysis.program, entry_points, request)
+            picture = preview(driver, analysis.program, entry_points, request)
         except CompileError as error:
             return common.report(error.diagnostics, arguments)
         except GpuError as error:
             raise UsageError(str(error)) from None
 
-    if note:
-        print(f"shc: note: {note}", file=sys.stderr)
+    if picture.note:
+        print(f"shc: note: {picture.note}", file=sys.stderr)
     if output == common.STANDARD_STREAM:
-        sys.stdout.buffer.write(png)
+        sys.stdout.buffer.write(picture.png)
         return DONE
-    write_outputs({output: png})
+    write_outputs({output: picture.png})
     return DONE
 
 

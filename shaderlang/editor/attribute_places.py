@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from shaderlang.editor.cursor import Cursor
 from shaderlang.ir.attribute_forms import Site
-from shaderlang.ir.attributes import ATTRIBUTES
+from shaderlang.ir.attributes import ATTRIBUTES, INTERP
+from shaderlang.ir.stages import PIPELINE_STAGES, VERTEX
 from shaderlang.syntax.lexer import Tokens
 
 #: The site of an item, by the word that starts one at the top level.
@@ -29,12 +30,11 @@ _INSIDE = {
     "enum": [],
     "external": [Site.EXTERNAL],
     "fn": [Site.LOCAL, Site.LOOP],
-    "frag": [Site.LOCAL, Site.LOOP],
     "impl": [Site.METHOD],
     "interface": [Site.METHOD],
     "pipeline": [Site.STAGE],
     "struct": [Site.FIELD],
-    "vert": [Site.LOCAL, Site.LOOP],
+    **{stage.name: [Site.LOCAL, Site.LOOP] for stage in PIPELINE_STAGES},
 }
 
 
@@ -49,7 +49,7 @@ def attributes_at(cursor: Cursor) -> list[str]:
         sites = set(_INSIDE[owner]) if owner else _top_level(cursor)
     found = [name for name, attribute in ATTRIBUTES.items() if not sites.isdisjoint(attribute.sites)]
     # A variable of `vert` may become a varying.
-    return found + ["interp"] * (owner == "vert")
+    return found + [INTERP.name] * (owner == VERTEX.name)
 
 
 def _owner(cursor: Cursor) -> str | None:

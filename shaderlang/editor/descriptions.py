@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import attrs
 
 from shaderlang.diagnostics.wording import joined, quoted
 from shaderlang.editor.scopes import Symbol
 from shaderlang.ir.attributes import ATTRIBUTES
 from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.stages import STAGES
+from shaderlang.ir.stages import stages_with
 from shaderlang.ir.types import Image, Matrix, Type, Vector
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -19,7 +20,8 @@ from shaderlang.syntax.lexer import Tokens
 _LETTERS = {"S": "its scalar", "B": "`bool` in its shape", "I": "`i32` in its shape"}
 
 
-class Prototype(NamedTuple):
+@attrs.frozen
+class Prototype:
     head: str
     parameters: Sequence[str]
     tail: str
@@ -56,7 +58,7 @@ def intrinsic_prototype(intrinsic: Operation, receiver: Type | None = None) -> P
         used = {letter for letter in _LETTERS if letter in intrinsic.prototype.text}
         parts = [f"`{letter}` is {text}" for letter, text in _LETTERS.items() if letter in used]
         notes.append("; ".join([f"`T` is {intrinsic.domain}", *parts]) + ".")
-    if stages := [stage.title for stage in STAGES.values() if intrinsic.needs in stage.abilities]:
+    if intrinsic.needs and (stages := [stage.title for stage in stages_with(intrinsic.needs)]):
         notes.append(f"Only in the {joined(stages)} stage.")
     return Prototype(
         f"fn {intrinsic.word}", parameters, f" -> {result}" if result not in ("", "()") else "", "\n\n".join(notes)

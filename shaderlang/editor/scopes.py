@@ -10,7 +10,8 @@ import attrs
 
 from shaderlang.check import names
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.ir.attributes import words_of
+from shaderlang.ir.attribute_forms import Blend, Warnings
+from shaderlang.ir.attributes import ATTRIBUTES
 from shaderlang.modules.index import Item, Namespace, SourceModule
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -46,10 +47,9 @@ _MEMBER_KINDS = {
     (ast.Function, ast.Impl): "method",
     (ast.Function, ast.Interface): "method",
 }
-_BLEND_INPUTS = ("src", "src1", "dst", "blend_constant")
 
 
-@attrs.define(eq=False)
+@attrs.frozen(eq=False)
 class Symbol:
     """A declaration."""
 
@@ -68,7 +68,7 @@ class Symbol:
         return _MEMBER_KINDS.get((type(self.node), type(self.owner))) or _KINDS.get(type(self.node), "variable")
 
 
-@attrs.define(eq=False)
+@attrs.frozen(eq=False)
 class Scope:
     """A link in a chain of local declarations, which ends at a namespace."""
 
@@ -84,7 +84,7 @@ class Scope:
         is_generic = self.is_generic or any(
             isinstance(each.node, (ast.Name, ast.TypeParameter, ast.ValueParameter)) for each in symbols
         )
-        return Scope(self.namespace, self, symbols, self.owner, is_generic)
+        return attrs.evolve(self, outer=self, symbols=symbols, is_generic=is_generic)
 
     def links(self) -> Iterator[Sequence[Symbol]]:
         """Innermost first."""
@@ -99,8 +99,13 @@ class Scope:
                 return found
         return []
 
+    def imported(self, node: ast.Import) -> Namespace | None:
+        """The module that an import in this scope names, if it was found."""
+        module = self.namespace.module.imports.get(node.path.text)
+        return module.namespace if isinstance(module, SourceModule) else None
 
-@attrs.define(eq=False)
+
+@attrs.frozen(eq=False)
 class Mention:
     """One name in the text."""
 
@@ -297,12 +302,14 @@ class Outline:
         for attribute in getattr(node, "attributes", ()):
             self.mentions.append(Mention(attribute.name, attribute, scope))
             first = len(self.mentions)
-            for argument in attribute.arguments if attribute.name.text != "allow" else ():
+            row = ATTRIBUTES.get(attribute.name.text)
+            form = row.form if row else None
+            for argument in () if isinstance(form, Warnings) else attribute.arguments:
                 self._expression(argument, scope)
-            words = _BLEND_INPUTS if attribute.name.text == "blend" else words_of(attribute.name.text)
-            for mention in self.mentions[first:]:
+            words = form.inputs if isinstance(form, Blend) else form.words if form else ()
+            for index, mention in enumerate(self.mentions[first:], first):
                 if mention.context is mention.name and mention.name.text in words:
-                    mention.context = attribute
+                    self.mentions[index] = attrs.evolve(mention, context=attribute)
 
     def _expressions(self, node: ast.Node, scope: Scope) -> None:
         for child in node.children():

@@ -9,21 +9,22 @@ from typing import Any, TypeVar
 from shaderlang.check.declarations import top_level
 from shaderlang.check.expressions import literals
 from shaderlang.check.expressions.checking import Checker
+from shaderlang.check.resolutions import LocalName
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import Reported
 from shaderlang.editor.scopes import Outline, Scope, Symbol
 from shaderlang.ir.tree import Value, Variable
 from shaderlang.ir.types import Array, Type
-from shaderlang.modules.index import Item, SourceModule
+from shaderlang.modules.index import SourceModule
 from shaderlang.query import FAILED, SKIPPED, Session, TooManyErrors
-from shaderlang.source import Span
+from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 
 T = TypeVar("T")
 
 
 class Snapshot:
-    """Meanings come in lists: a generic body has one for each use, and code with an error has none."""
+    """Resolutions come in lists: a generic body has one for each use, and code with an error has none."""
 
     def __init__(self, driver: Driver, unit: Unit, options: Mapping[str, str]) -> None:
         self.unit = unit
@@ -41,14 +42,29 @@ class Snapshot:
             self._outlines[module] = Outline(module)
         return self._outlines[module]
 
-    def symbol_of(self, item: Item) -> Symbol | None:
-        return self.outline(item.namespace.module).symbols.get(item.name.start)
+    def symbol_at(self, name: Span) -> Symbol | None:
+        """The declaration with this very name, in the file or in one that it imports."""
+        module = self._modules.get(name.source)
+        return self.outline(module).symbols.get(name.start) if module else None
+
+    @cached_property
+    def _modules(self) -> Mapping[Source, SourceModule]:
+        return {module.file.source: module for module in self.unit.load.modules}
+
+    @cached_property
+    def local_names(self) -> Mapping[Span, Sequence[LocalName]]:
+        """The uses of local names that are no variables of their function."""
+        found: dict[Span, list[LocalName]] = {}
+        for span, seen in self.analysis.observations:
+            if isinstance(seen, LocalName):
+                found.setdefault(span, []).append(seen)
+        return found
 
     @cached_property
     def observed(self) -> Mapping[Span, Sequence[Any]]:
         found: dict[Span, list[Any]] = {}
         for span, resolved in self.analysis.observations:
-            if resolved is not SKIPPED and resolved is not FAILED:
+            if resolved is not SKIPPED and resolved is not FAILED and not isinstance(resolved, LocalName):
                 found.setdefault(span, []).append(resolved)
         return found
 
@@ -74,7 +90,7 @@ class Snapshot:
         return list(dict.fromkeys([each.type for each in self.resolutions(node, scope) if isinstance(each, Value)]))
 
     def declared(self, symbol: Symbol) -> Sequence[Any]:
-        """The meanings of a declaration."""
+        """What the checker resolves a declaration to."""
         if symbol not in self._declared:
             self._declared[symbol] = self.observed.get(symbol.name) or self._unobserved(symbol)
         return self._declared[symbol]

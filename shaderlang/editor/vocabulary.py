@@ -6,6 +6,7 @@ import re
 
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.check.resolutions import Resolution, Template
+from shaderlang.ir import stages
 from shaderlang.ir.attributes import ATTRIBUTES
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Constant
@@ -37,7 +38,7 @@ DECLARING_WORDS = sorted(CONTEXTUAL_KEYWORDS - {"case", "default"})
 #: The keywords before the name of a new type.
 TYPE_DECLARERS = sorted(KEYWORDS & {"alias", "enum", "interface", "pipeline", "struct"})
 #: The blocks of a pipeline.
-PIPELINE_STAGES = ["frag", "vert"]
+PIPELINE_STAGES = sorted(stage.name for stage in stages.PIPELINE_STAGES)
 
 PUNCTUATION = "()[]{},;:."
 OPERATORS = sorted(set(TABLES.literals) - KEYWORDS - set(PUNCTUATION), key=lambda text: (-len(text), text))

@@ -8,7 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Final, Generic, TypeAlias, TypeVar
 
 from shaderlang.diagnostics import Label
 from shaderlang.ir.types import Data, Type
@@ -123,6 +123,9 @@ class Choices(Form[int]):
 
 class Blend(Form["BlendFormula"]):
     """An expression over the inputs of blending."""
+
+    #: The names that the expression may use besides those in scope.
+    inputs: Final = ("src", "dst", "src1", "blend_constant")
 
 
 class BlendFormula(ABC):

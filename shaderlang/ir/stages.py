@@ -123,6 +123,9 @@ COMPUTE: Final = _stage(
     )
 )
 
+#: The blocks of a `pipeline`, in order.
+PIPELINE_STAGES: Final = (VERTEX, FRAGMENT)
+
 #: By name and by synonym.
 STAGE_WORDS: Final = STAGES | {stage.synonym: stage for stage in STAGES.values() if stage.synonym}
 

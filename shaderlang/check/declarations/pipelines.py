@@ -28,7 +28,7 @@ from shaderlang.ir.attributes import BUILTIN, ENTRY, INTERP, PIPELINE
 from shaderlang.ir.builtins import POSITION
 from shaderlang.ir.operation import Family
 from shaderlang.ir.rewriter import Rewriter
-from shaderlang.ir.stages import FRAGMENT, STAGES
+from shaderlang.ir.stages import FRAGMENT, PIPELINE_STAGES, STAGES
 from shaderlang.ir.tree import Body, Constant, Function, Signature, Value, Variable, as_place
 from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Field, Struct, Type, innermost, vector, with_scalar
 from shaderlang.modules.index import Item, find_attribute
@@ -36,7 +36,7 @@ from shaderlang.query import Session, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
-_STAGES = ("vert", "frag")
+_STAGES = tuple([stage.name for stage in PIPELINE_STAGES])
 _VEC4 = vector(F32, 4)
 
 

@@ -10,7 +10,7 @@ from shaderlang.check import names
 from shaderlang.check.declarations import functions, generics, impls, top_level
 from shaderlang.check.expressions import access, calls, folding, literals, operators, typenames
 from shaderlang.check.predeclared import TYPE_CONSTANTS
-from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, Resolution, Template, describe
+from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, LocalName, Resolution, Template, describe
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
@@ -236,7 +236,13 @@ class Checker:
                 raise self.unknown_name(node)
         elif found is FAILED:
             raise Reported
+        elif self._observes and not (isinstance(found, Variable) and found.space == "function"):
+            self.session.observe(node, LocalName(self.local_declaration(node.text)))
         return self._used(found, node)
+
+    def local_declaration(self, text: str) -> ast.Name | None:
+        """The statement's or parameter's name that put a word in `scope`. Outside a body there is none."""
+        return None
 
     def _used(self, found: Resolution, node: ast.Expression) -> Resolution:
         if isinstance(found, Variable):

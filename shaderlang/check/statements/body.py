@@ -83,12 +83,15 @@ class BodyChecker(Checker):
         hidden = self.scope.get(text)
         is_variable = isinstance(resolved, (Variable, Place)) or resolved is FAILED
         if hidden is not None and hidden is not FAILED and not (is_variable and isinstance(hidden, (Variable, Place))):
-            self._refuse_hiding(name, next((each for each, _ in reversed(self._hidden) if each.text == text), None))
+            self._refuse_hiding(name, self.local_declaration(text))
         elif hidden is None and text in self.namespace.by_name:
             self._check_hiding(name, is_variable)
         self.session.observe(name, resolved)
         self._hidden.append((name, hidden))
         self.scope[text] = resolved
+
+    def local_declaration(self, text: str) -> ast.Name | None:
+        return next((each for each, _ in reversed(self._hidden) if each.text == text), None)
 
     def _check_hiding(self, name: ast.Name, is_variable: bool) -> None:
         with suppress(Reported):

@@ -30,10 +30,11 @@ from shaderlang.editor.server.workspace import Spot, Workspace
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import predeclared_kind
 from shaderlang.files import list_sources, read_file
-from shaderlang.ir.attributes import words_of
+from shaderlang.ir.attribute_forms import Blend
+from shaderlang.ir.attributes import BLEND, BUILTIN, words_of
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Value, Variable
-from shaderlang.ir.types import F32, Scalar, Type, vector
+from shaderlang.ir.types import F32, Scalar, Type, scalar_of, vector
 from shaderlang.modules.index import declared_name
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
@@ -42,7 +43,6 @@ from shaderlang.syntax.parser import parse
 
 TRIGGERS = [".", "[", "("]
 _SWIZZLE_LETTERS = ("xyzw", "rgba", "stpq")
-_BLEND_INPUTS = ("src", "dst", "src1", "blend_constant")
 #: After these comes a new name, which nothing can suggest.
 _DECLARERS = frozenset("alias as enum fn interface let module option pipeline struct".split())
 
@@ -66,22 +66,22 @@ def _candidates(workspace: Workspace, spot: Spot, cursor: Cursor, is_asked: bool
     resolver, scope = spot.resolver, spot.outline.scope_at(spot.offset)
     kinds, opened = cursor.kinds, cursor.opened
     typed = cursor.text[cursor.word_start : cursor.offset]
-    is_in_blend = any(cursor.starts_attributes(a) and cursor.texts[b - 1] == "blend" for a, b in pairwise(opened))
+    is_in_blend = any(cursor.starts_attributes(a) and cursor.texts[b - 1] == BLEND.name for a, b in pairwise(opened))
     if kinds and kinds[-1] in _DECLARERS and cursor.texts[-2:-1] != ["."]:
         return ()
     if "import" in kinds[cursor.statement :]:
         return _imports(workspace, spot, cursor)
     if kinds[-1:] == ["."]:
         base = cursor.operand_before(len(kinds) - 1)
-        if is_in_blend and isinstance(base, ast.Name) and base.text in _BLEND_INPUTS:
+        if is_in_blend and isinstance(base, ast.Name) and base.text in Blend.inputs:
             return _swizzle_items(vector(F32, 4), typed)
         return _members(resolver, base, scope, typed) if base else ()
     if opened and cursor.starts_attributes(opened[-1]):
         return (_item(name, Kind.Keyword, None, descriptions.attribute_help(name)) for name in attributes_at(cursor))
     if len(opened) > 1 and cursor.starts_attributes(opened[-2]) and words_of(name := cursor.texts[opened[-1] - 1]):
-        explain = descriptions.builtin_help if name == "builtin" else lambda _: None
+        explain = descriptions.builtin_help if name == BUILTIN.name else lambda _: None
         return (_item(word, Kind.EnumMember, None, explain(word)) for word in words_of(name))
-    inputs = [_item(name, Kind.Variable) for name in _BLEND_INPUTS if is_in_blend]
+    inputs = [_item(name, Kind.Variable) for name in Blend.inputs if is_in_blend]
     return [*inputs, *_field_names(resolver, cursor, scope), *_in_scope(resolver, scope)] if is_asked else ()
 
 
@@ -139,7 +139,7 @@ def typed_methods(snapshot: Snapshot, type: Type, scope: Scope) -> list[Symbol]:
         return [impls.find_method(checker, type, ast.Name(snapshot.source, 0, 0, word)) for word in words]
 
     items = [callee.item for found in snapshot.ask(scope, find) for callee in found if callee]
-    return [symbol for item in items if (symbol := snapshot.symbol_of(item))]
+    return [symbol for item in items if (symbol := snapshot.symbol_at(item.name))]
 
 
 def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str) -> Iterator[Item]:
@@ -164,8 +164,7 @@ def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str)
 
 
 def _swizzle_items(type: Type, typed: str) -> Iterator[Item]:
-    assert type.scalar
-    return (_item(each, Kind.Property, vector(type.scalar, len(each)).name) for each in _swizzles(type, typed))
+    return (_item(each, Kind.Property, vector(scalar_of(type), len(each)).name) for each in _swizzles(type, typed))
 
 
 def _swizzles(type: Type, typed: str) -> Iterator[str]:
@@ -191,7 +190,7 @@ def _imports(workspace: Workspace, spot: Spot, cursor: Cursor) -> Iterator[Item]
         resolver = workspace.resolver(path, {path: f"import {later[1]};"})
         for symbol in resolver.snapshot.outline().symbols.values():
             if isinstance(symbol.node, ast.Import):
-                exports = resolver.exports(resolver.imported(symbol.node, symbol.scope))
+                exports = resolver.exports(symbol.scope.imported(symbol.node))
                 yield from (_symbol(resolver, each) for each in exports if each.name.text not in cursor.texts[first:])
     elif first == len(cursor.kinds) or cursor.kinds[-1] == ".":
         start = cursor.starts[first] if first < len(cursor.kinds) else cursor.word_start

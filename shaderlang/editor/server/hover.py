@@ -17,6 +17,7 @@ from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import predeclared_kind
+from shaderlang.ir.attributes import BUILTIN
 from shaderlang.ir.evaluate.evaluator import show
 from shaderlang.ir.layout import Layout, layout_of
 from shaderlang.ir.operation import Operation
@@ -33,9 +34,7 @@ def hover(workspace: Workspace, params: lsp.HoverParams) -> lsp.Hover | None:
     if mention is None:
         return None
     resolver = spot.resolver
-    targets = resolver.targets(mention)
-    if targets and targets[0].kind == "renaming":
-        targets = resolver.followed(targets)
+    targets = resolver.current(mention)
     parts = _declaration(resolver, targets[0]) if targets else _built_in(spot.snapshot, mention)
     text = "\n\n".join(filter(None, parts))
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), range_of(mention.name)) if text else None
@@ -110,10 +109,10 @@ def _places(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> I
     elif isinstance(struct := symbol.node if symbol.kind == "struct" else symbol.owner, ast.Struct):
         known = resolutions if symbol.kind == "struct" else _owner_types(snapshot, symbol)
         for layout in _layouts(snapshot, struct, [each for each in known if isinstance(each, Struct)]):
-            assert isinstance(layout.type, Struct)
+            fields = layout.type.fields if isinstance(layout.type, Struct) else ()
             if symbol.kind == "struct":
                 yield _size(layout)
-            yield from (_field_place(layout, each) for each in layout.type.fields if each.span is symbol.name)
+            yield from (_field_place(layout, each) for each in fields if each.span is symbol.name)
 
 
 def _layouts(snapshot: Snapshot, node: ast.Struct, known: list[Struct]) -> list[Layout]:
@@ -154,7 +153,7 @@ def _field_place(layout: Layout, field: Field) -> str:
 def _built_in(snapshot: Snapshot, mention: Mention) -> Iterator[str]:
     context, name = mention.context, mention.name.text
     if isinstance(context, ast.Attribute):
-        is_builtin = context.name.text == "builtin" and mention.name is not context.name
+        is_builtin = context.name.text == BUILTIN.name and mention.name is not context.name
         yield _code(f"[{descriptions.one_line(context)}]")
         yield descriptions.builtin_help(name) if is_builtin else descriptions.attribute_help(context.name.text)
     elif isinstance(context, ast.Import):

@@ -1,12 +1,12 @@
 """The protocol's three ways of saying what kind of thing a symbol is."""
 
-from typing import NamedTuple
-
+import attrs
 from lsprotocol.types import CompletionItemKind as Item
 from lsprotocol.types import SymbolKind as Outlined
 
 
-class Kind(NamedTuple):
+@attrs.frozen
+class Kind:
     token: str
     completion: Item
     symbol: Outlined

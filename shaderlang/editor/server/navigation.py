@@ -5,19 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
+import attrs
 from lsprotocol import types as lsp
 
 from shaderlang.editor.resolver import Resolver
-from shaderlang.editor.scopes import Key, Mention, Outline, Symbol
+from shaderlang.editor.scopes import Key, Mention, Outline, Scope, Symbol
 from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Spot, Workspace
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 
-class Use(NamedTuple):
+@attrs.frozen
+class Use:
     path: str
     mention: Mention
     #: The declarations that must keep one name for this to go on meaning what it does.
@@ -29,23 +30,16 @@ def definition(workspace: Workspace, params: lsp.DefinitionParams) -> list[lsp.L
     mention = spot.likely_mention
     if mention is None:
         return None
-    resolver = spot.resolver
-    targets = [each for target in resolver.targets(mention) for each in _through_import(resolver, target)]
-    existing = [each for each in targets if resolver.exists(each)]
     spans: list[Span] = []
-    for node, scope, name in [(each.node, each.scope, each.name) for each in existing or targets]:
-        spans += _module_start(resolver, node, Mention(name, node, scope)) if isinstance(node, ast.Import) else [name]
+    for symbol in spot.resolver.current(mention):
+        spans += _module_start(symbol.node, symbol.scope) if isinstance(symbol.node, ast.Import) else [symbol.name]
     if isinstance(mention.context, ast.Import) and mention.name.start == mention.context.path.start:
-        spans = _module_start(resolver, mention.context, mention)
+        spans = _module_start(mention.context, mention.scope)
     return [workspace.location(span) for span in spans] or None
 
 
-def _through_import(resolver: Resolver, symbol: Symbol) -> list[Symbol]:
-    return resolver.followed([symbol]) if symbol.kind == "renaming" else [symbol]
-
-
-def _module_start(resolver: Resolver, node: ast.Import, mention: Mention) -> list[Span]:
-    namespace = resolver.imported(node, mention.scope)
+def _module_start(node: ast.Import, scope: Scope) -> list[Span]:
+    namespace = scope.imported(node)
     if namespace is None:
         return []
     return [(namespace.header and namespace.header.path) or Span(namespace.module.file.source, 0, 0)]

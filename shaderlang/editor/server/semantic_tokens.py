@@ -9,7 +9,7 @@ from lsprotocol import types as lsp
 
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.editor.resolver import Resolver
-from shaderlang.editor.scopes import Mention
+from shaderlang.editor.scopes import Mention, Symbol
 from shaderlang.editor.server.kinds import KINDS
 from shaderlang.editor.server.positions import position_of, width
 from shaderlang.editor.server.workspace import Workspace, is_standard, path_of
@@ -56,9 +56,9 @@ def _colour(resolver: Resolver, mention: Mention) -> Colour | None:
         return None
     if isinstance(context, ast.Attribute):
         return "decorator" if mention.name is context.name else "enumMember", []
-    if targets := resolver.targets(mention):
+    if targets := resolver.current(mention) or resolver.targets(mention):
         symbol = (resolver.followed(targets) or targets)[0]
-        holds = [context is targets[0], symbol.kind in ("constant", "option"), is_standard(symbol.key[0])]
+        holds = [isinstance(context, Symbol), symbol.kind in ("constant", "option"), is_standard(symbol.key[0])]
         return KINDS[symbol.kind].token, [word for word, is_so in zip(_MODIFIERS, holds) if is_so]
     if isinstance(context, ast.Import):
         return ("namespace", []) if mention.name.start == context.path.start else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import attrs
 from lsprotocol import types as lsp
 
 from shaderlang.check.expressions import methods
@@ -67,7 +68,7 @@ def _declared(symbol: Symbol, has_receiver: bool) -> Iterator[Prototype]:
     elif isinstance(node, ast.Function):
         prototype = descriptions.function_prototype(symbol, node)
         takes_receiver = has_receiver and any(each.name.text == "self" for each in node.parameters[:1])
-        yield prototype._replace(parameters=prototype.parameters[takes_receiver:])
+        yield attrs.evolve(prototype, parameters=prototype.parameters[takes_receiver:])
 
 
 def _active(cursor: Cursor, opener: int, prototype: Prototype) -> int:

@@ -22,6 +22,7 @@ from shaderlang.editor.server.positions import offset_of, range_of
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import NAME
 from shaderlang.files import list_sources, read_file
+from shaderlang.ir.attributes import EXPORT
 from shaderlang.modules.index import declared_name, declared_options
 from shaderlang.option_text import option_texts
 from shaderlang.project.discovery import include_folders, nearest_project
@@ -34,7 +35,7 @@ SECTION = "shaderlang"
 _NOWHERE = os.path.abspath(os.path.join(os.sep, "<unsaved>"))
 
 
-@attrs.define(eq=False)
+@attrs.define
 class Document:
     uri: str
     version: int
@@ -42,7 +43,7 @@ class Document:
     text: str
 
 
-@attrs.define(eq=False)
+@attrs.frozen
 class Spot:
     """A position in an analysed file."""
 
@@ -196,11 +197,11 @@ class Workspace:
 
     def closed_importers(self) -> list[str]:
         """The files that are not open and may import, directly or not, one that is. They are told by their text."""
-        waiting = [path for path, each in self.documents.items() if "export" in each.text and not is_standard(path)]
+        waiting = [path for path, each in self.documents.items() if EXPORT.name in each.text and not is_standard(path)]
         one_a_folder = {os.path.dirname(path): path for path in waiting}.values()
         texts = {path: text for near in one_a_folder for path, text in self.texts(near)}
         for path in waiting:
-            if "export" in texts[path]:
+            if EXPORT.name in texts[path]:
                 names = [os.path.splitext(os.path.basename(path))[0], declared_name(parse(Source(path, texts[path])))]
                 statement = re.compile(rf"\bimport\b[^;]*\b(?:{'|'.join(map(re.escape, filter(None, names)))})\b")
                 waiting += [each for each, text in texts.items() if each not in waiting and statement.search(text)]
