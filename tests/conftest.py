@@ -3,6 +3,8 @@ import os
 
 from shaderlang.compiler import VALIDATE_VARIABLE
 
+pytest_plugins = ["tests.support.quick"]
+
 # Through the environment, so that it holds for every `shc` that a test starts too.
 os.environ[VALIDATE_VARIABLE] = "1"
 

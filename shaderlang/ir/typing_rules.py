@@ -9,7 +9,7 @@ from shaderlang.ir import images
 from shaderlang.ir import operations as ops
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.prototypes import type_of
-from shaderlang.ir.tree import Apply
+from shaderlang.ir.tree import Apply, Place
 from shaderlang.ir.types import (
     BOOL,
     STRING,
@@ -24,7 +24,6 @@ from shaderlang.ir.types import (
     bit_width,
     innermost,
     product_type,
-    scalar_of,
     with_scalar,
 )
 
@@ -37,7 +36,7 @@ def expected_types(node: Apply) -> list[Type] | None:
         wanted = _by_prototype(operation, found[len(receiver) :], node.type)
         return wanted and [*receiver, *wanted]
     rule = _OWN_RULES.get(operation) or _FAMILY_RULES.get(operation.family)
-    if rule is None:
+    if rule is None or not found:
         return None
     return rule(node, found)
 
@@ -57,6 +56,9 @@ def _by_prototype(operation: Operation, found: Sequence[Type], result: Type) -> 
 def _image(node: Apply, found: Sequence[Type]) -> list[Type] | None:
     if not isinstance(image := found[0], Image):
         return None
+    if image.kind == "sampled" and node.operation.takes_sampler:
+        if len(found) < 2 or not isinstance(node.arguments[1], Place):
+            return None
     operands = images.ImageOperands(node)
     names = [*(["sampler"] if operands.sampler else []), *operands.arguments]
     needed = [] if node.operation is ops.IMAGE_SIZE and not images.has_levels(image) else node.operation.prototype.names
@@ -81,12 +83,14 @@ def _stream(node: Apply, found: Sequence[Type]) -> list[Type] | None:
 def _assertion(node: Apply, found: Sequence[Type]) -> list[Type] | None:
     if node.operation is ops.ASSERT:
         return [BOOL, VOID]
-    tolerance = [scalar_of(innermost(found[0]))] if node.operation is ops.ASSERT_NEAR else []
-    return [found[0], found[0], *tolerance, VOID]
+    if node.operation is ops.ASSERT_NEAR:
+        tolerance = innermost(found[0]).scalar
+        return [found[0], found[0], tolerance, VOID] if tolerance else None
+    return [found[0], found[0], VOID]
 
 
 def _product(node: Apply, found: Sequence[Type]) -> list[Type] | None:
-    result = product_type(found[0], found[1]) if found[0].scalar is found[1].scalar else None
+    result = product_type(found[0], found[1]) if len(found) == 2 and found[0].scalar is found[1].scalar else None
     return [found[0], found[1], result] if result else None
 
 

@@ -27,7 +27,6 @@ from shaderlang.ir.types import (
     Struct,
     Type,
     Vector,
-    indexable,
     is_integer,
     part_types,
     vector,
@@ -88,8 +87,8 @@ class _Validator(Traverser):
             is_exact = data.__class__ is type.zero.__class__ and (data != data or arithmetic.narrow(type, data) == data)
             if not is_exact:
                 raise self._fault(f"{data!r} is no `{type}`")
-        elif isinstance(data, Repeated):
-            self._check_data(indexable(type).element, data.element)
+        elif isinstance(data, Repeated) and isinstance(type, (Vector, Matrix, Array)):
+            self._check_data(type.element, data.element)
         elif not isinstance(data, tuple) or len(data) != len(part_types(type)):
             raise self._fault(f"{data!r} is no `{type}`")
         else:
@@ -101,10 +100,7 @@ class _Validator(Traverser):
 
     def _step_type(self, container: Type, step: tree.Step) -> Type:
         if isinstance(step, Field):
-            if not isinstance(container, Struct) or container.fields[step.index : step.index + 1] not in (
-                [step],
-                (step,),
-            ):
+            if not isinstance(container, Struct) or step not in container.fields[step.index : step.index + 1]:
                 raise self._fault(f"`{container}` has no field `{step.name}`")
             return step.type
         if not isinstance(container, (Vector, Matrix, Array)):
@@ -124,7 +120,7 @@ class _Validator(Traverser):
         return step.type
 
     def _picked(self, type: Type, components: Sequence[int]) -> Type:
-        if not isinstance(type, Vector) or max(components) >= type.size:
+        if not isinstance(type, Vector) or not components or not all(0 <= each < type.size for each in components):
             raise self._fault(f"`{type}` has no components {list(components)}")
         return vector(type.scalar, len(components))
 
@@ -150,14 +146,13 @@ class _Validator(Traverser):
 
     def visit_apply(self, node: Apply) -> None:
         operation, found = node.operation, [argument.type for argument in node.arguments]
-        if (operation.is_method or operation.family is Family.INTERPOLATION) and not isinstance(
-            node.arguments[0], Place
-        ):
-            raise self._fault(f"`{operation}` is applied to no place")
-        if operation.writes is not None:
-            self._check_writable(node.arguments[operation.writes])
+        if operation.is_method or operation.family is Family.INTERPOLATION:
+            if not found or not isinstance(node.arguments[0], Place):
+                raise self._fault(f"`{operation}` is applied to no place")
         if [*found, node.type] != expected_types(node):
             raise self._fault(f"`{operation}` takes {found} and gives `{node.type}`")
+        if operation.writes is not None:
+            self._check_writable(node.arguments[operation.writes])
         super().visit_apply(node)
 
     def visit_construct(self, node: tree.Construct) -> None:

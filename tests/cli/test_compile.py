@@ -46,6 +46,7 @@ def outputs():
     return sorted(str(path) for path in Path().rglob("*") if path.is_file() and path.suffix != ".sl")
 
 
+@pytest.mark.full
 def test_writes_one_module_with_every_entry_point_to_the_current_folder(shc):
     assert shc(["compile", str(MATERIAL)]) == (0, "")
     code = Path("material.spv").read_bytes()
@@ -159,6 +160,7 @@ def test_standard_input_and_output(shc):
     assert (done.returncode, done.stdout, done.stderr) == (0, Path("good.spv").read_bytes(), b"")
 
 
+@pytest.mark.full
 def test_closed_standard_streams_do_no_harm():
     assert (
         subprocess.run(["sh", "-c", f"{sys.executable} -m shaderlang compile warned.sl <&- >&- 2>&-"]).returncode == 0

@@ -95,6 +95,7 @@ def test_layout_shows_vertex_buffers(shc):
     ]
 
 
+@pytest.mark.full
 def test_the_examples_of_the_manual(shc, tmp_path):
     command, _, output = examples("console")[0].partition("\n")
     assert shc(command.removeprefix("$ shc "))[1] == output

@@ -4,12 +4,15 @@ import os
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.support.marked import check_marks, read_programs
 
 PROGRAMS = Path(__file__).with_name("typical.test")
 SNAPSHOT = PROGRAMS.with_suffix(".txt")
 
 
+@pytest.mark.full
 def test_reads_as_in_the_snapshot(tmp_path, monkeypatch):
     parts = []
     for number, program in enumerate(read_programs(PROGRAMS)):

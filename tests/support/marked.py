@@ -39,6 +39,11 @@ class Program:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
 
+    @property
+    def is_judged(self):
+        """Whether it should compile, and so goes to `spirv-val`."""
+        return all(key[2] == "warning" for key, _ in self.marks()) and "[entry(" in "".join(self.files.values())
+
     def marks(self):
         return [
             ((name, number, severity, code), words)
@@ -74,7 +79,8 @@ def each_program_beside(test_file):
     """Parametrises `program` over the `.test` files in the folder of a test."""
     programs = [each for path in sorted(Path(test_file).parent.glob("*.test")) for each in read_programs(path)]
     assert programs
-    return pytest.mark.parametrize("program", programs, ids=lambda program: program.name)
+    cases = [pytest.param(each, id=each.name, marks=[pytest.mark.full] if each.is_judged else []) for each in programs]
+    return pytest.mark.parametrize("program", cases)
 
 
 def diagnose(program, folder, monkeypatch):
@@ -108,7 +114,7 @@ def check_marks(program, folder, monkeypatch):
     if faults:
         pytest.fail("\n".join([program.name, *faults]), pytrace=False)
 
-    if all(each.severity == "warning" for each in found) and "[entry(" in "".join(program.files.values()):
+    if program.is_judged:
         code = shaderlang.compile_file(MAIN, options=program.options, include=program.include).code
         spirv.validate(code, scalar_layout="layout(scalar)" in program.files[MAIN])
     return found
