@@ -58,23 +58,32 @@ def _value_type(session: Session, item: Item, parameter: ast.Binding, known: Bin
 
 
 def infer(
-    checker: checking.Checker, item: Item, known: Bindings, arguments_given: Sequence[TypedArgument], use: Span
+    checker: checking.Checker,
+    item: Item,
+    known: Bindings,
+    arguments_given: Sequence[TypedArgument],
+    use: Span,
+    expected: Type | None = None,
 ) -> Bindings:
     """Complete the generic arguments from the declared and the actual types, and check them against their bounds."""
     unknowns = [parameter.name.text for parameter in item.generic.generics]
     return _completed(
-        checker, item, known, _constraints(checker, item, unknowns, arguments_given, use), arguments_given, use
+        checker, item, known, _constraints(checker, item, unknowns, arguments_given, expected), arguments_given, use
     )
 
 
 def with_inferred_self(
-    checker: checking.Checker, callee: Callee, arguments_given: Sequence[TypedArgument], use: Span
+    checker: checking.Checker,
+    callee: Callee,
+    arguments_given: Sequence[TypedArgument],
+    use: Span,
+    expected: Type | None,
 ) -> Callee:
     """The method that `Pair.Make(x)` calls, once the call has told which `Pair` is meant."""
     assert callee.item.owner
     impl = impls.impl(checker.session, callee.item.owner)
     unknowns = [argument for argument in impl.arguments if isinstance(argument, str)]
-    constraints = _constraints(checker, callee.item, ["Self", *unknowns], arguments_given, use)
+    constraints = _constraints(checker, callee.item, ["Self", *unknowns], arguments_given, expected)
     whole = [each for each in constraints["Self"] if isinstance(each, DeclaredStruct) and each.item is impl.struct]
     if whole and not any(
         isinstance(each, Type) and not each.is_literal for name in unknowns for each in constraints[name]
@@ -99,16 +108,19 @@ def with_inferred_self(
 
 
 def _constraints(
-    checker: checking.Checker, item: Item, unknowns: Sequence[str], arguments_given: Sequence[TypedArgument], use: Span
+    checker: checking.Checker,
+    item: Item,
+    unknowns: Sequence[str],
+    arguments_given: Sequence[TypedArgument],
+    expected: Type | None,
 ) -> Constraints:
-    """The arguments tell first. Where they are literals or silent, the type that is wanted of the result does."""
+    """The arguments tell first. Where they are literals or silent, the type that is expected of the result does."""
     found: Constraints = {name: [] for name in unknowns}
     for pattern, type, _ in arguments_given:
         _match(checker.session, item.namespace, pattern, type, found)
-    wanted = checker.wanted.get(use) if isinstance(use, ast.Call) else None
-    if wanted and isinstance(item.node, ast.Function) and item.node.result and item.node.result.type:
+    if expected and isinstance(item.node, ast.Function) and item.node.result and item.node.result.type:
         hints: Constraints = {name: [] for name in unknowns}
-        _match(checker.session, item.namespace, item.node.result.type, wanted, hints)
+        _match(checker.session, item.namespace, item.node.result.type, expected, hints)
         for name, told in found.items():
             told += [hint for hint in hints[name] if all(_can_become(each, hint) for each in told)]
     return found

@@ -293,8 +293,8 @@ def of_program(session: Session, namespaces: Sequence[Namespace], root: SourceMo
                 _compare_options(session, by_name.setdefault(option.name, option), option)
                 if CONSTANT_ID in option.attributes:
                     _compare_ids(session, by_id.setdefault(option.attributes[CONSTANT_ID], option), option)
-            if REQUIRES in option.attributes:
-                check_requirement(session, item)
+                if REQUIRES in option.attributes:
+                    check_requirement(session, item)
     unknown = [name for name in session.options if name not in by_name]
     if unknown and not any(namespace.module.file.errors for namespace in namespaces):
         known = declared_options(root)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from shaderlang.check.declarations import impls
-from shaderlang.check.expressions import folding, literals, methods
+from shaderlang.check.expressions import folding, literals, matching, methods
 from shaderlang.check.origins import Archetype, DeclaredStruct
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count, nearest, quoted
@@ -13,11 +13,25 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.evaluate import evaluator
 from shaderlang.ir.tree import Apply, Constant, Place, Value
-from shaderlang.ir.types import I32, U32, Array, Enum, Image, Matrix, Struct, Vector, is_integer, scalar_of, vector
+from shaderlang.ir.types import (
+    U32,
+    Array,
+    Enum,
+    Image,
+    Matrix,
+    Pseudo,
+    Struct,
+    Vector,
+    scalar_of,
+    vector,
+)
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
+
+#: What is expected of an index into an array of images: an integer, which `non_uniform` may mark.
+RESOURCE_INDEX: Final = Pseudo("index")
 
 _COMPONENTS = {letter: index for letters in ("xyzw", "rgba", "stpq") for index, letter in enumerate(letters)}
 
@@ -94,7 +108,10 @@ def element(checker: Checker, base: Value, node: ast.Index) -> Value:
     if len(node.arguments) > 1:
         help = "give each index its own brackets: `a[i][j]`"
         raise checker.error("argument-count", "an element takes one index", node.arguments[1], help=help)
-    index = _index(checker, base, node.arguments[0])
+    written = node.arguments[0]
+    index = matching.integer(
+        checker, checker.value(written, RESOURCE_INDEX if base.type.is_resource else None), written
+    )
     if isinstance(index, Constant):
         length = base.type.length
         if index.data < 0 or (length and index.data >= length):
@@ -110,24 +127,6 @@ def element(checker: Checker, base: Value, node: ast.Index) -> Value:
         index = tree.Extract(U32, Constant(vector(U32, len(base.swizzle)), base.swizzle), index, node)
         return Place(base.type.element, base.root, (*base.path, index), None, node)
     return tree.part(base, index, node)
-
-
-def _index(checker: Checker, base: Value, node: ast.Expression) -> Value:
-    outer = checker.resource_index
-    checker.resource_index = ast.ungrouped(node) if base.type.is_resource else None
-    try:
-        return integer(checker, checker.value(node), node)
-    finally:
-        checker.resource_index = outer
-
-
-def integer(checker: Checker, value: Value, node: ast.Expression) -> Value:
-    """The value, which must be an integer scalar."""
-    value = literals.with_default_type(checker, value, node)
-    if not is_integer(value.type):
-        help = literals.conversion_help(value.type, I32, node)
-        raise checker.error("type-mismatch", f"expected an `i32` or a `u32`, found `{value.type}`", node, help=help)
-    return value
 
 
 def is_non_uniform(index: Value) -> bool:

@@ -7,14 +7,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from shaderlang.check.declarations import functions, generics, impls
-from shaderlang.check.expressions import access, constructors, intrinsic_calls, literals, methods
+from shaderlang.check.expressions import access, constructors, intrinsic_calls, literals, matching, methods
 from shaderlang.check.resolutions import Bindings, Callee, Resolution, Template, describe
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.diagnostics.wording import count
 from shaderlang.ir import tree
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Constant, Place, Value
-from shaderlang.ir.types import BUFFER_SPACES, Array, Field, Image, Type, View, image, view
+from shaderlang.ir.types import Array, Field, Type
 from shaderlang.modules.index import Item
 from shaderlang.query import FAILED
 from shaderlang.syntax import ast
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 Receiver = tuple[Value, ast.Expression]
 
 
-def call(checker: Checker, node: ast.Call) -> Value:
+def call(checker: Checker, node: ast.Call, expected: Type | None) -> Value:
     try:
         callee, receiver = _callee(checker, node.callee)
     except Reported:
@@ -34,9 +34,10 @@ def call(checker: Checker, node: ast.Call) -> Value:
     if isinstance(callee, Operation):
         if receiver:
             return methods.call(checker, callee, receiver, node)
-        return intrinsic_calls.call(checker, callee, node)
+        return intrinsic_calls.call(checker, callee, node, expected)
+    expected = expected if expected and expected.is_plain else None
     if isinstance(callee, Callee):
-        return _user_call(checker, callee, receiver, node)
+        return _user_call(checker, callee, receiver, node, expected)
     if isinstance(callee, Type):
         return constructors.construct(checker, callee, node)
     if isinstance(callee, Template):
@@ -44,9 +45,9 @@ def call(checker: Checker, node: ast.Call) -> Value:
             return intrinsic_calls.bitcast(checker, callee, node)
         if callee.family == "const_assert":
             return intrinsic_calls.const_assert(checker, node)
-        return constructors.construct_inferred(checker, callee, node)
+        return constructors.construct_inferred(checker, callee, node, expected)
     if isinstance(callee, Item) and isinstance(callee.node, ast.Struct):
-        return constructors.construct_generic(checker, callee, node)
+        return constructors.construct_generic(checker, callee, node, expected)
     related = [(callee.root.span, "this variable hides anything else of its name")] if isinstance(callee, Place) else []
     message = f"`{node.callee.spelling}` is {describe(callee)}, not a function"
     raise checker.error("not-callable", message, node.callee, related=related)
@@ -125,7 +126,9 @@ def written_argument(checker: Checker, resolved: Resolution, node: ast.Expressio
     return place
 
 
-def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node: ast.Call) -> Value:
+def _user_call(
+    checker: Checker, callee: Callee, receiver: Receiver | None, node: ast.Call, expected: Type | None
+) -> Value:
     item, declaration = callee.item, callee.item.function
     name, declared = declaration.name.text, (declaration.name, "declared here")
     parameters = declaration.parameters
@@ -143,18 +146,16 @@ def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node
     # In `Pair.Make(x)`, the arguments of `Pair` are still to be inferred.
     lacks_self = item.owner is not None and "Self" not in dict(callee.bindings)
     is_generic = lacks_self or bool(declaration.generics)
+    declared_types: Sequence[Type | None] = [None] * len(written)
     if not is_generic:
         header = _header(checker, item, callee.bindings, node)
-        for argument, type in zip(node.arguments, header.types[bool(receiver) :]):
-            if type:
-                checker.want(argument, type)
+        declared_types = header.types[bool(receiver) :]
 
     def find(index: int) -> tuple[Resolution, ast.Expression]:
         parameter = written[index]
         try:
             inner = without_mode(checker, node.arguments[index], parameter.mode, (parameter, "declared here"))
-            resolved = checker.resolve(inner)
-            return resolved if isinstance(resolved, Value) else checker.loaded(resolved, inner), inner
+            return checker.argument(inner, declared_types[index]), inner
         except Reported:
             if is_generic:
                 raise
@@ -167,8 +168,8 @@ def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node
             for parameter, (value, inner) in zip(parameters, found)
             if parameter.type and isinstance(value, Value)
         ]
-        callee = generics.with_inferred_self(checker, callee, pairs, node) if lacks_self else callee
-        bindings = generics.infer(checker, callee.item, callee.bindings, pairs, node)
+        callee = generics.with_inferred_self(checker, callee, pairs, node, expected) if lacks_self else callee
+        bindings = generics.infer(checker, callee.item, callee.bindings, pairs, node, expected)
         header = _header(checker, callee.item, bindings, node)
 
     arguments: list[Value] = []
@@ -176,17 +177,21 @@ def _user_call(checker: Checker, callee: Callee, receiver: Receiver | None, node
 
     def check(index: int) -> None:
         (resolved, inner), type, parameter = found[index], header.types[index], parameters[index]
-        because = (parameter, "declared here")
-        if type is None or resolved is FAILED:
+        if type is None or resolved is FAILED or not isinstance(resolved, Value):
             checker.skipped.append(inner)
             raise Reported
+        if not type.is_resource:
+            is_read = parameter.mode == "in"
+            resolved = (
+                checker.loaded(resolved, inner)
+                if is_read
+                else written_argument(checker, resolved, inner, parameter.mode)
+            )
+        argument = matching.passed(checker, resolved, matching.Parameter(type, (parameter, "declared here")), inner)
         if type.is_resource:
-            resources.append(_resource(checker, resolved, type, inner, because, arguments))
-        elif parameter.mode == "in":
-            arguments.append(literals.coerce(checker, checker.loaded(resolved, inner), type, inner, because))
+            resources.append(_resource(tree.as_place(argument), arguments))
         else:
-            place = written_argument(checker, resolved, inner, parameter.mode)
-            arguments.append(literals.coerce(checker, place, type, inner, because))
+            arguments.append(argument)
 
     checker.each(check, range(len(found)))
     signature = functions.signature(checker.session, header, tuple(resources))
@@ -204,18 +209,10 @@ def _header(checker: Checker, item: Item, bindings: Bindings, node: ast.Call) ->
         return functions.header(checker.session, item, bindings)
 
 
-def _resource(
-    checker: Checker, resolved: Resolution, type: Type, node: ast.Expression, because: Label, arguments: list[Value]
-) -> functions.Resource:
-    """Which image or buffer is passed. Only the indices that lead to it remain as arguments."""
-    assert isinstance(resolved, Value)
-    if not isinstance(resolved, Place) or resolved.swizzle or not _can_pass(resolved, type):
-        found = resolved.type
-        if isinstance(resolved, Place) and resolved.root.space in BUFFER_SPACES and not resolved.swizzle:
-            found = view(resolved.root.space, found, resolved.root.access)
-        raise literals.mismatch(checker, found, type, node, because)
+def _resource(place: Place, arguments: list[Value]) -> functions.Resource:
+    """Which image or buffer is passed. Only the indices that lead to it are added to the arguments."""
     steps: list[functions.ResourceStep] = []
-    for step in resolved.steps():
+    for step in place.steps():
         if isinstance(step, Field):
             steps.append(step)
         elif isinstance(step, Constant):
@@ -224,16 +221,4 @@ def _resource(
             is_marked = access.is_non_uniform(step)
             steps.append((step.type, is_marked))
             arguments.append(step.arguments[0] if is_marked and isinstance(step, Apply) else step)
-    return resolved.root, tuple(steps)
-
-
-def _can_pass(place: Place, type: Type) -> bool:
-    if isinstance(type, Image) and type.kind == "texture":
-        return place.type in (type, image(type.kind, type.shape, False, type.component, "readwrite", type.format))
-    if not isinstance(type, View):
-        return place.type is type
-    return (
-        place.type is type.content
-        and place.root.space == type.space
-        and place.root.access in (type.access, "readwrite")
-    )
+    return place.root, tuple(steps)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from shaderlang import limits
 from shaderlang.check import names
 from shaderlang.check.declarations import functions, generics, impls, top_level
-from shaderlang.check.expressions import access, calls, folding, literals, operators, typenames
+from shaderlang.check.expressions import access, calls, folding, literals, matching, operators, typenames
 from shaderlang.check.predeclared import TYPE_CONSTANTS
 from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, LocalName, Resolution, Template, describe
 from shaderlang.diagnostics import Label, Reported
@@ -52,26 +52,25 @@ class Checker:
         self.out_of_scope: dict[str, ast.Name] = {}
         #: The function whose body this is.
         self.signature: Signature | None = None
-        #: The index being checked, if it is into an array of images.
-        self.resource_index: ast.Expression | None = None
         #: Where else to look for the methods of a generic argument.
         self.bounds: Sequence[Item] = ()
-        #: The type that its context wants of a call, for the generic arguments that nothing else tells.
-        self.wanted: dict[ast.Expression, Type] = {}
         #: The variables and functions outside that have been named, in code that folding drops too.
         self.mentions: dict[Variable | Signature, Span] = {}
         #: The offset of the latest read of each variable.
         self.last_read: dict[Variable, int] = {}
         #: Code that options left unchecked.
         self.skipped: list[Span] = []
-        #: Values like `1 << i`, whose literal has the count's type only for want of another, and how to make each anew.
-        self.unsettled: dict[Value, Callable[[Scalar], Value]] = {}
 
-    def resolve(self, node: ast.Expression) -> Resolution:
+    def resolve(self, node: ast.Expression, expected: Type | None = None) -> Resolution:
+        """What an expression stands for.
+
+        `expected` is the type that its context will ask for. It settles what the expression itself leaves open, such as
+        a generic argument. It is only a hint: the caller still holds the result to it.
+        """
         if not self._observes:
-            return _RULES[type(node)](self, node)
+            return _RULES[type(node)](self, node, expected)
         self.session.site = node
-        resolved = _RULES[type(node)](self, node)
+        resolved = _RULES[type(node)](self, node, expected)
         self.session.observe(node, resolved)
         return resolved
 
@@ -94,28 +93,22 @@ class Checker:
 
     # The forms in which an expression may be wanted
 
-    def value(self, node: ast.Expression) -> Value:
-        return self.loaded(self.resolve(node), node)
+    def value(self, node: ast.Expression, expected: Type | None = None) -> Value:
+        return self.loaded(self.resolve(node, expected), node)
 
-    def values(self, nodes: Sequence[ast.Expression]) -> list[Value]:
-        return self.each(self.value, nodes)
+    def values(self, nodes: Sequence[ast.Expression], expected: Type | None = None) -> list[Value]:
+        return self.each(lambda node: self.value(node, expected), nodes)
 
     def typed(self, node: ast.Expression, type: Type, because: Label | None = None) -> Value:
-        self.want(node, type)
-        return literals.coerce(self, self.value(node), type, node, because)
+        return matching.coerce(self, self.value(node, type), type, node, because)
 
-    def want(self, node: ast.Expression, type: Type) -> None:
-        """Note what type an expression that is yet to be checked will have to have."""
-        if isinstance(node, ast.Call):
-            self.wanted[node] = type
-        elif isinstance(node, ast.Group):
-            self.want(node.inner, type)
-        elif isinstance(node, ast.Ternary):
-            self.want(node.then, type)
-            self.want(node.otherwise, type)
+    def argument(self, node: ast.Expression, expected: Type | None = None) -> Value:
+        """A value that is not read yet, since it may be a resource or a place to write."""
+        resolved = self.resolve(node, expected)
+        return resolved if isinstance(resolved, Value) else self.loaded(resolved, node)
 
     def loaded(self, resolved: Resolution, node: ast.Expression) -> Value:
-        """The meaning as a value that is read."""
+        """A resolution as a value that is read."""
         if not isinstance(resolved, Value):
             help = f"call it: `{node.spelling}(...)`" if describe(resolved) == "a function" else None
             raise self.error("not-a-value", f"`{node.spelling}` is {describe(resolved)}, not a value", node, help=help)
@@ -171,8 +164,7 @@ class Checker:
 
     def constant(self, node: ast.Expression, type: Type | None = None, because: Label | None = None) -> Constant:
         value = self.typed(node, type, because) if type else literals.with_default_type(self, self.value(node), node)
-        self.unsettled.pop(value, None)  # A constant keeps the type that it is declared with.
-        return self.evaluated(value, node)
+        return self.evaluated(literals.final(value), node)
 
     def evaluated(self, value: Value, node: Span) -> Constant:
         """The value as a constant. Only here are functions run at compile time."""
@@ -206,7 +198,7 @@ class Checker:
         if casts and isinstance(value.type, Scalar) and value.type.is_float:
             value = folding.convert(U32, value)
         if value.type is not INT_LITERAL or not isinstance(value, Constant):
-            value = access.integer(self, value, node)
+            value = matching.integer(self, value, node)
         number: int = self.evaluated(value, node).data
         if not least <= number <= most:
             wanted = f"at least {least}" if number < least else f"at most {most:,}"
@@ -227,7 +219,7 @@ class Checker:
 
     # One rule for each kind of node
 
-    def _name(self, node: ast.Name) -> Resolution:
+    def _name(self, node: ast.Name, expected: Type | None) -> Resolution:
         found = self.scope.get(node.text)
         if found is None:
             self.session.site = node
@@ -251,7 +243,7 @@ class Checker:
             return Place(found.type, found, (), None, node)
         return found
 
-    def _member(self, node: ast.Member) -> Resolution:
+    def _member(self, node: ast.Member, expected: Type | None) -> Resolution:
         return self.member_of(self.resolve(node.base), node)
 
     def member_of(self, base: Resolution, node: ast.Member) -> Resolution:
@@ -278,7 +270,7 @@ class Checker:
         note = f"it has {quoted(known)}" if known and not guess else None
         raise self.error("unknown-member", f"`{type}` has no `{name.text}`", name, note=note, replacement=guess)
 
-    def _index(self, node: ast.Index) -> Resolution:
+    def _index(self, node: ast.Index, expected: Type | None) -> Resolution:
         try:
             base = self.resolve(node.base)
         except Reported:
@@ -298,18 +290,23 @@ class Checker:
         help = typenames.array_help(node) if isinstance(base, Type) else None
         raise self.error("invalid-type", f"`{node.base.spelling}` takes no arguments in brackets", node, help=help)
 
-    def _binary(self, node: ast.Binary) -> Value:
-        left, right = self.each(self.resolve, (node.left, node.right))
+    def _binary(self, node: ast.Binary, expected: Type | None) -> Value:
+        try:
+            left = self.resolve(node.left, expected and operators.operand_expectation(node.operator, expected))
+        except Reported:
+            self.resolve(node.right)
+            raise
+        right = self.resolve(node.right, expected and operators.right_expectation(node.operator, expected))
         if node.operator in ("==", "!=") and typenames.is_type(left) and typenames.is_type(right):
             are_same = typenames.as_type(self, left, node.left) is typenames.as_type(self, right, node.right)
             return TRUE if are_same == (node.operator == "==") else FALSE
-        return operators.binary(self, node, self.loaded(left, node.left), self.loaded(right, node.right))
+        return operators.binary(self, node, self.loaded(left, node.left), self.loaded(right, node.right), expected)
 
-    def _string(self, node: ast.String) -> Value:
+    def _string(self, node: ast.String, expected: Type | None) -> Value:
         note = "strings serve only in attributes, `const_assert` and `debug_print`"
         raise self.error("not-a-value", "a string is not a value", node, note=note)
 
-    def _argument(self, node: ast.Argument) -> Value:
+    def _misplaced_argument(self, node: ast.Argument, expected: Type | None) -> Value:
         if node.name:
             raise self.error("invalid-argument", "this argument cannot be named", node.name)
         raise self.error("argument-mode", f"this argument cannot be `{node.mode}`", node, help=f"remove `{node.mode}`")
@@ -319,18 +316,18 @@ def _is_specialised(mention: Variable | Signature) -> bool:
     return isinstance(mention, Variable) and mention.space == "specialization"
 
 
-_RULES: dict[type, Callable[[Checker, Any], Resolution]] = {
+_RULES: dict[type, Callable[[Checker, Any, Type | None], Resolution]] = {
     ast.Name: Checker._name,
-    ast.Number: lambda checker, node: literals.number(checker, node),
-    ast.Boolean: lambda checker, node: TRUE if node.spelling == "true" else FALSE,
+    ast.Number: lambda checker, node, _: literals.number(checker, node),
+    ast.Boolean: lambda checker, node, _: TRUE if node.spelling == "true" else FALSE,
     ast.String: Checker._string,
-    ast.Group: lambda checker, node: checker.resolve(node.inner),
-    ast.Unary: lambda checker, node: operators.unary(checker, node),
+    ast.Group: lambda checker, node, expected: checker.resolve(node.inner, expected),
+    ast.Unary: lambda checker, node, expected: operators.unary(checker, node, expected),
     ast.Binary: Checker._binary,
-    ast.Ternary: lambda checker, node: operators.ternary(checker, node),
+    ast.Ternary: lambda checker, node, expected: operators.ternary(checker, node, expected),
     ast.Member: Checker._member,
     ast.Index: Checker._index,
-    ast.Call: lambda checker, node: checker.within_size(calls.call(checker, node), node),
-    ast.ConstSelect: lambda checker, node: checker.resolve(checker.chosen(node)),
-    ast.Argument: Checker._argument,
+    ast.Call: lambda checker, node, expected: checker.within_size(calls.call(checker, node, expected), node),
+    ast.ConstSelect: lambda checker, node, expected: checker.resolve(checker.chosen(node), expected),
+    ast.Argument: Checker._misplaced_argument,
 }

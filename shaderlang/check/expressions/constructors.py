@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from shaderlang import limits
 from shaderlang.check.declarations import generics
-from shaderlang.check.expressions import access, calls, folding, literals, typenames
-from shaderlang.check.expressions.literals import coerce, name_of
+from shaderlang.check.expressions import access, calls, folding, literals, matching, typenames
+from shaderlang.check.expressions.literals import name_of
+from shaderlang.check.expressions.matching import Parameter
 from shaderlang.check.origins import Archetype, DeclaredStruct, declaration_of
 from shaderlang.check.resolutions import MatrixTemplate, Template, VectorTemplate
 from shaderlang.diagnostics import Reported
@@ -29,6 +30,7 @@ from shaderlang.ir.types import (
     Scalar,
     Type,
     Vector,
+    scalar_of,
 )
 from shaderlang.modules.index import Item, find_attribute
 from shaderlang.syntax import ast
@@ -50,20 +52,16 @@ def construct(checker: Checker, type: Type, node: ast.Call) -> Value:
             literal = literals.untyped_number(checker, number)[0]
             if literal.type is INT_LITERAL:
                 return literals.adapt(checker, literal, U32, number)
-    if isinstance(type, Array):
-        for argument in node.arguments:
-            checker.want(argument, type.element)
-    return _from_values(checker, type, checker.values(node.arguments), node)
+    values = checker.values(node.arguments, type.element if isinstance(type, Array) else None)
+    return _from_values(checker, type, values, node)
 
 
-def construct_inferred(checker: Checker, template: Template, node: ast.Call) -> Value:
+def construct_inferred(checker: Checker, template: Template, node: ast.Call, expected: Type | None) -> Value:
     """A constructor that leaves out its element type, or an array's length."""
     if template.family not in ("vector", "matrix", "array"):
         return construct(checker, typenames.as_type(checker, template, node.callee), node)
-    if isinstance(wanted := checker.wanted.get(node), Array):
-        for argument in node.arguments:
-            checker.want(argument, template.argument or wanted.element)
-    values = checker.values(node.arguments)
+    element_hint = (template.argument or expected.element) if isinstance(expected, Array) else None
+    values = checker.values(node.arguments, element_hint)
     scalar = literals.common_scalar(values)
     if not isinstance(template, (VectorTemplate, MatrixTemplate)):
         if not values:
@@ -98,7 +96,7 @@ def _from_values(checker: Checker, type: Type, values: Sequence[Value], node: as
 
 
 def _coerced(checker: Checker, values: Sequence[Value], wanted: Sequence[Type], node: ast.Call) -> list[Value]:
-    return checker.each(lambda i: coerce(checker, values[i], wanted[i], node.arguments[i]), range(len(values)))
+    return matching.all_passed(checker, values, [Parameter(type) for type in wanted], node.arguments)
 
 
 def _miscounted(
@@ -109,8 +107,7 @@ def _miscounted(
 
 
 def _converted(checker: Checker, type: Type, value: Value, node: ast.Expression) -> Value:
-    assert type.scalar
-    return folding.convert(type, _typed_for(checker, value, type.scalar, node))
+    return folding.convert(type, _typed_for(checker, value, scalar_of(type), node))
 
 
 def _typed_for(checker: Checker, value: Value, scalar: Scalar, node: ast.Expression) -> Value:
@@ -126,7 +123,7 @@ def _scalar(checker: Checker, type: Scalar, values: Sequence[Value], node: ast.C
         raise _miscounted(checker, node, type, "1 argument", len(values))
     value, argument = values[0], node.arguments[0]
     if isinstance(type, Enum) and value.type is not type:
-        return folding.convert(type, access.integer(checker, literals.adapt(checker, value, U32, argument), argument))
+        return folding.convert(type, matching.integer(checker, literals.adapt(checker, value, U32, argument), argument))
     if value.type.size != 1 or (isinstance(value.type, Enum) and not type.is_integer and value.type is not type):
         help = "take one component, such as `.x`" if value.type.size > 1 else None
         raise checker.error(
@@ -165,11 +162,10 @@ def _matrix(checker: Checker, type: Matrix, values: Sequence[Value], node: ast.C
     return folding.construct(type, [folding.construct(type.element, scalars[i : i + type.rows]) for i in starts])
 
 
-def construct_generic(checker: Checker, item: Item, node: ast.Call) -> Value:
+def construct_generic(checker: Checker, item: Item, node: ast.Call, expected: Type | None) -> Value:
     """A generic struct whose arguments follow from its context, or else from its fields."""
-    wanted = checker.wanted.get(node)
-    if wanted and declaration_of(wanted) is item:
-        return construct(checker, wanted, node)
+    if expected and declaration_of(expected) is item:
+        return construct(checker, expected, node)
     by_name = {field.name.text: field for field in item.struct.fields}
     pairs: list[tuple[ast.Field | None, ast.Expression]] = [
         (by_name.get(argument.name.text), argument.value)
@@ -199,9 +195,8 @@ def _struct(checker: Checker, struct: DeclaredStruct, node: ast.Call, checked: d
 
     def check(field: Field) -> Value:
         argument = given[field]
-        checker.want(argument, field.type)
-        value = checked.get(argument) or checker.value(argument)
-        return coerce(checker, value, field.type, argument, (field.span, f"`{field.name}` is declared here"))
+        value = checked.get(argument) or checker.value(argument, field.type)
+        return matching.coerce(checker, value, field.type, argument, (field.span, f"`{field.name}` is declared here"))
 
     values = dict(zip(given, checker.each(check, list(given))))
     arguments = [values.get(field) or Constant(field.type, struct.default[field.index]) for field in struct.fields]

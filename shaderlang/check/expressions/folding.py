@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -12,11 +12,15 @@ from shaderlang.ir.evaluate import evaluator
 from shaderlang.ir.evaluate.arithmetic import NoResult
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Value
-from shaderlang.ir.types import BOOL, INT_LITERAL, Data, Type, scalar_of, vector
+from shaderlang.ir.types import BOOL, INT_LITERAL, Data, Scalar, Type, scalar_of, vector
 from shaderlang.source import Span
+from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
+
+#: The families whose operators have no result for some integers.
+_PARTIAL: Final = (Family.ARITHMETIC, Family.SHIFT)
 
 
 class Truncated(Constant):
@@ -37,6 +41,8 @@ def _data(values: Sequence[Value]) -> list[Data] | None:
 
 
 def apply(checker: Checker, type: Type, operation: Operation, arguments: Sequence[Value], span: Span) -> Value:
+    if operation.family in _PARTIAL and len(arguments) == 2:
+        check_right_operand(checker, operation, scalar_of(type), arguments[1], span)
     operands = _data(arguments)
     # What counting or mirroring bits gives depends on a width, which a literal does not have yet.
     if not operands or operation.purity is not Purity.PURE or (type.is_literal and operation.family is Family.BITS):
@@ -52,6 +58,19 @@ def apply(checker: Checker, type: Type, operation: Operation, arguments: Sequenc
             if isinstance(argument, Truncated):
                 return Truncated(type, data, argument.span)
     return Constant(type, data)
+
+
+def check_right_operand(checker: Checker, operator: Operation, scalar: Scalar, right: Value, span: Span) -> None:
+    """Refuse a constant divisor or count for which an operator on that scalar has no result."""
+    if not scalar.is_integer or not isinstance(right, Constant) or not right.type.size:
+        return
+    culprit = span.right if isinstance(span, ast.Binary) else span
+    for number in right.data if right.type.size > 1 else [right.data]:
+        if operator in (ops.DIVIDE, ops.REMAINDER) and number == 0:
+            raise checker.error("division-by-zero", "division by zero", culprit, "this is zero")
+        if operator.family is Family.SHIFT and not 0 <= number < scalar.bits:
+            note = f"a constant count is 0 to {scalar.bits - 1}"
+            raise checker.error("shift-out-of-range", f"cannot shift by {number}", culprit, note=note)
 
 
 def construct(type: Type, arguments: Sequence[Value], order: Sequence[int] | None = None) -> Value:

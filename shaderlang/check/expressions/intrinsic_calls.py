@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
-from shaderlang.check.expressions import access, calls, folding, literals, operators, typenames
-from shaderlang.check.expressions.literals import coerce, name_of
+from shaderlang.check.expressions import access, calls, folding, literals, matching, operators, typenames
+from shaderlang.check.expressions.literals import name_of
+from shaderlang.check.expressions.matching import Parameter
 from shaderlang.check.resolutions import Template
+from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count
 from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.attributes import BUILTIN, ENTRY
 from shaderlang.ir.operation import Family, Operation, Purity
-from shaderlang.ir.prototypes import type_of
+from shaderlang.ir.prototypes import Domain, type_of
 from shaderlang.ir.tree import Apply, Constant, Place, Value
 from shaderlang.ir.types import (
     BOOL,
@@ -33,10 +35,17 @@ from shaderlang.syntax import ast
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
-_TELLS_T = ("T", "T|S", "S")
+#: The codes of the parameters whose arguments decide what `T` is.
+_TELLS_T: Final = ("T", "T|S", "S")
+_LENIENCIES: Final[dict[str, matching.Leniency]] = {
+    "T|S": "scalar",
+    "B": "scalar",
+    "count": "integer",
+    "lane": "integer",
+}
 
 
-def call(checker: Checker, intrinsic: Operation, node: ast.Call) -> Value:
+def call(checker: Checker, intrinsic: Operation, node: ast.Call, expected: Type | None) -> Value:
     if intrinsic.family is Family.ASSERTION:
         return _assertion(checker, intrinsic, node)
     if intrinsic is ops.DEBUG_PRINT:
@@ -46,22 +55,28 @@ def call(checker: Checker, intrinsic: Operation, node: ast.Call) -> Value:
         note = "for two arguments, write `atan2(y, x)`" if intrinsic is ops.ATAN else _usage(intrinsic)
         calls.expect_count(checker, node, intrinsic.word, len(parameters), note=note)
     nodes = list(node.arguments)
-    if intrinsic.writes:
-        nodes[-1] = calls.without_mode(checker, nodes[-1], "out")
-        values = [
-            checker.value(nodes[0]),
-            calls.written_argument(checker, checker.resolve(nodes[-1]), nodes[-1], "out"),
-        ]
-    else:
-        values = checker.values(nodes)
+    if (written := intrinsic.writes) is not None:
+        nodes[written] = calls.without_mode(checker, nodes[written], "out")
 
+    def check(index: int) -> Value:
+        if index == written:
+            return calls.written_argument(checker, checker.resolve(nodes[index]), nodes[index], "out")
+        return checker.value(nodes[index])
+
+    values = checker.each(check, range(len(nodes)))
     codes = [parameter.code for parameter in parameters]
-    generic = _type_variable(checker, intrinsic, codes, result, values, nodes) if intrinsic.domain else VOID
-    arguments = checker.each(lambda i: _argument(checker, codes[i], generic, values[i], nodes[i]), range(len(values)))
+    generic = VOID if intrinsic.domain is None else _type_variable(intrinsic, intrinsic.domain, codes, values)
+    if intrinsic.domain and generic not in intrinsic.domain:
+        raise _outside_domain(checker, intrinsic, intrinsic.domain, generic, values, nodes)
+    wanted = [Parameter(type_of(code, generic), None, _LENIENCIES.get(code)) for code in codes]
+    arguments = matching.all_passed(checker, values, wanted, nodes)
+    if "lane" in codes:
+        lane = codes.index("lane")
+        arguments[lane] = checker.evaluated(arguments[lane], nodes[lane])
     if intrinsic in (ops.ALL, ops.ANY) and generic is BOOL:
         return arguments[0]
     if intrinsic.purity is Purity.VARYING:
-        _check_placement(checker, intrinsic, arguments, node)
+        _check_placement(checker, intrinsic, arguments, node, expected)
     return folding.apply(checker, type_of(result, generic), intrinsic, arguments, node)
 
 
@@ -73,54 +88,52 @@ def _usage(intrinsic: Operation) -> str:
     return f"{usage}, where `T` is {intrinsic.domain}" if intrinsic.domain else usage
 
 
-def _type_variable(
-    checker: Checker,
-    intrinsic: Operation,
-    codes: Sequence[str],
-    result: str,
-    values: Sequence[Value],
-    nodes: Sequence[ast.Expression],
-) -> Type:
-    """What `T` is in this call."""
-    assert intrinsic.domain
+def _telling(codes: Sequence[str], values: Sequence[Value]) -> tuple[list[int], int]:
+    """The indices of the arguments that decide `T`, and of the one among them that gives it its shape."""
     telling = [index for index, code in enumerate(codes) if code in _TELLS_T]
-    widest = next((index for index in telling if values[index].type.size != 1 and codes[index] != "S"), telling[0])
+    return telling, next(
+        (index for index in telling if values[index].type.size != 1 and codes[index] != "S"), telling[0]
+    )
+
+
+def _type_variable(intrinsic: Operation, domain: Domain, codes: Sequence[str], values: Sequence[Value]) -> Type:
+    """What the arguments make of `T`, which may lie outside the domain."""
+    telling, widest = _telling(codes, values)
     type = values[widest].type
     scalar = literals.common_scalar([values[index] for index in telling])
-    if scalar and type.scalar:
-        if scalar is INT_LITERAL and not intrinsic.domain.admits(I32):
-            scalar = FLOAT_LITERAL
-        if scalar.is_literal and (result == "B" or intrinsic.purity is not Purity.PURE):
-            scalar = literals.default_scalar(scalar)
-        type = types.with_scalar(type, scalar) if scalar.is_float or type.size else type
-    if type not in intrinsic.domain:
-        culprit = next((index for index in telling if values[index].type.scalar is type.scalar), widest)
-        found = values[culprit].type
-        help = None
-        if found.scalar and (as_float := types.with_scalar(found, F32)) in intrinsic.domain:
-            help = literals.conversion_help(found, as_float, nodes[culprit])
-        elif intrinsic in (ops.LENGTH, ops.DISTANCE) and found.size == 1:
-            help = "on scalars, write `abs`"
-        message = f"`{intrinsic.name}` takes {intrinsic.domain}, not {name_of(found)}"
-        raise checker.error("type-mismatch", message, nodes[culprit], help=help)
-    return type
+    if not scalar or not type.scalar:
+        return type
+    if scalar is INT_LITERAL and not domain.admits(I32):
+        scalar = FLOAT_LITERAL
+    if scalar.is_literal and (intrinsic.prototype.result == "B" or intrinsic.purity is not Purity.PURE):
+        scalar = literals.default_scalar(scalar)
+    return types.with_scalar(type, scalar) if scalar.is_float or type.size else type
 
 
-def _argument(checker: Checker, code: str, generic: Type, value: Value, node: ast.Expression) -> Value:
-    if value.type is generic and code[0] == "T":
-        return value
-    if code in ("count", "lane"):
-        value = folding.convert(U32, access.integer(checker, literals.adapt(checker, value, U32, node), node))
-        return checker.evaluated(value, node) if code == "lane" else value
-    wanted = type_of(code, generic)
-    if code in ("T|S", "B") and value.type.size == 1:
-        assert wanted.scalar
-        return folding.splat(coerce(checker, value, wanted.scalar, node), wanted.size)
-    return coerce(checker, value, wanted, node)
+def _outside_domain(
+    checker: Checker,
+    intrinsic: Operation,
+    domain: Domain,
+    generic: Type,
+    values: Sequence[Value],
+    nodes: Sequence[ast.Expression],
+) -> Reported:
+    telling, widest = _telling([parameter.code for parameter in intrinsic.prototype.parameters], values)
+    culprit = next((index for index in telling if values[index].type.scalar is generic.scalar), widest)
+    found = values[culprit].type
+    help = None
+    if found.scalar and (as_float := types.with_scalar(found, F32)) in domain:
+        help = matching.conversion_help(found, as_float, nodes[culprit])
+    elif intrinsic in (ops.LENGTH, ops.DISTANCE) and found.size == 1:
+        help = "on scalars, write `abs`"
+    message = f"`{intrinsic.name}` takes {domain}, not {name_of(found)}"
+    return checker.error("type-mismatch", message, nodes[culprit], help=help)
 
 
-def _check_placement(checker: Checker, intrinsic: Operation, arguments: Sequence[Value], node: ast.Call) -> None:
-    if intrinsic is ops.NON_UNIFORM and checker.resource_index is not node:
+def _check_placement(
+    checker: Checker, intrinsic: Operation, arguments: Sequence[Value], node: ast.Call, expected: Type | None
+) -> None:
+    if intrinsic is ops.NON_UNIFORM and expected is not access.RESOURCE_INDEX:
         help = "write `table[non_uniform(i)]`"
         raise checker.error(
             "invalid-argument", "`non_uniform` only marks the index of an array of images", node, help=help
@@ -203,14 +216,14 @@ def _assertion(checker: Checker, assertion: Operation, node: ast.Call) -> Value:
             F32 if scalar.is_literal and tolerance else literals.default_scalar(scalar) if scalar.is_literal else scalar
         )
         left = literals.adapt(checker, left, scalar, first)
-    right = coerce(checker, right, left.type, second, (first, f"this is {name_of(left.type)}"))
+    right = matching.coerce(checker, right, left.type, second, (first, f"this is {name_of(left.type)}"))
     if tolerance:
         scalar = types.innermost(left.type).scalar
         if not scalar or not scalar.is_float:
             raise checker.error(
                 "type-mismatch", f"`assert_near` takes floats, not `{left.type}`", first, help="use `assert_eq`"
             )
-        tolerance = [coerce(checker, tolerance[0], scalar, node.arguments[2])]
+        tolerance = [matching.coerce(checker, tolerance[0], scalar, node.arguments[2])]
     return Apply(VOID, assertion, [left, right, *tolerance], node)
 
 
@@ -226,4 +239,4 @@ def _unfolded_condition(checker: Checker, node: ast.Expression) -> Value:
     if left.type.is_literal and right.type.is_literal:
         scalar = literals.default_scalar(literals.common_scalar([left, right]) or INT_LITERAL)
         left = literals.adapt(checker, left, scalar, inner.left)
-    return coerce(checker, operators.binary(checker, inner, left, right, folds=False), BOOL, node)
+    return matching.coerce(checker, operators.binary(checker, inner, left, right, folds=False), BOOL, node)

@@ -1,4 +1,8 @@
-"""Literals, which have no type until they meet one, and the check that a value has the type that is wanted."""
+"""Literals, which have no type until their context offers one.
+
+A *provisional* value, such as `1 << i`, is between a literal and a typed value. It has an integer type, but only for
+want of a better one, and is made anew in any other that it is offered.
+"""
 
 from __future__ import annotations
 
@@ -7,20 +11,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang.check.expressions import folding
-from shaderlang.diagnostics import Label, Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.evaluate import arithmetic
-from shaderlang.ir.tree import Constant, Value
+from shaderlang.ir.tree import Apply, Constant, Value
 from shaderlang.ir.types import (
-    BOOL,
     F32,
     FLOAT_LITERAL,
     I32,
     INT_LITERAL,
     U32,
     Data,
-    Enum,
     Scalar,
     Type,
     innermost,
@@ -150,55 +151,54 @@ def _fitted(checker: Checker, data: Data, scalar: Scalar, span: Span) -> Data:
     raise checker.error("literal-out-of-range", f"{data} does not fit in `{scalar}`", span, note=note, help=help)
 
 
-def settle(checker: Checker, value: Value, context: Type) -> Value:
-    """Give the literal of a `1 << i` the integer type of its context. Anything else is returned as it is."""
-    scalar = context.scalar
-    if value in checker.unsettled and scalar and is_integer(scalar) and scalar is not value.type.scalar:
-        return checker.unsettled[value](scalar)
-    return value
+class ProvisionalApply(Apply):
+    def __init__(self, value: Apply, written: Apply) -> None:
+        super().__init__(value.type, value.operation, value.arguments, value.span)
+        #: The operation on its operands as they were before they met.
+        self.written = written
 
 
-def coerce(checker: Checker, value: Value, type: Type, span: Span, because: Label | None = None) -> Value:
-    """The value as that type, which a literal takes on and anything else must already have."""
-    if value.type is type:
-        return value
-    if can_become(value.type, type) and (scalar := innermost(type).scalar):
+class ProvisionalConstant(Constant):
+    def __init__(self, value: Constant, written: Apply) -> None:
+        super().__init__(value.type, value.data)
+        self.written = written
+
+
+def provisional(value: Value, written: Apply) -> Value:
+    if isinstance(value, Constant):
+        return ProvisionalConstant(value, written)
+    return ProvisionalApply(value, written) if isinstance(value, Apply) else value
+
+
+def is_provisional(value: Value) -> bool:
+    return isinstance(value, (ProvisionalApply, ProvisionalConstant))
+
+
+def final(value: Value) -> Value:
+    """The value, which from now on keeps the type that it has."""
+    if isinstance(value, ProvisionalConstant):
+        return Constant(value.type, value.data)
+    return value.with_arguments(value.arguments) if isinstance(value, ProvisionalApply) else value
+
+
+def type_when_offered(value: Value, scalar: Scalar) -> Type:
+    """The type of what `offer` would give."""
+    takes_it = can_adapt(value.type, scalar) or (is_provisional(value) and is_integer(scalar))
+    return with_scalar(value.type, scalar) if takes_it else value.type
+
+
+def offer(checker: Checker, value: Value, scalar: Scalar, span: Span) -> Value:
+    """Give a literal or a provisional value its component type. Anything else is returned as it is."""
+    if not isinstance(value, (ProvisionalApply, ProvisionalConstant)):
         return adapt(checker, value, scalar, span)
-    if value in checker.unsettled and (settled := settle(checker, value, type)).type is type:
-        return settled
-    raise mismatch(checker, value.type, type, span, because)
-
-
-def mismatch(checker: Checker, found: Type, wanted: Type, span: Span, because: Label | None = None) -> Reported:
-    return checker.error(
-        "type-mismatch",
-        f"expected `{wanted}`, found {name_of(found)}",
-        span,
-        f"this is {name_of(found)}",
-        related=[because] if because else [],
-        note="these are different types with the same name" if found.name == wanted.name else None,
-        help=conversion_help(found, wanted, span),
-    )
+    type, written = type_when_offered(value, scalar), value.written
+    if type is value.type:
+        return value
+    operands = [folding.splat(offer(checker, each, scalar, written.span), type.size) for each in written.arguments]
+    return folding.apply(checker, type, written.operation, operands, written.span)
 
 
 def name_of(type: Type) -> str:
     if type is INT_LITERAL or type is FLOAT_LITERAL:
         return "an integer literal" if type is INT_LITERAL else "a float literal"
     return f"`{type}`"
-
-
-def conversion_help(found: Type, wanted: Type, span: Span) -> str | None:
-    text = span.spelling if span.end - span.start <= 24 and "\n" not in span.spelling else "..."
-    if wanted is BOOL and found.size:
-        return (
-            f"reduce it with `all({text})` or `any({text})`" if found.scalar is BOOL else f"compare it: `{text} != 0`"
-        )
-    if not found.size or not wanted.size or isinstance(span, ast.Boolean):
-        return None
-    if isinstance(found, Enum) and wanted.scalar and not wanted.scalar.is_integer:
-        return f"an enum converts only to an integer: `u32({text})`"
-    if found.size == wanted.size:
-        return f"convert it with `{wanted}({text})`"
-    if found.size > wanted.size:
-        return f"take the components that you need, such as `.{'xyzw'[: wanted.size]}`"
-    return f"widen it with `{wanted}({text}{'' if found.size == 1 else ', ...'})`"

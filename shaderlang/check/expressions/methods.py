@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from shaderlang.check.declarations import impls
-from shaderlang.check.expressions import access, calls, folding, literals
+from shaderlang.check.expressions import calls, matching
 from shaderlang.check.origins import Archetype
 from shaderlang.check.resolutions import Callee
 from shaderlang.diagnostics.wording import nearest, quoted
@@ -14,7 +14,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, Place, Value, as_place
-from shaderlang.ir.types import I32, U32, VOID, Array, Atomic, Image, Stream, Struct, Type, vector
+from shaderlang.ir.types import I32, U32, VOID, Array, Atomic, Image, Stream, Struct, Type
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
@@ -72,9 +72,10 @@ def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: as
             raise checker.error("buffer-access", "an atomic needs a `readwrite` buffer", base_node, related=related)
         wanted: list[Type] = [type.element] * len(method.prototype.parameters)
         result = VOID if method is ops.ATOMIC_STORE else type.element
-    else:
-        assert isinstance(type, Stream)
+    elif isinstance(type, Stream):
         wanted = [type.vertex] * len(method.prototype.parameters)
+    else:
+        raise TypeError(f"`{type}` has no built-in methods")
     calls.expect_count(checker, node, name, len(wanted))
     arguments = checker.each(lambda index: checker.typed(node.arguments[index], wanted[index]), range(len(wanted)))
     return Apply(result, method, [base, *arguments], node)
@@ -108,10 +109,7 @@ def _image_call(checker: Checker, base: Value, image: Image, method: Operation, 
 def _image_argument(checker: Checker, image: Image, parameter: str, node: ast.Expression) -> Value:
     wanted = images.parameter_type(image, parameter)
     if parameter == "sampler":
-        resolved = checker.resolve(node)
-        return literals.coerce(
-            checker, resolved if isinstance(resolved, Value) else checker.loaded(resolved, node), wanted, node
-        )
+        return matching.coerce(checker, checker.argument(node), wanted, node)
     if parameter == "component":
         return Constant(I32, checker.natural(node, 0, 3))
     if parameter == "offset":
@@ -119,11 +117,6 @@ def _image_argument(checker: Checker, image: Image, parameter: str, node: ast.Ex
         if any(number not in _OFFSETS for number in (offset.data if wanted.size > 1 else [offset.data])):
             raise checker.error("invalid-argument", f"an offset is {_OFFSETS[0]} to {_OFFSETS[-1]} texels", node)
         return offset
-    if parameter == "index":
-        return folding.convert(I32, access.integer(checker, checker.value(node), node))
-    if parameter == "texel":
-        texel = checker.value(node)
-        if texel.type is vector(U32, wanted.size):
-            return folding.convert(wanted, texel)
-        return literals.coerce(checker, texel, wanted, node)
+    if parameter in ("index", "texel"):
+        return matching.passed(checker, checker.value(node), matching.Parameter(wanted, also_takes="integer"), node)
     return checker.typed(node, wanted)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from shaderlang.check.expressions import folding, literals
+from shaderlang.check.expressions import folding, literals, matching
 from shaderlang.check.expressions.literals import name_of
+from shaderlang.check.expressions.matching import Parameter
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.tree import FALSE, TRUE, Apply, Constant, Value
-from shaderlang.ir.types import BOOL, Data, Scalar, Type, is_integer, product_type
+from shaderlang.ir.types import BOOL, Scalar, Type, is_integer, product_type, scalar_of
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -23,11 +24,31 @@ _SHIFTS: Final = ops.of_family(Family.SHIFT)
 _BITWISE: Final = ops.of_family(Family.BITWISE) | _SHIFTS
 
 
-def unary(checker: Checker, node: ast.Unary) -> Value:
+class Overload:
+    """What a binary operator means for operands of two types."""
+
+    def __init__(self, operation: Operation, left: Type, right: Type, result: Type) -> None:
+        self.operation = operation
+        self.left = left
+        self.right = right
+        self.result = result
+
+
+def operand_expectation(operator: str, expected: Type | None) -> Type | None:
+    """What the type that is expected of an operator says of its operands: at most, which integers they hold."""
+    scalar = expected.scalar if expected else None
+    return scalar if scalar and is_integer(scalar) and operator not in COMPARISONS else None
+
+
+def right_expectation(operator: str, expected: Type | None) -> Type | None:
+    return None if operator in _SHIFTS else operand_expectation(operator, expected)
+
+
+def unary(checker: Checker, node: ast.Unary, expected: Type | None) -> Value:
     operator = node.operator
     if operator == "-" and isinstance(node.operand, ast.Number) and node.operand.spelling[-1] != "u":
         return literals.number(checker, node.operand, negation=node)
-    operand = checker.value(node.operand)
+    operand = checker.value(node.operand, operand_expectation(operator, expected))
     if operator in "+-" and isinstance(node.operand, ast.Unary) and node.spelling.startswith(operator * 2):
         message = f"SL has no `{operator * 2}`, so these are two signs that change nothing"
         advice = f"write `x {operator}= 1;` as a statement of its own"
@@ -39,10 +60,8 @@ def unary(checker: Checker, node: ast.Unary) -> Value:
         return operand if operator == "+" else folding.apply(checker, type, ops.NEGATE, [operand], node)
     if scalar and operator == "~" and scalar.is_integer:
         result = folding.apply(checker, type, ops.COMPLEMENT, [operand], node)
-        if remake := checker.unsettled.get(operand):
-            checker.unsettled[result] = lambda other: folding.apply(
-                checker, types.with_scalar(type, other), ops.COMPLEMENT, [remake(other)], node
-            )
+        if literals.is_provisional(operand):
+            return literals.provisional(result, Apply(type, ops.COMPLEMENT, [operand], node))
         return result
     help = None
     if operator != "-" and scalar is BOOL:
@@ -52,74 +71,82 @@ def unary(checker: Checker, node: ast.Unary) -> Value:
     raise checker.error("invalid-operands", f"`{operator}` cannot be applied to {name_of(type)}", node, help=help)
 
 
-def binary(checker: Checker, node: ast.Binary, left: Value, right: Value, folds: bool = True) -> Value:
-    is_shift = node.operator in _SHIFTS
-    if not is_shift and not checker.unsettled:
-        return _binary(checker, node, left, right, folds)
-
-    # A shift's count has no say in the type of the result, unless nothing else has.
-    deciding = [left] if is_shift else [left, right]
-    fixed = [each for each in deciding if not each.type.is_literal and each not in checker.unsettled]
-
-    def made_for(context: Type) -> Value:
-        assert context.scalar
-        first, *rest = (
-            literals.adapt(checker, literals.settle(checker, each, context), context.scalar, node) for each in deciding
-        )
-        return _binary(checker, node, first, rest[0] if rest else right, folds)
-
-    if fixed:
-        operands = [literals.settle(checker, each, fixed[0].type) for each in deciding]
-        return _binary(checker, node, operands[0], right if is_shift else operands[1], folds)
-    result = _binary(checker, node, left, right if is_shift else literals.settle(checker, right, left.type), folds)
-    if result.type.scalar and is_integer(result.type.scalar):
-        checker.unsettled[result] = made_for
-    return result
-
-
-def _binary(checker: Checker, node: ast.Binary, left: Value, right: Value, folds: bool) -> Value:
+def binary(
+    checker: Checker, node: ast.Binary, left: Value, right: Value, expected: Type | None = None, folds: bool = True
+) -> Value:
     operator = node.operator
     if operator in ("&&", "||"):
         if left.type is not BOOL or right.type is not BOOL:
             raise _refuse(checker, node, left.type, right.type)
         return folding.conditional(left, right, FALSE) if operator == "&&" else folding.conditional(left, TRUE, right)
+    operation = ops.OPERATIONS[operator]
+    is_shift = operation.family is Family.SHIFT
+    if is_shift:
+        right = literals.final(right)  # A count has a type of its own.
 
-    written = left.type, right.type
-    if left.type.is_literal or right.type.is_literal:
-        left, right = _meet(checker, node, left, right)
-    scalar, other = left.type.scalar, right.type.scalar
-    if not scalar or not other or not _takes(operator, scalar, other):
-        raise _refuse(checker, node, *written)
-    if not left.type.size or not right.type.size:
-        found = _on_matrices(ops.OPERATIONS[operator], left.type, right.type)
-        if found is None:
-            raise _refuse(checker, node, *written)
-        return folding.apply(checker, found[1], found[0], [left, right], node)
-
-    size = max(left.type.size, right.type.size)
-    if left.type.size != right.type.size:
-        if min(left.type.size, right.type.size) > 1:
-            raise _refuse(checker, node, *written)
-        left, right = folding.splat(left, size), folding.splat(right, size)
-    if scalar.is_integer and isinstance(right, Constant):
-        _check_constant_operand(checker, node, scalar, right.data)
-    type = types.vector(BOOL, size) if operator in COMPARISONS else left.type
+    is_open = _is_open(left) and (is_shift or _is_open(right))
+    scalar = _offered_scalar(operation, left, right, expected)
+    overload = scalar and _overload(
+        operation, literals.type_when_offered(left, scalar), literals.type_when_offered(right, scalar)
+    )
+    if not scalar or not overload:
+        raise _refuse(checker, node, left.type, right.type)
+    if is_shift:
+        # A literal count is refused as a count, before it is refused as a number of that type.
+        folding.check_right_operand(checker, operation, scalar, right, node)
+    operands = [
+        _operand(checker, left, overload.left, node.left),
+        _operand(checker, right, overload.right, node.right),
+    ]
     if not folds:
-        return Apply(type, ops.OPERATIONS[operator], [left, right], node)
-    return folding.apply(checker, type, ops.OPERATIONS[operator], [left, right], node)
+        return Apply(overload.result, overload.operation, operands, node)
+    result = folding.apply(checker, overload.result, overload.operation, operands, node)
+    if is_open and is_integer(scalar_of(result.type)):
+        return literals.provisional(result, Apply(result.type, operation, [left, right], node))
+    return result
 
 
-def _meet(checker: Checker, node: ast.Binary, left: Value, right: Value) -> tuple[Value, Value]:
-    """Let a literal take the type of the other operand."""
+def _is_open(value: Value) -> bool:
+    return value.type.is_literal or literals.is_provisional(value)
+
+
+def _operand(checker: Checker, value: Value, type: Type, span: Span) -> Value:
+    if value.type is type:
+        return value
+    return matching.passed(checker, value, Parameter(type, also_takes="scalar"), span)
+
+
+def _offered_scalar(operation: Operation, left: Value, right: Value, expected: Type | None) -> Scalar | None:
+    """The component type that literals and provisional values among the operands are to take."""
+    is_shift = operation.family is Family.SHIFT
+    if not _is_open(left):
+        return left.type.scalar
+    if not is_shift and not _is_open(right):
+        return right.type.scalar
     scalar = literals.common_scalar([left, right])
     if scalar is None:
-        return left, right
-    are_constant = isinstance(left, Constant) and isinstance(right, Constant)
-    if scalar.is_literal and node.operator in COMPARISONS and not are_constant:
-        scalar = literals.default_scalar(scalar)
-    if node.operator in _SHIFTS and scalar.is_integer and isinstance(right, Constant) and right.type.size:
-        _check_constant_operand(checker, node, scalar, right.data)
-    return literals.adapt(checker, left, scalar, node.left), literals.adapt(checker, right, scalar, node.right)
+        return None
+    if scalar.is_literal:
+        are_constant = isinstance(left, Constant) and isinstance(right, Constant)
+        is_tested = operation.family is Family.COMPARISON and not are_constant
+        return literals.default_scalar(scalar) if is_tested else scalar
+    # A shift's count has a say in the type of the result only where nothing else has.
+    wanted = operand_expectation(operation.name, expected)
+    return wanted.scalar if wanted and scalar.is_integer else scalar
+
+
+def _overload(operation: Operation, left: Type, right: Type) -> Overload | None:
+    if not left.scalar or not right.scalar or not _takes(operation.name, left.scalar, right.scalar):
+        return None
+    if not left.size or not right.size:
+        found = _on_matrices(operation, left, right)
+        return Overload(found[0], left, right, found[1]) if found else None
+    size = max(left.size, right.size)
+    if left.size != right.size:
+        if min(left.size, right.size) > 1:
+            return None
+        left, right = types.vector(left.scalar, size), types.vector(right.scalar, size)
+    return Overload(operation, left, right, types.vector(BOOL, size) if operation.family is Family.COMPARISON else left)
 
 
 def _takes(operator: str, scalar: Scalar, other: Scalar) -> bool:
@@ -144,15 +171,6 @@ def _on_matrices(operator: Operation, left: Type, right: Type) -> tuple[Operatio
     return (ops.PRODUCT, product) if product else None
 
 
-def _check_constant_operand(checker: Checker, node: ast.Binary, scalar: Scalar, data: Data) -> None:
-    for number in data if isinstance(data, tuple) else [data]:
-        if node.operator in ("/", "%") and number == 0:
-            raise checker.error("division-by-zero", "division by zero", node.right, "this is zero")
-        if node.operator in _SHIFTS and not 0 <= number < scalar.bits:
-            note = f"a constant count is 0 to {scalar.bits - 1}"
-            raise checker.error("shift-out-of-range", f"cannot shift by {number}", node.right, note=note)
-
-
 def _refuse(checker: Checker, node: ast.Binary, left: Type, right: Type) -> Reported:
     operator = node.operator
     return checker.error(
@@ -168,7 +186,7 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
     operator = node.operator
     if operator in ("&&", "||"):
         culprit, span = (right, node.right) if left is BOOL else (left, node.left)
-        return literals.conversion_help(culprit, BOOL, span)
+        return matching.conversion_help(culprit, BOOL, span)
     if operator in COMPARISONS and isinstance(node.left, ast.Binary) and node.left.operator in COMPARISONS:
         return "comparisons do not chain; join two with `&&`"
     if not left.scalar or not right.scalar or (operator in COMPARISONS and not (left.size and right.size)):
@@ -184,22 +202,22 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
             left, right, span = right, left, node.left
         else:
             span = node.right
-        assert left.scalar
-        wanted = literals.default_scalar(left) if left.is_literal else left.scalar
+        wanted = literals.default_scalar(left) if left.is_literal else scalar_of(left)
         if not right.is_literal:
-            return literals.conversion_help(right, types.with_scalar(right, wanted), span)
+            return matching.conversion_help(right, types.with_scalar(right, wanted), span)
     if operator == "*" and not (left.size and right.size):
         return "the columns on the left must be as many as the rows on the right"
     return None
 
 
-def ternary(checker: Checker, node: ast.Ternary) -> Value:
+def ternary(checker: Checker, node: ast.Ternary, expected: Type | None) -> Value:
+    expected = expected if expected and expected.is_plain else None
     try:
         condition = _choice(checker, node)
     except Reported:
-        _arms(checker, node)
+        _arms(checker, node, expected)
         raise
-    then, otherwise = _arms(checker, node)
+    then, otherwise = _arms(checker, node, expected)
     return folding.conditional(condition, then, otherwise)
 
 
@@ -208,12 +226,12 @@ def _choice(checker: Checker, node: ast.Ternary) -> Value:
     if condition.type.scalar is BOOL and condition.type is not BOOL:
         help = "to choose for each component, write `select(condition, a, b)`; else reduce it with `all` or `any`"
         raise checker.error("type-mismatch", f"expected `bool`, found `{condition.type}`", node.condition, help=help)
-    return literals.coerce(checker, condition, BOOL, node.condition)
+    return matching.coerce(checker, condition, BOOL, node.condition)
 
 
-def _arms(checker: Checker, node: ast.Ternary) -> tuple[Value, Value]:
-    then, otherwise = checker.values([node.then, node.otherwise])
+def _arms(checker: Checker, node: ast.Ternary, expected: Type | None) -> tuple[Value, Value]:
+    then, otherwise = checker.values([node.then, node.otherwise], expected)
     if scalar := literals.common_scalar([then, otherwise]):
         then = literals.adapt(checker, then, scalar, node.then)
     because = (node.then, f"this is {name_of(then.type)}")
-    return then, literals.coerce(checker, otherwise, then.type, node.otherwise, because)
+    return then, matching.coerce(checker, otherwise, then.type, node.otherwise, because)

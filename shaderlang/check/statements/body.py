@@ -10,7 +10,7 @@ from typing import Any
 from shaderlang import limits
 from shaderlang.check import attributes, names
 from shaderlang.check.declarations import top_level
-from shaderlang.check.expressions import calls, literals, operators, typenames
+from shaderlang.check.expressions import calls, literals, matching, operators, typenames
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.origins import Instance
 from shaderlang.check.resolutions import Resolution
@@ -224,16 +224,14 @@ class BodyChecker(Checker):
             self._warn_of_unused_name(name, node.name)
 
     def _assign(self, node: ast.Assign) -> None:
-        def check(side: ast.Expression) -> Value:
-            if side is node.value:
-                return self.value(side)
-            target = self.place(side)
-            if not node.operator:
-                self.want(node.value, target.type)
-            return target
-
-        place, value = self.each(check, [node.target, node.value])
-        place = tree.as_place(place)
+        try:
+            place = self.place(node.target)
+        except Reported:
+            self.value(node.value)
+            raise
+        value = self.value(
+            node.value, operators.right_expectation(node.operator, place.type) if node.operator else place.type
+        )
         if node.operator:
             self.loaded(place, node.target)
             if place.path and (may_have_effects(place) or may_have_effects(value)):
@@ -243,7 +241,7 @@ class BodyChecker(Checker):
                 node.source, node.start, node.value.end, node.operator, operator, node.target, node.value
             )
             value = operators.binary(self, binary, place, value)
-        value = literals.coerce(self, value, place.type, node.value, (node.target, f"this is `{place.type}`"))
+        value = matching.coerce(self, value, place.type, node.value, (node.target, f"this is `{place.type}`"))
         self.emit(tree.Assign(node, place, value))
         root = place.root
         if root.space == "function" and root.mode == "in" and root not in self.counters:

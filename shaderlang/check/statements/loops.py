@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from shaderlang.check import attributes
-from shaderlang.check.expressions import access, literals
+from shaderlang.check.expressions import literals, matching
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -63,10 +63,10 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
     nodes = [node.first, last, *([step] if step else [])]
     values = checker.values(nodes)
     typed = next((index for index, value in enumerate(values) if value.type is not INT_LITERAL), None)
-    type = I32 if typed is None else access.integer(checker, values[typed], nodes[typed]).type
+    type = I32 if typed is None else matching.integer(checker, values[typed], nodes[typed]).type
     because = None if typed is None else (nodes[typed], f"this is `{type}`")
     first, end, *steps = checker.each(
-        lambda i: literals.coerce(checker, values[i], type, nodes[i], because), range(len(nodes))
+        lambda i: matching.coerce(checker, values[i], type, nodes[i], because), range(len(nodes))
     )
     stride = steps[0] if steps else Constant(type, 1)
     if node.step and isinstance(stride, Constant) and stride.data == 0:

@@ -1,9 +1,9 @@
 // The literal of `1 << i` has the type that its context asks for, and that of the count where nothing asks.
 // input: 0xFFFFFFFFu 31 4u
-// output: 0x80000000u 0x7FFFFFFFu 0x7FFFFFFFu 8u 1u   16 -1 17
+// output: 0x80000000u 0x7FFFFFFFu 0x7FFFFFFFu 8u 1u 1u   16 -1 17 -2
 
 struct Inputs { mask: u32, i: i32, u: u32 }
-struct Outputs { u: array[u32, 5], i: array[i32, 3] }
+struct Outputs { u: array[u32, 6], i: array[i32, 4] }
 
 external
 {
@@ -21,9 +21,11 @@ fn main()
     res.u[2] = ~(1 << args.i) & args.mask;
     res.u[3] = 1 << Three;
     res.u[4] = (1 << args.i) >> args.i;
+    res.u[5] = 0x80000000 >> args.i;
 
     res.i[0] = 1 << args.u;
     let signed = (1 << args.i) >> args.i;
     res.i[1] = signed;
     res.i[2] = (1 << args.u) | (1 << (args.i - 31));
+    res.i[3] = -32 >> args.u;
 }
