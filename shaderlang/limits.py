@@ -15,6 +15,8 @@ LOCATIONS = 1024
 SYNTAX_ERRORS = 50
 ERRORS = 1000
 VARIANT_CHECKS = 10_000
+#: How many variants are searched for one warning that depends on the whole program.
+WARNING_CHECKS = 256
 
 # What SPIR-V can encode.
 ARRAY_ELEMENTS = 65_532

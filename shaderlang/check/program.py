@@ -73,8 +73,13 @@ def reached_namespaces(session: Session, root: SourceModule, importers: dict[Sou
                 break
         else:
             order.append(stack.pop()[0])
+    check_module_names(session, order)
+    return order
+
+
+def check_module_names(session: Session, namespaces: Sequence[Namespace]) -> None:
     by_name: dict[str, tuple[SourceModule, ast.Import]] = {}
-    for namespace in order:
+    for namespace in namespaces:
         for inner, node in children(session, namespace):
             if isinstance(node, ast.Import):
                 module, first = by_name.setdefault(node.path.text, (inner.module, node))
@@ -82,7 +87,6 @@ def reached_namespaces(session: Session, root: SourceModule, importers: dict[Sou
                     paths = quoted([module.file.source.path, inner.module.file.source.path])
                     message = f"`{node.path.text}` names two files in this program, {paths}"
                     session.error("ambiguous-module", message, node.path, related=[(first.path, "the other import")])
-    return order
 
 
 @query
@@ -112,6 +116,11 @@ def children(session: Session, namespace: Namespace) -> tuple[tuple[Namespace, S
                     )
                     session.error("misplaced-declaration", message, node.path or node)
     return tuple(found)
+
+
+def check_generic_depth(session: Session, depth: int, use: Span) -> None:
+    if depth >= limits.NESTING:
+        raise session.over_limit("generic uses nest deeper than", limits.NESTING, use)
 
 
 class _Walk:
@@ -146,7 +155,6 @@ class _Walk:
     def _body(self, signature: Signature, instance: Instance, use: Span | None, depth: int) -> CheckedBody:
         if use is None or not instance.bindings:
             return functions.body(self.session, signature)
-        if depth >= limits.NESTING:
-            raise self.session.over_limit("generic uses nest deeper than", limits.NESTING, use)
+        check_generic_depth(self.session, depth, use)
         with functions.noting_use(self.session, instance.item, instance.bindings, use):
             return functions.body(self.session, signature)

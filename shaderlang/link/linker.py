@@ -30,11 +30,7 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
             continue
         with suppress(Reported):
             entry = entry_point(session, tuple(call_graph.reached_from(signature, checked.functions)))
-            first = entry_points.setdefault((entry.name, entry.stage), entry)
-            if first is not entry:
-                message = f"there are two {entry.stage.title} entry points named `{entry.name}`"
-                related = [(first.function.signature.span, "the first is here")]
-                session.error("duplicate-name", message, signature.span, related=related)
+            check_entry_name(session, entry_points.setdefault((entry.name, entry.stage), entry), entry)
 
     pairs = matching.neighbours(list(entry_points.values()))
     for before, after in pairs:
@@ -49,6 +45,14 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
     return Program(
         checked.source, list(entry_points.values()), resources, checked.options, checked.functions, checked.tests
     )
+
+
+def check_entry_name(session: Session, first: EntryPoint, entry: EntryPoint) -> None:
+    """`first` is the first entry point with that name and stage."""
+    if first is not entry:
+        message = f"there are two {entry.stage.title} entry points named `{entry.name}`"
+        related = [(first.function.signature.span, "the first is here")]
+        session.error("duplicate-name", message, entry.function.signature.span, related=related)
 
 
 def _gathered(functions: Sequence[Function], io: StageIo, outputs: Sequence[StageVariable]) -> EntryPoint:

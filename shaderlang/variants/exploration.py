@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 import attrs
 
 from shaderlang.check import names, program
-from shaderlang.check.declarations import functions
-from shaderlang.check.declarations.externals import numbered_external
-from shaderlang.check.declarations.options import active_option
+from shaderlang.check.declarations import functions, options, top_level
+from shaderlang.check.declarations.externals import block_of, numbered_external
 from shaderlang.check.declarations.pipelines import entry_points_of
 from shaderlang.check.roots import Roots, item_roots, starting_items
 from shaderlang.ir import tree
@@ -117,6 +117,31 @@ def _declare_member(session: Session, member: Item) -> None:
         session.observe(member.owner.node, SKIPPED)
 
 
+@query
+def _block_attributes(session: Session, block: Item) -> None:
+    if names.exists(session, block):
+        top_level.attributes_of(session, block)
+
+
+@query
+def _requirement(session: Session, option: Item) -> None:
+    if names.exists(session, option):
+        options.is_permitted(session, option)
+
+
+#: The queries that a compile starts and that exploration runs too, for every argument that a compile may give them.
+EXPLORED = (
+    program.children,
+    item_roots,
+    functions.body,
+    io_of,
+    options.active_option,
+    options.is_permitted,
+    block_of,
+    names.is_exported,
+)
+
+
 def is_skipped(run: Run, span: Span) -> bool:
     return any(
         resolved is SKIPPED and skipped.start <= span.start and span.end <= skipped.end
@@ -168,14 +193,19 @@ class Exploration:
         self.tasks: dict[tuple[Key, frozenset[tuple[str, str]]], Task] = {}
         #: The task of each entry point's body, with that of its interface.
         self.entry_points: list[tuple[Signature, Task, Task]] = []
+        #: The task of each function's body, with that function.
+        self.bodies: dict[Task, Signature] = {}
         self.options: list[Task] = []
         self.externals: list[tuple[Item, Task]] = []
+        #: For each namespace, what it imports and embeds.
+        self.children: list[Task] = []
+        #: Those, and the import statements of the main module.
         self.imports: list[Task] = []
         self._waiting: deque[Task] = deque()
         for namespace in declared_namespaces(root):
-            self.imports.append(
-                self._task(key_of(program.children, namespace), {}, Span(namespace.module.file.source, 0, 0))
-            )
+            children = self._task(key_of(program.children, namespace), {}, Span(namespace.module.file.source, 0, 0))
+            self.children.append(children)
+            self.imports.append(children)
             for item in starting_items(namespace, namespace is root.namespace):
                 if isinstance(item.node, ast.External) and item.members and not item.node.name:
                     for member in item.members:
@@ -187,14 +217,29 @@ class Exploration:
                     item.node,
                     is_whole=not isinstance(item.node, ast.Pipeline),
                 )
-                self.imports += [task] * isinstance(item.node, ast.Import)
+                if isinstance(item.node, ast.Import):
+                    self.imports.append(task)
             for item in namespace.eager:
                 if isinstance(item.node, ast.Option):
-                    self.options.append(self._task(key_of(active_option, item), {}, item.node))
+                    self.options.append(self._task(key_of(options.active_option, item), {}, item.node))
+                    if item.has_attribute("requires"):
+                        self._task(key_of(_requirement, item), {}, item.node)
+                if isinstance(item.node, ast.External) and not item.members:
+                    self._task(key_of(_block_attributes, item), {}, item.node)
                 for member in item.members if isinstance(item.node, ast.External) else ():
                     self.externals.append((member, self._task(key_of(numbered_external, member), {}, member.node)))
         while self._waiting:
             self._explore(self._waiting.popleft())
+
+    @cached_property
+    def uses(self) -> Mapping[Span, list[Site]]:
+        """Where each variable outside functions is named, by its declaration."""
+        uses: dict[Span, list[Site]] = defaultdict(list)
+        for task in self.tasks.values():
+            for run, span, resolved in task.observed():
+                if isinstance(resolved, tree.Place) and resolved.root.space != "function":
+                    uses[resolved.root.span].append(task.site(run, span))
+        return uses
 
     def _task(self, key: Key, cube: Cube, span: Span, use: Site | None = None, is_whole: bool = True) -> Task:
         identity = (key, frozenset(cube.items()))
@@ -296,9 +341,10 @@ class Exploration:
         return own if is_plain else {**use.cube, **own}
 
     def _body(self, signature: Signature, cube: Cube, use: Site) -> Task:
-        return self._task(
-            key_of(functions.body, signature), cube, functions.instance_of(signature).item.node, use, is_whole=False
-        )
+        node = functions.instance_of(signature).item.node
+        task = self._task(key_of(functions.body, signature), cube, node, use, is_whole=False)
+        self.bodies[task] = signature
+        return task
 
     def options_leading_to(self, sites: Iterable[Site]) -> set[str]:
         """Every option that can decide whether these places are part of the program."""
@@ -319,7 +365,7 @@ def _note_types(task: Task, run: Run, types: dict[Unit, object]) -> bool:
     before = len(task.varying)
     for span, resolved in run.observations:
         if isinstance(resolved, tree.Variable) or resolved is FAILED:
-            unit, type = task.units.at(span), getattr(resolved, "type", FAILED)
+            unit, type = task.units.at(span), FAILED if resolved is FAILED else resolved.type
             if unit and unit.name is span and types.setdefault(unit, type) is not type:
                 task.varying.add(unit)
     return len(task.varying) > before

@@ -13,8 +13,10 @@ from itertools import product
 from typing import Any
 
 from shaderlang.check import names
-from shaderlang.modules.index import SourceModule, declared_namespaces, find_attribute
-from shaderlang.query import Key, Session, key_of
+from shaderlang.check.declarations import top_level
+from shaderlang.check.expressions import checking
+from shaderlang.modules.index import Namespace, SourceModule, declared_namespaces, find_attribute
+from shaderlang.query import Key, Session, key_of, query
 from shaderlang.syntax import ast
 
 #: The name of that option, which no real one can have. Its other values are the names of the options to turn.
@@ -46,13 +48,23 @@ def conditions(
     root: SourceModule, values: Mapping[str, Sequence[str]], session: Callable[[Mapping[str, str]], Session]
 ) -> Conditions:
     """Of the fields that can all be there at once. None, unless that saves work."""
-    found = {key: needed for key in _candidates(root) if (needed := _only_choice(key, values, session))}
+    found = {
+        key: needed
+        for key, field in _candidates(root)
+        if (needed := _only_choice(key, values, session)) and _is_sound_when_removed(field, needed, values, session)
+    }
     wanted = Counter(name for name, _ in {pair for needed in found.values() for pair in needed.items()})
     agreed = {key: needed for key, needed in found.items() if all(wanted[name] == 1 for name in needed)}
     return agreed if len({name for needed in agreed.values() for name in needed}) > _FEW_OPTIONS else {}
 
 
-def _candidates(root: SourceModule) -> Iterator[Key]:
+@query
+def _field_alone(session: Session, namespace: Namespace, node: ast.Field) -> None:
+    top_level.struct_field(checking.Checker(session, namespace), node, 0, None)
+
+
+def _candidates(root: SourceModule) -> Iterator[tuple[Key, Key]]:
+    """The query behind each field's `cond`, and one that checks the field."""
     for namespace in declared_namespaces(root):
         for node in [item.node for item in namespace.items if isinstance(item.node, ast.Struct)]:
             uses = Counter(field.name.text for field in node.fields)
@@ -61,7 +73,18 @@ def _candidates(root: SourceModule) -> Iterator[Key]:
             for field in node.fields:
                 cond = find_attribute(field, "cond")
                 if cond and len(cond.arguments) == 1 and uses[field.name.text] == 1:
-                    yield key_of(names.condition, namespace, cond.arguments[0])
+                    yield key_of(names.condition, namespace, cond.arguments[0]), key_of(_field_alone, namespace, field)
+
+
+def _is_sound_when_removed(
+    field: Key,
+    needed: Mapping[str, str],
+    values: Mapping[str, Sequence[str]],
+    session: Callable[[Mapping[str, str]], Session],
+) -> bool:
+    """A shape has a field under options that remove it, where `[cond(N > 0)] a: array[f32, N]` would be an error."""
+    choices = [dict(zip(needed, each)) for each in product(*[values[name] for name in needed])]
+    return not any(session(choice).answer(field).diagnostics for choice in choices if choice != needed)
 
 
 def _only_choice(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from math import prod
 
 from shaderlang import limits
@@ -14,8 +14,9 @@ from shaderlang.query import SKIPPED
 from shaderlang.source import Span
 from shaderlang.variants.exploration import Exploration, is_skipped
 from shaderlang.variants.fields import EMPTY, SHAPE
-from shaderlang.variants.space import Cube, Model, OverBudget, Space
-from shaderlang.variants.suspects import Suspect, suspects
+from shaderlang.variants.rules import all_suspects
+from shaderlang.variants.space import Cube, Model, OverBudget, Space, joined
+from shaderlang.variants.suspects import Search, Suspect
 
 #: Checks and links the variant with these options.
 Analyse = Callable[[Mapping[str, str]], Iterable[Diagnostic]]
@@ -86,7 +87,7 @@ class _Search:
 
     def settle(self, exploration: Exploration) -> Exploration:
         alike: dict[Identity, list[tuple[Suspect, Cube]]] = {}
-        for suspect in suspects(exploration):
+        for suspect in all_suspects(exploration):
             if (cube := suspect.cube) is not None:
                 identity = _identity(suspect.code, suspect.span) if suspect.span else (suspect,)
                 alike.setdefault(identity, []).append((suspect, cube))
@@ -106,28 +107,47 @@ class _Search:
         if key in self._settled:
             return
         self._settled.add(key)
-        place = span or suspect.sites[0].task.span
         witness = {name: value for site in suspect.sites for name, value in site.task.witness.items()}
         witness = {**model.background(modelled), **(model.real(witness) or {})}
 
-        def others() -> Iterator[Cube]:
-            free = sorted(exploration.options_leading_to([*suspect.sites, *suspect.others]) - set(cube))
-            if SHAPE in free:
-                raise OverBudget(place, model.full)
-            if prod(len(self.space.values[name]) for name in free) > limits.VARIANT_CHECKS:
-                raise OverBudget(place, free)
-            yield from ({**cube, **rest} for rest in self.space.cubes(free))
-
-        # What a missing field breaks is suspected under the shape that lacks only it as well.
-        is_one_look_enough = suspect.is_warning or modelled.get(SHAPE) == EMPTY
-        for candidate in chain([{**witness, **cube}, cube], () if is_one_look_enough else others()):
+        for candidate in chain([{**witness, **cube}, cube], self._further(suspect, modelled, cube, exploration)):
             known = len(self._variants)
             found = self.run(candidate) or {}
-            self.space.spend(len(self._variants) - known, place, candidate)
+            if suspect.search is not Search.BOUNDED:
+                self.space.spend(len(self._variants) - known, suspect.place, candidate)
             if any(
                 each.code == suspect.code and (not span or each.span.start == span.start) for each in found.values()
             ):
                 return
+
+    def _further(self, suspect: Suspect, modelled: Cube, cube: Cube, exploration: Exploration) -> Iterator[Cube]:
+        """The other variants that may show a suspect, which its own places under `cube` did not."""
+        model = exploration.model
+        # What a missing field breaks is suspected under the shape that lacks only it as well.
+        if suspect.search is Search.ONCE or modelled.get(SHAPE) == EMPTY:
+            return
+        leading = exploration.options_leading_to([*suspect.sites, *suspect.others])
+        if SHAPE in leading and suspect.search is Search.COMPLETE:
+            raise OverBudget(suspect.place, model.full)
+        free = sorted((leading | set(model.full) if SHAPE in leading else leading) - {SHAPE, *cube})
+        size = prod(len(self.space.values[name]) for name in free)
+        if size <= (limits.VARIANT_CHECKS if suspect.search is Search.COMPLETE else limits.WARNING_CHECKS):
+            yield from ({**cube, **rest} for rest in self.space.cubes(free))
+        elif suspect.search is Search.COMPLETE:
+            raise OverBudget(suspect.place, free)
+        else:
+            yield from islice(self._likeliest(suspect, cube, model), limits.WARNING_CHECKS)
+
+    def _likeliest(self, suspect: Suspect, cube: Cube, model: Model) -> Iterator[Cube]:
+        """As many of the places that have a say as can be there at once, and then each of them alone."""
+        wishes = [model.real({**site.task.witness, **site.cube}) for site in suspect.others]
+        changes = [each for each in wishes if each and not each.items() <= self.space.start.items()]
+        together = cube
+        for each in changes:
+            together = joined(together, each) or together
+        yield together
+        distinct = {frozenset(each.items()): each for each in changes}
+        yield from filter(None, (joined(cube, each) for each in distinct.values()))
 
     def explained(self) -> Iterator[Diagnostic]:
         errors = [identity for identity, (each, _) in self.found.items() if each.severity == "error"]
@@ -136,26 +156,34 @@ class _Search:
             for name, values in self.space.values.items():
                 for value in values:
                     self.run({name: value})
+        warnings = [identity for identity in self.found if identity not in errors]
         for identity in list(self.found):
-            diagnostic, cube = self.found[identity]
+            cube = self.found[identity][1]
             if identity in errors[:_MOST_EXPLAINED]:
+                cube = self._with_those_at_start(identity, self._fewest(identity, cube))
+            elif identity in warnings[:_MOST_EXPLAINED]:
                 cube = self._fewest(identity, cube)
-                diagnostic = self.found[identity][0]
+            diagnostic = self.found[identity][0]
             causes = quoted(f"{name}={cube[name]}" for name in self.space.values if name in cube)
             yield diagnostic.replace(message=f"{diagnostic.message}, with {causes}") if cube else diagnostic
 
+    def _shows(self, identity: Identity, options: Cube) -> bool | None:
+        """`None` for a variant that is not permitted."""
+        return identity in self._exactly(options) if self.space.is_permitted(options) else None
+
     def _fewest(self, identity: Identity, cube: Cube) -> Cube:
-        """The options that an error needs: those away from the start, and those at it that must stay there."""
-
-        def outcome(options: Cube) -> bool | None:
-            return identity in self._exactly(options) if self.space.is_permitted(options) else None
-
-        while spare := next((name for name in cube if outcome({**cube, name: self.space.start[name]})), None):
+        """The options that a diagnostic needs away from their start."""
+        start = self.space.start
+        while spare := next((name for name in cube if self._shows(identity, {**cube, name: start[name]})), None):
             cube = {name: value for name, value in cube.items() if name != spare}
+        return cube
+
+    def _with_those_at_start(self, identity: Identity, cube: Cube) -> Cube:
+        """Adds the options that must stay at their start for it."""
         needed = {
             name: self.space.start[name]
             for name, values in self.space.values.items()
-            if name not in cube and any(outcome({**cube, name: value}) is False for value in values)
+            if name not in cube and any(self._shows(identity, {**cube, name: value}) is False for value in values)
         }
         return {**cube, **needed}
 

@@ -1,28 +1,32 @@
 """Everything that may be wrong in some variant, judging by all that may happen in any.
 
-Each rule of the linker has its counterpart here, which must miss nothing. It may suspect too much: every suspect is
-then looked for in real variants.
+Each function here is the counterpart of a check in `variants.rules`, and must miss nothing. It may suspect too much:
+every suspect is then looked for in real variants.
 """
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from itertools import combinations, islice, pairwise, product
 from typing import Any
 
 import attrs
 
-from shaderlang.check.declarations.options import DeclaredOption
+from shaderlang import limits
+from shaderlang.check.declarations import functions
+from shaderlang.check.declarations.options import DeclaredOption, defaults_differ
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attributes import AUTO_BINDING, BINDING, CONSTANT_ID, ENTRY, PIPELINE
 from shaderlang.ir.program import External, ExternalBlock
 from shaderlang.ir.stages import STAGES, Stage
 from shaderlang.ir.tree import Signature
+from shaderlang.ir.types import Field
 from shaderlang.link import bindings, stage_rules
 from shaderlang.link.program import StageIo
-from shaderlang.modules.index import Item
+from shaderlang.modules.index import Item, SourceModule
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants.exploration import Exploration, Run, Site, Task, is_skipped
@@ -30,6 +34,17 @@ from shaderlang.variants.space import Cube, joined
 
 _MOST_PAIRS = 100_000
 _MOST_TRIES = 4
+
+
+class Search(Enum):
+    """How hard a suspect is looked for in real variants."""
+
+    #: In all that may show it. If they are too many, the proof fails.
+    COMPLETE = auto()
+    #: For a warning, which must not make the proof fail: in all if they are few, and else in the likeliest.
+    BOUNDED = auto()
+    #: For a warning that its own places decide.
+    ONCE = auto()
 
 
 @attrs.define(eq=False)
@@ -41,26 +56,17 @@ class Suspect:
     sites: Sequence[Site]
     #: Other places that have a say.
     others: Sequence[Site] = ()
-    is_warning: bool = False
+    search: Search = Search.COMPLETE
+
+    @property
+    def place(self) -> Span:
+        return self.span or self.sites[0].task.span
 
     @property
     def cube(self) -> Cube | None:
         """`None` if its places exclude each other."""
         first, *others = self.sites
         return joined(first.cube, others[0].cube) if others else first.cube
-
-
-def suspects(exploration: Exploration) -> Iterator[Suspect]:
-    tasks = list(exploration.tasks.values())
-    uses = _uses_of_externals(tasks)
-    yield from _local(tasks, exploration.externals, uses)
-    yield from _recursion(tasks)
-    for signature, body, io in _distinct(exploration.entry_points):
-        yield from _stage_rules(signature, body, io)
-    yield from _entry_names(exploration.entry_points)
-    yield from _mismatches(exploration.entry_points)
-    yield from _options(exploration.options)
-    yield from _bindings(exploration.externals, uses)
 
 
 def _distinct(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterable[tuple[Signature, Task, Task]]:
@@ -72,31 +78,21 @@ def _values(task: Task) -> Iterator[tuple[Any, Site]]:
     return ((run.answer.value, task.site(run, task.span)) for run in task.runs)
 
 
-def _uses_of_externals(tasks: Sequence[Task]) -> dict[Span, list[Site]]:
-    uses: dict[Span, list[Site]] = defaultdict(list)
-    for task in tasks:
-        for run, span, resolved in task.observed():
-            if isinstance(resolved, tree.Place) and resolved.root.space != "function":
-                uses[resolved.root.span].append(task.site(run, span))
-    return uses
-
-
-def _block_uses(member: Item, uses: dict[Span, list[Site]]) -> list[Site]:
+def _block_uses(member: Item, uses: Mapping[Span, list[Site]]) -> list[Site]:
     """An imported external takes its number if it is used, or one of an exported block beside it."""
     assert member.owner
     return [site for each in member.owner.members for site in uses.get(each.name, ())]
 
 
-def _local(
-    tasks: Sequence[Task], externals: Sequence[tuple[Item, Task]], uses: dict[Span, list[Site]]
-) -> Iterator[Suspect]:
-    members = {task: member for member, task in externals}
-    for task in tasks:
-        others = _block_uses(members[task], uses) if task in members else ()
+def seen_in_exploration(exploration: Exploration) -> Iterator[Suspect]:
+    members = {task: member for member, task in exploration.externals}
+    for task in exploration.tasks.values():
+        others = _block_uses(members[task], exploration.uses) if task in members else ()
         for run in task.runs:
             for each in run.answer.diagnostics:
+                search = Search.ONCE if each.severity == "warning" else Search.COMPLETE
                 for site in _causes(task, run, each.span):
-                    yield Suspect(each.code, each.span, [site], others, each.severity == "warning")
+                    yield Suspect(each.code, each.span, [site], others, search)
 
 
 def _causes(task: Task, run: Run, span: Span) -> Iterable[Site]:
@@ -117,7 +113,8 @@ def _reached(start: Task) -> list[Task]:
     return list(found)
 
 
-def _recursion(tasks: Sequence[Task]) -> Iterator[Suspect]:
+def recursion(exploration: Exploration) -> Iterator[Suspect]:
+    tasks = exploration.tasks.values()
     # What is left when functions that call nothing are taken away, again and again, is on a cycle or above one.
     callers = {task: [site.task for site in task.users if task in site.task.callees] for task in tasks}
     remaining = {task: set(task.callees) for task in tasks}
@@ -134,6 +131,23 @@ def _recursion(tasks: Sequence[Task]) -> Iterator[Suspect]:
                 yield Suspect("recursion", None, [site])
 
 
+def deep_generics(exploration: Exploration) -> Iterator[Suspect]:
+    """The generic functions at the end of a chain of as many generic uses as the limit allows."""
+    generic = {task for task, each in exploration.bodies.items() if functions.instance_of(each).item.function.generics}
+    ends = set(generic)
+    for _ in range(limits.NESTING - 1):
+        ends = {callee for task in ends for callee in task.callees if callee in generic}
+    # A cycle is such a chain too, but `recursion` suspects that already.
+    for task in exploration.bodies if len(generic) >= limits.NESTING else ():
+        if task in ends:
+            yield from (Suspect("limit-exceeded", None, [site]) for callee in task.callees for site in callee.users)
+
+
+def stage_rules_broken(exploration: Exploration) -> Iterator[Suspect]:
+    for signature, body, io in _distinct(exploration.entry_points):
+        yield from _stage_rules(signature, body, io)
+
+
 def _stage_rules(signature: Signature, body: Task, io: Task) -> Iterator[Suspect]:
     stage = signature.attributes[ENTRY]
     skipped = {field.span for value, _ in _values(io) if isinstance(value, StageIo) for field in value.skipped}
@@ -145,7 +159,7 @@ def _stage_rules(signature: Signature, body: Task, io: Task) -> Iterator[Suspect
             is_wrong = isinstance(resolved, tree.Apply) and not stage_rules.allows_operation(stage, resolved.operation)
             if isinstance(resolved, tree.Place):
                 is_wrong = not stage_rules.allows_variable(stage, resolved.root)
-                is_wrong |= any(getattr(step, "span", None) in skipped for step in resolved.path)
+                is_wrong |= any(isinstance(step, Field) and step.span in skipped for step in resolved.path)
                 if resolved.root.space == "push_constant":
                     site = task.site(run, span)
                     pushed[resolved.root.span, task, site.unit, frozenset(site.cube.items())] = site
@@ -170,9 +184,9 @@ def _discards(task: Task) -> list[Span]:
     return [unit.span for unit in task.units.all if isinstance(unit.span, ast.Jump) and unit.span.keyword == "discard"]
 
 
-def _entry_names(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterator[Suspect]:
+def entry_names(exploration: Exploration) -> Iterator[Suspect]:
     by_name: dict[tuple[str, Stage], list[tuple[Span, Site]]] = defaultdict(list)
-    for signature, body, _ in _distinct(entry_points):
+    for signature, body, _ in _distinct(exploration.entry_points):
         by_name[signature.name, signature.attributes[ENTRY]].append((signature.span, Site(body, None, body.cube)))
     for group in by_name.values():
         yield from (
@@ -182,10 +196,10 @@ def _entry_names(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterat
         )
 
 
-def _mismatches(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterator[Suspect]:
+def stage_mismatches(exploration: Exploration) -> Iterator[Suspect]:
     """Only a warning, and only of inputs that are read, so a few tries for each input will do."""
     by_stage: dict[Stage, list[tuple[StageIo, Site]]] = defaultdict(list)
-    for signature, _, io in entry_points:
+    for signature, _, io in exploration.entry_points:
         if PIPELINE not in signature.attributes and signature.attributes[ENTRY].is_graphics:
             by_stage[signature.attributes[ENTRY]] += [each for each in _values(io) if isinstance(each[0], StageIo)]
     tries: Counter[Span] = Counter()
@@ -197,22 +211,38 @@ def _mismatches(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterato
                     if not each.builtin and (each.location, each.name, each.type) not in written:
                         tries[each.span] += 1
                         if tries[each.span] <= _MOST_TRIES:
-                            yield Suspect("stage-mismatch", each.span, [one, other], is_warning=True)
+                            yield Suspect("stage-mismatch", each.span, [one, other], search=Search.ONCE)
 
 
-def _options(tasks: Sequence[Task]) -> Iterator[Suspect]:
-    groups: dict[object, list[tuple[DeclaredOption, Site]]] = defaultdict(list)
-    for task in tasks:
+def ambiguous_modules(exploration: Exploration) -> Iterator[Suspect]:
+    by_name: dict[str, dict[SourceModule, Site]] = defaultdict(dict)
+    for task in exploration.children:
+        for children, site in _values(task):
+            for namespace, node in children:
+                if isinstance(node, ast.Import):
+                    # The search ranges over the options of every import, so the place needs none.
+                    by_name[node.path.text].setdefault(namespace.module, attrs.evolve(site, cube={}))
+    for sites in by_name.values():
+        yield from (Suspect("ambiguous-module", None, pair) for pair in combinations(sites.values(), 2))
+
+
+def option_conflicts(exploration: Exploration) -> Iterator[Suspect]:
+    by_name_or_id: dict[str | int, list[tuple[DeclaredOption, Site]]] = defaultdict(list)
+    for task in exploration.options:
         for option, site in _values(task):
             if isinstance(option, DeclaredOption):
-                groups[option.name].append((option, site))
-                groups[option.attributes[CONSTANT_ID] if CONSTANT_ID in option.attributes else option].append(
-                    (option, site)
-                )
-    for group in groups.values():
+                by_name_or_id[option.name].append((option, site))
+                if CONSTANT_ID in option.attributes:
+                    by_name_or_id[option.attributes[CONSTANT_ID]].append((option, site))
+    for group in by_name_or_id.values():
         for (first, one), (second, other) in combinations(group, 2):
-            if first.item is not second.item and (first.name != second.name or first.declared is not second.declared):
+            if first.item is second.item:
+                continue
+            if first.name != second.name or first.declared is not second.declared:
                 yield Suspect("option-conflict", None, [one, other])
+            elif defaults_differ(first, second):
+                for option in (first, second):
+                    yield Suspect("option-defaults-differ", option.item.name, [one, other], search=Search.BOUNDED)
 
 
 @attrs.define(eq=False)
@@ -225,13 +255,13 @@ class _Claim:
     binding: int | None
 
 
-def _bindings(externals: Sequence[tuple[Item, Task]], uses: dict[Span, list[Site]]) -> Iterator[Suspect]:
+def binding_conflicts(exploration: Exploration) -> Iterator[Suspect]:
+    uses = exploration.uses
     by_set: dict[int, list[_Claim]] = defaultdict(list)
     by_name: dict[str, list[_Claim]] = defaultdict(list)
-    for member, task in externals:
+    for member, task in exploration.externals:
         for block, site in _values(task):
             for external in block.externals if isinstance(block, ExternalBlock) else ():
-                assert isinstance(block, ExternalBlock)
                 claim = _Claim(
                     member, external, site, *bindings.demand(block, external), external.attributes.get(BINDING)
                 )

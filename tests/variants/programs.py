@@ -176,3 +176,34 @@ def random_project(rng):
             for stage in ("vert", "frag")
         ]
     return {"shader.sl": "\n".join(lines), "Lib.sl": module}
+
+
+def random_kernel(rng):
+    """A compute shader whose options decide which values and which barriers diverge."""
+
+    def value():
+        return rng.choice(["a", "b", "b", "kept", "group.x", "1u", "2u", "lane", "count.Add(1)"])
+
+    def statement(calls, depth=0):
+        if depth < 3 and rng.random() < 0.6:
+            option = rng.choice(["", "!"]) + rng.choice("ABCD")
+            head = rng.choice([*[f"const if ({option})"] * 3, f"if ({option})", f"if ({value()} > 1)"])
+            if rng.random() < 0.15:
+                head, jump = f"for _i in 0u -> {value()}", rng.choice(["", f"if ({value()} > 2) break;"])
+                return f"{head} {{ {statement(calls, depth + 1)} {jump} }}"
+            return f"{head} {{ {statement(calls, depth + 1)} }}"
+        simple = [f"{rng.choice(['a', 'b', 'kept'])} = {value()};", "workgroup_barrier();"] * 2
+        returns = [f"if ({value()} > 3) return{'' if calls else ' a'};"]
+        called = [f"a = Step({value()}, inout b, group);"] * 2 if calls else []
+        return rng.choice(simple + returns + called)
+
+    def statements(calls):
+        return "\n".join(statement(calls) for _ in range(4))
+
+    return f"""{"".join(f"option {name}: bool = false;" for name in "ABCD")}
+    shared count: atomic[u32];
+    let kept = 0u;
+    fn Step(lane: u32, inout b: u32, group: uvec3) -> u32 {{ let a = 0u; {statements(False)} return a; }}
+    [entry(comp), workgroup(4)]
+    fn Main([builtin(local_invocation_index)] lane: u32, [builtin(workgroup_indices)] group: uvec3)
+    {{ let a = 0u; let b = 0u; {statements(True)} }}"""

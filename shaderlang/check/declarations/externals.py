@@ -26,17 +26,18 @@ def numbered_block(
             if names.is_exported(session, item):
                 return _whole_block(session, item)
             members = tuple([member for member in item.members if member.name in spans])
-            return _partial_block(session, item, members)
+            return block_of(session, item, members)
     return None
 
 
 @query
 def _whole_block(session: Session, item: Item) -> ExternalBlock:
-    return _partial_block(session, item, tuple(item.members))
+    return block_of(session, item, tuple(item.members))
 
 
 @query
-def _partial_block(session: Session, item: Item, members: tuple[Item, ...]) -> ExternalBlock:
+def block_of(session: Session, item: Item, members: tuple[Item, ...]) -> ExternalBlock:
+    """A block with only these of its members."""
     externals = []
     for member in members:
         with suppress(Reported):
@@ -48,7 +49,7 @@ def _partial_block(session: Session, item: Item, members: tuple[Item, ...]) -> E
 def numbered_external(session: Session, member: Item) -> ExternalBlock | None:
     """One external as if it were all of its block, if that exists."""
     assert member.owner
-    return _partial_block(session, member.owner, (member,)) if names.exists(session, member.owner) else None
+    return block_of(session, member.owner, (member,)) if names.exists(session, member.owner) else None
 
 
 def _external(session: Session, member: Item) -> External:

@@ -290,21 +290,37 @@ def of_program(session: Session, namespaces: Sequence[Namespace], root: SourceMo
     for item in [item for namespace in main_first for item in namespace.eager if isinstance(item.node, ast.Option)]:
         with suppress(Reported):
             if option := active_option(session, item):
-                _compare_options(session, by_name.setdefault(option.name, option), option)
-                if CONSTANT_ID in option.attributes:
-                    _compare_ids(session, by_id.setdefault(option.attributes[CONSTANT_ID], option), option)
+                check_agreement(session, option, by_name, by_id)
                 if REQUIRES in option.attributes:
                     check_requirement(session, item)
     unknown = [name for name in session.options if name not in by_name]
     if unknown and not any(namespace.module.file.errors for namespace in namespaces):
-        known = declared_options(root)
-        for name in unknown:
-            if name not in known:
-                guess = nearest(name, known)
-                help = f"did you mean `{guess}`?" if guess else f"its options are {quoted(known)}" if known else None
-                span = known[guess] if guess else Span(root.file.source, 0, 0)
-                session.error("unknown-option", f"this shader has no option `{name}`", span, help=help)
+        check_given_names(session, unknown, root)
     return list(by_name.values())
+
+
+def check_given_names(session: Session, given: Sequence[str], root: SourceModule) -> None:
+    """An option that is set must be declared, though these options may remove its declaration."""
+    known = declared_options(root)
+    for name in given:
+        if name not in known:
+            guess = nearest(name, known)
+            help = f"did you mean `{guess}`?" if guess else f"its options are {quoted(known)}" if known else None
+            span = known[guess] if guess else Span(root.file.source, 0, 0)
+            session.error("unknown-option", f"this shader has no option `{name}`", span, help=help)
+
+
+def check_agreement(
+    session: Session, option: DeclaredOption, by_name: dict[str, DeclaredOption], by_id: dict[int, DeclaredOption]
+) -> None:
+    """Hold an option to the first of its name and the first of its `constant_id`, or enter it as those."""
+    _compare_options(session, by_name.setdefault(option.name, option), option)
+    if CONSTANT_ID in option.attributes:
+        _compare_ids(session, by_id.setdefault(option.attributes[CONSTANT_ID], option), option)
+
+
+def defaults_differ(first: DeclaredOption, second: DeclaredOption) -> bool:
+    return bool(first.default and second.default and spell(first.default) != spell(second.default))
 
 
 def _compare_ids(session: Session, first: DeclaredOption, option: DeclaredOption) -> None:
@@ -320,7 +336,7 @@ def _compare_options(session: Session, first: DeclaredOption, second: DeclaredOp
         related = [(first.item.name, f"here it is `{first.type_name}`")]
         message = f"the option `{first.name}` is declared with two types"
         session.error("option-conflict", message, name, f"here it is `{second.type_name}`", related=related)
-    elif first.default and second.default and spell(first.default) != spell(second.default):
+    elif first.default and second.default and defaults_differ(first, second):
         session.warning(
             "option-defaults-differ",
             f"the option `{first.name}` is declared with two defaults",

@@ -206,7 +206,7 @@ def struct(session: Session, item: Item, bindings: Bindings) -> DeclaredStruct:
                 removed[field.name.text] = cond
                 checker.skip(field)
             elif is_new(checker, seen, field.name):
-                fields.append(_field(checker, field, len(fields), written.get(LAYOUT)))
+                fields.append(struct_field(checker, field, len(fields), written.get(LAYOUT)))
                 session.observe(field.name, fields[-1])
         except Reported:
             failed.append(field.name.text)
@@ -223,7 +223,7 @@ def _holds(checker: checking.Checker, node: ast.Expression, bindings: Bindings) 
     return checker.truth(node) if bindings else names.condition(checker.session, checker.namespace, node)
 
 
-def _field(checker: checking.Checker, node: ast.Field, index: int, layout: str | None) -> Field:
+def struct_field(checker: checking.Checker, node: ast.Field, index: int, layout: str | None) -> Field:
     assert node.type
     written = attributes.read(checker, node.attributes, Site.FIELD)
     type = checker.type(node.type)

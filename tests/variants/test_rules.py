@@ -1,0 +1,162 @@
+"""Every diagnostic of a whole program has a rule, and every rule is found in the one variant that breaks it."""
+
+import itertools
+import random
+
+import pytest
+
+from shaderlang import limits
+from shaderlang.check.program import check_program
+from shaderlang.compiler import Driver
+from shaderlang.link import linker
+from shaderlang.variants.exploration import EXPLORED
+from shaderlang.variants.rules import RULES
+from tests.support.reporters import codes_reported_by, reached_from, unwrapped
+from tests.variants.programs import random_kernel
+from tests.variants.test_proof import MANY, MANY_OPTIONS, CountingDriver, check, each_of_many
+
+STOPS = {unwrapped(each) for each in EXPLORED}
+WITHIN_EXPLORED = set(reached_from(EXPLORED, ()))
+
+
+def unlisted(rules):
+    functions = reached_from([check_program, linker.link], STOPS | {unwrapped(rule.check) for rule in rules})
+    return [f"{each.__module__}.{each.__qualname__}" for each in functions if codes_reported_by(each)]
+
+
+def test_nothing_reports_but_a_rule_or_an_explored_query():
+    assert unlisted(RULES) == [], "give each a row in shaderlang/variants/rules.py"
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.codes[0])
+def test_a_rule_is_missed_when_it_is_left_out_and_lists_its_codes(rule):
+    assert unlisted([each for each in RULES if each is not rule])
+    reported = set().union(*map(codes_reported_by, reached_from([rule.check], WITHIN_EXPLORED)))
+    assert reported - {"?"} == set(rule.codes)
+
+
+FRAGMENT = "[entry(frag)] fn Main() -> f32 {{ {} return 1; }}"
+CHAIN = "".join(f"fn G{i}[T](x: T) {{ G{i + 1}(x); }}\n" for i in range(limits.NESTING))
+MODULES = {
+    "Util.sl": "[export] const One = 1;",
+    "Far/Util.sl": "[export] const Two = 2;",
+    "Far/Other.sl": "import Two from Util; [export] const Three = Two + 1;",
+    "Typed.sl": "option Level: f32 = 1;",
+    "Usual.sl": "option Level: i32 = 2;",
+}
+#: For each rule with suspects and each of its codes, a program that has it only with `A` and `B`.
+BROKEN = {
+    ("recursion", "recursion"): "[export] fn F() { const if (A) G(); } fn G() { const if (B) F(); }",
+    ("stage_rules_broken", "wrong-stage"): "fn F() { const if (A) workgroup_barrier(); }"
+    + FRAGMENT.format("const if (B) F();"),
+    ("stage_rules_broken", "invalid-external"): "external { a: push_constant[f32], b: push_constant[f32] }"
+    + FRAGMENT.format("const if (A) return a; const if (B) return b;").replace("return a", "if (a > 0) return 0"),
+    ("entry_names", "duplicate-name"): f"[cond(A)] {FRAGMENT.format('')} [cond(B)] {FRAGMENT.format('')}",
+    ("stage_mismatches", "stage-mismatch"): "struct Out { [builtin(position)] p: vec4, [cond(!A)] x: f32 }"
+    "[entry(vert)] fn Vertex() -> Out { return Out(); }"
+    "struct In { [cond(B)] x: f32 } [entry(frag)] fn Main(it: In) -> f32 { const if (B) return it.x; else return 0; }",
+    ("option_conflicts", "option-conflict"): "const if (A) option Level: i32 = 1; const if (B) import * from Typed;",
+    ("option_conflicts", "option-defaults-differ"): "const if (A) option Level: i32 = 1;"
+    "const if (B) import * from Usual;",
+    ("binding_conflicts", "duplicate-name"): "[cond(A)] external N { t: sampler2D }"
+    "[cond(B)] external { N_t: sampler2D }",
+    ("binding_conflicts", "binding-collision"): "[cond(A)] external { a: sampler2D }"
+    "[cond(B)] external { [binding(0)] b: sampler2D }",
+    ("binding_conflicts", "invalid-external"): "[auto_binding(!A)] external { [cond(B)] a: sampler2D }",
+    ("ambiguous_modules", "ambiguous-module"): "const if (A) import * from Util; const if (B) import * from Far.Other;",
+    ("deep_generics", "limit-exceeded"): f"{CHAIN.replace('G5(x);', 'const if (A) G5(x);')}"
+    f"fn G{limits.NESTING}[T](x: T) {{}} {FRAGMENT.format('const if (B) G0(1);')}",
+    ("divergent_barriers", "divergent-barrier"): "fn Wait(n: u32) { const if (B) { if (n > 1) workgroup_barrier(); } }"
+    "[entry(comp), workgroup(4)] fn Main([builtin(local_invocation_index)] lane: u32)"
+    "{ let n = lane; const if (!A) n = 0; Wait(n); }",
+}
+
+
+@pytest.mark.parametrize(
+    ("rule", "code"), [(rule.suspects.__name__, code) for rule in RULES if rule.suspects for code in rule.codes]
+)
+def test_a_rule_is_found_in_the_one_variant_that_breaks_it(rule, code):
+    source = f"option A: bool = false; option B: bool = false;\n{BROKEN[rule, code]}"
+    driver = Driver(MODULES.get)
+    unit = driver.load("shader.sl", content=source)
+    for options in ({}, {"A": "true"}, {"B": "true"}):
+        assert code not in [each.code for each in driver.analyse(unit, options).diagnostics]
+    (found,) = [each for each in driver.check_all_variants(unit, {}) if each.code == code]
+    assert found.message.endswith("with `A=true` and `B=true`")
+
+
+@pytest.mark.parametrize(
+    ("declaration", "code"),
+    [
+        ("[cond(A), set(nothing)] external {}", "unknown-name"),
+        ("const if (A) [requires(nothing)] option B: bool = false;", "unknown-name"),
+    ],
+)
+def test_finds_an_error_in_a_declaration_that_nothing_names(declaration, code):
+    (error,) = check(f"option A: bool = false; {declaration}")
+    assert error.code == code and error.message.endswith("with `A=true`")
+
+
+def divergent(diagnostics):
+    return {each.span.start for each in diagnostics if each.code == "divergent-barrier"}
+
+
+def test_divergent_barriers_agree_with_brute_force():
+    only_in_some = 0
+    for seed in range(60):
+        source, driver = random_kernel(random.Random(seed)), Driver()
+        unit = driver.load("shader.sl", content=source)
+        space = driver.option_space(unit, {})
+        each = [
+            divergent(driver.analyse(unit, dict(zip(space, values))).diagnostics)
+            for values in itertools.product(*space.values())
+        ]
+        assert divergent(check(source)) == set().union(*each), f"seed {seed}\n{source}"
+        only_in_some += set().union(*each) != each[0]
+    assert only_in_some > 10
+
+
+KERNEL = f"""{MANY_OPTIONS}shared tile: array[u32, 64];
+[entry(comp), workgroup(64)] fn Main([builtin(local_invocation_index)] lane: u32)
+{{
+    let x = lane; let n = 4u;
+    {each_of_many("const if (O#) x += #;")}
+    EXTRA
+    for i in 0 -> n {{ if (lane < i) tile[lane] = x; workgroup_barrier(); }}
+}}"""
+
+
+def test_a_barrier_that_nothing_divergent_decides_takes_no_search():
+    driver = CountingDriver()
+    assert check(KERNEL.replace("EXTRA", ""), driver=driver) == []
+    assert driver.analysed == 1
+
+
+@pytest.mark.parametrize(
+    "extra",
+    ["let m = 0u; const if (O7) m = lane; const if (O31) n = m;", "const if (O7 && O31) n = x;"],
+    ids=["few options decide", "forty options decide"],
+)
+def test_finds_the_divergent_barrier_among_forty_options(extra):
+    found = [each for each in check(KERNEL.replace("EXTRA", extra)) if each.code == "divergent-barrier"]
+    assert len(found) == 1 and "`O7=true`" in found[0].message and "`O31=true`" in found[0].message
+
+
+def test_a_barrier_that_is_only_suspected_does_not_fail_the_proof():
+    assert check(KERNEL.replace("EXTRA", "n = x; n = 4;")) == []
+
+
+@pytest.mark.parametrize("values", ["0, 4", "0, 2, 4"])
+def test_a_field_whose_type_needs_its_cond_does_not_make_the_others_multiply(values):
+    driver = CountingDriver()
+    source = f"""{MANY_OPTIONS}[values({values})] option Lights: u32 = 4;
+    struct S {{ {each_of_many("[cond(O#)] f#: f32,")} [cond(Lights > 0)] lights: array[vec4, Lights] }}
+    external {{ s: uniform[S] }}
+    [entry(frag)] fn Main(x: f32) -> f32
+    {{
+        {each_of_many("const if (O#) x += s.f#;")}
+        const if (Lights > 0) x += s.lights[0].x;
+        return x;
+    }}"""
+    assert check(source.replace("struct S {", "struct S { base: f32,"), driver=driver) == []
+    assert driver.analysed < 4 * len(MANY)
