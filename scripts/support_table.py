@@ -17,7 +17,7 @@ def table() -> str:
     oldest = [versions[0] for versions in GLSL_VERSIONS.values()]
     lines = ["| | GLSL | GLSL ES | HLSL | MSL | WGSL |", "|---|---|---|---|---|---|"]
     for key in Feature:
-        firsts = zip(SINCE[key], oldest)
+        firsts = zip(SINCE.get(key, (None, None)), oldest)
         cells = ["no" if first is None else "yes" if first == least else str(first) for first, least in firsts]
         cells += ["no" if key in backend.support.lacks else "yes" for backend in (Hlsl, Msl, Wgsl)]
         lines.append(f"| {' | '.join([key.value, *cells])} |")

@@ -9,7 +9,6 @@ from typing import Any
 from shaderlang.project.cache import Cache
 from shaderlang.project.config import ShaderTable
 from shaderlang.project.manifest import OutputFiles, stem
-from shaderlang.reflect.languages import LANGUAGES
 
 _NAME = "shaders"
 
@@ -30,6 +29,7 @@ def host_code(cache: Cache, layout: OutputFiles, tables: Sequence[ShaderTable]) 
 
 def _generate(language: str, layout: OutputFiles, chosen: list[tuple[dict[str, Any], bool]]) -> tuple[str, bytes]:
     from shaderlang.reflect.bindings import File, Shader, Variant, generate
+    from shaderlang.reflect.languages import LANGUAGES
 
     def variant(listed: dict[str, Any], embed: bool) -> Variant:
         files = [

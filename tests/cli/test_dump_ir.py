@@ -16,10 +16,7 @@ LINKED = """// after link
     return vec4[f32](uv, 0.0, 1.0);
 }
 
-// after adjust_clip_space: no change
-
-// after lower_stage_io
-"""
+// after """
 LINKS = 2000
 #: A chain, and what its dump has once for each link.
 CHAINS = {

@@ -28,7 +28,7 @@ def test_mutants_end_in_valid_output_or_a_located_error(first):
 
 
 def test_the_hunt_notices_invalid_output(monkeypatch):
-    monkeypatch.setattr("shaderlang.targets.spirv.module._GLSL450", 2)
+    monkeypatch.setattr("shaderlang.targets.spirv.module.MemoryModel.GLSL450", 2)
     with pytest.raises(AssertionError):
         mutation.outcome(Driver(), b"[entry(comp), workgroup(1)] fn Main() { }", set())
 

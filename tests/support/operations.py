@@ -18,7 +18,6 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from shaderlang.ir.operation import Purity
 from shaderlang.ir.operations import FUNCTIONS
 from tests.support.cases import Case, Word
 
@@ -76,6 +75,7 @@ POOLS = {
     "invertible": [-0.5, -0.25, 0.0, 0.125, 0.5],
     "positive": [0.25, 0.625, 1.0, 1.5, 3.0],
     "from-one": [1.25, 2.0, 5.5],
+    "no-ties": [-3.625, -1.25, -0.375, 0.0, 0.625, 1.0, 2.75],
     "exponent": [-3, 0, 1, 5],
     "shift": [0, 1, 7, 31],
     "long-shift": {"i32": [-1, 32, 37], "u32": [32, 63, 2**31 + 4]},
@@ -382,7 +382,7 @@ def _type(code, generic):
 
 def _intrinsics():
     for name, intrinsic in FUNCTIONS.items():
-        if intrinsic.purity is not Purity.PURE:
+        if name not in KNOWN:
             continue
         codes, result = [each.code for each in intrinsic.prototype.parameters], intrinsic.prototype.result
         known, *pools = KNOWN[name]
@@ -394,7 +394,9 @@ def _intrinsics():
                 forms += [[*codes[:i], "S", *codes[i + 1 :]] for i, code in enumerate(codes) if code == "T|S"]
                 forms += [["bool", *codes[1:]]] if name == "select" else []
             for form in forms:
-                operands = [(_type(code, generic), pool) for code, pool in zip(form, pools)]
+                # Without AVX-512, lavapipe rounds an `f64` that lies halfway towards zero.
+                chosen = ["no-ties"] if known is np.rint and generic.scalar == "f64" else pools
+                operands = [(_type(code, generic), pool) for code, pool in zip(form, chosen)]
                 yield _check(f"{name}({', '.join(['{}'] * len(codes))})", _type(result, generic), value, *operands)
 
 

@@ -16,6 +16,7 @@ QUICK_PATHS = [
     TESTS / path
     for path in [
         "check/test_marked.py",
+        "check/test_matching.py",
         "cli",
         "diagnostics",
         "editor/test_navigation.py",
@@ -29,7 +30,7 @@ QUICK_PATHS = [
         "reflect/test_model.py",
         "syntax",
         "targets/test_snapshots.py",
-        "test_intrinsic_reference.py",
+        "test_completeness.py",
         "testing/test_selection.py",
     ]
 ]

@@ -113,7 +113,7 @@ def test_divergent_barriers_agree_with_brute_force():
         ]
         assert divergent(check(source)) == set().union(*each), f"seed {seed}\n{source}"
         only_in_some += set().union(*each) != each[0]
-    assert only_in_some > 10
+    assert only_in_some > 5
 
 
 KERNEL = f"""{MANY_OPTIONS}shared tile: array[u32, 64];

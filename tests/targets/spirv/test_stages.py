@@ -9,40 +9,18 @@ from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.stages import INPUT_PRIMITIVES
 from tests.judges.vulkan import Attribute, Buffer, Depth, Target, VertexBuffer
+from tests.support.examples import uses_of, using_builtin
 from tests.support.operations import domain
 from tests.targets.spirv.running import FULL_SCREEN, assert_close, compiled, computed, drawn, listing
 
 CORNER = "fn Corner(i: i32) -> vec4 { return vec4(f32(i & 1) * 4 - 1, f32(i >> 1 & 1) * 4 - 1, 0.5, 1); }\n"
 CENTRES = np.stack(np.meshgrid(np.arange(4) + 0.5, np.arange(4) + 0.5), -1)
-HEADS = {
-    "vert": "entry(vert)",
-    "tess_control": "entry(tess_control), output_vertices(3)",
-    "tess_eval": "entry(tess_eval), domain(triangles)",
-    "geom": "entry(geom), input(triangles), output(points), max_vertices(1)",
-    "frag": "entry(frag)",
-    "comp": "entry(comp), workgroup(1)",
-}
-
-
-def using_builtin(name, type, stage, is_input):
-    """A shader that copies a builtin to or from a buffer."""
-    source = f"external {{ kept: storage[{type}] }}\nstruct Port {{ [builtin({name})] value: {type} }}\n"
-    source += f"[{HEADS[stage]}] fn main"
-    if is_input and stage in ("tess_control", "tess_eval", "geom"):
-        stream = ", points: stream[vec4]" if stage == "geom" else ""
-        return source + f"(ports: array[Port, 3]{stream}) {{ kept = ports[1].value; }}"
-    if is_input:
-        return source + "(port: Port) { kept = port.value; }"
-    if stage == "geom":
-        return source + "(points: stream[Port]) { points.Emit(Port(kept)); }"
-    return source + "() -> Port { return Port(kept); }"
 
 
 @pytest.mark.parametrize("name", BUILTINS)
 def test_a_builtin_is_valid_in_each_of_its_stages(name):
     builtin = BUILTINS[name]
-    uses = [(stage.name, True) for stage in builtin.input_of] + [(stage.name, False) for stage in builtin.output_of]
-    for stage, is_input in uses:
+    for stage, is_input in uses_of(builtin):
         for type, environment in [(builtin.types[0], "vulkan1.1"), (builtin.types[-1], "vulkan1.3")]:
             assert " BuiltIn " in listing(using_builtin(name, type, stage, is_input), target_env=environment)
 

@@ -9,9 +9,10 @@ import shaderlang
 from shaderlang.ir.builtins import BUILTINS
 from tests.judges import hlsl, opengl
 from tests.judges.vulkan import Buffer, Depth
+from tests.support.examples import uses_of, using_builtin
 from tests.support.targets import TEXT_TARGETS, Shader
 from tests.targets.spirv.running import FULL_SCREEN, assert_close
-from tests.targets.spirv.test_stages import CORNER, using_builtin
+from tests.targets.spirv.test_stages import CORNER
 from tests.targets.text.running import DRAWING_TARGETS, OLDEST_GLSL, computed, drawn, unless_refused
 
 VERSIONS = [*[(target, None) for target in TEXT_TARGETS], *OLDEST_GLSL]
@@ -122,7 +123,7 @@ def test_discard_ends_a_loop_that_nothing_else_does(target):
 def test_each_builtin_is_valid_or_refused(target):
     valid = 0
     for name, builtin in BUILTINS.items():
-        uses = [(stage.name, True) for stage in builtin.input_of] + [(stage.name, False) for stage in builtin.output_of]
+        uses = uses_of(builtin)
         for stage, is_input in dict.fromkeys([*uses[:2], *uses[-2:]]):
             if (target, stage) == ("hlsl", "tess_control") and name in ("view_index", "primitive_index"):
                 continue  # See test_judges.py.

@@ -1,124 +1,21 @@
-"""Each target takes just what its table says: the rest is a located error, and the manual has the same table."""
+"""Each target takes just what its table says: the rest is a located error."""
 
 import pytest
 
 import shaderlang
 from scripts import support_table
-from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.features import Feature
 from shaderlang.targets import GLSL_VERSIONS
 from shaderlang.targets.glsl.tables import SINCE
 from shaderlang.targets.text.features import used_features
+from tests.support.examples import USING_FEATURE, fragment, vertex_input
 from tests.support.targets import TEXT_TARGETS, Shader, analyse
-from tests.targets.text.running import MAIN, unless_refused
+from tests.targets.text.running import unless_refused
 
 
-def fragment(value, declarations="", parameters=""):
-    return f"{declarations} [entry(frag)] fn F(x: f32, {parameters}) -> vec4 {{ return vec4({value}); }}"
-
-
-def with_image(type, use, more=""):
-    return fragment(f"image{use}", f"external {{ image: {type}, {more} }}")
-
-
-def writing(type, texel="ivec2(0)"):
-    return f"external {{ image: {type} }} {MAIN} {{ image.Write({texel}, vec4(1)); }}"
-
-
-def vertex_input(builtin):
-    return f"[entry(vert)] fn V([builtin({builtin})] i: i32) -> vec4 {{ return vec4(f32(i)); }}"
-
-
-def vertex_output(field, value):
-    struct = f"struct S {{ [builtin(position)] p: vec4, {field} }}"
-    return f"{struct} [entry(vert)] fn V() -> S {{ return S(vec4(1), {value}); }}"
-
-
-CONTROL = "[entry(tess_control), output_vertices(1)] fn C(p: array[vec4, 1]) -> vec4 { BODY return p[0]; }"
-EVALUATION = "[entry(tess_eval), domain(isolines)] fn E(p: array[vec4, 1]) -> vec4 { return p[0]; }"
-GEOMETRY = (
-    "[entry(geom), input(points), output(points), max_vertices(1), invocations(N)] fn G(s: stream[S]) { s.Emit(S()); }"
-)
-POINT = "struct S { [builtin(position)] p: vec4 }"
-
-#: A shader that uses each feature.
-EXAMPLES = {
-    Feature.COMPUTE: f"{MAIN} {{ }}",
-    Feature.TESSELLATION: CONTROL.replace("BODY", "") + EVALUATION,
-    Feature.GEOMETRY: POINT + GEOMETRY.replace("(N)", "(1)"),
-    Feature.GEOMETRY_INVOCATIONS: POINT + GEOMETRY.replace("(N)", "(2)"),
-    Feature.LONE_TESS_CONTROL: CONTROL.replace("BODY", ""),
-    Feature.TESS_CONTROL_WRITES: "external { n: storage[i32] }" + CONTROL.replace("BODY", "n = 1;") + EVALUATION,
-    Feature.F16: fragment("f32(h * h) + bitcast[f32](h.xx)", "", "h: f16"),
-    Feature.F64: fragment("f32(bitcast[f64](vec2(x)) / 3)"),
-    Feature.F64_FUNCTIONS: fragment("f32(sqrt(f64(x)))"),
-    Feature.F64_VARYINGS: fragment("f32(d)", "", "d: f64"),
-    Feature.F64_ATTRIBUTES: "[entry(vert)] fn V(d: vec4[f64]) -> vec4 { return vec4(d); }",
-    Feature.NESTED_ARRAYS: fragment("grid[1][i32(x)]", "external { grid: uniform[array[array[f32, 2], 2]] }"),
-    Feature.LOOSE_EXTERNALS: fragment("gain", "external { gain: f32 }"),
-    Feature.STORAGE_BUFFERS: fragment("gain", "external { gain: storage[f32, readonly] }"),
-    Feature.VERTEX_WRITES: "external { p: storage[vec4] } [entry(vert)] fn V() -> vec4 { p.x = 1; return p; }",
-    Feature.STORAGE_IMAGES: with_image("texture2D[f32, readonly, rgba8]", ".Read(ivec2(0))"),
-    Feature.FORMATLESS_READ: with_image("texture2D[f32, readonly]", ".Read(ivec2(0))"),
-    Feature.FORMATLESS_WRITE: writing("texture2D[f32, writeonly]"),
-    Feature.WIDE_READ_WRITE: writing("texture2D[f32, readwrite, rgba16f]"),
-    Feature.RARE_FORMATS: writing("texture2D[f32, writeonly, rg8_snorm]"),
-    Feature.CUBE_STORAGE_IMAGES: writing("texture_cube[f32, writeonly, rgba8]", "ivec3(0)"),
-    Feature.IMAGES_1D: with_image("sampler1D", ".Sample(x)"),
-    Feature.ARRAY_IMAGES_1D: with_image("sampler1D_array", ".Sample(x.xx)"),
-    Feature.DEPTH_IMAGES_1D: with_image("depth_sampler1D", ".SampleDepthComp(x, x)"),
-    Feature.LEVELS_1D: with_image("sampler1D", ".SampleLevel(x, 1)"),
-    Feature.CUBE_ARRAYS: with_image("sampler_cube_array", ".Sample(x.xxxx)"),
-    Feature.MULTISAMPLED: with_image("sampler2D_ms", ".Fetch(ivec2(0), 1)"),
-    Feature.IMAGE_ARRAYS: with_image("array[sampler2D, 2]", "[1].Sample(x.xx)"),
-    Feature.IMAGE_INDEX: with_image("array[sampler2D, 2]", "[i32(x)].Sample(x.xx)"),
-    Feature.SAMPLER_INDEX: with_image("sampled2D", ".Sample(states[i32(x)], x.xx)", "states: array[sampler_state, 2]"),
-    Feature.NON_UNIFORM: with_image("array[sampler2D, 2]", "[non_uniform(i32(x))].Sample(x.xx)"),
-    Feature.BINDLESS: with_image("dyn_array[sampler2D]", "[3].Sample(x.xx)"),
-    Feature.INTEGER_SAMPLING: with_image("sampler2D[i32]", ".Sample(x.xx)"),
-    Feature.GATHER: with_image("sampler2D", ".Gather(x.xx, 1)"),
-    Feature.LEVEL_COUNT: fragment("f32(image.Levels())", "external { image: sampler2D }"),
-    Feature.CUBE_ARRAY_LEVEL: with_image("depth_sampler_cube_array", ".SampleDepthCompLevelZero(x.xxxx, x)"),
-    Feature.ARRAY_COMPARE_OFFSET: with_image("depth_sampler2D_array", ".SampleDepthComp(x.xxx, x, offset: ivec2(1))"),
-    Feature.DERIVATIVE_CONTROL: fragment("ddxfine(x) + fwidthcoarse(x)"),
-    Feature.INTERPOLATE_AT: fragment(
-        "interpolate_at_offset(x, vec2(0.25)), interpolate_at_centroid(m[1]), interpolate_at_sample(m[0].y, 1)",
-        "",
-        "m: mat2",
-    ),
-    Feature.SUBGROUPS: fragment("subgroup_add(x)"),
-    Feature.NO_PERSPECTIVE: fragment("y", "", "[interp(no_perspective)] y: f32"),
-    Feature.SAMPLE_INTERPOLATION: fragment("y", "", "[interp(smooth, sample)] y: f32"),
-    Feature.DUAL_SOURCE: "struct T { [location(0)] a: vec4, [location(0), blend_index(1)] b: vec4 }"
-    "[entry(frag)] fn F() -> T { return T(); }",
-    Feature.EARLY_FRAGMENT_TESTS: fragment("x", "[early_fragment_tests]"),
-    **{
-        BUILTINS[name].feature: vertex_input(name)
-        for name in ("base_vertex", "base_instance", "draw_index", "view_index")
-    },
-    Feature.POINT_SIZE: vertex_output("[builtin(point_size)] s: f32", "2"),
-    Feature.CLIP_DISTANCE: vertex_output("[builtin(clip_distance)] d: array[f32, 2]", "array(1.0, 2.0)"),
-    Feature.LAYER: POINT.replace("}", ", [builtin(layer)] n: u32 }") + GEOMETRY.replace("(N)", "(1)"),
-    **{
-        BUILTINS[name].feature: fragment("f32(i)", "", f"[builtin({name})] i: u32")
-        for name in ("primitive_index", "sample_index", "sample_mask")
-    },
-    Feature.POINT_COORD: fragment("p.x", "", "[builtin(point_coord)] p: vec2"),
-    Feature.WORKGROUP_COUNT: "let n: uvec3; [entry(comp), workgroup(1)]"
-    "fn M([builtin(workgroup_count)] c: uvec3) { n = c; }",
-    Feature.EARLY_LAYER: vertex_output("[builtin(layer)] n: i32", "1"),
-    Feature.LAYER_INPUT: fragment("f32(i)", "", "[builtin(layer)] i: i32"),
-    Feature.CLIP_INPUT: fragment("d[1]", "", "[builtin(clip_distance)] d: array[f32, 2]"),
-}
-
-
-def test_the_manual_has_the_current_table():
-    assert support_table.PAGE.read_text(encoding="utf-8") == support_table.page(), "run scripts/support_table.py"
-
-
-@pytest.mark.parametrize("feature", Feature, ids=lambda feature: feature.name)
+@pytest.mark.parametrize("feature", USING_FEATURE, ids=lambda feature: feature.name)
 def test_a_feature_is_valid_from_its_first_version_and_refused_before(feature):
-    program = analyse(EXAMPLES[feature])
+    program = analyse(USING_FEATURE[feature])
     used = {key for entry in program.entry_points for key in used_features(program, entry)}
     assert feature in used
     lacks = {
@@ -144,7 +41,7 @@ def test_a_feature_is_valid_from_its_first_version_and_refused_before(feature):
 
 def test_an_error_points_at_the_use_and_names_the_version_that_has_it():
     with pytest.raises(shaderlang.CompileError) as caught:
-        shaderlang.compile_source(EXAMPLES[Feature.GATHER], target="glsl", glsl_version=330)
+        shaderlang.compile_source(USING_FEATURE[Feature.GATHER], target="glsl", glsl_version=330)
     (error,) = caught.value.diagnostics
     assert (error.message, error.span.spelling) == ("GLSL 330 has no `Gather`", "image.Gather(x.xx, 1)")
     assert error.help == "use `--glsl-version 400`"
@@ -155,8 +52,10 @@ def test_es_takes_the_least_version_that_all_linked_stages_can_do_with():
         return [code.partition("\n")[0] for code in Shader(source, "glsl-es").codes.values()]
 
     vertex = vertex_input("vertex_index")
-    assert versions(vertex + fragment("x") + EXAMPLES[Feature.COMPUTE]) == [f"#version {n} es" for n in (300, 300, 310)]
-    assert versions(vertex + EXAMPLES[Feature.STORAGE_BUFFERS]) == ["#version 310 es"] * 2
+    assert versions(vertex + fragment("x") + USING_FEATURE[Feature.COMPUTE]) == [
+        f"#version {n} es" for n in (300, 300, 310)
+    ]
+    assert versions(vertex + USING_FEATURE[Feature.STORAGE_BUFFERS]) == ["#version 310 es"] * 2
 
 
 def test_metal_refuses_a_slot_that_it_does_not_have():
