@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -45,6 +45,10 @@ def assign(place: Value, value: Value) -> tree.Assign:
     return tree.Assign(NOWHERE, as_place(place), value)
 
 
+def evaluate(value: Value) -> tree.Evaluate:
+    return tree.Evaluate(NOWHERE, value)
+
+
 def returning(value: Value | None) -> tree.Return:
     return tree.Return(NOWHERE, value)
 
@@ -56,6 +60,13 @@ def when(condition: Value, body: Body) -> tree.If:
 def apply(operation: Operation, *arguments: Value, type: Type | None = None) -> Apply:
     """An operation, by default of the type of its first argument."""
     return Apply(type or arguments[0].type, operation, arguments, NOWHERE)
+
+
+def overloaded(operation: Operation, handles: Sequence[Value], operands: Mapping[str, Value], type: Type) -> Apply:
+    """An overload of an operation. `handles` are its receiver and sampler; `operands` are keyed as in a prototype."""
+    arguments = [*handles, *operands.values()]
+    row = operation.overload(", ".join(operands), [*[each.type for each in arguments], type])
+    return Apply(type, row, arguments, NOWHERE)
 
 
 def filled(type: Type, number: Data) -> Constant:

@@ -133,7 +133,11 @@ class _Dumper(Visitor[str, list[str]]):
         if not name[0].isalpha() and len(node.arguments) == 2:
             return f"({self.value(node.arguments[0])} {name} {self.value(node.arguments[1])})"
         is_told_by_result = node.operation in (ops.BITCAST, ops.DIAGONAL, ops.RESIZE)
-        return self._called(f"{name}[{node.type}]" if is_told_by_result else name, node.arguments)
+        arguments = [self.value(argument) for argument in node.arguments]
+        for index, parameter in enumerate(node.operation.prototype.parameters, node.operation.is_method):
+            if parameter.mode != "in":
+                arguments[index] = f"{parameter.mode} {arguments[index]}"
+        return f"{name}{f'[{node.type}]' * is_told_by_result}({', '.join(arguments)})"
 
     def visit_construct(self, node: tree.Construct) -> str:
         text = self._called(self._type(node.type), node.arguments)
@@ -163,7 +167,7 @@ class _Dumper(Visitor[str, list[str]]):
 
     def visit_declare(self, node: tree.Declare) -> list[str]:
         value = self.value(node.value)
-        return [f"let {self._typed(node.variable)} = {value};"]
+        return [f"let {'readonly ' * node.is_immutable}{self._typed(node.variable)} = {value};"]
 
     def visit_assign(self, node: tree.Assign) -> list[str]:
         return [f"{self.value(node.place)} = {self.value(node.value)};"]
@@ -186,6 +190,10 @@ class _Dumper(Visitor[str, list[str]]):
 
     def visit_loop(self, node: tree.Loop) -> list[str]:
         words = [f"[unroll({node.unroll})] loop" if node.unroll else "loop"]
+        if node.is_retry:
+            words.insert(0, "[retry]")
+        if node.start:
+            words.append(f"start {self.visit_declare(node.start)[0].removesuffix(';')}")
         if node.condition:
             words.append(f"while {self.value(node.condition)}")
         if node.step:

@@ -84,6 +84,7 @@ class ImageOperands:
         has_sampler = self.type.kind == "sampled" and node.operation.takes_sampler
         #: The separate sampler, if the image needs one.
         self.sampler = as_place(node.arguments[1]) if has_sampler else None
+        self.handles = node.arguments[: 1 + has_sampler]
         #: The other arguments, by name and in order.
         self.arguments: dict[str, Value] = dict(
             zip([*node.operation.prototype.names, "offset"], node.arguments[1 + has_sampler :])

@@ -78,6 +78,7 @@ class Operation:
         is_uniform: bool = False,
         takes_sampler: bool = False,
         in_any_stage: Operation | None = None,
+        types: Sequence[Type] = (),
     ) -> None:
         #: The key of the targets' tables. That of a method starts with its receiver: `image.Sample`.
         self.name = name
@@ -92,11 +93,11 @@ class Operation:
         #: `None` where only a GPU or a test has a value. That of an atomic gives the new value from the old one.
         self.evaluate = evaluate
         self.purity = purity
-        #: The index of the argument that is a place which the operation writes.
-        self.writes = 0 if family is Family.ATOMIC else None
-        for index, parameter in enumerate(self.prototype.parameters):
-            if parameter.mode == "out":
-                self.writes = index
+        #: The indices of the arguments that are places which the operation writes.
+        self.writes = [0] if family is Family.ATOMIC else []
+        for index, parameter in enumerate(self.prototype.parameters, self.is_method):
+            if parameter.mode != "in":
+                self.writes.append(index)
         #: What the stage that reaches it must be able to do.
         self.needs = needs
         #: What a target must have to use it.
@@ -107,9 +108,31 @@ class Operation:
         self.takes_sampler = takes_sampler
         #: What to use in its place where there are no derivatives.
         self.in_any_stage = in_any_stage
+        #: Of a pass's row that takes one list of types only: those of the arguments, and then of the result.
+        self.types = types
+        #: The row that this one is an `overload` of, or else itself.
+        self.base: Operation = self
 
     def __repr__(self) -> str:
         return self.name
+
+    def overload(self, parameters: str, types: Sequence[Type]) -> Operation:
+        """The same operation with the parameters and types that some target has for it."""
+        row = Operation(
+            self.name,
+            self.family,
+            parameters,
+            purity=self.purity,
+            needs=self.needs,
+            features=self.features,
+            is_uniform=self.is_uniform,
+            takes_sampler=self.takes_sampler,
+            types=types,
+        )
+        if row.writes:
+            row.purity = Purity.EFFECT
+        row.base = self.base
+        return row
 
     def result_of(self, result: Type, operand: Type, operands: Sequence[Data]) -> Data:
         """The value of a pure operation whose first operand has the type `operand`. May raise `NoResult`."""

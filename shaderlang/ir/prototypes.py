@@ -51,6 +51,7 @@ _FIXED_TYPES: Final[dict[str, Type]] = {
     "count": U32,
     "lane": U32,
 }
+_MODES: Final[dict[str, Literal["in", "out", "inout"]]] = {"": "in", "out": "out", "inout": "inout"}
 _GENERIC_CODES: Final = ("T", "T|S", "S", "B", "I", "N", "transposed")
 
 
@@ -78,8 +79,8 @@ class Parameter:
         #: As the prototype has it: `out e: I`.
         self.text = text
         head, _, code = text.partition(": ")
-        self.name = head.removeprefix("out ")
-        self.mode: Literal["in", "out"] = "in" if self.name == head else "out"
+        mode, _, self.name = head.rpartition(" ")
+        self.mode = _MODES[mode]
         #: Empty in a prototype without types.
         self.code = _known(code)
 

@@ -65,7 +65,7 @@ class Rewriter(Visitor[Value, Body]):
         return tree.Call(node.type, node.callee, arguments, node.span)
 
     def visit_declare(self, node: tree.Declare) -> Body:
-        return [tree.Declare(node.span, node.variable, self.value(node.value))]
+        return [tree.Declare(node.span, node.variable, self.value(node.value), node.is_immutable)]
 
     def visit_assign(self, node: tree.Assign) -> Body:
         return [tree.Assign(node.span, self.place(node.place), self.value(node.value))]
@@ -83,10 +83,11 @@ class Rewriter(Visitor[Value, Body]):
         return [tree.Switch(node.span, selector, cases, self.body(node.default))]
 
     def visit_loop(self, node: tree.Loop) -> Body:
+        start = node.start and tree.Declare(node.start.span, node.start.variable, self.value(node.start.value))
         condition = node.condition and self.value(node.condition)
         body = self.body(node.body)
         step = node.step and tree.Assign(node.step.span, self.place(node.step.place), self.value(node.step.value))
-        return [tree.Loop(node.span, condition, body, step, node.unroll)]
+        return [tree.Loop(node.span, condition, body, step, node.unroll, start, node.is_retry)]
 
     def visit_block(self, node: tree.Block) -> Body:
         return [tree.Block(node.span, self.body(node.body))]

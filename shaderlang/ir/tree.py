@@ -402,10 +402,12 @@ Body: TypeAlias = Sequence[Statement]
 
 
 class Declare(Statement):
-    def __init__(self, span: Span, variable: Variable, value: Value) -> None:
+    def __init__(self, span: Span, variable: Variable, value: Value, is_immutable: bool = False) -> None:
         self.span = span
         self.variable = variable
         self.value = value
+        #: Whether a pass has chosen to declare it as a variable that nothing can write.
+        self.is_immutable = is_immutable
 
     def accept(self, visitor: Visitor[V, S]) -> S:
         return visitor.visit_declare(self)
@@ -463,6 +465,8 @@ class Loop(Statement):
         body: Body,
         step: Assign | None = None,
         unroll: Unrolling | None = None,
+        start: Declare | None = None,
+        is_retry: bool = False,
     ) -> None:
         self.span = span
         #: `None` for a loop that only a jump ends.
@@ -471,12 +475,16 @@ class Loop(Statement):
         #: Runs after the body and at a `continue`.
         self.step = step
         self.unroll = unroll
+        #: The declaration in the head of a `for`, in scope for the loop alone. Only `recover_for_loops` makes one.
+        self.start = start
+        #: Whether a pass has made it to repeat an atomic operation until that succeeds.
+        self.is_retry = is_retry
 
     def accept(self, visitor: Visitor[V, S]) -> S:
         return visitor.visit_loop(self)
 
     def with_body(self, body: Body) -> Loop:
-        return Loop(self.span, self.condition, body, self.step, self.unroll)
+        return Loop(self.span, self.condition, body, self.step, self.unroll, self.start, self.is_retry)
 
 
 class Block(Statement):

@@ -31,6 +31,8 @@ from shaderlang.ir.types import (
 def expected_types(node: Apply) -> list[Type] | None:
     """What the types of the arguments and then of the result should be. `None` if no types would do."""
     operation, found = node.operation, [argument.type for argument in node.arguments]
+    if operation.types:
+        return list(operation.types)
     if operation.prototype.result:
         receiver = found[: operation.is_method]
         wanted = _by_prototype(operation, found[len(receiver) :], node.type)

@@ -51,6 +51,7 @@ class _Validator(Traverser):
         #: The locals in scope, in the order of their declaration.
         self._visible = dict.fromkeys(function.signature.parameters)
         self._declared = set(self._visible)
+        self._immutable: set[tree.Variable] = set()
         self._jumps: Sequence[str] = ["discard"]
 
     def run(self) -> None:
@@ -141,7 +142,7 @@ class _Validator(Traverser):
     def _check_writable(self, node: Value) -> None:
         if not isinstance(node, Place):
             raise self._fault("what is written is no place")
-        if node.root.access == "readonly":
+        if node.root.access == "readonly" or node.root in self._immutable:
             raise self._fault(f"`{node.root.name}` is written, but read-only")
 
     def visit_apply(self, node: Apply) -> None:
@@ -151,8 +152,8 @@ class _Validator(Traverser):
                 raise self._fault(f"`{operation}` is applied to no place")
         if [*found, node.type] != expected_types(node):
             raise self._fault(f"`{operation}` takes {found} and gives `{node.type}`")
-        if operation.writes is not None:
-            self._check_writable(node.arguments[operation.writes])
+        for index in operation.writes:
+            self._check_writable(node.arguments[index])
         super().visit_apply(node)
 
     def visit_construct(self, node: tree.Construct) -> None:
@@ -234,6 +235,8 @@ class _Validator(Traverser):
             raise self._fault(f"`{variable.name}` is declared twice")
         self._visible[variable] = None
         self._declared.add(variable)
+        if node.is_immutable:
+            self._immutable.add(variable)
 
     def visit_assign(self, node: tree.Assign) -> None:
         self._check_writable(node.place)
@@ -258,12 +261,18 @@ class _Validator(Traverser):
             self._breakable(body, "break")
 
     def visit_loop(self, node: tree.Loop) -> None:
+        if node.start:
+            if not node.step:
+                raise self._fault("a loop has a start, but no step")
+            self.statement(node.start)
         if node.condition:
             self._same(node.condition.type, BOOL, "a condition")
             self.value(node.condition)
         self._breakable(node.body, "break", "continue")
         if node.step:
             self.statement(node.step)
+        if node.start:
+            del self._visible[node.start.variable]
 
     def visit_return(self, node: tree.Return) -> None:
         if node.value and node.value.type is VOID:

@@ -133,6 +133,8 @@ class Traverser(Visitor[None, None]):
         self.body(node.default)
 
     def visit_loop(self, node: tree.Loop) -> None:
+        if node.start:
+            self.statement(node.start)
         if node.condition:
             self.value(node.condition)
         self.body(node.body)

@@ -114,7 +114,7 @@ class _Walk(Traverser):
         if operation.family is Family.BARRIER and (cause := self.cause()):
             self.analysis.barriers.setdefault(node.span, cause)
         if operation.writes and not operation.is_method:
-            self._write(node.arguments[operation.writes], diverges)
+            self._write(node.arguments[operation.writes[0]], diverges)
         elif not operation.is_uniform:
             self._found = True
 

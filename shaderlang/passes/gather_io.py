@@ -92,7 +92,7 @@ class _Gatherer(ModuleRewriter):
             source = io_variables[variable].source
             type = variable.type.element if source and source.vertices and isinstance(variable.type, Array) else None
             members.append(Member(variable.name, type or variable.type, io_variables[variable], variable))
-        side = IoVariable(is_input, entry.stage, None, None, is_patch=role == "Patch")
+        side = IoVariable(is_input, entry, None, None, is_patch=role == "Patch")
         members = self._conventions.arrange(self._stage, side, members)
         if not members:
             return None

@@ -4,7 +4,8 @@ In Metal, resources and builtins are parameters of the entry point, and nothing 
 
     fn Tint() -> vec4 { return material.tint; }  ->  fn Tint(material) -> vec4 { return material.tint; }
 
-The variable itself becomes the parameter, and keeps its address space. An entry point takes them all. Runs last.
+The variable itself becomes the parameter, and keeps its address space. An entry point takes them all. Runs after every
+pass that adds a function, or a use of such a variable.
 """
 
 from __future__ import annotations

@@ -97,7 +97,7 @@ class _Lowering(Rewriter):
             type = array(type, io.vertices) if io.vertices else type
             variable = Variable(io.name, type, io.span, space, "readonly" if space == "input" else "readwrite")
             self.variables[variable] = IoVariable(
-                space == "input", self._entry.stage, io.builtin, io.location, io, 0, io.is_patch
+                space == "input", self._entry, io.builtin, io.location, io, 0, io.is_patch
             )
             if io.builtin:
                 self._builtins[space, io.builtin] = variable

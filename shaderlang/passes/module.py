@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from shaderlang.ir.analysis.call_graph import reached_from
+from shaderlang.ir.attributes import BLEND_INDEX, DEPTH_WRITE
 from shaderlang.ir.build import declare
 from shaderlang.ir.builtins import Builtin
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.rewriter import Rewriter
-from shaderlang.ir.stages import FRAGMENT, VERTEX, Stage
+from shaderlang.ir.stages import FRAGMENT, VERTEX
 from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Statement, Value, Variable, whole
 from shaderlang.ir.types import Field, Type
 from shaderlang.link.program import EntryPoint, StageVariable
@@ -39,7 +41,7 @@ class IoVariable:
     def __init__(
         self,
         is_input: bool,
-        stage: Stage,
+        entry: EntryPoint,
         builtin: Builtin | None,
         location: int | None,
         source: StageVariable | None = None,
@@ -47,7 +49,8 @@ class IoVariable:
         is_patch: bool = False,
     ) -> None:
         self.is_input = is_input
-        self.stage = stage
+        self.entry = entry
+        self.stage = entry.stage
         self.builtin = builtin
         self.location = location
         #: What the user declared; `None` for one that only the target asks for.
@@ -61,11 +64,23 @@ class IoVariable:
         """Whether it has a location between two stages."""
         return not self.builtin and self.stage is not (VERTEX if self.is_input else FRAGMENT)
 
+    @property
+    def depth_bound(self) -> str | None:
+        """`greater` or `less`, if its stage promises to move the depth that way only."""
+        word = self.entry.settings.get(DEPTH_WRITE)
+        return word if word in ("greater", "less") else None
+
+    @property
+    def is_dual_source(self) -> bool:
+        """Whether it is either of the two colours of dual-source blending."""
+        is_colour = not self.is_input and not self.builtin
+        return is_colour and any(output.attributes.get(BLEND_INDEX) for output in self.entry.outputs)
+
     def as_builtin(self, builtin: Builtin | None, index: int = 0) -> IoVariable:
-        return IoVariable(self.is_input, self.stage, builtin, None, self.source, index, self.is_patch)
+        return IoVariable(self.is_input, self.entry, builtin, None, self.source, index, self.is_patch)
 
     def at_location(self, location: int, source: StageVariable | None) -> IoVariable:
-        return IoVariable(self.is_input, self.stage, None, location, source, 0, self.is_patch)
+        return IoVariable(self.is_input, self.entry, None, location, source, 0, self.is_patch)
 
     def __str__(self) -> str:
         words = ["patch" if self.is_patch else "", "input" if self.is_input else "output"]
@@ -109,6 +124,9 @@ class Module:
     def globals(self) -> list[Variable]:
         return list(dict.fromkeys([variable for function in self.reached() for variable in function.summary.globals]))
 
+    def operations(self) -> set[Operation]:
+        return {operation for function in self.reached() for operation in function.summary.operations}
+
     def globals_by_function(self) -> dict[Signature, dict[Variable, None]]:
         """The variables outside functions that each function names, itself or through its callees."""
         found: dict[Signature, dict[Variable, None]] = {}
@@ -146,6 +164,16 @@ class ModuleRewriter(Rewriter):
         if key not in self._helpers:
             self._helpers[key] = make()
         return self._helpers[key]
+
+
+class StatementRewriter(ModuleRewriter):
+    """Rewrites statements only, and saves the walk through their values."""
+
+    def value(self, node: Value) -> Value:
+        return node
+
+    def place(self, node: Place) -> Place:
+        return node
 
 
 class RootReplacer(ModuleRewriter):

@@ -48,11 +48,11 @@ class Library:
     def defines(self, name: str) -> bool:
         return re.search(rf"\bfn {name}\b", self.text) is not None
 
-    def instance(self, name: str, types: Sequence[Type], written: int | None) -> Function:
+    def instance(self, name: str, types: Sequence[Type], written: Sequence[int]) -> Function:
         key = (name, *types)
         if key not in self._instances:
             parameters = ", ".join(f"p{index}: {type}" for index, type in enumerate(types))
-            arguments = ", ".join(f"{'out ' * (index == written)}p{index}" for index in range(len(types)))
+            arguments = ", ".join(f"{'out ' * (index in written)}p{index}" for index in range(len(types)))
             use = f"import {name} from Polyfills; fn Use({parameters}) {{ {name}({arguments}); }}"
             load = Load(self._modules, (), {"Polyfills.sl": self.text}.get)
             root = load.root("use.sl", use)
@@ -104,14 +104,14 @@ class _Polyfiller(ModuleRewriter):
     def _by_components(self, title: str, operation: Operation, result: Type, types: Sequence[Type]) -> Signature:
         assert result.scalar
         parameters = [local(name, type) for name, type in zip("abcd", types)]
-        if written := operation.writes:
-            parameters[written].root.mode = "out"
+        for index in operation.writes:
+            parameters[index].root.mode = "out"
         parts = []
         for index in range(result.size):
             scalars = [components(each, [index]) if each.type.size > 1 else each for each in parameters]
             parts.append(self.visit_apply(Apply(result.scalar, operation, scalars, self.module.span)))
         body: list[tree.Statement] = [returning(tree.Construct(result, parts))]
-        if written:
+        if operation.writes:
             value = local("result", result)
             stores = [assign(components(value, [index]), each) for index, each in enumerate(parts)]
             body = [declare(value), *stores, returning(value)]

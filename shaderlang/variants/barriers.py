@@ -79,8 +79,8 @@ class _DependenceGraph:
             operation = resolved.operation
             if not operation.is_uniform and resolved.type is not VOID:
                 self._sources.add(piece)
-            if operation.writes is not None:
-                self._add(tree.as_place(resolved.arguments[operation.writes]).root.span, piece)
+            for index in operation.writes:
+                self._add(tree.as_place(resolved.arguments[index]).root.span, piece)
         elif isinstance(resolved, tree.Call):
             for place in resolved.written_arguments():
                 self._add(place.root.span, piece)

@@ -43,7 +43,7 @@ def test_the_run_cases_reach_every_operation_that_has_a_value():
         for variant in (name, f"{name}-f64") if name == "intrinsics" else (name,):
             (entry,) = program_of(operations.operation_case(variant).source).entry_points
             reached |= entry.operations.keys()
-    valued = {each for each in OPERATIONS.values() if each.purity is Purity.PURE or each.writes == 1}
+    valued = {each for each in OPERATIONS.values() if each.purity is Purity.PURE or each.writes == [1]}
     assert reached == {each for each in valued if each.name in operations.KNOWN or each.name not in owed}
 
 

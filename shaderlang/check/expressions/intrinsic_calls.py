@@ -55,11 +55,11 @@ def call(checker: Checker, intrinsic: Operation, node: ast.Call, expected: Type 
         note = "for two arguments, write `atan2(y, x)`" if intrinsic is ops.ATAN else _usage(intrinsic)
         calls.expect_count(checker, node, intrinsic.word, len(parameters), note=note)
     nodes = list(node.arguments)
-    if (written := intrinsic.writes) is not None:
-        nodes[written] = calls.without_mode(checker, nodes[written], "out")
+    for index in intrinsic.writes:
+        nodes[index] = calls.without_mode(checker, nodes[index], "out")
 
     def check(index: int) -> Value:
-        if index == written:
+        if index in intrinsic.writes:
             return calls.written_argument(checker, checker.resolve(nodes[index]), nodes[index], "out")
         return checker.value(nodes[index])
 

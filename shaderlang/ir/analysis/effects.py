@@ -22,7 +22,7 @@ def _memory_of(variables: Iterable[Variable]) -> MemorySet:
 
 
 def _acts_outside(operation: Operation) -> bool:
-    return operation.purity is Purity.EFFECT and operation.writes is None
+    return operation.purity is Purity.EFFECT and not operation.writes
 
 
 class Effects:
@@ -71,8 +71,8 @@ class Effects:
             return self._writes.get(node.callee, _OUTSIDE) | written
         if not isinstance(node, Apply):
             return _NOTHING
-        if node.operation.writes is not None:
-            return _memory_of([as_place(node.arguments[node.operation.writes]).root])
+        if node.operation.writes:
+            return _memory_of([as_place(node.arguments[index]).root for index in node.operation.writes])
         return _OUTSIDE if _acts_outside(node.operation) else _NOTHING
 
 

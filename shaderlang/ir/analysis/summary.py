@@ -70,7 +70,7 @@ class Summary(Traverser):
         self.operations.setdefault(node.operation, node.span)
         written = node.operation.writes
         for index, argument in enumerate(node.arguments):
-            if index == written:
+            if index in written:
                 self._write(argument)
             else:
                 self.value(argument)

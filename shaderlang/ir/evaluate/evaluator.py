@@ -163,7 +163,7 @@ class Evaluator(Visitor[Data, Exit]):
         self.spend(node.type.length if isinstance(node.type, Matrix) else 1, node.span)
         operation = node.operation
         if operation.purity is not Purity.PURE:
-            if operation.is_method or operation.writes is None or operation.evaluate is None:
+            if operation.is_method or not operation.writes or operation.evaluate is None:
                 return self.impure(node)
             operand, place = node.arguments
             result, written = operation.evaluate(node.type, operand.type, self.value(operand))

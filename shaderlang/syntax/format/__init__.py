@@ -7,8 +7,8 @@ import re
 
 from shaderlang import limits
 from shaderlang.diagnostics import CompileError, Report
+from shaderlang.document import render
 from shaderlang.source import Source, Span
-from shaderlang.syntax.format.document import render
 from shaderlang.syntax.format.statements import Statements
 from shaderlang.syntax.format.stream import Stream
 from shaderlang.syntax.parser import parse

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from shaderlang.document import BREAK, NOTHING_OR_BREAK, SPACE_OR_BREAK, Concat, Document, Group, Indent
 from shaderlang.syntax.builder import PRECEDENCE
-from shaderlang.syntax.format.document import BREAK, NOTHING_OR_BREAK, SPACE_OR_BREAK, Concat, Document, Group, Indent
 from shaderlang.syntax.format.stream import OPENERS, Stream
 from shaderlang.syntax.lexer import Tokens
 from shaderlang.syntax.words import CONTEXTUAL_KEYWORDS

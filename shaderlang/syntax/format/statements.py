@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shaderlang.source import Span
-from shaderlang.syntax import ast
-from shaderlang.syntax.format.document import (
+from shaderlang.document import (
     BREAK,
     PARAGRAPH,
     SPACE_OR_BREAK,
@@ -18,6 +16,8 @@ from shaderlang.syntax.format.document import (
     Indent,
     Line,
 )
+from shaderlang.source import Span
+from shaderlang.syntax import ast
 from shaderlang.syntax.format.phrases import Phrases
 from shaderlang.syntax.format.stream import Stream
 from shaderlang.syntax.words import CONTEXTUAL_KEYWORDS

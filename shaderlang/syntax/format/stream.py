@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shaderlang.syntax.format.document import BLANK_LINE, BREAK, PARAGRAPH, Comment, Concat, Document, Indent, Line
+from shaderlang.document import BLANK_LINE, BREAK, PARAGRAPH, Comment, Concat, Document, Indent, Line
 from shaderlang.syntax.lexer import Tokens
 
 OPENERS = frozenset("([{")

@@ -21,6 +21,7 @@ from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.passes.name_constants import name_constants
 from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.simplify_switches import simplify_switches
@@ -28,11 +29,13 @@ from shaderlang.targets import GLSL_VERSIONS
 from shaderlang.targets.glsl import tables
 from shaderlang.targets.glsl.binding_map import STD430, GlslBindingMap, buffer_rules
 from shaderlang.targets.glsl.combine_samplers import combine_samplers
+from shaderlang.targets.glsl.match_overloads import match_overloads
 from shaderlang.targets.glsl.printer import GlslPrinter
 from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version, since
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, refuse
 from shaderlang.targets.text.features import HELP, used_features
+from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
@@ -61,6 +64,7 @@ class Glsl(TextBackend[GlslBindingMap]):
         operations=[
             *COMMON_OPERATIONS,
             *tables.INTRINSICS,
+            *tables.STATEMENTS,
             *(name for name, since in tables.OPERATIONS_SINCE.items() if since == (None, None)),
             *tables.WITH_CODE,
         ],
@@ -100,6 +104,9 @@ class Glsl(TextBackend[GlslBindingMap]):
             Pass(decompose_access, layouts),
             Pass(simplify_switches, only_nested=True),
             Pass(add_returns, discard_continues=False),
+            Pass(recover_for_loops),
+            Pass(reduce_atomics),
+            Pass(match_overloads),
         ]
 
     def print(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> str:

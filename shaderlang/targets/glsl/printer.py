@@ -21,14 +21,11 @@ from shaderlang.ir.attributes import (
     WINDING,
     WORKGROUP,
 )
-from shaderlang.ir.build import apply, converted
 from shaderlang.ir.builtins import INSTANCE_INDEX, LAYER, POINT_SIZE
 from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
-from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
+from shaderlang.ir.tree import Apply, Constant, Place, Variable
 from shaderlang.ir.types import (
-    F32,
-    I32,
     Array,
     Atomic,
     Image,
@@ -44,20 +41,17 @@ from shaderlang.targets.glsl.binding_map import GlslBindingMap
 from shaderlang.targets.glsl.images import image_call, image_type
 from shaderlang.targets.glsl.tables import Version
 from shaderlang.targets.text.features import QUALIFIER_FEATURES
-from shaderlang.targets.text.printer import Printer, braced, overridable
-from shaderlang.targets.text.syntax import Code, listed
+from shaderlang.targets.text.lines import Lines, braced, line
+from shaderlang.targets.text.printer import Printer, overridable
+from shaderlang.targets.text.syntax import Code, Piece, compose, listed, spaced
 
 _QUALIFIERS = {"no_perspective": "noperspective"}
-_BARRIERS = {
-    "workgroup_barrier": "memoryBarrierShared();\nbarrier();",
-    "storage_barrier": "memoryBarrierBuffer();\nmemoryBarrierImage();\nbarrier();",
-}
-_ATOMICS = {"Load": "atomicOr", "Store": "atomicExchange", "CompareExchange": "atomicCompSwap"}
 
 
 class GlslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
+    statements = tables.STATEMENTS
     scalars = tables.SCALARS
     mixing_operators = (*Printer.mixing_operators, "<<", ">>")
     bindings: GlslBindingMap
@@ -68,23 +62,24 @@ class GlslPrinter(Printer):
         super().__init__(module, bindings)
         self._version = version
         self._std430 = std430
-        (self._stage,) = module.stages
-        self._io_names = bindings.io_names(self._stage.entry)
+        (stage,) = module.stages
+        self._entry, self._variables = stage.entry, stage.variables
+        self._io_names = bindings.io_names(stage.entry)
         self.namer.visible |= dict.fromkeys(self._io_names.values())
-        self._io_variables = [module.io_variables[variable] for variable in self._stage.variables]
+        self._io_variables = [module.io_variables[variable] for variable in stage.variables]
 
     # The file
 
-    def header(self) -> list[str]:
+    def header(self) -> Lines:
         version = self._version
         lines = [f"#version {version.number} {'es' if version.is_es else 'core'}"]
         lines += [f"#extension {name} : require" for name in self._extensions()]
         lines += ["", "precision highp float;", "precision highp int;"] if version.is_es else []
         layouts = list(self._stage_layouts())
-        return lines + [""] * bool(layouts) + layouts
+        return [*lines, "", *layouts] if layouts else lines
 
     def _extensions(self) -> Iterator[str]:
-        entry, version = self._stage.entry, self._version
+        entry, version = self._entry, self._version
         builtins = {io.builtin for io in self._io_variables if io.builtin}
         if not version.has(tables.VARYING_LOCATIONS) and self.bindings.locates_varyings(entry):
             yield "GL_ARB_separate_shader_objects"
@@ -98,7 +93,7 @@ class GlslPrinter(Printer):
                 yield f"GL_KHR_shader_subgroup_{name}"
 
     def _stage_layouts(self) -> Iterator[str]:
-        stage, settings = self._stage.entry.stage, self._stage.entry.settings
+        stage, settings = self._entry.stage, self._entry.settings
         if stage is COMPUTE:
             sizes = [f"local_size_{axis} = {size}" for axis, size in zip("xyz", settings[WORKGROUP])]
             yield f"layout({listed(sizes)}) in;"
@@ -121,13 +116,13 @@ class GlslPrinter(Printer):
 
     def declared_globals(self) -> list[Variable]:
         inner = [each for each in super().declared_globals() if each not in self.module.io_variables]
-        return [*inner, *self._stage.variables]
+        return [*inner, *self._variables]
 
-    def global_declaration(self, variable: Variable) -> str | None:
+    def global_declaration(self, variable: Variable) -> Lines:
         if io := self.module.io_variables.get(variable):
-            return None if io.builtin else self._io(variable, io)
+            return [] if io.builtin else [self._io(variable, io)]
         if variable.space == "stream":
-            return None
+            return []
         if variable.layout:
             return self._block(variable)
         declarator = self.declarator(variable.type, self.name(variable))
@@ -137,75 +132,79 @@ class GlslPrinter(Printer):
             start = Constant(variable.type, variable.initial)
             if variable.access == "readonly":
                 return self.constant_definition(self.name(variable), start)
-            return f"{declarator};" if variable.initial is None else f"{declarator} = {self.value(start)};"
+            if variable.initial is None:
+                return [line("{0};", declarator)]
+            return [line("{0} = {1};", declarator, self.value(start))]
         image = innermost(variable.type)
         if not isinstance(image, Image):
-            return f"{'shared' if variable.space == 'workgroup' else 'uniform'} {declarator};"
+            return [line("{0} {1};", "shared" if variable.space == "workgroup" else "uniform", declarator)]
         words = [self._layout(variable, image.format), "uniform", *self._access(image.access)]
-        return " ".join(filter(None, [*words, "highp" * self._version.is_es, f"{declarator};"]))
+        return [line("{0};", spaced(*words, "highp" if self._version.is_es else "", declarator))]
 
-    def _layout(self, variable: Variable, first: str | None) -> str:
-        slot = self.bindings.slots[variable.resource]
-        words = [*filter(None, [first]), *[f"binding = {slot}"] * self._version.has(tables.BINDINGS)]
-        return f"layout({listed(words)})" if words else ""
+    def _layout(self, variable: Variable, first: str | None) -> Piece:
+        words = [first] if first else []
+        if self._version.has(tables.BINDINGS):
+            words.append(f"binding = {self.bindings.slots[variable.resource]}")
+        return compose("layout({0})", listed(words)) if words else ""
 
     def _access(self, access: str | None) -> list[str]:
         is_coherent = ops.STORAGE_BARRIER in self.operations and access in ("readwrite", "writeonly")
-        return ["coherent"] * is_coherent + ([access] if access and access != "readwrite" else [])
+        words = ["coherent"] if is_coherent else []
+        return [*words, access] if access and access != "readwrite" else words
 
-    def _block(self, variable: Variable) -> str:
+    def _block(self, variable: Variable) -> Lines:
         words = [self._layout(variable, "std430" if variable in self._std430 else "std140")]
         if variable.space == "storage":
             # Some compilers take asking a `writeonly` array for its length as a read.
             words += [*self._access("readonly" if variable.access == "readonly" else "readwrite"), "buffer"]
         else:
             words.append("uniform")
-        head = " ".join([*words, self.bindings.block_names[variable.resource]])
+        head = spaced(*words, self.bindings.block_names[variable.resource])
         type = variable.type
         if isinstance(type, Struct) and type.is_unsized:
             self.name_fields(type)
-            return braced(head, [f"{self.field(field)};" for field in type.fields], f" {self.name(variable)};")
-        return braced(head, [f"{self.declarator(type, self.name(variable))};"])
+            return braced(head, self.members(type), f" {self.name(variable)};")
+        return braced(head, [compose("{0};", self.declarator(type, self.name(variable)))])
 
     def _io(self, variable: Variable, io: IoVariable) -> str:
         source = io.source
         assert source and io.location is not None
         name = self.names[variable] = self._io_names[source, io.location]
-        # What the version lacks is refused in the stage that asks for it.
-        wanted = filter(None, self.bindings.interpolation(source))
-        needs = {word: QUALIFIER_FEATURES.get(word) for word in wanted}
-        words = [
-            _QUALIFIERS.get(word, word) for word, it in needs.items() if not it or self._version.has(tables.SINCE[it])
-        ]
-        words += ["patch"] * io.is_patch + ["in" if io.is_input else "out"]
-        if not io.is_varying or self.bindings.locates_varyings(self._stage.entry):
-            index = ", index = 1" * bool(source.attributes.get(BLEND_INDEX))
-            words.insert(0, f"layout(location = {io.location}{index})")
-        return " ".join([*words, self.type(innermost(variable.type)), f"{name}{'[]' * bool(source.vertices)};"])
+        words: list[Piece] = []
+        if not io.is_varying or self.bindings.locates_varyings(self._entry):
+            is_second = source.attributes.get(BLEND_INDEX)
+            words.append(
+                compose("layout(location = {0}, index = 1)" if is_second else "layout(location = {0})", io.location)
+            )
+        for word in filter(None, self.bindings.interpolation(source)):
+            # What the version lacks is refused in the stage that asks for it.
+            if word not in QUALIFIER_FEATURES or self._version.has(tables.SINCE[QUALIFIER_FEATURES[word]]):
+                words.append(_QUALIFIERS.get(word, word))
+        words += ["patch" if io.is_patch else "", "in" if io.is_input else "out", self.type(innermost(variable.type))]
+        return line("{0} {1}[];" if source.vertices else "{0} {1};", spaced(*words), name)
 
-    def constant_definition(self, name: str, value: Constant) -> str:
-        return f"const {self.declarator(value.type, name)} = {self.value(value)};"
+    def constant_definition(self, name: str, value: Constant) -> Lines:
+        return [line("const {0} = {1};", self.declarator(value.type, name), self.value(value))]
 
     def entry_name(self, stage: LoweredStage) -> str:
         return "main"
 
-    def entry_head(self, stage: LoweredStage) -> str:
-        return "void main()"
+    def entry_head(self, stage: LoweredStage) -> list[Code]:
+        return [Code("void main()")]
 
     # Types and values
 
-    def builtin_type(self, type: Type) -> str:
+    def builtin_type(self, type: Type) -> Code:
         if isinstance(type, Array):
-            return self.declarator(type, "").replace(" ", "")
+            return Code(self.declarator(type, "").text.replace(" ", ""))
         if isinstance(type, Image):
-            return image_type(type)
+            return Code(image_type(type))
         if isinstance(type, Atomic):
             return self.type(type.element)
-        assert type.scalar
-        name, _, prefix = self.scalars[type.scalar]
+        name, _, prefix = self.scalars[scalar_of(type)]
         if isinstance(type, Matrix):
-            return f"{prefix}mat{type.columns}" + f"x{type.rows}" * (type.rows != type.columns)
-        return f"{prefix}vec{type.size}" if type.size > 1 else name
+            return Code(f"{prefix}mat{type.columns}" + ("" if type.rows == type.columns else f"x{type.rows}"))
+        return Code(f"{prefix}vec{type.size}" if type.size > 1 else name)
 
     def visit_place(self, node: Place) -> Code:
         io = self.module.io_variables.get(node.root)
@@ -219,7 +218,7 @@ class GlslPrinter(Printer):
         if not io.source.vertices:
             return self.follow(Code(name), node.steps(), node.swizzle)
         vertex = self.follow(Code("gl_in" if io.is_input else "gl_out"), node.steps()[:1])
-        return self.follow(Code(f"{vertex}.{name}"), node.steps()[1:], node.swizzle)
+        return self.follow(compose("{0}.{1}", vertex, name), node.steps()[1:], node.swizzle)
 
     def has_compound(self, node: Apply) -> bool:
         return not _is_float_remainder(node)
@@ -231,37 +230,15 @@ class GlslPrinter(Printer):
         if _is_float_remainder(node):
             return self.called("mod", self.values([arguments[0], tree.splatted(arguments[1]) or arguments[1]]))
         if operation is ops.BITCAST:
-            return self._bitcast(node.type, arguments[0])
-        if operation in (ops.EXTRACT_BITS, ops.INSERT_BITS):
-            arguments[-2:] = [converted(I32, each) for each in arguments[-2:]]
+            source, result = [self.scalars[scalar_of(each.type)].name for each in (arguments[0], node)]
+            return self.called(f"{source}BitsTo{result.capitalize()}", self.values(arguments))
         scalars = {index: tree.splatted(arguments[index]) for index in tables.SCALAR_ARGUMENTS.get(name, ())}
         if all(scalars.values()):
             arguments = [scalars.get(index) or each for index, each in enumerate(arguments)]
         return super().visit_apply(node.with_arguments(arguments))
 
-    def _bitcast(self, type: Type, value: Value) -> Code:
-        source = value.type
-        if F32 not in (type.scalar, source.scalar):
-            return self.value(converted(type, value))
-        names = [self.scalars[each.scalar].name for each in (source, type) if each.scalar]
-        return self.called(f"{names[0]}BitsTo{names[1].capitalize()}", [self.value(value)])
-
     def image_method(self, node: Apply) -> Code:
         return image_call(self, node)
-
-    def atomic_method(self, node: Apply) -> Code:
-        place, *values = node.arguments
-        method = node.operation.word
-        if method == "Sub":
-            method, values = "Add", [apply(ops.NEGATE, values[0])]
-        elif method == "Load":
-            values = [Constant(node.type, 0)]
-        return self.called(_ATOMICS.get(method, f"atomic{method}"), self.values([place, *values]))
-
-    def as_statements(self, node: Apply, result: Variable | None) -> bool:
-        if node.operation.name in _BARRIERS:
-            self.line(_BARRIERS[node.operation.name])
-        return node.operation.name in _BARRIERS
 
 
 def _is_float_remainder(node: Apply) -> bool:

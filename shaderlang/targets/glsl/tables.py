@@ -163,9 +163,15 @@ INTRINSICS = {
         for name in "add mul min max inclusive_add exclusive_add all any ballot elect broadcast broadcast_first "
         "shuffle".split()
     },
+    **{f"atomic.{name}": f"atomic{name}" for name in "Add Min Max And Or Xor Exchange".split()},
+    "atomic.CompareExchange": "atomicCompSwap",
     "array.Size": "uint({0:p}.length())",
     "stream.EmitOutputs": "EmitVertex()",
     "stream.EndPrimitive": "EndPrimitive()",
+}
+STATEMENTS = {
+    "workgroup_barrier": ["memoryBarrierShared();", "barrier();"],
+    "storage_barrier": ["memoryBarrierBuffer();", "memoryBarrierImage();", "barrier();"],
 }
 #: In GLSL ES these give a `lowp` or `mediump` result, and what is computed from it would be no more precise.
 IMPRECISE = (
@@ -226,8 +232,7 @@ INPUT_BUILTINS = {(PRIMITIVE_INDEX, GEOMETRY): "gl_PrimitiveIDIn", (SAMPLE_MASK,
 
 #: The operations that a pass rewrites, or that the printer has code for.
 WITH_CODE = (
-    "saturate bitcast workgroup_barrier storage_barrier atomic.Load atomic.Store atomic.Add atomic.Sub "
-    "atomic.Min atomic.Max atomic.And atomic.Or atomic.Xor atomic.Exchange atomic.CompareExchange "
+    "saturate bitcast atomic.Load atomic.Store atomic.Sub "
     "image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
     "image.SampleDepthCompLevelZero image.SampleDepthComp image.Fetch image.Read image.Write image.Size "
     "image.Levels stream.Emit"

@@ -27,21 +27,25 @@ from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
 from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.simplify_switches import simplify_switches
 from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.hlsl import signatures, tables
+from shaderlang.targets.hlsl.address_texels import address_texels
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
-from shaderlang.targets.hlsl.printer import HlslPrinter, is_statement
+from shaderlang.targets.hlsl.pass_results_out import is_signed_extreme, is_statement, pass_results_out
+from shaderlang.targets.hlsl.printer import HlslPrinter
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
+from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
 _CBUFFER = Rules(rounds_aggregates=True, packs_registers=True)
 
 
 def _repeated(node: Apply) -> Sequence[Value]:
-    if node.operation in (ops.ATOMIC_MIN, ops.ATOMIC_MAX) and scalar_of(node.type).is_signed:
+    if is_signed_extreme(node):
         return node.arguments
     if node.operation.family is Family.IMAGE:
         return node.arguments[:1]
@@ -116,6 +120,10 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(simplify_switches),
             Pass(add_returns, discard_continues=True),
             Pass(globals_to_parameters, lambda variable: variable.space == "stream"),
+            Pass(recover_for_loops),
+            Pass(reduce_atomics),
+            Pass(pass_results_out),
+            Pass(address_texels),
         ]
 
     def print(self, module: Module, bindings: HlslBindingMap, layouts: BufferLayouts) -> str:

@@ -23,9 +23,10 @@ class HlslBindingMap(BindingMap):
                 self._spaces |= dict.fromkeys(own, max(self._spaces.values()) + 1)
         self.number(lambda it: (_class_of(it.variable), self._spaces[it.variable]), lambda each: each.binding)
 
-    def register(self, variable: Variable) -> str:
+    def register(self, variable: Variable) -> list[str]:
         space = self._spaces[variable]
-        return f"{_class_of(variable)}{self.slots[variable]}" + f", space{space}" * bool(space)
+        slot = f"{_class_of(variable)}{self.slots[variable]}"
+        return [slot, f"space{space}"] if space else [slot]
 
     def extra(self, variable: Variable) -> Mapping[str, object]:
         return {**super().extra(variable), "register_class": _class_of(variable), "space": self._spaces[variable]}

@@ -8,7 +8,6 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attributes import (
     BLEND_INDEX,
-    DEPTH_WRITE,
     DOMAIN,
     EARLY_FRAGMENT_TESTS,
     INPUT,
@@ -21,7 +20,7 @@ from shaderlang.ir.attributes import (
     WINDING,
     WORKGROUP,
 )
-from shaderlang.ir.build import apply, converted, parts, type_word
+from shaderlang.ir.build import apply, parts, type_word
 from shaderlang.ir.builtins import CLIP_DISTANCE, FRAG_COORD, FRAG_DEPTH, INVOCATION_INDEX
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL
@@ -32,7 +31,6 @@ from shaderlang.ir.types import (
     F16,
     F64,
     I32,
-    U32,
     Array,
     Atomic,
     Field,
@@ -44,112 +42,81 @@ from shaderlang.ir.types import (
     Type,
     scalar_of,
 )
-from shaderlang.passes.decompose_access import BUFFER_BYTES
+from shaderlang.link.program import EntryPoint
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.hlsl import images, tables
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
 from shaderlang.targets.hlsl.signatures import evaluation_settings
-from shaderlang.targets.text.printer import Printer, braced, overridable
-from shaderlang.targets.text.syntax import UNARY, Code, listed
+from shaderlang.targets.text.lines import Lines, braced, line
+from shaderlang.targets.text.printer import Printer, overridable
+from shaderlang.targets.text.syntax import UNARY, Code, compose, listed, spaced
 
 _QUALIFIERS = {"flat": "nointerpolation", "no_perspective": "noperspective"}
-_STATEMENTS = (ops.ARRAY_SIZE, BUFFER_BYTES, ops.IMAGE_SIZE, ops.LEVELS, ops.UNPACK_DOUBLE)
-
-
-def is_statement(node: Apply) -> bool:
-    """Whether HLSL gives its result through `out` arguments."""
-    return node.operation in _STATEMENTS or node.operation.family is Family.ATOMIC
 
 
 class HlslPrinter(Printer):
     reserved = tables.RESERVED
     intrinsics = tables.INTRINSICS
     scalars = tables.SCALARS
+    statements = tables.STATEMENTS
     unroll_hints = tables.UNROLL_HINTS
+    retry_hint = "[allow_uav_condition]"
     mixing_operators = (*Printer.mixing_operators, "<<", ">>", "==", "!=", "<", "<=", ">", ">=")
     leaks_counters = True
     bindings: HlslBindingMap
 
     def __init__(self, module: Module, bindings: HlslBindingMap, in_buffers: Collection[Struct]) -> None:
         super().__init__(module, bindings)
-        self._in_buffers = in_buffers
-        self._is_in_buffer = False
-        self._stage = module.stages[0]
+        self._row_major = {field for struct in in_buffers for field in struct.fields if isinstance(field.type, Matrix)}
 
     # The file
 
-    def header(self) -> list[str]:
+    def header(self) -> Lines:
         return []
 
-    def global_declaration(self, variable: Variable) -> str | None:
-        name, space = self.name(variable), variable.space
+    def global_declaration(self, variable: Variable) -> Lines:
+        name, space, type = self.name(variable), variable.space, variable.type
         if space == "stream":
-            return None
+            return []
         if space == "specialization":
             return overridable(self, variable, "static const")
         if space == "private":
-            start = Constant(variable.type, variable.initial)
+            start = Constant(type, variable.initial)
             if variable.access == "readonly":
                 return self.constant_definition(name, start)
-            value = "" if variable.initial is None else f" = {self.initializer(start)}"
-            return f"static {self.declarator(variable.type, name)}{value};"
+            if variable.initial is None:
+                return [line("static {0};", self.declarator(type, name))]
+            value = self.initializer(start)
+            return [line("static {0} = {1};", self.declarator(type, name), value)]
         if space == "workgroup":
-            return f"groupshared {self.declarator(variable.type, name)};"
-        register = f"register({self.bindings.register(variable.resource)})"
+            return [line("groupshared {0};", self.declarator(type, name))]
+        register = compose("register({0})", listed(self.bindings.register(variable.resource)))
         if space in ("uniform", "push_constant"):
-            member = "row_major " * isinstance(variable.type, Matrix) + self.declarator(variable.type, name)
-            return braced(f"cbuffer {self.namer.claim(f'{name}_block')} : {register}", [f"{member};"])
+            member = compose("row_major {0};" if isinstance(type, Matrix) else "{0};", self.declarator(type, name))
+            return braced(compose("cbuffer {0} : {1}", self.namer.claim(f"{name}_block"), register), [member])
         if space == "storage":
-            declarator = f"{'RW' * (variable.access != 'readonly')}ByteAddressBuffer {name}"
+            declarator = Code(f"{'' if variable.access == 'readonly' else 'RW'}ByteAddressBuffer {name}")
         else:
-            declarator = self.declarator(variable.type, name)
-        is_coherent = ops.STORAGE_BARRIER in self.operations and declarator.startswith("RW")
-        return f"{'globallycoherent ' * is_coherent}{declarator} : {register};"
+            declarator = self.declarator(type, name)
+        is_coherent = ops.STORAGE_BARRIER in self.operations and declarator.text.startswith("RW")
+        return [line("globallycoherent {0} : {1};" if is_coherent else "{0} : {1};", declarator, register)]
 
-    def constant_definition(self, name: str, value: Constant) -> str:
-        return f"static const {self.declarator(value.type, name)} = {self.initializer(value)};"
+    def constant_definition(self, name: str, value: Constant) -> Lines:
+        return [line("static const {0} = {1};", self.declarator(value.type, name), self.initializer(value))]
 
-    def struct_definition(self, struct: Struct, name: str) -> str:
-        self._is_in_buffer = struct in self._in_buffers
-        return super().struct_definition(struct, name)
-
-    def field(self, field: Field) -> str:
-        text = "row_major " * (self._is_in_buffer and isinstance(field.type, Matrix)) + super().field(field)
-        return self._with_semantic(text, self.module.io_variables.get(field))
-
-    def _with_semantic(self, declarator: str, io: IoVariable | None) -> str:
-        if io is None:
-            return declarator
-        source = io.source
-        words = [_QUALIFIERS.get(it, it) for it in (source.interpolation, source.sampling) if it] if source else []
-        words = [] if io.is_patch else words
-        words += ["precise"] * bool(source and INVARIANT in source.attributes and not io.is_input)
-        if io.builtin is FRAG_COORD and self._stage.entry.settings.get(DEPTH_WRITE) in tables.DEPTH_SEMANTICS:
-            words = ["noperspective", "centroid"]
-        return " ".join([*words, declarator, ":", self._semantic(io)])
-
-    def _semantic(self, io: IoVariable) -> str:
-        if io.builtin is FRAG_DEPTH:
-            return tables.DEPTH_SEMANTICS.get(self._stage.entry.settings[DEPTH_WRITE], "SV_Depth")
-        if io.builtin is INVOCATION_INDEX and io.stage is GEOMETRY:
-            return "SV_GSInstanceID"
-        if io.builtin:
-            return tables.SEMANTICS[io.builtin.name] + str(io.index) * (io.builtin is CLIP_DISTANCE)
-        if io.is_varying or io.is_input:
-            return f"TEXCOORD{io.location}"
-        assert io.source and io.location is not None
-        return f"SV_Target{io.location + io.source.attributes.get(BLEND_INDEX, 0)}"
+    def field(self, field: Field) -> Code:
+        declarator = spaced("row_major" if field in self._row_major else "", super().field(field))
+        return _with_semantic(declarator, self.module.io_variables.get(field))
 
     # Functions
 
-    def entry_head(self, stage: LoweredStage) -> str:
-        self._stage = stage
-        return "\n".join([*self._attributes(stage), self.function_head(stage.signature)])
+    def entry_head(self, stage: LoweredStage) -> list[Code]:
+        return [*map(Code, self._attributes(stage)), self.function_head(stage.signature)]
 
     def _attributes(self, stage: LoweredStage) -> Iterator[str]:
         kind, settings = stage.entry.stage, stage.entry.settings
         if kind is COMPUTE:
-            yield f"[numthreads({listed(map(str, settings[WORKGROUP]))})]"
+            yield f"[numthreads({listed(settings[WORKGROUP])})]"
         if settings.get(EARLY_FRAGMENT_TESTS):
             yield "[earlydepthstencil]"
         if kind is GEOMETRY:
@@ -165,105 +132,57 @@ class HlslPrinter(Printer):
             yield f"[outputcontrolpoints({settings[OUTPUT_VERTICES]})]"
             yield f'[patchconstantfunc("{self.names[stage.patch_function]}")]'
 
-    def function_head(self, signature: Signature, parameters: Sequence[str] | None = None) -> str:
+    def function_head(self, signature: Signature, parameters: Sequence[Code] | None = None) -> Code:
         stage = next((each for each in self.module.stages if signature in (each.signature, each.patch_function)), None)
         if stage is None:
             return super().function_head(signature)
-        self._stage, io_variables = stage, self.module.io_variables
+        io_variables = self.module.io_variables
         kept = [
             each
             for each in signature.parameters
             if each not in io_variables or str(io_variables[each].builtin) not in tables.QUERIES
         ]
-        return super().function_head(signature, [self._stage_parameter(each) for each in kept])
+        return super().function_head(signature, [self._stage_parameter(stage.entry, each) for each in kept])
 
-    def parameter(self, variable: Variable) -> str:
+    def parameter(self, variable: Variable) -> Code:
         if not isinstance(variable.type, Stream):
             return super().parameter(variable)
         owner = next(each.entry for each in self.module.stages if variable in each.signature.parameters)
         kind = tables.STREAMS[owner.settings[OUTPUT]]
-        return f"inout {kind}<{self.type(variable.type.vertex)}> {self.name(variable)}"
+        return compose("inout {0}<{1}> {2}", kind, self.type(variable.type.vertex), self.name(variable))
 
-    def _stage_parameter(self, variable: Variable) -> str:
-        entry, type, name = self._stage.entry, variable.type, self.name(variable)
+    def _stage_parameter(self, entry: EntryPoint, variable: Variable) -> Code:
+        type, name = variable.type, self.name(variable)
         if not isinstance(type, Array):
-            return self._with_semantic(self.parameter(variable), self.module.io_variables.get(variable))
+            return _with_semantic(self.parameter(variable), self.module.io_variables.get(variable))
         if entry.stage is GEOMETRY:
-            return f"{tables.PRIMITIVES[entry.settings[INPUT]]} {self.parameter(variable)}"
+            return spaced(tables.PRIMITIVES[entry.settings[INPUT]], self.parameter(variable))
         kind = "InputPatch" if entry.stage is TESS_CONTROL else "const OutputPatch"
-        return f"{kind}<{self.type(type.element)}, {type.length}> {name}"
+        return compose("{0}<{1}, {2}> {3}", kind, self.type(type.element), type.length, name)
 
     # Statements
 
-    def assignment(self, node: tree.Assign) -> str:
-        place = node.place
-        if not place.is_at_offset:
-            return super().assignment(node)
-        return self._raw(place, "Store", self.value(node.value)).text
-
-    def as_statements(self, node: Apply, result: Variable | None) -> bool:
-        if not is_statement(node):
-            return False
-        type = node.arguments[0].type.element if isinstance(node.arguments[0].type, Atomic) else node.type
-        name = self.name_local(result) if result else self.namer.claim_local("unused")
-        self.line(f"{self.declarator(type, name)};")
-        if node.operation.family is Family.ATOMIC:
-            self._atomic(node, name)
-        elif node.operation.family is Family.IMAGE:
-            images.query(self, node, name)
-        elif node.operation is BUFFER_BYTES:
-            self.line(f"{self.name(node.receiver.root)}.GetDimensions({name});")
-            self.line(f"#ifdef GL_GOOGLE_include_directive // glslang, which counts words\n{name} *= 4u;\n#endif")
-        else:
-            self.line(f"asuint({self.value(node.arguments[0])}, {name}.x, {name}.y);")
-        return True
-
-    def _atomic(self, node: Apply, old: str) -> None:
-        place, values, method = node.receiver, node.arguments[1:], node.operation.word
-        if method == "Sub":
-            method, values = "Add", [apply(ops.NEGATE, values[0])]
-        elif method == "Load":
-            method, values = "Or", [Constant(node.type, 0)]
-        if place.root.space == "storage":
-            if method in ("Min", "Max") and scalar_of(node.type).is_signed:
-                self._signed_extreme(place, method.lower(), values[0], old)
-                return
-            values = [converted(U32, each) for each in values]
-        function = f"Interlocked{'Exchange' if method == 'Store' else method}"
-        arguments = [*self.values(values), Code(old)]
-        if place.root.space == "storage":
-            self.line(f"{self._raw(place, function, *arguments)};")
-        else:
-            self.line(f"{self.called(function, [self.value(place), *arguments])};")
-
-    def _signed_extreme(self, place: Place, function: str, value: Value, old: str) -> None:
-        """Compilers disagree on whether a raw buffer's `InterlockedMin` and `InterlockedMax` have a sign."""
-        seen = self.namer.claim_local("seen")
-        self.line(f"uint {seen} = {self._raw(place, 'Load')};")
-        with self.braces("[allow_uav_condition] while (true)"):
-            self.line(f"{old} = asint({seen});")
-            new = Code(f"asuint({function}({old}, {self.value(value)}))")
-            self.line(f"{self._raw(place, 'InterlockedCompareExchange', Code(f'asuint({old})'), new, Code(seen))};")
-            with self.braces(f"if ({seen} == asuint({old}))"):
-                self.line("break;")
+    def assignment(self, node: tree.Assign) -> Code:
+        if node.place.is_at_offset:
+            return self._raw(node.place, "Store", self.value(node.value))
+        return super().assignment(node)
 
     # Types and values
 
-    def builtin_type(self, type: Type) -> str:
+    def builtin_type(self, type: Type) -> Code:
         if isinstance(type, Array):
             # Only a name can stand for an array as the result of a function.
             name = self.namer.claim(type_word(type))
-            self.definitions.append(f"typedef {self.declarator(type, name)};")
-            return name
+            self.definitions.append([line("typedef {0};", self.declarator(type, name))])
+            return Code(name)
         if isinstance(type, Atomic):
             return self.type(type.element)
         if isinstance(type, Image):
-            return images.image_type(type, self.type(type.component))
+            return Code(images.image_type(type, self.type(type.component).text))
         if isinstance(type, Sampler):
-            return "SamplerComparisonState" if type is COMPARISON_STATE else "SamplerState"
-        assert type.scalar
+            return Code("SamplerComparisonState" if type is COMPARISON_STATE else "SamplerState")
         shape = f"{type.columns}x{type.rows}" if isinstance(type, Matrix) else f"{type.size}" * (type.size > 1)
-        return self.scalars[type.scalar].name + shape
+        return Code(self.scalars[scalar_of(type)].name + shape)
 
     def initializer(self, value: Value) -> Code:
         if value.type.scalar or not isinstance(value, (Constant, tree.Construct)):
@@ -271,11 +190,11 @@ class HlslPrinter(Printer):
         if isinstance(value, Constant) and isinstance(value.type, Struct) and value.data is value.type.zero:
             return Code(f"({self.type(value.type)})0", UNARY)
         pieces = (parts(value) if isinstance(value, Constant) else value.arguments) or [Constant(I32, 0)]
-        return Code(f"{{ {listed([self.initializer(each) for each in pieces])} }}")
+        return compose("{{ {0} }}", listed([self.initializer(each) for each in pieces]))
 
     def visit_construct(self, node: tree.Construct) -> Code:
         if scalar := tree.splatted(node):
-            return Code(f"({self.type(node.type)}){self.value(scalar):u}", UNARY)
+            return compose("({0}){1:u}", self.type(node.type), self.value(scalar), level=UNARY)
         return super().visit_construct(node)
 
     def visit_convert(self, node: tree.Convert) -> Code:
@@ -299,14 +218,40 @@ class HlslPrinter(Printer):
 
     def visit_apply(self, node: Apply) -> Code:
         if node.operation is ops.BITCAST:
-            assert node.type.scalar
-            return self.called(f"as{self.scalars[node.type.scalar].name}", self.values(node.arguments))
+            return self.called(f"as{self.scalars[scalar_of(node.type)].name}", self.values(node.arguments))
         if node.operation is ops.FMA and node.type.scalar is F64:
             return self.called("fma", self.values(node.arguments))
+        if node.operation.family is Family.ATOMIC and node.receiver.is_at_offset:
+            return self._raw(node.receiver, self.intrinsics[node.operation.name], *self.values(node.arguments[1:]))
         return super().visit_apply(node)
-
-    def atomic_method(self, node: Apply) -> Code:
-        raise TypeError("HLSL's atomics are statements")
 
     def image_method(self, node: Apply) -> Code:
         return images.image_call(self, node)
+
+
+def _with_semantic(declarator: Code, io: IoVariable | None) -> Code:
+    if io is None:
+        return declarator
+    source = io.source
+    words: list[str] = []
+    if io.builtin is FRAG_COORD and io.depth_bound:
+        words = ["noperspective", "centroid"]
+    elif source:
+        if not io.is_patch:
+            words = [_QUALIFIERS.get(each, each) for each in (source.interpolation, source.sampling) if each]
+        if INVARIANT in source.attributes and not io.is_input:
+            words.append("precise")
+    return spaced(*words, declarator, ":", _semantic(io))
+
+
+def _semantic(io: IoVariable) -> str:
+    if io.builtin is FRAG_DEPTH:
+        return tables.DEPTH_SEMANTICS[io.depth_bound] if io.depth_bound else "SV_Depth"
+    if io.builtin is INVOCATION_INDEX and io.stage is GEOMETRY:
+        return "SV_GSInstanceID"
+    if io.builtin:
+        return tables.SEMANTICS[io.builtin.name] + (str(io.index) if io.builtin is CLIP_DISTANCE else "")
+    if io.is_varying or io.is_input:
+        return f"TEXCOORD{io.location}"
+    assert io.source and io.location is not None
+    return f"SV_Target{io.location + io.source.attributes.get(BLEND_INDEX, 0)}"

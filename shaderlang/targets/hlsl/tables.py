@@ -90,7 +90,7 @@ SCALARS = {
 STAGES = (VERTEX, TESS_CONTROL, TESS_EVAL, GEOMETRY, FRAGMENT, COMPUTE)
 
 #: By the word in `[unroll]`.
-UNROLL_HINTS = {"always": "[unroll] ", "hint": "[unroll] ", "never": "[loop] "}
+UNROLL_HINTS = {"always": "[unroll]", "hint": "[unroll]", "never": "[loop]"}
 
 INTRINSICS = {
     **same_names(
@@ -112,6 +112,7 @@ INTRINSICS = {
     "first_trailing_bit": "firstbitlow",
     "pack_half2x16": "(f32tof16({0:p}.x) | f32tof16({0:p}.y) << 16)",
     "unpack_half2x16": "f16tof32(uint2({0:u} & 0xFFFFu, {0:u} >> 16))",
+    "unpack_double2x32": "asuint",
     "pack_double2x32": "asdouble({0:p}.x, {0:p}.y)",
     **{name + suffix: f"{name}_{suffix}" for name in ("ddx", "ddy") for suffix in ("coarse", "fine")},
     **{f"fwidth{suffix}": f"(abs(ddx_{suffix}({{0}})) + abs(ddy_{suffix}({{0}})))" for suffix in ("coarse", "fine")},
@@ -134,8 +135,17 @@ INTRINSICS = {
     "workgroup_barrier": "GroupMemoryBarrierWithGroupSync",
     "storage_barrier": "DeviceMemoryBarrierWithGroupSync",
     "non_uniform": "NonUniformResourceIndex",
+    **{f"atomic.{name}": f"Interlocked{name}" for name in "Add Min Max And Or Xor Exchange CompareExchange".split()},
     "stream.Emit": "{0}.Append({1})",
     "stream.EndPrimitive": "{0}.RestartStrip()",
+}
+STATEMENTS = {
+    "buffer.Bytes": [
+        "{0}.GetDimensions({1});",
+        "#ifdef GL_GOOGLE_include_directive // glslang, which counts words",
+        "{1} *= 4u;",
+        "#endif",
+    ]
 }
 
 SEMANTICS = {
@@ -177,9 +187,8 @@ STREAMS = {"points": "PointStream", "line_strip": "LineStream", "triangle_strip"
 
 #: The operations that a pass rewrites, or that the printer has code for.
 WITH_CODE = (
-    "bitcast diagonal resize select unpack_double2x32 array.Size atomic.Load atomic.Store atomic.Add "
-    "atomic.Sub atomic.Min atomic.Max atomic.And atomic.Or atomic.Xor atomic.Exchange "
-    "atomic.CompareExchange image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
+    "bitcast diagonal resize select array.Size atomic.Load atomic.Store atomic.Sub "
+    "image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
     "image.SampleDepthCompLevelZero image.SampleDepthComp image.Fetch image.Read image.Write image.Size "
     "image.Levels"
 ).split()

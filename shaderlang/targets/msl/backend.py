@@ -24,15 +24,18 @@ from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
 from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.msl import tables
 from shaderlang.targets.msl.printer import MslPrinter, is_global, table_of
 from shaderlang.targets.msl.read_buffer_sizes import read_buffer_sizes
+from shaderlang.targets.msl.retry_exchanges import retry_exchanges
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
 from shaderlang.targets.text.binding_map import BindingMap, count, in_set_zero
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
+from shaderlang.targets.text.split_layers import split_layers
 
 _RULES = Rules(has_wide_vec3=True)
 _OPERATORS = [
@@ -117,6 +120,9 @@ class Msl(TextBackend[MslBindingMap]):
             Pass(legalize_buffer_layout, layouts),
             Pass(add_returns, discard_continues=True),
             Pass(globals_to_parameters, lambda variable: not is_global(variable)),
+            Pass(recover_for_loops),
+            Pass(retry_exchanges),
+            Pass(split_layers, U32),
         ]
 
     def print(self, module: Module, bindings: MslBindingMap, layouts: BufferLayouts) -> str:

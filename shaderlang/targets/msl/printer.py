@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
-from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, DEPTH_WRITE, EARLY_FRAGMENT_TESTS, INVARIANT, WORKGROUP
+from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, EARLY_FRAGMENT_TESTS, INVARIANT, WORKGROUP
 from shaderlang.ir.builtins import FRAG_DEPTH
 from shaderlang.ir.host_layout import HostLayoutType, Packed
 from shaderlang.ir.tree import Apply, Constant, Variable
@@ -21,17 +20,18 @@ from shaderlang.ir.types import (
     Struct,
     Type,
     innermost,
+    scalar_of,
 )
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.msl import tables
 from shaderlang.targets.msl.images import image_call, image_type
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import plain
+from shaderlang.targets.text.lines import Lines, line
 from shaderlang.targets.text.printer import Printer
-from shaderlang.targets.text.syntax import UNARY, Code, listed
+from shaderlang.targets.text.syntax import UNARY, Code, compose, listed, spaced
 
 _SPACES = {"uniform": "constant", "push_constant": "constant", "storage": "device", "workgroup": "threadgroup"}
-_RELAXED = Code("memory_order_relaxed")
 
 
 def is_global(variable: Variable) -> bool:
@@ -55,135 +55,108 @@ class MslPrinter(Printer):
     def __init__(self, module: Module, bindings: BindingMap, host_types: Mapping[Struct, HostLayoutType]) -> None:
         super().__init__(module, bindings)
         self._host_types = host_types
-        self._depth_mode = "any"
 
     # The file
 
-    def header(self) -> list[str]:
+    def header(self) -> Lines:
         return ["#include <metal_stdlib>", "", "using namespace metal;"]
 
-    def global_declaration(self, variable: Variable) -> str | None:
-        name, start = self.name(variable), Constant(plain(variable.type), variable.initial)
-        self.type(innermost(variable.type))
+    def global_declaration(self, variable: Variable) -> Lines:
+        name, type = self.name(variable), variable.type
+        start = Constant(plain(type), variable.initial)
+        self.type(innermost(type))
         if variable.space != "specialization":
-            return self.constant_definition(name, start) if is_global(variable) else None
+            return self.constant_definition(name, start) if is_global(variable) else []
         given = self.namer.claim(f"{name}_given")
-        return (
-            f"constant {self.declarator(variable.type, given)} "
-            f"[[function_constant({variable.attributes[CONSTANT_ID]})]];\n"
-            f"constant {self.declarator(variable.type, name)} = "
-            f"is_function_constant_defined({given}) ? {given} : {self.value(start)};"
-        )
+        choice = compose("is_function_constant_defined({0}) ? {0} : {1}", given, self.value(start))
+        return [
+            line(
+                "constant {0} [[function_constant({1})]];",
+                self.declarator(type, given),
+                variable.attributes[CONSTANT_ID],
+            ),
+            line("constant {0} = {1};", self.declarator(type, name), choice),
+        ]
 
-    def constant_definition(self, name: str, value: Constant) -> str:
-        return f"constant {self.declarator(value.type, name)} = {self.value(value)};"
+    def constant_definition(self, name: str, value: Constant) -> Lines:
+        return [line("constant {0} = {1};", self.declarator(value.type, name), self.value(value))]
 
-    def struct_definition(self, struct: Struct, name: str) -> str:
-        lines = [super().struct_definition(struct, name)]
+    def struct_definition(self, struct: Struct, name: str) -> Lines:
+        lines = super().struct_definition(struct, name)
         if host := self._host_types.get(struct):
             # Metal has no `offsetof` but the compiler's own.
             facts = [
-                f"__builtin_offsetof({name}, {self.names[it]}) == {at}" for it, at in zip(struct.fields, host.offsets)
+                compose("__builtin_offsetof({0}, {1}) == {2}", name, self.names[field], offset)
+                for field, offset in zip(struct.fields, host.offsets)
             ]
-            facts += [f"sizeof({name}) == {host.size}"] * (not struct.is_unsized)
-            lines += [f'static_assert({fact}, "not the host\'s layout");' for fact in facts]
-        return "\n".join(lines)
+            if not struct.is_unsized:
+                facts.append(Code(f"sizeof({name}) == {host.size}"))
+            lines += [line('static_assert({0}, "not the host\'s layout");', fact) for fact in facts]
+        return lines
 
-    def field(self, field: Field) -> str:
+    def field(self, field: Field) -> Code:
         io, name, type = self.module.io_variables.get(field), self.names[field], field.type
         if io and isinstance(type, Array):
-            return f"{self.type(type.element)} {name} {self._io(io)} [{type.length}]"
+            return compose("{0} {1} {2} [{3}]", self.type(type.element), name, _io_attribute(io), type.length)
         if isinstance(type, Array) and not type.length:
-            return f"{self.type(type.element)} {name}[1]"
-        return super().field(field) + (f" {self._io(io)}" if io else "")
-
-    def _io(self, io: IoVariable) -> str:
-        source = io.source
-        written = source.attributes if source else NO_ATTRIBUTES
-        if io.builtin is FRAG_DEPTH:
-            words = [f"depth({self._depth_mode})"]
-        elif io.builtin:
-            words = [tables.BUILTINS[io.builtin.name]]
-            words += ["invariant"] * (INVARIANT in written and not io.is_input)
-        elif not io.is_varying:
-            words = [f"{'attribute' if io.is_input else 'color'}({io.location})"]
-            words += [f"index({written[BLEND_INDEX]})"] if BLEND_INDEX in written else []
-        else:
-            words = [f"user(locn{io.location})"]
-            if source and io.is_input and (source.interpolation or source.sampling):
-                kind = source.interpolation or "perspective"
-                words.append(kind if kind == "flat" else f"{source.sampling or 'center'}_{kind}")
-        return f"[[{listed(words)}]]"
+            return compose("{0} {1}[1]", self.type(type.element), name)
+        return spaced(super().field(field), _io_attribute(io) if io else "")
 
     # Functions
 
-    def entry_head(self, stage: LoweredStage) -> str:
+    def entry_head(self, stage: LoweredStage) -> list[Code]:
         settings, signature = stage.entry.settings, stage.signature
-        self._depth_mode = settings[DEPTH_WRITE] if settings.get(DEPTH_WRITE) in ("greater", "less") else "any"
         parameters = []
         for each in signature.parameters:
             if table := table_of(each):
                 slot = self.bindings.slots[each.resource]
-                parameters.append(f"{self.parameter(each)} [[{table}({slot})]]")
+                parameters.append(spaced(self.parameter(each), f"[[{table}({slot})]]"))
             elif each.space == "function":
                 io = self.module.io_variables.get(each)
-                parameters.append(f"{self.parameter(each)} {self._io(io) if io else '[[stage_in]]'}")
-        lines = ["[[early_fragment_tests]]"] * bool(settings.get(EARLY_FRAGMENT_TESTS))
+                parameters.append(spaced(self.parameter(each), _io_attribute(io) if io else "[[stage_in]]"))
+        lines = [Code("[[early_fragment_tests]]")] if settings.get(EARLY_FRAGMENT_TESTS) else []
         if size := settings.get(WORKGROUP):
-            lines.append(f"// Dispatch with threadgroups of {' x '.join(map(str, size))}.")
-        return "\n".join([*lines, f"{tables.STAGES[stage.entry.stage]} {self.function_head(signature, parameters)}"])
+            lines.append(Code(f"// Dispatch with threadgroups of {' x '.join(map(str, size))}."))
+        return [*lines, spaced(tables.STAGES[stage.entry.stage], self.function_head(signature, parameters))]
 
     def entry_prologue(self, stage: LoweredStage) -> None:
         for each in stage.signature.parameters:
             declarator = self.declarator(each.type, self.name(each))
             if each.space == "workgroup":
-                self.line(f"threadgroup {declarator};")
+                self.line("threadgroup {0};", declarator)
+            elif each.space == "private" and each.initial is None:
+                self.line("{0};", declarator)
             elif each.space == "private":
-                start = "" if each.initial is None else f" = {self.value(Constant(each.type, each.initial))}"
-                self.line(f"{declarator}{start};")
+                self.line("{0} = {1};", declarator, self.value(Constant(each.type, each.initial)))
 
-    def parameter(self, variable: Variable) -> str:
+    def parameter(self, variable: Variable) -> Code:
         name, type = self.name(variable), variable.type
         if variable.space == "handle" or (variable.space == "function" and variable.mode == "in"):
             return self.declarator(type, name)
         space = _SPACES.get(variable.space, "thread")
         space = f"const {space}" if variable.space == "storage" and variable.access == "readonly" else space
         if isinstance(type, Array) and not type.length:
-            return f"{space} {self.type(type.element)}* {name}"
-        return f"{space} {self.type(type)}& {name}"
-
-    def as_statements(self, node: Apply, result: Variable | None) -> bool:
-        if node.operation is not ops.COMPARE_EXCHANGE:
-            return False
-        # The weak form may fail for no reason.
-        place, expected, desired = self.values(node.arguments)
-        old = self.name_local(result) if result else self.namer.claim_local("old")
-        self.line(f"{self.declarator(node.type, old)} = {expected};")
-        attempt = self.called(
-            "atomic_compare_exchange_weak_explicit", [Code(f"&{place}"), Code(f"&{old}"), desired, _RELAXED, _RELAXED]
-        )
-        self.line(f"while (!{attempt} && {old} == {expected}) {{}}")
-        return True
+            return compose("{0} {1}* {2}", space, self.type(type.element), name)
+        return compose("{0} {1}& {2}", space, self.type(type), name)
 
     # Types and values
 
-    def declarator(self, type: Type, name: str) -> str:
-        return f"{self.type(type)} {name}"
+    def declarator(self, type: Type, name: str) -> Code:
+        return compose("{0} {1}", self.type(type), name)
 
-    def builtin_type(self, type: Type) -> str:
+    def builtin_type(self, type: Type) -> Code:
         if isinstance(type, Packed):
-            return f"packed_{self.type(type.element)}{type.length}"
+            return Code(f"packed_{self.type(type.element)}{type.length}")
         if isinstance(type, Array):
-            return f"array<{self.type(type.element)}, {type.length}>"
+            return compose("array<{0}, {1}>", self.type(type.element), type.length)
         if isinstance(type, Atomic):
-            return f"atomic_{self.type(type.element)}"
+            return Code(f"atomic_{self.type(type.element)}")
         if isinstance(type, Image):
             return image_type(type, self.type(type.component))
         if isinstance(type, Sampler):
-            return "sampler"
-        assert type.scalar
-        shape = f"{type.columns}x{type.rows}" if isinstance(type, Matrix) else f"{type.size}" * (type.size > 1)
-        return self.scalars[type.scalar].name + shape
+            return Code("sampler")
+        shape = f"{type.columns}x{type.rows}" if isinstance(type, Matrix) else type.size if type.size > 1 else ""
+        return Code(f"{self.scalars[scalar_of(type)].name}{shape}")
 
     def name_fields(self, struct: Struct) -> None:
         for field in struct.fields:
@@ -192,7 +165,7 @@ class MslPrinter(Printer):
 
     def visit_constant(self, node: Constant) -> Code:
         is_zero = node.data is node.type.zero and not node.type.scalar
-        return Code(f"{self.type(node.type)}{{}}") if is_zero else super().visit_constant(node)
+        return compose("{0}{{}}", self.type(node.type)) if is_zero else super().visit_constant(node)
 
     def not_finite(self, bits: int) -> Code:
         return {0x7F800000: Code("INFINITY"), 0xFF800000: Code("-INFINITY", UNARY)}.get(bits) or Code("NAN")
@@ -200,13 +173,28 @@ class MslPrinter(Printer):
     def visit_construct(self, node: tree.Construct) -> Code:
         if node.type.scalar or isinstance(node.type, Packed):
             return super().visit_construct(node)
-        return Code(f"{self.type(node.type)}{{{listed(self.values(node.arguments))}}}")
+        return compose("{0}{{{1}}}", self.type(node.type), listed(self.values(node.arguments)))
 
     def image_method(self, node: Apply) -> Code:
         return image_call(self, node)
 
-    def atomic_method(self, node: Apply) -> Code:
-        place, *values = self.values(node.arguments)
-        method = node.operation.word
-        verb = method.lower() if method in ("Load", "Store", "Exchange") else f"fetch_{method.lower()}"
-        return self.called(f"atomic_{verb}_explicit", [Code(f"&{place}"), *values, _RELAXED])
+
+def _io_attribute(io: IoVariable) -> Code:
+    source = io.source
+    written = source.attributes if source else NO_ATTRIBUTES
+    if io.builtin is FRAG_DEPTH:
+        words = [f"depth({io.depth_bound or 'any'})"]
+    elif io.builtin:
+        words = [tables.BUILTINS[io.builtin.name]]
+        if INVARIANT in written and not io.is_input:
+            words.append("invariant")
+    elif not io.is_varying:
+        words = [f"{'attribute' if io.is_input else 'color'}({io.location})"]
+        if BLEND_INDEX in written:
+            words.append(f"index({written[BLEND_INDEX]})")
+    else:
+        words = [f"user(locn{io.location})"]
+        if source and io.is_input and (source.interpolation or source.sampling):
+            kind = source.interpolation or "perspective"
+            words.append(kind if kind == "flat" else f"{source.sampling or 'center'}_{kind}")
+    return compose("[[{0}]]", listed(words))

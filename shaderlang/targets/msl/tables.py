@@ -84,9 +84,9 @@ STAGES = {VERTEX: "vertex", FRAGMENT: "fragment", COMPUTE: "kernel"}
 
 #: By the word in `[unroll]`.
 UNROLL_HINTS = {
-    "always": "#pragma clang loop unroll(full)\n",
-    "hint": "#pragma clang loop unroll(enable)\n",
-    "never": "#pragma clang loop unroll(disable)\n",
+    "always": "#pragma clang loop unroll(full)",
+    "hint": "#pragma clang loop unroll(enable)",
+    "never": "#pragma clang loop unroll(disable)",
 }
 
 INTRINSICS = {
@@ -127,6 +127,15 @@ INTRINSICS = {
     "workgroup_barrier": "threadgroup_barrier(mem_flags::mem_threadgroup)",
     "storage_barrier": "threadgroup_barrier(mem_flags::mem_device | mem_flags::mem_texture)",
     "non_uniform": "{0:p}",
+    "atomic.Load": "atomic_load_explicit(&{0}, memory_order_relaxed)",
+    **{
+        f"atomic.{name}": f"atomic_{prefix}{name.lower()}_explicit(&{{0}}, {{1}}, memory_order_relaxed)"
+        for prefix, names in [("", "Store Exchange"), ("fetch_", "Add Sub Min Max And Or Xor")]
+        for name in names.split()
+    },
+    "atomic.CompareExchangeWeak": (
+        "atomic_compare_exchange_weak_explicit(&{0}, &{1}, {2}, memory_order_relaxed, memory_order_relaxed)"
+    ),
 }
 
 BUILTINS = {
@@ -150,8 +159,7 @@ BUILTINS = {
 
 #: The operations that a pass rewrites, or that the printer has code for.
 WITH_CODE = (
-    "diagonal resize array.Size atomic.Load atomic.Store atomic.Add atomic.Sub atomic.Min atomic.Max "
-    "atomic.And atomic.Or atomic.Xor atomic.Exchange atomic.CompareExchange image.SampleLevel "
+    "diagonal resize array.Size atomic.CompareExchange image.SampleLevel "
     "image.Sample image.SampleBias image.SampleGrad image.Gather image.SampleDepthCompLevelZero "
     "image.SampleDepthComp image.Fetch image.Read image.Write image.Size image.Levels"
 ).split()

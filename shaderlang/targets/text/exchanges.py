@@ -1,4 +1,4 @@
-"""For targets whose compare-and-exchange may fail for no reason, and so is written as a loop."""
+"""What `hoist_side_effects` must know of a target that runs `retry_exchanges` and `split_layers`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.tree import Apply, Value
-from shaderlang.targets.text.images import split_arguments
+from shaderlang.targets.text.split_layers import split_arguments
 
 
 def is_exchange(node: Apply) -> bool:

@@ -30,6 +30,7 @@ from shaderlang.ir.types import (
 from shaderlang.ir.visitor import Visitor
 from shaderlang.passes.module import Module
 from shaderlang.targets.text.binding_map import BindingMap
+from shaderlang.targets.text.lines import Lines
 from shaderlang.targets.text.namer import Namer, Reserved
 from shaderlang.targets.text.syntax import (
     BINARY_OPERATORS,
@@ -39,8 +40,11 @@ from shaderlang.targets.text.syntax import (
     TERNARY,
     UNARY,
     Code,
+    Piece,
     ScalarSpelling,
+    compose,
     float_text,
+    infixed,
     listed,
     prefixed,
 )
@@ -66,46 +70,51 @@ class ExpressionPrinter(Visitor[Code, None]):
         self.bindings = bindings
         self.namer = Namer(self.reserved, bindings.namer.visible)
         self.names: dict[Variable | Signature | Field, str] = {}
-        self._type_names: dict[Type, str] = {}
+        self._type_names: dict[Type, Code] = {}
         #: Definitions that were found to be needed along the way, each after those that it uses.
-        self.definitions: list[str] = []
+        self.definitions: list[Lines] = []
         self._members: dict[tuple[Enum, int], str] = {}
 
     # Types
 
     @abstractmethod
-    def builtin_type(self, type: Type) -> str:
+    def builtin_type(self, type: Type) -> Code:
         """The name of anything but a struct."""
 
     @abstractmethod
-    def struct_definition(self, struct: Struct, name: str) -> str: ...
+    def struct_definition(self, struct: Struct, name: str) -> Lines: ...
 
     @abstractmethod
-    def constant_definition(self, name: str, value: Constant) -> str: ...
+    def constant_definition(self, name: str, value: Constant) -> Lines: ...
 
-    def type(self, type: Type) -> str:
+    def type(self, type: Type) -> Code:
         if type not in self._type_names:
             if isinstance(type, Struct):
                 name = self.bindings.names.get(type) or self.namer.claim(type_word(type))
                 self.name_fields(type)
                 self.definitions.append(self.struct_definition(type, name))
+                self._type_names[type] = Code(name)
             else:
-                name = self.builtin_type(plain(type))
-            self._type_names[type] = name
+                self._type_names[type] = self.builtin_type(plain(type))
         return self._type_names[type]
 
+    def predeclare(self, struct: Struct) -> None:
+        """A struct that the target has by itself, under the same names."""
+        self._type_names[struct] = Code(struct.name)
+        self.names |= {field: field.name for field in struct.fields}
+
     def name_fields(self, struct: Struct) -> None:
-        types = [self.type(innermost(field.type)) for field in struct.fields]
+        types = [self.type(innermost(field.type)).text for field in struct.fields]
         namer = Namer(self.reserved, types, names_fields=True)
         for field in struct.fields:
             self.names[field] = namer.claim(field.name)
 
-    def declarator(self, type: Type, name: str) -> str:
+    def declarator(self, type: Type, name: str) -> Code:
         """A name with its type, as in C."""
         while isinstance(type, Array):
             name += f"[{type.length or ''}]"
             type = type.element
-        return f"{self.type(type)} {name}"
+        return compose("{0} {1}", self.type(type), name)
 
     # Constants
 
@@ -136,13 +145,15 @@ class ExpressionPrinter(Visitor[Code, None]):
         if scalar.is_float and not math.isfinite(number):
             bits = 0x7FC00000 if math.isnan(number) else 0x7F800000 if number > 0 else 0xFF800000
             value = self.not_finite(bits)
-            return value if scalar is F32 else Code(f"{self.type(scalar)}({value})")
+            return value if scalar is F32 else compose("{0}({1})", self.type(scalar), value)
         suffix = self.scalars[scalar].suffix
         if scalar.is_float:
             text = float_text(scalar, number) + suffix
-        elif scalar.is_signed:
+        elif scalar.is_signed and number == scalar.least:
             # The digits of the least number would not fit by themselves.
-            text = f"({number + 1}{suffix} - 1)" if number == scalar.least else f"{number}{suffix}"
+            return compose("({0}{1} - 1)", number + 1, suffix)
+        elif scalar.is_signed:
+            text = f"{number}{suffix}"
         else:
             text = f"{number}{suffix}" if number < 0xFFFF else f"0x{number:X}{suffix}"
         return Code(text, UNARY if text[0] == "-" else PRIMARY)
@@ -166,9 +177,10 @@ class ExpressionPrinter(Visitor[Code, None]):
     def follow(self, base: Code, path: Sequence[Step], swizzle: Sequence[int] | None = None) -> Code:
         if not path and not swizzle:
             return base
-        steps = [f".{self.names[step]}" if isinstance(step, Field) else f"[{self.value(step)}]" for step in path]
+        steps = [self.names[step] if isinstance(step, Field) else self.value(step) for step in path]
+        forms = [f".{{{at}}}" if isinstance(step, Field) else f"[{{{at}}}]" for at, step in enumerate(path, 1)]
         letters = f".{''.join(['xyzw'[index] for index in swizzle])}" if swizzle else ""
-        return Code(f"{base:p}{''.join(steps)}{letters}")
+        return compose(f"{{0:p}}{''.join(forms)}{letters}", base, *steps)
 
     def visit_extract(self, node: tree.Extract) -> Code:
         return self.follow(self.value(node.base), [node.step])
@@ -181,8 +193,8 @@ class ExpressionPrinter(Visitor[Code, None]):
 
     # Operations
 
-    def called(self, function: str, arguments: Sequence[Code]) -> Code:
-        return Code(f"{function}({listed(arguments)})")
+    def called(self, function: Piece, arguments: Sequence[Code]) -> Code:
+        return compose("{0}({1})", function, listed(arguments))
 
     def values(self, nodes: Sequence[Value]) -> list[Code]:
         return [self.value(node) for node in nodes]
@@ -204,11 +216,11 @@ class ExpressionPrinter(Visitor[Code, None]):
         return self.binary("||", condition, self.value(node.otherwise))
 
     def choice(self, condition: Code, then: Code, otherwise: Code) -> Code:
-        return Code(f"{condition.at(TERNARY + 1)} ? {then.at(TERNARY + 1)} : {otherwise}", TERNARY)
+        return compose("{0} ? {1} : {2}", condition.at(TERNARY + 1), then.at(TERNARY + 1), otherwise, level=TERNARY)
 
     def binary(self, operator: str, left: Code, right: Code) -> Code:
         level = PRECEDENCE[operator]
-        return Code(f"{left.at(level)} {operator} {right.at(level + 1)}", level, operator)
+        return infixed(operator, left.at(level), right.at(level + 1))
 
     def operands(self, node: Apply) -> tuple[Value, Value]:
         """Of a binary operator, with a splat as its scalar where the target mixes the two."""
@@ -226,8 +238,6 @@ class ExpressionPrinter(Visitor[Code, None]):
         name, family = node.operation.name, node.operation.family
         if family is Family.IMAGE:
             return self.image_method(node)
-        if family is Family.ATOMIC:
-            return self.atomic_method(node)
         if node.operation is ops.SELECT:
             return self.select(node)
         if name in PREFIX_OPERATORS:
@@ -239,15 +249,13 @@ class ExpressionPrinter(Visitor[Code, None]):
     @abstractmethod
     def image_method(self, node: Apply) -> Code: ...
 
-    @abstractmethod
-    def atomic_method(self, node: Apply) -> Code: ...
-
     def spelled(self, spelling: str, node: Apply) -> Code:
         arguments = self.values(node.arguments)
         if "(" not in spelling and "{" not in spelling:
             return self.called(spelling, arguments)
-        result = self.type(node.type) if "{T}" in spelling else ""
-        return Code(spelling.format(*arguments, T=result))
+        if "{T}" not in spelling:
+            return compose(spelling, *arguments)
+        return compose(spelling.replace("{T}", f"{{{len(arguments)}}}"), *arguments, self.type(node.type))
 
     def select(self, node: Apply) -> Code:
         condition, then, otherwise = node.arguments

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import ClassVar
 
@@ -16,14 +16,10 @@ from shaderlang.ir.types import VOID, Field, Struct, innermost, is_integer
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import ARITHMETIC, ExpressionPrinter, plain
-from shaderlang.targets.text.syntax import Code, listed, wrapped
+from shaderlang.targets.text.lines import Lines, braced, laid_out, line
+from shaderlang.targets.text.syntax import Code, Piece, compose, listed, spaced
 
-INDENT = "    "
 _COMPOUND = (*ARITHMETIC, "&", "|", "^", "<<", ">>")
-
-
-def braced(head: str, lines: Iterable[str], tail: str = ";") -> str:
-    return "\n".join([f"{head} {{", *[INDENT + line for line in lines], f"}}{tail}"])
 
 
 def is_same(first: tree.PathStep, second: tree.PathStep) -> bool:
@@ -39,6 +35,10 @@ def is_same(first: tree.PathStep, second: tree.PathStep) -> bool:
 class Printer(ExpressionPrinter):
     #: What stands before a loop for each word of `[unroll]`.
     unroll_hints: ClassVar[Mapping[str, str]] = {}
+    #: What stands before a loop that repeats an atomic operation.
+    retry_hint: ClassVar[str] = ""
+    #: For each operation that is spelled as whole lines, their templates.
+    statements: ClassVar[Mapping[str, Sequence[str]]] = {}
     discard: ClassVar[str] = "discard;"
     forever: ClassVar[str] = "while (true)"
     #: Whether the counter of a `for` is still in scope after it.
@@ -50,20 +50,21 @@ class Printer(ExpressionPrinter):
         self.globals = module.globals()
         self.operations = {each for function in self.functions for each in function.summary.operations}
         self.stages = {stage.signature: stage for stage in module.stages}
-        self._lines: list[str] = []
+        self._lines: Lines = []
         self._depth = 0
 
     # The file
 
     @abstractmethod
-    def header(self) -> list[str]:
+    def header(self) -> Lines:
         """The first lines. It is asked for last."""
 
     @abstractmethod
-    def global_declaration(self, variable: Variable) -> str | None: ...
+    def global_declaration(self, variable: Variable) -> Lines: ...
 
     @abstractmethod
-    def entry_head(self, stage: LoweredStage) -> str: ...
+    def entry_head(self, stage: LoweredStage) -> list[Code]:
+        """The lines before the body, the last of which is the function's own head."""
 
     def entry_name(self, stage: LoweredStage) -> str:
         return self.bindings.entry_names[stage.entry]
@@ -80,29 +81,34 @@ class Printer(ExpressionPrinter):
         for function in self.functions:
             signature, stage = function.signature, self.stages.get(function.signature)
             self.names[signature] = self.entry_name(stage) if stage else self.namer.claim(signature.name)
-        declarations = [line for each in self.declared_globals() if (line := self.global_declaration(each))]
+        declarations = [lines for each in self.declared_globals() if (lines := self.global_declaration(each))]
         functions = [self.function(function) for function in self.functions]
         sections = [self.header(), *_paragraphs(self.definitions), *_paragraphs(declarations), *functions]
-        lines = [line for section in sections if section for each in [*section, ""] for line in each.split("\n")]
-        return "\n".join([piece for line in lines for piece in wrapped(line)])
+        return "\n".join([each for section in sections if section for each in [*section, ""]])
 
-    def struct_definition(self, struct: Struct, name: str) -> str:
-        return braced(f"struct {name}", [f"{self.field(field)};" for field in struct.fields] or ["int unused;"])
+    def struct_definition(self, struct: Struct, name: str) -> Lines:
+        return braced(Code(f"struct {name}"), self.members(struct) or [Code("int unused;")])
 
-    def field(self, field: Field) -> str:
+    def members(self, struct: Struct) -> list[Code]:
+        return [compose("{0};", self.field(field)) for field in struct.fields]
+
+    def field(self, field: Field) -> Code:
         return self.declarator(field.type, self.names[field])
 
     # Functions
 
-    def function(self, function: Function) -> list[str]:
-        self.current, self._lines = function, []
+    def function(self, function: Function) -> Lines:
+        self._lines = []
         signature, body = function.signature, function.body
         with self.namer.scope():
             for parameter in signature.parameters:
                 if parameter.space == "function":
                     self.name_local(parameter)
             stage = self.stages.get(signature)
-            with self.braces(self.entry_head(stage) if stage else self.function_head(signature)):
+            *attributes, head = self.entry_head(stage) if stage else [self.function_head(signature)]
+            for attribute in attributes:
+                self.line("{0}", attribute)
+            with self.braces("{0}", head):
                 if stage:
                     self.entry_prologue(stage)
                 ends_idly = body and isinstance(body[-1], tree.Return) and body[-1].value is None
@@ -112,14 +118,14 @@ class Printer(ExpressionPrinter):
     def entry_prologue(self, stage: LoweredStage) -> None:
         pass
 
-    def function_head(self, signature: Signature, parameters: Sequence[str] | None = None) -> str:
+    def function_head(self, signature: Signature, parameters: Sequence[Code] | None = None) -> Code:
         parameters = [self.parameter(each) for each in signature.parameters] if parameters is None else parameters
         result = "void" if signature.result is VOID else self.type(signature.result)
-        return f"{result} {self.names[signature]}({listed(parameters)})"
+        return compose("{0} {1}({2})", result, self.names[signature], listed(parameters))
 
-    def parameter(self, variable: Variable) -> str:
-        mode = "" if variable.mode == "in" else f"{variable.mode} "
-        return mode + self.declarator(variable.type, self.name(variable))
+    def parameter(self, variable: Variable) -> Code:
+        declarator = self.declarator(variable.type, self.name(variable))
+        return declarator if variable.mode == "in" else compose("{0} {1}", variable.mode, declarator)
 
     def name_local(self, variable: Variable) -> str:
         self.type(innermost(variable.type))  # A struct has the first claim to its name.
@@ -128,21 +134,21 @@ class Printer(ExpressionPrinter):
 
     # Statements
 
-    def line(self, text: str) -> None:
-        self._lines += [INDENT * self._depth + each for each in text.split("\n")]
+    def line(self, template: str, *pieces: Piece) -> None:
+        self._lines.append(laid_out(compose(template, *pieces), self._depth))
 
     @contextmanager
-    def braces(self, head: str, continues: bool = False) -> Iterator[None]:
-        """A scope. One that `continues` starts on the line where the one before it ends."""
+    def braces(self, head: str, *pieces: Piece, continues: bool = False) -> Iterator[None]:
+        """A scope after the template `head`. One that `continues` starts on the line where the one before it ends."""
         if continues:
-            self._lines[-1] += f" {head} {{"
-        else:
-            self.line(f"{head} {{")
+            self._lines.pop()
+            head = "}} " + head
+        self.line(head + " {{", *pieces)
         self._depth += 1
         with self.namer.scope():
             yield
         self._depth -= 1
-        self.line("}")
+        self.line("}}")
 
     def body(self, statements: Body) -> None:
         for statement in statements:
@@ -151,124 +157,116 @@ class Printer(ExpressionPrinter):
     def initializer(self, value: Value) -> Code:
         return self.value(value)
 
-    def declaration(self, variable: Variable, value: Value) -> str:
-        start = "" if isinstance(value, tree.Undefined) else f" = {self.initializer(value)}"
-        return self.declarator(variable.type, self.name_local(variable)) + start
+    def declaration(self, node: tree.Declare) -> Code:
+        start = None if isinstance(node.value, tree.Undefined) else self.initializer(node.value)
+        declarator = self.declarator(node.variable.type, self.name_local(node.variable))
+        return compose("{0} = {1}", declarator, start) if start else declarator
 
     def visit_declare(self, node: tree.Declare) -> None:
-        if not (isinstance(node.value, Apply) and self.as_statements(node.value, node.variable)):
-            self.line(f"{self.declaration(node.variable, node.value)};")
+        self.line("{0};", self.declaration(node))
 
     def visit_evaluate(self, node: tree.Evaluate) -> None:
-        if not (isinstance(node.value, Apply) and self.as_statements(node.value, None)):
-            self.line(f"{self.value(node.value)};")
+        value = node.value
+        if isinstance(value, Apply) and value.operation.name in self.statements:
+            arguments = self.values(value.arguments)
+            for template in self.statements[value.operation.name]:
+                self.line(template, *arguments)
+        else:
+            self.line("{0};", self.value(value))
 
-    def as_statements(self, node: Apply, result: Variable | None) -> bool:
-        """Print an operation that is no expression on this target, and declare its result. Says whether it was one."""
-        return False
-
-    def assignment(self, node: tree.Assign) -> str:
+    def assignment(self, node: tree.Assign) -> Code:
         place, value = self.visit_place(node.place), node.value
-        if isinstance(value, Apply) and value.operation.name in _COMPOUND and is_same(node.place, value.arguments[0]):
-            operand = self.operands(value)[1]
-            if self.has_compound(value):
-                if (
-                    value.operation in (ops.ADD, ops.SUBTRACT)
-                    and is_integer(value.type)
-                    and isinstance(operand, Constant)
-                    and operand.data == 1
-                ):
-                    return f"{place:p}{value.operation.name * 2}"
-                return f"{place} {value.operation.name}= {self.value(operand)}"
-        return f"{place} = {self.value(value)}"
+        if not isinstance(value, Apply) or not self._updates(node.place, value):
+            return compose("{0} = {1}", place, self.value(value))
+        operator, operand = value.operation.name, self.operands(value)[1]
+        is_one = is_integer(value.type) and isinstance(operand, Constant) and operand.data == 1
+        if is_one and value.operation in (ops.ADD, ops.SUBTRACT):
+            return compose("{0:p}{1}", place, operator * 2)
+        return compose("{0} {1}= {2}", place, operator, self.value(operand))
+
+    def _updates(self, place: Place, node: Apply) -> bool:
+        """Whether assigning an operation to a place is a compound assignment."""
+        return node.operation.name in _COMPOUND and is_same(place, node.arguments[0]) and self.has_compound(node)
 
     def has_compound(self, node: Apply) -> bool:
         return node.type.size > 0
 
     def visit_assign(self, node: tree.Assign) -> None:
-        self.line(f"{self.assignment(node)};")
+        self.line("{0};", self.assignment(node))
 
     def visit_if(self, node: tree.If) -> None:
         for index, (condition, body) in enumerate(node.arms):
-            with self.braces(f"{'else if' if index else 'if'} ({self.value(condition)})", continues=index > 0):
+            with self.braces("else if ({0})" if index else "if ({0})", self.value(condition), continues=index > 0):
                 self.body(body)
         if node.otherwise:
             with self.braces("else", continues=True):
                 self.body(node.otherwise)
 
     def visit_switch(self, node: tree.Switch) -> None:
-        with self.braces(f"switch ({self.value(node.selector)})"):
+        with self.braces("switch ({0})", self.value(node.selector)):
             for numbers, body in [*node.cases, ((), node.default)]:
                 self.case(self.values([Constant(node.selector.type, number) for number in numbers]), body)
 
     def case(self, labels: Sequence[Code], body: Body) -> None:
-        with self.braces("\n".join([f"case {label}:" for label in labels]) or "default:"):
+        for label in labels[:-1]:
+            self.line("case {0}:", label)
+        with self.braces("case {0}:" if labels else "default:", *labels[-1:]):
             self.body(body)
             if can_complete(body):
                 self.line("break;")
 
-    def visit_loop(self, node: tree.Loop, start: tree.Declare | None = None) -> None:
+    def visit_loop(self, node: tree.Loop) -> None:
         with nullcontext() if self.leaks_counters else self.namer.scope():
-            first = self.declaration(start.variable, start.value) if start else ""
-            condition = self.value(node.condition).text if node.condition else ""
-            if node.step:
-                head = f"for ({first};{' ' * bool(condition)}{condition}; {self.assignment(node.step)})"
+            hint = self.retry_hint if node.is_retry else self.unroll_hints.get(node.unroll or "", "")
+            head = self._loop_head(node)
+            if hint.startswith("#"):  # A directive takes a line of its own.
+                self.line("{0}", hint)
             else:
-                head = f"while ({condition})" if condition else self.forever
-            with self.braces(self.unroll_hint(node, start) + head):
-                self.body(node.body)
+                head = spaced(hint, head)
+            if node.is_retry and not node.body:
+                self.line("{0} {{}}", head)
+            else:
+                with self.braces("{0}", head):
+                    self.body(node.body)
 
-    def unroll_hint(self, node: tree.Loop, start: tree.Declare | None) -> str:
-        """Compilers fail on a loop that they are told to unroll and cannot, so only a counted one passes that on."""
-        if node.unroll in ("always", "hint"):
-            parts = [node.condition, node.step and node.step.value]
-            is_counted = start and all(isinstance(it, Apply) and isinstance(it.arguments[-1], Constant) for it in parts)
-            if not (start and isinstance(start.value, Constant) and is_counted):
-                return ""
-            if start.variable in Function(self.current.signature, node.body).summary.written:
-                return ""
-        return self.unroll_hints.get(node.unroll or "", "")
+    def _loop_head(self, node: tree.Loop) -> Code:
+        start = self.declaration(node.start) if node.start else ""
+        condition = self.value(node.condition) if node.condition else None
+        if not node.step:
+            return compose("while ({0})", condition) if condition else Code(self.forever)
+        template = "for ({0}; {1}; {2})" if condition else "for ({0};; {2})"
+        return compose(template, start, condition or "", self.assignment(node.step))
 
     def visit_block(self, node: tree.Block) -> None:
-        """Names never hide each other, so a block needs no braces. A `for` takes its counter back."""
-        before, last = node.body[:-1], node.body[-1] if node.body else None
-        counter = last.step.place.root if isinstance(last, tree.Loop) and last.step else None
-        start = next((it for it in before if isinstance(it, tree.Declare) and it.variable is counter), None)
-        is_movable = start and (isinstance(start.value, Constant) or start is before[-1])
-        if isinstance(last, tree.Loop) and start and is_movable and not _is_method(start.value):
-            self.body([each for each in before if each is not start])
-            self.visit_loop(last, start)
-        else:
-            self.body(node.body)
+        """Names never hide each other, so a block needs no braces."""
+        self.body(node.body)
 
     def visit_return(self, node: tree.Return) -> None:
-        self.line(f"return {self.value(node.value)};" if node.value else "return;")
+        if node.value:
+            self.line("return {0};", self.value(node.value))
+        else:
+            self.line("return;")
 
     def visit_jump(self, node: tree.Jump) -> None:
         self.line(self.discard if node.keyword == "discard" else f"{node.keyword};")
 
 
-def overridable(printer: Printer, variable: Variable, qualifiers: str) -> str:
+def overridable(printer: Printer, variable: Variable, qualifiers: str) -> Lines:
     """A specialisation constant, in a language that only has macros to set it with."""
     macro = f"SL_CONSTANT_{variable.attributes[CONSTANT_ID]}"
     default = printer.value(Constant(plain(variable.type), variable.initial))
-    constant = f"{qualifiers} {printer.declarator(variable.type, printer.name(variable))} = {macro};"
-    return f"#ifndef {macro}\n#define {macro} {default}\n#endif\n{constant}"
+    constant = line("{0} {1} = {2};", qualifiers, printer.declarator(variable.type, printer.name(variable)), macro)
+    return [f"#ifndef {macro}", f"#define {macro} {default}", "#endif", constant]
 
 
-def _is_method(value: Value) -> bool:
-    """A target may spell one as statements, which the head of a loop cannot hold."""
-    return isinstance(value, Apply) and value.operation.is_method
-
-
-def _paragraphs(items: Sequence[str]) -> Iterator[list[str]]:
+def _paragraphs(items: Sequence[Lines]) -> Iterator[Lines]:
     """Single lines stay together; anything longer stands apart."""
-    run: list[str] = []
+    run: Lines = []
     for item in items:
-        if "\n" in item:
+        if len(item) > 1:
             yield run
-            yield [item]
+            yield item
             run = []
         else:
-            run.append(item)
+            run += item
     yield run

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 from shaderlang.ir.evaluate.arithmetic import narrow
 from shaderlang.ir.operations import OPERATIONS
@@ -16,7 +16,7 @@ PRECEDENCE = {
     for level, operators in enumerate(["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"], 2)
     for operator in operators.split()
 }
-WIDTH = 120
+_INFIXES = {operator: f"{{0}} {operator} {{1}}" for operator in PRECEDENCE}
 
 #: How every text target spells these operations, by their names.
 BINARY_OPERATORS = {
@@ -41,33 +41,77 @@ def same_names(names: str) -> dict[str, str]:
 
 
 class Code:
-    """In a format string, `{code:p}` can take a `.` or a `[` after it, and `{code:u}` a prefix operator before it."""
+    """A piece of a line. One that is made directly is never broken; `compose` and `listed` make those that may be.
+
+    In a template, `{0:p}` can take a `.` or a `[` after it, and `{0:u}` a prefix operator before it.
+    """
 
     __slots__ = ("level", "operator", "text")
 
     def __init__(self, text: str, level: int = PRIMARY, operator: str = "") -> None:
+        #: All on one line.
         self.text = text
         self.level = level
         #: The outermost one, if it is binary.
         self.operator = operator
 
-    def at(self, level: int) -> str:
-        return self.text if self.level >= level else f"({self.text})"
+    def at(self, level: int) -> Code:
+        return self if self.level >= level else compose("({0})", self)
 
-    def __format__(self, spec: str) -> str:
+    def in_field(self, spec: str) -> Code:
+        """As a field of a template with that format spec has it."""
         # `1.0.x` would read as one number.
         if spec == "p" and self.text[0].isdigit() and self.level == PRIMARY:
-            return f"({self.text})"
-        return self.at({"p": PRIMARY, "u": UNARY}[spec]) if spec else self.text
+            return compose("({0})", self)
+        return self.at({"p": PRIMARY, "u": UNARY}[spec]) if spec else self
+
+    def __format__(self, spec: str) -> str:
+        return self.in_field(spec).text if spec else self.text
+
+
+#: A string or a number is a word, and is never broken.
+Piece: TypeAlias = Code | str | int
+
+
+class Composed(Code):
+    __slots__ = ("pieces", "template")
+    template: str
+    pieces: Sequence[Piece]
+
+
+class Listed(Code):
+    __slots__ = ("items",)
+    items: Sequence[Piece]
+
+
+def compose(template: str, *pieces: Piece, level: int = PRIMARY, operator: str = "") -> Code:
+    """A template with its fields filled. It may break after its own commas and before some operators: see `lines`."""
+    code = Composed(template.format(*pieces), level, operator)
+    code.template, code.pieces = template, pieces
+    return code
+
+
+def listed(items: Sequence[Piece]) -> Code:
+    """Items with commas between them, after each of which the line may break."""
+    code = Listed(", ".join([item.text if isinstance(item, Code) else str(item) for item in items]))
+    code.items = items
+    return code
+
+
+def spaced(*words: Piece) -> Code:
+    """Those of the words that are not empty, with spaces between them."""
+    kept = [word for word in words if word != ""]
+    return compose(" ".join([f"{{{index}}}" for index in range(len(kept))]), *kept)
 
 
 def prefixed(operator: str, operand: Code) -> Code:
     is_doubled = operator == "-" and operand.text.startswith("-")
-    return Code(f"{operator}({operand})" if is_doubled else f"{operator}{operand:u}", UNARY)
+    return compose("{0}({1})" if is_doubled else "{0}{1:u}", operator, operand, level=UNARY)
 
 
-def listed(items: Iterable[Code | str | int]) -> str:
-    return ", ".join([format(item) for item in items])
+def infixed(operator: str, left: Code, right: Code) -> Code:
+    """A binary operator between operands that have all the parentheses that they need."""
+    return compose(_INFIXES[operator], left, right, level=PRECEDENCE[operator], operator=operator)
 
 
 def float_text(scalar: Scalar, number: float) -> str:
@@ -82,28 +126,3 @@ def float_text(scalar: Scalar, number: float) -> str:
 
 
 _LARGEST = {16: 65504.0, 32: 3.4028234663852886e38, 64: 1.7976931348623157e308}
-
-
-def wrapped(line: str) -> list[str]:
-    """A line that is too long, broken at its outermost commas or operators."""
-    if len(line) <= WIDTH:
-        return [line]
-    indent = " " * (len(line) - len(line.lstrip()) + 4)
-    breaks: list[tuple[int, int]] = []
-    depth = 0
-    for index, character in enumerate(line):
-        depth += (character in "([{") - (character in ")]}")
-        if character == " " and index > len(indent):
-            if line[index - 1] == ",":
-                breaks.append((2 * depth - 1, index))
-            elif line[index + 1 : index + 4].partition(" ")[0] in ("+", "-", "*", "&&", "||", "?", "|"):
-                breaks.append((2 * depth, index))
-    lines: list[str] = []
-    start = 0
-    while len(line) - start + len(indent) * bool(lines) > WIDTH and breaks:
-        room = start + WIDTH - len(indent) * bool(lines)
-        reachable = [each for each in breaks[:WIDTH] if start + WIDTH // 3 < each[1] <= room] or breaks[:1]
-        end = min(reachable, key=lambda each: (each[0], -each[1]))
-        lines.append(indent * bool(lines) + line[start : end[1]])
-        start, breaks = end[1] + 1, breaks[breaks.index(end) + 1 :]
-    return [*lines, indent * bool(lines) + line[start:]]

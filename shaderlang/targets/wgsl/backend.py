@@ -6,7 +6,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
 from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.tree import Apply
-from shaderlang.ir.types import scalar_of
+from shaderlang.ir.types import I32, scalar_of
 from shaderlang.link.program import Program
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
@@ -20,6 +20,7 @@ from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
 from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
@@ -27,10 +28,14 @@ from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
+from shaderlang.targets.text.split_layers import split_layers
 from shaderlang.targets.wgsl import tables
+from shaderlang.targets.wgsl.add_texture_barriers import add_texture_barriers
+from shaderlang.targets.wgsl.choose_immutables import choose_immutables
 from shaderlang.targets.wgsl.copy_specializations import copy_specializations
 from shaderlang.targets.wgsl.copy_written_parameters import copy_written_parameters
 from shaderlang.targets.wgsl.printer import WgslPrinter
+from shaderlang.targets.wgsl.retry_exchanges import retry_exchanges
 from shaderlang.targets.wgsl.split_swizzle_stores import split_swizzle_stores
 
 _STORAGE = Rules(pads_by_size=True)
@@ -97,6 +102,11 @@ class Wgsl(TextBackend[BindingMap]):
             Pass(copy_written_parameters),
             Pass(copy_specializations),
             Pass(add_returns, discard_continues=True),
+            Pass(recover_for_loops),
+            Pass(retry_exchanges),
+            Pass(add_texture_barriers),
+            Pass(split_layers, I32),
+            Pass(choose_immutables),
         ]
 
     def print(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> str:

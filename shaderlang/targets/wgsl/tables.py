@@ -123,6 +123,13 @@ INTRINSICS = {
     # The same as `subgroupElect()`, which naga does not have.
     "subgroup_elect": "(subgroupExclusiveAdd(1u) == 0u)",
     "workgroup_barrier": "workgroupBarrier",
+    "storage_barrier": "storageBarrier",
+    "texture_barrier": "textureBarrier",
+    "atomic.Load": "atomicLoad(&{0})",
+    **{
+        f"atomic.{name}": f"atomic{name}(&{{0}}, {{1}})" for name in "Store Add Sub Min Max And Or Xor Exchange".split()
+    },
+    "atomic.CompareExchangeWeak": "atomicCompareExchangeWeak(&{0}, {1}, {2})",
     "array.Size": "arrayLength(&{0})",
 }
 
@@ -144,8 +151,7 @@ EXTENSIONS = {"clip_distance": "clip_distances", "primitive_index": "primitive_i
 
 #: The operations that a pass rewrites, or that the printer has code for.
 WITH_CODE = (
-    "diagonal resize select storage_barrier atomic.Load atomic.Store atomic.Add atomic.Sub atomic.Min "
-    "atomic.Max atomic.And atomic.Or atomic.Xor atomic.Exchange atomic.CompareExchange image.SampleLevel "
+    "diagonal resize select atomic.CompareExchange image.SampleLevel "
     "image.Sample image.SampleBias image.SampleGrad image.Gather image.SampleDepthCompLevelZero "
     "image.SampleDepthComp image.Fetch image.Read image.Write image.Size image.Levels"
 ).split()

@@ -1,7 +1,11 @@
-"""Text with places where it may break, and the printer that chooses among them (after Wadler and Oppen)."""
+"""Text with places where it may break, and the printer that chooses among them (after Wadler and Oppen).
+
+The formatter lays out SL with it, and the text targets their long lines.
+"""
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 WIDTH = 120
@@ -58,7 +62,22 @@ class Group(Concat):
     __slots__ = ()
 
 
-Document = str | Line | IfBroken | Comment | Concat
+class Fill:
+    """Words with a space or a line end between each two. A line ends at the shallowest gap that leaves it well filled.
+
+    Every line after the first is indented by one step.
+    """
+
+    __slots__ = ("depths", "words")
+    is_forced = False
+
+    def __init__(self, words: Sequence[str], depths: Sequence[int]) -> None:
+        self.words = words
+        #: Of the gap after each word but the last.
+        self.depths = depths
+
+
+Document = str | Line | IfBroken | Comment | Concat | Fill
 
 SPACE_OR_BREAK = Line(" ")
 NOTHING_OR_BREAK = Line("")
@@ -72,10 +91,11 @@ SPACE_OR_PARAGRAPH = Line(" ", blank="after-brace")
 _Task = tuple[Document, int, bool]
 
 
-def render(document: Document) -> str:
+def render(document: Document, margin: int = 0) -> str:
+    """The text, with every line indented by at least `margin` columns."""
     lines: list[str] = []
-    line = ""
-    tasks: list[_Task] = [(document, 0, True)]
+    line = " " * margin
+    tasks: list[_Task] = [(document, margin, True)]
     while tasks:
         part, indent, is_broken = tasks.pop()
         if isinstance(part, str):
@@ -89,6 +109,9 @@ def render(document: Document) -> str:
         elif isinstance(part, Comment):
             *finished, line = (line + part.text).split("\n")
             lines += finished
+        elif isinstance(part, Fill):
+            *finished, line = _filled(part, line, indent + INDENT) if is_broken else [line + " ".join(part.words)]
+            lines += finished
         elif isinstance(part, IfBroken):
             line += part.text if is_broken else ""
         elif is_broken:
@@ -99,6 +122,25 @@ def render(document: Document) -> str:
         else:
             line += part.flat
     return "\n".join([*lines, line])
+
+
+def _filled(fill: Fill, line: str, indent: int) -> list[str]:
+    """The lines of a fill that starts at the end of `line`."""
+    text = line + " ".join(fill.words)
+    gaps: list[int] = []
+    for word in fill.words[:-1]:
+        gaps.append((gaps[-1] + 1 if gaps else len(line)) + len(word))
+    lines: list[str] = []
+    margin, start = "", 0
+    # A break within the indentation of the next line would gain no room.
+    first = bisect_right(gaps, indent)
+    while len(margin) + len(text) - start > WIDTH and first < len(gaps):
+        shortest, longest = start + WIDTH // 3, start + WIDTH - len(margin)
+        choices = range(bisect_right(gaps, shortest, first), bisect_right(gaps, longest, first))
+        chosen = min(reversed(choices), key=fill.depths.__getitem__, default=first)
+        lines.append(margin + text[start : gaps[chosen]])
+        margin, start, first = " " * indent, gaps[chosen] + 1, chosen + 1
+    return [*lines, margin + text[start:]]
 
 
 def _fits(group: Group, later: list[_Task], room: int) -> bool:
@@ -121,6 +163,8 @@ def _fits(group: Group, later: list[_Task], room: int) -> bool:
             room -= part.width
             if part.is_forced:
                 return room >= 0
+        elif isinstance(part, Fill):
+            room -= len(" ".join(part.words[:WIDTH]))
         elif isinstance(part, IfBroken):
             room -= len(part.text) * is_broken
         elif is_broken:

@@ -1,0 +1,39 @@
+"""Address a texel as HLSL does.
+
+Its `Load` takes the level as one more component of the texel, and a storage image is indexed by `uint`s.
+
+    image.Fetch(t, level)  ->  image.Fetch(ivec3(t, level))        image.Read(t)  ->  image.Read(uvec2(t))
+
+Runs after `split_samplers`, which knows only SL's own forms.
+"""
+
+from __future__ import annotations
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.build import converted, overloaded
+from shaderlang.ir.images import ImageOperands
+from shaderlang.ir.tree import Apply, Value
+from shaderlang.ir.types import I32, U32, vector, with_scalar
+from shaderlang.passes.module import Module
+from shaderlang.targets.text.lowering import replace_operations
+
+
+def address_texels(module: Module) -> None:
+    replace_operations(module, {ops.FETCH: _with_level, ops.READ: _unsigned, ops.WRITE: _unsigned})
+
+
+def _with_level(node: Apply) -> Value:
+    given = ImageOperands(node)
+    if given.type.shape.is_multisampled:
+        return node
+    texel, level = given.arguments["texel"], given.arguments["index"]
+    both = tree.Construct(vector(I32, texel.type.size + 1), [texel, level])
+    return overloaded(node.operation, given.handles, {"texel": both}, node.type)
+
+
+def _unsigned(node: Apply) -> Value:
+    given = ImageOperands(node)
+    texel = given.arguments["texel"]
+    operands = given.arguments | {"texel": converted(with_scalar(texel.type, U32), texel)}
+    return overloaded(node.operation, given.handles, operands, node.type)

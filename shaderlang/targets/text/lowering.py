@@ -1,0 +1,60 @@
+"""The two ways in which a late pass replaces the operations that a target has in another form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from shaderlang.ir import tree
+from shaderlang.ir.operation import Operation
+from shaderlang.ir.tree import Apply, Body, Function, Place, Value
+from shaderlang.passes.module import Module, ModuleRewriter, StatementRewriter
+
+Replacement: TypeAlias = Callable[[Apply], Value]
+#: Is given the variable that takes the result, if any does, and declares it.
+Expansion: TypeAlias = Callable[[Apply, Place | None], Body]
+
+
+def replace_operations(module: Module, replacements: Mapping[Operation, Replacement]) -> None:
+    """Put another value in the place of each use of these operations."""
+    _Replacer(module, replacements).run()
+
+
+def expand_operations(module: Module, expansions: Mapping[Operation, Expansion]) -> None:
+    """Put statements in the place of each use of these operations, which `hoist_side_effects` has made stand alone."""
+    _Expander(module, expansions).run()
+
+
+class _Replacer(ModuleRewriter):
+    def __init__(self, module: Module, replacements: Mapping[Operation, Replacement]) -> None:
+        super().__init__(module)
+        self._replacements = replacements
+
+    def concerns(self, function: Function) -> bool:
+        return not self._replacements.keys().isdisjoint(function.summary.operations)
+
+    def visit_apply(self, node: Apply) -> Value:
+        node = node.with_arguments([self.value(argument) for argument in node.arguments])
+        replace = self._replacements.get(node.operation)
+        return replace(node) if replace else node
+
+
+class _Expander(StatementRewriter):
+    def __init__(self, module: Module, expansions: Mapping[Operation, Expansion]) -> None:
+        super().__init__(module)
+        self._expansions = expansions
+
+    def concerns(self, function: Function) -> bool:
+        return not self._expansions.keys().isdisjoint(function.summary.operations)
+
+    def visit_declare(self, node: tree.Declare) -> Body:
+        return self._expanded(node, tree.whole(node.variable))
+
+    def visit_evaluate(self, node: tree.Evaluate) -> Body:
+        return self._expanded(node, None)
+
+    def _expanded(self, node: tree.Declare | tree.Evaluate, result: Place | None) -> Body:
+        value = node.value
+        if isinstance(value, Apply) and value.operation in self._expansions:
+            return self._expansions[value.operation](value, result)
+        return [node]
