@@ -58,7 +58,14 @@ FAULTS = [
     fault("1.5 is no `i32`", Constant(array(I32, 100), Repeated(1.5, 100))),
     fault("is no `Pair`", Constant(PAIR, Repeated(1, 2))),
     fault("an undefined value stands outside a declaration", assign(N, NOTHING)),
+    fault("a loop has a start, but no step", tree.Loop(NOWHERE, None, [BREAK], start=declare(LOCAL, ONE))),
     # Places
+    fault(
+        "`t` is not declared here",
+        tree.Loop(NOWHERE, None, [BREAK], assign(LOCAL, ONE), start=declare(LOCAL, ONE)),
+        LOCAL,
+    ),
+    fault("`t` is read-only", tree.Declare(NOWHERE, LOCAL.root, ONE, is_immutable=True), assign(LOCAL, ONE)),
     fault("`t` is not declared here", LOCAL),
     fault("`t` is not declared here", tree.Block(NOWHERE, [declare(LOCAL, ONE)]), LOCAL),
     fault("`t` is not declared here", declare(LOCAL, LOCAL)),

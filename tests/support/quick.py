@@ -30,6 +30,7 @@ QUICK_PATHS = [
         "reflect/test_model.py",
         "syntax",
         "targets/test_snapshots.py",
+        "targets/text/test_lines.py",
         "test_completeness.py",
         "testing/test_selection.py",
     ]

@@ -153,7 +153,9 @@ def _parsed(session: Session, item: Item, text: str) -> Choice:
             return top_level.interned(Constant(type, _parsed_data(type, text)))
         scalar = innermost(type).scalar
         known = list(scalar.members) if isinstance(scalar, Enum) else ["true", "false"] if scalar is BOOL else []
-    wanted = quoted(known, "or") if known and not isinstance(type, (Vector, Array)) else f"a `{type}`"
+    wanted = f"a struct that implements `{type.name.text}`" if isinstance(type, Item) else f"a `{type}`"
+    if known and not isinstance(type, (Vector, Array)):
+        wanted = quoted(known, "or")
     guess = nearest(text, known)
     help = (
         "separate its numbers with commas"

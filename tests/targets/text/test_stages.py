@@ -259,3 +259,25 @@ def test_the_oldest_glsl_binds_everything_by_name(target, version):
     }
     frame = drawn(source, target, buffers, version, uniforms={names["gain"]: 1.5, names["offsets"]: [(0, 0), (0, 4)]})
     assert_close(frame.color, [3, 4, 5, 6])
+
+
+def test_each_entry_point_has_its_own_bound_on_the_depth():
+    source = "struct Targets { color: vec4, [builtin(frag_depth)] depth: f32 }"
+    source += "[entry(vert)] fn Vertex(p: vec4) -> vec4 { return p; }"
+    for word in ("greater", "replace", "less"):
+        source += f"[entry(frag), depth_write({word})] fn {word.title()}([builtin(frag_coord)] at: vec4) -> Targets"
+        source += "{ return Targets(at, at.z); }"
+
+    def structs(target):
+        code = shaderlang.compile_source(source, target=target).code
+        return dict(re.findall(r"struct (\w+) \{(.*?)\}", code, re.S))
+
+    in_hlsl, in_msl = structs("hlsl"), structs("msl")
+    for name, semantic, bound in [
+        ("Greater", "GreaterEqual", "greater"),
+        ("Replace", "", "any"),
+        ("Less", "LessEqual", "less"),
+    ]:
+        assert ("noperspective centroid" in in_hlsl[f"{name}Input"]) == bool(semantic)
+        assert f": SV_Depth{semantic};" in in_hlsl[f"{name}Output"]
+        assert f"[[depth({bound})]]" in in_msl[f"{name}Output"]
