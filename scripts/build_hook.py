@@ -1,6 +1,5 @@
 """Puts the grammar, its parse tables and the standard library into the wheel."""
 
-import marshal
 import sys
 import tempfile
 from pathlib import Path
@@ -19,7 +18,7 @@ class BundleHook(BuildHookInterface):
         grammar = root / "grammar" / "sl.lark"
         self.scratch = tempfile.TemporaryDirectory()
         tables = Path(self.scratch.name, "sl.tables")
-        tables.write_bytes(marshal.dumps(tuple(make(grammar.read_text(encoding="utf-8")))))
+        tables.write_bytes(make(grammar.read_text(encoding="utf-8")).to_bytes())
         build_data["force_include"] |= {
             str(grammar): "shaderlang/grammar/sl.lark",
             str(tables): "shaderlang/grammar/sl.tables",

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from shaderlang import limits
-from shaderlang.check import reporting
 from shaderlang.check.program import check_program
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported, has_errors
 from shaderlang.diagnostics.wording import nearest, quoted
@@ -18,7 +17,7 @@ from shaderlang.link.program import EntryPoint, Program
 from shaderlang.modules.index import SourceModule
 from shaderlang.modules.loading import Content, Load, Loader, ModuleCache
 from shaderlang.query import Memo, Observation, Session, TooManyErrors
-from shaderlang.source import Span
+from shaderlang.source import Source, Span
 from shaderlang.targets import GLSL_VERSIONS, TARGETS, Backend, Naming, Settings
 
 if TYPE_CHECKING:
@@ -113,13 +112,13 @@ class Driver:
                 checked = check_program(session, unit.root)
                 program = linker.link(session, checked.program, link)
         except TooManyErrors as stop:
-            return Analysis(reporting.finish(stop.errors, unit.load.modules, {}))
+            return Analysis(_in_order(stop.errors, unit, {}))
         except RecursionError:
             report, start = Report(), Span(unit.root.file.source, 0, 0)
             report.over_limit("chains of operators and declarations add up to more than", limits.CHAIN_LINKS, start)
             return Analysis(report.diagnostics)
         found = session.collected()
-        diagnostics = reporting.finish(found, unit.load.modules, checked.importers) if found else []
+        diagnostics = _in_order(found, unit, checked.importers) if found else []
         if self._validator and not has_errors(found):
             with limits.deep_stack:
                 self._validator.check("check", program.functions.values())
@@ -166,7 +165,7 @@ class Driver:
                 report, start = Report(), Span(unit.root.file.source, 0, 0)
                 report.over_limit("some variant has more errors than", limits.ERRORS, start)
                 found = report.diagnostics
-        return reporting.finish(found, unit.load.modules, {})
+        return _in_order(found, unit, {})
 
     # Outputs
 
@@ -207,6 +206,12 @@ class Driver:
     ) -> str:
         with limits.deep_stack:
             return self.reflector.text(program, entry_points, self.namings(program, targets, settings))
+
+
+def _in_order(found: Iterable[Diagnostic], unit: Unit, importers: Mapping[Source, Span]) -> list[Diagnostic]:
+    from shaderlang.check.reporting import finish  # A shader without diagnostics does not pay for the import.
+
+    return finish(found, unit.load.modules, importers)
 
 
 def _validator() -> Validator | None:

@@ -1,7 +1,5 @@
 """What a name or an expression can stand for, besides a value or a type."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 

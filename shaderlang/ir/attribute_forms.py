@@ -121,13 +121,6 @@ class Choices(Form[int]):
     """Values of an option, which the checker evaluates at the option's type. The value is how many there are."""
 
 
-class Blend(Form["BlendFormula"]):
-    """An expression over the inputs of blending."""
-
-    #: The names that the expression may use besides those in scope.
-    inputs: Final = ("src", "dst", "src1", "blend_constant")
-
-
 class BlendFormula(ABC):
     """The argument of `blend`. It can be typed only by the linker, which knows the outputs beside it."""
 
@@ -141,3 +134,10 @@ class BlendFormula(ABC):
     @abstractmethod
     def function_of(self, session: Session, signature: Signature) -> Function:
         """The body of a function that the formula calls."""
+
+
+class Blend(Form[BlendFormula]):
+    """An expression over the inputs of blending."""
+
+    #: The names that the expression may use besides those in scope.
+    inputs: Final = ("src", "dst", "src1", "blend_constant")

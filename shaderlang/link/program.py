@@ -1,7 +1,5 @@
 """A linked program: all that targets and the reflection know."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -197,7 +195,7 @@ class Program:
         self.functions = functions
         self.tests = tests
 
-    def with_entry_points(self, entry_points: Sequence[EntryPoint]) -> Program:
+    def with_entry_points(self, entry_points: Sequence[EntryPoint]) -> "Program":
         return Program(self.source, entry_points, self.resources, self.options, self.functions, self.tests)
 
     def feeds_rasterizer(self, entry: EntryPoint) -> bool:

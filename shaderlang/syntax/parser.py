@@ -66,8 +66,9 @@ class Parser:
         state = states[-1]
         for kind, token in tokens:
             while True:
-                action = state.get(kind)
-                if action is None:
+                try:
+                    action = state[kind]
+                except KeyError:
                     return token
                 if action >= 0:
                     state = table[action]
@@ -97,6 +98,8 @@ class Parser:
 def _too_deep(tokens: Tokens) -> int | None:
     """The first bracket past the limit of nesting."""
     for changes in _DEPTH_CHANGES:
+        if sum([tokens.kinds.count(mark) for mark, change in changes.items() if change > 0]) <= limits.NESTING:
+            continue
         depths = list(accumulate(map(changes.get, tokens.kinds, repeat(0))))
         if max(depths) > limits.NESTING:
             return depths.index(limits.NESTING + 1)

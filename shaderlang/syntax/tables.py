@@ -9,7 +9,7 @@ from __future__ import annotations
 import marshal
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from shaderlang import bundled
 
@@ -24,17 +24,32 @@ State = dict[str, int]
 Rule = tuple[str, int, str, tuple[int, ...]]
 
 
-class Tables(NamedTuple):
-    #: The text that these were made from.
-    grammar: str
-    states: list[State]
-    rules: list[Rule]
-    start: int
-    #: Keywords and punctuation. Such a token's kind is its text.
-    literals: list[str]
-    #: The regular expression of every other kind.
-    patterns: dict[str, str]
-    ignored: list[str]
+class Tables:
+    def __init__(
+        self,
+        grammar: str,
+        states: list[State],
+        rules: list[Rule],
+        start: int,
+        literals: list[str],
+        patterns: dict[str, str],
+        ignored: list[str],
+    ) -> None:
+        #: The text that these were made from.
+        self.grammar = grammar
+        self.states = states
+        self.rules = rules
+        self.start = start
+        #: Keywords and punctuation. Such a token's kind is its text.
+        self.literals = literals
+        #: The regular expression of every other kind.
+        self.patterns = patterns
+        self.ignored = ignored
+
+    def to_bytes(self) -> bytes:
+        return marshal.dumps(
+            (self.grammar, self.states, self.rules, self.start, self.literals, self.patterns, self.ignored)
+        )
 
 
 def load() -> Tables:
@@ -49,7 +64,7 @@ def load() -> Tables:
 
     tables = make(grammar)
     with suppress(OSError):
-        write_files({bundled.PARSE_TABLES: marshal.dumps(tuple(tables))})
+        write_files({bundled.PARSE_TABLES: tables.to_bytes()})
     return tables
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
+
+from shaderlang.targets.settings import Settings as Settings
 
 if TYPE_CHECKING:
     from shaderlang.diagnostics import Report
@@ -18,18 +20,6 @@ if TYPE_CHECKING:
 ENVIRONMENTS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3")
 #: What `Settings.glsl_version` may be, by target. A target ignores a version of the other.
 GLSL_VERSIONS = {"glsl": (330, 400, 410, 420, 430, 440, 450, 460), "glsl-es": (300, 310, 320)}
-
-
-class Settings(NamedTuple):
-    """All that an output depends on, besides the program and the target."""
-
-    debug: bool = False
-    target_env: str = "vulkan1.1"
-    #: `None` leaves it to the target.
-    glsl_version: int | None = None
-    flip_y: bool = False
-    #: `gl` turns depths of 0..1 into -1..1.
-    depth_range: str | None = None
 
 
 class Slot:

@@ -7,8 +7,6 @@ from contextlib import suppress
 from itertools import product
 from math import prod
 
-import attrs
-
 from shaderlang import limits
 from shaderlang.check import names
 from shaderlang.check.declarations import options, top_level
@@ -26,11 +24,13 @@ from shaderlang.variants.fields import EMPTY, FULL, SHAPE, ShapedSession
 Cube = Mapping[str, str]
 
 
-@attrs.define
 class Range:
-    values: Sequence[Choice]
-    #: The text of its default, or of its first value if it has none.
-    start: str
+    """A plain class, since every `shc build` imports it."""
+
+    def __init__(self, values: Sequence[Choice], start: str) -> None:
+        self.values = values
+        #: The text of its default, or of its first value if it has none.
+        self.start = start
 
 
 @query

@@ -205,3 +205,10 @@ def test_a_compile_imports_no_more_than_it_needs():
         "shaderlang.variants",
     )
     assert [name for name in loaded if name.startswith(unwanted)] == []
+
+
+def test_a_compile_has_python_compile_no_annotation():
+    """`typing` compiles a postponed annotation of a `NamedTuple`, and the first `compile` costs 2% of a run."""
+    script = "import typing; typing.compile = None; from shaderlang.cli import main\n"
+    script += "exit(main(['compile', 'good.sl']))"
+    subprocess.run([sys.executable, "-c", script], check=True)

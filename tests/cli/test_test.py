@@ -29,7 +29,7 @@ def test_a_line_for_each_test_with_what_it_printed(shc):
     assert shc("lib/good.sl") == (0, "lib/good.sl::Doubles PASSED\n    n = 2\n\n1 passed\n", "")
 
 
-@pytest.mark.parametrize("flags", [[], ["--gpu"]])
+@pytest.mark.parametrize("flags", [[], pytest.param(["--gpu"], marks=pytest.mark.full)])
 def test_a_folder_with_a_failure(shc, flags):
     status, out, _ = shc("lib", *flags)
     assert status == 1

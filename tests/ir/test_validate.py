@@ -65,7 +65,9 @@ FAULTS = [
         tree.Loop(NOWHERE, None, [BREAK], assign(LOCAL, ONE), start=declare(LOCAL, ONE)),
         LOCAL,
     ),
-    fault("`t` is read-only", tree.Declare(NOWHERE, LOCAL.root, ONE, is_immutable=True), assign(LOCAL, ONE)),
+    fault(
+        "`t` is written, but read-only", tree.Declare(NOWHERE, LOCAL.root, ONE, is_immutable=True), assign(LOCAL, ONE)
+    ),
     fault("`t` is not declared here", LOCAL),
     fault("`t` is not declared here", tree.Block(NOWHERE, [declare(LOCAL, ONE)]), LOCAL),
     fault("`t` is not declared here", declare(LOCAL, LOCAL)),

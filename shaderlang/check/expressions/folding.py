@@ -19,8 +19,8 @@ from shaderlang.syntax import ast
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
-#: The families whose operators have no result for some integers.
-_PARTIAL: Final = (Family.ARITHMETIC, Family.SHIFT)
+#: The operators that have no result for some integers.
+_PARTIAL: Final = {ops.DIVIDE, ops.REMAINDER, *ops.of_family(Family.SHIFT).values()}
 
 
 class Truncated(Constant):
@@ -41,7 +41,7 @@ def _data(values: Sequence[Value]) -> list[Data] | None:
 
 
 def apply(checker: Checker, type: Type, operation: Operation, arguments: Sequence[Value], span: Span) -> Value:
-    if operation.family in _PARTIAL and len(arguments) == 2:
+    if operation in _PARTIAL:
         check_right_operand(checker, operation, scalar_of(type), arguments[1], span)
     operands = _data(arguments)
     # What counting or mirroring bits gives depends on a width, which a literal does not have yet.

@@ -80,6 +80,9 @@ def binary(
             raise _refuse(checker, node, left.type, right.type)
         return folding.conditional(left, right, FALSE) if operator == "&&" else folding.conditional(left, TRUE, right)
     operation = ops.OPERATIONS[operator]
+    if left.type is right.type and left.type.size and operation.family is Family.ARITHMETIC:
+        if scalar_of(left.type).is_float:  # The commonest case by far, in which nothing is left to decide.
+            return folding.apply(checker, left.type, operation, [left, right], node)
     is_shift = operation.family is Family.SHIFT
     if is_shift:
         right = literals.final(right)  # A count has a type of its own.
