@@ -45,11 +45,12 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     )
 
     whole = {block for roots in starts for block in roots.blocks}
+    named = {each.span for each in walk.named if isinstance(each, Variable)}
     blocks = [
         block
         for namespace in namespaces
         for item in namespace.eager
-        if isinstance(item.node, ast.External) and (block := numbered_block(session, item, item in whole, walk.named))
+        if isinstance(item.node, ast.External) and (block := numbered_block(session, item, item in whole, named))
     ]
     entry_points = list(dict.fromkeys([signature for roots in starts for signature in roots.entry_points]))
     tests = [signature for roots in starts for signature in roots.tests]

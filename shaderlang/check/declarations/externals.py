@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from contextlib import suppress
 
 from shaderlang.check import names
@@ -9,23 +10,20 @@ from shaderlang.check.declarations import top_level
 from shaderlang.check.expressions import checking
 from shaderlang.diagnostics import Reported
 from shaderlang.ir.program import External, ExternalBlock
-from shaderlang.ir.tree import Signature, Variable
 from shaderlang.modules.index import Item
 from shaderlang.query import Session, query
+from shaderlang.source import Span
 
 
-def numbered_block(
-    session: Session, item: Item, is_whole: bool, named: set[Variable | Signature]
-) -> ExternalBlock | None:
-    """The part of an external block that takes binding numbers."""
+def numbered_block(session: Session, item: Item, is_whole: bool, named: Set[Span]) -> ExternalBlock | None:
+    """The part of an external block that takes binding numbers. `named` has the declarations that are used."""
     with suppress(Reported):
         if is_whole:
             return _whole_block(session, item)
-        spans = {each.span for each in named if isinstance(each, Variable)}
-        if any(member.name in spans for member in item.members):
+        if any(member.name in named for member in item.members):
             if names.is_exported(session, item):
                 return _whole_block(session, item)
-            members = tuple([member for member in item.members if member.name in spans])
+            members = tuple([member for member in item.members if member.name in named])
             return block_of(session, item, members)
     return None
 

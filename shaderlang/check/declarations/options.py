@@ -322,7 +322,9 @@ def check_agreement(
 
 
 def defaults_differ(first: DeclaredOption, second: DeclaredOption) -> bool:
-    return bool(first.default and second.default and spell(first.default) != spell(second.default))
+    if first.default is second.default or not first.default or not second.default:
+        return False
+    return spell(first.default) != spell(second.default)
 
 
 def _compare_ids(session: Session, first: DeclaredOption, option: DeclaredOption) -> None:
