@@ -13,6 +13,9 @@ from shaderlang.files import list_sources, read_file
 from shaderlang.project.config import Project
 from shaderlang.version import __version__
 
+#: Folders that no output depends on. The import contract keeps those that hold code above the build.
+_WITHOUT_SAY = ("__pycache__", "cli", "editor", "gpu")
+
 
 def digest(content: bytes) -> str:
     return sha256(content).hexdigest()
@@ -36,7 +39,7 @@ def compiler_digest() -> str:
     package = os.path.dirname(os.path.abspath(bundled.__file__))
     paths = [bundled.GRAMMAR, *list_sources(bundled.STANDARD_LIBRARY, True)]
     for parent, folders, names in os.walk(package):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        folders[:] = sorted(name for name in folders if name not in _WITHOUT_SAY)
         paths += [os.path.join(parent, name) for name in sorted(names) if name.endswith((".py", ".sl"))]
     total = sha256(__version__.encode())
     # An installed package holds the standard library, and a checkout has it outside.
