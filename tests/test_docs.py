@@ -17,7 +17,7 @@ from shaderlang.syntax.lexer import KEYWORDS
 from tests.judges import spirv
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 _FENCED = re.compile(r"^( *)```(.*?)\n(.*?)^\1```$", re.M | re.S)
 

@@ -31,6 +31,7 @@ QUICK_PATHS = [
         "syntax",
         "targets/test_snapshots.py",
         "targets/text/test_lines.py",
+        "test_architecture.py",
         "test_completeness.py",
         "testing/test_selection.py",
     ]
