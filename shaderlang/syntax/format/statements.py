@@ -119,9 +119,20 @@ class Statements:
 
 def _members_of(node: Span) -> Sequence[Span]:
     """What stands between the braces that end a node."""
-    body = getattr(node, "body", node)
-    for name in ("statements", "fields", "members", "methods", "stages", "cases", "declarations"):
-        members: Sequence[Span] | None = getattr(body, name, None)
-        if members is not None:
-            return members
+    if isinstance(node, (ast.While, ast.For, ast.Case, ast.Function)) and node.body:
+        return _members_of(node.body)
+    if isinstance(node, ast.Block):
+        return node.statements
+    if isinstance(node, (ast.Struct, ast.External)):
+        return node.fields
+    if isinstance(node, (ast.Interface, ast.Impl)):
+        return node.methods
+    if isinstance(node, ast.Enum):
+        return node.members
+    if isinstance(node, ast.Pipeline):
+        return node.stages
+    if isinstance(node, ast.Switch):
+        return node.cases
+    if isinstance(node, ast.ModuleDeclaration) and node.declarations is not None:
+        return node.declarations
     raise TypeError(f"{type(node).__name__} has no members")
