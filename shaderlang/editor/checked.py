@@ -30,7 +30,7 @@ def targets(snapshot: Snapshot, mention: Mention) -> list[Symbol]:
 
 
 def declarations(snapshot: Snapshot, node: ast.Expression, scope: Scope) -> list[Symbol]:
-    """The same for a name or a member. The checker sees through `import a as b`, so for `b` this gives `a`."""
+    """The declarations behind a name or a member. For the `b` of `import a as b`, the checker gives `a`."""
     if isinstance(node, ast.Name):
         return _symbols(snapshot, _name(snapshot, node, scope))
     return _symbols(snapshot, _member(snapshot, node)) if isinstance(node, ast.Member) else []

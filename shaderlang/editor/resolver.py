@@ -32,7 +32,7 @@ class Resolver(SyntacticResolver):
         return list(dict.fromkeys(checked.types(self.snapshot, node, scope) + super().types(node, scope)))
 
     def _declarations(self, node: ast.Expression, scope: Scope) -> list[Symbol]:
-        """The checker's come first. The others are those of other variants, which a rename must reach too."""
+        """The declarations behind an expression: the checker's, then those of other variants, for a rename."""
         written = self._existing_first(super()._declarations(node, scope))
         if not isinstance(node, (ast.Name, ast.Member)):
             return written

@@ -34,15 +34,18 @@ class Support:
         scalars: Iterable[Scalar],
         stages: Iterable[Stage],
         builtins: Iterable[Builtin | str],
+        polyfilled: Collection[str] = (),
     ) -> None:
-        """The last four are the keys of the tables by which the target spells, rewrites or polyfills rows."""
+        """All after `lacks` are the keys of the tables by which the target spells, rewrites or polyfills rows."""
         #: As messages call the target.
         self.title = title
         self.has = has
         self.lacks = lacks
+        #: The names of the operations that always take a function of `passes/polyfills.sl`.
+        self.polyfilled = polyfilled
         # No entry point reaches an assertion: `shc test` replaces them before a target sees them.
         tables: list[tuple[Iterable[Row], Iterable[object]]] = [
-            ([each for each in OPERATIONS.values() if each.family is not Family.ASSERTION], operations),
+            ([each for each in OPERATIONS.values() if each.family is not Family.ASSERTION], [*operations, *polyfilled]),
             (SCALARS, scalars),
             (STAGES.values(), stages),
             # A builtin of stages that the target refuses goes with them.

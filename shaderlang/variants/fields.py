@@ -47,7 +47,7 @@ class ShapedSession(Session):
 def conditions(
     root: SourceModule, values: Mapping[str, Sequence[str]], session: Callable[[Mapping[str, str]], Session]
 ) -> Conditions:
-    """Of the fields that can all be there at once. None, unless that saves work."""
+    """The conditions of the fields that can all be there at once; none, unless shapes would save work."""
     found = {
         key: needed
         for key, field in _candidates(root)

@@ -64,7 +64,7 @@ class Suspect:
 
     @property
     def cube(self) -> Cube | None:
-        """`None` if its places exclude each other."""
+        """The options under which all its places exist. `None` if they exclude each other."""
         first, *others = self.sites
         return joined(first.cube, others[0].cube) if others else first.cube
 
@@ -197,7 +197,7 @@ def entry_names(exploration: Exploration) -> Iterator[Suspect]:
 
 
 def stage_mismatches(exploration: Exploration) -> Iterator[Suspect]:
-    """Only a warning, and only of inputs that are read, so a few tries for each input will do."""
+    """Inputs that the stage before may not feed. That is only a warning, so a few tries for each input will do."""
     by_stage: dict[Stage, list[tuple[StageIo, Site]]] = defaultdict(list)
     for signature, _, io in exploration.entry_points:
         if PIPELINE not in signature.attributes and signature.attributes[ENTRY].is_graphics:

@@ -20,9 +20,6 @@ from shaderlang.ir.types import SCALARS
 from shaderlang.passes.polyfill import Library, stem_of
 from shaderlang.reflect import c, c_vulkan, rust
 from shaderlang.targets import TARGETS, Settings
-from shaderlang.targets.hlsl import tables as hlsl
-from shaderlang.targets.msl import tables as msl
-from shaderlang.targets.wgsl import tables as wgsl
 from tests.support import examples, operations
 
 ROOT = Path(__file__).parents[2]
@@ -56,7 +53,7 @@ def _in_targets():
 
 def _in_polyfills():
     library = Library()
-    for name in sorted({*hlsl.POLYFILLED, *msl.POLYFILLED, *wgsl.POLYFILLED}):
+    for name in sorted({name for target in TARGETS.values() for name in target.start(Settings()).support.polyfilled}):
         stem = stem_of(OPERATIONS[name])
         if not library.defines(rf"{stem}(_\w+)?"):
             yield name, "shaderlang/passes/polyfills.sl", f"write `{stem}`"

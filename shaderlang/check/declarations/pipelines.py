@@ -91,7 +91,9 @@ def _blocks(session: Session, node: ast.Pipeline) -> Sequence[ast.Function]:
     note = "a pipeline has a `vert` block and then a `frag` block"
     for stage in node.stages:
         if stage.name.text not in _STAGES:
-            guess = {"vertex": "vert", "fragment": "frag"}.get(stage.name.text) or nearest(stage.name.text, _STAGES)
+            guess = {STAGES[name].synonym: name for name in _STAGES}.get(stage.name.text) or nearest(
+                stage.name.text, _STAGES
+            )
             raise session.error(
                 "invalid-pipeline",
                 f"a pipeline has no `{stage.name.text}` block",

@@ -214,7 +214,6 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
 
 
 def ternary(checker: Checker, node: ast.Ternary, expected: Type | None) -> Value:
-    expected = expected if expected and expected.is_plain else None
     try:
         condition = _choice(checker, node)
     except Reported:
@@ -232,8 +231,15 @@ def _choice(checker: Checker, node: ast.Ternary) -> Value:
     return matching.coerce(checker, condition, BOOL, node.condition)
 
 
+def _arm_expectation(arm: ast.Expression, expected: Type | None) -> Type | None:
+    """Only a call is told what the context expects. A shift must first meet the other arm, in its count's type."""
+    is_told = type(ast.ungrouped(arm)) in (ast.Call, ast.Ternary)
+    return expected if is_told and expected and expected.is_plain else None
+
+
 def _arms(checker: Checker, node: ast.Ternary, expected: Type | None) -> tuple[Value, Value]:
-    then, otherwise = checker.values([node.then, node.otherwise], expected)
+    arms = [node.then, node.otherwise]
+    then, otherwise = checker.each(lambda arm: checker.value(arm, _arm_expectation(arm, expected)), arms)
     if scalar := literals.common_scalar([then, otherwise]):
         then = literals.adapt(checker, then, scalar, node.then)
     because = (node.then, f"this is {name_of(then.type)}")

@@ -14,5 +14,5 @@ def is_exchange(node: Apply) -> bool:
 
 
 def repeated_arguments(node: Apply) -> Sequence[Value]:
-    """Those that the loop names in each pass, and those that an image method takes apart."""
+    """The arguments that an exchange's loop names in each pass, or that an image's method takes apart."""
     return node.arguments if is_exchange(node) else split_arguments(node)
