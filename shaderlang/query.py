@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 from shaderlang import limits
 from shaderlang.diagnostics import Diagnostic, Label, Report, Reported
@@ -23,8 +23,12 @@ R = TypeVar("R")
 #: A query's function and its arguments, or the name of an option.
 Key = tuple[Any, ...] | str
 
-#: The value of a query that raised `Reported`, and the meaning of a name whose declaration did.
-FAILED: Any = object()
+
+class Failed:
+    """The value of a query that raised `Reported`, and what a name stands for if its declaration did."""
+
+
+FAILED: Final = Failed()
 #: What is observed of code that the options turn off.
 SKIPPED: Any = object()
 

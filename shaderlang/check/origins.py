@@ -10,6 +10,7 @@ from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.tree import Signature
 from shaderlang.ir.types import Enum, Field, Struct, Type
 from shaderlang.modules.index import Item
+from shaderlang.query import Failed
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -65,7 +66,7 @@ class Instance(Signature):
         signature: Signature,
         item: Item,
         bindings: Bindings,
-        scope: Sequence[tuple[ast.Name, Resolution]],
+        scope: Sequence[tuple[ast.Name, Resolution | Failed]],
         narrows_access: bool,
         result_failed: bool,
     ) -> None:

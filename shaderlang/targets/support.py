@@ -76,7 +76,7 @@ class Support:
 def _rows_of(entry: EntryPoint) -> Iterator[tuple[Row, Span]]:
     from shaderlang.ir.analysis.used_types import used_types
 
-    yield entry.stage, entry.attributes.spans[ENTRY]
+    yield entry.stage, entry.attributes.spans.get(ENTRY, entry.function.signature.span)
     yield from entry.operations.items()
     yield from ((each.builtin, each.span) for each in [*entry.inputs, *entry.outputs] if each.builtin)
     yield from ((type.scalar, span) for type, span in used_types(entry.functions).items() if type.scalar)

@@ -21,7 +21,7 @@ from shaderlang.ir import tree
 from shaderlang.ir.tree import Signature
 from shaderlang.link.interface import io_of
 from shaderlang.modules.index import Item, SourceModule, declared_namespaces
-from shaderlang.query import FAILED, SKIPPED, Answer, Key, Observation, Session, key_of, query
+from shaderlang.query import SKIPPED, Answer, Failed, Key, Observation, Session, key_of, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants.fields import SHAPE
@@ -364,8 +364,8 @@ def _note_types(task: Task, run: Run, types: dict[Unit, object]) -> bool:
     """Whether this run shows for the first time that some variable's type depends on options."""
     before = len(task.varying)
     for span, resolved in run.observations:
-        if isinstance(resolved, tree.Variable) or resolved is FAILED:
-            unit, type = task.units.at(span), FAILED if resolved is FAILED else resolved.type
+        if isinstance(resolved, (tree.Variable, Failed)):
+            unit, type = task.units.at(span), resolved if isinstance(resolved, Failed) else resolved.type
             if unit and unit.name is span and types.setdefault(unit, type) is not type:
                 task.varying.add(unit)
     return len(task.varying) > before

@@ -123,6 +123,8 @@ class _Search:
     def _further(self, suspect: Suspect, modelled: Cube, cube: Cube, exploration: Exploration) -> Iterator[Cube]:
         """The other variants that may show a suspect, which its own places under `cube` did not."""
         model = exploration.model
+        if suspect.search is Search.ONCE and suspect.seen_under:
+            yield from filter(None, [model.real(suspect.seen_under)])
         # What a missing field breaks is suspected under the shape that lacks only it as well.
         if suspect.search is Search.ONCE or modelled.get(SHAPE) == EMPTY:
             return

@@ -57,6 +57,8 @@ class Suspect:
     #: Other places that have a say.
     others: Sequence[Site] = ()
     search: Search = Search.COMPLETE
+    #: All the options of the run that showed it, which a warning about a whole function may need.
+    seen_under: Cube | None = None
 
     @property
     def place(self) -> Span:
@@ -92,7 +94,7 @@ def seen_in_exploration(exploration: Exploration) -> Iterator[Suspect]:
             for each in run.answer.diagnostics:
                 search = Search.ONCE if each.severity == "warning" else Search.COMPLETE
                 for site in _causes(task, run, each.span):
-                    yield Suspect(each.code, each.span, [site], others, search)
+                    yield Suspect(each.code, each.span, [site], others, search, run.options)
 
 
 def _causes(task: Task, run: Run, span: Span) -> Iterable[Site]:

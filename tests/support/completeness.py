@@ -29,8 +29,12 @@ def _read(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
+def _words_of(name):
+    return set(re.findall(r"\w+", _read(name)))
+
+
 def _words(*pages):
-    return set(re.findall(r"\w+", " ".join(_read(f"docs/{page}.md") for page in pages)))
+    return {word for page in pages for word in _words_of(f"docs/{page}.md")}
 
 
 def _enums(schema):
@@ -62,6 +66,7 @@ def _in_polyfills():
 def _in_tables():
     numbers = [scalar for scalar in SCALARS if scalar.is_number]
     pure = [each for each in FUNCTIONS.values() if each.purity is Purity.PURE]
+    keys = [attribute.key for attribute in ATTRIBUTES.values() if attribute.key]
     reference = _words("language", "language-stages", "language-intrinsics", "pipelines")
     # The rows, the names that a place knows, the place, and what to do there.
     tables = [
@@ -79,7 +84,14 @@ def _in_tables():
         (STAGES, _words("cli"), "docs/cli.md", "name it under `--stage`"),
         (STAGES, examples.STAGE_HEADS, "tests/support/examples.py", "add it to `STAGE_HEADS`"),
         (BUILTINS, reference, "docs/language-stages.md", "describe it"),
-        (ATTRIBUTES, reference, "docs/language.md", "describe it"),
+        (ATTRIBUTES, reference, "docs/language.md", "describe it, there or on the page of its topic"),
+        (keys, _words("reflection"), "docs/reflection.md", "describe this key"),
+        (
+            keys,
+            _words_of("docs/schemas/reflection.schema.json"),
+            "docs/schemas/reflection.schema.json",
+            "allow this key",
+        ),
         (Feature, map(str, examples.USING_FEATURE), "tests/support/examples.py", "add it to `USING_FEATURE`"),
     ]
     for rows, known, place, task in tables:

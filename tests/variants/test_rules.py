@@ -97,6 +97,12 @@ def test_finds_an_error_in_a_declaration_that_nothing_names(declaration, code):
     assert error.code == code and error.message.endswith("with `A=true`")
 
 
+def test_finds_a_warning_that_another_statement_hides_in_other_variants():
+    body = "const if (A) { x = 2; } x *= 2; return 1;"
+    (warning,) = check(f"option A: bool = false; [entry(frag)] fn Main(x: f32) -> f32 {{ {body} }}")
+    assert warning.code == "unused-write" and warning.message.endswith("with `A=true`")
+
+
 def divergent(diagnostics):
     return {each.span.start for each in diagnostics if each.code == "divergent-barrier"}
 

@@ -20,7 +20,7 @@ from shaderlang.ir.attributes import ENTRY
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Value, Variable, as_place
 from shaderlang.ir.types import I32, VOID, Access, Field, Type, View
 from shaderlang.modules.index import Item
-from shaderlang.query import FAILED, Session, query
+from shaderlang.query import FAILED, Failed, Session, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -153,14 +153,14 @@ def signature(session: Session, header: Header, resources: tuple[Resource, ...] 
         session.count_instance()
     given = iter(resources or ())
     parameters: list[Variable] = []
-    scope: list[tuple[ast.Name, Resolution]] = []
+    scope: list[tuple[ast.Name, Resolution | Failed]] = []
     words = [argument.name for name, argument in header.bindings if name == "Self" and isinstance(argument, Type)]
     words.append(node.name.text)
     written = header.attributes
     narrows_access = False
     for parameter, type, own in zip(node.parameters, header.types, header.parameter_attributes):
         name = parameter.name
-        resolved: Resolution = FAILED
+        resolved: Resolution | Failed = FAILED
         if type and not type.is_resource:
             is_fixed = parameter.type is None and parameter.mode == "in"
             access: Access = "readonly" if is_fixed else "readwrite"

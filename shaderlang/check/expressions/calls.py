@@ -16,7 +16,6 @@ from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Constant, Place, Value
 from shaderlang.ir.types import Array, Field, Type
 from shaderlang.modules.index import Item
-from shaderlang.query import FAILED
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
@@ -151,7 +150,7 @@ def _user_call(
         header = _header(checker, item, callee.bindings, node)
         declared_types = header.types[bool(receiver) :]
 
-    def find(index: int) -> tuple[Resolution, ast.Expression]:
+    def find(index: int) -> tuple[Value | None, ast.Expression]:
         parameter = written[index]
         try:
             inner = without_mode(checker, node.arguments[index], parameter.mode, (parameter, "declared here"))
@@ -159,14 +158,15 @@ def _user_call(
         except Reported:
             if is_generic:
                 raise
-            return FAILED, node.arguments[index]  # The other arguments can still be held against their types.
+            return None, node.arguments[index]  # The other arguments can still be held against their types.
 
-    found = ([receiver] if receiver else []) + checker.each(find, range(len(written)))
+    found: list[tuple[Value | None, ast.Expression]] = [receiver] if receiver else []
+    found += checker.each(find, range(len(written)))
     if is_generic:
         pairs = [
             (parameter.type, value.type, inner)
             for parameter, (value, inner) in zip(parameters, found)
-            if parameter.type and isinstance(value, Value)
+            if parameter.type and value
         ]
         callee = generics.with_inferred_self(checker, callee, pairs, node, expected) if lacks_self else callee
         bindings = generics.infer(checker, callee.item, callee.bindings, pairs, node, expected)
@@ -177,7 +177,7 @@ def _user_call(
 
     def check(index: int) -> None:
         (resolved, inner), type, parameter = found[index], header.types[index], parameters[index]
-        if type is None or resolved is FAILED or not isinstance(resolved, Value):
+        if type is None or resolved is None:
             checker.skipped.append(inner)
             raise Reported
         if not type.is_resource:

@@ -18,7 +18,7 @@ from shaderlang.ir.layout import layout_of
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import BOOL, INT_LITERAL, U32, VOID, Enum, Scalar, Type
 from shaderlang.modules.index import Item, Namespace
-from shaderlang.query import FAILED, SKIPPED, Session
+from shaderlang.query import SKIPPED, Failed, Session
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -44,7 +44,7 @@ class Checker:
         self._observes = session.memo.observes
         self.namespace = namespace
         self.mode = namespace.mode
-        self.scope: dict[str, Resolution] = {
+        self.scope: dict[str, Resolution | Failed] = {
             name: Constant(*argument) if isinstance(argument, ConstArgument) else argument
             for name, argument in bindings
         }
@@ -226,7 +226,7 @@ class Checker:
             found = names.resolve(self.session, self.namespace, node.text)
             if found is None:
                 raise self.unknown_name(node)
-        elif found is FAILED:
+        elif isinstance(found, Failed):
             raise Reported
         elif self._observes and not (isinstance(found, Variable) and found.space == "function"):
             self.session.observe(node, LocalName(self.local_declaration(node.text)))

@@ -66,7 +66,8 @@ def construct_inferred(checker: Checker, template: Template, node: ast.Call, exp
     if not isinstance(template, (VectorTemplate, MatrixTemplate)):
         if not values:
             raise checker.error("invalid-constructor", "an array needs at least one element", node)
-        element = next((value.type for value in values if not value.type.is_literal), values[0].type)
+        firmest_first = sorted(values, key=literals.is_provisional)
+        element = next((value.type for value in firmest_first if not value.type.is_literal), values[0].type)
         if element.is_literal and scalar:
             element = types.with_scalar(element, scalar)
         type = typenames.array_of(checker, template.argument or element, len(values), node)

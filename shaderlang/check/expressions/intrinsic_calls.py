@@ -100,7 +100,7 @@ def _type_variable(intrinsic: Operation, domain: Domain, codes: Sequence[str], v
     """What the arguments make of `T`, which may lie outside the domain."""
     telling, widest = _telling(codes, values)
     type = values[widest].type
-    scalar = literals.common_scalar([values[index] for index in telling])
+    scalar = literals.common_scalar(sorted([values[index] for index in telling], key=literals.is_provisional))
     if not scalar or not type.scalar:
         return type
     if scalar is INT_LITERAL and not domain.admits(I32):

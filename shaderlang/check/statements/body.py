@@ -21,7 +21,7 @@ from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.tree import Body, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import BOOL, VOID
-from shaderlang.query import FAILED, Session
+from shaderlang.query import FAILED, Failed, Session
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -52,7 +52,7 @@ class BodyChecker(Checker):
         #: How many arms have been chosen by constants. Code after them may be alive in another variant.
         self._choices = 0
         #: For each declaration in scope, its name and what that meant before.
-        self._hidden: list[tuple[ast.Name, Resolution | None]] = []
+        self._hidden: list[tuple[ast.Name, Resolution | Failed | None]] = []
         self._locals: list[Variable] = []
         #: The latest assignment to each local, and the offset after which a read would see it.
         self._last_write: dict[Variable, tuple[Span, int]] = {}
@@ -78,7 +78,7 @@ class BodyChecker(Checker):
 
     # Scopes
 
-    def bind(self, name: ast.Name, resolved: Resolution) -> None:
+    def bind(self, name: ast.Name, resolved: Resolution | Failed) -> None:
         text = name.text
         hidden = self.scope.get(text)
         is_variable = isinstance(resolved, (Variable, Place)) or resolved is FAILED
@@ -213,11 +213,12 @@ class BodyChecker(Checker):
 
     def _const(self, node: ast.Const) -> None:
         attributes.read(self, node.attributes, Site.LOCAL)
-        resolved = FAILED
         try:
-            resolved = top_level.constant(self, node)
-        finally:
-            self.bind(node.name, resolved)
+            constant = top_level.constant(self, node)
+        except Reported:
+            self.bind(node.name, FAILED)
+            raise
+        self.bind(node.name, constant)
         # Its uses are folded away, so they are counted in the text.
         name = node.name.text
         if self.namespace.module.file.occurrences.get(name) == 1 and not name.startswith("_"):

@@ -62,7 +62,8 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
         step = step.operand
     nodes = [node.first, last, *([step] if step else [])]
     values = checker.values(nodes)
-    typed = next((index for index, value in enumerate(values) if value.type is not INT_LITERAL), None)
+    with_type = [index for index, value in enumerate(values) if value.type is not INT_LITERAL]
+    typed = min(with_type, key=lambda index: literals.is_provisional(values[index]), default=None)
     type = I32 if typed is None else matching.integer(checker, values[typed], nodes[typed]).type
     because = None if typed is None else (nodes[typed], f"this is `{type}`")
     first, end, *steps = checker.each(
