@@ -64,13 +64,13 @@ def validate(source, entry, stage):
 def dispatch(source, entry, resources, groups=(1, 1, 1)):
     """Run `groups` workgroups, and leave the results in the resources' `data`."""
     code = to_spirv(source, entry, "comp")
-    vulkan.dispatch(code, entry, _bind(resources, [code]), groups)
+    vulkan.dispatch(code, entry, bind_registers(resources, [code]), groups)
 
 
 def draw(stages, resources=None, **options):
     """As `vulkan.draw`, but `stages` maps a stage's name to `(source, entry)`."""
     compiled = {stage: (to_spirv(source, entry, stage), entry) for stage, (source, entry) in stages.items()}
-    return vulkan.draw(compiled, _bind(resources or {}, [code for code, _ in compiled.values()]), **options)
+    return vulkan.draw(compiled, bind_registers(resources or {}, [code for code, _ in compiled.values()]), **options)
 
 
 @functools.lru_cache(maxsize=16)
@@ -79,7 +79,7 @@ def to_spirv(source, entry, stage, mends_atomics=True):
     if mends_atomics and _FAULTY_EXCHANGE.search(source):
         source = _SOUND_EXCHANGES + _FAULTY_EXCHANGE.sub(r"SoundExchange(\1, ", source)
     code = bytearray(_compile(source, entry, stage))
-    for at, opcode in _instructions(code):
+    for at, opcode in instructions(code):
         if opcode == OP_SOURCE:  # Debian's spirv-val is older than Slang's number for itself
             struct.pack_into("<I", code, at, SOURCE_IS_HLSL)
     if stage in ("tess_control", "tess_eval"):
@@ -125,7 +125,7 @@ def _compile(source, entry, stage):
         slang.spDestroyCompileRequest(request)
 
 
-def _instructions(code):
+def instructions(code):
     """The byte offset of each instruction's operands, and its opcode."""
     at = 4 * spirv.HEADER_WORDS
     while at < len(code):
@@ -171,7 +171,7 @@ def _patch_locations(source):
     return locations
 
 
-def _bind(resources, modules):
+def bind_registers(resources, modules):
     """The resources by Vulkan's (set, binding). The driver would crash on a missing one, or one of the wrong kind."""
     bound = {}
     for register, resource in resources.items():
@@ -190,6 +190,6 @@ def _bind(resources, modules):
 
 
 def _used_slots(code):
-    decorations = [struct.unpack_from("<3I", code, at) for at, opcode in _instructions(code) if opcode == OP_DECORATE]
+    decorations = [struct.unpack_from("<3I", code, at) for at, opcode in instructions(code) if opcode == OP_DECORATE]
     sets = {target: value for target, decoration, value in decorations if decoration == DESCRIPTOR_SET}
     return [(sets[target], value) for target, decoration, value in decorations if decoration == BINDING]

@@ -16,6 +16,11 @@ STAGES = {
     "frag": vk.VK_SHADER_STAGE_FRAGMENT_BIT,
     "comp": vk.VK_SHADER_STAGE_COMPUTE_BIT,
 }
+INFO_FIELDS = {
+    vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER: "pBufferInfo",
+    vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER: "pBufferInfo",
+    vk.VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER: "pTexelBufferView",
+}
 
 
 def shader_stage(job, stage, code, entry, specialization):
@@ -86,13 +91,12 @@ class Bindings:
         info = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=set_layouts)
         sets = vk.vkAllocateDescriptorSets(self._job.device, info)
         for (set_index, binding), array in slots.items():
-            is_buffer = array[0].type in (vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
             write = vk.VkWriteDescriptorSet(
                 dstSet=sets[set_index],
                 dstBinding=binding,
                 descriptorCount=len(array),
                 descriptorType=array[0].type,
-                **{"pBufferInfo" if is_buffer else "pImageInfo": [descriptor.info for descriptor in array]},
+                **{INFO_FIELDS.get(array[0].type, "pImageInfo"): [descriptor.info for descriptor in array]},
             )
             vk.vkUpdateDescriptorSets(self._job.device, 1, [write], 0, None)
         return sets
