@@ -156,7 +156,7 @@ def draw(
             framebuffer.depth_mask = True
             depths.write(np.full(size, depth.clear, np.float32))
             framebuffer.depth_mask = depth.store
-            _gl("DepthFunc", _comparison(depth.test))
+            _gl("DepthFunc", comparison(depth.test))
         context.enable_only(moderngl.PROGRAM_POINT_SIZE | (moderngl.DEPTH_TEST if depth else 0))
         context.front_face = "cw"  # Vulkan's counter-clockwise, since y points the other way
         context.provoking_vertex = moderngl.FIRST_VERTEX_CONVENTION  # as everywhere else
@@ -244,13 +244,7 @@ class _Job(ExitStack):
         return self.own(self.context.texture(size, zeros.shape[-1], zeros, dtype=dtype))
 
     def bind(self, program, source, resources, uniforms):
-        pairs = resources.items() if isinstance(resources, Mapping) else resources
-        elements = [element for key, bound in pairs for element in _elements(key, bound)]
-        for name in [*(key for key, _ in elements if isinstance(key, str)), *(uniforms or {})]:
-            # The driver forgets what is unused, so only the text can tell a wrong name.
-            words = re.findall(r"[A-Za-z_]\w*", name)
-            assert all(re.search(rf"\b{word}\b", source) for word in words), f"the shader does not declare `{name}`"
-
+        elements = declared_elements(source, resources, uniforms)
         taken = {(resource.kind, type(resource), key) for key, resource in elements}
         for key, resource in elements:
             slot = key
@@ -284,10 +278,9 @@ class _Job(ExitStack):
 
     def _bind_image(self, image, slot):
         name, levels = stored_levels(image)
-        format, shape = FORMATS[name], SHAPES[image.shape]
+        shape = SHAPES[image.shape]
         rank = shape.layered + shape.dimensions
-        channels = (FLOAT_CHANNELS if format.clear_as == "float32" else INTEGER_CHANNELS)[format.channels]
-        layout = (DEPTH_COMPONENT if format.is_depth else channels, COMPONENT_TYPES[levels[0].dtype.str[1:]])
+        layout = texel_layout(name)
 
         handle = np.zeros(1, np.uint32)
         _gl("CreateTextures", TEXTURE_TARGETS[image.shape], 1, handle)
@@ -309,9 +302,27 @@ class _Job(ExitStack):
             _gl("BindImageTexture", slot, texture, 0, True, 0, READ_WRITE, INTERNAL_FORMATS[name])
             self._readers.append(read_back)
         else:
-            for parameter, value in _sampling(image.sampler):
+            for parameter, value in sampling(image.sampler):
                 _gl("TextureParameteri", texture, parameter, value)
             _gl("BindTextureUnit", slot, texture)
+
+
+def texel_layout(name):
+    """OpenGL's numbers for the channels of a format, and for the type of their components."""
+    format = FORMATS[name]
+    channels = (FLOAT_CHANNELS if format.clear_as == "float32" else INTEGER_CHANNELS)[format.channels]
+    return DEPTH_COMPONENT if format.is_depth else channels, COMPONENT_TYPES[np.dtype(format.dtype).str[1:]]
+
+
+def declared_elements(source, resources, uniforms):
+    """Pairs of a key and a single resource. Fails on the name of a resource or uniform that the source lacks."""
+    pairs = resources.items() if isinstance(resources, Mapping) else resources
+    elements = [element for key, bound in pairs for element in _elements(key, bound)]
+    for name in [*(key for key, _ in elements if isinstance(key, str)), *(uniforms or {})]:
+        # The driver forgets what is unused, so only the text can tell a wrong name.
+        words = re.findall(r"[A-Za-z_]\w*", name)
+        assert all(re.search(rf"\b{word}\b", source) for word in words), f"the shader does not declare `{name}`"
+    return elements
 
 
 def _elements(key, bound):
@@ -327,15 +338,15 @@ def _assign_slot(program, name, resource, slot):
         _gl("UniformBlockBinding" if resource.kind == "uniform" else "ShaderStorageBlockBinding", program, index, slot)
 
 
-def _sampling(sampler):
+def sampling(sampler):
     yield from zip((MIN_FILTER, MAG_FILTER), FILTERS[sampler.filter])
     yield from ((axis, ADDRESS_MODES[sampler.address]) for axis in WRAP_AXES)
     if sampler.compare:
         yield COMPARE_MODE, COMPARE_TO_TEXTURE
-        yield COMPARE_FUNCTION, _comparison(sampler.compare)
+        yield COMPARE_FUNCTION, comparison(sampler.compare)
 
 
-def _comparison(word):
+def comparison(word):
     return FIRST_COMPARISON + COMPARISONS.index(word.replace("_or_", "_"))
 
 

@@ -107,7 +107,7 @@ def draw(
 
         def attachment(format):
             usage = "RENDER_ATTACHMENT|COPY_SRC"
-            return device.create_texture(size=(*size, 1), format=_texture_format(format), usage=usage)
+            return device.create_texture(size=(*size, 1), format=texture_format(format), usage=usage)
 
         vertex, fragment = (_stage(*stages[stage], constants) for stage in ("vert", "frag"))
         bindings = _Bindings([source for source, _ in stages.values()], resources or {}, is_compute=False)
@@ -115,10 +115,10 @@ def draw(
         depths = depth and attachment("depth32f")
         pipeline = device.create_render_pipeline(
             layout=bindings.layout,
-            vertex=vertex | {"buffers": [_vertex_layout(*attribute) for attribute in attributes.items()]},
+            vertex=vertex | {"buffers": [vertex_layout(*attribute) for attribute in attributes.items()]},
             primitive={"topology": topology.replace("_", "-")},
             depth_stencil=depth
-            and {"format": depths.format, "depth_write_enabled": depth.store, "depth_compare": _comparison(depth.test)},
+            and {"format": depths.format, "depth_write_enabled": depth.store, "depth_compare": comparison(depth.test)},
             fragment=fragment | {"targets": [{"format": color.format} for color in colors]},
         )
         encoder = device.create_command_encoder()
@@ -172,12 +172,8 @@ class _Bindings:
     def __init__(self, sources, resources, is_compute):
         self._device = device = _device()
         self._readers = []
-        text = re.sub(r"//.*", "", "\n".join(sources))
-        self._measures_arrays = "arrayLength" in text
-        declared = {}
-        for attributes, space, type in _DECLARATION.findall(text):
-            numbers = dict(re.findall(r"(\w+)\(\s*(\d+)", attributes))
-            declared[int(numbers["group"]), int(numbers["binding"])] = re.findall(r"\w+", space or type)
+        self._text = "\n".join(sources)
+        declared = declarations(self._text)
         bound = [slot for slot in declared if slot in resources]
 
         self._groups, layouts = [], []
@@ -213,9 +209,7 @@ class _Bindings:
     def _buffer(self, resource, kind, parameters):
         assert resource.kind == kind, f"the shader declares a {kind} buffer, and was given a {resource.kind} buffer"
         size = len(resource.data)
-        # A binding must cover its struct's tail padding, but more bytes would lengthen a runtime-sized array.
-        multiple = 4 if kind == "storage" and self._measures_arrays else 16
-        data = resource.data + bytes(-size % multiple if size else multiple)
+        data = padded(resource, self._text)
         buffer = self._device.create_buffer_with_data(data=data, usage=f"{kind.upper()}|COPY_SRC")
         self._readers.append(lambda: setattr(resource, "data", bytes(self._device.queue.read_buffer(buffer))[:size]))
         type = "read-only-storage" if kind == "storage" and "read_write" not in parameters else kind
@@ -225,7 +219,7 @@ class _Bindings:
         sampler = self._device.create_sampler(
             **dict.fromkeys(("min_filter", "mag_filter", "mipmap_filter"), resource.filter),
             **{f"address_mode_{axis}": ADDRESS_MODES[resource.address] for axis in "uvw"},
-            compare=resource.compare and _comparison(resource.compare),
+            compare=resource.compare and comparison(resource.compare),
         )
         filtering = "filtering" if resource.filter == "linear" else "non-filtering"
         return {"sampler": {"type": "comparison" if kind == "sampler_comparison" else filtering}}, sampler
@@ -238,7 +232,7 @@ class _Bindings:
         texture = self._device.create_texture(
             size=levels[0].shape[2::-1],
             dimension=dimension if dimension in ("1d", "3d") else "2d",
-            format="depth16unorm" if is_depth else _texture_format(name),
+            format="depth16unorm" if is_depth else texture_format(name),
             mip_level_count=len(levels),
             usage=f"{usage}|COPY_SRC|COPY_DST",
         )
@@ -258,16 +252,31 @@ class _Bindings:
         return {"storage_texture": layout}, view
 
 
-def _texture_format(name):
+def declarations(source):
+    """For each (group, binding), the words of its address space, or else of its type."""
+    declared = {}
+    for attributes, space, type in _DECLARATION.findall(re.sub(r"//.*", "", source)):
+        numbers = dict(re.findall(r"(\w+)\(\s*(\d+)", attributes))
+        declared[int(numbers["group"]), int(numbers["binding"])] = re.findall(r"\w+", space or type)
+    return declared
+
+
+def padded(buffer, source):
+    """A binding must cover its struct's tail padding, but more bytes would lengthen a runtime-sized array."""
+    multiple = 4 if buffer.kind == "storage" and "arrayLength" in source else 16
+    return buffer.data + bytes(-len(buffer.data) % multiple if buffer.data else multiple)
+
+
+def texture_format(name):
     channels_and_bits, suffix = re.fullmatch(r"([a-z]+\d+)(.*)", name).groups()
     return channels_and_bits + ENCODINGS[suffix]
 
 
-def _comparison(word):
+def comparison(word):
     return word.replace("_or_", "_").replace("_", "-")
 
 
-def _vertex_layout(location, rows):
+def vertex_layout(location, rows):
     component = {"f": "float32", "i": "sint32", "u": "uint32"}[rows.dtype.kind]
     format = f"{component}x{rows[0].size}".removesuffix("x1")
     attribute = {"format": format, "offset": 0, "shader_location": location}
