@@ -228,10 +228,12 @@ class Session(Report):
             question = node.question
             if isinstance(question, str):
                 node = node.branches.get(self.options.get(question))
+            elif answer := self._answers.get(question):
+                node = node.branches.get(answer.token)
             elif question in self._running:
                 return None
             else:
-                node = node.branches.get((self._answers.get(question) or self.answer(question)).token)
+                node = node.branches.get(self.answer(question).token)
         return node
 
     def _compute(self, key: Key) -> Answer:

@@ -147,11 +147,8 @@ class _Walk:
                 continue
             self.functions[signature] = body.function
             depth = depth + 1 if instance.item.function.generics else 0
-            for mention, span in body.mentions.items():
-                if mention not in self.named:
-                    self.named.add(mention)
-                    if isinstance(mention, Signature):
-                        waiting.append((mention, span, depth))
+            waiting += [(callee, span, depth) for callee, span in body.callees if callee not in self.named]
+            self.named.update(body.mentions)
 
     def _body(self, signature: Signature, instance: Instance, use: Span | None, depth: int) -> CheckedBody:
         if use is None or not instance.bindings:

@@ -103,6 +103,8 @@ def complain(message: str) -> int:
 def run() -> None:
     # Nearly all that a compile makes lives to its end, so looking for garbage often, or on the way out, is wasted.
     gc.set_threshold(200_000)
+    # So is argparse's search for translations of its own words, which imports `locale`: none of ours are translated.
+    vars(argparse)["_"] = str
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # Closed by whoever started us.
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115

@@ -57,6 +57,8 @@ class CheckedBody:
         self.function = function
         #: The functions and variables that its text names, whether or not folding has kept the code.
         self.mentions = mentions
+        #: The functions among those.
+        self.callees = [(each, span) for each, span in mentions.items() if isinstance(each, Signature)]
         #: Whether statements with errors were left out.
         self.is_incomplete = is_incomplete
 
