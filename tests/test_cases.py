@@ -12,10 +12,13 @@ def name(case):
 
 
 @pytest.mark.parametrize(("target_env", "debug"), [("vulkan1.0", False), ("vulkan1.1", False), ("vulkan1.3", True)])
-@pytest.mark.parametrize("case", [*load_cases("run"), *load_cases("draw")], ids=name)
+@pytest.mark.parametrize("case", load_cases("run", "draw", "compile"), ids=name)
 def test_gives_the_right_values(case, target_env, debug):
     shader = shaderlang.compile_file(case.path, options=case.options, target_env=target_env, debug=debug)
     run_on_vulkan(case, shader.code, target_env)
+    unused = {each["name"] for each in shader.reflection["resources"] if not each["used"]}
+    assert unused >= set(case.unused)
+    case.check_words(shader.warnings)
 
 
 @pytest.mark.parametrize("case", load_cases("error"), ids=name)
@@ -24,3 +27,4 @@ def test_has_errors_on_just_the_marked_lines(case):
         shaderlang.compile_file(case.path, options=case.options)
     lines = [each.line for each in caught.value.diagnostics if each.severity == "error"]
     assert lines == sorted(case.error_lines), str(caught.value)
+    case.check_words(caught.value.diagnostics)

@@ -1,5 +1,6 @@
 """Reads the case files, whose format tests/cases/README.md gives, and compares results with them on any target."""
 
+import itertools
 import math
 import re
 import struct
@@ -10,7 +11,9 @@ import attrs
 CASES = Path(__file__).parent.parent / "cases"
 TOLERANCE = 1e-4
 
-_HEADER = re.compile(r"// *(?:(input|input-kind|output|options)|pixel +(\d+) +(\d+)):(.*)")
+_HEADER = re.compile(
+    r"// *(?:(input|input-kind|output|options|says|never-says|unused|may-refuse)|pixel +(\d+) +(\d+)):(.*)"
+)
 _ERROR_MARK = re.compile(r"// *error\s*$")
 _PACKING = {"i32": "<i", "u32": "<I", "f32": "<f", "padding": "<I"}
 
@@ -63,13 +66,17 @@ class Case:
     path: Path
     name: str  # such as "core/precedence-and-grouping"
     source: str = attrs.field(repr=False)
-    kind: str  # "run", "draw" or "error"
+    kind: str  # "run", "draw", "error" or "compile"
     options: dict[str, str]
     input: bytes
     input_kind: str  # "storage" or "uniform"
     expected: list[Word]
     pixels: dict[tuple[int, int], tuple[float, ...]]  # by (x, y)
     error_lines: list[int]  # ascending, from 1
+    says: list[list[str]] = attrs.Factory(list)  # of each list, the diagnostics hold one
+    never_says: list[str] = attrs.Factory(list)
+    unused: list[str] = attrs.Factory(list)  # resources
+    may_refuse: list[str] = attrs.Factory(list)  # targets
 
     @property
     def output_size(self):
@@ -82,7 +89,7 @@ class Case:
 
     def check_output(self, data):
         """Fail unless the output buffer starts with the expected words."""
-        assert self.kind == "run", f"{self.name} is no run case"
+        assert self.expected, f"{self.name} expects no output"
         assert len(data) >= self.output_size, f"{self.name}: {len(data)} bytes of output, expected {self.output_size}"
         self._report(
             f"word {index} (byte {4 * index}): expected {word.text}, got {actual}"
@@ -100,21 +107,31 @@ class Case:
             if len(drawn[x, y]) != len(expected) or not all(map(floats_match, drawn[x, y], expected))
         )
 
+    def check_words(self, diagnostics):
+        """Fail unless the diagnostics, less the source that they quote, say what they should."""
+        parts = [
+            [each.message, each.label, each.help, *each.notes, *dict(each.related).values()] for each in diagnostics
+        ]
+        text = "\n".join(filter(None, itertools.chain(*parts)))
+        assert all(any(phrase in text for phrase in choices) for choices in self.says), text
+        assert not any(phrase in text for phrase in self.never_says), text
+
     def _report(self, faults):
         if lines := list(faults):
             raise AssertionError("\n  ".join([f"{self.name} gave wrong values:", *lines]))
 
 
-def load_cases(kind=None):
-    """Every case, or those of one kind, in order of name."""
-    cases = [load_case(path) for path in sorted(CASES.rglob("*.sl"))]
-    return [case for case in cases if kind in (None, case.kind)]
+def load_cases(*kinds):
+    """Every case, or those of some kinds, in order of name. A folder that starts with a capital holds modules."""
+    paths = [path for path in sorted(CASES.rglob("*.sl")) if not path.parent.name[0].isupper()]
+    return [case for case in map(load_case, paths) if not kinds or case.kind in kinds]
 
 
 def load_case(path):
     name = path.relative_to(CASES).with_suffix("").as_posix() if path.is_relative_to(CASES) else path.stem
     source = path.read_text(encoding="utf-8")
     options, inputs, input_kind, expected, pixels, error_lines = {}, [], "storage", [], {}, []
+    lists = {"says": [], "never_says": [], "unused": [], "may_refuse": []}
     for number, line in enumerate(source.split("\n"), 1):
         if _ERROR_MARK.search(line):
             error_lines.append(number)
@@ -131,6 +148,12 @@ def load_case(path):
                     options |= dict(value.split("=", 1) for value in values)
                 case "input-kind", ["storage" | "uniform"]:
                     input_kind = values[0]
+                case "says", [_, *_]:
+                    lists["says"].append([phrase.strip() for phrase in header[4].split(" | ")])
+                case "never-says", [_, *_]:
+                    lists["never_says"].append(header[4].strip())
+                case "unused" | "may-refuse", [_, *_]:
+                    lists[key.replace("-", "_")] += values
                 case None, [_, _, _, _]:
                     pixels[int(x), int(y)] = tuple(map(float, values))
                 case _:
@@ -139,8 +162,10 @@ def load_case(path):
             raise ValueError(f"{path}:{number}: cannot read `{line.strip()}`: {error}") from None
 
     checked_words = [word for word in expected if word.type != "padding"]
-    kinds = [kind for kind, marks in [("run", checked_words), ("draw", pixels), ("error", error_lines)] if marks]
-    if len(kinds) != 1:
-        raise ValueError(f"{path}: a case needs exactly one of `// output:`, `// pixel X Y:` and `// error`")
+    if error_lines and (checked_words or pixels):
+        raise ValueError(f"{path}: a case with `// error` has no values")
+    kind = "error" if error_lines else "draw" if pixels else "run" if checked_words else "compile"
+    if kind == "compile" and (expected or not re.search(r"\bentry\(|^pipeline ", source, re.M)):
+        raise ValueError(f"{path}: a case needs `// output:`, `// pixel X Y:`, `// error` or an entry point")
     data = b"".join(word.pack() for word in inputs)
-    return Case(path, name, source, kinds[0], options, data, input_kind, expected, pixels, error_lines)
+    return Case(path, name, source, kind, options, data, input_kind, expected, pixels, error_lines, **lists)

@@ -5,16 +5,19 @@ from tests.judges.vulkan import Buffer, dispatch, draw
 
 
 def run_on_vulkan(case, code, target_env="vulkan1.1"):
-    """Validate, run and check a run or draw case, from one SPIR-V module that holds all its entry points."""
+    """Validate a case, and run and check it if it has values, from one SPIR-V module that holds all its entry points."""
     spirv.validate(code, target_env, scalar_layout=case.scalar_layout)
+    if case.kind == "compile":
+        return
     entries = spirv.entry_points(code)
     stages = {stage: (code, name) for stage, name in entries}
     assert len(stages) == len(entries), f"{case.name} has two entry points for one stage: {entries}"
     resources = {(0, 0): Buffer(case.input, case.input_kind)}
+    output = resources[0, 1] = Buffer(bytes(case.output_size or 4))
     if case.kind == "draw":
         case.check_pixels(draw(stages, resources).color)
     else:
         assert list(stages) == ["comp"], f"{case.name} needs one compute entry point, and has {entries}"
-        output = resources[0, 1] = Buffer(bytes(case.output_size))
         dispatch(*stages["comp"], resources)
+    if case.expected:
         case.check_output(output.data)

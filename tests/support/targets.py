@@ -46,16 +46,18 @@ def run(source, target, data, output_size, input_kind="storage", options=None, *
 
 
 def check_case(shader, case):
-    """Run a run or draw case, which is what the shader was compiled from. What MSL cannot run is only validated."""
-    resources = {(0, 0): Buffer(case.input, case.input_kind)}
+    """Check the case that the shader was compiled from. What has no values, or MSL cannot run, is only validated."""
+    output = Buffer(bytes(case.output_size))
+    resources = {(0, 0): Buffer(case.input, case.input_kind), (0, 1): output}
     is_single = case.kind == "run" and tuple(shader.entries[0].settings[WORKGROUP]) == (1, 1, 1)
-    if shader.target == "msl" and not is_single:
+    if case.kind == "compile" or (shader.target == "msl" and not is_single):
         shader.validate()
-    elif case.kind == "draw":
+        return
+    if case.kind == "draw":
         case.check_pixels(shader.draw(resources).color)
     else:
-        output = resources[0, 1] = Buffer(bytes(case.output_size))
         shader.dispatch(resources)
+    if case.expected:
         case.check_output(output.data)
 
 

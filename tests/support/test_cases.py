@@ -20,7 +20,7 @@ def read(tmp_path):
 
 
 def test_every_case_file_is_readable():
-    assert {case.kind for case in load_cases()} == {"run", "draw", "error"}
+    assert {case.kind for case in load_cases()} == {"run", "draw", "error", "compile"}
     assert {case.kind for case in load_cases("draw")} == {"draw"}
 
 
@@ -29,6 +29,12 @@ def test_headers(read):
     assert case.input == struct.pack("<iIIf", -7, 255, 0, 1.5)
     assert (case.kind, case.input_kind, case.output_size) == ("run", "uniform", 8)
     assert case.options == {"A": "true", "B": "3"}
+
+
+def test_lists(read):
+    case = read("// says: a b | c\n// says: d\n// never-says: e f\n// unused: g h\n// may-refuse: msl\n[entry(frag)]")
+    assert (case.kind, case.says, case.never_says) == ("compile", [["a b", "c"], ["d"]], ["e f"])
+    assert (case.unused, case.may_refuse) == (["g", "h"], ["msl"])
 
 
 def test_error_marks_end_a_line(read):

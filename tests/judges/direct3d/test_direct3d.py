@@ -243,7 +243,7 @@ def test_refuses_stages_that_do_not_line_up(judge, outputs, inputs, fault):
 def test_refuses_to_read_what_is_never_written(judge):
     source = """struct V { float4 p : SV_Position; float4 a : A; };
     void Vertex(out V v) { v.p = 1; } float4 Fragment(V v) : SV_Target0 { return v.a; }"""
-    with pytest.raises(AssertionError, match="A0 is read in .xyzw, which is never written|Not all elements of output"):
+    with pytest.raises(AssertionError, match=r"A0 is read in .xyzw, which is never written|Not all elements of output"):
         judge.link(both_stages(source))
 
 

@@ -25,17 +25,17 @@ def name(case):
 def check(case, target, version, excuses):
     shader = unless_refused(case.source, target, case.options, glsl_version=version)
     if isinstance(shader, list):
-        assert re.search(excuses, case.source), shader
+        assert target in case.may_refuse or re.search(excuses, case.source), shader
     elif target == "glsl" and "chain-of-2000" in case.name:
         shader.validate()  # It keeps llvmpipe busy for seconds, and is run in GLSL ES.
     else:
         check_case(shader, case)
 
 
-@pytest.mark.parametrize("case", [*load_cases("run"), *load_cases("draw")], ids=name)
+@pytest.mark.parametrize("case", load_cases("run", "draw", "compile"), ids=name)
 @pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_gives_the_right_values(target, case):
-    check(case, target, 320 if target == "glsl-es" and case.kind == "draw" else None, EXCUSES[target])
+    check(case, target, 320 if target == "glsl-es" and case.kind != "run" else None, EXCUSES[target])
 
 
 @pytest.mark.parametrize("case", load_cases("draw"), ids=name)
