@@ -5,7 +5,7 @@ from tests.judges.vulkan import Buffer, dispatch, draw
 
 
 def run_on_vulkan(case, code, target_env="vulkan1.1"):
-    """Validate a case, and run and check it if it has values, from one SPIR-V module that holds all its entry points."""
+    """Validate a case, and check any values that it has, from one SPIR-V module that holds all its entry points."""
     spirv.validate(code, target_env, scalar_layout=case.scalar_layout)
     if case.kind == "compile":
         return
