@@ -70,3 +70,4 @@ class Feature(Enum):
     EARLY_LAYER = "`layer` output before the geometry stage"
     LAYER_INPUT = "`layer` input"
     CLIP_INPUT = "`clip_distance` input"
+    LARGE_CONSTANT_IDS = "`constant_id` past 65,535"

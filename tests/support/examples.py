@@ -131,4 +131,5 @@ USING_FEATURE = {
     Feature.EARLY_LAYER: vertex_output("[builtin(layer)] n: i32", "1"),
     Feature.LAYER_INPUT: fragment("f32(i)", "", "[builtin(layer)] i: i32"),
     Feature.CLIP_INPUT: fragment("d[1]", "", "[builtin(clip_distance)] d: array[f32, 2]"),
+    Feature.LARGE_CONSTANT_IDS: fragment("Gain", "[constant_id(65536)] option Gain: f32 = 1;"),
 }

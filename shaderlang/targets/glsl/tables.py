@@ -35,6 +35,7 @@ SINCE: dict[Feature, Since] = {
             Feature.INTEGER_SAMPLING,
             Feature.POINT_SIZE,
             Feature.POINT_COORD,
+            Feature.LARGE_CONSTANT_IDS,
         ],
         (330, 300),
     ),

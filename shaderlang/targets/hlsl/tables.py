@@ -52,6 +52,7 @@ HAS = (
     Feature.EARLY_LAYER,
     Feature.LAYER_INPUT,
     Feature.CLIP_INPUT,
+    Feature.LARGE_CONSTANT_IDS,
 )
 LACKS = (
     Feature.LONE_TESS_CONTROL,

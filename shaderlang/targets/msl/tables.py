@@ -68,6 +68,7 @@ LACKS = (
     Feature.DRAW_INDEX,
     Feature.VIEW_INDEX,
     Feature.CLIP_INPUT,
+    Feature.LARGE_CONSTANT_IDS,
 )
 POLYFILLED = ("inverse", "deg2rad", "rad2deg", "nclamp", "first_trailing_bit")
 #: How many slots each table of arguments has.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.used_types import used_types
-from shaderlang.ir.attributes import BLEND_INDEX, EARLY_FRAGMENT_TESTS, ENTRY, INVOCATIONS
+from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, EARLY_FRAGMENT_TESTS, ENTRY, INVOCATIONS
 from shaderlang.ir.builtins import CLIP_DISTANCE, LAYER
 from shaderlang.ir.features import Feature
 from shaderlang.ir.images import ImageOperands
@@ -96,6 +96,8 @@ class _Finder(Traverser):
         span, type, inner = variable.span, variable.type, innermost(variable.type)
         self._note(_SPACES.get(variable.space), span)
         self._note(Feature.VERTEX_WRITES, span, self._entry.stage is VERTEX and variable.is_writable_resource)
+        if variable.attributes.get(CONSTANT_ID, 0) > 0xFFFF:
+            self._note(Feature.LARGE_CONSTANT_IDS, variable.attributes.spans[CONSTANT_ID])
         if isinstance(type, Array) and type.is_resource:
             self._note(Feature.IMAGE_ARRAYS if type.length else Feature.BINDLESS, span)
         if not isinstance(inner, Image):

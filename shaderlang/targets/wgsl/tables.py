@@ -68,6 +68,7 @@ LACKS = (
     Feature.LAYER_INPUT,
     Feature.POINT_COORD,
     Feature.CLIP_INPUT,
+    Feature.LARGE_CONSTANT_IDS,
 )
 POLYFILLED = ("inverse", "isnan", "isinf", "nmin", "nmax", "nclamp")
 
