@@ -46,18 +46,24 @@ class BufferLayouts:
 
 
 def legalize_buffer_layout(module: Module, layouts: BufferLayouts) -> None:
-    _Legalizer(module, layouts).run()
+    legalizer = _Legalizer(module, {})
+    for variable in module.globals():
+        if variable.layout:
+            legalizer.choose(variable, variable.layout, layouts)
+    legalizer.run()
+
+
+def store_as(module: Module, types: dict[Variable, HostLayoutType]) -> None:
+    """Do the same for variables that are no buffers, with types that the caller has chosen."""
+    _Legalizer(module, types).run()
 
 
 class _Legalizer(ModuleRewriter):
-    def __init__(self, module: Module, layouts: BufferLayouts) -> None:
+    def __init__(self, module: Module, types: dict[Variable, HostLayoutType]) -> None:
         super().__init__(module)
-        self._buffers: dict[Variable, tuple[Variable, HostLayoutType]] = {}
-        for variable in module.globals():
-            if variable.layout:
-                self._choose(variable, variable.layout, layouts)
+        self._buffers = {variable: (variable.stand_in(host.type), host) for variable, host in types.items()}
 
-    def _choose(self, variable: Variable, layout: Layout, layouts: BufferLayouts) -> None:
+    def choose(self, variable: Variable, layout: Layout, layouts: BufferLayouts) -> None:
         fit = layouts.host_types.first_fit(layout, layouts.choices(variable))
         if fit is None:
             layouts.without_host_type.append(variable)

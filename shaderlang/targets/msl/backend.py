@@ -1,17 +1,16 @@
-"""The passes that Metal needs, in order, and its tables of arguments."""
+"""The passes that Metal needs, in order."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
-from shaderlang.ir.build import NOWHERE
 from shaderlang.ir.host_layout import Rules
-from shaderlang.ir.tree import Apply, Variable
-from shaderlang.ir.types import U32, array, scalar_of
-from shaderlang.link.program import EntryPoint, Program, Resource
+from shaderlang.ir.tree import Apply, Value
+from shaderlang.ir.types import U32, scalar_of
+from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.build_from_columns import build_from_columns
@@ -28,12 +27,19 @@ from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.msl import tables
-from shaderlang.targets.msl.printer import MslPrinter, is_global, table_of
+from shaderlang.targets.msl.binding_map import MslBindingMap, table_of
+from shaderlang.targets.msl.drop_late_depth import drop_late_depth
+from shaderlang.targets.msl.fence_images import fence_images
+from shaderlang.targets.msl.guard_least_integer import guard_least_integer
+from shaderlang.targets.msl.legalize_shared_memory import legalize_shared_memory
+from shaderlang.targets.msl.narrow_to_samples import narrow_to_samples
+from shaderlang.targets.msl.printer import MslPrinter, is_global
 from shaderlang.targets.msl.read_buffer_sizes import read_buffer_sizes
 from shaderlang.targets.msl.retry_exchanges import retry_exchanges
+from shaderlang.targets.msl.widen_halves import widen_halves
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
-from shaderlang.targets.text.binding_map import BindingMap, count, in_set_zero
+from shaderlang.targets.text.binding_map import count
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.text.split_layers import split_layers
 
@@ -47,34 +53,18 @@ _OPERATORS = [
 ]
 
 
+def _repeated(node: Apply) -> Sequence[Value]:
+    """The fence after a write names the image again."""
+    return [*repeated_arguments(node), *node.arguments[:1]] if node.operation is ops.WRITE else repeated_arguments(node)
+
+
 _EXPRESSIONS = Expressions(
     chooses=lambda type: type.is_plain,
     chooses_lazily=True,
     short_circuits=True,
     is_statement=is_exchange,
-    repeated=repeated_arguments,
+    repeated=_repeated,
 )
-
-
-class MslBindingMap(BindingMap):
-    def __init__(self, program: Program) -> None:
-        super().__init__(program, tables.RESERVED)
-        self.split_samplers()
-        #: The size in bytes of each buffer, by its slot.
-        self.sizes = Variable("buffer_sizes", array(U32, 0), NOWHERE, "uniform", "readonly")
-        self._has_sizes = any(ops.ARRAY_SIZE in entry.operations for entry in program.entry_points)
-        if self._has_sizes:
-            self.add(Resource(self.sizes, None, None))
-        self.number(lambda each: table_of(each.variable), self._preferred_slot)
-
-    def _preferred_slot(self, resource: Resource) -> int | None:
-        slot = in_set_zero(resource)
-        is_split_off = resource.variable not in self.program.resources
-        return None if is_split_off and (slot or 0) + count(resource.variable.type) > tables.SLOTS["sampler"] else slot
-
-    def extra(self, variable: Variable) -> Mapping[str, object]:
-        is_measured = self._has_sizes and variable.layout and variable.type.is_unsized
-        return {"sizes_slot": self.slots[self.sizes]} if is_measured else super().extra(variable)
 
 
 class Msl(TextBackend[MslBindingMap]):
@@ -94,13 +84,13 @@ class Msl(TextBackend[MslBindingMap]):
 
     def check(self, bindings: MslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         super().check(bindings, entry_points, report)
-        for variable in {each: None for entry in entry_points for each in entry.globals if each in bindings.slots}:
-            for each in filter(None, [variable, bindings.samplers.get(variable)]):
-                table, last = table_of(each), bindings.slots[each] + count(each.type) - 1
-                if table and last >= tables.SLOTS[table]:
-                    message = f"MSL has no {table} slot {last}, which `{variable.name}` would take"
-                    note = f"its {table} slots are 0 to {tables.SLOTS[table] - 1}"
-                    report.error("unsupported-by-target", message, variable.span, note=note)
+        overruns = {each: owner for entry in entry_points for each, owner in bindings.overruns(entry).items()}
+        for each, owner in overruns.items():
+            table, last = table_of(each) or "", bindings.slots[each] + count(each.type) - 1
+            taker = f"the size of `{owner.name}`" if each is bindings.sizes else f"`{owner.name}`"
+            message = f"MSL has no {table} slot {last}, which {taker} would take"
+            note = f"the {table} slots of each stage are 0 to {tables.SLOTS[table] - 1}"
+            report.error("unsupported-by-target", message, owner.span, note=note)
 
     def buffer_layouts(self, bindings: MslBindingMap) -> BufferLayouts:
         return BufferLayouts(lambda _: [_RULES])
@@ -110,8 +100,12 @@ class Msl(TextBackend[MslBindingMap]):
         return [
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
+            Pass(narrow_to_samples),
+            Pass(drop_late_depth),
             Pass(gather_io, StructConventions(with_position)),
             Pass(polyfill, self.polyfills, _is_lacking),
+            Pass(guard_least_integer),
+            Pass(widen_halves),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             Pass(name_constants, spells_zero=True),
@@ -119,6 +113,8 @@ class Msl(TextBackend[MslBindingMap]):
             Pass(split_samplers, bindings.samplers),
             Pass(read_buffer_sizes, bindings.sizes, bindings.slots.__getitem__),
             Pass(legalize_buffer_layout, layouts),
+            Pass(legalize_shared_memory),
+            Pass(fence_images),
             Pass(add_returns, discard_continues=True),
             Pass(globals_to_parameters, lambda variable: not is_global(variable)),
             Pass(recover_for_loops),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from shaderlang.ir import operations as ops
 from shaderlang.ir.tree import Apply, Constant
 from shaderlang.ir.types import Image
+from shaderlang.targets.msl.fence_images import FENCE
 from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.images import ImageCall
 from shaderlang.targets.text.syntax import Code, compose
@@ -24,6 +25,10 @@ def image_call(printer: ExpressionPrinter, node: Apply) -> Code:
     call = ImageCall(printer, node)
     # A 1D image has only one level.
     level = [] if call.shape.dimension == "1D" else call.codes("index")
+    if call.method is FENCE:
+        # An element of an array is `const`, and `fence` is not.
+        image = printer.called(printer.type(call.type), [call.image]) if node.receiver.path else call.image
+        return compose("{0}.fence()", image)
     if call.method is ops.LEVELS:
         return call.invoke("get_num_mip_levels")
     if call.method is ops.IMAGE_SIZE:

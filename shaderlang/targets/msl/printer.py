@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
 from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, EARLY_FRAGMENT_TESTS, INVARIANT, WORKGROUP
 from shaderlang.ir.builtins import FRAG_DEPTH
 from shaderlang.ir.host_layout import HostLayoutType, Packed
-from shaderlang.ir.tree import Apply, Constant, Variable
+from shaderlang.ir.tree import Apply, Constant, Signature, Variable
 from shaderlang.ir.types import (
     Array,
     Atomic,
@@ -24,6 +24,7 @@ from shaderlang.ir.types import (
 )
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.msl import tables
+from shaderlang.targets.msl.binding_map import table_of
 from shaderlang.targets.msl.images import image_call, image_type
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import plain
@@ -35,18 +36,25 @@ _SPACES = {"uniform": "constant", "push_constant": "constant", "storage": "devic
 
 
 def is_global(variable: Variable) -> bool:
-    """Whether it can be declared outside functions."""
-    return variable.space == "specialization" or (variable.space == "private" and variable.access == "readonly")
+    """Whether it can be declared outside functions. A matrix would need a constructor to run there, and none can."""
+    is_table = variable.space == "private" and variable.access == "readonly"
+    return variable.space == "specialization" or (is_table and not _holds_matrix(variable.type))
 
 
-def table_of(variable: Variable) -> str | None:
-    if variable.space == "handle":
-        return "texture" if isinstance(innermost(variable.type), Image) else "sampler"
-    return "buffer" if variable.space in ("uniform", "push_constant", "storage") else None
+def _holds_matrix(type: Type) -> bool:
+    waiting, seen = [type], {type}
+    while waiting:
+        inner = innermost(waiting.pop())
+        if isinstance(inner, Matrix):
+            return True
+        if isinstance(inner, Struct):
+            waiting += {field.type for field in inner.fields} - seen
+            seen.update(waiting)
+    return False
 
 
 class MslPrinter(Printer):
-    reserved = tables.RESERVED
+    reserved = tables.RESERVED_INSIDE
     intrinsics = tables.INTRINSICS
     scalars = tables.SCALARS
     discard = "discard_fragment();"
@@ -118,6 +126,10 @@ class MslPrinter(Printer):
         if size := settings.get(WORKGROUP):
             lines.append(Code(f"// Dispatch with threadgroups of {' x '.join(map(str, size))}."))
         return [*lines, spaced(tables.STAGES[stage.entry.stage], self.function_head(signature, parameters))]
+
+    def function_head(self, signature: Signature, parameters: Sequence[Code] | None = None) -> Code:
+        # Files that are linked into one library may have helpers of the same name.
+        return spaced("" if signature in self.stages else "static", super().function_head(signature, parameters))
 
     def entry_prologue(self, stage: LoweredStage) -> None:
         for each in stage.signature.parameters:

@@ -3,7 +3,7 @@
 from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.types import BOOL, F16, F32, I32, U32
-from shaderlang.targets.text.namer import reserved
+from shaderlang.targets.text.namer import Reserved, reserved
 from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
 HAS = (
@@ -92,16 +92,20 @@ UNROLL_HINTS = {
 
 INTRINSICS = {
     **same_names(
-        "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log log2 sqrt rsqrt floor ceil "
-        "trunc fract saturate pow atan2 abs sign min max clamp step smoothstep fma ldexp isnan isinf length "
+        "sin cos tan asin acos atan sinh cosh asinh acosh atanh exp exp2 log log2 sqrt rsqrt floor ceil "
+        "trunc fract saturate pow abs sign min max clamp step smoothstep fma ldexp isnan isinf length "
         "distance dot cross normalize reflect refract faceforward transpose determinant all any reverse_bits "
         "extract_bits insert_bits"
     ),
     "round": "rint",
     "roundeven": "rint",
     "lerp": "mix",
-    "nmin": "fmin",
-    "nmax": "fmax",
+    # Under fast math, which is the default, the plain ones give NaN for finite arguments, or pass it on.
+    "tanh": "precise::tanh",
+    "atan2": "precise::atan2",
+    "nmin": "precise::min",
+    "nmax": "precise::max",
+    "sample_position": "metal::get_sample_position",
     "select": "select({2}, {1}, {0})",
     "bitcast": "as_type<{T}>({0})",
     "count_ones": "popcount",
@@ -124,7 +128,8 @@ INTRINSICS = {
     "subgroup_elect": "simd_is_first",
     "subgroup_broadcast": "simd_broadcast({0}, ushort({1}))",
     "subgroup_shuffle": "simd_shuffle({0}, ushort({1}))",
-    "subgroup_ballot": "uint4(as_type<uint2>(static_cast<simd_vote::vote_t>(simd_ballot({0}))), 0u, 0u)",
+    # A vote may have only 32 bits on iOS.
+    "subgroup_ballot": "uint4(as_type<uint2>(ulong(static_cast<simd_vote::vote_t>(simd_ballot({0})))), 0u, 0u)",
     "workgroup_barrier": "threadgroup_barrier(mem_flags::mem_threadgroup)",
     "storage_barrier": "threadgroup_barrier(mem_flags::mem_device | mem_flags::mem_texture)",
     "non_uniform": "{0:p}",
@@ -193,4 +198,13 @@ RESERVED = reserved(
     prefixes="M_PI M_E_ M_LOG M_LN M_SQRT M_1_ M_2_ FLT_ HALF_ DBL_ HUGE_ FP_ILOGB INT_M UINT_M CHAR_ SCHAR_ UCHAR_ "
     "SHRT_ USHRT_ LONG_M ULONG_M METAL_ simd_ simdgroup_ memory_order_ pack_float_ pack_half_ "
     "unpack_unorm unpack_snorm",
+)
+#: For the names that no host sees. Only some versions of Metal have these words, so a resource or an entry point that
+#: is called by one may be in use, and keeps its name.
+RESERVED_INSIDE = Reserved(
+    RESERVED.keywords
+    | {"M_E", "MAXDOUBLE", "VARIABLE_TRACEPOINT", "STATIC_DATA_TRACEPOINT", "STATIC_DATA_TRACEPOINT_V"},
+    RESERVED.predeclared | {*"complex imaginary llong packed_vec quad quad_broadcast ullong".split()},
+    RESERVED.types,
+    (*RESERVED.prefixes, "LLONG_M", "ULLONG_M"),
 )

@@ -7,9 +7,10 @@
 Buffers are keyed by their `[[buffer(n)]]`. A threadgroup has one invocation, and cannot use a texture.
 
 This is no Apple compiler. It has Metal's sizes, overloads and conversions, and refuses `double`, unknown attributes,
-references to a vector's components, and arguments in the wrong address space. It does not check which attribute suits
-which stage or type, or that a reference names its address space at all. It has no `offsetof` but `__builtin_offsetof`,
-and cannot assign to a swizzle of a swizzle.
+references to a vector's components, and arguments in the wrong address space. It also refuses, or gives a wrong value
+for, the hazards of docs/metal.md that one file can show. It does not check which attribute suits which stage or type,
+or that a reference names its address space at all. It has no `offsetof` but `__builtin_offsetof`, and cannot assign to
+a swizzle of a swizzle.
 """
 
 import atexit
@@ -23,6 +24,7 @@ import tempfile
 from pathlib import Path
 
 from ..vulkan import Buffer
+from .hazards import check_hazards
 
 __all__ = ["Buffer", "dispatch", "validate"]
 
@@ -31,6 +33,8 @@ FLAGS = [
     *"-std=c++14 -O0 -nostdinc -fdeclspec -fno-exceptions -fno-rtti -fno-threadsafe-statics -fsigned-char".split(),
     *"-ffp-contract=off -cl-single-precision-constant -Wno-unknown-attributes".split(),
     *(f"-Werror={name}" for name in ("c++17-extensions", "missing-declarations", "return-type", "vla")),
+    # A library can run no constructor, and two that export the same helper do not link.
+    *(f"-Werror={name}" for name in ("global-constructors", "missing-prototypes")),
     *("-isystem", str(INCLUDE)),
     *(["-mf16c"] if platform.machine() == "x86_64" else []),
 ]
@@ -106,6 +110,7 @@ def _check_metal_rules(source):
     for attributes in re.findall(r"\[\[(.*?)\]\]", text):
         unknown = set(re.findall(r"\w+", re.sub(r"\(.*?\)", "", attributes))) - ATTRIBUTES
         assert not unknown, f"Metal has no attribute {', '.join(sorted(unknown))}"
+    check_hazards(text)
 
     # With real address spaces, C++ cannot even copy a struct, so only the errors in calls of the shader's own
     # functions count. An argument that is reached through `array`'s or a matrix's `[]` escapes this check.

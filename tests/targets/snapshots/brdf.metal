@@ -75,53 +75,53 @@ vertex Lit_vertOutput Lit_vert(Lit_vertInput inputs [[stage_in]], constant Scene
     return outputs;
 }
 
-Ggx Ggx_From(float3 color, float roughness) {
+static Ggx Ggx_From(float3 color, float roughness) {
     return Ggx{color, max(roughness, 0.045f)};
 }
 
-float3 unpack_vec3(packed_float3 stored) {
+static float3 unpack_vec3(packed_float3 stored) {
     return float3(stored[0], stored[1], stored[2]);
 }
 
-float Square(float x) {
+static float Square(float x) {
     return x * x;
 }
 
-float DistributionGgx(float nDotH, float alpha) {
+static float DistributionGgx(float nDotH, float alpha) {
     return Square(alpha / (1.0f - nDotH * nDotH + Square(nDotH * alpha))) / 3.1415927f;
 }
 
-float VisibilitySmith(float nDotV, float nDotL, float alpha) {
+static float VisibilitySmith(float nDotV, float nDotL, float alpha) {
     float2 cosines = float2(nDotV, nDotL);
     return 0.5f / max(dot(cosines.yx, sqrt(mix(cosines * cosines, float2(1.0f), float2(alpha * alpha)))), 1.0e-6f);
 }
 
-float Grazing(float cosine) {
+static float Grazing(float cosine) {
     float x = saturate(1.0f - cosine);
     return Square(x * x) * x;
 }
 
-float DiffuseBurley(float nDotV, float nDotL, float lDotH, float roughness) {
+static float DiffuseBurley(float nDotV, float nDotL, float lDotH, float roughness) {
     float gain = 2.0f * roughness * lDotH * lDotH - 0.5f;
     return (1.0f + gain * Grazing(nDotV)) * (1.0f + gain * Grazing(nDotL)) / 3.1415927f;
 }
 
-float FresnelSchlick(float f0, float cosine) {
+static float FresnelSchlick(float f0, float cosine) {
     return f0 + (1.0f - f0) * Grazing(cosine);
 }
 
-float3 Ggx_Evaluate(Ggx self, Angles a) {
+static float3 Ggx_Evaluate(Ggx self, Angles a) {
     float alpha = Square(self.roughness);
     float highlight = DistributionGgx(a.nDotH, alpha) * VisibilitySmith(a.nDotV, a.nDotL, alpha);
     float3 diffuse = self.color * DiffuseBurley(a.nDotV, a.nDotL, a.lDotH, self.roughness);
     return mix(diffuse, float3(highlight), float3(FresnelSchlick(0.04f, a.lDotH)));
 }
 
-float3 Ggx_Reflect(Ggx self, Angles angles) {
+static float3 Ggx_Reflect(Ggx self, Angles angles) {
     return Ggx_Evaluate(self, angles) * angles.nDotL;
 }
 
-float3 Shade(Ggx surface, array<Light, 3> lights, float3 normal, float3 toView) {
+static float3 Shade(Ggx surface, array<Light, 3> lights, float3 normal, float3 toView) {
     float3 sum = float3(0.0f);
     for (uint index = 0u; index < 3u; index++) {
         Light light = lights[index];
@@ -133,12 +133,12 @@ float3 Shade(Ggx surface, array<Light, 3> lights, float3 normal, float3 toView) 
     return sum;
 }
 
-float3 LinearToSrgb(float3 color) {
+static float3 LinearToSrgb(float3 color) {
     return select(1.055f * pow(max(color, float3(0.0f)), float3(0.41666666f)) - 0.055f, color * 12.92f,
         color <= float3(0.0031308f));
 }
 
-float3 ToneMapAces(float3 color) {
+static float3 ToneMapAces(float3 color) {
     return saturate(color * (2.51f * color + 0.03f) / (color * (2.43f * color + 0.59f) + 0.14f));
 }
 

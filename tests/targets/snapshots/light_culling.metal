@@ -28,12 +28,12 @@ struct Sphere {
     float radius;
 };
 
-float3 Reconstruct(float2 uv, float depth, float4x4 fromClip) {
+static float3 Reconstruct(float2 uv, float depth, float4x4 fromClip) {
     float4 point = fromClip * float4(uv * 2.0f - 1.0f, depth, 1.0f);
     return point.xyz / point.w;
 }
 
-Box Unproject(Box screen, float4x4 fromClip) {
+static Box Unproject(Box screen, float4x4 fromClip) {
     Box box = Box{float3(3.402823466e38f), float3(-3.402823466e38f)};
     for (uint i = 0u; i < 8u; i++) {
         float3 corner = select(screen.low, screen.high, (i & uint3(1u, 2u, 4u)) != uint3(0u));
@@ -43,15 +43,15 @@ Box Unproject(Box screen, float4x4 fromClip) {
     return box;
 }
 
-bool Touches(Sphere sphere, Box box) {
+static bool Touches(Sphere sphere, Box box) {
     return distance(sphere.center, clamp(sphere.center, box.low, box.high)) <= sphere.radius;
 }
 
-float3 unpack_vec3(packed_float3 stored) {
+static float3 unpack_vec3(packed_float3 stored) {
     return float3(stored[0], stored[1], stored[2]);
 }
 
-Sphere unpack_Sphere(Sphere_std430 stored) {
+static Sphere unpack_Sphere(Sphere_std430 stored) {
     return Sphere{unpack_vec3(stored.center), stored.radius};
 }
 

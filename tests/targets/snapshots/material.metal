@@ -101,13 +101,13 @@ struct Varyings {
 
 constant uint ToneMapper_Neutral = 4u;
 
-float3x3 Matrix(float3x3 transform) {
+static float3x3 Matrix(float3x3 transform) {
     float3x3 m = transform;
     float3x3 cofactors = float3x3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     return cofactors * (dot(m[0], cofactors[0]) < 0.0f ? -1.0f : 1.0f);
 }
 
-float3x3 mat3_from_mat4(float4x4 m) {
+static float3x3 mat3_from_mat4(float4x4 m) {
     return float3x3(m[0].xyz, m[1].xyz, m[2].xyz);
 }
 
@@ -125,41 +125,41 @@ vertex VertexMainOutput VertexMain(VertexMainInput inputs [[stage_in]], constant
     return outputs;
 }
 
-float Falloff(float squaredDistance) {
+static float Falloff(float squaredDistance) {
     float x = max(0.5f - squaredDistance, 0.0f);
     return x * x * (x * x);
 }
 
-uint Permute(uint state) {
+static uint Permute(uint state) {
     uint word = (state ^ state >> ((state >> 28u) + 4u & 31u)) * 0x108EF2D9u;
     return word ^ word >> 22u;
 }
 
-uint Advance(uint state) {
+static uint Advance(uint state) {
     return state * 0x2C9277B5u + 0xAC564B05u;
 }
 
-uint Hash(uint value) {
+static uint Hash(uint value) {
     return Permute(Advance(value));
 }
 
-uint Hash2D(uint2 value) {
+static uint Hash2D(uint2 value) {
     return Hash(value.x + Hash(value.y));
 }
 
-uint Hash3D(uint3 value) {
+static uint Hash3D(uint3 value) {
     return Hash(value.x + Hash2D(value.yz));
 }
 
-float3 Jitter3D(float3 cell) {
+static float3 Jitter3D(float3 cell) {
     return (float3(uint3(Hash3D(uint3(int3(cell)))) >> uint3(0u, 10u, 20u) & 1023u) + 0.5f) / 1024.0f;
 }
 
-float Slope3D(float3 corner, float3 offset) {
+static float Slope3D(float3 corner, float3 offset) {
     return dot(normalize(Jitter3D(corner) - 0.5f), offset);
 }
 
-float Simplex3D(float3 p) {
+static float Simplex3D(float3 p) {
     float3 skewed = p + (p.x + p.y + p.z) / 3.0f;
     float3 cell = floor(skewed);
     float3 inside = skewed - cell;
@@ -175,11 +175,11 @@ float Simplex3D(float3 p) {
     return sum * 107.0f;
 }
 
-float Simplex_At3D(float3 p) {
+static float Simplex_At3D(float3 p) {
     return Simplex3D(p);
 }
 
-float Fbm3D(float3 p, uint octaves, float gain) {
+static float Fbm3D(float3 p, uint octaves, float gain) {
     float2 sums = float2(0.0f);
     float strength = 1.0f;
     uint end = octaves;
@@ -191,11 +191,11 @@ float Fbm3D(float3 p, uint octaves, float gain) {
     return sums.x / max(sums.y, 1.0f);
 }
 
-float2 KeepNearest(float2 nearest, float candidate) {
+static float2 KeepNearest(float2 nearest, float candidate) {
     return float2(min(nearest.x, candidate), clamp(candidate, nearest.x, nearest.y));
 }
 
-float2 Worley3D(float3 p) {
+static float2 Worley3D(float3 p) {
     float2 nearest = float2(12.0f);
     for (uint i = 0u; i < 27u; i++) {
         float3 neighbor = float3(uint3(i, i / 3u, i / 9u) % 3u) - 1.0f;
@@ -205,65 +205,65 @@ float2 Worley3D(float3 p) {
     return sqrt(nearest);
 }
 
-float Inlay(float3 local, constant Material_std140& material) {
+static float Inlay(float3 local, constant Material_std140& material) {
     float waver = Fbm3D(local * 2.0f, 3u, 0.45f);
     float2 nearest = Worley3D(local * 2.1f + 0.12f * waver);
     float inside = material.inlayWidth * (1.0f + waver) - (nearest.y - nearest.x);
     return saturate(inside / (2.5f * length(fwidth(local)) + 1.0e-6f));
 }
 
-float3 NormalizeOr(float3 v, float3 fallback) {
+static float3 NormalizeOr(float3 v, float3 fallback) {
     float squared = dot(v, v);
     return squared > 1.0e-30f ? v * rsqrt(squared) : fallback;
 }
 
-float3x3 OrthonormalBasis(float3 normal) {
+static float3x3 OrthonormalBasis(float3 normal) {
     float pole = normal.z >= 0.0f ? 1.0f : -1.0f;
     float2 k = normal.xy / (pole + normal.z);
     float3 tangent = float3(1.0f - pole * normal.x * k.x, -pole * normal.x * k.y, -pole * normal.x);
     return float3x3(tangent, cross(normal, tangent), normal);
 }
 
-float3x3 TangentFrame(float3 normal, float4 tangent) {
+static float3x3 TangentFrame(float3 normal, float4 tangent) {
     float3 n = normalize(normal);
     float3 t = NormalizeOr(tangent.xyz - n * dot(n, tangent.xyz), OrthonormalBasis(n)[0]);
     return float3x3(t, cross(n, t) * (tangent.w < 0.0f ? -1.0f : 1.0f), n);
 }
 
-float3 FromMap(float3 texel, float strength) {
+static float3 FromMap(float3 texel, float strength) {
     return normalize((texel * 2.0f - 1.0f) * float3(strength, strength, 1.0f));
 }
 
-Surface Surface_FromMetallic(float3 baseColor, float metallic, float roughness) {
+static Surface Surface_FromMetallic(float3 baseColor, float metallic, float roughness) {
     return Surface{baseColor * (1.0f - metallic), mix(float3(0.04f), baseColor, float3(metallic)),
         max(roughness, 0.045f)};
 }
 
-float3 unpack_vec3(packed_float3 stored) {
+static float3 unpack_vec3(packed_float3 stored) {
     return float3(stored[0], stored[1], stored[2]);
 }
 
-float2 ApproximateEnvironmentBrdf(float nDotV, float roughness) {
+static float2 ApproximateEnvironmentBrdf(float nDotV, float roughness) {
     float gloss = 1.0f - roughness;
     float edge = gloss * min(gloss * gloss, exp2(-9.28f * nDotV)) + 0.0425f - 0.0275f * roughness;
     return float2(1.04f - 0.572f * roughness - 1.04f * edge, 1.04f * edge + 0.022f * roughness - 0.04f);
 }
 
-float4x4 LookAt(float3 eye, float3 target, float3 up) {
+static float4x4 LookAt(float3 eye, float3 target, float3 up) {
     float3 back = normalize(eye - target);
     float3 right = normalize(cross(up, back));
     float3x3 turn = transpose(float3x3(right, cross(back, right), back));
     return float4x4(float4(turn[0], 0.0f), float4(turn[1], 0.0f), float4(turn[2], 0.0f), float4(turn * -eye, 1.0f));
 }
 
-float SoftBox(float3 direction, float3 towards, float2 halfSize, float blur) {
+static float SoftBox(float3 direction, float3 towards, float2 halfSize, float blur) {
     float4 seen = LookAt(float3(0.0f), towards, float3(0.0f, 1.0f, 0.0f)) * float4(direction, 0.0f);
     float2 reach = halfSize + blur;
     float2 cover = saturate((reach - abs(seen.xy)) / (2.0f * blur)) * min(halfSize / blur, float2(1.0f));
     return cover.x * cover.y * smoothstep(0.0f, blur, -seen.z);
 }
 
-float3 Studio(float3 direction, float roughness, constant Light_std140& light) {
+static float3 Studio(float3 direction, float roughness, constant Light_std140& light) {
     float blur = 0.02f + roughness * roughness;
     float3 room = mix(float3(0.22f, 0.18f, 0.15f), float3(0.5f, 0.58f, 0.7f),
         float3(smoothstep(-0.3f - blur, 0.3f + blur, direction.y)));
@@ -272,33 +272,33 @@ float3 Studio(float3 direction, float roughness, constant Light_std140& light) {
     return room + key * float3(7.0f, 6.7f, 6.3f) + rim * float3(5.0f, 6.5f, 9.0f);
 }
 
-float3 Surface_Ambient(Surface self, float3 irradiance, float3 radiance, float2 brdf) {
+static float3 Surface_Ambient(Surface self, float3 irradiance, float3 radiance, float2 brdf) {
     return mix(self.diffuse * irradiance / 3.1415927f, radiance, self.f0 * brdf.x + brdf.y);
 }
 
-float Square(float x) {
+static float Square(float x) {
     return x * x;
 }
 
-float DistributionGgx(float nDotH, float alpha) {
+static float DistributionGgx(float nDotH, float alpha) {
     return Square(alpha / (1.0f - nDotH * nDotH + Square(nDotH * alpha))) / 3.1415927f;
 }
 
-float VisibilitySmith(float nDotV, float nDotL, float alpha) {
+static float VisibilitySmith(float nDotV, float nDotL, float alpha) {
     float2 cosines = float2(nDotV, nDotL);
     return 0.5f / max(dot(cosines.yx, sqrt(mix(cosines * cosines, float2(1.0f), float2(alpha * alpha)))), 1.0e-6f);
 }
 
-float Grazing(float cosine) {
+static float Grazing(float cosine) {
     float x = saturate(1.0f - cosine);
     return Square(x * x) * x;
 }
 
-float3 FresnelSchlick(float3 f0, float cosine) {
+static float3 FresnelSchlick(float3 f0, float cosine) {
     return f0 + (1.0f - f0) * Grazing(cosine);
 }
 
-float3 Surface_Direct(Surface self, float3 normal, float3 toView, float3 toLight) {
+static float3 Surface_Direct(Surface self, float3 normal, float3 toView, float3 toLight) {
     float3 sum = toView + toLight;
     float3 halfway = sum * rsqrt(max(dot(sum, sum), 1.0e-12f));
     float nDotV = saturate(dot(normal, toView));
@@ -308,7 +308,7 @@ float3 Surface_Direct(Surface self, float3 normal, float3 toView, float3 toLight
     return mix(self.diffuse / 3.1415927f, float3(highlight), FresnelSchlick(self.f0, dot(toView, halfway))) * nDotL;
 }
 
-float3 Shade(Surface surface, float3 normal, float3 toView, float occlusion, constant Light_std140& light) {
+static float3 Shade(Surface surface, float3 normal, float3 toView, float occlusion, constant Light_std140& light) {
     float2 brdf = ApproximateEnvironmentBrdf(saturate(dot(normal, toView)), surface.roughness);
     float3 mirrored = Studio(reflect(-toView, normal), surface.roughness, light);
     float3 ambient = Surface_Ambient(surface, 3.1415927f * Studio(normal, 1.0f, light), mirrored, brdf);
@@ -316,40 +316,40 @@ float3 Shade(Surface surface, float3 normal, float3 toView, float occlusion, con
         + ambient * occlusion;
 }
 
-float FresnelSchlick_1(float f0, float cosine) {
+static float FresnelSchlick_1(float f0, float cosine) {
     return f0 + (1.0f - f0) * Grazing(cosine);
 }
 
-float3 LinearToSrgb(float3 color) {
+static float3 LinearToSrgb(float3 color) {
     return select(1.055f * pow(max(color, float3(0.0f)), float3(0.41666666f)) - 0.055f, color * 12.92f,
         color <= float3(0.0031308f));
 }
 
-float3 ToneMapReinhard(float3 color) {
+static float3 ToneMapReinhard(float3 color) {
     return color / (1.0f + color);
 }
 
-float3 ToneMapAces(float3 color) {
+static float3 ToneMapAces(float3 color) {
     return saturate(color * (2.51f * color + 0.03f) / (color * (2.43f * color + 0.59f) + 0.14f));
 }
 
-float3 HableCurve(float3 x) {
+static float3 HableCurve(float3 x) {
     return (x * (0.15f * x + 0.05f) + 0.004f) / (x * (0.15f * x + 0.5f) + 0.06f) - 0.06666667f;
 }
 
-float3 ToneMapHable(float3 color) {
+static float3 ToneMapHable(float3 color) {
     return saturate(HableCurve(color) / HableCurve(float3(11.2f)));
 }
 
-float MinComponent(float3 v) {
+static float MinComponent(float3 v) {
     return min(v.x, min(v.y, v.z));
 }
 
-float MaxComponent(float3 v) {
+static float MaxComponent(float3 v) {
     return max(v.x, max(v.y, v.z));
 }
 
-float3 ToneMapNeutral(float3 color) {
+static float3 ToneMapNeutral(float3 color) {
     float darkest = min(MinComponent(color), 0.08f);
     float3 lowered = color - (darkest - darkest * darkest / 0.16f);
     float peak = MaxComponent(lowered);
@@ -360,7 +360,7 @@ float3 ToneMapNeutral(float3 color) {
     return compressed * mix(float3(1.0f), lowered / peak, float3(1.0f / (0.15f * (peak - compressed) + 1.0f)));
 }
 
-float3 ToneMap(float3 color, uint mapper) {
+static float3 ToneMap(float3 color, uint mapper) {
     switch (mapper) {
         case ToneMapper_Clamp: {
             return saturate(color);

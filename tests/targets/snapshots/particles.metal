@@ -39,19 +39,19 @@ struct Particle {
     float3 velocity;
 };
 
-float3 unpack_vec3(packed_float3 stored) {
+static float3 unpack_vec3(packed_float3 stored) {
     return float3(stored[0], stored[1], stored[2]);
 }
 
-Particle unpack_Particle(Particle_std430 stored) {
+static Particle unpack_Particle(Particle_std430 stored) {
     return Particle{unpack_vec3(stored.position), stored.age, stored.velocity};
 }
 
-packed_float3 pack_vec3(float3 value) {
+static packed_float3 pack_vec3(float3 value) {
     return packed_float3(value.x, value.y, value.z);
 }
 
-Particle_std430 pack_Particle(Particle value) {
+static Particle_std430 pack_Particle(Particle value) {
     return Particle_std430{pack_vec3(value.position), value.age, value.velocity};
 }
 

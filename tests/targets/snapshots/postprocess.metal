@@ -47,7 +47,7 @@ struct FragmentOutput {
 
 constant uint ToneMapper_Neutral = 4u;
 
-Varyings Corner(uint index) {
+static Varyings Corner(uint index) {
     float2 uv = float2(uint2(index & 2u, (index & 1u) * 2u));
     return Varyings{float4(uv * 2.0f - 1.0f, 0.0f, 1.0f), uv};
 }
@@ -61,37 +61,37 @@ vertex VertexOutput Vertex(uint index [[vertex_id]]) {
     return outputs;
 }
 
-float ToUnit(uint bits) {
+static float ToUnit(uint bits) {
     return float(bits >> 8u) / 16777216.0f;
 }
 
-uint Permute(uint state) {
+static uint Permute(uint state) {
     uint word = (state ^ state >> ((state >> 28u) + 4u & 31u)) * 0x108EF2D9u;
     return word ^ word >> 22u;
 }
 
-uint Advance(uint state) {
+static uint Advance(uint state) {
     return state * 0x2C9277B5u + 0xAC564B05u;
 }
 
-uint Hash(uint value) {
+static uint Hash(uint value) {
     return Permute(Advance(value));
 }
 
-uint Hash2D(uint2 value) {
+static uint Hash2D(uint2 value) {
     return Hash(value.x + Hash(value.y));
 }
 
-float2 DiskTap(uint index, uint count, float rotation) {
+static float2 DiskTap(uint index, uint count, float rotation) {
     float angle = float(index) * 2.3999631f + rotation;
     return sqrt((float(index) + 0.5f) / float(count)) * float2(cos(angle), sin(angle));
 }
 
-float Luminance(float3 color) {
+static float Luminance(float3 color) {
     return dot(color, float3(0.2126f, 0.7152f, 0.0722f));
 }
 
-float3 Glow(float2 uv, float rotation, texture2d<float> scene, constant Grade& grade, sampler scene_sampler) {
+static float3 Glow(float2 uv, float rotation, texture2d<float> scene, constant Grade& grade, sampler scene_sampler) {
     float2 size = float2(uint2(scene.get_width(), scene.get_height()));
     float radius = grade.glowRadius * size.y;
     float level_ = log2(max(1.5f * radius * 0.125f, 1.0f));
@@ -105,7 +105,7 @@ float3 Glow(float2 uv, float rotation, texture2d<float> scene, constant Grade& g
     return sum.xyz / sum.w;
 }
 
-float3 LinearToOklab(float3 color) {
+static float3 LinearToOklab(float3 color) {
     float3 cones = float3(dot(color, float3(0.41222146f, 0.53633255f, 0.051445995f)),
         dot(color, float3(0.2119035f, 0.6806995f, 0.10739696f)),
         dot(color, float3(0.08830246f, 0.28171885f, 0.6299787f)));
@@ -115,7 +115,7 @@ float3 LinearToOklab(float3 color) {
         dot(roots, float3(0.025904037f, 0.78277177f, -0.80867577f)));
 }
 
-float3 OklabToLinear(float3 lab) {
+static float3 OklabToLinear(float3 lab) {
     float3 redward = float3(0.39633778f, -0.105561346f, -0.08948418f);
     float3 yellowward = float3(0.21580376f, -0.06385417f, -1.2914855f);
     float3 roots = lab.x + lab.y * redward + lab.z * yellowward;
@@ -125,36 +125,36 @@ float3 OklabToLinear(float3 lab) {
         dot(cones, float3(-0.0041960864f, -0.7034186f, 1.7076147f)));
 }
 
-float3 LinearToSrgb(float3 color) {
+static float3 LinearToSrgb(float3 color) {
     return select(1.055f * pow(max(color, float3(0.0f)), float3(0.41666666f)) - 0.055f, color * 12.92f,
         color <= float3(0.0031308f));
 }
 
-float3 ToneMapReinhard(float3 color) {
+static float3 ToneMapReinhard(float3 color) {
     return color / (1.0f + color);
 }
 
-float3 ToneMapAces(float3 color) {
+static float3 ToneMapAces(float3 color) {
     return saturate(color * (2.51f * color + 0.03f) / (color * (2.43f * color + 0.59f) + 0.14f));
 }
 
-float3 HableCurve(float3 x) {
+static float3 HableCurve(float3 x) {
     return (x * (0.15f * x + 0.05f) + 0.004f) / (x * (0.15f * x + 0.5f) + 0.06f) - 0.06666667f;
 }
 
-float3 ToneMapHable(float3 color) {
+static float3 ToneMapHable(float3 color) {
     return saturate(HableCurve(color) / HableCurve(float3(11.2f)));
 }
 
-float MinComponent(float3 v) {
+static float MinComponent(float3 v) {
     return min(v.x, min(v.y, v.z));
 }
 
-float MaxComponent(float3 v) {
+static float MaxComponent(float3 v) {
     return max(v.x, max(v.y, v.z));
 }
 
-float3 ToneMapNeutral(float3 color) {
+static float3 ToneMapNeutral(float3 color) {
     float darkest = min(MinComponent(color), 0.08f);
     float3 lowered = color - (darkest - darkest * darkest / 0.16f);
     float peak = MaxComponent(lowered);
@@ -165,7 +165,7 @@ float3 ToneMapNeutral(float3 color) {
     return compressed * mix(float3(1.0f), lowered / peak, float3(1.0f / (0.15f * (peak - compressed) + 1.0f)));
 }
 
-float3 ToneMap(float3 color, uint mapper) {
+static float3 ToneMap(float3 color, uint mapper) {
     switch (mapper) {
         case ToneMapper_Clamp: {
             return saturate(color);

@@ -7,7 +7,7 @@ struct Scan {
     uint total;
 };
 
-Scan ScanWorkgroup(uint lane, uint value, threadgroup array<uint, 256>& sums) {
+static Scan ScanWorkgroup(uint lane, uint value, threadgroup array<uint, 256>& sums) {
     uint sum = value;
     uint reach = 1u;
     while (reach < 256u) {

@@ -62,41 +62,41 @@ vertex Bubbles_vertOutput Bubbles_vert(Bubbles_vertInput inputs [[stage_in]], co
     return outputs;
 }
 
-float Falloff(float squaredDistance) {
+static float Falloff(float squaredDistance) {
     float x = max(0.5f - squaredDistance, 0.0f);
     return x * x * (x * x);
 }
 
-uint Permute(uint state) {
+static uint Permute(uint state) {
     uint word = (state ^ state >> ((state >> 28u) + 4u & 31u)) * 0x108EF2D9u;
     return word ^ word >> 22u;
 }
 
-uint Advance(uint state) {
+static uint Advance(uint state) {
     return state * 0x2C9277B5u + 0xAC564B05u;
 }
 
-uint Hash(uint value) {
+static uint Hash(uint value) {
     return Permute(Advance(value));
 }
 
-uint Hash2D(uint2 value) {
+static uint Hash2D(uint2 value) {
     return Hash(value.x + Hash(value.y));
 }
 
-uint Hash3D(uint3 value) {
+static uint Hash3D(uint3 value) {
     return Hash(value.x + Hash2D(value.yz));
 }
 
-float3 Jitter3D(float3 cell) {
+static float3 Jitter3D(float3 cell) {
     return (float3(uint3(Hash3D(uint3(int3(cell)))) >> uint3(0u, 10u, 20u) & 1023u) + 0.5f) / 1024.0f;
 }
 
-float Slope3D(float3 corner, float3 offset) {
+static float Slope3D(float3 corner, float3 offset) {
     return dot(normalize(Jitter3D(corner) - 0.5f), offset);
 }
 
-float Simplex3D(float3 p) {
+static float Simplex3D(float3 p) {
     float3 skewed = p + (p.x + p.y + p.z) / 3.0f;
     float3 cell = floor(skewed);
     float3 inside = skewed - cell;
@@ -112,7 +112,7 @@ float Simplex3D(float3 p) {
     return sum * 107.0f;
 }
 
-float3 HsvToRgb(float3 hsv) {
+static float3 HsvToRgb(float3 hsv) {
     float3 sixthsFromPrimary = abs(fract(hsv.x + float3(0.5f, 0.16666667f, 0.8333333f)) * 6.0f - 3.0f);
     return hsv.z * (1.0f - hsv.y * saturate(sixthsFromPrimary - 1.0f));
 }

@@ -71,11 +71,11 @@ struct Varyings {
     float3 normal;
 };
 
-float Time(constant Frame_std140& frame) {
+static float Time(constant Frame_std140& frame) {
     return frame.time;
 }
 
-float4 Project(float3 world, constant Frame_std140& frame) {
+static float4 Project(float3 world, constant Frame_std140& frame) {
     return frame.viewProjection * float4(world, 1.0f);
 }
 
@@ -99,15 +99,15 @@ vertex VertexMainOutput VertexMain(VertexMainInput inputs [[stage_in]], constant
     return outputs;
 }
 
-float3 unpack_vec3(packed_float3 stored) {
+static float3 unpack_vec3(packed_float3 stored) {
     return float3(stored[0], stored[1], stored[2]);
 }
 
-Lamp unpack_Lamp(Lamp_std140 stored) {
+static Lamp unpack_Lamp(Lamp_std140 stored) {
     return Lamp{unpack_vec3(stored.position), stored.radius, stored.color};
 }
 
-float3 Shade(float3 albedo, float3 world, float3 normal, constant Frame_std140& frame) {
+static float3 Shade(float3 albedo, float3 world, float3 normal, constant Frame_std140& frame) {
     float3 light = unpack_vec3(frame.ambient);
     uint end = min(frame.lampCount, 8u);
     for (uint index = 0u; index < end; index++) {

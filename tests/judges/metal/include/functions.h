@@ -22,22 +22,41 @@ namespace metal {
 #define JUDGE_LIBM_2(name) JUDGE_FLOATS(JUDGE_BINARY, name, __builtin_##name##f(x, y))
 
 JUDGE_LIBM_1(sin) JUDGE_LIBM_1(cos) JUDGE_LIBM_1(tan) JUDGE_LIBM_1(asin) JUDGE_LIBM_1(acos) JUDGE_LIBM_1(atan)
-JUDGE_LIBM_1(sinh) JUDGE_LIBM_1(cosh) JUDGE_LIBM_1(tanh) JUDGE_LIBM_1(asinh) JUDGE_LIBM_1(acosh) JUDGE_LIBM_1(atanh)
+JUDGE_LIBM_1(asinh) JUDGE_LIBM_1(acosh) JUDGE_LIBM_1(atanh)
 JUDGE_LIBM_1(exp) JUDGE_LIBM_1(exp2) JUDGE_LIBM_1(log) JUDGE_LIBM_1(log2) JUDGE_LIBM_1(log10) JUDGE_LIBM_1(sqrt)
 JUDGE_LIBM_1(floor) JUDGE_LIBM_1(ceil) JUDGE_LIBM_1(trunc) JUDGE_LIBM_1(round) JUDGE_LIBM_1(rint) JUDGE_LIBM_1(fabs)
-JUDGE_LIBM_2(pow) JUDGE_LIBM_2(atan2) JUDGE_LIBM_2(fmod) JUDGE_LIBM_2(fmin) JUDGE_LIBM_2(fmax) JUDGE_LIBM_2(copysign)
+JUDGE_LIBM_2(pow) JUDGE_LIBM_2(fmod) JUDGE_LIBM_2(copysign)
 JUDGE_FLOATS(JUDGE_PREDICATE, isnan) JUDGE_FLOATS(JUDGE_PREDICATE, isinf)
 JUDGE_FLOATS(JUDGE_PREDICATE, isfinite) JUDGE_FLOATS(JUDGE_PREDICATE, signbit)
+
+// These take no `half`. A plain name is the version of fast math, which is wrong wherever it is allowed to be.
+#define JUDGE_SINGLE_1(f, value) JUDGE_UNARY(float, f, value) half f(half) = delete;
+#define JUDGE_SINGLE_2(f, value) JUDGE_BINARY(float, f, value) half f(half, half) = delete;
+JUDGE_SINGLE_1(sinh, __builtin_sinhf(x))
+JUDGE_SINGLE_1(cosh, __builtin_coshf(x))
+JUDGE_SINGLE_1(tanh, sinh(x) / cosh(x))
+JUDGE_SINGLE_2(atan2, y == 0 ? __builtin_nanf("") : __builtin_atan2f(x, y))
+JUDGE_FLOATS(JUDGE_BINARY, fmin, x < y ? x : y)
+JUDGE_FLOATS(JUDGE_BINARY, fmax, x > y ? x : y)
+namespace precise {
+JUDGE_SINGLE_1(tanh, __builtin_tanhf(x))
+JUDGE_SINGLE_2(atan2, __builtin_atan2f(x, y))
+JUDGE_SINGLE_2(min, __builtin_fminf(x, y))
+JUDGE_SINGLE_2(max, __builtin_fmaxf(x, y))
+}
+
+// What Metal leaves undefined gives a value which no case expects.
+constexpr uint judge_undefined = 0xDEADBEEF;
 
 JUDGE_FLOATS(JUDGE_UNARY, abs, fabs(x))
 JUDGE_FLOATS(JUDGE_UNARY, rsqrt, 1 / sqrt(float(x)))
 JUDGE_FLOATS(JUDGE_UNARY, fract, x - floor(x))
 JUDGE_FLOATS(JUDGE_UNARY, sign, (x > 0) - (x < 0))
 JUDGE_FLOATS(JUDGE_BINARY, powr, x < 0 ? __builtin_nanf("") : pow(x, y))
-JUDGE_FLOATS(JUDGE_BINARY, min, fmin(x, y))
-JUDGE_FLOATS(JUDGE_BINARY, max, fmax(x, y))
+JUDGE_FLOATS(JUDGE_BINARY, min, __builtin_fminf(x, y))
+JUDGE_FLOATS(JUDGE_BINARY, max, __builtin_fmaxf(x, y))
 JUDGE_FLOATS(JUDGE_BINARY, step, !(y < x))
-JUDGE_INTEGERS(JUDGE_UNARY, abs, x < 0 ? 0u - x : x)
+JUDGE_INTEGERS(JUDGE_UNARY, abs, x >= 0 ? x : uint(x) == 0x80000000u ? judge_undefined : 0u - x)
 JUDGE_INTEGERS(JUDGE_BINARY, min, y < x ? y : x)
 JUDGE_INTEGERS(JUDGE_BINARY, max, x < y ? y : x)
 JUDGE_NUMBERS(JUDGE_TERNARY, clamp, min(max(x, y), z))
@@ -53,8 +72,7 @@ JUDGE_INTEGERS(JUDGE_UNARY, ctz, x ? __builtin_ctz(x) : 32)
 JUDGE_INTEGERS(JUDGE_UNARY, reverse_bits, __builtin_bitreverse32(x))
 JUDGE_INTEGERS(JUDGE_BINARY, mulhi, ulong(x) * ulong(y) >> 32)
 
-// Metal leaves a field that passes bit 32 undefined, so that gives a value which no case expects.
-constexpr uint judge_undefined = 0xDEADBEEF;
+// A field that passes bit 32 is undefined.
 #define JUDGE_MAP_BITS(T, N, _)                                                                        \
     inline T##N extract_bits(T##N x, uint at, uint n) JUDGE_MAP(T, N, extract_bits(x.lanes[i], at, n)) \
     inline T##N insert_bits(T##N x, T##N y, uint at, uint n) JUDGE_MAP(T, N, insert_bits(x.lanes[i], y.lanes[i], at, n))
@@ -140,14 +158,6 @@ JUDGE_FLOATS(JUDGE_PACKING, snorm4x8, 4, int8_t, -1.0f, 127.0f)
 JUDGE_FLOATS(JUDGE_PACKING, unorm2x16, 2, uint16_t, 0.0f, 65535.0f)
 JUDGE_FLOATS(JUDGE_PACKING, snorm2x16, 2, int16_t, -1.0f, 32767.0f)
 
-#define JUDGE_SAME_FUNCTIONS                                                                                     \
-    using metal::sin, metal::cos, metal::tan, metal::asin, metal::acos, metal::atan, metal::atan2, metal::sinh,  \
-        metal::cosh, metal::tanh, metal::asinh, metal::acosh, metal::atanh, metal::exp, metal::exp2, metal::log, \
-        metal::log2, metal::pow, metal::powr, metal::sqrt, metal::rsqrt, metal::fmin, metal::fmax, metal::min,   \
-        metal::max, metal::clamp, metal::saturate, metal::fmod, metal::length, metal::distance, metal::normalize;
-namespace precise { JUDGE_SAME_FUNCTIONS }
-namespace fast { JUDGE_SAME_FUNCTIONS }
-
 // A SIMD-group of one lane. Metal moves numbers between lanes, but no `bool`.
 #define JUDGE_MAP_LANE(T, N, f) inline T##N f(T##N x, ushort) { return x; }
 #define JUDGE_LANE(T, f) inline T f(T x, ushort) { return x; } JUDGE_LENGTHS(JUDGE_MAP_LANE, T, f)
@@ -156,7 +166,7 @@ JUDGE_ALONE(simd_sum, x) JUDGE_ALONE(simd_product, x) JUDGE_ALONE(simd_min, x) J
 JUDGE_ALONE(simd_prefix_inclusive_sum, x) JUDGE_ALONE(simd_prefix_exclusive_sum, 0) JUDGE_ALONE(simd_broadcast_first, x)
 JUDGE_NUMBERS(JUDGE_LANE, simd_broadcast) JUDGE_NUMBERS(JUDGE_LANE, simd_shuffle)
 struct simd_vote {
-    typedef ulong vote_t;
+    typedef uint vote_t;  // As on iOS.
     vote_t judge_bits;
     explicit operator vote_t() const { return judge_bits; }
 };

@@ -71,14 +71,24 @@ struct gradientcube { gradientcube(float3, float3); };
 #define JUDGE_TEXELS(...)                                                                                      \
     JUDGE_READ(Color, __VA_ARGS__, uint = 0)                                                                   \
     void write(Color, __VA_ARGS__, uint = 0) const JUDGE_NEEDS(A == access::write || A == access::read_write); \
-    void fence() const;
-#define JUDGE_GATHER(...) Color gather(sampler, __VA_ARGS__, component = component::x) const JUDGE_SAMPLED;
+    void fence() JUDGE_NEEDS(A == access::read_write);
+// `enable_if` holds only for an argument that is a constant.
+#define JUDGE_GATHER(...) Color gather(sampler, __VA_ARGS__, component c = component::x) const JUDGE_SAMPLED \
+    __attribute__((enable_if(c <= component::w, "the component must be a constant")));
 #define JUDGE_DEPTH(place, Gradient, offset, ...)                                                 \
     JUDGE_FILTER(T, sample, place, Gradient, offset)                                              \
     JUDGE_FILTER(T, sample_compare, (JUDGE_LIST place, float), Gradient, offset)                  \
     Color gather(sampler, JUDGE_LIST place JUDGE_LIST offset) const JUDGE_SAMPLED;                \
     Color gather_compare(sampler, JUDGE_LIST place, float JUDGE_LIST offset) const JUDGE_SAMPLED; \
     JUDGE_READ(T, __VA_ARGS__, uint = 0)
+#define JUDGE_LEVEL_ZERO __attribute__((enable_if(lod == 0, "the level of a 1D texture must be a constant 0")))
+#define JUDGE_LINE(...)                                                                                           \
+    Color read(__VA_ARGS__, uint lod = 0) const JUDGE_NEEDS(A != access::write) JUDGE_LEVEL_ZERO;                 \
+    void write(Color, __VA_ARGS__, uint lod = 0) const JUDGE_NEEDS(A == access::write || A == access::read_write) \
+        JUDGE_LEVEL_ZERO;                                                                                         \
+    void fence() JUDGE_NEEDS(A == access::read_write);                                                            \
+    uint get_width(uint lod = 0) const JUDGE_LEVEL_ZERO;                                                          \
+    uint get_num_mip_levels() const;
 #define JUDGE_WIDTH uint get_width(uint = 0) const; uint get_num_mip_levels() const;
 #define JUDGE_AREA JUDGE_WIDTH uint get_height(uint = 0) const;
 #define JUDGE_SAMPLES uint get_width() const; uint get_height() const; uint get_num_samples() const;
@@ -86,8 +96,8 @@ struct gradientcube { gradientcube(float3, float3); };
 #define JUDGE_TEXTURE(name, usual, ...) \
     template <class T, access A = access::usual> struct name { typedef vec<T, 4> Color; __VA_ARGS__ };
 
-JUDGE_TEXTURE(texture1d, sample, JUDGE_WIDTH JUDGE_TEXELS(uint) Color sample(sampler, float) const JUDGE_SAMPLED;)
-JUDGE_TEXTURE(texture1d_array, sample, JUDGE_WIDTH JUDGE_LAYERS JUDGE_TEXELS(uint, uint)
+JUDGE_TEXTURE(texture1d, sample, JUDGE_LINE(uint) Color sample(sampler, float) const JUDGE_SAMPLED;)
+JUDGE_TEXTURE(texture1d_array, sample, JUDGE_LAYERS JUDGE_LINE(uint, uint)
     Color sample(sampler, float, uint) const JUDGE_SAMPLED;)
 JUDGE_TEXTURE(texture2d, sample, JUDGE_AREA JUDGE_TEXELS(uint2) JUDGE_GATHER(float2, int2 = 0)
     JUDGE_FILTER(Color, sample, (float2), gradient2d, (, int2 = 0)))
@@ -108,6 +118,11 @@ JUDGE_TEXTURE(depthcube, sample, JUDGE_AREA JUDGE_DEPTH((float3), gradientcube, 
 JUDGE_TEXTURE(depthcube_array, sample, JUDGE_AREA JUDGE_LAYERS
     JUDGE_DEPTH((float3, uint), gradientcube, (), uint2, uint, uint))
 JUDGE_TEXTURE(depth2d_ms, read, JUDGE_SAMPLES JUDGE_READ(T, uint2, uint))
+
+// The elements of an array of textures cannot be changed.
+template <template <class, access> class Texture, class T, access A, size_t N> struct array<Texture<T, A>, N> {
+    const Texture<T, A>& operator[](size_t) const;
+};
 
 namespace interpolation { struct perspective; struct no_perspective; }
 template <class T, class Kind> struct interpolant {

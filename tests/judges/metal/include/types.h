@@ -142,19 +142,20 @@ template <class T, int N> struct judge_packed<vec<T, N>> : judge_components<T, N
     JUDGE_FROM_PARTS(judge_packed)
 };
 
+// No constructor is `constexpr`: a matrix outside functions needs code to run, which a Metal library cannot have.
 template <class T, int C, int R = C> struct matrix {
     typedef vec<T, R> Column;
     Column columns[C];
 
     matrix() = default;
-    constexpr explicit matrix(T diagonal) : columns{}
+    explicit matrix(T diagonal) : columns{}
         { for (int c = 0; c < C && c < R; c++) columns[c].lanes[c] = diagonal; }
     template <class... Columns, typename judge_if<sizeof...(Columns) == C &&
         ((judge_count<Columns> == R && __is_convertible_to(Columns, Column)) && ...)>::type = 0>
-    constexpr matrix(Columns... given) : columns{given...} {}
+    matrix(Columns... given) : columns{given...} {}
     template <class... S, typename judge_if<sizeof...(S) == C * R && (judge_is_scalar<S> && ...), long>::type = 0>
-    constexpr matrix(S... given) : columns{} { int at = 0; ((columns[at / R].lanes[at % R] = T(given), at++), ...); }
-    template <class U> constexpr explicit matrix(matrix<U, C, R> other) : columns{} {
+    matrix(S... given) : columns{} { int at = 0; ((columns[at / R].lanes[at % R] = T(given), at++), ...); }
+    template <class U> explicit matrix(matrix<U, C, R> other) : columns{} {
         for (int c = 0; c < C; c++) columns[c] = Column(other.columns[c]);
     }
     constexpr Column& operator[](long c) { return columns[c]; }
@@ -207,9 +208,11 @@ static_assert(sizeof(packed_int3) == 12 && sizeof(packed_uint3) == 12 && sizeof(
 static_assert(sizeof(float3) == 16 && alignof(float3) == 16 && sizeof(half3) == 8 && alignof(float2) == 8, "");
 static_assert(sizeof(metal::float3x3) == 48 && sizeof(metal::float3x2) == 24 && sizeof(metal::float4x4) == 64, "");
 
-template <class To, class From> To as_type(From value) {
+template <class To, class From> constexpr To as_type(From value) {
     static_assert(sizeof(To) == sizeof(From), "as_type needs two types of one size");
-    To result;
+    static_assert(!__is_same(To, bool) && !__is_same(From, bool), "as_type takes no bool");
+    if constexpr (metal::judge_is_scalar<To> && metal::judge_is_scalar<From>) return __builtin_bit_cast(To, value);
+    To result{};
     __builtin_memcpy(&result, &value, sizeof(To));
     return result;
 }

@@ -1,0 +1,125 @@
+"""The slots of Metal's three tables of arguments, of which each stage has its own."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir.build import NOWHERE
+from shaderlang.ir.tree import Apply, Variable
+from shaderlang.ir.types import U32, Image, array, innermost
+from shaderlang.ir.visitor import Traverser
+from shaderlang.link.program import EntryPoint, Program, Resource
+from shaderlang.targets.msl import tables
+from shaderlang.targets.text.binding_map import BindingMap, count, in_set_zero
+
+
+def table_of(variable: Variable) -> str | None:
+    if variable.space == "handle":
+        return "texture" if isinstance(innermost(variable.type), Image) else "sampler"
+    return "buffer" if variable.space in ("uniform", "push_constant", "storage") else None
+
+
+class MslBindingMap(BindingMap):
+    """Numbers each table over the whole program. Only where an entry point then overruns one do stages share slots."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program, tables.RESERVED)
+        # No host sees the name of a struct, so the printer may change one that is on its longer list of words.
+        words = tables.RESERVED_INSIDE.keywords | tables.RESERVED_INSIDE.predeclared
+        self.names = {each: name for each, name in self.names.items() if each in program.resources or name not in words}
+        self.split_samplers()
+        #: The size in bytes of each buffer, by its slot.
+        self.sizes = Variable("buffer_sizes", array(U32, 0), NOWHERE, "uniform", "readonly")
+        self._has_sizes = any(ops.ARRAY_SIZE in entry.operations for entry in program.entry_points)
+        if self._has_sizes:
+            self.add(Resource(self.sizes, None, None))
+        self.number(lambda each: table_of(each.variable), self._preferred_slot)
+        crowded = {table_of(each) for entry in program.entry_points for each in self.overruns(entry)}
+        for table in tables.SLOTS:
+            if table in crowded:
+                self._share_slots(table)
+
+    def _preferred_slot(self, resource: Resource) -> int | None:
+        slot = in_set_zero(resource)
+        is_split_off = resource.variable not in self.program.resources
+        return None if is_split_off and (slot or 0) + count(resource.variable.type) > tables.SLOTS["sampler"] else slot
+
+    def extra(self, variable: Variable) -> Mapping[str, object]:
+        if self._has_sizes and variable.layout and variable.type.is_unsized:
+            return {"sizes_slot": self.slots[self.sizes]}
+        return super().extra(variable) if self.samplers.get(variable) in self.slots else {}
+
+    def arguments(self, entry: EntryPoint) -> dict[Variable, Variable]:
+        """What the host binds for an entry point, each with the external that it is bound for."""
+        found: dict[Variable, Variable] = {}
+        for variable in entry.globals:
+            is_measured = ops.ARRAY_SIZE in entry.operations and variable.type.is_unsized and variable.layout
+            for each in (variable, self.samplers.get(variable), self.sizes if is_measured else None):
+                if each and each in self.slots:
+                    found.setdefault(each, variable)
+        return found
+
+    def overruns(self, entry: EntryPoint) -> dict[Variable, Variable]:
+        """Those of its `arguments` that lie past the end of their table."""
+        return {each: owner for each, owner in self.arguments(entry).items() if not self._fits(each)}
+
+    def _fits(self, variable: Variable) -> bool:
+        return self.slots[variable] + count(variable.type) <= tables.SLOTS[table_of(variable) or ""]
+
+    def _share_slots(self, table: str) -> None:
+        """Move what overruns a table into slots that only other entry points use."""
+        entries = self.program.entry_points
+        # An entry point that fits can be compiled alone, and hosts rely on its slots.
+        fixed = {each for entry in entries if not self.overruns(entry) for each in self.arguments(entry)}
+        if table == "sampler":
+            self._drop_idle_samplers(fixed)
+        else:
+            fixed |= {each.variable for each in self.resources if in_set_zero(each) is not None}
+        groups = [[each for each in self.arguments(entry) if table_of(each) == table] for entry in entries]
+        used = {each for group in groups for each in group}
+        movable = [each.variable for each in self.resources if each.variable in used - fixed]
+        # The slots that stay may leave no run that is long enough for an array.
+        for moved in ([each for each in movable if not self._fits(each)], movable):
+            if (slots := _repacked(self.slots, moved, groups, tables.SLOTS[table])) is not None:
+                self.slots = slots
+                return
+
+    def _drop_idle_samplers(self, fixed: set[Variable]) -> None:
+        """An image that is only fetched from or measured needs no sampler."""
+        sampled = _SampledImages()
+        for function in {each: None for entry in self.program.entry_points for each in entry.functions}:
+            sampled.body(function.body)
+        for image, sampler in self.samplers.items():
+            is_used = any(image in entry.globals for entry in self.program.entry_points)
+            if is_used and image not in sampled.found and sampler not in fixed:
+                del self.slots[sampler]
+
+
+class _SampledImages(Traverser):
+    def __init__(self) -> None:
+        self.found: set[Variable] = set()
+
+    def visit_apply(self, node: Apply) -> None:
+        if node.operation.takes_sampler:
+            self.found.add(node.receiver.root)
+        super().visit_apply(node)
+
+
+def _repacked(
+    old: Mapping[Variable, int], moved: Sequence[Variable], groups: Sequence[Sequence[Variable]], size: int
+) -> dict[Variable, int] | None:
+    """The slots, with each of `moved` in the lowest run that is free in all its groups. `None` if one finds none."""
+    slots = {each: slot for each, slot in old.items() if each not in moved}
+    # What several groups share goes first, so that it does not split the room that they have left.
+    for variable in sorted(moved, key=lambda each: (-sum(each in group for group in groups), -count(each.type))):
+        length = count(variable.type)
+        neighbours = [each for group in groups if variable in group for each in group if each in slots]
+        runs = [(slots[each], slots[each] + count(each.type)) for each in neighbours]
+        free = [
+            at for at in range(size - length + 1) if all(at >= stop or at + length <= start for start, stop in runs)
+        ]
+        if not free:
+            return None
+        slots[variable] = free[0]
+    return slots

@@ -1,0 +1,50 @@
+"""Make `/` and `abs` wrap on the least `i32`, whose negative does not fit.
+
+Metal leaves both results open. Unlike the other operators, these two are not the same on `u32`s.
+
+    a / b  ->  Divide_i32(a, b), which divides by 1 where `a` is the least `i32` and `b` is -1
+
+Runs after `polyfill`, whose `%` divides, and before `rewrite_operators`, which makes the negation in `abs` wrap.
+"""
+
+from __future__ import annotations
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir.build import apply, filled, local, returning, type_word
+from shaderlang.ir.tree import Apply, Constant, Function, Signature, Value
+from shaderlang.ir.types import BOOL, I32, Type, with_scalar
+from shaderlang.passes.module import Module, ModuleRewriter
+
+
+def guard_least_integer(module: Module) -> None:
+    _Guard(module).run()
+
+
+def _may_be(value: Value, number: int) -> bool:
+    return not isinstance(value, Constant) or number in (value.data if value.type.size > 1 else [value.data])
+
+
+class _Guard(ModuleRewriter):
+    def concerns(self, function: Function) -> bool:
+        return ops.DIVIDE in function.summary.operations or ops.ABS in function.summary.operations
+
+    def visit_apply(self, node: Apply) -> Value:
+        type, operation, arguments = node.type, node.operation, [self.value(each) for each in node.arguments]
+        if type.scalar is I32 and operation is ops.ABS:
+            return self.module.call(self.helper((operation, type), lambda: self._abs(type)), *arguments)
+        if type.scalar is I32 and operation is ops.DIVIDE and all(map(_may_be, arguments, (I32.least, -1))):
+            return self.module.call(self.helper((operation, type), lambda: self._divide(type)), *arguments)
+        return node.with_arguments(arguments)
+
+    def _abs(self, type: Type) -> Signature:
+        x = local("x", type)
+        body = [returning(apply(ops.MAX, x, apply(ops.NEGATE, x)))]
+        return self.module.define(f"Abs_{type_word(type)}", [x.root], type, body)
+
+    def _divide(self, type: Type) -> Signature:
+        a, b = local("a", type), local("b", type)
+        # Vectors have no `&&`. These bits are all clear for just that one pair.
+        bits = apply(ops.OR, apply(ops.XOR, a, filled(type, I32.least)), apply(ops.COMPLEMENT, b))
+        overflows = apply(ops.EQUAL, bits, filled(type, 0), type=with_scalar(type, BOOL))
+        body = [returning(apply(ops.DIVIDE, a, apply(ops.SELECT, overflows, filled(type, 1), b, type=type)))]
+        return self.module.define(f"Divide_{type_word(type)}", [a.root, b.root], type, body)
