@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import TypeAlias
 
-from shaderlang.ir.evaluate.arithmetic import each, narrow
+from shaderlang.ir.evaluate.arithmetic import each, has_nan, narrow
 from shaderlang.ir.features import Feature
 from shaderlang.ir.prototypes import domain_of, prototype_of
 from shaderlang.ir.stages import Ability
@@ -57,6 +58,7 @@ class Purity(Enum):
     EFFECT = auto()
 
 
+_RECASTS = (Family.BITCAST, Family.PACKING)
 _METHODS = (Family.ARRAY, Family.ATOMIC, Family.IMAGE, Family.STREAM)
 
 
@@ -138,4 +140,7 @@ class Operation:
         """The value of a pure operation whose first operand has the type `operand`. May raise `NoResult`."""
         assert self.evaluate
         scalar, exact = scalar_of(result), self.evaluate(result, operand, *operands)
+        if has_nan(exact) and self.family not in _RECASTS and not any(map(has_nan, operands)):
+            # Processors differ in the sign of the NaNs that they make, and outputs must not.
+            exact = each(lambda number: number if number == number else math.nan, exact)
         return each(lambda number: narrow(scalar, number), exact) if type(exact) is tuple else narrow(scalar, exact)

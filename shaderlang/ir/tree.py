@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Literal, TypeAlias, TypeVar
 
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
+from shaderlang.ir.evaluate.arithmetic import exact_text
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.types import BOOL, Access, Data, Field, Image, Type, Vector, indexable, innermost
@@ -560,6 +561,6 @@ def splatted(value: Value) -> Value | None:
     """The scalar that a vector is a splat of, if it is one."""
     if isinstance(value, Construct):
         return value.arguments[0] if value.type.size > 1 and len(value.arguments) == 1 else None
-    if isinstance(value, Constant) and isinstance(value.type, Vector) and len(set(map(repr, value.data))) == 1:
+    if isinstance(value, Constant) and isinstance(value.type, Vector) and len(set(map(exact_text, value.data))) == 1:
         return Constant(value.type.scalar, value.data[0])
     return None

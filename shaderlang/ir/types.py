@@ -325,6 +325,7 @@ class Mode:
         self,
         infers_constructors: bool,
         types_literals: bool,
+        wraps_elements: bool,
         struct_layout: str | None,
         numbers_fields: bool,
         spreads_arrays: bool,
@@ -333,6 +334,8 @@ class Mode:
         self.infers_constructors = infers_constructors
         #: Whether a literal is an `i32` or an `f32` from the start.
         self.types_literals = types_literals
+        #: Whether an array's constructor takes any integer literal of its elements' width, and keeps its bits.
+        self.wraps_elements = wraps_elements
         #: The layout of a struct that names none and is in no other; `None` leaves it to the view.
         self.struct_layout = struct_layout
         #: Whether an interface field without `location` or `builtin` is numbered, rather than ignored.
@@ -341,9 +344,9 @@ class Mode:
         self.spreads_arrays = spreads_arrays
 
 
-SL_MODE = Mode(False, False, None, True, False)
-NZSL_1_0_MODE = Mode(True, True, "std140", False, True)
-NZSL_1_1_MODE = Mode(True, False, "std140", False, True)
+SL_MODE = Mode(False, False, False, None, True, False)
+NZSL_1_0_MODE = Mode(True, True, False, "std140", False, True)
+NZSL_1_1_MODE = Mode(True, False, True, "std140", False, True)
 
 
 def vector(scalar: Scalar, size: int) -> Scalar | Vector:

@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.build import (
     assign,
     by_components,
@@ -82,13 +83,14 @@ class _Legalizer(ModuleRewriter):
         variable, host = self._buffers[node.root]
         found: Value = tree.whole(variable, node.span)
         swizzle = node.swizzle if node.swizzle and len(node.swizzle) == 1 else ()
-        for step in [*self.steps(node), *swizzle]:
+        steps = self.steps(node)
+        for step in [*steps, *swizzle]:
             found, host = _unwrapped(found, host)
             if isinstance(step, Field):
-                field, host = host.fields[step.index] if host.fields else None, host.members[step.index]
+                field = host.fields[step.index] if host.fields else None
                 if field is None:
-                    return _empty(node.type), HostLayoutType(node.type, node.type, "absent", 0, 1)
-                found = part(found, field)
+                    return self._absent(node.type, steps), HostLayoutType(node.type, node.type, "absent", 0, 1)
+                found, host = part(found, field), host.members[step.index]
             elif host.form == "elements":
                 found, host = part(found, step), host.members[0]
             else:
@@ -97,6 +99,18 @@ class _Legalizer(ModuleRewriter):
                 assert host.original.scalar
                 host = HostLayoutType(host.original.scalar, found.type, "plain", 0, 1)
         return _unwrapped(found, host)
+
+    def _absent(self, type: Type, steps: Sequence[tree.Step]) -> Value:
+        """The value of a field without bytes. Indices with effects become the arguments of a function that gives it."""
+        indices = [step for step in steps if isinstance(step, Value) and may_have_effects(step)]
+        if not indices:
+            return _empty(type)
+
+        def define() -> Signature:
+            parameters = [local("index", each.type).root for each in indices]
+            return self.module.define(f"empty_{type_word(type)}", parameters, type, [returning(_empty(type))])
+
+        return self.module.call(self.helper(("absent", type, *[each.type for each in indices]), define), *indices)
 
     def visit_place(self, node: Place) -> Value:
         if node.root not in self._buffers:
@@ -117,7 +131,8 @@ class _Legalizer(ModuleRewriter):
         found, host = self._locate(node.place)
         swizzle = node.place.swizzle or ()
         if host.form == "absent":
-            return [tree.Declare(node.span, local("unused", host.type).root, self.value(node.value))]
+            values = [found, self.value(node.value)] if isinstance(found, tree.Call) else [self.value(node.value)]
+            return [declare(local("unused", host.type), value) for value in values]
         if len(swizzle) < 2:
             return [assign(found, self._packed(self.value(node.value), host))]
         if host.form == "packed":

@@ -16,6 +16,7 @@ import re
 
 from shaderlang.ir import tree
 from shaderlang.ir.build import NOWHERE, assign, counting, declare, local, part, parts, returning, type_word
+from shaderlang.ir.evaluate.arithmetic import exact_text
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
 from shaderlang.ir.types import Array, Data, Repeated, Struct, Type, indexable
 from shaderlang.passes.module import Module, ModuleRewriter
@@ -35,10 +36,10 @@ def _is_finite(data: Data) -> bool:
 
 
 def _spelled(data: Data) -> str:
-    """The same for equal constants, and unlike `==` tells 0 from -0."""
+    """The same for constants with the same bits."""
     if isinstance(data, Repeated):
         return f"({_spelled(data.element)}...)"
-    return f"({', '.join(map(_spelled, data))})" if isinstance(data, tuple) else repr(data)
+    return f"({', '.join(map(_spelled, data))})" if isinstance(data, tuple) else exact_text(data)
 
 
 class _Constants(ModuleRewriter):

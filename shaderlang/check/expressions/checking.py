@@ -9,11 +9,12 @@ from shaderlang import limits
 from shaderlang.check import names
 from shaderlang.check.declarations import functions, generics, impls, top_level
 from shaderlang.check.expressions import access, calls, folding, literals, matching, operators, typenames
+from shaderlang.check.expressions.sizes import ConstantEvaluator
 from shaderlang.check.predeclared import TYPE_CONSTANTS
 from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, LocalName, Resolution, Template, describe
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.diagnostics.wording import nearest, quoted
-from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
+from shaderlang.ir.evaluate.evaluator import Failure
 from shaderlang.ir.layout import layout_of
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import BOOL, INT_LITERAL, U32, VOID, Enum, Scalar, Type
@@ -171,7 +172,7 @@ class Checker:
         if isinstance(value, Constant):
             return value
         try:
-            evaluator = Evaluator(lambda signature: functions.runnable(self.session, signature))
+            evaluator = ConstantEvaluator(lambda signature: functions.runnable(self.session, signature))
             return self.within_size(Constant(value.type, evaluator.value(value)), node)
         except Failure as failure:
             if not failure.calls:

@@ -93,7 +93,19 @@ def _from_values(checker: Checker, type: Type, values: Sequence[Value], node: as
         raise _miscounted(checker, node, type, count(type.length, "element"), len(values))
     if len(values) > limits.ARRAY_ELEMENTS:
         raise checker.session.over_limit("this array has more elements than", limits.ARRAY_ELEMENTS, node.callee)
+    if checker.mode.wraps_elements:
+        values = [_wrapped(value, type.element) for value in values]
     return folding.construct(type, _coerced(checker, values, [type.element] * len(values), node))
+
+
+def _wrapped(value: Value, type: Type) -> Value:
+    """An integer literal as the integers that have its bits, if they are wide enough."""
+    scalar = type.scalar
+    if not (scalar and scalar.is_integer and isinstance(value, Constant) and literals.can_become(value.type, type)):
+        return value
+    numbers = value.data if type.size > 1 else [value.data]
+    fits = all(-(1 << scalar.bits - 1) <= number <= scalar.mask for number in numbers)
+    return folding.convert(type, value) if fits else value
 
 
 def _coerced(checker: Checker, values: Sequence[Value], wanted: Sequence[Type], node: ast.Call) -> list[Value]:

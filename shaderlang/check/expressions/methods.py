@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from shaderlang.check.declarations import impls
-from shaderlang.check.expressions import calls, matching
+from shaderlang.check.expressions import calls, matching, sizes
 from shaderlang.check.origins import Archetype
 from shaderlang.check.resolutions import Callee
 from shaderlang.diagnostics.wording import nearest, quoted
@@ -62,7 +62,7 @@ def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: as
         calls.expect_count(checker, node, name, 0)
         if type.is_resource and not type.length:
             raise checker.error("invalid-argument", "a bindless table does not know its size", node)
-        return Constant(U32, type.length) if type.length else Apply(U32, method, [base], node)
+        return sizes.fixed_size(base, type.length, node) if type.length else Apply(U32, method, [base], node)
 
     result: Type = VOID
     if isinstance(type, Atomic):

@@ -12,8 +12,9 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attributes import UNROLL
+from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
-from shaderlang.ir.types import BOOL, I32, INT_LITERAL, U32, Array, is_integer
+from shaderlang.ir.types import BOOL, I32, INT_LITERAL, U32, Array, Type, is_integer, scalar_of
 from shaderlang.query import FAILED
 from shaderlang.syntax import ast
 
@@ -66,6 +67,9 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
     typed = min(with_type, key=lambda index: literals.is_provisional(values[index]), default=None)
     type = I32 if typed is None else matching.integer(checker, values[typed], nodes[typed]).type
     because = None if typed is None else (nodes[typed], f"this is `{type}`")
+    if step and not counts_down and isinstance(given := values[2], Constant) and given.type.size == 1:
+        counts_down = given.data < 0 and scalar_of(given.type).is_integer
+        values[2] = _magnitude(given, type) if counts_down else given
     first, end, *steps = checker.each(
         lambda i: matching.coerce(checker, values[i], type, nodes[i], because), range(len(nodes))
     )
@@ -75,10 +79,29 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
 
     counter = tree.whole(checker.declare(node.name, first, node, expects_use=False))
     checker.counters.add(counter.root)
+    is_specialised = scalar_of(type).is_signed and not isinstance(stride, Constant) and _is_specialised(stride)
     end, stride = checker.to_temporary(end, "end", last), checker.to_temporary(stride, "stride", node)
-    condition = Apply(BOOL, ops.GREATER if counts_down else ops.LESS, [counter, end], node)
+    condition: Value = Apply(BOOL, ops.GREATER if counts_down else ops.LESS, [counter, end], node)
+    if is_specialised:
+        # The loop must run as it would had the option been set with `-D`.
+        is_negative = Apply(BOOL, ops.LESS, [stride, Constant(type, 0)], node)
+        condition = tree.Conditional(BOOL, is_negative, Apply(BOOL, ops.GREATER, [counter, end], node), condition)
     advance = Apply(type, ops.SUBTRACT if counts_down else ops.ADD, [counter, stride], node)
     return condition, tree.Assign(node, counter, advance), lambda: None
+
+
+def _magnitude(step: Constant, counter: Type) -> Constant:
+    """What to subtract for a negative step. The least integer wraps to itself, and so needs no negating."""
+    return step if step.data == scalar_of(counter).least else Constant(step.type, -step.data)
+
+
+def _is_specialised(value: Value) -> bool:
+    """Whether a value would be constant if the options with a `constant_id` were set."""
+    if isinstance(value, Place):
+        return value.root.space == "specialization"
+    if isinstance(value, tree.Call) or (isinstance(value, Apply) and value.operation.purity is not Purity.PURE):
+        return False
+    return all(map(_is_specialised, value.operands()))
 
 
 def _each(checker: BodyChecker, node: ast.For) -> Head:

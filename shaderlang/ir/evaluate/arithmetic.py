@@ -1,4 +1,8 @@
-"""Numbers as a GPU has them: wrapping integers, and floats that round to their width and never raise."""
+"""Numbers as a GPU has them: wrapping integers, and floats that round to their width and never raise.
+
+A float of any width is held as a Python `float`. A NaN has its sign there, and its payload in the highest bits of the
+fraction. Such a NaN changes width by its bits alone, since a processor's conversion would make a signalling one quiet.
+"""
 
 from __future__ import annotations
 
@@ -6,10 +10,11 @@ import math
 import struct
 from collections.abc import Callable, Sequence
 
-from shaderlang.ir.types import Data, Scalar
+from shaderlang.ir.types import F64, Data, Scalar
 
 _FLOAT_CODES = {16: "e", 32: "f", 64: "d"}
 _INTEGER_CODES = {8: "b", 16: "h", 32: "i", 64: "q"}
+FRACTION_BITS = {16: 10, 32: 23, 64: 52}
 _FLOATS = {bits: struct.Struct(f"<{code}") for bits, code in _FLOAT_CODES.items()}
 
 
@@ -25,6 +30,8 @@ def narrow(scalar: Scalar, number: Data) -> Data:
     """Round or wrap an exact result into its type."""
     kind = scalar.kind
     if kind == "float":
+        if number != number:
+            return _float_of(scalar, bits_of(scalar, number))
         codec = _FLOATS[scalar.bits]
         try:
             return codec.unpack(codec.pack(float(number)))[0]
@@ -39,6 +46,40 @@ def narrow(scalar: Scalar, number: Data) -> Data:
     return (number - scalar.least & scalar.mask) + scalar.least
 
 
+def bits_of(scalar: Scalar, number: float) -> int:
+    """The bits of a float."""
+    if number == number:
+        return int.from_bytes(_FLOATS[scalar.bits].pack(number), "little")
+    wide, width = int.from_bytes(_FLOATS[64].pack(number), "little"), FRACTION_BITS[scalar.bits]
+    # Without any bit of its payload, it would be an infinity.
+    payload = wide % 2**52 >> 52 - width or 1 << width - 1
+    return wide >> 63 << scalar.bits - 1 | scalar.mask >> width + 1 << width | payload
+
+
+def _float_of(scalar: Scalar, bits: int) -> float:
+    number: float = _FLOATS[scalar.bits].unpack(bits.to_bytes(scalar.bits // 8, "little"))[0]
+    if number != number:
+        width = FRACTION_BITS[scalar.bits]
+        wide = bits >> scalar.bits - 1 << 63 | 0x7FF << 52 | bits % 2**width << 52 - width
+        number = _FLOATS[64].unpack(wide.to_bytes(8, "little"))[0]
+    return number
+
+
+def has_nan(data: Data) -> bool:
+    """Whether a scalar, vector or matrix holds a NaN."""
+    return any(map(has_nan, data)) if type(data) is tuple else bool(data != data)
+
+
+def quiet(number: Data) -> Data:
+    """A number as a conversion between floats leaves it: the same, but that no NaN signals."""
+    return number if number == number else _float_of(F64, bits_of(F64, number) | 1 << 51)
+
+
+def exact_text(number: Data) -> str:
+    """The same text only for the same bits: unlike `==` it tells 0 from -0, and unlike `repr` one NaN from another."""
+    return repr(number) if number == number else f"nan{bits_of(F64, number):x}"
+
+
 def each(function: Callable[..., Data], *operands: Data) -> Data:
     """Apply a function of scalars to scalars, vectors or matrices of one shape."""
     if type(operands[0]) is tuple:
@@ -50,21 +91,22 @@ def convert(scalar: Scalar, number: Data) -> Data:
     if scalar.kind in ("int", "uint") and isinstance(number, float):
         # Out of range a GPU may give anything; saturating is what WGSL asks for.
         return 0 if math.isnan(number) else int(min(max(number, scalar.least), scalar.greatest))
-    return narrow(scalar, number)
+    return narrow(scalar, quiet(number))
 
 
 def to_bytes(scalar: Scalar, numbers: Sequence[Data]) -> bytes:
-    return struct.pack(f"<{len(numbers)}{_code(scalar)}", *numbers)
+    if scalar.is_float:
+        return b"".join([bits_of(scalar, number).to_bytes(scalar.bits // 8, "little") for number in numbers])
+    return struct.pack(f"<{len(numbers)}{_integer_code(scalar)}", *numbers)
 
 
 def from_bytes(scalar: Scalar, content: bytes) -> tuple[Data, ...]:
-    return struct.unpack(f"<{len(content) * 8 // scalar.bits}{_code(scalar)}", content)
+    numbers = struct.unpack(f"<{len(content) * 8 // scalar.bits}{_integer_code(scalar)}", content)
+    return tuple([_float_of(scalar, bits) for bits in numbers]) if scalar.is_float else numbers
 
 
-def _code(scalar: Scalar) -> str:
-    """The letter by which `struct` knows the type."""
-    if scalar.is_float:
-        return _FLOAT_CODES[scalar.bits]
+def _integer_code(scalar: Scalar) -> str:
+    """The letter by which `struct` knows an integer type, or the bits of a float type."""
     return _INTEGER_CODES[scalar.bits] if scalar.is_signed else _INTEGER_CODES[scalar.bits].upper()
 
 

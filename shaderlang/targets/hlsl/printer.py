@@ -37,6 +37,7 @@ from shaderlang.ir.types import (
     Image,
     Matrix,
     Sampler,
+    Scalar,
     Stream,
     Struct,
     Type,
@@ -202,6 +203,9 @@ class HlslPrinter(Printer):
             # Slang miscompiles the cast.
             return self.value(apply(ops.NOT_EQUAL, node.operand, Constant(F64, 0.0), type=BOOL))
         return super().visit_convert(node)
+
+    def nan(self, scalar: Scalar, bits: int) -> Code | None:
+        return Code(f"asfloat16(uint16_t(0x{bits:X}u))") if scalar is F16 else super().nan(scalar, bits)
 
     def root(self, variable: Variable) -> Code:
         io = self.module.io_variables.get(variable)

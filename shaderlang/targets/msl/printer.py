@@ -17,6 +17,7 @@ from shaderlang.ir.types import (
     Image,
     Matrix,
     Sampler,
+    Scalar,
     Struct,
     Type,
     innermost,
@@ -180,7 +181,11 @@ class MslPrinter(Printer):
         return compose("{0}{{}}", self.type(node.type)) if is_zero else super().visit_constant(node)
 
     def not_finite(self, bits: int) -> Code:
-        return {0x7F800000: Code("INFINITY"), 0xFF800000: Code("-INFINITY", UNARY)}.get(bits) or Code("NAN")
+        named = {0x7F800000: Code("INFINITY"), 0xFF800000: Code("-INFINITY", UNARY), 0x7FC00000: Code("NAN")}
+        return named.get(bits) or super().not_finite(bits)
+
+    def nan(self, scalar: Scalar, bits: int) -> Code | None:
+        return None if bits == 0x7E00 else Code(f"as_type<half2>(0x{bits:X}u).x")
 
     def visit_construct(self, node: tree.Construct) -> Code:
         if node.type.scalar or isinstance(node.type, Packed):

@@ -19,7 +19,6 @@ _HEADER_WORDS = 5
 #: By the opcode and operands that declare it.
 _SCALARS = {scalar_declaration(scalar): scalar for scalar in SCALAR_CAPABILITIES}
 #: By the width of a float.
-_FRACTION_BITS = {16: 10, 32: 23, 64: 52}
 
 
 class Assembly(Binary):
@@ -102,6 +101,6 @@ def _number(scalar: Scalar, words: Sequence[int]) -> str:
         # The assembler rounds decimal halves towards zero, and refuses the least decimal numbers of any width.
         return number.hex() if scalar.bits == 16 or 0 < abs(number) < 1e-30 else arithmetic.spell(scalar, number)
     # Infinities and NaNs are written as the hexadecimal float that has their bits.
-    bits, width = int.from_bytes(data, "little"), _FRACTION_BITS[scalar.bits]
+    bits, width = int.from_bytes(data, "little"), arithmetic.FRACTION_BITS[scalar.bits]
     fraction = f"{bits % 2**width << -width % 4:0{-(-width // 4)}x}"
     return f"{'-' * (bits >> scalar.bits - 1)}0x1.{fraction}p+{2 ** (scalar.bits - width - 2)}"

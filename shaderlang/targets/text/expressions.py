@@ -10,11 +10,13 @@ from typing import ClassVar
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import parts, type_word
+from shaderlang.ir.evaluate.arithmetic import bits_of
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Place, Signature, Step, Value, Variable
 from shaderlang.ir.types import (
     BOOL,
     F32,
+    F64,
     I32,
     U32,
     Array,
@@ -25,6 +27,7 @@ from shaderlang.ir.types import (
     Struct,
     Type,
     innermost,
+    vector,
     with_scalar,
 )
 from shaderlang.ir.visitor import Visitor
@@ -143,8 +146,9 @@ class ExpressionPrinter(Visitor[Code, None]):
         if scalar is BOOL:
             return Code("true" if number else "false")
         if scalar.is_float and not math.isfinite(number):
-            bits = 0x7FC00000 if math.isnan(number) else 0x7F800000 if number > 0 else 0xFF800000
-            value = self.not_finite(bits)
+            if scalar is not F32 and math.isnan(number) and (exact := self.nan(scalar, bits_of(scalar, number))):
+                return exact
+            value = self.not_finite(bits_of(F32, number))
             return value if scalar is F32 else compose("{0}({1})", self.type(scalar), value)
         suffix = self.scalars[scalar].suffix
         if scalar.is_float:
@@ -160,6 +164,13 @@ class ExpressionPrinter(Visitor[Code, None]):
 
     def not_finite(self, bits: int) -> Code:
         return self.value(Apply(F32, ops.BITCAST, [Constant(U32, bits)], self.module.span))
+
+    def nan(self, scalar: Scalar, bits: int) -> Code | None:
+        """A NaN of another width than 32 bits. `None` where the target can only convert it from an `f32`."""
+        if scalar is not F64:
+            return None
+        words = Constant(vector(U32, 2), (bits & U32.mask, bits >> 32))
+        return self.value(Apply(F64, ops.PACK_DOUBLE, [words], self.module.span))
 
     # Places
 
