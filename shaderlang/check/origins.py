@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from shaderlang.check.resolutions import Bindings, Resolution
 from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import FORMAT, OFFSET
 from shaderlang.ir.tree import Signature
 from shaderlang.ir.types import Enum, Field, Struct, Type
-from shaderlang.modules.index import Item
+from shaderlang.modules.index import Item, find_attribute
 from shaderlang.query import Failed
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -31,7 +32,12 @@ class DeclaredStruct(Struct):
         removed_fields: Mapping[str, Span],
         failed_fields: Sequence[str],
     ) -> None:
-        super().__init__(name, fields, item.name, attributes, item.namespace.mode, ast.documentation(item.struct))
+        # A `format` counts though `cond` has removed its field, so that the struct is a vertex in every variant.
+        places_fields = any([OFFSET in field.attributes for field in fields]) and not any(  # noqa: C419
+            find_attribute(field, FORMAT.name) for field in item.struct.fields
+        )
+        doc = ast.documentation(item.struct)
+        super().__init__(name, fields, item.name, attributes, item.namespace.mode, doc, places_fields)
         self.item = item
         self.bindings = bindings
         #: The `cond` attribute of each field that it removed.

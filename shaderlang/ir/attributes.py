@@ -209,7 +209,10 @@ FORMAT: Final = Attribute(
     "How the attribute is stored in its vertex buffer.",
 )
 OFFSET: Final = Attribute(
-    "offset", Number(0, 2**31), [Site.FIELD, Site.PARAMETER], "The attribute's offset in its vertex buffer, in bytes."
+    "offset",
+    Number(0, 2**31),
+    [Site.FIELD, Site.PARAMETER],
+    "Where it starts in its buffer or vertex buffer, in bytes.",
 )
 STRIDE: Final = Attribute(
     "stride", Number(0, 2**31), [Site.PARAMETER], "The distance between the elements of the vertex buffer, in bytes."

@@ -18,6 +18,8 @@ from shaderlang.ir.layout import Layout, round_up
 from shaderlang.ir.types import BOOL, F16, U32, Array, Atomic, Field, Matrix, Struct, Type, array, vector, widened
 
 _REGISTER = 16
+#: More bytes of padding than these are an array, not a field for each word.
+_MOST_LOOSE_PADDING = 32
 
 
 class Rules(NamedTuple):
@@ -158,10 +160,11 @@ class HostLayoutTypes:
         assert isinstance(type, Struct)
         if not size and not type.is_unsized:
             return HostLayoutType(type, type, "absent", 0, 1)
-        ends = [*layout.offsets[1:], size]
+        order = layout.in_memory_order()
+        ends = dict(zip(order, [*[layout.offsets[index] for index in order[1:]], size]))
         members = [
-            (field.name, self.of(member, rules, end - offset), offset)
-            for field, member, offset, end in zip(type.fields, layout.members, layout.offsets, ends)
+            (field.name, self.of(member, rules, ends[field.index] - offset), offset)
+            for field, member, offset in zip(type.fields, layout.members, layout.offsets)
         ]
         return self._assemble(type, f"{type_word(type)}_{layout.rule}", members, size, rules, is_open)
 
@@ -176,11 +179,13 @@ class HostLayoutTypes:
     ) -> HostLayoutType:
         """A struct of that size, with each member at its offset."""
         fields = _Fields(rules)
-        kept = [None if host.form == "absent" else fields.place(label, host, at) for label, host, at in members]
+        kept: list[Field | None] = [None] * len(members)
+        for index, (label, member, offset) in sorted(enumerate(members), key=lambda each: each[1][2]):
+            kept[index] = None if member.form == "absent" else fields.place(label, member, offset)
         if not (is_open or original.is_unsized):
             fields.close(size)
         host_types = tuple([host for _, host, _ in members])
-        is_same = not fields.is_padded and all(host.is_original and host.form != "absent" for host in host_types)
+        is_same = not fields.is_padded and kept == fields.made and all(host.is_original for host in host_types)
         if isinstance(original, Struct) and is_same:
             type = original
         else:
@@ -256,7 +261,17 @@ class _Fields:
             if self._rules.pads_by_size and self.made:
                 self.made[-1].attributes.add(PADDED_SIZE, end - self.offsets[-1])
                 self._end = end
+            elif end - self._end > _MOST_LOOSE_PADDING and self._end % _REGISTER == 0:
+                self._pad_by_array(end)
             else:
                 scalar = F16 if self._end % 4 or end - self._end < 4 else U32
                 self._add("padding", scalar, self._end, scalar.bits // 8)
                 self.alignment = max(self.alignment, scalar.bits // 8)
+
+    def _pad_by_array(self, end: int) -> None:
+        """An `offset` can leave a gap of any size."""
+        has_wide_strides = self._rules.rounds_aggregates or self._rules.demands_rounded_aggregates
+        element, stride = (vector(U32, 4), _REGISTER) if has_wide_strides else (U32, 4)
+        length = (end - self._end) // stride
+        self._add("padding", array(element, length), self._end, length * stride)
+        self.alignment = max(self.alignment, stride)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shaderlang.ir.attributes import LAYOUT
+from shaderlang.ir.attributes import LAYOUT, OFFSET
 from shaderlang.ir.types import Array, Atomic, Matrix, Scalar, Struct, Type, Vector, innermost
 
 
@@ -28,10 +28,24 @@ class Layout:
         self.alignment = alignment
         #: The layouts of a struct's fields, or the one of an array's elements or a matrix's columns.
         self.members = members
-        #: Of a struct's fields.
+        #: Of a struct's fields. With `offset` attributes they need not rise.
         self.offsets = offsets
         #: Between an array's elements or a matrix's columns.
         self.stride = stride
+        #: Whether an `offset` attribute places a field anywhere in it.
+        self.has_placed_fields: bool = isinstance(type, Struct) and type.places_fields
+        for member in members:
+            self.has_placed_fields |= member.has_placed_fields
+
+    def in_memory_order(self) -> list[int]:
+        """The indices of a struct's fields, by where they lie."""
+        return sorted(range(len(self.offsets)), key=self.offsets.__getitem__)
+
+    def room_of(self, index: int) -> int:
+        """The bytes from the start of a field to the next in memory, or to the end of the struct."""
+        order = self.in_memory_order()
+        following = order[order.index(index) + 1 :]
+        return (self.offsets[following[0]] if following else self.size) - self.offsets[index]
 
 
 def buffer_layout(content: Type, space: str) -> Layout:
@@ -53,6 +67,14 @@ def round_up(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
 
 
+def field_demands(member: Layout, rule: str) -> tuple[int, int]:
+    """The alignment of a field in a struct with that rule, and the bytes that it keeps the next field out of."""
+    if not isinstance(member.type, Struct):
+        return member.alignment, member.size
+    alignment = max(member.alignment, 16 if rule == "std140" else 1)
+    return alignment, round_up(member.size, alignment)
+
+
 def _lay_out(type: Type, rule: str) -> Layout:
     if isinstance(type, (Scalar, Vector)):
         width = type.scalar.bits // 8
@@ -71,11 +93,11 @@ def _lay_out(type: Type, rule: str) -> Layout:
         raise TypeError(f"`{type}` has no bytes")
     members = [layout_of(field.type, rule) for field in type.fields]
     offsets = []
-    end, alignment = 0, least if members else max(least, 4)
-    for member in members:
-        is_aggregate = isinstance(member.type, Struct)
-        needed = max(member.alignment, least) if is_aggregate else member.alignment
-        offsets.append(round_up(end, needed))
-        end = offsets[-1] + (round_up(member.size, needed) if is_aggregate else member.size)
-        alignment = max(alignment, needed)
+    cursor, end, alignment = 0, 0, least if members else max(least, 4)
+    for field, member in zip(type.fields, members):
+        needed, size = field_demands(member, rule)
+        offset = round_up(cursor, needed)
+        offsets.append(field.attributes.get(OFFSET, offset) if type.places_fields else offset)
+        cursor = offsets[-1] + size
+        end, alignment = max(end, cursor), max(alignment, needed)
     return Layout(type, rule, end if type.is_unsized else round_up(end, alignment), alignment, members, offsets)

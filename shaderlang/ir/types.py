@@ -197,6 +197,7 @@ class Struct(_WithoutScalar):
         attributes: Attributes = NO_ATTRIBUTES,
         mode: Mode | None = None,
         doc: str = "",
+        places_fields: bool = False,
     ) -> None:
         super().__init__(name)
         self.fields = fields
@@ -205,6 +206,8 @@ class Struct(_WithoutScalar):
         self.attributes = attributes
         self.mode = mode or SL_MODE
         self.doc = doc
+        #: Whether some field has an `offset` that holds in buffers. Those of a vertex hold in its vertex buffer alone.
+        self.places_fields = places_fields
         members = [field.type for field in fields]
         self.is_plain = all([member.is_plain for member in members])  # noqa: C419
         self.is_unsized = bool(members) and members[-1].is_unsized

@@ -28,7 +28,7 @@ from shaderlang.ir.build import (
 from shaderlang.ir.host_layout import HostLayoutType, HostLayoutTypes, Rules
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
-from shaderlang.ir.types import BOOL, U32, Array, Field, Matrix, Struct, Type, part_types, with_scalar
+from shaderlang.ir.types import BOOL, U32, Array, Field, Matrix, Struct, Type, indexable, part_types, with_scalar
 from shaderlang.passes.module import Module, ModuleRewriter
 
 
@@ -128,6 +128,8 @@ class _Legalizer(ModuleRewriter):
     def visit_assign(self, node: tree.Assign) -> Body:
         if node.place.root not in self._buffers:
             return super().visit_assign(node)
+        if _layout_at(node.place).has_placed_fields:
+            return self.body(_by_members(node))
         found, host = self._locate(node.place)
         swizzle = node.place.swizzle or ()
         if host.form == "absent":
@@ -196,6 +198,25 @@ class _Legalizer(ModuleRewriter):
         else:
             for kept, member in zip(host.fields, host.members):
                 yield self._unpacked(part(source, kept), member) if kept else _empty(member.original)
+
+
+def _layout_at(place: Place) -> Layout:
+    """The layout of a place in a buffer, or of the vector that it is part of."""
+    layout = place.root.layout
+    assert layout
+    for step in place.path:
+        layout = layout.members[step.index if isinstance(step, Field) else 0] if layout.members else layout
+    return layout
+
+
+def _by_members(node: tree.Assign) -> list[Statement]:
+    """A store of a struct or an array as stores of its parts, which leave alone the bytes that an `offset` skips."""
+    indices = [local("index", each.type) for each in node.place.operands()]
+    place, value = node.place.with_operands(indices), local("value", node.value.type)
+    statements: list[Statement] = [*map(declare, [*indices, value], [*node.place.operands(), node.value])]
+    if isinstance(value.type, Struct):
+        return [*statements, *[assign(part(place, field), part(value, field)) for field in value.type.fields]]
+    return [*statements, counting(indexable(value.type).length, lambda i: assign(part(place, i), part(value, i)))]
 
 
 def _empty(type: Type) -> Value:

@@ -47,7 +47,7 @@ def _buffer(resource: Json) -> str:
 def _rows(members: Sequence[Json], start: int, size: int, indent: str) -> Iterator[_Row]:
     """Offsets are from the start of the buffer. Of an array, the first element is shown."""
     end = 0
-    for member in members:
+    for member in sorted(members, key=lambda member: member["offset"]):
         yield from _gap(start + end, start + member["offset"], indent)
         offset, shown = start + member["offset"], "..." if _is_unsized(member) else str(member["size"])
         yield _Row(str(offset), shown, indent + member["name"], member["type"], _strides(member))

@@ -39,6 +39,8 @@ def random_source():
             type, value = random_field(rng, structs[:4])
             fields.append(f"f{index}: {type}" + f" = {value}" * (rng.random() < 0.7))
         rng.shuffle(fields)
+        if number >= 4 and number % 4 == 0:
+            fields = [f"[offset({8192 * (len(fields) - at)})] {field}" for at, field in enumerate(fields)]
         structs.append(f"S{number}" if number < 4 else f"Top{number - 4}")
         lines.append(
             f"[layout({LAYOUTS[number % 3]})]" * (number >= 4) + f"struct {structs[-1]} {{ {', '.join(fields)} }}"

@@ -160,11 +160,17 @@ def external(session: Session, item: Item) -> Variable:
     if node.value:
         checker.error("invalid-external", "an external has no default: its value comes from the host", node.value)
     if isinstance(type, View) and type.space == "push_constant":
-        for name in (SET, BINDING):
-            if name in written:
-                checker.error("invalid-attribute", f"a push constant has no `{name}`", written.spans[name])
+        for number in (SET, BINDING):
+            if number in written:
+                checker.error("invalid-attribute", f"a push constant has no `{number}`", written.spans[number])
     block = item.owner.external.name
-    return resource_variable(f"{block.text}_{node.name.text}" if block else node.name.text, type, node.name, written)
+    name = f"{block.text}_{node.name.text}" if block else node.name.text
+    variable = resource_variable(name, type, node.name, written)
+    if variable.layout and variable.layout.has_placed_fields:
+        from shaderlang.check.declarations.offsets import check_offsets  # Few buffers have any.
+
+        check_offsets(session, variable.layout, node.name)
+    return variable
 
 
 def block_member(session: Session, block: Item, name: ast.Name) -> Resolution:

@@ -145,7 +145,7 @@ def _field_place(layout: Layout, field: Field) -> str:
     offset, member = layout.offsets[field.index], layout.members[field.index]
     facts = [f"offset {offset}", *([] if field.type.is_unsized else [f"size {member.size}"])]
     facts += [f"stride {member.stride}"] if member.stride else []
-    if padding := [*layout.offsets, layout.size][field.index + 1] - offset - member.size:
+    if padding := max(layout.room_of(field.index) - member.size, 0):
         facts.append(f"then {count(padding, 'byte')} of padding")
     return f"{layout.rule}: {', '.join(facts)}"
 

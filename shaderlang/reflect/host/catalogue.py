@@ -157,7 +157,7 @@ class Catalogue:
     def _struct(self, about: Json, members: Sequence[Json]) -> Struct | None:
         """`None` for one without bytes, which C cannot declare."""
         fields = []
-        for member in members:
+        for member in sorted(members, key=lambda member: member["offset"]):
             if _is_unsized(member):
                 self._add_element([about["name"], member["name"]], about["layout"], member)
             elif field := self._field(member, member.get("array_lengths", [])):

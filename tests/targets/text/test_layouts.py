@@ -34,13 +34,30 @@ def random_type(rng, scalars, structs, depth=0):
     return shapes.get(kind, (scalar, 1))
 
 
-def random_structs(rng, scalars, layout):
+def with_offsets(rng, head, fields, layout):
+    """The fields in a random order in memory, with gaps. One without an `offset` follows the one before it."""
+    probes = [f"[layout({layout})] struct P{at} {{ a: f16, {field} }}" for at, field in enumerate(fields)]
+    probes += [f"external {{ p{at}: storage[P{at}] }}" for at in range(len(fields))]
+    resources = shaderlang.compile_source(f"{head} {' '.join(probes)} {MAIN} {{ }}").reflection["resources"]
+    # After two bytes, a field starts at its alignment.
+    alignments = [each["members"][1]["offset"] for each in resources]
+    placed, end, previous = list(fields), 0, None
+    for at in sorted(range(len(fields)), key=lambda at: at + rng.uniform(0, 2.5)):
+        follows = previous == at - 1 and rng.random() < 0.5
+        start = -(-(end + (0 if follows else rng.choice([0, 2, 4, 20, 100]))) // alignments[at]) * alignments[at]
+        placed[at] = fields[at] if follows else f"[offset({start})] {fields[at]}"
+        end, previous = start + resources[at]["members"][1]["size"], at
+    return placed
+
+
+def random_structs(rng, scalars, layout, has_offsets):
     lines, structs = ["struct Empty { }"], [("Empty", 0)] * (rng.random() < 0.3)
     for name, most in [("Inner", 8), ("Middle", 16), ("Outer", MOST_SCALARS)]:
         fields = []
         while not most / 3 < sum(count for _, count in fields) <= most:
             fields = [random_type(rng, scalars, structs) for _ in range(rng.randint(1, 6))]
-        listed = ", ".join(f"m{index}: {type}" for index, (type, _) in enumerate(fields))
+        declared = [f"m{index}: {type}" for index, (type, _) in enumerate(fields)]
+        listed = ", ".join(with_offsets(rng, "\n".join(lines), declared, layout) if has_offsets else declared)
         lines.append(f"[layout({layout})] " * (name == "Outer") + f"struct {name} {{ {listed} }}")
         structs.append((name, sum(count for _, count in fields)))
     return "\n".join(lines)
@@ -71,11 +88,11 @@ def scalars_in(member, path, start):
                 )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_each_member_is_at_its_reflected_offset(target, seed):
     rng, layout = random.Random(f"{target} {seed}"), LAYOUTS[seed % 3]
-    head = random_structs(rng, ["f32", *WIDE_SCALARS[target] * (seed >= 3)], layout)
+    head = random_structs(rng, ["f32", *WIDE_SCALARS[target] * (seed % 6 >= 3)], layout, has_offsets=seed >= 6)
     head += """
     external
     {
