@@ -258,6 +258,13 @@ EARLY_FRAGMENT_TESTS: Final = Attribute(
     stages=[FRAGMENT],
     key="early_fragment_tests",
 )
+EARLY_DISCARD: Final = Attribute(
+    "early_discard",
+    Flag(),
+    [Site.FUNCTION, Site.STAGE],
+    "Ends a pixel at its `discard`, which leaves its neighbours' later derivatives undefined.",
+    stages=[FRAGMENT],
+)
 OUTPUT_VERTICES: Final = Attribute(
     "output_vertices",
     Number(1, MOST_PATCH_VERTICES),

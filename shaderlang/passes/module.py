@@ -33,6 +33,12 @@ class LoweredStage:
         self.variables = variables
         #: In HLSL, the second function of a tessellation control stage.
         self.patch_function = patch_function
+        #: The other functions that it reaches, callees first.
+        self.helpers = [function.signature for function in entry.functions[:-1]]
+        #: The private variables that passes have added.
+        self.privates: list[Variable] = []
+        #: What `lower_discards` sets in a discarded pixel, if that may go on to a store.
+        self.discard_flag: Place | None = None
 
 
 class IoVariable:
@@ -109,9 +115,12 @@ class Module:
         return Call(callee.result, callee, arguments, self.span)
 
     def functions_of(self, stage: LoweredStage) -> list[Function]:
-        """What has become of the functions that a stage reached when it was linked, callees first."""
-        helpers = [self.functions[function.signature] for function in stage.entry.functions[:-1]]
-        return [*helpers, self.functions[stage.signature]]
+        """The `helpers` of a stage, and then its own function."""
+        return [self.functions[signature] for signature in [*stage.helpers, stage.signature]]
+
+    def find_helpers(self, stage: LoweredStage) -> None:
+        """After a pass has changed what a stage calls, for the passes that go stage by stage."""
+        stage.helpers = [function.signature for function in reached_from(stage.signature, self.functions)[:-1]]
 
     def starts(self) -> list[Signature]:
         """The functions that the pipeline calls."""

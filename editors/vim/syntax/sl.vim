@@ -40,7 +40,7 @@ syntax region slString start=/"/ end=/"\|$/ contains=slEscape,@Spell
 syntax match slEscape /\\[nrt"\\]/ contained
 
 " A `;` or a brace ends attributes that are still being typed.
-syntax region slAttributes start=/\v[0-9A-Za-z_)\]]@1<!\[\ze\s*%(<%(allow|author|auto_binding|binding|blend|blend_index|builtin|cond|constant_id|cull|depth_store|depth_test|depth_write|desc|domain|early_fragment_tests|entry|export|feature|format|front_face|input|interp|invariant|invocations|layout|license|location|max_vertices|meta|nzsl_version|offset|output|output_vertices|patch|per_instance|requires|set|spacing|stride|tag|test|topology|unroll|values|winding|workgroup)>|$)/
+syntax region slAttributes start=/\v[0-9A-Za-z_)\]]@1<!\[\ze\s*%(<%(allow|author|auto_binding|binding|blend|blend_index|builtin|cond|constant_id|cull|depth_store|depth_test|depth_write|desc|domain|early_discard|early_fragment_tests|entry|export|feature|format|front_face|input|interp|invariant|invocations|layout|license|location|max_vertices|meta|nzsl_version|offset|output|output_vertices|patch|per_instance|requires|set|spacing|stride|tag|test|topology|unroll|values|winding|workgroup)>|$)/
       \ end=/\v\]\[@!|\ze[;{}]/ contains=slAttribute,slArguments,slComment,slBlockComment
 syntax match slAttribute /\h\w*/ contained
 syntax region slArguments matchgroup=slParenthesis start=/(/ end=/)\|\ze[;{}]/ contained

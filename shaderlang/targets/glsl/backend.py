@@ -14,6 +14,7 @@ from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.decompose_access import decompose_access
+from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.flatten_io import IoConventions, flatten_io
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
@@ -37,6 +38,8 @@ from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, refu
 from shaderlang.targets.text.features import HELP, used_features
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
+#: Neither is sure: some drivers kill, and ANGLE's pixels run on.
+_DISCARDING = Discarding(kills=False, demotes=False, masks_stores=False)
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
     rewrite_operators.clamp_for_saturate,
@@ -92,6 +95,7 @@ class Glsl(TextBackend[GlslBindingMap]):
         version = bindings.version(module.stages[0].entry)
         conventions = IoConventions(_builtin_types)
         return [
+            *_DISCARDING.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
             Pass(combine_samplers, bindings.combined),
@@ -103,7 +107,7 @@ class Glsl(TextBackend[GlslBindingMap]):
             Pass(legalize_buffer_layout, layouts),
             Pass(decompose_access, layouts),
             Pass(simplify_switches, only_nested=True),
-            Pass(add_returns, discard_continues=False),
+            Pass(add_returns),
             Pass(recover_for_loops),
             Pass(reduce_atomics),
             Pass(match_overloads),

@@ -18,6 +18,7 @@ from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
+from shaderlang.passes.discarding import ONLY_DEMOTES
 from shaderlang.passes.flatten_io import IoConventions, flatten_io
 from shaderlang.passes.gather_io import StructConventions, gather_io
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
@@ -99,6 +100,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
         builtin_types = partial(signatures.builtin_types, bindings.program)
         conventions = IoConventions(builtin_types, widens=lambda io: io.is_varying, has_clip_w=True)
         return [
+            *ONLY_DEMOTES.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
             Pass(
@@ -119,7 +121,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             # Again, now for structs and arrays, which converters build too.
             Pass(hoist_side_effects, _expressions(constructs=False)),
             Pass(simplify_switches),
-            Pass(add_returns, discard_continues=True),
+            Pass(add_returns, initialises=True),
             Pass(globals_to_parameters, lambda variable: variable.space == "stream"),
             Pass(recover_for_loops),
             Pass(reduce_atomics),

@@ -14,6 +14,7 @@ from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.build_from_columns import build_from_columns
+from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
 from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
@@ -43,6 +44,8 @@ from shaderlang.targets.text.binding_map import count
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.text.split_layers import split_layers
 
+#: Some of Apple's GPUs let a pixel write after `discard_fragment`.
+_DISCARDING = Discarding(kills=False, demotes=True, masks_stores=False)
 _RULES = Rules(has_wide_vec3=True)
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
@@ -98,6 +101,7 @@ class Msl(TextBackend[MslBindingMap]):
     def passes(self, module: Module, bindings: MslBindingMap, layouts: BufferLayouts) -> list[Pass]:
         conventions = IoConventions(unsigned_builtin, widens=is_colour)
         return [
+            *_DISCARDING.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
             Pass(narrow_to_samples),
@@ -115,7 +119,7 @@ class Msl(TextBackend[MslBindingMap]):
             Pass(legalize_buffer_layout, layouts),
             Pass(legalize_shared_memory),
             Pass(fence_images),
-            Pass(add_returns, discard_continues=True),
+            Pass(add_returns),
             Pass(globals_to_parameters, lambda variable: not is_global(variable)),
             Pass(recover_for_loops),
             Pass(retry_exchanges),

@@ -18,6 +18,8 @@ LISTS_ALL_VARIABLES = 0x10400
 NON_SEMANTIC_INFO = 0x10600
 #: The version that deprecates `OpKill`.
 DEPRECATES_KILL = 0x10600
+#: The version from which every device can demote a pixel to a helper.
+DEMOTES = 0x10600
 #: The capabilities that had another number in their extension.
 _FORERUNNERS = {Capability.ShaderLayer: Capability.ShaderViewportIndexLayerEXT}
 

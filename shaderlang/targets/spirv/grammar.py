@@ -192,6 +192,7 @@ INSTRUCTIONS = {
     357: ("OpGroupNonUniformUMax", "type result id GroupOperation id id"),
     358: ("OpGroupNonUniformFMax", "type result id GroupOperation id id"),
     4416: ("OpTerminateInvocation", ""),
+    5380: ("OpDemoteToHelperInvocation", ""),
 }
 
 GLSL_INSTRUCTIONS = {
@@ -348,6 +349,7 @@ ENUMERANTS = {
         5302: ("RuntimeDescriptorArray", ""),
         5307: ("SampledImageArrayNonUniformIndexing", ""),
         5309: ("StorageImageArrayNonUniformIndexing", ""),
+        5379: ("DemoteToHelperInvocation", ""),
     },
     "Decoration": {
         1: ("SpecId", "number"),

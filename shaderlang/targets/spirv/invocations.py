@@ -10,6 +10,7 @@ from shaderlang.ir.operation import Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant
 from shaderlang.ir.types import F32, I32, U32, VOID, Scalar, atomic_element, scalar_of, with_scalar
+from shaderlang.passes.discarding import DEMOTE
 from shaderlang.passes.lower_stage_io import EMIT_OUTPUTS
 from shaderlang.targets.spirv import operations
 from shaderlang.targets.spirv.instructions import Instruction, string
@@ -171,6 +172,11 @@ def _printed_as(scalar: Scalar) -> tuple[Scalar, str]:
     return (I32, "d") if scalar.is_signed else (U32, "u")
 
 
+def _demote(emitter: ValueEmitter, node: Apply) -> Instruction:
+    builder = emitter.builder
+    return builder.needing(builder.effect(Op.DemoteToHelperInvocation, None), Capability.DemoteToHelperInvocation)
+
+
 EMITTERS: dict[Operation, Emitter] = {
     **dict.fromkeys(_DERIVATIVES, _derivative),
     **dict.fromkeys(_INTERPOLATIONS, _interpolation),
@@ -181,6 +187,7 @@ EMITTERS: dict[Operation, Emitter] = {
     ops.ARRAY_SIZE: _array_size,
     ops.NON_UNIFORM: _non_uniform,
     ops.DEBUG_PRINT: _debug_print,
+    DEMOTE: _demote,
     EMIT_OUTPUTS: lambda emitter, _: emitter.builder.effect(Op.EmitVertex, None),
     ops.END_PRIMITIVE: lambda emitter, _: emitter.builder.effect(Op.EndPrimitive, None),
 }

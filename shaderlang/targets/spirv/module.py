@@ -11,6 +11,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.features import Feature
 from shaderlang.ir.tree import Function, Variable
 from shaderlang.link.program import EntryPoint, Program
+from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.lower_stage_io import LoweringCache, lower_stage_io
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.passes.runner import Observer, Pass
@@ -59,6 +60,8 @@ class Binary(Backend):
         self.pool = Pool(environments.VERSIONS[settings.target_env], settings.debug)
         self._codes: dict[Function, Code] = {}
         self._lowerings = LoweringCache()
+        demotes = self.pool.version >= environments.DEMOTES
+        self._discarding = Discarding(kills=True, demotes=demotes, masks_stores=demotes)
 
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
         return to_bytes(self.words(program, entry_points, report))
@@ -76,7 +79,11 @@ class Binary(Backend):
                 )
         self.support.refuse_unanswered(entry_points, report)
         module = Module(entry_points)
-        self.lower(program, module, [Pass(lower_stage_io, stages.native_type, self._lowerings)])
+        self.lower(
+            program,
+            module,
+            [*self._discarding.passes(module), Pass(lower_stage_io, stages.native_type, self._lowerings)],
+        )
         builder = _ModuleBuilder(self, program)
         try:
             for stage in module.stages:
@@ -124,7 +131,8 @@ class _ModuleBuilder:
             self.needs.setdefault(stages.capability(entry.stage, io), io.span)
             for decoration in stages.decorations(entry.stage, variable, io):
                 self.annotations += encode(Op.Decorate, made, *decoration)
-        for variable in entry.globals:
+        # A pass may have given the stage a private variable of its own.
+        for variable in [*entry.globals, *stage.privates]:
             if variable.space == "stream":
                 continue
             made = self._declare(variable)

@@ -79,6 +79,7 @@ class Capability:
     RuntimeDescriptorArray = 5302
     SampledImageArrayNonUniformIndexing = 5307
     StorageImageArrayNonUniformIndexing = 5309
+    DemoteToHelperInvocation = 5379
 
 
 class DebugPrintf:
@@ -460,6 +461,7 @@ class Op:
     GroupNonUniformUMax = 357
     GroupNonUniformFMax = 358
     TerminateInvocation = 4416
+    DemoteToHelperInvocation = 5380
 
 
 class Scope:
@@ -511,6 +513,7 @@ LATER_CAPABILITIES: dict[int, tuple[int | None, str | None]] = {
     Capability.RuntimeDescriptorArray: (0x10500, "SPV_EXT_descriptor_indexing"),
     Capability.SampledImageArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
     Capability.StorageImageArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.DemoteToHelperInvocation: (0x10600, "SPV_EXT_demote_to_helper_invocation"),
 }
 
 #: By SL's name, the number of each format of storage images and the capability that it takes.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.tree import Apply
 from shaderlang.ir.types import I32, scalar_of
@@ -12,6 +13,7 @@ from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
+from shaderlang.passes.discarding import ONLY_DEMOTES
 from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
 from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
@@ -87,6 +89,7 @@ class Wgsl(TextBackend[BindingMap]):
     def passes(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> list[Pass]:
         conventions = IoConventions(unsigned_builtin, widens=is_colour)
         return [
+            *ONLY_DEMOTES.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
             Pass(gather_io, StructConventions(with_position)),
@@ -102,7 +105,7 @@ class Wgsl(TextBackend[BindingMap]):
             Pass(split_swizzle_stores),
             Pass(copy_written_parameters),
             Pass(copy_specializations),
-            Pass(add_returns, discard_continues=True),
+            Pass(add_returns, lambda body: "next" in exits_of(body)),
             Pass(recover_for_loops),
             Pass(retry_exchanges),
             Pass(add_texture_barriers),
