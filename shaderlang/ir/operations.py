@@ -139,7 +139,7 @@ _math("acos", _UNARY, "short-float", total(math.acos), "The angle whose cosine i
 ATAN: Final = _math("atan", _UNARY, "short-float", math.atan, "The angle whose tangent is `x`.")
 _math("sinh", _UNARY, "short-float", total(math.sinh, a.signed_infinity), "The hyperbolic sine.")
 _math("cosh", _UNARY, "short-float", total(math.cosh), "The hyperbolic cosine.")
-_math("tanh", _UNARY, "short-float", math.tanh, "The hyperbolic tangent.")
+TANH: Final = _math("tanh", _UNARY, "short-float", math.tanh, "The hyperbolic tangent.")
 _math("asinh", _UNARY, "short-float", math.asinh, "The inverse of `sinh`.")
 _math("acosh", _UNARY, "short-float", total(math.acosh), "The inverse of `cosh`.")
 _math(

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import ATTRIBUTES, DEPTH_WRITE, PIPELINE
-from shaderlang.ir.builtins import FRAG_DEPTH, Builtin
+from shaderlang.ir.attributes import ATTRIBUTES, DEPTH_WRITE, PIPELINE, TOPOLOGY
+from shaderlang.ir.builtins import FRAG_DEPTH, POINT_SIZE, Builtin
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.program import Option
-from shaderlang.ir.stages import STAGES, Stage
+from shaderlang.ir.stages import STAGES, VERTEX, Stage
 from shaderlang.ir.tree import Function, Signature, Variable
 from shaderlang.ir.types import Field, Type
 from shaderlang.source import Source, Span
@@ -152,6 +152,12 @@ class EntryPoint:
     @property
     def attributes(self) -> Attributes:
         return self.function.signature.attributes
+
+    @property
+    def lacks_point_size(self) -> bool:
+        """Whether it is a vertex stage that draws points, and does not say how large."""
+        draws_points = self.stage is VERTEX and self.attributes.get(TOPOLOGY) == "point_list"
+        return draws_points and not any(output.builtin is POINT_SIZE for output in self.outputs)
 
     @property
     def settings(self) -> Attributes:

@@ -11,14 +11,14 @@ in a private variable, which `stream.Emit` is given.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import can_complete
 from shaderlang.ir.attributes import INPUT
 from shaderlang.ir.build import NOWHERE, declare, local, returning
-from shaderlang.ir.builtins import INVOCATION_INDEX, POSITION, Builtin
+from shaderlang.ir.builtins import INVOCATION_INDEX, POSITION
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import GEOMETRY, INPUT_PRIMITIVES, TESS_CONTROL, TESS_EVAL, VERTEX
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Statement, Value, Variable
@@ -44,12 +44,12 @@ class StructConventions:
     def __init__(
         self,
         arrange: Callable[[LoweredStage, IoVariable, list[Member]], list[Member]],
-        input_builtins: Sequence[Builtin] = (),
+        is_in_struct: Callable[[IoVariable], bool] = lambda _: False,
     ) -> None:
         #: Orders the members of a struct, and adds those that it must have. The `IoVariable` tells only the side.
         self.arrange = arrange
-        #: The builtins that stand in the struct of inputs.
-        self.input_builtins = input_builtins
+        #: Whether a builtin input stands in the struct of inputs.
+        self.is_in_struct = is_in_struct
 
 
 def with_position(stage: LoweredStage, side: IoVariable, members: list[Member]) -> list[Member]:
@@ -113,7 +113,7 @@ class _Gatherer(ModuleRewriter):
         groups: dict[tuple[bool, str], list[Variable]] = {}
         for variable in stage.variables:
             io = io_variables[variable]
-            is_loose = io.is_input and io.builtin and io.builtin not in self._conventions.input_builtins
+            is_loose = io.is_input and io.builtin and not self._conventions.is_in_struct(io)
             kind = "patch" if io.is_patch else "loose" if is_loose else "vertex"
             groups.setdefault((io.is_input, kind), []).append(variable)
 

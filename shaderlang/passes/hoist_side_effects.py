@@ -38,6 +38,7 @@ class Expressions:
         chooses_lazily: bool,
         short_circuits: bool,
         passes_parts: bool = True,
+        passes_indexed_parts: bool = True,
         constructs: bool = True,
         is_statement: Callable[[Apply], bool] = lambda _: False,
         repeated: Callable[[Apply], Sequence[Value]] = lambda _: (),
@@ -49,6 +50,8 @@ class Expressions:
         self.short_circuits = short_circuits
         #: Whether a part of a variable can be an `out` argument, and not only the whole.
         self.passes_parts = passes_parts
+        #: Whether a part that has a run-time index can.
+        self.passes_indexed_parts = passes_indexed_parts
         #: Whether a struct or an array can be built outside a declaration.
         self.constructs = constructs
         #: Whether an operation must stand alone, as a statement or as the value of a declaration.
@@ -193,6 +196,8 @@ class _Hoister(ModuleRewriter):
         """Whether a reference to the place behaves as a copy in and a copy back."""
         effects = self._effects
         if place.root.space != "function" or place.swizzle or (place.path and not self._target.passes_parts):
+            return False
+        if not self._target.passes_indexed_parts and not all(isinstance(each, Constant) for each in place.operands()):
             return False
         container = place.root.type
         for step in place.path:

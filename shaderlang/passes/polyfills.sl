@@ -41,6 +41,20 @@ fn IsNan_f32(x: f32) -> bool { return (bitcast[u32](x) & 0x7FFFFFFF) > 0x7F80000
 fn IsInf_f32(x: f32) -> bool { return (bitcast[u32](x) & 0x7FFFFFFF) == 0x7F800000; }
 
 [export]
+fn IsNan_f64(x: f64) -> bool
+{
+    let bits = unpack_double2x32(x);
+    return (bits.y & 0x7FFFFFFF | u32(bits.x != 0)) > 0x7FF00000;
+}
+
+[export]
+fn IsInf_f64(x: f64) -> bool
+{
+    let bits = unpack_double2x32(x);
+    return (bits.y & 0x7FFFFFFF) == 0x7FF00000 && bits.x == 0;
+}
+
+[export]
 fn IsNan_f16(x: f16) -> bool { return isnan(f32(x)); }
 
 [export]

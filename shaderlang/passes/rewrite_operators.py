@@ -14,6 +14,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.build import apply, converted, filled
+from shaderlang.ir.evaluate.arithmetic import tanh_limit
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.tree import Apply, Body, Constant, Value
 from shaderlang.ir.types import BOOL, F32, I32, U32, Matrix, Type, scalar_of, with_scalar, without_sign
@@ -67,6 +68,14 @@ def clamp_for_saturate(node: Apply) -> Value | None:
     if node.operation is not ops.SATURATE:
         return None
     return apply(ops.CLAMP, node.arguments[0], filled(node.type, 0.0), filled(node.type, 1.0))
+
+
+def clamp_for_tanh(node: Apply) -> Value | None:
+    """A driver may work it out from `exp`, which overflows, and then gives NaN."""
+    if node.operation is not ops.TANH:
+        return None
+    limit = tanh_limit(scalar_of(node.type))
+    return node.with_arguments([apply(ops.CLAMP, *node.arguments, filled(node.type, -limit), filled(node.type, limit))])
 
 
 def negate_by_arithmetic(node: Apply) -> Value | None:

@@ -26,6 +26,11 @@ class NoResult(Exception):
         self.message = message
 
 
+def tanh_limit(scalar: Scalar) -> float:
+    """Where `tanh` is 1 in that precision, though a driver's `exp` of twice as much is still finite."""
+    return 5.0 if scalar.bits == 16 else 10.0
+
+
 def narrow(scalar: Scalar, number: Data) -> Data:
     """Round or wrap an exact result into its type."""
     kind = scalar.kind

@@ -12,6 +12,7 @@ from shaderlang.ir.tree import Apply
 from shaderlang.ir.types import F32, I32, U32, Array, Type, scalar_of, vector
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes import rewrite_operators
+from shaderlang.passes.add_point_size import add_point_size
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import Discarding
@@ -41,6 +42,7 @@ from shaderlang.targets.text.reduce_atomics import reduce_atomics
 #: Neither is sure: some drivers kill, and ANGLE's pixels run on.
 _DISCARDING = Discarding(kills=False, demotes=False, masks_stores=False)
 _OPERATORS = [
+    rewrite_operators.clamp_for_tanh,
     rewrite_operators.mask_shift_counts,
     rewrite_operators.clamp_for_saturate,
     rewrite_operators.signed_bit_queries,
@@ -97,6 +99,7 @@ class Glsl(TextBackend[GlslBindingMap]):
         return [
             *_DISCARDING.passes(module),
             Pass(lower_stage_io, conventions.native_type),
+            Pass(add_point_size),
             Pass(flatten_io, conventions),
             Pass(combine_samplers, bindings.combined),
             Pass(reshape_bitcasts),

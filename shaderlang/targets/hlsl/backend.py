@@ -12,13 +12,14 @@ from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Value
 from shaderlang.ir.types import scalar_of
-from shaderlang.link.numbering import location_count
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
+from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import ONLY_DEMOTES
+from shaderlang.passes.flag_continues import flag_continues
 from shaderlang.passes.flatten_io import IoConventions, flatten_io
 from shaderlang.passes.gather_io import StructConventions, gather_io
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
@@ -36,6 +37,14 @@ from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.hlsl import signatures, tables
 from shaderlang.targets.hlsl.address_texels import address_texels
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
+from shaderlang.targets.hlsl.bound_operands import bound_operands
+from shaderlang.targets.hlsl.choose_by_index import choose_by_index
+from shaderlang.targets.hlsl.copy_varyings import copy_varyings
+from shaderlang.targets.hlsl.expose_nan_tests import expose_nan_tests
+from shaderlang.targets.hlsl.feign_emit import feign_emit
+from shaderlang.targets.hlsl.fence_loads import fence_loads
+from shaderlang.targets.hlsl.limit_unrolling import limit_unrolling
+from shaderlang.targets.hlsl.limits import exceeded_limits
 from shaderlang.targets.hlsl.pass_results_out import is_signed_extreme, is_statement, pass_results_out
 from shaderlang.targets.hlsl.printer import HlslPrinter
 from shaderlang.targets.support import Support
@@ -43,6 +52,12 @@ from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
 _CBUFFER = Rules(rounds_aggregates=True, packs_registers=True)
+_OPERATORS = [
+    rewrite_operators.mask_shift_counts,
+    rewrite_operators.matching_shift_counts,
+    rewrite_operators.clamp_for_tanh,
+    rewrite_operators.unordered_inequality,
+]
 
 
 def _repeated(node: Apply) -> Sequence[Value]:
@@ -59,6 +74,7 @@ def _expressions(constructs: bool) -> Expressions:
         chooses=lambda type: type.size > 0,
         chooses_lazily=False,
         short_circuits=False,
+        passes_indexed_parts=False,
         constructs=constructs,
         is_statement=is_statement,
         repeated=_repeated,
@@ -82,16 +98,9 @@ class Hlsl(TextBackend[HlslBindingMap]):
 
     def check(self, bindings: HlslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         super().check(bindings, entry_points, report)
-        io_variables = [each for entry in entry_points for each in [*entry.io.inputs, *entry.io.outputs]]
-        lasts = {
-            each.span: each.location + location_count(each.type) - 1
-            for each in io_variables
-            if each.location is not None
-        }
-        for span, last in lasts.items():
-            if last >= tables.LOCATIONS:
-                note = f"its locations are 0 to {tables.LOCATIONS - 1}"
-                report.error("unsupported-by-target", f"HLSL has no location {last}", span, note=note)
+        limits = dict.fromkeys([each for entry in entry_points for each in exceeded_limits(entry)])
+        for subject, span, note in limits:
+            report.error("unsupported-by-target", f"HLSL has no {subject}", span, note=note)
 
     def buffer_layouts(self, bindings: HlslBindingMap) -> BufferLayouts:
         return BufferLayouts(lambda buffer: [] if buffer.space == "storage" else [_CBUFFER])
@@ -103,29 +112,33 @@ class Hlsl(TextBackend[HlslBindingMap]):
             *ONLY_DEMOTES.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
-            Pass(
-                gather_io, StructConventions(partial(signatures.arrange, bindings.program), signatures.INPUT_BUILTINS)
-            ),
+            Pass(gather_io, StructConventions(partial(signatures.arrange, bindings.program), signatures.is_in_struct)),
+            Pass(feign_emit),
+            Pass(copy_varyings),
             Pass(reshape_bitcasts),
+            Pass(expose_nan_tests),
             Pass(polyfill, self.polyfills, _is_lacking),
             Pass(build_from_columns),
-            Pass(
-                rewrite_operators.rewrite_operators,
-                [rewrite_operators.mask_shift_counts, rewrite_operators.matching_shift_counts],
-            ),
+            Pass(rewrite_operators.rewrite_operators, _OPERATORS),
+            Pass(bound_endless_loops),
+            Pass(flag_continues),
             Pass(name_constants, spells_zero=False, builds_in_place=False),
             Pass(hoist_side_effects, _expressions(constructs=True)),
             Pass(split_samplers, bindings.samplers),
             Pass(legalize_buffer_layout, layouts),
             Pass(decompose_access, layouts),
+            Pass(choose_by_index),
             # Again, now for structs and arrays, which converters build too.
             Pass(hoist_side_effects, _expressions(constructs=False)),
             Pass(simplify_switches),
             Pass(add_returns, initialises=True),
             Pass(globals_to_parameters, lambda variable: variable.space == "stream"),
             Pass(recover_for_loops),
+            Pass(limit_unrolling),
+            Pass(bound_operands),
             Pass(reduce_atomics),
             Pass(pass_results_out),
+            Pass(fence_loads),
             Pass(address_texels),
         ]
 

@@ -56,6 +56,9 @@ def _result(node: Apply, result: Place | None) -> Place:
 
 def _atomic(node: Apply, result: Place | None) -> Body:
     place, values, old = node.receiver, node.arguments[1:], _result(node, result)
+    if node.operation is ops.ATOMIC_EXCHANGE and result is None and not place.is_at_offset:
+        # FXC refuses a `shared` variable that only atomic operations initialise.
+        return [evaluate(overloaded(ops.ATOMIC_STORE, [place], {"value": values[0]}, VOID))]
     if place.is_at_offset and is_signed_extreme(node):
         return [declare(old), *_signed_extreme(place, _EXTREMES[node.operation], values[0], old)]
     if place.is_at_offset:

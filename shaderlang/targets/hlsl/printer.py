@@ -21,7 +21,7 @@ from shaderlang.ir.attributes import (
     WORKGROUP,
 )
 from shaderlang.ir.build import apply, parts, type_word
-from shaderlang.ir.builtins import CLIP_DISTANCE, FRAG_COORD, FRAG_DEPTH, INVOCATION_INDEX
+from shaderlang.ir.builtins import CLIP_DISTANCE, FRAG_COORD, FRAG_DEPTH, INVOCATION_INDEX, POSITION
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL
 from shaderlang.ir.tree import Apply, Constant, Place, Signature, Value, Variable
@@ -45,8 +45,9 @@ from shaderlang.ir.types import (
 )
 from shaderlang.link.program import EntryPoint
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
-from shaderlang.targets.hlsl import images, tables
+from shaderlang.targets.hlsl import compilers, images, tables
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
+from shaderlang.targets.hlsl.fence_loads import FENCE
 from shaderlang.targets.hlsl.signatures import evaluation_settings
 from shaderlang.targets.text.lines import Lines, braced, line
 from shaderlang.targets.text.printer import Printer, overridable
@@ -73,7 +74,7 @@ class HlslPrinter(Printer):
     # The file
 
     def header(self) -> Lines:
-        return []
+        return compilers.DEFINITION if compilers.IS_FXC in self.operations or FENCE in self.operations else []
 
     def global_declaration(self, variable: Variable) -> Lines:
         name, space, type = self.name(variable), variable.space, variable.type
@@ -221,6 +222,8 @@ class HlslPrinter(Printer):
         return self.called(f"{self.name(place.root)}.{method}", [self.value(offset), *arguments])
 
     def visit_apply(self, node: Apply) -> Code:
+        if node.operation is compilers.IS_FXC:
+            return Code(compilers.MACRO)
         if node.operation is ops.BITCAST:
             return self.called(f"as{self.scalars[scalar_of(node.type)].name}", self.values(node.arguments))
         if node.operation is ops.FMA and node.type.scalar is F64:
@@ -238,7 +241,7 @@ def _with_semantic(declarator: Code, io: IoVariable | None) -> Code:
         return declarator
     source = io.source
     words: list[str] = []
-    if io.builtin is FRAG_COORD and io.depth_bound:
+    if io.builtin in (FRAG_COORD, POSITION) and io.is_input and io.depth_bound:
         words = ["noperspective", "centroid"]
     elif source:
         if not io.is_patch:

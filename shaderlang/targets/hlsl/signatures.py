@@ -2,6 +2,7 @@
 
 Stages meet register by register, and the compiler packs small values together. So that stages which are compiled apart
 still meet, a signature always starts with the position and then has one whole register for each location from 0.
+Builtins follow in one order. So that they too meet, a stage that reads one declares all that comes before it.
 """
 
 from __future__ import annotations
@@ -9,9 +10,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import DOMAIN
-from shaderlang.ir.builtins import CLIP_DISTANCE, FRAG_COORD, POSITION, TESS_COORD, TESS_LEVEL_INNER, TESS_LEVEL_OUTER
-from shaderlang.ir.stages import FRAGMENT, TESS_EVAL
+from shaderlang.ir.attributes import DOMAIN, PIPELINE
+from shaderlang.ir.builtins import (
+    CLIP_DISTANCE,
+    FRAG_COORD,
+    LAYER,
+    POSITION,
+    PRIMITIVE_INDEX,
+    TESS_COORD,
+    TESS_LEVEL_INNER,
+    TESS_LEVEL_OUTER,
+    Builtin,
+)
+from shaderlang.ir.stages import FRAGMENT, STAGES, TESS_EVAL
 from shaderlang.ir.types import F32, Array, Type, array, vector, widened
 from shaderlang.link.program import Program, StageVariable
 from shaderlang.passes.flatten_io import leaves, unsigned_builtin
@@ -20,7 +31,13 @@ from shaderlang.passes.module import IoVariable, LoweredStage
 from shaderlang.targets.hlsl.tables import DOMAINS
 
 _REGISTER = vector(F32, 4)
-INPUT_BUILTINS = (POSITION, FRAG_COORD, CLIP_DISTANCE)
+#: The builtins that pass from stage to stage after the locations, in their order.
+_TRAILING = (CLIP_DISTANCE, LAYER, PRIMITIVE_INDEX)
+
+
+def is_in_struct(io: IoVariable) -> bool:
+    """Whether a builtin input comes from the stage before."""
+    return io.builtin in (POSITION, FRAG_COORD, CLIP_DISTANCE) or (io.builtin in _TRAILING and io.stage is FRAGMENT)
 
 
 def evaluation_settings(program: Program, stage: LoweredStage) -> Attributes:
@@ -31,9 +48,6 @@ def evaluation_settings(program: Program, stage: LoweredStage) -> Attributes:
 
 def builtin_types(program: Program, stage: LoweredStage, source: StageVariable) -> Sequence[Type]:
     if source.builtin is CLIP_DISTANCE and isinstance(source.type, Array):
-        # An array takes a register for each element, and there are only two.
-        if source.type.length <= 2:
-            return [source.type]
         return [vector(F32, min(source.type.length - start, 4)) for start in range(0, source.type.length, 4)]
     if source.builtin not in (TESS_COORD, TESS_LEVEL_OUTER, TESS_LEVEL_INNER):
         return unsigned_builtin(stage, source)
@@ -50,19 +64,44 @@ def arrange(program: Program, stage: LoweredStage, side: IoVariable, members: li
     located = {member.io.location: member for member in members if not member.io.builtin}
     builtins = [member for member in members if member.io.builtin]
     if side.is_patch:
-        return [*_levels(program, stage, side, builtins), *_registers(stage, side, located)]
+        return [*_levels(program, stage, side, builtins), *_registers(side, _declared(program, stage, side), located)]
     if side.stage is FRAGMENT and not members:
         return []
     position = Member("position", _REGISTER, side.as_builtin(POSITION))
     position = next((each for each in builtins if each.io.builtin in (POSITION, FRAG_COORD)), position)
-    rest = sorted([each for each in builtins if each is not position], key=lambda each: str(each.io.builtin))
-    return [position, *_registers(stage, side, located), *rest]
+    trailing = {(each.io.builtin, each.io.index): each for each in builtins if each is not position}
+    # A domain shader must declare all that the hull shader gives.
+    declared = _declared(program, stage, side, meets=bool(trailing) or side.stage is TESS_EVAL)
+    if side.is_input and (trailing or side.stage is TESS_EVAL):
+        last = len(_TRAILING) if side.stage is TESS_EVAL else max(_rank(builtin) for builtin, _ in trailing)
+        for source in [each for each in declared if each.builtin in _TRAILING[:last] and not each.is_patch]:
+            for index, type in enumerate(builtin_types(program, stage, source)):
+                filler = Member("unused", type, side.as_builtin(source.builtin, index))
+                if is_in_struct(filler.io):
+                    trailing.setdefault((source.builtin, index), filler)
+    rest = sorted(trailing.values(), key=lambda each: (_rank(each.io.builtin), each.io.index))
+    return [position, *_registers(side, declared, located), *rest]
 
 
-def _registers(stage: LoweredStage, side: IoVariable, located: dict[int | None, Member]) -> list[Member]:
+def _rank(builtin: Builtin | None) -> int:
+    return _TRAILING.index(builtin) if builtin in _TRAILING else len(_TRAILING)
+
+
+def _declared(program: Program, stage: LoweredStage, side: IoVariable, meets: bool = True) -> list[StageVariable]:
+    """One side of a stage, used or not. With `meets`, inputs include what the stage before writes, if that is known."""
+    entry = stage.entry
+    if not side.is_input:
+        return list(entry.io.outputs)
+    alike = [each for each in program.entry_points if each.attributes.get(PIPELINE) == entry.attributes.get(PIPELINE)]
+    order = list(STAGES.values())
+    earlier = [each for each in alike if order.index(each.stage) < order.index(entry.stage)]
+    feeders = [each for each in earlier if order.index(each.stage) == max(order.index(it.stage) for it in earlier)]
+    return [*(feeders[0].io.outputs if meets and len(feeders) == 1 else ()), *entry.io.inputs]
+
+
+def _registers(side: IoVariable, interface: list[StageVariable], located: dict[int | None, Member]) -> list[Member]:
     """Builtins may follow the last location, so one that is declared counts whether or not it is used."""
-    interface = stage.entry.io
-    declared = [each for each in (interface.inputs if side.is_input else interface.outputs) if not each.builtin]
+    declared = [each for each in interface if not each.builtin]
     own = {
         at: (name, type, each)
         for each in declared

@@ -3,6 +3,7 @@
 from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
 from shaderlang.ir.types import BOOL, F16, F32, F64, I32, U32
+from shaderlang.targets.hlsl.compilers import MACRO
 from shaderlang.targets.text.namer import reserved
 from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
@@ -70,9 +71,9 @@ LACKS = (
     Feature.POINT_COORD,
     Feature.WORKGROUP_COUNT,
 )
-#: A signature has 32 registers, of which one is the position's.
-LOCATIONS = 31
 POLYFILLED = (
+    "isnan",
+    "isinf",
     *"asinh acosh atanh inverse nmin nmax nclamp ldexp extract_bits insert_bits".split(),
     *[f"{verb}_{format}" for verb in ("pack", "unpack") for format in "unorm4x8 snorm4x8 unorm2x16 snorm2x16".split()],
 )
@@ -96,7 +97,7 @@ UNROLL_HINTS = {"always": "[unroll]", "hint": "[unroll]", "never": "[loop]"}
 INTRINSICS = {
     **same_names(
         "sin cos tan asin acos atan sinh cosh tanh exp exp2 log log2 sqrt rsqrt floor ceil trunc round "
-        "saturate pow atan2 abs min max clamp lerp step smoothstep isnan isinf length distance dot cross "
+        "saturate pow atan2 abs min max clamp lerp step smoothstep length distance dot cross "
         "normalize reflect refract faceforward transpose determinant all any ddx ddy fwidth"
     ),
     "deg2rad": "radians",
@@ -137,16 +138,18 @@ INTRINSICS = {
     "storage_barrier": "DeviceMemoryBarrierWithGroupSync",
     "non_uniform": "NonUniformResourceIndex",
     **{f"atomic.{name}": f"Interlocked{name}" for name in "Add Min Max And Or Xor Exchange CompareExchange".split()},
+    "atomic.Store": "{0} = {1}",
     "stream.Emit": "{0}.Append({1})",
     "stream.EndPrimitive": "{0}.RestartStrip()",
 }
 STATEMENTS = {
+    "fence_loads": [f"if ({MACRO}) DeviceMemoryBarrier();"],
     "buffer.Bytes": [
         "{0}.GetDimensions({1});",
         "#ifdef GL_GOOGLE_include_directive // glslang, which counts words",
         "{1} *= 4u;",
         "#endif",
-    ]
+    ],
 }
 
 SEMANTICS = {
@@ -188,7 +191,7 @@ STREAMS = {"points": "PointStream", "line_strip": "LineStream", "triangle_strip"
 
 #: The operations that a pass rewrites, or that the printer has code for.
 WITH_CODE = (
-    "bitcast diagonal resize select array.Size atomic.Load atomic.Store atomic.Sub "
+    "bitcast diagonal resize select array.Size atomic.Load atomic.Sub "
     "image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
     "image.SampleDepthCompLevelZero image.SampleDepthComp image.Fetch image.Read image.Write image.Size "
     "image.Levels"
@@ -209,7 +212,8 @@ RESERVED = reserved(
     static_cast string struct StructuredBuffer switch tbuffer Technique technique technique10 technique11 template
     Texture texture TextureBuffer This this throw triangle triangleadj TriangleStream true try typedef typename
     uniform union unorm unsigned using var vector vertexfragment VertexShader vertexshader vertices virtual void
-    SubpassInput SubpassInputMS volatile VULKAN while
+    SL_FXC SubpassInput SubpassInputMS volatile VULKAN while
+    ASM center D3D10_COMPILER D3DX D3DX_VERSION DECL DIRECT3D HLSL_VERSION PASS std String TECHNIQUE typeid wchar_t
     """,
     predeclared="""
     abort abs acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan atan2 ceil clamp
@@ -218,9 +222,16 @@ RESERVED = reserved(
     isfinite isinf isnan ldexp length lerp lit log log10 log2 mad max min modf msad4 mul noise NonUniformResourceIndex
     normalize or pow printf radians RayDesc RayQuery RaytracingAccelerationStructure rcp reflect refract reversebits
     round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step tan tanh transpose trunc vk
+    ALL_MEMORY BARRIER_SEMANTIC_FLAG DEVICE_SCOPE GROUP_SCOPE GROUP_SHARED_MEMORY GROUP_SYNC MEMORY_TYPE_FLAG
+    NODE_INPUT_MEMORY NODE_OUTPUT_MEMORY NodeOutput NodeOutputArray RAY_FLAG REORDER_SCOPE UAV_MEMORY
+    CANDIDATE_NON_OPAQUE_TRIANGLE CANDIDATE_PROCEDURAL_PRIMITIVE CANDIDATE_TYPE COMMITTED_NOTHING COMMITTED_STATUS
+    COMMITTED_PROCEDURAL_PRIMITIVE_HIT COMMITTED_TRIANGLE_HIT HIT_KIND_NONE HIT_KIND_TRIANGLE_BACK_FACE
+    HIT_KIND_TRIANGLE_FRONT_FACE SAMPLER_FEEDBACK_MIN_MIP SAMPLER_FEEDBACK_MIP_REGION_USED
     """,
     types=r"(bool|u?int|dword|half|float|double|min1[026](float|u?int)|(u?int|float)(8|16|32|64)_t)([1-4](x[1-4])?)?"
     r"|(RW|RasterizerOrdered|Feedback)?Texture([123]D|Cube)(MS)?(Array)?|(sampler|texture|tex)([123]D|CUBE|Cube)[a-z]*"
+    r"|u?int8_t4_packed|RasterizerOrdered(ByteAddress|Structured)?Buffer"
+    r"|(RW)?(Dispatch|Group|Thread)Node(Input|Output)Records?"
     r"|(Wave(Active|Prefix|Read|Get|Is)|Interlocked|EvaluateAttribute|(All|Device|Group)MemoryBarrier|QuadRead)[A-Za-z]*",
-    prefixes="SV_ GL_ SL_CONSTANT_ RAY_FLAG_",
+    prefixes="SV_ GL_ SL_CONSTANT_ RAY_FLAG_ RAYQUERY_FLAG RAYTRACING_PIPELINE_FLAG_",
 )

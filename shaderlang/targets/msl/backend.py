@@ -12,6 +12,7 @@ from shaderlang.ir.tree import Apply, Value
 from shaderlang.ir.types import U32, scalar_of
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import rewrite_operators
+from shaderlang.passes.add_point_size import add_point_size
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.discarding import Discarding
@@ -103,6 +104,7 @@ class Msl(TextBackend[MslBindingMap]):
         return [
             *_DISCARDING.passes(module),
             Pass(lower_stage_io, conventions.native_type),
+            Pass(add_point_size),
             Pass(flatten_io, conventions),
             Pass(narrow_to_samples),
             Pass(drop_late_depth),

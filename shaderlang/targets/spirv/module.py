@@ -79,11 +79,7 @@ class Binary(Backend):
                 )
         self.support.refuse_unanswered(entry_points, report)
         module = Module(entry_points)
-        self.lower(
-            program,
-            module,
-            [*self._discarding.passes(module), Pass(lower_stage_io, stages.native_type, self._lowerings)],
-        )
+        self.lower(program, module, self._passes(module))
         builder = _ModuleBuilder(self, program)
         try:
             for stage in module.stages:
@@ -93,6 +89,14 @@ class Binary(Backend):
             raise report.over_limit(
                 "something here has more parts than SPIR-V can hold, past", limits.ARRAY_ELEMENTS, builder.span
             ) from None
+
+    def _passes(self, module: Module) -> list[Pass]:
+        passes = [*self._discarding.passes(module), Pass(lower_stage_io, stages.native_type, self._lowerings)]
+        if any(stage.entry.lacks_point_size for stage in module.stages):
+            from shaderlang.passes.add_point_size import add_point_size
+
+            passes.append(Pass(add_point_size))
+        return passes
 
     def code(self, function: Function) -> Code:
         return self._codes.get(function) or self._codes.setdefault(function, emit_function(self.pool, function))

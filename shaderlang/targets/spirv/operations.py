@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.evaluate.arithmetic import tanh_limit
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, as_place
@@ -86,7 +87,7 @@ _EXTENDED: dict[Operation, int | ByKind] = {
     ops.ATAN: Glsl.Atan,
     FUNCTIONS["sinh"]: Glsl.Sinh,
     FUNCTIONS["cosh"]: Glsl.Cosh,
-    FUNCTIONS["tanh"]: Glsl.Tanh,
+    ops.TANH: Glsl.Tanh,
     FUNCTIONS["asinh"]: Glsl.Asinh,
     FUNCTIONS["acosh"]: Glsl.Acosh,
     FUNCTIONS["atanh"]: Glsl.Atanh,
@@ -269,6 +270,13 @@ def _saturate(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     return _plain(builder, ops.CLAMP, type, type, [*operands, filled(builder, type, 0.0), filled(builder, type, 1.0)])
 
 
+def _tanh(builder: Builder, node: Apply, operands: Operands) -> Instruction:
+    """Vulkan lets a driver work it out from `exp`, which overflows, and then gives NaN."""
+    type, limit = node.type, tanh_limit(scalar_of(node.type))
+    bounds = [filled(builder, type, -limit), filled(builder, type, limit)]
+    return _plain(builder, ops.TANH, type, type, [_plain(builder, ops.CLAMP, type, type, [*operands, *bounds])])
+
+
 def _diagonal(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = indexable(node.type)
     zero, vector = filled(builder, scalar_of(type), 0.0), builder.pool.type(type.element)
@@ -334,6 +342,7 @@ EMITTERS: dict[Operation, Emitter] = {
     ops.PRODUCT: _on_values(_product),
     ops.SCALAR_TIMES_MATRIX: _on_values(_scale_matrix),
     ops.MATRIX_OVER_SCALAR: _on_values(_divide_matrix),
+    ops.TANH: _on_values(_tanh),
     ops.SATURATE: _on_values(_saturate),
     ops.DIAGONAL: _on_values(_diagonal),
     ops.RESIZE: _on_values(_resize),

@@ -43,6 +43,7 @@ from shaderlang.targets.wgsl.split_swizzle_stores import split_swizzle_stores
 _STORAGE = Rules(pads_by_size=True)
 _UNIFORM = Rules(pads_by_size=True, demands_rounded_aggregates=True)
 _OPERATORS = [
+    rewrite_operators.clamp_for_tanh,
     rewrite_operators.unsigned_shift_counts,
     rewrite_operators.negate_by_arithmetic,
     rewrite_operators.unordered_inequality,
