@@ -1,14 +1,21 @@
-"""Hunts miscompiles with random programs: `python -m tests.fuzz -t spv -t glsl --programs 1000`."""
+"""Hunts miscompiles with random programs: `python -m tests.fuzz -t spv -t fxc --programs 1000`."""
 
 import argparse
 import collections
+import gc
 import itertools
 import multiprocessing
+import os
 import sys
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 
 from . import harness
+from .traits import REACH, STAGES, Trait
+
+#: Each shader runs once, so Mesa's cache, LLVM's optimiser and more threads only cost time.
+FRUGAL_MESA = {"MESA_SHADER_CACHE_DISABLE": "true", "GALLIVM_PERF": "nopt", "LP_NUM_THREADS": "1"}
+TRAITS = {trait.name.lower().replace("_", "-"): trait for trait in Trait if trait is not Trait.STORAGE}
 
 
 class Worker:
@@ -17,13 +24,13 @@ class Worker:
     def __init__(self):
         self.pool = None
 
-    def judge(self, case, target):
-        self.pool = self.pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    def attempt(self, batch, judge):
+        self.pool = self.pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
         try:
-            return self.pool.submit(harness.judge_in_time, case, target).result()
+            return self.pool.submit(harness.attempt_in_time, batch.flattened(), judge).result()
         except BrokenProcessPool:
             self.close()
-            return harness.Fault("crash", "the judge crashed or hung")
+            return harness.Outcome("failed", "the judge crashed or hung", batch.text)
 
     def close(self):
         if self.pool:
@@ -31,40 +38,70 @@ class Worker:
         self.pool = None
 
 
+def _prepare():
+    for name, value in FRUGAL_MESA.items():
+        os.environ.setdefault(name, value)
+    # The compiler's memos grow with each program, and every full collection would walk them again.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+
+
+def hunt(judge, reach, arguments, worker):
+    """Prints each failure and a summary. Gives whether any program failed."""
+    counts, groups = collections.Counter(), collections.defaultdict(list)
+    for seed in itertools.count(arguments.seed):
+        indices, outcome = harness.specified(seed, arguments.batch, reach, judge, worker.attempt)
+        counts["dropped"] += arguments.batch - len(indices)
+        counts[outcome.status] += len(indices)
+        if outcome.status == "failed":
+            print(f"{judge} seed {seed}: {outcome.error[:200]}", flush=True)
+            seeds = groups[outcome.kind]
+            seeds.append(seed)
+            counts["wrong"] += len(indices) * (outcome.kind == harness.WRONG_VALUES)
+            if len(seeds) <= arguments.shrink:
+                outcome = harness.shrunk(seed, indices, reach, judge, outcome, worker.attempt)
+            _keep(outcome, arguments.output / f"{judge}-{seed}.sl")
+        if (programs := counts["right"] + counts["accepted"] + counts["failed"]) >= arguments.programs:
+            break
+    run = counts["right"] + counts["wrong"]
+    print(
+        f"{judge}, to seed {seed}: {programs} programs, {run + counts['accepted']} accepted, {run} run for values,"
+        f" {counts['failed']} failed; {counts['dropped']} more dropped as unspecified"
+    )
+    for kind, seeds in sorted(groups.items(), key=lambda group: -len(group[1])):
+        print(f"{len(seeds):6} x {kind} (seeds {' '.join(map(str, seeds[:8]))}{' ...' * (len(seeds) > 8)})")
+    sys.stdout.flush()
+    return bool(groups)
+
+
+def _keep(outcome, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(outcome.source)
+    path.with_suffix(".txt").write_text(outcome.message)
+
+
 def main(words=None):
     parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
-    parser.add_argument("-t", "--target", action="append", choices=harness.TARGETS, help="default: all")
-    parser.add_argument("--programs", type=int, default=1000, help="how many to run on each target")
+    parser.add_argument("-t", "--target", action="append", choices=REACH, help="a target or a vendor; default: all")
+    parser.add_argument("--programs", type=int, default=1000, help="how many to give to each")
     parser.add_argument("--seed", type=int, default=0, help="that of the first batch; the others count up")
     parser.add_argument("--batch", type=int, default=1, help="programs in a shader; lavapipe is slow on many")
-    parser.add_argument("--shrink", type=int, default=3, help="how many failures to shrink on each target")
+    parser.add_argument("--without", action="append", default=[], choices=TRAITS, help="leave this out of programs")
+    parser.add_argument("--shrink", type=int, default=0, metavar="N", help="shrink the first N failures of each group")
     parser.add_argument("-o", "--output", type=Path, default=Path("build/fuzz"), help="where failing cases go")
     arguments = parser.parse_args(words)
 
-    targets, worker = arguments.target or harness.TARGETS, Worker()
-    programs, dropped, failures = 0, 0, collections.Counter(dict.fromkeys(targets, 0))
-    for seed in itertools.count(arguments.seed):
-        indices, case = harness.specified(seed, arguments.batch)
-        dropped += arguments.batch - len(indices)
-        programs += len(indices)
-        for target in targets if indices else ():
-            if fault := worker.judge(case, target):
-                failures[target] += 1
-                path = arguments.output / f"{target}-{seed}.sl"
-                print(f"{path}: {fault.kind}\n{fault.message[:600]}", flush=True)
-                is_shrunk = failures[target] <= arguments.shrink
-                kept = harness.shrunk(seed, indices, target, fault, worker.judge) if is_shrunk else case
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(kept.source)
-        if programs >= arguments.programs or seed % 50 == 49:
-            counts = ", ".join(f"{target} {count}" for target, count in failures.items())
-            print(
-                f"to seed {seed}: {programs} programs, {dropped} dropped as unspecified; failed: {counts}", flush=True
-            )
-        if programs >= arguments.programs:
-            break
-    worker.close()
-    return int(failures.total() > 0)
+    reaches = {judge: REACH[judge] for judge in arguments.target or REACH}
+    for judge in reaches:
+        for word in arguments.without:
+            reaches[judge] &= ~TRAITS[word]
+        if not any(stage in reaches[judge] for stage in STAGES):
+            parser.error(f"--without leaves no stage that {judge} runs")
+    worker = Worker()
+    try:
+        return int(any([hunt(judge, reach, arguments, worker) for judge, reach in reaches.items()]))
+    finally:
+        worker.close()
 
 
 if __name__ == "__main__":

@@ -6,9 +6,12 @@ exact; `oracle` refuses the rare program in which one outgrows that.
 
 from typing import NamedTuple
 
-from .fragments import BOOL, F32, I32, KIND, MEMBERS, U32, Type, array, joined, matrix, simplest, text, vector
+from .fragments import BOOL, F16, F32, FLOATS, I32, KIND, MEMBERS, NUMBERS, U32, Type, array, joined, matrix, simplest, text, vector
+from .traits import Trait
 
 INTEGERS = {I32: [0, 1, -1, 2, 3, -7, 13, -100, 2**31 - 1, -(2**31)], U32: [0, 1, 2, 3, 7, 13, 100, 2**31, 2**32 - 1]}
+#: Between which invocations a value may differ: none, the columns of a quad, its rows, or any two.
+UNIFORM, COLUMN, ROW, ANY = range(4)
 
 
 class Variable(NamedTuple):
@@ -16,6 +19,7 @@ class Variable(NamedTuple):
     type: Type
     is_writable: bool = True
     is_in_buffer: bool = False
+    varies: int = ANY
 
 
 class Function(NamedTuple):
@@ -25,11 +29,19 @@ class Function(NamedTuple):
     result: Type | None
     #: Whether the first parameter is `self`.
     is_method: bool = False
+    varies: int = ANY
 
 
 class Expressions:
-    def __init__(self, rng, prefix):
+    #: Whether no other invocation runs.
+    is_alone = True
+
+    def __init__(self, rng, prefix, traits):
         self.rng = rng
+        self.traits = traits
+        self.floats = FLOATS if Trait.F16 in traits else (F32,)
+        #: How the code that is being made may vary. It reads what varies no more, and writes what varies just so.
+        self.varies = ANY
         #: Starts every top-level name, so that programs can share a shader.
         self.prefix = prefix
         #: The few types that this program is about, so that its variables often meet.
@@ -51,7 +63,7 @@ class Expressions:
     def number(self, scalar):
         if scalar == BOOL:
             return self.pick("true", "false")
-        return self.rng.randint(-4, 4) if scalar == F32 else self.rng.choice(INTEGERS[scalar])
+        return self.rng.randint(-4, 4) if scalar in FLOATS else self.rng.choice(INTEGERS[scalar])
 
     def constant(self, type):
         if type.kind == "scalar":
@@ -85,9 +97,17 @@ class Expressions:
         step = f".f{index}" if type.kind == "struct" else text(None, "[$]", self.index(type.size, depth))
         return self.descend(text(None, "$$", base, step), type.parts[index], wanted, depth)
 
+    def usable(self, use):
+        if use == "read":
+            return [each for each in self.variables if each.varies in (UNIFORM, self.varies) or self.varies == ANY]
+        return [each for each in self.variables if each.is_writable and each.varies == self.varies]
+
+    def callable(self):
+        return [each for each in self.functions if each.varies == self.varies]
+
     def place(self, type, depth, use="read"):
         """`use` is `read`, `write` or `pass`. Gives `None` if no variable fits."""
-        fitting = [each for each in self.variables if each.type.holds(type) and (each.is_writable or use == "read")]
+        fitting = [each for each in self.usable(use) if each.type.holds(type)]
         fitting = [each for each in fitting if not (each.is_in_buffer and use == "pass" and type.kind == "array")]
         if not fitting:
             return None
@@ -100,11 +120,16 @@ class Expressions:
     def value(self, type, depth):
         if depth > 0:
             ways = [self.load, self.call, self.call, self.choice, self.generic, self.construct, self.extract]
-            special = {I32: self.integer, U32: self.integer, F32: self.float, BOOL: self.truth}.get(type.scalar)
+            by_scalar = {I32: self.integer, U32: self.integer, F32: self.float, F16: self.float, BOOL: self.truth}
+            special = by_scalar.get(type.scalar)
             ways += [special] * 6 if special else [self.matrix] * 3 * (type.kind == "matrix")
-            if made := self.rng.choice(ways)(type, depth - 1):
+            if made := self.rng.choice(ways + self.more_ways(type))(type, depth - 1):
                 return made
         return (self.chance(0.85) and self.load(type, depth)) or self.constant(type)
+
+    def more_ways(self, type):
+        """A subclass's methods that make a value of a type, at a depth."""
+        return []
 
     def formula(self, type, depth, template, *operands):
         """An operand that is a type stands for a random value of it."""
@@ -116,7 +141,7 @@ class Expressions:
         return place and text(type, "$", place)
 
     def call(self, type, depth):
-        fitting = [each for each in self.functions if each.result and each.result.holds(type)]
+        fitting = [each for each in self.callable() if each.result and each.result.holds(type)]
         if not fitting or not (call := self.call_of(function := self.rng.choice(fitting), depth)):
             return self.effect(type, depth)
         return text(type, "$", self.descend(call, function.result, type, depth))
@@ -142,7 +167,7 @@ class Expressions:
     def effect(self, type, depth):
         place = self.place(type, depth, "pass")
         if place and self.chance(0.7):
-            if type.scalar in (I32, U32, F32) and self.chance(0.6):
+            if type.scalar in NUMBERS and self.chance(0.6):
                 return text(type, "Bump(inout $)", place)
             return self.formula(type, depth, "Exchange(inout $, $)", place, type)
         return self.formula(type, depth, f"Noted($, {self.rng.randrange(100)})", type)
@@ -155,7 +180,7 @@ class Expressions:
         return self.formula(type, depth, "($ ? $ : $)", BOOL, type, type)
 
     def generic(self, type, depth):
-        if type.scalar in (I32, U32, F32) and self.chance(0.4):
+        if type.scalar in NUMBERS and self.chance(0.4):
             return self.formula(type, depth, "Sum($)", array(type, self.pick(1, 2, 3)))
         return self.formula(type, depth, f"Pair($, $).Swapped().{self.pick('first', 'second')}", type, type)
 
@@ -192,12 +217,12 @@ class Expressions:
             live = f"($ ^ {count.scalar}(args.{self.prefix}.f0))"
             return self.rng.randrange(32) if self.chance(0.4) else self.formula(None, depth, live, count)
         if operator in "/%":
-            if scalar == F32 or self.chance(0.4):
-                return self.pick(*{F32: [4, -8], I32: [3, 4, -2, -5], U32: [3, 8]}[scalar])
+            if scalar in FLOATS or self.chance(0.4):
+                return self.pick(*{I32: [3, 4, -2, -5], U32: [3, 8]}.get(scalar, [4, -8]))
             return self.formula(
                 None, depth, self.pick("(($ & 7) + 1)", "($ | 3)" if scalar == U32 else "(-2 - ($ & 7))"), right
             )
-        if self.chance(0.15) or (scalar, operator) == (F32, "*"):
+        if self.chance(0.15) or (scalar in FLOATS and operator == "*"):
             return self.number(scalar)
         return self.value(right, depth)
 
@@ -217,18 +242,19 @@ class Expressions:
             (f"{type}($)", other),
             (f"bitcast[{type}]($)", other),
             (f"{type}($)", vector(BOOL, size)),
-            (f"{type}(abs($))", vector(F32, size)),
+            (f"{type}(abs($))", vector(self.pick(*self.floats), size)),
         ]
         if type.scalar == I32:
             ways += [(f"{type}($)", vector(F32, size)), ("abs($ >> 1)", type), ("sign($)", type)]
         if size == 1:
             ways += [(f"{type}($)", KIND), (f"{type}(Count)",), (f"{type}(Model.Apply($))", I32)]
+        if size == 1 and self.is_alone:
             ways += [(f"{type}(res.counter.{self.pick('Add', 'Max', 'Xor', 'Exchange')}($))", U32)]
         return self.formula(type, depth, *self.rng.choice(ways))
 
     def float(self, type, depth):
-        size, other = type.size, self.rng.randint(2, 4)
-        either = self.pick(type, F32)
+        scalar, size, other = type.scalar, type.size, self.rng.randint(2, 4)
+        either = self.pick(type, scalar)
         ways = [
             *[(f"($ {operator} $)", *self.rng.sample([type, either], 2)) for operator in "+-+-"],
             ("($ * $ % 8)", type, either),
@@ -238,17 +264,18 @@ class Expressions:
             (f"{type}($ % 16)", vector(self.pick(I32, U32), size)),
             (f"{type}($)", vector(BOOL, size)),
         ]
+        ways += [(f"{type}($)", vector(each, size)) for each in self.floats if each != scalar] * 3
         if size == 1:
-            ways += [("(dot($, $) % -8)", vector(F32, other), vector(F32, other))]
+            ways += [("(dot($, $) % -8)", vector(scalar, other), vector(scalar, other))]
         for each in self.palette:
-            if each.kind == "matrix" and size == each.size:
+            if each.kind == "matrix" and each.holds(scalar) and size == each.size:
                 ways += [("($ * $ % 8)", each.parts[0], each)] * 3
             if each.kind == "matrix" and type == each.parts[0]:
-                ways += [("($ * $ % 8)", each, vector(F32, each.size))] * 3
+                ways += [("($ * $ % 8)", each, vector(scalar, each.size))] * 3
         return self.formula(type, depth, *self.rng.choice(ways))
 
     def truth(self, type, depth):
-        compared = vector(self.pick(I32, I32, U32, F32), type.size)
+        compared = vector(self.pick(I32, I32, U32, *self.floats), type.size)
         ways = [(f"($ {operator} $)", compared, compared) for operator in ("==", "!=", "<", "<=", ">", ">=")]
         ways += [("($ != $)", type, type), ("not($)", type), (f"{type}($ & 1)", vector(I32, type.size))]
         if type == BOOL:
@@ -261,7 +288,9 @@ class Expressions:
 
     def matrix(self, type, depth):
         columns, rows, other = type.size, type.parts[0].size, self.rng.randint(2, 4)
-        ways = [("($ + $)", type, type), ("($ - $)", type, type), ("(-$)", type), ("($ * sign($))", type, F32)]
-        ways += [(f"{type}($)", F32), (f"{type}($)", matrix(other, self.rng.randint(2, 4)))]
-        ways += [("transpose($)", matrix(rows, columns)), ("($ * $)", matrix(other, rows), matrix(columns, other))]
+        scalar = type.parts[0].scalar
+        ways = [("($ + $)", type, type), ("($ - $)", type, type), ("(-$)", type), ("($ * sign($))", type, scalar)]
+        ways += [(f"{type}($)", scalar), (f"{type}($)", matrix(other, self.rng.randint(2, 4), scalar))]
+        ways += [("transpose($)", matrix(rows, columns, scalar))]
+        ways += [("($ * $)", matrix(other, rows, scalar), matrix(columns, other, scalar))]
         return self.formula(type, depth, *self.rng.choice(ways))

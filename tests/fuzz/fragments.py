@@ -34,17 +34,20 @@ class Type(NamedTuple):
 
 
 I32, U32, F32, BOOL = SCALARS = [Type(name) for name in ("i32", "u32", "f32", "bool")]
+F16 = Type("f16")
+FLOATS = (F32, F16)
+NUMBERS = (I32, U32, *FLOATS)
 KIND = Type("Kind", "enum")
 MEMBERS = ["Kind.A", "Kind.B", "Kind.C"]
 
 
 def vector(scalar, size):
-    prefix = "" if scalar == F32 else scalar.name[0]
-    return scalar if size == 1 else Type(f"{prefix}vec{size}", "vector", (scalar,) * size)
+    name = {F32: f"vec{size}", F16: f"vec{size}[f16]"}.get(scalar, f"{scalar.name[0]}vec{size}")
+    return scalar if size == 1 else Type(name, "vector", (scalar,) * size)
 
 
-def matrix(columns, rows):
-    return Type(f"mat{columns}x{rows}", "matrix", (vector(F32, rows),) * columns)
+def matrix(columns, rows, scalar):
+    return Type(f"mat{columns}x{rows}{'[f16]' * (scalar == F16)}", "matrix", (vector(scalar, rows),) * columns)
 
 
 def array(element, length):
@@ -61,7 +64,7 @@ def simplest(type):
 
 @attrs.define(eq=False)
 class Fragment:
-    """Source text as a tree. `role` is the type of an expression, `"statement"`, or `None` for what cannot change."""
+    """Source text as a tree. `role` is an expression's type, `"statement"`, `"hint"`, or `None` if it must stay."""
 
     role: Type | str | None
     pieces: list
@@ -95,5 +98,5 @@ def indented(source):
     for line in filter(None, source.splitlines()):
         depth -= line == "}"
         lines.append("    " * depth + line)
-        depth += line == "{"
+        depth += line in ("{", "else {")
     return "\n".join(lines) + "\n"

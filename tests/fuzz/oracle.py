@@ -3,63 +3,112 @@
 The evaluator runs the checker's tree and takes the compiler's layouts, so this judges what comes after those.
 """
 
+import math
 import random
+import struct
 from pathlib import Path
 
+import attrs
+import numpy as np
+
 from shaderlang import limits
+from shaderlang.ir.attributes import WORKGROUP
 from shaderlang.ir.evaluate import arithmetic
-from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
-from shaderlang.ir.types import BOOL, F32, I32, U32, Atomic, Enum, Scalar, Struct, Vector
+from shaderlang.ir.evaluate.evaluator import Failure
+from shaderlang.ir.types import BOOL, F16, F32, I32, Atomic, Enum, Scalar, Struct, Vector
+from shaderlang.link.program import Program
 from tests.support.cases import Case, Word
-from tests.support.tree import program_of
+from tests.support.targets import analyse
 
-#: Sums of four products of whole numbers up to this are exact in an `f32`.
-LARGEST_FLOAT = 2000
-STEPS = 200_000
-
-
-class Unspecified(Exception):
-    """The program has no one right output."""
+from .images import WRITTEN
+from .lockstep import Unspecified
+from .machine import Invocation, World
 
 
-class Memory(dict):
-    def __missing__(self, variable):
-        raise Unspecified(f"`{variable.name}` is used before it is written whole")
+@attrs.frozen
+class Trial:
+    """A case, with what the format of cases cannot say."""
+
+    #: Its source has the headers, and so can be kept as a file.
+    case: Case
+    program: Program
+    #: The values that the host gives to specialisation constants, by their variables.
+    overrides: dict
+    #: The `f16`s of the output buffer, by their offsets.
+    halves: dict[int, float]
+    #: The texels of each image that may be written.
+    images: dict[str, np.ndarray]
+
+    def check(self, output, pixels, images):
+        """Fail unless a run has left these values: the output buffer's bytes, the target, and texels by name."""
+        if self.case.pixels:
+            self.case.check_pixels(pixels)
+        if self.case.expected:
+            self.case.check_output(output)
+        for offset, expected in self.halves.items():
+            (actual,) = struct.unpack_from("<e", output, offset)
+            self._expect(actual == expected, f"half at byte {offset}: expected {expected}, got {actual}")
+        for name, expected in self.images.items():
+            for at in map(tuple, np.argwhere(images[name] != expected).tolist()):
+                self._expect(False, f"texel {at} of `{name}`: expected {expected[at]}, got {images[name][at]}")
+
+    def _expect(self, holds, message):
+        assert holds, f"{self.case.name} gave wrong values:\n  {message}"
 
 
-class Machine(Evaluator):
-    """An evaluator with buffers, and with variables outside functions."""
+def trial_of(batch):
+    """Raises `Unspecified` where SL leaves the results open."""
+    source = batch.text
+    program = analyse(source, batch.options)
+    entry = program.entry_points[-1]
+    buffers = {each.name: each for each in program.resources}
+    args, res = buffers["args"], buffers.get("res")
+    given = tuple(_random(field.type, random.Random(f"{batch.seed} {field.name}")) for field in args.type.fields)
+    constants = [each for each in entry.globals if each.space == "specialization"]
+    overrides = {each: batch.overrides[each.name] for each in constants if each.name in batch.overrides}
+    memory = {each: each.initial for each in constants} | overrides | {args: given}
+    world, pixels = _run(program, entry, memory | ({res: res.type.zero} if res else {}))
 
-    def __init__(self, program, memory):
-        super().__init__(program.functions.__getitem__, STEPS)
-        self.memory = memory
-
-    def variables_of(self, place):
-        return self.locals if place.root.space == "function" else self.memory
-
-    def write(self, address, new):
-        place = address[0]
-        if place.root.space == "workgroup" and not place.path and not place.swizzle:
-            self.memory[place.root] = new
-        super().write(address, new)
-
-    def impure(self, node):
-        address = self.address(node.arguments[0])
-        operands = [self.value(argument) for argument in node.arguments[1:]]
-        old = self.read(address)
-        self.write(address, node.operation.result_of(U32, U32, [old, *operands]))
-        return old
-
-    def value(self, node):
-        data = super().value(node)
-        if node.type.scalar is F32:
-            arithmetic.each(_expect_small, data)
-        return data
+    stored = list(_leaves(res.layout, world.memory[res])) if res else []
+    # Any word but 0 is true.
+    inputs = _input_words(args.layout.size, list(_leaves(args.layout, given)), true=6)
+    outputs = _words(res.layout.size, stored) if res else []
+    headers = {
+        "options": [f"{name}={value}" for name, value in batch.options.items()],
+        "overrides": [f"{each.name}={value}" for each, value in overrides.items()],
+        "input-kind": [batch.input_kind],
+        "input": inputs,
+        "output": outputs,
+        **{f"pixel {x} {y}": [f"{each:g}" for each in color] for (x, y), color in pixels.items()},
+    }
+    source = "".join(f"// {key}: {' '.join(words)}\n" for key, words in headers.items() if words) + "\n" + source
+    data = b"".join(Word.parse(word).pack() for word in inputs)
+    name, kind, expected = f"fuzz-{batch.seed}", "draw" if pixels else "run", list(map(Word.parse, outputs))
+    case = Case(Path(f"{name}.sl"), name, source, kind, batch.options, data, batch.input_kind, expected, pixels, [])
+    halves = {offset: number for offset, type, number in stored if type is F16}
+    return Trial(case, program, overrides, halves, {key: each for key, each in world.images.items() if key in WRITTEN})
 
 
-def _expect_small(number):
-    if abs(number) > LARGEST_FLOAT:
-        raise Unspecified("a float has grown too large to be exact")
+def _run(program, entry, memory):
+    """The world after a dispatch of one workgroup or a draw of one quad, and the colours of that quad."""
+    is_draw = entry.stage.is_graphics
+    world = World(entry, memory, 4 if is_draw else math.prod(entry.settings[WORKGROUP]))
+    pixels = {}
+
+    def invoke(lane):
+        row, column = divmod(lane, 2)
+        builtin = (column + 0.5, row + 0.5, 0.0, 1.0) if is_draw else lane
+        invocation = Invocation(program, entry, world, lane)
+        color = invocation.run(entry.function, dict.fromkeys(entry.function.signature.parameters, builtin))
+        if is_draw:
+            pixels[column, row] = (0.0,) * 4 if invocation.is_helper else color
+
+    try:
+        with limits.deep_stack:
+            world.lockstep.run(invoke, world.after_meeting)
+    except Failure as failure:
+        raise Unspecified(failure.message) from None
+    return world, pixels
 
 
 def _members(layout):
@@ -76,7 +125,7 @@ def _leaves(layout, data, offset=0):
     if isinstance(type, Scalar | Atomic):
         yield offset, type, data
     elif isinstance(type, Vector):
-        yield from ((offset + 4 * index, type.scalar, number) for index, number in enumerate(data))
+        yield from ((offset + type.scalar.bits // 8 * index, type.scalar, number) for index, number in enumerate(data))
     else:
         for (member, start), part in zip(_members(layout), data):
             yield from _leaves(member, part, offset + start)
@@ -89,41 +138,23 @@ def _random(type, rng):
         return tuple(_random(type.element, rng) for _ in range(type.length))
     if isinstance(type, Enum):
         return rng.choice(list(type.members.values()))
-    number = rng.randint(-7, 9) if type is F32 or rng.random() < 0.5 else rng.getrandbits(32)
+    number = rng.randint(-7, 9) if type.is_float or rng.random() < 0.5 else rng.getrandbits(32)
     return number % 2 == 0 if type is BOOL else arithmetic.narrow(type, number)
 
 
-def _words(layout, data, true=1):
-    words = ["_"] * (layout.size // 4)
-    for offset, type, number in _leaves(layout, data):
-        words[offset // 4] = repr(number) if type in (F32, I32) else f"{number * (true if type is BOOL else 1)}u"
+def _words(size, leaves, true=1):
+    """The words of a buffer, without its halves, whose zeros may have either sign."""
+    words = ["_"] * math.ceil(size / 4)
+    for offset, type, number in leaves:
+        if type is not F16:
+            words[offset // 4] = repr(number) if type in (F32, I32) else f"{number * (true if type is BOOL else 1)}u"
     return words
 
 
-def case_of(batch):
-    """The run case of a batch. Its source has the headers, and so can be kept as a file."""
-    source = batch.text
-    program = program_of(source, batch.options)
-    (entry,) = program.entry_points
-    args, res = program.resources
-    given = tuple(_random(field.type, random.Random(f"{batch.seed} {field.name}")) for field in args.type.fields)
-    memory = Memory({each: each.initial for each in entry.globals if each.space == "private"})
-    memory |= {args: given, res: res.type.zero}
-    try:
-        with limits.deep_stack:
-            Machine(program, memory).run(entry.function, {})
-    except Failure as failure:
-        raise Unspecified(failure.message) from None
-
-    # Any word but 0 is true.
-    inputs, outputs = _words(args.layout, given, true=6), _words(res.layout, memory[res])
-    headers = {
-        "options": [f"{name}={value}" for name, value in batch.options.items()],
-        "input-kind": [batch.input_kind],
-        "input": inputs,
-        "output": outputs,
-    }
-    source = "".join(f"// {key}: {' '.join(words)}\n" for key, words in headers.items()) + "\n" + source
-    data = b"".join(Word.parse(word).pack() for word in inputs)
-    name, expected = f"fuzz-{batch.seed}", list(map(Word.parse, outputs))
-    return Case(Path(f"{name}.sl"), name, source, "run", batch.options, data, batch.input_kind, expected, {}, [])
+def _input_words(size, leaves, true):
+    words, packed = _words(size, leaves, true), bytearray(size + 2)
+    for offset, type, number in leaves:
+        if type is F16:
+            struct.pack_into("<e", packed, offset, number)
+            words[offset // 4] = f"0x{struct.unpack_from('<I', packed, offset & ~3)[0]:08X}u"
+    return words

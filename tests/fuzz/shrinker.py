@@ -5,6 +5,8 @@ from .fragments import Type, simplest
 
 def _replacements(fragment):
     """Smaller things to put in its place, the smallest first."""
+    if fragment.role == "hint":
+        return [[]]
     inner = sorted((each for each in fragment.descendants() if each.role == fragment.role), key=_length)
     if fragment.role == "statement":
         # The body of a branch or a loop, without its head, and then the largest statements in it.
@@ -21,7 +23,7 @@ def shrink(root, still_fails):
     """Changes the fragments under `root` in place. `still_fails` judges them as they are."""
 
     def visit(fragment, changes_values):
-        if fragment.role == "statement" or (changes_values and isinstance(fragment.role, Type)):
+        if fragment.role in ("statement", "hint") or (changes_values and isinstance(fragment.role, Type)):
             pieces, length = fragment.pieces, _length(fragment)
             for replacement in _replacements(fragment):
                 fragment.pieces = replacement

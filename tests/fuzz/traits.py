@@ -1,0 +1,54 @@
+"""What a random program may have, and which of that each judge can take."""
+
+import enum
+
+
+class Trait(enum.Flag):
+    #: A compute stage of one invocation.
+    SINGLE = enum.auto()
+    #: A compute stage of several, with barriers and shared memory.
+    WORKGROUP = enum.auto()
+    #: A draw of one quad, with `discard` and derivatives.
+    DRAW = enum.auto()
+    F16 = enum.auto()
+    IMAGES = enum.auto()
+    HINTS = enum.auto()
+    CONSTANTS = enum.auto()
+    #: The host gives specialisation constants other values than their defaults.
+    OVERRIDES = enum.auto()
+    #: Storage buffers and storage images.
+    STORAGE = enum.auto()
+    NESTED_ARRAYS = enum.auto()
+    FINE_DERIVATIVES = enum.auto()
+    GATHER = enum.auto()
+    LEVELS = enum.auto()
+
+
+ALL = ~Trait(0)
+_GLSL_ES = ALL & ~(Trait.F16 | Trait.FINE_DERIVATIVES | Trait.LEVELS)
+REACH = {
+    "spv": ALL,
+    "glsl": ALL & ~Trait.F16,
+    "glsl-es": _GLSL_ES,
+    "hlsl": ALL,
+    "msl": ALL & ~(Trait.WORKGROUP | Trait.DRAW | Trait.IMAGES | Trait.OVERRIDES),
+    "wgsl": ALL,
+    "fxc": ALL & ~Trait.F16,
+    "dxc": ALL,
+    "tint": ALL,
+    "angle": _GLSL_ES & ~(Trait.SINGLE | Trait.WORKGROUP | Trait.STORAGE | Trait.NESTED_ARRAYS | Trait.GATHER),
+}
+
+STAGES = {Trait.SINGLE: 4, Trait.WORKGROUP: 3, Trait.DRAW: 4}
+#: No program has everything, so that one fault does not hide all others. Chromium runs nothing that has `f16`.
+_CHANCES = {Trait.F16: 0.15, Trait.IMAGES: 0.45, Trait.HINTS: 0.6, Trait.CONSTANTS: 0.4, Trait.OVERRIDES: 0.7}
+
+
+def choose(rng, reach):
+    """The traits of one shader: one of the `STAGES`, and some of the rest."""
+    stages = {stage: weight for stage, weight in STAGES.items() if stage in reach}
+    (traits,) = rng.choices(list(stages), list(stages.values()))
+    for trait in Trait:
+        if trait not in STAGES and rng.random() < _CHANCES.get(trait, 1):
+            traits |= trait
+    return traits & reach
