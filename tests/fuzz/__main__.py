@@ -2,48 +2,15 @@
 
 import argparse
 import collections
-import gc
 import itertools
-import multiprocessing
-import os
 import sys
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 
 from . import harness
 from .traits import REACH, STAGES, Trait
+from .worker import Worker
 
-#: Each shader runs once, so Mesa's cache, LLVM's optimiser and more threads only cost time.
-FRUGAL_MESA = {"MESA_SHADER_CACHE_DISABLE": "true", "GALLIVM_PERF": "nopt", "LP_NUM_THREADS": "1"}
 TRAITS = {trait.name.lower().replace("_", "-"): trait for trait in Trait if trait is not Trait.STORAGE}
-
-
-class Worker:
-    """Judges in another process, since a driver may crash or hang."""
-
-    def __init__(self):
-        self.pool = None
-
-    def attempt(self, batch, judge):
-        self.pool = self.pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
-        try:
-            return self.pool.submit(harness.attempt_in_time, batch.flattened(), judge).result()
-        except BrokenProcessPool:
-            self.close()
-            return harness.Outcome("failed", "the judge crashed or hung", batch.text)
-
-    def close(self):
-        if self.pool:
-            self.pool.shutdown()
-        self.pool = None
-
-
-def _prepare():
-    for name, value in FRUGAL_MESA.items():
-        os.environ.setdefault(name, value)
-    # The compiler's memos grow with each program, and every full collection would walk them again.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
 
 
 def hunt(judge, reach, arguments, worker):

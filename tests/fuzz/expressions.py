@@ -6,7 +6,24 @@ exact; `oracle` refuses the rare program in which one outgrows that.
 
 from typing import NamedTuple
 
-from .fragments import BOOL, F16, F32, FLOATS, I32, KIND, MEMBERS, NUMBERS, U32, Type, array, joined, matrix, simplest, text, vector
+from .fragments import (
+    BOOL,
+    F16,
+    F32,
+    FLOATS,
+    I32,
+    KIND,
+    MEMBERS,
+    NUMBERS,
+    U32,
+    Type,
+    array,
+    joined,
+    matrix,
+    simplest,
+    text,
+    vector,
+)
 from .traits import Trait
 
 INTEGERS = {I32: [0, 1, -1, 2, 3, -7, 13, -100, 2**31 - 1, -(2**31)], U32: [0, 1, 2, 3, 7, 13, 100, 2**31, 2**32 - 1]}

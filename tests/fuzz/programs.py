@@ -22,7 +22,6 @@ from .fragments import (
     Fragment,
     Type,
     array,
-    indented,
     joined,
     matrix,
     statement,
