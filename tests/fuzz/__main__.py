@@ -66,7 +66,7 @@ def main(words=None):
             parser.error(f"--without leaves no stage that {judge} runs")
     worker = Worker()
     try:
-        return int(any([hunt(judge, reach, arguments, worker) for judge, reach in reaches.items()]))
+        return int(sum(hunt(judge, reach, arguments, worker) for judge, reach in reaches.items()) > 0)
     finally:
         worker.close()
 

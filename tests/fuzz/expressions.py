@@ -67,6 +67,8 @@ class Expressions:
         self.functions = []
         #: Drivers inline every call, so a function may only make so many.
         self.calls_left = 0
+        #: A judge's time grows faster than a program does, so a function that has spent these grows no deeper.
+        self.values_left = 0
 
     def chance(self, probability):
         return self.rng.random() < probability
@@ -135,6 +137,9 @@ class Expressions:
     # Values
 
     def value(self, type, depth):
+        self.values_left -= 1
+        if self.values_left < 0:
+            depth = min(depth, 1)
         if depth > 0:
             ways = [self.load, self.call, self.call, self.choice, self.generic, self.construct, self.extract]
             by_scalar = {I32: self.integer, U32: self.integer, F32: self.float, F16: self.float, BOOL: self.truth}

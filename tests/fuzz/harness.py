@@ -9,6 +9,7 @@ import shaderlang
 from shaderlang.ir.attributes import CONSTANT_ID
 from shaderlang.ir.types import BOOL, F32, I32, U32
 from tests.judges.chromium import Unrunnable
+from tests.judges.direct3d import ToolFailure
 from tests.judges.vulkan import Buffer
 from tests.support.targets import Shader
 from tests.support.vendors import VENDORS, vendor_shader
@@ -24,6 +25,8 @@ WRONG_VALUES = "wrong values"
 _PACKING = {I32: "<i", U32: "<I", F32: "<f", BOOL: "<I"}
 #: A line that only introduces the judge's own words, or a warning before them.
 _PREAMBLE = re.compile(r"(refuses .*|warns|does not compile.*):$|\bwarning X")
+#: How FXC's and DXC's judges say that the compiler took a shader which cannot be brought to lavapipe.
+_ACCEPTED = re.compile(r"[FD]XC accepts|the shader compiles")
 
 
 class Outcome(NamedTuple):
@@ -57,6 +60,10 @@ def run(trial, judge):
     try:
         frame = (shader.draw if case.kind == "draw" else shader.dispatch)(resources, **options)
     except Unrunnable:
+        return False
+    except ToolFailure as failure:
+        if not _ACCEPTED.match(str(failure)):
+            raise
         return False
     trial.check(resources["res"].data, frame and frame.color, {name: resources[name].data for name in trial.images})
     return True

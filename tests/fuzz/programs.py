@@ -33,6 +33,7 @@ from .traits import Trait
 
 #: Longer than the back ends treat as a value or copy without a loop.
 LONG_ARRAY = 34
+FUNCTION_VALUES, MAIN_VALUES = 15, 45
 HINTS = ["[unroll] ", "[unroll(hint)] ", "[unroll(never)] "]
 #: The specialisation constants, in the order of their ids.
 CONSTANTS = {"Offset": I32, "Stride": U32, "Gain": F32, "IsOn": BOOL}
@@ -92,7 +93,7 @@ class Program(Sampling):
             element = self.any_type()
             is_struct = self.chance(0.5) or (element.kind == "array" and Trait.NESTED_ARRAYS not in self.traits)
             made = self._struct("S", self._some_types(1, 3)) if is_struct else array(element, self.pick(1, 2, 3))
-            self.palette += [made] * (_scalars(made) <= 20)
+            self.palette += [made] * (scalars(made) <= 20)
         if self.chance(0.02):
             self.palette.append(array(self.pick(I32, BOOL), LONG_ARRAY))
 
@@ -125,7 +126,7 @@ class Program(Sampling):
         is_method = owner.kind == "struct" and mode != "out"
         self._result = self.any_type() if self.chance(0.8) else None
         function = Function(self.name(self.prefix + "F"), parameters, self._result, is_method, self.varies)
-        spelled, self.calls_left = [], 1
+        spelled, self.calls_left, self.values_left = [], 1, FUNCTION_VALUES
         with self.scope():
             for index, (mode, type) in enumerate(parameters):
                 name = "self" if is_method and not index else self.name("p")
@@ -137,7 +138,7 @@ class Program(Sampling):
         self.functions.append(function)
 
     def main(self, setup):
-        self._result, self.calls_left = None, 3
+        self._result, self.calls_left, self.values_left = None, 3, MAIN_VALUES
         kept = [each for each in self.variables if each.is_writable and not each.name.startswith("res.")]
         body = self.block(3, self.rng.randint(4, 6), self.last_statement, self.first_statements)
         self.declare(f"fn {self.prefix}Main()\n$", body)
@@ -173,7 +174,7 @@ class Program(Sampling):
     def block(self, depth, count=None, last=None, first=list):
         with self.scope():
             outer = self.variables[:]
-            statements = first() + [self.any_statement(depth) for _ in range(count or self.rng.randint(1, 2))]
+            statements = first() + [self.any_statement(depth) for index in range(count or self.rng.randint(1, 2)) if not index or self.values_left > 0]
             statements += [self.observe(each) for each in self.variables if each not in outer and self.chance(0.8)]
             statements += [last()] if last else []
         return text(None, "{\n$}\n", joined(statements, ""))
@@ -193,7 +194,7 @@ class Program(Sampling):
     def any_statement(self, depth):
         simple = [self.let] * 3 + [self._assign] * 2 + [self._update] * 3 + [self._call] * 2 + [self._scatter]
         simple += [lambda: statement("if ($)\n{\n$}", self.value(BOOL, 2), self._jump())] * 2 * bool(self.jumps)
-        if depth and self.chance(0.15 * depth):
+        if self.values_left > 0 and self.chance(0.17 * depth):
             nested = [self._branch, self._branch, self._switch, self._count, self._count, self._while, self._each]
             return self.rng.choice(nested)(depth - 1)
         return self.rng.choice(simple + self.more_statements())() or self.let()
@@ -313,5 +314,5 @@ class Program(Sampling):
         )
 
 
-def _scalars(type):
-    return sum(map(_scalars, type.parts)) or 1
+def scalars(type):
+    return sum(map(scalars, type.parts)) or 1

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from .expressions import ANY, COLUMN, ROW, UNIFORM, Variable
 from .fragments import F32, FLOATS, I32, U32, array, joined, statement, text, vector
 from .images import LAYERS, PICTURES, SIDE
-from .programs import Program
+from .programs import Program, scalars
 from .sampling import FILTERED
 from .traits import Trait
 
@@ -26,13 +26,16 @@ class Team(Program):
         """A statement that every invocation must reach."""
         raise NotImplementedError
 
+    def output_variable(self):
+        self.declare(f"let {self.prefix}kept: {self.outputs};")
+        return Variable(f"{self.prefix}kept", self.outputs)
+
     def functions_and_main(self, setup):
         self.variables.append(Variable("lane", U32, is_writable=False))
-        for _ in range(self.rng.randint(1, 2)):
-            self.function()
+        self.function()
         setup += self.join()
         self.varies = UNIFORM
-        if self.chance(0.6):
+        if self.chance(0.5):
             self.function()
         self.main(setup)
 
@@ -52,18 +55,17 @@ class Team(Program):
             return statement("$", self.block(depth, first=first))
 
     def first_statements(self):
+        self.variables.append(Variable("own", I32))
         with self.varying(ANY):
-            varied = [statement("let own = i32(lane) * 5 + $;", self.value(I32, 1))]
-            self.variables.append(Variable("own", I32))
-            varied.append(self.let(self.any_type()))
-        return [*varied, self.let(I32)]
+            varied = self.let()
+        return [statement("let own = i32(lane) * 5 - 3;"), varied, self.let(I32)]
 
     def last_statement(self):
         return self.together(1)
 
     def any_statement(self, depth):
-        if self.varies == UNIFORM and self.chance(0.55 - 0.08 * depth):
-            return self.together(min(depth, 1)) if self.chance(0.5) else self.apart(min(depth, 2))
+        if self.varies == UNIFORM and self.chance(0.7 - 0.13 * depth):
+            return self.together(min(depth, 1)) if self.chance(0.5) else self.apart(depth + 1)
         return super().any_statement(depth)
 
 
@@ -75,21 +77,18 @@ class Workgroup(Team):
         self._tally = None
         super().__init__(*arguments)
 
-    def output_variable(self):
-        return Variable(f"res.{self.prefix}[lane]", self.outputs, is_in_buffer=True)
-
     def fields(self):
-        shared = f"board{self.prefix}: {self._boards[-1][1].type}"
-        return [f"{self.prefix}: {array(self.outputs, WORKGROUP_SIZE)}", shared]
+        return [f"{self.prefix}: {self._boards[-1][1].type}"]
 
     def join(self):
         name, self._tally = self.name(self.prefix + "board"), (f"{self.prefix}tally", self.pick("Add", "Max", "Xor"))
-        local, stored = (array(self.any_type(), WORKGROUP_SIZE) for _ in range(2))
+        small = [each for each in self.palette if scalars(each) <= 6]
+        local, stored = (array(self.pick(*small), WORKGROUP_SIZE) for _ in range(2))
         self.declare(f"shared {name}: {local};")
         self.declare(f"shared {self._tally[0]}: atomic[u32];")
         self._boards = [
             ("workgroup_barrier", Variable(name, local, False, True)),
-            ("storage_barrier", Variable(f"res.board{self.prefix}", stored, False, True)),
+            ("storage_barrier", Variable(f"res.{self.prefix}", stored, False, True)),
         ]
         self.variables += [self._element(board) for _, board in self._boards]
         return [
@@ -135,10 +134,6 @@ class Quad(Team):
         #: Whether every pixel of the quad evaluates the expression that is being made.
         self._is_converged = False
         super().__init__(*arguments)
-
-    def output_variable(self):
-        self.declare(f"let {self.prefix}kept: {self.outputs};")
-        return Variable(f"{self.prefix}kept", self.outputs)
 
     def fields(self):
         return [f"{self.prefix}: array[u32, {4 * SLOTS}]"]
