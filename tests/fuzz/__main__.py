@@ -55,6 +55,7 @@ def main(words=None):
     parser.add_argument("--batch", type=int, default=1, help="programs in a shader; lavapipe is slow on many")
     parser.add_argument("--without", action="append", default=[], choices=TRAITS, help="leave this out of programs")
     parser.add_argument("--shrink", type=int, default=0, metavar="N", help="shrink the first N failures of each group")
+    parser.add_argument("--patience", type=int, default=5, help="seconds until a vendor's compiler counts as hung")
     parser.add_argument("-o", "--output", type=Path, default=Path("build/fuzz"), help="where failing cases go")
     arguments = parser.parse_args(words)
 
@@ -64,7 +65,7 @@ def main(words=None):
             reaches[judge] &= ~TRAITS[word]
         if not any(stage in reaches[judge] for stage in STAGES):
             parser.error(f"--without leaves no stage that {judge} runs")
-    worker = Worker()
+    worker = Worker(arguments.patience)
     try:
         return int(sum(hunt(judge, reach, arguments, worker) for judge, reach in reaches.items()) > 0)
     finally:

@@ -54,7 +54,12 @@ lane = index;
 $}}
 """
 SINGLE_STAGE = "[entry(comp), workgroup(1)]\nfn main()\n{\n$}\n"
-_CONSTANT_VALUES = {I32: [0, 1, -1, 3, -7, 2**31 - 1], U32: [0, 1, 2, 33, 2**32 - 1], F32: [0.0, 1.0, -3.0], BOOL: [False, True]}
+_CONSTANT_VALUES = {
+    I32: [0, 1, -1, 3, -7, 2**31 - 1],
+    U32: [0, 1, 2, 33, 2**32 - 1],
+    F32: [0.0, 1.0, -3.0],
+    BOOL: [False, True],
+}
 
 
 @attrs.frozen
@@ -135,6 +140,8 @@ def _images(traits):
 
 def _stages(programs, traits):
     if Trait.DRAW in traits:
-        return text(None, VERTEX_STAGE + FRAGMENT_STAGE, joined([statement(f"{each.prefix}Run();") for each in programs], ""))
+        return text(
+            None, VERTEX_STAGE + FRAGMENT_STAGE, joined([statement(f"{each.prefix}Run();") for each in programs], "")
+        )
     runs = [statement(f"{each.prefix}Run(); res.trace{each.prefix}[lane] = trace; trace = 1;") for each in programs]
     return text(None, WORKGROUP_STAGE if Trait.WORKGROUP in traits else SINGLE_STAGE, joined(runs, ""))

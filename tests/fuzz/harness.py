@@ -1,5 +1,7 @@
 """Runs batches of random programs on judges, and shrinks what fails."""
 
+import copy
+import functools
 import re
 import signal
 import struct
@@ -11,6 +13,8 @@ from shaderlang.ir.types import BOOL, F32, I32, U32
 from tests.judges.chromium import Unrunnable
 from tests.judges.direct3d import ToolFailure
 from tests.judges.vulkan import Buffer
+from tests.support.browser import BrowserShader
+from tests.support.direct3d import Direct3DShader
 from tests.support.targets import Shader
 from tests.support.vendors import VENDORS, vendor_shader
 
@@ -47,13 +51,13 @@ class Outcome(NamedTuple):
         return re.sub(r"\b(?!X\d{4}\b)\w*\d\w*", "_", re.sub(r"'[^']*'|`[^`]*`", "_", error))[:160]
 
 
-def run(trial, judge):
+def run(trial, judge, seconds=PATIENCE_SECONDS):
     """Fail unless the judge takes the trial and computes its values. Gives whether it could compute any."""
     case, program = trial.case, trial.program
     shader = vendor_shader(judge, program) if judge in VENDORS else Shader(program, judge)
     if judge == "spv":
         shader.validate()
-    options = _override(shader, trial.overrides)
+    options = _override(shader, trial.overrides) | _limit_time(shader, seconds)
     used = [each.name for each in program.entry_points[-1].globals if each.space == "handle"]
     resources = {name: images.resource(name) for name in used}
     resources |= {"args": Buffer(case.input, case.input_kind), "res": Buffer(bytes(case.output_size))}
@@ -67,6 +71,14 @@ def run(trial, judge):
         return False
     trial.check(resources["res"].data, frame and frame.color, {name: resources[name].data for name in trial.images})
     return True
+
+
+def _limit_time(shader, seconds):
+    """Limits each of a vendor's compiles. Gives the options for the run."""
+    if isinstance(shader, Direct3DShader):
+        shader.judge = copy.copy(shader.judge)
+        shader.judge.compile = functools.partial(shader.judge.compile, time_limit=seconds)
+    return {"seconds": seconds} if isinstance(shader, BrowserShader) else {}
 
 
 def _override(shader, overrides):
@@ -85,13 +97,13 @@ def _override(shader, overrides):
     return {}
 
 
-def attempt(batch, judge):
+def attempt(batch, judge, seconds=PATIENCE_SECONDS):
     """The `Outcome` of a batch."""
     source = None
     try:
         trial = trial_of(batch)
         source = trial.case.source
-        return Outcome("right" if run(trial, judge) else "accepted")
+        return Outcome("right" if run(trial, judge, seconds) else "accepted")
     except Unspecified as reason:
         return Outcome("dropped", str(reason))
     except Exception as error:
@@ -108,11 +120,11 @@ def _first(error):
     return first if isinstance(error, AssertionError | shaderlang.CompileError) else f"{type(error).__name__}: {first}"
 
 
-def attempt_in_time(batch, judge):
+def attempt_in_time(batch, judge, seconds):
     """The same, but a hang ends this process."""
-    signal.alarm(PATIENCE_SECONDS)
+    signal.alarm(PATIENCE_SECONDS + seconds)
     try:
-        return attempt(batch, judge)
+        return attempt(batch, judge, seconds)
     finally:
         signal.alarm(0)
 

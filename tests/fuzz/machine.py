@@ -126,7 +126,9 @@ class Invocation(Evaluator):
         if family is Family.BARRIER:
             self.world.lockstep.meet(self.lane, node)
             return None
-        return {Family.ATOMIC: self._atomic, Family.IMAGE: self._image, Family.DERIVATIVE: self._derivative}[family](node)
+        return {Family.ATOMIC: self._atomic, Family.IMAGE: self._image, Family.DERIVATIVE: self._derivative}[family](
+            node
+        )
 
     def _atomic(self, node):
         operation, address = node.operation, self.address(node.arguments[0])

@@ -174,7 +174,11 @@ class Program(Sampling):
     def block(self, depth, count=None, last=None, first=list):
         with self.scope():
             outer = self.variables[:]
-            statements = first() + [self.any_statement(depth) for index in range(count or self.rng.randint(1, 2)) if not index or self.values_left > 0]
+            statements = first() + [
+                self.any_statement(depth)
+                for index in range(count or self.rng.randint(1, 2))
+                if not index or self.values_left > 0
+            ]
             statements += [self.observe(each) for each in self.variables if each not in outer and self.chance(0.8)]
             statements += [last()] if last else []
         return text(None, "{\n$}\n", joined(statements, ""))
@@ -303,14 +307,19 @@ class Program(Sampling):
         condition = self.formula(None, 2, *self.pick((test,), (f"$ && {test}", BOOL), (f"{test} && $", BOOL)))
         body = self._loop_body(depth, Variable(name, I32, False))
         if self.chance(0.3):
-            return statement(f"let {name} = 0;\n$while (true)\n{{\nif (!($)) break;\n$}}", self._hint(), condition, body)
+            return statement(
+                f"let {name} = 0;\n$while (true)\n{{\nif (!($)) break;\n$}}", self._hint(), condition, body
+            )
         return statement(f"let {name} = 0;\n$while ($)\n$", self._hint(), condition, body)
 
     def _each(self, depth):
         name = self.name("e")
         type = self.pick(*[each for each in self.palette if each.kind == "array" and each.size < 4], array(I32, 2))
         return statement(
-            f"$for {name} in $\n$", self._hint(), self.value(type, 1), self._loop_body(depth, Variable(name, type.parts[0]))
+            f"$for {name} in $\n$",
+            self._hint(),
+            self.value(type, 1),
+            self._loop_body(depth, Variable(name, type.parts[0])),
         )
 
 

@@ -14,13 +14,14 @@ FRUGAL_MESA = {"LP_NATIVE_VECTOR_WIDTH": "128", "LP_NUM_THREADS": "1"}
 class Worker:
     """Judges in another process, since a driver may crash or hang."""
 
-    def __init__(self):
+    def __init__(self, seconds):
+        self.seconds = seconds
         self.pool = None
 
     def attempt(self, batch, judge):
         self.pool = self.pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
         try:
-            return self.pool.submit(harness.attempt_in_time, batch.flattened(), judge).result()
+            return self.pool.submit(harness.attempt_in_time, batch.flattened(), judge, self.seconds).result()
         except BrokenProcessPool:
             self.close()
             return harness.Outcome("failed", "the judge crashed or hung", batch.text)
