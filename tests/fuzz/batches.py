@@ -93,7 +93,7 @@ def batch(seed, indices=(0,), reach=ALL):
         "Count": rng.choice("13"),
         "Model": rng.choice(["Twice", "Square"]),
     }
-    # In lavapipe, a helper reads only zeros from a storage buffer.
+    # WebGL 2 has no other kind of buffer.
     input_kind = "uniform" if Trait.DRAW in traits else rng.choice(["storage", "uniform"])
     any_layout = ["", "[layout(std140)] ", "[layout(std430)] ", "[layout(scalar)] "]
     layouts = [rng.choice(any_layout if kind == "storage" else any_layout[:2]) for kind in (input_kind, "storage")]

@@ -167,9 +167,9 @@ def test_a_wrong_value_of_each_kind_is_caught(traits, right, wrong):
 @pytest.mark.parametrize(
     ("stage", "defined", "undefined", "reason"),
     [
-        (Trait.WORKGROUP, "workgroup_barrier();", "", "race for"),
-        (Trait.WORKGROUP, "workgroup_barrier();", "storage_barrier();", "race for"),
-        (Trait.WORKGROUP, "workgroup_barrier();", "if (lane > 0) workgroup_barrier();", "divergent"),
+        (Trait.WORKGROUP, "P0Run();", "res.traceP0[0] = lane;", "race for"),
+        (Trait.WORKGROUP, "P0Run();", "Note(res.traceP0[0]); workgroup_barrier();", "race for"),
+        (Trait.WORKGROUP, "P0Run();", "if (lane > 0) workgroup_barrier();", "divergent"),
         (Trait.WORKGROUP, "if (lane == 0) P0tally.Store(0);", "P0tally.Add(1);", "before it is written"),
         (Trait.DRAW, "P0Run();", "if (lane > 0) Note(u32(ddx(at.x)));", "divergent"),
         (Trait.DRAW, "P0Run();", "Note(u32(ddx(f32(column * row))));", "may be coarse"),
