@@ -205,7 +205,14 @@ class Program(Sampling):
 
     def more_statements(self):
         """The methods that make the simple statements which only some programs have."""
-        return [self.image_store] * 2 * (Trait.IMAGES | Trait.STORAGE in self.traits and self.varies == ANY)
+        if Trait.IMAGES not in self.traits or self.varies != ANY:
+            return []
+        return [self._look] * 3 + [self.image_store] * 2 * (Trait.STORAGE in self.traits)
+
+    def _look(self):
+        """Few programs have enough floats to come to a sample by chance."""
+        type = vector(F32, self.rng.randint(1, 3))
+        return statement(f"{self._digest(type)}($);", self.texel(type, 1))
 
     def last_statement(self):
         return self.any_statement(0)

@@ -15,9 +15,9 @@ class Sampling(Expressions):
     def more_ways(self, type):
         # To Tint, a texel is never uniform.
         has_texels = Trait.IMAGES in self.traits and self.varies == ANY and type.scalar in (F32, I32, U32)
-        return [self._texel] * 3 * has_texels
+        return [self.texel] * 2 * has_texels
 
-    def _texel(self, type, depth):
+    def texel(self, type, depth):
         has_storage = Trait.STORAGE in self.traits
         if type == F32 and self.chance(0.15):
             return self.comparison("SampleDepthCompLevelZero", self._point("depths", depth), depth)

@@ -29,10 +29,10 @@ SEEDS = {
     "hlsl": range(6),
     "msl": range(6),
     "wgsl": range(6),
-    "fxc": range(4),
-    "dxc": range(4),
-    "tint": range(4),
-    "angle": range(4),
+    "fxc": [2, 3, 6, 15],
+    "dxc": [2, 4, 6, 13],
+    "tint": [2, 4, 6, 15],
+    "angle": [0, 1, 2, 4],
 }
 PLAIN = ALL & ~(Trait.WORKGROUP | Trait.DRAW | Trait.IMAGES | Trait.F16 | Trait.CONSTANTS)
 
