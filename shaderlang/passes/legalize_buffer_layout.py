@@ -128,7 +128,7 @@ class _Legalizer(ModuleRewriter):
     def visit_assign(self, node: tree.Assign) -> Body:
         if node.place.root not in self._buffers:
             return super().visit_assign(node)
-        if _layout_at(node.place).has_placed_fields:
+        if node.place.root.layout and _layout_at(node.place).has_placed_fields:
             return self.body(_by_members(node))
         found, host = self._locate(node.place)
         swizzle = node.place.swizzle or ()
