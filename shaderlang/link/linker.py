@@ -12,6 +12,7 @@ from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.program import UnlinkedProgram
 from shaderlang.ir.stages import Stage
 from shaderlang.ir.tree import Function, Variable
+from shaderlang.ir.types import Field
 from shaderlang.link import bindings, interface, matching, recursion, stage_rules
 from shaderlang.link.program import EntryPoint, Program, StageIo, StageVariable
 from shaderlang.query import Session, query
@@ -39,12 +40,30 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
         # From the last stage back, since one that writes less may read less.
         for before, after in reversed(pairs):
             read = frozenset(each.location for each in entry_points[after.name, after.stage].inputs)
-            entry_points[before.name, before.stage] = _feeding(session, before, read)
+            entry_points[before.name, before.stage] = _feeding(session, before, read, None)
+
+    wasteful = [key for key, entry in entry_points.items() if _may_have_dead_calls(session, entry)]
+    if wasteful and not has_errors(session.collected()):
+        for key in wasteful:
+            entry_points[key] = _without_dead_calls(session, entry_points[key])
+        _drop_dead_varyings(session, entry_points, joins_stages)
 
     resources = bindings.assign(session, tuple(checked.blocks)).by_variable
     return Program(
         checked.source, list(entry_points.values()), resources, checked.options, checked.functions, checked.tests
     )
+
+
+def _drop_dead_varyings(
+    session: Session, entry_points: dict[tuple[str, Stage], EntryPoint], joins_stages: bool
+) -> None:
+    """Where stages are joined, as those of a pipeline always are, drop the outputs that only dead calls read."""
+    entries = list(entry_points.values())
+    for before, after in reversed(matching.pipelines(entries) + (matching.neighbours(entries) if joins_stages else [])):
+        reader = entry_points[after.name, after.stage]
+        if reader.inputs != reader.as_written.inputs:
+            read = frozenset(each.location for each in reader.inputs)
+            entry_points[before.name, before.stage] = _feeding(session, before, read, before.as_written)
 
 
 def check_entry_name(session: Session, first: EntryPoint, entry: EntryPoint) -> None:
@@ -55,7 +74,9 @@ def check_entry_name(session: Session, first: EntryPoint, entry: EntryPoint) -> 
         session.error("duplicate-name", message, entry.function.signature.span, related=related)
 
 
-def _gathered(functions: Sequence[Function], io: StageIo, outputs: Sequence[StageVariable]) -> EntryPoint:
+def _gathered(
+    functions: Sequence[Function], io: StageIo, outputs: Sequence[StageVariable], as_written: EntryPoint | None = None
+) -> EntryPoint:
     """The entry point that is the last of these functions, which are all that it reaches."""
     function = functions[-1]
     variables: dict[Variable, Span] = {}
@@ -71,7 +92,9 @@ def _gathered(functions: Sequence[Function], io: StageIo, outputs: Sequence[Stag
         and usage.overlaps((None, *each.path) if each.is_in_vertex_array else each.path, reads[each.parameter])
     ]
     name, stage = function.signature.name, function.signature.attributes[ENTRY]
-    return EntryPoint(name, stage, function, functions, io, tuple(inputs), tuple(outputs), variables, operations)
+    return EntryPoint(
+        name, stage, function, functions, io, tuple(inputs), tuple(outputs), variables, operations, as_written
+    )
 
 
 @query
@@ -87,9 +110,37 @@ def entry_point(session: Session, functions: tuple[Function, ...]) -> EntryPoint
 
 
 @query
-def _feeding(session: Session, entry: EntryPoint, locations: frozenset[int | None]) -> EntryPoint:
+def _may_have_dead_calls(session: Session, entry: EntryPoint) -> bool:
+    """A cheap guess from the summaries, which spares most programs the search and the import of its modules."""
+    unread: set[Field | int] = set()
+    for function in entry.functions:
+        summary = function.summary
+        if summary.seems_wasteful:
+            return True
+        for callee in summary.called_with_constants:
+            if any(each.signature is callee and not each.summary.globals for each in entry.functions):
+                return True
+        unread |= summary.fields_stored
+    if unread:
+        unread.difference_update(entry.io.skipped, *[output.path for output in entry.io.outputs])
+    return bool(unread) and bool(unread.difference(*[each.summary.fields_read for each in entry.functions]))
+
+
+@query
+def _without_dead_calls(session: Session, entry: EntryPoint) -> EntryPoint:
+    from shaderlang.link.dead_calls import without_dead_calls
+
+    functions = without_dead_calls(session, entry.functions)
+    return _gathered(functions, entry.io, entry.outputs, entry) if functions else entry
+
+
+@query
+def _feeding(
+    session: Session, entry: EntryPoint, locations: frozenset[int | None], as_written: EntryPoint | None
+) -> EntryPoint:
     """The entry point with only its builtins and the outputs at these locations."""
-    from shaderlang.link.dead_outputs import DeadOutputEliminator, leading_fields
+    from shaderlang.link.dead_outputs import DeadOutputEliminator
+    from shaderlang.link.pruning import leading_fields
 
     outputs = [each for each in entry.outputs if each.builtin or each.location in locations]
     if len(outputs) == len(entry.outputs):
@@ -97,4 +148,4 @@ def _feeding(session: Session, entry: EntryPoint, locations: frozenset[int | Non
     demand = frozenset(leading_fields(each.path) for each in outputs)
     eliminator = DeadOutputEliminator(entry.functions, demand)
     pruned = eliminator.pruned(entry.function.signature, demand)
-    return _gathered(call_graph.reached_from(pruned.signature, eliminator.functions), entry.io, outputs)
+    return _gathered(call_graph.reached_from(pruned.signature, eliminator.functions), entry.io, outputs, as_written)

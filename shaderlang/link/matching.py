@@ -23,6 +23,15 @@ def neighbours(entry_points: Sequence[EntryPoint]) -> list[tuple[EntryPoint, Ent
     )
 
 
+def pipelines(entry_points: Sequence[EntryPoint]) -> list[tuple[EntryPoint, EntryPoint]]:
+    """The two stages of each pipeline block."""
+    return [
+        (before, after)
+        for before, after in pairwise(entry_points)
+        if PIPELINE in before.attributes and before.attributes[PIPELINE] == after.attributes.get(PIPELINE)
+    ]
+
+
 @query
 def check(session: Session, before: tuple[str, StageIo], inputs: tuple[StageVariable, ...], is_strict: bool) -> None:
     """`before` is the name and the interface of the stage that feeds these inputs."""

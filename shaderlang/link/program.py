@@ -134,6 +134,7 @@ class EntryPoint:
         outputs: tuple[StageVariable, ...],
         globals: Mapping[Variable, Span],
         operations: Mapping[Operation, Span],
+        as_written: "EntryPoint | None" = None,
     ) -> None:
         self.name = name
         self.stage = stage
@@ -148,6 +149,12 @@ class EntryPoint:
         self.globals = globals
         #: The same for operations, `discard` among them.
         self.operations = operations
+        self._as_written = as_written
+
+    @property
+    def as_written(self) -> "EntryPoint":
+        """The entry point with its dead calls and branches. Errors, slots and versions go by this one."""
+        return self._as_written or self
 
     @property
     def attributes(self) -> Attributes:

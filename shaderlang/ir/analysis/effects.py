@@ -33,15 +33,36 @@ class Effects:
         self._reads: dict[Value | Signature, MemorySet] = {}
         self._writes: dict[Value | Signature, MemorySet] = {}
         for function in functions:
-            summary = function.summary
-            reads = _memory_of(summary.globals)
-            writes = _memory_of([variable for variable in summary.written if variable.space != "function"])
-            if any(map(_acts_outside, summary.operations)):
-                writes |= _OUTSIDE
-            for callee in summary.callees:
-                reads |= self._reads.get(callee, _OUTSIDE)
-                writes |= self._writes.get(callee, _OUTSIDE)
-            self._reads[function.signature], self._writes[function.signature] = reads, writes
+            self.add(function)
+
+    def add(self, function: Function) -> None:
+        summary = function.summary
+        reads = _memory_of(summary.globals)
+        writes = _memory_of([variable for variable in summary.written if variable.space != "function"])
+        if any(map(_acts_outside, summary.operations)):
+            writes |= _OUTSIDE
+        for callee in summary.callees:
+            reads |= self._reads.get(callee, _OUTSIDE)
+            writes |= self._writes.get(callee, _OUTSIDE)
+        self._reads[function.signature], self._writes[function.signature] = reads, writes
+
+    def writes_of(self, callee: Signature) -> MemorySet:
+        """What a function writes, besides its arguments."""
+        return self._writes.get(callee, _OUTSIDE)
+
+    def assume(self, callee: Signature, writes: MemorySet) -> None:
+        """Take what a function writes from another analysis."""
+        self._writes[callee] = writes
+
+    def own_writes(self, node: Value) -> MemorySet:
+        """What a node writes itself, once its operands have been evaluated."""
+        if isinstance(node, Call):
+            return self.writes_of(node.callee) | _memory_of([place.root for place in node.written_arguments()])
+        if not isinstance(node, Apply):
+            return _NOTHING
+        if node.operation.writes:
+            return _memory_of([as_place(node.arguments[index]).root for index in node.operation.writes])
+        return _OUTSIDE if _acts_outside(node.operation) else _NOTHING
 
     def reads(self, node: Value) -> MemorySet:
         if node not in self._reads:
@@ -50,7 +71,7 @@ class Effects:
 
     def writes(self, node: Value) -> MemorySet:
         if node not in self._writes:
-            self._writes[node] = self._own_writes(node).union(*[self.writes(each) for each in node.operands()])
+            self._writes[node] = self.own_writes(node).union(*[self.writes(each) for each in node.operands()])
         return self._writes[node]
 
     def conflict(self, first: Value, second: Value) -> bool:
@@ -64,16 +85,6 @@ class Effects:
         if isinstance(node, Call):
             return self._reads.get(node.callee, _OUTSIDE)
         return _OUTSIDE if isinstance(node, Apply) and node.operation.purity is Purity.VARYING else _NOTHING
-
-    def _own_writes(self, node: Value) -> MemorySet:
-        if isinstance(node, Call):
-            written = _memory_of([place.root for place in node.written_arguments()])
-            return self._writes.get(node.callee, _OUTSIDE) | written
-        if not isinstance(node, Apply):
-            return _NOTHING
-        if node.operation.writes:
-            return _memory_of([as_place(node.arguments[index]).root for index in node.operation.writes])
-        return _OUTSIDE if _acts_outside(node.operation) else _NOTHING
 
 
 def may_have_effects(value: Value) -> bool:

@@ -35,7 +35,7 @@ class GlslBindingMap(BindingMap):
         for each in program.resources:
             if each.layout and (fit := self.host_types.first_fit(each.layout, buffer_rules(each))):
                 self.name_structs(fit[1].type)
-        self.combined = pairings({function: None for entry in program.entry_points for function in entry.functions})
+        self.combined = pairings({each: None for entry in program.entry_points for each in entry.as_written.functions})
         for uses in self.combined.values():
             for variable in uses.values():
                 if variable.resource is variable:

@@ -31,11 +31,11 @@ class MslBindingMap(BindingMap):
         self.split_samplers()
         #: The size in bytes of each buffer, by its slot.
         self.sizes = Variable("buffer_sizes", array(U32, 0), NOWHERE, "uniform", "readonly")
-        self._has_sizes = any(ops.ARRAY_SIZE in entry.operations for entry in program.entry_points)
+        self._has_sizes = any(ops.ARRAY_SIZE in entry.as_written.operations for entry in program.entry_points)
         if self._has_sizes:
             self.add(Resource(self.sizes, None, None))
         self.number(lambda each: table_of(each.variable), self._preferred_slot)
-        crowded = {table_of(each) for entry in program.entry_points for each in self.overruns(entry)}
+        crowded = {table_of(each) for entry in program.entry_points for each in self.overruns(entry.as_written)}
         for table in tables.SLOTS:
             if table in crowded:
                 self._share_slots(table)
@@ -69,7 +69,7 @@ class MslBindingMap(BindingMap):
 
     def _share_slots(self, table: str) -> None:
         """Move what overruns a table into slots that only other entry points use."""
-        entries = self.program.entry_points
+        entries = [entry.as_written for entry in self.program.entry_points]
         # An entry point that fits can be compiled alone, and hosts rely on its slots.
         fixed = {each for entry in entries if not self.overruns(entry) for each in self.arguments(entry)}
         if table == "sampler":

@@ -36,8 +36,8 @@ _EXACT_ON_F64 = {ops.ABS, ops.MIN, ops.MAX, ops.CLAMP, ops.SATURATE, ops.FMA, op
 
 
 def used_features(program: Program, entry: EntryPoint) -> dict[Feature, Span]:
-    """The features that an entry point uses, each with the place of its first use."""
-    return _Finder(program, entry).found
+    """The features that an entry point uses, each with the place of its first use. Dead calls count."""
+    return _Finder(program, entry.as_written).found
 
 
 class _Finder(Traverser):
