@@ -60,7 +60,7 @@ def trial_of(batch):
     """Raises `Unspecified` where SL leaves the results open."""
     source = batch.text
     program = analyse(source, batch.options)
-    entry = program.entry_points[-1]
+    entry = program.entry_points[-1].as_written
     buffers = {each.name: each for each in program.resources}
     args, res = buffers["args"], buffers.get("res")
     given = tuple(_random(field.type, random.Random(f"{batch.seed} {field.name}")) for field in args.type.fields)

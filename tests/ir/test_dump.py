@@ -78,7 +78,7 @@ def test_every_kind_of_node_is_dumped():
 
 def test_functions_and_structs_that_share_a_name_are_told_apart():
     source = "struct Box { n: i32 } fn Open(box: Box) -> i32 { return box.n; }"
-    source += "[entry(comp), workgroup(1)] fn Main() { Open(Box(1)); }"
+    source += "let n = 0; [entry(comp), workgroup(1)] fn Main() { n = Open(Box(1)); }"
     text = dump([function for _ in range(2) for function in program_of(source).entry_points[0].functions])
     assert "fn Open(box: Box) -> i32" in text
     assert "fn Open#2(box: Box#2) -> i32" in text
