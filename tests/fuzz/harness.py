@@ -58,7 +58,7 @@ def run(trial, judge, seconds=PATIENCE_SECONDS):
     if judge == "spv":
         shader.validate()
     options = _override(shader, trial.overrides) | _limit_time(shader, seconds)
-    used = [each.name for each in program.entry_points[-1].globals if each.space == "handle"]
+    used = [each.name for each in program.entry_points[-1].as_written.globals if each.space == "handle"]
     resources = {name: images.resource(name) for name in used}
     resources |= {"args": Buffer(case.input, case.input_kind), "res": Buffer(bytes(case.output_size))}
     try:

@@ -60,6 +60,7 @@ def trial_of(batch):
     """Raises `Unspecified` where SL leaves the results open."""
     source = batch.text
     program = analyse(source, batch.options)
+    # Before the linker drops dead calls, so that this is judged too.
     entry = program.entry_points[-1].as_written
     buffers = {each.name: each for each in program.resources}
     args, res = buffers["args"], buffers.get("res")

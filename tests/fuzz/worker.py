@@ -7,8 +7,8 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
 from . import harness
 
-#: No program has more than four invocations, and Mesa compiles each access to memory once for each lane of a vector.
-FRUGAL_MESA = {"LP_NATIVE_VECTOR_WIDTH": "128", "LP_NUM_THREADS": "1"}
+#: Each shader runs once, so LLVM's optimiser and more threads only cost time.
+FRUGAL_MESA = {"GALLIVM_PERF": "nopt", "LP_NUM_THREADS": "1"}
 
 
 class Worker:
