@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 from shaderlang.check.declarations import functions
 from shaderlang.check.expressions import checking
 from shaderlang.diagnostics import WARNINGS, Label, Reported
-from shaderlang.diagnostics.wording import count, joined, nearest, quoted
+from shaderlang.diagnostics.wording import count, joined, misspelt, nearest, quoted
 from shaderlang.ir import attribute_forms as forms
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
@@ -65,12 +65,15 @@ def _pick_word(checker: Checker, attribute: ast.Attribute, node: ast.Expression,
         node = checker.chosen(node)
     if isinstance(node, ast.Name) and node.text in words:
         return node.text
-    from shaderlang.diagnostics.habits import foreign_builtin
+    from shaderlang.diagnostics.habits import foreign_word
 
-    guess = foreign_builtin(node.spelling) if attribute.name.text == "builtin" else None
+    guess = foreign_word(node.spelling)
+    guess = guess if guess in words else None
     message = f"`{attribute.name.text}` does not take `{node.spelling}`"
     guess = (
-        guess or nearest(node.spelling.strip('"'), words) or next((w for w in words if f'"{w}"' == node.spelling), None)
+        guess
+        or misspelt(node.spelling.strip('"'), words)
+        or next((w for w in words if f'"{w}"' == node.spelling), None)
     )
     raise checker.error(
         "invalid-attribute", message, node, note=f"it takes {quoted(words, 'or', 40)}", replacement=guess
@@ -224,7 +227,7 @@ def check_builtin(checker: Checker, written: Attributes, type: Type, node: Span)
 def _meant(name: str, site: Site) -> str | None:
     if name in STAGE_WORDS:
         return f"entry({STAGE_WORDS[name].name})"
-    guess = nearest(name, [each.name for each in ATTRIBUTES.values() if site in each.sites])
+    guess = misspelt(name, [each.name for each in ATTRIBUTES.values() if site in each.sites])
     return {"numthreads": "workgroup", "workgroup_size": "workgroup", "group": "set"}.get(name, guess)
 
 

@@ -106,18 +106,22 @@ def exported(session: Session, namespace: Namespace, name: ast.Name) -> Item:
         raise Reported
     for item in namespace.by_name.get(name.text, ()):
         if exists(session, item):
-            help = "imports are not passed on; import it from its own module"
-            if item.owner and isinstance(item.owner.node, ast.External):
-                help = "give its block a name and `[export]`, and import that"
-            elif not isinstance(item.node, ast.Import):
-                help = "mark it `[export]`"
-            message = f"`{namespace.name}` does not export `{name.text}`"
+            message, help = f"`{namespace.name}` does not export `{name.text}`", export_help(item)
             raise session.error("not-exported", message, name, related=[(item.name, "declared here")], help=help)
     note = "its declaration is removed under these options" if name.text in namespace.by_name else None
     guess = nearest(name.text, exportable_names(namespace))
     raise session.error(
         "unknown-member", f"`{namespace.name}` has no `{name.text}`", name, note=note, replacement=guess
     )
+
+
+def export_help(item: Item) -> str:
+    """How another module can get at an item that is not exported."""
+    if item.owner and isinstance(item.owner.node, ast.External):
+        return "give its block a name and `[export]`, and import that"
+    if isinstance(item.node, ast.Import):
+        return "imports are not passed on; import it from its own module"
+    return "mark it `[export]`"
 
 
 @query

@@ -44,6 +44,7 @@ FOREIGN_OPERATORS = {
     "and": "write `&&`",
     "or": "write `||`",
 }
+ANGLE_BRACKETS = "type arguments stand in square brackets"
 RANGE = ("SL has no `..`", "a range is written `0 -> count`")
 
 _SCALARS = {"float": "f32", "double": "f64", "half": "f16", "int": "i32", "uint": "u32", "bool": "bool"}
@@ -81,6 +82,8 @@ _RENAMED = {
     "Texture2D": "sampled2D",
     "SamplerState": "sampler_state",
     "SamplerComparisonState": "comparison_state",
+    **dict.fromkeys(["countOneBits", "popcount"], "count_ones"),
+    "ceiling": "ceil",
     "static_assert": "const_assert",
     "WaveActiveSum": "subgroup_add",
     "WaveActiveProduct": "subgroup_mul",
@@ -107,10 +110,37 @@ _BUILTINS = {
     "workgroup_indices": "gl_WorkGroupID SV_GroupID",
 }
 
+_ATTRIBUTE_WORDS = {
+    "frag": "pixel",
+    "comp": "kernel",
+    "tess_control": "hull tesc tessellation_control",
+    "tess_eval": "domain tese tess_evaluation tessellation_evaluation",
+    "flat": "nointerpolation",
+}
+
+_METHODS = {
+    **dict.fromkeys(["length", "len", "GetDimensions"], "Size"),
+    "Load": "Fetch Read",
+    "Store": "Write",
+    "SampleLod": "SampleLevel",
+    "SampleCmp": "SampleDepthComp",
+    "SampleCmpLevelZero": "SampleDepthCompLevelZero",
+    "Append": "Emit",
+    "RestartStrip": "EndPrimitive",
+}
+
+#: How generic arguments start: with a type or a number, where a comparison mostly has a variable.
+_TYPE_ARGUMENT = re.compile(
+    r" *(?:[A-Z\d]|(?:[fiu]\d\d|bool|u?int|float|half|[iub]?vec\d|mat\d|(?:dyn_)?array|atomic)\w*)"
+)
+
 #: Names whose use has another shape.
 _REPHRASED = {
     **dict.fromkeys(["texture", "tex2D", "textureSample"], "sample with a method: `albedo.Sample(uv)`"),
     **dict.fromkeys(["textureLod", "tex2Dlod"], "sample with a method: `albedo.SampleLevel(uv, lod)`"),
+    **dict.fromkeys(
+        ["textureProj", "tex2Dproj"], "divide first, and sample with a method: `albedo.Sample(p.xy / p.z)`"
+    ),
     "textureGrad": "sample with a method: `albedo.SampleGrad(uv, dx, dy)`",
     "textureGather": "gather with a method: `albedo.Gather(uv, 0)`",
     "texelFetch": "fetch with a method: `albedo.Fetch(texel, lod)`",
@@ -156,5 +186,26 @@ def foreign_name(word: str) -> tuple[str, str | None] | None:
     return (f"SL spells it `{replacement}`", replacement) if replacement and replacement != word else None
 
 
-def foreign_builtin(word: str) -> str | None:
-    return next((builtin for builtin, names in _BUILTINS.items() if word in names.split()), None)
+def foreign_word(word: str) -> str | None:
+    """SL's word in an attribute for a builtin, a stage or an interpolation of another language."""
+    return next((own for own, names in (_BUILTINS | _ATTRIBUTE_WORDS).items() if word in names.split()), None)
+
+
+def foreign_method(word: str) -> list[str]:
+    """The built-in methods that do what one of another language does. A receiver has at most one of them."""
+    return _METHODS.get(word, "").split()
+
+
+def angled_arguments(text: str, opener: int) -> tuple[int, int, str] | None:
+    """If the `<` at an offset opens generic arguments: where their name starts, where they end, and SL's spelling."""
+    name = re.search(r"[A-Za-z_]\w*$", text[max(opener - 100, 0) : opener])
+    inside = re.match(r"<[\w .,<>\[\]]*", text[opener : opener + 200])
+    if not name or not inside or not _TYPE_ARGUMENT.match(inside[0], 1):
+        return None
+    depth = 0
+    for length, mark in enumerate(inside[0], 1):
+        depth += (mark == "<") - (mark == ">")
+        if not depth:
+            arguments = inside[0][:length].replace("<", "[").replace(">", "]")
+            return opener - len(name[0]), opener + length, name[0] + arguments
+    return None

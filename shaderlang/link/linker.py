@@ -11,7 +11,7 @@ from shaderlang.ir.attributes import ENTRY
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.program import UnlinkedProgram
 from shaderlang.ir.stages import Stage
-from shaderlang.ir.tree import Function, Variable
+from shaderlang.ir.tree import Function, Signature, Variable
 from shaderlang.ir.types import Field
 from shaderlang.link import bindings, interface, matching, recursion, stage_rules
 from shaderlang.link.program import EntryPoint, Program, StageIo, StageVariable
@@ -113,13 +113,16 @@ def entry_point(session: Session, functions: tuple[Function, ...]) -> EntryPoint
 def _may_have_dead_calls(session: Session, entry: EntryPoint) -> bool:
     """A cheap guess from the summaries, which spares most programs the search and the import of its modules."""
     unread: set[Field | int] = set()
+    # The callees so far that name nothing outside themselves, and so may give a constant.
+    closed: set[Signature] = set()
     for function in entry.functions:
         summary = function.summary
         if summary.seems_wasteful:
             return True
-        for callee in summary.called_with_constants:
-            if any(each.signature is callee and not each.summary.globals for each in entry.functions):
-                return True
+        if not closed.isdisjoint(summary.called_with_constants):
+            return True
+        if not summary.globals:
+            closed.add(function.signature)
         unread |= summary.fields_stored
     if unread:
         unread.difference_update(entry.io.skipped, *[output.path for output in entry.io.outputs])

@@ -6,7 +6,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from shaderlang.diagnostics.habits import FOREIGN_OPERATORS, FOREIGN_SYNTAX, RANGE, foreign_type
+from shaderlang.diagnostics.habits import (
+    ANGLE_BRACKETS,
+    FOREIGN_OPERATORS,
+    FOREIGN_SYNTAX,
+    RANGE,
+    angled_arguments,
+    foreign_type,
+)
 from shaderlang.source import Span
 from shaderlang.syntax.lexer import INVALID
 
@@ -16,8 +23,9 @@ if TYPE_CHECKING:
 #: Where it is, the message, and the help.
 Habit = tuple[Span, str, str]
 
+#: Only so much of a line is searched for angle brackets.
+_LONGEST_LINE = 1000
 _ITEM_STARTS = ("", ";", "{", "}", "]")
-_ANGLED = re.compile(r"\b(vec[234]|mat[234](?:x[234])?|array|atomic)<(\w+(?:, *\w+)?)>")
 
 
 def recognise(mistake: Mistake) -> Habit | None:
@@ -77,9 +85,9 @@ def _line(mistake: Mistake) -> Iterator[Habit]:
     if mistake.text() == "<" and mistake.text(-2) in ("fn", "struct"):
         help = f"write `{mistake.text(-2)} {mistake.text(-1)}[{mistake.text(1)}]`"
         yield mistake.span(), "generic parameters stand in square brackets", help
-    if found := _ANGLED.search(line):
-        span = Span(source, start + found.start(), start + found.end())
-        yield span, "type arguments stand in square brackets", f"write `{found[1]}[{found[2]}]`"
+    for opener in re.finditer("<", line[: mistake.span().end - start][:_LONGEST_LINE]):
+        if angled := angled_arguments(line, opener.start()):
+            yield Span(source, start + angled[0], start + angled[1]), ANGLE_BRACKETS, f"write `{angled[2]}`"
 
 
 def _declarations(mistake: Mistake) -> Iterator[Habit]:

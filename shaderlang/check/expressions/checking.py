@@ -13,7 +13,7 @@ from shaderlang.check.expressions.sizes import ConstantEvaluator
 from shaderlang.check.predeclared import TYPE_CONSTANTS
 from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, LocalName, Resolution, Template, describe
 from shaderlang.diagnostics import Label, Reported
-from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.diagnostics.wording import misspelt, nearest, quoted
 from shaderlang.ir.evaluate.evaluator import Failure
 from shaderlang.ir.layout import layout_of
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
@@ -59,6 +59,8 @@ class Checker:
         self.mentions: dict[Variable | Signature, Span] = {}
         #: The offset of the latest read of each variable.
         self.last_read: dict[Variable, int] = {}
+        #: The latest assignment, and its target.
+        self.assignment: tuple[ast.Assign, Place] | None = None
         #: Code that options left unchecked.
         self.skipped: list[Span] = []
 
@@ -267,7 +269,8 @@ class Checker:
         if method := impls.find_method(self, type, name):
             return method
         known = [*constants, *impls.method_names(self, type)]
-        guess = nearest(name.text, known)
+        own = known if isinstance(type, Enum) else known[len(constants) :]
+        guess = misspelt(name.text, constants) or nearest(name.text, own)
         note = f"it has {quoted(known)}" if known and not guess else None
         raise self.error("unknown-member", f"`{type}` has no `{name.text}`", name, note=note, replacement=guess)
 
@@ -292,6 +295,8 @@ class Checker:
         raise self.error("invalid-type", f"`{node.base.spelling}` takes no arguments in brackets", node, help=help)
 
     def _binary(self, node: ast.Binary, expected: Type | None) -> Value:
+        if node.operator in ("<", ">") and isinstance(node.left, ast.Binary) and node.left.operator == "<":
+            self._refuse_angle_brackets(node.left)
         try:
             left = self.resolve(node.left, expected and operators.operand_expectation(node.operator, expected))
         except Reported:
@@ -302,6 +307,16 @@ class Checker:
             are_same = typenames.as_type(self, left, node.left) is typenames.as_type(self, right, node.right)
             return TRUE if are_same == (node.operator == "==") else FALSE
         return operators.binary(self, node, self.loaded(left, node.left), self.loaded(right, node.right), expected)
+
+    def _refuse_angle_brackets(self, comparison: ast.Binary) -> None:
+        """`Make<f32>(x)` parses as two comparisons, though no `bool` can be ordered."""
+        from shaderlang.diagnostics.habits import ANGLE_BRACKETS, angled_arguments
+
+        if found := angled_arguments(comparison.source.text, comparison.operator_start):
+            start, end, spelling = found
+            self.skipped.append(comparison)
+            span, help = Span(comparison.source, start, end), f"write `{spelling}`"
+            raise self.error("foreign-syntax", ANGLE_BRACKETS, span, help=help, replacement=spelling)
 
     def _string(self, node: ast.String, expected: Type | None) -> Value:
         note = "strings serve only in attributes, `const_assert` and `debug_print`"

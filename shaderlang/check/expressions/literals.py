@@ -7,6 +7,7 @@ want of a better one, and is made anew in any other that it is offered.
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -148,6 +149,13 @@ def _fitted(checker: Checker, data: Data, scalar: Scalar, span: Span) -> Data:
         note = f"`{scalar}` holds {scalar.least:,} to {scalar.greatest:,}"
         help = "for a `u32`, add the suffix `u`" if scalar is I32 and 0 < data <= U32.greatest else None
         help = "for all bits set, write `~0u` or `u32.Max`" if scalar is U32 and data == -1 else help
+        if (
+            scalar is U32
+            and data < 0
+            and (mask := re.search(r"~[(\s]*(?:0[xX][\da-fA-F_]+|0[bB][01_]+|\d[\d_]*)", span.spelling))
+        ):
+            spelling = f"{span.spelling[: mask.end()]}u{span.spelling[mask.end() :]}"
+            help = f"the complement of an untyped literal is negative; add the suffix `u`: `{spelling}`"
     raise checker.error("literal-out-of-range", f"{data} does not fit in `{scalar}`", span, note=note, help=help)
 
 

@@ -118,6 +118,11 @@ def _refuse(checker: Checker, value: Value, parameter: Parameter, span: Span) ->
         integer(checker, value, span)
     if wanted.is_resource and isinstance(value, Place) and value.root.space in BUFFER_SPACES and not value.swizzle:
         found = view(value.root.space, found, value.root.access)
+    retyping = None
+    if checker.assignment and span is checker.assignment[0].value:
+        from shaderlang.check.suggestions import literal_declaration_help
+
+        retyping = literal_declaration_help(checker.assignment[1], found)
     return checker.error(
         "type-mismatch",
         f"expected `{wanted}`, found {name_of(found)}",
@@ -125,7 +130,7 @@ def _refuse(checker: Checker, value: Value, parameter: Parameter, span: Span) ->
         f"this is {name_of(found)}",
         related=[parameter.because] if parameter.because else [],
         note="these are different types with the same name" if found.name == wanted.name else None,
-        help=conversion_help(found, wanted, span),
+        help=retyping or conversion_help(found, wanted, span),
     )
 
 

@@ -8,7 +8,7 @@ from shaderlang.check.declarations import impls
 from shaderlang.check.expressions import calls, matching, sizes
 from shaderlang.check.origins import Archetype
 from shaderlang.check.resolutions import Callee
-from shaderlang.diagnostics.wording import nearest, quoted
+from shaderlang.diagnostics.wording import misspelt, nearest, quoted
 from shaderlang.ir import images
 from shaderlang.ir import operations as ops
 from shaderlang.ir.operation import Family, Operation
@@ -38,7 +38,10 @@ def find(checker: Checker, type: Type, name: ast.Name) -> Operation | Callee:
     if isinstance(type, Image) and type.kind == "texture" and name.text in ("Read", "Write"):
         raise checker.error("buffer-access", f"cannot {name.text.lower()} a `{type.access}` image", name)
     known = [*builtin, *impls.method_names(checker, type)]
-    guess = "Size" if "Size" in known and name.text in ("length", "len") else nearest(name.text, known)
+    from shaderlang.diagnostics.habits import foreign_method
+
+    guess = next((each for each in foreign_method(name.text) if each in known), None) or misspelt(name.text, builtin)
+    guess = guess or nearest(name.text, impls.method_names(checker, type))
     note = f"its methods are {quoted(known)}" if known else None
     if isinstance(type, Archetype):
         note = f"a value bounded by `{type.interface.name.text}` offers only {quoted(known)}"

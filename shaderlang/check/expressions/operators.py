@@ -175,13 +175,18 @@ def _on_matrices(operator: Operation, left: Type, right: Type) -> tuple[Operatio
 
 
 def _refuse(checker: Checker, node: ast.Binary, left: Type, right: Type) -> Reported:
+    from shaderlang.check.suggestions import target_help
+
     operator = node.operator
+    retyping = None
+    if operator not in COMPARISONS and operator not in _BITWISE:
+        retyping = target_help(checker, node.left, right) or target_help(checker, node.right, left)
     return checker.error(
         "invalid-operands",
         f"`{operator}` cannot be applied to {name_of(left)} and {name_of(right)}",
         Span(node.source, node.operator_start, node.operator_start + len(operator)),
         related=[(node.left, name_of(left)), (node.right, name_of(right))],
-        help=_operand_help(node, left, right),
+        help=retyping or _operand_help(node, left, right),
     )
 
 

@@ -15,10 +15,12 @@ from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.origins import Instance
 from shaderlang.check.resolutions import Resolution
 from shaderlang.check.statements import loops, switches
-from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics import Label, Reported
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.attribute_forms import Site
+from shaderlang.ir.attributes import ENTRY, PIPELINE
+from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Body, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import BOOL, VOID
 from shaderlang.query import FAILED, Failed, Session
@@ -68,13 +70,21 @@ class BodyChecker(Checker):
             assert node.result
             end = Span(node.source, node.end - 1, node.end)
             message = f"`{node.name.text}` can reach its end without returning a value"
-            self.error(
-                "missing-return", message, node.name, related=[(node.result, "it promises this"), (end, "it ends here")]
-            )
+            related: list[Label] = [(node.result, "it promises this"), (end, "it ends here")]
+            self.error("missing-return", message, node.name, related=related, help=self._depth_only_help(node))
             self.is_incomplete = True
         if not self.is_incomplete:
             self._warn_of_unused()
         return self.output
+
+    def _depth_only_help(self, node: ast.Function) -> str | None:
+        """For a fragment stage that returns nowhere, and so may be meant to write depth alone."""
+        assert node.body
+        if self.instance.attributes.get(ENTRY) is not FRAGMENT or re.search(r"\breturn\b", node.body.spelling):
+            return None
+        head = "frag" if PIPELINE in self.instance.attributes else f"fn {node.name.text}(...)"
+        example = f"`struct NoColor {{ }}`, and `{head} -> NoColor {{ return NoColor(); }}`"
+        return f"to write no colour, return an empty struct: {example}"
 
     # Scopes
 
@@ -230,6 +240,7 @@ class BodyChecker(Checker):
         except Reported:
             self.value(node.value)
             raise
+        self.assignment = node, place
         value = self.value(
             node.value, operators.right_expectation(node.operator, place.type) if node.operator else place.type
         )

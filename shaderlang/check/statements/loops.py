@@ -63,12 +63,17 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
         step = step.operand
     nodes = [node.first, last, *([step] if step else [])]
     values = checker.values(nodes)
+    for value, written in zip(values, nodes):
+        if value.type.size == 1 and scalar_of(value.type).is_float:
+            message = f"a `for` counts integers, but this is {literals.name_of(value.type)}"
+            help = f"use a `while`, or count the steps and scale the counter: `first + f32({node.name.text}) * step`"
+            raise checker.error("type-mismatch", message, written, help=help)
     with_type = [index for index, value in enumerate(values) if value.type is not INT_LITERAL]
     typed = min(with_type, key=lambda index: literals.is_provisional(values[index]), default=None)
     type = I32 if typed is None else matching.integer(checker, values[typed], nodes[typed]).type
     because = None if typed is None else (nodes[typed], f"this is `{type}`")
     if step and not counts_down and isinstance(given := values[2], Constant) and given.type.size == 1:
-        counts_down = given.data < 0 and scalar_of(given.type).is_integer
+        counts_down = given.data < 0
         values[2] = _magnitude(given, type) if counts_down else given
     first, end, *steps = checker.each(
         lambda i: matching.coerce(checker, values[i], type, nodes[i], because), range(len(nodes))
