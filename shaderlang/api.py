@@ -37,6 +37,7 @@ class CompileArguments(CheckArguments, total=False):
     glsl_version: int | None
     flip_y: bool
     depth_range: str | None
+    origin: str | None
 
 
 class Shader:
@@ -124,14 +125,16 @@ class Compiler:
         glsl_version: int | None = None,
         flip_y: bool = False,
         depth_range: str | None = None,
+        origin: str | None = None,
     ) -> Shader:
         _expect("target", target, TARGETS)
         _expect("target_env", target_env, ENVIRONMENTS)
         _expect("stage", stage or "vert", STAGE_WORDS)
         _expect("depth_range", depth_range or "gl", ["gl"])
+        _expect("origin", origin or "bottom-left", ["bottom-left"])
         if problem := glsl_version_problem([target], glsl_version):
             raise ValueError(f"`glsl_version` {problem}")
-        settings = Settings(bool(debug), target_env, glsl_version, bool(flip_y), depth_range)
+        settings = Settings(bool(debug), target_env, glsl_version, bool(flip_y), depth_range, origin)
         driver = self._driver
         with self._lock:
             unit = driver.load(path, [*_folders(include), *self._include], content)

@@ -181,7 +181,7 @@ class Driver:
         report = Report()
         with limits.deep_stack:
             key = (target, settings, *entry_points, *_numbers(program, entry_points, target))
-            if settings.flip_y or settings.depth_range:
+            if settings.flip_y or settings.depth_range or settings.origin:
                 key += tuple(map(program.feeds_rasterizer, entry_points))
             if key not in self._outputs:
                 try:

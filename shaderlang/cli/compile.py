@@ -56,6 +56,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--glsl-version", type=int, metavar="N", help="330 to 460 (default: 450), or for glsl-es 300 to 320")
     add("--flip-y", action="store_true", help="negate the y of positions")
     add("--depth-range", choices=["gl"], help="turn depths of 0..1 into -1..1")
+    add("--origin", choices=["bottom-left"], help="draw into an OpenGL window or a WebGL canvas, in GLSL")
     add("--link", action="store_true", help="refuse stages that do not match, and drop outputs that nothing reads")
     add("--reflect", action="store_true", help="write the reflection beside the output, as JSON")
     add("--depfile", metavar="FILE", help="write the files that were read, for Make and Ninja")
@@ -93,7 +94,12 @@ def run(arguments: Namespace) -> int:
 def _outputs(driver: Driver, program: Program, arguments: Namespace) -> Iterator[Output]:
     entry_points = select(program, arguments.entry, arguments.stage)
     settings = Settings(
-        arguments.debug_info, arguments.target_env, arguments.glsl_version, arguments.flip_y, arguments.depth_range
+        arguments.debug_info,
+        arguments.target_env,
+        arguments.glsl_version,
+        arguments.flip_y,
+        arguments.depth_range,
+        arguments.origin,
     )
     stem = os.path.splitext(program.source.name)[0].strip("<>")
     targets = list(dict.fromkeys(arguments.targets or ["spv"]))

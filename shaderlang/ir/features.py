@@ -71,3 +71,6 @@ class Feature(Enum):
     LAYER_INPUT = "`layer` input"
     CLIP_INPUT = "`clip_distance` input"
     LARGE_CONSTANT_IDS = "`constant_id` past 65,535"
+    INFINITE_CONSTANTS = "specialisation constant that is infinite or NaN"
+    DEEP_STRUCTS = "structs more than 4 deep, or 3 in a buffer that is an array"
+    DEEP_CALLS = "calls more than 250 deep"

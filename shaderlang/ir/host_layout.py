@@ -36,6 +36,8 @@ class Rules(NamedTuple):
     has_wide_vec3: bool = False
     #: Padding is a `size` attribute on the field before it, rather than fields of its own.
     pads_by_size: bool = False
+    #: Otherwise an atomic is a plain integer.
+    has_atomics: bool = True
 
 
 class Packed(Array):
@@ -107,7 +109,8 @@ class HostLayoutTypes:
         if key not in self._made:
             type = layout.type
             if isinstance(type, Atomic):
-                host = HostLayoutType(type, type, "plain", layout.size, layout.alignment)
+                held = type if rules.has_atomics else type.element
+                host = HostLayoutType(type, held, "plain", layout.size, layout.alignment)
             elif isinstance(type, Struct):
                 host = self._struct(layout, rules, layout.size)
             else:

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.build import (
@@ -124,6 +125,11 @@ class _Legalizer(ModuleRewriter):
         if host.form == "packed":
             return components(self._unpacked(found, host), node.swizzle)
         return converted(node.type, components(found, node.swizzle))
+
+    def visit_apply(self, node: tree.Apply) -> Value:
+        arguments = [self.value(each) for each in node.arguments]
+        is_plain_load = node.operation is ops.ATOMIC_LOAD and arguments[0].type is node.type
+        return arguments[0] if is_plain_load else node.with_arguments(arguments)
 
     def visit_assign(self, node: tree.Assign) -> Body:
         if node.place.root not in self._buffers:

@@ -44,6 +44,7 @@ _SETTINGS: dict[str, tuple[Shape, object]] = {
     "glsl_version": ((lambda value: type(value) is int and 0 < value < 1000, "a version, such as `450`"), None),
     "flip_y": (_FLAG, None),
     "depth_range": ((lambda value: value == "gl", '`"gl"`, or left out'), None),
+    "origin": ((lambda value: value == "bottom-left", '`"bottom-left"`, or left out'), None),
 }
 #: Those that are fields of `targets.Settings`, which has their defaults.
 _TARGET_SETTINGS = [name for name, (_, default) in _SETTINGS.items() if default is None]

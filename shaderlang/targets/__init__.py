@@ -56,6 +56,10 @@ class Backend(ABC):
         self.settings = settings
         self._observers = observers
 
+    @property
+    def flips_y(self) -> bool:
+        return self.settings.flip_y
+
     @abstractmethod
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
         """One output for these entry points. What the target cannot do is reported, and raises `Reported`.
@@ -71,7 +75,7 @@ class Backend(ABC):
         """Run the passes that the settings call for on any target, and then the target's own."""
         from shaderlang.passes.runner import Pass, run_passes
 
-        flips_y, widens_depth = self.settings.flip_y, self.settings.depth_range == "gl"
+        flips_y, widens_depth = self.flips_y, self.settings.depth_range == "gl"
         if flips_y or widens_depth:
             from shaderlang.passes.adjust_clip_space import adjust_clip_space
 

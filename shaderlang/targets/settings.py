@@ -13,3 +13,5 @@ class Settings(NamedTuple):
     flip_y: bool = False
     #: `gl` turns depths of 0..1 into -1..1.
     depth_range: str | None = None
+    #: `bottom-left` is for an OpenGL window, whose rows count from the bottom. Only GLSL heeds it.
+    origin: str | None = None

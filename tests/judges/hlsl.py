@@ -77,7 +77,7 @@ def draw(stages, resources=None, **options):
 def to_spirv(source, entry, stage, mends_atomics=True):
     """A valid module for one entry point."""
     if mends_atomics and _FAULTY_EXCHANGE.search(source):
-        source = _SOUND_EXCHANGES + _FAULTY_EXCHANGE.sub(r"SoundExchange(\1, ", source)
+        source = _SOUND_EXCHANGES + "\n" + _FAULTY_EXCHANGE.sub(r"SoundExchange(\1, ", source)
     code = bytearray(_compile(source, entry, stage))
     for at, opcode in instructions(code):
         if opcode == OP_SOURCE:  # Debian's spirv-val is older than Slang's number for itself
@@ -107,6 +107,7 @@ def _slang():
 
 def _compile(source, entry, stage):
     source = source.replace("EvaluateAttributeCentroid(", "EvaluateAttributeAtCentroid(")  # Slang's name for it
+    source = source.replace("noperspective centroid ", "centroid ")  # Slang takes only one of the two
     slang, session = _slang()
     request = ctypes.c_void_p(slang.spCreateCompileRequest(session))
     try:

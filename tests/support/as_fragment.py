@@ -90,6 +90,10 @@ def as_fragment(program, entry, resources, groups=(1, 1, 1)):
     return Drawn(rewritten, rewriter.resources, rewriter.words)
 
 
+#: Bytes for the `dyn_array` of a shader that is only validated, whose constant indices must still be in range.
+_ROOM_IF_UNBOUND = 1024
+
+
 class _Sequential(Rewriter):
     def __init__(self, program, entry, resources):
         self.entry = entry
@@ -103,7 +107,7 @@ class _Sequential(Rewriter):
             if variable.space == "workgroup":
                 self._stand_ins[variable] = _private(variable.name, _plain(variable.type, 0))
             elif variable.space == "storage":
-                buffer = resources.get(variable) or Buffer(b"")
+                buffer = resources.get(variable) or Buffer(bytes(variable.layout.size + _ROOM_IF_UNBOUND))
                 self._replace_buffer(program.resources[variable], buffer, variable in written)
             elif variable in program.resources:
                 self.externals[variable] = program.resources[variable]

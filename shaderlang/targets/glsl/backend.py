@@ -8,15 +8,18 @@ from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply
 from shaderlang.ir.types import F32, I32, U32, Array, Type, scalar_of, vector
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_point_size import add_point_size
 from shaderlang.passes.add_returns import add_returns
+from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.flatten_io import IoConventions, flatten_io
+from shaderlang.passes.guard_least_integer import guard_least_integer
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
 from shaderlang.passes.lower_stage_io import lower_stage_io
@@ -32,8 +35,10 @@ from shaderlang.targets.glsl import tables
 from shaderlang.targets.glsl.binding_map import STD430, GlslBindingMap, buffer_rules
 from shaderlang.targets.glsl.combine_samplers import combine_samplers
 from shaderlang.targets.glsl.match_overloads import match_overloads
+from shaderlang.targets.glsl.open_blocks import open_blocks
 from shaderlang.targets.glsl.printer import GlslPrinter
 from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version, since
+from shaderlang.targets.glsl.turn_window import turn_window
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, refuse
 from shaderlang.targets.text.features import HELP, used_features
@@ -57,6 +62,8 @@ def _expressions(is_es: bool) -> Expressions:
         short_circuits=True,
         # A variable is `highp`.
         is_statement=lambda node: is_es and node.operation.name in IMPRECISE,
+        # ANGLE writes the operand of a derivative twice, to turn it with the screen.
+        repeated=lambda node: node.arguments if is_es and node.operation.family is Family.DERIVATIVE else (),
     )
 
 
@@ -77,6 +84,14 @@ class Glsl(TextBackend[GlslBindingMap]):
         stages=tables.STAGES,
         builtins=tables.BUILTINS,
     )
+
+    @property
+    def _is_turned(self) -> bool:
+        return self.settings.origin == "bottom-left"
+
+    @property
+    def flips_y(self) -> bool:
+        return self.settings.flip_y or self._is_turned
 
     def make_bindings(self, program: Program) -> GlslBindingMap:
         version = self.settings.glsl_version
@@ -101,14 +116,18 @@ class Glsl(TextBackend[GlslBindingMap]):
             Pass(lower_stage_io, conventions.native_type),
             Pass(add_point_size),
             Pass(flatten_io, conventions),
+            *([Pass(turn_window, needs_height=self.is_es)] if self._is_turned else []),
             Pass(combine_samplers, bindings.combined),
             Pass(reshape_bitcasts),
             Pass(polyfill, self.polyfills, lambda node: _is_lacking(node, version)),
+            Pass(guard_least_integer),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
+            *([Pass(bound_endless_loops)] if self.is_es else []),
             Pass(name_constants, spells_zero=False),
             Pass(hoist_side_effects, _expressions(self.is_es)),
             Pass(legalize_buffer_layout, layouts),
             Pass(decompose_access, layouts),
+            Pass(open_blocks),
             Pass(simplify_switches, only_nested=True),
             Pass(add_returns),
             Pass(recover_for_loops),
@@ -118,7 +137,7 @@ class Glsl(TextBackend[GlslBindingMap]):
 
     def print(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> str:
         std430 = {variable for variable, rules in layouts.rules.items() if rules is STD430}
-        return GlslPrinter(module, bindings, bindings.version(module.stages[0].entry), std430).text()
+        return GlslPrinter(module, bindings, bindings.version(module.stages[0].entry), std430, self._is_turned).text()
 
 
 class GlslEs(Glsl):

@@ -13,6 +13,7 @@ from shaderlang.passes.flatten_io import leaves
 from shaderlang.targets import Naming, Slot
 from shaderlang.targets.glsl.combine_samplers import pairings
 from shaderlang.targets.glsl.tables import RESERVED, VARYING_LOCATIONS, Version, since
+from shaderlang.targets.glsl.turn_window import TARGET_HEIGHT
 from shaderlang.targets.text.binding_map import BindingMap, in_set_zero
 from shaderlang.targets.text.features import used_features
 from shaderlang.targets.text.namer import Namer
@@ -26,6 +27,7 @@ _STD140, STD430 = Rules(rounds_aggregates=True), Rules()
 class GlslBindingMap(BindingMap):
     def __init__(self, program: Program, is_es: bool, version: int | None) -> None:
         super().__init__(program, RESERVED)
+        self.names[TARGET_HEIGHT] = TARGET_HEIGHT.name
         self._is_es = is_es
         self._version = version
         self._needs: dict[EntryPoint, int] = {}

@@ -21,7 +21,7 @@ from shaderlang.ir.attributes import (
     WINDING,
     WORKGROUP,
 )
-from shaderlang.ir.builtins import INSTANCE_INDEX, LAYER, POINT_SIZE
+from shaderlang.ir.builtins import FRAG_COORD, INSTANCE_INDEX, LAYER, POINT_SIZE
 from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
 from shaderlang.ir.tree import Apply, Constant, Place, Variable
@@ -39,6 +39,7 @@ from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.glsl import tables
 from shaderlang.targets.glsl.binding_map import GlslBindingMap
 from shaderlang.targets.glsl.images import image_call, image_type
+from shaderlang.targets.glsl.open_blocks import is_open
 from shaderlang.targets.glsl.tables import Version
 from shaderlang.targets.text.features import QUALIFIER_FEATURES
 from shaderlang.targets.text.lines import Lines, braced, line
@@ -57,11 +58,12 @@ class GlslPrinter(Printer):
     bindings: GlslBindingMap
 
     def __init__(
-        self, module: Module, bindings: GlslBindingMap, version: Version, std430: Collection[Variable]
+        self, module: Module, bindings: GlslBindingMap, version: Version, std430: Collection[Variable], is_turned: bool
     ) -> None:
         super().__init__(module, bindings)
         self._version = version
         self._std430 = std430
+        self._is_turned = is_turned
         (stage,) = module.stages
         self._entry, self._variables = stage.entry, stage.variables
         self._io_names = bindings.io_names(stage.entry)
@@ -107,6 +109,8 @@ class GlslPrinter(Printer):
             invocations = f", invocations = {settings[INVOCATIONS]}" * (settings[INVOCATIONS] > 1)
             yield f"layout({settings[INPUT]}{invocations}) in;"
             yield f"layout({settings[OUTPUT]}, max_vertices = {settings[MAX_VERTICES]}) out;"
+        if self._is_turned and not self._version.is_es and any(io.builtin is FRAG_COORD for io in self._io_variables):
+            yield "layout(origin_upper_left) in vec4 gl_FragCoord;"
         if settings.get(EARLY_FRAGMENT_TESTS):
             yield "layout(early_fragment_tests) in;"
         if settings.get(DEPTH_WRITE, "replace") != "replace" and self._version.has(tables.DEPTH_HINTS):
@@ -127,7 +131,8 @@ class GlslPrinter(Printer):
             return self._block(variable)
         declarator = self.declarator(variable.type, self.name(variable))
         if variable.space == "specialization":
-            return overridable(self, variable, "const")
+            # A compiler would refuse a `const` that makes an index or a divisor wrong, even where a branch guards it.
+            return overridable(self, variable, "")
         if variable.space == "private":
             start = Constant(variable.type, variable.initial)
             if variable.access == "readonly":
@@ -161,7 +166,7 @@ class GlslPrinter(Printer):
             words.append("uniform")
         head = spaced(*words, self.bindings.block_names[variable.resource])
         type = variable.type
-        if isinstance(type, Struct) and type.is_unsized:
+        if isinstance(type, Struct) and is_open(variable):
             self.name_fields(type)
             return braced(head, self.members(type), f" {self.name(variable)};")
         return braced(head, [compose("{0};", self.declarator(type, self.name(variable)))])

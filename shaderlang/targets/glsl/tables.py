@@ -36,6 +36,7 @@ SINCE: dict[Feature, Since] = {
             Feature.POINT_SIZE,
             Feature.POINT_COORD,
             Feature.LARGE_CONSTANT_IDS,
+            Feature.INFINITE_CONSTANTS,
         ],
         (330, 300),
     ),
@@ -49,6 +50,8 @@ SINCE: dict[Feature, Since] = {
     Feature.F64_VARYINGS: (400, None),
     Feature.F64_ATTRIBUTES: (410, None),
     Feature.NESTED_ARRAYS: (430, 310),
+    # These two are WebGL's limits.
+    **dict.fromkeys([Feature.DEEP_STRUCTS, Feature.DEEP_CALLS], (330, 310)),
     Feature.STORAGE_BUFFERS: (430, 310),
     Feature.VERTEX_WRITES: (420, 310),
     Feature.STORAGE_IMAGES: (420, 310),
@@ -259,7 +262,7 @@ RESERVED = reserved(
     max max3 mid3 min min3 mix mod modf multiply32x16 noise1 noise2 noise3 noise4 normalize not notEqual outerProduct
     pack16 pack32 pack64 pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt step subpassLoad
     subtractSaturate tan tanh transpose trunc uaddCarry uintBitsToFloat umulExtended unpack16 unpack32 unpack8
-    usubBorrow
+    usubBorrow sl_target_height
     """,
     types=r"(|[biudhf]|[iuf]\d+)(vec[234]|mat[234](x[234])?)|(u?int|float)\d+_t"
     r"|(|[iu]|f16|[iu]64)(sampler|image|texture|shadow)([123]D|Cube|Buffer|External)[A-Za-z0-9]*|[iu]?subpassInput(MS)?"

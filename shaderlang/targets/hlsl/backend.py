@@ -19,10 +19,11 @@ from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import ONLY_DEMOTES
-from shaderlang.passes.flag_continues import flag_continues
+from shaderlang.passes.flag_jumps import flag_jumps
 from shaderlang.passes.flatten_io import IoConventions, flatten_io
 from shaderlang.passes.gather_io import StructConventions, gather_io
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
+from shaderlang.passes.guard_least_integer import guard_least_integer
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
 from shaderlang.passes.lower_stage_io import lower_stage_io
@@ -118,10 +119,11 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(reshape_bitcasts),
             Pass(expose_nan_tests),
             Pass(polyfill, self.polyfills, _is_lacking),
+            Pass(guard_least_integer),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             Pass(bound_endless_loops),
-            Pass(flag_continues),
+            Pass(flag_jumps),
             Pass(name_constants, spells_zero=False, builds_in_place=False),
             Pass(hoist_side_effects, _expressions(constructs=True)),
             Pass(split_samplers, bindings.samplers),

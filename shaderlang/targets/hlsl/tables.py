@@ -54,6 +54,9 @@ HAS = (
     Feature.LAYER_INPUT,
     Feature.CLIP_INPUT,
     Feature.LARGE_CONSTANT_IDS,
+    Feature.INFINITE_CONSTANTS,
+    Feature.DEEP_STRUCTS,
+    Feature.DEEP_CALLS,
 )
 LACKS = (
     Feature.LONE_TESS_CONTROL,

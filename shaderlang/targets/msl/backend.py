@@ -19,6 +19,7 @@ from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
 from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
+from shaderlang.passes.guard_least_integer import guard_least_integer
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
 from shaderlang.passes.lower_stage_io import lower_stage_io
@@ -32,7 +33,6 @@ from shaderlang.targets.msl import tables
 from shaderlang.targets.msl.binding_map import MslBindingMap, table_of
 from shaderlang.targets.msl.drop_late_depth import drop_late_depth
 from shaderlang.targets.msl.fence_images import fence_images
-from shaderlang.targets.msl.guard_least_integer import guard_least_integer
 from shaderlang.targets.msl.legalize_shared_memory import legalize_shared_memory
 from shaderlang.targets.msl.narrow_to_samples import narrow_to_samples
 from shaderlang.targets.msl.printer import MslPrinter, is_global
@@ -110,7 +110,7 @@ class Msl(TextBackend[MslBindingMap]):
             Pass(drop_late_depth),
             Pass(gather_io, StructConventions(with_position)),
             Pass(polyfill, self.polyfills, _is_lacking),
-            Pass(guard_least_integer),
+            Pass(guard_least_integer, guards_abs=True),
             Pass(widen_halves),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),

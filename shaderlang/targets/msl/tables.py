@@ -49,6 +49,9 @@ HAS = (
     Feature.WORKGROUP_COUNT,
     Feature.EARLY_LAYER,
     Feature.LAYER_INPUT,
+    Feature.INFINITE_CONSTANTS,
+    Feature.DEEP_STRUCTS,
+    Feature.DEEP_CALLS,
 )
 LACKS = (
     Feature.TESSELLATION,

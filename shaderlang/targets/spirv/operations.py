@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.analysis.quotients import may_overflow
 from shaderlang.ir.evaluate.arithmetic import tanh_limit
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.operations import FUNCTIONS
@@ -212,6 +213,20 @@ def _product(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     return builder.pure(op, builder.pool.type(node.type), *operands)
 
 
+def _divide(builder: Builder, node: Apply, operands: Operands) -> Instruction:
+    """`OpSDiv` of the least integer by -1 is undefined. By 1 it gives what wrapping would."""
+    type, (a, b) = node.type, operands
+
+    def apply(operation: Operation, *arguments: Instruction) -> Instruction:
+        return _plain(builder, operation, type, type, arguments)
+
+    if may_overflow(node):
+        bits = apply(ops.OR, apply(ops.XOR, a, filled(builder, type, scalar_of(type).least)), apply(ops.COMPLEMENT, b))
+        overflows = _plain(builder, ops.EQUAL, types.with_scalar(type, BOOL), type, [bits, filled(builder, type, 0)])
+        b = apply(ops.SELECT, overflows, filled(builder, type, 1), b)
+    return apply(ops.DIVIDE, a, b)
+
+
 def _remainder(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     if not scalar_of(type).is_signed:
@@ -231,7 +246,7 @@ def _remainder(builder: Builder, node: Apply, operands: Operands) -> Instruction
         return apply(
             ops.AND, a, builder.pool.constant(type, tuple(n - 1 for n in numbers) if type.size > 1 else numbers[0] - 1)
         )
-    rest = apply(ops.SUBTRACT, a, apply(ops.MULTIPLY, b, apply(ops.DIVIDE, a, b)))
+    rest = apply(ops.SUBTRACT, a, apply(ops.MULTIPLY, b, _divide(builder, node, operands)))
     if numbers and min(numbers) > 0:
         is_off = compare(ops.LESS, rest, zero)
     else:
@@ -338,6 +353,7 @@ EMITTERS: dict[Operation, Emitter] = {
     ),
     **dict.fromkeys([ops.EXTRACT_BITS, ops.INSERT_BITS], _on_values(_bit_field)),
     ops.MULTIPLY: _on_values(_multiply),
+    ops.DIVIDE: _on_values(_divide),
     ops.REMAINDER: _on_values(_remainder),
     ops.PRODUCT: _on_values(_product),
     ops.SCALAR_TIMES_MATRIX: _on_values(_scale_matrix),

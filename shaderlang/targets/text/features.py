@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from functools import lru_cache
+
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.used_types import used_types
 from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, EARLY_FRAGMENT_TESTS, ENTRY, INVOCATIONS
@@ -10,8 +13,8 @@ from shaderlang.ir.features import Feature
 from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
-from shaderlang.ir.tree import Apply, Constant, Place, Variable
-from shaderlang.ir.types import F64, Array, Image, innermost
+from shaderlang.ir.tree import Apply, Constant, Place, Signature, Variable
+from shaderlang.ir.types import F64, Array, Image, Struct, Type, innermost
 from shaderlang.ir.visitor import Traverser
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.source import Span
@@ -24,7 +27,11 @@ HELP = {
     Feature.NESTED_ARRAYS: "use one array, or put the inner one in a struct",
     Feature.WORKGROUP_COUNT: "pass the count in a buffer",
     Feature.INTEGER_SAMPLING: "use `Fetch`",
+    Feature.INFINITE_CONSTANTS: "use a large number, such as `f32.Max`",
 }
+
+#: WebGL's limits. It takes calls 256 deep, and passes add a few.
+DEEPEST_STRUCT, _DEEPEST_CALL = 4, 250
 
 _COMMON_FORMATS = "rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui"
 _SHAPES = {"1D_array": Feature.ARRAY_IMAGES_1D, "_cube_array": Feature.CUBE_ARRAYS, "2D_ms": Feature.MULTISAMPLED}
@@ -40,6 +47,12 @@ def used_features(program: Program, entry: EntryPoint) -> dict[Feature, Span]:
     return _Finder(program, entry.as_written).found
 
 
+@lru_cache(maxsize=1024)
+def struct_depth(type: Type) -> int:
+    inner = innermost(type)
+    return 1 + max([0, *[struct_depth(field.type) for field in inner.fields]]) if isinstance(inner, Struct) else 0
+
+
 class _Finder(Traverser):
     def __init__(self, program: Program, entry: EntryPoint) -> None:
         self.found: dict[Feature, Span] = {}
@@ -52,8 +65,14 @@ class _Finder(Traverser):
         for type, span in used_types(entry.functions).items():
             self._note(type.scalar.feature if type.scalar else None, span)
             self._note(Feature.NESTED_ARRAYS, span, isinstance(type, Array) and isinstance(type.element, Array))
+            self._note(Feature.DEEP_STRUCTS, span, struct_depth(type) > DEEPEST_STRUCT)
+        depths: dict[Signature, int] = {}
         for function in entry.functions:
             self.body(function.body)
+            callees = function.summary.callees
+            depths[function.signature] = 1 + max([0, *[depths[callee] for callee in callees]])
+            for callee, span in callees.items():
+                self._note(Feature.DEEP_CALLS, span, depths[callee] >= _DEEPEST_CALL)
 
     def _note(self, feature: Feature | None, span: Span, applies: object = True) -> None:
         if feature and applies:
@@ -98,6 +117,10 @@ class _Finder(Traverser):
         self._note(Feature.VERTEX_WRITES, span, self._entry.stage is VERTEX and variable.is_writable_resource)
         if variable.attributes.get(CONSTANT_ID, 0) > 0xFFFF:
             self._note(Feature.LARGE_CONSTANT_IDS, variable.attributes.spans[CONSTANT_ID])
+        is_real_constant = variable.space == "specialization" and isinstance(variable.initial, float)
+        self._note(Feature.INFINITE_CONSTANTS, span, is_real_constant and not math.isfinite(variable.initial))
+        is_array_buffer = variable.layout and isinstance(type, Array)
+        self._note(Feature.DEEP_STRUCTS, span, is_array_buffer and struct_depth(type) == DEEPEST_STRUCT)
         if isinstance(type, Array) and type.is_resource:
             self._note(Feature.IMAGE_ARRAYS if type.length else Feature.BINDLESS, span)
         if not isinstance(inner, Image):

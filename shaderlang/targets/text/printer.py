@@ -255,7 +255,7 @@ def overridable(printer: Printer, variable: Variable, qualifiers: str) -> Lines:
     """A specialisation constant, in a language that only has macros to set it with."""
     macro = f"SL_CONSTANT_{variable.attributes[CONSTANT_ID]}"
     default = printer.value(Constant(plain(variable.type), variable.initial))
-    constant = line("{0} {1} = {2};", qualifiers, printer.declarator(variable.type, printer.name(variable)), macro)
+    constant = line("{0} = {1};", spaced(qualifiers, printer.declarator(variable.type, printer.name(variable))), macro)
     return [f"#ifndef {macro}", f"#define {macro} {default}", "#endif", constant]
 
 

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
 from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.host_layout import Rules
-from shaderlang.ir.tree import Apply
+from shaderlang.ir.operation import Family
+from shaderlang.ir.tree import Apply, Variable
 from shaderlang.ir.types import I32, scalar_of
-from shaderlang.link.program import Program
+from shaderlang.link import divergence
+from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
+from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import ONLY_DEMOTES
+from shaderlang.passes.flag_jumps import flag_jumps
 from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
 from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
@@ -36,11 +43,14 @@ from shaderlang.targets.wgsl.add_texture_barriers import add_texture_barriers
 from shaderlang.targets.wgsl.choose_immutables import choose_immutables
 from shaderlang.targets.wgsl.copy_specializations import copy_specializations
 from shaderlang.targets.wgsl.copy_written_parameters import copy_written_parameters
+from shaderlang.targets.wgsl.hide_constants import hide_constants
 from shaderlang.targets.wgsl.printer import WgslPrinter
+from shaderlang.targets.wgsl.prove_uniformity import prove_uniformity
 from shaderlang.targets.wgsl.retry_exchanges import retry_exchanges
 from shaderlang.targets.wgsl.split_swizzle_stores import split_swizzle_stores
 
 _STORAGE = Rules(pads_by_size=True)
+_READ_ONLY = Rules(pads_by_size=True, has_atomics=False)
 _UNIFORM = Rules(pads_by_size=True, demands_rounded_aggregates=True)
 _OPERATORS = [
     rewrite_operators.clamp_for_tanh,
@@ -84,8 +94,16 @@ class Wgsl(TextBackend[BindingMap]):
             bindings.slots[each.variable], ends[group] = slot, max(slot + 1, ends.get(group, 0))
         return bindings
 
+    def check(self, bindings: BindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
+        super().check(bindings, entry_points, report)
+        waiting = [entry for entry in entry_points if any(each.family is Family.BARRIER for each in entry.operations)]
+        barriers = {at: cause for entry in waiting for at, cause in divergence.divergent_barriers(entry).items()}
+        for barrier, cause in barriers.items():
+            message, related = "WGSL has no barrier that some invocations may skip", [(cause, divergence.CAUSE)]
+            report.error("unsupported-by-target", message, barrier, related=related, help=divergence.HELP)
+
     def buffer_layouts(self, bindings: BindingMap) -> BufferLayouts:
-        return BufferLayouts(lambda buffer: [_STORAGE if buffer.space == "storage" else _UNIFORM])
+        return BufferLayouts(_rules)
 
     def passes(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> list[Pass]:
         conventions = IoConventions(unsigned_builtin, widens=is_colour)
@@ -98,6 +116,9 @@ class Wgsl(TextBackend[BindingMap]):
             Pass(polyfill, self.polyfills, _is_lacking),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
+            Pass(hide_constants),
+            Pass(bound_endless_loops),
+            Pass(flag_jumps),
             Pass(name_constants, spells_zero=True),
             Pass(hoist_side_effects, _EXPRESSIONS),
             Pass(split_samplers, bindings.samplers),
@@ -106,6 +127,7 @@ class Wgsl(TextBackend[BindingMap]):
             Pass(split_swizzle_stores),
             Pass(copy_written_parameters),
             Pass(copy_specializations),
+            Pass(prove_uniformity),
             Pass(add_returns, lambda body: "next" in exits_of(body)),
             Pass(recover_for_loops),
             Pass(retry_exchanges),
@@ -116,6 +138,10 @@ class Wgsl(TextBackend[BindingMap]):
 
     def print(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> str:
         return WgslPrinter(module, bindings).text()
+
+
+def _rules(buffer: Variable) -> list[Rules]:
+    return [_UNIFORM if buffer.space != "storage" else _READ_ONLY if buffer.access == "readonly" else _STORAGE]
 
 
 def _is_lacking(node: Apply) -> bool:

@@ -10,6 +10,7 @@ from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
 from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, INVARIANT, PADDED_SIZE, WORKGROUP
 from shaderlang.ir.features import Feature
+from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import Ability
 from shaderlang.ir.tree import Apply, Body, Constant, Signature, Variable
 from shaderlang.ir.types import (
@@ -61,9 +62,11 @@ class WgslPrinter(Printer):
 
     def header(self) -> Lines:
         lines = [f"enable {name};" for name in sorted(self._extensions)]
-        # SL, like the other targets, leaves it to the author to take derivatives only where they are defined.
+        # SL, like the other targets, leaves it to the author to use other invocations only where they are there.
         if any(each.needs is Ability.PIXELS and each is not ops.DISCARD for each in self.operations):
             lines.append("diagnostic(off, derivative_uniformity);")
+        if any(each.family is Family.SUBGROUP for each in self.operations):
+            lines.append("diagnostic(off, subgroup_uniformity);")
         return lines
 
     def global_declaration(self, variable: Variable) -> Lines:
@@ -81,8 +84,7 @@ class WgslPrinter(Printer):
             return [line("var<{0}> {1} = {2};", space, declarator, self.value(start))]
         keyword: Piece = "var" if space == "handle" else f"var<{space}>"
         if space == "storage":
-            is_read_only = variable.access == "readonly" and not variable.type.has_atomics
-            keyword = compose("var<storage, {0}>", "read" if is_read_only else "read_write")
+            keyword = compose("var<storage, {0}>", "read" if variable.access == "readonly" else "read_write")
         group, binding = self._groups[variable.resource], self.bindings.slots[variable.resource]
         return [line("@group({0}) @binding({1}) {2} {3};", group, binding, keyword, declarator)]
 

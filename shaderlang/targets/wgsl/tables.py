@@ -30,6 +30,8 @@ HAS = (
     Feature.SAMPLE_INDEX,
     Feature.SAMPLE_MASK,
     Feature.WORKGROUP_COUNT,
+    Feature.DEEP_STRUCTS,
+    Feature.DEEP_CALLS,
 )
 LACKS = (
     Feature.TESSELLATION,
@@ -69,6 +71,7 @@ LACKS = (
     Feature.POINT_COORD,
     Feature.CLIP_INPUT,
     Feature.LARGE_CONSTANT_IDS,
+    Feature.INFINITE_CONSTANTS,
 )
 POLYFILLED = ("inverse", "isnan", "isinf", "nmin", "nmax", "nclamp")
 
@@ -126,6 +129,7 @@ INTRINSICS = {
     "workgroup_barrier": "workgroupBarrier",
     "storage_barrier": "storageBarrier",
     "texture_barrier": "textureBarrier",
+    "uniform_load": "workgroupUniformLoad(&{0})",
     "atomic.Load": "atomicLoad(&{0})",
     **{
         f"atomic.{name}": f"atomic{name}(&{{0}}, {{1}})" for name in "Store Add Sub Min Max And Or Xor Exchange".split()

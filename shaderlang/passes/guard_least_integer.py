@@ -1,6 +1,7 @@
 """Make `/` and `abs` wrap on the least `i32`, whose negative does not fit.
 
-Metal leaves both results open. Unlike the other operators, these two are not the same on `u32`s.
+Every target but WGSL leaves the quotient open, and Metal `abs` too. Unlike the other operators, these two are not the
+same on `u32`s.
 
     a / b  ->  Divide_i32(a, b), which divides by 1 where `a` is the least `i32` and `b` is -1
 
@@ -10,29 +11,30 @@ Runs after `polyfill`, whose `%` divides, and before `rewrite_operators`, which 
 from __future__ import annotations
 
 from shaderlang.ir import operations as ops
+from shaderlang.ir.analysis.quotients import may_overflow
 from shaderlang.ir.build import apply, filled, local, returning, type_word
-from shaderlang.ir.tree import Apply, Constant, Function, Signature, Value
+from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import BOOL, I32, Type, with_scalar
 from shaderlang.passes.module import Module, ModuleRewriter
 
 
-def guard_least_integer(module: Module) -> None:
-    _Guard(module).run()
-
-
-def _may_be(value: Value, number: int) -> bool:
-    return not isinstance(value, Constant) or number in (value.data if value.type.size > 1 else [value.data])
+def guard_least_integer(module: Module, guards_abs: bool = False) -> None:
+    _Guard(module, guards_abs).run()
 
 
 class _Guard(ModuleRewriter):
+    def __init__(self, module: Module, guards_abs: bool) -> None:
+        super().__init__(module)
+        self._guards_abs = guards_abs
+
     def concerns(self, function: Function) -> bool:
         return ops.DIVIDE in function.summary.operations or ops.ABS in function.summary.operations
 
     def visit_apply(self, node: Apply) -> Value:
         type, operation, arguments = node.type, node.operation, [self.value(each) for each in node.arguments]
-        if type.scalar is I32 and operation is ops.ABS:
+        if type.scalar is I32 and operation is ops.ABS and self._guards_abs:
             return self.module.call(self.helper((operation, type), lambda: self._abs(type)), *arguments)
-        if type.scalar is I32 and operation is ops.DIVIDE and all(map(_may_be, arguments, (I32.least, -1))):
+        if operation is ops.DIVIDE and may_overflow(node):
             return self.module.call(self.helper((operation, type), lambda: self._divide(type)), *arguments)
         return node.with_arguments(arguments)
 

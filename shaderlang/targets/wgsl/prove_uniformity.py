@@ -1,0 +1,122 @@
+"""Pass each condition that a barrier hangs on through workgroup memory, unless WGSL can see that it is uniform.
+
+WGSL takes every variable outside a function to differ between invocations, and a struct if one field does. Only what
+`workgroupUniformLoad` gives is uniform again.
+
+    if (flag == 0) return; barrier();  ->  if (bool(uniform_value(u32(flag == 0)))) return; barrier();
+
+A barrier that really diverges has been refused. Runs after `flag_jumps` and `hoist_side_effects`.
+"""
+
+from __future__ import annotations
+
+from shaderlang.ir import operations as ops
+from shaderlang.ir import tree
+from shaderlang.ir.analysis.call_graph import reached_from
+from shaderlang.ir.analysis.completion import exits_of
+from shaderlang.ir.analysis.uniformity import Uniformity, Walk
+from shaderlang.ir.analysis.waiting import Waiting
+from shaderlang.ir.build import NOWHERE, apply, assign, converted, local, returning, when
+from shaderlang.ir.builtins import LOCAL_INVOCATION_INDEX
+from shaderlang.ir.operation import Family, Operation, Purity
+from shaderlang.ir.stages import Ability
+from shaderlang.ir.tree import Constant, Function, Place, Signature, Value, Variable
+from shaderlang.ir.types import BOOL, U32
+from shaderlang.passes.module import IoVariable, LoweredStage, Module, ModuleRewriter
+from shaderlang.source import Span
+
+_UNIFORM_LOAD = Operation(
+    "uniform_load", Family.BARRIER, "x: u32 -> u32", purity=Purity.EFFECT, needs=Ability.WORKGROUP
+)
+
+
+def prove_uniformity(module: Module) -> None:
+    deciding = Waiting(module.reached()).deciding
+    unproved: set[Value] = set()
+    for stage in module.stages if deciding else ():
+        analysis = _WgslUniformity(module, stage, deciding)
+        analysis.run(module.functions[stage.signature])
+        unproved |= analysis.unproved
+    if unproved:
+        _Prover(module, unproved).run()
+
+
+class _WgslUniformity(Uniformity):
+    """What WGSL's own analysis would find, once every deciding condition is proved."""
+
+    def __init__(self, module: Module, stage: LoweredStage, deciding: set[Value]) -> None:
+        builtins = {each: module.io_variables[each].builtin for each in _builtin_parameters(module, stage)}
+        inputs = [(each, ()) for each, builtin in builtins.items() if not (builtin and builtin.is_uniform)]
+        super().__init__(reached_from(stage.signature, module.functions), inputs)
+        self.deciding = deciding
+        self.unproved: set[Value] = set()
+        self._worst_cases: dict[Signature, Walk] = {}
+
+    def walk(self, function: Function, divergent: set[Variable], control: Span | None) -> Walk:
+        return _WgslWalk(self, function, divergent, control)
+
+    def one_call_too_many(self, callee: Signature, latest: Walk | None) -> Walk:
+        if callee not in self._worst_cases:
+            self._worst_cases[callee] = self.walk(self.functions[callee], set(callee.parameters), NOWHERE).run()
+        return self._worst_cases[callee]
+
+
+class _WgslWalk(Walk):
+    analysis: _WgslUniformity
+
+    def guarded(self, condition: Value, span: Span) -> None:
+        if condition not in self.analysis.deciding:
+            super().guarded(condition, span)
+        elif self.diverges(condition):
+            self.analysis.unproved.add(condition)
+
+    def rejoin(self, node: tree.Loop | tree.Switch, keyword: str, earlier: Span | None) -> None:
+        """Invocations only meet again after a statement that has one way out."""
+        if (cause := self.jumps.get(keyword)) and (keyword == "continue" or exits_of([node]) != {"next"}):
+            self.jumps.setdefault("break" if keyword == "continue" else "return", cause)
+        super().rejoin(node, keyword, earlier)
+
+    def visit_place(self, node: Place) -> None:
+        super().visit_place(node)
+        self.found |= node.root.space in ("private", "workgroup", "storage") and node.root.access != "readonly"
+
+    def visit_apply(self, node: tree.Apply) -> None:
+        if node.operation is not ops.ARRAY_SIZE:
+            super().visit_apply(node)
+
+
+def _builtin_parameters(module: Module, stage: LoweredStage) -> list[Variable]:
+    return [each for each in stage.signature.parameters if each in module.io_variables]
+
+
+class _Prover(ModuleRewriter):
+    def __init__(self, module: Module, unproved: set[Value]) -> None:
+        super().__init__(module)
+        self._unproved = unproved
+        self._is_first = tree.whole(Variable("is_first", BOOL, NOWHERE, "private"))
+        agreed, value = tree.whole(Variable("agreed", U32, NOWHERE, "workgroup")), local("value", U32)
+        body = [when(self._is_first, [assign(agreed, value)]), returning(apply(_UNIFORM_LOAD, agreed))]
+        self._uniform_value = module.define("uniform_value", [value.root], U32, body)
+
+    def run(self) -> None:
+        super().run()
+        named = self.module.globals_by_function()
+        for stage in self.module.stages:
+            if self._is_first.root in named[stage.signature]:
+                self._find_first(stage)
+
+    def value(self, node: Value) -> Value:
+        value = super().value(node)
+        if node not in self._unproved:
+            return value
+        return converted(node.type, self.module.call(self._uniform_value, converted(U32, value)))
+
+    def _find_first(self, stage: LoweredStage) -> None:
+        module, signature = self.module, stage.signature
+        given = {module.io_variables[each].builtin: each for each in _builtin_parameters(module, stage)}
+        lane = given.get(LOCAL_INVOCATION_INDEX) or local("lane", U32).root
+        module.io_variables.setdefault(lane, IoVariable(True, stage.entry, LOCAL_INVOCATION_INDEX, None))
+        start = assign(self._is_first, apply(ops.EQUAL, tree.whole(lane), Constant(U32, 0), type=BOOL))
+        parameters = list(dict.fromkeys([*signature.parameters, lane]))
+        body = [start, *module.functions[signature].body]
+        stage.signature = module.add(Function(signature.replace(parameters=parameters), body))
