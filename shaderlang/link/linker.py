@@ -115,12 +115,19 @@ def _may_have_dead_calls(session: Session, entry: EntryPoint) -> bool:
     unread: set[Field | int] = set()
     # The callees so far that name nothing outside themselves, and so may give a constant.
     closed: set[Signature] = set()
+    # Their parameters that are never read, or are passed on to one that is not.
+    idle: set[Variable] = set()
     for function in entry.functions:
         summary = function.summary
         if summary.seems_wasteful:
             return True
         if not closed.isdisjoint(summary.called_with_constants):
             return True
+        if idle:
+            if not idle.isdisjoint(summary.computed_arguments):
+                return True
+            idle.update([place.root for place, _, receiver in summary.parameter_passes if receiver in idle])
+        idle.update(summary.unread_parameters)
         if not summary.globals:
             closed.add(function.signature)
         unread |= summary.fields_stored

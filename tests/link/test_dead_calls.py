@@ -1,11 +1,15 @@
 """Calls whose results nothing reads, and branches that constant calls decide."""
 
+from pathlib import Path
+
 import pytest
 
 import shaderlang
+from shaderlang.link import dead_calls
 from tests.judges import spirv
 from tests.support.targets import TEXT_TARGETS
 
+ROOT = Path(__file__).parents[2]
 HEAD = """
 option Masked: bool = false;
 external { map: sampler2D }
@@ -17,6 +21,7 @@ fn Fetch(uv: vec2, out albedo: vec4) { albedo = map.Sample(uv); }
 fn Describe(uv: vec2) -> Surface { return Surface(vec4(1), Albedo(uv).a); }
 fn Shade(surface: Surface) -> vec4 { const if (Masked) return surface.color * surface.coat; else return surface.color; }
 fn Test(alpha: f32) { const if (Masked) { if (alpha < 0.5) discard; } }
+fn TestColor(color: vec4) { Test(color.a); }
 fn Clip(uv: vec2) { if (IsMasked() && Albedo(uv).a < 0.5) discard; }
 fn IsMasked() -> bool { const if (Masked) { return true; } else { return false; } }
 fn IsOpaque() -> bool { return !IsMasked(); }
@@ -37,6 +42,7 @@ GUARDED = [
     "if (Albedo(uv).a < 0.5) { const if (Masked) discard; }",
     "color = Shade(Describe(uv));",
     "let surface: Surface; surface.coat = Albedo(uv).a; color = Shade(surface);",
+    "TestColor(Albedo(uv));",
     "Clip(uv);",
     "let a = Albedo(uv); let b = a; const if (!Masked) b = vec4(1); color = b;",
     "if (!Passes(uv * 2)) discard;",
@@ -160,3 +166,9 @@ def test_errors_in_dead_code_are_reported(entry, target, code):
     with pytest.raises(shaderlang.CompileError) as caught:
         shaderlang.compile_source(f"{HEAD} {again} {entry}", target=target)
     assert {each.code for each in caught.value.diagnostics if each.severity == "error"} == {code}
+
+
+def test_a_shader_without_dead_calls_does_not_pay_for_the_search(monkeypatch):
+    monkeypatch.setattr(dead_calls, "without_dead_calls", lambda *_: pytest.fail("the search ran"))
+    for is_shadowed in (False, True):
+        shaderlang.compile_file(ROOT / "benchmarks/uber/sl/uber.sl", options={"ReceiveShadows": is_shadowed})

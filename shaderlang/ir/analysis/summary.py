@@ -37,6 +37,9 @@ class Summary(Traverser):
         self.fields_stored: set[Field] = set()
         #: The functions that it calls with constants only, where the result may well decide a branch.
         self.called_with_constants: list[Signature] = []
+        #: Its own parameters that it never reads, and those of its callees that it computes an argument for.
+        self.unread_parameters: list[Variable] = []
+        self.computed_arguments: list[Variable] = []
         #: Whether it seems to compute a value that nothing reads. This is a hint, which may err either way.
         self.seems_wasteful = False
         self._parameters = set(function.signature.parameters)
@@ -52,8 +55,12 @@ class Summary(Traverser):
             self._stored_at = {each: 0 for each in function.signature.parameters if each.mode == "in"}
         self.body(function.body)
         for variable, time in self._stored_at.items():
-            if self._read_at.get(variable, -1) < time:
+            if self._read_at.get(variable, -1) >= time:
+                continue
+            if time:
                 self.seems_wasteful = True
+            else:
+                self.unread_parameters.append(variable)
 
     def uses(self, family: Family) -> bool:
         return any(operation.family is family for operation in self.operations)
@@ -131,6 +138,8 @@ class Summary(Traverser):
                 self.parameter_passes.append((argument, node.callee, parameter))
             else:
                 self.value(argument)
+                if not isinstance(argument, Constant):
+                    self.computed_arguments.append(parameter)
         if takes_constants and (self._is_in_condition or not node.arguments or _is_discrete(node.type)):
             self.called_with_constants.append(node.callee)
 
