@@ -112,7 +112,11 @@ class Workgroup(Team):
         barrier, board = self.pick(self._boards[0], *self._boards)
         own, tally = self._element(board), self._tally
         with self.varying(ANY):
-            store = statement(f"{own.name} = $;", self.value(own.type, 2))
+            # Neighbours should differ, or a read of the wrong element would go unseen.
+            value = self.formula(
+                own.type, 1, f"(lane == {self.rng.randrange(WORKGROUP_SIZE)} ? $ : $)", own.type, own.type
+            )
+            store = statement(f"{own.name} = $;", value)
         reads = [self.observe(own._replace(name=f"{board.name}[(lane + {self.pick(1, 2, 3)}) % {WORKGROUP_SIZE}]"))]
         with self.scope():
             self.variables = [*[each for each in self.variables if each != own], board]

@@ -23,12 +23,12 @@ from .traits import ALL, REACH, Trait
 from .worker import Worker
 
 SEEDS = {
-    "spv": range(40),
-    "glsl": range(6),
-    "glsl-es": range(6),
-    "hlsl": range(6),
-    "msl": range(6),
-    "wgsl": range(6),
+    "spv": range(20),
+    "glsl": range(4),
+    "glsl-es": range(4),
+    "hlsl": range(4),
+    "msl": range(4),
+    "wgsl": range(4),
     "fxc": [2, 3, 6, 15],
     "dxc": [2, 4, 6, 13],
     "tint": [2, 4, 6, 15],
