@@ -51,7 +51,9 @@ class Sampling(Expressions):
         picture = PICTURES[name]
         if picture.levels > 1 and Trait.LEVELS in self.traits and self.chance(0.3):
             return text(type, f"{type}({name}.Levels())")
-        level = self.index(LEVELS, depth) if picture.levels > 1 and self.chance(0.7) else ""
+        # lavapipe gives every invocation the size of the level that the first asks for.
+        levels = [self.rng.randrange(LEVELS), f"args.{self.prefix}.f0 % {LEVELS}", ""]
+        level = self.pick(*levels) if picture.levels > 1 else ""
         return self.components(type, text(None, f"{name}.Size($)", level), len(picture.size()))
 
     def _point(self, name, depth, shift=0.5):
