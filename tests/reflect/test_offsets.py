@@ -1,6 +1,7 @@
 """`[offset]` in a buffer, as the host and `--all-variants` see it."""
 
 import shaderlang
+from shaderlang.compiler import Driver
 from shaderlang.reflect import tables
 
 SOURCE = """
@@ -20,7 +21,7 @@ def test_members_keep_their_order_in_the_reflection_and_are_drawn_by_offset():
     assert rows == [["0", "4", "id"], ["4", "60", "(padding)"], ["64", "12", "color"], ["76", "4", "strength"]]
 
 
-def test_an_overlap_in_another_variant_is_found(tmp_path):
-    (path := tmp_path / "main.sl").write_text(SOURCE)
-    (error,) = shaderlang.Compiler().check(path, all_variants=True)
+def test_an_overlap_in_another_variant_is_found():
+    driver = Driver()
+    (error,) = driver.check_all_variants(driver.load("main.sl", content=SOURCE), {})
     assert error.code == "invalid-layout" and "`Wide=true`" in error.message
