@@ -1,11 +1,11 @@
-"""Make `/` and `abs` wrap on the least `i32`, whose negative does not fit.
+"""Make `/`, `%` and `abs` wrap on the least `i32`, whose negative does not fit.
 
-Every target but WGSL leaves the quotient open, and Metal `abs` too. Unlike the other operators, these two are not the
-same on `u32`s.
+Every target but WGSL leaves the quotient open, and Metal `abs` too. Unlike the other operators, these are not the same
+on `u32`s.
 
     a / b  ->  Divide_i32(a, b), which divides by 1 where `a` is the least `i32` and `b` is -1
 
-Runs after `polyfill`, whose `%` divides, and before `rewrite_operators`, which makes the negation in `abs` wrap.
+Runs before `polyfill`, and before `rewrite_operators`, which makes the negation in `abs` wrap.
 """
 
 from __future__ import annotations
@@ -13,9 +13,12 @@ from __future__ import annotations
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.quotients import may_overflow
 from shaderlang.ir.build import apply, filled, local, returning, type_word
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import BOOL, I32, Type, with_scalar
 from shaderlang.passes.module import Module, ModuleRewriter
+
+_DIVISIONS = {ops.DIVIDE: "Divide", ops.REMAINDER: "Remainder"}
 
 
 def guard_least_integer(module: Module, guards_abs: bool = False) -> None:
@@ -28,14 +31,14 @@ class _Guard(ModuleRewriter):
         self._guards_abs = guards_abs
 
     def concerns(self, function: Function) -> bool:
-        return ops.DIVIDE in function.summary.operations or ops.ABS in function.summary.operations
+        return any(each in function.summary.operations for each in (*_DIVISIONS, ops.ABS))
 
     def visit_apply(self, node: Apply) -> Value:
         type, operation, arguments = node.type, node.operation, [self.value(each) for each in node.arguments]
         if type.scalar is I32 and operation is ops.ABS and self._guards_abs:
             return self.module.call(self.helper((operation, type), lambda: self._abs(type)), *arguments)
-        if operation is ops.DIVIDE and may_overflow(node):
-            return self.module.call(self.helper((operation, type), lambda: self._divide(type)), *arguments)
+        if operation in _DIVISIONS and may_overflow(node):
+            return self.module.call(self.helper((operation, type), lambda: self._divide(operation, type)), *arguments)
         return node.with_arguments(arguments)
 
     def _abs(self, type: Type) -> Signature:
@@ -43,10 +46,10 @@ class _Guard(ModuleRewriter):
         body = [returning(apply(ops.MAX, x, apply(ops.NEGATE, x)))]
         return self.module.define(f"Abs_{type_word(type)}", [x.root], type, body)
 
-    def _divide(self, type: Type) -> Signature:
+    def _divide(self, operation: Operation, type: Type) -> Signature:
         a, b = local("a", type), local("b", type)
         # Vectors have no `&&`. These bits are all clear for just that one pair.
         bits = apply(ops.OR, apply(ops.XOR, a, filled(type, I32.least)), apply(ops.COMPLEMENT, b))
         overflows = apply(ops.EQUAL, bits, filled(type, 0), type=with_scalar(type, BOOL))
-        body = [returning(apply(ops.DIVIDE, a, apply(ops.SELECT, overflows, filled(type, 1), b, type=type)))]
-        return self.module.define(f"Divide_{type_word(type)}", [a.root, b.root], type, body)
+        body = [returning(apply(operation, a, apply(ops.SELECT, overflows, filled(type, 1), b, type=type)))]
+        return self.module.define(f"{_DIVISIONS[operation]}_{type_word(type)}", [a.root, b.root], type, body)

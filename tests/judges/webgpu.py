@@ -63,7 +63,7 @@ def validate(source):
 
 def _for_naga(source):
     """naga has subgroup operations, but refuses the line that WGSL asks for before them."""
-    return source.replace("enable subgroups;", "")
+    return source.replace("enable subgroups;", "").replace("diagnostic(off, subgroup_uniformity);", "")
 
 
 def dispatch(source, entry, resources, groups=(1, 1, 1), constants=None):

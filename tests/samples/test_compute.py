@@ -6,36 +6,39 @@ import pytest
 from shaderlang.compiler import select
 from shaderlang.option_text import option_texts
 from tests.judges.vulkan import Buffer, Image
-from tests.support.targets import Shader, analyse
+from tests.support.targets import analyse
+from tests.support.vendors import VENDORS, shader_for
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 #: Metal's judge runs no workgroup of more than one invocation.
-TARGETS = ["spv", "glsl", "glsl-es", "hlsl", "wgsl"]
+JUDGES = ["spv", "glsl", "glsl-es", "hlsl", "wgsl", "fxc", "dxc", "tint"]
 
 
-def run(name, target, options, entry, resources, groups):
+def run(name, judge, options, entry, resources, groups):
     program = analyse(None, option_texts(options), SAMPLES / name)
-    shader = Shader(program.with_entry_points(select(program, entry, None)), target)
+    shader = shader_for(judge, program.with_entry_points(select(program, entry, None)))
     shader.validate()
     shader.dispatch(resources, groups)
 
 
 # The last has more blocks than one workgroup scans at once.
 @pytest.mark.parametrize(("count", "block_size"), [(1, 256), (1000, 256), (64 * 64 * 2 + 5, 64)])
-@pytest.mark.parametrize("target", TARGETS)
-def test_prefix_sum(target, count, block_size):
+@pytest.mark.parametrize("judge", JUDGES)
+def test_prefix_sum(judge, count, block_size):
     numbers = np.random.default_rng(count).integers(2**24, size=count, dtype=np.uint32)
     blocks = -(-count // block_size)
     resources = {(0, 0): Buffer(numbers), (0, 1): Buffer(bytes(4 * blocks))}
     for entry, groups in [("ScanBlocks", blocks), ("ScanTotals", 1), ("AddTotals", blocks)]:
-        run("prefix_sum.sl", target, {"BlockSize": block_size}, entry, resources, (groups, 1, 1))
+        run("prefix_sum.sl", judge, {"BlockSize": block_size}, entry, resources, (groups, 1, 1))
     expected = np.cumsum(numbers, dtype=np.uint32) - numbers
     np.testing.assert_array_equal(np.frombuffer(resources[0, 0].data, np.uint32), expected)
 
 
 @pytest.mark.parametrize("capacity", [63, 3])
-@pytest.mark.parametrize("target", [target for target in TARGETS if target != "hlsl"])  # It has no `workgroup_count`.
-def test_light_culling(target, capacity):
+@pytest.mark.parametrize(
+    "judge", [each for each in JUDGES if VENDORS.get(each, each) != "hlsl"]
+)  # No `workgroup_count`.
+def test_light_culling(judge, capacity):
     width, height, near, far = 72, 40, 1, 50
     random = np.random.default_rng(7)
     rows, columns = np.mgrid[:height, :width]
@@ -52,7 +55,7 @@ def test_light_culling(target, capacity):
         (0, 2): Buffer(lights),
         (0, 3): tiles,
     }
-    run("light_culling.sl", target, {"LightsPerTile": capacity}, "Cull", resources, (5, 3, 1))
+    run("light_culling.sl", judge, {"LightsPerTile": capacity}, "Cull", resources, (5, 3, 1))
 
     total = 0
     for (row, column), (count, *listed) in zip(np.ndindex(3, 5), np.frombuffer(tiles.data, np.uint32).reshape(15, -1)):

@@ -1,4 +1,4 @@
-"""Each sample draws, on each text target's judge, what its SPIR-V draws. Metal's judge cannot draw."""
+"""Each sample draws, on each judge of a text target, what its SPIR-V draws. Metal's judge cannot draw."""
 
 import functools
 
@@ -11,7 +11,8 @@ from shaderlang.ir.stages import VERTEX
 from tests.judges.vulkan import Attribute, Depth, VertexBuffer
 from tests.samples.on_vulkan import resources_of
 from tests.samples.test_pictures import PREVIEWED, ROOT
-from tests.support.targets import Shader, analyse
+from tests.support.targets import analyse
+from tests.support.vendors import VENDORS, shader_for
 
 SIZE = (48, 48)
 COVER = """
@@ -49,9 +50,10 @@ def scene(name):
 
 
 @functools.cache
-def drawn(name, target):
+def drawn(name, judge):
     program, made, attributes, options = scene(name)
-    shader = Shader(program, target, glsl_version=320 if name == "terrain" else None)
+    target = VENDORS.get(judge, judge)
+    shader = shader_for(judge, program, glsl_version=320 if name == "terrain" else None)
     if target in ("spv", "hlsl"):
         formats = {location: "r32g32b32a32"[: 3 * data.shape[1]] + "_sfloat" for location, data in attributes.items()}
         feed = {
@@ -71,13 +73,13 @@ def drawn(name, target):
 
 
 @pytest.mark.parametrize(
-    ("name", "target"),
-    [(name, target) for name in PREVIEWED for target in ("glsl", "glsl-es", "hlsl", "wgsl")]
-    + [("terrain", target) for target in ("glsl", "glsl-es", "hlsl")],
+    ("name", "judge"),
+    [(name, judge) for name in PREVIEWED for judge in ("glsl", "glsl-es", "hlsl", "wgsl", *VENDORS)]
+    + [("terrain", judge) for judge in ("glsl", "glsl-es", "hlsl", "fxc", "dxc")],
 )
-def test_draws_what_spirv_draws(name, target):
+def test_draws_what_spirv_draws(name, judge):
     expected = drawn(name, "spv")
     assert expected[..., :3].std() > 0.03
-    errors = abs(drawn(name, target) - expected).max(2)
+    errors = abs(drawn(name, judge) - expected).max(2)
     # An edge may fall on the other side of a pixel's centre.
     assert (errors > 0.01).mean() < 0.01, f"{(errors > 0.01).sum()} pixels differ, by up to {errors.max()}"

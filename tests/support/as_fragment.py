@@ -245,7 +245,7 @@ def _plain(type, length):
     if isinstance(type, Array):
         return array(_plain(type.element, 0), type.length or length)
     fields = [Field(it.name, _plain(it.type, length), it.index, it.span, None, it.attributes) for it in type.fields]
-    return Struct(type.name, fields, type.span, type.attributes, type.mode)
+    return Struct(type.name, fields, type.span, type.attributes, type.mode, type.doc, type.places_fields)
 
 
 def _element_count(layout, size):

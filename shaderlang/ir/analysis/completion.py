@@ -19,7 +19,7 @@ def can_complete(body: Body) -> bool:
 def exits_of(body: Body) -> set[str]:
     """The ways out of a body: `next` for its end, and `break`, `continue` and `return`. A `discard` is none.
 
-    This is WGSL's analysis of behaviours: it follows every statement, and looks into no condition.
+    This is WGSL's analysis of behaviours: it follows every statement, and looks into no condition, not even `true`.
     """
     exits = {"next"}
     for statement in body:
@@ -37,8 +37,7 @@ def _exits_of(node: Statement) -> set[str]:
         inner = exits_of(node.default).union(*[exits_of(body) for _, body in node.cases])
         return {"next" if each == "break" else each for each in inner}
     if isinstance(node, tree.Loop):
-        inner = exits_of(node.body)
-        return inner & {"return"} | ({"next"} if node.condition or "break" in inner else set())
+        return exits_of(node.body) & {"return"} | {"next"}
     if isinstance(node, tree.Jump) and node.keyword != "discard":
         return {node.keyword}
     return {"return" if isinstance(node, tree.Return) else "next"}

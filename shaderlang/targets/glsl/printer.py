@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator
 
 from shaderlang.ir import operations as ops
@@ -132,7 +133,8 @@ class GlslPrinter(Printer):
         declarator = self.declarator(variable.type, self.name(variable))
         if variable.space == "specialization":
             # A compiler would refuse a `const` that makes an index or a divisor wrong, even where a branch guards it.
-            return overridable(self, variable, "")
+            # But glslang lets only a `const` start at the result of a function, which is how infinity is spelled.
+            return overridable(self, variable, "" if math.isfinite(variable.initial) else "const")
         if variable.space == "private":
             start = Constant(variable.type, variable.initial)
             if variable.access == "readonly":

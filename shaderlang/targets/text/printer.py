@@ -40,7 +40,6 @@ class Printer(ExpressionPrinter):
     #: For each operation that is spelled as whole lines, their templates.
     statements: ClassVar[Mapping[str, Sequence[str]]] = {}
     discard: ClassVar[str] = "discard;"
-    forever: ClassVar[str] = "while (true)"
     #: Whether the counter of a `for` is still in scope after it.
     leaks_counters: ClassVar[bool] = False
 
@@ -233,7 +232,7 @@ class Printer(ExpressionPrinter):
         start = self.declaration(node.start) if node.start else ""
         condition = self.value(node.condition) if node.condition else None
         if not node.step:
-            return compose("while ({0})", condition) if condition else Code(self.forever)
+            return compose("while ({0})", condition or "true")
         template = "for ({0}; {1}; {2})" if condition else "for ({0};; {2})"
         return compose(template, start, condition or "", self.assignment(node.step))
 

@@ -48,7 +48,6 @@ class WgslPrinter(Printer):
     intrinsics = tables.INTRINSICS
     scalars = tables.SCALARS
     mixing_operators = ARITHMETIC
-    forever = "loop"
 
     def __init__(self, module: Module, bindings: BindingMap) -> None:
         super().__init__(module, bindings)

@@ -23,6 +23,12 @@ def has_register_spaces(source):
     return _has(r"\bregister\(\w+,\s*space\d+\)", source)
 
 
+def has_uav_among_targets(source):
+    """At 5.0 a pixel shader's `u` registers and its targets share their numbers."""
+    targets = [int(number or 0) for number in re.findall(r"SV_Target(\d*)", source)]
+    return any(int(number) <= max(targets, default=-1) for number in re.findall(r"register\(u(\d+)", source))
+
+
 def has_unbounded_table(source):
     return _has(r"\[\s*\]\s*:\s*register\(", source)
 

@@ -40,7 +40,8 @@ class Fxc(Judge):
     def least_model(self, source):
         if features.has_subgroups(source) or features.has_view_index(source) or features.has_16_bit_types(source):
             return None
-        needs = (features.has_register_spaces, features.has_unbounded_table, features.indexes_resources_at_run_time)
+        needs = [features.has_register_spaces, features.has_unbounded_table, features.indexes_resources_at_run_time]
+        needs.append(features.has_uav_among_targets)
         return "5.1" if any(need(source) for need in needs) else "5.0"
 
     def _arguments(self, source, entry, profile, flags):

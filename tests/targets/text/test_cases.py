@@ -1,44 +1,81 @@
-"""Every case on every text target."""
+"""Every case on every text target, under its own judge and under the vendors' compilers."""
 
 import re
 
 import pytest
 
+from shaderlang import CompileError
+from tests.judges.direct3d import ToolFailure
 from tests.support.cases import load_cases
-from tests.support.targets import TEXT_TARGETS, check_case
-from tests.targets.text.running import OLDEST_GLSL, unless_refused
+from tests.support.targets import TEXT_TARGETS, check_case, is_refusal
+from tests.support.vendors import VENDORS, OutOfReach, check_where_runnable, shader_for
+from tests.targets.text.running import OLDEST_GLSL
 
 #: A target may refuse only a case whose text matches.
 EXCUSES = {
     "glsl": r"f16",
-    "glsl-es": r"f16|f64",
+    "glsl-es": r"f16|f64|clip_distance|readwrite, rgba8",
     "hlsl": r"f64",
-    "msl": r"f64|entry\((geom|tess)",
-    "wgsl": r"f64|entry\((geom|tess)",
+    "msl": r"f64|entry\((geom|tess)|builtin\(clip_distance",
+    "wgsl": r"f64|entry\((geom|tess)|builtin\(layer",
 }
+#: What OpenGL 3.3 and WebGL 2 lack besides.
+TOO_NEW = r"sample_index|entry\(tess|storage\["
+NOT_IN_WEBGL = r"entry\(geom|builtin\(layer|subgroup_|texture2D|array\[array|Wrap\["
+
+#: The cases that a judge cannot take by a limit of its own, which docs/targets.md gives.
+BEYOND = {
+    "core/else-if-chain-of-2000": VENDORS,
+    "vendors/hlsl-workgroup-too-deep": ["glsl", "glsl-es", "tint"],
+    "vendors/webgl-calls-too-deep": ["hlsl"],
+    "vendors/wgsl-readwrite-image-format": ["tint"],
+}
+#: Those that it accepts, and the tools behind it cannot run.
+NOT_RUN = {
+    "language/bit-counts-have-all-32-bits": "fxc",
+    "language/bit-intrinsics": "fxc",
+    "layout/one-struct-in-two-layouts": "dxc",
+}
+RUNS = [
+    pytest.param(judge, case, id=f"{judge}-{case.name}")
+    for judge in [*TEXT_TARGETS, *VENDORS]
+    for case in load_cases("run", "draw", "compile")
+    if judge not in BEYOND.get(case.name, ())
+]
 
 
-def name(case):
-    return case.name
+def shader_unless_excused(judge, case, excuses, version):
+    try:
+        return shader_for(judge, case.source, case.options, glsl_version=version)
+    except CompileError as error:
+        assert is_refusal(error), str(error)
+        assert VENDORS.get(judge, judge) in case.may_refuse or re.search(excuses, case.source), str(error)
+    except OutOfReach:
+        assert re.search(r"f16|subgroup_" if judge == "fxc" else r"_barrier\(", case.source)
+    return None
 
 
-def check(case, target, version, excuses):
-    shader = unless_refused(case.source, target, case.options, glsl_version=version)
-    if isinstance(shader, list):
-        assert target in case.may_refuse or re.search(excuses, case.source), shader
-    elif target == "glsl" and "chain-of-2000" in case.name:
-        shader.validate()  # It keeps llvmpipe busy for seconds, and is run in GLSL ES.
+@pytest.mark.parametrize(("judge", "case"), RUNS)
+def test_gives_the_right_values(judge, case):
+    excuses = EXCUSES[VENDORS.get(judge, judge)]
+    if judge == "angle":
+        excuses += f"|{NOT_IN_WEBGL}" + f"|{TOO_NEW}" * (case.kind != "run")
+    shader = shader_unless_excused(judge, case, excuses, 320 if judge == "glsl-es" and case.kind != "run" else None)
+    if shader is None:
+        return
+    # llvmpipe has no subgroups. The chain keeps it busy for seconds, and is run in GLSL ES.
+    if (judge.startswith("glsl") and "subgroup_" in case.source) or (judge == "glsl" and "chain-of-2000" in case.name):
+        shader.validate()
+    elif NOT_RUN.get(case.name) == judge:
+        with pytest.raises(ToolFailure, match="SPIR-V is invalid"):
+            check_case(shader, case)
     else:
-        check_case(shader, case)
+        assert check_where_runnable(shader, case) or "f16" in case.source
 
 
-@pytest.mark.parametrize("case", load_cases("run", "draw", "compile"), ids=name)
-@pytest.mark.parametrize("target", TEXT_TARGETS)
-def test_gives_the_right_values(target, case):
-    check(case, target, 320 if target == "glsl-es" and case.kind != "run" else None, EXCUSES[target])
-
-
-@pytest.mark.parametrize("case", load_cases("draw"), ids=name)
+@pytest.mark.parametrize("case", load_cases("draw"), ids=lambda case: case.name)
 @pytest.mark.parametrize(("target", "version"), OLDEST_GLSL)
 def test_draws_the_right_pixels_in_the_oldest_glsl(target, version, case):
-    check(case, target, version, r"sample_index|entry\(tess|storage\[" + r"|entry\(geom" * (target == "glsl-es"))
+    excuses = TOO_NEW + f"|{NOT_IN_WEBGL}|{EXCUSES[target]}" * (target == "glsl-es")
+    if shader := shader_unless_excused(target, case, excuses, version):
+        check_case(shader, case)

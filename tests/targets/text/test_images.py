@@ -8,7 +8,8 @@ from shaderlang.check.expressions.methods import builtin_methods
 from shaderlang.ir import types
 from shaderlang.ir.operations import OPERATIONS
 from tests.judges.vulkan import Buffer, Image, Sampler
-from tests.support.targets import TEXT_TARGETS, Shader, is_refusal
+from tests.support.targets import TEXT_TARGETS, is_refusal
+from tests.support.vendors import VettedShader
 from tests.targets.spirv.test_images import SHAPES, Subject, as_colour, spelled, uses
 from tests.targets.text.running import MAIN, computed, on_screen, unless_refused
 
@@ -47,7 +48,7 @@ def test_every_method_of_a_sampled_image(target, kind, suffix, scalar, is_depth)
     drift, shader = subject.step(f"(p.x - 0.5) / {2 if subject.is_cube else 4}"), None
     while shader is None:
         try:
-            shader = Shader(sampling(type, calls, drift), target, glsl_version=320)
+            shader = VettedShader(sampling(type, calls, drift), target, glsl_version=320)
         except CompileError as error:
             assert is_refusal(error), str(error)
             refused = [each.span.spelling for each in error.diagnostics]
@@ -111,7 +112,7 @@ def test_multisampled_and_one_channel_images(target):
         counts.Write(ivec2(0), counts.Read(ivec2(1)) + 1);
         res = vec4(color.Fetch(uvec2(4, 2), 3).x, depth.Fetch(ivec2(1), 1).x, vec2(color.Size()));
     }}"""
-    shader = Shader(source, target)
+    shader = VettedShader(source, target)
     shader.validate()
     if target == "hlsl":  # the only one of these judges that has such images
         counts = Image(np.uint32([[0, 0], [0, 6]]), kind="storage")
@@ -147,7 +148,7 @@ def test_an_array_of_images_makes_room_for_what_follows_it(target):
         res = vec4(Red(single), Red(images[which]), images[Next(inout i)].SampleLevel(vec2(0), 0).r, f32(i));
     }}
     """
-    shader = Shader(source, target)
+    shader = VettedShader(source, target)
     slots = {variable.name: each.slot for variable, each in shader.naming.resources.items()}
     assert (slots["single"], slots["images"]) == (2, 3)
     if target == "msl":

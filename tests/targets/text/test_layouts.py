@@ -9,7 +9,8 @@ import pytest
 
 import shaderlang
 from tests.judges.vulkan import Buffer
-from tests.support.targets import TEXT_TARGETS, Shader
+from tests.support.targets import TEXT_TARGETS
+from tests.support.vendors import VettedShader
 from tests.targets.text.running import MAIN
 
 PACKING = {"f16": "<e", "f32": "<f", "f64": "<d", "i32": "<i", "u32": "<I", "bool": "<I"}
@@ -116,7 +117,7 @@ def test_each_member_is_at_its_reflected_offset(target, seed):
         "parts": Buffer(bytes(len(data))),
         "res": Buffer(bytes(4 * len(places))),
     }
-    Shader(source, target).dispatch({"fixed": Buffer(data, "uniform"), "given": Buffer(data), **outputs})
+    VettedShader(source, target).dispatch({"fixed": Buffer(data, "uniform"), "given": Buffer(data), **outputs})
     assert np.frombuffer(outputs["res"].data, np.float32).tolist() == numbers, head
     for name in ("whole", "parts"):
         found = [struct.unpack_from(PACKING[scalar], outputs[name].data, offset)[0] for _, scalar, offset in places]
@@ -129,14 +130,14 @@ def test_a_struct_that_fits_has_no_twin(target):
     external {{ pushed: push_constant[Two] }}
     external {{ light: uniform[Light], res: storage[vec4] }}
     {MAIN} {{ let copy = light; res = copy.to_world * copy.color * pushed.a; }}"""
-    text = Shader(source, target).text
+    text = VettedShader(source, target).text
     assert not re.search("pack|padding|Light_|Two_", text)
     assert "pushed.a" in text
 
 
 def test_metal_asserts_offsets_and_sizes():
     source = f"struct S {{ a: vec3, b: bool }} external {{ res: storage[S] }} {MAIN} {{ res.b = true; }}"
-    shader = Shader(source, "msl")
+    shader = VettedShader(source, "msl")
     assert "offsetof(S_std430, b) == 12" in shader.text
     assert "sizeof(S_std430) == 16" in shader.text
     shader.codes = {entry: code.replace("packed_float3 a", "float3 a") for entry, code in shader.codes.items()}
@@ -152,7 +153,7 @@ def test_push_constants_keep_their_layout_in_a_uniform_buffer(target):
     {MAIN} {{ let p = pushed; res = vec4(p.scale.z, pushed.numbers[i32(p.flag)], p.m[1]); }}
     """
     output, pushed = Buffer(bytes(16)), Buffer(struct.pack("<I12x3f2f4x4f8x", 5, *range(1, 10)), "uniform")
-    Shader(source, target).dispatch({"res": output, "pushed": pushed})
+    VettedShader(source, target).dispatch({"res": output, "pushed": pushed})
     assert struct.unpack("<4f", output.data) == (3, 5, 8, 9)
 
 
@@ -174,7 +175,7 @@ def test_swizzled_stores_lengths_and_atomics_in_a_tight_buffer(target):
         res.items[1].hits.Add(u32(calls));
     }}"""
     output = Buffer(bytes(4 + 2 * 24))
-    Shader(source, target).dispatch({"res": output})
+    VettedShader(source, target).dispatch({"res": output})
     assert struct.unpack("<I" + "2I3fI" * 2, output.data) == (2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 7, 2, 2)
 
 
@@ -208,7 +209,7 @@ def test_a_buffer_may_be_of_any_type(target):
         for each in (target, "spv"):
             copies = {f"copies{i}": Buffer(bytes(128)) for i in range(4)}
             given = {f"given{i}": Buffer(np.arange(1, 17, dtype=np.float32), "uniform") for i in range(4)}
-            Shader(f"{source} {MAIN} {{ {moves} }}", each).dispatch(copies | given)
+            VettedShader(f"{source} {MAIN} {{ {moves} }}", each).dispatch(copies | given)
             found.append([copy.data for copy in copies.values()])
         assert found[0] == found[1]
         assert any(found[0][0])

@@ -6,7 +6,8 @@ import pytest
 
 from shaderlang.testing.on_device import BINDING, SET, as_compute
 from tests.judges.vulkan import Buffer
-from tests.support.targets import TEXT_TARGETS, Shader, analyse
+from tests.support.targets import TEXT_TARGETS, analyse
+from tests.support.vendors import VENDORS, VettedShader, shader_for
 from tests.targets.text.running import unless_refused
 
 ROOT = Path(__file__).parents[3]
@@ -19,11 +20,11 @@ def stem(path):
 
 
 @pytest.mark.parametrize("path", MODULES, ids=stem)
-@pytest.mark.parametrize("target", TEXT_TARGETS)
-def test_the_library_passes_its_tests(target, path):
+@pytest.mark.parametrize("judge", [*TEXT_TARGETS, *VENDORS])
+def test_the_library_passes_its_tests(judge, path):
     tests = as_compute(analyse(None, path=path))
     verdicts = Buffer(bytes(tests.size))
-    Shader(tests.program.with_entry_points([tests.entry_point]), target).dispatch(
+    shader_for(judge, tests.program.with_entry_points([tests.entry_point])).dispatch(
         {(SET, BINDING): verdicts}, tests.workgroups
     )
     outcomes = tests.read(verdicts.data)
@@ -42,5 +43,5 @@ def test_a_sample_is_valid(target, path):
     elif target == "hlsl" and "workgroup_count" in program.source.text:
         assert shader == ["HLSL has no builtin `workgroup_count`"]
     else:
-        assert isinstance(shader, Shader), shader
+        assert isinstance(shader, VettedShader), shader
         shader.validate()

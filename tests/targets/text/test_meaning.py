@@ -7,6 +7,7 @@ import pytest
 
 from tests.judges.vulkan import Buffer, Target
 from tests.support.targets import TEXT_TARGETS, Shader
+from tests.support.vendors import VettedShader
 from tests.targets.spirv.test_functions import PRELUDE, PROGRAMS
 from tests.targets.text.running import MAIN, OLDEST_GLSL, computed, drawn
 
@@ -144,7 +145,7 @@ def test_specialisation_constants_can_be_set():
     source = f"[constant_id(3)] option Count: u32 = 8; external {{ res: storage[u32] }} {MAIN} {{ res = Count * 2; }}"
     assert computed(source, "wgsl", np.uint32, 1, constants={3: 5}).tolist() == [10]
     for target in ("glsl", "hlsl"):
-        shader, output = Shader(source, target), Buffer(bytes(4))
+        shader, output = VettedShader(source, target), Buffer(bytes(4))
         shader.codes = {
             it: code.replace("#ifndef", "#define SL_CONSTANT_3 5u\n#ifndef") for it, code in shader.codes.items()
         }

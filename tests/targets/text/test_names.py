@@ -15,7 +15,8 @@ from shaderlang.targets.glsl import tables as glsl
 from shaderlang.targets.hlsl import tables as hlsl
 from shaderlang.targets.msl import tables as msl
 from shaderlang.targets.wgsl import tables as wgsl
-from tests.support.targets import TEXT_TARGETS, Shader
+from tests.support.targets import TEXT_TARGETS
+from tests.support.vendors import VettedShader
 from tests.targets.text.running import MAIN, computed
 
 SAMPLES = Path(__file__).parents[3] / "samples"
@@ -43,7 +44,7 @@ def test_any_name_can_be_a_field_a_variable_or_a_function(target):
         f"fn {word}(n_: i32) -> i32 {{ return n_; }}" for word in WORDS if word not in ("storage", "array")
     )
     calls = "".join(f"n_ = {word}(n_);" for word in WORDS if word not in ("storage", "array"))
-    Shader(f"{functions} {MAIN} {{ let n_ = 1; {calls} }}", target).validate()
+    VettedShader(f"{functions} {MAIN} {{ let n_ = 1; {calls} }}", target).validate()
 
 
 @pytest.mark.parametrize("target", TEXT_TARGETS)
@@ -58,7 +59,7 @@ def test_the_text_keeps_the_names_and_adds_nothing(target):
         return kind == Kind.Spot ? total : -total;
     }}
     {MAIN} {{ res = i32(Blend(f32(res), Kind(res))); }}"""
-    text = re.sub(r"(?<=\d)f\b", "", Shader(source, target).text)
+    text = re.sub(r"(?<=\d)f\b", "", VettedShader(source, target).text)
     assert (
         "tap = 0; tap < 3; tap++) {\n        total += (amount + Weights[tap]) * amount - amount * 0.1;\n    }" in text
     )

@@ -12,12 +12,17 @@ import pytest
 from tests.support import operations
 from tests.support.operations import case_of
 from tests.support.targets import Shader, check_case
+from tests.support.vendors import VENDORS, shader_for
 from tests.targets.text.running import unless_refused
 
 #: Cases with this in their names are left out. GLSL ES differs from GLSL only in some intrinsics.
 LACKING = {"glsl": "f16", "hlsl": "splitting-f64", "msl": "f64", "wgsl": "f64"}
 RUNS = [(target, name) for target in LACKING for name in operations.checks() if LACKING[target] not in name]
 RUNS.append(("glsl-es", "intrinsics"))
+#: The vendors get the operations on 32 bits.
+RUNS += [
+    (vendor, name) for vendor in VENDORS for name in operations.checks() if "f16" not in name and "f64" not in name
+]
 CHECKS_IN_A_SHADER = 30
 
 
@@ -44,4 +49,4 @@ def test_gives_what_numpy_gives(target, name):
     size = len(checks) if target == "msl" else CHECKS_IN_A_SHADER
     for start in range(0, len(checks), size):
         case = case_of(name, checks[start : start + size])
-        check_case(Shader(case.source, target), case)
+        check_case(shader_for(target, case.source), case)

@@ -10,7 +10,8 @@ from shaderlang.ir.builtins import BUILTINS
 from tests.judges import hlsl, opengl
 from tests.judges.vulkan import Buffer, Depth
 from tests.support.examples import uses_of, using_builtin
-from tests.support.targets import TEXT_TARGETS, Shader
+from tests.support.targets import TEXT_TARGETS
+from tests.support.vendors import VettedShader
 from tests.targets.spirv.running import FULL_SCREEN, assert_close
 from tests.targets.spirv.test_stages import CORNER
 from tests.targets.text.running import DRAWING_TARGETS, OLDEST_GLSL, computed, drawn, unless_refused
@@ -65,7 +66,7 @@ def test_stages_that_are_compiled_apart_meet_by_location(target, version):
     [entry(vert)] fn main([builtin(vertex_index)] i: i32) -> V
         {{ return V(Corner(i), vec2(9), mat2x3(1, 2, 3, 4, 5, 6), 7); }}"""
     codes = {
-        stage: Shader(source, target, glsl_version=version).text
+        stage: VettedShader(source, target, glsl_version=version).text
         for stage, source in [("vert", vertex), ("frag", fragment)]
     }
     frame = (
@@ -95,7 +96,7 @@ def test_a_matrix_attribute_takes_a_location_for_each_column(target, version):
     [entry(vert)] fn Vertex([builtin(vertex_index)] i: i32, [location(3)] m: mat2) -> V
         {{ return V(Corner(i), vec4(m[0], m[1])); }}
     [entry(frag)] fn Fragment(color: vec4) -> vec4 {{ return color; }}"""
-    shader = Shader(source, target, glsl_version=version)
+    shader = VettedShader(source, target, glsl_version=version)
     keys = [3, 4] if target == "wgsl" else ["in_m_0", "in_m_1"]
     assert target == "wgsl" or keys[0] in shader.naming.stage_variables.values()
     columns = [np.float32([[1, 2]] * 3), np.float32([[3, 4]] * 3)]
@@ -130,11 +131,10 @@ def test_each_builtin_is_valid_or_refused(target):
             source = using_builtin(name, builtin.types[-1 if name != "clip_distance" else 1], stage, is_input)
             source = source.replace("kept: storage[", "kept: uniform[") if not is_input else source
             source = re.sub(r"external \{ kept: storage\[(.*)\] \}", r"let kept: \1;", source)
-            source += "[entry(tess_eval), domain(quads)] fn Domain(p: array[vec4, 3]) -> vec4 { return p[0]; }" * (
-                stage == "tess_control"
-            )
+            if stage == "tess_control":
+                source += "[entry(tess_eval), domain(quads)] fn Domain() -> vec4 { return vec4(1); }"
             shader = unless_refused(source, target, glsl_version=460)
-            if isinstance(shader, Shader):
+            if isinstance(shader, VettedShader):
                 shader.validate()
                 valid += 1
     assert valid >= 15
@@ -188,7 +188,9 @@ def test_geometry_with_invocations_and_a_helper(target, version):
     }
     [entry(frag)] fn F(input: Varyings) -> vec4 { return input.color.xyxy; }"""
     assert_same_frame(source, target, version)
-    plain, flipped = (Shader(source + FULL_SCREEN, target, glsl_version=version, flip_y=it) for it in (False, True))
+    plain, flipped = (
+        VettedShader(source + FULL_SCREEN, target, glsl_version=version, flip_y=it) for it in (False, True)
+    )
     assert_close(flipped.draw().color, plain.draw().color[::-1])
 
 
@@ -197,9 +199,9 @@ def test_clip_space_can_be_changed(target):
     source = (
         FULL_SCREEN + "[entry(frag)] fn F(screen: Screen) -> vec4 { return vec4(screen.uv, screen.position.z, 1); }"
     )
-    plain = Shader(source, target).draw().color
-    assert_close(Shader(source, target, flip_y=True).draw().color, plain[::-1])
-    widened = Shader(source.replace("0.5, 1)", "0.75, 1)"), target, depth_range="gl")
+    plain = VettedShader(source, target).draw().color
+    assert_close(VettedShader(source, target, flip_y=True).draw().color, plain[::-1])
+    widened = VettedShader(source.replace("0.5, 1)", "0.75, 1)"), target, depth_range="gl")
     assert_close(widened.draw().color[..., 2], 0.5)
     if target == "glsl":
         assert_close(widened.draw(depth_range="gl").color[..., 2], 0.75)
@@ -241,7 +243,7 @@ def test_subgroup_operations(target):
         found, expected = (computed(source, each, np.int32, 96).tolist() for each in (target, "spv"))
         assert found == expected
     else:
-        Shader(source, target).validate()
+        VettedShader(source, target).validate()
 
 
 @pytest.mark.parametrize(("target", "version"), OLDEST_GLSL)
