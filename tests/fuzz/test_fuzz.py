@@ -29,7 +29,7 @@ SEEDS = {
     "hlsl": range(4),
     "msl": range(4),
     "wgsl": range(4),
-    "fxc": [2, 3, 6, 15],
+    "fxc": [3, 6, 8, 15],
     "dxc": [2, 4, 6, 13],
     "tint": [2, 4, 6, 15],
     "angle": [0, 1, 2, 4],
