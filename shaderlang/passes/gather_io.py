@@ -23,7 +23,6 @@ from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import GEOMETRY, INPUT_PRIMITIVES, TESS_CONTROL, TESS_EVAL, VERTEX
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Statement, Value, Variable
 from shaderlang.ir.types import F32, VOID, Array, Field, Struct, Type, array, stream, vector
-from shaderlang.link.program import EntryPoint
 from shaderlang.passes.lower_stage_io import EMIT_OUTPUTS
 from shaderlang.passes.module import IoVariable, LoweredStage, Module, ModuleRewriter
 
@@ -45,11 +44,14 @@ class StructConventions:
         self,
         arrange: Callable[[LoweredStage, IoVariable, list[Member]], list[Member]],
         is_in_struct: Callable[[IoVariable], bool] = lambda _: False,
+        control_points: Callable[[LoweredStage], int] = lambda _: 1,
     ) -> None:
         #: Orders the members of a struct, and adds those that it must have. The `IoVariable` tells only the side.
         self.arrange = arrange
         #: Whether a builtin input stands in the struct of inputs.
         self.is_in_struct = is_in_struct
+        #: How many a tessellation stage takes if it has no array of them.
+        self.control_points = control_points
 
 
 def with_position(stage: LoweredStage, side: IoVariable, members: list[Member]) -> list[Member]:
@@ -64,12 +66,14 @@ def gather_io(module: Module, conventions: StructConventions) -> None:
         _Gatherer(module, stage, conventions).run()
 
 
-def _input_vertices(entry: EntryPoint) -> int:
+def _input_vertices(stage: LoweredStage, conventions: StructConventions) -> int:
     """A stage that works on primitives takes an array of vertices, even if it reads none."""
+    entry = stage.entry
     if entry.stage is GEOMETRY:
         return INPUT_PRIMITIVES[entry.settings[INPUT]]
     arrays = [each.parameter.type for each in entry.io.inputs if each.parameter and each.is_in_vertex_array]
-    return max([int(entry.stage.is_tessellation), *[each.length for each in arrays if isinstance(each, Array)]])
+    lengths = [each.length for each in arrays if isinstance(each, Array)]
+    return max(lengths, default=conventions.control_points(stage) if entry.stage.is_tessellation else 0)
 
 
 class _Gatherer(ModuleRewriter):
@@ -98,7 +102,7 @@ class _Gatherer(ModuleRewriter):
             return None
         fields = [Field(member.name, member.type, index, NOWHERE) for index, member in enumerate(members)]
         struct = Struct(f"{entry.name}{role}", fields, NOWHERE)
-        vertices = _input_vertices(entry) if role == "Input" else 0
+        vertices = _input_vertices(self._stage, self._conventions) if role == "Input" else 0
         holder = local(name, array(struct, vertices) if vertices else struct).root
         if entry.stage is GEOMETRY and not is_input:
             holder.space = "private"

@@ -8,10 +8,11 @@ from functools import partial
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.build import apply, assign, evaluate, returning, when
 from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.operation import Family
-from shaderlang.ir.tree import Apply, Value
-from shaderlang.ir.types import scalar_of
+from shaderlang.ir.tree import Apply, Body, Place, Statement, Value
+from shaderlang.ir.types import VOID, scalar_of
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
@@ -21,7 +22,7 @@ from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import ONLY_DEMOTES
 from shaderlang.passes.flag_jumps import flag_jumps
 from shaderlang.passes.flatten_io import IoConventions, flatten_io
-from shaderlang.passes.gather_io import StructConventions, gather_io
+from shaderlang.passes.gather_io import gather_io
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
 from shaderlang.passes.guard_least_integer import guard_least_integer
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
@@ -30,6 +31,7 @@ from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
 from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.prove_uniformity import UniformityRules, prove_uniformity
 from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
@@ -40,6 +42,7 @@ from shaderlang.targets.hlsl.address_texels import address_texels
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
 from shaderlang.targets.hlsl.bound_operands import bound_operands
 from shaderlang.targets.hlsl.choose_by_index import choose_by_index
+from shaderlang.targets.hlsl.compilers import UNDER_FXC
 from shaderlang.targets.hlsl.copy_varyings import copy_varyings
 from shaderlang.targets.hlsl.expose_nan_tests import expose_nan_tests
 from shaderlang.targets.hlsl.feign_emit import feign_emit
@@ -67,6 +70,11 @@ def _repeated(node: Apply) -> Sequence[Value]:
     if node.operation.family is Family.IMAGE:
         return node.arguments[:1]
     return node.arguments if tables.INTRINSICS.get(node.operation.name, "").count("{0") > 1 else ()
+
+
+def _agree(value: Place, shared: Place, store: Statement) -> Body:
+    barrier = evaluate(apply(ops.WORKGROUP_BARRIER, type=VOID))
+    return [when(UNDER_FXC, [store, barrier, assign(value, shared), barrier]), returning(value)]
 
 
 def _expressions(constructs: bool) -> Expressions:
@@ -113,7 +121,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             *ONLY_DEMOTES.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
-            Pass(gather_io, StructConventions(partial(signatures.arrange, bindings.program), signatures.is_in_struct)),
+            Pass(gather_io, signatures.conventions(bindings.program)),
             Pass(feign_emit),
             Pass(copy_varyings),
             Pass(reshape_bitcasts),
@@ -133,6 +141,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             # Again, now for structs and arrays, which converters build too.
             Pass(hoist_side_effects, _expressions(constructs=False)),
             Pass(simplify_switches),
+            Pass(prove_uniformity, UniformityRules(("storage",), _agree)),
             Pass(add_returns, initialises=True),
             Pass(globals_to_parameters, lambda variable: variable.space == "stream"),
             Pass(recover_for_loops),

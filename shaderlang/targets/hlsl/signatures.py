@@ -8,9 +8,10 @@ Builtins follow in one order. So that they too meet, a stage that reads one decl
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import DOMAIN, PIPELINE
+from shaderlang.ir.attributes import DOMAIN, OUTPUT_VERTICES, PIPELINE
 from shaderlang.ir.builtins import (
     CLIP_DISTANCE,
     FRAG_COORD,
@@ -24,9 +25,9 @@ from shaderlang.ir.builtins import (
 )
 from shaderlang.ir.stages import FRAGMENT, STAGES, TESS_EVAL
 from shaderlang.ir.types import F32, Array, Type, array, vector, widened
-from shaderlang.link.program import Program, StageVariable
+from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes.flatten_io import leaves, unsigned_builtin
-from shaderlang.passes.gather_io import Member
+from shaderlang.passes.gather_io import Member, StructConventions
 from shaderlang.passes.module import IoVariable, LoweredStage
 from shaderlang.targets.hlsl.tables import DOMAINS
 
@@ -35,7 +36,26 @@ _REGISTER = vector(F32, 4)
 _TRAILING = (CLIP_DISTANCE, LAYER, PRIMITIVE_INDEX)
 
 
-def is_in_struct(io: IoVariable) -> bool:
+def conventions(program: Program) -> StructConventions:
+    return StructConventions(partial(_arrange, program), _is_in_struct, partial(_control_points, program))
+
+
+def _control_points(program: Program, stage: LoweredStage) -> int:
+    """A domain shader must declare as many as the hull shader gives."""
+    feeder = _feeder(program, stage.entry)
+    return feeder.settings.get(OUTPUT_VERTICES, 1) if feeder else 1
+
+
+def _feeder(program: Program, entry: EntryPoint) -> EntryPoint | None:
+    """The stage before, if there is just one that it can be."""
+    alike = [each for each in program.entry_points if each.attributes.get(PIPELINE) == entry.attributes.get(PIPELINE)]
+    order = list(STAGES.values())
+    earlier = [each for each in alike if order.index(each.stage) < order.index(entry.stage)]
+    feeders = [each for each in earlier if order.index(each.stage) == max(order.index(it.stage) for it in earlier)]
+    return feeders[0] if len(feeders) == 1 else None
+
+
+def _is_in_struct(io: IoVariable) -> bool:
     """Whether a builtin input comes from the stage before."""
     return io.builtin in (POSITION, FRAG_COORD, CLIP_DISTANCE) or (io.builtin in _TRAILING and io.stage is FRAGMENT)
 
@@ -58,7 +78,7 @@ def builtin_types(program: Program, stage: LoweredStage, source: StageVariable) 
     return [array(F32, count) if count > 1 else F32] * bool(count)
 
 
-def arrange(program: Program, stage: LoweredStage, side: IoVariable, members: list[Member]) -> list[Member]:
+def _arrange(program: Program, stage: LoweredStage, side: IoVariable, members: list[Member]) -> list[Member]:
     if not side.is_varying or not side.stage.is_graphics:
         return members
     located = {member.io.location: member for member in members if not member.io.builtin}
@@ -77,7 +97,7 @@ def arrange(program: Program, stage: LoweredStage, side: IoVariable, members: li
         for source in [each for each in declared if each.builtin in _TRAILING[:last] and not each.is_patch]:
             for index, type in enumerate(builtin_types(program, stage, source)):
                 filler = Member("unused", type, side.as_builtin(source.builtin, index))
-                if is_in_struct(filler.io):
+                if _is_in_struct(filler.io):
                     trailing.setdefault((source.builtin, index), filler)
     rest = sorted(trailing.values(), key=lambda each: (_rank(each.io.builtin), each.io.index))
     return [position, *_registers(side, declared, located), *rest]
@@ -92,11 +112,8 @@ def _declared(program: Program, stage: LoweredStage, side: IoVariable, meets: bo
     entry = stage.entry
     if not side.is_input:
         return list(entry.io.outputs)
-    alike = [each for each in program.entry_points if each.attributes.get(PIPELINE) == entry.attributes.get(PIPELINE)]
-    order = list(STAGES.values())
-    earlier = [each for each in alike if order.index(each.stage) < order.index(entry.stage)]
-    feeders = [each for each in earlier if order.index(each.stage) == max(order.index(it.stage) for it in earlier)]
-    return [*(feeders[0].io.outputs if meets and len(feeders) == 1 else ()), *entry.io.inputs]
+    feeder = _feeder(program, entry) if meets else None
+    return [*(feeder.io.outputs if feeder else ()), *entry.io.inputs]
 
 
 def _registers(side: IoVariable, interface: list[StageVariable], located: dict[int | None, Member]) -> list[Member]:

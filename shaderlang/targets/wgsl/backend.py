@@ -8,8 +8,9 @@ from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
 from shaderlang.ir.analysis.completion import exits_of
+from shaderlang.ir.build import apply, returning
 from shaderlang.ir.host_layout import Rules
-from shaderlang.ir.operation import Family
+from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Variable
 from shaderlang.ir.types import I32, scalar_of
 from shaderlang.link import divergence
@@ -29,6 +30,7 @@ from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
 from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.prove_uniformity import UniformityRules, prove_uniformity
 from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
@@ -45,7 +47,6 @@ from shaderlang.targets.wgsl.copy_specializations import copy_specializations
 from shaderlang.targets.wgsl.copy_written_parameters import copy_written_parameters
 from shaderlang.targets.wgsl.hide_constants import hide_constants
 from shaderlang.targets.wgsl.printer import WgslPrinter
-from shaderlang.targets.wgsl.prove_uniformity import prove_uniformity
 from shaderlang.targets.wgsl.retry_exchanges import retry_exchanges
 from shaderlang.targets.wgsl.split_swizzle_stores import split_swizzle_stores
 
@@ -59,8 +60,11 @@ _OPERATORS = [
     rewrite_operators.unordered_inequality,
     rewrite_operators.numeric_subgroup_exchanges,
 ]
-
-
+_UNIFORM_LOAD = Operation("uniform_load", Family.BARRIER, "x: u32 -> u32", purity=Purity.EFFECT)
+_UNIFORMITY = UniformityRules(
+    doubted=("private", "workgroup", "storage"),
+    agree=lambda _, shared, store: [store, returning(apply(_UNIFORM_LOAD, shared))],
+)
 _EXPRESSIONS = Expressions(
     chooses=lambda type: type.size > 0,
     chooses_lazily=False,
@@ -127,7 +131,7 @@ class Wgsl(TextBackend[BindingMap]):
             Pass(split_swizzle_stores),
             Pass(copy_written_parameters),
             Pass(copy_specializations),
-            Pass(prove_uniformity),
+            Pass(prove_uniformity, _UNIFORMITY),
             Pass(add_returns, lambda body: "next" in exits_of(body)),
             Pass(recover_for_loops),
             Pass(retry_exchanges),

@@ -32,7 +32,6 @@ void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID >> 1) *
 _EXTENSIONS_FOR_TESTS = {"EXT_color_buffer_float", "OES_texture_float_linear"}
 _CULLED_FACES = {"none": None, "front": 0x0404, "back": 0x0405}
 _WINDINGS = {"cw": 0x0900, "ccw": 0x0901}
-_FIRST_VERTEX_CONVENTION = 0x8E4D
 #: The only formats in which every target can be read.
 _READ_AS = {"f": "rgba32f", "i": "rgba32i", "ui": "rgba32ui", "": "rgba8"}
 _INPUT = re.compile(r"^\s*((?:(?:flat|smooth|centroid)\s+)*)in(\s[^;(){}]*;)", re.MULTILINE)
@@ -60,7 +59,6 @@ def draw(
     depth_range=None,
     cull="none",
     front_face="cw",
-    provoking_vertex="last",
     canvas=False,
     extensions=(),
     **options,
@@ -68,7 +66,7 @@ def draw(
     """Draw into targets of `size` (width, height), cleared to 0, or onto an opaque canvas, and return the `Frame`.
 
     `front_face` is what `gl.frontFace` is given: "cw" makes the triangles face as on Vulkan, and "ccw" is WebGL's own.
-    WebGL itself has only `depth_range="gl"` and `provoking_vertex="last"`; `None` and "first" take an extension.
+    WebGL itself has only `depth_range="gl"`; `None` takes an extension. A `flat` value is that of the last vertex.
     The canvas comes back as `rgba8`, without its depths.
     """
     assert stages.keys() == {"vert", "frag"}, f"WebGL has no program of {list(stages)}"
@@ -81,8 +79,6 @@ def draw(
     calls = []
     if depth_range != "gl":
         calls.append(["EXT_clip_control", "clipControlEXT", opengl.LOWER_LEFT, opengl.DEPTH_RANGES[depth_range]])
-    if {"first": True, "last": False}[provoking_vertex]:
-        calls.append(["WEBGL_provoking_vertex", "provokingVertexWEBGL", _FIRST_VERTEX_CONVENTION])
     formats = [targets.get(at) for at in range(max(targets, default=-1) + 1)]
     work = {
         "size": size,

@@ -37,8 +37,8 @@ UNPROVED = {
     "a count beside a continue": "if (Counted() == 2) x = Pass(x);",
 }
 REJOINED = {
-    "a continue beside a return": "for i in 0 -> 2 { if (args.x == 7) return; if (lane > i) continue; x += 0; } x = Pass(x);",
-    "a break beside a return": "switch (args.x) { case 7: { return; } default: { if (lane > 1) break; x += 0; } } x = Pass(x);",
+    "after a continue": "for i in 0 -> 2 { if (args.x == 7) return; if (lane > i) continue; x += 0; } x = Pass(x);",
+    "after a break": "switch (args.x) { case 7: { return; } default: { if (lane > 1) break; x += 0; } } x = Pass(x);",
 }
 BODIES = UNIFORM | UNPROVED | REJOINED
 

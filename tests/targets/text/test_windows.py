@@ -34,19 +34,22 @@ def on_webgpu(mirror):
 
 
 @pytest.mark.parametrize("mirror", ["1", "-1"])
-@pytest.mark.parametrize(("turn", "provoking_vertex"), [("0", "first"), ("1", "last")])
-class TestWebGl:
-    def test_on_a_canvas(self, mirror, turn, provoking_vertex):
-        shader = shader_for("angle", SOURCE, {"Mirror": mirror, "Turn": turn}, origin="bottom-left")
-        frame = shader.draw(
-            size=(8, 6), canvas=True, front_face="ccw", provoking_vertex=provoking_vertex, uniforms=HEIGHT
-        )
-        assert frame.color[..., :3] / 255 == pytest.approx(on_webgpu(mirror), abs=0.006)
+def test_on_a_webgl_canvas(mirror):
+    shader = shader_for("angle", SOURCE, {"Mirror": mirror, "Turn": "1"}, origin="bottom-left")
+    frame = shader.draw(size=(8, 6), canvas=True, front_face="ccw", uniforms=HEIGHT)
+    assert frame.color[..., :3] / 255 == pytest.approx(on_webgpu(mirror), abs=0.006)
 
-    def test_in_a_texture(self, mirror, turn, provoking_vertex):
-        shader = shader_for("angle", SOURCE, {"Mirror": mirror, "Turn": turn})
-        frame = shader.draw(size=(8, 6), front_face="cw", provoking_vertex=provoking_vertex)
-        assert frame.color[..., :3] == pytest.approx(on_webgpu(mirror), abs=0.002)
+
+@pytest.mark.parametrize("mirror", ["1", "-1"])
+def test_in_a_webgl_texture(mirror):
+    frame = shader_for("angle", SOURCE, {"Mirror": mirror, "Turn": "1"}).draw(size=(8, 6), front_face="cw")
+    assert frame.color[..., :3] == pytest.approx(on_webgpu(mirror), abs=0.002)
+
+
+@pytest.mark.parametrize("mirror", ["1", "-1"])
+def test_in_an_opengl_texture(mirror):
+    picture = Shader(SOURCE, "glsl", {"Mirror": mirror}).draw(size=(8, 6)).color
+    assert picture[..., :3] == pytest.approx(on_webgpu(mirror), abs=0.02)
 
 
 @pytest.mark.parametrize(("target", "version"), [("glsl", 330), ("glsl", 450), ("glsl-es", 310)])

@@ -1,14 +1,17 @@
-"""Pass each condition that a barrier hangs on through workgroup memory, unless WGSL can see that it is uniform.
+"""Pass each condition that a barrier hangs on through workgroup memory, unless the target can see that it is uniform.
 
-WGSL takes every variable outside a function to differ between invocations, and a struct if one field does. Only what
-`workgroupUniformLoad` gives is uniform again.
+WGSL takes every variable outside a function to differ between invocations, and a struct if one field does. FXC thinks
+so of writable buffers. Both refuse the barrier then.
 
     if (flag == 0) return; barrier();  ->  if (bool(uniform_value(u32(flag == 0)))) return; barrier();
 
-A barrier that really diverges has been refused. Runs after `flag_jumps` and `hoist_side_effects`.
+Leaves a module alone if one of its barriers really diverges. Runs after `flag_jumps` and `hoist_side_effects`.
 """
 
 from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -16,44 +19,50 @@ from shaderlang.ir.analysis.call_graph import reached_from
 from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.analysis.uniformity import Uniformity, Walk
 from shaderlang.ir.analysis.waiting import Waiting
-from shaderlang.ir.build import NOWHERE, apply, assign, converted, local, returning, when
+from shaderlang.ir.build import NOWHERE, apply, assign, converted, local, when
 from shaderlang.ir.builtins import LOCAL_INVOCATION_INDEX
-from shaderlang.ir.operation import Family, Operation, Purity
-from shaderlang.ir.stages import Ability
-from shaderlang.ir.tree import Constant, Function, Place, Signature, Value, Variable
+from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Space, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, U32
+from shaderlang.link.divergence import divergent_barriers
 from shaderlang.passes.module import IoVariable, LoweredStage, Module, ModuleRewriter
 from shaderlang.source import Span
 
-_UNIFORM_LOAD = Operation(
-    "uniform_load", Family.BARRIER, "x: u32 -> u32", purity=Purity.EFFECT, needs=Ability.WORKGROUP
-)
+
+class UniformityRules(NamedTuple):
+    #: The spaces whose writable variables the target takes to differ between invocations.
+    doubted: Collection[Space]
+    #: The body of `uniform_value`, from its parameter, a shared variable, and the statement that stores the one in the
+    #: other. It gives back what was stored, in a way that the target takes to be uniform.
+    agree: Callable[[Place, Place, Statement], Body]
 
 
-def prove_uniformity(module: Module) -> None:
+def prove_uniformity(module: Module, rules: UniformityRules) -> None:
     deciding = Waiting(module.reached()).deciding
     unproved: set[Value] = set()
     for stage in module.stages if deciding else ():
-        analysis = _WgslUniformity(module, stage, deciding)
+        analysis = _TargetUniformity(module, stage, deciding, rules.doubted)
         analysis.run(module.functions[stage.signature])
+        if analysis.unproved and divergent_barriers(stage.entry):
+            return
         unproved |= analysis.unproved
     if unproved:
-        _Prover(module, unproved).run()
+        _Prover(module, unproved, rules).run()
 
 
-class _WgslUniformity(Uniformity):
-    """What WGSL's own analysis would find, once every deciding condition is proved."""
+class _TargetUniformity(Uniformity):
+    """What the target's own analysis would find, once every deciding condition is proved."""
 
-    def __init__(self, module: Module, stage: LoweredStage, deciding: set[Value]) -> None:
+    def __init__(self, module: Module, stage: LoweredStage, deciding: set[Value], doubted: Collection[Space]) -> None:
         builtins = {each: module.io_variables[each].builtin for each in _builtin_parameters(module, stage)}
         inputs = [(each, ()) for each, builtin in builtins.items() if not (builtin and builtin.is_uniform)]
         super().__init__(reached_from(stage.signature, module.functions), inputs)
         self.deciding = deciding
+        self.doubted = doubted
         self.unproved: set[Value] = set()
         self._worst_cases: dict[Signature, Walk] = {}
 
     def walk(self, function: Function, divergent: set[Variable], control: Span | None) -> Walk:
-        return _WgslWalk(self, function, divergent, control)
+        return _TargetWalk(self, function, divergent, control)
 
     def one_call_too_many(self, callee: Signature, latest: Walk | None) -> Walk:
         if callee not in self._worst_cases:
@@ -61,8 +70,8 @@ class _WgslUniformity(Uniformity):
         return self._worst_cases[callee]
 
 
-class _WgslWalk(Walk):
-    analysis: _WgslUniformity
+class _TargetWalk(Walk):
+    analysis: _TargetUniformity
 
     def guarded(self, condition: Value, span: Span) -> None:
         if condition not in self.analysis.deciding:
@@ -78,7 +87,7 @@ class _WgslWalk(Walk):
 
     def visit_place(self, node: Place) -> None:
         super().visit_place(node)
-        self.found |= node.root.space in ("private", "workgroup", "storage") and node.root.access != "readonly"
+        self.found |= node.root.space in self.analysis.doubted and node.root.access != "readonly"
 
     def visit_apply(self, node: tree.Apply) -> None:
         if node.operation is not ops.ARRAY_SIZE:
@@ -90,12 +99,12 @@ def _builtin_parameters(module: Module, stage: LoweredStage) -> list[Variable]:
 
 
 class _Prover(ModuleRewriter):
-    def __init__(self, module: Module, unproved: set[Value]) -> None:
+    def __init__(self, module: Module, unproved: set[Value], rules: UniformityRules) -> None:
         super().__init__(module)
         self._unproved = unproved
         self._is_first = tree.whole(Variable("is_first", BOOL, NOWHERE, "private"))
         agreed, value = tree.whole(Variable("agreed", U32, NOWHERE, "workgroup")), local("value", U32)
-        body = [when(self._is_first, [assign(agreed, value)]), returning(apply(_UNIFORM_LOAD, agreed))]
+        body = rules.agree(value, agreed, when(self._is_first, [assign(agreed, value)]))
         self._uniform_value = module.define("uniform_value", [value.root], U32, body)
 
     def run(self) -> None:
