@@ -141,7 +141,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             # Again, now for structs and arrays, which converters build too.
             Pass(hoist_side_effects, _expressions(constructs=False)),
             Pass(simplify_switches),
-            Pass(prove_uniformity, UniformityRules(("storage",), _agree)),
+            Pass(prove_uniformity, UniformityRules(["storage"], _agree)),
             Pass(add_returns, initialises=True),
             Pass(globals_to_parameters, lambda variable: variable.space == "stream"),
             Pass(recover_for_loops),
