@@ -13,6 +13,8 @@ function is copied if its callers differ in what follows. Runs before `lower_sta
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import can_complete
@@ -41,38 +43,68 @@ from shaderlang.passes.pixel_work import (
 def lower_discards(module: Module, target: Discarding) -> None:
     for stage in module.stages:
         if ops.DISCARD in stage.entry.operations:
-            _Stage(module, stage, target).run()
+            functions = module.functions_of(stage)
+            work = PixelWork(functions)
+            key = _all_that_matters(functions, work)
+            if key not in target.lowerings:
+                target.lowerings[key] = Lowering(functions, work, target)
+            target.lowerings[key].apply(module, stage)
 
 
-class _Stage:
-    def __init__(self, module: Module, stage: LoweredStage, target: Discarding) -> None:
-        self.module = module
-        self.stage = stage
+def _all_that_matters(functions: Sequence[Function], work: PixelWork) -> tuple[object, ...]:
+    """The functions that may change, and the work of those that they call. Variants that agree in it share a result."""
+    *helpers, start = functions
+    changing = [each for each in helpers if _may_change(work.of_function(each.signature))]
+    callees = [callee for each in [*changing, start] for callee in each.summary.callees]
+    return start, *changing, *map(work.of_function, callees)
+
+
+def _may_change(work: Work) -> bool:
+    return bool(work & DISCARD or (work & DERIVATIVE and work & OPEN_LOOP))
+
+
+class Lowering:
+    """Of one stage."""
+
+    def __init__(self, functions: Sequence[Function], work: PixelWork, target: Discarding) -> None:
+        self._functions = {function.signature: function for function in functions}
+        self.start = functions[-1].signature
         self.target = target
-        self.work = PixelWork(module.functions_of(stage))
+        self.work = work
         self.flag = tree.whole(Variable("is_discarded", BOOL, NOWHERE, "private", initial=False))
         #: The work that a discarded pixel must be there for.
-        self.needed = 0 if stage.entry.attributes.get(EARLY_DISCARD) else DERIVATIVE
+        self.needed = 0 if self.start.attributes.get(EARLY_DISCARD) else DERIVATIVE
         #: The work that it must be kept from, since the target would let it go on into that.
         self.harmful = OPEN_LOOP | (0 if target.masks_stores else STORE)
         self._ending: Signature | None = None
         #: For a function and its context, what to call in its place, and whether that may set the flag.
         self._versions: dict[tuple[Signature, Work, bool], tuple[Signature, bool]] = {}
-
-    def run(self) -> None:
-        start = self.module.functions[self.stage.signature]
-        rewriter = _Function(self, start, 0, is_flagged=False)
+        #: Whether a flagged pixel may go on to a store.
+        self.reaches_store = False
+        self._made: list[Function] = []
+        rewriter = _Function(self, functions[-1], 0, is_flagged=False)
         body = rewriter.run()
         if rewriter.has_changed:
-            self.module.add(Function(start.signature, body))
-            self.module.find_helpers(self.stage)
-            if any(self.flag.root in each.summary.globals for each in self.module.functions_of(self.stage)):
-                self.stage.privates.append(self.flag.root)
+            self._add(self.start, body)
+
+    def apply(self, module: Module, stage: LoweredStage) -> None:
+        for function in self._made:
+            module.add(function)
+        if len(self._made) > 1:
+            module.find_helpers(stage)
+        if any(self.flag.root in each.summary.globals for each in self._made):
+            stage.privates.append(self.flag.root)
+        stage.discard_flag = self.flag if self.reaches_store else None
+
+    def _add(self, signature: Signature, body: Body) -> Signature:
+        self._made.append(Function(signature, body))
+        return signature
 
     def discard_in_a_call(self) -> Statement:
         """For a `discard` with a `return` after it, which ANGLE would drop though its pixel runs on."""
-        self._ending = self._ending or self.module.define("end_pixel", [], VOID, [tree.Jump(NOWHERE, "discard")])
-        return evaluate(self.module.call(self._ending))
+        if self._ending is None:
+            self._ending = self._add(Signature("end_pixel", [], VOID, self.start.span), [tree.Jump(NOWHERE, "discard")])
+        return evaluate(Call(VOID, self._ending, [], NOWHERE))
 
     def version(self, callee: Signature, after: Work, is_flagged: bool) -> tuple[Signature, bool]:
         work, after = self.work.of_function(callee), after & self.needed
@@ -83,21 +115,21 @@ class _Stage:
         key = (callee, after, is_flagged)
         if key not in self._versions:
             # Any other work of the stage is taken to follow, so that there are few versions.
-            after |= self.work.of_function(self.stage.signature) & self.harmful
-            rewriter = _Function(self, self.module.functions[callee], after, is_flagged)
+            after |= self.work.of_function(self.start) & self.harmful
+            rewriter = _Function(self, self._functions[callee], after, is_flagged)
             body = rewriter.run()
-            signature = self.module.add(Function(callee.replace(), body)) if rewriter.has_changed else callee
+            signature = self._add(callee.replace(), body) if rewriter.has_changed else callee
             self._versions[key] = signature, rewriter.sets_flag
         return self._versions[key]
 
 
 class _Function(Rewriter):
-    def __init__(self, stage: _Stage, function: Function, after: Work, is_flagged: bool) -> None:
+    def __init__(self, stage: Lowering, function: Function, after: Work, is_flagged: bool) -> None:
         self._stage = stage
         self._work = stage.work
         self._target = stage.target
         self._function = function
-        self._is_entry = function.signature is stage.stage.signature
+        self._is_entry = function.signature is stage.start
         #: What can follow the statement or value at hand, and what can follow each kind of jump.
         self._after = after
         self._after_jumps = {RETURN: after, BREAK: 0, CONTINUE: 0}
@@ -135,7 +167,7 @@ class _Function(Rewriter):
     def _set_flag(self, after: Work) -> Statement:
         self._is_flagged = self.sets_flag = self.has_changed = True
         if after & self._stage.harmful & STORE:
-            self._stage.stage.discard_flag = self._stage.flag
+            self._stage.reaches_store = True
         return assign(self._stage.flag, tree.TRUE)
 
     def visit_jump(self, node: tree.Jump) -> Body:

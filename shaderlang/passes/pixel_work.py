@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Final, TypeAlias
 
 from shaderlang.ir import operations as ops
@@ -52,15 +53,35 @@ def is_open(loop: tree.Loop) -> bool:
     return not all(isinstance(each, Apply) and isinstance(each.arguments[-1], Constant) for each in bounds)
 
 
+@lru_cache(maxsize=1024)
+def _own_work(function: Function) -> Work:
+    """Variants share most functions, and so each is summed up once."""
+    summary = function.summary
+    stores = ops.WRITE in summary.operations or any(each.space == "storage" for each in summary.written)
+    return (
+        DERIVATIVE * any(map(is_derivative, summary.operations))
+        | OPEN_LOOP * any(map(is_open, summary.written_in))
+        | STORE * stores
+        | DISCARD * (ops.DISCARD in summary.operations)
+    )
+
+
 class PixelWork:
     def __init__(self, functions: Iterable[Function]) -> None:
-        self._bodies = {function.signature: function.body for function in functions}
+        """The functions come callees first."""
         self._known: dict[Signature | Statement | Value, Work] = {}
+        for function in functions:
+            work = _own_work(function)
+            for callee in function.summary.callees:
+                work |= self._of_call(callee)
+            self._known[function.signature] = work
 
     def of_function(self, signature: Signature) -> Work:
-        if signature not in self._known:
-            self._known[signature] = self.of_body(self._bodies[signature]) & ~RETURN
         return self._known[signature]
+
+    def _of_call(self, callee: Signature) -> Work:
+        work = self._known[callee]
+        return work | CALLED_DISCARD if work & DISCARD else work
 
     def of_body(self, body: Body) -> Work:
         work = 0
@@ -87,8 +108,7 @@ class PixelWork:
         if isinstance(node, Apply):
             work = DERIVATIVE if is_derivative(node.operation) else 0
         elif isinstance(node, Call):
-            work = self.of_function(node.callee)
-            work |= CALLED_DISCARD if work & DISCARD else 0
+            work = self._of_call(node.callee)
         else:
             return 0
         return work | STORE if stored_places(node) else work

@@ -44,8 +44,6 @@ from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, refu
 from shaderlang.targets.text.features import HELP, used_features
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
-#: Neither is sure: some drivers kill, and ANGLE's pixels run on.
-_DISCARDING = Discarding(kills=False, demotes=False, masks_stores=False)
 _OPERATORS = [
     rewrite_operators.clamp_for_tanh,
     rewrite_operators.mask_shift_counts,
@@ -93,6 +91,10 @@ class Glsl(TextBackend[GlslBindingMap]):
     def flips_y(self) -> bool:
         return self.settings.flip_y or self._is_turned
 
+    def make_discarding(self) -> Discarding:
+        # Neither is sure: some drivers kill, and ANGLE's pixels run on.
+        return Discarding(kills=False, demotes=False, masks_stores=False)
+
     def make_bindings(self, program: Program) -> GlslBindingMap:
         version = self.settings.glsl_version
         is_ours = version in GLSL_VERSIONS["glsl-es" if self.is_es else "glsl"]
@@ -112,7 +114,7 @@ class Glsl(TextBackend[GlslBindingMap]):
         version = bindings.version(module.stages[0].entry)
         conventions = IoConventions(_builtin_types)
         return [
-            *_DISCARDING.passes(module),
+            *self.discarding.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(add_point_size),
             Pass(flatten_io, conventions),

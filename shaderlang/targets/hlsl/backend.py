@@ -19,7 +19,7 @@ from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
-from shaderlang.passes.discarding import ONLY_DEMOTES
+from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.flag_jumps import flag_jumps
 from shaderlang.passes.flatten_io import IoConventions, flatten_io
 from shaderlang.passes.gather_io import gather_io
@@ -102,6 +102,9 @@ class Hlsl(TextBackend[HlslBindingMap]):
         builtins=[*tables.SEMANTICS, *tables.QUERIES],
     )
 
+    def make_discarding(self) -> Discarding:
+        return Discarding(kills=False, demotes=True, masks_stores=True)
+
     def make_bindings(self, program: Program) -> HlslBindingMap:
         return HlslBindingMap(program)
 
@@ -118,7 +121,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
         builtin_types = partial(signatures.builtin_types, bindings.program)
         conventions = IoConventions(builtin_types, widens=lambda io: io.is_varying, has_clip_w=True)
         return [
-            *ONLY_DEMOTES.passes(module),
+            *self.discarding.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
             Pass(gather_io, signatures.conventions(bindings.program)),

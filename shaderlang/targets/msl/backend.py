@@ -45,8 +45,6 @@ from shaderlang.targets.text.binding_map import count
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.text.split_layers import split_layers
 
-#: Some of Apple's GPUs let a pixel write after `discard_fragment`.
-_DISCARDING = Discarding(kills=False, demotes=True, masks_stores=False)
 _RULES = Rules(has_wide_vec3=True)
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
@@ -83,6 +81,10 @@ class Msl(TextBackend[MslBindingMap]):
         builtins=tables.BUILTINS,
     )
 
+    def make_discarding(self) -> Discarding:
+        # Some of Apple's GPUs let a pixel write after `discard_fragment`.
+        return Discarding(kills=False, demotes=True, masks_stores=False)
+
     def make_bindings(self, program: Program) -> MslBindingMap:
         return MslBindingMap(program)
 
@@ -102,7 +104,7 @@ class Msl(TextBackend[MslBindingMap]):
     def passes(self, module: Module, bindings: MslBindingMap, layouts: BufferLayouts) -> list[Pass]:
         conventions = IoConventions(unsigned_builtin, widens=is_colour)
         return [
-            *_DISCARDING.passes(module),
+            *self.discarding.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(add_point_size),
             Pass(flatten_io, conventions),

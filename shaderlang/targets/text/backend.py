@@ -10,6 +10,7 @@ from shaderlang.diagnostics import Report, Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir.features import Feature
 from shaderlang.link.program import EntryPoint, Program
+from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
 from shaderlang.passes.module import Module
 from shaderlang.passes.polyfill import Library
@@ -30,7 +31,11 @@ class TextBackend(Backend, Generic[P]):
     def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
         super().__init__(settings, observers)
         self.polyfills = Library()
+        self.discarding = self.make_discarding()
         self._latest: P | None = None
+
+    @abstractmethod
+    def make_discarding(self) -> Discarding: ...
 
     @abstractmethod
     def make_bindings(self, program: Program) -> P: ...

@@ -20,7 +20,7 @@ from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
-from shaderlang.passes.discarding import ONLY_DEMOTES
+from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.flag_jumps import flag_jumps
 from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
 from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
@@ -87,6 +87,9 @@ class Wgsl(TextBackend[BindingMap]):
         builtins=tables.BUILTINS,
     )
 
+    def make_discarding(self) -> Discarding:
+        return Discarding(kills=False, demotes=True, masks_stores=True)
+
     def make_bindings(self, program: Program) -> BindingMap:
         bindings = BindingMap(program, tables.RESERVED)
         bindings.split_samplers()
@@ -112,7 +115,7 @@ class Wgsl(TextBackend[BindingMap]):
     def passes(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> list[Pass]:
         conventions = IoConventions(unsigned_builtin, widens=is_colour)
         return [
-            *ONLY_DEMOTES.passes(module),
+            *self.discarding.passes(module),
             Pass(lower_stage_io, conventions.native_type),
             Pass(flatten_io, conventions),
             Pass(gather_io, StructConventions(with_position)),
