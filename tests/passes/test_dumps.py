@@ -79,8 +79,9 @@ def test_a_pass_changes_the_tree_as_its_file_shows(path):
 
 
 def test_every_pass_of_every_target_has_a_file():
-    source = "[entry(frag)] fn Main() -> vec4 { return vec4(1); }"
-    passes = {step.name for target in TARGETS for step in steps_of(source, target, flip_y=True)} - {START}
+    source = "external { res: storage[f32] } [entry(frag)] fn Main() { res = 1; discard; }"
+    steps = [step for target in TARGETS for step in steps_of(source, target, flip_y=True, origin="bottom-left")]
+    passes = {step.name for step in steps} - {START}
     assert {path.name.partition(".")[0] for path in FILES} == passes | {DEAD_OUTPUTS}
 
 

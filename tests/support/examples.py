@@ -132,4 +132,14 @@ USING_FEATURE = {
     Feature.LAYER_INPUT: fragment("f32(i)", "", "[builtin(layer)] i: i32"),
     Feature.CLIP_INPUT: fragment("d[1]", "", "[builtin(clip_distance)] d: array[f32, 2]"),
     Feature.LARGE_CONSTANT_IDS: fragment("Gain", "[constant_id(65536)] option Gain: f32 = 1;"),
+    Feature.INFINITE_CONSTANTS: fragment("Far", "[constant_id(0)] option Far: f32 = f32.Infinity;"),
+    Feature.DEEP_STRUCTS: fragment(
+        "deep.a.a.a.a.a",
+        "struct Box[T] { a: T } external { deep: uniform[Box[Box[Box[Box[Box[f32]]]]]] }",
+    ),
+    Feature.DEEP_CALLS: fragment(
+        "F0(x)",
+        "".join(f"fn F{n}(x: f32) -> f32 {{ return F{n + 1}(x); }}" for n in range(250))
+        + "fn F250(x: f32) -> f32 { return x; }",
+    ),
 }

@@ -31,7 +31,9 @@ def copy_varyings(module: Module) -> None:
 def _indexes_an_array(function: Function) -> bool:
     extracts = _Extracts()
     extracts.body(function.body)
-    return extracts.found or any(each.space in ("function", "private") for each in function.summary.indexed)
+    return extracts.found or any(
+        each.space in ("function", "private") and each.access != "readonly" for each in function.summary.indexed
+    )
 
 
 class _Extracts(Traverser):

@@ -161,7 +161,7 @@ float3 ToneMapAces(float3 color) {
 
 Lit_fragOutput Lit_frag(Lit_fragInput inputs) {
     Lit_fragOutput outputs = (Lit_fragOutput)0;
-    Lit_frag_Inputs varyings = { inputs.position_1.xyz, inputs.normal.xyz };
+    Lit_frag_Inputs varyings = { inputs.position_1.xyz * 1.0f, inputs.normal.xyz * 1.0f };
     float3 position = varyings.position;
     float3 normal = varyings.normal;
     Ggx surface = Ggx_From(material.color, material.roughness);

@@ -106,8 +106,8 @@ Lamp unpack_Lamp(Lamp_std140 stored) {
 float3 Shade(float3 albedo, float3 world, float3 normal) {
     float3 light = frame.ambient;
     uint end = min(frame.lampCount, 8u);
-    for (uint index = 0u; index < end; index++) {
-        Lamp lamp = unpack_Lamp(frame.lamps[index]);
+    [loop] for (uint index = 0u; index < end; index++) {
+        Lamp lamp = unpack_Lamp(frame.lamps[min(index, 7u)]);
         float3 toLamp = lamp.position - world;
         float reach = saturate(1.0f - length(toLamp) / lamp.radius);
         light += lamp.color * reach * reach * saturate(dot(normal, normalize(toLamp)));

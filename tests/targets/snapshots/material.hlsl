@@ -184,7 +184,7 @@ float Fbm3D(float3 p, uint octaves, float gain) {
     float2 sums = (float2)0.0f;
     float strength = 1.0f;
     uint end = octaves;
-    for (uint v = 0u; v < end; v++) {
+    [loop] for (uint v = 0u; v < end; v++) {
         sums += strength * float2(Simplex_At3D(p), 1.0f);
         strength *= gain;
         p = p * 2.0f + 17.31f;

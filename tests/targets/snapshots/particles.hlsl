@@ -1,3 +1,9 @@
+#ifdef __HLSL_VERSION
+#define SL_FXC false
+#else
+#define SL_FXC true
+#endif
+
 struct Step {
     float3 gravity;
     float seconds;
@@ -24,6 +30,7 @@ Particle load_particles_Particle(uint offset) {
 }
 
 void store_particles_Particle(uint offset, Particle value) {
+    if (SL_FXC) DeviceMemoryBarrier();
     particles.Store3(offset, asuint(value.position));
     particles.Store(offset + 12u, asuint(value.age));
     particles.Store3(offset + 16u, asuint(value.velocity));

@@ -174,7 +174,6 @@ fn ToneMap(color: vec3f, mapper: u32) -> vec3f {
             return ToneMapNeutral(color);
         }
     }
-    return vec3f(0.0);
 }
 
 @fragment

@@ -1,3 +1,9 @@
+#ifdef __HLSL_VERSION
+#define SL_FXC false
+#else
+#define SL_FXC true
+#endif
+
 struct Scan {
     uint before;
     uint total;
@@ -6,20 +12,22 @@ struct Scan {
 RWByteAddressBuffer values : register(u0);
 RWByteAddressBuffer totals : register(u1);
 groupshared uint sums[256];
+static bool is_first;
+groupshared uint agreed;
 
 Scan ScanWorkgroup(uint lane, uint value) {
     uint sum = value;
     uint reach = 1u;
-    while (reach < 256u) {
-        sums[lane] = sum;
+    [loop] while (reach < 256u) {
+        sums[min(lane, 255u)] = sum;
         GroupMemoryBarrierWithGroupSync();
         if (lane >= reach) {
-            sum += sums[lane - reach];
+            sum += sums[min(lane - reach, 255u)];
         }
         GroupMemoryBarrierWithGroupSync();
         reach *= 2u;
     }
-    sums[lane] = sum;
+    sums[min(lane, 255u)] = sum;
     GroupMemoryBarrierWithGroupSync();
     uint total = sums[255u];
     GroupMemoryBarrierWithGroupSync();
@@ -46,15 +54,30 @@ void ScanBlocks(uint3 block : SV_GroupID, uint lane : SV_GroupIndex) {
     #endif
     uint value_3 = value_2 / 4u;
     if (index < value_3) {
+        if (SL_FXC) DeviceMemoryBarrier();
         values.Store(index * 4u, scan.before);
     }
     if (lane_1 == 0u) {
+        if (SL_FXC) DeviceMemoryBarrier();
         totals.Store(block_1.x * 4u, scan.total);
     }
 }
 
+uint uniform_value(uint value) {
+    if (SL_FXC) {
+        if (is_first) {
+            agreed = value;
+        }
+        GroupMemoryBarrierWithGroupSync();
+        value = agreed;
+        GroupMemoryBarrierWithGroupSync();
+    }
+    return value;
+}
+
 [numthreads(256, 1, 1)]
 void ScanTotals(uint lane : SV_GroupIndex) {
+    is_first = lane == 0u;
     uint lane_1 = lane;
     uint carried = 0u;
     uint value;
@@ -63,7 +86,7 @@ void ScanTotals(uint lane : SV_GroupIndex) {
     value *= 4u;
     #endif
     uint end = value / 4u;
-    for (uint start = 0u; start < end; start += 256u) {
+    [loop] for (uint start = 0u; bool(uniform_value(uint(start < end))); start += 256u) {
         uint index = start + lane_1;
         uint value_1;
         totals.GetDimensions(value_1);
@@ -79,6 +102,7 @@ void ScanTotals(uint lane : SV_GroupIndex) {
         #endif
         uint value_4 = value_3 / 4u;
         if (index < value_4) {
+            if (SL_FXC) DeviceMemoryBarrier();
             totals.Store(index * 4u, carried + scan.before);
         }
         carried += scan.total;

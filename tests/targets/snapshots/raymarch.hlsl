@@ -159,7 +159,7 @@ float StillLife_Distance(StillLife self, float3 p) {
 Hit StillLife_March(StillLife self, float3 origin, float3 direction, float far, float tolerance, uint steps) {
     float travelled = 0.0f;
     uint end = steps;
-    for (uint v = 0u; v < end; v++) {
+    [loop] for (uint v = 0u; v < end; v++) {
         float clearance = StillLife_Distance(self, origin + direction * travelled);
         if (clearance <= tolerance * travelled) {
             Hit value = { true, travelled };
@@ -213,7 +213,7 @@ float StillLife_Shadow(StillLife self, float3 origin, float3 toLight, float near
     float seen = 1.0f;
     float travelled = near;
     uint end = steps;
-    for (uint v = 0u; v < end; v++) {
+    [loop] for (uint v = 0u; v < end; v++) {
         float clearance = StillLife_Distance(self, origin + toLight * travelled);
         seen = min(seen, clearance / (softness * travelled));
         travelled += max(clearance / 2.0f, near / 2.0f);

@@ -5,7 +5,7 @@ struct Camera {
 
 struct Bubbles_vertInput {
     float2 position : TEXCOORD0;
-    float3 center : TEXCOORD1;
+    float3 center_ : TEXCOORD1;
     float radius : TEXCOORD2;
     float4 tint : TEXCOORD3;
 };
@@ -22,7 +22,7 @@ struct Corner {
 };
 
 struct Bubble {
-    float3 center;
+    float3 center_;
     float radius;
     float4 tint;
 };
@@ -51,11 +51,11 @@ cbuffer camera_block : register(b0) {
 Bubbles_vertOutput Bubbles_vert(Bubbles_vertInput inputs) {
     Bubbles_vertOutput outputs = (Bubbles_vertOutput)0;
     Corner corner = { inputs.position };
-    Bubble bubble = { inputs.center, inputs.radius, inputs.tint };
-    float4 center = mul(float4(bubble.center, 1.0f), camera.view);
-    outputs.position = mul(center + float4(corner.position * bubble.radius * 1.5f, 0.0f, 0.0f), camera.projection);
+    Bubble bubble = { inputs.center_, inputs.radius, inputs.tint };
+    float4 center_ = mul(float4(bubble.center_, 1.0f), camera.view);
+    outputs.position = mul(center_ + float4(corner.position * bubble.radius * 1.5f, 0.0f, 0.0f), camera.projection);
     outputs.corner_position = float4(corner.position, 0.0f, 1.0f);
-    outputs.bubble_center = float4(bubble.center, 1.0f);
+    outputs.bubble_center = float4(bubble.center_, 1.0f);
     outputs.bubble_tint = bubble.tint;
     return outputs;
 }
@@ -124,7 +124,7 @@ Bubbles_fragOutput Bubbles_frag(Bubbles_fragInput inputs) {
     float inside = saturate((1.0f - r) / fwidth(r));
     float3 normal = float3(corner.position, sqrt(saturate(1.0f - r * r)));
     float rim = 0.1f + 0.9f * pow(1.0f - normal.z, 1.5f);
-    float thickness = normal.z + 0.3f * Simplex3D(normal * 0.8f + bubble.center * 9.0f);
+    float thickness = normal.z + 0.3f * Simplex3D(normal * 0.8f + bubble.center_ * 9.0f);
     float3 film = lerp(HsvToRgb(float3(thickness, 0.6f, 1.0f)), bubble.tint.xyz, (float3)0.5f);
     float glint = smoothstep(0.95f, 0.995f, dot(normal, float3(-0.5063697f, 0.55700666f, 0.65828055f)));
     outputs.color = inside * float4(film * rim + 0.7f * glint, 0.6f * rim);

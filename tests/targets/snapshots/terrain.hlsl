@@ -140,7 +140,7 @@ float Fbm2D(float2 p, uint octaves, float gain) {
     float2 sums = (float2)0.0f;
     float strength = 1.0f;
     uint end = octaves;
-    for (uint v = 0u; v < end; v++) {
+    [loop] for (uint v = 0u; v < end; v++) {
         sums += strength * float2(Simplex_At2D(p), 1.0f);
         strength *= gain;
         p = p * 2.0f + 17.31f;
@@ -184,7 +184,7 @@ float Fbm2D_1(float2 p, uint octaves, float gain) {
     float2 sums = (float2)0.0f;
     float strength = 1.0f;
     uint end = octaves;
-    for (uint v = 0u; v < end; v++) {
+    [loop] for (uint v = 0u; v < end; v++) {
         sums += strength * float2(Gradient_At2D(p), 1.0f);
         strength *= gain;
         p = p * 2.0f + 17.31f;
@@ -216,7 +216,7 @@ HullPatch Hull_patch(InputPatch<HullInput, 4> inputs) {
         { inputs[3].ground.xy } };
     uint i = 0u;
     float outer[4] = { Level(c[0], c[2]), Level(c[0], c[1]), Level(c[1], c[3]), Level(c[2], c[3]) };
-    Control result = { c[i].ground, outer, { max(outer[1], outer[3]), max(outer[0], outer[2]) } };
+    Control result = { c[min(i, 3u)].ground, outer, { max(outer[1], outer[3]), max(outer[0], outer[2]) } };
     patch.outer[0] = result.outer[0];
     patch.outer[1] = result.outer[1];
     patch.outer[2] = result.outer[2];
@@ -237,7 +237,7 @@ HullOutput Hull(InputPatch<HullInput, 4> inputs, uint i : SV_OutputControlPointI
         { inputs[3].ground.xy } };
     uint i_1 = i;
     float outer[4] = { Level(c[0], c[2]), Level(c[0], c[1]), Level(c[1], c[3]), Level(c[2], c[3]) };
-    Control result = { c[i_1].ground, outer, { max(outer[1], outer[3]), max(outer[0], outer[2]) } };
+    Control result = { c[min(i_1, 3u)].ground, outer, { max(outer[1], outer[3]), max(outer[0], outer[2]) } };
     outputs.ground = float4(result.ground, 0.0f, 1.0f);
     return outputs;
 }
@@ -281,7 +281,7 @@ float3 ToneMapAces(float3 color) {
 
 FragmentOutput Fragment(FragmentInput inputs) {
     FragmentOutput outputs = (FragmentOutput)0;
-    Varyings input = { (float4)0.0f, inputs.ground.xy };
+    Varyings input = { (float4)0.0f, inputs.ground.xy * 1.0f };
     float elevation = Elevation(input.ground, 7u);
     float3 point_ = Surface(input.ground, 7u);
     float2 nudge = float2(0.003f * terrain.halfSize, 0.0f);
