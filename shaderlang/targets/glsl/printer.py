@@ -44,7 +44,7 @@ from shaderlang.targets.glsl.open_blocks import is_open
 from shaderlang.targets.glsl.tables import Version
 from shaderlang.targets.text.features import QUALIFIER_FEATURES
 from shaderlang.targets.text.lines import Lines, braced, line
-from shaderlang.targets.text.printer import Printer, overridable
+from shaderlang.targets.text.printer import Printer, macro_of, overridable
 from shaderlang.targets.text.syntax import Code, Piece, compose, listed, spaced
 
 _QUALIFIERS = {"no_perspective": "noperspective"}
@@ -133,8 +133,8 @@ class GlslPrinter(Printer):
         declarator = self.declarator(variable.type, self.name(variable))
         if variable.space == "specialization":
             # A compiler would refuse a `const` that makes an index or a divisor wrong, even where a branch guards it.
-            # But glslang lets only a `const` start at the result of a function, which is how infinity is spelled.
-            return overridable(self, variable, "" if math.isfinite(variable.initial) else "const")
+            lines = overridable(self, variable, "")
+            return lines[:-1] if _is_macro_alone(variable) else lines
         if variable.space == "private":
             start = Constant(variable.type, variable.initial)
             if variable.access == "readonly":
@@ -213,6 +213,11 @@ class GlslPrinter(Printer):
             return Code(f"{prefix}mat{type.columns}" + ("" if type.rows == type.columns else f"x{type.rows}"))
         return Code(f"{prefix}vec{type.size}" if type.size > 1 else name)
 
+    def root(self, variable: Variable) -> Code:
+        if _is_macro_alone(variable):
+            return self.called(self.type(variable.type), [Code(macro_of(variable))])
+        return super().root(variable)
+
     def visit_place(self, node: Place) -> Code:
         io = self.module.io_variables.get(node.root)
         if not io or not io.builtin or not io.source:
@@ -246,6 +251,11 @@ class GlslPrinter(Printer):
 
     def image_method(self, node: Apply) -> Code:
         return image_call(self, node)
+
+
+def _is_macro_alone(variable: Variable) -> bool:
+    """Infinity is spelled as a call, which glslang takes as no initialiser outside a function."""
+    return variable.space == "specialization" and not math.isfinite(variable.initial)
 
 
 def _is_float_remainder(node: Apply) -> bool:

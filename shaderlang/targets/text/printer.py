@@ -250,9 +250,13 @@ class Printer(ExpressionPrinter):
         self.line(self.discard if node.keyword == "discard" else f"{node.keyword};")
 
 
+def macro_of(constant: Variable) -> str:
+    return f"SL_CONSTANT_{constant.attributes[CONSTANT_ID]}"
+
+
 def overridable(printer: Printer, variable: Variable, qualifiers: str) -> Lines:
     """A specialisation constant, in a language that only has macros to set it with."""
-    macro = f"SL_CONSTANT_{variable.attributes[CONSTANT_ID]}"
+    macro = macro_of(variable)
     default = printer.value(Constant(plain(variable.type), variable.initial))
     constant = line("{0} = {1};", spaced(qualifiers, printer.declarator(variable.type, printer.name(variable))), macro)
     return [f"#ifndef {macro}", f"#define {macro} {default}", "#endif", constant]

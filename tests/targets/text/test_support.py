@@ -10,6 +10,7 @@ from shaderlang.targets.glsl.tables import SINCE
 from shaderlang.targets.text.features import used_features
 from tests.support.examples import USING_FEATURE, fragment, vertex_input
 from tests.support.targets import TEXT_TARGETS, Shader, analyse
+from tests.support.vendors import shader_for
 from tests.targets.text.running import unless_refused
 
 
@@ -36,7 +37,9 @@ def test_a_feature_is_valid_from_its_first_version_and_refused_before(feature):
             assert isinstance(messages, list)
             assert set(messages) <= {f"{title} has no {key.value}" for key in used}
         for version in versions[first : first + 1]:
-            Shader(program, target, glsl_version=version).validate()
+            # Slang gives up on calls that deep.
+            judge = "dxc" if (target, feature) == ("hlsl", Feature.DEEP_CALLS) else target
+            shader_for(judge, program, glsl_version=version).validate()
 
 
 def test_an_error_points_at_the_use_and_names_the_version_that_has_it():
