@@ -3,11 +3,17 @@
 import struct
 import subprocess
 
+from .installation import installed
+
 MAGIC = 0x07230203
 HEADER_WORDS = 5
 OP_ENTRY_POINT = 15
 OP_FUNCTION = 54
-STAGE_OF_EXECUTION_MODEL = ["vert", "tess_control", "tess_eval", "geom", "frag", "comp"]
+STAGE_OF_EXECUTION_MODEL = {
+    **dict(enumerate(["vert", "tess_control", "tess_eval", "geom", "frag", "comp"])),
+    **dict(enumerate(["ray_gen", "intersection", "any_hit", "closest_hit", "miss", "callable"], 5313)),
+    **dict(enumerate(["task", "mesh"], 5364)),
+}
 
 
 def validate(code, target_env="vulkan1.1", scalar_layout=False):
@@ -44,6 +50,6 @@ def entry_points(code):
 
 
 def _run_tool(command, data):
-    result = subprocess.run([*command, "-"], input=data, capture_output=True)
+    result = subprocess.run([installed(f"bin/{command[0]}"), *command[1:], "-"], input=data, capture_output=True)
     assert result.returncode == 0, f"{command[0]}: {(result.stderr + result.stdout).decode(errors='replace')}"
     return result.stdout

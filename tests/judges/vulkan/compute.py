@@ -4,8 +4,10 @@ import vulkan as vk
 
 from .device import Job
 from .pipeline import Bindings, shader_stage
+from .worker import in_worker
 
 
+@in_worker
 def dispatch(code, entry, resources, groups=(1, 1, 1), push=b"", specialization=None):
     """Run `groups` workgroups, and leave the results in the resources' `data`.
 

@@ -5,28 +5,15 @@ a list argument copies it. So a struct that holds pointers needs a name until th
 """
 
 import functools
-import os
 from contextlib import ExitStack
 from typing import NamedTuple
 
 import vulkan as vk
 
-# The package gives these two structs other structure types than vulkan_core.h does, and the driver would skip them.
-DivisorState = functools.partial(vk.VkPipelineVertexInputDivisorStateCreateInfoKHR, sType=1000190001)
-DivisorFeatures = functools.partial(vk.VkPhysicalDeviceVertexAttributeDivisorFeaturesKHR, sType=1000190002)
+from .features import Features
 
-# The optional extensions to enable, each with the struct that lists its features.
-EXTENSIONS = {
-    "VK_EXT_shader_atomic_float": vk.VkPhysicalDeviceShaderAtomicFloatFeaturesEXT,
-    "VK_EXT_shader_stencil_export": None,
-    "VK_EXT_shader_viewport_index_layer": None,
-    "VK_EXT_vertex_attribute_divisor": DivisorFeatures,
-}
-CORE_FEATURES = [
-    vk.VkPhysicalDeviceVulkan11Features,
-    vk.VkPhysicalDeviceVulkan12Features,
-    vk.VkPhysicalDeviceVulkan13Features,
-]
+# The package gives this struct another structure type than vulkan_core.h does, and the driver would skip it.
+DivisorState = functools.partial(vk.VkPipelineVertexInputDivisorStateCreateInfoKHR, sType=1000190001)
 
 # Lavapipe has one queue family and one memory type, which the host sees coherently.
 QUEUE_FAMILY = 0
@@ -46,25 +33,19 @@ def constant(group, word):
 @functools.cache
 def device():
     """The CPU device, with every feature that it offers."""
-    os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
     physical = _find_cpu_device()
-    offered = {extension.extensionName for extension in vk.vkEnumerateDeviceExtensionProperties(physical, None)}
-    extensions = [name for name in EXTENSIONS if name in offered]
-
-    chain = [None]
-    for struct in [*CORE_FEATURES, *filter(None, map(EXTENSIONS.get, extensions)), vk.VkPhysicalDeviceFeatures2]:
-        chain.append(struct(pNext=chain[-1]))
-    vk.vkGetPhysicalDeviceFeatures2(physical, vk.ffi.addressof(chain[-1]))
-
+    features = Features(physical)
     queues = [vk.VkDeviceQueueCreateInfo(queueFamilyIndex=QUEUE_FAMILY, pQueuePriorities=[1.0])]
-    info = vk.VkDeviceCreateInfo(pNext=chain[-1], pQueueCreateInfos=queues, ppEnabledExtensionNames=extensions)
+    info = vk.VkDeviceCreateInfo(
+        pNext=features.chain, pQueueCreateInfos=queues, ppEnabledExtensionNames=features.extensions
+    )
     handle = vk.vkCreateDevice(physical, info, None)
     return Device(handle, vk.vkGetDeviceQueue(handle, QUEUE_FAMILY, 0))
 
 
 def _find_cpu_device():
-    missing = "no Vulkan device runs on the CPU: install mesa-vulkan-drivers, or name lavapipe in VK_ICD_FILENAMES"
-    application = vk.VkApplicationInfo(apiVersion=vk.VK_MAKE_VERSION(1, 3, 0))
+    missing = "no Vulkan device runs on the CPU: VK_ICD_FILENAMES must be unset, or name a build of lavapipe"
+    application = vk.VkApplicationInfo(apiVersion=vk.VK_MAKE_VERSION(1, 4, 0))
     try:
         instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
         candidates = vk.vkEnumeratePhysicalDevices(instance)

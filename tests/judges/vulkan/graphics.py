@@ -12,6 +12,7 @@ from .formats import FORMATS
 from .images import LAYOUT, SHAPES, DeviceImage
 from .pipeline import Bindings, shader_stage
 from .resources import compare_op, to_bytes
+from .worker import in_worker
 
 
 class Attribute(NamedTuple):
@@ -61,6 +62,7 @@ class Frame:
         return self.targets[0]
 
 
+@in_worker
 def draw(
     stages,
     resources=None,

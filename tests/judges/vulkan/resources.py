@@ -10,6 +10,7 @@ import vulkan as vk
 from .device import constant
 from .formats import FORMATS, format_for
 from .images import LAYOUT, SHAPES, DeviceImage
+from .worker import Writable
 
 
 class Descriptor(NamedTuple):
@@ -26,7 +27,7 @@ def to_bytes(data):
 
 
 @attrs.define(eq=False)
-class Buffer:
+class Buffer(Writable):
     """A "storage" or "uniform" buffer. After a run, `data` holds the bytes that the shader left."""
 
     data: bytes = attrs.field(converter=to_bytes)
@@ -76,7 +77,7 @@ _IMAGE_KINDS = {
 
 
 @attrs.define(eq=False)
-class Image:
+class Image(Writable):
     """A "combined" image and sampler, a "sampled" image, or a "storage" image, whose `data` a run updates.
 
     `shape` is a key of `SHAPES`. The axes of `data` are layer, z, y, x and channel, without those that the shape

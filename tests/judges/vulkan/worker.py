@@ -1,0 +1,146 @@
+"""Keeps the driver in a process of its own.
+
+conda-forge's validation layer needs a newer C++ library than Debian's, which numpy has already loaded into a test's
+process, and wgpu and OpenGL bring another Mesa and another LLVM. Apart, the order of tests cannot matter, and a driver
+that crashes or hangs fails one test.
+"""
+
+import atexit
+import functools
+import io
+import os
+import pickle
+import select
+import subprocess
+import sys
+import tempfile
+import threading
+import traceback
+from pathlib import Path
+
+from ..installation import installed
+
+ROOT = Path(__file__).parents[3]
+TIME_LIMIT = 300
+
+_lock = threading.Lock()
+
+
+class DriverCrash(AssertionError):
+    """The driver ended its process, or did not answer in time."""
+
+
+class Writable:
+    """A resource whose `data` a run may replace. The caller's object then gets the new value."""
+
+    __slots__ = ()
+
+
+def in_worker(function):
+    """Make calls of a module's function run in the worker. Arguments, results and exceptions are pickled."""
+
+    @functools.wraps(function)
+    def call(*arguments, **options):
+        request = _Request(call, arguments, options)
+        with _lock:
+            error, result, written = _worker(os.getpid()).ask(request.data)
+        if error:
+            raise error
+        for index, data in written.items():
+            request.writables[index].data = data
+        return result
+
+    return call
+
+
+class _Request(pickle.Pickler):
+    """A pickled call, followed by the list of the writable resources that it reaches."""
+
+    def __init__(self, *call):
+        stream = io.BytesIO()
+        super().__init__(stream)
+        self.writables = []
+        self.dump(call)
+        self.dump(self.writables)
+        self.data = stream.getvalue()
+
+    def reducer_override(self, value):
+        if isinstance(value, Writable):
+            self.writables.append(value)
+        return NotImplemented
+
+
+@functools.cache
+def _worker(pid):
+    """By process id, since a forked process must not share its parent's pipes."""
+    return _Worker()
+
+
+class _Worker:
+    def __init__(self):
+        command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
+        environment = _environment()
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `_stop`)
+        self._process = subprocess.Popen(
+            command, cwd=ROOT, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log
+        )
+        atexit.register(self._stop)
+
+    def ask(self, request):
+        try:
+            pickle.dump(request, self._process.stdin)
+            self._process.stdin.flush()
+            if select.select([self._process.stdout], [], [], TIME_LIMIT)[0]:
+                return pickle.load(self._process.stdout)
+            fault = f"did not answer in {TIME_LIMIT} s"
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            fault = f"ended with status {self._process.wait()}"
+        except BaseException:
+            self._stop()  # or the next call would get this one's answer
+            raise
+        self._log.seek(0)
+        output = self._log.read()[-4000:].decode(errors="replace")
+        self._stop()
+        raise DriverCrash(f"the Vulkan driver {fault}\n{output}")
+
+    def _stop(self):
+        _worker.cache_clear()
+        atexit.unregister(self._stop)
+        self._process.kill()
+        self._process.communicate()
+        self._log.close()
+
+
+def _environment():
+    drivers = os.pathsep.join(map(str, installed("share/vulkan/icd.d").glob("lvp_icd*.json")))
+    return os.environ | {
+        "LD_LIBRARY_PATH": os.pathsep.join(filter(None, [str(installed("lib")), os.environ.get("LD_LIBRARY_PATH")])),
+        "VK_DRIVER_FILES": os.environ.get("VK_ICD_FILENAMES") or drivers,
+        "VK_LAYER_PATH": str(installed("share/vulkan/explicit_layer.d")),
+        "VK_LOADER_LAYERS_DISABLE": "~implicit~",
+        "MESA_SHADER_CACHE_DISABLE": "true",
+        "OPENBLAS_NUM_THREADS": "1",
+        "PYTHONFAULTHANDLER": "1",
+    }
+
+
+def serve():
+    """The worker's side: answer requests until the caller closes the pipe."""
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what the driver prints must not get between the answers
+    while sys.stdin.buffer.peek(1):
+        answers.write(_answer(pickle.load(sys.stdin.buffer)))
+        answers.flush()
+
+
+def _answer(request):
+    try:
+        reader = pickle.Unpickler(io.BytesIO(request))
+        (function, arguments, options), writables = reader.load(), reader.load()
+        before = [each.data for each in writables]
+        result = function.__wrapped__(*arguments, **options)
+        written = {index: each.data for index, each in enumerate(writables) if each.data is not before[index]}
+        return pickle.dumps((None, result, written))
+    except Exception as error:
+        error.add_note(f"In the driver's process:\n{''.join(traceback.format_tb(error.__traceback__))}")
+        return pickle.dumps((error, None, None))
