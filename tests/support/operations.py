@@ -496,7 +496,9 @@ def _stores(check, name):
         column = f"{name}[{index}]" if len(shape) == 2 else name
         yield f"vec4[{wide}]({narrow}({column}){padding})", functools.partial(words, index, False)
         if scalar == "f64" and len(shape) < 2:
-            residue = f"({column} - {check.result}({narrow}({column}))) * {RESIDUE_SCALE}"
+            # Without the `clamp`, lavapipe drops a narrowing that is widened again.
+            rounded = f"clamp({narrow}({column}), {narrow}(-3.0e38), {narrow}(3.0e38))"
+            residue = f"({column} - {check.result}({rounded})) * {RESIDUE_SCALE}"
             yield f"vec4({narrow}({residue}){padding})", functools.partial(words, index, True)
 
 

@@ -128,9 +128,18 @@ def serve():
     """The worker's side: answer requests until the caller closes the pipe."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the driver prints must not get between the answers
+    threading.Thread(target=_end_with_caller, daemon=True).start()
     while sys.stdin.buffer.peek(1):
         answers.write(_answer(pickle.load(sys.stdin.buffer)))
         answers.flush()
+
+
+def _end_with_caller():
+    """A shader that never ends must not outlive a caller that was killed."""
+    hang_up = select.poll()
+    hang_up.register(0, select.POLLHUP)
+    hang_up.poll()
+    os._exit(0)
 
 
 def _answer(request):
