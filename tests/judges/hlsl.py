@@ -38,6 +38,7 @@ FIRST_PATCH_LOCATION = 16
 KINDS_OF_CLASS = {"b": ["uniform"], "t": ["storage", "sampled"], "u": ["storage"], "s": ["sampler"]}
 OPTIONS = [
     *"-target spirv -profile spirv_1_3 -O0 -matrix-layout-column-major".split(),
+    *"-capability SPV_EXT_demote_to_helper_invocation".split(),  # as `discard` does in Direct3D
     *"-fvk-use-entrypoint-name -fvk-use-dx-layout -fvk-use-dx-position-w".split(),
     *" ".join(f"-fvk-{name}-shift {at * REGISTERS_PER_CLASS} all" for at, name in enumerate(CLASSES)).split(),
 ]
