@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
+from shaderlang.ir.build import NOWHERE
 from shaderlang.source import Span
 from shaderlang.targets.spirv.instructions import MOST_WORDS, Code, Global, Instruction, TooLarge, Word, encode
 from shaderlang.targets.spirv.pool import Pool, name_words
@@ -210,6 +211,7 @@ class Builder:
         return live
 
     def _add_line(self, words: list[Word], span: Span, current: Span | None) -> Span:
-        if span is not current:
+        # Generated code has no place of its own, and counts as part of the line before it.
+        if span is not current and span is not NOWHERE:
             words += encode(Op.Line, self.pool.file(span.source), *span.source.position(span.start))
         return span
