@@ -19,6 +19,9 @@ from shaderlang.source import Span
 #: A function is analysed for this many ways of calling it.
 _MOST_CONTEXTS = 32
 
+#: A walk's `divergent` and `jumps` at the end of a branch.
+_End = tuple[set[Variable], dict[str, Span]]
+
 
 class Uniformity:
     def __init__(self, functions: Iterable[Function], inputs: Sequence[tuple[Variable, Sequence[Field | int]]]) -> None:
@@ -69,12 +72,15 @@ class Walk(Traverser):
         self.control = control
         #: For each kind of jump that only some invocations have taken, why.
         self.jumps: dict[str, Span] = {}
+        #: For each kind of jump, the variables that diverged where one was taken.
+        self._carried: dict[str, set[Variable]] = {}
         self.result_diverges = False
         #: Whether the value that is being visited diverges.
         self.found = False
 
     def run(self) -> Walk:
         self.body(self.function.body)
+        self._land("return")
         return self
 
     def cause(self) -> Span | None:
@@ -97,13 +103,26 @@ class Walk(Traverser):
         if self.diverges(condition):
             self.control = self.control or getattr(condition, "span", span)
 
-    def _alternatives(self, bodies: Sequence[Body]) -> None:
-        before, after = self.divergent, set[Variable]()
-        for body in bodies:
-            self.divergent = set(before)
-            self.body(body)
-            after |= self.divergent
-        self.divergent = after | before
+    def _branch(self, body: Body, ends: list[_End]) -> None:
+        """Walk one of several bodies, of which the others must see nothing."""
+        divergent, jumps = set(self.divergent), dict(self.jumps)
+        self.body(body)
+        ends.append((self.divergent, self.jumps))
+        self.divergent, self.jumps = divergent, jumps
+
+    def _join(self, ends: Sequence[_End]) -> None:
+        self.divergent = {variable for divergent, _ in ends for variable in divergent}
+        self.jumps = {keyword: cause for _, jumps in reversed(ends) for keyword, cause in jumps.items()}
+
+    def _jump(self, keyword: str) -> None:
+        """What diverges here goes with the jump, and not on to the next statement."""
+        if cause := self.cause():
+            self.jumps.setdefault(keyword, cause)
+        self._carried.setdefault(keyword, set()).update(self.divergent)
+        self.divergent = set()
+
+    def _land(self, keyword: str) -> None:
+        self.divergent |= self._carried.pop(keyword, set())
 
     def visit_place(self, node: Place) -> None:
         super().visit_place(node)
@@ -126,8 +145,11 @@ class Walk(Traverser):
     def visit_conditional(self, node: tree.Conditional) -> None:
         outer = self.control
         self.guarded(node.condition, self.function.signature.span)
+        before = set(self.divergent)
         self.value(node.then)
+        after_then, self.divergent = self.divergent, before
         self.value(node.otherwise)
+        self.divergent |= after_then
         self.control = outer
 
     def visit_call(self, node: tree.Call) -> None:
@@ -143,36 +165,49 @@ class Walk(Traverser):
     def visit_declare(self, node: tree.Declare) -> None:
         if self.diverges(node.value):
             self.divergent.add(node.variable)
+        else:
+            self.divergent.discard(node.variable)
 
     def visit_assign(self, node: tree.Assign) -> None:
         self._write(node.place, self.diverges(node.value))
 
     def visit_if(self, node: tree.If) -> None:
-        outer = self.control
+        outer, ends = self.control, list[_End]()
         for condition, body in node.arms:
             self.guarded(condition, node.span)
-            self._alternatives([body])
-        self._alternatives([node.otherwise])
+            self._branch(body, ends)
+        self._branch(node.otherwise, ends)
+        self._join(ends)
         self.control = outer
 
     def visit_switch(self, node: tree.Switch) -> None:
-        outer, broken = self.control, self.jumps.get("break")
+        outer, broken, ends = self.control, self.jumps.get("break"), list[_End]()
+        carried = self._carried.pop("break", set())
         self.guarded(node.selector, node.span)
-        self._alternatives([*(body for _, body in node.cases), node.default])
-        self.control = outer
+        for body in [*[body for _, body in node.cases], node.default]:
+            self._branch(body, ends)
+        self._join(ends)
+        self._land("break")
+        self.control, self._carried["break"] = outer, carried
         self.rejoin(node, "break", broken)
 
     def visit_loop(self, node: tree.Loop) -> None:
         outer, broken, continued = self.control, self.jumps.get("break"), self.jumps.get("continue")
+        carried = {keyword: self._carried.pop(keyword, set()) for keyword in ("break", "continue")}
         while True:
-            before = (len(self.divergent), len(self.jumps), self.control)
+            at_head, before = set(self.divergent), (len(self.jumps), self.control)
             if node.condition:
                 self.guarded(node.condition, node.span)
-            self._alternatives([node.body])
+            self._carried.setdefault("break", set()).update(self.divergent)
+            self.body(node.body)
+            self._land("continue")
             self.rejoin(node, "continue", continued)
-            self._alternatives([[node.step] if node.step else []])
-            if before == (len(self.divergent), len(self.jumps), self.control):
+            self.body([node.step] if node.step else [])
+            self.divergent |= at_head
+            if self.divergent == at_head and before == (len(self.jumps), self.control):
                 break
+        self._land("break")
+        self._carried |= carried
         self.control = outer
         self.rejoin(node, "break", broken)
 
@@ -183,9 +218,7 @@ class Walk(Traverser):
 
     def visit_return(self, node: tree.Return) -> None:
         self.result_diverges |= bool(node.value and self.diverges(node.value)) or self.cause() is not None
-        if cause := self.cause():
-            self.jumps.setdefault("return", cause)
+        self._jump("return")
 
     def visit_jump(self, node: tree.Jump) -> None:
-        if cause := self.cause():
-            self.jumps.setdefault(node.keyword, cause)
+        self._jump(node.keyword)

@@ -17,11 +17,17 @@ let two = 2;
 fn Pass(x: i32) -> i32
 { board[lane] = x; workgroup_barrier(); let next = board[(lane + 1) % 4]; workgroup_barrier(); return next; }
 fn Flag() -> i32 { return flag; }
+fn Fetch(out n: i32) { n = flag; if (args.x == 2) return; n = 0; }
+fn Clear(out n: i32) -> bool { n = 0; return true; }
 fn Counted() -> i32 { let n = 0; for i in 0 -> 2 { n += 1; if (lane > i) continue; board[lane] = 0; } return n; }
 """
 UNIFORM = {
     "a uniform buffer": "if (args.x == 2) x = Pass(x);",
     "a counter": "for i in 0 -> 3 { if (i == 1) x = Pass(x); }",
+    "what only the other branch spoils": "let n = 2; if (args.x == 7) n = lane; else if (n == 2) x = Pass(x);",
+    "what each branch mends": "let n = lane; if (args.x == 2) n = 2; else n = 3; if (n == 2) x = Pass(x);",
+    "what is spoilt before a return": "let n = 2; if (args.x == 7) { n = lane; return; } if (n == 2) x = Pass(x);",
+    "the branch beside a divergent return": "if (args.x == 7) { if (lane == 0) return; x = 0; } else x = Pass(x);",
     "the size of a buffer": "if (res.Size() > 2) x = Pass(x);",
 }
 UNPROVED = {
@@ -34,6 +40,12 @@ UNPROVED = {
     "a return in a loop": "for i in 0 -> 2 { if (i == flag) return; } x = Pass(x);",
     "a function's result": "if (Flag() == 2) x = Pass(x);",
     "the left of &&": "let y = x; if (flag == 2 && Pass(y) >= 0) x = (lane + 1) % 4;",
+    "what a break carries": "let n = 0; for i in 0 -> 3 { n = flag; if (i == 1) break; n = 0; }"
+    "if (n == 2) x = Pass(x);",
+    "what a continue carries": "let n = 0; for i in 0 -> 2 { n = flag; if (i == 1) continue; n = 0; }"
+    "if (n == 2) x = Pass(x);",
+    "what a return carries": "let n = 0; Fetch(out n); if (n == 2) x = Pass(x);",
+    "what && may not clear": "let n = flag; if (args.x == 7 && Clear(out n)) x = 0; if (n == 2) x = Pass(x);",
     "a count beside a continue": "if (Counted() == 2) x = Pass(x);",
 }
 REJOINED = {
