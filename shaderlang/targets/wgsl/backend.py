@@ -88,7 +88,8 @@ class Wgsl(TextBackend[BindingMap]):
     )
 
     def make_discarding(self) -> Discarding:
-        return Discarding(kills=False, demotes=True, masks_stores=True)
+        # SwiftShader lets a helper store in a loop's later passes. Elsewhere its weak exchange need never succeed.
+        return Discarding(kills=False, demotes=True, masks_stores=False)
 
     def make_bindings(self, program: Program) -> BindingMap:
         bindings = BindingMap(program, tables.RESERVED)
