@@ -91,9 +91,11 @@ class Program(Sampling):
             self.palette.append(matrix(self.rng.randint(2, 4), self.rng.randint(2, 4), self.pick(*self.floats)))
         for _ in range(self.rng.randint(1, 3)):
             element = self.any_type()
-            is_struct = self.chance(0.5) or (element.kind == "array" and Trait.NESTED_ARRAYS not in self.traits)
+            is_struct = self.chance(0.5) or (element.kind == "array" and Trait.DEEP_TYPES not in self.traits)
             made = self._struct("S", self._some_types(1, 3)) if is_struct else array(element, self.pick(1, 2, 3))
-            self.palette += [made] * (scalars(made) <= 20)
+            # The input buffer puts two more structs round it.
+            is_too_deep = struct_depth(made) > 2 and Trait.DEEP_TYPES not in self.traits
+            self.palette += [made] * (scalars(made) <= 20 and not is_too_deep)
         if self.chance(0.02):
             self.palette.append(array(self.pick(I32, BOOL), LONG_ARRAY))
 
@@ -328,6 +330,10 @@ class Program(Sampling):
             self.value(type, 1),
             self._loop_body(depth, Variable(name, type.parts[0])),
         )
+
+
+def struct_depth(type):
+    return (type.kind == "struct") + max(map(struct_depth, type.parts), default=0)
 
 
 def scalars(type):

@@ -18,7 +18,8 @@ class Trait(enum.Flag):
     OVERRIDES = enum.auto()
     #: Storage buffers and storage images.
     STORAGE = enum.auto()
-    NESTED_ARRAYS = enum.auto()
+    #: Arrays of arrays, and structs more than four deep.
+    DEEP_TYPES = enum.auto()
     FINE_DERIVATIVES = enum.auto()
     GATHER = enum.auto()
     LEVELS = enum.auto()
@@ -36,7 +37,7 @@ REACH = {
     "fxc": ALL & ~Trait.F16,
     "dxc": ALL,
     "tint": ALL,
-    "angle": _GLSL_ES & ~(Trait.SINGLE | Trait.WORKGROUP | Trait.STORAGE | Trait.NESTED_ARRAYS | Trait.GATHER),
+    "angle": _GLSL_ES & ~(Trait.SINGLE | Trait.WORKGROUP | Trait.STORAGE | Trait.DEEP_TYPES | Trait.GATHER),
 }
 
 STAGES = {Trait.SINGLE: 4, Trait.WORKGROUP: 3, Trait.DRAW: 4}
