@@ -22,15 +22,18 @@ from shaderlang.passes.pixel_work import STORE, PixelWork, stored_places
 
 
 def guard_stores(module: Module) -> None:
-    for stage in module.stages:
-        if stage.discard_flag:
-            functions = module.functions_of(stage)
-            work = PixelWork(functions)
-            guard = _Guard(module, work, stage.discard_flag)
-            for function in functions:
-                if work.of_function(function.signature) & STORE:
-                    module.add(Function(function.signature, guard.body(function.body)))
-            module.find_helpers(stage)
+    flags = {
+        function: each.discard_flag
+        for each in module.stages
+        if each.discard_flag
+        for function in module.functions_of(each)
+    }
+    work = PixelWork(flags)
+    for function, flag in flags.items():
+        if work.of_function(function.signature) & STORE:
+            module.add(Function(function.signature, _Guard(module, work, flag).body(function.body)))
+    for stage in module.stages if flags else ():
+        module.find_helpers(stage)
 
 
 class _Guard(Rewriter):

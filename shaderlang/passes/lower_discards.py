@@ -17,7 +17,7 @@ from collections.abc import Sequence
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.analysis.completion import can_complete
+from shaderlang.ir.analysis.completion import can_complete, exits_of
 from shaderlang.ir.attributes import EARLY_DISCARD
 from shaderlang.ir.build import NOWHERE, apply, assign, declare, evaluate, local, returning, when
 from shaderlang.ir.rewriter import Rewriter
@@ -38,6 +38,9 @@ from shaderlang.passes.pixel_work import (
     Work,
     is_open,
 )
+
+#: One for all stages, since they share the functions that `guard_stores` makes test it.
+_FLAG = tree.whole(Variable("is_discarded", BOOL, NOWHERE, "private", initial=False))
 
 
 def lower_discards(module: Module, target: Discarding) -> None:
@@ -63,6 +66,15 @@ def _may_change(work: Work) -> bool:
     return bool(work & DISCARD or (work & DERIVATIVE and work & OPEN_LOOP))
 
 
+def _forwarding(callee: Signature) -> Function:
+    """A function that only calls another, and so needs to know nothing of its body."""
+    parameters = [tree.whole(each.replace()) for each in callee.parameters]
+    defaults = [assign(each, Constant(each.type, each.type.zero)) for each in parameters if each.root.mode == "out"]
+    call = Call(callee.result, callee, parameters, NOWHERE)
+    signature = callee.replace(name=f"{callee.name}_unless_discarded", parameters=[each.root for each in parameters])
+    return Function(signature, [*defaults, evaluate(call) if callee.result is VOID else returning(call)])
+
+
 class Lowering:
     """Of one stage."""
 
@@ -71,7 +83,6 @@ class Lowering:
         self.start = functions[-1].signature
         self.target = target
         self.work = work
-        self.flag = tree.whole(Variable("is_discarded", BOOL, NOWHERE, "private", initial=False))
         #: The work that a discarded pixel must be there for.
         self.needed = 0 if self.start.attributes.get(EARLY_DISCARD) else DERIVATIVE
         #: The work that it must be kept from, since the target would let it go on into that.
@@ -92,9 +103,9 @@ class Lowering:
             module.add(function)
         if len(self._made) > 1:
             module.find_helpers(stage)
-        if any(self.flag.root in each.summary.globals for each in self._made):
-            stage.privates.append(self.flag.root)
-        stage.discard_flag = self.flag if self.reaches_store else None
+        if any(_FLAG.root in each.summary.globals for each in self._made):
+            stage.privates.append(_FLAG.root)
+        stage.discard_flag = _FLAG if self.reaches_store else None
 
     def _add(self, signature: Signature, body: Body) -> Signature:
         self._made.append(Function(signature, body))
@@ -108,17 +119,18 @@ class Lowering:
 
     def version(self, callee: Signature, after: Work, is_flagged: bool) -> tuple[Signature, bool]:
         work, after = self.work.of_function(callee), after & self.needed
-        # The caller stops a flagged pixel itself, unless the callee still needs it and then runs into a loop.
-        is_flagged = is_flagged and not after and bool(work & self.needed) and bool(work & OPEN_LOOP)
+        # The caller stops a flagged pixel between statements, which is too early or too late for this loop.
+        is_flagged = is_flagged and not after and bool(work & OPEN_LOOP)
         if not work & DISCARD and not is_flagged:
             return callee, False
         key = (callee, after, is_flagged)
         if key not in self._versions:
             # Any other work of the stage is taken to follow, so that there are few versions.
             after |= self.work.of_function(self.start) & self.harmful
-            rewriter = _Function(self, self._functions[callee], after, is_flagged)
+            function = self._functions[callee] if _may_change(work) else _forwarding(callee)
+            rewriter = _Function(self, function, after, is_flagged)
             body = rewriter.run()
-            signature = self._add(callee.replace(), body) if rewriter.has_changed else callee
+            signature = self._add(function.signature.replace(), body) if rewriter.has_changed else callee
             self._versions[key] = signature, rewriter.sets_flag
         return self._versions[key]
 
@@ -133,6 +145,8 @@ class _Function(Rewriter):
         #: What can follow the statement or value at hand, and what can follow each kind of jump.
         self._after = after
         self._after_jumps = {RETURN: after, BREAK: 0, CONTINUE: 0}
+        #: What can follow each operand of the values at hand.
+        self._after_operands: dict[Value, Work] = {}
         #: Whether the flag may be set here.
         self._is_flagged = is_flagged
         self.sets_flag = False
@@ -160,15 +174,15 @@ class _Function(Rewriter):
         """End the pixel if it is flagged."""
         self._is_flagged, self.has_changed = False, True
         if self._target.kills or not after & OPEN_LOOP:
-            return [when(self._stage.flag, [tree.Jump(NOWHERE, "discard")])]
+            return [when(_FLAG, [tree.Jump(NOWHERE, "discard")])]
         ending = [] if self._target.demotes else [self._stage.discard_in_a_call()]
-        return [when(self._stage.flag, [*ending, self._leave()])]
+        return [when(_FLAG, [*ending, self._leave()])]
 
     def _set_flag(self, after: Work) -> Statement:
         self._is_flagged = self.sets_flag = self.has_changed = True
         if after & self._stage.harmful & STORE:
             self._stage.reaches_store = True
-        return assign(self._stage.flag, tree.TRUE)
+        return assign(_FLAG, tree.TRUE)
 
     def visit_jump(self, node: tree.Jump) -> Body:
         if node.keyword != "discard":
@@ -198,12 +212,12 @@ class _Function(Rewriter):
     def _from(self, statement: Statement, after: Work) -> Work:
         """What can run from the start of a statement on."""
         work = self._work.of_statement(statement)
-        is_jump = isinstance(statement, (tree.Return, tree.Jump)) and not work & DISCARD
+        always_jumps = work & (BREAK | CONTINUE | RETURN) and "next" not in exits_of([statement])
         is_endless = isinstance(statement, tree.Loop) and not self._can_end(statement)
         for jump, then in self._after_jumps.items():
             work |= then if work & jump else 0
         work &= ~(BREAK | CONTINUE | RETURN)
-        return work if is_jump or is_endless or isinstance(statement, tree.Return) else work | after
+        return work if always_jumps or is_endless else work | after
 
     def _can_end(self, loop: tree.Loop) -> bool:
         return loop.condition is not None or bool(self._work.of_body(loop.body) & BREAK)
@@ -237,14 +251,16 @@ class _Function(Rewriter):
         if not (work & DISCARD or (self._is_flagged and work & OPEN_LOOP)):
             return node
         outer = self._after
-        # Only the operands that come later can follow, but few values have both.
-        operands = [each for each in node.operands() if self._work.of_value(each)]
-        self._after |= self._work.own(node) | (self._work.of_values(operands) if len(operands) > 1 else 0)
+        after = self._after_operands.pop(node, outer)
+        self._after = after | self._work.own(node)
+        for operand in reversed(node.operands()):
+            self._after_operands[operand] = self._after
+            self._after |= self._work.of_value(operand)
         value = super().value(node)
         self._after = outer
         if not isinstance(value, Call):
             return value
-        callee, sets_flag = self._stage.version(value.callee, outer, self._is_flagged)
+        callee, sets_flag = self._stage.version(value.callee, after, self._is_flagged)
         self.has_changed |= callee is not value.callee
         self.sets_flag |= sets_flag
         self._is_flagged |= sets_flag
