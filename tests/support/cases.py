@@ -12,7 +12,8 @@ CASES = Path(__file__).parent.parent / "cases"
 TOLERANCE = 1e-4
 
 _HEADER = re.compile(
-    r"// *(?:(input|input-kind|output|options|says|never-says|unused|may-refuse)|pixel +(\d+) +(\d+)):(.*)"
+    r"// *(?:(input|input-kind|output|options|says|never-says|unused|may-refuse|specialize|pipeline|lacks)"
+    r"|pixel +(\d+) +(\d+)):(.*)"
 )
 _ERROR_MARK = re.compile(r"// *error\s*$")
 _PACKING = {"i32": "<i", "u32": "<I", "f32": "<f", "padding": "<I"}
@@ -77,6 +78,10 @@ class Case:
     never_says: list[str] = attrs.Factory(list)
     unused: list[str] = attrs.Factory(list)  # resources
     may_refuse: list[str] = attrs.Factory(list)  # targets
+    addresses: dict[int, int] = attrs.Factory(dict)  # by offset in the input: the byte of the input that is pointed to
+    specialization: dict[int, bytes] = attrs.Factory(dict)  # by constant id
+    pipeline: str | None = None
+    lacks: list[str] = attrs.Factory(list)  # SPIR-V capabilities
 
     @property
     def output_size(self):
@@ -131,7 +136,8 @@ def load_case(path):
     name = path.relative_to(CASES).with_suffix("").as_posix() if path.is_relative_to(CASES) else path.stem
     source = path.read_text(encoding="utf-8")
     options, inputs, input_kind, expected, pixels, error_lines = {}, [], "storage", [], {}, []
-    lists = {"says": [], "never_says": [], "unused": [], "may_refuse": []}
+    lists = {"says": [], "never_says": [], "unused": [], "may_refuse": [], "lacks": []}
+    addresses, specialization, pipeline = {}, {}, None
     for number, line in enumerate(source.split("\n"), 1):
         if _ERROR_MARK.search(line):
             error_lines.append(number)
@@ -141,7 +147,15 @@ def load_case(path):
         try:
             match key, values:
                 case "input", _:
-                    inputs += map(Word.parse, values)
+                    for value in values:
+                        if value.startswith("@"):
+                            addresses[4 * len(inputs)] = int(value[1:], 0)
+                        inputs += map(Word.parse, ["_", "_"] if value.startswith("@") else [value])
+                case "specialize", [_, *_]:
+                    pairs = (value.split("=") for value in values)
+                    specialization |= {int(id): Word.parse(word).pack() for id, word in pairs}
+                case "pipeline", [_]:
+                    pipeline = values[0]
                 case "output", _:
                     expected += map(Word.parse, values)
                 case "options", _:
@@ -152,7 +166,7 @@ def load_case(path):
                     lists["says"].append([phrase.strip() for phrase in header[4].split(" | ")])
                 case "never-says", [_, *_]:
                     lists["never_says"].append(header[4].strip())
-                case "unused" | "may-refuse", [_, *_]:
+                case "unused" | "may-refuse" | "lacks", [_, *_]:
                     lists[key.replace("-", "_")] += values
                 case None, [_, _, _, _]:
                     pixels[int(x), int(y)] = tuple(map(float, values))
@@ -168,4 +182,9 @@ def load_case(path):
     if kind == "compile" and (expected or not re.search(r"\bentry\(|^pipeline ", source, re.M)):
         raise ValueError(f"{path}: a case needs `// output:`, `// pixel X Y:`, `// error` or an entry point")
     data = b"".join(word.pack() for word in inputs)
-    return Case(path, name, source, kind, options, data, input_kind, expected, pixels, error_lines, **lists)
+    if not all(0 <= byte <= len(data) for byte in addresses.values()):
+        raise ValueError(f"{path}: an `@` points outside the {len(data)} bytes of input")
+    if pipeline and kind != "draw":
+        raise ValueError(f"{path}: `// pipeline:` is for a draw")
+    more = {"addresses": addresses, "specialization": specialization, "pipeline": pipeline, **lists}
+    return Case(path, name, source, kind, options, data, input_kind, expected, pixels, error_lines, **more)

@@ -15,13 +15,14 @@ import attrs
 from shaderlang import CompileError
 from shaderlang.compiler import Driver
 from shaderlang.diagnostics import has_errors
-from shaderlang.ir.attributes import DEPTH_WRITE, WORKGROUP
+from shaderlang.ir.attributes import DEPTH_WRITE, PIPELINE, WORKGROUP
 from shaderlang.ir.stages import COMPUTE
 from shaderlang.ir.types import Image as ImageType
 from shaderlang.ir.types import innermost
 from shaderlang.targets import TARGETS, Settings
 from tests.judges import hlsl, metal, opengl, spirv, vulkan, webgpu
 from tests.judges.vulkan import Buffer, Image, Sampler
+from tests.support.run import run_on_vulkan
 
 TEXT_TARGETS = ("glsl", "glsl-es", "hlsl", "msl", "wgsl")
 DRIVER = Driver()
@@ -46,11 +47,21 @@ def run(source, target, data, output_size, input_kind="storage", options=None, *
 
 
 def check_case(shader, case):
-    """Check the case that the shader was compiled from. What has no values, or MSL cannot run, is only validated."""
+    """Check the case that the shader was compiled from.
+
+    What has no values, or MSL cannot run, is only validated. So is, on a text target, what needs addresses,
+    specialisation or a mesh draw.
+    """
+    if shader.target == "spv":
+        run_on_vulkan(case, shader.codes[shader.entries[0]])
+        return
+    if case.pipeline:
+        shader = shader.of_pipeline(case.pipeline)
+    needs_spirv = case.addresses or case.specialization or any(entry.stage.name == "mesh" for entry in shader.entries)
     output = Buffer(bytes(case.output_size))
     resources = {(0, 0): Buffer(case.input, case.input_kind), (0, 1): output}
-    is_single = case.kind == "run" and tuple(shader.entries[0].settings[WORKGROUP]) == (1, 1, 1)
-    if case.kind == "compile" or (shader.target == "msl" and not is_single):
+    is_single = case.kind == "run" and not needs_spirv and tuple(shader.entries[0].settings[WORKGROUP]) == (1, 1, 1)
+    if case.kind == "compile" or needs_spirv or (shader.target == "msl" and not is_single):
         shader.validate()
         return
     if case.kind == "draw":
@@ -82,6 +93,14 @@ class Shader:
     def text(self):
         return "\n".join(dict.fromkeys(self.codes.values()))
 
+    def of_pipeline(self, name):
+        """The same shader with only the entry points of one pipeline."""
+        entries = [entry for entry in self.entries if entry.attributes.get(PIPELINE) == name]
+        assert entries, f"there is no pipeline `{name}`"
+        part = object.__new__(type(self))
+        vars(part).update(vars(self), entries=entries, codes={entry: self.codes[entry] for entry in entries})
+        return part
+
     def validate(self):
         if self.target in ("wgsl", "msl"):
             (webgpu if self.target == "wgsl" else metal).validate(self.text)
@@ -89,7 +108,7 @@ class Shader:
             if self.target == "hlsl":
                 hlsl.validate(code, self.naming.entry_points[entry], entry.stage.name)
             elif self.target == "spv":
-                spirv.validate(code, self.settings.target_env, scalar_layout=True)
+                spirv.validate(code, scalar_layout=True)
             elif self.target.startswith("glsl"):
                 opengl.validate(code, entry.stage.name)
 

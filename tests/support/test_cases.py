@@ -37,6 +37,17 @@ def test_lists(read):
     assert (case.unused, case.may_refuse) == (["g", "h"], ["msl"])
 
 
+def test_addresses_take_two_words(read):
+    case = read("// input: 7u _ @0\n// input: @0x18 1\n// output: 1")
+    assert (case.input, case.addresses) == (struct.pack("<I4xQQi", 7, 0, 0, 1), {8: 0, 16: 24})
+
+
+def test_headers_of_the_pipeline(read):
+    case = read("// specialize: 3=12u 0=1.5\n// pipeline: Lit\n// lacks: Int64 Int8\n// pixel 0 0: 1 1 1 1")
+    assert case.specialization == {3: struct.pack("<I", 12), 0: struct.pack("<f", 1.5)}
+    assert (case.pipeline, case.lacks) == ("Lit", ["Int64", "Int8"])
+
+
 def test_error_marks_end_a_line(read):
     assert read("// errors are marked\na; // error\nb;\nc; // error\n").error_lines == [2, 4]
 
@@ -53,6 +64,13 @@ def test_error_marks_end_a_line(read):
         "// output: 1\n// input-kind: push",
         "// output: 1\n// options: Fast",
         "// output: 1\na; // error",
+        "// output: @0",
+        "// output: 1\n// input: @9",
+        "// output: 1\n// input: @-8",
+        "// output: 1\n// specialize: 3",
+        "// output: 1\n// specialize: Lanes=3",
+        "// output: 1\n// pipeline: Lit",
+        "// pixel 0 0: 1 1 1 1\n// pipeline: Lit Flat",
     ],
 )
 def test_malformed_case_is_refused(read, text):

@@ -17,7 +17,7 @@ class Format(NamedTuple):
 
     @property
     def is_depth(self):
-        return self.aspect == vk.VK_IMAGE_ASPECT_DEPTH_BIT
+        return bool(self.aspect & vk.VK_IMAGE_ASPECT_DEPTH_BIT)
 
 
 # GLSL's suffix: Vulkan's suffix, numpy's kind, the widths in bits, and the type that a shader sees.
@@ -47,6 +47,10 @@ FORMATS = {
     "depth16": Format(vk.VK_FORMAT_D16_UNORM, np.uint16, 1, vk.VK_IMAGE_ASPECT_DEPTH_BIT),
     "depth32f": Format(vk.VK_FORMAT_D32_SFLOAT, np.float32, 1, vk.VK_IMAGE_ASPECT_DEPTH_BIT),
 }
+#: For attachments only.
+DEPTH_AND_STENCIL = Format(
+    vk.VK_FORMAT_D32_SFLOAT_S8_UINT, np.float32, 1, vk.VK_IMAGE_ASPECT_DEPTH_BIT | vk.VK_IMAGE_ASPECT_STENCIL_BIT
+)
 
 
 def format_for(dtype, channels):

@@ -8,9 +8,9 @@ import numpy as np
 import vulkan as vk
 
 from .device import DivisorState, Job, constant
-from .formats import FORMATS
+from .formats import DEPTH_AND_STENCIL, FORMATS
 from .images import LAYOUT, SHAPES, DeviceImage
-from .pipeline import Bindings, shader_stage
+from .pipeline import Bindings, shader_stage, wants_validation
 from .resources import compare_op, to_bytes
 from .worker import in_worker
 
@@ -43,19 +43,26 @@ class Target:
 
 @attrs.frozen
 class Depth:
-    """A 32-bit float depth attachment."""
+    """A 32-bit float depth attachment.
+
+    With `stencil` it also has stencil values, which start as that. Each fragment replaces its own by the reference,
+    which is `stencil_reference` unless the shader gives one.
+    """
 
     clear: float = 1.0
     test: str = "always"
     store: bool = True
+    stencil: int | None = None
+    stencil_reference: int = 0
 
 
 @attrs.frozen
 class Frame:
-    """What was drawn. A target is indexed `[y, x, channel]` and depth `[y, x]`, after the layer, if layered."""
+    """What was drawn. A target is indexed `[y, x, channel]` depth and stencil `[y, x]`, after any layer."""
 
     targets: dict[int, np.ndarray]
     depth: np.ndarray | None
+    stencil: np.ndarray | None = None
 
     @property
     def color(self):
@@ -85,21 +92,30 @@ def draw(
     layers=1,
     view=None,
     samples=1,
+    viewports=None,
+    groups=(1, 1, 1),
+    validate=None,
 ):
     """Draw into targets of `size` (width, height), where y points down, and return the `Frame`.
 
-    `stages` maps a stage's name to `(code, entry)`. `resources`, `push` and `specialization` are as for `dispatch`.
+    `stages` maps a stage's name to `(code, entry)`. `resources`, `push`, `specialization` and `validate` are as for
+    `dispatch`. With a "mesh" stage, the draw is of `groups` task or mesh workgroups, and of no vertices. `viewports`
+    lists rectangles `(x, y, width, height)`, by default the whole target; each is its own scissor.
+
     `targets` maps a location to a `Target`, by default one at 0. With tessellation, the vertices form patches of
     `patch_size`, by default a single one. With `samples=4`, float targets come back as the mean of their samples, and
-    depth does not come back. `view` draws that one of the `layers` by multiview; given several views at once, Debian's
-    lavapipe draws them all into the first layer.
+    depth does not come back. `view` draws that one of the `layers` by multiview.
     """
     targets = {0: Target()} if targets is None else targets
     tessellated = "tess_eval" in stages
-    with Job() as job:
+    resources = resources or {}
+    viewports = viewports or [(0, 0, *size)]
+    if validate is None:
+        validate = "mesh" in stages or wants_validation(resources, push)
+    with Job(validate) as job:
         shaders = [shader_stage(job, stage, code, entry, specialization) for stage, (code, entry) in stages.items()]
-        bindings = Bindings(job, "graphics", resources or {}, push)
-        attachments = _Attachments(job, targets, depth, size, layers, samples)
+        bindings = Bindings(job, "graphics", resources, push)
+        attachments = _Attachments(job, targets, depth, bindings.input_attachments, size, layers, samples)
         area = vk.VkRect2D(extent=vk.VkExtent2D(*size))
         attachments.begin(area, view)
         job.bind_pipeline(
@@ -111,7 +127,8 @@ def draw(
             ),
             pTessellationState=vk.VkPipelineTessellationStateCreateInfo(patchControlPoints=patch_size or vertices),
             pViewportState=vk.VkPipelineViewportStateCreateInfo(
-                pViewports=[vk.VkViewport(0, 0, *size, 0, 1)], pScissors=[area]
+                pViewports=[vk.VkViewport(*each, 0, 1) for each in viewports],
+                pScissors=[vk.VkRect2D(vk.VkOffset2D(*each[:2]), vk.VkExtent2D(*each[2:])) for each in viewports],
             ),
             pRasterizationState=_rasterization_state(cull, front_face),
             pMultisampleState=vk.VkPipelineMultisampleStateCreateInfo(rasterizationSamples=samples),
@@ -123,7 +140,10 @@ def draw(
             layout=bindings.layout,
             renderPass=attachments.render_pass,
         )
-        vk.vkCmdDraw(job.commands, vertices, instances, first_vertex, first_instance)
+        if "mesh" in stages:
+            job.call("vkCmdDrawMeshTasksEXT", job.commands, *groups)
+        else:
+            vk.vkCmdDraw(job.commands, vertices, instances, first_vertex, first_instance)
         frame = attachments.end()
         bindings.read_back()
         job.run()
@@ -133,28 +153,36 @@ def draw(
 class _Attachments:
     """The images drawn into, and the render pass over them."""
 
-    def __init__(self, job, targets, depth, size, layers, samples):
+    def __init__(self, job, targets, depth, inputs, size, layers, samples):
         self._job, self._layers, self._samples = job, layers, samples
         width, height = size
         shape, axes = ("2D_array", (layers, height, width)) if layers > 1 else ("2D", (height, width))
 
-        def cleared(format, usage, value):
-            image = DeviceImage(job, FORMATS[format], SHAPES[shape], axes, usage, samples=samples)
-            image.clear(value)
+        def cleared(format, usage, *value):
+            image = DeviceImage(job, format, SHAPES[shape], axes, usage, samples=samples)
+            image.clear(*value)
             return image
 
         self._colors = {
-            location: cleared(target.format, vk.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, target.clear)
+            location: cleared(FORMATS[target.format], vk.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, target.clear)
             for location, target in targets.items()
         }
-        self._depth = depth and cleared("depth32f", vk.VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, depth.clear)
-        self._images = [*self._colors.values(), *filter(None, [self._depth])]
+        self._has_stencil = depth is not None and depth.stencil is not None
+        self._depth = depth and cleared(
+            DEPTH_AND_STENCIL if self._has_stencil else FORMATS["depth32f"],
+            vk.VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+            depth.clear,
+            depth.stencil or 0,
+        )
+        self._inputs = [inputs.get(index) for index in range(max(inputs, default=-1) + 1)]
+        self._images = [*self._colors.values(), *filter(None, [self._depth, *self._inputs])]
         self.locations = range(max(targets, default=-1) + 1)
         self.render_pass = None
         job.barrier()
 
     def begin(self, area, view):
         subpass = vk.VkSubpassDescription(
+            pInputAttachments=[self._reference(image) for image in self._inputs],
             pColorAttachments=[self._reference(self._colors.get(location)) for location in self.locations],
             pDepthStencilAttachment=self._reference(self._depth),
         )
@@ -164,7 +192,7 @@ class _Attachments:
             pNext=None if view is None else views,
             pAttachments=[
                 vk.VkAttachmentDescription(
-                    format=image.format.vulkan, samples=self._samples, initialLayout=LAYOUT, finalLayout=LAYOUT
+                    format=image.format.vulkan, samples=image.samples, initialLayout=LAYOUT, finalLayout=LAYOUT
                 )
                 for image in self._images
             ],
@@ -187,7 +215,8 @@ class _Attachments:
         if self._samples > 1:
             return Frame({location: image.resolved().download() for location, image in self._colors.items()}, None)
         depth = self._depth and self._depth.download()[..., 0]
-        return Frame({location: image.download() for location, image in self._colors.items()}, depth)
+        stencil = self._depth.download(stencil=True)[..., 0] if self._has_stencil else None
+        return Frame({location: image.download() for location, image in self._colors.items()}, depth, stencil)
 
     def _reference(self, image):
         return vk.VkAttachmentReference(self._images.index(image) if image else vk.VK_ATTACHMENT_UNUSED, LAYOUT)
@@ -225,8 +254,19 @@ def _rasterization_state(cull, front_face):
 def _depth_state(depth):
     if depth is None:
         return None
+    replace = vk.VkStencilOpState(
+        passOp=vk.VK_STENCIL_OP_REPLACE,
+        compareOp=compare_op("always"),
+        writeMask=0xFF,
+        reference=depth.stencil_reference,
+    )
     return vk.VkPipelineDepthStencilStateCreateInfo(
-        depthTestEnable=True, depthWriteEnable=depth.store, depthCompareOp=compare_op(depth.test)
+        depthTestEnable=True,
+        depthWriteEnable=depth.store,
+        depthCompareOp=compare_op(depth.test),
+        stencilTestEnable=depth.stencil is not None,
+        front=replace,
+        back=replace,
     )
 
 

@@ -31,6 +31,7 @@ class DeviceImage:
 
     def __init__(self, job, format, shape, axes, usage, levels=1, samples=1):
         self.job, self.format, self.shape, self.axes = job, format, shape, tuple(axes)
+        self.samples = samples
         self.layers = axes[0] if shape.layered else 1
         self.handle = job.create(
             "Image",
@@ -57,10 +58,10 @@ class DeviceImage:
         buffer, _ = self.job.buffer(texels.tobytes(), vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT)
         vk.vkCmdCopyBufferToImage(self.job.commands, buffer, self.handle, LAYOUT, 1, [self._region(level)])
 
-    def clear(self, value):
+    def clear(self, value, stencil=0):
         """Set every sample to `value`: up to four channels, or one number for all of them."""
         if self.format.is_depth:
-            depth = vk.VkClearDepthStencilValue(depth=float(value))
+            depth = vk.VkClearDepthStencilValue(depth=float(value), stencil=stencil)
             vk.vkCmdClearDepthStencilImage(self.job.commands, self.handle, LAYOUT, depth, 1, [self._whole])
         else:
             channels = np.resize(value, 4).astype(self.format.clear_as).tolist()
@@ -75,12 +76,16 @@ class DeviceImage:
         vk.vkCmdResolveImage(self.job.commands, self.handle, LAYOUT, single.handle, LAYOUT, 1, [region])
         return single
 
-    def download(self):
-        """An array, channels last, that holds level 0 once the job has run."""
-        texels = np.zeros((*self.axes, self.format.channels), self.format.dtype)
+    def download(self, stencil=False):
+        """An array, channels last, that holds level 0 once the job has run; or its stencil values."""
+        texels = np.zeros((*self.axes, self.format.channels), np.uint8 if stencil else self.format.dtype)
+        region = self._region(0)
+        region.imageSubresource.aspectMask &= (
+            vk.VK_IMAGE_ASPECT_STENCIL_BIT if stencil else ~vk.VK_IMAGE_ASPECT_STENCIL_BIT
+        )
         buffer, mapped = self.job.buffer(texels.tobytes(), vk.VK_BUFFER_USAGE_TRANSFER_DST_BIT)
         self.job.barrier()
-        vk.vkCmdCopyImageToBuffer(self.job.commands, self.handle, LAYOUT, buffer, 1, [self._region(0)])
+        vk.vkCmdCopyImageToBuffer(self.job.commands, self.handle, LAYOUT, buffer, 1, [region])
         self.job.when_done(lambda: np.copyto(texels, np.frombuffer(mapped[:], texels.dtype).reshape(texels.shape)))
         return texels
 

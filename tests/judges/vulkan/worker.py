@@ -31,9 +31,10 @@ class DriverCrash(AssertionError):
 
 
 class Writable:
-    """A resource whose `data` a run may replace. The caller's object then gets the new value."""
+    """A resource in which a run leaves results. The caller's object gets those of its `RESULTS` that were replaced."""
 
     __slots__ = ()
+    RESULTS = ("data",)
 
 
 def in_worker(function):
@@ -46,8 +47,8 @@ def in_worker(function):
             error, result, written = _worker(os.getpid()).ask(request.data)
         if error:
             raise error
-        for index, data in written.items():
-            request.writables[index].data = data
+        for (index, name), value in written.items():
+            setattr(request.writables[index], name, value)
         return result
 
     return call
@@ -87,6 +88,8 @@ class _Worker:
         atexit.register(self._stop)
 
     def ask(self, request):
+        self._log.seek(0)
+        self._log.truncate()
         try:
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
@@ -142,13 +145,17 @@ def _end_with_caller():
     os._exit(0)
 
 
+def _results(writables):
+    return {(index, name): getattr(each, name) for index, each in enumerate(writables) for name in each.RESULTS}
+
+
 def _answer(request):
     try:
         reader = pickle.Unpickler(io.BytesIO(request))
         (function, arguments, options), writables = reader.load(), reader.load()
-        before = [each.data for each in writables]
+        before = _results(writables)
         result = function.__wrapped__(*arguments, **options)
-        written = {index: each.data for index, each in enumerate(writables) if each.data is not before[index]}
+        written = {key: value for key, value in _results(writables).items() if value is not before[key]}
         return pickle.dumps((None, result, written))
     except Exception as error:
         error.add_note(f"In the driver's process:\n{''.join(traceback.format_tb(error.__traceback__))}")
