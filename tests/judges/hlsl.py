@@ -38,10 +38,11 @@ FIRST_PATCH_LOCATION = 16
 KINDS_OF_CLASS = {"b": ["uniform"], "t": ["storage", "sampled"], "u": ["storage"], "s": ["sampler"]}
 OPTIONS = [
     *"-target spirv -profile spirv_1_3 -O0 -matrix-layout-column-major".split(),
-    *"-capability SPV_EXT_demote_to_helper_invocation".split(),  # as `discard` does in Direct3D
     *"-fvk-use-entrypoint-name -fvk-use-dx-layout -fvk-use-dx-position-w".split(),
     *" ".join(f"-fvk-{name}-shift {at * REGISTERS_PER_CLASS} all" for at, name in enumerate(CLASSES)).split(),
 ]
+#: Makes `discard` demote, as it does in Direct3D. It also raises the module to SPIR-V 1.4.
+DEMOTING = ["-capability", "SPV_EXT_demote_to_helper_invocation"]
 
 # The numbers of slang.h, and of SPIR-V.
 STAGES = {"vert": 1, "tess_control": 2, "tess_eval": 3, "geom": 4, "frag": 5, "comp": 6}
@@ -112,7 +113,8 @@ def _compile(source, entry, stage):
     slang, session = _slang()
     request = ctypes.c_void_p(slang.spCreateCompileRequest(session))
     try:
-        options = (ctypes.c_char_p * len(OPTIONS))(*map(str.encode, OPTIONS))
+        words = [*OPTIONS, *DEMOTING] if "discard" in source else OPTIONS
+        options = (ctypes.c_char_p * len(words))(*map(str.encode, words))
         if slang.spProcessCommandLineArguments(request, options, len(options)) < 0:
             raise RuntimeError(f"Slang refuses its options: {slang.spGetDiagnosticOutput(request).decode()}")
         unit = slang.spAddTranslationUnit(request, SLANG_SOURCE_IS_HLSL, None)
