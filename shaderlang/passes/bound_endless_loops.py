@@ -11,6 +11,7 @@ The same goes for a loop whose exits all hang on values that it does not change.
 from __future__ import annotations
 
 from collections.abc import Container
+from functools import cached_property
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -30,6 +31,10 @@ def bound_endless_loops(module: Module) -> None:
 
 
 class _Bounder(StatementRewriter):
+    @cached_property
+    def _effects(self) -> Effects:
+        return Effects(self.module.reached())
+
     def concerns(self, function: Function) -> bool:
         return any(loop.step is None for loop in function.summary.written_in)
 
@@ -48,8 +53,7 @@ class _Bounder(StatementRewriter):
     def _seems_endless(self, loop: tree.Loop) -> bool:
         summary = Function(self.current.signature, [loop]).summary
         changing = {*summary.written, *_declared_in(loop.body)}
-        # A callee may write a private variable.
-        changing |= {each for each in summary.globals if summary.callees and each.space == "private"}
+        changing |= {each for callee in summary.callees for each in self._effects.writes_of(callee) if each}
         is_fixed = loop.condition is None or _is_fixed(loop.condition, changing)
         return is_fixed and not _can_leave(loop.body, changing)
 
