@@ -35,12 +35,12 @@ class _Flagger(StatementRewriter):
 
     def visit_loop(self, node: tree.Loop) -> Body:
         body = self.body(node.body)
-        return [node.with_body(_without("continue", body) if node in self._waits or _returns(body) else body)]
+        return [node.with_body(without_jumps("continue", body) if node in self._waits or _returns(body) else body)]
 
     def visit_switch(self, node: tree.Switch) -> Body:
         has_other_exit = exits_of([node]) != {"next"}
         *cases, default = [
-            _without("break", self.body(body)) if has_other_exit else self.body(body)
+            without_jumps("break", self.body(body)) if has_other_exit else self.body(body)
             for body in [*[body for _, body in node.cases], node.default]
         ]
         return [tree.Switch(node.span, node.selector, list(zip([labels for labels, _ in node.cases], cases)), default)]
@@ -50,7 +50,8 @@ def _returns(body: Body) -> bool:
     return "return" in exits_of(body)
 
 
-def _without(keyword: str, body: Body) -> Body:
+def without_jumps(keyword: str, body: Body) -> Body:
+    """The body of a loop or of a case, in which each `break` or each `continue` runs on to its end instead."""
     if keyword not in exits_of(body):
         return body
     skips = local("skips", BOOL)

@@ -40,6 +40,7 @@ class Expressions:
         passes_parts: bool = True,
         passes_indexed_parts: bool = True,
         constructs: bool = True,
+        evaluates_all_components: bool = True,
         is_statement: Callable[[Apply], bool] = lambda _: False,
         repeated: Callable[[Apply], Sequence[Value]] = lambda _: (),
     ) -> None:
@@ -54,6 +55,8 @@ class Expressions:
         self.passes_indexed_parts = passes_indexed_parts
         #: Whether a struct or an array can be built outside a declaration.
         self.constructs = constructs
+        #: Whether each argument of a vector or matrix is evaluated, though a swizzle or an index then leaves it out.
+        self.evaluates_all_components = evaluates_all_components
         #: Whether an operation must stand alone, as a statement or as the value of a declaration.
         self.is_statement = is_statement
         #: The arguments that its spelling of an operation names more than once.
@@ -142,7 +145,9 @@ class _Hoister(ModuleRewriter):
     def visit_construct(self, node: tree.Construct) -> Value:
         if _is_aggregate(node):
             self._outermost.update(filter(_is_aggregate, node.arguments))
-        values = dict(zip(node.order or range(len(node.arguments)), self._in_order(node.operands())))
+        may_skip = node.type.scalar and not self._target.evaluates_all_components
+        pins = [each for each in node.arguments if self._effects.writes(each)] if may_skip else []
+        values = dict(zip(node.order or range(len(node.arguments)), self._in_order(node.operands(), pins)))
         return tree.Construct(node.type, [values[index] for index in range(len(values))])
 
     def visit_extract(self, node: tree.Extract) -> Value:
