@@ -12,7 +12,7 @@ import vulkan as vk
 from .. import hlsl
 from ..vulkan import Buffer
 from ..vulkan.resources import Descriptor
-from . import features
+from . import features, vkd3d
 from .judge import Judge, as_list
 from .server import SERVER, ToolFailure
 
@@ -55,7 +55,7 @@ class Fxc(Judge):
         assert "Could not find descriptor binding" not in reply.messages, f"nothing is bound: {reply.messages}"
         if not reply.is_ok:
             raise ToolFailure(f"FXC accepts `{entry}`, but vkd3d-shader cannot translate it: {reply.messages}")
-        return reply.output, "main"
+        return vkd3d.mended(reply.output), "main"
 
     def _adapt(self, binding, resource):
         register_class, _ = _register(binding)

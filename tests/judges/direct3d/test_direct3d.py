@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.judges.direct3d import DXC, FXC, ToolFailure, installation
-from tests.judges.direct3d.server import Server
+from tests.judges.direct3d.server import SERVER, Server
 from tests.judges.vulkan import Attribute, Buffer, Image, Sampler, VertexBuffer
 
 both = pytest.mark.parametrize("judge", [FXC, DXC], ids=lambda judge: judge.name)
@@ -111,8 +111,8 @@ def test_serves_again_after_a_hang():
 
 
 def test_serves_again_after_a_crash():
-    with pytest.raises(ToolFailure, match="dxc crashed"):
-        DXC.compile(kernel(f"res.Store(0, {'!' * 1_000_000}id.x);"), "main", "comp")
+    with pytest.raises(ToolFailure, match=r"(?s)no-such-command crashed: .*cannot understand the request"):
+        SERVER.ask("no-such-command")
     DXC.validate(kernel("res.Store(0, 1002u);"), "main", "comp")
 
 
@@ -158,10 +158,19 @@ def test_shows_fxc_deleting_a_test_for_nan(test):
 
 
 def test_shows_fxc_indexing_a_vector_by_a_dot_product():
-    source = kernel("res.Store(0, asuint(args[id.x + 1]));")
-    assert computed(FXC, source, [1, 2, 3, 4], 1) == [2]
-    assert np.isnan(computed(FXC, source, [np.inf, 2, 3, 4], 1)[0])
-    assert computed(DXC, source, [np.inf, 2, 3, 4], 1) == [2]
+    source = kernel("res.Store(0, asuint(args[uint(args.w)]));")
+    assert computed(FXC, source, [1, 2, 3, 1], 1) == [2]
+    assert np.isnan(computed(FXC, source, [np.inf, 2, 3, 1], 1)[0])
+    assert computed(DXC, source, [np.inf, 2, 3, 1], 1) == [2]
+
+
+def test_runs_what_vkd3d_translates_invalidly():
+    """It subtracts a vector from a scalar for `firstbithigh`, and decorates one type once for each raw buffer."""
+    source = kernel(
+        "other.Store(0, 1u); res.Store3(0, asuint(float3(firstbithigh(uint3(args.xyz)))));",
+        "RWByteAddressBuffer other : register(u2);",
+    )
+    assert computed(FXC, source, [1, 6, 256, 0], 3, {"u2": Buffer(bytes(4))}) == [0, 2, 8]
 
 
 def test_dxcs_spirv_does_not_show_its_dxil():
