@@ -41,16 +41,25 @@ from shaderlang.targets.hlsl import signatures, tables
 from shaderlang.targets.hlsl.address_texels import address_texels
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
 from shaderlang.targets.hlsl.bound_operands import bound_operands
+from shaderlang.targets.hlsl.branch_stores import branch_stores
+from shaderlang.targets.hlsl.branch_switches import branch_switches
 from shaderlang.targets.hlsl.choose_by_index import choose_by_index
+from shaderlang.targets.hlsl.clear_shared import clear_shared
 from shaderlang.targets.hlsl.compilers import UNDER_FXC
 from shaderlang.targets.hlsl.copy_varyings import copy_varyings
 from shaderlang.targets.hlsl.expose_nan_tests import expose_nan_tests
 from shaderlang.targets.hlsl.feign_emit import feign_emit
+from shaderlang.targets.hlsl.fence_atomics import fence_atomics
 from shaderlang.targets.hlsl.fence_loads import fence_loads
+from shaderlang.targets.hlsl.fence_loops import fence_loops
+from shaderlang.targets.hlsl.hide_masks import hide_masks
 from shaderlang.targets.hlsl.limit_unrolling import limit_unrolling
 from shaderlang.targets.hlsl.limits import exceeded_limits
 from shaderlang.targets.hlsl.pass_results_out import is_signed_extreme, is_statement, pass_results_out
 from shaderlang.targets.hlsl.printer import HlslPrinter
+from shaderlang.targets.hlsl.renumber_cases import renumber_cases
+from shaderlang.targets.hlsl.shield_discards import shield_discards
+from shaderlang.targets.hlsl.straighten_loops import straighten_loops
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
@@ -78,13 +87,14 @@ def _agree(value: Place, shared: Place, store: Statement) -> Body:
 
 
 def _expressions(constructs: bool) -> Expressions:
-    # Before HLSL 2021, `?:`, `&&` and `||` evaluate both sides.
+    # Before HLSL 2021, `?:`, `&&` and `||` evaluate both sides. FXC never calls `f` in `int2(1, f()).x`.
     return Expressions(
         chooses=lambda type: type.size > 0,
         chooses_lazily=False,
         short_circuits=False,
         passes_indexed_parts=False,
         constructs=constructs,
+        evaluates_all_components=False,
         is_statement=is_statement,
         repeated=_repeated,
     )
@@ -133,6 +143,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(polyfill, self.polyfills, _is_lacking),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
+            Pass(hide_masks),
             Pass(bound_endless_loops),
             Pass(flag_jumps),
             Pass(name_constants, spells_zero=False, builds_in_place=False),
@@ -144,8 +155,12 @@ class Hlsl(TextBackend[HlslBindingMap]):
             # Again, now for structs and arrays, which converters build too.
             Pass(hoist_side_effects, _expressions(constructs=False)),
             Pass(simplify_switches),
+            Pass(straighten_loops),
+            Pass(renumber_cases),
             Pass(prove_uniformity, UniformityRules(["storage"], _agree)),
             Pass(add_returns, initialises=True),
+            Pass(shield_discards),
+            Pass(clear_shared),
             Pass(globals_to_parameters, lambda variable: variable.space == "stream"),
             Pass(recover_for_loops),
             Pass(limit_unrolling),
@@ -153,7 +168,11 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(reduce_atomics),
             Pass(pass_results_out),
             Pass(fence_loads),
+            Pass(fence_atomics),
+            Pass(fence_loops),
             Pass(address_texels),
+            Pass(branch_stores),
+            Pass(branch_switches),
         ]
 
     def print(self, module: Module, bindings: HlslBindingMap, layouts: BufferLayouts) -> str:

@@ -2,7 +2,7 @@
 
 At shader model 5.0, FXC moves a load down to the first use of its value, past any store to the same bytes.
 
-    let old = a[i]; a[i] = x; b = old;  ->  let old = a[i]; fence_loads(); a[i] = x; b = old;
+    let old = a[i]; a[i] = x; b = old;  ->  let old = a[i]; fence(); a[i] = x; b = old;
 
 Only FXC sees the fence. Runs after `decompose_access` and `pass_results_out`.
 """
@@ -11,14 +11,12 @@ from __future__ import annotations
 
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
-from shaderlang.ir.build import apply, evaluate
-from shaderlang.ir.operation import Family, Operation, Purity
+from shaderlang.ir.build import evaluate
+from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Body, Call, Function, Place, Statement, Value, Variable
-from shaderlang.ir.types import VOID
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.module import Module, StatementRewriter
-
-FENCE = Operation("fence_loads", Family.BARRIER, " -> ()", purity=Purity.EFFECT)
+from shaderlang.targets.hlsl.compilers import fence
 
 
 def fence_loads(module: Module) -> None:
@@ -76,7 +74,7 @@ class _Fencer(StatementRewriter):
         """A store uses up what it loads itself, but a function that it calls may keep a value."""
         was_pending = self._is_pending
         self._is_pending = any(map(may_have_effects, operands)) and self._loads([node])
-        return [evaluate(apply(FENCE, type=VOID)), node] if was_pending else [node]
+        return [fence("storage"), node] if was_pending else [node]
 
     def _plain(self, node: Statement) -> Body:
         self._is_pending = self._is_pending or self._loads([node])

@@ -10,7 +10,6 @@ Runs after `recover_for_loops`.
 from __future__ import annotations
 
 from shaderlang.ir import tree
-from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.analysis.loops import counter_values
 from shaderlang.ir.tree import Body, Function
 from shaderlang.passes.module import Module, StatementRewriter
@@ -30,9 +29,6 @@ class _Limiter(StatementRewriter):
     def visit_loop(self, node: tree.Loop) -> Body:
         values = counter_values(node, self.current)
         unroll = node.unroll if values is not None and len(values) < _MOST_PASSES else "never"
-        if exits_of(node.body).isdisjoint(["next", "continue"]):
-            # FXC drops stores from a `[loop]` that cannot repeat.
-            unroll = None
         return [
             tree.Loop(node.span, node.condition, self.body(node.body), node.step, unroll, node.start, node.is_retry)
         ]

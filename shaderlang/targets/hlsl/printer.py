@@ -41,13 +41,13 @@ from shaderlang.ir.types import (
     Stream,
     Struct,
     Type,
+    innermost,
     scalar_of,
 )
 from shaderlang.link.program import EntryPoint
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.hlsl import compilers, images, tables
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
-from shaderlang.targets.hlsl.fence_loads import FENCE
 from shaderlang.targets.hlsl.signatures import evaluation_settings
 from shaderlang.targets.text.lines import Lines, braced, line
 from shaderlang.targets.text.printer import Printer, overridable
@@ -70,18 +70,23 @@ class HlslPrinter(Printer):
     def __init__(self, module: Module, bindings: HlslBindingMap, in_buffers: Collection[Struct]) -> None:
         super().__init__(module, bindings)
         self._row_major = {field for struct in in_buffers for field in struct.fields if isinstance(field.type, Matrix)}
+        # FXC cannot store to a row of a `groupshared` matrix at a run-time index, unless each row lies in one piece.
+        for variable in module.globals():
+            if variable.space == "workgroup":
+                self._row_major.update(_matrix_fields(variable.type))
 
     # The file
 
     def header(self) -> Lines:
-        return compilers.DEFINITION if compilers.IS_FXC in self.operations or FENCE in self.operations else []
+        return compilers.DEFINITION if any(each in self.operations for each in compilers.NEED_MACRO) else []
 
     def global_declaration(self, variable: Variable) -> Lines:
         name, space, type = self.name(variable), variable.space, variable.type
         if space == "stream":
             return []
         if space == "specialization":
-            return overridable(self, variable, "static const")
+            # Not `const`: FXC's parser would fold it, without wrapping integers or rounding ties to even.
+            return overridable(self, variable, "static")
         if space == "private":
             start = Constant(type, variable.initial)
             if variable.access == "readonly":
@@ -91,7 +96,8 @@ class HlslPrinter(Printer):
             value = self.initializer(start)
             return [line("static {0} = {1};", self.declarator(type, name), value)]
         if space == "workgroup":
-            return [line("groupshared {0};", self.declarator(type, name))]
+            order = "row_major" if isinstance(innermost(type), Matrix) else ""
+            return [line("groupshared {0};", spaced(order, self.declarator(type, name)))]
         register = compose("register({0})", listed(self.bindings.register(variable.resource)))
         if space in ("uniform", "push_constant"):
             member = compose("row_major {0};" if isinstance(type, Matrix) else "{0};", self.declarator(type, name))
@@ -169,6 +175,11 @@ class HlslPrinter(Printer):
             return self._raw(node.place, "Store", self.value(node.value))
         return super().assignment(node)
 
+    def branching(self, keyword: str, value: Value) -> Code:
+        if isinstance(value, Apply) and value.operation is compilers.AS_BRANCH:
+            return compose("[branch] {0}", super().branching(keyword, value.arguments[0]))
+        return super().branching(keyword, value)
+
     # Types and values
 
     def builtin_type(self, type: Type) -> Code:
@@ -234,6 +245,15 @@ class HlslPrinter(Printer):
 
     def image_method(self, node: Apply) -> Code:
         return images.image_call(self, node)
+
+
+def _matrix_fields(type: Type) -> Iterator[Field]:
+    """The fields, at any depth, that are matrices or arrays of them."""
+    inner = innermost(type)
+    for field in inner.fields if isinstance(inner, Struct) else ():
+        if isinstance(innermost(field.type), Matrix):
+            yield field
+        yield from _matrix_fields(field.type)
 
 
 def _with_semantic(declarator: Code, io: IoVariable | None) -> Code:

@@ -146,7 +146,9 @@ INTRINSICS = {
     "stream.EndPrimitive": "{0}.RestartStrip()",
 }
 STATEMENTS = {
-    "fence_loads": [f"if ({MACRO}) DeviceMemoryBarrier();"],
+    "device_fence": [f"if ({MACRO}) DeviceMemoryBarrier();"],
+    "group_fence": [f"if ({MACRO}) GroupMemoryBarrier();"],
+    "clip": ["clip(-1.0f);"],
     "buffer.Bytes": [
         "{0}.GetDimensions({1});",
         "#ifdef GL_GOOGLE_include_directive // glslang, which counts words",

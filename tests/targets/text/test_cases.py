@@ -26,16 +26,14 @@ NOT_IN_WEBGL = r"entry\(geom|builtin\(layer|subgroup_|texture2D|array\[array|Wra
 #: The cases that a judge cannot take by a limit of its own, which docs/targets.md gives.
 BEYOND = {
     "core/else-if-chain-of-2000": VENDORS,
+    # Mesa's OpenGL drops a store before a `discard`, if one after it has the same address.
+    "vendors/hlsl-store-before-a-discard": ["glsl", "glsl-es"],
     "vendors/hlsl-workgroup-too-deep": ["glsl", "glsl-es", "tint"],
     "vendors/webgl-calls-too-deep": ["hlsl"],
     "vendors/wgsl-readwrite-image-format": ["tint"],
 }
 #: Those that it accepts, and the tools behind it cannot run.
-NOT_RUN = {
-    "language/bit-counts-have-all-32-bits": "fxc",
-    "language/bit-intrinsics": "fxc",
-    "layout/one-struct-in-two-layouts": "dxc",
-}
+NOT_RUN = {"layout/one-struct-in-two-layouts": "dxc"}
 RUNS = [
     pytest.param(judge, case, id=f"{judge}-{case.name}")
     for judge in [*TEXT_TARGETS, *VENDORS]
