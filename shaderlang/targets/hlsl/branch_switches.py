@@ -1,7 +1,7 @@
 """Ask for branches in the place of each switch that lies in another, if that one holds a loop.
 
-FXC ends some of these with "internal error: no storage type for block output". `[branch]` makes it use `if`s, and is
-only a hint to DXC. On the outer switch, the hint would have FXC refuse some samples in the inner one.
+FXC ends some of these with "internal error: no storage type for block output". `[branch]` makes it use `if`s, and
+DXC does not see it. On the outer switch, the hint would have FXC refuse some samples in the inner one.
 
     switch (a) { case 0: { loop {...} switch (b) {...} } }  ->  ... switch (as_branch(b)) {...} ...
 

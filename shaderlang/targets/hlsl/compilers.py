@@ -20,6 +20,11 @@ AS_BRANCH = Operation("as_branch", Family.ANNOTATION, "value: T -> T")
 NEED_MACRO = (IS_FXC, DEVICE_FENCE, GROUP_FENCE)
 
 
+def only_for_fxc(text: str) -> list[str]:
+    """Lines for what is no statement, and so cannot stand under `UNDER_FXC`."""
+    return ["#ifndef __HLSL_VERSION", text, "#endif"]
+
+
 def fence(space: Space) -> Statement:
     """Keeps FXC from moving or merging accesses to a space across this point."""
     return evaluate(apply(GROUP_FENCE if space == "workgroup" else DEVICE_FENCE, type=VOID))

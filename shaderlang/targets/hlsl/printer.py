@@ -175,10 +175,18 @@ class HlslPrinter(Printer):
             return self._raw(node.place, "Store", self.value(node.value))
         return super().assignment(node)
 
-    def branching(self, keyword: str, value: Value) -> Code:
+    def condition_head(self, value: Value) -> Code:
         if isinstance(value, Apply) and value.operation is compilers.AS_BRANCH:
-            return compose("[branch] {0}", super().branching(keyword, value.arguments[0]))
-        return super().branching(keyword, value)
+            return compose("[branch] {0}", super().condition_head(value.arguments[0]))
+        return super().condition_head(value)
+
+    def visit_switch(self, node: tree.Switch) -> None:
+        if isinstance(node.selector, Apply) and node.selector.operation is compilers.AS_BRANCH:
+            # With this hint, DXC's SPIR-V would evaluate the selector once for each case.
+            for text in compilers.only_for_fxc("[branch]"):
+                self.line(text)
+            node = tree.Switch(node.span, node.selector.arguments[0], node.cases, node.default)
+        super().visit_switch(node)
 
     # Types and values
 

@@ -193,20 +193,19 @@ class Printer(ExpressionPrinter):
     def visit_assign(self, node: tree.Assign) -> None:
         self.line("{0};", self.assignment(node))
 
-    def branching(self, keyword: str, value: Value) -> Code:
-        """The head of an `if` or a `switch`."""
-        return compose("{0} ({1})", keyword, self.value(value))
+    def condition_head(self, value: Value) -> Code:
+        return compose("if ({0})", self.value(value))
 
     def visit_if(self, node: tree.If) -> None:
         for index, (condition, body) in enumerate(node.arms):
-            with self.braces("else {0}" if index else "{0}", self.branching("if", condition), continues=index > 0):
+            with self.braces("else {0}" if index else "{0}", self.condition_head(condition), continues=index > 0):
                 self.body(body)
         if node.otherwise:
             with self.braces("else", continues=True):
                 self.body(node.otherwise)
 
     def visit_switch(self, node: tree.Switch) -> None:
-        with self.braces("{0}", self.branching("switch", node.selector)):
+        with self.braces("switch ({0})", self.value(node.selector)):
             for numbers, body in [*node.cases, ((), node.default)]:
                 self.case(self.values([Constant(node.selector.type, number) for number in numbers]), body)
 
