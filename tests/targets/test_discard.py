@@ -159,10 +159,10 @@ STORES = {
         [0, 0, 111, 1, 151, 151],
     ),
     "atomics": (
-        source_of("""Clip(x != 2); res.count.Add(10 * Slope(x));
+        source_of("""res.count.Add(1); Clip(x != 2); res.count.Add(10 * Slope(x));
             return res.lock.CompareExchange(0, 7 + x) + Slope(x);"""),
         [GONE, GONE, 5, GONE],
-        [50, 9, 0, 0, 0, 0],
+        [54, 9, 0, 0, 0, 0],
     ),
     "out arguments": (
         source_of(
@@ -222,12 +222,12 @@ def test_stages_that_share_a_storing_helper_guard_it_once():
     spirv.validate(DRIVER.emit(program, program.entry_points, "spv", Settings(target_env="vulkan1.2")), "vulkan1.2")
 
 
-EARLY = source_of("res.cells[0] = 7; if (x < 2) discard; res.cells[x] = Slope(x); return 2;")
+EARLY = source_of("res.count.Add(1); if (x < 2) discard; res.cells[x] = Slope(x); return 2;")
 
 
 @pytest.mark.parametrize("judge", STORING_JUDGES)
 def test_an_early_discard_of_a_whole_quad_gives_the_same_values(judge):
-    assert draw(early(EARLY), judge)[:2] == ([GONE, GONE, 2, 2], [0, 0, 7, 0, 5, 5])
+    assert draw(early(EARLY), judge)[:2] == ([GONE, GONE, 2, 2], [4, 0, 0, 0, 5, 5])
 
 
 @pytest.mark.parametrize("target", ["glsl", "glsl-es"])
