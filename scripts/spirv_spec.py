@@ -21,8 +21,9 @@ from typing import Any
 import attrs
 
 from shaderlang.ir.types import IMAGE_FORMATS
+from tests.judges.installation import PREFIX
 
-HEADERS = Path("/usr/include/spirv/unified1")
+HEADERS = PREFIX / "include" / "spirv" / "unified1"
 BACK_END = Path(__file__).resolve().parent.parent / "shaderlang" / "targets" / "spirv"
 
 CORE = "spirv.core.grammar.json"
@@ -45,6 +46,7 @@ PLAIN_KINDS = {
     "LiteralContextDependentNumber": "value",
     "LiteralExtInstInteger": "instruction",
     "PairLiteralIntegerIdRef": "case",
+    "LiteralSpecConstantOpInteger": "opcode",
 }
 
 Json = dict[str, Any]

@@ -33,7 +33,7 @@ class CompileArguments(CheckArguments, total=False):
     stage: str | None
     debug: bool
     link: bool
-    target_env: str
+    target_env: str | None
     glsl_version: int | None
     flip_y: bool
     depth_range: str | None
@@ -121,14 +121,14 @@ class Compiler:
         stage: str | None = None,
         debug: bool = False,
         link: bool = False,
-        target_env: str = "vulkan1.1",
+        target_env: str | None = None,
         glsl_version: int | None = None,
         flip_y: bool = False,
         depth_range: str | None = None,
         origin: str | None = None,
     ) -> Shader:
         _expect("target", target, TARGETS)
-        _expect("target_env", target_env, ENVIRONMENTS)
+        _expect("target_env", ENVIRONMENTS[0] if target_env is None else target_env, ENVIRONMENTS)
         _expect("stage", stage or "vert", STAGE_WORDS)
         _expect("depth_range", depth_range or "gl", ["gl"])
         _expect("origin", origin or "bottom-left", ["bottom-left"])

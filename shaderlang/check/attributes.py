@@ -13,11 +13,22 @@ from shaderlang.diagnostics.wording import count, joined, misspelt, nearest, quo
 from shaderlang.ir import attribute_forms as forms
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import ALLOW, ATTRIBUTES, BUILTIN, FEATURE, INVARIANT, LOCATION, Attribute
-from shaderlang.ir.builtins import CLIP_DISTANCE, POSITION
+from shaderlang.ir.attributes import (
+    ALLOW,
+    ATTRIBUTES,
+    BUILTIN,
+    FEATURE,
+    INVARIANT,
+    LOCATION,
+    UNINITIALIZED,
+    WORKGROUP,
+    WORKGROUP_EXTENTS,
+    Attribute,
+)
+from shaderlang.ir.builtins import CLIP_DISTANCE, CULL_DISTANCE, POSITION
 from shaderlang.ir.stages import STAGE_WORDS
-from shaderlang.ir.tree import Function, Signature, Value, Variable
-from shaderlang.ir.types import Array, Data, Type
+from shaderlang.ir.tree import Constant, Function, Signature, Value, Variable
+from shaderlang.ir.types import U32, Array, Data, Type
 from shaderlang.modules.index import nzsl_version
 from shaderlang.query import Session
 from shaderlang.source import Span
@@ -116,8 +127,23 @@ def _version(checker: Checker, attribute: ast.Attribute) -> str:
 
 
 def _sizes(checker: Checker, attribute: ast.Attribute) -> tuple[int, ...]:
-    sizes = [checker.natural(argument, 1, 2**32 - 1, casts=True) for argument in _arguments(checker, attribute, 1, 3)]
-    return (*sizes, 1, 1)[:3]
+    return tuple([size for size, _ in _extents(checker, attribute)])
+
+
+def _extents(checker: Checker, attribute: ast.Attribute) -> list[tuple[int, Value]]:
+    """The three sizes, each as it is by default and as a value."""
+    found = []
+    for argument in _arguments(checker, attribute, 1, 3):
+        value = checker.value(argument)
+        if not isinstance(value, Constant):
+            from shaderlang.check.expressions import extents
+
+            if extents.is_open(checker, value, argument):
+                found.append(extents.extent(checker, value, argument))
+                continue
+        size = checker.as_natural(value, argument, 1, 2**32 - 1, casts=True)
+        found.append((size, Constant(U32, size)))
+    return [*found, *[(1, Constant(U32, 1))] * 2][:3]
 
 
 def _interpolation(checker: Checker, attribute: ast.Attribute, form: forms.Interpolation) -> tuple[str, str | None]:
@@ -199,7 +225,17 @@ def read(checker: Checker, nodes: ast.Attributes, site: Site) -> Attributes:
             continue
         seen[identity] = node
         result.add(attribute, value, node)
+        if attribute is WORKGROUP and checker.mentions:
+            values = [extent for _, extent in _extents(checker, node)]
+            if not all(isinstance(each, Constant) for each in values):
+                result.add(WORKGROUP_EXTENTS, values, node)
     return result
+
+
+def refuse_uninitialized(checker: Checker, written: Attributes) -> None:
+    if UNINITIALIZED in written:
+        message = "`uninitialized` only stands on a `let` without a value"
+        checker.error("invalid-attribute", message, written.spans[UNINITIALIZED])
 
 
 def check_placement(checker: Checker, nodes: ast.Attributes, site: Site) -> None:
@@ -220,7 +256,11 @@ def check_builtin(checker: Checker, written: Attributes, type: Type, node: Span)
         checker.error("invalid-attribute", "a builtin has no `location`", written.spans[LOCATION])
     may_repeat = isinstance(node, ast.Parameter) and builtin.is_per_vertex
     if type not in builtin.types and not (may_repeat and isinstance(type, Array) and type.element in builtin.types):
-        wanted = "`array[f32, N]`, with N up to 8" if builtin is CLIP_DISTANCE else quoted(builtin.types, "or")
+        wanted = (
+            "`array[f32, N]`, with N up to 8"
+            if builtin in (CLIP_DISTANCE, CULL_DISTANCE)
+            else quoted(builtin.types, "or")
+        )
         checker.error("type-mismatch", f"`{builtin}` is {wanted}, not `{type}`", node)
 
 

@@ -9,7 +9,7 @@ from shaderlang.check.resolutions import Bindings, Resolution
 from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import FORMAT, OFFSET
 from shaderlang.ir.tree import Signature
-from shaderlang.ir.types import Enum, Field, Struct, Type
+from shaderlang.ir.types import Access, Enum, Field, Pointer, Struct, Type
 from shaderlang.modules.index import Item, find_attribute
 from shaderlang.query import Failed
 from shaderlang.source import Span
@@ -52,6 +52,13 @@ class DeclaredEnum(Enum):
         self.item = item
 
 
+class DeclaredPointer(Pointer):
+    def __init__(self, name: str, target: Type | tuple[Item, Bindings], access: Access, is_coherent: bool) -> None:
+        super().__init__(name, access, is_coherent)
+        #: A struct is held by its declaration, since it may not have been checked yet.
+        self.target = target
+
+
 class Archetype(Struct):
     """Stands for any type that implements an interface, so that a generic body can use nothing else of it."""
 
@@ -85,6 +92,7 @@ class Instance(Signature):
             signature.result_attributes,
             signature.stream,
             signature.doc,
+            signature.task_payload,
         )
         self.item = item
         self.bindings = bindings

@@ -7,6 +7,7 @@ import sys
 
 from shaderlang.check.resolutions import (
     Bound,
+    ConstantGroup,
     ImageTemplate,
     MatrixTemplate,
     Resolution,
@@ -15,12 +16,13 @@ from shaderlang.check.resolutions import (
     ViewTemplate,
 )
 from shaderlang.ir import types
-from shaderlang.ir.operations import FUNCTIONS
+from shaderlang.ir.operations import FUNCTIONS, RAY_FLAGS
 from shaderlang.ir.tree import Constant
 from shaderlang.ir.types import BOOL, F16, F32, F64, I32, U32, Data, Type
 
 #: The words that are `u32` constants, so that `const_select` and options can choose them.
 ACCESS_WORDS = dict(enumerate(["readonly", "readwrite", "writeonly"]))
+POINTER_WORDS = {0: "readonly", 1: "readwrite", 3: "coherent"}
 FORMAT_WORDS = dict(enumerate(types.IMAGE_FORMATS, start=16))
 
 
@@ -44,6 +46,11 @@ def _templates() -> list[Template]:
         Template("dyn_array", "dyn_array"),
         Template("atomic", "atomic"),
         Template("stream", "stream"),
+        Template("ptr", "pointer", 3),
+        Template("mesh_output", "mesh_output", 2),
+        ConstantGroup("ray_flags", RAY_FLAGS),
+        *[ImageTemplate("sampled", shape) for shape in (types.TEXEL_BUFFER, types.ATTACHMENT, types.ATTACHMENT_MS)],
+        ImageTemplate("texture", types.TEXEL_BUFFER),
         Template("bitcast", "bitcast"),
         Template("const_assert", "const_assert", 0),
         *[ViewTemplate(space) for space in types.BUFFER_SPACES],
@@ -66,13 +73,16 @@ def _templates() -> list[Template]:
 
 PREDECLARED: dict[str, Resolution] = {
     **{scalar.name: scalar for scalar in types.SCALARS},
-    **{sampler.name: sampler for sampler in (types.SAMPLER_STATE, types.COMPARISON_STATE)},
+    **{
+        type.name: type
+        for type in (types.SAMPLER_STATE, types.COMPARISON_STATE, types.ACCELERATION_STRUCTURE, types.RAY_QUERY)
+    },
     **{
         f"{prefix}vec{size}": types.vector(scalar, size)
         for prefix, scalar in (("i", I32), ("u", U32), ("b", BOOL))
         for size in (2, 3, 4)
     },
     **{template.name: template for template in _templates()},
-    **{word: Constant(U32, number) for number, word in (ACCESS_WORDS | FORMAT_WORDS).items()},
+    **{word: Constant(U32, number) for number, word in (ACCESS_WORDS | POINTER_WORDS | FORMAT_WORDS).items()},
     **FUNCTIONS,
 }

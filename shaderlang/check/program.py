@@ -17,8 +17,10 @@ from shaderlang.check.roots import roots_of
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir.attribute_forms import Site
-from shaderlang.ir.program import UnlinkedProgram
+from shaderlang.ir.layout import Layout
+from shaderlang.ir.program import ExternalBlock, UnlinkedProgram
 from shaderlang.ir.tree import Function, Signature, Variable
+from shaderlang.ir.types import Pointer
 from shaderlang.modules.index import Item, Namespace, SourceModule
 from shaderlang.query import Session, query
 from shaderlang.source import Source, Span
@@ -54,9 +56,24 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     ]
     entry_points = list(dict.fromkeys([signature for roots in starts for signature in roots.entry_points]))
     tests = [signature for roots in starts for signature in roots.tests]
+    pointees = _pointees(session, blocks)
     return CheckedProgram(
-        UnlinkedProgram(root.file.source, walk.functions, entry_points, tests, blocks, found), importers
+        UnlinkedProgram(root.file.source, walk.functions, entry_points, tests, blocks, found, pointees), importers
     )
+
+
+def _pointees(session: Session, blocks: Sequence[ExternalBlock]) -> dict[Pointer, Layout]:
+    variables = [
+        each.variable
+        for block in blocks
+        for each in block.externals
+        if each.variable and each.variable.type.has_pointers
+    ]
+    if not variables:
+        return {}
+    from shaderlang.check.expressions.pointers import pointees
+
+    return pointees(session, [(each.type, each.span) for each in variables])
 
 
 def reached_namespaces(session: Session, root: SourceModule, importers: dict[Source, Span]) -> list[Namespace]:

@@ -1,12 +1,12 @@
 """What a name or an expression can stand for, besides a value or a type."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Literal, NamedTuple
 
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.prototypes import domain_of
 from shaderlang.ir.tree import Value, Variable
-from shaderlang.ir.types import BufferSpace, ImageKind, Shape, Type
+from shaderlang.ir.types import BufferSpace, ImageKind, Shape, Type, image_word
 from shaderlang.modules.index import Item, Namespace
 from shaderlang.syntax import ast
 
@@ -24,7 +24,20 @@ Bindings = tuple[tuple[str, GenericArgument], ...]
 
 
 TemplateFamily = Literal[
-    "vector", "matrix", "image", "array", "dyn_array", "atomic", "view", "stream", "bitcast", "const_assert", "bound"
+    "vector",
+    "matrix",
+    "image",
+    "array",
+    "dyn_array",
+    "atomic",
+    "view",
+    "stream",
+    "pointer",
+    "mesh_output",
+    "bitcast",
+    "const_assert",
+    "bound",
+    "constants",
 ]
 
 
@@ -56,7 +69,7 @@ class MatrixTemplate(Template):
 
 class ImageTemplate(Template):
     def __init__(self, kind: ImageKind, shape: Shape, is_depth: bool = False) -> None:
-        super().__init__(f"{'depth_' if is_depth else ''}{kind}{shape.suffix}", "image", 3 if kind == "texture" else 1)
+        super().__init__(image_word(kind, shape, is_depth), "image", 3 if kind == "texture" else 1)
         self.kind = kind
         self.shape = shape
         self.is_depth = is_depth
@@ -74,6 +87,14 @@ class Bound(Template):
     def __init__(self, name: str, domain: str) -> None:
         super().__init__(name, "bound", 0)
         self.domain = domain_of(domain)
+
+
+class ConstantGroup(Template):
+    """A name whose members are `u32` constants, such as `ray_flags`."""
+
+    def __init__(self, name: str, members: Mapping[str, int]) -> None:
+        super().__init__(name, "constants", 0)
+        self.members = members
 
 
 class Callee:
@@ -110,6 +131,8 @@ def describe(resolved: Resolution) -> str:
     if isinstance(resolved, Item):
         kind = _ITEM_KINDS[type(resolved.node)]
         return f"{'an' if kind[0] in 'ei' else 'a'} {kind}"
+    if isinstance(resolved, ConstantGroup):
+        return "a group of constants"
     if isinstance(resolved, Template) and resolved.family in ("bitcast", "const_assert", "bound"):
         return "a bound for generic parameters" if resolved.family == "bound" else "a function"
     return (

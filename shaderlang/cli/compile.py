@@ -49,9 +49,8 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--target-env",
         choices=ENVIRONMENTS,
-        default=Settings().target_env,
         metavar="ENV",
-        help="vulkan1.0 to vulkan1.3 (default: %(default)s)",
+        help="vulkan1.0 to vulkan1.3 (default: vulkan1.1, or vulkan1.2 for meshes and rays)",
     )
     add("--glsl-version", type=int, metavar="N", help="330 to 460 (default: 450), or for glsl-es 300 to 320")
     add("--flip-y", action="store_true", help="negate the y of positions")

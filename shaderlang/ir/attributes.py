@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Generic, Literal, TypeVar
 
 from shaderlang.diagnostics import WARNINGS
 from shaderlang.ir.attribute_forms import (
@@ -28,6 +28,7 @@ from shaderlang.ir.stages import (
     FRAGMENT,
     GEOMETRY,
     INPUT_PRIMITIVES,
+    MESH,
     MOST_PATCH_VERTICES,
     STAGE_WORDS,
     TESS_CONTROL,
@@ -38,6 +39,9 @@ from shaderlang.ir.stages import (
     stages_with,
 )
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
+
+if TYPE_CHECKING:
+    from shaderlang.ir.tree import Value
 
 T = TypeVar("T")
 
@@ -165,6 +169,17 @@ UNROLL: Final = Attribute(
 )
 TEST: Final = Attribute("test", Marker(), [Site.FUNCTION], "Makes the function a test, which `shc test` runs.")
 
+# Numbers
+
+_COMPUTED: Final = [Site.FUNCTION, Site.METHOD, Site.LOCAL, Site.VARIABLE]
+PRECISE: Final = Attribute("precise", Marker(), _COMPUTED, "Forbids contraction and reassociation of what computes it.")
+MEDIUMP: Final = Attribute(
+    "mediump", Marker(), [*_COMPUTED, *_IO, Site.EXTERNAL], "Permits less precision, on SPIR-V and GLSL ES."
+)
+UNINITIALIZED: Final = Attribute(
+    "uninitialized", Marker(), [Site.LOCAL], "Leaves the variable without a value until it is written."
+)
+
 # Buffers and options
 
 LAYOUT: Final = Attribute(
@@ -174,6 +189,18 @@ SET: Final = Attribute("set", Number(), [Site.BLOCK, Site.EXTERNAL], "The descri
 BINDING: Final = Attribute("binding", Number(), [Site.EXTERNAL], "The binding number, within its set.")
 AUTO_BINDING: Final = Attribute(
     "auto_binding", Flag(), [Site.BLOCK], "Whether externals without a `binding` take the lowest free one."
+)
+ALIASED: Final = Attribute(
+    "aliased", Marker(), [Site.EXTERNAL], "Lets it share its binding with others, whose writes it sees."
+)
+COHERENT: Final = Attribute(
+    "coherent", Marker(), [Site.EXTERNAL], "Makes its writes reach other workgroups, in the order of `memory_fence()`."
+)
+ATTACHMENT_INDEX: Final = Attribute(
+    "attachment_index", Number(), [Site.EXTERNAL], "Which of the subpass's input attachments it is."
+)
+ROW_MAJOR: Final = Attribute(
+    "row_major", Marker(), [Site.FIELD], "Stores a matrix in a buffer row by row. `m[i]` is still a column."
 )
 VALUES: Final = Attribute("values", Choices(), [Site.OPTION], "The values that the option may have.")
 REQUIRES: Final = Attribute(
@@ -202,6 +229,15 @@ INVARIANT: Final = Attribute(
     "invariant", Marker(), _IO, "Makes equal computations give the very same position in every shader."
 )
 PATCH: Final = Attribute("patch", Marker(), _IO, "One value for the whole patch, not one for each vertex.")
+PER_PRIMITIVE: Final = Attribute(
+    "per_primitive", Marker(), _IO[:2], "Reads what a mesh stage has written for the whole primitive."
+)
+PER_VERTEX: Final = Attribute(
+    "per_vertex", Marker(), _IO[:2], "Reads the values of the three vertices, as an array, not interpolated."
+)
+HIT_ATTRIBUTE: Final = Attribute(
+    "hit_attribute", Marker(), [Site.PARAMETER], "Takes what `report_hit` was given, or a triangle's two barycentrics."
+)
 FORMAT: Final = Attribute(
     "format",
     _words(" ".join(VERTEX_FORMATS)),
@@ -242,6 +278,14 @@ WORKGROUP: Final = Attribute(
     example="64",
     key="workgroup",
 )
+DERIVATIVES: Final = Attribute(
+    "derivatives",
+    _words("quads linear"),
+    [Site.FUNCTION],
+    "Gives a workgroup derivatives, among each 2x2 invocations or each four in a row.",
+    stages=stages_with(Ability.WORKGROUP),
+    key="derivatives",
+)
 DEPTH_WRITE: Final = Attribute(
     "depth_write",
     _words("replace greater less unchanged"),
@@ -264,6 +308,14 @@ EARLY_DISCARD: Final = Attribute(
     [Site.FUNCTION, Site.STAGE],
     "Ends a pixel at its `discard`, which leaves its neighbours' later derivatives undefined.",
     stages=[FRAGMENT],
+)
+INTERLOCK: Final = Attribute(
+    "interlock",
+    _words("pixel_ordered pixel_unordered sample_ordered sample_unordered"),
+    [Site.FUNCTION, Site.STAGE],
+    "Which fragments take turns between `begin_interlock()` and `end_interlock()`, and whether in their order.",
+    stages=[FRAGMENT],
+    key="interlock",
 )
 OUTPUT_VERTICES: Final = Attribute(
     "output_vertices",
@@ -312,10 +364,10 @@ INPUT: Final = Attribute(
 )
 OUTPUT: Final = Attribute(
     "output",
-    _words("points line_strip triangle_strip"),
+    _words("points line_strip triangle_strip lines triangles"),
     [Site.FUNCTION],
-    "The primitive that a geometry stage emits.",
-    stages=[GEOMETRY],
+    "The primitive that a geometry or mesh stage emits.",
+    stages=[GEOMETRY, MESH],
     example="triangle_strip",
     key="output_primitive",
 )
@@ -323,10 +375,19 @@ MAX_VERTICES: Final = Attribute(
     "max_vertices",
     Number(1),
     [Site.FUNCTION],
-    "The most vertices that a geometry stage emits.",
-    stages=[GEOMETRY],
+    "The most vertices that a geometry or mesh stage emits.",
+    stages=[GEOMETRY, MESH],
     example="3",
     key="max_vertices",
+)
+MAX_PRIMITIVES: Final = Attribute(
+    "max_primitives",
+    Number(1),
+    [Site.FUNCTION],
+    "The most primitives that a mesh stage emits.",
+    stages=[MESH],
+    example="1",
+    key="max_primitives",
 )
 INVOCATIONS: Final = Attribute(
     "invocations",
@@ -338,17 +399,17 @@ INVOCATIONS: Final = Attribute(
     key="invocations",
 )
 
-# Fixed-function state, which the vertex stage carries for its pipeline
+# Fixed-function state, which the vertex or mesh stage carries for its pipeline
 
 CULL: Final = Attribute(
-    "cull", _words("none front back"), _STATE, "Which faces are not drawn.", stages=[VERTEX], key="cull"
+    "cull", _words("none front back"), _STATE, "Which faces are not drawn.", stages=[VERTEX, MESH], key="cull"
 )
 FRONT_FACE: Final = Attribute(
     "front_face",
     _words("ccw cw"),
     _STATE,
     "The winding of triangles that face the viewer.",
-    stages=[VERTEX],
+    stages=[VERTEX, MESH],
     key="front_face",
 )
 DEPTH_TEST: Final = Attribute(
@@ -360,7 +421,7 @@ DEPTH_TEST: Final = Attribute(
     ),
     _STATE,
     "The comparison that a fragment's depth must pass.",
-    stages=[VERTEX],
+    stages=[VERTEX, MESH],
     key="depth_test",
 )
 TOPOLOGY: Final = Attribute(
@@ -375,7 +436,12 @@ TOPOLOGY: Final = Attribute(
     key="topology",
 )
 DEPTH_STORE: Final = Attribute(
-    "depth_store", Flag(), _STATE, "Whether fragments that pass write their depth.", stages=[VERTEX], key="depth_store"
+    "depth_store",
+    Flag(),
+    _STATE,
+    "Whether fragments that pass write their depth.",
+    stages=[VERTEX, MESH],
+    key="depth_store",
 )
 
 #: The attributes that are for the entry points of certain stages.
@@ -384,6 +450,9 @@ ENTRY_SETTINGS: Final = [attribute for attribute in ATTRIBUTES.values() if attri
 # Added by the compiler
 
 PIPELINE: Final = Attribute("pipeline", Text(), [], "The pipeline block that an entry point was made from.")
+WORKGROUP_EXTENTS: Final[Attribute[Sequence[Value]]] = Attribute(
+    "workgroup_extents", Form(), [], "The three `u32`s of a `workgroup` that has specialisation constants in it."
+)
 PADDED_SIZE: Final = Attribute(
     "size", Number(), [], "The bytes that a field of a host-layout struct takes, with padding."
 )

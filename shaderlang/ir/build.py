@@ -16,12 +16,15 @@ from shaderlang.ir.types import (
     F32,
     I32,
     U32,
+    VOID,
     Array,
     Data,
     Enum,
     Matrix,
+    SpecializedArray,
     Type,
     Vector,
+    indexable,
     part_types,
     scalar_of,
     vector,
@@ -30,6 +33,11 @@ from shaderlang.source import Source, Span
 
 #: Generated code never causes an error, so it needs no place in a file.
 NOWHERE = Span(Source("", ""), 0, 0)
+#: The roots of the places that pointers lead to, by whether they may be written.
+DEVICE_MEMORY = {
+    "readonly": Variable("memory", VOID, NOWHERE, "device", "readonly"),
+    "readwrite": Variable("memory", VOID, NOWHERE, "device"),
+}
 
 
 def local(name: str, type: Type) -> Place:
@@ -113,10 +121,11 @@ def resized(value: Value, size: int, filling: Sequence[int] = (0, 0, 0, 0)) -> V
     return tree.Construct(vector(scalar, size), [value, *rest])
 
 
-def counting(length: int, step: Callable[[Place], Statement]) -> tree.Block:
+def counting(length: int | Value, step: Callable[[Place], Statement]) -> tree.Block:
     """A loop that runs a statement for each index below a length."""
     index = local("i", I32)
-    condition = apply(ops.LESS, index, Constant(I32, length), type=BOOL)
+    end = Constant(I32, length) if isinstance(length, int) else converted(I32, length)
+    condition = apply(ops.LESS, index, end, type=BOOL)
     loop = tree.Loop(NOWHERE, condition, [step(index)], assign(index, apply(ops.ADD, index, Constant(I32, 1))))
     return tree.Block(NOWHERE, [declare(index, Constant(I32, 0)), loop])
 
@@ -148,6 +157,14 @@ def is_trivial(value: Value) -> bool:
     if isinstance(value, Place):
         return not value.is_at_offset and all(is_trivial(step) for step in value.operands())
     return isinstance(value, Constant)
+
+
+def length_of(array: Place) -> Value:
+    """The number of elements, as a `u32`."""
+    type = indexable(array.type)
+    if isinstance(type, SpecializedArray):
+        return type.extent
+    return Constant(U32, type.length) if type.length else Apply(U32, ops.ARRAY_SIZE, [array], array.span)
 
 
 def type_word(type: Type) -> str:

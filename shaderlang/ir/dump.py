@@ -102,6 +102,8 @@ class _Dumper(Visitor[str, list[str]]):
         return f"{head}({', '.join([self.value(argument) for argument in arguments])})"
 
     def _step(self, step: tree.PathStep) -> str:
+        if isinstance(step, tree.Address):
+            return f"[{self._type(step.type)} at {self.value(step.offset)}]"
         if isinstance(step, ByteOffset):
             return f"[{self._type(step.type)} at byte {self.value(step.offset)}]"
         return f".{step.name}" if isinstance(step, Field) else f"[{self.value(step)}]"

@@ -15,7 +15,21 @@ from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import PADDED_SIZE
 from shaderlang.ir.build import NOWHERE, type_word
 from shaderlang.ir.layout import Layout, round_up
-from shaderlang.ir.types import BOOL, F16, U32, Array, Atomic, Field, Matrix, Struct, Type, array, vector, widened
+from shaderlang.ir.types import (
+    BOOL,
+    F16,
+    U32,
+    Array,
+    Atomic,
+    Field,
+    Matrix,
+    Pointer,
+    Struct,
+    Type,
+    array,
+    vector,
+    widened,
+)
 
 _REGISTER = 16
 #: More bytes of padding than these are an array, not a field for each word.
@@ -111,6 +125,8 @@ class HostLayoutTypes:
             if isinstance(type, Atomic):
                 held = type if rules.has_atomics else type.element
                 host = HostLayoutType(type, held, "plain", layout.size, layout.alignment)
+            elif isinstance(type, Pointer):
+                host = HostLayoutType(type, type, "plain", layout.size, layout.alignment)
             elif isinstance(type, Struct):
                 host = self._struct(layout, rules, layout.size)
             else:

@@ -11,6 +11,7 @@ from shaderlang.ir.types import (
     F32,
     I32,
     SAMPLER_STATE,
+    SHAPES,
     U32,
     VOID,
     Array,
@@ -22,40 +23,55 @@ from shaderlang.ir.types import (
     vector,
 )
 
+_ATOMIC_FORMATS = ("r32ui", "r32i")
+
 
 def image_methods(image: Image) -> list[Operation]:
     shape = image.shape
+    if shape.dimension == "attachment":
+        return [ops.READ_ATTACHMENT]
     if image.kind == "texture":
         access = {"readonly": [ops.READ], "writeonly": [ops.WRITE]}.get(image.access or "", [ops.READ, ops.WRITE])
-        return [*access, ops.IMAGE_SIZE]
-    if shape.is_multisampled:
-        return [ops.FETCH, ops.IMAGE_SIZE]
+        has_atomics = image.access == "readwrite" and image.format in _ATOMIC_FORMATS
+        return [*access, ops.IMAGE_SIZE, *(ops.IMAGE_ATOMICS if has_atomics else ())]
+    if not has_levels(image):
+        return [ops.FETCH, ops.IMAGE_SIZE, *[ops.SAMPLES] * shape.is_multisampled]
+    gathers = shape.dimension in ("2D", "cube")
     if image.is_depth:
-        methods = [ops.COMPARE, ops.COMPARE_LEVEL_ZERO]
+        methods = [ops.COMPARE, ops.COMPARE_LEVEL_ZERO, ops.SAMPLE, ops.SAMPLE_LEVEL, *[ops.GATHER_COMPARE] * gathers]
     else:
         methods = [ops.SAMPLE, ops.SAMPLE_BIAS, ops.SAMPLE_LEVEL, ops.SAMPLE_GRAD]
-        if shape.dimension in ("2D", "cube"):
-            methods.append(ops.GATHER)
-    if shape.dimension != "cube":
-        methods.append(ops.FETCH)
-    return [*methods, ops.IMAGE_SIZE, ops.LEVELS]
+    methods += [ops.GATHER] * gathers + [ops.FETCH] * (shape.dimension != "cube")
+    return [*methods, ops.IMAGE_SIZE, ops.LEVELS, ops.QUERY_LEVEL]
 
 
 def has_levels(image: Image) -> bool:
-    return image.kind != "texture" and not image.shape.is_multisampled
+    return image.kind != "texture" and not image.shape.is_multisampled and image.shape in SHAPES
 
 
-def parameter_type(image: Image, name: str) -> Type:
+def parameters_of(image: Image, method: Operation) -> list[str]:
+    """What a call has in the tree, less its sampler and its `offset`. An `index` is a level or a sample."""
+    has_index = has_levels(image) or (image.shape.is_multisampled and method is not ops.IMAGE_SIZE)
+    return [name for name in method.prototype.names if name != "index" or has_index]
+
+
+def takes_offset(image: Image, method: Operation) -> bool:
+    is_placed = (method.takes_sampler and method is not ops.QUERY_LEVEL) or (method is ops.FETCH and has_levels(image))
+    return is_placed and image.shape.dimension != "cube"
+
+
+def parameter_type(image: Image, method: Operation, name: str) -> Type:
     """The type that an argument has in the tree. `sampler` and `offset` count as parameters."""
     shape = image.shape
     if name == "sampler":
-        return COMPARISON_STATE if image.is_depth else SAMPLER_STATE
+        return COMPARISON_STATE if "reference" in method.prototype.names else SAMPLER_STATE
     scalar, size = {
-        "point": (F32, shape.axes + shape.is_arrayed),
+        "point": (F32, shape.axes + (shape.is_arrayed and method is not ops.QUERY_LEVEL)),
         # The faces of a cube are layers too, so an array of cubes has no fourth coordinate.
         "texel": (I32, min(shape.axes + shape.is_arrayed, 3)),
         "offset": (I32, shape.axes),
-        "value": (image.component, 4),
+        "value": (image.component, 1 if method in ops.IMAGE_ATOMICS else 4),
+        **dict.fromkeys(["expected", "desired"], (image.component, 1)),
         **dict.fromkeys(["dx", "dy"], (F32, shape.axes)),
         **dict.fromkeys(["bias", "level", "reference"], (F32, 1)),
         **dict.fromkeys(["component", "index"], (I32, 1)),
@@ -66,15 +82,19 @@ def parameter_type(image: Image, name: str) -> Type:
 def result_type(image: Image, method: Operation) -> Type:
     if method is ops.IMAGE_SIZE:
         return vector(U32, image.shape.extents + image.shape.is_arrayed)
-    if method is ops.LEVELS:
+    if method in (ops.LEVELS, ops.SAMPLES):
         return U32
-    if method is ops.WRITE:
+    if method is ops.WRITE or ops.IMAGE_ATOMICS.get(method) is ops.ATOMIC_STORE:
         return VOID
-    return F32 if "reference" in method.prototype.names else vector(image.component, 4)
+    if method in ops.IMAGE_ATOMICS:
+        return image.component
+    if method is ops.QUERY_LEVEL:
+        return vector(F32, 2)
+    return F32 if method in (ops.COMPARE, ops.COMPARE_LEVEL_ZERO) else vector(image.component, 4)
 
 
 class ImageOperands:
-    """The operands of a method of an image. A storage or multisampled image has no `index` in `Size`."""
+    """The operands of a method of an image."""
 
     def __init__(self, node: Apply) -> None:
         self.image = node.receiver
@@ -85,10 +105,10 @@ class ImageOperands:
         #: The separate sampler, if the image needs one.
         self.sampler = as_place(node.arguments[1]) if has_sampler else None
         self.handles = node.arguments[: 1 + has_sampler]
+        is_overload = node.operation.base is not node.operation
+        names = node.operation.prototype.names if is_overload else parameters_of(self.type, node.operation)
         #: The other arguments, by name and in order.
-        self.arguments: dict[str, Value] = dict(
-            zip([*node.operation.prototype.names, "offset"], node.arguments[1 + has_sampler :])
-        )
+        self.arguments: dict[str, Value] = dict(zip([*names, "offset"], node.arguments[1 + has_sampler :]))
 
 
 def _within_arrays(outer: Type, inner: Type) -> Type:
@@ -108,7 +128,7 @@ def sampler_type(type: Type) -> Type | None:
     image = innermost(type)
     if not isinstance(image, Image) or image.kind != "sampler":
         return None
-    return _within_arrays(type, parameter_type(image, "sampler"))
+    return _within_arrays(type, COMPARISON_STATE if image.is_depth else SAMPLER_STATE)
 
 
 def handle_in(place: Place, root: Variable) -> Place:

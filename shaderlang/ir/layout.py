@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shaderlang.ir.attributes import LAYOUT, OFFSET
-from shaderlang.ir.types import Array, Atomic, Matrix, Scalar, Struct, Type, Vector, innermost
+from shaderlang.ir.attributes import LAYOUT, OFFSET, ROW_MAJOR
+from shaderlang.ir.types import Array, Atomic, Matrix, Pointer, Scalar, Struct, Type, Vector, innermost, vector
 
 
 class Layout:
@@ -20,6 +20,7 @@ class Layout:
         members: Sequence[Layout] = (),
         offsets: Sequence[int] = (),
         stride: int = 0,
+        is_row_major: bool = False,
     ) -> None:
         self.type = type
         self.rule = rule
@@ -32,6 +33,8 @@ class Layout:
         self.offsets = offsets
         #: Between an array's elements or a matrix's columns.
         self.stride = stride
+        #: Of a matrix: its one member and its stride are those of its rows.
+        self.is_row_major = is_row_major
         #: Whether an `offset` attribute places a field anywhere in it.
         self.has_placed_fields: bool = isinstance(type, Struct) and type.places_fields
         for member in members:
@@ -63,6 +66,28 @@ def layout_of(type: Type, rule: str) -> Layout:
     return type.layouts.get(rule) or type.layouts.setdefault(rule, _lay_out(type, rule))
 
 
+def _row_major_layout(type: Type, rule: str) -> Layout:
+    """Of a matrix, or an array of them."""
+    key = f"{rule} row_major"
+    if key not in type.layouts and isinstance(type, Matrix):
+        type.layouts[key] = _repeated(type, rule, layout_of(vector(type.scalar, type.columns), rule), type.rows, True)
+    elif key not in type.layouts and isinstance(type, Array):
+        type.layouts[key] = _repeated(type, rule, _row_major_layout(type.element, rule), type.length)
+    return type.layouts.get(key) or layout_of(type, rule)
+
+
+def _repeated(type: Type, rule: str, element: Layout, count: int, is_row_major: bool = False) -> Layout:
+    alignment = max(element.alignment, 16 if rule == "std140" else 1)
+    # SPIR-V has no stride of 0, which empty structs would ask for.
+    stride = round_up(max(element.size, 1), alignment)
+    return Layout(type, rule, stride * count, alignment, [element], stride=stride, is_row_major=is_row_major)
+
+
+def pointer_stride(target: Layout) -> int:
+    """How far `p + 1` is from `p`: as far as the elements of an array are apart."""
+    return _repeated(target.type, target.rule, target, 1).stride
+
+
 def round_up(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
 
@@ -82,16 +107,16 @@ def _lay_out(type: Type, rule: str) -> Layout:
         return Layout(type, rule, width * type.size, width * slots)
     if isinstance(type, Atomic):
         return Layout(type, rule, type.element.bits // 8, type.element.bits // 8)
+    if isinstance(type, Pointer):
+        return Layout(type, rule, 8, 8)
     least = 16 if rule == "std140" else 1
     if isinstance(type, (Array, Matrix)):
-        element = layout_of(type.element, rule)
-        alignment = max(element.alignment, least)
-        # SPIR-V has no stride of 0, which empty structs would ask for.
-        stride = round_up(max(element.size, 1), alignment)
-        return Layout(type, rule, stride * type.length, alignment, [element], stride=stride)
+        return _repeated(type, rule, layout_of(type.element, rule), type.length)
     if not isinstance(type, Struct):
         raise TypeError(f"`{type}` has no bytes")
-    members = [layout_of(field.type, rule) for field in type.fields]
+    members = [
+        (_row_major_layout if ROW_MAJOR in field.attributes else layout_of)(field.type, rule) for field in type.fields
+    ]
     offsets = []
     cursor, end, alignment = 0, 0, least if members else max(least, 4)
     for field, member in zip(type.fields, members):

@@ -11,7 +11,7 @@ from shaderlang.ir.evaluate.arithmetic import each, has_nan, narrow
 from shaderlang.ir.features import Feature
 from shaderlang.ir.prototypes import domain_of, prototype_of
 from shaderlang.ir.stages import Ability
-from shaderlang.ir.types import Data, Type, scalar_of
+from shaderlang.ir.types import Data, Type
 
 #: Takes the operation's result type, the type of its first operand, and the operands. Gives the exact result.
 Evaluate: TypeAlias = Callable[..., Data]
@@ -28,6 +28,8 @@ class Family(Enum):
     #: Products, quotients and constructors that only matrices have.
     MATRIX = auto()
     BITCAST = auto()
+    #: Conversions of pointers, and their `+`.
+    POINTER = auto()
     # Functions
     MATH = auto()
     #: Their result depends on the width of an integer.
@@ -37,6 +39,10 @@ class Family(Enum):
     INTERPOLATION = auto()
     SUBGROUP = auto()
     BARRIER = auto()
+    #: Orders memory or time, and waits for no workgroup.
+    ORDERING = auto()
+    #: Hands over to another stage of a mesh or ray pipeline.
+    HANDOVER = auto()
     #: Says something of its operand to the driver or to a debugger.
     ANNOTATION = auto()
     ASSERTION = auto()
@@ -45,6 +51,9 @@ class Family(Enum):
     ATOMIC = auto()
     IMAGE = auto()
     STREAM = auto()
+    MESH = auto()
+    ACCELERATION_STRUCTURE = auto()
+    RAY_QUERY = auto()
     #: `discard`, which is a statement, but has needs and effects as an operation does.
     JUMP = auto()
 
@@ -59,7 +68,15 @@ class Purity(Enum):
 
 
 _RECASTS = (Family.BITCAST, Family.PACKING)
-_METHODS = (Family.ARRAY, Family.ATOMIC, Family.IMAGE, Family.STREAM)
+_METHODS = (
+    Family.ARRAY,
+    Family.ATOMIC,
+    Family.IMAGE,
+    Family.STREAM,
+    Family.MESH,
+    Family.ACCELERATION_STRUCTURE,
+    Family.RAY_QUERY,
+)
 
 
 class Operation:
@@ -81,6 +98,8 @@ class Operation:
         takes_sampler: bool = False,
         in_any_stage: Operation | None = None,
         types: Sequence[Type] = (),
+        is_convergent: bool = False,
+        returns: bool = True,
     ) -> None:
         #: The key of the targets' tables. That of a method starts with its receiver: `image.Sample`.
         self.name = name
@@ -96,7 +115,7 @@ class Operation:
         self.evaluate = evaluate
         self.purity = purity
         #: The indices of the arguments that are places which the operation writes.
-        self.writes = [0] if family is Family.ATOMIC else []
+        self.writes = [0] if family is Family.ATOMIC or (family is Family.RAY_QUERY and purity is Purity.EFFECT) else []
         for index, parameter in enumerate(self.prototype.parameters, self.is_method):
             if parameter.mode != "in":
                 self.writes.append(index)
@@ -106,6 +125,11 @@ class Operation:
         self.features = features
         #: Whether invocations that give it equal operands get equal results.
         self.is_uniform = is_uniform or purity is Purity.PURE
+        #: Whether every invocation of a workgroup must reach it.
+        self.is_convergent = is_convergent or family is Family.BARRIER
+        #: Otherwise it ends the invocation.
+        self.returns = returns
+        self.writes_image = family is Family.IMAGE and purity is Purity.EFFECT
         #: Whether it is a method that filters an image.
         self.takes_sampler = takes_sampler
         #: What to use in its place where there are no derivatives.
@@ -129,6 +153,8 @@ class Operation:
             features=self.features,
             is_uniform=self.is_uniform,
             takes_sampler=self.takes_sampler,
+            is_convergent=self.is_convergent,
+            returns=self.returns,
             types=types,
         )
         if row.writes:
@@ -139,7 +165,9 @@ class Operation:
     def result_of(self, result: Type, operand: Type, operands: Sequence[Data]) -> Data:
         """The value of a pure operation whose first operand has the type `operand`. May raise `NoResult`."""
         assert self.evaluate
-        scalar, exact = scalar_of(result), self.evaluate(result, operand, *operands)
+        scalar, exact = result.scalar, self.evaluate(result, operand, *operands)
+        if scalar is None:
+            return exact
         if has_nan(exact) and self.family not in _RECASTS and not any(map(has_nan, operands)):
             # Processors differ in the sign of the NaNs that they make, and outputs must not.
             exact = each(lambda number: number if number == number else math.nan, exact)

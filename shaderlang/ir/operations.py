@@ -122,6 +122,23 @@ RESIZE: Final = _operator(
     "resize", Family.MATRIX, "m", "", lambda result, _, m: a.resize(m, result.columns, result.rows)
 )
 
+# Pointers
+
+
+def _of_pointers(name: str, parameters: str, evaluate: Callable[..., Data]) -> Operation:
+    return _add(Operation(name, Family.POINTER, parameters, evaluate=_whole(evaluate), features=[Feature.POINTERS]))
+
+
+def _advanced(words: Data, index: int, stride: int) -> Data:
+    return tuple(reversed(divmod((words[0] + (words[1] << 32) + index * stride) % 2**64, 2**32)))
+
+
+#: From and to the `uvec2` of an address.
+TO_POINTER: Final = _of_pointers("to_pointer", "words", lambda words: words)
+TO_WORDS: Final = _of_pointers("to_words", "pointer", lambda words: words)
+#: The index is an integer of 32 or 64 bits, and the stride a constant `u32`.
+ADVANCE: Final = _of_pointers("advance", "pointer, index, stride", _advanced)
+
 # Mathematics, component by component
 
 
@@ -217,7 +234,14 @@ LENGTH: Final = _geometry("length", "v: T -> S", "float vector", a.length, "The 
 DISTANCE: Final = _geometry(
     "distance", "a: T, b: T -> S", "float vector", lambda p, q: a.length(each(operator.sub, p, q)), "`length(a - b)`."
 )
-DOT: Final = _geometry("dot", "a: T, b: T -> S", "float vector", a.dot, "The dot product.")
+DOT: Final = _geometry("dot", "a: T, b: T -> S", "number vector", a.dot, "The dot product. On integers it wraps.")
+OUTER_PRODUCT: Final = _geometry(
+    "outer_product",
+    "column, row",
+    "float vector",
+    lambda column, row: tuple([a.scale(column, each) for each in row]),
+    "The matrix whose column `i` is `column * row[i]`.",
+)
 CROSS: Final = _geometry("cross", "a: T, b: T -> T", "float vec3", a.cross, "The cross product.")
 _geometry(
     "normalize", "v: T -> T", "float vector", lambda v: a.scale(v, a.divide(1.0, a.length(v))), "`v / length(v)`."
@@ -274,7 +298,7 @@ FIRST_LEADING_BIT: Final = _bits(
     "first_leading_bit",
     _UNARY,
     _componentwise(lambda x: (~x if x < 0 else x).bit_length() - 1),
-    "The index of the highest set bit (of a negative `i32`, clear bit); all ones if there is none.",
+    "The index of the highest set bit (of a negative number, clear bit); all ones if there is none.",
 )
 FIRST_TRAILING_BIT: Final = _bits(
     "first_trailing_bit",
@@ -286,13 +310,38 @@ EXTRACT_BITS: Final = _bits(
     "extract_bits",
     "x: T, offset: count, count: count -> T",
     _extract_bits,
-    "`count` bits from bit `offset`, sign-extended for `i32`. The field is cut off at bit 32.",
+    "`count` bits from bit `offset`, sign-extended if `x` has a sign. The field is cut off at the type's width.",
 )
 INSERT_BITS: Final = _bits(
     "insert_bits",
     "x: T, bits: T, offset: count, count: count -> T",
     _insert_bits,
-    "`x` with `count` bits from bit `offset` replaced. The field is cut off at bit 32.",
+    "`x` with `count` bits from bit `offset` replaced. The field is cut off at the type's width.",
+)
+
+
+def _carrying(
+    name: str, second: str, domain: str, exact: Callable[[int, int], int], text: str, sign: int = 1
+) -> Operation:
+    """Its value is a pair: the low bits of the exact result, and what it writes of the high ones."""
+
+    def evaluate(result: Type, _operand: Type, x: Data, y: Data) -> Data:
+        scalar, wide = scalar_of(result), each(exact, x, y)
+        return each(lambda n: a.narrow(scalar, n), wide), each(lambda n: sign * (n >> scalar.bits), wide)
+
+    return _function(
+        Operation(name, Family.MATH, f"a: T, b: T, out {second}: T -> T", domain, text, evaluate, purity=Purity.EFFECT)
+    )
+
+
+ADD_CARRY: Final = _carrying(
+    "add_carry", "carry", "unsigned", operator.add, "`a + b`; the carry is 1 if that wraps, else 0."
+)
+SUB_BORROW: Final = _carrying(
+    "sub_borrow", "borrow", "unsigned", operator.sub, "`a - b`; the borrow is 1 if that wraps, else 0.", -1
+)
+MUL_EXTENDED: Final = _carrying(
+    "mul_extended", "high", "integer", operator.mul, "The low half of the whole product. It writes the high one."
 )
 
 # Packing
@@ -344,9 +393,8 @@ UNPACK_DOUBLE: Final = OPERATIONS["unpack_double2x32"]
 
 
 def _of_pixels(name: str, family: Family, prototype: str, domain: str, text: str, *features: Feature) -> None:
-    _function(
-        Operation(name, family, prototype, domain, text, purity=Purity.VARYING, needs=Ability.PIXELS, features=features)
-    )
+    needs = Ability.DERIVATIVES if family is Family.DERIVATIVE else Ability.PIXELS
+    _function(Operation(name, family, prototype, domain, text, purity=Purity.VARYING, needs=needs, features=features))
 
 
 def _derivatives(name: str, text: str) -> None:
@@ -364,12 +412,13 @@ def _same(x: Data, *_: Data) -> Data:
     return x
 
 
-def _zero(x: Data) -> Data:
-    return each(lambda number: type(number)(), x)
+_SAME: Final = _whole(_same)
 
 
-def _subgroup(name: str, prototype: str, domain: str, alone: Callable[..., Data], text: str) -> Operation:
-    """`alone` is its value in a subgroup of one invocation."""
+def _subgroup(
+    name: str, prototype: str, domain: str, alone: Evaluate | None, text: str, *features: Feature
+) -> Operation:
+    """`alone` is its value in a subgroup of one invocation, if it has one there."""
     return _function(
         Operation(
             name,
@@ -377,9 +426,66 @@ def _subgroup(name: str, prototype: str, domain: str, alone: Callable[..., Data]
             prototype,
             domain,
             text,
-            _whole(alone),
+            alone,
             purity=Purity.VARYING,
-            features=[Feature.SUBGROUPS],
+            features=[Feature.SUBGROUPS, *features],
+        )
+    )
+
+
+class Reduction:
+    """What a subgroup operation combines its values by, and which of them."""
+
+    def __init__(self, combination: str, span: str) -> None:
+        #: `add`, `mul`, `min`, `max`, `and`, `or` or `xor`.
+        self.combination = combination
+        #: `whole`, `inclusive`, `exclusive` or `clustered`.
+        self.span = span
+
+
+REDUCTIONS: Final[dict[Operation, Reduction]] = {}
+
+
+def _reductions(word: str, domain: str, what: str, identity: Callable[[Scalar], Data]) -> None:
+    def nothing(result: Type, _operand: Type, x: Data) -> Data:
+        return each(lambda _: a.narrow(scalar_of(result), identity(scalar_of(result))), x)
+
+    scans = [] if word in ("add", "mul") else [Feature.SUBGROUP_SCANS]
+    for span, prototype, alone, where, features in [
+        ("whole", _UNARY, _SAME, "the subgroup", []),
+        ("inclusive", _UNARY, _SAME, "this invocation and those before it", scans),
+        ("exclusive", _UNARY, nothing, "the invocations before this one", scans),
+        (
+            "clustered",
+            "x: T, size: cluster -> T",
+            _SAME,
+            "each `size` invocations in a row",
+            [Feature.SUBGROUP_CLUSTERS],
+        ),
+    ]:
+        name = f"subgroup_{span}_{word}".replace("_whole", "")
+        REDUCTIONS[_subgroup(name, prototype, domain, alone, f"{what} over {where}.", *features)] = Reduction(
+            word, span
+        )
+
+
+def _ballot_query(name: str, prototype: str, alone: Callable[..., Data], text: str) -> None:
+    _subgroup(f"subgroup_{name}", prototype, "", _whole(alone), text)
+
+
+def _ordering(name: str, result: str, text: str, needs: Ability | None, *features: Feature) -> Operation:
+    nothing = _whole(lambda: None) if result == "()" else None
+    return _function(
+        Operation(
+            name,
+            Family.ORDERING,
+            f" -> {result}",
+            "",
+            text,
+            nothing,
+            purity=Purity.EFFECT,
+            needs=needs,
+            features=features,
         )
     )
 
@@ -407,30 +513,203 @@ _interpolation("interpolate_at_centroid", "input: T -> T", "at the centre of the
 _interpolation("interpolate_at_sample", "input: T, sample: count -> T", "at one sample of the pixel")
 _interpolation("interpolate_at_offset", "input: T, offset: vec2 -> T", "at an offset from the centre of the pixel")
 
-_subgroup("subgroup_add", _UNARY, "number", _same, "The sum over the subgroup.")
-_subgroup("subgroup_mul", _UNARY, "number", _same, "The product over the subgroup.")
-_subgroup("subgroup_min", _UNARY, "number", _same, "The least value in the subgroup.")
-_subgroup("subgroup_max", _UNARY, "number", _same, "The greatest value in the subgroup.")
-_subgroup("subgroup_inclusive_add", _UNARY, "number", _same, "The sum over this invocation and those before it.")
-_subgroup("subgroup_exclusive_add", _UNARY, "number", _zero, "The sum over those before it.")
-_subgroup("subgroup_all", "x: bool -> bool", "", _same, "Whether `x` holds in every active invocation.")
-_subgroup("subgroup_any", "x: bool -> bool", "", _same, "Whether `x` holds in some active invocation.")
+_reductions("add", "number", "The sum", lambda _: 0)
+_reductions("mul", "number", "The product", lambda _: 1)
+_reductions("min", "number", "The least value", lambda scalar: math.inf if scalar.is_float else scalar.greatest)
+_reductions("max", "number", "The greatest value", lambda scalar: -math.inf if scalar.is_float else scalar.least)
+_reductions("and", "bits", "The `&`", lambda _: -1)
+_reductions("or", "bits", "The `|`", lambda _: 0)
+_reductions("xor", "bits", "The `^`", lambda _: 0)
+
+_subgroup("subgroup_all", "x: bool -> bool", "", _SAME, "Whether `x` holds in every active invocation.")
+_subgroup("subgroup_any", "x: bool -> bool", "", _SAME, "Whether `x` holds in some active invocation.")
 _subgroup(
-    "subgroup_ballot",
-    "x: bool -> uvec4",
-    "",
-    lambda x: (int(x), 0, 0, 0),
-    "A bit for each invocation in which `x` holds.",
+    "subgroup_all_equal",
+    "x: T -> bool",
+    "any",
+    _whole(lambda _: True),
+    "Whether `x` is the same in every active invocation.",
 )
-_subgroup("subgroup_elect", " -> bool", "", lambda: True, "True in the first active invocation alone.")
+_subgroup("subgroup_elect", " -> bool", "", _whole(lambda: True), "True in the first active invocation alone.")
+
+_ballot_query(
+    "ballot", "x: bool -> uvec4", lambda x: (int(x), 0, 0, 0), "A bit for each invocation in which `x` holds."
+)
+_ballot_query(
+    "inverse_ballot",
+    "bits: uvec4 -> bool",
+    lambda bits: bool(bits[0] & 1),
+    "This invocation's bit of a ballot that all agree on.",
+)
+_ballot_query(
+    "ballot_bit_extract",
+    "bits: uvec4, invocation: count -> bool",
+    lambda bits, at: bool(bits[at // 32 % 4] >> at % 32 & 1),
+    "The bit of one invocation.",
+)
+_ballot_query(
+    "ballot_bit_count", "bits: uvec4 -> u32", lambda bits: bits[0] & 1, "How many of the subgroup's bits are set."
+)
+_ballot_query(
+    "ballot_inclusive_bit_count",
+    "bits: uvec4 -> u32",
+    lambda bits: bits[0] & 1,
+    "How many are set, up to and with this invocation's.",
+)
+_ballot_query(
+    "ballot_exclusive_bit_count", "bits: uvec4 -> u32", lambda _: 0, "How many are set before this invocation's."
+)
+_ballot_query(
+    "ballot_find_lsb", "bits: uvec4 -> u32", lambda _: 0, "The first invocation whose bit is set; one must be."
+)
+_ballot_query(
+    "ballot_find_msb", "bits: uvec4 -> u32", lambda _: 0, "The last invocation whose bit is set; one must be."
+)
+
 _subgroup(
-    "subgroup_broadcast", "x: T, invocation: lane -> T", "any", _same, "The `x` of one invocation, named by a constant."
+    "subgroup_broadcast", "x: T, invocation: lane -> T", "any", _SAME, "The `x` of one invocation, named by a constant."
 )
-_subgroup("subgroup_broadcast_first", _UNARY, "any", _same, "The `x` of the first active invocation.")
-_subgroup("subgroup_shuffle", "x: T, invocation: count -> T", "any", _same, "The `x` of any invocation.")
+_subgroup("subgroup_broadcast_first", _UNARY, "any", _SAME, "The `x` of the first active invocation.")
+_subgroup("subgroup_shuffle", "x: T, invocation: count -> T", "any", _SAME, "The `x` of any invocation.")
+_subgroup(
+    "subgroup_shuffle_xor",
+    "x: T, mask: count -> T",
+    "any",
+    _SAME,
+    "The `x` of the invocation whose index is this one's `^ mask`.",
+)
+_subgroup(
+    "subgroup_shuffle_up", "x: T, delta: count -> T", "any", _SAME, "The `x` of the invocation `delta` before this one."
+)
+_subgroup(
+    "subgroup_shuffle_down",
+    "x: T, delta: count -> T",
+    "any",
+    _SAME,
+    "The `x` of the invocation `delta` after this one.",
+)
+QUAD_BROADCAST: Final = _subgroup(
+    "subgroup_quad_broadcast",
+    "x: T, corner: lane -> T",
+    "any",
+    None,
+    "The `x` of one of the quad's four invocations.",
+    Feature.SUBGROUP_QUADS,
+)
+QUAD_SWAPS: Final = [
+    _subgroup(
+        f"subgroup_quad_swap_{way}",
+        _UNARY,
+        "any",
+        None,
+        f"The `x` of the quad's {way} neighbour.",
+        Feature.SUBGROUP_QUADS,
+    )
+    for way in ("horizontal", "vertical", "diagonal")
+]
 
 WORKGROUP_BARRIER: Final = _barrier("workgroup_barrier", "`shared` variables")
 STORAGE_BARRIER: Final = _barrier("storage_barrier", "storage buffers and images")
+#: Its argument is a place, which is read between two barriers.
+UNIFORM_LOAD: Final = _function(
+    Operation(
+        "workgroup_uniform_load",
+        Family.BARRIER,
+        "x: P -> P",
+        "",
+        "Reads part of a `shared` variable between two barriers, so that the whole workgroup gets one value.",
+        _SAME,
+        purity=Purity.EFFECT,
+        needs=Ability.WORKGROUP,
+        is_uniform=True,
+    )
+)
+SUBGROUP_BARRIER: Final = _ordering(
+    "subgroup_barrier",
+    "()",
+    "Waits for the subgroup, and makes its writes visible to it.",
+    None,
+    Feature.SUBGROUPS,
+    Feature.SUBGROUP_BARRIER,
+)
+MEMORY_FENCE: Final = _ordering(
+    "memory_fence",
+    "()",
+    "Makes the earlier writes to `coherent` resources reach all invocations before the later ones.",
+    None,
+    Feature.FENCES,
+)
+WORKGROUP_FENCE: Final = _ordering(
+    "workgroup_fence",
+    "()",
+    "Makes the earlier writes reach the workgroup before the later ones.",
+    Ability.WORKGROUP,
+    Feature.FENCES,
+)
+BEGIN_INTERLOCK: Final = _ordering(
+    "begin_interlock",
+    "()",
+    "Waits until no overlapping fragment is in its interlock.",
+    Ability.PIXELS,
+    Feature.INTERLOCK,
+)
+END_INTERLOCK: Final = _ordering(
+    "end_interlock", "()", "Lets the next overlapping fragment in.", Ability.PIXELS, Feature.INTERLOCK
+)
+CLOCK: Final = _ordering(
+    "clock", "uvec2", "The subgroup's clock, low word first. Only differences mean anything.", None, Feature.CLOCK
+)
+
+# From one stage of a mesh or ray pipeline to another
+
+
+def _handover(name: str, prototype: str, needs: Ability, text: str, returns: bool = True) -> Operation:
+    is_mesh = needs is Ability.LAUNCHES_MESHES
+    return _function(
+        Operation(
+            name,
+            Family.HANDOVER,
+            prototype,
+            "",
+            text,
+            purity=Purity.EFFECT,
+            needs=needs,
+            features=[Feature.MESH if is_mesh else Feature.RAY_PIPELINE],
+            is_convergent=is_mesh,
+            returns=returns,
+        )
+    )
+
+
+LAUNCH_MESHES: Final = _handover(
+    "launch_meshes",
+    "groups: uvec3 -> ()",
+    Ability.LAUNCHES_MESHES,
+    "Ends the task, and starts so many workgroups of the mesh stage.",
+    returns=False,
+)
+IGNORE_HIT: Final = _handover(
+    "ignore_hit", " -> ()", Ability.JUDGES_HITS, "Ends the stage, and lets the ray go on.", returns=False
+)
+ACCEPT_HIT_AND_END: Final = _handover(
+    "accept_hit_and_end",
+    " -> ()",
+    Ability.JUDGES_HITS,
+    "Ends the stage and the search, with this hit as the closest.",
+    returns=False,
+)
+REPORT_HIT: Final = _handover(
+    "report_hit",
+    "t: f32, kind: count, attribute: P -> bool",
+    Ability.REPORTS_HITS,
+    "Offers a hit at distance `t`, and gives whether it was accepted.",
+)
+CALL_SHADER: Final = _handover(
+    "call_shader",
+    "index: count, inout data: P -> ()",
+    Ability.CALLS_SHADERS,
+    "Runs the callable stage that has this index in its table.",
+)
 
 # For drivers, debuggers and tests
 
@@ -447,8 +726,8 @@ NON_UNIFORM: Final = _function(
         Family.ANNOTATION,
         "index: T -> T",
         "integer scalar",
-        "Marks an index of images that differs between invocations.",
-        _whole(_same),
+        "Marks an index of images or buffers that differs between invocations.",
+        _SAME,
         purity=Purity.VARYING,
         features=[Feature.NON_UNIFORM],
     )
@@ -503,7 +782,7 @@ def _sampling(
             "",
             text,
             purity=Purity.VARYING,
-            needs=Ability.PIXELS if in_any_stage else None,
+            needs=Ability.DERIVATIVES if in_any_stage else None,
             features=features,
             takes_sampler=True,
             in_any_stage=in_any_stage,
@@ -583,3 +862,154 @@ IMAGE_SIZE: Final = _image(
     is_uniform=True,
 )
 LEVELS: Final = _image("Levels", "", "The number of levels.", is_uniform=True, features=[Feature.LEVEL_COUNT])
+SAMPLES: Final = _image("Samples", "", "The number of samples.", is_uniform=True, features=[Feature.SAMPLE_COUNT])
+GATHER_COMPARE: Final = _sampling(
+    "GatherDepthComp",
+    "point, reference",
+    "Whether each of the four texels that filtering would mix passes the comparison.",
+    features=[Feature.GATHER_COMPARE],
+)
+QUERY_LEVEL: Final = _add(
+    Operation(
+        "image.QueryLevel",
+        Family.IMAGE,
+        "point",
+        "",
+        "The level that `Sample` would read, and the same before it is clamped. `point` has no layer.",
+        purity=Purity.VARYING,
+        needs=Ability.DERIVATIVES,
+        features=[Feature.QUERY_LEVEL],
+        takes_sampler=True,
+    )
+)
+READ_ATTACHMENT: Final = _add(
+    Operation(
+        "attachment.Read",
+        Family.IMAGE,
+        "index",
+        "",
+        "What the attachment holds at this pixel; of a multisampled one, in one sample.",
+        purity=Purity.VARYING,
+        needs=Ability.PIXELS,
+        features=[Feature.INPUT_ATTACHMENTS],
+    )
+)
+#: Each with the method of `atomic` that it applies to a texel.
+IMAGE_ATOMICS: Final = {
+    _image(
+        f"Atomic{word}",
+        ", ".join(["texel", *each.prototype.names]),
+        each.documentation,
+        Purity.EFFECT,
+        features=[Feature.IMAGE_ATOMICS],
+    ): each
+    for word, each in of_family(Family.ATOMIC).items()
+}
+
+
+def _mesh(word: str, prototype: str, text: str) -> Operation:
+    return _add(
+        Operation(
+            f"mesh.{word}",
+            Family.MESH,
+            prototype,
+            "",
+            text,
+            purity=Purity.EFFECT,
+            needs=Ability.WRITES_MESH,
+            features=[Feature.MESH],
+            is_convergent=word == "SetCounts",
+        )
+    )
+
+
+SET_COUNTS: Final = _mesh(
+    "SetCounts",
+    "vertices: count, primitives: count -> ()",
+    "Says how many of each the workgroup writes. It comes once, before any write.",
+)
+# The checker turns these three into assignments.
+SET_VERTEX: Final = _mesh("SetVertex", "index, vertex", "Writes one vertex.")
+SET_PRIMITIVE: Final = _mesh("SetPrimitive", "index, primitive", "Writes the values of one primitive.")
+SET_INDICES: Final = _mesh("SetIndices", "index, vertices", "Says which vertices make one primitive.")
+
+_RAY = "origin: vec3, direction: vec3, tmin: f32, tmax: f32"
+#: The arguments of these two methods that a shader gives by name, and their defaults.
+RAY_DEFAULTS: Final = {"flags": 0, "mask": 0xFF, "record_offset": 0, "record_stride": 0, "miss_index": 0}
+RAY_FLAGS: Final = {"None": 0} | {
+    name: 1 << bit
+    for bit, name in enumerate(
+        "Opaque NoOpaque TerminateOnFirstHit SkipClosestHitShader CullBackFacingTriangles CullFrontFacingTriangles "
+        "CullOpaque CullNoOpaque SkipTriangles SkipAABBs".split()
+    )
+}
+TRACE: Final = _add(
+    Operation(
+        "acceleration_structure.Trace",
+        Family.ACCELERATION_STRUCTURE,
+        f"{_RAY}, inout payload: P, {', '.join(f'{name}: count' for name in RAY_DEFAULTS)} -> ()",
+        "",
+        "Traces a ray, and runs the stages of what it meets on the payload.",
+        purity=Purity.EFFECT,
+        needs=Ability.TRACES,
+        features=[Feature.RAY_PIPELINE],
+    )
+)
+#: It stands only as the value of a declaration or an assignment.
+QUERY: Final = _add(
+    Operation(
+        "acceleration_structure.Query",
+        Family.ACCELERATION_STRUCTURE,
+        f"{_RAY}, flags: count, mask: count -> query",
+        "",
+        "Starts a search along a ray, which `Proceed` carries on.",
+        purity=Purity.VARYING,
+        features=[Feature.RAY_QUERY],
+    )
+)
+
+
+def _query(word: str, prototype: str, text: str, purity: Purity = Purity.VARYING) -> Operation:
+    features = [Feature.RAY_QUERY, *[Feature.POSITION_FETCH] * prototype.endswith("corners")]
+    return _add(Operation(f"ray_query.{word}", Family.RAY_QUERY, prototype, "", text, purity=purity, features=features))
+
+
+_query(
+    "Proceed",
+    " -> bool",
+    "Searches on. Gives `true` at a candidate that the shader must judge, and `false` at the end.",
+    Purity.EFFECT,
+)
+_query("Terminate", " -> ()", "Ends the search.", Purity.EFFECT)
+_query("ConfirmHit", " -> ()", "Makes the candidate triangle the hit.", Purity.EFFECT)
+_query("GenerateHit", "t: f32 -> ()", "Makes a hit at distance `t` in the candidate box.", Purity.EFFECT)
+_query("HasHit", " -> bool", "Whether anything has been hit.")
+_query("CandidateIsOpaque", " -> bool", "Whether the candidate box is opaque.")
+_query("TMin", " -> f32", "Where the ray starts.")
+_query("Flags", " -> u32", "The flags of the ray.")
+_query("WorldRayOrigin", " -> vec3", "The origin of the ray.")
+_query("WorldRayDirection", " -> vec3", "The direction of the ray.")
+#: For the methods that ask about an intersection: what they ask, and whether of the candidate rather than of the hit.
+HIT_QUERIES: Final = {
+    _query(f"{'Candidate' * is_candidate}{word}", f" -> {type}", text.format("candidate" if is_candidate else "hit")): (
+        word,
+        is_candidate,
+    )
+    for is_candidate in (False, True)
+    for word, type, text in [
+        ("IsTriangle", "bool", "Whether the {} is on a triangle, and not in a box."),
+        ("Distance", "f32", "The distance of the {} along the ray."),
+        ("InstanceIndex", "u32", "The index of the {}'s instance."),
+        ("InstanceCustomIndex", "u32", "The custom index of the {}'s instance."),
+        ("RecordOffset", "u32", "The record offset of the {}'s instance."),
+        ("GeometryIndex", "u32", "The index of the {}'s geometry."),
+        ("PrimitiveIndex", "u32", "The index of the {}'s primitive."),
+        ("Barycentrics", "vec2", "The weights of the second and third vertex of the {}'s triangle."),
+        ("IsFrontFace", "bool", "Whether the {} is on the front of its triangle."),
+        ("ObjectRayOrigin", "vec3", "The origin of the ray, in the space of the {}'s instance."),
+        ("ObjectRayDirection", "vec3", "The direction of the ray, in the space of the {}'s instance."),
+        ("ObjectToWorld", "mat4x3", "The transform of the {}'s instance."),
+        ("WorldToObject", "mat4x3", "The inverse of the transform of the {}'s instance."),
+        ("TriangleVertexPositions", "corners", "The vertices of the {}'s triangle, in the space of its instance."),
+    ]
+}

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.layout import Layout
 from shaderlang.ir.tree import Constant, Function, Signature, Variable
-from shaderlang.ir.types import Mode, Type
+from shaderlang.ir.types import Mode, Pointer, Type
 from shaderlang.source import Source, Span
 
 #: A value of an option: a constant, or for a type option the struct and the name that it was given by.
@@ -70,6 +71,7 @@ class UnlinkedProgram:
         tests: Sequence[Signature] = (),
         blocks: Sequence[ExternalBlock] = (),
         options: Sequence[Option] = (),
+        pointees: Mapping[Pointer, Layout] | None = None,
     ) -> None:
         #: The main file.
         self.source = source
@@ -81,3 +83,5 @@ class UnlinkedProgram:
         self.blocks = blocks
         #: One for each name.
         self.options = options
+        #: What each pointer in a buffer points at, and so on through the pointers in that.
+        self.pointees = pointees or {}

@@ -6,6 +6,8 @@ A prototype such as `x: T, out e: I -> T` is written over one type variable, whi
     S      its scalar                     B, I   `bool` or `i32`, in its shape
     N      any integer, in its shape      transposed   its transpose
     count  a `u32`; in source any integer lane   the same, and constant
+    P      any plain type, apart from `T`  cluster  a lane that is a power of two
+    query  a `ray_query`                  corners  an array of three `vec3`
 
 One that only names its parameters, such as `point, bias`, is typed by its receiver or by a rule of its own.
 """
@@ -16,14 +18,31 @@ from collections.abc import Callable
 from functools import cache
 from typing import Final, Literal
 
-from shaderlang.ir.types import BOOL, F32, F64, I32, U32, VOID, Matrix, Scalar, Type, matrix, scalar_of, vector
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    F64,
+    I32,
+    RAY_QUERY,
+    U32,
+    VOID,
+    Matrix,
+    Scalar,
+    Type,
+    array,
+    matrix,
+    scalar_of,
+    vector,
+)
 
 _COMPONENTS: Final[dict[str, tuple[Callable[[Scalar], bool], str]]] = {
     "any": (lambda scalar: True, ""),
     "bool": (lambda scalar: scalar is BOOL, "`bool`"),
     "number": (lambda scalar: scalar.is_number, "numbers"),
     "integer": (lambda scalar: scalar.is_integer, "integers"),
-    "signed": (lambda scalar: scalar.is_float or scalar.is_signed, "floats or `i32`"),
+    "signed": (lambda scalar: scalar.is_float or scalar.is_signed, "floats or signed integers"),
+    "unsigned": (lambda scalar: scalar.is_integer and not scalar.is_signed, "unsigned integers"),
+    "bits": (lambda scalar: scalar.is_integer or scalar is BOOL, "integers or `bool`"),
     "float": (lambda scalar: scalar.is_float, "floats"),
     "short-float": (lambda scalar: scalar.is_float and scalar is not F64, "`f32` or `f16`"),
     "f32": (lambda scalar: scalar is F32, "`f32`"),
@@ -50,9 +69,16 @@ _FIXED_TYPES: Final[dict[str, Type]] = {
     "uvec4": vector(U32, 4),
     "count": U32,
     "lane": U32,
+    "cluster": U32,
+    "f32": F32,
+    "vec3": vector(F32, 3),
+    "uvec3": vector(U32, 3),
+    "mat4x3": matrix(F32, 4, 3),
+    "corners": array(vector(F32, 3), 3),
+    "query": RAY_QUERY,
 }
 _MODES: Final[dict[str, Literal["in", "out", "inout"]]] = {"": "in", "out": "out", "inout": "inout"}
-_GENERIC_CODES: Final = ("T", "T|S", "S", "B", "I", "N", "transposed")
+_GENERIC_CODES: Final = ("T", "T|S", "S", "B", "I", "N", "P", "transposed")
 
 
 class Domain:

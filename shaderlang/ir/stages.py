@@ -12,12 +12,21 @@ from shaderlang.ir.features import Feature
 class Ability(Enum):
     """What an operation or a variable can need of the stage that reaches it."""
 
-    #: Runs for pixels, in quads: derivatives, interpolation and `discard`.
+    #: Runs for pixels: interpolation, input attachments and `discard`.
     PIXELS = auto()
+    #: Runs in quads. An entry point with workgroups gains this by its attribute `derivatives`.
+    DERIVATIVES = auto()
     #: Runs in workgroups: barriers and `shared` variables.
     WORKGROUP = auto()
     #: Emits vertices to a stream.
     STREAM = auto()
+    LAUNCHES_MESHES = auto()
+    WRITES_MESH = auto()
+    TRACES = auto()
+    CALLS_SHADERS = auto()
+    REPORTS_HITS = auto()
+    #: May ignore a hit, or end the search with it.
+    JUDGES_HITS = auto()
     #: Has assertions. Only a `[test]` does, which is no stage.
     ASSERTIONS = auto()
 
@@ -35,6 +44,8 @@ class Stage:
         takes_vertices: bool = False,
         feeds_rasterizer: bool = False,
         has_result: bool = True,
+        takes_payload: bool = False,
+        takes_hit_attribute: bool = False,
         feature: Feature | None = None,
     ) -> None:
         #: As `entry(...)`, `--stage` and the reflection spell it.
@@ -55,15 +66,21 @@ class Stage:
         #: Whether its positions are the final ones, where no later stage with this property follows.
         self.feeds_rasterizer = feeds_rasterizer
         self.has_result = has_result
+        #: Whether it may have one `inout` parameter, which a `Trace` or a `call_shader` passes.
+        self.takes_payload = takes_payload
+        self.takes_hit_attribute = takes_hit_attribute
         #: What a target must have to run the stage.
         self.feature = feature
         self.is_tessellation = feature is Feature.TESSELLATION
+        self.is_ray = feature is Feature.RAY_PIPELINE
+        #: Whether it is a task or a mesh stage.
+        self.is_meshing = feature is Feature.MESH
 
     def __repr__(self) -> str:
         return self.name
 
 
-#: By name, in the order in which they run.
+#: By name. The first five are in the order in which they run.
 STAGES: Final[dict[str, Stage]] = {}
 
 
@@ -109,7 +126,14 @@ GEOMETRY: Final = _stage(
     )
 )
 FRAGMENT: Final = _stage(
-    Stage("frag", "fragment", "frag", synonym="fragment", abilities=[Ability.PIXELS], is_graphics=True)
+    Stage(
+        "frag",
+        "fragment",
+        "frag",
+        synonym="fragment",
+        abilities=[Ability.PIXELS, Ability.DERIVATIVES],
+        is_graphics=True,
+    )
 )
 COMPUTE: Final = _stage(
     Stage(
@@ -122,6 +146,63 @@ COMPUTE: Final = _stage(
         feature=Feature.COMPUTE,
     )
 )
+
+TASK: Final = _stage(
+    Stage(
+        "task",
+        "task",
+        "task",
+        abilities=[Ability.WORKGROUP, Ability.LAUNCHES_MESHES],
+        is_graphics=True,
+        has_result=False,
+        feature=Feature.MESH,
+    )
+)
+MESH: Final = _stage(
+    Stage(
+        "mesh",
+        "mesh",
+        "mesh",
+        abilities=[Ability.WORKGROUP, Ability.WRITES_MESH],
+        is_graphics=True,
+        feeds_rasterizer=True,
+        has_result=False,
+        feature=Feature.MESH,
+    )
+)
+
+
+def _ray_stage(
+    name: str, title: str, extension: str, *abilities: Ability, takes_payload: bool = True, is_hit: bool = False
+) -> Stage:
+    return _stage(
+        Stage(
+            name,
+            title,
+            extension,
+            abilities=abilities,
+            has_result=False,
+            takes_payload=takes_payload,
+            takes_hit_attribute=is_hit,
+            feature=Feature.RAY_PIPELINE,
+        )
+    )
+
+
+RAY_GEN: Final = _ray_stage(
+    "ray_gen", "ray generation", "rgen", Ability.TRACES, Ability.CALLS_SHADERS, takes_payload=False
+)
+CLOSEST_HIT: Final = _ray_stage(
+    "closest_hit", "closest-hit", "rchit", Ability.TRACES, Ability.CALLS_SHADERS, is_hit=True
+)
+ANY_HIT: Final = _ray_stage("any_hit", "any-hit", "rahit", Ability.JUDGES_HITS, is_hit=True)
+MISS: Final = _ray_stage("miss", "miss", "rmiss", Ability.TRACES, Ability.CALLS_SHADERS)
+INTERSECTION: Final = _ray_stage("intersection", "intersection", "rint", Ability.REPORTS_HITS, takes_payload=False)
+CALLABLE: Final = _ray_stage("callable", "callable", "rcall", Ability.CALLS_SHADERS)
+
+#: The two ways through a draw, each in order. Any stage may be missing.
+VERTEX_DRAW: Final = (VERTEX, TESS_CONTROL, TESS_EVAL, GEOMETRY, FRAGMENT)
+MESH_DRAW: Final = (TASK, MESH, FRAGMENT)
 
 #: The blocks of a `pipeline`, in order.
 PIPELINE_STAGES: Final = (VERTEX, FRAGMENT)

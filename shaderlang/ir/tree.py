@@ -34,10 +34,20 @@ Space = Literal[
     "handle",  # images and samplers
     "primitive",  # an external that is a bare number, vector or matrix, which only OpenGL has
     "specialization",
-    "stream",
-    "input",  # these two come from `passes.lower_stage_io`
+    "stream",  # what a geometry or mesh stage writes to
+    "shader_record",
+    "task_payload",
+    "device",  # all that pointers reach
+    "input",  # these five come from the passes that lower an entry point
     "output",
+    "ray_payload",
+    "callable_data",
+    "hit_attribute",
 ]
+#: The spaces of buffers that have no set and no binding.
+UNBOUND_SPACES: Final = ("push_constant", "shader_record")
+#: The spaces of buffers that a shader may write.
+STORAGE_SPACES: Final = ("storage", "device")
 ParameterMode = Literal["in", "out", "inout"]
 
 
@@ -60,7 +70,7 @@ class Variable:
         self.span = span
         self.space = space
         self.access = access
-        #: Where the host puts the bytes of a buffer.
+        #: Where the host puts the bytes of a buffer; of an array of buffers, those of each.
         self.layout = layout
         #: What a private variable or a specialisation constant starts at.
         self.initial = initial
@@ -122,6 +132,7 @@ class Signature:
         result_attributes: Attributes = NO_ATTRIBUTES,
         stream: Variable | None = None,
         doc: str = "",
+        task_payload: Variable | None = None,
     ) -> None:
         self.name = name
         self.parameters = parameters
@@ -132,6 +143,7 @@ class Signature:
         #: Of an entry point: the stream that takes its outputs in place of a result, and its `///` lines.
         self.stream = stream
         self.doc = doc
+        self.task_payload = task_payload
 
     def replace(
         self, *, name: str | None = None, parameters: Sequence[Variable] | None = None, result: Type | None = None
@@ -146,6 +158,7 @@ class Signature:
             self.result_attributes,
             self.stream,
             self.doc,
+            self.task_payload,
         )
 
 
@@ -177,7 +190,7 @@ FALSE: Final = Constant(BOOL, False)
 
 
 class Undefined(Value):
-    """No value at all. It stands only in a `Declare`, whose variable is then assigned before it is read."""
+    """No value at all. It stands only in a `Declare`, whose variable must then be assigned before it is read."""
 
     def __init__(self, type: Type) -> None:
         self.type = type
@@ -192,6 +205,20 @@ class ByteOffset:
     def __init__(self, offset: Value, type: Type) -> None:
         self.offset = offset
         self.type = type
+
+    def at(self, offset: Value) -> ByteOffset:
+        return ByteOffset(offset, self.type)
+
+
+class Address(ByteOffset):
+    """The first step into the `device` space: to what a pointer, which is its `offset`, points at."""
+
+    def __init__(self, pointer: Value, layout: Layout) -> None:
+        super().__init__(pointer, layout.type)
+        self.layout = layout
+
+    def at(self, offset: Value) -> ByteOffset:
+        return Address(offset, self.layout)
 
 
 #: A step into a value: a field of a struct, or an index into an array, matrix or vector.
@@ -228,10 +255,10 @@ class Place(Value):
     @property
     def is_at_offset(self) -> bool:
         """Whether its path is a `ByteOffset`. Such a place is loaded and stored whole."""
-        return bool(self.path) and isinstance(self.path[0], ByteOffset)
+        return bool(self.path) and type(self.path[0]) is ByteOffset
 
     def steps(self) -> list[Step]:
-        """The path, for a reader that runs before `decompose_access`, or on a target without that pass."""
+        """The path, for a reader that runs where there is no pointer, and before any `decompose_access`."""
         steps = [step for step in self.path if not isinstance(step, ByteOffset)]
         if len(steps) < len(self.path):
             raise TypeError(f"`{self.root.name}` is entered at a byte offset")
@@ -243,7 +270,7 @@ class Place(Value):
         path: list[PathStep] = []
         for step in self.path:
             if isinstance(step, ByteOffset):
-                path.append(ByteOffset(next(given), step.type))
+                path.append(step.at(next(given)))
             else:
                 path.append(step if isinstance(step, Field) else next(given))
         return Place(self.type, self.root, tuple(path), self.swizzle, self.span)

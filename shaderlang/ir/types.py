@@ -12,13 +12,14 @@ from shaderlang.source import Span
 
 if TYPE_CHECKING:
     from shaderlang.ir.layout import Layout
+    from shaderlang.ir.tree import Value
 
 #: A value known to the compiler: a `bool`, `int` or `float`, or a tuple of components, columns, elements or fields.
 Data: TypeAlias = Any
 Kind = Literal["bool", "int", "uint", "float"]
 Access = Literal["readonly", "readwrite", "writeonly"]
-BufferSpace = Literal["uniform", "storage", "push_constant"]
-BUFFER_SPACES: Final = ("uniform", "storage", "push_constant")
+BufferSpace = Literal["uniform", "storage", "push_constant", "shader_record", "task_payload"]
+BUFFER_SPACES: Final = ("uniform", "storage", "push_constant", "shader_record", "task_payload")
 
 _LONGEST_NAME: Final = 200
 
@@ -55,6 +56,9 @@ class _Type:
         #: Whether it ends in a `dyn_array`.
         self.is_unsized = False
         self.has_atomics = False
+        self.has_pointers = False
+        #: Whether it holds an array whose length comes from specialisation constants.
+        self.is_specialized = False
         #: Whether it is made of literals that have not met their context yet. None outlives the checker.
         self.is_literal = False
         #: How deeply other types nest in it.
@@ -103,9 +107,9 @@ class Scalar(_Type):
         self.is_number = kind != "bool"
         #: Whether it is an integer with a sign.
         self.is_signed = kind == "int"
-        #: Of an integer: its range, and the number that has all its bits set.
+        #: Of an integer: its range, and the number that has all its bits set. A literal spans `i64` and `u64`.
         self.least: int = -(1 << bits - 1) if self.is_signed else 0
-        self.greatest: int = self.least + (1 << bits) - 1
+        self.greatest: int = (0 if is_literal else self.least) + (1 << bits) - 1
         self.mask: int = (1 << bits) - 1
         self.zero = self.default = _ZEROS[kind]
 
@@ -148,8 +152,8 @@ class Matrix(_Type):
 
 
 class Array(_WithoutScalar):
-    def __init__(self, element: Type, length: int) -> None:
-        super().__init__(f"array[{element}, {length}]" if length else f"dyn_array[{element}]")
+    def __init__(self, element: Type, length: int, name: str = "") -> None:
+        super().__init__(name or (f"array[{element}, {length}]" if length else f"dyn_array[{element}]"))
         self.element: Type = element
         #: 0 for a `dyn_array`.
         self.length = length
@@ -158,10 +162,34 @@ class Array(_WithoutScalar):
         self.is_unsized = not length
         self.is_literal = element.is_literal
         self.has_atomics = element.has_atomics
+        self.has_pointers = element.has_pointers
+        self.is_specialized = element.is_specialized
         self.depth = element.depth + 1
         self.parts = element.parts + 1
         self.zero = Repeated(element.zero, length)
         self.default = self.zero if element.default is element.zero else Repeated(element.default, length)
+
+
+class SpecializedArray(Array):
+    """An array whose length the host may set. Its `length` is what the options' defaults give."""
+
+    def __init__(self, element: Type, length: int, extent: Value, spelling: str) -> None:
+        super().__init__(element, length, f"array[{element}, {spelling}]")
+        #: The length as a `u32`, made of specialisation constants.
+        self.extent = extent
+        self.is_plain = False
+        self.is_specialized = True
+
+
+class BufferArray(Array):
+    """The type of a variable that is declared as an array of buffers. Its elements are their contents."""
+
+    def __init__(self, declared: Array, content: Type) -> None:
+        super().__init__(content, declared.length, declared.name)
+        #: The array of `View`s.
+        self.declared = declared
+        self.is_plain = False
+        self.is_resource = True
 
 
 class Field:
@@ -212,6 +240,8 @@ class Struct(_WithoutScalar):
         self.is_plain = all([member.is_plain for member in members])  # noqa: C419
         self.is_unsized = bool(members) and members[-1].is_unsized
         self.has_atomics = not self.is_plain and any(member.has_atomics for member in members)
+        self.is_specialized = not self.is_plain and any(member.is_specialized for member in members)
+        self.has_pointers = any([member.has_pointers for member in members])  # noqa: C419
         self.depth = 1 + max([member.depth for member in members], default=0)
         self.parts = 1 + sum([member.parts for member in members])
         self.zero = self.default = tuple([member.zero for member in members])
@@ -228,13 +258,32 @@ class Atomic(_WithoutScalar):
         self.element = element
 
 
+class Pointer(_WithoutScalar):
+    """A buffer device address. Its data is two words, the low one first.
+
+    It does not hold its target, which may be the struct that it is a field of. A place that it leads to has the type.
+    """
+
+    def __init__(self, target: str, access: Access, is_coherent: bool) -> None:
+        words = [target, *["readonly"] * (access == "readonly"), *["coherent"] * is_coherent]
+        super().__init__(f"ptr[{', '.join(words)}]")
+        self.access = access
+        self.is_coherent = is_coherent
+        self.is_plain = self.has_pointers = True
+        self.zero = self.default = (0, 0)
+
+
+class RayQuery(_WithoutScalar):
+    """`ray_query`, which lives in a local variable and is never copied."""
+
+
 class Shape:
     """The geometry of an image."""
 
     def __init__(
         self,
         suffix: str,
-        dimension: Literal["1D", "2D", "3D", "cube"],
+        dimension: Literal["1D", "2D", "3D", "cube", "buffer", "attachment"],
         extents: int,
         is_arrayed: bool = False,
         is_multisampled: bool = False,
@@ -264,8 +313,20 @@ SHAPES = [
     Shape("_cube_array", "cube", 2, is_arrayed=True),
 ]
 
+#: These have no sampler and no levels, and names of their own.
+TEXEL_BUFFER: Final = Shape("texel_buffer", "buffer", 1)
+ATTACHMENT: Final = Shape("input_attachment", "attachment", 2)
+ATTACHMENT_MS: Final = Shape("input_attachment_ms", "attachment", 2, is_multisampled=True)
+
 #: An image with its sampler, one that needs a sampler, or a storage image.
 ImageKind = Literal["sampler", "sampled", "texture"]
+
+
+def image_word(kind: ImageKind, shape: Shape, is_depth: bool) -> str:
+    """The name of an image type, less its arguments."""
+    if shape not in SHAPES:
+        return f"{'storage_' * (kind == 'texture')}{shape.suffix}"
+    return f"{'depth_' * is_depth}{kind}{shape.suffix}"
 
 
 class _Resource(_WithoutScalar):
@@ -285,7 +346,7 @@ class Image(_Resource):
         format: str | None,
     ) -> None:
         arguments = ", ".join(filter(None, [component.name, access, format]))
-        super().__init__(f"{'depth_' if is_depth else ''}{kind}{shape.suffix}[{arguments}]")
+        super().__init__(f"{image_word(kind, shape, is_depth)}[{arguments}]")
         self.kind = kind
         self.shape = shape
         self.is_depth = is_depth
@@ -296,6 +357,10 @@ class Image(_Resource):
 
 class Sampler(_Resource):
     """`sampler_state` or `comparison_state`."""
+
+
+class AccelerationStructure(_Resource):
+    """`acceleration_structure`."""
 
 
 class View(_Resource):
@@ -315,8 +380,42 @@ class Stream(_Resource):
         self.vertex: Type = vertex
 
 
+class MeshOutput(Struct):
+    """What a mesh stage writes, as arrays. A shader names `vertices` and `primitives`, and sets indices by a method."""
+
+    def __init__(self, vertex: Type, primitive: Type | None, span: Span) -> None:
+        elements = {name: vector(U32, size) for name, size in MESH_PRIMITIVES.items()} | {"vertices": vertex}
+        named = elements | ({"primitives": primitive} if primitive else {})
+        fields = [Field(name, array(each, 0), index, span) for index, (name, each) in enumerate(named.items())]
+        super().__init__(f"mesh_output[{vertex}{f', {primitive}' if primitive else ''}]", fields, span)
+        self.vertex: Type = vertex
+        self.primitive: Type | None = primitive
+        #: The indices of primitives, by the word of `output`.
+        self.indices = {name: self.by_name.pop(name) for name in MESH_PRIMITIVES}
+        self.is_unsized = False
+        self.is_resource = True
+
+
+#: How many vertices make each primitive of a mesh stage.
+MESH_PRIMITIVES: Final = {"points": 1, "lines": 2, "triangles": 3}
+
 #: Every type. A reader that handles them one by one ends in `assert_never`, so that mypy finds it when one is added.
-Type: TypeAlias = Pseudo | Scalar | Vector | Matrix | Array | Struct | Atomic | Image | Sampler | View | Stream
+Type: TypeAlias = (
+    Pseudo
+    | Scalar
+    | Vector
+    | Matrix
+    | Array
+    | Struct
+    | Atomic
+    | Pointer
+    | RayQuery
+    | Image
+    | Sampler
+    | AccelerationStructure
+    | View
+    | Stream
+)
 #: The types that have an `element` and a `length`.
 Indexable: TypeAlias = Vector | Matrix | Array
 
@@ -395,6 +494,11 @@ def view(space: BufferSpace, content: Type, access: Access) -> View:
     return found
 
 
+def buffer_array(declared: Array, content: Type) -> BufferArray:
+    found: BufferArray = declared.derived.setdefault("buffers", BufferArray(declared, content))
+    return found
+
+
 def stream(vertex: Type) -> Stream:
     found: Stream = vertex.derived.setdefault("stream", Stream(vertex))
     return found
@@ -435,6 +539,8 @@ def part_types(type: Type) -> list[Type]:
     """The type of each field, element, column or component. A long array repeats one object."""
     if isinstance(type, Struct):
         return [field.type for field in type.fields]
+    if isinstance(type, Pointer):
+        return [U32, U32]
     container = indexable(type)
     return [container.element] * container.length
 
@@ -493,12 +599,29 @@ def _scalar(name: str, kind: Kind, bits: int, feature: Feature | None = None) ->
 BOOL: Final = _scalar("bool", "bool", 32)
 I32: Final = _scalar("i32", "int", 32)
 U32: Final = _scalar("u32", "uint", 32)
+I8: Final = _scalar("i8", "int", 8, Feature.INT8)
+U8: Final = _scalar("u8", "uint", 8, Feature.INT8)
+I16: Final = _scalar("i16", "int", 16, Feature.INT16)
+U16: Final = _scalar("u16", "uint", 16, Feature.INT16)
+I64: Final = _scalar("i64", "int", 64, Feature.INT64)
+U64: Final = _scalar("u64", "uint", 64, Feature.INT64)
 F16: Final = _scalar("f16", "float", 16, Feature.F16)
 F32: Final = _scalar("f32", "float", 32)
 F64: Final = _scalar("f64", "float", 64, Feature.F64)
 
 SAMPLER_STATE = Sampler("sampler_state")
 COMPARISON_STATE = Sampler("comparison_state")
+ACCELERATION_STRUCTURE: Final = AccelerationStructure("acceleration_structure")
+RAY_QUERY: Final = RayQuery("ray_query")
+
+#: What an `atomic` may hold, and what a target must have for that.
+ATOMIC_SCALARS: Final = {
+    I32: None,
+    U32: None,
+    I64: Feature.INT64_ATOMICS,
+    U64: Feature.INT64_ATOMICS,
+    F32: Feature.FLOAT_ATOMICS,
+}
 
 #: The formats of storage images, and the type of their components.
 IMAGE_FORMATS = {

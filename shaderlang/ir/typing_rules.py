@@ -19,11 +19,14 @@ from shaderlang.ir.types import (
     Atomic,
     Image,
     Matrix,
+    Pointer,
     Stream,
     Type,
     bit_width,
     innermost,
+    is_integer,
     product_type,
+    vector,
     with_scalar,
 )
 
@@ -52,6 +55,9 @@ def _by_prototype(operation: Operation, found: Sequence[Type], result: Type) -> 
     for index, code in enumerate(codes):
         if code == "N" and (scalar := found[index].scalar) and scalar.is_integer:
             wanted[index] = with_scalar(generic, scalar)
+        elif code == "P" and found[index].is_plain:
+            wanted[index] = found[index]
+            wanted[-1] = found[index] if operation.prototype.result == "P" else wanted[-1]
     return wanted
 
 
@@ -63,10 +69,10 @@ def _image(node: Apply, found: Sequence[Type]) -> list[Type] | None:
             return None
     operands = images.ImageOperands(node)
     names = [*(["sampler"] if operands.sampler else []), *operands.arguments]
-    needed = [] if node.operation is ops.IMAGE_SIZE and not images.has_levels(image) else node.operation.prototype.names
-    if not set(needed) <= set(names):
+    method = node.operation
+    if not set(images.parameters_of(image, method)) <= set(names):
         return None
-    return [image, *[images.parameter_type(image, name) for name in names], images.result_type(image, node.operation)]
+    return [image, *[images.parameter_type(image, method, name) for name in names], images.result_type(image, method)]
 
 
 def _atomic(node: Apply, found: Sequence[Type]) -> list[Type] | None:
@@ -105,11 +111,28 @@ def _bitcast(node: Apply, found: Sequence[Type]) -> list[Type] | None:
     return [found[0], node.type] if bit_width(found[0]) == bit_width(node.type) > 0 else None
 
 
+def _outer_product(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    return (
+        [node.type.element, vector(node.type.scalar, node.type.columns), node.type]
+        if isinstance(node.type, Matrix)
+        else None
+    )
+
+
+def _advance(node: Apply, found: Sequence[Type]) -> list[Type] | None:
+    fits = isinstance(node.type, Pointer) and len(found) > 1 and is_integer(found[1]) and bit_width(found[1]) >= 32
+    return [node.type, found[1], U32, node.type] if fits else None
+
+
 _Rule: TypeAlias = Callable[[Apply, Sequence[Type]], list[Type] | None]
 _OWN_RULES: Final[dict[Operation, _Rule]] = {
     ops.PRODUCT: _product,
     ops.RESIZE: _resize,
     ops.BITCAST: _bitcast,
+    ops.OUTER_PRODUCT: _outer_product,
+    ops.ADVANCE: _advance,
+    ops.TO_POINTER: lambda node, _: [vector(U32, 2), node.type] if isinstance(node.type, Pointer) else None,
+    ops.TO_WORDS: lambda _, found: [found[0], vector(U32, 2)] if isinstance(found[0], Pointer) else None,
     ops.DEBUG_PRINT: lambda _, found: [STRING, *[type for type in found[1:] if type.size], VOID],
     ops.ARRAY_SIZE: lambda _, found: [found[0], U32] if isinstance(found[0], Array) and not found[0].length else None,
 }

@@ -7,12 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Body, ByteOffset, Constant, Function, Place, Value
 from shaderlang.ir.types import (
     BOOL,
+    I32,
+    RAY_QUERY,
     STRING,
     U32,
     VOID,
@@ -22,8 +25,10 @@ from shaderlang.ir.types import (
     Enum,
     Field,
     Matrix,
+    Pointer,
     Repeated,
     Scalar,
+    SpecializedArray,
     Struct,
     Type,
     Vector,
@@ -57,6 +62,8 @@ class _Validator(Traverser):
     def run(self) -> None:
         for parameter in self._function.signature.parameters:
             if parameter.space == "function" and not parameter.type.is_plain:
+                if parameter.type is RAY_QUERY and parameter.mode == "inout":
+                    continue
                 raise self._fault(f"the parameter `{parameter.name}` is no plain value")
         self.body(self._function.body)
 
@@ -106,13 +113,18 @@ class _Validator(Traverser):
             return step.type
         if not isinstance(container, (Vector, Matrix, Array)):
             raise self._fault(f"`{container}` is indexed")
-        if not is_integer(step.type):
+        if step.type not in (I32, U32):
             raise self._fault(f"an index is `{step.type}`")
-        if isinstance(step, Constant) and container.length and not 0 <= step.data < container.length:
+        is_bounded = container.length and not isinstance(container, SpecializedArray)
+        if isinstance(step, Constant) and is_bounded and not 0 <= step.data < container.length:
             raise self._fault(f"the index {step.data} is outside `{container}`")
         return container.element
 
     def _offset_type(self, node: Place, step: ByteOffset) -> Type:
+        if isinstance(step, tree.Address):
+            if node.root.space != "device" or step is not node.path[0] or not isinstance(step.offset.type, Pointer):
+                raise self._fault("an address is no pointer, or is not the first step into device memory")
+            return step.type
         if node.root.space != "storage" or len(node.path) > 1 or node.swizzle:
             raise self._fault("a byte offset is not the only step into a storage buffer")
         if not step.type.size and not isinstance(step.type, Atomic):
@@ -147,7 +159,7 @@ class _Validator(Traverser):
 
     def visit_apply(self, node: Apply) -> None:
         operation, found = node.operation, [argument.type for argument in node.arguments]
-        if operation.is_method or operation.family is Family.INTERPOLATION:
+        if operation.is_method or operation.family is Family.INTERPOLATION or operation is ops.UNIFORM_LOAD:
             if not found or not isinstance(node.arguments[0], Place):
                 raise self._fault(f"`{operation}` is applied to no place")
         if [*found, node.type] != expected_types(node):
@@ -229,7 +241,8 @@ class _Validator(Traverser):
         if not isinstance(node.value, tree.Undefined):
             self.value(node.value)
         self._same(node.value.type, variable.type, f"the first value of `{variable.name}`")
-        if not variable.type.is_plain or variable.space != "function":
+        is_local_type = variable.type.is_plain or variable.type.is_specialized or variable.type is RAY_QUERY
+        if not is_local_type or variable.space != "function":
             raise self._fault(f"`{variable.name}` is no plain local")
         if variable in self._declared:
             raise self._fault(f"`{variable.name}` is declared twice")

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from shaderlang.ir.attributes import AUTO_BINDING, BINDING, SET
+from shaderlang.ir.attributes import ALIASED, AUTO_BINDING, BINDING, SET
 from shaderlang.ir.program import External, ExternalBlock
-from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import Array, View
+from shaderlang.ir.tree import UNBOUND_SPACES, Variable
+from shaderlang.ir.types import SHAPES, Array, Image, Sampler, View, innermost
 from shaderlang.link.numbering import Numbering
 from shaderlang.link.program import Resource
 from shaderlang.query import Session, query
+
+_IMAGE_DESCRIPTORS = {
+    ("sampler", None): "combined image sampler",
+    ("sampled", None): "sampled image",
+    ("texture", None): "storage image",
+    ("sampled", "buffer"): "uniform texel buffer",
+    ("texture", "buffer"): "storage texel buffer",
+    ("sampled", "attachment"): "input attachment",
+}
 
 
 class Bindings:
@@ -53,7 +62,8 @@ def _number_block(
         if BINDING in external.attributes.spans:
             if external.variable and BINDING in external.attributes:
                 numbers[external] = (set, external.attributes[BINDING])
-                if clash := sets[set].claim(external.attributes[BINDING], count, external):
+                clash = sets[set].claim(external.attributes[BINDING], count, external)
+                if clash and not _may_share(external, clash[1]):
                     _refuse_clash(session, external, set, *clash)
         elif block.attributes.get(AUTO_BINDING, True):
             numbers[external] = (set, sets[set].take(count, external))
@@ -67,19 +77,41 @@ def _number_block(
 
 def demand(block: ExternalBlock, external: External) -> tuple[int, int]:
     """The set of an external, and how many binding numbers it takes there."""
-    type, count = external.type, int(not _is_push_constant(external))
+    type, count = external.type, int(not _is_unbound(external))
     if block.mode.spreads_arrays and isinstance(type, Array) and type.is_resource:
         count = max(type.length, 1)
     return external.attributes.get(SET, block.attributes.get(SET, 0)), count
 
 
-def _is_push_constant(external: External) -> bool:
+def _is_unbound(external: External) -> bool:
     if external.variable:
-        return external.variable.space == "push_constant"
-    return isinstance(external.type, View) and external.type.space == "push_constant"
+        return external.variable.space in UNBOUND_SPACES
+    return isinstance(external.type, View) and external.type.space in UNBOUND_SPACES
+
+
+def descriptor_of(variable: Variable) -> str:
+    """What kind of descriptor the host binds for an external."""
+    inner = innermost(variable.type)
+    if isinstance(inner, Image):
+        return _IMAGE_DESCRIPTORS[inner.kind, inner.shape.dimension if inner.shape not in SHAPES else None]
+    if variable.space == "handle":
+        return "sampler" if isinstance(inner, Sampler) else "acceleration structure"
+    return f"{variable.space} buffer"
+
+
+def _may_share(first: External, second: External) -> bool:
+    if not first.variable or not second.variable or ALIASED not in first.attributes or ALIASED not in second.attributes:
+        return False
+    is_same_number = first.attributes.get(BINDING) == second.attributes.get(BINDING)
+    return is_same_number and descriptor_of(first.variable) == descriptor_of(second.variable)
 
 
 def _refuse_clash(session: Session, external: External, set: int, binding: int, owner: External) -> None:
     how = "it is taken here" if BINDING in owner.attributes else "it was given to this automatically"
     message = f"binding {binding} of set {set} is already in use"
-    session.error("binding-collision", message, external.attributes.spans[BINDING], related=[(owner.span, how)])
+    help = None
+    if ALIASED in external.attributes or ALIASED in owner.attributes:
+        help = "to share a binding, each must be `aliased`, give that `binding`, and take one kind of descriptor"
+    session.error(
+        "binding-collision", message, external.attributes.spans[BINDING], related=[(owner.span, how)], help=help
+    )

@@ -21,5 +21,5 @@ def divergent_barriers(entry: EntryPoint) -> dict[Span, Span]:
 
 def warn_of_divergent_barriers(report: Report, entry: EntryPoint) -> None:
     for barrier, cause in divergent_barriers(entry).items():
-        message = "some invocations may skip this barrier"
+        message = f"some invocations may skip this {'barrier' if 'barrier' in barrier.spelling else 'call'}"
         report.warning("divergent-barrier", message, barrier, related=[(cause, CAUSE)], help=HELP)

@@ -16,17 +16,23 @@ from shaderlang.ir.attributes import (
     BUILTIN,
     ENTRY,
     FORMAT,
+    HIT_ATTRIBUTE,
     INPUT,
     INTERP,
     LOCATION,
+    MAX_PRIMITIVES,
+    MAX_VERTICES,
     OUTPUT_VERTICES,
     PATCH,
+    PER_PRIMITIVE,
+    PER_VERTEX,
     Attribute,
 )
 from shaderlang.ir.builtins import FRAG_COORD, POSITION, Builtin
 from shaderlang.ir.stages import (
     FRAGMENT,
     INPUT_PRIMITIVES,
+    MESH,
     MOST_PATCH_VERTICES,
     MOST_TARGETS,
     TESS_CONTROL,
@@ -38,15 +44,18 @@ from shaderlang.ir.types import (
     BOOL,
     F32,
     F64,
+    I64,
+    U64,
     VOID,
     Array,
     Field,
     Matrix,
+    MeshOutput,
     Stream,
     Struct,
     Type,
+    indexable,
     innermost,
-    scalar_of,
     vector,
 )
 from shaderlang.link import vertex_input
@@ -63,7 +72,8 @@ def io_of(session: Session, signature: Signature) -> StageIo:
     inputs, outputs = _Side(session, signature, is_input=True), _Side(session, signature, is_input=False)
     for parameter in signature.parameters:
         with suppress(Reported):
-            inputs.add_parameter(parameter)
+            if parameter.mode == "in" and HIT_ATTRIBUTE not in parameter.attributes:
+                inputs.add_parameter(parameter)
     with suppress(Reported):
         outputs.add_result()
     inputs.number()
@@ -113,6 +123,8 @@ class _Side:
         self.skipped: list[Field] = []
         self._parameter: Variable | None = None
         self._vertices = 0
+        #: Whether the outputs that a mesh stage has for each primitive are being added.
+        self._is_primitive = False
         #: The next location inside a struct that has one of its own.
         self._cursor: int | None = None
 
@@ -142,6 +154,8 @@ class _Side:
         self._vertices = signature.attributes.get(OUTPUT_VERTICES, 0)
         if signature.stream and isinstance(signature.stream.type, Stream):
             type, span = signature.stream.type.vertex, signature.stream.span
+        if signature.stream and isinstance(signature.stream.type, MeshOutput):
+            self._add_mesh(signature.stream.type, signature.stream.span)
         if type is VOID or not self.stage.is_graphics:
             return
         if type is vector(F32, 4) and self.stage is not FRAGMENT and LOCATION not in written and BUILTIN not in written:
@@ -154,6 +168,15 @@ class _Side:
                 span,
                 (),
             )
+
+    def _add_mesh(self, mesh: MeshOutput, span: Span) -> None:
+        for field, most in zip(mesh.by_name.values(), (MAX_VERTICES, MAX_PRIMITIVES)):
+            type = indexable(field.type).element
+            self._vertices, self._is_primitive = self.signature.attributes.get(most, 1), most is MAX_PRIMITIVES
+            if type is vector(F32, 4) and not self._is_primitive:
+                self._add_builtin("position", POSITION, type, Attributes(), span, (field,))
+            else:
+                self._add("" if isinstance(type, Struct) else field.name, type, Attributes(), span, (field,))
 
     def _add(
         self,
@@ -211,6 +234,12 @@ class _Side:
             builtin = FRAG_COORD
         variable = StageVariable(name, type, span, written, self._parameter, path, builtin)
         variable.is_patch = builtin.is_per_patch
+        if self.stage is MESH and not self.is_input:
+            if is_per_vertex == self._is_primitive:
+                self._refuse(
+                    f"`{builtin}` belongs to each {'vertex' if is_per_vertex else 'primitive'} of a mesh", span
+                )
+            variable.is_per_primitive, is_per_vertex = self._is_primitive, True
         for other in [] if self.is_input else self.variables:
             if other.builtin is builtin:
                 related = [(other.span, "it is here too")]
@@ -219,14 +248,20 @@ class _Side:
             self._append(variable, is_per_vertex)
 
     def _add_located(self, variable: StageVariable, written: tuple[Attributes, ...]) -> None:
-        type, span, scalar = variable.type, variable.span, scalar_of(innermost(variable.type))
-        if not self.stage.is_graphics:
-            raise self._refuse(
-                f"the only inputs of the {self.stage.title} stage are builtins", span, "add `[builtin(...)]`"
+        type, span, scalar = variable.located_type, variable.span, innermost(variable.type).scalar
+        if not self.stage.is_graphics or (self.stage.is_meshing and self.is_input):
+            help = "add `[builtin(...)]`"
+            help += (
+                ", or `inout` for the payload" * self.stage.takes_payload
+                + ", or `[hit_attribute]`" * self.stage.takes_hit_attribute
             )
-        if scalar is BOOL:
-            raise self._refuse(f"an {self.role} cannot be `{type}`", span, "pass a `u32`")
-        if self.is_target and (scalar is F64 or isinstance(innermost(type), Matrix)):
+            raise self._refuse(f"the only inputs of the {self.stage.title} stage are builtins", span, help)
+        is_attribute = self.stage is VERTEX and self.is_input
+        if scalar is None or scalar is BOOL or scalar.bits == 8 or (is_attribute and scalar in (I64, U64)):
+            is_wide = scalar is None or scalar.bits == 64
+            raise self._refuse(f"an {self.role} cannot be `{type}`", span, f"pass a `{'uvec2' if is_wide else 'u32'}`")
+        self._check_frequency(variable, written)
+        if self.is_target and (scalar.bits == 64 or isinstance(innermost(type), Matrix)):
             raise self._refuse(f"a colour target cannot be `{type}`", span)
         variable.location = self._cursor
         if self._cursor is not None:
@@ -237,7 +272,7 @@ class _Side:
 
         innermost_interp = next((each for each in reversed(written) if INTERP in each), None)
         kind, sampling = innermost_interp[INTERP] if innermost_interp else (None, None)
-        if not self.is_target and (self.stage is not VERTEX or not self.is_input):
+        if not self.is_target and not is_attribute and PER_VERTEX not in variable.attributes:
             if not scalar.is_float or scalar is F64:
                 if innermost_interp and kind != "flat":
                     raise self._refuse(
@@ -246,6 +281,20 @@ class _Side:
                 kind = "flat"
             variable.interpolation, variable.sampling = None if kind == "smooth" else kind, sampling
         self._append(variable, not variable.is_patch)
+
+    def _check_frequency(self, variable: StageVariable, written: tuple[Attributes, ...]) -> None:
+        """`per_primitive` and `per_vertex`. A struct with the first may be the primitive of a mesh too."""
+        is_read, is_marked = self.stage is FRAGMENT and self.is_input, any(PER_PRIMITIVE in each for each in written)
+        variable.is_per_primitive = is_marked or self._is_primitive
+        if is_marked and not is_read and not self._is_primitive:
+            raise self._refuse(f"an {self.role} cannot be `per_primitive` here", variable.span)
+        if any(PER_VERTEX in each for each in written):
+            is_triple = isinstance(variable.type, Array) and variable.type.length == 3
+            if not is_read or not is_triple or is_marked or PER_VERTEX not in variable.attributes:
+                message = (
+                    "`per_vertex` stands on an input of the fragment stage that is an array of three numbers or vectors"
+                )
+                raise self._refuse(message, variable.span)
 
     def _append(self, variable: StageVariable, is_per_vertex: bool) -> None:
         variable.is_in_vertex_array = self.is_input and self._vertices > 0
@@ -263,12 +312,12 @@ class _Side:
         numberings = Numbering[StageVariable](), Numbering[StageVariable]()
         located = [variable for variable in self.variables if not variable.builtin]
         for variable in sorted(located, key=lambda variable: variable.location is None):
-            count, span = location_count(variable.type), variable.attributes.spans.get(LOCATION, variable.span)
+            count, span = location_count(variable.located_type), variable.attributes.spans.get(LOCATION, variable.span)
             numbering = numberings[variable.attributes.get(BLEND_INDEX, 0)]
             if variable.location is None:
                 variable.location = numbering.take(count, variable)
             elif clash := numbering.claim(variable.location, count, variable):
-                taken = location_count(clash[1].type)
+                taken = location_count(clash[1].located_type)
                 related = [
                     (
                         clash[1].span,

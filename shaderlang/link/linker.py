@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from shaderlang.diagnostics import Reported, has_errors
+from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis import call_graph, usage
-from shaderlang.ir.attributes import ENTRY
-from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.attributes import ENTRY, INTERLOCK
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.program import UnlinkedProgram
 from shaderlang.ir.stages import Stage
 from shaderlang.ir.tree import Function, Signature, Variable
@@ -36,6 +37,8 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
     pairs = matching.neighbours(list(entry_points.values()))
     for before, after in pairs:
         matching.check(session, (before.name, before.io), after.inputs, joins_stages)
+        if before.stage.is_meshing and after.stage.is_meshing:
+            matching.check_payloads(session, before, after, joins_stages)
     if joins_stages and not has_errors(session.collected()):
         # From the last stage back, since one that writes less may read less.
         for before, after in reversed(pairs):
@@ -50,7 +53,13 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
 
     resources = bindings.assign(session, tuple(checked.blocks)).by_variable
     return Program(
-        checked.source, list(entry_points.values()), resources, checked.options, checked.functions, checked.tests
+        checked.source,
+        list(entry_points.values()),
+        resources,
+        checked.options,
+        checked.functions,
+        checked.tests,
+        checked.pointees,
     )
 
 
@@ -102,7 +111,16 @@ def entry_point(session: Session, functions: tuple[Function, ...]) -> EntryPoint
     io = interface.io_of(session, functions[-1].signature)
     entry = _gathered(functions, io, io.outputs)
     stage_rules.check(session, entry)
-    if any(operation.family is Family.BARRIER for operation in entry.operations):
+    if (
+        entry.stage.is_meshing
+        or entry.stage.is_ray
+        or INTERLOCK in entry.settings
+        or ops.END_INTERLOCK in entry.operations
+    ):
+        from shaderlang.link import protocols
+
+        protocols.check(session, entry)
+    if any(operation.is_convergent for operation in entry.operations):
         from shaderlang.link.divergence import warn_of_divergent_barriers
 
         warn_of_divergent_barriers(session, entry)
@@ -155,6 +173,8 @@ def _feeding(
     outputs = [each for each in entry.outputs if each.builtin or each.location in locations]
     if len(outputs) == len(entry.outputs):
         return entry
+    if entry.stage.is_meshing:  # It has no result to prune. Its targets drop the writes.
+        return _gathered(entry.functions, entry.io, outputs, as_written)
     demand = frozenset(leading_fields(each.path) for each in outputs)
     eliminator = DeadOutputEliminator(entry.functions, demand)
     pruned = eliminator.pruned(entry.function.signature, demand)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right, insort
 from typing import Generic, TypeVar
 
-from shaderlang.ir.types import F64, Array, Matrix, Type
+from shaderlang.ir.types import Array, Matrix, Type
 
 T = TypeVar("T")
 
@@ -13,7 +13,7 @@ T = TypeVar("T")
 def location_count(type: Type) -> int:
     if isinstance(type, (Array, Matrix)):
         return type.length * location_count(type.element)
-    return 2 if type.scalar is F64 and type.size > 2 else 1
+    return 2 if type.scalar and type.scalar.bits == 64 and type.size > 2 else 1
 
 
 class Numbering(Generic[T]):

@@ -4,13 +4,25 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import ATTRIBUTES, DEPTH_WRITE, PIPELINE, TOPOLOGY
+from shaderlang.ir.attributes import (
+    ATTRIBUTES,
+    DEPTH_WRITE,
+    HIT_ATTRIBUTE,
+    INTERLOCK,
+    PER_VERTEX,
+    PIPELINE,
+    TOPOLOGY,
+    WORKGROUP,
+    WORKGROUP_EXTENTS,
+)
 from shaderlang.ir.builtins import FRAG_DEPTH, POINT_SIZE, Builtin
+from shaderlang.ir.layout import Layout
 from shaderlang.ir.operation import Operation
+from shaderlang.ir.operations import BEGIN_INTERLOCK
 from shaderlang.ir.program import Option
-from shaderlang.ir.stages import STAGES, VERTEX, Stage
-from shaderlang.ir.tree import Function, Signature, Variable
-from shaderlang.ir.types import Field, Type
+from shaderlang.ir.stages import MESH, VERTEX_DRAW, Stage
+from shaderlang.ir.tree import Constant, Function, Signature, Value, Variable
+from shaderlang.ir.types import U32, Array, Field, Pointer, Type
 from shaderlang.source import Source, Span
 
 _IMPLIED = [attribute for attribute in ATTRIBUTES.values() if attribute.implied is not None]
@@ -34,6 +46,7 @@ class StageVariable:
         is_patch: bool = False,
         is_in_vertex_array: bool = False,
         vertices: int = 0,
+        is_per_primitive: bool = False,
     ) -> None:
         #: The field's or parameter's, after those of the structs and arrays around it: `lights[0].color`.
         self.name = name
@@ -43,7 +56,8 @@ class StageVariable:
         self.attributes = attributes
         #: The parameter that it is part of; `None` for an output.
         self.parameter = parameter
-        #: The way to it in the parameter or result; in an array of vertices, within one of them.
+        #: The way to it in the parameter or result; in an array of vertices, within one of them. That of an output of a
+        #: mesh starts with the field `vertices` or `primitives`.
         self.path = path
         self.builtin = builtin
         self.location = location
@@ -56,6 +70,13 @@ class StageVariable:
         self.is_in_vertex_array = is_in_vertex_array
         #: How many there are of it, one for each vertex of a patch or primitive; 0 for a single one.
         self.vertices = vertices
+        #: Whether a mesh stage gives it to each primitive. Then `vertices` counts those.
+        self.is_per_primitive = is_per_primitive
+
+    @property
+    def located_type(self) -> Type:
+        """What takes its locations. A `per_vertex` input is an array of three of that."""
+        return self.type.element if PER_VERTEX in self.attributes and isinstance(self.type, Array) else self.type
 
 
 class VertexAttribute:
@@ -161,9 +182,23 @@ class EntryPoint:
         return self.function.signature.attributes
 
     @property
+    def workgroup_extents(self) -> Sequence[Value]:
+        """The three sizes of its workgroup as `u32`s, which may be made of specialisation constants."""
+        return self.attributes.get(WORKGROUP_EXTENTS) or [Constant(U32, size) for size in self.attributes[WORKGROUP]]
+
+    @property
+    def payload(self) -> Variable | None:
+        """The `inout` parameter of a ray stage."""
+        return next((each for each in self.function.signature.parameters if each.mode == "inout"), None)
+
+    @property
+    def hit_attribute(self) -> Variable | None:
+        return next((each for each in self.function.signature.parameters if HIT_ATTRIBUTE in each.attributes), None)
+
+    @property
     def lacks_point_size(self) -> bool:
         """Whether it is a vertex stage that draws points, and does not say how large."""
-        draws_points = self.stage is VERTEX and self.attributes.get(TOPOLOGY) == "point_list"
+        draws_points = self.attributes.get(TOPOLOGY) == "point_list"
         return draws_points and not any(output.builtin is POINT_SIZE for output in self.outputs)
 
     @property
@@ -175,6 +210,8 @@ class EntryPoint:
                 implied.add(attribute, attribute.implied)
         if any(output.builtin is FRAG_DEPTH for output in self.outputs):
             implied.add(DEPTH_WRITE, "replace")
+        if BEGIN_INTERLOCK in self.operations:
+            implied.add(INTERLOCK, "pixel_ordered")
         return Attributes(implied, self.attributes)
 
 
@@ -183,7 +220,7 @@ class Resource:
         self, variable: Variable, set: int | None, binding: int | None, block: Attributes = NO_ATTRIBUTES
     ) -> None:
         self.variable = variable
-        #: Both `None` for a push constant.
+        #: Both `None` for a push constant and a shader record.
         self.set = set
         self.binding = binding
         #: The attributes of its external block.
@@ -199,6 +236,7 @@ class Program:
         options: Sequence[Option],
         functions: Mapping[Signature, Function],
         tests: Sequence[Signature],
+        pointees: Mapping[Pointer, Layout] | None = None,
     ) -> None:
         self.source = source
         self.entry_points = entry_points
@@ -207,13 +245,17 @@ class Program:
         self.options = options
         self.functions = functions
         self.tests = tests
+        #: What each pointer in a buffer points at, and so on through the pointers in that.
+        self.pointees = pointees or {}
 
     def with_entry_points(self, entry_points: Sequence[EntryPoint]) -> "Program":
-        return Program(self.source, entry_points, self.resources, self.options, self.functions, self.tests)
+        return Program(
+            self.source, entry_points, self.resources, self.options, self.functions, self.tests, self.pointees
+        )
 
     def feeds_rasterizer(self, entry: EntryPoint) -> bool:
         """Whether the positions that an entry point writes are the final ones. A pipeline block stands alone."""
-        if PIPELINE in entry.attributes or not entry.stage.feeds_rasterizer:
+        if PIPELINE in entry.attributes or entry.stage is MESH or not entry.stage.feeds_rasterizer:
             return entry.stage.feeds_rasterizer
         present = {each.stage for each in self.entry_points}
-        return entry.stage is [stage for stage in STAGES.values() if stage.feeds_rasterizer and stage in present][-1]
+        return entry.stage is [stage for stage in VERTEX_DRAW if stage.feeds_rasterizer and stage in present][-1]

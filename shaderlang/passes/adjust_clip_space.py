@@ -10,12 +10,16 @@ Changes only the last stage before rasterisation. Runs first, while a position i
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.analysis import usage
+from shaderlang.ir.build import apply, components, declare, local, part
 from shaderlang.ir.builtins import POSITION
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Statement, Value, Variable
-from shaderlang.ir.types import F32, I32, Field
+from shaderlang.ir.types import F32, I32, Field, vector
 from shaderlang.link.program import Program, StageVariable
 from shaderlang.passes.module import Module
 from shaderlang.source import Span
@@ -28,7 +32,7 @@ def adjust_clip_space(module: Module, program: Program, flips_y: bool, widens_de
             continue
         for function in module.functions_of(stage):
             is_entry = function.signature is stage.signature
-            if is_entry or ops.EMIT in function.summary.operations:
+            if is_entry or any(each.space == "stream" for each in function.summary.globals):
                 body = _Adjuster(position, flips_y, widens_depth, is_entry).body(function.body)
                 module.add(Function(function.signature, body))
 
@@ -59,9 +63,32 @@ class _Adjuster(Rewriter):
         statements, vertex = self._adjust(emit.arguments[1], node.span)
         return [*statements, tree.Evaluate(node.span, emit.with_arguments([emit.arguments[0], vertex]))]
 
-    def _adjust(self, value: Value, span: Span) -> tuple[list[Statement], Place]:
+    def visit_assign(self, node: tree.Assign) -> Body:
+        """A mesh stage may write any part of a vertex. OpenGL has none, so only y is flipped."""
+        place, position = node.place, self._position.path
+        if place.root.space != "stream" or place.path[0] is not position[0]:
+            return [node]
+        inner, position = usage.path_of(place)[2:], position[1:]
+        if not usage.overlaps(inner, [position]):
+            return [node]
+        if len(inner) <= len(position) and not place.swizzle:
+            statements, value = self._adjust(node.value, node.span, position[len(inner) :])
+            indices = [local("index", each.type) for each in place.operands()]
+            store = tree.Assign(node.span, place.with_operands(indices), value)
+            return [*map(declare, indices, place.operands()), *statements, store]
+        # The last index picks a component, unless a swizzle does.
+        indices = [local("index", each.type) for each in place.operands()]
+        signs: Value = Constant(vector(F32, 4), (1.0, -1.0, 1.0, 1.0))
+        signs = components(signs, place.swizzle) if place.swizzle else part(signs, indices[-1])
+        store = tree.Assign(node.span, place.with_operands(indices), apply(ops.MULTIPLY, node.value, signs))
+        return [*map(declare, indices, place.operands()), store]
+
+    def _adjust(
+        self, value: Value, span: Span, way: Sequence[Field | int] | None = None
+    ) -> tuple[list[Statement], Place]:
+        way = self._position.path if way is None else way
         vertex = Variable("result", value.type, span)
-        path = tuple([step if isinstance(step, Field) else Constant(I32, step) for step in self._position.path])
+        path = tuple([step if isinstance(step, Field) else Constant(I32, step) for step in way])
         y, z, w = [Place(F32, vertex, path, (index,), span) for index in (1, 2, 3)]
         statements: list[Statement] = [tree.Declare(span, vertex, value)]
         if self._flips_y:

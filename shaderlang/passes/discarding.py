@@ -34,7 +34,9 @@ class Discarding:
             return []
         from shaderlang.passes.lower_discards import lower_discards
 
-        if self.masks_stores or not any(each.is_writable_resource for it in module.stages for each in it.entry.globals):
+        if self.masks_stores or not any(
+            each.is_writable_resource or each.space == "device" for it in module.stages for each in it.entry.globals
+        ):
             return [Pass(lower_discards, self)]
         from shaderlang.passes.guard_stores import guard_stores
 

@@ -47,7 +47,7 @@ class _Guard(Rewriter):
         return not self._work.of_values(operands) and not any(map(may_have_effects, operands))
 
     def visit_assign(self, node: tree.Assign) -> Body:
-        if node.place.root.space != "storage":
+        if node.place.root.space not in tree.STORAGE_SPACES:
             return super().visit_assign(node)
         if self._is_quiet([node.place, node.value]):
             return [when(self._is_alive, [node])]

@@ -17,12 +17,13 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis import usage
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
-from shaderlang.ir.builtins import INVOCATION_INDEX, Builtin
+from shaderlang.ir.attributes import MEDIUMP
+from shaderlang.ir.builtins import INVOCATION_INDEX, WORKGROUP_SIZE, Builtin
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.stages import TESS_CONTROL, Ability
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Value, Variable, as_place
-from shaderlang.ir.types import BOOL, I32, VOID, Array, Field, Struct, Type, array, indexable, part_types
+from shaderlang.ir.types import BOOL, I32, VOID, Array, Field, Struct, Type, array, indexable, part_types, scalar_of
 from shaderlang.link.program import EntryPoint, StageVariable
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.source import Span
@@ -70,7 +71,8 @@ class _Lowering(Rewriter):
         #: The new variables, each with what it stands for.
         self.variables: dict[Variable, IoVariable] = {}
         for each in entry.inputs:
-            self._declare(each, "input")
+            if each.builtin is not WORKGROUP_SIZE:
+                self._declare(each, "input")
         for each in entry.outputs:
             self._declare(each, "output")
         if entry.stage is TESS_CONTROL:
@@ -96,6 +98,7 @@ class _Lowering(Rewriter):
             type = self._native_type(io) if io.builtin else io.type
             type = array(type, io.vertices) if io.vertices else type
             variable = Variable(io.name, type, io.span, space, "readonly" if space == "input" else "readwrite")
+            variable.attributes = io.attributes if MEDIUMP in io.attributes else NO_ATTRIBUTES
             self.variables[variable] = IoVariable(
                 space == "input", self._entry, io.builtin, io.location, io, 0, io.is_patch
             )
@@ -125,6 +128,11 @@ class _Lowering(Rewriter):
             field = path[-1] if path else None
             return Constant(
                 type, field.default if isinstance(field, Field) and field.default is not None else type.default
+            )
+        if io_variables[0].path == path and io_variables[0].builtin is WORKGROUP_SIZE:
+            sizes = self._entry.workgroup_extents
+            return tree.Construct(
+                type, [each if each.type is type.scalar else tree.Convert(scalar_of(type), each) for each in sizes]
             )
         if io_variables[0].path == path:
             return self._read(self._variable_of[io_variables[0]], type, [vertex] if io_variables[0].vertices else [])

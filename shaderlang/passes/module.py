@@ -35,7 +35,7 @@ class LoweredStage:
         self.patch_function = patch_function
         #: The other functions that it reaches, callees first.
         self.helpers = [function.signature for function in entry.functions[:-1]]
-        #: The private variables that passes have added.
+        #: The variables that passes have added, other than its inputs and outputs.
         self.privates: list[Variable] = []
         #: What `lower_discards` sets in a discarded pixel, if that may go on to a store.
         self.discard_flag: Place | None = None

@@ -8,9 +8,22 @@ from typing import Final, TypeAlias
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.features import Feature
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.stages import Ability
-from shaderlang.ir.tree import Apply, Body, Call, Constant, Function, Place, Signature, Statement, Value, as_place
+from shaderlang.ir.tree import (
+    STORAGE_SPACES,
+    Apply,
+    Body,
+    Call,
+    Constant,
+    Function,
+    Place,
+    Signature,
+    Statement,
+    Value,
+    as_place,
+)
 
 #: A set of the bits below.
 Work: TypeAlias = int
@@ -33,19 +46,19 @@ _JUMPS: Final = {"discard": DISCARD, "break": BREAK, "continue": CONTINUE}
 
 
 def is_derivative(operation: Operation) -> bool:
-    return operation.needs is Ability.PIXELS and operation.family in (Family.DERIVATIVE, Family.IMAGE)
+    return operation.needs is Ability.DERIVATIVES or Feature.SUBGROUP_QUADS in operation.features
 
 
 def stored_places(node: Apply | Call) -> list[Place]:
     """The arguments that are buffers or images which the operation or the call itself writes."""
     if isinstance(node, Call):
         written = node.written_arguments()
-    elif node.operation is ops.WRITE:
+    elif node.operation.writes_image:
         return [node.receiver]
     else:
         indices = () if node.operation is ops.ATOMIC_LOAD else node.operation.writes
         written = [as_place(node.arguments[index]) for index in indices]
-    return [place for place in written if place.root.space == "storage"]
+    return [place for place in written if place.root.space in STORAGE_SPACES]
 
 
 def is_open(loop: tree.Loop) -> bool:
@@ -57,7 +70,9 @@ def is_open(loop: tree.Loop) -> bool:
 def _own_work(function: Function) -> Work:
     """Variants share most functions, and so each is summed up once."""
     summary = function.summary
-    stores = ops.WRITE in summary.operations or any(each.space == "storage" for each in summary.written)
+    stores = any(each.writes_image for each in summary.operations) or any(
+        each.space in STORAGE_SPACES for each in summary.written
+    )
     return (
         DERIVATIVE * any(map(is_derivative, summary.operations))
         | OPEN_LOOP * any(map(is_open, summary.written_in))
@@ -122,7 +137,7 @@ class PixelWork:
         if isinstance(node, (tree.Declare, tree.Evaluate)):
             return self.of_value(node.value)
         if isinstance(node, tree.Assign):
-            return self.of_values([node.place, node.value]) | (STORE if node.place.root.space == "storage" else 0)
+            return self.of_values([node.place, node.value]) | (STORE if node.place.root.space in STORAGE_SPACES else 0)
         if isinstance(node, tree.If):
             bodies = [statement for _, body in node.arms for statement in body]
             return self.of_values([condition for condition, _ in node.arms]) | self.of_body([*bodies, *node.otherwise])

@@ -3,7 +3,8 @@
     a % b  ->  FlooredMod_i32(a, b)
 
 The functions are in `polyfills.sl`. `Name_f32` serves that scalar and, component by component, its vectors; `Name_3`
-serves matrices of that many columns; `Name` serves all else. They may use operations that need polyfills in turn.
+serves matrices of that many columns; `NameNarrow` and `NameWide` the bit intrinsics on other widths than 32;
+`Name` serves all else. They may use operations that need polyfills in turn.
 """
 
 from __future__ import annotations
@@ -15,10 +16,11 @@ from collections.abc import Callable, Sequence
 from shaderlang.check.program import check_program
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.bit_fields import has_other_width
 from shaderlang.ir.build import assign, components, declare, local, returning, type_word
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.tree import Apply, Function, Signature, Value
-from shaderlang.ir.types import Matrix, Type
+from shaderlang.ir.types import Matrix, Type, scalar_of
 from shaderlang.modules.loading import Load, ModuleCache
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.query import Memo, Session
@@ -64,8 +66,14 @@ class Library:
         return self._instances[key]
 
 
-def polyfill(module: Module, library: Library, is_lacking: Callable[[Apply], bool]) -> None:
-    _Polyfiller(module, library, is_lacking).run()
+def polyfill(module: Module, library: Library, is_lacking: Callable[[Apply], bool], has_splits: bool = False) -> None:
+    """Only SPIR-V `has_splits`: no other two agree on `frexp` and `modf`, nor on where a second result goes."""
+    splits = () if has_splits else (ops.FREXP, ops.MODF)
+    _Polyfiller(
+        module, library, lambda node: node.operation in splits or has_other_width(node) or is_lacking(node)
+    ).run()
+    for stage in module.stages:
+        module.find_helpers(stage)
 
 
 def stem_of(operation: Operation) -> str:
@@ -81,8 +89,7 @@ class _Polyfiller(ModuleRewriter):
 
     def visit_apply(self, node: Apply) -> Value:
         arguments = [self.value(argument) for argument in node.arguments]
-        # No two targets agree on these, nor on where their second result may go.
-        if node.operation in (ops.FREXP, ops.MODF) or self._is_lacking(node):
+        if self._is_lacking(node):
             callee = self._polyfill(node.operation, node.type, [argument.type for argument in arguments])
             return self.module.call(callee, *arguments)
         return Apply(node.type, node.operation, arguments, node.span)
@@ -95,6 +102,8 @@ class _Polyfiller(ModuleRewriter):
         subject = result if operation is ops.SELECT else types[0]
         title = stem if operation.family is Family.PACKING else f"{stem}_{type_word(subject)}"
         name = f"{stem}_{subject.columns if isinstance(subject, Matrix) else subject.scalar}"
+        if operation.family is Family.BITS and (bits := scalar_of(subject).bits) != 32:
+            name = stem + ("Wide" if bits > 32 else "Narrow")
         if subject.size > 1 and (self._library.defines(name) or operation in _COMPONENTWISE):
             return self._by_components(title, operation, result, types)
         name = name if self._library.defines(name) else stem

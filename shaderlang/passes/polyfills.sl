@@ -11,6 +11,83 @@ fn FlooredMod_i32(a: i32, b: i32) -> i32
 [export]
 fn FlooredMod[T](a: T, b: T) -> T { return a - b * floor(a / b); }
 
+// Bits of other widths than 32, which most targets have no instruction for
+
+fn Width[T]() -> u32 { return count_ones(u32(T.Max)) + u32(T.Min < 0); }
+
+[export]
+fn CountOnesNarrow[T](x: T) -> T
+{
+    const Mask = (1u << Width[T]()) - 1;
+    return T(count_ones(u32(x) & Mask));
+}
+
+[export]
+fn ReverseBitsNarrow[T](x: T) -> T
+{
+    const Rest = 32 - Width[T]();
+    return T(reverse_bits(u32(x)) >> Rest);
+}
+
+[export]
+fn FirstLeadingBitNarrow[T](x: T) -> T { return T(first_leading_bit(i32(x))); }
+
+[export]
+fn FirstTrailingBitNarrow[T](x: T) -> T { return T(first_trailing_bit(i32(x))); }
+
+[export]
+fn ExtractBitsNarrow[T](x: T, offset: u32, count: u32) -> T
+{
+    const Bits = Width[T]();
+    let start = min(offset, Bits);
+    let length = min(count, Bits - start);
+    return const_select(T.Min < 0, T(extract_bits(i32(x), start, length)), T(extract_bits(u32(x), start, length)));
+}
+
+[export]
+fn InsertBitsNarrow[T](x: T, bits: T, offset: u32, count: u32) -> T
+{
+    return T(insert_bits(u32(x), u32(bits), offset, count));
+}
+
+[export]
+fn CountOnesWide[T](x: T) -> T { return T(count_ones(u32(x)) + count_ones(u32(x >> 32))); }
+
+[export]
+fn ReverseBitsWide[T](x: T) -> T { return T(reverse_bits(u32(x))) << 32 | T(reverse_bits(u32(x >> 32))); }
+
+[export]
+fn FirstLeadingBitWide[T](x: T) -> T
+{
+    let bits = x < 0 ? ~x : x;
+    let high = u32(bits >> 32);
+    return T(i32(high != 0 ? first_leading_bit(high) + 32 : first_leading_bit(u32(bits))));
+}
+
+[export]
+fn FirstTrailingBitWide[T](x: T) -> T
+{
+    // Or-ing leaves all ones as they are.
+    return T(i32(u32(x) != 0 ? first_trailing_bit(u32(x)) : first_trailing_bit(u32(x >> 32)) | 32));
+}
+
+[export]
+fn ExtractBitsWide[T](x: T, offset: u32, count: u32) -> T
+{
+    let start = min(offset, 64);
+    let length = min(count, 64 - start);
+    return length == 0 ? 0 : x << (64 - start - length) >> (64 - length);
+}
+
+[export]
+fn InsertBitsWide[T](x: T, bits: T, offset: u32, count: u32) -> T
+{
+    let start = min(offset, 64);
+    let length = min(count, 64 - start);
+    let mask = length == 0 ? 0 : T(u64.Max >> (64 - length) << start);
+    return x & ~mask | bits << start & mask;
+}
+
 // Floats
 
 [export]

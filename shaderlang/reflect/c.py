@@ -104,6 +104,8 @@ SCALAR_TYPES = {
     "u16": ScalarType("uint16_t"),
     "i32": ScalarType("int32_t"),
     "u32": ScalarType("uint32_t", "u"),
+    "i64": ScalarType("int64_t", "ll"),
+    "u64": ScalarType("uint64_t", "ull"),
     "f16": ScalarType("uint16_t"),
     "f32": ScalarType("float", "f"),
     "f64": ScalarType("double"),

@@ -7,7 +7,8 @@ class Settings(NamedTuple):
     """All that an output depends on, besides the program and the target."""
 
     debug: bool = False
-    target_env: str = "vulkan1.1"
+    #: `None` is Vulkan 1.1, or 1.2 for meshes and rays.
+    target_env: str | None = None
     #: `None` leaves it to the target.
     glsl_version: int | None = None
     flip_y: bool = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shaderlang.ir.evaluate.evaluator import Failure
-from shaderlang.ir.operation import Operation
+from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.stages import Ability
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Data
@@ -21,12 +21,21 @@ def starting_value(variable: Variable) -> Data:
 
 
 def missing_variable(variable: Variable, span: Span) -> Failure | None:
-    if variable.type.is_resource or variable.type.is_unsized:
+    if variable.type.is_resource or variable.space in ("device", "shader_record") or variable.type.is_unsized:
         return Failure(UNAVAILABLE, f"nothing is bound to `{variable.name}` in a test", span, help=_ADVICE)
     return None
 
 
 def missing_operation(operation: Operation, span: Span) -> Failure | None:
     if operation.needs not in (None, Ability.WORKGROUP, Ability.ASSERTIONS):
-        return Failure(UNAVAILABLE, f"`{operation.word}` needs a draw, which a test does not have", span, help=_ADVICE)
+        needed = (
+            "a draw" if operation.needs in (Ability.PIXELS, Ability.DERIVATIVES, Ability.STREAM) else "its own stage"
+        )
+        return Failure(
+            UNAVAILABLE, f"`{operation.word}` needs {needed}, which a test does not have", span, help=_ADVICE
+        )
+    if operation.evaluate is None and operation.family in (Family.SUBGROUP, Family.ORDERING):
+        return Failure(
+            UNAVAILABLE, f"`{operation.word}` has no value for the one invocation of a test", span, help=_ADVICE
+        )
     return None

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 
 from shaderlang.ir import tree
 from shaderlang.ir.attributes import BUILTIN
-from shaderlang.ir.operation import Family
 from shaderlang.ir.types import VOID
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -29,7 +28,7 @@ def divergent_barriers(exploration: Exploration) -> Iterator[Suspect]:
         (span, task.site(run, span))
         for task in exploration.tasks.values()
         for run, span, resolved in task.observed()
-        if isinstance(resolved, tree.Apply) and resolved.operation.family is Family.BARRIER and resolved.span is span
+        if isinstance(resolved, tree.Apply) and resolved.operation.is_convergent and resolved.span is span
     ]
     if not barriers:
         return

@@ -2,6 +2,7 @@
 
 from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.features import Feature
+from shaderlang.ir.stages import STAGES
 
 MAIN = "[entry(comp), workgroup(1)] fn main()"
 #: The attributes of an entry point of each stage.
@@ -12,7 +13,11 @@ STAGE_HEADS = {
     "geom": "entry(geom), input(triangles), output(points), max_vertices(1)",
     "frag": "entry(frag)",
     "comp": "entry(comp), workgroup(1)",
+    "task": "entry(task), workgroup(1)",
+    "mesh": "entry(mesh), workgroup(1), output(points), max_vertices(1), max_primitives(1)",
+    **{name: f"entry({name})" for name, stage in STAGES.items() if stage.is_ray},
 }
+POINT = "struct S { [builtin(position)] p: vec4 }"
 
 
 def using_builtin(name, type, stage, is_input):
@@ -22,6 +27,13 @@ def using_builtin(name, type, stage, is_input):
     if is_input and stage in ("tess_control", "tess_eval", "geom"):
         stream = ", points: stream[vec4]" if stage == "geom" else ""
         return source + f"(ports: array[Port, 3]{stream}) {{ kept = ports[1].value; }}"
+    if stage == "mesh" and is_input:
+        return POINT + source + "(port: Port, mesh: mesh_output[S]) { kept = port.value; mesh.SetCounts(0, 0); }"
+    if stage == "mesh":
+        types, array = ("Port", "vertices") if BUILTINS[name].is_per_vertex else ("S, Port", "primitives")
+        return (
+            POINT + source + f"(mesh: mesh_output[{types}]) {{ mesh.SetCounts(1, 1); mesh.{array}[0].value = kept; }}"
+        )
     if is_input:
         return source + "(port: Port) { kept = port.value; }"
     if stage == "geom":
@@ -47,6 +59,14 @@ def writing(type, texel="ivec2(0)"):
     return f"external {{ image: {type} }} {MAIN} {{ image.Write({texel}, vec4(1)); }}"
 
 
+def computing(body, declarations="", parameters=""):
+    return f"{declarations} [entry(comp), workgroup(4)] fn main({parameters}) {{ {body} }}"
+
+
+def counting(type, statement="n += 1;", marks=""):
+    return computing(statement, f"external {{ {marks} n: storage[{type}] }}")
+
+
 def vertex_input(builtin):
     return f"[entry(vert)] fn V([builtin({builtin})] i: i32) -> vec4 {{ return vec4(f32(i)); }}"
 
@@ -61,7 +81,7 @@ EVALUATION = "[entry(tess_eval), domain(isolines)] fn E(p: array[vec4, 1]) -> ve
 GEOMETRY = (
     "[entry(geom), input(points), output(points), max_vertices(1), invocations(N)] fn G(s: stream[S]) { s.Emit(S()); }"
 )
-POINT = "struct S { [builtin(position)] p: vec4 }"
+QUERY = "let query = scene.Query(vec3(0), vec3(1), 0, 9); while (query.Proceed()) { }"
 
 #: A shader that uses each feature.
 USING_FEATURE = {
@@ -141,5 +161,57 @@ USING_FEATURE = {
         "F0(x)",
         "".join(f"fn F{n}(x: f32) -> f32 {{ return F{n + 1}(x); }}" for n in range(250))
         + "fn F250(x: f32) -> f32 { return x; }",
+    ),
+    Feature.INT8: counting("u8"),
+    Feature.INT16: counting("i16"),
+    Feature.INT64: counting("u64"),
+    Feature.INT64_ATOMICS: counting("atomic[u64]", "n.Max(1);"),
+    Feature.FLOAT_ATOMICS: counting("atomic[f32]", "n.Add(1);"),
+    Feature.POINTERS: counting("ptr[i32]", "n[1] = 2;"),
+    Feature.ROW_MAJOR: "struct M { [row_major] m: mat2x3 }" + counting("M", "n.m[1] = n.m * vec2(2);"),
+    Feature.SPECIALIZED_SIZES: "[constant_id(0)] option N: u32 = 4; shared row: array[u32, 2 * N];"
+    "[entry(comp), workgroup(N)] fn main() { row[1] = row.Size(); }",
+    Feature.INPUT_ATTACHMENTS: fragment("a.Read()", "external { [attachment_index(0)] a: input_attachment[f32] }"),
+    Feature.TEXEL_BUFFERS: with_image("texel_buffer[f32]", ".Fetch(1)"),
+    Feature.BUFFER_ARRAYS: fragment("gains[1]", "external { gains: array[uniform[vec4], 2] }"),
+    Feature.BUFFER_INDEX: fragment("gains[i32(x)]", "external { gains: array[uniform[vec4], 2] }"),
+    Feature.IMAGE_ATOMICS: computing("n.AtomicAdd(ivec2(0), 1);", "external { n: texture2D[u32, readwrite, r32ui] }"),
+    Feature.ALIASED: computing(
+        "a = f32(b);", "external { [aliased, binding(0)] a: storage[f32], [aliased, binding(0)] b: storage[i32] }"
+    ),
+    Feature.COHERENT: counting("i32", marks="[coherent]"),
+    Feature.DEPTH_SAMPLING: with_image("depth_sampled2D", ".Sample(state, x.xx)", "state: sampler_state"),
+    Feature.GATHER_COMPARE: with_image("depth_sampler2D", ".GatherDepthComp(x.xx, x)"),
+    Feature.QUERY_LEVEL: with_image("sampler2D", ".QueryLevel(x.xx).xyxy"),
+    Feature.SAMPLE_COUNT: fragment("f32(image.Samples())", "external { image: sampler2D_ms }"),
+    Feature.SUBGROUP_SCANS: counting("u32", "n = subgroup_inclusive_max(n) + subgroup_exclusive_or(n);"),
+    Feature.SUBGROUP_CLUSTERS: counting("u32", "n = subgroup_clustered_add(n, 4);"),
+    Feature.SUBGROUP_QUADS: fragment("subgroup_quad_swap_diagonal(x) + subgroup_quad_broadcast(x, 2)"),
+    Feature.SUBGROUP_BARRIER: computing("subgroup_barrier();"),
+    Feature.SUBGROUP_INDEX: using_builtin("subgroup_index", "u32", "comp", True),
+    Feature.SUBGROUP_MASKS: using_builtin("subgroup_lt_mask", "uvec4", "comp", True),
+    Feature.SUBGROUPS_ANYWHERE: "[entry(vert)] fn V(p: vec4) -> vec4 { return subgroup_add(p); }",
+    Feature.FENCES: computing("memory_fence(); workgroup_fence();"),
+    Feature.COMPUTE_DERIVATIVES: counting("f32", "n = ddx(n);").replace(
+        "workgroup(4)", "workgroup(4), derivatives(linear)"
+    ),
+    Feature.INTERLOCK: "external { n: storage[f32] } [entry(frag), interlock(pixel_ordered)]"
+    "fn F() { begin_interlock(); n += 1; end_interlock(); }",
+    Feature.CLOCK: counting("uvec2", "n = clock();"),
+    Feature.VIEWPORT_INDEX: fragment("f32(i)", "", "[builtin(viewport_index)] i: u32"),
+    Feature.CULL_DISTANCE: vertex_output("[builtin(cull_distance)] d: array[f32, 2]", "array(1.0, 2.0)"),
+    Feature.HELPER_INVOCATION: fragment("f32(is)", "", "[builtin(helper_invocation)] is: bool"),
+    Feature.SAMPLE_POSITION: fragment("p.x", "", "[builtin(sample_position)] p: vec2"),
+    Feature.PATCH_VERTICES: EVALUATION.replace("1])", "1], [builtin(patch_vertices)] n: u32)").replace("0]", "n - 1]"),
+    Feature.BARYCENTRICS: fragment("w.x", "", "[builtin(barycentrics)] w: vec3"),
+    Feature.PER_VERTEX: fragment("corners[2]", "", "[per_vertex] corners: array[f32, 3]"),
+    Feature.SHADING_RATE: fragment("f32(i)", "", "[builtin(shading_rate)] i: u32"),
+    Feature.STENCIL_REFERENCE: "struct T { a: vec4, [builtin(stencil_reference)] s: u32 }"
+    "[entry(frag)] fn F() -> T { return T(); }",
+    Feature.MESH: using_builtin("position", "vec4", "mesh", False),
+    Feature.RAY_PIPELINE: using_builtin("launch_indices", "uvec3", "ray_gen", True),
+    Feature.RAY_QUERY: counting("f32", QUERY + "n = query.Distance();", "scene: acceleration_structure,"),
+    Feature.POSITION_FETCH: counting(
+        "vec3", QUERY + "n = query.TriangleVertexPositions()[1];", "scene: acceleration_structure,"
     ),
 }

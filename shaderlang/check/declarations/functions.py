@@ -17,8 +17,9 @@ from shaderlang.ir import tree
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import ENTRY
+from shaderlang.ir.stages import MESH
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Value, Variable, as_place
-from shaderlang.ir.types import I32, VOID, Access, Field, Type, View
+from shaderlang.ir.types import I32, RAY_QUERY, VOID, Access, Field, Type, View
 from shaderlang.modules.index import Item
 from shaderlang.query import FAILED, Failed, Session, query
 from shaderlang.source import Span
@@ -113,6 +114,7 @@ def read_header(checker: checking.Checker, item: Item, bindings: Bindings, writt
     ):
         if own is not NO_ATTRIBUTES and each and type:
             attributes.check_builtin(checker, own, type, each)
+            attributes.refuse_uninitialized(checker, own)
     return made
 
 
@@ -134,7 +136,7 @@ def _parameter_type(checker: checking.Checker, parameter: ast.Parameter, is_firs
     if name.text == "self" and is_first and checker.scope.get("Self", content) is not content:
         message = f"`self` is `{checker.scope['Self']}`, not `{type}`"
         raise checker.error("type-mismatch", message, parameter.type, help="write `self` without a type")
-    if type.is_resource and parameter.mode == "in":
+    if (type.is_resource and parameter.mode == "in") or (type is RAY_QUERY and parameter.mode == "inout"):
         return type
     return typenames.plain_type(
         checker, parameter.type, f"an `{parameter.mode}` parameter" if type.is_resource else "a parameter"
@@ -170,6 +172,8 @@ def signature(session: Session, header: Header, resources: tuple[Resource, ...] 
             parameters.append(resolved)
         elif type and resources is None:
             resolved = top_level.resource_variable(name.text, type, name)
+            if resolved.space == "task_payload" and written.get(ENTRY) is MESH:
+                resolved.access = "readonly"
         elif type:
             resolved = _resource_place(name, next(given), parameters)
             words += [resolved.root.name] * (resolved.root.space != "stream")
@@ -182,7 +186,8 @@ def signature(session: Session, header: Header, resources: tuple[Resource, ...] 
     made = Signature("_".join(words), parameters, header.result or VOID, node.name, written, header.result_attributes)
     if ENTRY in written:
         made.doc = ast.documentation(node)
-        made.stream = next((each for _, each in scope if isinstance(each, Variable) and each.space == "stream"), None)
+        by_space = {each.space: each for _, each in scope if isinstance(each, Variable)}
+        made.stream, made.task_payload = by_space.get("stream"), by_space.get("task_payload")
     return Instance(made, header.item, header.bindings, scope, narrows_access, header.result is None)
 
 

@@ -182,6 +182,12 @@ def _match(
             parts = [argument for _, argument in actual.bindings]
     elif isinstance(template, Template) and template.family == "view":
         parts = [actual]
+    elif isinstance(actual, types.Pointer):
+        from shaderlang.check.expressions.pointers import pointee
+
+        parts = [pointee(session, actual).type]
+    elif isinstance(actual, types.MeshOutput):
+        parts = [actual.vertex, actual.primitive]
     elif isinstance(actual, Array):
         parts = [actual.element, ConstArgument(U32, actual.length)]
     elif isinstance(actual, types.Image):

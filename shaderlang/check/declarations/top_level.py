@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shaderlang import limits
 from shaderlang.check import attributes, names
 from shaderlang.check.declarations import options
-from shaderlang.check.expressions import checking, typenames
+from shaderlang.check.expressions import checking, literals, typenames
 from shaderlang.check.origins import DeclaredEnum, DeclaredStruct
 from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, Resolution, describe
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest
 from shaderlang.ir import types
+from shaderlang.ir.analysis.specialization import is_specialized
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import BINDING, LAYOUT, SET
+from shaderlang.ir.attributes import ALIASED, ATTACHMENT_INDEX, BINDING, COHERENT, LAYOUT, ROW_MAJOR, SET, Attribute
 from shaderlang.ir.evaluate.evaluator import show
 from shaderlang.ir.layout import buffer_layout
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.tree import FALSE, TRUE, Constant, Value, Variable
-from shaderlang.ir.types import BOOL, U32, Enum, Field, Struct, Type, View
+from shaderlang.ir.tree import FALSE, TRUE, UNBOUND_SPACES, Constant, Value, Variable
+from shaderlang.ir.types import BOOL, U32, Array, Enum, Field, Struct, Type, View
 from shaderlang.modules.index import Item, find_attribute, written_attributes
 from shaderlang.query import Session, query
 from shaderlang.source import Span
@@ -61,10 +64,10 @@ def resolve(session: Session, item: Item) -> Resolution:
         return names.imported_namespace(session, item)
     if isinstance(node, ast.Field):
         return external(session, item)
-    attributes_of(session, item)
+    written = attributes_of(session, item)
     checker = checking.Checker(session, item.namespace)
     if isinstance(node, ast.Const):
-        return interned(constant(checker, node))
+        return _top_level_constant(checker, node)
     if isinstance(node, ast.Option):
         return options.resolve(checker, item)
     if isinstance(node, ast.Alias):
@@ -73,7 +76,7 @@ def resolve(session: Session, item: Item) -> Resolution:
         return _enum(checker, item, node)
     if isinstance(node, ast.Let):
         initial = constant(checker, node)
-        return Variable(node.name.text, initial.type, node.name, "private", initial=initial.data)
+        return Variable(node.name.text, initial.type, node.name, "private", initial=initial.data, attributes=written)
     if isinstance(node, ast.Shared):
         return _shared(checker, node)
     return item.inner or item
@@ -85,6 +88,23 @@ def constant(checker: checking.Checker, node: ast.Binding) -> Constant:
         assert type
         return Constant(type, type.default)
     return checker.constant(node.value, type, (node.type, "because of this type") if node.type else None)
+
+
+def _top_level_constant(checker: checking.Checker, node: ast.Const) -> Value:
+    """It may be made of specialisation constants, and then stands for that expression."""
+    assert node.value
+    if node.type:
+        type = typenames.plain_type(checker, node.type, f"`{node.name.text}`")
+        value = checker.typed(node.value, type, (node.type, "because of this type"))
+    else:
+        value = literals.with_default_type(checker, checker.value(node.value), node.value)
+    value = literals.final(value)
+    if not isinstance(value, Constant) and is_specialized(value):
+        from shaderlang.check.expressions import extents
+
+        if extents.is_open(checker, value, node.value):
+            return value
+    return interned(checker.evaluated(value, node.value))
 
 
 def interned(value: Constant) -> Constant:
@@ -132,17 +152,18 @@ def is_new(checker: checking.Checker, seen: dict[str, Span], name: ast.Name) -> 
 def _shared(checker: checking.Checker, node: ast.Shared) -> Variable:
     assert node.type
     type = checker.type(node.type)
-    if type.is_resource or type.is_unsized:
+    if not typenames.has_bytes(type) or type.is_unsized:
         raise checker.error("invalid-type", f"a `shared` variable cannot be `{type}`", node.type)
     return Variable(node.name.text, type, node.name, "workgroup")
 
 
 def resource_variable(name: str, type: Type, span: Span, written: Attributes = NO_ATTRIBUTES) -> Variable:
-    if isinstance(type, View):
-        layout = buffer_layout(type.content, type.space)
-        return Variable(name, type.content, span, type.space, type.access, layout, attributes=written)
-    if isinstance(type, types.Stream):
-        return Variable(name, type, span, "stream")
+    if isinstance(view := type.element if isinstance(type, Array) else type, View):
+        content = types.buffer_array(type, view.content) if isinstance(type, Array) else view.content
+        layout = None if view.space == "task_payload" else buffer_layout(view.content, view.space)
+        return Variable(name, content, span, view.space, view.access, layout, attributes=written)
+    if isinstance(type, (types.Stream, types.MeshOutput)):
+        return Variable(name, type, span, "stream", "readwrite" if isinstance(type, types.Stream) else "writeonly")
     return Variable(name, type, span, "handle" if type.is_resource else "primitive", "readonly", attributes=written)
 
 
@@ -152,25 +173,43 @@ def external(session: Session, item: Item) -> Variable:
     assert node.type and item.owner
     type = checker.type(node.type)
     is_primitive = type.is_plain and types.innermost(type).scalar is not None
-    if not (isinstance(type, View) or typenames.is_handle(type) or is_primitive):
+    view = type.element if isinstance(type, Array) else type
+    if not ((isinstance(view, View) and view.space != "task_payload") or typenames.is_handle(type) or is_primitive):
         help = f"put it in a buffer: `{'uniform' if type.is_plain else 'storage'}[{node.type.spelling}]`"
         note = "an external is a buffer, an image or a sampler"
         message = f"an external cannot be `{type}`"
         raise checker.error("invalid-external", message, node.type, note=note, help=None if type.is_resource else help)
     if node.value:
         checker.error("invalid-external", "an external has no default: its value comes from the host", node.value)
-    if isinstance(type, View) and type.space == "push_constant":
-        for number in (SET, BINDING):
-            if number in written:
-                checker.error("invalid-attribute", f"a push constant has no `{number}`", written.spans[number])
     block = item.owner.external.name
     name = f"{block.text}_{node.name.text}" if block else node.name.text
     variable = resource_variable(name, type, node.name, written)
+    if written.spans or variable.space == "handle":
+        _check_external_attributes(checker, variable)
     if variable.layout and variable.layout.has_placed_fields:
         from shaderlang.check.declarations.offsets import check_offsets  # Few buffers have any.
 
         check_offsets(session, variable.layout, node.name)
     return variable
+
+
+def _check_external_attributes(checker: checking.Checker, variable: Variable) -> None:
+    written, inner = variable.attributes, types.innermost(variable.type)
+    is_attachment = isinstance(inner, types.Image) and inner.shape.dimension == "attachment"
+    misplaced: list[tuple[Attribute[Any], bool, str]] = [
+        *[
+            (each, variable.space in UNBOUND_SPACES, f"a {variable.space.replace('_', ' ')} has no `{each}`")
+            for each in (SET, BINDING, ALIASED)
+        ],
+        (COHERENT, not variable.host_access, "`coherent` only stands on a storage buffer or a storage image"),
+        (ATTACHMENT_INDEX, not is_attachment, "`attachment_index` only stands on an input attachment"),
+    ]
+    for attribute, is_misplaced, message in misplaced:
+        if is_misplaced and attribute in written:
+            checker.error("invalid-attribute", message, written.spans[attribute])
+    if is_attachment and ATTACHMENT_INDEX not in written.spans:
+        help = "add `[attachment_index(0)]`, say"
+        checker.error("invalid-external", "an input attachment needs its `attachment_index`", variable.span, help=help)
 
 
 def block_member(session: Session, block: Item, name: ast.Name) -> Resolution:
@@ -233,12 +272,18 @@ def struct_field(checker: checking.Checker, node: ast.Field, index: int, layout:
     assert node.type
     written = attributes.read(checker, node.attributes, Site.FIELD)
     type = checker.type(node.type)
+    if type is types.RAY_QUERY:
+        typenames.plain_type(checker, node.type, "a field")
     if type.is_resource or (type.is_unsized and isinstance(type, Struct)):
         note = "a struct that ends in a `dyn_array` is a whole buffer"
         note = "images, samplers and buffers are declared in an `external` block" if type.is_resource else note
         raise checker.error("invalid-type", f"a field cannot be `{type}`", node.type, note=note)
     attributes.check_builtin(checker, written, type, node.type)
     inner = types.innermost(type)
+    if ROW_MAJOR in written and not isinstance(inner, types.Matrix):
+        checker.error(
+            "invalid-attribute", "`row_major` only stands on a matrix, or an array of them", written.spans[ROW_MAJOR]
+        )
     if layout and isinstance(inner, Struct) and inner.attributes.get(LAYOUT, layout) != layout:
         message = f"a `{layout}` struct cannot hold `{inner}`, which is `{inner.attributes[LAYOUT]}`"
         help = f"remove `layout` from `{inner}`; it then takes the layout of whatever holds it"

@@ -14,12 +14,15 @@ from shaderlang.ir import tree
 from shaderlang.ir.evaluate import evaluator
 from shaderlang.ir.tree import Apply, Constant, Place, Value
 from shaderlang.ir.types import (
+    I32,
     U32,
     Array,
     Enum,
     Image,
     Matrix,
+    Pointer,
     Pseudo,
+    SpecializedArray,
     Struct,
     Vector,
     scalar_of,
@@ -30,14 +33,22 @@ from shaderlang.syntax import ast
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
-#: What is expected of an index into an array of images: an integer, which `non_uniform` may mark.
+#: What is expected of an index into an array of resources: an integer, which `non_uniform` may mark.
 RESOURCE_INDEX: Final = Pseudo("index")
 
 _COMPONENTS = {letter: index for letters in ("xyzw", "rgba", "stpq") for index, letter in enumerate(letters)}
 
 
+def through_pointer(checker: Checker, pointer: Value, node: ast.Expression) -> Place:
+    from shaderlang.check.expressions import pointers
+
+    return pointers.followed(checker, checker.loaded(pointer, node), node)
+
+
 def member(checker: Checker, base: Value, node: ast.Member) -> Value:
     type = base.type
+    if isinstance(type, Pointer):
+        return member(checker, through_pointer(checker, base, node.base), node)
     if isinstance(type, Struct):
         field = type.by_name.get(node.name.text)
         if field is None:
@@ -101,7 +112,7 @@ def _swizzle(checker: Checker, base: Value, node: ast.Member) -> Value:
 
 
 def element(checker: Checker, base: Value, node: ast.Index) -> Value:
-    if not isinstance(base.type, (Array, Matrix, Vector)):
+    if not isinstance(base.type, (Array, Matrix, Vector, Pointer)):
         help = "use a method: `Fetch`, `Read` or `Write`" if isinstance(base.type, Image) else None
         message = f"{literals.name_of(base.type)} cannot be indexed"
         raise checker.error("invalid-operands", message, node.base, help=help)
@@ -109,17 +120,23 @@ def element(checker: Checker, base: Value, node: ast.Index) -> Value:
         help = "give each index its own brackets: `a[i][j]`"
         raise checker.error("argument-count", "an element takes one index", node.arguments[1], help=help)
     written = node.arguments[0]
+    if isinstance(base.type, Pointer):
+        from shaderlang.check.expressions import pointers
+
+        pointer = pointers.advanced(checker, checker.loaded(base, node.base), checker.value(written), written, node)
+        return pointers.followed(checker, pointer, node)
     index = matching.integer(
         checker, checker.value(written, RESOURCE_INDEX if base.type.is_resource else None), written
     )
     if isinstance(index, Constant):
-        length = base.type.length
+        length = 0 if isinstance(base.type, SpecializedArray) else base.type.length
         if index.data < 0 or (length and index.data >= length):
             note = f"its indices are 0 to {length - 1}" if length else None
             message = f"index {index.data} is out of range for `{base.type}`"
             raise checker.error("index-out-of-range", message, node.arguments[0], note=note)
         if isinstance(base, Constant):
             return Constant(base.type.element, base.data[index.data])
+    index = _as_index(checker, index, written)
     if isinstance(base, Place) and base.swizzle:
         # `v.zw[i]` is `v[uvec2(2, 3)[i]]`, which can still be assigned.
         if isinstance(index, Constant):
@@ -127,6 +144,15 @@ def element(checker: Checker, base: Value, node: ast.Index) -> Value:
         index = tree.Extract(U32, Constant(vector(U32, len(base.swizzle)), base.swizzle), index, node)
         return Place(base.type.element, base.root, (*base.path, index), None, node)
     return tree.part(base, index, node)
+
+
+def _as_index(checker: Checker, index: Value, node: ast.Expression) -> Value:
+    if index.type is U32 or index.type is I32:
+        return index
+    if isinstance(index, Apply) and is_non_uniform(index):
+        inner = matching.index(checker, index.arguments[0], node)
+        return Apply(inner.type, ops.NON_UNIFORM, [inner], index.span)
+    return matching.index(checker, index, node)
 
 
 def is_non_uniform(index: Value) -> bool:

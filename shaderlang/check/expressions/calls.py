@@ -14,7 +14,7 @@ from shaderlang.diagnostics.wording import count
 from shaderlang.ir import tree
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Constant, Place, Value
-from shaderlang.ir.types import Array, Field, Type
+from shaderlang.ir.types import RAY_QUERY, Array, Field, Pointer, Type
 from shaderlang.modules.index import Item
 from shaderlang.syntax import ast
 
@@ -67,6 +67,8 @@ def _callee(checker: Checker, node: ast.Expression) -> tuple[Resolution, Receive
         callee, receiver = checker.member_of(base, node), None
     else:
         base = literals.with_default_type(checker, base, node.base)
+        if isinstance(base.type, Pointer):
+            base = access.through_pointer(checker, base, node.base)
         callee, receiver = methods.find(checker, base.type, node.name), (base, node.base)
     checker.session.observe(node, callee)
     return callee, receiver
@@ -88,8 +90,20 @@ def expect_count(
     if len(node.arguments) != wanted:
         if not isinstance(node, ast.ConstSelect):
             check_alone(checker, node.arguments)
-        message = f"`{name}` takes {count(wanted, 'argument')}, but is given {len(node.arguments)}"
-        raise checker.error("argument-count", message, node, related=[declared] if declared else [], note=note)
+        raise miscounted(checker, node, name, wanted, len(node.arguments), declared, note)
+
+
+def miscounted(
+    checker: Checker,
+    node: ast.Call,
+    name: str,
+    wanted: int,
+    given: int,
+    declared: Label | None = None,
+    note: str | None = None,
+) -> Reported:
+    message = f"`{name}` takes {count(wanted, 'argument')}, but is given {given}"
+    return checker.error("argument-count", message, node, related=[declared] if declared else [], note=note)
 
 
 def without_mode(
@@ -113,12 +127,18 @@ def without_mode(
 
 
 def written_argument(checker: Checker, resolved: Resolution, node: ast.Expression, mode: str) -> Place:
+    if isinstance(resolved, Place) and resolved.type is RAY_QUERY and mode == "inout":
+        checker.last_read[resolved.root] = node.start
+        return resolved
     place = checker.writable(resolved, node)
+    if place.root.space == "stream":
+        help = "write to a variable, and assign that"
+        raise checker.error("invalid-argument", f"an output of a mesh cannot be an `{mode}` argument", node, help=help)
     if mode == "inout":
         checker.loaded(place, node)
     # A result that is of no interest still needs somewhere to go, so this counts as a use.
     checker.last_read[place.root] = node.start
-    if isinstance(place.type, Array) and place.root.space in ("storage", "workgroup"):
+    if isinstance(place.type, Array) and place.root.space in ("storage", "workgroup", "device", "task_payload"):
         message = f"a whole array that other invocations share cannot be an `{mode}` argument"
         note = "copying it back would overwrite their changes"
         raise checker.error("invalid-argument", message, node, note=note, help="pass one element")

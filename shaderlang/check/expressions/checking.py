@@ -11,13 +11,23 @@ from shaderlang.check.declarations import functions, generics, impls, top_level
 from shaderlang.check.expressions import access, calls, folding, literals, matching, operators, typenames
 from shaderlang.check.expressions.sizes import ConstantEvaluator
 from shaderlang.check.predeclared import TYPE_CONSTANTS
-from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, LocalName, Resolution, Template, describe
+from shaderlang.check.resolutions import (
+    Bindings,
+    Callee,
+    ConstantGroup,
+    ConstArgument,
+    LocalName,
+    Resolution,
+    Template,
+    describe,
+)
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.diagnostics.wording import misspelt, nearest, quoted
+from shaderlang.ir.analysis.specialization import is_specialized
 from shaderlang.ir.evaluate.evaluator import Failure
 from shaderlang.ir.layout import layout_of
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
-from shaderlang.ir.types import BOOL, INT_LITERAL, U32, VOID, Enum, Scalar, Type
+from shaderlang.ir.types import BOOL, INT_LITERAL, RAY_QUERY, U32, VOID, Enum, Scalar, Type
 from shaderlang.modules.index import Item, Namespace
 from shaderlang.query import SKIPPED, Failed, Session
 from shaderlang.source import Span
@@ -33,6 +43,8 @@ _READ_ONLY = {
     "storage": "a `readonly` buffer",
     "primitive": "an external",
     "specialization": "an option",
+    "shader_record": "a shader record",
+    "task_payload": "the payload, which only the task stage writes",
 }
 
 
@@ -118,7 +130,10 @@ class Checker:
         if isinstance(resolved, Place):
             self.last_read[resolved.root] = node.start
             if resolved.root.access == "writeonly":
-                related = [(resolved.root.span, "declared `writeonly` here")]
+                is_mesh = resolved.root.space == "stream"
+                related = [
+                    (resolved.root.span, "outputs can only be written" if is_mesh else "declared `writeonly` here")
+                ]
                 raise self.error("buffer-access", f"cannot read `{node.spelling}`", node, related=related)
         if not resolved.type.is_plain:
             raise self._not_plain(resolved.type, node)
@@ -132,12 +147,15 @@ class Checker:
             note = "it can only be used through its methods, or passed to a function"
         elif type.has_atomics:
             note = "an atomic is only used through its methods, such as `Load()` and `Store(value)`"
+        elif type is RAY_QUERY:
+            note = "a query lives in the variable that it is made for; pass that as `inout`"
+        elif type.is_specialized:
+            note = "its length is only known to the host; use its elements, `for` and `Size()`"
         return self.error("not-a-value", f"`{type}` cannot be copied or assigned", node, note=note)
 
-    def place(self, node: ast.Expression) -> Place:
-        return self.writable(self.resolve(node), node)
-
     def writable(self, resolved: Resolution, node: ast.Expression) -> Place:
+        if isinstance(resolved, Place) and resolved.root.space == "device":
+            return self._writable_target(resolved, node)
         base = node
         while isinstance(base, (ast.Member, ast.Index, ast.Group)):
             base = base.inner if isinstance(base, ast.Group) else base.base
@@ -161,6 +179,16 @@ class Checker:
         if not resolved.type.is_plain:
             raise self._not_plain(resolved.type, node)
         return resolved
+
+    def _writable_target(self, place: Place, node: ast.Expression) -> Place:
+        """A place that a pointer leads to, wherever that pointer came from."""
+        if place.root.access == "readonly":
+            message = f"cannot assign to `{node.spelling}` through a `{place.operands()[0].type}`"
+            help = "leave `readonly` out of the pointer's type, or convert it with `ptr[T](p)`"
+            raise self.error("buffer-access", message, node, "read-only", help=help)
+        if not place.type.is_plain:
+            raise self._not_plain(place.type, node)
+        return place
 
     def type(self, node: ast.Expression) -> Type:
         return typenames.as_type(self, self.resolve(node), node)
@@ -196,8 +224,10 @@ class Checker:
         return bool(self.constant(node, BOOL).data)
 
     def natural(self, node: ast.Expression, least: int = 0, most: int = 2**32 - 1, casts: bool = False) -> int:
-        """A constant of either integer type, within bounds."""
-        value = self.value(node)
+        """A constant of any integer type, within bounds."""
+        return self.as_natural(self.value(node), node, least, most, casts)
+
+    def as_natural(self, value: Value, node: ast.Expression, least: int, most: int, casts: bool = False) -> int:
         if casts and isinstance(value.type, Scalar) and value.type.is_float:
             value = folding.convert(U32, value)
         if value.type is not INT_LITERAL or not isinstance(value, Constant):
@@ -244,6 +274,10 @@ class Checker:
             if found.space != "function":
                 self.mentions.setdefault(found, node)
             return Place(found.type, found, (), None, node)
+        if isinstance(found, Value) and not isinstance(found, Constant) and is_specialized(found):
+            from shaderlang.check.expressions.extents import UsedAt
+
+            return UsedAt(self, node).value(found)
         return found
 
     def _member(self, node: ast.Member, expected: Type | None) -> Resolution:
@@ -262,6 +296,8 @@ class Checker:
             raise self.error(
                 "unknown-member", f"`{node.base.spelling}` is an interface", node, help="name a type that implements it"
             )
+        if isinstance(base, ConstantGroup):
+            return self._grouped_constant(base, name)
         type = typenames.as_type(self, base, node.base)
         constants = type.members if isinstance(type, Enum) else TYPE_CONSTANTS.get(type, {})
         if name.text in constants:
@@ -273,6 +309,12 @@ class Checker:
         guess = misspelt(name.text, constants) or nearest(name.text, own)
         note = f"it has {quoted(known)}" if known and not guess else None
         raise self.error("unknown-member", f"`{type}` has no `{name.text}`", name, note=note, replacement=guess)
+
+    def _grouped_constant(self, group: ConstantGroup, name: ast.Name) -> Constant:
+        if name.text not in group.members:
+            message, note = f"`{group.name}` has no `{name.text}`", f"it has {quoted(group.members, most=16)}"
+            raise self.error("unknown-member", message, name, note=note, replacement=misspelt(name.text, group.members))
+        return Constant(U32, group.members[name.text])
 
     def _index(self, node: ast.Index, expected: Type | None) -> Resolution:
         try:

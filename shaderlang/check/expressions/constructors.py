@@ -27,6 +27,7 @@ from shaderlang.ir.types import (
     Enum,
     Field,
     Matrix,
+    Pointer,
     Scalar,
     Type,
     Vector,
@@ -81,6 +82,8 @@ def construct_inferred(checker: Checker, template: Template, node: ast.Call, exp
 
 
 def _from_values(checker: Checker, type: Type, values: Sequence[Value], node: ast.Call) -> Value:
+    if isinstance(type, Pointer) or (type.size and len(values) == 1 and isinstance(values[0].type, Pointer)):
+        return _with_pointer(checker, type, values, node)
     if isinstance(type, Scalar):
         return _scalar(checker, type, values, node)
     if isinstance(type, Vector):
@@ -96,6 +99,16 @@ def _from_values(checker: Checker, type: Type, values: Sequence[Value], node: as
     if checker.mode.wraps_elements:
         values = [_wrapped(value, type.element) for value in values]
     return folding.construct(type, _coerced(checker, values, [type.element] * len(values), node))
+
+
+def _with_pointer(checker: Checker, type: Type, values: Sequence[Value], node: ast.Call) -> Value:
+    from shaderlang.check.expressions import pointers
+
+    if len(values) > 1:
+        raise _miscounted(checker, node, type, "1 argument or none", len(values))
+    if not isinstance(type, Pointer):
+        return pointers.address(checker, type, values[0], node)
+    return pointers.construct(checker, type, values[0], node.arguments[0]) if values else Constant(type, type.zero)
 
 
 def _wrapped(value: Value, type: Type) -> Value:

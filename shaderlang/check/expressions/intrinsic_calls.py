@@ -12,8 +12,9 @@ from shaderlang.check.resolutions import Template
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count
 from shaderlang.ir import operations as ops
-from shaderlang.ir import types
-from shaderlang.ir.attributes import BUILTIN, ENTRY
+from shaderlang.ir import prototypes, types
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import BUILTIN, ENTRY, PER_PRIMITIVE, PER_VERTEX
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.prototypes import Domain, type_of
 from shaderlang.ir.tree import Apply, Constant, Place, Value
@@ -23,6 +24,7 @@ from shaderlang.ir.types import (
     FLOAT_LITERAL,
     I32,
     INT_LITERAL,
+    RAY_QUERY,
     STRING,
     U32,
     VOID,
@@ -35,6 +37,7 @@ from shaderlang.syntax import ast
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
+_LARGEST_SUBGROUP: Final = 128
 #: The codes of the parameters whose arguments decide what `T` is.
 _TELLS_T: Final = ("T", "T|S", "S")
 _LENIENCIES: Final[dict[str, matching.Leniency]] = {
@@ -42,6 +45,8 @@ _LENIENCIES: Final[dict[str, matching.Leniency]] = {
     "B": "scalar",
     "count": "integer",
     "lane": "integer",
+    "cluster": "integer",
+    "uvec3": "integer",
 }
 
 
@@ -54,25 +59,15 @@ def call(checker: Checker, intrinsic: Operation, node: ast.Call, expected: Type 
     if len(node.arguments) != len(parameters):
         note = "for two arguments, write `atan2(y, x)`" if intrinsic is ops.ATAN else _usage(intrinsic)
         calls.expect_count(checker, node, intrinsic.word, len(parameters), note=note)
-    nodes = list(node.arguments)
-    for index in intrinsic.writes:
-        nodes[index] = calls.without_mode(checker, nodes[index], "out")
-
-    def check(index: int) -> Value:
-        if index in intrinsic.writes:
-            return calls.written_argument(checker, checker.resolve(nodes[index]), nodes[index], "out")
-        return checker.value(nodes[index])
-
-    values = checker.each(check, range(len(nodes)))
-    codes = [parameter.code for parameter in parameters]
-    generic = VOID if intrinsic.domain is None else _type_variable(intrinsic, intrinsic.domain, codes, values)
-    if intrinsic.domain and generic not in intrinsic.domain:
-        raise _outside_domain(checker, intrinsic, intrinsic.domain, generic, values, nodes)
-    wanted = [Parameter(type_of(code, generic), None, _LENIENCIES.get(code)) for code in codes]
-    arguments = matching.all_passed(checker, values, wanted, nodes)
-    if "lane" in codes:
-        lane = codes.index("lane")
-        arguments[lane] = checker.evaluated(arguments[lane], nodes[lane])
+    if intrinsic is ops.OUTER_PRODUCT:
+        return _outer_product(checker, node)
+    generic, arguments = typed_arguments(checker, intrinsic, parameters, node.arguments)
+    if intrinsic is ops.UNIFORM_LOAD:
+        if not isinstance(arguments[0], Place) or arguments[0].root.space != "workgroup":
+            raise checker.error(
+                "invalid-argument", f"`{intrinsic.word}` reads part of a `shared` variable", node.arguments[0]
+            )
+        generic = arguments[0].type
     if intrinsic in (ops.ALL, ops.ANY) and generic is BOOL:
         return arguments[0]
     if intrinsic.purity is Purity.VARYING:
@@ -80,9 +75,76 @@ def call(checker: Checker, intrinsic: Operation, node: ast.Call, expected: Type 
     return folding.apply(checker, type_of(result, generic), intrinsic, arguments, node)
 
 
+def typed_arguments(
+    checker: Checker, operation: Operation, parameters: Sequence[prototypes.Parameter], given: Sequence[ast.Expression]
+) -> tuple[Type, list[Value]]:
+    """What `T` is in a call, and its arguments as the types of those parameters."""
+    nodes = [
+        node if each.mode == "in" else calls.without_mode(checker, node, each.mode)
+        for each, node in zip(parameters, given)
+    ]
+
+    def check(index: int) -> Value:
+        parameter, node = parameters[index], nodes[index]
+        if parameter.mode != "in":
+            return (
+                checker.loaded(place, node)
+                if (place := _written(checker, parameter, node)).type is RAY_QUERY
+                else place
+            )
+        value = checker.value(node)
+        return literals.with_default_type(checker, value, node) if parameter.code == "P" else value
+
+    values = checker.each(check, range(len(nodes)))
+    codes = [parameter.code for parameter in parameters]
+    generic = VOID if operation.domain is None else _type_variable(operation, operation.domain, codes, values)
+    if operation.domain and generic not in operation.domain:
+        raise _outside_domain(checker, operation, operation.domain, generic, values, nodes)
+    wanted = [
+        Parameter(
+            type_of(code, value.type if code == "P" else generic),
+            None,
+            _LENIENCIES.get(code) if each.mode == "in" else None,
+        )
+        for each, code, value in zip(parameters, codes, values)
+    ]
+    arguments = matching.all_passed(checker, values, wanted, nodes)
+    if codes and codes[-1] in ("lane", "cluster"):
+        arguments[-1] = _lane(checker, operation, codes[-1], arguments[-1], nodes[-1])
+    return generic, arguments
+
+
+def _written(checker: Checker, parameter: prototypes.Parameter, node: ast.Expression) -> Place:
+    return calls.written_argument(checker, checker.resolve(node), node, parameter.mode)
+
+
+def _lane(checker: Checker, operation: Operation, code: str, value: Value, node: ast.Expression) -> Constant:
+    constant = checker.evaluated(value, node)
+    if code == "cluster" and (constant.data.bit_count() != 1 or constant.data > _LARGEST_SUBGROUP):
+        message = f"the size of a cluster is a power of two up to {_LARGEST_SUBGROUP}, not {constant.data}"
+        raise checker.error("invalid-argument", message, node)
+    if operation is ops.QUAD_BROADCAST and constant.data > 3:
+        raise checker.error("invalid-argument", f"a quad has the invocations 0 to 3, not {constant.data}", node)
+    return constant
+
+
+def _outer_product(checker: Checker, node: ast.Call) -> Value:
+    values = checker.values(node.arguments)
+    scalar = literals.common_scalar(values)
+    scalar = scalar if scalar and scalar.is_float and not scalar.is_literal else F32
+    for value, argument in zip(values, node.arguments):
+        if value.type.size < 2:
+            raise checker.error("type-mismatch", f"`outer_product` takes vectors, not {name_of(value.type)}", argument)
+    wanted = [Parameter(types.vector(scalar, value.type.size)) for value in values]
+    column, row = matching.all_passed(checker, values, wanted, node.arguments)
+    return folding.apply(
+        checker, types.matrix(scalar, row.type.size, column.type.size), ops.OUTER_PRODUCT, [column, row], node
+    )
+
+
 def _usage(intrinsic: Operation) -> str:
     parameters, _, result = intrinsic.prototype.text.partition(" -> ")
-    usage = f"it is `{intrinsic.name}({parameters}) -> {result}`".replace("T|S", "T").replace(
+    usage = f"it is `{intrinsic.name}({parameters}) -> {result or 'matrix'}`".replace("T|S", "T").replace(
         "-> transposed", "-> matrix"
     )
     return f"{usage}, where `T` is {intrinsic.domain}" if intrinsic.domain else usage
@@ -103,8 +165,8 @@ def _type_variable(intrinsic: Operation, domain: Domain, codes: Sequence[str], v
     scalar = literals.common_scalar(sorted([values[index] for index in telling], key=literals.is_provisional))
     if not scalar or not type.scalar:
         return type
-    if scalar is INT_LITERAL and not domain.admits(I32):
-        scalar = FLOAT_LITERAL
+    if scalar is INT_LITERAL and (intrinsic is ops.DOT or not domain.admits(I32)):
+        scalar = U32 if intrinsic in (ops.ADD_CARRY, ops.SUB_BORROW) else FLOAT_LITERAL
     if scalar.is_literal and (intrinsic.prototype.result == "B" or intrinsic.purity is not Purity.PURE):
         scalar = literals.default_scalar(scalar)
     return types.with_scalar(type, scalar) if scalar.is_float or type.size else type
@@ -136,7 +198,7 @@ def _check_placement(
     if intrinsic is ops.NON_UNIFORM and expected is not access.RESOURCE_INDEX:
         help = "write `table[non_uniform(i)]`"
         raise checker.error(
-            "invalid-argument", "`non_uniform` only marks the index of an array of images", node, help=help
+            "invalid-argument", "`non_uniform` only marks the index of an array of images or buffers", node, help=help
         )
     if intrinsic.family is Family.INTERPOLATION and not _is_varying(checker, arguments[0]):
         note = (
@@ -152,9 +214,14 @@ def _is_varying(checker: Checker, value: Value) -> bool:
     if not isinstance(value, Place) or not signature or ENTRY not in signature.attributes:
         return False
     is_plain = all(
-        BUILTIN not in step.attributes if isinstance(step, Field) else isinstance(step, Constant) for step in value.path
+        _is_interpolated(step.attributes) if isinstance(step, Field) else isinstance(step, Constant)
+        for step in value.path
     )
-    return is_plain and value.root in signature.parameters and BUILTIN not in value.root.attributes
+    return is_plain and value.root in signature.parameters and _is_interpolated(value.root.attributes)
+
+
+def _is_interpolated(written: Attributes) -> bool:
+    return BUILTIN not in written and PER_VERTEX not in written and PER_PRIMITIVE not in written
 
 
 def bitcast(checker: Checker, template: Template, node: ast.Call) -> Value:

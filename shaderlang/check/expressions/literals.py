@@ -49,7 +49,7 @@ def untyped_number(checker: Checker, node: ast.Number) -> tuple[Constant, Scalar
             raise checker.error("literal-out-of-range", "this number is too large for any float type", node)
         return Constant(FLOAT_LITERAL, number), F32 if text[-1] == "f" else None
     digits = text[0 if base == 10 else 2 :].removesuffix("u").lstrip("0") or "0"
-    if len(digits) > _MOST_DIGITS or int(digits, base) >= 2**63:
+    if len(digits) > _MOST_DIGITS or int(digits, base) >= 2**64:
         raise checker.error("literal-out-of-range", "this number is too large for any integer type", node)
     return Constant(INT_LITERAL, int(digits, base)), U32 if text[-1] == "u" else None
 
@@ -58,6 +58,8 @@ def number(checker: Checker, node: ast.Number, negation: Span | None = None) -> 
     literal, suffix = untyped_number(checker, node)
     if negation:
         literal = Constant(literal.type, -literal.data)
+        if literal.type is INT_LITERAL and literal.data < INT_LITERAL.least:
+            raise checker.error("literal-out-of-range", "this number is too large for any integer type", negation)
     if suffix:
         return adapt(checker, literal, suffix, negation or node)
     return with_default_type(checker, literal, negation or node) if checker.mode.types_literals else literal
@@ -148,6 +150,7 @@ def _fitted(checker: Checker, data: Data, scalar: Scalar, span: Span) -> Data:
     if scalar.is_integer:
         note = f"`{scalar}` holds {scalar.least:,} to {scalar.greatest:,}"
         help = "for a `u32`, add the suffix `u`" if scalar is I32 and 0 < data <= U32.greatest else None
+        help = f"for 64 bits, write `u64({span.spelling})`" if scalar is I32 and data > U32.greatest else help
         help = "for all bits set, write `~0u` or `u32.Max`" if scalar is U32 and data == -1 else help
         if (
             scalar is U32

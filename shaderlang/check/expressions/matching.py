@@ -13,13 +13,17 @@ from typing import TYPE_CHECKING, Literal
 from shaderlang.check.expressions import folding, literals
 from shaderlang.check.expressions.literals import name_of
 from shaderlang.diagnostics import Label, Reported
-from shaderlang.ir.tree import Place, Value
+from shaderlang.ir.tree import Constant, Place, Value
 from shaderlang.ir.types import (
     BOOL,
     BUFFER_SPACES,
     I32,
+    U32,
+    U64,
+    BufferArray,
     Enum,
     Image,
+    Pointer,
     Type,
     View,
     image,
@@ -71,9 +75,11 @@ def _can_pass(place: Place, type: Type) -> bool:
     if isinstance(type, Image) and type.kind == "texture":
         return place.type in (type, image(type.kind, type.shape, False, type.component, "readwrite", type.format))
     if not isinstance(type, View):
-        return place.type is type
+        return (place.type.declared if isinstance(place.type, BufferArray) else place.type) is type
     root = place.root
-    return place.type is type.content and root.space == type.space and root.access in (type.access, "readwrite")
+    # The type of a task's payload does not say that a mesh stage only reads it.
+    has_access = root.access in (type.access, "readwrite") or root.space == "task_payload"
+    return place.type is type.content and root.space == type.space and has_access
 
 
 def passed(checker: Checker, value: Value, parameter: Parameter, span: Span) -> Value:
@@ -108,8 +114,21 @@ def integer(checker: Checker, value: Value, span: Span) -> Value:
     value = literals.with_default_type(checker, value, span)
     if not is_integer(value.type):
         help = conversion_help(value.type, I32, span)
-        raise checker.error("type-mismatch", f"expected an `i32` or a `u32`, found `{value.type}`", span, help=help)
+        raise checker.error("type-mismatch", f"expected an integer, found `{value.type}`", span, help=help)
     return value
+
+
+def as_word(value: Value) -> Value:
+    """An integer as the one of 32 bits that has its sign."""
+    return folding.convert(I32 if scalar_of(value.type).is_signed else U32, value)
+
+
+def index(checker: Checker, value: Value, span: Span) -> Value:
+    """An index, which in the tree has 32 bits. SPIR-V would take a narrow one to have a sign."""
+    value = integer(checker, value, span)
+    if isinstance(value, Constant) and not 0 <= value.data <= U32.greatest:
+        raise checker.error("index-out-of-range", f"index {value.data} is out of range", span)
+    return as_word(value)
 
 
 def _refuse(checker: Checker, value: Value, parameter: Parameter, span: Span) -> Reported:
@@ -136,6 +155,10 @@ def _refuse(checker: Checker, value: Value, parameter: Parameter, span: Span) ->
 
 def conversion_help(found: Type, wanted: Type, span: Span) -> str | None:
     text = span.spelling if span.end - span.start <= 24 and "\n" not in span.spelling else "..."
+    if isinstance(wanted, Pointer) and (isinstance(found, Pointer) or found is U64):
+        return f"convert it with `{wanted}({text})`"
+    if isinstance(found, Pointer) and wanted in (U64, BOOL):
+        return f"its address is `u64({text})`" if wanted is U64 else f"compare it: `{text} != {found}()`"
     if wanted is BOOL and found.size:
         return (
             f"reduce it with `all({text})` or `any({text})`" if found.scalar is BOOL else f"compare it: `{text} != 0`"

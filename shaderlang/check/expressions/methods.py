@@ -1,4 +1,4 @@
-"""The built-in methods of arrays, atomics, streams and images."""
+"""The built-in methods of arrays, atomics, streams and images, and the way to the others."""
 
 from __future__ import annotations
 
@@ -14,20 +14,41 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, Place, Value, as_place
-from shaderlang.ir.types import I32, U32, VOID, Array, Atomic, Image, Stream, Struct, Type
+from shaderlang.ir.types import (
+    I32,
+    VOID,
+    AccelerationStructure,
+    Array,
+    Atomic,
+    Image,
+    MeshOutput,
+    RayQuery,
+    Stream,
+    Struct,
+    Type,
+)
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
 _OFFSETS = range(-8, 8)
-_FAMILIES: Final[dict[type, Family]] = {Array: Family.ARRAY, Atomic: Family.ATOMIC, Stream: Family.STREAM}
+_FAMILIES: Final[dict[type, Family]] = {
+    Atomic: Family.ATOMIC,
+    Stream: Family.STREAM,
+    MeshOutput: Family.MESH,
+    AccelerationStructure: Family.ACCELERATION_STRUCTURE,
+    RayQuery: Family.RAY_QUERY,
+}
+_FLOAT_ATOMICS: Final = (ops.ATOMIC_LOAD, ops.ATOMIC_STORE, ops.ATOMIC_ADD, ops.ATOMIC_EXCHANGE)
 
 
 def builtin_methods(type: Type) -> dict[str, Operation]:
     if isinstance(type, Image):
         return {method.word: method for method in images.image_methods(type)}
-    family = _FAMILIES.get(type.__class__)
+    if isinstance(type, Atomic) and type.element.is_float:
+        return {method.word: method for method in _FLOAT_ATOMICS}
+    family = Family.ARRAY if isinstance(type, Array) else _FAMILIES.get(type.__class__)
     return ops.of_family(family) if family else {}
 
 
@@ -37,6 +58,9 @@ def find(checker: Checker, type: Type, name: ast.Name) -> Operation | Callee:
         return method
     if isinstance(type, Image) and type.kind == "texture" and name.text in ("Read", "Write"):
         raise checker.error("buffer-access", f"cannot {name.text.lower()} a `{type.access}` image", name)
+    if isinstance(type, Image) and any(name.text == each.word for each in ops.IMAGE_ATOMICS):
+        rule = "atomics take a `readwrite` storage image or texel buffer of `r32ui` or `r32i`"
+        raise checker.error("unknown-member", f"`{type}` has no method `{name.text}`", name, note=rule)
     known = [*builtin, *impls.method_names(checker, type)]
     from shaderlang.diagnostics.habits import foreign_method
 
@@ -63,37 +87,37 @@ def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: as
         return _image_call(checker, base, type, method, node)
     if isinstance(type, Array):
         calls.expect_count(checker, node, name, 0)
-        if type.is_resource and not type.length:
-            raise checker.error("invalid-argument", "a bindless table does not know its size", node)
-        return sizes.fixed_size(base, type.length, node) if type.length else Apply(U32, method, [base], node)
+        return sizes.size_of(checker, base, type, node)
+    if not isinstance(type, (Atomic, Stream)):
+        from shaderlang.check.expressions import handovers
+
+        return handovers.call(checker, method, base, node)
 
     result: Type = VOID
     if isinstance(type, Atomic):
         base = as_place(base)
         if base.root.access != "readwrite":
-            related = [(base.root.span, f"declared `{base.root.access}` here")]
+            related = [(base.root.span, f"declared `{base.root.access}` here")] * (base.root.space != "device")
             raise checker.error("buffer-access", "an atomic needs a `readwrite` buffer", base_node, related=related)
         wanted: list[Type] = [type.element] * len(method.prototype.parameters)
         result = VOID if method is ops.ATOMIC_STORE else type.element
-    elif isinstance(type, Stream):
-        wanted = [type.vertex] * len(method.prototype.parameters)
     else:
-        raise TypeError(f"`{type}` has no built-in methods")
+        wanted = [type.vertex] * len(method.prototype.parameters)
     calls.expect_count(checker, node, name, len(wanted))
     arguments = checker.each(lambda index: checker.typed(node.arguments[index], wanted[index]), range(len(wanted)))
     return Apply(result, method, [base, *arguments], node)
 
 
 def _image_call(checker: Checker, base: Value, image: Image, method: Operation, node: ast.Call) -> Value:
-    name, parameters = method.word, list(method.prototype.names)
+    name, parameters = method.word, images.parameters_of(image, method)
     if image.kind == "sampled" and method.takes_sampler:
         parameters.insert(0, "sampler")
     nodes = list(node.arguments)
     has_levels = images.has_levels(image)
-    if method is ops.IMAGE_SIZE and not (has_levels and nodes):
+    if method is ops.IMAGE_SIZE and not nodes:
         parameters = []
     usage = f"it is `{name}({', '.join(parameters)})`"
-    takes_offset = method.takes_sampler and image.shape.dimension != "cube"
+    takes_offset = images.takes_offset(image, method)
     usage += ", and then takes an optional `offset: ...`" * takes_offset
     last = nodes[-1] if nodes else None
     if isinstance(last, ast.Argument) and last.name and last.name.text == "offset":
@@ -103,14 +127,16 @@ def _image_call(checker: Checker, base: Value, image: Image, method: Operation, 
         nodes[-1] = last.value
     calls.expect_count(checker, node, name, len(parameters), note=usage)
 
-    arguments = checker.each(lambda i: _image_argument(checker, image, parameters[i], nodes[i]), range(len(nodes)))
+    arguments = checker.each(
+        lambda i: _image_argument(checker, image, method, parameters[i], nodes[i]), range(len(nodes))
+    )
     if method is ops.IMAGE_SIZE and has_levels and not arguments:
         arguments = [Constant(I32, 0)]
     return Apply(images.result_type(image, method), method, [base, *arguments], node)
 
 
-def _image_argument(checker: Checker, image: Image, parameter: str, node: ast.Expression) -> Value:
-    wanted = images.parameter_type(image, parameter)
+def _image_argument(checker: Checker, image: Image, method: Operation, parameter: str, node: ast.Expression) -> Value:
+    wanted = images.parameter_type(image, method, parameter)
     if parameter == "sampler":
         return matching.coerce(checker, checker.argument(node), wanted, node)
     if parameter == "component":

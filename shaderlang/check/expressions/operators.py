@@ -12,7 +12,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.tree import FALSE, TRUE, Apply, Constant, Value
-from shaderlang.ir.types import BOOL, Scalar, Type, is_integer, product_type, scalar_of
+from shaderlang.ir.types import BOOL, Pointer, Scalar, Type, is_integer, product_type, scalar_of
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -83,6 +83,11 @@ def binary(
     if left.type is right.type and left.type.size and operation.family is Family.ARITHMETIC:
         if scalar_of(left.type).is_float:  # The commonest case by far, in which nothing is left to decide.
             return folding.apply(checker, left.type, operation, [left, right], node)
+    if isinstance(left.type, Pointer):
+        from shaderlang.check.expressions import pointers
+
+        if result := pointers.binary(checker, node, left, right):
+            return result
     is_shift = operation.family is Family.SHIFT
     if is_shift:
         right = literals.final(right)  # A count has a type of its own.
@@ -197,6 +202,8 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
         return matching.conversion_help(culprit, BOOL, span)
     if operator in COMPARISONS and isinstance(node.left, ast.Binary) and node.left.operator in COMPARISONS:
         return "comparisons do not chain; join two with `&&`"
+    if isinstance(left, Pointer) or isinstance(right, Pointer):
+        return "a pointer has `==` and `!=` with its like, and `p + i`, where `i` may be negative"
     if not left.scalar or not right.scalar or (operator in COMPARISONS and not (left.size and right.size)):
         return "only scalars and vectors compare" if operator in COMPARISONS else None
     if operator in _BITWISE and BOOL in (left, right):

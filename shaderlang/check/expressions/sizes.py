@@ -1,32 +1,55 @@
-"""`Size()` of a fixed array: a constant, but the calls and atomics that give the array still run."""
+"""`Size()` of an array. That of a fixed one is a constant, but the calls and atomics that give the array still run."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
 from shaderlang.ir.tree import Constant, Place, Value
-from shaderlang.ir.types import U32, Data, Field, Struct
+from shaderlang.ir.types import U32, Array, Data, Field, SpecializedArray, Struct
 from shaderlang.source import Span
+
+if TYPE_CHECKING:
+    from shaderlang.check.expressions.checking import Checker
 
 
 class SizeAfterEffects(tree.Extract):
     """`Measured(effects..., length).size`, since the tree has no comma operator."""
 
-    def __init__(self, effects: Sequence[Value], length: int, span: Span) -> None:
+    def __init__(self, effects: Sequence[Value], length: Value, span: Span) -> None:
         types = [each.type for each in effects]
         fields = [Field("operand", type, index, span) for index, type in enumerate(types)]
         fields.append(Field("size", U32, len(fields), span))
         struct: Struct = types[0].derived.setdefault(("measured", *types), Struct("Measured", fields, span))
-        super().__init__(U32, tree.Construct(struct, [*effects, Constant(U32, length)]), struct.fields[-1], span)
+        super().__init__(U32, tree.Construct(struct, [*effects, length]), struct.fields[-1], span)
         self.length = length
 
 
-def fixed_size(array: Value, length: int, span: Span) -> Value:
+def size_of(checker: Checker, array: Value, type: Array, span: Span) -> Value:
+    if isinstance(type, SpecializedArray):
+        return _after_effects(array, type.extent, span)
+    if type.length:
+        return _after_effects(array, Constant(U32, type.length), span)
+    space = tree.as_place(array).root.space
+    if type.is_resource or space != "storage":
+        subject = {
+            "device": "an array behind a pointer",
+            "stream": "an output of a mesh",
+            "shader_record": "a shader record",
+        }
+        raise checker.error(
+            "invalid-argument", f"{subject.get(space, 'a bindless table')} does not know its size", span
+        )
+    return tree.Apply(U32, ops.ARRAY_SIZE, [array], span)
+
+
+def _after_effects(array: Value, length: Value, span: Span) -> Value:
     effects = [each for each in (array.operands() if isinstance(array, Place) else [array]) if may_have_effects(each)]
-    return SizeAfterEffects(effects, length, span) if effects else Constant(U32, length)
+    return SizeAfterEffects(effects, length, span) if effects else length
 
 
 class ConstantEvaluator(Evaluator):
@@ -44,4 +67,4 @@ class ConstantEvaluator(Evaluator):
                 if failure.code != "not-constant":
                     raise
                 self.locals, self.running = variables, running
-        return node.length
+        return self.value(node.length)

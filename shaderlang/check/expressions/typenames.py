@@ -21,8 +21,24 @@ from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir import types
 from shaderlang.ir.layout import buffer_layout, layout_of
 from shaderlang.ir.tree import Constant
-from shaderlang.ir.types import F32, I32, U32, Access, Array, Enum, Image, Sampler, Scalar, Type
+from shaderlang.ir.types import (
+    F32,
+    I32,
+    RAY_QUERY,
+    U32,
+    AccelerationStructure,
+    Access,
+    Array,
+    Enum,
+    Image,
+    MeshOutput,
+    Sampler,
+    Scalar,
+    Type,
+    View,
+)
 from shaderlang.modules.index import Item
+from shaderlang.query import Session
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -30,6 +46,8 @@ if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
 Arguments = Sequence[ast.Expression]
+
+_HANDLES: Final = (Image, Sampler, AccelerationStructure)
 
 #: How each family is written, for messages.
 _FORMS: Final[dict[TemplateFamily, str]] = {
@@ -39,6 +57,8 @@ _FORMS: Final[dict[TemplateFamily, str]] = {
     "dyn_array": "dyn_array[T]",
     "atomic": "atomic[u32]",
     "stream": "stream[Vertex]",
+    "pointer": "ptr[T]",
+    "mesh_output": "mesh_output[Vertex]",
     "bitcast": "bitcast[T](x)",
     "view": "{}[T]",
     "image": "{}[f32]",
@@ -76,6 +96,10 @@ def plain_type(checker: Checker, node: ast.Expression, subject: str) -> Type:
             note = "images, samplers and buffers are declared in an `external` block, and can be parameters"
         elif type.has_atomics:
             note = "atomics live only in `shared` variables and storage buffers"
+        elif type is RAY_QUERY:
+            note = "a query lives in a local variable, and is passed as `inout`"
+        elif type.is_specialized:
+            note = "such an array is a `shared` variable, a local one without a value, or the last of a buffer"
         raise checker.error("invalid-type", f"{subject} cannot be `{type}`", node, note=note)
     return type
 
@@ -98,6 +122,16 @@ def array_help(node: ast.Index) -> str:
     return f"an array type is written `array[{node.base.spelling}, {node.arguments[0].spelling}]`"
 
 
+def has_bytes(type: Type) -> bool:
+    """Whether a struct, an array or a buffer can hold it."""
+    return not type.is_resource and type is not RAY_QUERY
+
+
+def check_parts(session: Session, content: Type, span: Span) -> None:
+    if content.parts > limits.TYPE_PARTS:
+        raise session.over_limit("this buffer has more nested members than", limits.TYPE_PARTS, span)
+
+
 def within_limits(checker: Checker, type: Type, span: Span) -> Type:
     if type.depth > limits.NESTING:
         raise checker.session.over_limit("types nest deeper than", limits.NESTING, span)
@@ -107,9 +141,14 @@ def within_limits(checker: Checker, type: Type, span: Span) -> Type:
 
 
 def array_of(checker: Checker, element: Type, length: int, span: Span) -> Type:
-    if element.is_unsized or (element.is_resource and not isinstance(element, (Image, Sampler))):
-        raise checker.error("invalid-type", f"an array cannot hold `{element}`", span)
+    _check_element(checker, element, span)
     return within_limits(checker, types.array(element, length), span)
+
+
+def _check_element(checker: Checker, element: Type, span: Span) -> None:
+    is_buffer = isinstance(element, View) and element.space in ("uniform", "storage")
+    if element.is_unsized or not (has_bytes(element) or is_buffer or isinstance(element, _HANDLES)):
+        raise checker.error("invalid-type", f"an array cannot hold `{element}`", span)
 
 
 def _component(
@@ -131,7 +170,7 @@ def _matrix(checker: Checker, template: MatrixTemplate, arguments: Arguments) ->
 
 
 def _atomic(checker: Checker, template: Template, arguments: Arguments) -> Type:
-    allowed = [I32, U32]
+    allowed = types.ATOMIC_SCALARS
     return types.atomic(_component(checker, template, arguments, allowed.__contains__, quoted(allowed, "or")))
 
 
@@ -141,13 +180,20 @@ def _array(checker: Checker, template: Template, arguments: Arguments) -> Resolu
         return array_of(checker, element, 0, arguments[0])
     if len(arguments) == 1:
         return Template(template.name, template.family, argument=element)
-    length = checker.natural(arguments[1], 1, 2**63)
+    value = checker.value(arguments[1])
+    if not isinstance(value, Constant):
+        from shaderlang.check.expressions import extents
+
+        if extents.is_open(checker, value, arguments[1]):
+            _check_element(checker, element, arguments[0])
+            return within_limits(checker, extents.array(checker, element, value, arguments[1]), arguments[1])
+    length = checker.as_natural(value, arguments[1], 1, 2**63)
     if element.is_resource and length > limits.ARRAY_ELEMENTS:
-        raise checker.session.over_limit("this array has more images than", limits.ARRAY_ELEMENTS, arguments[1])
+        raise checker.session.over_limit("this array has more resources than", limits.ARRAY_ELEMENTS, arguments[1])
     return array_of(checker, element, length, Span(arguments[0].source, arguments[0].start, arguments[1].end))
 
 
-def _word(checker: Checker, node: ast.Expression, words: dict[int, str], what: str) -> Any:
+def word(checker: Checker, node: ast.Expression, words: dict[int, str], what: str) -> Any:
     value = checker.resolve(node)
     if not isinstance(value, Constant) or value.type is not U32 or value.data not in words:
         note = f"that is {quoted(words.values(), 'or')}"
@@ -156,19 +202,29 @@ def _word(checker: Checker, node: ast.Expression, words: dict[int, str], what: s
 
 
 def _access(checker: Checker, arguments: Arguments) -> Access:
-    return _word(checker, arguments[1], ACCESS_WORDS, "an access mode") if len(arguments) > 1 else "readwrite"
+    return word(checker, arguments[1], ACCESS_WORDS, "an access mode") if len(arguments) > 1 else "readwrite"
 
 
 def _view(checker: Checker, template: ViewTemplate, arguments: Arguments) -> Type:
     node, space = arguments[0], template.space
-    content = checker.type(node) if space == "storage" else plain_type(checker, node, f"the content of a `{space}`")
-    if content.is_resource:
-        raise checker.error("invalid-type", f"a buffer cannot hold `{content}`", node)
-    if content.parts > limits.TYPE_PARTS:
-        raise checker.session.over_limit("this buffer has more nested members than", limits.TYPE_PARTS, node)
+    content = checker.type(node)
+    is_bare = content.is_specialized and not content.has_atomics and not content.is_unsized
+    if space in ("uniform", "push_constant") and not is_bare:
+        plain_type(checker, node, f"the content of a `{space}`")
+    if not has_bytes(content) or (space == "task_payload" and (content.is_unsized or content.is_specialized)):
+        raise checker.error(
+            "invalid-type", f"a {'payload' if space == 'task_payload' else 'buffer'} cannot hold `{content}`", node
+        )
+    if content.is_specialized:
+        from shaderlang.check.expressions import extents
+
+        extents.check_buffer(checker, content, node)
+    check_parts(checker.session, content, node)
     if buffer_layout(content, space).size > limits.TYPE_BYTES:
         raise checker.session.over_limit(f"`{content}` is larger than", "2 GiB", node)
-    return types.view(space, content, _access(checker, arguments) if space == "storage" else "readonly")
+    return types.view(
+        space, content, _access(checker, arguments) if space in ("storage", "task_payload") else "readonly"
+    )
 
 
 def _image(checker: Checker, template: ImageTemplate, arguments: Arguments) -> Type:
@@ -177,15 +233,27 @@ def _image(checker: Checker, template: ImageTemplate, arguments: Arguments) -> T
     component = _component(checker, template, arguments, allowed.__contains__, quoted(allowed, "or"))
     if kind != "texture":
         return types.image(kind, shape, is_depth, component)
-    format = _word(checker, arguments[2], FORMAT_WORDS, "an image format") if len(arguments) > 2 else None
+    format = word(checker, arguments[2], FORMAT_WORDS, "an image format") if len(arguments) > 2 else None
     if format and types.IMAGE_FORMATS[format] is not component:
         message = f"the texels of `{format}` are `{types.IMAGE_FORMATS[format]}`, not `{component}`"
         raise checker.error("invalid-type", message, arguments[2])
     return types.image(kind, shape, is_depth, component, _access(checker, arguments), format)
 
 
+def _pointer(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    from shaderlang.check.expressions import pointers
+
+    return pointers.instantiate(checker, arguments)
+
+
+def _mesh_output(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    vertex, *rest = [plain_type(checker, each, "an output of a mesh") for each in arguments]
+    made: Type = vertex.derived.setdefault(("mesh", *rest), MeshOutput(vertex, rest[0] if rest else None, arguments[0]))
+    return made
+
+
 def is_handle(type: Type) -> bool:
-    return isinstance(type.element if isinstance(type, Array) else type, (Image, Sampler))
+    return isinstance(type.element if isinstance(type, Array) else type, _HANDLES)
 
 
 #: Those that mean `[f32]` without arguments.
@@ -201,6 +269,8 @@ _INSTANTIATORS: Final[dict[TemplateFamily, Callable[[Checker, Any, Arguments], R
     "dyn_array": _array,
     "atomic": _atomic,
     "view": _view,
+    "pointer": _pointer,
+    "mesh_output": _mesh_output,
     "stream": lambda checker, _, arguments: types.stream(plain_type(checker, arguments[0], "a vertex")),
     "bitcast": lambda checker, _, arguments: Template("bitcast", "bitcast", argument=checker.type(arguments[0])),
 }

@@ -16,13 +16,15 @@ from shaderlang.check.origins import Instance
 from shaderlang.check.resolutions import Resolution
 from shaderlang.check.statements import loops, switches
 from shaderlang.diagnostics import Label, Reported
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.attribute_forms import Site
-from shaderlang.ir.attributes import ENTRY, PIPELINE
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
+from shaderlang.ir.attributes import ENTRY, PIPELINE, UNINITIALIZED
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Body, Constant, Place, Signature, Value, Variable
-from shaderlang.ir.types import BOOL, VOID
+from shaderlang.ir.types import BOOL, RAY_QUERY, VOID, Type
 from shaderlang.query import FAILED, Failed, Session
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -117,8 +119,10 @@ class BodyChecker(Checker):
         self.error("duplicate-name", f"`{name.text}` is already declared", name, related=related, note=note)
         self.is_incomplete = True
 
-    def declare(self, name: ast.Name, value: Value, span: Span, expects_use: bool = True) -> Variable:
-        variable = Variable(name.text, value.type, name)
+    def declare(
+        self, name: ast.Name, value: Value, span: Span, expects_use: bool = True, written: Attributes = NO_ATTRIBUTES
+    ) -> Variable:
+        variable = Variable(name.text, value.type, name, attributes=written)
         self.emit(tree.Declare(span, variable, value))
         self.bind(name, variable)
         if expects_use:
@@ -203,26 +207,52 @@ class BodyChecker(Checker):
         self.emit(tree.Block(node, body), completes)
 
     def _let(self, node: ast.Let) -> None:
-        attributes.read(self, node.attributes, Site.LOCAL)
+        written = attributes.read(self, node.attributes, Site.LOCAL)
         type = None
         try:
-            type = node.type and typenames.plain_type(self, node.type, "a variable")
+            type = node.type and self._local_type(node.type, has_value=node.value is not None)
             if node.value is None:
                 assert type
-                value: Value = Constant(type, type.default)
+                is_set = type.is_plain and UNINITIALIZED not in written
+                value: Value = Constant(type, type.default) if is_set else tree.Undefined(type)
             elif node.type and type:
-                value = self.typed(node.value, type, (node.type, "because of this type"))
+                value = matching.coerce(
+                    self, self._stored(node.value, type), type, node.value, (node.type, "because of this type")
+                )
             else:
-                value = literals.with_default_type(self, self.value(node.value), node.value)
+                value = literals.with_default_type(self, self._stored(node.value, None), node.value)
         except Reported:
             if node.type and node.value and not type:
                 calls.check_alone(self, [node.value])
             self.bind(node.name, Variable(node.name.text, type, node.name) if type else FAILED)
             raise
-        self.declare(node.name, value, node)
+        if node.value and written.spans:
+            attributes.refuse_uninitialized(self, written)
+        variable = self.declare(node.name, value, node, written=written)
+        if value.type.is_specialized and UNINITIALIZED not in written:
+            from shaderlang.check.expressions.extents import set_to_default
+
+            self.emit(set_to_default(tree.whole(variable)))
+
+    def _local_type(self, node: ast.Expression, has_value: bool) -> Type:
+        type = self.type(node)
+        is_sized_late = type.is_specialized and not (
+            has_value or type.has_atomics or type.is_unsized or type.is_resource
+        )
+        return (
+            type
+            if type.is_plain or type is RAY_QUERY or is_sized_late
+            else typenames.plain_type(self, node, "a variable")
+        )
+
+    def _stored(self, node: ast.Expression, expected: Type | None) -> Value:
+        """What a variable is given: a value, or a query that is made for it."""
+        resolved = self.resolve(node, expected)
+        is_new_query = isinstance(resolved, tree.Apply) and resolved.operation is ops.QUERY
+        return resolved if is_new_query and isinstance(resolved, Value) else self.loaded(resolved, node)
 
     def _const(self, node: ast.Const) -> None:
-        attributes.read(self, node.attributes, Site.LOCAL)
+        attributes.refuse_uninitialized(self, attributes.read(self, node.attributes, Site.LOCAL))
         try:
             constant = top_level.constant(self, node)
         except Reported:
@@ -236,12 +266,15 @@ class BodyChecker(Checker):
 
     def _assign(self, node: ast.Assign) -> None:
         try:
-            place = self.place(node.target)
+            target = self.resolve(node.target)
+            place = (
+                target if isinstance(target, Place) and target.type is RAY_QUERY else self.writable(target, node.target)
+            )
         except Reported:
             self.value(node.value)
             raise
         self.assignment = node, place
-        value = self.value(
+        value = self._stored(
             node.value, operators.right_expectation(node.operator, place.type) if node.operator else place.type
         )
         if node.operator:
@@ -272,8 +305,13 @@ class BodyChecker(Checker):
                     "unused-value", "this value is computed and then dropped", node.expression, help=help
                 )
                 return
-        if not isinstance(value, Constant):
-            self.emit(tree.Evaluate(node, value))
+        operation = value.operation if isinstance(value, tree.Apply) else None
+        if isinstance(value, tree.Apply) and operation in (ops.SET_VERTEX, ops.SET_PRIMITIVE, ops.SET_INDICES):
+            from shaderlang.check.expressions.handovers import as_assignment
+
+            self.emit(as_assignment(value))
+        elif not isinstance(value, Constant):
+            self.emit(tree.Evaluate(node, value), completes=operation is None or operation.returns)
 
     def _if(self, node: ast.If) -> None:
         arms: list[tuple[Value, Body]] = []

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from shaderlang.check import attributes
-from shaderlang.check.expressions import literals, matching
+from shaderlang.check.expressions import literals, matching, sizes
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.specialization import is_specialized
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attributes import UNROLL
-from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
 from shaderlang.ir.types import BOOL, I32, INT_LITERAL, U32, Array, Type, is_integer, scalar_of
 from shaderlang.query import FAILED
@@ -84,7 +84,7 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
 
     counter = tree.whole(checker.declare(node.name, first, node, expects_use=False))
     checker.counters.add(counter.root)
-    is_specialised = scalar_of(type).is_signed and not isinstance(stride, Constant) and _is_specialised(stride)
+    is_specialised = scalar_of(type).is_signed and not isinstance(stride, Constant) and is_specialized(stride)
     end, stride = checker.to_temporary(end, "end", last), checker.to_temporary(stride, "stride", node)
     condition: Value = Apply(BOOL, ops.GREATER if counts_down else ops.LESS, [counter, end], node)
     if is_specialised:
@@ -98,15 +98,6 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
 def _magnitude(step: Constant, counter: Type) -> Constant:
     """What to subtract for a negative step. The least integer wraps to itself, and so needs no negating."""
     return step if step.data == scalar_of(counter).least else Constant(step.type, -step.data)
-
-
-def _is_specialised(value: Value) -> bool:
-    """Whether a value would be constant if the options with a `constant_id` were set."""
-    if isinstance(value, Place):
-        return value.root.space == "specialization"
-    if isinstance(value, tree.Call) or (isinstance(value, Apply) and value.operation.purity is not Purity.PURE):
-        return False
-    return all(map(_is_specialised, value.operands()))
 
 
 def _each(checker: BodyChecker, node: ast.For) -> Head:
@@ -133,7 +124,7 @@ def _each(checker: BodyChecker, node: ast.For) -> Head:
     )
     index = tree.whole(Variable("index", U32, node.name))
     element = checker.loaded(tree.part(array, index, node.first), node.first)
-    length = Constant(U32, type.length) if type.length else Apply(U32, ops.ARRAY_SIZE, [array], node.first)
+    length = sizes.size_of(checker, array, type, node.first)
 
     checker.emit(tree.Declare(node, index.root, Constant(U32, 0)))
     step = tree.Assign(node, index, Apply(U32, ops.ADD, [index, Constant(U32, 1)], node))

@@ -13,6 +13,8 @@ def can_complete(body: Body) -> bool:
         return can_complete(last.body)
     if isinstance(last, tree.If):
         return can_complete(last.otherwise) or any(can_complete(arm) for _, arm in last.arms)
+    if isinstance(last, tree.Evaluate):
+        return not isinstance(last.value, tree.Apply) or last.value.operation.returns
     return not isinstance(last, tree.Return) and not (isinstance(last, tree.Jump) and last.keyword != "discard")
 
 

@@ -14,7 +14,17 @@ MemorySet: TypeAlias = frozenset[Variable | None]
 
 _NOTHING: Final[MemorySet] = frozenset()
 _OUTSIDE: Final[MemorySet] = frozenset([None])
-_SHARED_SPACES: Final = ("storage", "workgroup", "handle", "stream", "output")
+_SHARED_SPACES: Final = (
+    "storage",
+    "workgroup",
+    "handle",
+    "stream",
+    "output",
+    "device",
+    "task_payload",
+    "ray_payload",
+    "callable_data",
+)
 
 
 def _memory_of(variables: Iterable[Variable]) -> MemorySet:
@@ -22,7 +32,8 @@ def _memory_of(variables: Iterable[Variable]) -> MemorySet:
 
 
 def _acts_outside(operation: Operation) -> bool:
-    return operation.purity is Purity.EFFECT and not operation.writes
+    """What needs a certain stage hands over to the pipeline, besides writing its arguments."""
+    return operation.purity is Purity.EFFECT and (not operation.writes or operation.needs is not None)
 
 
 class Effects:
@@ -60,9 +71,8 @@ class Effects:
             return self.writes_of(node.callee) | _memory_of([place.root for place in node.written_arguments()])
         if not isinstance(node, Apply):
             return _NOTHING
-        if node.operation.writes:
-            return _memory_of([as_place(node.arguments[index]).root for index in node.operation.writes])
-        return _OUTSIDE if _acts_outside(node.operation) else _NOTHING
+        written = _memory_of([as_place(node.arguments[index]).root for index in node.operation.writes])
+        return written | _OUTSIDE if _acts_outside(node.operation) else written
 
     def reads(self, node: Value) -> MemorySet:
         if node not in self._reads:

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Sequence
 from operator import is_
 
 from shaderlang.ir import tree
-from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Body, Function, Place, Signature, Value, Variable, as_place
 from shaderlang.ir.types import Field
 from shaderlang.ir.visitor import Traverser
@@ -127,7 +126,7 @@ class Walk(Traverser):
     def visit_place(self, node: Place) -> None:
         super().visit_place(node)
         root = node.root
-        is_shared = root.space in ("workgroup", "storage") and root.access != "readonly"
+        is_shared = root.space in ("workgroup", "storage", "device", "task_payload") and root.access != "readonly"
         is_input = any(each is root and all(map(is_, path, node.path)) for each, path in self.analysis.inputs)
         # Memory that the workgroup shares holds one value for all, unless they race.
         self.found |= is_input or root in self.divergent or (root in self.analysis.globals and not is_shared)
@@ -135,12 +134,14 @@ class Walk(Traverser):
     def visit_apply(self, node: tree.Apply) -> None:
         diverges = any([self.diverges(argument) for argument in node.arguments])  # noqa: C419
         operation = node.operation
-        if operation.family is Family.BARRIER and (cause := self.cause()):
+        if operation.is_convergent and (cause := self.cause()):
             self.analysis.barriers.setdefault(node.span, cause)
         if operation.writes and not operation.is_method:
             self._write(node.arguments[operation.writes[0]], diverges)
         elif not operation.is_uniform:
             self.found = True
+        if not operation.returns and (cause := self.cause()):
+            self.jumps.setdefault("return", cause)
 
     def visit_conditional(self, node: tree.Conditional) -> None:
         outer = self.control

@@ -10,7 +10,21 @@ from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.evaluate.arithmetic import NoResult, each
 from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import Body, Function, Place, Signature, Value, Variable, as_place, step_type
-from shaderlang.ir.types import Data, Enum, Field, Matrix, Scalar, Struct, Type, Vector, indexable, scalar_of
+from shaderlang.ir.types import (
+    Array,
+    Data,
+    Enum,
+    Field,
+    Matrix,
+    Pointer,
+    Repeated,
+    Scalar,
+    Struct,
+    Type,
+    Vector,
+    indexable,
+    scalar_of,
+)
 from shaderlang.ir.visitor import Visitor
 from shaderlang.native import mypyc_attr
 from shaderlang.source import Span
@@ -63,6 +77,8 @@ def show(type: Type, data: Data, most: int = 16) -> str:
         return next((f"{type}.{name}" for name, value in type.members.items() if value == data), f"{type}({data})")
     if isinstance(type, Scalar):
         return arithmetic.spell(type, data)
+    if isinstance(type, Pointer):
+        return f"{type}(0x{data[1] << 32 | data[0]:X})"
     if isinstance(type, Struct):
         parts = [f"{field.name}: {show(field.type, data[field.index], most // 2)}" for field in type.fields[:most]]
     else:
@@ -71,6 +87,19 @@ def show(type: Type, data: Data, most: int = 16) -> str:
         parts = [show(container.element, data[index], most // 2) for index in range(shown)]
     name = type.name if isinstance(type, Struct) else type.name.partition("[")[0]
     return f"{name}({', '.join(parts + ['...'] * (len(parts) < len(data)))})"
+
+
+def _unwritten(type: Type) -> Data:
+    """The data of a variable without a value: `None` in the place of each scalar."""
+    if isinstance(type, Struct):
+        return tuple([_unwritten(field.type) for field in type.fields])
+    return Repeated(_unwritten(type.element), type.length) if isinstance(type, (Vector, Matrix, Array)) else None
+
+
+def _is_written(data: Data) -> bool:
+    if isinstance(data, Repeated):
+        return _is_written(data.element)
+    return all(map(_is_written, data)) if isinstance(data, tuple) else data is not None
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -83,6 +112,7 @@ class Evaluator(Visitor[Data, Exit]):
         self.locals: dict[Variable, Data] = {}
         self.running: set[Signature] = set()
         self.result: Data = None
+        self._has_unwritten = False
 
     def variables_of(self, place: Place) -> dict[Variable, Data]:
         """The table that holds the root of a place."""
@@ -114,6 +144,8 @@ class Evaluator(Visitor[Data, Exit]):
     def _index(self, container: Type, step: tree.PathStep, span: Span) -> int:
         if isinstance(step, Field):
             return step.index
+        if isinstance(step, tree.Address):
+            raise Failure("not-constant", "only a GPU can follow a pointer", span)
         if isinstance(step, tree.ByteOffset):
             raise TypeError("the evaluator holds values, not bytes")
         index: int = self.value(step)
@@ -152,12 +184,15 @@ class Evaluator(Visitor[Data, Exit]):
         return node.data
 
     def visit_undefined(self, node: tree.Undefined) -> Data:
-        return node.type.zero
+        self._has_unwritten = True
+        return _unwritten(node.type)
 
     def visit_place(self, node: Place) -> Data:
-        if not node.path and not node.swizzle:
-            return self.variables_of(node)[node.root]
-        return self.read(self.address(node))
+        data = self.read(self.address(node)) if node.path or node.swizzle else self.variables_of(node)[node.root]
+        if self._has_unwritten and not _is_written(data):
+            label = "an `uninitialized` variable has no value yet"
+            raise Failure("uninitialized-read", f"`{node.root.name}` is read before it is written", node.span, label)
+        return data
 
     def visit_apply(self, node: tree.Apply) -> Data:
         self.spend(node.type.length if isinstance(node.type, Matrix) else 1, node.span)
@@ -165,8 +200,8 @@ class Evaluator(Visitor[Data, Exit]):
         if operation.purity is not Purity.PURE:
             if operation.is_method or not operation.writes or operation.evaluate is None:
                 return self.impure(node)
-            operand, place = node.arguments
-            result, written = operation.evaluate(node.type, operand.type, self.value(operand))
+            *operands, place = node.arguments
+            result, written = operation.evaluate(node.type, operands[0].type, *map(self.value, operands))
             self.write(self.address(as_place(place)), written)
             return result
         return self.compute(node, [self.value(argument) for argument in node.arguments])

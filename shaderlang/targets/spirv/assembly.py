@@ -18,7 +18,6 @@ from shaderlang.targets.spirv.spec import Op
 _HEADER_WORDS = 5
 #: By the opcode and operands that declare it.
 _SCALARS = {scalar_declaration(scalar): scalar for scalar in SCALAR_CAPABILITIES}
-#: By the width of a float.
 
 
 class Assembly(Binary):
@@ -82,6 +81,10 @@ class _Disassembler:
                 length = math.ceil(selector.bits / 32) + 1
                 *label, block = words[position : position + length]
                 yield f"{_number(selector, label)} %{block}"
+            elif kind == "opcode":
+                name, signature = INSTRUCTIONS[word]
+                kinds[:] = signature.split()[2:]
+                yield name.removeprefix("Op")
             elif kind == "instruction":
                 yield GLSL_INSTRUCTIONS[word] if words[0] == self.glsl else str(word)
             else:

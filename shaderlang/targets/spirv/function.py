@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from shaderlang.ir import tree
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES
+from shaderlang.ir.attributes import MEDIUMP, PRECISE
 from shaderlang.ir.tree import Body, Function, Variable
-from shaderlang.ir.types import VOID, Array, scalar_of
+from shaderlang.ir.types import RAY_QUERY, VOID, Array, scalar_of
+from shaderlang.targets.spirv import handovers
 from shaderlang.targets.spirv.environments import DEPRECATES_KILL
 from shaderlang.targets.spirv.instructions import Code, Global, Instruction
 from shaderlang.targets.spirv.memory import Pointer
-from shaderlang.targets.spirv.pool import Pool, literal
+from shaderlang.targets.spirv.pool import SCALAR_CAPABILITIES, Pool, literal
 from shaderlang.targets.spirv.spec import FunctionControl, LoopControl, Op, SelectionControl, StorageClass
 from shaderlang.targets.spirv.ssa import Block, Builder, Join
 from shaderlang.targets.spirv.values import ValueEmitter
@@ -32,6 +35,8 @@ class _FunctionEmitter(ValueEmitter):
         super().__init__(Builder(pool, function.signature.span))
         self.function = function
         self.summary = function.summary
+        written = function.signature.attributes
+        self.qualifiers = written if PRECISE in written or MEDIUMP in written else NO_ATTRIBUTES
         self._targets: dict[str, Join] = {}
         #: The parameters that are copied back, and where to.
         self._returned: list[tuple[Variable, Pointer]] = []
@@ -68,9 +73,11 @@ class _FunctionEmitter(ValueEmitter):
     def _needs_memory(self, variable: Variable) -> bool:
         type = variable.type
         is_long = isinstance(type, Array) and type.length > _LONGEST_ARRAY_VALUE
-        return variable in self.summary.indexed or (is_long and variable in self.summary.written)
+        return variable in self.summary.indexed or (is_long and variable in self.summary.written) or not type.is_plain
 
     def _bind(self, variable: Variable, value: Instruction) -> None:
+        if variable.attributes.spans or self.qualifiers.spans:
+            value = self.qualified(variable.attributes, variable.type, value)
         if not self._needs_memory(variable):
             self.builder.name(value, variable.name)
             self.builder.assign(variable, value)
@@ -90,10 +97,20 @@ class _FunctionEmitter(ValueEmitter):
                 self.statement(statement)
 
     def visit_declare(self, node: tree.Declare) -> None:
-        self._bind(node.variable, self.value(node.value))
+        variable, value = node.variable, node.value
+        if (isinstance(value, tree.Undefined) or variable.type is RAY_QUERY) and self._needs_memory(variable):
+            self.in_memory[variable] = self.memory.allocate(variable.type)
+            self.builder.name(self.in_memory[variable].base, variable.name)
+            if isinstance(value, tree.Apply):
+                handovers.start_query(self, self.in_memory[variable], value)
+        else:
+            self._bind(variable, self.value(value))
 
     def visit_assign(self, node: tree.Assign) -> None:
-        self.write(node.place, self.locate(node.place), self.value(node.value))
+        if node.place.type is RAY_QUERY and isinstance(node.value, tree.Apply):
+            handovers.start_query(self, self.pointer(node.place), node.value)
+        else:
+            self.write(node.place, self.locate(node.place), self.value(node.value))
 
     def visit_evaluate(self, node: tree.Evaluate) -> None:
         self.value(node.value)
@@ -116,6 +133,7 @@ class _FunctionEmitter(ValueEmitter):
             for word in (*literal(scalar_of(node.selector.type), n), block)
         ]
         builder.effect(Op.SelectionMerge, None, join.block, SelectionControl.MaskNone)
+        builder.needing(selector, *SCALAR_CAPABILITIES.get(scalar_of(node.selector.type), ()))
         builder.end(Op.Switch, selector, ways[-1][0], *labels)
         self._targets = outer | {"break": join}
         self.depth += 1
@@ -184,6 +202,8 @@ class _FunctionEmitter(ValueEmitter):
 
     def visit_return(self, node: tree.Return) -> None:
         value = self.value(node.value) if node.value else None
+        if value and node.value and self.qualifiers.spans:
+            value = self.qualified(NO_ATTRIBUTES, node.value.type, value)
         for variable, pointer in self._returned:
             self.memory.store(pointer, self.builder.values[variable])
         self.builder.end(Op.ReturnValue, value) if value else self.builder.end(Op.Return)

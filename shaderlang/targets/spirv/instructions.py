@@ -56,9 +56,12 @@ class Global(Instruction):
 class Code:
     """A finished function."""
 
-    __slots__ = ("annotations", "capabilities", "globals", "names", "results", "words")
+    __slots__ = ("annotations", "capabilities", "globals", "id", "names", "precise", "results", "words")
 
-    def __init__(self) -> None:
+    def __init__(self, id: Global) -> None:
+        self.id = id
+        #: The values that are marked `precise`.
+        self.precise: Sequence[Instruction] = ()
         self.words: Words = []
         #: Its instructions that need an id.
         self.results: list[Instruction] = []

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from shaderlang.ir.layout import Layout
-from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import BOOL, U32, Array, Field, Struct, Type, indexable, with_scalar
+from shaderlang.ir import types
+from shaderlang.ir.attributes import ALIASED, COHERENT
+from shaderlang.ir.layout import Layout, layout_of
+from shaderlang.ir.tree import Address, Variable
+from shaderlang.ir.types import BOOL, U32, Array, BufferArray, Field, Struct, Type, indexable, with_scalar
 from shaderlang.targets.spirv import composites
 from shaderlang.targets.spirv.instructions import Global, Instruction
-from shaderlang.targets.spirv.spec import LoopControl, Op, StorageClass
+from shaderlang.targets.spirv.spec import Capability, LoopControl, MemoryAccess, Op, StorageClass
 from shaderlang.targets.spirv.ssa import Block, Builder
 
 #: An array with more scalars, vectors and matrices in it than this is copied in a loop.
@@ -19,7 +21,7 @@ _MOST_UNROLLED = 32
 class Pointer:
     """A variable and the indices into it. The access chain is only made when it is needed."""
 
-    __slots__ = ("base", "indices", "is_constant", "layout", "storage", "type")
+    __slots__ = ("base", "indices", "is_constant", "is_non_uniform", "layout", "storage", "type")
 
     def __init__(
         self,
@@ -37,6 +39,8 @@ class Pointer:
         #: Whether nothing writes there while the shader runs, so that a load can be reused.
         self.is_constant = is_constant
         self.indices = indices
+        #: Whether it leads through an index of buffers that differs between invocations.
+        self.is_non_uniform = False
 
 
 class Memory:
@@ -47,16 +51,35 @@ class Memory:
 
     def of_global(self, variable: Variable) -> Pointer:
         pool, layout = self.pool, variable.layout
-        is_wrapped = layout is not None and not isinstance(variable.type, Struct)
+        is_wrapped = layout is not None and not isinstance(variable.type, (Struct, BufferArray))
         indices = (pool.unsigned(0),) if is_wrapped else ()
         return Pointer(
             pool.variable(variable),
             variable.type,
             pool.storage_class(variable),
             layout,
-            variable.access == "readonly",
+            variable.access == "readonly" and (variable.space != "storage" or _is_alone(variable)),
             indices,
         )
+
+    def at_address(self, address: Address, words: Instruction) -> Pointer:
+        """What a pointer points at. Any two may alias, so no load is reused."""
+        pool, layout, type = self.pool, address.layout, address.offset.type
+        assert isinstance(type, types.Pointer)
+        block = pool.pointer(
+            StorageClass.PhysicalStorageBuffer, pool.shared_block(layout, is_coherent=type.is_coherent)
+        )
+        base = self.builder.needing(
+            self.builder.pure(Op.Bitcast, block, words), Capability.PhysicalStorageBufferAddresses
+        )
+        indices = () if isinstance(layout.type, Struct) else (pool.unsigned(0),)
+        return Pointer(base, layout.type, StorageClass.PhysicalStorageBuffer, layout, indices=indices)
+
+    def buffer(self, buffers: Pointer, index: Instruction) -> Pointer:
+        """One of an array of buffers."""
+        type = indexable(buffers.type).element
+        indices = (index,) if isinstance(type, Struct) else (index, self.pool.unsigned(0))
+        return Pointer(buffers.base, type, buffers.storage, buffers.layout, buffers.is_constant, indices)
 
     def allocate(self, type: Type) -> Pointer:
         return Pointer(self.builder.variable(self.pool.type(type)), type)
@@ -80,8 +103,11 @@ class Memory:
     def _inner(self, pointer: Pointer, type: Type, member: int, index: Instruction) -> Pointer:
         layout = pointer.layout
         if layout:
-            layout = layout.members[member] if layout.members else Layout(type, layout.rule, 0, 0)
-        return Pointer(pointer.base, type, pointer.storage, layout, pointer.is_constant, (*pointer.indices, index))
+            # The components of a column that is stored by rows lie apart.
+            layout = layout.members[member] if layout.members and not layout.is_row_major else layout_of(type, "scalar")
+        inner = Pointer(pointer.base, type, pointer.storage, layout, pointer.is_constant, (*pointer.indices, index))
+        inner.is_non_uniform = pointer.is_non_uniform
+        return inner
 
     def _pointee(self, pointer: Pointer) -> Global:
         return self.pool.stored_type(pointer.layout) if pointer.layout else self.pool.type(pointer.type)
@@ -89,8 +115,13 @@ class Memory:
     def address(self, pointer: Pointer) -> Instruction:
         if not pointer.indices:
             return pointer.base
-        type = self.pool.pointer(pointer.storage, self._pointee(pointer))
-        return self.builder.pure(Op.AccessChain, type, pointer.base, *pointer.indices)
+        return self.chain(pointer, self._pointee(pointer), pointer.indices)
+
+    def chain(self, pointer: Pointer, pointee: Global, indices: Sequence[Instruction]) -> Instruction:
+        made = self.builder.pure(Op.AccessChain, self.pool.pointer(pointer.storage, pointee), pointer.base, *indices)
+        if pointer.is_non_uniform:
+            self.builder.mark_non_uniform(made)
+        return made
 
     def load(self, pointer: Pointer) -> Instruction:
         builder, type = self.builder, pointer.type
@@ -104,7 +135,9 @@ class Memory:
             )
         stored, address = self._pointee(pointer), self.address(pointer)
         value = (
-            builder.pure(Op.Load, stored, address) if pointer.is_constant else builder.add(Op.Load, stored, [address])
+            builder.pure(Op.Load, stored, address)
+            if pointer.is_constant
+            else builder.add(Op.Load, stored, [address, *_alignment(pointer)])
         )
         if pointer.layout and type.scalar is BOOL:
             return builder.pure(Op.INotEqual, self.pool.type(type), value, self._words(type, 0))
@@ -122,7 +155,7 @@ class Memory:
                 value = builder.pure(
                     Op.Select, self._pointee(pointer), value, self._words(type, 1), self._words(type, 0)
                 )
-            builder.effect(Op.Store, None, self.address(pointer), value)
+            builder.effect(Op.Store, None, self.address(pointer), value, *_alignment(pointer))
 
     def store_components(self, pointer: Pointer, components: Sequence[int], value: Instruction) -> None:
         # One by one, since other invocations may be writing the other components.
@@ -166,6 +199,17 @@ class Memory:
         )
         builder.rewind(mark)
         builder.start(after)
+
+
+def _is_alone(buffer: Variable) -> bool:
+    """Whether a `readonly` buffer stays as it is while the shader runs."""
+    return ALIASED not in buffer.attributes and COHERENT not in buffer.attributes
+
+
+def _alignment(pointer: Pointer) -> tuple[int, ...]:
+    """The operands that an access through a device address must have."""
+    is_physical = pointer.storage == StorageClass.PhysicalStorageBuffer
+    return (MemoryAccess.Aligned, pointer.layout.alignment) if is_physical and pointer.layout else ()
 
 
 def _parts(type: Type) -> int:

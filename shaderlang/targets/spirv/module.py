@@ -8,8 +8,13 @@ from itertools import chain, count
 from shaderlang import limits
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
+from shaderlang.ir.analysis.bit_fields import uses_other_width
+from shaderlang.ir.attributes import COHERENT, ENTRY, WORKGROUP_EXTENTS
 from shaderlang.ir.features import Feature
+from shaderlang.ir.operation import Family
+from shaderlang.ir.stages import MESH
 from shaderlang.ir.tree import Function, Variable
+from shaderlang.ir.types import ACCELERATION_STRUCTURE, innermost
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.lower_stage_io import LoweringCache, lower_stage_io
@@ -26,9 +31,11 @@ from shaderlang.targets.spirv.spec import (
     AddressingModel,
     Capability,
     Decoration,
+    ExecutionMode,
     MemoryModel,
     Op,
     SourceLanguage,
+    StorageClass,
 )
 from shaderlang.targets.spirv.values import EMITTERS
 from shaderlang.targets.support import Support
@@ -40,6 +47,9 @@ _MOST_IDS = 0x3FFFFF
 _GENERATOR = _LANGUAGE_VERSION = _SCHEMA = 0
 #: What only some versions of Vulkan lack is refused by `environments`.
 _LACKS = frozenset([Feature.LOOSE_EXTERNALS])
+_BITS = frozenset(ops.of_family(Family.BITS).values())
+#: The storage classes of the variables in `Pool.exchange`.
+_EXCHANGED = (StorageClass.RayPayloadKHR, StorageClass.CallableDataKHR, StorageClass.HitAttributeKHR)
 
 
 class Binary(Backend):
@@ -47,8 +57,8 @@ class Binary(Backend):
         "SPIR-V",
         has=frozenset(Feature) - _LACKS,
         lacks=_LACKS,
-        # `lower_stage_io` rewrites `Emit`.
-        operations=[*EMITTERS, ops.EMIT],
+        # The others become statements.
+        operations=[*EMITTERS, ops.EMIT, ops.QUERY, ops.SET_VERTEX, ops.SET_PRIMITIVE, ops.SET_INDICES],
         scalars=SCALAR_CAPABILITIES,
         stages=stages.MODELS,
         builtins=stages.spelled_builtins(),
@@ -56,8 +66,11 @@ class Binary(Backend):
 
     def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
         super().__init__(settings, observers)
-        self.environment = settings.target_env
-        self.pool = Pool(environments.VERSIONS[settings.target_env], settings.debug)
+        self.environment = settings.target_env or environments.USUAL
+        self.pool = Pool(environments.VERSIONS[self.environment], settings.debug)
+        #: The back end for the outputs that raise the default environment.
+        self._later: Binary | None = None
+        self._other_widths: dict[Function, bool] = {}
         self._codes: dict[Function, Code] = {}
         self._lowerings = LoweringCache()
         demotes = self.pool.version >= environments.DEMOTES
@@ -71,12 +84,21 @@ class Binary(Backend):
         return Naming({entry: entry.name for entry in program.entry_points}, resources)
 
     def words(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> list[int]:
+        if self.settings.target_env is None and any(map(_has_meshes_or_rays, entry_points)):
+            self._later = self._later or Binary(
+                self.settings._replace(target_env=environments.FOR_MESHES_AND_RAYS), self._observers
+            )
+            return self._later.words(program, entry_points, report)
         for variable in program.resources:
             if variable.space == "primitive":
                 help = f"write `uniform[{variable.type}]`"
                 raise report.error(
                     "unsupported-by-target", "SPIR-V has no externals outside buffers", variable.span, help=help
                 )
+        for entry in entry_points if self.settings.depth_range else ():
+            if entry.stage is MESH:
+                message = "`--depth-range gl` is for OpenGL, which has no mesh stage"
+                raise report.error("unsupported-by-target", message, entry.attributes.spans[ENTRY])
         self.support.refuse_unanswered(entry_points, report)
         module = Module(entry_points)
         self.lower(program, module, self._passes(module))
@@ -84,6 +106,7 @@ class Binary(Backend):
         try:
             for stage in module.stages:
                 builder.add(module, stage)
+            builder.specialize_workgroups(entry_points, report)
             return builder.finish(report)
         except TooLarge:
             raise report.over_limit(
@@ -92,14 +115,37 @@ class Binary(Backend):
 
     def _passes(self, module: Module) -> list[Pass]:
         passes = [*self._discarding.passes(module), Pass(lower_stage_io, stages.native_type, self._lowerings)]
+        if any(stage.entry.stage.is_meshing or stage.entry.stage.is_ray for stage in module.stages):
+            from shaderlang.passes.complete_launches import complete_launches
+            from shaderlang.passes.lower_mesh_outputs import lower_mesh_outputs
+            from shaderlang.passes.lower_ray_parameters import lower_ray_parameters
+
+            passes = [Pass(complete_launches), Pass(lower_ray_parameters), *passes, Pass(lower_mesh_outputs)]
+        if any(self._uses_other_width(stage.entry) for stage in module.stages):
+            from shaderlang.passes.polyfill import Library, polyfill
+
+            passes.append(Pass(polyfill, Library(), lambda _: False, has_splits=True))
         if any(stage.entry.lacks_point_size for stage in module.stages):
             from shaderlang.passes.add_point_size import add_point_size
 
             passes.append(Pass(add_point_size))
         return passes
 
+    def _uses_other_width(self, entry: EntryPoint) -> bool:
+        if _BITS.isdisjoint(entry.operations):
+            return False
+        self._other_widths |= {
+            each: uses_other_width(each) for each in entry.functions if each not in self._other_widths
+        }
+        return any(map(self._other_widths.__getitem__, entry.functions))
+
     def code(self, function: Function) -> Code:
         return self._codes.get(function) or self._codes.setdefault(function, emit_function(self.pool, function))
+
+
+def _has_meshes_or_rays(entry: EntryPoint) -> bool:
+    is_new_stage = entry.stage.is_meshing or entry.stage.is_ray
+    return is_new_stage or ops.QUERY in entry.operations or any(each.is_per_primitive for each in entry.inputs)
 
 
 class _ModuleBuilder:
@@ -120,38 +166,73 @@ class _ModuleBuilder:
 
     def add(self, module: Module, stage: LoweredStage) -> None:
         pool, entry = self.pool, stage.entry
+        interface: list[Global] = []
         for function in module.functions_of(stage):
             self.span = function.signature.span
             code = self.backend.code(function)
             self.codes[code] = None
             self.globals |= code.globals
             self.needs |= code.capabilities
+            if entry.stage.is_ray:
+                interface += [
+                    each for each in code.globals if each.op == Op.Variable and each.operands[0] in _EXCHANGED
+                ]
 
-        interface = []
         for variable in stage.variables:
             io = module.io_variables[variable].source
             assert io
             interface.append(made := self._declare(variable))
             self.needs.setdefault(stages.capability(entry.stage, io), io.span)
-            for decoration in stages.decorations(entry.stage, variable, io):
+            for decoration in stages.decorations(entry.stage, variable, io, pool.version >= environments.DEMOTES):
                 self.annotations += encode(Op.Decorate, made, *decoration)
         # A pass may have given the stage a private variable of its own.
         for variable in [*entry.globals, *stage.privates]:
-            if variable.space == "stream":
+            if variable.space in ("stream", "device"):
                 continue
+            if innermost(variable.type) is ACCELERATION_STRUCTURE and not entry.stage.is_ray:
+                self.needs.setdefault(Capability.RayQueryKHR, variable.span)
             made = self._declare(variable)
             if made.op == Op.Variable and pool.version >= environments.LISTS_ALL_VARIABLES:
                 interface.append(made)
             if variable in self.program.resources:
-                is_coherent = ops.STORAGE_BARRIER in entry.operations and variable.is_writable_resource
+                is_coherent = COHERENT in variable.attributes or (
+                    ops.STORAGE_BARRIER in entry.operations and variable.is_writable_resource
+                )
                 self.resources[variable] = self.resources.get(variable, False) or is_coherent
 
         model, capability = stages.MODELS[entry.stage]
         self.needs.setdefault(capability, self.span)
         start = pool.function(stage.signature)
-        self.entry_points += encode(Op.EntryPoint, model, start, *string(entry.name), *interface)
+        self.entry_points += encode(Op.EntryPoint, model, start, *string(entry.name), *dict.fromkeys(interface))
         for mode in stages.modes(entry):
-            self.modes += encode(Op.ExecutionMode, start, *mode)
+            if mode[0] in stages.MODE_CAPABILITIES:
+                self.needs.setdefault(stages.MODE_CAPABILITIES[mode[0]], self.span)
+            if (
+                mode[0] == ExecutionMode.LocalSize
+                and WORKGROUP_EXTENTS in entry.attributes
+                and pool.version >= environments.HAS_LOCAL_SIZE_ID
+            ):
+                self._add_local_size_id(start, entry)
+            else:
+                self.modes += encode(Op.ExecutionMode, start, *mode)
+
+    def _add_local_size_id(self, start: Global, entry: EntryPoint) -> None:
+        from shaderlang.targets.spirv.specialization import specialized
+
+        sizes = [specialized(self.pool, each) for each in entry.workgroup_extents]
+        for size in sizes:
+            self.globals |= size.closure
+        self.modes += encode(Op.ExecutionModeId, start, ExecutionMode.LocalSizeId, *sizes)
+
+    def specialize_workgroups(self, entry_points: Sequence[EntryPoint], report: Report) -> None:
+        if self.pool.version < environments.HAS_LOCAL_SIZE_ID and any(
+            WORKGROUP_EXTENTS in each.attributes for each in entry_points
+        ):
+            from shaderlang.targets.spirv.specialization import workgroup_size
+
+            self.globals |= workgroup_size(
+                self.pool, [each for each in entry_points if each.stage.has_workgroup], report
+            ).closure
 
     def _declare(self, variable: Variable) -> Global:
         made = self.pool.variable(variable)
@@ -178,6 +259,15 @@ class _ModuleBuilder:
             self.annotations += each.annotations
             for capability in each.capabilities:
                 self.needs.setdefault(capability, self.span)
+        if self.pool.narrow:
+            from shaderlang.targets.spirv import narrow
+
+            self.needs = dict.fromkeys(narrow.capabilities(self.pool, self.globals, self.codes), self.span) | self.needs
+        if any([code.precise for code in self.codes]):  # noqa: C419
+            from shaderlang.targets.spirv.precision import uncontracted
+
+            self.annotations += uncontracted(self.codes)
+        has_pointers = Capability.PhysicalStorageBufferAddresses in self.needs
         capabilities, extensions = environments.declare(self.backend.environment, self.needs, report)
         if self.pool.debug:
             for each in self.globals:
@@ -193,7 +283,11 @@ class _ModuleBuilder:
         words += [word for extension in sorted(extensions) for word in encode(Op.Extension, *string(extension))]
         words += chain(
             imports,
-            encode(Op.MemoryModel, AddressingModel.Logical, MemoryModel.GLSL450),
+            encode(
+                Op.MemoryModel,
+                AddressingModel.PhysicalStorageBuffer64 if has_pointers else AddressingModel.Logical,
+                MemoryModel.GLSL450,
+            ),
             self.entry_points,
             self.modes,
             strings,

@@ -13,7 +13,7 @@ from shaderlang.ir.evaluate.arithmetic import tanh_limit
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, as_place
-from shaderlang.ir.types import BOOL, U32, Data, Kind, Matrix, Type, indexable, scalar_of
+from shaderlang.ir.types import BOOL, F32, I32, U32, Data, Kind, Matrix, Scalar, Type, indexable, scalar_of
 from shaderlang.targets.spirv import composites
 from shaderlang.targets.spirv.instructions import Instruction
 from shaderlang.targets.spirv.spec import Glsl, Op
@@ -69,6 +69,7 @@ _CORE: dict[Operation, int | ByKind] = {
     ops.NOT: Op.LogicalNot,
     ops.SELECT: Op.Select,
     ops.DOT: Op.Dot,
+    ops.OUTER_PRODUCT: Op.OuterProduct,
     ops.TRANSPOSE: Op.Transpose,
     ops.ALL: Op.All,
     ops.ANY: Op.Any,
@@ -148,6 +149,16 @@ _EXTENDED: dict[Operation, int | ByKind] = {
 }
 #: The forms that give a struct, which work wherever the `out` argument lives.
 _SPLITS = {ops.FREXP: Glsl.FrexpStruct, ops.MODF: Glsl.ModfStruct}
+_CARRIES: dict[Operation, int | ByKind] = {
+    ops.ADD_CARRY: Op.IAddCarry,
+    ops.SUB_BORROW: Op.ISubBorrow,
+    ops.MUL_EXTENDED: for_integers(Op.SMulExtended, Op.UMulExtended),
+}
+
+
+def opcode(operation: Operation, operand: Type) -> int:
+    """Of an operator."""
+    return pick(_CORE[operation], operand)
 
 
 def _plain(builder: Builder, operation: Operation, type: Type, operand: Type, operands: Operands) -> Instruction:
@@ -264,12 +275,6 @@ def _shift(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     return _direct(builder, node, [value, count])
 
 
-def _bits(builder: Builder, node: Apply, operands: Operands) -> Instruction:
-    if scalar_of(node.type).bits != 32:
-        raise TypeError(f"Vulkan has an instruction for `{node.operation.word}` on 32 bits only, not on `{node.type}`")
-    return _direct(builder, node, operands)
-
-
 def _bit_field(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     """SPIR-V leaves a field undefined that goes past the width of its integer."""
     *values, offset, count = operands
@@ -277,7 +282,7 @@ def _bit_field(builder: Builder, node: Apply, operands: Operands) -> Instruction
         width = builder.pool.unsigned(scalar_of(node.type).bits)
         offset = _plain(builder, ops.MIN, U32, U32, [offset, width])
         count = _plain(builder, ops.MIN, U32, U32, [count, _plain(builder, ops.SUBTRACT, U32, U32, [width, offset])])
-    return _bits(builder, node, [*values, offset, count])
+    return _direct(builder, node, [*values, offset, count])
 
 
 def _saturate(builder: Builder, node: Apply, operands: Operands) -> Instruction:
@@ -330,6 +335,47 @@ def _split(emitter: ValueEmitter, node: Apply) -> Instruction:
     return composites.extract(builder, pair, 0)
 
 
+def _halves(builder: Builder, operation: Operation, type: Type, operands: Operands) -> list[Instruction]:
+    """The low and the high half of an exact result."""
+    pool = builder.pool
+    pair = builder.pure(
+        pick(_CARRIES[operation], type), pool.shared(Op.TypeStruct, None, *[pool.type(type)] * 2), *operands
+    )
+    return [composites.extract(builder, pair, index) for index in (0, 1)]
+
+
+def _carry(emitter: ValueEmitter, node: Apply) -> Instruction:
+    *operands, written = node.arguments
+    low, high = _halves(emitter.builder, node.operation, node.type, [emitter.value(each) for each in operands])
+    emitter.write(as_place(written), emitter.locate(as_place(written)), high)
+    return low
+
+
+def _dot(builder: Builder, node: Apply, operands: Operands) -> Instruction:
+    type, vector = node.type, node.arguments[0].type
+    if scalar_of(type).is_float:
+        return _direct(builder, node, operands)
+    products = _plain(builder, ops.MULTIPLY, vector, vector, operands)
+    total, *rest = [composites.extract(builder, products, index) for index in range(vector.size)]
+    for each in rest:
+        total = _plain(builder, ops.ADD, type, type, [total, each])
+    return total
+
+
+def _advance(builder: Builder, node: Apply, operands: Operands) -> Instruction:
+    """In words, so that it takes no 64-bit integer unless the index is one."""
+    pool, (address, index, stride), type = builder.pool, operands, scalar_of(node.arguments[1].type)
+    factors = [index, convert(builder, type, U32, stride)]
+    if type.bits == 64:
+        words = builder.pure(Op.Bitcast, pool.type(node.type), _plain(builder, ops.MULTIPLY, type, type, factors))
+        offset = [composites.extract(builder, words, at) for at in (0, 1)]
+    else:
+        offset = [convert(builder, U32, type, each) for each in _halves(builder, ops.MUL_EXTENDED, type, factors)]
+    low, carry = _halves(builder, ops.ADD_CARRY, U32, [composites.extract(builder, address, 0), offset[0]])
+    high = _plain(builder, ops.ADD, U32, U32, [composites.extract(builder, address, 1), offset[1]])
+    return composites.construct(builder, pool.type(node.type), [low, _plain(builder, ops.ADD, U32, U32, [high, carry])])
+
+
 def _on_values(build: Callable[[Builder, Apply, Operands], Instruction]) -> Emitter:
     """The emitter that evaluates the arguments from left to right, and hands them to `build`."""
 
@@ -348,10 +394,11 @@ EMITTERS: dict[Operation, Emitter] = {
     **dict.fromkeys(_SPLITS, _split),
     **dict.fromkeys([ops.ADD, ops.SUBTRACT, ops.NEGATE], _on_values(_additive)),
     **dict.fromkeys([ops.SHIFT_LEFT, ops.SHIFT_RIGHT], _on_values(_shift)),
-    **dict.fromkeys(
-        [ops.COUNT_ONES, ops.REVERSE_BITS, ops.FIRST_LEADING_BIT, ops.FIRST_TRAILING_BIT], _on_values(_bits)
-    ),
     **dict.fromkeys([ops.EXTRACT_BITS, ops.INSERT_BITS], _on_values(_bit_field)),
+    **dict.fromkeys(_CARRIES, _carry),
+    **dict.fromkeys([ops.TO_POINTER, ops.TO_WORDS], _on_values(lambda _builder, _node, operands: operands[0])),
+    ops.ADVANCE: _on_values(_advance),
+    ops.DOT: _on_values(_dot),
     ops.MULTIPLY: _on_values(_multiply),
     ops.DIVIDE: _on_values(_divide),
     ops.REMAINDER: _on_values(_remainder),
@@ -372,6 +419,7 @@ _CONVERSIONS: dict[tuple[Kind, Kind], int] = {
     ("int", "float"): Op.ConvertSToF,
     ("uint", "float"): Op.ConvertUToF,
 }
+_WORDS: dict[Kind, Scalar] = {"float": F32, "int": I32, "uint": U32}
 
 
 def convert(builder: Builder, type: Type, source: Type, value: Instruction) -> Instruction:
@@ -384,6 +432,11 @@ def convert(builder: Builder, type: Type, source: Type, value: Instruction) -> I
             builder, type, lambda i: builder.pure(Op.FConvert, column, composites.extract(builder, value, i))
         )
     old, new = scalar_of(source), scalar_of(type)
+    for narrow, other in ((old, new), (new, old)):
+        # Where a narrow type is only for storage, it converts only to and from wider numbers of its own kind.
+        if narrow.bits < 32 and (other.bits < 32 or other is BOOL or other.is_float != narrow.is_float):
+            wide = types.with_scalar(type, _WORDS[narrow.kind])
+            return convert(builder, type, wide, convert(builder, wide, source, value))
     if new is BOOL:
         return _plain(builder, ops.NOT_EQUAL, type, source, [value, filled(builder, source, 0)])
     if old is BOOL:

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from shaderlang import limits
 from shaderlang.ir import types
-from shaderlang.ir.attributes import CONSTANT_ID
+from shaderlang.ir.attributes import ALIASED, ATTACHMENT_INDEX, CONSTANT_ID, MEDIUMP
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.tree import Signature, Variable
@@ -16,18 +16,29 @@ from shaderlang.ir.types import (
     F16,
     F32,
     F64,
+    I8,
+    I16,
     I32,
+    I64,
+    U8,
+    U16,
     U32,
+    U64,
     VOID,
+    AccelerationStructure,
     Array,
     Atomic,
+    BufferArray,
     Data,
     Enum,
     Image,
     Matrix,
+    Pointer,
     Pseudo,
+    RayQuery,
     Sampler,
     Scalar,
+    SpecializedArray,
     Stream,
     Struct,
     Type,
@@ -51,11 +62,15 @@ from shaderlang.targets.spirv.spec import (
 
 GLSL_SET = "GLSL.std.450"
 
-#: Every scalar type that the target spells, with the capabilities that it takes.
+#: Every scalar type that the target spells, with the capabilities that computing with it takes.
 SCALAR_CAPABILITIES: dict[Scalar, tuple[int, ...]] = {
     BOOL: (),
     I32: (),
     U32: (),
+    I64: (Capability.Int64,),
+    U64: (Capability.Int64,),
+    **dict.fromkeys([I8, U8], (Capability.Int8,)),
+    **dict.fromkeys([I16, U16], (Capability.Int16,)),
     F16: (Capability.Float16,),
     F32: (),
     F64: (Capability.Float64,),
@@ -71,16 +86,21 @@ _STORAGE_CLASSES = {
     "handle": StorageClass.UniformConstant,
     "input": StorageClass.Input,
     "output": StorageClass.Output,
+    "shader_record": StorageClass.ShaderRecordBufferKHR,
+    "task_payload": StorageClass.TaskPayloadWorkgroupEXT,
+    "device": StorageClass.PhysicalStorageBuffer,
+    "ray_payload": StorageClass.IncomingRayPayloadKHR,
+    "callable_data": StorageClass.IncomingCallableDataKHR,
+    "hit_attribute": StorageClass.HitAttributeKHR,
 }
-#: By the space of a variable and the width of a number in it that is narrower than a word.
-_NARROW_ACCESS = {
-    "uniform": {16: Capability.UniformAndStorageBuffer16BitAccess},
-    "storage": {16: Capability.StorageBuffer16BitAccess},
-    "push_constant": {16: Capability.StoragePushConstant16},
-    "input": {16: Capability.StorageInputOutput16},
-    "output": {16: Capability.StorageInputOutput16},
+_DIMENSIONS = {
+    "1D": Dim.Dim1D,
+    "2D": Dim.Dim2D,
+    "3D": Dim.Dim3D,
+    "cube": Dim.Cube,
+    "buffer": Dim.Buffer,
+    "attachment": Dim.SubpassData,
 }
-_DIMENSIONS = {"1D": Dim.Dim1D, "2D": Dim.Dim2D, "3D": Dim.Dim3D, "cube": Dim.Cube}
 #: The `Sampled` operand of an image type.
 _FOR_SAMPLING, _FOR_STORAGE = 1, 2
 _LONGEST_NAME = 1024
@@ -97,6 +117,9 @@ class Pool:
         self._shared: dict[tuple[object, ...], Global] = {}
         self._types: dict[Type | Layout, Global] = {}
         self._variables: dict[Variable, Global] = {}
+        self._blocks: dict[tuple[Layout, int, bool], Global] = {}
+        #: The types of fewer than 32 bits so far, with the capability to compute with each. See `narrow`.
+        self.narrow: dict[Global, int] = {}
         self._functions: dict[Signature, Global] = {}
         #: By its `OpString`, each file that debug information names.
         self.sources: dict[Global, Source] = {}
@@ -118,13 +141,16 @@ class Pool:
     def _value_type(self, type: Type) -> Global:
         if isinstance(type, Scalar):
             op, *operands = scalar_declaration(type)
-            return self.shared(op, None, *operands, needs=SCALAR_CAPABILITIES[U32 if isinstance(type, Enum) else type])
+            needs = SCALAR_CAPABILITIES[U32 if isinstance(type, Enum) else type]
+            made = self.shared(op, None, *operands, needs=needs if type.bits >= 32 else ())
+            self.narrow |= {made: needs[0]} if type.bits < 32 else {}
+            return made
         if isinstance(type, (Vector, Matrix)):
             return self.shared(
                 Op.TypeVector if type.size else Op.TypeMatrix, None, self.type(type.element), type.length
             )
         if isinstance(type, Array) and type.length:
-            return self.shared(Op.TypeArray, None, self.type(type.element), self.constant(U32, type.length))
+            return self.shared(Op.TypeArray, None, self.type(type.element), self._length(type))
         if isinstance(type, Array):
             return self.shared(
                 Op.TypeRuntimeArray, None, self.type(type.element), needs=[Capability.RuntimeDescriptorArray]
@@ -139,11 +165,25 @@ class Pool:
             return self.sampled_image(type) if type.kind == "sampler" else self.image(type)
         if isinstance(type, Sampler):
             return self.shared(Op.TypeSampler, None)
+        if isinstance(type, Pointer):
+            # It is one of SPIR-V's pointers only where it is followed. So no type refers to itself, or to `u64`.
+            return self.type(types.vector(U32, 2))
+        if isinstance(type, AccelerationStructure):
+            return self.shared(Op.TypeAccelerationStructureKHR, None)
+        if isinstance(type, RayQuery):
+            return self.shared(Op.TypeRayQueryKHR, None, needs=[Capability.RayQueryKHR])
         if type is VOID:
             return self.void
         if isinstance(type, (Pseudo, View, Stream)):
             raise TypeError(f"no value has the type `{type}`")
         assert_never(type)
+
+    def _length(self, type: Array) -> Global:
+        if not isinstance(type, SpecializedArray):
+            return self.unsigned(type.length)
+        from shaderlang.targets.spirv.specialization import specialized
+
+        return specialized(self, type.extent)
 
     def image(self, image: Image) -> Global:
         shape, is_storage = image.shape, image.kind == "texture"
@@ -152,6 +192,11 @@ class Pool:
             needs.append(Capability.Image1D if is_storage else Capability.Sampled1D)
         if shape.dimension == "cube" and shape.is_arrayed:
             needs.append(Capability.ImageCubeArray if is_storage else Capability.SampledCubeArray)
+        if shape.dimension == "buffer":
+            needs.append(Capability.ImageBuffer if is_storage else Capability.SampledBuffer)
+        if shape.dimension == "attachment":
+            needs.append(Capability.InputAttachment)
+            is_storage = True
         format = ImageFormat.Unknown
         if image.format:
             format, capability = IMAGE_FORMATS[image.format]
@@ -166,6 +211,9 @@ class Pool:
         return self.shared(Op.TypeSampledImage, None, self.image(image))
 
     def _named(self, made: Global, struct: Struct) -> Global:
+        for field in struct.fields:
+            if field.attributes.spans and MEDIUMP in field.attributes and can_relax(field.type):
+                made.annotations += encode(Op.MemberDecorate, made, field.index, Decoration.RelaxedPrecision)
         if self.debug:
             made.names += name_words(made, struct.name)
             for field in struct.fields:
@@ -182,7 +230,7 @@ class Pool:
                 made = self._named(self._stored_struct(layout.members, layout.offsets), type)
             else:
                 element = self.stored_type(layout.members[0])
-                length = [self.constant(U32, type.length)] if type.length else []
+                length = [self._length(type)] if type.length else []
                 made = Global(Op.TypeArray if length else Op.TypeRuntimeArray, None, [element, *length])
                 made.annotations += encode(Op.Decorate, made, Decoration.ArrayStride, layout.stride)
             self._types[layout] = made
@@ -195,7 +243,9 @@ class Pool:
             while isinstance(member.type, Array):
                 member = member.members[0]
             if isinstance(member.type, Matrix):
-                made.annotations += encode(Op.MemberDecorate, made, index, Decoration.ColMajor)
+                made.annotations += encode(
+                    Op.MemberDecorate, made, index, Decoration.RowMajor if member.is_row_major else Decoration.ColMajor
+                )
                 made.annotations += encode(Op.MemberDecorate, made, index, Decoration.MatrixStride, member.stride)
         return made
 
@@ -249,13 +299,16 @@ class Pool:
 
     def _variable(self, variable: Variable) -> Global:
         storage = self.storage_class(variable)
-        pointee = self._block(variable, variable.layout) if variable.layout else self.type(variable.type)
+        pointee = self._buffer(variable, variable.layout) if variable.layout else self.type(variable.type)
         initial = [self.constant(variable.type, variable.initial)] if variable.space == "private" else []
-        needs = []
-        if variable.space in _NARROW_ACCESS:
-            widths = [each.operands[0] for each in pointee.closure if each.op in (Op.TypeInt, Op.TypeFloat)]
-            needs = [_NARROW_ACCESS[variable.space][bits] for bits in widths if bits < 32]
-        made = Global(Op.Variable, self.pointer(storage, pointee), [storage, *initial], needs)
+        made = Global(Op.Variable, self.pointer(storage, pointee), [storage, *initial])
+        written = variable.attributes
+        if ALIASED in written and variable.host_access:
+            made.annotations += encode(Op.Decorate, made, Decoration.Aliased)
+        if ATTACHMENT_INDEX in written:
+            made.annotations += encode(Op.Decorate, made, Decoration.InputAttachmentIndex, written[ATTACHMENT_INDEX])
+        if MEDIUMP in written and can_relax(variable.type):
+            made.annotations += encode(Op.Decorate, made, Decoration.RelaxedPrecision)
         access = variable.host_access
         if access in ("readonly", "writeonly"):
             made.annotations += encode(
@@ -263,15 +316,45 @@ class Pool:
             )
         return made
 
-    def _block(self, variable: Variable, layout: Layout) -> Global:
+    def _buffer(self, variable: Variable, layout: Layout) -> Global:
+        type = variable.type
+        if not isinstance(type, BufferArray):
+            return self._block(layout, self._block_decoration(variable))
+        if type.length:
+            return self.shared(Op.TypeArray, None, self.block_of(variable), self.unsigned(type.length))
+        return self.shared(
+            Op.TypeRuntimeArray, None, self.block_of(variable), needs=[Capability.RuntimeDescriptorArray]
+        )
+
+    def _block_decoration(self, variable: Variable) -> int:
+        is_old_style = variable.space == "storage" and self.version < StorageClassSince.StorageBuffer
+        return Decoration.BufferBlock if is_old_style else Decoration.Block
+
+    def block_of(self, buffers: Variable) -> Global:
+        """The type of each element of an array of buffers."""
+        assert buffers.layout
+        return self.shared_block(buffers.layout, self._block_decoration(buffers))
+
+    def shared_block(self, layout: Layout, decoration: int = Decoration.Block, is_coherent: bool = False) -> Global:
+        key = (layout, decoration, is_coherent)
+        if key not in self._blocks:
+            made = self._blocks[key] = self._block(layout, decoration)
+            for index in range(len(made.operands) * is_coherent):
+                made.annotations += encode(Op.MemberDecorate, made, index, Decoration.Coherent)
+        return self._blocks[key]
+
+    def _block(self, layout: Layout, decoration: int) -> Global:
         """The block type of a buffer: a struct of its own, which wraps the content if that is no struct."""
         if isinstance(layout.type, Struct):
             made = self._named(self._stored_struct(layout.members, layout.offsets), layout.type)
         else:
             made = self._stored_struct([layout], [0])
-        is_old_style = variable.space == "storage" and self.version < StorageClassSince.StorageBuffer
-        made.annotations += encode(Op.Decorate, made, Decoration.BufferBlock if is_old_style else Decoration.Block)
+        made.annotations += encode(Op.Decorate, made, decoration)
         return made
+
+    def exchange(self, storage: int, type: Type) -> Global:
+        """The variable through which a ray stage hands a value of that type to another."""
+        return self.shared(Op.Variable, self.pointer(storage, self.type(type)), storage)
 
     def function(self, signature: Signature) -> Global:
         """Stands for the function's id. Its code declares it, so this declares nothing."""
@@ -287,6 +370,12 @@ class Pool:
             made = self._shared[key] = Global(Op.String, None, string(source.name[:_LONGEST_NAME]))
             self.sources[made] = source
         return self._shared[key]
+
+
+def can_relax(type: Type) -> bool:
+    """Whether `RelaxedPrecision` means anything for it."""
+    inner = types.innermost(type)
+    return isinstance(inner, Image) or inner.scalar in (F32, I32, U32)
 
 
 def scalar_declaration(scalar: Scalar) -> tuple[int, ...]:

@@ -7,37 +7,75 @@ MAGIC = 0x07230203
 
 class AddressingModel:
     Logical = 0
+    PhysicalStorageBuffer64 = 5348
 
 
 class BuiltIn:
     Position = 0
     PointSize = 1
     ClipDistance = 3
+    CullDistance = 4
+    InstanceId = 6
     PrimitiveId = 7
     InvocationId = 8
     Layer = 9
+    ViewportIndex = 10
     TessLevelOuter = 11
     TessLevelInner = 12
     TessCoord = 13
+    PatchVertices = 14
     FragCoord = 15
     PointCoord = 16
     FrontFacing = 17
     SampleId = 18
+    SamplePosition = 19
     SampleMask = 20
     FragDepth = 22
+    HelperInvocation = 23
     NumWorkgroups = 24
+    WorkgroupSize = 25
     WorkgroupId = 26
     LocalInvocationId = 27
     GlobalInvocationId = 28
     LocalInvocationIndex = 29
     SubgroupSize = 36
+    NumSubgroups = 38
+    SubgroupId = 40
     SubgroupLocalInvocationId = 41
     VertexIndex = 42
     InstanceIndex = 43
+    SubgroupEqMask = 4416
+    SubgroupGeMask = 4417
+    SubgroupGtMask = 4418
+    SubgroupLeMask = 4419
+    SubgroupLtMask = 4420
     BaseVertex = 4424
     BaseInstance = 4425
     DrawIndex = 4426
+    PrimitiveShadingRateKHR = 4432
     ViewIndex = 4440
+    ShadingRateKHR = 4444
+    FragStencilRefEXT = 5014
+    BaryCoordKHR = 5286
+    PrimitivePointIndicesEXT = 5294
+    PrimitiveLineIndicesEXT = 5295
+    PrimitiveTriangleIndicesEXT = 5296
+    CullPrimitiveEXT = 5299
+    LaunchIdKHR = 5319
+    LaunchSizeKHR = 5320
+    WorldRayOriginKHR = 5321
+    WorldRayDirectionKHR = 5322
+    ObjectRayOriginKHR = 5323
+    ObjectRayDirectionKHR = 5324
+    RayTminKHR = 5325
+    RayTmaxKHR = 5326
+    InstanceCustomIndexKHR = 5327
+    ObjectToWorldKHR = 5330
+    WorldToObjectKHR = 5331
+    HitKindKHR = 5333
+    HitTriangleVertexPositionsKHR = 5335
+    IncomingRayFlagsKHR = 5351
+    RayGeometryIndexKHR = 5352
 
 
 class Capability:
@@ -46,40 +84,82 @@ class Capability:
     Tessellation = 3
     Float16 = 9
     Float64 = 10
+    Int64 = 11
+    Int64Atomics = 12
+    Int16 = 22
     TessellationPointSize = 23
     GeometryPointSize = 24
+    UniformBufferArrayDynamicIndexing = 28
     SampledImageArrayDynamicIndexing = 29
+    StorageBufferArrayDynamicIndexing = 30
     StorageImageArrayDynamicIndexing = 31
     ClipDistance = 32
+    CullDistance = 33
     ImageCubeArray = 34
     SampleRateShading = 35
+    Int8 = 39
+    InputAttachment = 40
     Sampled1D = 43
     Image1D = 44
     SampledCubeArray = 45
+    SampledBuffer = 46
+    ImageBuffer = 47
     StorageImageExtendedFormats = 49
     ImageQuery = 50
     DerivativeControl = 51
     InterpolationFunction = 52
     StorageImageReadWithoutFormat = 55
     StorageImageWriteWithoutFormat = 56
+    MultiViewport = 57
     GroupNonUniform = 61
     GroupNonUniformVote = 62
     GroupNonUniformArithmetic = 63
     GroupNonUniformBallot = 64
     GroupNonUniformShuffle = 65
+    GroupNonUniformShuffleRelative = 66
+    GroupNonUniformClustered = 67
+    GroupNonUniformQuad = 68
     ShaderLayer = 69
+    ShaderViewportIndex = 70
+    FragmentShadingRateKHR = 4422
     DrawParameters = 4427
     StorageBuffer16BitAccess = 4433
     UniformAndStorageBuffer16BitAccess = 4434
     StoragePushConstant16 = 4435
     StorageInputOutput16 = 4436
     MultiView = 4439
+    StorageBuffer8BitAccess = 4448
+    UniformAndStorageBuffer8BitAccess = 4449
+    StoragePushConstant8 = 4450
+    RayQueryKHR = 4472
+    RayTraversalPrimitiveCullingKHR = 4478
+    RayTracingKHR = 4479
+    StencilExportEXT = 5013
+    ShaderClockKHR = 5055
     ShaderViewportIndexLayerEXT = 5254
+    MeshShadingEXT = 5283
+    FragmentBarycentricKHR = 5284
+    ComputeDerivativeGroupQuadsKHR = 5288
     ShaderNonUniform = 5301
     RuntimeDescriptorArray = 5302
+    InputAttachmentArrayDynamicIndexing = 5303
+    UniformTexelBufferArrayDynamicIndexing = 5304
+    StorageTexelBufferArrayDynamicIndexing = 5305
+    UniformBufferArrayNonUniformIndexing = 5306
     SampledImageArrayNonUniformIndexing = 5307
+    StorageBufferArrayNonUniformIndexing = 5308
     StorageImageArrayNonUniformIndexing = 5309
+    InputAttachmentArrayNonUniformIndexing = 5310
+    UniformTexelBufferArrayNonUniformIndexing = 5311
+    StorageTexelBufferArrayNonUniformIndexing = 5312
+    RayTracingPositionFetchKHR = 5336
+    PhysicalStorageBufferAddresses = 5347
+    ComputeDerivativeGroupLinearKHR = 5350
+    FragmentShaderSampleInterlockEXT = 5363
+    FragmentShaderPixelInterlockEXT = 5378
     DemoteToHelperInvocation = 5379
+    RayQueryPositionFetchKHR = 5391
+    AtomicFloat32AddEXT = 6033
 
 
 class DebugPrintf:
@@ -87,9 +167,11 @@ class DebugPrintf:
 
 
 class Decoration:
+    RelaxedPrecision = 0
     SpecId = 1
     Block = 2
     BufferBlock = 3
+    RowMajor = 4
     ColMajor = 5
     ArrayStride = 6
     MatrixStride = 7
@@ -100,6 +182,8 @@ class Decoration:
     Centroid = 16
     Sample = 17
     Invariant = 18
+    Aliased = 20
+    Volatile = 21
     Coherent = 23
     NonWritable = 24
     NonReadable = 25
@@ -108,6 +192,10 @@ class Decoration:
     Binding = 33
     DescriptorSet = 34
     Offset = 35
+    NoContraction = 42
+    InputAttachmentIndex = 43
+    PerPrimitiveEXT = 5271
+    PerVertexKHR = 5285
     NonUniform = 5300
 
 
@@ -116,6 +204,8 @@ class Dim:
     Dim2D = 1
     Dim3D = 2
     Cube = 3
+    Buffer = 5
+    SubpassData = 6
 
 
 class ExecutionMode:
@@ -143,6 +233,17 @@ class ExecutionMode:
     OutputPoints = 27
     OutputLineStrip = 28
     OutputTriangleStrip = 29
+    LocalSizeId = 38
+    StencilRefReplacingEXT = 5027
+    OutputLinesEXT = 5269
+    OutputPrimitivesEXT = 5270
+    DerivativeGroupQuadsKHR = 5289
+    DerivativeGroupLinearKHR = 5290
+    OutputTrianglesEXT = 5298
+    PixelInterlockOrderedEXT = 5366
+    PixelInterlockUnorderedEXT = 5367
+    SampleInterlockOrderedEXT = 5368
+    SampleInterlockUnorderedEXT = 5369
 
 
 class ExecutionModel:
@@ -152,6 +253,14 @@ class ExecutionModel:
     Geometry = 3
     Fragment = 4
     GLCompute = 5
+    RayGenerationKHR = 5313
+    IntersectionKHR = 5314
+    AnyHitKHR = 5315
+    ClosestHitKHR = 5316
+    MissKHR = 5317
+    CallableKHR = 5318
+    TaskEXT = 5364
+    MeshEXT = 5365
 
 
 class FunctionControl:
@@ -242,6 +351,7 @@ class GroupOperation:
     Reduce = 0
     InclusiveScan = 1
     ExclusiveScan = 2
+    ClusteredReduce = 3
 
 
 class ImageFormat:
@@ -260,6 +370,10 @@ class LoopControl:
     MaskNone = 0x0000
     Unroll = 0x0001
     DontUnroll = 0x0002
+
+
+class MemoryAccess:
+    Aligned = 0x0002
 
 
 class MemoryModel:
@@ -310,11 +424,14 @@ class Op:
     SpecConstantTrue = 48
     SpecConstantFalse = 49
     SpecConstant = 50
+    SpecConstantComposite = 51
+    SpecConstantOp = 52
     Function = 54
     FunctionParameter = 55
     FunctionEnd = 56
     FunctionCall = 57
     Variable = 59
+    ImageTexelPointer = 60
     Load = 61
     Store = 62
     AccessChain = 65
@@ -336,12 +453,15 @@ class Op:
     ImageSampleDrefExplicitLod = 90
     ImageFetch = 95
     ImageGather = 96
+    ImageDrefGather = 97
     ImageRead = 98
     ImageWrite = 99
     Image = 100
     ImageQuerySizeLod = 103
     ImageQuerySize = 104
+    ImageQueryLod = 105
     ImageQueryLevels = 106
+    ImageQuerySamples = 107
     ConvertFToU = 109
     ConvertFToS = 110
     ConvertSToF = 111
@@ -362,13 +482,19 @@ class Op:
     SDiv = 135
     FDiv = 136
     UMod = 137
+    SMod = 139
     FMod = 141
     VectorTimesScalar = 142
     MatrixTimesScalar = 143
     VectorTimesMatrix = 144
     MatrixTimesVector = 145
     MatrixTimesMatrix = 146
+    OuterProduct = 147
     Dot = 148
+    IAddCarry = 149
+    ISubBorrow = 150
+    UMulExtended = 151
+    SMulExtended = 152
     Any = 154
     All = 155
     IsNan = 156
@@ -419,6 +545,7 @@ class Op:
     EmitVertex = 218
     EndPrimitive = 219
     ControlBarrier = 224
+    MemoryBarrier = 225
     AtomicLoad = 227
     AtomicStore = 228
     AtomicExchange = 229
@@ -443,13 +570,23 @@ class Op:
     Return = 253
     ReturnValue = 254
     Unreachable = 255
+    ExecutionModeId = 331
     GroupNonUniformElect = 333
     GroupNonUniformAll = 334
     GroupNonUniformAny = 335
+    GroupNonUniformAllEqual = 336
     GroupNonUniformBroadcast = 337
     GroupNonUniformBroadcastFirst = 338
     GroupNonUniformBallot = 339
+    GroupNonUniformInverseBallot = 340
+    GroupNonUniformBallotBitExtract = 341
+    GroupNonUniformBallotBitCount = 342
+    GroupNonUniformBallotFindLSB = 343
+    GroupNonUniformBallotFindMSB = 344
     GroupNonUniformShuffle = 345
+    GroupNonUniformShuffleXor = 346
+    GroupNonUniformShuffleUp = 347
+    GroupNonUniformShuffleDown = 348
     GroupNonUniformIAdd = 349
     GroupNonUniformFAdd = 350
     GroupNonUniformIMul = 351
@@ -460,8 +597,67 @@ class Op:
     GroupNonUniformSMax = 356
     GroupNonUniformUMax = 357
     GroupNonUniformFMax = 358
+    GroupNonUniformBitwiseAnd = 359
+    GroupNonUniformBitwiseOr = 360
+    GroupNonUniformBitwiseXor = 361
+    GroupNonUniformLogicalAnd = 362
+    GroupNonUniformLogicalOr = 363
+    GroupNonUniformLogicalXor = 364
+    GroupNonUniformQuadBroadcast = 365
+    GroupNonUniformQuadSwap = 366
     TerminateInvocation = 4416
+    TraceRayKHR = 4445
+    ExecuteCallableKHR = 4446
+    IgnoreIntersectionKHR = 4448
+    TerminateRayKHR = 4449
+    TypeRayQueryKHR = 4472
+    RayQueryInitializeKHR = 4473
+    RayQueryTerminateKHR = 4474
+    RayQueryGenerateIntersectionKHR = 4475
+    RayQueryConfirmIntersectionKHR = 4476
+    RayQueryProceedKHR = 4477
+    RayQueryGetIntersectionTypeKHR = 4479
+    ReadClockKHR = 5056
+    EmitMeshTasksEXT = 5294
+    SetMeshOutputsEXT = 5295
+    ReportIntersectionKHR = 5334
+    RayQueryGetIntersectionTriangleVertexPositionsKHR = 5340
+    TypeAccelerationStructureKHR = 5341
+    BeginInvocationInterlockEXT = 5364
+    EndInvocationInterlockEXT = 5365
     DemoteToHelperInvocation = 5380
+    RayQueryGetRayTMinKHR = 6016
+    RayQueryGetRayFlagsKHR = 6017
+    RayQueryGetIntersectionTKHR = 6018
+    RayQueryGetIntersectionInstanceCustomIndexKHR = 6019
+    RayQueryGetIntersectionInstanceIdKHR = 6020
+    RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR = 6021
+    RayQueryGetIntersectionGeometryIndexKHR = 6022
+    RayQueryGetIntersectionPrimitiveIndexKHR = 6023
+    RayQueryGetIntersectionBarycentricsKHR = 6024
+    RayQueryGetIntersectionFrontFaceKHR = 6025
+    RayQueryGetIntersectionCandidateAABBOpaqueKHR = 6026
+    RayQueryGetIntersectionObjectRayDirectionKHR = 6027
+    RayQueryGetIntersectionObjectRayOriginKHR = 6028
+    RayQueryGetWorldRayDirectionKHR = 6029
+    RayQueryGetWorldRayOriginKHR = 6030
+    RayQueryGetIntersectionObjectToWorldKHR = 6031
+    RayQueryGetIntersectionWorldToObjectKHR = 6032
+    AtomicFAddEXT = 6035
+
+
+class RayQueryCandidateIntersectionType:
+    RayQueryCandidateIntersectionTriangleKHR = 0
+
+
+class RayQueryCommittedIntersectionType:
+    RayQueryCommittedIntersectionNoneKHR = 0
+    RayQueryCommittedIntersectionTriangleKHR = 1
+
+
+class RayQueryIntersection:
+    RayQueryCandidateIntersectionKHR = 0
+    RayQueryCommittedIntersectionKHR = 1
 
 
 class Scope:
@@ -487,7 +683,16 @@ class StorageClass:
     Private = 6
     Function = 7
     PushConstant = 9
+    Image = 11
     StorageBuffer = 12
+    CallableDataKHR = 5328
+    IncomingCallableDataKHR = 5329
+    RayPayloadKHR = 5338
+    HitAttributeKHR = 5339
+    IncomingRayPayloadKHR = 5342
+    ShaderRecordBufferKHR = 5343
+    PhysicalStorageBuffer = 5349
+    TaskPayloadWorkgroupEXT = 5402
 
 
 class StorageClassSince:
@@ -501,19 +706,50 @@ LATER_CAPABILITIES: dict[int, tuple[int | None, str | None]] = {
     Capability.GroupNonUniformArithmetic: (0x10300, None),
     Capability.GroupNonUniformBallot: (0x10300, None),
     Capability.GroupNonUniformShuffle: (0x10300, None),
+    Capability.GroupNonUniformShuffleRelative: (0x10300, None),
+    Capability.GroupNonUniformClustered: (0x10300, None),
+    Capability.GroupNonUniformQuad: (0x10300, None),
     Capability.ShaderLayer: (0x10500, None),
+    Capability.ShaderViewportIndex: (0x10500, None),
+    Capability.FragmentShadingRateKHR: (None, "SPV_KHR_fragment_shading_rate"),
     Capability.DrawParameters: (0x10300, "SPV_KHR_shader_draw_parameters"),
     Capability.StorageBuffer16BitAccess: (0x10300, "SPV_KHR_16bit_storage"),
     Capability.UniformAndStorageBuffer16BitAccess: (0x10300, "SPV_KHR_16bit_storage"),
     Capability.StoragePushConstant16: (0x10300, "SPV_KHR_16bit_storage"),
     Capability.StorageInputOutput16: (0x10300, "SPV_KHR_16bit_storage"),
     Capability.MultiView: (0x10300, "SPV_KHR_multiview"),
+    Capability.StorageBuffer8BitAccess: (0x10500, "SPV_KHR_8bit_storage"),
+    Capability.UniformAndStorageBuffer8BitAccess: (0x10500, "SPV_KHR_8bit_storage"),
+    Capability.StoragePushConstant8: (0x10500, "SPV_KHR_8bit_storage"),
+    Capability.RayQueryKHR: (None, "SPV_KHR_ray_query"),
+    Capability.RayTraversalPrimitiveCullingKHR: (None, "SPV_KHR_ray_query"),
+    Capability.RayTracingKHR: (None, "SPV_KHR_ray_tracing"),
+    Capability.StencilExportEXT: (None, "SPV_EXT_shader_stencil_export"),
+    Capability.ShaderClockKHR: (None, "SPV_KHR_shader_clock"),
     Capability.ShaderViewportIndexLayerEXT: (None, "SPV_EXT_shader_viewport_index_layer"),
+    Capability.MeshShadingEXT: (None, "SPV_EXT_mesh_shader"),
+    Capability.FragmentBarycentricKHR: (None, "SPV_KHR_fragment_shader_barycentric"),
+    Capability.ComputeDerivativeGroupQuadsKHR: (None, "SPV_KHR_compute_shader_derivatives"),
     Capability.ShaderNonUniform: (0x10500, "SPV_EXT_descriptor_indexing"),
     Capability.RuntimeDescriptorArray: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.InputAttachmentArrayDynamicIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.UniformTexelBufferArrayDynamicIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.StorageTexelBufferArrayDynamicIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.UniformBufferArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
     Capability.SampledImageArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.StorageBufferArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
     Capability.StorageImageArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.InputAttachmentArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.UniformTexelBufferArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.StorageTexelBufferArrayNonUniformIndexing: (0x10500, "SPV_EXT_descriptor_indexing"),
+    Capability.RayTracingPositionFetchKHR: (None, "SPV_KHR_ray_tracing_position_fetch"),
+    Capability.PhysicalStorageBufferAddresses: (0x10500, "SPV_KHR_physical_storage_buffer"),
+    Capability.ComputeDerivativeGroupLinearKHR: (None, "SPV_KHR_compute_shader_derivatives"),
+    Capability.FragmentShaderSampleInterlockEXT: (None, "SPV_EXT_fragment_shader_interlock"),
+    Capability.FragmentShaderPixelInterlockEXT: (None, "SPV_EXT_fragment_shader_interlock"),
     Capability.DemoteToHelperInvocation: (0x10600, "SPV_EXT_demote_to_helper_invocation"),
+    Capability.RayQueryPositionFetchKHR: (None, "SPV_KHR_ray_tracing_position_fetch"),
+    Capability.AtomicFloat32AddEXT: (None, "SPV_EXT_shader_atomic_float_add"),
 }
 
 #: By SL's name, the number of each format of storage images and the capability that it takes.

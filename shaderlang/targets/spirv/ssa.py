@@ -51,6 +51,9 @@ class Builder:
         self._effects: list[Instruction] = []
         self._needs: list[tuple[Instruction, int, Span]] = []
         self._non_uniform: list[Instruction] = []
+        #: The values that are marked `precise`, and `mediump`.
+        self.precise: list[Instruction] = []
+        self.relaxed: list[Instruction] = []
         self._names: dict[Instruction, str] = {}
         self._spans: dict[Instruction, Span] = {}
 
@@ -162,7 +165,7 @@ class Builder:
     def finish(self, header: Sequence[Word], parameters: Sequence[Instruction]) -> Code:
         """`header` is the operands of the `OpFunction`."""
         live = self._live()
-        code = Code()
+        code = Code(header[1])
         words = code.words = encode(Op.Function, *header)
         results = code.results = [*parameters, *self.blocks]
         for parameter in parameters:
@@ -196,6 +199,11 @@ class Builder:
         code.capabilities = {capability: span for instruction, capability, span in self._needs if instruction in live}
         for instruction in dict.fromkeys(self._non_uniform):
             code.annotations += encode(Op.Decorate, instruction, Decoration.NonUniform) if instruction in live else []
+        code.precise = [each for each in self.precise if each in live]
+        if self.relaxed:
+            from shaderlang.targets.spirv.precision import relaxed
+
+            code.annotations += relaxed(code, [each for each in self.relaxed if each in live])
         for instruction, name in self._names.items():
             code.names += name_words(instruction, name) if instruction in live or instruction in parameters else []
         return code

@@ -7,21 +7,50 @@ from collections.abc import Iterator
 from shaderlang.ir.attributes import (
     BLEND_INDEX,
     DEPTH_WRITE,
+    DERIVATIVES,
     DOMAIN,
     EARLY_FRAGMENT_TESTS,
     INPUT,
+    INTERLOCK,
     INVARIANT,
     INVOCATIONS,
+    MAX_PRIMITIVES,
     MAX_VERTICES,
     OUTPUT,
     OUTPUT_VERTICES,
+    PER_VERTEX,
     SPACING,
     WINDING,
     WORKGROUP,
     Attribute,
 )
-from shaderlang.ir.builtins import BUILTINS, SAMPLE_MASK, Builtin
-from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX, Stage
+from shaderlang.ir.builtins import (
+    BUILTINS,
+    HELPER_INVOCATION,
+    INSTANCE_INDEX,
+    PRIMITIVE_INDICES,
+    SAMPLE_MASK,
+    SUBGROUP_MASKS,
+    WORKGROUP_SIZE,
+    Builtin,
+)
+from shaderlang.ir.stages import (
+    ANY_HIT,
+    CALLABLE,
+    CLOSEST_HIT,
+    COMPUTE,
+    FRAGMENT,
+    GEOMETRY,
+    INTERSECTION,
+    MESH,
+    MISS,
+    RAY_GEN,
+    TASK,
+    TESS_CONTROL,
+    TESS_EVAL,
+    VERTEX,
+    Stage,
+)
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Type, array
 from shaderlang.link.program import EntryPoint, StageVariable
@@ -36,6 +65,14 @@ MODELS = {
     GEOMETRY: (ExecutionModel.Geometry, Capability.Geometry),
     FRAGMENT: (ExecutionModel.Fragment, Capability.Shader),
     COMPUTE: (ExecutionModel.GLCompute, Capability.Shader),
+    TASK: (ExecutionModel.TaskEXT, Capability.MeshShadingEXT),
+    MESH: (ExecutionModel.MeshEXT, Capability.MeshShadingEXT),
+    RAY_GEN: (ExecutionModel.RayGenerationKHR, Capability.RayTracingKHR),
+    CLOSEST_HIT: (ExecutionModel.ClosestHitKHR, Capability.RayTracingKHR),
+    ANY_HIT: (ExecutionModel.AnyHitKHR, Capability.RayTracingKHR),
+    MISS: (ExecutionModel.MissKHR, Capability.RayTracingKHR),
+    INTERSECTION: (ExecutionModel.IntersectionKHR, Capability.RayTracingKHR),
+    CALLABLE: (ExecutionModel.CallableKHR, Capability.RayTracingKHR),
 }
 
 # The capabilities of the builtins that take another one in each stage.
@@ -44,14 +81,23 @@ _POINT_SIZE = {
     TESS_CONTROL: Capability.TessellationPointSize,
     TESS_EVAL: Capability.TessellationPointSize,
     GEOMETRY: Capability.GeometryPointSize,
+    MESH: Capability.Shader,
 }
 _LAYER = {
     VERTEX: Capability.ShaderLayer,
     TESS_EVAL: Capability.ShaderLayer,
     GEOMETRY: Capability.Geometry,
     FRAGMENT: Capability.Geometry,
+    MESH: Capability.MeshShadingEXT,
+}
+_VIEWPORT_INDEX = {
+    **dict.fromkeys([VERTEX, TESS_EVAL], Capability.ShaderViewportIndex),
+    **dict.fromkeys([GEOMETRY, FRAGMENT], Capability.MultiViewport),
+    MESH: Capability.MeshShadingEXT,
 }
 _PRIMITIVE_ID = {
+    **dict.fromkeys([CLOSEST_HIT, ANY_HIT, INTERSECTION], Capability.RayTracingKHR),
+    MESH: Capability.MeshShadingEXT,
     TESS_CONTROL: Capability.Tessellation,
     TESS_EVAL: Capability.Tessellation,
     GEOMETRY: Capability.Geometry,
@@ -89,7 +135,58 @@ BUILTIN_VARIABLES: dict[Builtin, tuple[int, int | dict[Stage, int]]] = {
     BUILTINS["workgroup_count"]: (BuiltIn.NumWorkgroups, Capability.Shader),
     BUILTINS["subgroup_size"]: (BuiltIn.SubgroupSize, Capability.GroupNonUniform),
     BUILTINS["subgroup_invocation_index"]: (BuiltIn.SubgroupLocalInvocationId, Capability.GroupNonUniform),
+    BUILTINS["subgroup_index"]: (BuiltIn.SubgroupId, Capability.GroupNonUniform),
+    BUILTINS["subgroup_count"]: (BuiltIn.NumSubgroups, Capability.GroupNonUniform),
+    BUILTINS["subgroup_eq_mask"]: (BuiltIn.SubgroupEqMask, Capability.GroupNonUniformBallot),
+    BUILTINS["subgroup_ge_mask"]: (BuiltIn.SubgroupGeMask, Capability.GroupNonUniformBallot),
+    BUILTINS["subgroup_gt_mask"]: (BuiltIn.SubgroupGtMask, Capability.GroupNonUniformBallot),
+    BUILTINS["subgroup_le_mask"]: (BuiltIn.SubgroupLeMask, Capability.GroupNonUniformBallot),
+    BUILTINS["subgroup_lt_mask"]: (BuiltIn.SubgroupLtMask, Capability.GroupNonUniformBallot),
+    BUILTINS["cull_distance"]: (BuiltIn.CullDistance, Capability.CullDistance),
+    BUILTINS["viewport_index"]: (BuiltIn.ViewportIndex, _VIEWPORT_INDEX),
+    BUILTINS["primitive_shading_rate"]: (BuiltIn.PrimitiveShadingRateKHR, Capability.FragmentShadingRateKHR),
+    BUILTINS["shading_rate"]: (BuiltIn.ShadingRateKHR, Capability.FragmentShadingRateKHR),
+    BUILTINS["cull_primitive"]: (BuiltIn.CullPrimitiveEXT, Capability.MeshShadingEXT),
+    BUILTINS["patch_vertices"]: (BuiltIn.PatchVertices, Capability.Tessellation),
+    BUILTINS["helper_invocation"]: (BuiltIn.HelperInvocation, Capability.Shader),
+    BUILTINS["sample_position"]: (BuiltIn.SamplePosition, Capability.SampleRateShading),
+    BUILTINS["barycentrics"]: (BuiltIn.BaryCoordKHR, Capability.FragmentBarycentricKHR),
+    BUILTINS["stencil_reference"]: (BuiltIn.FragStencilRefEXT, Capability.StencilExportEXT),
+    BUILTINS["hit_triangle_vertex_positions"]: (
+        BuiltIn.HitTriangleVertexPositionsKHR,
+        Capability.RayTracingPositionFetchKHR,
+    ),
+    **{
+        BUILTINS[name]: (number, Capability.RayTracingKHR)
+        for name, number in {
+            "launch_indices": BuiltIn.LaunchIdKHR,
+            "launch_size": BuiltIn.LaunchSizeKHR,
+            "world_ray_origin": BuiltIn.WorldRayOriginKHR,
+            "world_ray_direction": BuiltIn.WorldRayDirectionKHR,
+            "ray_tmin": BuiltIn.RayTminKHR,
+            "ray_tmax": BuiltIn.RayTmaxKHR,
+            "incoming_ray_flags": BuiltIn.IncomingRayFlagsKHR,
+            "object_ray_origin": BuiltIn.ObjectRayOriginKHR,
+            "object_ray_direction": BuiltIn.ObjectRayDirectionKHR,
+            "object_to_world": BuiltIn.ObjectToWorldKHR,
+            "world_to_object": BuiltIn.WorldToObjectKHR,
+            "instance_custom_index": BuiltIn.InstanceCustomIndexKHR,
+            "geometry_index": BuiltIn.RayGeometryIndexKHR,
+            "hit_distance": BuiltIn.RayTmaxKHR,
+            "hit_kind": BuiltIn.HitKindKHR,
+        }.items()
+    },
+    **{
+        PRIMITIVE_INDICES[word]: (number, Capability.MeshShadingEXT)
+        for word, number in {
+            "points": BuiltIn.PrimitivePointIndicesEXT,
+            "lines": BuiltIn.PrimitiveLineIndicesEXT,
+            "triangles": BuiltIn.PrimitiveTriangleIndicesEXT,
+        }.items()
+    },
 }
+#: In a ray stage an invocation may move to another subgroup, and a reported hit changes where the ray ends.
+_VOLATILE_ON_RAYS = [BUILTINS["subgroup_size"], BUILTINS["subgroup_invocation_index"], *SUBGROUP_MASKS.values()]
 _SAMPLING_CAPABILITIES = {
     None: Capability.Shader,
     "centroid": Capability.Shader,
@@ -127,11 +224,29 @@ _WORD_MODES: dict[Attribute[str], dict[str, int | None]] = {
         "points": ExecutionMode.OutputPoints,
         "line_strip": ExecutionMode.OutputLineStrip,
         "triangle_strip": ExecutionMode.OutputTriangleStrip,
+        "lines": ExecutionMode.OutputLinesEXT,
+        "triangles": ExecutionMode.OutputTrianglesEXT,
     },
+    DERIVATIVES: {"quads": ExecutionMode.DerivativeGroupQuadsKHR, "linear": ExecutionMode.DerivativeGroupLinearKHR},
+    INTERLOCK: {
+        "pixel_ordered": ExecutionMode.PixelInterlockOrderedEXT,
+        "pixel_unordered": ExecutionMode.PixelInterlockUnorderedEXT,
+        "sample_ordered": ExecutionMode.SampleInterlockOrderedEXT,
+        "sample_unordered": ExecutionMode.SampleInterlockUnorderedEXT,
+    },
+}
+MODE_CAPABILITIES = {
+    ExecutionMode.DerivativeGroupQuadsKHR: Capability.ComputeDerivativeGroupQuadsKHR,
+    ExecutionMode.DerivativeGroupLinearKHR: Capability.ComputeDerivativeGroupLinearKHR,
+    ExecutionMode.PixelInterlockOrderedEXT: Capability.FragmentShaderPixelInterlockEXT,
+    ExecutionMode.PixelInterlockUnorderedEXT: Capability.FragmentShaderPixelInterlockEXT,
+    ExecutionMode.SampleInterlockOrderedEXT: Capability.FragmentShaderSampleInterlockEXT,
+    ExecutionMode.SampleInterlockUnorderedEXT: Capability.FragmentShaderSampleInterlockEXT,
 }
 _NUMBER_MODES = {
     OUTPUT_VERTICES: ExecutionMode.OutputVertices,
     MAX_VERTICES: ExecutionMode.OutputVertices,
+    MAX_PRIMITIVES: ExecutionMode.OutputPrimitivesEXT,
     INVOCATIONS: ExecutionMode.Invocations,
 }
 
@@ -141,6 +256,7 @@ def spelled_builtins() -> Iterator[Builtin]:
     for builtin, (_, needed) in BUILTIN_VARIABLES.items():
         if isinstance(needed, int) or needed.keys() >= MODELS.keys() & {*builtin.input_of, *builtin.output_of}:
             yield builtin
+    yield WORKGROUP_SIZE  # `lower_stage_io` makes it of the sizes.
 
 
 def native_type(stage: LoweredStage, io: StageVariable) -> Type:
@@ -155,6 +271,8 @@ def modes(entry: EntryPoint) -> Iterator[tuple[int, ...]]:
         yield (ExecutionMode.DepthReplacing,)
     if settings.get(EARLY_FRAGMENT_TESTS):
         yield (ExecutionMode.EarlyFragmentTests,)
+    if entry.stage is FRAGMENT and any(each.builtin is BUILTINS["stencil_reference"] for each in entry.outputs):
+        yield (ExecutionMode.StencilRefReplacingEXT,)
     if WORKGROUP in settings:
         yield (ExecutionMode.LocalSize, *settings[WORKGROUP])
     for setting, words in _WORD_MODES.items():
@@ -163,9 +281,15 @@ def modes(entry: EntryPoint) -> Iterator[tuple[int, ...]]:
     yield from ((mode, settings[name]) for name, mode in _NUMBER_MODES.items() if name in settings)
 
 
-def decorations(stage: Stage, variable: Variable, io: StageVariable) -> Iterator[tuple[int, ...]]:
+def decorations(stage: Stage, variable: Variable, io: StageVariable, demotes: bool) -> Iterator[tuple[int, ...]]:
     if io.builtin:
-        yield Decoration.BuiltIn, BUILTIN_VARIABLES[io.builtin][0]
+        is_instance = io.builtin is INSTANCE_INDEX and stage.is_ray
+        yield Decoration.BuiltIn, BuiltIn.InstanceId if is_instance else BUILTIN_VARIABLES[io.builtin][0]
+        is_moving = stage.is_ray and (
+            io.builtin in _VOLATILE_ON_RAYS or (stage is INTERSECTION and io.builtin is BUILTINS["ray_tmax"])
+        )
+        if is_moving or (io.builtin is HELPER_INVOCATION and demotes):
+            yield (Decoration.Volatile,)
         if stage is FRAGMENT and variable.space == "input" and io.type.scalar and io.type.scalar.is_integer:
             yield (Decoration.Flat,)
     else:
@@ -175,12 +299,18 @@ def decorations(stage: Stage, variable: Variable, io: StageVariable) -> Iterator
         yield Decoration.Index, io.attributes[BLEND_INDEX]
     if INVARIANT in io.attributes and variable.space == "output":
         yield (Decoration.Invariant,)
+    if io.is_per_primitive:
+        yield (Decoration.PerPrimitiveEXT,)
+    if PER_VERTEX in io.attributes:
+        yield (Decoration.PerVertexKHR,)
     if io.is_patch:
         yield (Decoration.Patch,)
     yield from ((_QUALIFIERS[word],) for word in (io.interpolation, io.sampling) if word)
 
 
 def capability(stage: Stage, io: StageVariable) -> int:
+    if io.builtin is None and (io.is_per_primitive or PER_VERTEX in io.attributes):
+        return Capability.MeshShadingEXT if io.is_per_primitive else Capability.FragmentBarycentricKHR
     if io.builtin is None:
         return _SAMPLING_CAPABILITIES[io.sampling]
     _, needed = BUILTIN_VARIABLES[io.builtin]

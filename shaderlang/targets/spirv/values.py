@@ -7,14 +7,17 @@ from typing import TypeVar
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
+from shaderlang.ir.attributes import MEDIUMP, PRECISE
 from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable, as_place
-from shaderlang.ir.types import BOOL, Field, Type, Vector, vector
+from shaderlang.ir.types import BOOL, F32, RAY_QUERY, BufferArray, Field, Type, Vector, scalar_of, vector
 from shaderlang.ir.visitor import Visitor
-from shaderlang.targets.spirv import composites, images, invocations, operations
-from shaderlang.targets.spirv.instructions import Instruction
+from shaderlang.targets.spirv import composites, handovers, images, invocations, operations
+from shaderlang.targets.spirv.instructions import Global, Instruction
 from shaderlang.targets.spirv.memory import Memory, Pointer
-from shaderlang.targets.spirv.spec import Op, SelectionControl
+from shaderlang.targets.spirv.pool import can_relax
+from shaderlang.targets.spirv.spec import Op, SelectionControl, StorageClass
 from shaderlang.targets.spirv.ssa import Block, Builder
 
 T = TypeVar("T")
@@ -25,7 +28,7 @@ Index = int | Instruction
 Location = Pointer | list[Index]
 
 #: Every operation that the target spells, with the function that emits it.
-EMITTERS = operations.EMITTERS | images.EMITTERS | invocations.EMITTERS
+EMITTERS = operations.EMITTERS | images.EMITTERS | invocations.EMITTERS | handovers.EMITTERS
 
 #: Validators and drivers limit how deeply selections nest. Past this depth, the arms of a chain follow each other.
 _DEEPEST_CHAIN = 48
@@ -41,6 +44,8 @@ class ValueEmitter(Visitor[Instruction, None]):
         #: The locals that are indexed at run time.
         self.in_memory: dict[Variable, Pointer] = {}
         self.depth = 0
+        #: The attributes of the function, if it is `precise` or `mediump`.
+        self.qualifiers = NO_ATTRIBUTES
 
     # Places
 
@@ -51,15 +56,36 @@ class ValueEmitter(Visitor[Instruction, None]):
 
     def pointer(self, place: Place) -> Pointer:
         """The location of a place that is in memory."""
-        root = place.root
-        pointer = self.in_memory[root] if root.space == "function" else self.memory.of_global(root)
-        for step in place.steps():
-            pointer = (
-                self.memory.field(pointer, step)
-                if isinstance(step, Field)
-                else self.memory.element(pointer, self.value(step))
-            )
+        root, memory, path = place.root, self.memory, place.path
+        if root.space == "device" and isinstance(path[0], tree.Address):
+            pointer, path = memory.at_address(path[0], self.value(path[0].offset)), path[1:]
+        else:
+            pointer = self.in_memory[root] if root.space == "function" else memory.of_global(root)
+        for step in path:
+            if isinstance(step, Field):
+                pointer = memory.field(pointer, step)
+            elif not isinstance(step, Value):
+                raise TypeError("SPIR-V has no byte offsets")
+            elif isinstance(pointer.type, BufferArray):
+                pointer = memory.buffer(pointer, index := self.value(step))
+                pointer.is_non_uniform = images.is_non_uniform(place)
+                images.note_indexing(self.builder, place, index)
+            else:
+                pointer = memory.element(pointer, self.value(step))
         return pointer
+
+    def qualified(self, written: Attributes, type: Type, value: Instruction) -> Instruction:
+        """A value as one that is `precise` or `mediump`, if its attributes or its function's say so."""
+        if isinstance(value, Global):
+            return value
+        if PRECISE in written or PRECISE in self.qualifiers:
+            self.builder.precise.append(value)
+        is_relaxed = MEDIUMP in written or (MEDIUMP in self.qualifiers and type.scalar is F32)
+        if is_relaxed and value.type and type.scalar and can_relax(type):
+            # A copy, since the same instruction may serve what needs full precision.
+            value = self.builder.add(Op.CopyObject, value.type, [value])
+            self.builder.relaxed.append(value)
+        return value
 
     def _index(self, step: tree.Step) -> Index:
         if isinstance(step, Field):
@@ -74,6 +100,9 @@ class ValueEmitter(Visitor[Instruction, None]):
     def read(self, place: Place, location: Location) -> Instruction:
         if isinstance(location, Pointer):
             value = self.memory.load(location)
+            for marked in (place.root, *place.path) if location.storage != StorageClass.Function else ():
+                if isinstance(marked, (Variable, Field)) and marked.attributes.spans and MEDIUMP in marked.attributes:
+                    value = self.qualified(marked.attributes, place.type, value)
         else:
             value = self.builder.values[place.root]
             for index in location:
@@ -86,6 +115,8 @@ class ValueEmitter(Visitor[Instruction, None]):
 
     def write(self, place: Place, location: Location, value: Instruction) -> None:
         builder = self.builder
+        if place.root.attributes.spans or self.qualifiers.spans:
+            value = self.qualified(place.root.attributes, place.type, value)
         if isinstance(location, Pointer):
             if place.swizzle:
                 self.memory.store_components(location, place.swizzle, value)
@@ -119,10 +150,14 @@ class ValueEmitter(Visitor[Instruction, None]):
             return value
         if node.root.space == "specialization":
             return self.pool.variable(node.root)
-        return self.read(node, self.locate(node))
+        location = self.locate(node)
+        if node.swizzle and isinstance(location, Pointer) and node.type.size == 1 and scalar_of(node.type).bits < 32:
+            # To take a narrow vector apart would be to compute with it.
+            return self.memory.load(self.memory.element(location, self.pool.unsigned(node.swizzle[0])))
+        return self.read(node, location)
 
     def visit_apply(self, node: tree.Apply) -> Instruction:
-        return EMITTERS[node.operation](self, node)
+        return EMITTERS[node.operation.base](self, node)
 
     def visit_construct(self, node: tree.Construct) -> Instruction:
         if node.order:
@@ -142,7 +177,16 @@ class ValueEmitter(Visitor[Instruction, None]):
         return composites.swizzle(self.builder, self.pool.type(node.type), self.value(node.base), node.components)
 
     def visit_convert(self, node: tree.Convert) -> Instruction:
-        return operations.convert(self.builder, node.type, node.operand.type, self.value(node.operand))
+        builder, source = self.builder, node.operand
+        if isinstance(source, Place) and source.swizzle and source.type.size > 1 and scalar_of(source.type).bits < 32:
+            # Converted first, for the same reason.
+            location = self.locate(source)
+            if isinstance(location, Pointer):
+                whole = vector(scalar_of(node.type), location.type.size)
+                value = operations.convert(builder, whole, location.type, self.memory.load(location))
+                return composites.swizzle(builder, self.pool.type(node.type), value, source.swizzle)
+            return operations.convert(builder, node.type, source.type, self.read(source, location))
+        return operations.convert(builder, node.type, source.type, self.value(source))
 
     def visit_call(self, node: tree.Call) -> Instruction:
         arguments = []
@@ -152,6 +196,9 @@ class ValueEmitter(Visitor[Instruction, None]):
                 arguments.append(self.value(argument))
                 continue
             place = as_place(argument)
+            if place.type is RAY_QUERY:
+                arguments.append(self.pointer(place).base)
+                continue
             location, copy = self.locate(place), self.memory.allocate(parameter.type)
             if parameter.mode == "inout":
                 self.memory.store(copy, self.read(place, location))
@@ -248,7 +295,11 @@ def _cost(value: Value, spent: int) -> int:
     parts: Sequence[Value]
     if isinstance(value, Place):
         is_safe = all(isinstance(step, (Field, Constant)) for step in value.path)
-        return spent if is_safe and value.root.space not in ("storage", "workgroup") and value.type.scalar else never
+        return (
+            spent
+            if is_safe and value.root.space not in ("storage", "workgroup", "task_payload") and value.type.scalar
+            else never
+        )
     if isinstance(value, tree.Apply):
         if value.operation.purity is not Purity.PURE or (
             value.operation in (ops.DIVIDE, ops.REMAINDER) and not _is_float(value.type)

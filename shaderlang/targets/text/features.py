@@ -4,17 +4,49 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from typing import Any
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.used_types import used_types
-from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, EARLY_FRAGMENT_TESTS, ENTRY, INVOCATIONS
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import (
+    ALIASED,
+    BLEND_INDEX,
+    COHERENT,
+    CONSTANT_ID,
+    DERIVATIVES,
+    EARLY_FRAGMENT_TESTS,
+    ENTRY,
+    INTERLOCK,
+    INVOCATIONS,
+    PER_PRIMITIVE,
+    PER_VERTEX,
+    ROW_MAJOR,
+    WORKGROUP,
+    WORKGROUP_EXTENTS,
+    Attribute,
+)
 from shaderlang.ir.builtins import CLIP_DISTANCE, LAYER
 from shaderlang.ir.features import Feature
 from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.operation import Family
-from shaderlang.ir.stages import GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
 from shaderlang.ir.tree import Apply, Constant, Place, Signature, Variable
-from shaderlang.ir.types import F64, Array, Image, Struct, Type, innermost
+from shaderlang.ir.types import (
+    ATOMIC_SCALARS,
+    F64,
+    AccelerationStructure,
+    Array,
+    Atomic,
+    BufferArray,
+    Image,
+    Pointer,
+    RayQuery,
+    SpecializedArray,
+    Struct,
+    Type,
+    innermost,
+)
 from shaderlang.ir.visitor import Traverser
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.source import Span
@@ -35,6 +67,21 @@ DEEPEST_STRUCT, _DEEPEST_CALL = 4, 250
 
 _COMMON_FORMATS = "rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui"
 _SHAPES = {"1D_array": Feature.ARRAY_IMAGES_1D, "_cube_array": Feature.CUBE_ARRAYS, "2D_ms": Feature.MULTISAMPLED}
+_DIMENSIONS = {"1D": Feature.IMAGES_1D, "buffer": Feature.TEXEL_BUFFERS, "attachment": Feature.INPUT_ATTACHMENTS}
+_KINDS_OF_TYPE: dict[type, Feature] = {
+    Pointer: Feature.POINTERS,
+    RayQuery: Feature.RAY_QUERY,
+    SpecializedArray: Feature.SPECIALIZED_SIZES,
+}
+_ATTRIBUTES: dict[Attribute[Any], Feature] = {
+    ALIASED: Feature.ALIASED,
+    COHERENT: Feature.COHERENT,
+    DERIVATIVES: Feature.COMPUTE_DERIVATIVES,
+    INTERLOCK: Feature.INTERLOCK,
+    PER_PRIMITIVE: Feature.MESH,
+    PER_VERTEX: Feature.PER_VERTEX,
+    ROW_MAJOR: Feature.ROW_MAJOR,
+}
 _SPACES = {"primitive": Feature.LOOSE_EXTERNALS, "storage": Feature.STORAGE_BUFFERS}
 #: By the words of `interp`.
 QUALIFIER_FEATURES = {"no_perspective": Feature.NO_PERSPECTIVE, "sample": Feature.SAMPLE_INTERPOLATION}
@@ -63,9 +110,7 @@ class _Finder(Traverser):
         for variable in entry.globals:
             self._global(variable)
         for type, span in used_types(entry.functions).items():
-            self._note(type.scalar.feature if type.scalar else None, span)
-            self._note(Feature.NESTED_ARRAYS, span, isinstance(type, Array) and isinstance(type.element, Array))
-            self._note(Feature.DEEP_STRUCTS, span, struct_depth(type) > DEEPEST_STRUCT)
+            self._type(type, span)
         depths: dict[Signature, int] = {}
         for function in entry.functions:
             self.body(function.body)
@@ -78,9 +123,26 @@ class _Finder(Traverser):
         if feature and applies:
             self.found.setdefault(feature, span)
 
+    def _attributes(self, attributes: Attributes) -> None:
+        for attribute, span in attributes.spans.items():
+            self._note(_ATTRIBUTES.get(attribute), span, attributes.get(attribute))
+
+    def _type(self, type: Type, span: Span) -> None:
+        self._note(_KINDS_OF_TYPE.get(type.__class__), span)
+        self._note(type.scalar.feature if type.scalar else None, span)
+        self._note(Feature.NESTED_ARRAYS, span, isinstance(type, Array) and isinstance(type.element, Array))
+        self._note(Feature.DEEP_STRUCTS, span, struct_depth(type) > DEEPEST_STRUCT)
+        if isinstance(type, Atomic):
+            self._note(ATOMIC_SCALARS[type.element], span)
+        for field in type.fields if isinstance(type, Struct) else ():
+            self._attributes(field.attributes)
+
     def _stage(self, program: Program) -> None:
         entry, spans = self._entry, self._entry.attributes.spans
         self._note(entry.stage.feature, spans[ENTRY])
+        self._attributes(entry.attributes)
+        if entry.attributes.get(WORKGROUP_EXTENTS):
+            self._note(Feature.SPECIALIZED_SIZES, spans[WORKGROUP])
         if entry.settings.get(INVOCATIONS, 1) > 1:
             self._note(Feature.GEOMETRY_INVOCATIONS, spans[INVOCATIONS])
         if entry.settings.get(EARLY_FRAGMENT_TESTS):
@@ -98,6 +160,8 @@ class _Finder(Traverser):
     def _io(self, io: StageVariable) -> None:
         span, stage, is_input = io.span, self._entry.stage, io.parameter is not None
         self._note(io.builtin.feature if io.builtin else None, span)
+        self._subgroups(span, io.builtin and io.builtin.name.startswith("subgroup"))
+        self._attributes(io.attributes)
         for word in filter(None, [io.interpolation, io.sampling]):
             self._note(QUALIFIER_FEATURES.get(word), span)
         self._note(Feature.DUAL_SOURCE, span, io.attributes.get(BLEND_INDEX))
@@ -111,9 +175,14 @@ class _Finder(Traverser):
             self._note(Feature.F64, span)
             self._note(Feature.F64_ATTRIBUTES if is_input and stage is VERTEX else Feature.F64_VARYINGS, span)
 
+    def _subgroups(self, span: Span, are_used: object) -> None:
+        self._note(Feature.SUBGROUPS_ANYWHERE, span, are_used and self._entry.stage not in (COMPUTE, FRAGMENT))
+
     def _global(self, variable: Variable) -> None:
         span, type, inner = variable.span, variable.type, innermost(variable.type)
         self._note(_SPACES.get(variable.space), span)
+        self._attributes(variable.attributes)
+        self._note(Feature.RAY_QUERY, span, isinstance(inner, AccelerationStructure) and not self._entry.stage.is_ray)
         self._note(Feature.VERTEX_WRITES, span, self._entry.stage is VERTEX and variable.is_writable_resource)
         if variable.attributes.get(CONSTANT_ID, 0) > 0xFFFF:
             self._note(Feature.LARGE_CONSTANT_IDS, variable.attributes.spans[CONSTANT_ID])
@@ -122,10 +191,15 @@ class _Finder(Traverser):
         is_array_buffer = variable.layout and isinstance(type, Array)
         self._note(Feature.DEEP_STRUCTS, span, is_array_buffer and struct_depth(type) == DEEPEST_STRUCT)
         if isinstance(type, Array) and type.is_resource:
-            self._note(Feature.IMAGE_ARRAYS if type.length else Feature.BINDLESS, span)
+            self._note(Feature.BUFFER_ARRAYS, span, isinstance(type, BufferArray))
+            self._note(
+                Feature.IMAGE_ARRAYS if type.length else Feature.BINDLESS,
+                span,
+                not (isinstance(type, BufferArray) and type.length),
+            )
         if not isinstance(inner, Image):
             return
-        self._note(Feature.IMAGES_1D, span, inner.shape.dimension == "1D")
+        self._note(_DIMENSIONS.get(inner.shape.dimension), span)
         self._note(_SHAPES.get(inner.shape.suffix), span)
         self._note(Feature.DEPTH_IMAGES_1D, span, inner.is_depth and inner.shape.dimension == "1D")
         if inner.kind == "texture":
@@ -143,11 +217,17 @@ class _Finder(Traverser):
         operation = node.operation
         for feature in operation.features:
             self._note(feature, node.span)
+        self._subgroups(node.span, Feature.SUBGROUPS in operation.features)
         is_inexact = operation is ops.REMAINDER or (operation.family is Family.MATH and operation not in _EXACT_ON_F64)
         self._note(Feature.F64_FUNCTIONS, node.span, is_inexact and node.arguments[0].type.scalar is F64)
         if operation.family is Family.IMAGE:
             self._image(node)
         super().visit_apply(node)
+
+    def visit_place(self, node: Place) -> None:
+        is_indexed = isinstance(node.root.type, BufferArray) and not isinstance(node.path[0], Constant)
+        self._note(Feature.BUFFER_INDEX, node.root.span, is_indexed)
+        super().visit_place(node)
 
     def _image(self, node: Apply) -> None:
         operands, method, span = ImageOperands(node), node.operation, node.span
@@ -165,6 +245,8 @@ class _Finder(Traverser):
         self._note(
             Feature.CUBE_ARRAY_LEVEL, span, image.shape.suffix == "_cube_array" and method is ops.COMPARE_LEVEL_ZERO
         )
+        is_comparison = "reference" in arguments
+        self._note(Feature.DEPTH_SAMPLING, span, image.is_depth and method.takes_sampler and not is_comparison)
         is_array_compare = method is ops.COMPARE and image.shape.suffix == "2D_array"
         self._note(Feature.ARRAY_COMPARE_OFFSET, span, is_array_compare and "offset" in arguments)
 

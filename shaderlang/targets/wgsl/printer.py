@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
 from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, INVARIANT, PADDED_SIZE, WORKGROUP
@@ -62,7 +61,7 @@ class WgslPrinter(Printer):
     def header(self) -> Lines:
         lines = [f"enable {name};" for name in sorted(self._extensions)]
         # SL, like the other targets, leaves it to the author to use other invocations only where they are there.
-        if any(each.needs is Ability.PIXELS and each is not ops.DISCARD for each in self.operations):
+        if any(each.needs is Ability.DERIVATIVES for each in self.operations):
             lines.append("diagnostic(off, derivative_uniformity);")
         if any(each.family is Family.SUBGROUP for each in self.operations):
             lines.append("diagnostic(off, subgroup_uniformity);")
