@@ -41,6 +41,7 @@ class Expressions:
         passes_indexed_parts: bool = True,
         constructs: bool = True,
         evaluates_all_components: bool = True,
+        nests_writing_calls: bool = True,
         is_statement: Callable[[Apply], bool] = lambda _: False,
         repeated: Callable[[Apply], Sequence[Value]] = lambda _: (),
     ) -> None:
@@ -57,6 +58,8 @@ class Expressions:
         self.constructs = constructs
         #: Whether each argument of a vector or matrix is evaluated, though a swizzle or an index then leaves it out.
         self.evaluates_all_components = evaluates_all_components
+        #: Whether a function that writes to a parameter can be called within the arguments of a call of itself.
+        self.nests_writing_calls = nests_writing_calls
         #: Whether an operation must stand alone, as a statement or as the value of a declaration.
         self.is_statement = is_statement
         #: The arguments that its spelling of an operation names more than once.
@@ -75,6 +78,12 @@ def _is_named_only(node: Apply, argument: Value) -> bool:
     """Whether an argument is a place that is not loaded."""
     is_receiver = argument is node.arguments[0] and node.operation.family in (Family.ARRAY, Family.INTERPOLATION)
     return isinstance(argument, Place) and (is_receiver or not argument.type.is_plain)
+
+
+def _calls(value: Value, callee: tree.Signature) -> bool:
+    return (isinstance(value, Call) and value.callee is callee) or any(
+        _calls(each, callee) for each in value.operands()
+    )
 
 
 class _Hoister(ModuleRewriter):
@@ -169,16 +178,16 @@ class _Hoister(ModuleRewriter):
         return self._to_temporary(result) if self._target.is_statement(node) and node not in self._outermost else result
 
     def visit_call(self, node: Call) -> Value:
-        written = node.written_arguments()
+        written, pins = node.written_arguments(), self._nested_calls(node)
         if not written:
-            return Call(node.type, node.callee, self._in_order(node.arguments), node.span)
+            return Call(node.type, node.callee, self._in_order(node.arguments, pins), node.span)
         arguments: list[Value] = []
         copies: list[Statement] = []
         for index, (parameter, argument) in enumerate(zip(node.callee.parameters, node.arguments)):
             if parameter.mode == "in" or not isinstance(argument, Place):
                 value = self.value(argument)
                 is_early = any(self._effects.conflict(argument, later) for later in node.arguments[index + 1 :])
-                arguments.append(self._to_temporary(value) if is_early else value)
+                arguments.append(self._to_temporary(value) if is_early or argument in pins else value)
             elif self._can_refer_to(argument, node, index):
                 arguments.append(self.visit_place(argument))
             else:
@@ -196,6 +205,15 @@ class _Hoister(ModuleRewriter):
         result = self._to_temporary(result, "result")
         self._before += copies
         return result
+
+    def _nested_calls(self, node: Call) -> list[Value]:
+        """The arguments that call the same function, where the target cannot nest those."""
+        callee = node.callee
+        if self._target.nests_writing_calls or self.module.functions[callee].summary.written.keys().isdisjoint(
+            callee.parameters
+        ):
+            return []
+        return [each for each in node.arguments if _calls(each, callee)]
 
     def _can_refer_to(self, place: Place, call: Call, position: int) -> bool:
         """Whether a reference to the place behaves as a copy in and a copy back."""
