@@ -49,9 +49,9 @@ from shaderlang.targets.hlsl.compilers import UNDER_FXC
 from shaderlang.targets.hlsl.copy_varyings import copy_varyings
 from shaderlang.targets.hlsl.expose_nan_tests import expose_nan_tests
 from shaderlang.targets.hlsl.feign_emit import feign_emit
-from shaderlang.targets.hlsl.fence_atomics import fence_atomics
 from shaderlang.targets.hlsl.fence_loads import fence_loads
 from shaderlang.targets.hlsl.fence_loops import fence_loops
+from shaderlang.targets.hlsl.fence_stores import fence_stores
 from shaderlang.targets.hlsl.hide_masks import hide_masks
 from shaderlang.targets.hlsl.limit_unrolling import limit_unrolling
 from shaderlang.targets.hlsl.limits import exceeded_limits
@@ -95,6 +95,7 @@ def _expressions(constructs: bool) -> Expressions:
         passes_indexed_parts=False,
         constructs=constructs,
         evaluates_all_components=False,
+        nests_writing_calls=False,
         is_statement=is_statement,
         repeated=_repeated,
     )
@@ -168,7 +169,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(reduce_atomics),
             Pass(pass_results_out),
             Pass(fence_loads),
-            Pass(fence_atomics),
+            Pass(fence_stores),
             Pass(fence_loops),
             Pass(address_texels),
             Pass(branch_stores),

@@ -1,7 +1,7 @@
 """Replace the run-time indices that FXC cannot address.
 
 It can index only an array that is a variable of its own. It refuses any other store, and reads by a dot product, which
-gives NaN beside an infinity.
+gives NaN beside an infinity. For a vector of integers, its read can be invalid bytecode.
 
     x = v[i];  ->  x = i == 0 ? v.x : v.y;        v[i] = x;  ->  if (i == 0) v.x = x; else v.y = x;
 
@@ -84,7 +84,8 @@ class _Chooser(ModuleRewriter):
 
     def _load(self, base: Value, step: Step) -> Value:
         type = base.type
-        if isinstance(step, (Field, Constant)) or not (type.is_plain and _has_floats(type) and _is_unaddressable(base)):
+        is_misread = isinstance(type, Vector) or (type.is_plain and _has_floats(type))
+        if isinstance(step, (Field, Constant)) or not (is_misread and _is_unaddressable(base)):
             return part(base, step)
         return self.module.call(self.helper(type, lambda: self._reader(type)), base, converted(U32, step))
 

@@ -1,20 +1,26 @@
-"""Put a fence between a store and a later atomic operation on the same variable.
+"""Put a fence wherever FXC would go wrong in merging stores to neighbouring words.
 
-At shader model 5.0, FXC never ends if it tries to merge two stores across an atomic operation on the word beside them.
+At shader model 5.0 it never ends if an atomic operation lies between two such stores. If they do not come in the order
+of their addresses, it loses one, or ends with an internal error.
 
     s.a = 1; s.n.Add(1); s.b = 2;  ->  s.a = 1; fence(); s.n.Add(1); s.b = 2;
+    s.c = 1; s.a = 1; s.b = 1;     ->  s.c = 1; fence(); s.a = 1; s.b = 1;
 
-A barrier serves as well, so clearing a histogram costs nothing. Runs after `pass_results_out`.
+A barrier serves as well, so clearing a histogram costs nothing. The components of a store to a `shared` vector are put
+in order instead. Only constant addresses are compared. Runs after `pass_results_out`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.build import components
 from shaderlang.ir.operation import Family
-from shaderlang.ir.tree import Apply, Body, Signature, Variable
+from shaderlang.ir.tree import Apply, Body, Constant, Place, Signature, Value, Variable, step_type
+from shaderlang.ir.types import Array, Field, Matrix, Struct, Type
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.module import Module, StatementRewriter
 from shaderlang.targets.hlsl.compilers import DEVICE_FENCE, fence
@@ -22,27 +28,61 @@ from shaderlang.targets.hlsl.compilers import DEVICE_FENCE, fence
 _SPACE_ORDERED_BY = {ops.WORKGROUP_BARRIER: "workgroup", ops.STORAGE_BARRIER: "storage", DEVICE_FENCE: "storage"}
 
 
-def fence_atomics(module: Module) -> None:
-    if any(function.summary.uses(Family.ATOMIC) for function in module.reached()):
+#: FXC merges up to this many words.
+_WIDEST_STORE = 4
+
+#: Words of variables. `None` stands for some word.
+_Words: TypeAlias = frozenset[tuple[Variable, int | None]]
+
+
+def fence_stores(module: Module) -> None:
+    if any(each.space == "workgroup" or each.is_writable_resource for each in module.globals()):
         flow = _Flow(module)
         for start in module.starts():
             flow.after(start, frozenset())
         _Fencer(module, flow.exposed).run()
 
 
+def _size(type: Type) -> int:
+    """In words, as FXC packs a `shared` variable."""
+    if isinstance(type, Struct):
+        return sum([_size(field.type) for field in type.fields])
+    if isinstance(type, Array):
+        return type.length * _size(type.element)
+    return type.columns * type.rows if isinstance(type, Matrix) else max(type.size, 1)
+
+
+def _words(place: Place) -> Sequence[int]:
+    """Those of its variable that a place covers, or none if that depends on a run-time value."""
+    numbers = [each.data for each in place.operands() if isinstance(each, Constant)]
+    if len(numbers) < len(place.operands()):
+        return ()
+    start, type = 0, place.root.type
+    if place.is_at_offset:
+        start = numbers[0] // 4
+    else:
+        for step in place.steps():
+            if isinstance(step, Field) and isinstance(type, Struct):
+                start += sum([_size(field.type) for field in type.fields[: type.fields.index(step)]])
+            else:
+                start += numbers.pop(0) * _size(step_type(type, step))
+            type = step_type(type, step)
+    return [start + each for each in place.swizzle or range(_size(place.type))]
+
+
 class _Flow(Traverser):
-    """Follows the variables that may have been stored to since their last fence, through every call."""
+    """Follows the words that may have been stored to since their last fence, through every call."""
 
     def __init__(self, module: Module) -> None:
         self._module = module
-        #: The atomic operations that such a store reaches.
-        self.exposed: set[Apply] = set()
-        self._stored = frozenset[Variable]()
+        #: The places, of stores and atomic operations, that need a fence first.
+        self.exposed: set[Value] = set()
+        self._stored: _Words = frozenset()
         #: What was stored at the jumps of this function so far, wherever they lead.
-        self._at_jumps = frozenset[Variable]()
-        self._results: dict[tuple[Signature, frozenset[Variable]], frozenset[Variable]] = {}
+        self._at_jumps: _Words = frozenset()
+        self._results: dict[tuple[Signature, _Words], _Words] = {}
 
-    def after(self, callee: Signature, stored: frozenset[Variable]) -> frozenset[Variable]:
+    def after(self, callee: Signature, stored: _Words) -> _Words:
         if (callee, stored) not in self._results:
             outer, self._at_jumps, self._stored = self._at_jumps, frozenset(), stored
             self.body(self._module.functions[callee].body)
@@ -52,32 +92,39 @@ class _Flow(Traverser):
     def visit_call(self, node: tree.Call) -> None:
         super().visit_call(node)
         self._stored = self.after(node.callee, self._stored)
-        for place in node.written_arguments():
-            self._store(place.root)
 
-    def _store(self, variable: Variable) -> None:
-        if variable.space in ("storage", "workgroup"):
-            self._stored |= {variable}
+    def _store(self, place: Place) -> None:
+        root = place.root
+        if root.space not in ("storage", "workgroup"):
+            return
+        words = set(_words(place))
+        later = set(range(min(words), max(words) + _WIDEST_STORE)) - words if words else set()
+        if any((root, word) in self._stored for word in later):
+            self._expose(place)
+        self._stored |= {(root, word) for word in [None, *words]}
+
+    def _expose(self, place: Place) -> None:
+        self.exposed.add(place)
+        self._order(place.root.space)
 
     def visit_assign(self, node: tree.Assign) -> None:
         super().visit_assign(node)
-        self._store(node.place.root)
+        self._store(node.place)
 
     def visit_apply(self, node: Apply) -> None:
         super().visit_apply(node)
         if node.operation.name == ops.ATOMIC_STORE.name:
-            self._store(node.receiver.root)
-        elif node.operation.family is Family.ATOMIC and node.receiver.root in self._stored:
-            self.exposed.add(node)
-            self._order(node.receiver.root.space)
+            self._store(node.receiver)
+        elif node.operation.family is Family.ATOMIC and (node.receiver.root, None) in self._stored:
+            self._expose(node.receiver)
         elif node.operation in _SPACE_ORDERED_BY:
             self._order(_SPACE_ORDERED_BY[node.operation])
 
     def _order(self, space: str) -> None:
-        self._stored = frozenset([each for each in self._stored if each.space != space])
+        self._stored = frozenset([each for each in self._stored if each[0].space != space])
 
     def _either(self, bodies: Sequence[Body]) -> None:
-        before, after = self._stored, frozenset[Variable]()
+        before, after = self._stored, self._at_jumps
         for body in bodies:
             self._stored = before
             self.body(body)
@@ -109,11 +156,21 @@ class _Flow(Traverser):
 
 
 class _Fencer(StatementRewriter):
-    def __init__(self, module: Module, exposed: set[Apply]) -> None:
+    def __init__(self, module: Module, exposed: set[Value]) -> None:
         super().__init__(module)
         self._exposed = exposed
 
     def visit_evaluate(self, node: tree.Evaluate) -> Body:
-        if isinstance(node.value, Apply) and node.value in self._exposed:
-            return [fence(node.value.receiver.root.space), node]
-        return [node]
+        value = node.value
+        is_atomic = isinstance(value, Apply) and value.operation.family is Family.ATOMIC
+        return self._fenced(tree.as_place(value.operands()[0]), node) if is_atomic else [node]
+
+    def visit_assign(self, node: tree.Assign) -> Body:
+        place = node.place
+        if place.root.space == "workgroup" and place.swizzle:
+            order = sorted(range(len(place.swizzle)), key=place.swizzle.__getitem__)
+            node = tree.Assign(node.span, tree.as_place(components(place, order)), components(node.value, order))
+        return self._fenced(place, node)
+
+    def _fenced(self, place: Place, node: tree.Statement) -> Body:
+        return [fence(place.root.space), node] if place in self._exposed else [node]

@@ -93,7 +93,7 @@ class HlslPrinter(Printer):
                 return self.constant_definition(name, start)
             if variable.initial is None:
                 return [line("static {0};", self.declarator(type, name))]
-            value = self.initializer(start)
+            value = self._in_full(start)
             return [line("static {0} = {1};", self.declarator(type, name), value)]
         if space == "workgroup":
             order = "row_major" if isinstance(innermost(type), Matrix) else ""
@@ -110,7 +110,7 @@ class HlslPrinter(Printer):
         return [line("globallycoherent {0} : {1};" if is_coherent else "{0} : {1};", declarator, register)]
 
     def constant_definition(self, name: str, value: Constant) -> Lines:
-        return [line("static const {0} = {1};", self.declarator(value.type, name), self.initializer(value))]
+        return [line("static const {0} = {1};", self.declarator(value.type, name), self._in_full(value))]
 
     def field(self, field: Field) -> Code:
         declarator = spaced("row_major" if field in self._row_major else "", super().field(field))
@@ -206,12 +206,16 @@ class HlslPrinter(Printer):
         return Code(self.scalars[scalar_of(type)].name + shape)
 
     def initializer(self, value: Value) -> Code:
-        if value.type.scalar or not isinstance(value, (Constant, tree.Construct)):
-            return self.value(value)
         if isinstance(value, Constant) and isinstance(value.type, Struct) and value.data is value.type.zero:
             return Code(f"({self.type(value.type)})0", UNARY)
+        return self._in_full(value)
+
+    def _in_full(self, value: Value) -> Code:
+        """An initialiser without `(S)0`, which for a global can crash DXC, or mislead its SPIR-V optimiser."""
+        if value.type.scalar or not isinstance(value, (Constant, tree.Construct)):
+            return self.value(value)
         pieces = (parts(value) if isinstance(value, Constant) else value.arguments) or [Constant(I32, 0)]
-        return compose("{{ {0} }}", listed([self.initializer(each) for each in pieces]))
+        return compose("{{ {0} }}", listed([self._in_full(each) for each in pieces]))
 
     def visit_construct(self, node: tree.Construct) -> Code:
         if scalar := tree.splatted(node):
