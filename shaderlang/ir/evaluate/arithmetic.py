@@ -96,6 +96,9 @@ def convert(scalar: Scalar, number: Data) -> Data:
     if scalar.kind in ("int", "uint") and isinstance(number, float):
         # Out of range a GPU may give anything; saturating is what WGSL asks for.
         return 0 if math.isnan(number) else int(min(max(number, scalar.least), scalar.greatest))
+    if scalar.is_float and scalar.bits < 64 and isinstance(number, int) and number.bit_length() > 53:
+        # On its way through a Python `float` it would round twice. One sticky bit stands for those that do not fit.
+        number = number & ~0xFFF | (0x800 if number & 0xFFF else 0)
     return narrow(scalar, quiet(number))
 
 

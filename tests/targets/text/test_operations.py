@@ -1,7 +1,7 @@
 """Each pure operation on each kind of scalar, with operands that are only known at run time.
 
 The drivers take minutes over every shape of every type, so each operation is tried on one shape, and of the
-constructors and those on `f16` and `f64` only some.
+constructors, of those on `f16` and `f64` and of those between two widths only some.
 """
 
 import random
@@ -9,26 +9,45 @@ from collections import defaultdict
 
 import pytest
 
+from shaderlang.ir.types import SCALARS
+from shaderlang.targets import TARGETS, Settings
 from tests.support import operations
-from tests.support.operations import case_of
+from tests.support.operations import OTHER_WIDTHS, case_of
 from tests.support.targets import Shader, check_case
 from tests.support.vendors import VENDORS, shader_for
 from tests.targets.text.running import unless_refused
 
-#: Cases with this in their names are left out. GLSL ES differs from GLSL only in some intrinsics.
-LACKING = {"glsl": "f16", "hlsl": "splitting-f64", "msl": "f64", "wgsl": "f64"}
-RUNS = [(target, name) for target in LACKING for name in operations.checks() if LACKING[target] not in name]
-RUNS.append(("glsl-es", "intrinsics"))
-#: The vendors get the operations on 32 bits.
-RUNS += [
-    (vendor, name) for vendor in VENDORS for name in operations.checks() if "f16" not in name and "f64" not in name
-]
+#: Each judge, with the scalars that it is not given even if its target has them.
+WITHHELD = {
+    "glsl": {"f16"},
+    "hlsl": set(),
+    "msl": set(),
+    "wgsl": set(),
+    "dxc": {"f16", "f64"},
+    **{vendor: {"f16", "f64", *OTHER_WIDTHS} for vendor in VENDORS if vendor != "dxc"},
+}
 CHECKS_IN_A_SHADER = 30
+
+
+def scalars_of(judge):
+    support = TARGETS[VENDORS.get(judge, judge)].start(Settings()).support
+    return {each.name for each in SCALARS if each.feature not in support.lacks} - WITHHELD.get(judge, set())
+
+
+def checks_for(judge, name):
+    scalars = scalars_of(judge)
+    return [check for check in operations.checks()[name] if check.scalars <= scalars]
+
+
+RUNS = [(judge, name) for judge in WITHHELD for name in operations.checks() if checks_for(judge, name)]
+RUNS.remove(("hlsl", "splitting-f64"))
+# GLSL ES differs from GLSL only in some intrinsics.
+RUNS += [("glsl-es", "intrinsics"), ("glsl-es", "carrying")]
 
 
 def sample(target, name):
     groups = defaultdict(list)
-    for check in operations.checks()[name]:
+    for check in checks_for(target, name):
         spelling = "".join(letter for letter in check.expression if not letter.isdigit())
         if name.startswith("constructors"):
             spelling = len(check.operands), "mat" in spelling
@@ -38,7 +57,10 @@ def sample(target, name):
     checks = [rng.choice([each for each in group if each.result.shape] or group) for group in groups.values()]
     if target == "hlsl" and "f64" in name:
         checks = [each for each in checks if isinstance(unless_refused(case_of(name, [each]).source, target), Shader)]
-    is_repetitive = ("-f" in name or name == "constructors") and len(checks) > CHECKS_IN_A_SHADER // 2
+    if name in ("operators-widths", "conversions-widths"):
+        mixed = [each for each in checks if len(each.scalars - {"bool"}) > 1]
+        return [each for each in checks if each not in mixed] + mixed[::5]
+    is_repetitive = ("-f" in name or name.startswith("constructors")) and len(checks) > CHECKS_IN_A_SHADER // 2
     return checks[:: 7 if is_repetitive else 1]
 
 
