@@ -173,6 +173,15 @@ def test_runs_what_vkd3d_translates_invalidly():
     assert computed(FXC, source, [1, 6, 256, 0], 3, {"u2": Buffer(bytes(4))}) == [0, 2, 8]
 
 
+@both
+def test_measures_raw_buffers_in_bytes(judge):
+    source = kernel(
+        "uint2 size; res.GetDimensions(size.x); given.GetDimensions(size.y); res.Store2(0, asuint(float2(size)));",
+        "ByteAddressBuffer given : register(t2);",
+    )
+    assert computed(judge, source, [0], 2, {"t2": Buffer(bytes(20))}) == [8, 20]
+
+
 def test_dxcs_spirv_does_not_show_its_dxil():
     source = kernel("res.Store(0, asuint(args.x != args.y ? 1.0 : 2.0));")
     assert "fcmp fast une" in DXC.validate(source, "main", "comp").disassembly

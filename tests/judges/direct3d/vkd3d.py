@@ -1,18 +1,22 @@
-"""Mends the two ways in which vkd3d-shader's SPIR-V is invalid. Neither changes what the module computes."""
+"""Mends the faults of vkd3d-shader's SPIR-V, so that it is valid and computes what FXC's bytecode says.
+
+It repeats a decoration for each raw buffer. For `firstbit_hi` it subtracts a vector from a scalar. And for `bufinfo` it
+may divide a raw buffer's words by a stride that it never set, where it should count their bytes.
+"""
 
 import struct
 
 from .. import hlsl, spirv
 
-OP_TYPE_VECTOR, OP_CONSTANT, OP_COMPOSITE_CONSTRUCT, OP_I_SUB = 23, 43, 80, 130
+OP_TYPE_VECTOR, OP_CONSTANT, OP_ARRAY_LENGTH, OP_COMPOSITE_CONSTRUCT, OP_IMAGE_QUERY_SIZE = 23, 43, 68, 80, 104
+OP_I_ADD, OP_I_SUB, OP_U_DIV = 128, 130, 134
 #: The byte offset of the header's word that is above every id.
 ID_BOUND = 12
 
 
 def mended(code):
-    """Without repeated decorations, and with a vector for the scalar 31 that `firstbit_hi` subtracts a vector from."""
     (bound,) = struct.unpack_from("<I", code, ID_BOUND)
-    decorations, sizes, scalars, words = set(), {}, set(), []
+    decorations, sizes, scalars, lengths, words = set(), {}, set(), set(), []
     for at, opcode in hlsl.instructions(code):
         (count,) = struct.unpack_from("<H", code, at - 2)
         operands = struct.unpack_from(f"<{count - 1}I", code, at)
@@ -28,6 +32,13 @@ def mended(code):
             type, result, scalar, vector = operands
             words += _instruction(OP_COMPOSITE_CONSTRUCT, [type, bound, *[scalar] * sizes[type]])
             operands = type, result, bound, vector
+            bound += 1
+        elif opcode in (OP_ARRAY_LENGTH, OP_IMAGE_QUERY_SIZE):
+            lengths.add(operands[1])
+        elif opcode == OP_U_DIV and operands[2] in lengths:
+            type, result, length, _ = operands
+            words += _instruction(OP_I_ADD, [type, bound, length, length])
+            opcode, operands = OP_I_ADD, (type, result, bound, bound)
             bound += 1
         words += _instruction(opcode, operands)
     header = bytearray(code[: 4 * spirv.HEADER_WORDS])
