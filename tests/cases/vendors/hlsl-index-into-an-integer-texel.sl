@@ -1,5 +1,5 @@
 // A swizzle of an integer texel may be indexed at run time.
-external { texels: texture2D[i32, readwrite, rgba32i], args: uniform[ivec2] }
+external { texels: texture2D[i32, readonly, rgba32i], args: uniform[ivec2] }
 
 [entry(frag)]
 fn Main([builtin(frag_coord)] at: vec4) -> i32
