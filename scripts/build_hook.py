@@ -21,6 +21,7 @@ class BundleHook(BuildHookInterface):
         tables.write_bytes(make(grammar.read_text(encoding="utf-8")).to_bytes())
         build_data["force_include"] |= {
             str(grammar): "shaderlang/grammar/sl.lark",
+            str(root / "grammar" / "spirv.json"): "shaderlang/grammar/spirv.json",
             str(tables): "shaderlang/grammar/sl.tables",
             str(root / "stdlib"): "shaderlang/stdlib",
         }

@@ -1,6 +1,6 @@
-"""Writes the SPIR-V back end's `spec.py` and `grammar.py` from Khronos' grammar: `python scripts/spirv_spec.py`.
+"""Writes the SPIR-V back end's `spec.py` from Khronos' grammar: `python scripts/spirv_spec.py`.
 
-They hold just what the back end's source names. To use another instruction or enumerant, import its class from `spec`,
+It holds just what the back end's source names. To use another instruction or enumerant, import its class from `spec`,
 write `Op.Foo` or `Capability.Bar`, and run this script. The classes are:
 
     Op, Glsl, DebugPrintf     the opcodes of SPIR-V and of two extended instruction sets
@@ -36,18 +36,6 @@ NOTICE = """\
 # From the machine-readable SPIR-V grammar, copyright The Khronos Group Inc. (github.com/KhronosGroup/SPIRV-Headers).
 """
 FIRST_VERSION = 0x10000
-#: The disassembler's word for each operand kind that is no enumeration.
-PLAIN_KINDS = {
-    "IdResultType": "type",
-    "IdResult": "result",
-    **dict.fromkeys(["IdRef", "IdScope", "IdMemorySemantics", "PairIdRefIdRef"], "id"),
-    "LiteralInteger": "number",
-    "LiteralString": "text",
-    "LiteralContextDependentNumber": "value",
-    "LiteralExtInstInteger": "instruction",
-    "PairLiteralIntegerIdRef": "case",
-    "LiteralSpecConstantOpInteger": "opcode",
-}
 
 Json = dict[str, Any]
 
@@ -68,6 +56,8 @@ class Member:
     extensions: list[str]
     capabilities: list[str]
     operands: list[Json]
+    #: The class of an instruction.
+    group: str
 
 
 class Grammar:
@@ -93,7 +83,8 @@ class Grammar:
             number, version = _number(entry), _version(entry.get("version", "1.0"))
             operands = entry.get("operands") or entry.get("parameters", [])
             for spelling in [entry.get("opname") or entry["enumerant"], *entry.get("aliases", [])]:
-                member = Member(spelling, number, version, extensions[number], entry.get("capabilities", []), operands)
+                capabilities, group = entry.get("capabilities", []), entry.get("class", "")
+                member = Member(spelling, number, version, extensions[number], capabilities, operands, group)
                 yield self._identifier(kind, spelling), member
 
     def _identifier(self, kind: str, spelling: str) -> str:
@@ -181,51 +172,6 @@ class Generator:
             yield f'    "{format}": ({member.number}, Capability.{member.capabilities[0]}),'
         yield "}"
 
-    def disassembly(self) -> Iterator[str]:
-        yield f'{NOTICE}"""How assembly text spells the instructions and enumerants in `spec`, and their operands.\n'
-        yield "Operands are listed by kind: a key of `ENUMERANTS`, or a lower-case word. One with a `*` repeats."
-        yield '"""\n'
-        instructions = self.classes["Op"].values()
-        yield "INSTRUCTIONS = {"
-        yield from (f"    {self._row('Op', member)}," for member in instructions)
-        yield "}\n"
-
-        yield "GLSL_INSTRUCTIONS = {"
-        yield from (f'    {member.number}: "{member.spelling}",' for member in self.classes.get("Glsl", {}).values())
-        yield "}\n"
-
-        kinds = self._enumerations(instructions)
-        yield "#: By operand kind and number: the spelling, and the operands that follow."
-        yield "ENUMERANTS = {"
-        for kind in kinds:
-            yield f'    "{kind}": {{'
-            members = [*self.classes[kind].values(), *(self.formats.values() if kind == "ImageFormat" else [])]
-            yield from (f"        {self._row(kind, member)}," for member in members)
-            yield "    },"
-        yield "}\n"
-
-        yield "#: The kinds whose enumerants are bits."
-        yield "MASKS = ["
-        yield from (f'    "{kind}",' for kind in kinds if kind in self.grammar.masks)
-        yield "]"
-
-    def _enumerations(self, members: Iterable[Member]) -> list[str]:
-        """The enumerations among the operands of these members, and among those of their enumerants."""
-        kinds = {operand["kind"] for member in members for operand in member.operands} & self.classes.keys()
-        return sorted(kinds.union(*(self._enumerations(self.classes[kind].values()) for kind in kinds)))
-
-    def _row(self, kind: str, member: Member) -> str:
-        words = []
-        for operand in member.operands:
-            name, quantifier = operand["kind"], operand.get("quantifier")
-            if name not in PLAIN_KINDS and name not in self.classes:
-                # The back end cannot be writing it. New versions of the grammar add such optional operands.
-                if quantifier:
-                    break
-                raise GrammarError(f"the back end names no `{name}`, which `{member.spelling}` takes")
-            words.append(PLAIN_KINDS.get(name, name) + ("*" if quantifier == "*" else ""))
-        return f'{self._literal(kind, member)}: ("{member.spelling}", "{" ".join(words)}")'
-
     def _literal(self, kind: str, member: Member) -> str:
         return f"0x{member.number:04X}" if kind in self.grammar.masks else str(member.number)
 
@@ -240,23 +186,21 @@ def _extension(member: Member) -> str:
     return f'"{ranked[0]}"' if ranked else "None"
 
 
-def generate(headers: Path = HEADERS, back_end: Path = BACK_END) -> dict[Path, str]:
-    """The text of each generated file."""
+def generate(headers: Path = HEADERS, back_end: Path = BACK_END) -> str:
+    """The text of `spec.py`."""
     sources = [path.read_text(encoding="utf-8") for path in back_end.rglob("*.py")]
     generator = Generator(Grammar(headers), names_in(sources))
-    files = {"spec.py": generator.spec(), "grammar.py": generator.disassembly()}
-    return {back_end / name: "\n".join(lines) + "\n" for name, lines in files.items()}
+    return "\n".join(generator.spec()) + "\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("headers", nargs="?", type=Path, default=HEADERS, help="the grammar's folder (%(default)s)")
     try:
-        files = generate(parser.parse_args().headers)
+        text = generate(parser.parse_args().headers)
     except (GrammarError, OSError) as error:
         parser.error(str(error))
-    for path, text in files.items():
-        path.write_text(text, encoding="utf-8", newline="\n")
+    (BACK_END / "spec.py").write_text(text, encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Where the grammar and the standard library are: inside the package when installed, beside it in a checkout."""
+"""Where the grammars and the standard library are: inside the package when installed, beside it in a checkout."""
 
 import os
 
@@ -7,4 +7,5 @@ _ROOT = _PACKAGE if os.path.isdir(os.path.join(_PACKAGE, "stdlib")) else os.path
 
 GRAMMAR = os.path.join(_ROOT, "grammar", "sl.lark")
 PARSE_TABLES = os.path.join(_ROOT, "grammar", "sl.tables")
+SPIRV_GRAMMAR = os.path.join(_ROOT, "grammar", "spirv.json")
 STANDARD_LIBRARY = os.path.join(_ROOT, "stdlib")

@@ -25,7 +25,7 @@ from shaderlang.ir.attributes import (
     WORKGROUP_EXTENTS,
     Attribute,
 )
-from shaderlang.ir.builtins import CLIP_DISTANCE, CULL_DISTANCE, POSITION
+from shaderlang.ir.builtins import CLIP_DISTANCE, CULL_DISTANCE, POSITION, Builtin
 from shaderlang.ir.stages import STAGE_WORDS
 from shaderlang.ir.tree import Constant, Function, Signature, Value, Variable
 from shaderlang.ir.types import U32, Array, Data, Type
@@ -71,6 +71,15 @@ def _string(checker: Checker, attribute: ast.Attribute) -> str:
     return argument.value
 
 
+def _strings(checker: Checker, attribute: ast.Attribute) -> Sequence[str]:
+    found = []
+    for argument in _arguments(checker, attribute, 1, None):
+        if not isinstance(argument, ast.String):
+            raise checker.error("invalid-attribute", f"`{attribute.name.text}` takes strings", argument)
+        found.append(argument.value)
+    return found
+
+
 def _pick_word(checker: Checker, attribute: ast.Attribute, node: ast.Expression, words: Sequence[str]) -> str:
     while isinstance(node, ast.ConstSelect):
         node = checker.chosen(node)
@@ -95,6 +104,15 @@ def _word(checker: Checker, attribute: ast.Attribute, form: forms.Word[T]) -> T:
     if form.default is not None and not attribute.arguments:
         return form.default
     return form.values[_pick_word(checker, attribute, _unevaluated(checker, attribute), form.words)]
+
+
+def _builtin(checker: Checker, attribute: ast.Attribute, form: forms.BuiltinName) -> Builtin:
+    name = _unevaluated(checker, attribute)
+    if not isinstance(name, ast.String) or name.value in form.words:
+        return _word(checker, attribute, form)
+    from shaderlang.check.declarations import instructions
+
+    return instructions.builtin(checker, name)
 
 
 class _Formula(forms.BlendFormula):
@@ -189,10 +207,12 @@ _READERS: Final[dict[type, Callable[[Checker, ast.Attribute, Any], object]]] = {
     forms.Marker: lambda checker, node, _: not _arguments(checker, node, 0, 0),
     forms.Flag: lambda checker, node, _: flag(checker, node),
     forms.Text: lambda checker, node, _: _string(checker, node),
+    forms.Texts: lambda checker, node, _: _strings(checker, node),
     forms.Version: lambda checker, node, _: _version(checker, node),
     forms.Number: _number,
     forms.Sizes: lambda checker, node, _: _sizes(checker, node),
     forms.Word: _word,
+    forms.BuiltinName: _builtin,
     forms.Interpolation: _interpolation,
     forms.Warnings: lambda checker, node, _: _warnings(checker, node),
     forms.NamedValues: lambda checker, node, _: _named_values(checker, node),

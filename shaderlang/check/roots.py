@@ -105,9 +105,11 @@ def _declaration_roots(session: Session, item: Item) -> Roots:
         generics.check_parameters(session, item)
         if isinstance(node, ast.Function):
             bounds = generics.interface_bounds(session, item)
-            if len(bounds) == len(node.generics):  # Its bounds say all that its body may do.
+            if node.body and len(bounds) == len(node.generics):  # Its bounds say all that its body may do.
                 promised = tuple([(name, generics.archetype(session, bound, name)) for name, bound in bounds.items()])
                 return Roots(uncalled=[functions.standalone(session, item, promised)])
+    elif isinstance(node, ast.Function) and node.body is None:
+        functions.header(session, item, ())
     elif isinstance(node, ast.Function):
         return _function_roots([functions.standalone(session, item)])
     elif isinstance(node, ast.Interface):

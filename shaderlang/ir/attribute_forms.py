@@ -15,6 +15,7 @@ from shaderlang.ir.types import Data, Type
 from shaderlang.source import Span
 
 if TYPE_CHECKING:
+    from shaderlang.ir.builtins import Builtin  # noqa: F401
     from shaderlang.ir.tree import Function, Signature, Value, Variable
     from shaderlang.query import Session
 
@@ -69,6 +70,10 @@ class Text(Form[str]):
     """A string."""
 
 
+class Texts(Form[Sequence[str]]):
+    """One or more strings."""
+
+
 class Version(Form[str]):
     """A string that names a version of NZSL."""
 
@@ -94,6 +99,10 @@ class Word(Form[T]):
         super().__init__(list(values))
         self.values = values
         self.default = default
+
+
+class BuiltinName(Word["Builtin"]):
+    """One of SL's builtins as a bare word, or one of SPIR-V's as a string."""
 
 
 class Interpolation(Form[tuple[str, str | None]]):

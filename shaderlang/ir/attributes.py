@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, Literal, TypeVar
 from shaderlang.diagnostics import WARNINGS
 from shaderlang.ir.attribute_forms import (
     Blend,
+    BuiltinName,
     Choices,
     Condition,
     Flag,
@@ -19,6 +20,7 @@ from shaderlang.ir.attribute_forms import (
     Site,
     Sizes,
     Text,
+    Texts,
     Version,
     Warnings,
     Word,
@@ -169,6 +171,15 @@ UNROLL: Final = Attribute(
 )
 TEST: Final = Attribute("test", Marker(), [Site.FUNCTION], "Makes the function a test, which `shc test` runs.")
 
+# Functions that stand for an instruction
+
+SPIRV: Final = Attribute("spirv", Text(), [Site.FUNCTION], "Makes a function without a body one SPIR-V instruction.")
+CAPABILITY: Final = Attribute("capability", Texts(), [Site.FUNCTION], "More capabilities for a `spirv` function.")
+EXTENSION: Final = Attribute("extension", Texts(), [Site.FUNCTION], "More extensions for a `spirv` function.")
+PURE: Final = Attribute(
+    "pure", Marker(), [Site.FUNCTION], "Lets calls of a `spirv` function be merged, and dropped if unused."
+)
+
 # Numbers
 
 _COMPUTED: Final = [Site.FUNCTION, Site.METHOD, Site.LOCAL, Site.VARIABLE]
@@ -214,7 +225,7 @@ CONSTANT_ID: Final = Attribute(
 
 LOCATION: Final = Attribute("location", Number(), _IO, "The location of an input or an output.")
 BUILTIN: Final = Attribute(
-    "builtin", Word(BUILTINS), _IO, "Makes this a value that the pipeline itself gives or takes."
+    "builtin", BuiltinName(BUILTINS), _IO, "Makes this a value that the pipeline itself gives or takes."
 )
 INTERP: Final = Attribute(
     "interp",

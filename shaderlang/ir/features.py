@@ -117,3 +117,4 @@ class Feature(Enum):
     RAY_PIPELINE = "ray stages"
     RAY_QUERY = "ray queries"
     POSITION_FETCH = "positions of a hit triangle"
+    SPIRV = "SPIR-V instructions or builtins"

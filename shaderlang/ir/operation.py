@@ -46,6 +46,8 @@ class Family(Enum):
     #: Says something of its operand to the driver or to a debugger.
     ANNOTATION = auto()
     ASSERTION = auto()
+    #: What a function with the attribute `spirv` stands for.
+    INSTRUCTION = auto()
     # Methods, whose first argument is the place of the receiver
     ARRAY = auto()
     ATOMIC = auto()

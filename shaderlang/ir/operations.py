@@ -747,6 +747,10 @@ ASSERT_NEAR: Final = _assertion(
     "assert_near", "a, b, tolerance", "Fails the test unless every component of the two values is within the tolerance."
 )
 DISCARD: Final = Operation("discard", Family.JUMP, "", purity=Purity.EFFECT, needs=Ability.PIXELS)
+#: The `base` of every row of `ir.spirv_rows`.
+SPIRV_INSTRUCTION: Final = _add(
+    Operation("spirv", Family.INSTRUCTION, "", purity=Purity.EFFECT, features=[Feature.SPIRV])
+)
 
 # Methods
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
+from typing import TYPE_CHECKING
 
 from shaderlang import limits
 from shaderlang.check import attributes
@@ -16,19 +17,24 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import ENTRY
+from shaderlang.ir.attributes import CAPABILITY, ENTRY, EXTENSION, PURE, SPIRV
 from shaderlang.ir.stages import MESH
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Value, Variable, as_place
-from shaderlang.ir.types import I32, RAY_QUERY, VOID, Access, Field, Type, View
+from shaderlang.ir.types import I32, RAY_QUERY, VOID, Access, Atomic, Field, Type, View
 from shaderlang.modules.index import Item
 from shaderlang.query import FAILED, Failed, Session, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
+if TYPE_CHECKING:
+    from shaderlang.check.declarations.instructions import Declared
+
 #: A field, a constant index, or the type of a run-time index and whether it is `non_uniform`.
 ResourceStep = Field | int | tuple[Type, bool]
 #: The image or buffer behind an argument, and the way to it.
 Resource = tuple[Variable, tuple[ResourceStep, ...]]
+
+_OF_INSTRUCTIONS = frozenset([SPIRV, CAPABILITY, EXTENSION, PURE])
 
 
 class Header:
@@ -51,6 +57,8 @@ class Header:
         self.attributes = attributes
         self.parameter_attributes = parameter_attributes
         self.result_attributes = result_attributes
+        #: What a function without a body stands for.
+        self.instruction: Declared | None = None
 
 
 class CheckedBody:
@@ -74,6 +82,10 @@ def header(session: Session, item: Item, bindings: Bindings) -> Header:
         checker, item, bindings, attributes.read(checker, node.attributes, Site.METHOD if item.owner else Site.FUNCTION)
     )
     entry_points.check_header(session, node, made)
+    if item.owner is None and (node.body is None or not _OF_INSTRUCTIONS.isdisjoint(made.attributes.spans)):
+        from shaderlang.check.declarations import instructions
+
+        made.instruction = instructions.declared(checker, made)
     return made
 
 
@@ -87,7 +99,7 @@ def read_header(checker: checking.Checker, item: Item, bindings: Bindings, writt
     for parameter in node.parameters:
         top_level.is_new(checker, seen, parameter.name)
         try:
-            types.append(_parameter_type(checker, parameter, is_first=not types))
+            types.append(_parameter_type(checker, parameter, not types, SPIRV in written.spans))
         except Reported:
             types.append(None)
     result: Type | None = None
@@ -118,7 +130,7 @@ def read_header(checker: checking.Checker, item: Item, bindings: Bindings, writt
     return made
 
 
-def _parameter_type(checker: checking.Checker, parameter: ast.Parameter, is_first: bool) -> Type:
+def _parameter_type(checker: checking.Checker, parameter: ast.Parameter, is_first: bool, takes_atomics: bool) -> Type:
     name = parameter.name
     if parameter.type is None:
         self_type = checker.scope.get("Self")
@@ -136,7 +148,8 @@ def _parameter_type(checker: checking.Checker, parameter: ast.Parameter, is_firs
     if name.text == "self" and is_first and checker.scope.get("Self", content) is not content:
         message = f"`self` is `{checker.scope['Self']}`, not `{type}`"
         raise checker.error("type-mismatch", message, parameter.type, help="write `self` without a type")
-    if (type.is_resource and parameter.mode == "in") or (type is RAY_QUERY and parameter.mode == "inout"):
+    is_lent = type is RAY_QUERY or (takes_atomics and isinstance(type, Atomic))
+    if (type.is_resource and parameter.mode == "in") or (is_lent and parameter.mode == "inout"):
         return type
     return typenames.plain_type(
         checker, parameter.type, f"an `{parameter.mode}` parameter" if type.is_resource else "a parameter"

@@ -192,6 +192,10 @@ def _user_call(
         bindings = generics.infer(checker, callee.item, callee.bindings, pairs, node, expected)
         header = _header(checker, callee.item, bindings, node)
 
+    if header.instruction:
+        from shaderlang.check.expressions import instruction_calls
+
+        return instruction_calls.call(checker, header, header.instruction, found, node)
     arguments: list[Value] = []
     resources: list[functions.Resource] = []
 

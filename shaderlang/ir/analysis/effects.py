@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final, TypeAlias
 
-from shaderlang.ir.operation import Operation, Purity
+from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Call, Function, Place, Signature, Value, Variable, as_place
 
 #: The variables that something reads, or that it writes. `None` stands for all that other invocations and the pipeline
@@ -32,8 +32,9 @@ def _memory_of(variables: Iterable[Variable]) -> MemorySet:
 
 
 def _acts_outside(operation: Operation) -> bool:
-    """What needs a certain stage hands over to the pipeline, besides writing its arguments."""
-    return operation.purity is Purity.EFFECT and (not operation.writes or operation.needs is not None)
+    """What needs a certain stage hands over to the pipeline, besides writing its arguments. An instruction may."""
+    does_more = operation.needs is not None or operation.family is Family.INSTRUCTION
+    return operation.purity is Purity.EFFECT and (not operation.writes or does_more)
 
 
 class Effects:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from operator import is_
 
 from shaderlang.ir import tree
+from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Body, Function, Place, Signature, Value, Variable, as_place
 from shaderlang.ir.types import Field
 from shaderlang.ir.visitor import Traverser
@@ -136,7 +137,11 @@ class Walk(Traverser):
         operation = node.operation
         if operation.is_convergent and (cause := self.cause()):
             self.analysis.barriers.setdefault(node.span, cause)
-        if operation.writes and not operation.is_method:
+        if operation.family is Family.INSTRUCTION:
+            # Nothing says what it gives, and only what surely diverges is worth a warning.
+            for index in operation.writes:
+                self._write(node.arguments[index], diverges)
+        elif operation.writes and not operation.is_method:
             self._write(node.arguments[operation.writes[0]], diverges)
         elif not operation.is_uniform:
             self.found = True

@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 from shaderlang.diagnostics import Report
+from shaderlang.ir import spirv_grammar as grammar
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.types import Scalar
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.targets.spirv.grammar import ENUMERANTS, GLSL_INSTRUCTIONS, INSTRUCTIONS, MASKS
 from shaderlang.targets.spirv.instructions import string, to_bytes
 from shaderlang.targets.spirv.module import Binary
 from shaderlang.targets.spirv.pool import GLSL_SET, SCALAR_CAPABILITIES, scalar_declaration
@@ -41,8 +41,7 @@ class _Disassembler:
             position += length
 
     def _instruction(self, op: int, words: list[int]) -> str:
-        name, signature = INSTRUCTIONS[op]
-        kinds = signature.split()
+        name, _, kinds, *_ = grammar.by_number("Op")[op]
         type = words.pop(0) if "type" in kinds else None
         result = words.pop(0) if "result" in kinds else None
         if result:
@@ -62,9 +61,9 @@ class _Disassembler:
     def _operands(self, kinds: list[str], type: int | None, words: list[int]) -> Iterator[str]:
         position = 0
         while position < len(words):
-            kind = kinds[0].removesuffix("*") if kinds[0].endswith("*") else kinds.pop(0)
+            kind = (kinds[0] if kinds[0].endswith("*") else kinds.pop(0)).rstrip("?*")
             word, length = words[position], 1
-            if kind == "id":
+            if kind in ("id", "constant"):
                 yield f"%{word}"
             elif kind == "number":
                 yield str(word)
@@ -82,16 +81,16 @@ class _Disassembler:
                 *label, block = words[position : position + length]
                 yield f"{_number(selector, label)} %{block}"
             elif kind == "opcode":
-                name, signature = INSTRUCTIONS[word]
-                kinds[:] = signature.split()[2:]
-                yield name.removeprefix("Op")
+                instruction = grammar.by_number("Op")[word]
+                kinds[:] = instruction.operands[2:]
+                yield instruction.name.removeprefix("Op")
             elif kind == "instruction":
-                yield GLSL_INSTRUCTIONS[word] if words[0] == self.glsl else str(word)
+                yield grammar.by_number("Glsl")[word].name if words[0] == self.glsl else str(word)
             else:
-                numbers = [bit for bit in ENUMERANTS[kind] if word & bit] if word and kind in MASKS else [word]
-                spellings, parameters = zip(*[ENUMERANTS[kind][number] for number in numbers])
-                kinds[:0] = " ".join(parameters).split()
-                yield "|".join(spellings)
+                members = grammar.enumerants(kind, word)
+                assert members
+                kinds[:0] = [operand for member in members for operand in member.operands]
+                yield "|".join(member.name for member in members)
             position += length
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from shaderlang.diagnostics import Report
 from shaderlang.source import Span
@@ -47,32 +48,42 @@ _WITHOUT_EXTENSION = dict.fromkeys(
 )
 
 
-def declare(environment: str, needs: Mapping[int, Span], report: Report) -> tuple[list[int], set[str]]:
+class Requirement(NamedTuple):
+    """Something that only some versions have. The back end's own code says it by the number of a capability."""
+
+    #: As a message calls it.
+    name: str
+    capability: int | None
+    #: The first version that has it, and the extension that brings it to the others.
+    version: int | None
+    extension: str | None
+
+
+Need = int | Requirement
+
+
+def declare(environment: str, needs: Mapping[Need, Span], report: Report) -> tuple[list[int], set[str]]:
     """The capabilities and extensions that meet these needs."""
-    capabilities, extensions = [], set()
-    for capability, span in needs.items():
-        if not _is_core(capability, environment):
-            capability = _FORERUNNERS.get(capability, capability)
-            _, extension = LATER_CAPABILITIES[capability]
-            if extension is None or (capability in _FROM_1_4 and VERSIONS[environment] < LISTS_ALL_VARIABLES):
-                first = (
-                    next(each for each in VERSIONS if _is_core(capability, each))
-                    if extension is None
-                    else FOR_MESHES_AND_RAYS
-                )
-                raise report.error(
-                    "unsupported-by-target",
-                    f"`{environment}` has no {(_WITHOUT_EXTENSION | _FROM_1_4)[capability]}",
-                    span,
-                    help=f"compile with `--target-env {first}` or later",
-                )
-            extensions.add(extension)
-        capabilities.append(capability)
-    return sorted(set(capabilities)), extensions
+    capabilities, extensions = set(), set()
+    for need, span in needs.items():
+        if isinstance(need, int) and need not in LATER_CAPABILITIES:
+            capabilities.add(need)
+            continue
+        name, capability, version, extension = _later(need, environment) if isinstance(need, int) else need
+        is_core = version is not None and version <= VERSIONS[environment]
+        if capability in _FROM_1_4 and VERSIONS[environment] < LISTS_ALL_VARIABLES:
+            name, version, extension = _FROM_1_4[capability], LISTS_ALL_VARIABLES, None
+        if not is_core and extension is None:
+            first = [each for each, number in VERSIONS.items() if version and number >= version][:1]
+            help = f"compile with `--target-env {first[0]}` or later" if first else None
+            raise report.error("unsupported-by-target", f"`{environment}` has no {name}", span, help=help)
+        extensions |= {extension} if extension and not is_core else set()
+        capabilities |= set() if capability is None else {capability}
+    return sorted(capabilities), extensions
 
 
-def _is_core(capability: int, environment: str) -> bool:
-    if capability not in LATER_CAPABILITIES:
-        return True
+def _later(capability: int, environment: str) -> Requirement:
     version, _ = LATER_CAPABILITIES[capability]
-    return version is not None and version <= VERSIONS[environment]
+    if version is None or version > VERSIONS[environment]:
+        capability = _FORERUNNERS.get(capability, capability)
+    return Requirement(_WITHOUT_EXTENSION.get(capability, ""), capability, *LATER_CAPABILITIES[capability])

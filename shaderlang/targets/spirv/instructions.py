@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from shaderlang.source import Span
+from shaderlang.targets.spirv.environments import Need
 
 #: A literal word, or an instruction that stands for its id.
 Word = Any
@@ -67,7 +68,7 @@ class Code:
         self.results: list[Instruction] = []
         self.globals: dict[Global, None] = {}
         #: Each with a place that needs it.
-        self.capabilities: dict[int, Span] = {}
+        self.capabilities: dict[Need, Span] = {}
         self.annotations: Words = []
         self.names: Words = []
 

@@ -157,7 +157,7 @@ class _ModuleBuilder:
         self.span = Span(program.source, 0, 0)
         self.codes: dict[Code, None] = {}
         self.globals: dict[Global, None] = {}
-        self.needs: dict[int, Span] = {Capability.Shader: self.span}
+        self.needs: dict[environments.Need, Span] = {Capability.Shader: self.span}
         self.entry_points: Words = []
         self.modes: Words = []
         self.annotations: Words = []
@@ -182,7 +182,8 @@ class _ModuleBuilder:
             io = module.io_variables[variable].source
             assert io
             interface.append(made := self._declare(variable))
-            self.needs.setdefault(stages.capability(entry.stage, io), io.span)
+            for need in stages.needs(entry.stage, io):
+                self.needs.setdefault(need, io.span)
             for decoration in stages.decorations(entry.stage, variable, io, pool.version >= environments.DEMOTES):
                 self.annotations += encode(Op.Decorate, made, *decoration)
         # A pass may have given the stage a private variable of its own.
@@ -262,7 +263,8 @@ class _ModuleBuilder:
         if self.pool.narrow:
             from shaderlang.targets.spirv import narrow
 
-            self.needs = dict.fromkeys(narrow.capabilities(self.pool, self.globals, self.codes), self.span) | self.needs
+            for capability in narrow.capabilities(self.pool, self.globals, self.codes):
+                self.needs.setdefault(capability, self.span)
         if any([code.precise for code in self.codes]):  # noqa: C419
             from shaderlang.targets.spirv.precision import uncontracted
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 
 from shaderlang.ir.build import NOWHERE
 from shaderlang.source import Span
+from shaderlang.targets.spirv.environments import Need
 from shaderlang.targets.spirv.instructions import MOST_WORDS, Code, Global, Instruction, TooLarge, Word, encode
 from shaderlang.targets.spirv.pool import Pool, name_words
 from shaderlang.targets.spirv.spec import Decoration, Op, StorageClass
@@ -49,7 +50,7 @@ class Builder:
         self._available: dict[tuple[Word, ...], Instruction] = {}
         self._variables: list[Instruction] = []
         self._effects: list[Instruction] = []
-        self._needs: list[tuple[Instruction, int, Span]] = []
+        self._needs: list[tuple[Instruction, Need, Span]] = []
         self._non_uniform: list[Instruction] = []
         #: The values that are marked `precise`, and `mediump`.
         self.precise: list[Instruction] = []
@@ -88,7 +89,7 @@ class Builder:
         )
         return self._variables[-1]
 
-    def needing(self, instruction: Instruction, *capabilities: int, span: Span | None = None) -> Instruction:
+    def needing(self, instruction: Instruction, *capabilities: Need, span: Span | None = None) -> Instruction:
         """`span` is where to complain if the environment lacks one; by default, the statement."""
         self._needs += [(instruction, capability, span or self.span) for capability in capabilities]
         return instruction

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shaderlang.ir.attributes import (
     BLEND_INDEX,
@@ -55,6 +55,7 @@ from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Type, array
 from shaderlang.link.program import EntryPoint, StageVariable
 from shaderlang.passes.module import LoweredStage
+from shaderlang.targets.spirv.environments import Need
 from shaderlang.targets.spirv.spec import BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel
 
 #: Every stage that the target spells, with its execution model and the capability that it takes.
@@ -284,7 +285,7 @@ def modes(entry: EntryPoint) -> Iterator[tuple[int, ...]]:
 def decorations(stage: Stage, variable: Variable, io: StageVariable, demotes: bool) -> Iterator[tuple[int, ...]]:
     if io.builtin:
         is_instance = io.builtin is INSTANCE_INDEX and stage.is_ray
-        yield Decoration.BuiltIn, BuiltIn.InstanceId if is_instance else BUILTIN_VARIABLES[io.builtin][0]
+        yield Decoration.BuiltIn, BuiltIn.InstanceId if is_instance else _builtin(stage, io.builtin)[0]
         is_moving = stage.is_ray and (
             io.builtin in _VOLATILE_ON_RAYS or (stage is INTERSECTION and io.builtin is BUILTINS["ray_tmax"])
         )
@@ -308,10 +309,18 @@ def decorations(stage: Stage, variable: Variable, io: StageVariable, demotes: bo
     yield from ((_QUALIFIERS[word],) for word in (io.interpolation, io.sampling) if word)
 
 
-def capability(stage: Stage, io: StageVariable) -> int:
-    if io.builtin is None and (io.is_per_primitive or PER_VERTEX in io.attributes):
-        return Capability.MeshShadingEXT if io.is_per_primitive else Capability.FragmentBarycentricKHR
-    if io.builtin is None:
-        return _SAMPLING_CAPABILITIES[io.sampling]
-    _, needed = BUILTIN_VARIABLES[io.builtin]
-    return needed if isinstance(needed, int) else needed[stage]
+def needs(stage: Stage, io: StageVariable) -> Sequence[Need]:
+    if io.builtin:
+        return _builtin(stage, io.builtin)[1]
+    if io.is_per_primitive or PER_VERTEX in io.attributes:
+        return [Capability.MeshShadingEXT if io.is_per_primitive else Capability.FragmentBarycentricKHR]
+    return [_SAMPLING_CAPABILITIES[io.sampling]]
+
+
+def _builtin(stage: Stage, builtin: Builtin) -> tuple[int, Sequence[Need]]:
+    if builtin not in BUILTIN_VARIABLES:
+        from shaderlang.targets.spirv import by_name
+
+        return by_name.builtin(builtin)
+    number, needed = BUILTIN_VARIABLES[builtin]
+    return number, [needed if isinstance(needed, int) else needed[stage]]

@@ -27,8 +27,16 @@ Index = int | Instruction
 #: A place whose indices have been evaluated: in memory, or in a variable that is held as a value.
 Location = Pointer | list[Index]
 
+
+def _named_instruction(emitter: ValueEmitter, node: tree.Apply) -> Instruction:
+    from shaderlang.targets.spirv import by_name
+
+    return by_name.emit(emitter, node)
+
+
 #: Every operation that the target spells, with the function that emits it.
 EMITTERS = operations.EMITTERS | images.EMITTERS | invocations.EMITTERS | handovers.EMITTERS
+EMITTERS[ops.SPIRV_INSTRUCTION] = _named_instruction
 
 #: Validators and drivers limit how deeply selections nest. Past this depth, the arms of a chain follow each other.
 _DEEPEST_CHAIN = 48

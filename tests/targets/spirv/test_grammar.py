@@ -5,10 +5,12 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from scripts import spirv_spec
+from scripts import spirv_grammar, spirv_spec
+from shaderlang.bundled import SPIRV_GRAMMAR
 from shaderlang.ir.operations import FUNCTIONS
 from tests.support.operations import operation_case
 from tests.targets.spirv.running import listing
@@ -26,10 +28,8 @@ EQUIVALENTS = {
 
 
 def assert_current(headers):
-    files = spirv_spec.generate(headers)
-    assert {path.name for path in files} == {"spec.py", "grammar.py"}
-    for path, text in files.items():
-        assert path.read_text(encoding="utf-8") == text, "run `python scripts/spirv_spec.py`"
+    written = (spirv_spec.BACK_END / "spec.py").read_text(encoding="utf-8")
+    assert written == spirv_spec.generate(headers), "run `python scripts/spirv_spec.py`"
 
 
 def test_the_generated_files_are_current():
@@ -40,7 +40,7 @@ def test_the_generated_files_are_current():
 def test_only_the_disassembler_imports_the_spellings(target, is_imported):
     program = f"""import sys, shaderlang
 shaderlang.compile_source("[entry(frag)] fn main() {{}}", target="{target}")
-print("shaderlang.targets.spirv.grammar" in sys.modules)"""
+print("shaderlang.ir.spirv_grammar" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == str(is_imported)
 
 
@@ -82,28 +82,35 @@ def test_another_version_of_the_grammar_gives_the_same_files(rewrite, tmp_path):
 
 
 def generated_for(source, folder):
-    """The names in `spec.py` and `grammar.py`, for a back end that has only this source."""
+    """The names in `spec.py`, for a back end that has only this source."""
     (folder / "user.py").write_text(f"from shaderlang.targets.spirv.spec import Capability, Op, OpSince\n{source}")
     names = {}
-    for text in spirv_spec.generate(back_end=folder).values():
-        exec(text, names)
+    exec(spirv_spec.generate(back_end=folder), names)
     return names
 
 
 def test_using_a_name_brings_it_with_its_facts(tmp_path):
     names = generated_for("Op.SizeOf, OpSince.SizeOf, Capability.StorageBuffer8BitAccess", tmp_path)
     assert (names["Op"].SizeOf, names["OpSince"].SizeOf) == (321, 0x10100)
-    assert names["INSTRUCTIONS"] == {321: ("OpSizeOf", "type result id")}
     assert names["LATER_CAPABILITIES"] == {4448: (0x10500, "SPV_KHR_8bit_storage")}
 
 
-@pytest.mark.parametrize(
-    ("source", "message"),
-    [("Op.Sizeof", "has no `Op.Sizeof`"), ("Op.MemoryModel", "no `AddressingModel`, which `OpMemoryModel` takes")],
-)
-def test_what_cannot_be_generated_is_an_error(source, message, tmp_path):
-    with pytest.raises(spirv_spec.GrammarError, match=message):
-        generated_for(source, tmp_path)
+def test_a_name_that_the_grammar_lacks_is_an_error(tmp_path):
+    with pytest.raises(spirv_spec.GrammarError, match=r"has no `Op\.Sizeof`"):
+        generated_for("Op.Sizeof", tmp_path)
+
+
+def test_the_digest_agrees_with_the_installed_grammar():
+    """Which may be of another version, with other names and more optional operands."""
+    ours, theirs = (json.loads(text) for text in (Path(SPIRV_GRAMMAR).read_text(), spirv_grammar.digest()))
+    assert ours["builtins"] == theirs["builtins"], "run `python -m scripts.spirv_grammar`"
+    shared = [
+        (kind, name) for kind, rows in ours["kinds"].items() for name in rows if name in theirs["kinds"].get(kind, ())
+    ]
+    assert len(shared) > 1500
+    assert [ours["kinds"][kind][name][0] for kind, name in shared] == [
+        theirs["kinds"][kind][name][0] for kind, name in shared
+    ]
 
 
 def test_no_instruction_of_glsl_std_450_is_missed():
