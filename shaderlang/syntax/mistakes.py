@@ -199,7 +199,7 @@ def _advice(mistake: Mistake, closer: str | None) -> list[tuple[bool, str]]:
         ),
         (text == "[" and mistake.text(-2) == "alias", "an alias has no generic parameters"),
         (text == "&" and mistake.text(1) in ("self", "mut"), "write `self`, or `inout self` to change it"),
-        (text == ";" and opening == "fn" and "{" in expected, "only a method of an interface can lack a body"),
+        (text == ";" and opening == "fn" and "{" in expected, "a method of an `impl` cannot lack a body"),
         (before == "shared" and mistake.text(1) == ":", "a `shared` variable is declared at top level"),
         (text == "else", "this `else` follows no `if`"),
     ]

@@ -17,6 +17,7 @@ from shaderlang.ir.types import (
     STRING,
     U32,
     VOID,
+    Pointer,
     atomic,
     matrix,
     stream,
@@ -32,6 +33,7 @@ SAMPLER, COMPARER = outside("sampler", SAMPLER_STATE, "handle"), outside("compar
 COUNTER, DOTS = outside("counter", atomic(U32), "workgroup"), outside("dots", stream(PAIR), "stream")
 IVEC2, UVEC2, VEC4, MAT3 = vector(I32, 2), vector(U32, 2), vector(F32, 4), matrix(F32, 3, 3)
 IV, UV, WIDE = outside("iv", IVEC2), outside("uv", UVEC2), outside("wide", matrix(F64, 2, 2))
+LINK = outside("link", Pointer("u32", "readwrite", False))
 COLOR, TEXT = outside("color", VEC4), Constant(STRING, "{}")
 
 #: An operation, its arguments and result as they should be, and then as they should not.
@@ -41,6 +43,10 @@ ROWS = [
     (ops.SHIFT_LEFT, [IV, UV, IVEC2], [IV, U, IVEC2], [IV, V, IVEC2]),
     (ops.CLAMP, [V, V, V, VEC2], [V, X, X, VEC2]),
     (ops.LENGTH, [V, F32], [V, VEC2], [IV, I32]),
+    (ops.OUTER_PRODUCT, [V, V, MAT2], [V, COLOR, MAT2], [V, V, VEC2]),
+    (ops.TO_POINTER, [UV, LINK.type], [U, LINK.type], [UV, UVEC2]),
+    (ops.TO_WORDS, [LINK, UVEC2], [UV, UVEC2], [LINK, U32]),
+    (ops.ADVANCE, [LINK, N, U, LINK.type], [LINK, X, U, LINK.type], [LINK, N, U, UVEC2], [UV, N, U, UVEC2]),
     (ops.DIAGONAL, [X, MAT2], [X, VEC2], [N, MAT2]),
     (ops.PRODUCT, [M, V, VEC2], [M, V, MAT2], [M, COLOR, VEC2], [WIDE, V, VEC2], [M, MAT2]),
     (ops.RESIZE, [M, MAT3], [V, MAT3], [M, VEC3], [WIDE, MAT3]),

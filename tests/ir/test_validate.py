@@ -10,6 +10,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir import validate as validator
 from shaderlang.ir.build import NOWHERE, apply, assign, declare, local, returning, when
+from shaderlang.ir.layout import buffer_layout
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import ByteOffset, Constant
 from shaderlang.ir.types import F32, I32, INT_LITERAL, SAMPLER_STATE, U32, VOID, Field, Repeated, array, atomic
@@ -81,6 +82,7 @@ FAULTS = [
     fault("a byte offset is not the only step", place(F32, WORDS, ByteOffset(U, VEC2), ONE)),
     fault("a byte offset is not the only step", place(F32, WORDS, ByteOffset(U, VEC2), swizzle=(0,))),
     fault("`Pair` cannot be loaded or stored at a byte offset", place(PAIR, WORDS, ByteOffset(U, PAIR))),
+    fault("an address is no pointer", place(U32, WORDS, tree.Address(U, buffer_layout(U32, "storage")))),
     fault("a byte offset is `i32`, not `u32`", place(U32, WORDS, ByteOffset(N, U32))),
     fault("a place names a component twice", place(VEC2, V, swizzle=(0, 0))),
     fault("`vec2[f32]` has no components [2]", place(F32, V, swizzle=(2,))),

@@ -67,7 +67,7 @@ def _in_tables():
     numbers = [scalar for scalar in SCALARS if scalar.is_number]
     pure = [each for each in FUNCTIONS.values() if each.purity is Purity.PURE]
     keys = [attribute.key for attribute in ATTRIBUTES.values() if attribute.key]
-    reference = _words("language", "language-stages", "language-intrinsics", "pipelines")
+    reference = _words(*[page.stem for page in ROOT.glob("docs/language*.md")], "pipelines")
     # The rows, the names that a place knows, the place, and what to do there.
     tables = [
         (numbers, map(str, TYPE_CONSTANTS), "shaderlang/check/predeclared.py", "add it to `TYPE_CONSTANTS`"),

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Final
 
 from shaderlang.diagnostics import Reported
-from shaderlang.diagnostics.wording import count, misspelt
+from shaderlang.diagnostics.wording import count, nearest
 from shaderlang.ir import spirv_grammar as grammar
 from shaderlang.ir import spirv_rows
 from shaderlang.ir.attributes import CAPABILITY, ENTRY, EXTENSION, PURE, SPIRV, TEST
@@ -53,8 +53,9 @@ def declared(checker: Checker, header: Header) -> Declared:
             if attribute in written.spans:
                 message = f"`{attribute}` only stands on a function with the attribute `spirv`"
                 raise checker.error("invalid-attribute", message, written.spans[attribute])
-        help = 'give it one in braces, or name the instruction that it stands for: `[spirv("Op...")]`'
-        raise checker.error(CODE, f"`{node.name.text}` has no body", node.name, help=help)
+        note = "a function can be called above its definition, so it needs no forward declaration"
+        help = 'give it a body, or name the instruction that it stands for: `[spirv("Op...")]`'
+        raise checker.error(CODE, f"`{node.name.text}` has no body", node.name, note=note, help=help)
     if node.body:
         raise checker.error(CODE, "a `spirv` function has no body", node.name, help="end its header with `;`")
     for role in (ENTRY, TEST):
@@ -78,7 +79,7 @@ def declared(checker: Checker, header: Header) -> Declared:
 
 def _expect_name(checker: Checker, names: Collection[str], what: str, name: str, span: Span) -> None:
     if name not in names:
-        guess = f"Op{name}" if f"Op{name}" in names else misspelt(name, names)
+        guess = f"Op{name}" if f"Op{name}" in names else nearest(name, names)
         raise checker.error(CODE, f"SPIR-V has no {what} `{name}`", span, help=guess and f"did you mean `{guess}`?")
 
 

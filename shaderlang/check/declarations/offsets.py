@@ -8,7 +8,7 @@ from __future__ import annotations
 from shaderlang.diagnostics import Label, Report
 from shaderlang.ir.attributes import OFFSET
 from shaderlang.ir.layout import Layout, field_demands, round_up
-from shaderlang.ir.types import Struct
+from shaderlang.ir.types import Field, Struct
 from shaderlang.source import Span
 
 
@@ -37,6 +37,10 @@ def _are_aligned(report: Report, struct: Struct, layout: Layout, use: Label) -> 
     return are_aligned
 
 
+def _may_grow(field: Field) -> bool:
+    return field.type.is_unsized or field.type.is_specialized
+
+
 def _check_overlaps(report: Report, struct: Struct, layout: Layout, use: Label) -> None:
     """Of two fields that overlap, the one that is declared later has the error."""
     ends = [offset + field_demands(each, layout.rule)[1] for offset, each in zip(layout.offsets, layout.members)]
@@ -45,7 +49,7 @@ def _check_overlaps(report: Report, struct: Struct, layout: Layout, use: Label) 
     furthest = struct.fields[first]
     blamed = set()
     for field in [struct.fields[index] for index in others]:
-        if furthest.type.is_unsized or layout.offsets[field.index] < ends[furthest.index]:
+        if _may_grow(furthest) or layout.offsets[field.index] < ends[furthest.index]:
             earlier, later = (furthest, field) if furthest.index < field.index else (field, furthest)
             if later not in blamed:
                 blamed.add(later)
@@ -56,5 +60,5 @@ def _check_overlaps(report: Report, struct: Struct, layout: Layout, use: Label) 
                     later.attributes.spans.get(OFFSET, later.span),
                     related=[(earlier.span, extent), use],
                 )
-        if not furthest.type.is_unsized and (field.type.is_unsized or ends[field.index] > ends[furthest.index]):
+        if not _may_grow(furthest) and (_may_grow(field) or ends[field.index] > ends[furthest.index]):
             furthest = field
