@@ -44,15 +44,16 @@ unless it involves other invocations or has an effect.
 - A `point` is of `f32`, and a `texel` of `i32` or `u32`. Each has a component for each axis (three for a cube), and
   then one for the layer of an array. An `index` is a level or a sample.
 - Colour images have the `Sample` methods without `DepthComp`, and `Gather` if they are 2D or cubes. Depth images have
-  `Sample`, `SampleLevel`, `Gather` and the methods with `DepthComp`. Both have `Size`, `Levels` and `QueryLevel`, and but
-  for cubes `Fetch`.
+  `Sample`, `SampleLevel`, `Gather` and the methods with `DepthComp`. Both have `Size`, `Levels` and `QueryLevel`, and
+  but for cubes `Fetch`.
 - Multisampled images have only `Fetch`, `Size()` and `Samples()`, texel buffers `Fetch(i)` and `Size()`, and input
-  attachments `Read`. Storage images and storage texel buffers have `Read`, `Write` and `Size()`, and the `Atomic` methods if
-  they are `readwrite` and `r32ui` or `r32i`.
+  attachments `Read`. Storage images and storage texel buffers have `Read`, `Write` and `Size()`, and the `Atomic`
+  methods if they are `readwrite` and `r32ui` or `r32i`.
 - A texel is a `vec4` of the image's component type, and a depth is its `x`. A comparison gives an `f32`, and `Size`,
   `Levels` and `Samples` give `u32`s.
-- On an image without a sampler, sampling and `Gather` take the sampler first: a `comparison_state` to compare, and else a
-  `sampler_state`. Except on cubes they and `Fetch` also take a last, constant `offset: ivec2(1, 0)`, of -8 to 7 texels.
+- On an image without a sampler, sampling and `Gather` take the sampler first: a `comparison_state` to compare, and else
+  a `sampler_state`.
+- Except on cubes, they and `Fetch` also take a last, constant `offset: ivec2(1, 0)`, of -8 to 7 texels.
 
 ## Methods of atomics
 

@@ -42,7 +42,7 @@ syntax region slString start=/"/ end=/"\|$/ contains=slEscape,@Spell
 syntax match slEscape /\\[nrt"\\]/ contained
 
 " A `;` or a brace ends attributes that are still being typed.
-syntax region slAttributes start=/\v[0-9A-Za-z_)\]]@1<!\[\ze\s*%(<%(aliased|allow|attachment_index|author|auto_binding|binding|blend|blend_index|builtin|coherent|cond|constant_id|cull|depth_store|depth_test|depth_write|derivatives|desc|domain|early_discard|early_fragment_tests|entry|export|feature|format|front_face|hit_attribute|input|interlock|interp|invariant|invocations|layout|license|location|max_primitives|max_vertices|mediump|meta|nzsl_version|offset|output|output_vertices|patch|per_instance|per_primitive|per_vertex|precise|requires|row_major|set|spacing|stride|tag|test|topology|uninitialized|unroll|values|winding|workgroup)>|$)/
+syntax region slAttributes start=/\v[0-9A-Za-z_)\]]@1<!\[\ze\s*%(<%(aliased|allow|attachment_index|author|auto_binding|binding|blend|blend_index|builtin|capability|coherent|cond|constant_id|cull|depth_store|depth_test|depth_write|derivatives|desc|domain|early_discard|early_fragment_tests|entry|export|extension|feature|format|front_face|hit_attribute|input|interlock|interp|invariant|invocations|layout|license|location|max_primitives|max_vertices|mediump|meta|nzsl_version|offset|output|output_vertices|patch|per_instance|per_primitive|per_vertex|precise|pure|requires|row_major|set|spacing|spirv|stride|tag|test|topology|uninitialized|unroll|values|winding|workgroup)>|$)/
       \ end=/\v\]\[@!|\ze[;{}]/ contains=slAttribute,slArguments,slComment,slBlockComment
 syntax match slAttribute /\h\w*/ contained
 syntax region slArguments matchgroup=slParenthesis start=/(/ end=/)\|\ze[;{}]/ contained
