@@ -41,6 +41,7 @@ from shaderlang.targets.hlsl import signatures, tables
 from shaderlang.targets.hlsl.address_texels import address_texels
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
 from shaderlang.targets.hlsl.bound_operands import bound_operands
+from shaderlang.targets.hlsl.branch_resets import branch_resets
 from shaderlang.targets.hlsl.branch_stores import branch_stores
 from shaderlang.targets.hlsl.branch_switches import branch_switches
 from shaderlang.targets.hlsl.choose_by_index import choose_by_index
@@ -173,6 +174,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(fence_loops),
             Pass(address_texels),
             Pass(branch_stores),
+            Pass(branch_resets),
             Pass(branch_switches),
         ]
 

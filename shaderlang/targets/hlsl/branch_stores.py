@@ -5,7 +5,7 @@ compiler can flatten such an `if`, so `[branch]` costs nothing.
 
     if (a) x = 0; else if (b) n.Add(1);  ->  if (as_branch(a)) x = 0; else if (as_branch(b)) n.Add(1);
 
-Runs last but for `branch_switches`, since no other pass knows the mark.
+Runs after every pass that does not know the mark.
 """
 
 from __future__ import annotations

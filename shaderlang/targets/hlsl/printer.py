@@ -78,7 +78,7 @@ class HlslPrinter(Printer):
     # The file
 
     def header(self) -> Lines:
-        return compilers.DEFINITION if any(each in self.operations for each in compilers.NEED_MACRO) else []
+        return compilers.definitions(self.operations)
 
     def global_declaration(self, variable: Variable) -> Lines:
         name, space, type = self.name(variable), variable.space, variable.type
@@ -177,14 +177,12 @@ class HlslPrinter(Printer):
 
     def condition_head(self, value: Value) -> Code:
         if isinstance(value, Apply) and value.operation is compilers.AS_BRANCH:
-            return compose("[branch] {0}", super().condition_head(value.arguments[0]))
+            return spaced(compilers.BRANCH_MACRO, super().condition_head(value.arguments[0]))
         return super().condition_head(value)
 
     def visit_switch(self, node: tree.Switch) -> None:
         if isinstance(node.selector, Apply) and node.selector.operation is compilers.AS_BRANCH:
-            # With this hint, DXC's SPIR-V would evaluate the selector once for each case.
-            for text in compilers.only_for_fxc("[branch]"):
-                self.line(text)
+            self.line(compilers.BRANCH_MACRO)
             node = tree.Switch(node.span, node.selector.arguments[0], node.cases, node.default)
         super().visit_switch(node)
 

@@ -260,7 +260,7 @@ RESERVED = reserved(
     static_cast string struct StructuredBuffer switch tbuffer Technique technique technique10 technique11 template
     Texture texture TextureBuffer This this throw triangle triangleadj TriangleStream true try typedef typename
     uniform union unorm unsigned using var vector vertexfragment VertexShader vertexshader vertices virtual void
-    SL_FXC SubpassInput SubpassInputMS volatile VULKAN while
+    SL_BRANCH SL_FXC SubpassInput SubpassInputMS volatile VULKAN while
     ASM center D3D10_COMPILER D3DX D3DX_VERSION DECL DIRECT3D HLSL_VERSION PASS std String TECHNIQUE typeid wchar_t
     """,
     predeclared="""
