@@ -54,6 +54,9 @@ class Leaf:
         """Column after column."""
         columns, rows = self.shape
         self.is_written = True
+        if self.member.get("row_major"):
+            numbers = [number for row in range(rows) for number in numbers[row::rows]]
+            columns, rows = rows, columns
         convert = float if self.scalar.is_float else int
         for column in range(columns):
             start = self.offset + column * self.member.get("matrix_stride", 0)
@@ -168,8 +171,9 @@ class Buffers:
             return None
         value = self._scene[role]
         columns, rows = leaf.shape
-        holds_sign = leaf.scalar.is_float or leaf.scalar.is_signed or bool((value >= 0).all())
-        if value.ndim != (columns > 1) + (rows > 1) or not holds_sign or "enum" in leaf.member:
+        scalar = leaf.scalar
+        is_in_range = scalar.is_float or bool(scalar.least <= value.min() and value.max() <= scalar.greatest)
+        if value.ndim != (columns > 1) + (rows > 1) or not is_in_range or "enum" in leaf.member:
             if declared:
                 kind = ("a number", "a vector", "a matrix")[value.ndim]
                 raise GpuError(f"the preview role `{role}` is {kind}, which `{leaf.path}` cannot hold")

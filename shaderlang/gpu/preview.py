@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import io
 import json
+from collections.abc import Sequence
 from functools import partial
 
 import attrs
 from PIL import Image
 
 from shaderlang.compiler import Driver, select
+from shaderlang.diagnostics import CompileError, Report
 from shaderlang.diagnostics.wording import joined, quoted
 from shaderlang.gpu import GpuError, drawing
 from shaderlang.gpu.device import TARGET, Device
 from shaderlang.gpu.plan import Request, StageCode, plan
+from shaderlang.ir.attributes import ENTRY
 from shaderlang.ir.stages import FRAGMENT, VERTEX, Stage
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.targets import Settings
@@ -33,14 +36,20 @@ class Picture:
 
 def stages_to_draw(program: Program, names: list[str]) -> list[EntryPoint]:
     """A vertex stage, if there is one, and a fragment stage: those named, else the first."""
+    if not any(each.stage is FRAGMENT for each in program.entry_points):
+        _refuse_meshes_and_rays(program.entry_points)
     select(program, None, FRAGMENT.name)
     named = []
     for name in names:
         of_pipeline = [each for each in program.entry_points if each.name == f"{name}_{each.stage}"]
         named += of_pipeline or select(program, name, None)
+    _refuse_meshes_and_rays(named)
     if others := [each for each in named if each.stage.name not in drawing.STAGE_FLAGS]:
         raise GpuError(f"`{others[0].name}` is a {others[0].stage.title} stage, which a preview cannot draw")
-    graphics = [each for each in program.entry_points if each.stage.is_graphics]
+    # A vertex stage beside a mesh stage is the way to draw without meshes.
+    if not named and not any(each.stage is VERTEX for each in program.entry_points):
+        _refuse_meshes_and_rays([each for each in program.entry_points if each.stage.is_meshing])
+    graphics = [each for each in program.entry_points if each.stage.is_graphics and not each.stage.is_meshing]
     if not named and (lacking := [each for each in graphics if each.stage.name not in drawing.STAGE_FLAGS]):
         titles = joined(dict.fromkeys(each.stage.title for each in lacking), "or")
         raise GpuError(
@@ -55,6 +64,20 @@ def stages_to_draw(program: Program, names: list[str]) -> list[EntryPoint]:
 
     fragment = first(FRAGMENT, named)
     return first(VERTEX, fragment) + fragment
+
+
+def _refuse_meshes_and_rays(entry_points: Sequence[EntryPoint]) -> None:
+    for entry in entry_points:
+        if entry.stage.is_meshing or entry.stage.is_ray:
+            report = Report()
+            report.error(
+                "unsupported-by-target",
+                f"a preview cannot run the {entry.stage.title} stage",
+                entry.attributes.spans[ENTRY],
+                note="previews are drawn through WebGPU, with a vertex and a fragment stage",
+                help="to see the fragment stage alone, name it with `--entry`" if entry.stage.is_meshing else None,
+            )
+            raise CompileError(report.diagnostics)
 
 
 def preview(driver: Driver, program: Program, entry_points: list[EntryPoint], request: Request) -> Picture:

@@ -10,8 +10,11 @@ from shaderlang.ir.stages import FRAGMENT
 from shaderlang.project.manifest import OutputFiles
 
 #: The keys of the reflection that say where data lies, and those that say where a resource is bound.
-_LAYOUT_KEYS = "name type size offset array_stride matrix_stride members location attributes format stride rate divisor"
-_BINDING_KEYS = "name kind set binding count stages access slot emitted_name image"
+_LAYOUT_KEYS = """
+    name type size offset array_stride matrix_stride row_major specialized_length expression members location
+    attributes format stride rate divisor
+"""
+_BINDING_KEYS = "name kind set binding count stages access slot emitted_name image attachment_index"
 
 
 def changes(before: OutputFiles, after: OutputFiles) -> dict[str, Any]:
@@ -63,7 +66,7 @@ def _files(variant: dict[str, Any]) -> list[str]:
 def _contract(reflection: dict[str, Any]) -> tuple[object, object]:
     """The layouts that the host fills or reads, and the bindings that it makes."""
     resources, entries = reflection["resources"], reflection["entry_points"]
-    buffers = [each for each in resources if "size" in each]
+    buffers = [each for each in resources if "size" in each] + reflection.get("pointees", [])
     vertices = [buffer for entry in entries for buffer in entry.get("vertex_buffers", ())]
     targets = [output for entry in entries if entry["stage"] == FRAGMENT.name for output in entry["outputs"]]
     bindings = [{key: each.get(key) for key in _BINDING_KEYS.split()} for each in resources]

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
+from shaderlang.ir.types import I64
 from shaderlang.reflect import c_vulkan
 from shaderlang.reflect.bindings import File, Shader, Variant
 from shaderlang.reflect.host import c_names
@@ -223,6 +224,8 @@ class _Header(Writer):
         if not math.isfinite(value):
             self._needs_math = True
             return str(value).upper().replace("INF", "INFINITY")
+        if value == I64.least and element == I64.name:
+            return "INT64_MIN"  # C negates a literal, and no signed literal is as large.
         return f"{value}{SCALAR_TYPES[element].suffix}"
 
     def _lookup(self, entry: Entry) -> Iterator[str]:

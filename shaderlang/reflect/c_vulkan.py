@@ -9,9 +9,11 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-from shaderlang.ir.stages import FRAGMENT, STAGES, TESS_CONTROL, VERTEX, Stage
+from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, TESS_CONTROL, VERTEX, Stage
 from shaderlang.reflect.bindings import File, Shader, Variant
 from shaderlang.reflect.host.vertices import vertex_format
 
@@ -77,6 +79,14 @@ STAGE_BITS = {
     "geom": "VK_SHADER_STAGE_GEOMETRY_BIT",
     "frag": "VK_SHADER_STAGE_FRAGMENT_BIT",
     "comp": "VK_SHADER_STAGE_COMPUTE_BIT",
+    "task": "VK_SHADER_STAGE_TASK_BIT_EXT",
+    "mesh": "VK_SHADER_STAGE_MESH_BIT_EXT",
+    "ray_gen": "VK_SHADER_STAGE_RAYGEN_BIT_KHR",
+    "closest_hit": "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR",
+    "any_hit": "VK_SHADER_STAGE_ANY_HIT_BIT_KHR",
+    "miss": "VK_SHADER_STAGE_MISS_BIT_KHR",
+    "intersection": "VK_SHADER_STAGE_INTERSECTION_BIT_KHR",
+    "callable": "VK_SHADER_STAGE_CALLABLE_BIT_KHR",
 }
 _DESCRIPTORS = {
     "uniform": "uniform_buffer",
@@ -86,6 +96,10 @@ _DESCRIPTORS = {
     "texture": "storage_image",
     "sampler_state": "sampler",
     "comparison_state": "sampler",
+    "texel_buffer": "uniform_texel_buffer",
+    "storage_texel_buffer": "storage_texel_buffer",
+    "input_attachment": "input_attachment",
+    "acceleration_structure": "acceleration_structure_khr",
 }
 _CULLING = {"none": "VK_CULL_MODE_NONE", "front": "VK_CULL_MODE_FRONT_BIT", "back": "VK_CULL_MODE_BACK_BIT"}
 _WINDINGS = {"ccw": "VK_FRONT_FACE_COUNTER_CLOCKWISE", "cw": "VK_FRONT_FACE_CLOCKWISE"}
@@ -139,23 +153,22 @@ class State:
         return self._table(type, [[_structure_type(type), next, *fields]])
 
     def _stages(self, resource: Json) -> set[str]:
+        if resource["kind"] == "input_attachment":
+            return {FRAGMENT.name}  # Vulkan allows no other stage, even for one that is not used.
         return self._users[_identity(resource)] or self._declarers[_identity(resource)]
 
     def _set(self, resources: Sequence[Json]) -> list[object]:
-        resources = sorted(resources, key=lambda resource: resource["binding"])
-        bindings = [
-            [
-                f"{each['binding']}u",
-                _word("DESCRIPTOR_TYPE", _DESCRIPTORS[each["kind"]]),
-                f"{each['count']}u" if each["count"] else "SHC_BINDLESS_COUNT",
-                _stage_flags(self._stages(each)),
-                "NULL",
-            ]
-            for each in resources
-        ]
+        number = itemgetter("binding")
+        bindings, flags = [], []
+        # Aliased resources share a binding, and have one type of descriptor and one identity.
+        for binding, (first, *others) in groupby(sorted(resources, key=number), number):
+            counts = [each["count"] for each in [first, *others]]
+            descriptor = _word("DESCRIPTOR_TYPE", _DESCRIPTORS[first["kind"]])
+            stages = _stage_flags(self._stages(first))
+            bindings.append([f"{binding}u", descriptor, _descriptor_count(counts), stages, "NULL"])
+            flags.append(0 if all(counts) else "VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT")
         next = "NULL"
-        if not all(each["count"] for each in resources):
-            flags = [0 if each["count"] else "VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT" for each in resources]
+        if any(flags):
             counted = self._counted("VkDescriptorBindingFlags", flags)
             next = self._info("VkDescriptorSetLayoutBindingFlagsCreateInfo", *counted)
         type = _structure_type("VkDescriptorSetLayoutCreateInfo")
@@ -179,6 +192,8 @@ class State:
                 self._rasterization(point),
                 self._depth_stencil(point),
             ]
+        elif stage is MESH:
+            vertex_state = ["NULL", "NULL", self._rasterization(point), self._depth_stencil(point)]
         return [
             self._string(point.get("emitted_name", {}).get("spv", point["name"])),
             STAGE_BITS[stage.name],
@@ -254,7 +269,17 @@ def _attachment(blend: Json) -> list[object]:
     return [*row, " | ".join(_word("COLOR_COMPONENT", f"{channel}_bit") for channel in blend["write_mask"]) or 0]
 
 
+def _descriptor_count(counts: Sequence[int]) -> str:
+    """Enough for each resource of one binding. A bindless table has a count of 0."""
+    most = f"{max(counts)}u"
+    if all(counts):
+        return most
+    return f"(SHC_BINDLESS_COUNT > {most} ? SHC_BINDLESS_COUNT : {most})" if any(counts) else "SHC_BINDLESS_COUNT"
+
+
 def _identity(resource: Json) -> tuple[object, ...]:
+    if resource.get("aliased"):
+        return _DESCRIPTORS[resource["kind"]], resource["set"], resource["binding"]
     return resource["name"], resource["kind"], resource["set"], resource["binding"]
 
 

@@ -6,10 +6,24 @@ import json
 from collections.abc import Mapping, Sequence
 
 from shaderlang import limits
-from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, ENTRY_SETTINGS, INVARIANT, REQUIRES, TAG
+from shaderlang.ir.attributes import (
+    ALIASED,
+    ATTACHMENT_INDEX,
+    BLEND_INDEX,
+    COHERENT,
+    CONSTANT_ID,
+    ENTRY_SETTINGS,
+    INVARIANT,
+    PER_VERTEX,
+    REQUIRES,
+    TAG,
+    WORKGROUP_EXTENTS,
+)
+from shaderlang.ir.layout import Layout
 from shaderlang.ir.program import Choice, Option
 from shaderlang.ir.stages import STAGES, VERTEX, Stage
-from shaderlang.ir.types import Array, Field, Image, Struct, Type, innermost
+from shaderlang.ir.tree import Variable
+from shaderlang.ir.types import Array, BufferArray, Field, Image, Pointer, Struct, Type, innermost
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable, VertexBuffer
 from shaderlang.reflect import values
 from shaderlang.reflect.json_text import Json, enclosed, render
@@ -19,6 +33,12 @@ FORMAT = 1
 
 #: How far in an entry point, a resource or an option stands.
 _DEPTH = 2
+#: The `kind` of the images that take descriptors of their own, by their kind in SL and their dimension.
+_IMAGE_KINDS = {
+    ("sampled", "buffer"): "texel_buffer",
+    ("texture", "buffer"): "storage_texel_buffer",
+    ("sampled", "attachment"): "input_attachment",
+}
 
 
 class Reflector:
@@ -26,6 +46,7 @@ class Reflector:
 
     def __init__(self) -> None:
         self._pieces: dict[object, str] = {}
+        self._followed: dict[EntryPoint, Mapping[Pointer, Layout]] = {}
 
     def data(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> Json:
         """A fresh copy, which the caller may change. `namings` is keyed by target."""
@@ -34,16 +55,32 @@ class Reflector:
 
     def text(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> str:
         with limits.deep_stack:
+            pointees, indices = self._pointees(program)
+            resources = program.resources.values()
             lists = {
                 "entry_points": [self._entry_point(entry, namings) for entry in entry_points],
-                "resources": [self._resource(each, entry_points, namings) for each in program.resources.values()],
+                "resources": [self._resource(each, entry_points, namings, indices) for each in resources],
                 "options": [self._option(option) for option in program.options],
+                **({"pointees": pointees} if pointees else {}),
             }
         items = [f'"{key}": {enclosed("[]", pieces, 1)}' for key, pieces in lists.items()]
         return enclosed("{}", [f'"format": {FORMAT}', *items], 0) + "\n"
 
     def _keep(self, key: object, piece: Json) -> str:
         return self._pieces.setdefault(key, render(piece, _DEPTH))
+
+    def _pointees(self, program: Program) -> tuple[list[str], Mapping[Pointer, int]]:
+        """The text of each pointee, and the index of each pointer's."""
+        users = [each for each in program.entry_points if _follows_pointers(each)]
+        if not users and not program.pointees:
+            return [], {}
+        from shaderlang.reflect import pointees
+
+        targets = dict(program.pointees)
+        for entry in users:
+            targets.update(self._followed.get(entry) or self._followed.setdefault(entry, pointees.followed_by(entry)))
+        listed, indices = pointees.listed(targets)
+        return [render(each, _DEPTH) for each in listed], indices
 
     def _entry_point(self, entry: EntryPoint, namings: Mapping[str, Naming]) -> str:
         key: tuple[object, ...] = (entry,)
@@ -53,17 +90,29 @@ class Reflector:
                 key += tuple(map(naming.stage_variables.get, [*entry.io.inputs, *entry.io.outputs]))
         return self._pieces.get(key) or self._keep(key, _entry_point(entry, namings))
 
-    def _resource(self, resource: Resource, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> str:
+    def _resource(
+        self,
+        resource: Resource,
+        entry_points: Sequence[EntryPoint],
+        namings: Mapping[str, Naming],
+        pointees: Mapping[Pointer, int],
+    ) -> str:
         variable = resource.variable
         stages = [entry.stage for entry in entry_points if variable in entry.globals]
         key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, *stages)
+        if variable.type.has_pointers:
+            key += tuple(pointees.items())
         for target, naming in namings.items():
             if slot := naming.resources.get(variable):
                 key += (target, slot.name, slot.slot, repr(slot.extra))
-        return self._pieces.get(key) or self._keep(key, _resource(resource, stages, namings))
+        return self._pieces.get(key) or self._keep(key, _resource(resource, stages, namings, pointees))
 
     def _option(self, option: Option) -> str:
         return self._pieces.get(option) or self._keep(option, _option(option))
+
+
+def _follows_pointers(entry: EntryPoint) -> bool:
+    return any(variable.space == "device" for variable in entry.as_written.globals)
 
 
 def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
@@ -74,6 +123,14 @@ def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
     for attribute in ENTRY_SETTINGS:
         if attribute.key and attribute in settings:
             found[attribute.key] = settings[attribute]
+    if WORKGROUP_EXTENTS in settings:
+        from shaderlang.reflect import extents
+
+        found["specialized_workgroup"] = [extents.described(each) for each in entry.workgroup_extents]
+    if entry.stage.is_meshing or entry.stage.is_ray:
+        from shaderlang.reflect import payloads
+
+        found |= payloads.sizes(entry)
 
     found |= {"inputs": [], "outputs": [], "builtins": []}
     io = entry.io
@@ -95,14 +152,17 @@ def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
 
 
 def _stage_variable(variable: StageVariable, is_used: bool, namings: Mapping[str, Naming]) -> Json:
-    found: Json = {"name": variable.name, "type": variable.type.name}
+    type, is_per_vertex = variable.located_type, PER_VERTEX in variable.attributes
+    found: Json = {"name": variable.name, "type": type.name}
     found |= {"builtin": variable.builtin.name} if variable.builtin else {"location": variable.location}
-    found |= {"used": is_used, **values.shape(variable.type)}
+    found |= {"used": is_used, **values.shape(type)}
     optional = {
         "interpolation": variable.interpolation,
         "sampling": variable.sampling,
         "patch": variable.is_patch,
-        "vertices": variable.vertices,
+        "vertices": 3 if is_per_vertex else 0 if variable.is_per_primitive else variable.vertices,
+        "per_vertex": is_per_vertex,
+        "per_primitive": variable.is_per_primitive,
         "blend_index": variable.attributes.get(BLEND_INDEX),
         "invariant": variable.attributes.get(INVARIANT),
         "emitted_name": {
@@ -139,14 +199,15 @@ def _vertex_buffer(binding: int, buffer: VertexBuffer) -> Json:
     return found | {"binding": binding, "stride": buffer.stride, **rate, "attributes": attributes}
 
 
-def _resource(resource: Resource, stages: Sequence[Stage], namings: Mapping[str, Naming]) -> Json:
+def _resource(
+    resource: Resource, stages: Sequence[Stage], namings: Mapping[str, Naming], pointees: Mapping[Pointer, int]
+) -> Json:
     variable = resource.variable
     type, inner = variable.type, innermost(variable.type)
-    kind = inner.kind if isinstance(inner, Image) else inner.name if variable.space == "handle" else variable.space
     found: Json = {
         "name": variable.name,
-        "kind": kind,
-        "type": type.name,
+        "kind": _kind(variable),
+        "type": type.element.name if isinstance(type, BufferArray) else type.name,
         "set": resource.set,
         "binding": resource.binding,
         "count": _descriptor_count(type),
@@ -156,12 +217,16 @@ def _resource(resource: Resource, stages: Sequence[Stage], namings: Mapping[str,
     }
     if TAG in resource.block:
         found["block_tag"] = resource.block[TAG]
+    for attribute in (ALIASED, COHERENT, ATTACHMENT_INDEX):
+        if attribute in variable.attributes:
+            found[attribute.name] = variable.attributes.get(attribute)
     for target, naming in namings.items():
         if slot := naming.resources.get(variable):
             for key, each in {"emitted_name": slot.name, "slot": slot.slot, **(slot.extra or {})}.items():
                 found.setdefault(key, {})[target] = each
     if variable.layout:
-        found |= {"access": variable.access, "layout": variable.layout.rule, **values.contents(variable.layout)}
+        found |= {"access": variable.access, "layout": variable.layout.rule}
+        found |= values.contents(variable.layout, pointees)
         found.setdefault("members", [])
     elif isinstance(inner, Image):
         found["image"] = _image(inner)
@@ -169,6 +234,13 @@ def _resource(resource: Resource, stages: Sequence[Stage], namings: Mapping[str,
     elif variable.space == "primitive":
         found |= values.shape(type)
     return found
+
+
+def _kind(variable: Variable) -> str:
+    inner = innermost(variable.type)
+    if isinstance(inner, Image):
+        return _IMAGE_KINDS.get((inner.kind, inner.shape.dimension), inner.kind)
+    return inner.name if variable.space == "handle" else variable.space
 
 
 def _descriptor_count(type: Type) -> int:

@@ -25,12 +25,30 @@ class _Row:
 
 def draw(reflection: Json) -> str:
     tables = [_buffer(resource) for resource in reflection["resources"] if "layout" in resource]
+    tables += [_pointee(pointee) for pointee in reflection.get("pointees", [])]
     for point in reflection["entry_points"]:
         tables += [_vertex_buffer(point["name"], buffer) for buffer in point.get("vertex_buffers", [])]
     return "\n\n".join(tables) or "There are no buffers."
 
 
 def _buffer(resource: Json) -> str:
+    words = [f"{resource['name']}: {resource['kind']}[{resource['type']}]"]
+    if resource["count"] != 1:
+        words.append(f"{resource['count'] or 'any number of'} buffers")
+    if resource["set"] is not None:
+        words += [f"set {resource['set']}", f"binding {resource['binding']}"]
+    return _contents(words, resource)
+
+
+def _pointee(pointee: Json) -> str:
+    words = [f"ptr[{pointee['type']}]", f"aligned to {pointee['alignment']}"]
+    if pointee.get("stride", pointee["size"]) != pointee["size"]:
+        words.append(f"stride {pointee['stride']}")
+    return _contents(words, pointee | {"name": "[0]"})
+
+
+def _contents(words: list[str], resource: Json) -> str:
+    """The table of a buffer or a pointee, whose title starts with `words`."""
     is_struct = "struct" in resource and "array_lengths" not in resource
     members = resource["members"] if is_struct else [resource | {"offset": 0}]
     size = f"{resource['size']} bytes"
@@ -39,8 +57,7 @@ def _buffer(resource: Json) -> str:
     if members and _is_unsized(members[-1]):
         each = f"{members[-1]['array_stride']} bytes for each element"
         size = f"{size}, then {each}" if resource["size"] else each
-    place = [] if resource["set"] is None else [f"set {resource['set']}", f"binding {resource['binding']}"]
-    title = ", ".join([f"{resource['name']}: {resource['kind']}[{resource['type']}]", *place, resource["layout"], size])
+    title = ", ".join([*words, resource["layout"], size])
     return _table(title, list(_rows(members, 0, resource["size"], "")))
 
 
@@ -88,7 +105,10 @@ def _strides(member: Json) -> str:
         is_padded = "struct" not in member and "columns" not in member
         notes.append(_stride("stride", stride, _element_bytes(member) if is_padded else stride))
     if "matrix_stride" in member:
-        notes.append(_stride("column stride", member["matrix_stride"], _element_bytes(member) // member["columns"]))
+        word, count = ("row", member["rows"]) if member.get("row_major") else ("column", member["columns"])
+        notes.append(_stride(f"{word} stride", member["matrix_stride"], _element_bytes(member) // count))
+    if "specialized_length" in member:
+        notes.append(f"{member['array_lengths'][0]} long by default")
     return ", ".join(notes)
 
 

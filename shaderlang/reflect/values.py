@@ -3,22 +3,42 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 
 from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import META, TAG
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.layout import Layout
-from shaderlang.ir.types import Array, Atomic, Data, Enum, Matrix, Scalar, Struct, Type, Vector, indexable
+from shaderlang.ir.types import (
+    U64,
+    Array,
+    Atomic,
+    Data,
+    Enum,
+    Matrix,
+    Pointer,
+    Scalar,
+    SpecializedArray,
+    Struct,
+    Type,
+    Vector,
+    indexable,
+)
 from shaderlang.reflect.json_text import Json
 from shaderlang.source import Span
+
+#: Past this, a reader of JSON that keeps numbers as doubles could take one integer for another.
+_GREATEST_EXACT = 2**53 - 1
 
 
 def value(type: Type, data: Data) -> object:
     if isinstance(type, Enum):
         return next((name for name, number in type.members.items() if number == data), data)
+    if isinstance(type, Pointer):
+        return value(U64, data[1] << 32 | data[0])
     if isinstance(type, Scalar):
         if not type.is_float:
-            return data
+            return data if abs(data) <= _GREATEST_EXACT else str(data)
         # JSON has no number for these, so they are the strings `inf`, `-inf` and `nan`.
         return float(arithmetic.spell(type, data)) if math.isfinite(data) else str(data)
     if isinstance(type, Struct):
@@ -34,6 +54,9 @@ def shape(type: Type) -> Json:
         type = type.element
     if isinstance(type, Atomic):
         found |= {"scalar": type.element.name, "atomic": True}
+    elif isinstance(type, Pointer):
+        pointer = {"access": type.access, **({"coherent": True} if type.is_coherent else {})}
+        found |= {"scalar": U64.name, "pointer": pointer}
     elif isinstance(type.scalar, Enum):
         found |= {"scalar": "u32", "enum": enum(type.scalar)}
     elif type.scalar:
@@ -51,16 +74,23 @@ def enum(type: Enum) -> Json:
     return {"name": type.name, **doc(type.doc), "members": members}
 
 
-def contents(layout: Layout) -> Json:
-    """Where the parts of a buffer, or of one member of it, lie."""
+def contents(layout: Layout, pointees: Mapping[Pointer, int]) -> Json:
+    """Where the parts of a buffer, or of one member of it, lie. `pointees` has the index of each pointer's target."""
     found: Json = {"size": layout.size, **shape(layout.type)}
     if isinstance(layout.type, Array):
         found["array_stride"] = layout.stride
+    if isinstance(layout.type, SpecializedArray):
+        from shaderlang.reflect import extents
+
+        found["specialized_length"] = extents.described(layout.type.extent)
     while isinstance(layout.type, Array):
         layout = layout.members[0]
     inner = layout.type
     if isinstance(inner, Matrix):
         found["matrix_stride"] = layout.stride
+        found |= {"row_major": True} if layout.is_row_major else {}
+    elif isinstance(inner, Pointer) and inner in pointees:
+        found["pointer"]["pointee"] = pointees[inner]
     elif isinstance(inner, Struct):
         found["struct"] = {"name": inner.name, "layout": layout.rule, "size": layout.size}
         found["struct"] |= doc(inner.doc) | labels(inner.attributes)
@@ -69,7 +99,7 @@ def contents(layout: Layout) -> Json:
                 "name": field.name,
                 "type": field.type.name,
                 "offset": offset,
-                **contents(member),
+                **contents(member, pointees),
                 **({} if field.default is None else {"default": value(field.type, field.default)}),
                 **notes(field.span, field.attributes),
             }

@@ -15,6 +15,9 @@ from shaderlang.gpu import drawing, roles
 ROOT = Path(__file__).parents[2]
 BACKGROUND = np.array(drawing.BACKGROUND[:3]) * 255
 
+MESH = """[entry(mesh), workgroup(1), output(triangles), max_vertices(3), max_primitives(1)]
+fn Expand(mesh: mesh_output[vec4]) { mesh.SetCounts(0, 0); }
+"""
 TEXTURED = """
 external { albedo: sampler2D }
 [entry(frag)] fn Main(uv: vec2) -> vec4 { return albedo.Sample(uv); }
@@ -251,6 +254,9 @@ def test_entry_picks_a_pipeline(preview):
         ((ROOT / "samples/terrain.sl").read_text(), [], 2, "no tessellation control or tessellation"),
         ("[entry(frag)] fn Main() -> u32 { return 1; }", [], 2, "nothing to show"),
         ("[entry(comp), workgroup(1)] fn Main() {}", [], 1, "no fragment entry point"),
+        (MESH + TEXTURED, [], 1, "a preview cannot run the mesh stage\n --> shader.sl:1:2"),
+        (MESH + NORMALS, ["--entry", "Expand"], 1, "cannot run the mesh stage"),
+        ("[entry(miss)] fn Sky() {}", [], 1, "a preview cannot run the miss stage\n --> shader.sl:1:2"),
         ("fn Main(", [], 1, "shader.sl:1:"),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, list) else "",
@@ -266,6 +272,34 @@ def test_bad_input_is_explained_and_keeps_the_last_image(folder, capsys, source,
     assert main(["preview", "shader.sl", *flags]) == status
     assert message in capsys.readouterr().err
     assert (folder / "shader.png").read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("external", "colour"),
+    [
+        ("x: push_constant[ptr[vec4]]", "x[0]"),
+        ("x: uniform[u64]", "vec4(f32(x))"),
+        ("x: texel_buffer[f32]", "x.Fetch(0)"),
+        ("[attachment_index(0)] x: input_attachment[f32]", "x.Read()"),
+        ("x: array[uniform[vec4], 2]", "x[1]"),
+        ("[aliased, binding(0)] x: uniform[vec4], [aliased, binding(0)] y: uniform[f32]", "x * y"),
+    ],
+)
+def test_what_webgpu_lacks_is_refused_at_its_place(folder, capsys, external, colour):
+    (folder / "a.sl").write_text(f"external {{ {external} }} [entry(frag)] fn Main() -> vec4 {{ return {colour}; }}")
+    assert main(["preview", "a.sl"]) == 1
+    assert re.match(r"error\[unsupported-by-target\]: .*\n --> a.sl:1:", capsys.readouterr().err)
+
+
+def test_what_the_drawn_stages_do_not_use_is_no_obstacle(preview):
+    source = """
+        struct Other { resolution: vec2[u8], far: i8, next: ptr[Other], id: u64 = u64.Max }
+        external { others: array[storage[Other], 2], scene: acceleration_structure, texels: texel_buffer[f32] }
+        [entry(ray_gen)] fn Camera() { others[0].far = 1; }
+        [entry(vert)] fn Vertex(position: vec2) -> vec4 { return vec4(position, 0, 1); }
+        [entry(frag)] fn Main() -> vec4 { return vec4(0, 1, 0, 1); }
+    """
+    assert preview(MESH + source, size="300x2")[1, 150].tolist() == [0, 255, 0]
 
 
 @pytest.mark.parametrize("command", [["preview"], ["test", "--gpu"]])

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,31 @@ def test_each_file_has_the_bytes_of_shc_compile(project, shc, keys, flags, both)
             assert Path("out", variant["reflection"]).read_bytes() == reflection
             compared.add(variant["reflection"])
     assert compared | {"manifest.json"} == set(contents("out"))
+
+
+def test_mesh_and_ray_stages_have_their_own_extensions_and_a_later_environment(project):
+    rays = "ray_gen closest_hit any_hit miss intersection callable".split()
+    source = """
+        [entry(task), workgroup(1)] fn Cull() { launch_meshes(uvec3(1)); }
+        [entry(mesh), workgroup(1), output(triangles), max_vertices(3), max_primitives(1)]
+        fn Expand(mesh: mesh_output[vec4]) { mesh.SetCounts(0, 0); }
+    """
+    source += FLAT + "".join(f"[entry({stage})] fn Of_{stage}() {{}}" for stage in rays)
+    write(project, {"shc.toml": HEAD + 'link = true\nbindings = ["python"]\n', "materials/lit.sl": source})
+    manifest = build().manifest
+    jsonschema.validate(manifest, json.loads((ROOT / "docs/schemas/manifest.schema.json").read_text()))
+    found = {}
+    for entry in manifest["shaders"][0]["variants"][0]["entry_points"]:
+        code = Path("out", entry["files"]["spv"]).read_bytes()
+        assert spirv.entry_points(code) == [(entry["stage"], entry["name"])]
+        found[entry["files"]["spv"].split(".")[1]] = spirv.ENVIRONMENTS[code[5]]
+    later = dict.fromkeys("task mesh rgen rchit rahit rmiss rint rcall".split(), "vulkan1.2")
+    assert found == later | {"frag": "vulkan1.1"}
+    assert runpy.run_path("out/shaders.py")["lit_variant"]().file("miss", "spv").path.endswith(".rmiss.spv")
+
+    edit("shc.toml", "link = true", 'target_env = "vulkan1.1"')
+    with pytest.raises(CompileError, match=r"(?s)lit.sl:2:.*vulkan1.2"):
+        build()
 
 
 def test_each_distinct_output_is_written_once(project):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from shaderlang.reflect.bindings import File, Shader, Variant, generate
+from shaderlang.reflect.languages import LANGUAGES
 from shaderlang.reflect.model import Reflector
 from shaderlang.targets import Naming, Slot
 from tests.reflect import hosts
@@ -209,6 +210,36 @@ def test_python_finds_variants(built):
     assert module.lit_variant(class_=2) is None
     assert module.sky_variant().files[0].code is None
     assert module.lit_Material_Coat.names == ("coat", "rough")
+
+
+def test_each_language_finds_a_variant_by_a_64_bit_option(tmp_path):
+    least, odd = -(2**63), 2**53 + 1
+    source = "option Seed: i64 = i64.Min;  [entry(comp), workgroup(1)] fn Main() {}"
+    variants = [
+        Variant({"Seed": seed}, hosts.reflect(source, Seed=str(seed)), [{"spv": File(str(number))}])
+        for number, seed in enumerate([7, least, odd - 1, odd])
+    ]
+    code = {language: generate(language, "a", [Shader("a", variants)]) for language in LANGUAGES}
+    module = hosts.load_python(code["python"])
+    assert module.variant().files[0].path + module.variant(Seed=odd).files[0].path == "13"
+    c = f"""{code["c"]}
+        #include <stdio.h>
+        int main(void) {{
+            a_Options usual, other = {{{odd}}};
+            a_Options_init(&usual);
+            return !printf("%s%s", a_variant(usual)->files->path, a_variant(other)->files->path);
+        }}
+    """
+    assert hosts.run_c(tmp_path, c) == "13"
+    rust = f"""
+        include!(env!("BINDINGS"));
+        fn main() {{
+            for each in [Options::default(), Options {{ Seed: {odd} }}] {{
+                print!("{{}}", variant(each).unwrap().files[0].path);
+            }}
+        }}
+    """
+    assert hosts.run_rust(tmp_path, rust, code["rust"]) == "13"
 
 
 def test_a_text_target_has_constants_of_its_own():

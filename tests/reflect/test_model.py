@@ -67,6 +67,8 @@ def test_a_buffer_without_a_struct_describes_itself():
         ("f32 = f32.Max", 3.4028235e38),
         ("vec3 = vec3(f32.Infinity, -f32.Infinity, f32.NaN)", ["inf", "-inf", "nan"]),
         ("bool = true", True),
+        ("vec3[i64] = vec3[i64](9007199254740991, 9007199254740992, i64.Min)", [2**53 - 1, str(2**53), str(-(2**63))]),
+        ("ptr[Pair] = ptr[Pair](0x100000008)", 2**32 + 8),
         ("mat2 = mat2(1, 2, 3, 4)", [[1, 2], [3, 4]]),
         ("Kind = Kind.B", "B"),
         ("Kind = Kind(9)", 9),
@@ -167,6 +169,85 @@ def test_handles():
     has(d, kind="comparison_state", binding=3, image=...)
     has(e, kind="push_constant", set=None, binding=None, size=8)
     has(f, kind="primitive", components=3)
+
+
+def test_buffer_arrays_texel_buffers_attachments_and_ray_resources():
+    source = """external {
+        a: array[storage[vec2, readonly], 4], b: dyn_array[uniform[mat2]], c: texel_buffer[i32],
+        [coherent] d: storage_texel_buffer[u32, readwrite, r32ui], [attachment_index(0)] e: input_attachment_ms[f32],
+        f: array[acceleration_structure, 2], g: shader_record[vec3], [aliased, binding(9)] h: storage[u32],
+    }"""
+    a, b, c, d, e, f, g, h = reflect(source)["resources"]
+    has(a, kind="storage", type="vec2[f32]", count=4, size=8, access="readonly", array_lengths=..., aliased=...)
+    has(b, kind="uniform", count=0, size=32, matrix_stride=16, row_major=...)
+    has(c, kind="texel_buffer", access=..., coherent=...)
+    has(d, kind="storage_texel_buffer", access="readwrite", coherent=True)
+    has(d["image"], dimension="buffer", format="r32ui")
+    has(e, kind="input_attachment", attachment_index=0)
+    has(e["image"], dimension="attachment", multisampled=True)
+    has(f, kind="acceleration_structure", count=2, image=...)
+    has(g, kind="shader_record", set=None, binding=None, layout="std430", size=12)
+    has(h, aliased=True, binding=9)
+
+
+def test_mesh_stages_and_what_follows_them():
+    task, mesh, frag, comp = reflect("""
+        struct Batch { count: u16, meshlets: array[u32, 8] }
+        struct Corner { [builtin(position)] position: vec4, uv: vec2 }
+        struct Face { [builtin(cull_primitive)] culled: bool, material: u32 }
+        [entry(task), workgroup(8)] fn Cull(batch: task_payload[Batch]) { launch_meshes(uvec3(1)); }
+        [entry(mesh), workgroup(2), output(lines), max_vertices(6), max_primitives(5), cull(back), depth_test(less)]
+        fn Expand(batch: task_payload[Batch], mesh: mesh_output[Corner, Face]) { mesh.SetCounts(0, 0); }
+        [entry(frag)] fn Shade([per_vertex] uv: array[vec2, 3], [per_primitive] material: u32) -> vec4
+        {
+            begin_interlock();
+            end_interlock();
+            return uv[material].xyxy;
+        }
+        [entry(comp), workgroup(2, 2), derivatives(quads)] fn Blur() {}
+    """)["entry_points"]
+    has(task, stage="task", workgroup=[8, 1, 1], task_payload_size=36, specialized_workgroup=...)
+    has(mesh, output_primitive="lines", max_vertices=6, max_primitives=5, cull="back", depth_test="less")
+    has(mesh, task_payload_size=36, vertex_buffers=...)
+    has(mesh["outputs"][0], name="uv", location=0, vertices=6, per_primitive=...)
+    has(mesh["outputs"][1], name="material", location=1, vertices=..., per_primitive=True)
+    has(mesh["builtins"][1], builtin="cull_primitive", per_primitive=True)
+    has(frag, interlock="pixel_ordered")
+    has(frag["inputs"][0], type="vec2[f32]", location=0, vertices=3, per_vertex=True, array_lengths=...)
+    has(frag["inputs"][1], location=1, per_primitive=True, per_vertex=...)
+    has(comp, derivatives="quads", task_payload_size=...)
+
+
+def test_a_builtin_may_have_the_name_that_spirv_gives_it():
+    source = '[entry(frag)] fn Main([builtin("BaryCoordNoPerspKHR")] at: vec3) -> vec3 { return at; }'
+    has(reflect(source)["entry_points"][0]["builtins"][0], builtin="BaryCoordNoPerspKHR", components=3)
+
+
+def test_ray_stages_give_the_greatest_size_of_all_that_they_pass():
+    points = reflect("""
+        [layout(std140)] struct Small { a: vec3, b: array[f32, 2], c: bool }
+        struct Large { first: u8, address: ptr[u32], [offset(512)] frame: mat3, small: Small, last: u8 }
+        external { scene: acceleration_structure }
+        fn Bounce() { let large: Large; scene.Trace(vec3(0), vec3(1), 0, 1, inout large); }
+        [entry(ray_gen)] fn Idle() {}
+        [entry(closest_hit)] fn Hit(inout small: Small, [hit_attribute] weights: vec2)
+        {
+            Bounce();
+            call_shader(0, inout small.a);
+        }
+        [entry(miss)] fn Miss(inout small: Small) {}
+        [entry(any_hit)] fn Any([hit_attribute] normal: vec3) {}
+        [entry(intersection)] fn Ball() { report_hit(1, 0, vec4(1)); }
+        [entry(callable)] fn Light(inout data: array[u16, 3]) {}
+    """)["entry_points"]
+    assert [{key: size for key, size in each.items() if key.endswith("_size")} for each in points] == [
+        {},
+        {"payload_size": 8 + 8 + 36 + 24 + 4, "hit_attribute_size": 8, "callable_data_size": 12},
+        {"payload_size": 24},
+        {"hit_attribute_size": 12},
+        {"hit_attribute_size": 16},
+        {"callable_data_size": 6},
+    ]
 
 
 STAGES = """

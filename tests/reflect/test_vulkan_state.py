@@ -68,6 +68,75 @@ def test_variants_share_set_layouts_whichever_stages_use_them(tmp_path):
     holds(tmp_path, header, "", "SHADER_VARIANTS[0].vulkan->sets == SHADER_VARIANTS[1].vulkan->sets")
 
 
+def test_aliased_resources_have_one_binding_for_all(tmp_path):
+    source = """
+        external {
+            [aliased, binding(0)] flat: dyn_array[sampled2D], [aliased, binding(0)] cubes: array[sampled_cube, 2000],
+            [aliased, binding(1)] words: storage[u32], [aliased, binding(1)] floats: array[storage[f32], 3],
+            [aliased, binding(1)] unused: storage[i32],
+            [aliased, binding(2)] plain: sampler_state, [aliased, binding(2)] comparing: comparison_state,
+        }
+        [entry(vert)] fn V() -> vec4 { return vec4(floats[1]); }
+        [entry(frag)] fn F() -> vec4 { return vec4(f32(words)); }
+        [entry(comp), workgroup(1)] fn C() {}
+    """
+    holds(
+        tmp_path,
+        hosts.bindings("c", source),
+        """
+        const VkDescriptorSetLayoutCreateInfo *set = shader_variant()->vulkan->sets;
+        const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags = set->pNext;
+        """,
+        "set->bindingCount == 3 && flags->bindingCount == 3 && flags->pBindingFlags[0] && !flags->pBindingFlags[1]",
+        "set->pBindings[0].descriptorCount == 2000 && set->pBindings[1].descriptorCount == 3",
+        "set->pBindings[1].stageFlags == (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)",
+        "set->pBindings[2].binding == 2 && set->pBindings[2].descriptorType == VK_DESCRIPTOR_TYPE_SAMPLER",
+        "SHADER_WORDS_BINDING == 1 && SHADER_FLOATS_BINDING == 1 && SHADER_FLOATS_COUNT == 3",
+    )
+
+
+def test_mesh_and_ray_stages_and_their_descriptors(tmp_path):
+    rays = {"ray_gen": "RAYGEN"} | {name: name.upper() for name in "closest_hit any_hit miss intersection".split()}
+    source = """
+        external {
+            scene: acceleration_structure, texels: texel_buffer[f32],
+            counts: storage_texel_buffer[u32, readonly, r32ui],
+            [attachment_index(2)] unused: input_attachment[f32], record: shader_record[vec4], push: push_constant[u8],
+        }
+        [entry(task), workgroup(1)] fn T(batch: task_payload[vec3]) { batch = texels.Fetch(u32(push)).xyz; }
+        [entry(mesh), workgroup(1), output(triangles), max_vertices(64), max_primitives(124)]
+        [cull(back), depth_test(less)]
+        fn M(mesh: mesh_output[vec4]) { mesh.SetCounts(0, 0); }
+        [entry(callable)] fn C(inout data: vec2) { data = record.xy; }
+        fn Shoot() { let payload = vec4(0); scene.Trace(vec3(0), vec3(1), 0, 1, inout payload); }
+    """
+    source += "".join(f"[entry({name})] fn R_{name}() {{ {'Shoot();' * (name == 'miss')} }}" for name in rays)
+    holds(
+        tmp_path,
+        hosts.bindings("c", source),
+        """
+        #define STAGE(bit) shc_vulkan_entry_point(shader_variant(), VK_SHADER_STAGE_##bit, NULL)
+        const ShcVulkanVariant *v = shader_variant()->vulkan;
+        const VkDescriptorSetLayoutBinding *all = v->sets->pBindings;
+        const ShcVulkanEntryPoint *mesh = STAGE(MESH_BIT_EXT);
+        """,
+        *[f'!strcmp(STAGE({bit}_BIT_KHR)->name, "R_{name}")' for name, bit in rays.items()],
+        '!strcmp(STAGE(CALLABLE_BIT_KHR)->name, "C") && !STAGE(TASK_BIT_EXT)->rasterization',
+        "!mesh->vertex_input && !mesh->input_assembly && mesh->rasterization->cullMode == VK_CULL_MODE_BACK_BIT",
+        "mesh->depth_stencil->depthCompareOp == VK_COMPARE_OP_LESS && mesh->depth_stencil->depthWriteEnable",
+        "v->set_count == 1 && v->sets->bindingCount == 4",
+        "all[0].descriptorType == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR",
+        "all[0].stageFlags == VK_SHADER_STAGE_MISS_BIT_KHR && all[1].stageFlags == VK_SHADER_STAGE_TASK_BIT_EXT",
+        "all[1].descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER",
+        "all[2].descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER",
+        "all[3].descriptorType == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT && SHADER_UNUSED_ATTACHMENT_INDEX == 2",
+        "all[3].stageFlags == VK_SHADER_STAGE_FRAGMENT_BIT",
+        "v->push_constant_ranges->size == 4 && sizeof(shader_record_Buffer) == 16",
+        "SHADER_M_MAX_VERTICES == 64 && SHADER_M_MAX_PRIMITIVES == 124 && SHADER_T_TASK_PAYLOAD_SIZE == 12",
+        "SHADER_R_MISS_PAYLOAD_SIZE == 16 && SHADER_C_CALLABLE_DATA_SIZE == 8",
+    )
+
+
 VERTICES = """
     struct Vertex { [format(snorm16x4)] normal: vec4, [format(unorm8x4_bgra)] tint: vec4, [offset(16)] uv: vec2 }
     struct Instance { model: mat3x2 }
@@ -133,6 +202,8 @@ def test_vertex_structs_hold_their_defaults_in_their_formats():
             [format(unorm10_10_10_2)] fine: vec4 = vec4(0, 1, 0, 1),
             [format(float16x2)] uv: vec2 = vec2(0.5, 1e9),
             turn: mat2 = mat2(1),
+            joints: vec3[u16] = vec3[u16](1, 2, 65535),
+            [format(sint8x2)] steps: vec2[i16] = vec2[i16](-3, 300),
             skin: Skin = Skin(side: Side.Right),
         }
         [entry(vert)] fn V(v: Vertex) -> vec4 { return v.tint; }
@@ -144,6 +215,8 @@ def test_vertex_structs_hold_their_defaults_in_their_formats():
         "fine": 0xC00FFC00,
         "uv": [0.5, 65504],
         "turn": [[1, 0], [0, 1]],
+        "joints": [1, 2, 65535, 0],
+        "steps": [-3, 127],
         "skin.weights[0]": [255, 0],
         "skin.weights[1]": [0, 255],
         "skin.side": 7,

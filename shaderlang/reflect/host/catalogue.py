@@ -15,13 +15,13 @@ from typing import Any, TypeVar, cast
 
 import attrs
 
-from shaderlang.ir.stages import FRAGMENT, STAGES, VERTEX
+from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, VERTEX
 from shaderlang.reflect.bindings import Shader, Variant
 from shaderlang.reflect.host import definitions
 from shaderlang.reflect.host.definitions import Alias, Constant, Definition, Enum, Enumerator, Field, Struct
 from shaderlang.reflect.host.names import Namer, identifier
 from shaderlang.reflect.host.vertices import vertex_fields
-from shaderlang.reflect.scalars import size_of
+from shaderlang.reflect.scalars import HOST_SCALARS, size_of
 
 Json = Mapping[str, Any]
 D = TypeVar("D", bound=Definition)
@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 #: How the keys of a resource end that hold a number for each target, such as `sampler_slot`.
 _TARGET_NUMBERS = ("slot", "space", "group")
+#: The keys of an entry point that are sizes in bytes.
+_PAYLOAD_SIZES = ("payload_size", "hit_attribute_size", "callable_data_size", "task_payload_size")
 
 
 @attrs.frozen(eq=False)
@@ -93,9 +95,14 @@ class Catalogue:
         return cast(D, first)
 
     def _add_variant(self, use: _Use, reflection: Json) -> None:
-        parts = {"resources": self._add_resource, "entry_points": self._add_entry_point, "options": self._add_option}
+        parts = {
+            "resources": self._add_resource,
+            "pointees": self._add_pointee,
+            "entry_points": self._add_entry_point,
+            "options": self._add_option,
+        }
         for kind, add in parts.items():
-            for part in reflection[kind]:
+            for part in reflection.get(kind, []):
                 key = (use.entry, repr(part))
                 if key not in self._needs_of:
                     self._needs = []
@@ -110,8 +117,8 @@ class Catalogue:
 
     def _add_resource(self, entry: Entry, resource: Json) -> None:
         name = resource["name"]
-        for key in ("set", "binding"):
-            if resource[key] is not None:
+        for key in ("set", "binding", "attachment_index"):
+            if resource.get(key) is not None:
                 self._constant(entry, [name, key], resource[key])
         if resource["count"] > 1:
             self._constant(entry, [name, "count"], resource["count"])
@@ -129,10 +136,25 @@ class Catalogue:
             about = {"name": f"{name}_Buffer", "layout": resource["layout"], "size": resource["size"]}
             self._struct(about, [{**resource, "name": "value", "offset": 0}])
 
+    def _add_pointee(self, entry: Entry, pointee: Json) -> None:
+        if "struct" in pointee and "array_lengths" not in pointee:
+            self._struct(pointee["struct"], pointee["members"])
+            return
+        if "stride" in pointee:
+            lengths = [0, *pointee.get("array_lengths", [])]
+            pointee = {**pointee, "array_lengths": lengths, "array_stride": pointee["stride"]}
+        self._add_element([f"ptr[{pointee['type']}]"], pointee["layout"], {**pointee, "name": "", "offset": None})
+
     def _add_entry_point(self, entry: Entry, point: Json) -> None:
         name, stage = point["name"], point["stage"]
-        for axis, size in zip("xyz", point.get("workgroup", [])):
-            self._constant(entry, [name, "workgroup", axis], size)
+        for axis, size, extent in zip(
+            "xyz", point.get("workgroup", []), point.get("specialized_workgroup", [None] * 3)
+        ):
+            for words, number in _extent_constants(size, extent):
+                self._constant(entry, [name, "workgroup", axis, *words], number)
+        for key in [*_PAYLOAD_SIZES, *(["max_vertices", "max_primitives"] if stage == MESH.name else [])]:
+            if key in point:
+                self._constant(entry, [name, key], point[key], stage)
         for variable in _facing_the_host(point):
             self._constant(entry, [name, variable["name"], "location"], variable["location"], stage)
             self._enum_of(variable)
@@ -156,18 +178,19 @@ class Catalogue:
 
     def _struct(self, about: Json, members: Sequence[Json]) -> Struct | None:
         """`None` for one without bytes, which C cannot declare."""
-        fields = []
+        fields, size = [], about["size"]
         for member in sorted(members, key=lambda member: member["offset"]):
             if _is_unsized(member):
                 self._add_element([about["name"], member["name"]], about["layout"], member)
+                size = member["offset"] if "specialized_length" in member else size
             elif field := self._field(member, member.get("array_lengths", [])):
                 fields.append(field)
-        if not about["size"]:
+        if not size:
             return None
-        return self._struct_of(about["name"], about.get("doc", ""), about["layout"], about["size"], fields)
+        return self._struct_of(about["name"], about.get("doc", ""), about["layout"], size, fields)
 
     def _struct_of(self, name: str, doc: str, layout: str, size: int, fields: Sequence[Field]) -> Struct:
-        details = [(each.name, each.offset, each.element, each.lengths, repr(each.default)) for each in fields]
+        details = [(f.name, f.offset, f.element, f.lengths, f.is_row_major, repr(f.default)) for f in fields]
         made = definitions.struct([name], doc, layout, size, fields)
         return self._define(made, ("struct", name), layout, size, *details)
 
@@ -176,8 +199,12 @@ class Catalogue:
         if element is None:
             return None
         lengths: tuple[int, ...] = ()
+        is_row_major = member.get("row_major", False)
         if "columns" in member:
-            lengths = (member["columns"], member["matrix_stride"] // size_of(member["scalar"]))
+            lengths = (
+                member["rows" if is_row_major else "columns"],
+                member["matrix_stride"] // size_of(member["scalar"]),
+            )
         elif "components" in member:
             lengths = (member["components"],)
         field = Field("value", 0, self._enum_of(member) or element, lengths)
@@ -189,7 +216,7 @@ class Catalogue:
                 field = Field("value", 0, self._wrapper(field, stride))
         lengths = (*array_lengths, *field.lengths)
         doc = "\n".join(filter(None, [member.get("doc"), _remark(member, lengths)]))
-        return Field(member["name"], member["offset"], field.element, lengths, member.get("default"), doc)
+        return Field(member["name"], member["offset"], field.element, lengths, member.get("default"), doc, is_row_major)
 
     def _wrapper(self, field: Field, stride: int) -> Struct:
         element = field.element if isinstance(field.element, str) else field.element.words[0]
@@ -197,14 +224,17 @@ class Catalogue:
         return self._struct_of(name, "An element of an array, and the padding up to the next.", "", stride, [field])
 
     def _add_element(self, words: list[str], layout: str, member: Json) -> None:
-        """A `dyn_array` is no field: the host puts its elements after the struct."""
+        """An array whose length the host chooses is no field: the host puts its elements after the struct."""
         if field := self._field(member, member["array_lengths"][1:]):
-            doc = f"An element of `{'.'.join(words)}`."
+            doc = f"An element of `{'.'.join(words)}`." + (" It is stored row by row." if field.is_row_major else "")
             alias = Alias([*words, "Element"], doc, layout, field)
-            self._define(alias, ("element", *words), field.element, field.lengths)
+            self._define(alias, ("element", *words), field.element, field.lengths, field.is_row_major)
         if member["offset"] is not None:
             offset = Constant([*words, "offset"], "", layout, member["offset"])
             self._define(offset, ("offset", *words), offset.value)
+        if extent := member.get("specialized_length"):
+            for more, number in _extent_constants(member["array_lengths"][0], extent):
+                self._define(Constant([*words, "length", *more], "", "", number), ("length", *words, *more), number)
 
     def _add_switches(self, entry: Entry) -> None:
         described = [{option["name"]: option for option in each.reflection["options"]} for each in entry.variants]
@@ -223,6 +253,9 @@ class Catalogue:
         values = [option["value"] for option in options]
         default = first["default"] if first.get("default") in values else values[0]
         is_uniform = all(option["type"] == first["type"] for option in options)
+        if is_uniform and _is_integer(first):
+            # The reflection gives the largest integers as strings.
+            return Switch(first["name"], first["scalar"], int(default), first.get("doc", "")), int
         if is_uniform and "enum" not in first and all(isinstance(value, (int, float)) for value in values):
             scalar = "f32" if first["scalar"] == "f16" else first["scalar"]
             return Switch(first["name"], scalar, default, first.get("doc", "")), lambda value: value
@@ -280,11 +313,31 @@ def _facing_the_host(point: Json) -> Sequence[Json]:
 
 
 def _is_unsized(member: Json) -> bool:
-    return bool(member.get("array_lengths", [1])[0] == 0)
+    """Whether the host chooses its length, by the size of the buffer or by specialisation constants."""
+    return bool(member.get("array_lengths", [1])[0] == 0) or "specialized_length" in member
+
+
+def _is_integer(described: Json) -> bool:
+    is_scalar = "scalar" in described and described.keys().isdisjoint(["array_lengths", "components", "enum"])
+    return is_scalar and HOST_SCALARS[described["scalar"]].is_integer
+
+
+def _extent_constants(size: int, extent: Json | None) -> list[tuple[list[str], int]]:
+    """How the names of a size's constants end, and their values. A size that the host can change has no plain name."""
+    if extent is None:
+        return [([], size)]
+    return [(["default"], size), *([(["constant_id"], extent["constant_id"])] if "constant_id" in extent else [])]
 
 
 def _remark(member: Json, lengths: Sequence[int]) -> str:
     """What a member's type in the host's language does not say."""
+    if member.get("row_major"):
+        padding = (
+            f": only the first {member['columns']} numbers of each count" if member["columns"] < lengths[-1] else ""
+        )
+        return f"`{member['type']}`, row by row{padding}."
+    if "pointer" in member:
+        return f"`{member['type']}`: a device address."
     if "columns" in member and member["rows"] < lengths[-1]:
         return f"`{member['type']}`: only the first {member['rows']} numbers of each column count."
     return f"`{member['type']}`" if member.get("scalar") in ("bool", "f16") else ""

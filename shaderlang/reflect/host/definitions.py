@@ -56,6 +56,8 @@ class Field:
     #: As the reflection has it.
     default: Any = None
     doc: str = ""
+    #: Whether its last two lengths count a matrix's rows and then its columns. Its default is still a list of columns.
+    is_row_major: bool = False
 
     @property
     def size(self) -> int:
@@ -97,7 +99,7 @@ class Struct(Definition):
 
 @attrs.define(eq=False)
 class Alias(Definition):
-    """The element of a `dyn_array`."""
+    """The element of an array whose length the host chooses, or what a pointer steps over."""
 
     target: Field
 
@@ -157,6 +159,7 @@ def _steps(path: Path, field: Field, lengths: tuple[int, ...], data: Any) -> Ite
     if data is None and not _has_defaults(element):
         return
     if lengths:
+        data = list(zip(*data)) if field.is_row_major and len(lengths) == 2 else data
         yield from _array_steps(path, field, lengths, data)
     elif isinstance(element, Struct) and (element.is_wrapper or data is not None):
         for inner in element.named_fields:

@@ -1,0 +1,35 @@
+"""Which edits tell a watching host to lay out or to bind its data anew."""
+
+import pytest
+
+from shaderlang.project.builder import Builder, Request
+from shaderlang.project.changes import changes
+from tests.support.projects import edit, write
+
+SOURCE = """
+[constant_id(0)] option Count: u32 = 2;
+struct Node { weight: f32, turn: mat4 }
+struct Scene { first: ptr[Node], items: array[f32, Count + 2] }
+external { scene: storage[Scene, readonly], [attachment_index(1)] albedo: input_attachment[f32] }
+[entry(frag)] fn Main() -> vec4 { return albedo.Read() * scene.first.weight; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "layout", "bindings"),
+    [
+        ("Read() *", "Read() +", False, False),
+        ("weight: f32", "weight: f32, more: f32", True, False),
+        ("turn:", "[row_major] turn:", True, False),
+        ("attachment_index(1)", "attachment_index(2)", False, True),
+    ],
+)
+def test_an_edit(tmp_path, old, new, layout, bindings):
+    write(tmp_path, {"shc.toml": '[[shader]]\nsource = "a.sl"', "a.sl": SOURCE})
+    builder = Builder(Request(str(tmp_path), None, {}, debug=False, cache=False, jobs=1))
+    builder.run()
+    before = builder.outputs
+    edit(tmp_path / "a.sl", old, new)
+    builder.run()
+    [found] = changes(before, builder.outputs)["changed_variants"]
+    assert (found["layout_changed"], found["bindings_changed"]) == (layout, bindings)
