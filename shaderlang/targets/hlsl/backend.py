@@ -50,6 +50,7 @@ from shaderlang.targets.hlsl.compilers import UNDER_FXC
 from shaderlang.targets.hlsl.copy_varyings import copy_varyings
 from shaderlang.targets.hlsl.expose_nan_tests import expose_nan_tests
 from shaderlang.targets.hlsl.feign_emit import feign_emit
+from shaderlang.targets.hlsl.fence_barriers import fence_barriers
 from shaderlang.targets.hlsl.fence_loads import fence_loads
 from shaderlang.targets.hlsl.fence_loops import fence_loops
 from shaderlang.targets.hlsl.fence_stores import fence_stores
@@ -172,6 +173,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(fence_loads),
             Pass(fence_stores),
             Pass(fence_loops),
+            Pass(fence_barriers),
             Pass(address_texels),
             Pass(branch_stores),
             Pass(branch_resets),
