@@ -14,19 +14,23 @@ from typing import Literal, NamedTuple
 from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import PADDED_SIZE
 from shaderlang.ir.build import NOWHERE, type_word
-from shaderlang.ir.layout import Layout, round_up
+from shaderlang.ir.layout import Layout, layout_of, round_up
 from shaderlang.ir.types import (
     BOOL,
     F16,
+    U8,
     U32,
     Array,
     Atomic,
+    BufferArray,
     Field,
     Matrix,
     Pointer,
+    SpecializedArray,
     Struct,
     Type,
     array,
+    matrix,
     vector,
     widened,
 )
@@ -34,6 +38,8 @@ from shaderlang.ir.types import (
 _REGISTER = 16
 #: More bytes of padding than these are an array, not a field for each word.
 _MOST_LOOSE_PADDING = 32
+#: The scalars that fill a gap, by their size.
+_PADDING = [(4, U32), (2, F16), (1, U8)]
 
 
 class Rules(NamedTuple):
@@ -59,8 +65,9 @@ class Packed(Array):
 
 
 #: How a host-layout type holds a value: as it is but for `bool`; in the first components of a wider vector; as scalars;
-#: by its elements, columns or fields; in the only field of a padded struct; or not at all, as it has no bytes.
-Form = Literal["plain", "widened", "packed", "elements", "fields", "wrapped", "absent"]
+#: by its elements, columns or fields; in the only field of a padded struct; transposed, in the only field of a struct;
+#: or not at all, as it has no bytes.
+Form = Literal["plain", "widened", "packed", "elements", "fields", "wrapped", "rows", "absent"]
 
 
 class HostLayoutType:
@@ -129,10 +136,21 @@ class HostLayoutTypes:
                 host = HostLayoutType(type, type, "plain", layout.size, layout.alignment)
             elif isinstance(type, Struct):
                 host = self._struct(layout, rules, layout.size)
+            elif layout.is_row_major:
+                host = self._rows(layout, rules)
             else:
                 host = _vector(layout, rules, room) if type.size else self._elements(layout, rules)
             self._made[key] = host
         return self._made[key]
+
+    def _rows(self, layout: Layout, rules: Rules) -> HostLayoutType:
+        """The struct tells a square matrix from its transpose."""
+        type = layout.type
+        assert isinstance(type, Matrix)
+        rows = self.of(layout_of(matrix(type.scalar, type.rows, type.columns), layout.rule), rules)
+        host = self._assemble(type, f"{type_word(type)}_rows", [("rows", rows, 0)], layout.size, rules)
+        host.form = "rows"
+        return host
 
     def _elements(self, layout: Layout, rules: Rules) -> HostLayoutType:
         type, stride = layout.type, layout.stride
@@ -156,7 +174,7 @@ class HostLayoutTypes:
         alignment = max(element.alignment, least)
         if stride % alignment or (rules.demands_rounded_aggregates and stride % _REGISTER):
             raise NoHostLayout
-        return HostLayoutType(type, array(element.type, type.length), "elements", layout.size, alignment, (element,))
+        return HostLayoutType(type, with_element(type, element.type), "elements", layout.size, alignment, (element,))
 
     def _stretched(self, layout: Layout, host: HostLayoutType, rules: Rules, size: int) -> HostLayoutType:
         """A host-layout type of just that size."""
@@ -214,6 +232,21 @@ class HostLayoutTypes:
         host = HostLayoutType(original, type, "fields", size, fields.alignment, host_types, own, tuple(fields.offsets))
         self.structs[type] = host
         return host
+
+
+def with_element(container: Array | Matrix, element: Type) -> Array:
+    """An array that is as long as the container, and of its kind."""
+    if isinstance(container, Array) and element is container.element:
+        return container
+    made: Array
+    if isinstance(container, BufferArray):
+        made = container.derived.setdefault(element, BufferArray(container.declared, element))
+    elif isinstance(container, SpecializedArray):
+        made = SpecializedArray(element, container.length, container.extent, container.name)
+        made = container.derived.setdefault(element, made)
+    else:
+        made = array(element, container.length)
+    return made
 
 
 def _vector(layout: Layout, rules: Rules, room: int | None) -> HostLayoutType:
@@ -283,7 +316,7 @@ class _Fields:
             elif end - self._end > _MOST_LOOSE_PADDING and self._end % _REGISTER == 0:
                 self._pad_by_array(end)
             else:
-                scalar = F16 if self._end % 4 or end - self._end < 4 else U32
+                scalar = next(each for size, each in _PADDING if self._end % size == 0 and end - self._end >= size)
                 self._add("padding", scalar, self._end, scalar.bits // 8)
                 self.alignment = max(self.alignment, scalar.bits // 8)
 

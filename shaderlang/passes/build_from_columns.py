@@ -2,7 +2,7 @@
 
     mat3(m)  ->  mat3_from_mat4(m), which returns mat3(m[0].xyz, m[1].xyz, m[2].xyz)
 
-Leaves no diagonal matrix, no conversion of one matrix to another, and no division of one.
+Leaves no diagonal matrix, no outer product, no conversion of one matrix to another, and no division of one.
 """
 
 from __future__ import annotations
@@ -11,12 +11,12 @@ from collections.abc import Callable
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.build import apply, converted, local, part, resized, returning, type_word
+from shaderlang.ir.build import apply, components, converted, local, part, resized, returning, type_word
 from shaderlang.ir.tree import Apply, Constant, Signature, Value
 from shaderlang.ir.types import Matrix, indexable
 from shaderlang.passes.module import Module, ModuleRewriter
 
-LOWERED = (ops.DIAGONAL, ops.RESIZE, ops.MATRIX_OVER_SCALAR)
+LOWERED = (ops.DIAGONAL, ops.RESIZE, ops.MATRIX_OVER_SCALAR, ops.OUTER_PRODUCT)
 
 
 def build_from_columns(module: Module) -> None:
@@ -45,7 +45,12 @@ class _Columns(ModuleRewriter):
         def divide(column: int, source: Value, divisor: Value) -> Value:
             return apply(ops.DIVIDE, part(source, column), tree.Construct(type.element, [divisor]))
 
+        def scale(column: int, left: Value, right: Value) -> Value:
+            return apply(ops.MULTIPLY, left, tree.Construct(type.element, [components(right, [column])]))
+
         arguments = [self.value(argument) for argument in node.arguments]
+        if node.operation is ops.OUTER_PRODUCT:
+            return self._call(f"outer_product_{type_word(type)}", type, scale, *arguments)
         if node.operation is ops.MATRIX_OVER_SCALAR:
             return self._call(f"divide_{type_word(type)}", type, divide, *arguments)
         name = f"{type_word(type)}_from_{type_word(arguments[0].type)}"

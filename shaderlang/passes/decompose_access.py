@@ -5,7 +5,7 @@ Direct3D's storage buffers have no layout of their own, and no struct of a unifo
     lights[i].range  ->  bitcast[f32](lights[u32 at byte u32(i) * 32 + 12])
 
 A uniform buffer becomes an array of `uvec4`. A storage buffer becomes a `dyn_array[u32]` that is only entered by a
-`ByteOffset`, to words, halves or an atomic. Runs after `legalize_buffer_layout`, on the buffers that it left.
+`ByteOffset`, to words, 16-bit numbers or an atomic. Runs after `legalize_buffer_layout`, on the buffers that it left.
 """
 
 from __future__ import annotations
@@ -32,7 +32,22 @@ from shaderlang.ir.build import (
 from shaderlang.ir.layout import Layout, layout_of
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Body, ByteOffset, Constant, Function, Place, Signature, Statement, Value, Variable
-from shaderlang.ir.types import F16, F32, F64, U32, VOID, Array, Field, Struct, Type, Vector, array, indexable, vector
+from shaderlang.ir.types import (
+    F16,
+    F32,
+    F64,
+    U32,
+    U64,
+    VOID,
+    Array,
+    Field,
+    Struct,
+    Type,
+    array,
+    indexable,
+    scalar_of,
+    vector,
+)
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.source import Span
@@ -92,11 +107,8 @@ class _Words(ModuleRewriter):
         for step in [*self.steps(node), *swizzle]:
             if isinstance(step, Field):
                 layout, offset = layout.members[step.index], _advanced(offset, layout.offsets[step.index])
-            elif isinstance(layout.type, Vector):
-                layout = layout_of(layout.type.scalar, layout.rule)
-                offset = _advanced(offset, step, layout.size)
             else:
-                layout, offset = layout.members[0], _advanced(offset, step, layout.stride)
+                layout, offset = _element(layout), _advanced(offset, step, _stride(layout))
         return self._raw[node.root], layout, offset
 
     def visit_apply(self, node: Apply) -> Value:
@@ -121,9 +133,12 @@ class _Words(ModuleRewriter):
 
     def _load(self, raw: Variable, layout: Layout, offset: Value) -> Value:
         type, scalar = layout.type, layout.type.scalar
-        if raw.space == "storage" and type.size and scalar is not F64:
-            return _recast(type, _at(raw, offset, type if scalar is F16 else vector(U32, type.size)))
-        if raw.space != "storage" and type.size and scalar not in (F16, F64) and isinstance(offset, Constant):
+        bits = scalar.bits if scalar and type.size and not layout.stride else 0
+        if raw.space == "storage" and bits == 16:
+            return _at(raw, offset, type)
+        if raw.space == "storage" and bits == 32:
+            return _recast(type, _at(raw, offset, vector(U32, type.size)))
+        if bits == 32 and isinstance(offset, Constant):
             register, first = divmod(offset.data // 4, 4)
             if first + type.size <= 4:
                 return _recast(type, components(part(tree.whole(raw), register), range(first, first + type.size)))
@@ -149,6 +164,11 @@ class _Words(ModuleRewriter):
     def _scalar(self, raw: Variable, layout: Layout, offset: Value) -> Value:
         if layout.type is F64:
             return apply(ops.PACK_DOUBLE, self._load(raw, layout_of(vector(U32, 2), "scalar"), offset), type=F64)
+        scalar = scalar_of(layout.type)
+        if scalar.bits == 64:
+            low, high = [self._load(raw, layout_of(U32, "scalar"), _advanced(offset, at)) for at in (0, 4)]
+            high = apply(ops.SHIFT_LEFT, converted(U64, high), Constant(U64, 32))
+            return converted(scalar, apply(ops.OR, converted(U64, low), high))
 
         def digit(unit: int, count: int) -> Value:
             return apply(ops.REMAINDER, apply(ops.DIVIDE, offset, Constant(U32, unit)), Constant(U32, count))
@@ -156,6 +176,8 @@ class _Words(ModuleRewriter):
         word = part(part(tree.whole(raw), apply(ops.DIVIDE, offset, Constant(U32, 16))), digit(4, 4))
         if layout.type is F16:
             return converted(F16, part(apply(ops.UNPACK_HALVES, word, type=vector(F32, 2)), digit(2, 2)))
+        if scalar.bits < 32:
+            word = apply(ops.SHIFT_RIGHT, word, apply(ops.MULTIPLY, digit(1, 4), Constant(U32, 8)))
         return _recast(layout.type, word)
 
     # Stores
@@ -171,10 +193,10 @@ class _Words(ModuleRewriter):
         type = layout.type
         if type is F64:
             value = apply(ops.UNPACK_DOUBLE, value, type=vector(U32, 2))
-        elif not type.size or type.scalar is F64:
+        elif not type.size or layout.stride or scalar_of(type).bits == 64:
             storer = self.helper((raw, layout, "store"), lambda: self._storer(raw, layout))
             return tree.Evaluate(NOWHERE, self.module.call(storer, offset, value))
-        elif type.scalar is not F16:
+        elif scalar_of(type).bits == 32:
             value = _recast(vector(U32, type.size), value)
         return assign(_at(raw, offset, value.type), value)
 
@@ -186,6 +208,10 @@ class _Words(ModuleRewriter):
             body = [
                 counting(type.length, lambda i: self._store(raw, element, _advanced(offset, i, stride), part(value, i)))
             ]
+        elif type.size == 1:
+            high = apply(ops.SHIFT_RIGHT, value, Constant(type, 32))
+            words = tree.Construct(vector(U32, 2), [converted(U32, value), converted(U32, high)])
+            body = [assign(_at(raw, offset, words.type), words)]
         else:
             body = [
                 self._store(
@@ -201,6 +227,18 @@ def _members(layout: Layout) -> Iterator[tuple[Layout, int]]:
     type = layout.type
     if isinstance(type, Struct):
         return zip(layout.members, layout.offsets)
-    container = indexable(type)
-    member = layout_of(container.element, layout.rule)
-    return ((member, index * (layout.stride or member.size)) for index in range(container.length))
+    return ((_element(layout), index * _stride(layout)) for index in range(indexable(type).length))
+
+
+def _element(layout: Layout) -> Layout:
+    """Of an array, matrix or vector. A column of a `row_major` matrix is a vector with a `stride`."""
+    type = indexable(layout.type).element
+    if not layout.is_row_major:
+        return layout.members[0] if layout.members else layout_of(type, layout.rule)
+    column = Layout(type, layout.rule, layout.size, layout.alignment, stride=layout.stride)
+    return type.layouts.setdefault(f"{layout.rule} by {layout.stride}", column)
+
+
+def _stride(layout: Layout) -> int:
+    """From one element, column or component to the next."""
+    return layout.stride if layout.stride and not layout.is_row_major else scalar_of(layout.type).bits // 8

@@ -1,4 +1,4 @@
-"""Make `/`, `%` and `abs` wrap on the least `i32`, whose negative does not fit.
+"""Make `/`, `%` and `abs` wrap on the least signed integer, whose negative does not fit.
 
 Every target but WGSL leaves the quotient open, and Metal `abs` too. Unlike the other operators, these are not the same
 on `u32`s.
@@ -15,7 +15,7 @@ from shaderlang.ir.analysis.quotients import may_overflow
 from shaderlang.ir.build import apply, filled, local, returning, type_word
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Function, Signature, Value
-from shaderlang.ir.types import BOOL, I32, Type, with_scalar
+from shaderlang.ir.types import BOOL, Type, scalar_of, with_scalar
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _DIVISIONS = {ops.DIVIDE: "Divide", ops.REMAINDER: "Remainder"}
@@ -35,7 +35,7 @@ class _Guard(ModuleRewriter):
 
     def visit_apply(self, node: Apply) -> Value:
         type, operation, arguments = node.type, node.operation, [self.value(each) for each in node.arguments]
-        if type.scalar is I32 and operation is ops.ABS and self._guards_abs:
+        if operation is ops.ABS and self._guards_abs and scalar_of(type).is_signed:
             return self.module.call(self.helper((operation, type), lambda: self._abs(type)), *arguments)
         if operation in _DIVISIONS and may_overflow(node):
             return self.module.call(self.helper((operation, type), lambda: self._divide(operation, type)), *arguments)
@@ -49,7 +49,7 @@ class _Guard(ModuleRewriter):
     def _divide(self, operation: Operation, type: Type) -> Signature:
         a, b = local("a", type), local("b", type)
         # Vectors have no `&&`. These bits are all clear for just that one pair.
-        bits = apply(ops.OR, apply(ops.XOR, a, filled(type, I32.least)), apply(ops.COMPLEMENT, b))
+        bits = apply(ops.OR, apply(ops.XOR, a, filled(type, scalar_of(type).least)), apply(ops.COMPLEMENT, b))
         overflows = apply(ops.EQUAL, bits, filled(type, 0), type=with_scalar(type, BOOL))
         body = [returning(apply(operation, a, apply(ops.SELECT, overflows, filled(type, 1), b, type=type)))]
         return self.module.define(f"{_DIVISIONS[operation]}_{type_word(type)}", [a.root, b.root], type, body)

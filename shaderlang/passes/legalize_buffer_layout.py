@@ -14,6 +14,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.build import (
+    apply,
     assign,
     by_components,
     components,
@@ -26,10 +27,22 @@ from shaderlang.ir.build import (
     returning,
     type_word,
 )
-from shaderlang.ir.host_layout import HostLayoutType, HostLayoutTypes, Rules
+from shaderlang.ir.host_layout import HostLayoutType, HostLayoutTypes, Rules, with_element
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
-from shaderlang.ir.types import BOOL, U32, Array, Field, Matrix, Struct, Type, indexable, part_types, with_scalar
+from shaderlang.ir.types import (
+    BOOL,
+    U32,
+    Array,
+    BufferArray,
+    Field,
+    Matrix,
+    Struct,
+    Type,
+    indexable,
+    part_types,
+    with_scalar,
+)
 from shaderlang.passes.module import Module, ModuleRewriter
 
 
@@ -71,6 +84,8 @@ class _Legalizer(ModuleRewriter):
             layouts.without_host_type.append(variable)
             return
         rules, host = fit
+        if isinstance(type := variable.type, BufferArray):
+            host = HostLayoutType(type, with_element(type, host.type), "elements", 0, 1, (host,))
         new = variable if host.is_original else variable.stand_in(host.type)
         layouts.rules[new] = rules
         if new is not variable:
@@ -85,8 +100,13 @@ class _Legalizer(ModuleRewriter):
         found: Value = tree.whole(variable, node.span)
         swizzle = node.swizzle if node.swizzle and len(node.swizzle) == 1 else ()
         steps = self.steps(node)
-        for step in [*steps, *swizzle]:
+        path: list[tree.Step | int] = [*steps, *swizzle]
+        while path:
             found, host = _unwrapped(found, host)
+            if host.form == "rows":
+                # Only a single component is located within such a matrix: its row comes first.
+                found, host, path = part(found, _only_field(host)), host.members[0], path[::-1]
+            step = path.pop(0)
             if isinstance(step, Field):
                 field = host.fields[step.index] if host.fields else None
                 if field is None:
@@ -116,6 +136,11 @@ class _Legalizer(ModuleRewriter):
     def visit_place(self, node: Place) -> Value:
         if node.root not in self._buffers:
             return super().visit_place(node)
+        if matrix := _row_major_around(node):
+            value = self.visit_place(matrix)
+            for step in self.steps(node)[len(matrix.path) :]:
+                value = part(value, step)
+            return components(value, node.swizzle) if node.swizzle else value
         found, host = self._locate(node)
         if not node.type.is_plain:
             return found
@@ -134,8 +159,10 @@ class _Legalizer(ModuleRewriter):
     def visit_assign(self, node: tree.Assign) -> Body:
         if node.place.root not in self._buffers:
             return super().visit_assign(node)
-        if node.place.root.layout and _layout_at(node.place).has_placed_fields:
+        if node.place.root.layout and _layouts_along(node.place)[-1].has_placed_fields:
             return self.body(_by_members(node))
+        if node.place.type.size > 1 and _row_major_around(node.place):
+            return self.body(by_components(node))
         found, host = self._locate(node.place)
         swizzle = node.place.swizzle or ()
         if host.form == "absent":
@@ -156,6 +183,9 @@ class _Legalizer(ModuleRewriter):
             return value
         if host.form in ("plain", "widened"):
             return converted(host.original, resized(value, host.original.size))
+        if host.form == "rows":
+            rows = self._unpacked(part(value, _only_field(host)), host.members[0])
+            return apply(ops.TRANSPOSE, rows, type=host.original)
         key = (host.type, host.original)
         return self.module.call(self.helper(key, lambda: self._converter(host, packs=False)), value)
 
@@ -165,6 +195,9 @@ class _Legalizer(ModuleRewriter):
         if host.form in ("plain", "widened"):
             words = converted(with_scalar(value.type, U32), value) if value.type.scalar is BOOL else value
             return resized(words, host.type.size)
+        if host.form == "rows":
+            (rows,) = host.members
+            return tree.Construct(host.type, [self._packed(apply(ops.TRANSPOSE, value, type=rows.original), rows)])
         key = (host.original, host.type)
         return self.module.call(self.helper(key, lambda: self._converter(host, packs=True)), value)
 
@@ -206,13 +239,29 @@ class _Legalizer(ModuleRewriter):
                 yield self._unpacked(part(source, kept), member) if kept else _empty(member.original)
 
 
-def _layout_at(place: Place) -> Layout:
-    """The layout of a place in a buffer, or of the vector that it is part of."""
+def _layouts_along(place: Place) -> list[Layout]:
+    """The layout of a buffer, and then that after each step to a place. A vector stands for its components."""
     layout = place.root.layout
     assert layout
-    for step in place.path:
+    layouts = [layout] * (2 if isinstance(place.root.type, BufferArray) else 1)
+    for step in place.path[len(layouts) - 1 :]:
         layout = layout.members[step.index if isinstance(step, Field) else 0] if layout.members else layout
-    return layout
+        layouts.append(layout)
+    return layouts
+
+
+def _row_major_around(place: Place) -> Place | None:
+    """The `row_major` matrix that a place is a column or a component of."""
+    for length, layout in enumerate(_layouts_along(place)[:-1] if place.root.layout else ()):
+        if layout.is_row_major:
+            return Place(layout.type, place.root, place.path[:length], None, place.span)
+    return None
+
+
+def _only_field(host: HostLayoutType) -> Field:
+    (field,) = host.fields
+    assert field
+    return field
 
 
 def _by_members(node: tree.Assign) -> list[Statement]:
@@ -230,5 +279,4 @@ def _empty(type: Type) -> Value:
 
 
 def _unwrapped(value: Value, host: HostLayoutType) -> tuple[Value, HostLayoutType]:
-    field = host.fields[0] if host.form == "wrapped" else None
-    return (part(value, field), host.members[0]) if field else (value, host)
+    return (part(value, _only_field(host)), host.members[0]) if host.form == "wrapped" else (value, host)

@@ -4,7 +4,8 @@
 
 The functions are in `polyfills.sl`. `Name_f32` serves that scalar and, component by component, its vectors; `Name_3`
 serves matrices of that many columns; `NameNarrow` and `NameWide` the bit intrinsics on other widths than 32;
-`Name` serves all else. They may use operations that need polyfills in turn.
+`NameSigned` integers with a sign; `Name3` vectors of that size; `Name` serves all else. They may use operations that
+need polyfills in turn.
 """
 
 from __future__ import annotations
@@ -18,17 +19,27 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.bit_fields import has_other_width
 from shaderlang.ir.build import assign, components, declare, local, returning, type_word
-from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.features import Feature
+from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Function, Signature, Value
-from shaderlang.ir.types import Matrix, Type, scalar_of
+from shaderlang.ir.types import U32, Matrix, Type, scalar_of
 from shaderlang.modules.loading import Load, ModuleCache
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.query import Memo, Session
 from shaderlang.source import Span
 
 _NAMES = {"%": "FlooredMod", "isnan": "IsNan", "isinf": "IsInf"}
-#: Every target has these for scalars.
-_COMPONENTWISE = (ops.SELECT,)
+#: Every target has the first for scalars, and the polyfill of the second takes no vectors.
+_COMPONENTWISE = (ops.SELECT, ops.MUL_EXTENDED)
+#: The operations that have a second result.
+SPLITS = (ops.FREXP, ops.MODF, ops.ADD_CARRY, ops.SUB_BORROW, ops.MUL_EXTENDED)
+#: By the name of a polyfill's parameter: the builtin that it is given, as an operation that any function may apply.
+LANE_QUERIES = {
+    parameter: Operation(builtin, Family.SUBGROUP, " -> u32", purity=Purity.VARYING, features=[Feature.SUBGROUPS])
+    for parameter, builtin in [("lane", "subgroup_invocation_index"), ("lanes", "subgroup_size")]
+}
+#: The operations on ballots, which only SPIR-V and GLSL have.
+BALLOT_QUERIES = [name for name in ops.FUNCTIONS if name.startswith(("subgroup_ballot_", "subgroup_inverse_"))]
 
 
 class Library:
@@ -39,6 +50,8 @@ class Library:
         self._memo = Memo()
         self._instances: dict[tuple[object, ...], Function] = {}
         self._text = ""
+        #: The functions of the library that polyfills call.
+        self.helpers: dict[Signature, Function] = {}
 
     @property
     def text(self) -> str:
@@ -49,6 +62,11 @@ class Library:
 
     def defines(self, name: str) -> bool:
         return re.search(rf"\bfn {name}\b", self.text) is not None
+
+    def lane_queries(self, operation: Operation) -> list[Operation]:
+        """What the polyfill of a subgroup operation takes after the operation's own arguments."""
+        head = re.search(rf"\bfn {stem_of(operation)}\b.*?\)", self.text)
+        return [LANE_QUERIES[name] for name in re.findall(r"\b(lanes?):", head[0])] if head else []
 
     def instance(self, name: str, types: Sequence[Type], written: Sequence[int]) -> Function:
         key = (name, *types)
@@ -63,12 +81,13 @@ class Library:
             errors = [each for each in session.collected() if each.severity == "error"]
             assert not errors, errors
             self._instances[key] = next(each for signature, each in functions.items() if signature.name == name)
+            self.helpers |= {callee: functions[callee] for callee in self._instances[key].summary.callees}
         return self._instances[key]
 
 
 def polyfill(module: Module, library: Library, is_lacking: Callable[[Apply], bool], has_splits: bool = False) -> None:
     """Only SPIR-V `has_splits`: no other two agree on `frexp` and `modf`, nor on where a second result goes."""
-    splits = () if has_splits else (ops.FREXP, ops.MODF)
+    splits = () if has_splits else SPLITS
     _Polyfiller(
         module, library, lambda node: node.operation in splits or has_other_width(node) or is_lacking(node)
     ).run()
@@ -90,9 +109,20 @@ class _Polyfiller(ModuleRewriter):
     def visit_apply(self, node: Apply) -> Value:
         arguments = [self.value(argument) for argument in node.arguments]
         if self._is_lacking(node):
+            if node.operation.family is Family.SUBGROUP:
+                arguments += [Apply(U32, each, [], node.span) for each in self._library.lane_queries(node.operation)]
             callee = self._polyfill(node.operation, node.type, [argument.type for argument in arguments])
             return self.module.call(callee, *arguments)
         return Apply(node.type, node.operation, arguments, node.span)
+
+    def visit_call(self, node: tree.Call) -> Value:
+        if function := self._library.helpers.get(node.callee):
+            callee = self.helper(function, lambda: self._copy(function, function.signature.name))
+            return self.module.call(callee, *map(self.value, node.arguments))
+        return super().visit_call(node)
+
+    def _copy(self, function: Function, title: str) -> Signature:
+        return self.module.add(Function(function.signature.replace(name=title), self.body(function.body)))
 
     def _polyfill(self, operation: Operation, result: Type, types: Sequence[Type]) -> Signature:
         return self.helper((operation, *types), lambda: self._make(operation, result, types))
@@ -100,15 +130,16 @@ class _Polyfiller(ModuleRewriter):
     def _make(self, operation: Operation, result: Type, types: Sequence[Type]) -> Signature:
         stem = stem_of(operation)
         subject = result if operation is ops.SELECT else types[0]
-        title = stem if operation.family is Family.PACKING else f"{stem}_{type_word(subject)}"
+        title = stem if operation.domain is None else f"{stem}_{type_word(subject)}"
         name = f"{stem}_{subject.columns if isinstance(subject, Matrix) else subject.scalar}"
         if operation.family is Family.BITS and (bits := scalar_of(subject).bits) != 32:
             name = stem + ("Wide" if bits > 32 else "Narrow")
+        elif operation is ops.REMAINDER and scalar_of(subject).is_signed:
+            name = f"{stem}Signed"
         if subject.size > 1 and (self._library.defines(name) or operation in _COMPONENTWISE):
             return self._by_components(title, operation, result, types)
-        name = name if self._library.defines(name) else stem
-        function = self._library.instance(name, types, operation.writes)
-        return self.module.add(Function(function.signature.replace(name=title), self.body(function.body)))
+        name = next((each for each in (name, f"{stem}{subject.size}") if self._library.defines(each)), stem)
+        return self._copy(self._library.instance(name, types, operation.writes), title)
 
     def _by_components(self, title: str, operation: Operation, result: Type, types: Sequence[Type]) -> Signature:
         assert result.scalar

@@ -1,8 +1,8 @@
-// What some target lacks. No function here calls another: each uses SL's own operations, which are replaced in turn.
+// What some target lacks. No polyfill calls another: each uses SL's own operations, which are replaced in turn.
 module Polyfills;
 
 [export]
-fn FlooredMod_i32(a: i32, b: i32) -> i32
+fn FlooredModSigned[T](a: T, b: T) -> T
 {
     let rest = a - b * (a / b);
     return rest != 0 && (rest ^ b) < 0 ? rest + b : rest;
@@ -13,7 +13,7 @@ fn FlooredMod[T](a: T, b: T) -> T { return a - b * floor(a / b); }
 
 // Bits of other widths than 32, which most targets have no instruction for
 
-fn Width[T]() -> u32 { return count_ones(u32(T.Max)) + u32(T.Min < 0); }
+fn Width[T]() -> u32 { return u32(count_ones(u64(T.Max))) + u32(T.Min < 0); }
 
 [export]
 fn CountOnesNarrow[T](x: T) -> T
@@ -87,6 +87,121 @@ fn InsertBitsWide[T](x: T, bits: T, offset: u32, count: u32) -> T
     let mask = length == 0 ? 0 : T(u64.Max >> (64 - length) << start);
     return x & ~mask | bits << start & mask;
 }
+
+// Integers
+
+[export]
+fn AddCarry[T](a: T, b: T, out carry: T) -> T
+{
+    let sum = a + b;
+    carry = T(sum < a);
+    return sum;
+}
+
+[export]
+fn SubBorrow[T](a: T, b: T, out borrow: T) -> T
+{
+    borrow = T(a < b);
+    return a - b;
+}
+
+// Long multiplication, in digits of half the width. The upper digits keep the sign.
+[export]
+fn MulExtended[T](a: T, b: T, out high: T) -> T
+{
+    const Half = Width[T]() / 2;
+    const Mask = (T(1) << Half) - 1;
+    let first = (a >> Half) * (b & Mask) + ((a & Mask) * (b & Mask) >> Half & Mask);
+    let second = (a & Mask) * (b >> Half) + (first & Mask);
+    high = (a >> Half) * (b >> Half) + (first >> Half) + (second >> Half);
+    return a * b;
+}
+
+[export]
+fn Dot2[T](a: vec2[T], b: vec2[T]) -> T { return a.x * b.x + a.y * b.y; }
+
+[export]
+fn Dot3[T](a: vec3[T], b: vec3[T]) -> T { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+[export]
+fn Dot4[T](a: vec4[T], b: vec4[T]) -> T { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+
+// Subgroups. The pass supplies `lane`, the invocation's index, and `lanes`, the size of the subgroup.
+
+fn LanesBelow(end: u32) -> uvec4
+{
+    let counts = uvec4(clamp(i32(end) - ivec4(0, 32, 64, 96), 0, 32));
+    return (uvec4(counts < 32) << counts) - 1;
+}
+
+fn CountLanes(bits: uvec4) -> u32
+{
+    let counts = count_ones(bits);
+    return counts.x + counts.y + counts.z + counts.w;
+}
+
+[export]
+fn SubgroupEqMask(lane: u32) -> uvec4 { return LanesBelow(lane + 1) ^ LanesBelow(lane); }
+
+[export]
+fn SubgroupGeMask(lane: u32, lanes: u32) -> uvec4 { return LanesBelow(lanes) ^ LanesBelow(lane); }
+
+[export]
+fn SubgroupGtMask(lane: u32, lanes: u32) -> uvec4 { return LanesBelow(lanes) ^ LanesBelow(lane + 1); }
+
+[export]
+fn SubgroupLeMask(lane: u32) -> uvec4 { return LanesBelow(lane + 1); }
+
+[export]
+fn SubgroupLtMask(lane: u32) -> uvec4 { return LanesBelow(lane); }
+
+[export]
+fn SubgroupInverseBallot(bits: uvec4, lane: u32) -> bool { return subgroup_ballot_bit_extract(bits, lane); }
+
+[export]
+fn SubgroupBallotBitExtract(bits: uvec4, invocation: u32) -> bool
+{
+    return (bits[invocation / 32 % 4] >> invocation & 1) != 0;
+}
+
+[export]
+fn SubgroupBallotBitCount(bits: uvec4, lanes: u32) -> u32 { return CountLanes(bits & LanesBelow(lanes)); }
+
+[export]
+fn SubgroupBallotInclusiveBitCount(bits: uvec4, lane: u32) -> u32 { return CountLanes(bits & LanesBelow(lane + 1)); }
+
+[export]
+fn SubgroupBallotExclusiveBitCount(bits: uvec4, lane: u32) -> u32 { return CountLanes(bits & LanesBelow(lane)); }
+
+// A word without a set bit gives all ones, which or-ing leaves as they are.
+[export]
+fn SubgroupBallotFindLsb(bits: uvec4) -> u32
+{
+    let found = first_trailing_bit(bits) | uvec4(0, 32, 64, 96);
+    return min(min(found.x, found.y), min(found.z, found.w));
+}
+
+[export]
+fn SubgroupBallotFindMsb(bits: uvec4, lanes: u32) -> u32
+{
+    let found = ivec4(first_leading_bit(bits & LanesBelow(lanes)) | uvec4(0, 32, 64, 96));
+    return u32(max(max(found.x, found.y), max(found.z, found.w)));
+}
+
+[export]
+fn SubgroupAllEqual[T](x: T) -> bool { return subgroup_all(all(x == subgroup_broadcast_first(x))); }
+
+[export]
+fn SubgroupInclusiveMul[T](x: T) -> T { return subgroup_exclusive_mul(x) * x; }
+
+[export]
+fn SubgroupShuffleXor[T](x: T, mask: u32, lane: u32) -> T { return subgroup_shuffle(x, lane ^ mask); }
+
+[export]
+fn SubgroupShuffleUp[T](x: T, delta: u32, lane: u32) -> T { return subgroup_shuffle(x, lane - delta); }
+
+[export]
+fn SubgroupShuffleDown[T](x: T, delta: u32, lane: u32) -> T { return subgroup_shuffle(x, lane + delta); }
 
 // Floats
 

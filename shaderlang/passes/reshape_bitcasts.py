@@ -4,16 +4,16 @@ GLSL and HLSL only recast component by component, and naga does the same to WGSL
 
     bitcast[vec2](d)  ->  bitcast[vec2](unpack_double2x32(d))
 
-Leaves `bitcast` only between 32-bit types. Runs before `polyfill`.
+Leaves `bitcast` only between types of one width, and none of `f64`. Runs before `polyfill`.
 """
 
 from __future__ import annotations
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.build import apply, components, converted, local, returning, type_word
-from shaderlang.ir.tree import Apply, Function, Signature, Value
-from shaderlang.ir.types import F16, F32, F64, U32, Type, vector
+from shaderlang.ir.build import apply, components, converted, declare, local, returning, type_word
+from shaderlang.ir.tree import Apply, Constant, Function, Signature, Value
+from shaderlang.ir.types import F16, F32, F64, U32, Type, bit_width, scalar_of, vector, without_sign
 from shaderlang.passes.module import Module, ModuleRewriter
 
 
@@ -28,6 +28,8 @@ def _to_words(value: Value) -> Value:
     elif scalar is F16:
         pairs = [converted(vector(F32, 2), components(value, [i, i + 1])) for i in range(0, size, 2)]
         pieces = [apply(ops.PACK_HALVES, pair, type=U32) for pair in pairs]
+    elif scalar and scalar.bits != 32:
+        return _regrouped(converted(without_sign(value.type), value), vector(U32, bit_width(value.type) // 32))
     else:
         return value if scalar is U32 else apply(ops.BITCAST, value, type=vector(U32, size))
     return _joined(vector(U32, sum(each.type.size for each in pieces)), [*pieces])
@@ -40,7 +42,30 @@ def _from_words(type: Type, words: Value) -> Value:
     if type.scalar is F16:
         wide = [apply(ops.UNPACK_HALVES, components(words, [i]), type=vector(F32, 2)) for i in range(words.type.size)]
         return _joined(type, [converted(vector(F16, 2), pair) for pair in wide])
+    if scalar_of(type).bits != 32:
+        return converted(type, _regrouped(words, without_sign(type)))
     return words if type.scalar is U32 else apply(ops.BITCAST, words, type=type)
+
+
+def _regrouped(value: Value, type: Type) -> Value:
+    """The bits of unsigned integers as wider or narrower ones, the first lowest."""
+    old, new = scalar_of(value.type), scalar_of(type)
+    given = [components(value, [index]) for index in range(value.type.size)]
+    if old.bits > new.bits:
+        counts = [Constant(old, count) for count in range(0, old.bits, new.bits)]
+        shifted = [apply(ops.SHIFT_RIGHT, each, count) if count.data else each for each in given for count in counts]
+        return _joined(type, [converted(new, each) for each in shifted])
+    pieces: list[Value] = []
+    for index, each in enumerate(given):
+        piece, count = converted(new, each), index * old.bits % new.bits
+        if count:
+            piece = apply(ops.OR, pieces.pop(), apply(ops.SHIFT_LEFT, piece, Constant(new, count)))
+        pieces.append(piece)
+    return _joined(type, pieces)
+
+
+def _keeps_shape(source: Type, type: Type) -> bool:
+    return source.size == type.size and (source is type or F64 not in (source.scalar, type.scalar))
 
 
 def _joined(type: Type, pieces: list[Value]) -> Value:
@@ -52,7 +77,7 @@ class _Bitcasts(ModuleRewriter):
         return ops.BITCAST in function.summary.operations
 
     def visit_apply(self, node: Apply) -> Value:
-        if node.operation is not ops.BITCAST or node.type.size == node.arguments[0].type.size:
+        if node.operation is not ops.BITCAST or _keeps_shape(node.arguments[0].type, node.type):
             return super().visit_apply(node)
         source = node.arguments[0].type
         callee = self.helper((source, node.type), lambda: self._make(source, node.type))
@@ -60,5 +85,10 @@ class _Bitcasts(ModuleRewriter):
 
     def _make(self, source: Type, type: Type) -> Signature:
         value = local("value", source)
-        body = [returning(_from_words(type, _to_words(value)))]
+        words = _to_words(value)
+        body: list[tree.Statement] = []
+        if any(each.is_integer and each.bits != 32 for each in (scalar_of(source), scalar_of(type))):
+            body.append(declare(kept := local("words", words.type), words))
+            words = kept
+        body.append(returning(_from_words(type, words)))
         return self.module.define(f"bitcast_{type_word(source)}_to_{type_word(type)}", [value.root], type, body)

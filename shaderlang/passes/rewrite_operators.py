@@ -17,7 +17,19 @@ from shaderlang.ir.build import apply, converted, filled
 from shaderlang.ir.evaluate.arithmetic import tanh_limit
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.tree import Apply, Body, Constant, Value
-from shaderlang.ir.types import BOOL, F32, I32, U32, Matrix, Type, scalar_of, with_scalar, without_sign
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    I32,
+    U32,
+    Matrix,
+    Type,
+    bit_width,
+    is_integer,
+    scalar_of,
+    with_scalar,
+    without_sign,
+)
 from shaderlang.passes.module import Module, ModuleRewriter
 
 #: Gives another way to say an operation, or `None` if it has no quarrel with it.
@@ -29,6 +41,7 @@ SIGNED_BIT_QUERIES = {
     for operation in (ops.COUNT_ONES, ops.FIRST_LEADING_BIT, ops.FIRST_TRAILING_BIT)
 }
 _OVERFLOWING = (ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.NEGATE, ops.SHIFT_LEFT)
+_PROMOTING = (Family.ARITHMETIC, Family.BITWISE, Family.SHIFT)
 
 
 def rewrite_operators(module: Module, rules: Sequence[Rule]) -> None:
@@ -112,9 +125,22 @@ def wrap_signed_integers(node: Apply) -> Value | None:
     return tree.Convert(node.type, apply(node.operation, *map(unsigned_operand, node.arguments)))
 
 
+def widen_narrow_scalars(node: Apply) -> Value | None:
+    """C++ computes with them as `int`s: the result keeps its high bits, and a product can overflow."""
+    type = node.type
+    if node.operation.family not in _PROMOTING or not (is_integer(type) and bit_width(type) < 32):
+        return None
+    wide = I32 if scalar_of(type).is_signed and node.operation not in _OVERFLOWING else U32
+    return tree.Convert(type, apply(node.operation, *[converted(wide, each) for each in node.arguments]))
+
+
 def numeric_subgroup_exchanges(node: Apply) -> Value | None:
     """For a target that passes no `bool` between invocations."""
-    if node.type.scalar is not BOOL or node.operation.family is not Family.SUBGROUP or not node.operation.domain:
+    if (
+        node.type.scalar is not BOOL
+        or node.operation.family is not Family.SUBGROUP
+        or node.operation.prototype.result != "T"
+    ):
         return None
     words = converted(with_scalar(node.type, U32), node.arguments[0])
     return tree.Convert(node.type, apply(node.operation, words, *node.arguments[1:]))

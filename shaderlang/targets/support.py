@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir.attributes import ENTRY
-from shaderlang.ir.builtins import BUILTINS, Builtin
+from shaderlang.ir.builtins import BUILTINS, WORKGROUP_SIZE, Builtin
 from shaderlang.ir.features import Feature
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.operations import OPERATIONS
@@ -48,10 +48,10 @@ class Support:
             ([each for each in OPERATIONS.values() if each.family is not Family.ASSERTION], [*operations, *polyfilled]),
             (SCALARS, scalars),
             (STAGES.values(), stages),
-            # A builtin of stages that the target refuses goes with them.
+            # A builtin of stages that the target refuses goes with them. `lower_stage_io` answers `workgroup_size`.
             (
                 [each for each in BUILTINS.values() if any(map(self._may_run, [*each.input_of, *each.output_of]))],
-                builtins,
+                [*builtins, WORKGROUP_SIZE],
             ),
         ]
         #: The rows that the target neither spells nor refuses by a feature. A test holds that there are none.

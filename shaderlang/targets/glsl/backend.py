@@ -41,7 +41,7 @@ from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SI
 from shaderlang.targets.glsl.turn_window import turn_window
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, refuse
-from shaderlang.targets.text.features import HELP, used_features
+from shaderlang.targets.text.features import HELP
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
 _OPERATORS = [
@@ -102,10 +102,11 @@ class Glsl(TextBackend[GlslBindingMap]):
 
     def check(self, bindings: GlslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         (entry,) = entry_points
-        version, used = bindings.version(entry), used_features(bindings.program, entry)
+        version, used = bindings.version(entry), bindings.uses(entry).features
         lacking = {each: span for each, span in used.items() if not version.has(since(each))}
         newer = {each: f"use `--glsl-version {first}`" for each in lacking if (first := since(each)[self.is_es])}
         refuse(report, str(version), lacking, HELP | newer)
+        self.refuse_limits(bindings, entry_points, str(version), report)
 
     def buffer_layouts(self, bindings: GlslBindingMap) -> BufferLayouts:
         return BufferLayouts(buffer_rules, bindings.host_types)
@@ -163,4 +164,6 @@ def _is_lacking(node: Apply, version: Version) -> bool:
         return not version.has(OPERATIONS_SINCE[name]) or not has_safe_bit_field(node)
     if node.operation is ops.SELECT and scalar and node.type.size > 1 and not tree.splatted(node.arguments[0]):
         return not scalar.is_float and not version.has(INTEGER_MIX)
+    if node.operation is ops.DOT:
+        return scalar_of(node.type).is_integer
     return node.operation is ops.REMAINDER and scalar_of(node.type).is_signed

@@ -15,7 +15,6 @@ from shaderlang.targets.glsl.combine_samplers import pairings
 from shaderlang.targets.glsl.tables import RESERVED, VARYING_LOCATIONS, Version, since
 from shaderlang.targets.glsl.turn_window import TARGET_HEIGHT
 from shaderlang.targets.text.binding_map import BindingMap, in_set_zero
-from shaderlang.targets.text.features import used_features
 from shaderlang.targets.text.namer import Namer
 
 _DEFAULT_VERSION, _LEAST_ES, _USUAL_ES = 450, 300, 310
@@ -56,7 +55,7 @@ class GlslBindingMap(BindingMap):
 
     def _least_es(self, entry: EntryPoint) -> int:
         if entry not in self._needs:
-            versions = [since(each)[1] or 0 for each in used_features(self.program, entry)]
+            versions = [since(each)[1] or 0 for each in self.uses(entry).features]
             self._needs[entry] = min(max([_LEAST_ES, *versions]), _USUAL_ES)
         return self._needs[entry]
 

@@ -42,9 +42,10 @@ from shaderlang.targets.glsl.binding_map import GlslBindingMap
 from shaderlang.targets.glsl.images import image_call, image_type
 from shaderlang.targets.glsl.open_blocks import is_open
 from shaderlang.targets.glsl.tables import Version
+from shaderlang.targets.text.expressions import macro_of
 from shaderlang.targets.text.features import QUALIFIER_FEATURES
 from shaderlang.targets.text.lines import Lines, braced, line
-from shaderlang.targets.text.printer import Printer, macro_of, overridable
+from shaderlang.targets.text.printer import Printer, overridable
 from shaderlang.targets.text.syntax import Code, Piece, compose, listed, spaced
 
 _QUALIFIERS = {"no_perspective": "noperspective"}

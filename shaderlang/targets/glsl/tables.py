@@ -37,6 +37,7 @@ SINCE: dict[Feature, Since] = {
             Feature.POINT_COORD,
             Feature.LARGE_CONSTANT_IDS,
             Feature.INFINITE_CONSTANTS,
+            Feature.ROW_MAJOR,
         ],
         (330, 300),
     ),
@@ -104,7 +105,6 @@ SINCE: dict[Feature, Since] = {
             Feature.INT64_ATOMICS,
             Feature.FLOAT_ATOMICS,
             Feature.POINTERS,
-            Feature.ROW_MAJOR,
             Feature.SPECIALIZED_SIZES,
             Feature.INPUT_ATTACHMENTS,
             Feature.TEXEL_BUFFERS,
@@ -181,6 +181,7 @@ INTRINSICS = {
         "fract pow abs sign min max clamp step smoothstep fma ldexp isnan isinf length distance dot cross "
         "normalize reflect refract faceforward transpose inverse determinant all any"
     ),
+    "outer_product": "outerProduct",
     "atan2": "atan",
     "deg2rad": "radians",
     "rad2deg": "degrees",

@@ -137,5 +137,7 @@ class Msl(TextBackend[MslBindingMap]):
 def _is_lacking(node: Apply) -> bool:
     if node.operation is ops.REMAINDER:
         return scalar_of(node.type).kind != "uint"
+    if node.operation is ops.DOT:
+        return scalar_of(node.type).is_integer
     is_signed = node.operation in (ops.SIGN, ops.FIRST_LEADING_BIT) and scalar_of(node.type).is_signed
     return is_signed or node.operation.name in tables.POLYFILLED or not has_safe_bit_field(node)

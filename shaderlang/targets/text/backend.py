@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import Generic, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Generic, TypeVar
 
 from shaderlang.diagnostics import Report, Reported
 from shaderlang.ir import operations as ops
@@ -13,21 +13,29 @@ from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
 from shaderlang.passes.module import Module
-from shaderlang.passes.polyfill import Library
+from shaderlang.passes.polyfill import SPLITS, Library
 from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Span
 from shaderlang.targets import Backend, Naming, Settings
 from shaderlang.targets.text.binding_map import BindingMap
-from shaderlang.targets.text.features import HELP, used_features
+from shaderlang.targets.text.features import HELP
+from shaderlang.targets.text.limits import Limits, floored_extents, two_way_samplers
 from shaderlang.targets.text.syntax import BINARY_OPERATORS, PREFIX_OPERATORS
 
 P = TypeVar("P", bound=BindingMap)
 
 #: The operations that the shared printer and the passes that every text target runs take care of.
-COMMON_OPERATIONS = [*BINARY_OPERATORS, *PREFIX_OPERATORS, ops.FREXP.name, ops.MODF.name, ops.DEBUG_PRINT.name]
+COMMON_OPERATIONS = [
+    *BINARY_OPERATORS,
+    *PREFIX_OPERATORS,
+    *[each.name for each in (*SPLITS, ops.OUTER_PRODUCT, ops.UNIFORM_LOAD, ops.DEBUG_PRINT)],
+]
 
 
 class TextBackend(Backend, Generic[P]):
+    #: Whether it has a form of its own for a `workgroup_uniform_load` of a fixed part of a variable.
+    loads_uniformly: ClassVar[bool] = False
+
     def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
         super().__init__(settings, observers)
         self.polyfills = Library()
@@ -50,6 +58,19 @@ class TextBackend(Backend, Generic[P]):
     @abstractmethod
     def print(self, module: Module, bindings: P, layouts: BufferLayouts) -> str: ...
 
+    def has_precise(self, bindings: P, entry: EntryPoint) -> bool:
+        """Whether `precise` may stand before a declaration."""
+        return False
+
+    def limits(self, bindings: P, entry: EntryPoint) -> Limits:
+        """What an entry point does with the target's features that the target cannot do."""
+        uses = bindings.uses(entry)
+        if uses.precise and not self.has_precise(bindings, entry):
+            yield "`precise`", uses.precise
+        if uses.depth_samplers or Feature.SPECIALIZED_SIZES in uses.features:
+            yield from two_way_samplers(bindings, entry)
+            yield from floored_extents(uses, entry)
+
     def bindings(self, program: Program) -> P:
         if self._latest is None or self._latest.program is not program:
             self._latest = self.make_bindings(program)
@@ -65,15 +86,34 @@ class TextBackend(Backend, Generic[P]):
             raise Reported
         self.support.refuse_unanswered(entry_points, report)
         module, layouts = Module(entry_points), self.buffer_layouts(bindings)
-        self.lower(program, module, self.passes(module, bindings, layouts))
+        self.lower(program, module, [*self._first_passes(module, bindings), *self.passes(module, bindings, layouts)])
         return self.print(module, bindings, layouts)
+
+    def _first_passes(self, module: Module, bindings: P) -> Iterator[Pass]:
+        """Those that every text target starts with, where a shader needs them."""
+        entries = [stage.entry for stage in module.stages]
+        if any(ops.UNIFORM_LOAD in entry.operations for entry in entries):
+            from shaderlang.targets.text.fence_uniform_loads import fence_uniform_loads
+
+            yield Pass(fence_uniform_loads, self.loads_uniformly)
+        if any(bindings.uses(entry).precise for entry in entries):
+            from shaderlang.targets.text.spread_precise import spread_precise
+
+            yield Pass(spread_precise)
 
     def check(self, bindings: P, entry_points: Sequence[EntryPoint], report: Report) -> None:
         used: dict[Feature, Span] = {}
         for entry in entry_points:
-            used = used_features(bindings.program, entry) | used
+            used = bindings.uses(entry).features | used
         lacking = {feature: span for feature, span in used.items() if feature not in self.support.has}
         refuse(report, self.support.title, lacking, HELP)
+        self.refuse_limits(bindings, entry_points, self.support.title, report)
+
+    def refuse_limits(self, bindings: P, entry_points: Sequence[EntryPoint], title: str, report: Report) -> None:
+        """A shader that has been refused for a feature need not hear of that feature's limits."""
+        entries = () if report.diagnostics else entry_points
+        for subject, span in dict.fromkeys([each for entry in entries for each in self.limits(bindings, entry)]):
+            report.error("unsupported-by-target", f"{title} has no {subject}", span)
 
 
 def refuse(report: Report, title: str, features: dict[Feature, Span], help: dict[Feature, str]) -> None:

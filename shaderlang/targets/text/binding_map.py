@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from shaderlang.ir.build import type_word
-from shaderlang.ir.images import sampler_type
+from shaderlang.ir.images import sampler_type, with_image_kind
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import Array, Struct, Type
+from shaderlang.ir.types import COMPARISON_STATE, Array, Struct, Type, innermost
 from shaderlang.link.matching import neighbours
-from shaderlang.link.program import Program, Resource, StageVariable
+from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.targets import Naming, Slot
+from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.namer import Namer, Reserved
 
 
 class BindingMap:
-    def __init__(self, program: Program, words: Reserved) -> None:
+    def __init__(self, program: Program, words: Reserved, taken: Iterable[str] = ()) -> None:
+        """`taken` are the names that only this program must keep clear of."""
         self.program = program
-        self.namer = Namer(words)
+        self._uses: dict[EntryPoint, Uses] = {}
+        self.namer = Namer(words, taken)
         self.names: dict[Variable | Struct, str] = {each: self.namer.claim(each.name) for each in program.resources}
         self.entry_names = {entry: self.namer.claim(entry.name) for entry in program.entry_points}
         for variable in program.resources:
@@ -36,6 +39,11 @@ class BindingMap:
         #: The program's resources and those that the target adds, by set and binding. Push constants come last.
         self.resources = sorted(program.resources.values(), key=lambda it: (it.set is None, it.set, it.binding))
 
+    def uses(self, entry: EntryPoint) -> Uses:
+        if entry not in self._uses:
+            self._uses[entry] = Uses(self.program, entry)
+        return self._uses[entry]
+
     def name_structs(self, type: Type) -> None:
         """OpenGL links the buffers of two stages only if their structs have the same names."""
         for struct in _structs(type, self.names):
@@ -48,10 +56,18 @@ class BindingMap:
 
     def split_samplers(self) -> None:
         for resource in list(self.resources):
-            if type := sampler_type(resource.variable.type):
+            if type := self._sampler_type(resource.variable):
                 sampler = resource.variable.replace(name=f"{resource.variable.name}_sampler", type=type)
                 self.samplers[resource.variable] = sampler
                 self.add(Resource(sampler, resource.set, resource.binding))
+
+    def _sampler_type(self, image: Variable) -> Type | None:
+        """The sampler of a depth image compares, unless the program filters that image without a comparison."""
+        type, entries = sampler_type(image.type), self.program.entry_points
+        if type and innermost(type) is COMPARISON_STATE:
+            if any((image, False) in self.uses(entry).depth_samplers for entry in entries):
+                return sampler_type(with_image_kind(image.type, "sampler", is_raw=True))
+        return type
 
     def add(self, resource: Resource) -> None:
         self.resources.append(resource)

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.attributes import CONSTANT_ID
 from shaderlang.ir.build import parts, type_word
 from shaderlang.ir.evaluate.arithmetic import bits_of
 from shaderlang.ir.operation import Family
@@ -24,6 +25,7 @@ from shaderlang.ir.types import (
     Enum,
     Field,
     Scalar,
+    SpecializedArray,
     Struct,
     Type,
     innermost,
@@ -60,6 +62,10 @@ def plain(type: Type) -> Type:
     return with_scalar(type, U32) if isinstance(type.scalar, Enum) else type
 
 
+def macro_of(constant: Variable) -> str:
+    return f"SL_CONSTANT_{constant.attributes[CONSTANT_ID]}"
+
+
 class ExpressionPrinter(Visitor[Code, None]):
     reserved: ClassVar[Reserved]
     #: For each intrinsic, its name there or a template: `{0}` is an argument, `{T}` the result type.
@@ -77,6 +83,7 @@ class ExpressionPrinter(Visitor[Code, None]):
         #: Definitions that were found to be needed along the way, each after those that it uses.
         self.definitions: list[Lines] = []
         self._members: dict[tuple[Enum, int], str] = {}
+        self._is_in_extent = False
 
     # Types
 
@@ -115,9 +122,20 @@ class ExpressionPrinter(Visitor[Code, None]):
     def declarator(self, type: Type, name: str) -> Code:
         """A name with its type, as in C."""
         while isinstance(type, Array):
-            name += f"[{type.length or ''}]"
+            name += f"[{self.length(type)}]"
             type = type.element
         return compose("{0} {1}", self.type(type), name)
+
+    def length(self, type: Array) -> Piece:
+        """Empty for a `dyn_array`."""
+        return self.extent(type.extent) if isinstance(type, SpecializedArray) else type.length or ""
+
+    def extent(self, value: Value) -> Code:
+        """A size that is made of specialisation constants, as a constant expression. Here they are macros."""
+        self._is_in_extent = True
+        code = self.value(value)
+        self._is_in_extent = False
+        return code
 
     # Constants
 
@@ -183,6 +201,8 @@ class ExpressionPrinter(Visitor[Code, None]):
         return Code(self.name(variable))
 
     def visit_place(self, node: Place) -> Code:
+        if self._is_in_extent:
+            return self.called(self.type(node.type), [Code(macro_of(node.root))])
         return self.follow(self.root(node.root), node.steps(), node.swizzle)
 
     def follow(self, base: Code, path: Sequence[Step], swizzle: Sequence[int] | None = None) -> Code:

@@ -21,6 +21,7 @@ from shaderlang.ir.attributes import (
     INVOCATIONS,
     PER_PRIMITIVE,
     PER_VERTEX,
+    PRECISE,
     ROW_MAJOR,
     WORKGROUP,
     WORKGROUP_EXTENTS,
@@ -31,7 +32,7 @@ from shaderlang.ir.features import Feature
 from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
-from shaderlang.ir.tree import Apply, Constant, Place, Signature, Variable
+from shaderlang.ir.tree import Apply, Constant, Declare, Place, Signature, Variable
 from shaderlang.ir.types import (
     ATOMIC_SCALARS,
     F64,
@@ -45,6 +46,7 @@ from shaderlang.ir.types import (
     SpecializedArray,
     Struct,
     Type,
+    indexable,
     innermost,
 )
 from shaderlang.ir.visitor import Traverser
@@ -82,6 +84,7 @@ _ATTRIBUTES: dict[Attribute[Any], Feature] = {
     PER_VERTEX: Feature.PER_VERTEX,
     ROW_MAJOR: Feature.ROW_MAJOR,
 }
+_OF_SUBGROUPS = (Feature.SUBGROUPS, Feature.SUBGROUP_INDEX, Feature.SUBGROUP_MASKS)
 _SPACES = {"primitive": Feature.LOOSE_EXTERNALS, "storage": Feature.STORAGE_BUFFERS}
 #: By the words of `interp`.
 QUALIFIER_FEATURES = {"no_perspective": Feature.NO_PERSPECTIVE, "sample": Feature.SAMPLE_INTERPOLATION}
@@ -90,8 +93,7 @@ _EXACT_ON_F64 = {ops.ABS, ops.MIN, ops.MAX, ops.CLAMP, ops.SATURATE, ops.FMA, op
 
 
 def used_features(program: Program, entry: EntryPoint) -> dict[Feature, Span]:
-    """The features that an entry point uses, each with the place of its first use. Dead calls count."""
-    return _Finder(program, entry.as_written).found
+    return Uses(program, entry).features
 
 
 @lru_cache(maxsize=1024)
@@ -100,19 +102,28 @@ def struct_depth(type: Type) -> int:
     return 1 + max([0, *[struct_depth(field.type) for field in inner.fields]]) if isinstance(inner, Struct) else 0
 
 
-class _Finder(Traverser):
+class Uses(Traverser):
+    """What an entry point uses, each with the place of its first use. Dead calls count."""
+
     def __init__(self, program: Program, entry: EntryPoint) -> None:
-        self.found: dict[Feature, Span] = {}
-        self._entry = entry
+        entry = self._entry = entry.as_written
+        self.features: dict[Feature, Span] = {}
+        self.types = used_types(entry.functions)
+        #: The first `[precise]`.
+        self.precise: Span | None = None
+        self.subgroup_operations: list[Apply] = []
+        #: The combined depth samplers that filter, each with whether they then compare.
+        self.depth_samplers: dict[tuple[Variable, bool], Span] = {}
         self._stage(program)
         for io in [*entry.inputs, *entry.outputs]:
             self._io(io)
         for variable in entry.globals:
             self._global(variable)
-        for type, span in used_types(entry.functions).items():
+        for type, span in self.types.items():
             self._type(type, span)
         depths: dict[Signature, int] = {}
         for function in entry.functions:
+            self._attributes(function.signature.attributes)
             self.body(function.body)
             callees = function.summary.callees
             depths[function.signature] = 1 + max([0, *[depths[callee] for callee in callees]])
@@ -121,16 +132,19 @@ class _Finder(Traverser):
 
     def _note(self, feature: Feature | None, span: Span, applies: object = True) -> None:
         if feature and applies:
-            self.found.setdefault(feature, span)
+            self.features.setdefault(feature, span)
 
     def _attributes(self, attributes: Attributes) -> None:
         for attribute, span in attributes.spans.items():
             self._note(_ATTRIBUTES.get(attribute), span, attributes.get(attribute))
+            if attribute is PRECISE:
+                self.precise = self.precise or span
 
     def _type(self, type: Type, span: Span) -> None:
         self._note(_KINDS_OF_TYPE.get(type.__class__), span)
         self._note(type.scalar.feature if type.scalar else None, span)
-        self._note(Feature.NESTED_ARRAYS, span, isinstance(type, Array) and isinstance(type.element, Array))
+        is_array = isinstance(type, Array) and not isinstance(type, BufferArray)
+        self._note(Feature.NESTED_ARRAYS, span, is_array and isinstance(indexable(type).element, Array))
         self._note(Feature.DEEP_STRUCTS, span, struct_depth(type) > DEEPEST_STRUCT)
         if isinstance(type, Atomic):
             self._note(ATOMIC_SCALARS[type.element], span)
@@ -140,7 +154,6 @@ class _Finder(Traverser):
     def _stage(self, program: Program) -> None:
         entry, spans = self._entry, self._entry.attributes.spans
         self._note(entry.stage.feature, spans[ENTRY])
-        self._attributes(entry.attributes)
         if entry.attributes.get(WORKGROUP_EXTENTS):
             self._note(Feature.SPECIALIZED_SIZES, spans[WORKGROUP])
         if entry.settings.get(INVOCATIONS, 1) > 1:
@@ -154,13 +167,14 @@ class _Finder(Traverser):
             written = [each for function in entry.functions for each in function.summary.written]
             for variable in [each for each in written if each.is_writable_resource]:
                 self._note(Feature.TESS_CONTROL_WRITES, entry.globals[variable])
-            if ops.WRITE in entry.operations:
-                self._note(Feature.TESS_CONTROL_WRITES, entry.operations[ops.WRITE])
+            for operation, span in entry.operations.items():
+                self._note(Feature.TESS_CONTROL_WRITES, span, operation.writes_image)
 
     def _io(self, io: StageVariable) -> None:
         span, stage, is_input = io.span, self._entry.stage, io.parameter is not None
         self._note(io.builtin.feature if io.builtin else None, span)
-        self._subgroups(span, io.builtin and io.builtin.name.startswith("subgroup"))
+        if io.builtin and io.builtin.feature in _OF_SUBGROUPS:
+            self._subgroups(span)
         self._attributes(io.attributes)
         for word in filter(None, [io.interpolation, io.sampling]):
             self._note(QUALIFIER_FEATURES.get(word), span)
@@ -175,8 +189,9 @@ class _Finder(Traverser):
             self._note(Feature.F64, span)
             self._note(Feature.F64_ATTRIBUTES if is_input and stage is VERTEX else Feature.F64_VARYINGS, span)
 
-    def _subgroups(self, span: Span, are_used: object) -> None:
-        self._note(Feature.SUBGROUPS_ANYWHERE, span, are_used and self._entry.stage not in (COMPUTE, FRAGMENT))
+    def _subgroups(self, span: Span) -> None:
+        self._note(Feature.SUBGROUPS, span)
+        self._note(Feature.SUBGROUPS_ANYWHERE, span, self._entry.stage not in (COMPUTE, FRAGMENT))
 
     def _global(self, variable: Variable) -> None:
         span, type, inner = variable.span, variable.type, innermost(variable.type)
@@ -191,12 +206,9 @@ class _Finder(Traverser):
         is_array_buffer = variable.layout and isinstance(type, Array)
         self._note(Feature.DEEP_STRUCTS, span, is_array_buffer and struct_depth(type) == DEEPEST_STRUCT)
         if isinstance(type, Array) and type.is_resource:
+            self._note(Feature.BINDLESS, span, not type.length)
             self._note(Feature.BUFFER_ARRAYS, span, isinstance(type, BufferArray))
-            self._note(
-                Feature.IMAGE_ARRAYS if type.length else Feature.BINDLESS,
-                span,
-                not (isinstance(type, BufferArray) and type.length),
-            )
+            self._note(Feature.IMAGE_ARRAYS, span, type.length and not isinstance(type, BufferArray))
         if not isinstance(inner, Image):
             return
         self._note(_DIMENSIONS.get(inner.shape.dimension), span)
@@ -217,7 +229,9 @@ class _Finder(Traverser):
         operation = node.operation
         for feature in operation.features:
             self._note(feature, node.span)
-        self._subgroups(node.span, Feature.SUBGROUPS in operation.features)
+        if Feature.SUBGROUPS in operation.features:
+            self._subgroups(node.span)
+            self.subgroup_operations.append(node)
         is_inexact = operation is ops.REMAINDER or (operation.family is Family.MATH and operation not in _EXACT_ON_F64)
         self._note(Feature.F64_FUNCTIONS, node.span, is_inexact and node.arguments[0].type.scalar is F64)
         if operation.family is Family.IMAGE:
@@ -225,9 +239,13 @@ class _Finder(Traverser):
         super().visit_apply(node)
 
     def visit_place(self, node: Place) -> None:
-        is_indexed = isinstance(node.root.type, BufferArray) and not isinstance(node.path[0], Constant)
-        self._note(Feature.BUFFER_INDEX, node.root.span, is_indexed)
+        if isinstance(node.root.type, BufferArray) and node.path:
+            self._note(Feature.BUFFER_INDEX, node.span, not isinstance(node.path[0], Constant))
         super().visit_place(node)
+
+    def visit_declare(self, node: Declare) -> None:
+        self._attributes(node.variable.attributes)
+        super().visit_declare(node)
 
     def _image(self, node: Apply) -> None:
         operands, method, span = ImageOperands(node), node.operation, node.span
@@ -237,16 +255,17 @@ class _Finder(Traverser):
         self._note(
             Feature.INTEGER_SAMPLING,
             span,
-            method.takes_sampler and method is not ops.GATHER and not image.component.is_float,
+            method.takes_sampler and method not in (ops.GATHER, ops.QUERY_LEVEL) and not image.component.is_float,
         )
-        self._note(
-            Feature.LEVELS_1D, span, image.shape.dimension == "1D" and method.takes_sampler and len(arguments) > 1
-        )
+        asks_level = (method.takes_sampler and len(arguments) > 1) or method is ops.QUERY_LEVEL
+        self._note(Feature.LEVELS_1D, span, image.shape.dimension == "1D" and asks_level)
         self._note(
             Feature.CUBE_ARRAY_LEVEL, span, image.shape.suffix == "_cube_array" and method is ops.COMPARE_LEVEL_ZERO
         )
         is_comparison = "reference" in arguments
         self._note(Feature.DEPTH_SAMPLING, span, image.is_depth and method.takes_sampler and not is_comparison)
+        if image.is_depth and method.takes_sampler and not sampler:
+            self.depth_samplers.setdefault((operands.image.root, is_comparison), span)
         is_array_compare = method is ops.COMPARE and image.shape.suffix == "2D_array"
         self._note(Feature.ARRAY_COMPARE_OFFSET, span, is_array_compare and "offset" in arguments)
 

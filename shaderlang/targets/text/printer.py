@@ -10,12 +10,14 @@ from typing import ClassVar
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import can_complete
-from shaderlang.ir.attributes import CONSTANT_ID
+from shaderlang.ir.analysis.specialization import options_in
+from shaderlang.ir.attributes import PRECISE, WORKGROUP_EXTENTS
+from shaderlang.ir.features import Feature
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Value, Variable
-from shaderlang.ir.types import VOID, Field, Struct, innermost, is_integer
+from shaderlang.ir.types import VOID, Field, SpecializedArray, Struct, innermost, is_integer
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.targets.text.binding_map import BindingMap
-from shaderlang.targets.text.expressions import ARITHMETIC, ExpressionPrinter, plain
+from shaderlang.targets.text.expressions import ARITHMETIC, ExpressionPrinter, macro_of, plain
 from shaderlang.targets.text.lines import Lines, braced, laid_out, line
 from shaderlang.targets.text.syntax import Code, Piece, compose, listed, spaced
 
@@ -49,6 +51,13 @@ class Printer(ExpressionPrinter):
         self.globals = module.globals()
         self.operations = {each for function in self.functions for each in function.summary.operations}
         self.stages = {stage.signature: stage for stage in module.stages}
+        #: The specialisation constants that give the size of a workgroup or of an array.
+        self.sizing_constants: dict[Variable, None] = {}
+        for entry in [stage.entry for stage in module.stages]:
+            if Feature.SPECIALIZED_SIZES in (uses := bindings.uses(entry)).features:
+                extents = [type.extent for type in uses.types if isinstance(type, SpecializedArray)]
+                extents += entry.attributes.get(WORKGROUP_EXTENTS) or ()
+                self.sizing_constants |= dict.fromkeys([each for extent in extents for each in options_in(extent)])
         self._lines: Lines = []
         self._depth = 0
 
@@ -158,8 +167,12 @@ class Printer(ExpressionPrinter):
 
     def declaration(self, node: tree.Declare) -> Code:
         start = None if isinstance(node.value, tree.Undefined) else self.initializer(node.value)
-        declarator = self.declarator(node.variable.type, self.name_local(node.variable))
+        declarator = self.qualified(node.variable, self.declarator(node.variable.type, self.name_local(node.variable)))
         return compose("{0} = {1}", declarator, start) if start else declarator
+
+    def qualified(self, variable: Variable, declarator: Code) -> Code:
+        """The declarator of a local or private variable, after the words for its precision."""
+        return spaced("precise", declarator) if PRECISE in variable.attributes else declarator
 
     def visit_declare(self, node: tree.Declare) -> None:
         self.line("{0};", self.declaration(node))
@@ -253,16 +266,19 @@ class Printer(ExpressionPrinter):
         self.line(self.discard if node.keyword == "discard" else f"{node.keyword};")
 
 
-def macro_of(constant: Variable) -> str:
-    return f"SL_CONSTANT_{constant.attributes[CONSTANT_ID]}"
+def macro_default(printer: Printer, constant: Variable) -> Lines:
+    macro, default = macro_of(constant), printer.value(Constant(plain(constant.type), constant.initial))
+    return [f"#ifndef {macro}", f"#define {macro} {default}", "#endif"]
 
 
 def overridable(printer: Printer, variable: Variable, qualifiers: str) -> Lines:
-    """A specialisation constant, in a language that only has macros to set it with."""
-    macro = macro_of(variable)
-    default = printer.value(Constant(plain(variable.type), variable.initial))
-    constant = line("{0} = {1};", spaced(qualifiers, printer.declarator(variable.type, printer.name(variable))), macro)
-    return [f"#ifndef {macro}", f"#define {macro} {default}", "#endif", constant]
+    """A specialisation constant, in a language that only has macros to set it with.
+
+    The header has the `macro_default` of each of the `sizing_constants`.
+    """
+    declarator = spaced(qualifiers, printer.declarator(variable.type, printer.name(variable)))
+    default = [] if variable in printer.sizing_constants else macro_default(printer, variable)
+    return [*default, line("{0} = {1};", declarator, macro_of(variable))]
 
 
 def _paragraphs(items: Sequence[Lines]) -> Iterator[Lines]:

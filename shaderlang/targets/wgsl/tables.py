@@ -32,6 +32,7 @@ HAS = (
     Feature.WORKGROUP_COUNT,
     Feature.DEEP_STRUCTS,
     Feature.DEEP_CALLS,
+    Feature.ROW_MAJOR,
 )
 LACKS = (
     Feature.TESSELLATION,
@@ -78,7 +79,6 @@ LACKS = (
     Feature.INT64_ATOMICS,
     Feature.FLOAT_ATOMICS,
     Feature.POINTERS,
-    Feature.ROW_MAJOR,
     Feature.SPECIALIZED_SIZES,
     Feature.INPUT_ATTACHMENTS,
     Feature.TEXEL_BUFFERS,
