@@ -14,6 +14,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.build import apply, assign, declare, evaluate, local, returning, when
+from shaderlang.ir.operation import Family
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Apply, Body, Call, Constant, Function, Place, Statement, Value, as_place
 from shaderlang.ir.types import VOID
@@ -34,6 +35,11 @@ def guard_stores(module: Module) -> None:
             module.add(Function(function.signature, _Guard(module, work, flag).body(function.body)))
     for stage in module.stages if flags else ():
         module.find_helpers(stage)
+
+
+def _is_skipped_whole(node: Apply) -> bool:
+    """Whether an operation stores by itself, and not through an `out` argument."""
+    return node.operation.is_method or node.operation.family is Family.INSTRUCTION
 
 
 class _Guard(Rewriter):
@@ -57,7 +63,7 @@ class _Guard(Rewriter):
         return [*map(declare, kept, values), when(self._is_alive, [store])]
 
     def visit_evaluate(self, node: tree.Evaluate) -> Body:
-        if isinstance(node.value, Apply) and node.value.operation.is_method and stored_places(node.value):
+        if isinstance(node.value, Apply) and _is_skipped_whole(node.value) and stored_places(node.value):
             if self._is_quiet(node.value.arguments):
                 return [when(self._is_alive, [node])]
         return super().visit_evaluate(node)
@@ -87,14 +93,19 @@ class _Guard(Rewriter):
         modes: list[tree.ParameterMode] = ["in"] * len(node.arguments)
         if isinstance(node, Call):
             modes = [each.mode for each in node.callee.parameters]
-        arguments = [
-            as_place(each).with_operands([passed(index) for index in each.operands()])
-            if each in stored
-            else passed(each, mode)
-            for each, mode in zip(node.arguments, modes)
-        ]
+        elif node.operation.family is Family.INSTRUCTION:
+            modes = ["inout" if index in node.operation.writes else "in" for index in range(len(modes))]
+
+        def moved(argument: Value, mode: tree.ParameterMode) -> Value:
+            if argument in stored or argument.type.is_resource:
+                return as_place(argument).with_operands([passed(index) for index in argument.operands()])
+            # An instruction may need a constant to stay one.
+            is_fixed = isinstance(node, Apply) and node.operation.family is Family.INSTRUCTION
+            return argument if is_fixed and isinstance(argument, Constant) else passed(argument, mode)
+
+        arguments = list(map(moved, node.arguments, modes))
         places = [as_place(new) for old, new in zip(node.arguments, arguments) if old in stored]
-        if isinstance(node, Apply) and node.operation.is_method:
+        if isinstance(node, Apply) and _is_skipped_whole(node):
             body = self._skipping(node.with_arguments(arguments))
         else:
             body = self._through_copies(node, arguments, places)

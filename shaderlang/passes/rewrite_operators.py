@@ -136,11 +136,8 @@ def widen_narrow_scalars(node: Apply) -> Value | None:
 
 def numeric_subgroup_exchanges(node: Apply) -> Value | None:
     """For a target that passes no `bool` between invocations."""
-    if (
-        node.type.scalar is not BOOL
-        or node.operation.family is not Family.SUBGROUP
-        or node.operation.prototype.result != "T"
-    ):
+    passes_value = node.operation.family is Family.SUBGROUP and node.operation.prototype.result == "T"
+    if not passes_value or node.type.scalar is not BOOL:
         return None
     words = converted(with_scalar(node.type, U32), node.arguments[0])
     return tree.Convert(node.type, apply(node.operation, words, *node.arguments[1:]))

@@ -19,12 +19,12 @@ from pathlib import Path
 
 import pytest
 
+import shaderlang
 from shaderlang.compiler import Driver
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.observers import module_text
-from shaderlang.passes.runner import START
-from shaderlang.targets import TARGETS, Settings
+from shaderlang.targets import Settings
 from tests.support.snapshots import expect_snapshot
 
 FILES = sorted(Path(__file__).parent.glob("*.txt"))
@@ -79,9 +79,8 @@ def test_a_pass_changes_the_tree_as_its_file_shows(path):
 
 
 def test_every_pass_of_every_target_has_a_file():
-    source = "external { res: storage[f32] } [entry(frag)] fn Main() { res = 1; discard; }"
-    steps = [step for target in TARGETS for step in steps_of(source, target, flip_y=True, origin="bottom-left")]
-    passes = {step.name for step in steps} - {START}
+    sources = [path.read_text(encoding="utf-8") for path in Path(shaderlang.__file__).parent.rglob("*.py")]
+    passes = {name for source in sources for name in re.findall(r"\bPass\(\s*(?:\w+\.)?(\w+)", source)}
     assert {path.name.partition(".")[0] for path in FILES} == passes | {DEAD_OUTPUTS}
 
 

@@ -211,6 +211,7 @@ USING_FEATURE = {
     Feature.MESH: using_builtin("position", "vec4", "mesh", False),
     Feature.RAY_PIPELINE: using_builtin("launch_indices", "uvec3", "ray_gen", True),
     Feature.RAY_QUERY: counting("f32", QUERY + "n = query.Distance();", "scene: acceleration_structure,"),
+    Feature.SPIRV: '[spirv("OpReadClockKHR")] fn Now(scope: u32) -> uvec2;' + counting("uvec2", "n = Now(3);"),
     Feature.POSITION_FETCH: counting(
         "vec3", QUERY + "n = query.TriangleVertexPositions()[1];", "scene: acceleration_structure,"
     ),

@@ -140,6 +140,7 @@ SINCE: dict[Feature, Since] = {
             Feature.RAY_PIPELINE,
             Feature.RAY_QUERY,
             Feature.POSITION_FETCH,
+            Feature.SPIRV,
         ],
         (None, None),
     ),

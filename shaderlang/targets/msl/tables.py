@@ -115,6 +115,7 @@ LACKS = (
     Feature.RAY_PIPELINE,
     Feature.RAY_QUERY,
     Feature.POSITION_FETCH,
+    Feature.SPIRV,
 )
 POLYFILLED = ("inverse", "deg2rad", "rad2deg", "nclamp", "first_trailing_bit")
 #: How many slots each table of arguments has.

@@ -141,7 +141,8 @@ class Uses(Traverser):
                 self.precise = self.precise or span
 
     def _type(self, type: Type, span: Span) -> None:
-        self._note(_KINDS_OF_TYPE.get(type.__class__), span)
+        for kind, feature in _KINDS_OF_TYPE.items():
+            self._note(feature, span, isinstance(type, kind))
         self._note(type.scalar.feature if type.scalar else None, span)
         is_array = isinstance(type, Array) and not isinstance(type, BufferArray)
         self._note(Feature.NESTED_ARRAYS, span, is_array and isinstance(indexable(type).element, Array))

@@ -115,6 +115,7 @@ LACKS = (
     Feature.RAY_PIPELINE,
     Feature.RAY_QUERY,
     Feature.POSITION_FETCH,
+    Feature.SPIRV,
 )
 POLYFILLED = ("inverse", "isnan", "isinf", "nmin", "nmax", "nclamp")
 
