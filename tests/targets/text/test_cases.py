@@ -29,6 +29,8 @@ BEYOND = {
     # Mesa's OpenGL drops a store before a `discard`, if one after it has the same address.
     "vendors/hlsl-store-before-a-discard": ["glsl", "glsl-es"],
     "vendors/hlsl-workgroup-too-deep": ["glsl", "glsl-es", "tint"],
+    # Chromium, like DXC's SPIR-V of `(S)0`, gives 0 for `|` of a zeroed global's components and 1.
+    "vendors/hlsl-zeroed-struct-at-the-top-level": ["tint", "angle"],
     "vendors/webgl-calls-too-deep": ["hlsl"],
     "vendors/wgsl-readwrite-image-format": ["tint"],
 }
