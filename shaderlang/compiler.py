@@ -12,6 +12,7 @@ from shaderlang.check.program import check_program
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported, has_errors
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir.stages import STAGE_WORDS
+from shaderlang.ir.tree import Variable
 from shaderlang.link import linker
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.modules.index import SourceModule
@@ -238,10 +239,11 @@ def _numbers(program: Program, entry_points: Sequence[EntryPoint], target: str) 
             *program.entry_points,
             *[(variable, each.set, each.binding) for variable, each in program.resources.items()],
         ]
+    used = set[Variable]().union(*[entry.globals for entry in entry_points])
     return [
         (variable, each.set, each.binding)
         for variable, each in program.resources.items()
-        if variable.space == "primitive" or any([variable in entry.globals for entry in entry_points])  # noqa: C419
+        if variable in used or variable.space == "primitive"
     ]
 
 

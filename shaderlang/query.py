@@ -62,11 +62,17 @@ class Answer:
 Question = tuple[Span, Key, Answer]
 
 
+#: Stands for the answer to a query while that is being worked out.
+_RUNNING: Final = Answer(FAILED, (), {})
+
+
 class _Fork:
-    __slots__ = ("branches", "question")
+    __slots__ = ("branches", "option", "question")
 
     def __init__(self, question: Key) -> None:
         self.question = question
+        #: The question again, if it is the name of an option.
+        self.option = question if isinstance(question, str) else None
         self.branches: dict[Hashable, _Fork | Answer] = {}
 
 
@@ -105,7 +111,7 @@ class Session(Report):
         self.site = site
         self._fixed = memo.fixed
         self._answers: dict[Key, Answer] = {}
-        self._running: set[Key] = set()
+        self._depth = 0
         self._reads: dict[Key, Hashable] = {}
         self._inherited: dict[Answer, None] = {}
         self._observations: list[Observation] = []
@@ -129,7 +135,9 @@ class Session(Report):
         return text
 
     def ask(self, key: Key) -> Any:
-        answer = self._fixed.get(key) or self.answer(key)
+        answer = self._fixed.get(key) or self._answers.get(key) or self._work_out(key)
+        if answer is _RUNNING:
+            raise self._cycle()
         if answer.reads:
             self._reads[key] = answer.token
         if self._questions is not None:
@@ -142,21 +150,26 @@ class Session(Report):
 
     def answer(self, key: Key) -> Answer:
         """An answer with its diagnostics, which do not become the asker's. Not for use inside a query."""
-        answer = self._fixed.get(key) or self._answers.get(key)
-        if answer:
-            return answer
-        if key in self._running:
-            self._is_cut_short = True
-            message = f"`{self.site.spelling}` depends on itself"
-            raise self.error("declaration-cycle", message, self.site, "this is needed to work out what it is")
-        if len(self._running) > limits.CHAIN_LINKS:
+        answer = self._fixed.get(key) or self._answers.get(key) or self._work_out(key)
+        if answer is _RUNNING:
+            raise self._cycle()
+        return answer
+
+    def _cycle(self) -> Reported:
+        self._is_cut_short = True
+        message = f"`{self.site.spelling}` depends on itself"
+        return self.error("declaration-cycle", message, self.site, "this is needed to work out what it is")
+
+    def _work_out(self, key: Key) -> Answer:
+        if self._depth > limits.CHAIN_LINKS:
             self._is_cut_short = True
             raise self.over_limit("declarations depend on each other deeper than", limits.CHAIN_LINKS, self.site)
-        self._running.add(key)
-        site = self.site
-        answer = self._answers[key] = self._recall(key) or self._compute(key)
+        answers, site = self._answers, self.site
+        answers[key] = _RUNNING
+        self._depth += 1
+        answer = answers[key] = self._recall(key) or self._compute(key)
+        self._depth -= 1
         self.site = site
-        self._running.remove(key)
         return answer
 
     def observe(self, span: Span, resolved: object) -> None:
@@ -224,17 +237,16 @@ class Session(Report):
 
     def _recall(self, key: Key) -> Answer | None:
         node = self.memo.varying.get(key)
-        while isinstance(node, _Fork):
-            question = node.question
-            if isinstance(question, str):
-                node = node.branches.get(self.options.get(question))
-            elif answer := self._answers.get(question):
-                node = node.branches.get(answer.token)
-            elif question in self._running:
+        while type(node) is _Fork:
+            if node.option is not None:
+                node = node.branches.get(self.options.get(node.option))
+                continue
+            # What a fork asks depends on an option, so its answer is not among the fixed ones.
+            answer = self._answers.get(node.question) or self._work_out(node.question)
+            if answer is _RUNNING:
                 return None
-            else:
-                node = node.branches.get(self.answer(question).token)
-        return node
+            node = node.branches.get(answer.token)
+        return node if type(node) is Answer else None
 
     def _compute(self, key: Key) -> Answer:
         asker = self.diagnostics, self._reads, self._inherited, self._observations, self._questions

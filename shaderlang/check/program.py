@@ -36,8 +36,8 @@ class CheckedProgram:
 
 def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     """Errors are left in the session; the result holds what could be made of the rest."""
-    importers: dict[Source, Span] = {}
-    namespaces = reached_namespaces(session, root, importers)
+    modules = _modules(session, root)
+    namespaces = modules.namespaces
     found = options.of_program(session, namespaces, root)
     starts = [roots for namespace in namespaces for roots in roots_of(session, namespace, namespace is root.namespace)]
     walk = _Walk(session)
@@ -47,18 +47,19 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     )
 
     whole = {block for roots in starts for block in roots.blocks}
-    named = {each.span for each in walk.named if isinstance(each, Variable)}
+    named = {each.span for each in walk.named.difference(walk.functions) if isinstance(each, Variable)}
     blocks = [
         block
         for namespace in namespaces
-        for item in namespace.eager
-        if isinstance(item.node, ast.External) and (block := numbered_block(session, item, item in whole, named))
+        for item in namespace.eager_of[ast.External]
+        if (block := numbered_block(session, item, item in whole, named))
     ]
     entry_points = list(dict.fromkeys([signature for roots in starts for signature in roots.entry_points]))
     tests = [signature for roots in starts for signature in roots.tests]
     pointees = _pointees(session, blocks)
     return CheckedProgram(
-        UnlinkedProgram(root.file.source, walk.functions, entry_points, tests, blocks, found, pointees), importers
+        UnlinkedProgram(root.file.source, walk.functions, entry_points, tests, blocks, found, pointees),
+        modules.importers,
     )
 
 
@@ -74,6 +75,17 @@ def _pointees(session: Session, blocks: Sequence[ExternalBlock]) -> dict[Pointer
     from shaderlang.check.expressions.pointers import pointees
 
     return pointees(session, [(each.type, each.span) for each in variables])
+
+
+class _Modules:
+    def __init__(self, session: Session, root: SourceModule) -> None:
+        self.importers: dict[Source, Span] = {}
+        self.namespaces = reached_namespaces(session, root, self.importers)
+
+
+@query
+def _modules(session: Session, root: SourceModule) -> _Modules:
+    return _Modules(session, root)
 
 
 def reached_namespaces(session: Session, root: SourceModule, importers: dict[Source, Span]) -> list[Namespace]:
@@ -163,8 +175,9 @@ class _Walk:
             except Reported:
                 continue
             self.functions[signature] = body.function
-            depth = depth + 1 if instance.item.function.generics else 0
-            waiting += [(callee, span, depth) for callee, span in body.callees if callee not in self.named]
+            if body.callees:
+                depth = depth + 1 if instance.item.function.generics else 0
+                waiting += [(callee, span, depth) for callee, span in body.callees if callee not in self.named]
             self.named.update(body.mentions)
 
     def _body(self, signature: Signature, instance: Instance, use: Span | None, depth: int) -> CheckedBody:

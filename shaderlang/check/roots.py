@@ -48,9 +48,7 @@ def roots_of(session: Session, namespace: Namespace, is_main: bool) -> Iterator[
 
 
 def starting_items(namespace: Namespace, is_main: bool) -> Sequence[Item]:
-    if is_main:
-        return namespace.items
-    return [item for item in namespace.eager if isinstance(item.node, ast.Directive)]
+    return namespace.items if is_main else namespace.eager_of[ast.Directive]
 
 
 @query

@@ -24,6 +24,9 @@ class Guard:
         self.wanted = wanted
 
 
+_EAGER_KINDS = (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Directive, ast.External)
+
+
 class Item:
     """A declaration in its place: at top level, or in an external block, an `impl` or an interface."""
 
@@ -52,11 +55,11 @@ class Item:
         node = self.node
         if self.imported:
             return self.imported.alias or self.imported.name
+        if isinstance(node, ast.Named):
+            return node.name
         if isinstance(node, ast.Import):
             last = node.path.text.rpartition(".")[2]
             return node.alias or ast.Name(node.source, node.path.end - len(last), node.path.end, last)
-        if isinstance(node, ast.Named):
-            return node.name
         name = node.path if isinstance(node, ast.ModuleDeclaration) else self.external.name
         if name is None:
             raise TypeError(f"this `{type(node).__name__}` has no name")
@@ -138,6 +141,8 @@ class Namespace:
         self.impls: list[Item] = outer.impls if outer else []
         #: The items that count even where nothing names them.
         self.eager: list[Item] = outer.eager if outer else []
+        #: The same by the class of their nodes, since every variant goes over some kinds.
+        self.eager_of: dict[type, list[Item]] = outer.eager_of if outer else {kind: [] for kind in _EAGER_KINDS}
 
     def index(self, declarations: Sequence[ast.Statement], guard: Guard | None = None) -> None:
         for node in declarations:
@@ -167,8 +172,9 @@ class Namespace:
     def _index_item(self, item: Item) -> None:
         node = item.node
         self.items.append(item)
-        if isinstance(node, (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Directive, ast.External)):
+        if type(node) in _EAGER_KINDS:
             self.eager.append(item)
+            self.eager_of[type(node)].append(item)
         named: Sequence[Item] = [item]
         if isinstance(node, ast.Import) and node.items is not None:
             item.members = [Item(self, node, item.guard, item, imported=each) for each in node.items]
@@ -247,9 +253,8 @@ def declared_options(root: SourceModule) -> dict[str, Span]:
     """The options that a file and its imports declare under any options."""
     found: dict[str, Span] = {}
     for namespace in declared_namespaces(root):
-        for item in namespace.eager:
-            if isinstance(item.node, ast.Option):
-                found.setdefault(item.name.text, item.name)
+        for item in namespace.eager_of[ast.Option]:
+            found.setdefault(item.name.text, item.name)
     return found
 
 

@@ -289,7 +289,7 @@ def of_program(session: Session, namespaces: Sequence[Namespace], root: SourceMo
     by_name: dict[str, DeclaredOption] = {}
     by_id: dict[int, DeclaredOption] = {}
     main_first = [namespaces[-1], *namespaces[:-1]]
-    for item in [item for namespace in main_first for item in namespace.eager if isinstance(item.node, ast.Option)]:
+    for item in [item for namespace in main_first for item in namespace.eager_of[ast.Option]]:
         with suppress(Reported):
             if option := active_option(session, item):
                 check_agreement(session, option, by_name, by_id)
@@ -316,7 +316,8 @@ def check_agreement(
     session: Session, option: DeclaredOption, by_name: dict[str, DeclaredOption], by_id: dict[int, DeclaredOption]
 ) -> None:
     """Hold an option to the first of its name and the first of its `constant_id`, or enter it as those."""
-    _compare_options(session, by_name.setdefault(option.name, option), option)
+    if (first := by_name.setdefault(option.name, option)) is not option:
+        _compare_options(session, first, option)
     if CONSTANT_ID in option.attributes:
         _compare_ids(session, by_id.setdefault(option.attributes[CONSTANT_ID], option), option)
 

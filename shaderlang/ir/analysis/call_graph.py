@@ -23,9 +23,12 @@ def callees_first(
                 if callee in path:
                     on_cycle(stack[stack.index(callee) :])
                 elif callee not in finished and callee in functions:
-                    path[callee] = iter(functions[callee].summary.callees)
-                    stack.append(callee)
-                    break
+                    function = functions[callee]
+                    if callees := function.summary.callees:
+                        path[callee] = iter(callees)
+                        stack.append(callee)
+                        break
+                    finished[callee] = function
             else:
                 signature = stack.pop()
                 del path[signature]

@@ -73,7 +73,7 @@ class Summary(Traverser):
         for step in node.path:
             if isinstance(step, Field):
                 fields.add(step)
-                if BUILTIN in step.attributes:
+                if step.attributes.spans and BUILTIN in step.attributes:
                     self.builtin_fields.setdefault(step, node.span)
             elif isinstance(step, ByteOffset):
                 self.value(step.offset)
