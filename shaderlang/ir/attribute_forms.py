@@ -11,11 +11,11 @@ from enum import Enum
 from typing import TYPE_CHECKING, Final, Generic, TypeAlias, TypeVar
 
 from shaderlang.diagnostics import Label
+from shaderlang.ir.builtins import Builtin
 from shaderlang.ir.types import Data, Type
 from shaderlang.source import Span
 
 if TYPE_CHECKING:
-    from shaderlang.ir.builtins import Builtin  # noqa: F401
     from shaderlang.ir.tree import Function, Signature, Value, Variable
     from shaderlang.query import Session
 
@@ -101,7 +101,7 @@ class Word(Form[T]):
         self.default = default
 
 
-class BuiltinName(Word["Builtin"]):
+class BuiltinName(Word[Builtin]):
     """One of SL's builtins as a bare word, or one of SPIR-V's as a string."""
 
 
