@@ -12,13 +12,19 @@ from functools import cached_property
 
 import attrs
 
+from shaderlang import limits
 from shaderlang.check import names, program
 from shaderlang.check.declarations import functions, options, top_level
 from shaderlang.check.declarations.externals import block_of, numbered_external
 from shaderlang.check.declarations.pipelines import entry_points_of
+from shaderlang.check.expressions import pointers
+from shaderlang.check.origins import DeclaredPointer
 from shaderlang.check.roots import Roots, item_roots, starting_items
 from shaderlang.ir import tree
+from shaderlang.ir.layout import Layout
+from shaderlang.ir.program import ExternalBlock
 from shaderlang.ir.tree import Signature
+from shaderlang.ir.types import Struct, Type, innermost
 from shaderlang.link.interface import io_of
 from shaderlang.modules.index import Item, SourceModule, declared_namespaces
 from shaderlang.query import SKIPPED, Answer, Failed, Key, Observation, Session, key_of, query
@@ -139,6 +145,7 @@ EXPLORED = (
     options.is_permitted,
     block_of,
     names.is_exported,
+    pointers.pointee,
 )
 
 
@@ -197,6 +204,8 @@ class Exploration:
         self.bodies: dict[Task, Signature] = {}
         self.options: list[Task] = []
         self.externals: list[tuple[Item, Task]] = []
+        #: What the pointers in externals lead to, each with the number of generic structs on the way there.
+        self.pointees: dict[Task, int] = {}
         #: For each namespace, what it imports and embeds.
         self.children: list[Task] = []
         #: Those, and the import statements of the main module.
@@ -313,8 +322,12 @@ class Exploration:
         return [name for name in session.options_behind(key) if name in self.model.values]
 
     def _follow(self, task: Task, run: Run, session: Session) -> None:
-        """Start on the functions that a run has come upon."""
+        """Start on the functions that a run has come upon, and on what the pointers in externals point at."""
         roots = run.answer.value
+        if isinstance(roots, ExternalBlock):
+            self._follow_pointers(task, run, session, [each.variable.type for each in roots.externals if each.variable])
+        elif isinstance(roots, Layout) and self.pointees[task] <= limits.NESTING:
+            self._follow_pointers(task, run, session, [roots.type])
         if isinstance(roots, Roots):
             use = task.site(run, task.span)
             for signature in [*roots.functions, *roots.uncalled]:
@@ -329,6 +342,18 @@ class Exploration:
             if isinstance(resolved, tree.Call):
                 use = task.site(run, span)
                 task.callees[self._body(resolved.callee, self._settled(session, run, resolved.callee, use), use)] = None
+
+    def _follow_pointers(self, task: Task, run: Run, session: Session, types: Sequence[Type]) -> None:
+        for pointer in _pointers_in(types):
+            use, target = task.site(run, task.span), pointer.target
+            cube, span, depth = use.cube, task.span, self.pointees.get(task, 0)
+            if isinstance(target, tuple) and not target[1]:
+                # A plain struct is the same whatever leads to it, so the options of the way there do not multiply.
+                session.answer(exists := key_of(_exists, target[0]))
+                cube, span = {name: run.options[name] for name in self._ranging(session, exists)}, target[0].name
+            else:
+                depth += isinstance(target, tuple)
+            self.pointees.setdefault(self._task(key_of(pointers.pointee, pointer), cube, span, use), depth)
 
     def _settled(self, session: Session, run: Run, callee: Signature, use: Site) -> Cube:
         """The options that a callee's signature came from, which its body must be checked under too."""
@@ -358,6 +383,15 @@ class Exploration:
                 found |= site.task.options_around(site.unit)
                 waiting += site.task.users
         return found
+
+
+def _pointers_in(types: Sequence[Type]) -> list[DeclaredPointer]:
+    found = list(dict.fromkeys(innermost(type) for type in types if type.has_pointers))
+    for type in found:
+        for field in type.fields if isinstance(type, Struct) else ():
+            if field.type.has_pointers and innermost(field.type) not in found:
+                found.append(innermost(field.type))
+    return [type for type in found if isinstance(type, DeclaredPointer)]
 
 
 def _note_types(task: Task, run: Run, types: dict[Unit, object]) -> bool:

@@ -129,6 +129,7 @@ class _Search:
         if suspect.search is Search.ONCE or modelled.get(SHAPE) == EMPTY:
             return
         leading = exploration.options_leading_to([*suspect.sites, *suspect.others])
+        leading -= {SHAPE} if suspect.ignores_shapes else set()
         if SHAPE in leading and suspect.search is Search.COMPLETE:
             raise OverBudget(suspect.place, model.full)
         free = sorted((leading | set(model.full) if SHAPE in leading else leading) - {SHAPE, *cube})

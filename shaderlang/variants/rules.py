@@ -13,9 +13,11 @@ import attrs
 
 from shaderlang.check import program
 from shaderlang.check.declarations import options
-from shaderlang.link import bindings, divergence, linker, matching, recursion, stage_rules
+from shaderlang.check.expressions import pointers
+from shaderlang.link import bindings, divergence, linker, matching, protocols, recursion, stage_rules
 from shaderlang.variants import barriers, suspects
 from shaderlang.variants.exploration import Exploration
+from shaderlang.variants.protocols import protocols_broken
 from shaderlang.variants.suspects import Suspect
 
 
@@ -34,10 +36,13 @@ RULES = (
     Rule(stage_rules.check, ["wrong-stage", "invalid-external"], suspects.stage_rules_broken),
     Rule(linker.check_entry_name, ["duplicate-name"], suspects.entry_names),
     Rule(matching.check, ["stage-mismatch"], suspects.stage_mismatches),
+    Rule(matching.check_payloads, ["stage-mismatch"], suspects.payload_mismatches),
+    Rule(protocols.check, ["invalid-stage-call", "index-out-of-range", "type-mismatch"], protocols_broken),
     Rule(options.check_agreement, ["option-conflict", "option-defaults-differ"], suspects.option_conflicts),
     Rule(bindings.assign, ["duplicate-name", "binding-collision", "invalid-external"], suspects.binding_conflicts),
     Rule(program.check_module_names, ["ambiguous-module"], suspects.ambiguous_modules),
     Rule(program.check_generic_depth, ["limit-exceeded"], suspects.deep_generics),
+    Rule(pointers.pointees, ["limit-exceeded"], suspects.deep_pointers),
     Rule(divergence.warn_of_divergent_barriers, ["divergent-barrier"], barriers.divergent_barriers),
     Rule(options.check_given_names, ["unknown-option"], None),
     # A variant that breaks this one is not among "all variants".

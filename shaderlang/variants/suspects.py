@@ -19,13 +19,13 @@ from shaderlang.check.declarations import functions
 from shaderlang.check.declarations.options import DeclaredOption, defaults_differ
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.attributes import AUTO_BINDING, BINDING, CONSTANT_ID, ENTRY, PIPELINE
+from shaderlang.ir.attributes import ALIASED, AUTO_BINDING, BINDING, CONSTANT_ID, DERIVATIVES, ENTRY, PIPELINE
 from shaderlang.ir.program import External, ExternalBlock
-from shaderlang.ir.stages import STAGES, Stage
-from shaderlang.ir.tree import Signature
+from shaderlang.ir.stages import MESH, MESH_DRAW, TASK, VERTEX_DRAW, Ability, Stage
+from shaderlang.ir.tree import UNBOUND_SPACES, Signature
 from shaderlang.ir.types import Field
 from shaderlang.link import bindings, stage_rules
-from shaderlang.link.program import StageIo
+from shaderlang.link.program import StageIo, StageVariable
 from shaderlang.modules.index import Item, SourceModule
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -59,6 +59,8 @@ class Suspect:
     search: Search = Search.COMPLETE
     #: All the options of the run that showed it, which a warning about a whole function may need.
     seen_under: Cube | None = None
+    #: Whether the fields of structs have no say, even where its places depend on them.
+    ignores_shapes: bool = False
 
     @property
     def place(self) -> Span:
@@ -71,7 +73,7 @@ class Suspect:
         return joined(first.cube, others[0].cube) if others else first.cube
 
 
-def _distinct(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterable[tuple[Signature, Task, Task]]:
+def distinct(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterable[tuple[Signature, Task, Task]]:
     """A pipeline has a new signature in every run, and one is as good as the next."""
     return {(signature.span, body): (signature, body, io) for signature, body, io in entry_points}.values()
 
@@ -88,13 +90,22 @@ def _block_uses(member: Item, uses: Mapping[Span, list[Site]]) -> list[Site]:
 
 def seen_in_exploration(exploration: Exploration) -> Iterator[Suspect]:
     members = {task: member for member, task in exploration.externals}
+    holders = _pointer_holders(exploration)
     for task in exploration.tasks.values():
-        others = _block_uses(members[task], exploration.uses) if task in members else ()
+        others = _block_uses(members[task], exploration.uses) if task in members else []
+        others += holders if task in exploration.pointees else []
         for run in task.runs:
             for each in run.answer.diagnostics:
                 search = Search.ONCE if each.severity == "warning" else Search.COMPLETE
                 for site in _causes(task, run, each.span):
                     yield Suspect(each.code, each.span, [site], others, search, run.options)
+
+
+def _pointer_holders(exploration: Exploration) -> list[Site]:
+    """The uses of the externals that hold pointers, which decide whether the program has what those point at."""
+    users = {site.task for task in exploration.pointees for site in task.users}
+    members = [member for member, task in exploration.externals if task in users]
+    return [site for member in members for site in _block_uses(member, exploration.uses)]
 
 
 def _causes(task: Task, run: Run, span: Span) -> Iterable[Site]:
@@ -105,7 +116,7 @@ def _causes(task: Task, run: Run, span: Span) -> Iterable[Site]:
     return {frozenset(site.cube.items()): site for site in reversed(sites)}.values()
 
 
-def _reached(start: Task) -> list[Task]:
+def reached(start: Task) -> list[Task]:
     found = {start: None}
     waiting = [start]
     while waiting:
@@ -129,7 +140,7 @@ def recursion(exploration: Exploration) -> Iterator[Suspect]:
             leaves += [] if remaining[caller] else [caller]
     for task in remaining:
         for site in task.users:
-            if site.task in remaining and task in site.task.callees and site.task in _reached(task):
+            if site.task in remaining and task in site.task.callees and site.task in reached(task):
                 yield Suspect("recursion", None, [site])
 
 
@@ -145,35 +156,47 @@ def deep_generics(exploration: Exploration) -> Iterator[Suspect]:
             yield from (Suspect("limit-exceeded", None, [site]) for callee in task.callees for site in callee.users)
 
 
+def deep_pointers(exploration: Exploration) -> Iterator[Suspect]:
+    """The ways to generic structs, where pointers lead to more of them than a chain may have."""
+    generic = [task for task, depth in exploration.pointees.items() if depth]
+    if len({task.key for task in generic}) > limits.NESTING:
+        holders = _pointer_holders(exploration)
+        yield from (Suspect("limit-exceeded", None, [site], holders) for task in generic[::-1] for site in task.users)
+
+
 def stage_rules_broken(exploration: Exploration) -> Iterator[Suspect]:
-    for signature, body, io in _distinct(exploration.entry_points):
+    for signature, body, io in distinct(exploration.entry_points):
         yield from _stage_rules(signature, body, io)
 
 
 def _stage_rules(signature: Signature, body: Task, io: Task) -> Iterator[Suspect]:
     stage = signature.attributes[ENTRY]
     skipped = {field.span for value, _ in _values(io) if isinstance(value, StageIo) for field in value.skipped}
-    pushed: dict[tuple[Span, Task, object, frozenset[tuple[str, str]]], Site] = {}
-    for task in _reached(body):
+    given = [Ability.DERIVATIVES] if DERIVATIVES in signature.attributes else []
+    unbound: dict[str, dict[tuple[Span, Task, object, frozenset[tuple[str, str]]], Site]] = defaultdict(dict)
+    for task in reached(body):
         for run, span, resolved in task.observed():
             if task is body and not _is_in_stage(task, signature, span):
                 continue
-            is_wrong = isinstance(resolved, tree.Apply) and not stage_rules.allows_operation(stage, resolved.operation)
-            if isinstance(resolved, tree.Place):
+            is_wrong = False
+            if isinstance(resolved, tree.Apply) and resolved.operation.needs not in given:
+                is_wrong = not stage_rules.allows_operation(stage, resolved.operation)
+            elif isinstance(resolved, tree.Place):
                 is_wrong = not stage_rules.allows_variable(stage, resolved.root)
                 is_wrong |= any(isinstance(step, Field) and step.span in skipped for step in resolved.path)
-                if resolved.root.space == "push_constant":
+                if (root := resolved.root).space in UNBOUND_SPACES:
                     site = task.site(run, span)
-                    pushed[resolved.root.span, task, site.unit, frozenset(site.cube.items())] = site
+                    unbound[root.space][root.span, task, site.unit, frozenset(site.cube.items())] = site
             if is_wrong:
                 yield Suspect("wrong-stage", span, [task.site(run, span)])
         for jump in () if stage_rules.allows_operation(stage, ops.DISCARD) else _discards(task):
             if task is not body or _is_in_stage(task, signature, jump):
                 runs = [run for run in task.runs if not is_skipped(run, jump)]
                 yield from (Suspect("wrong-stage", jump, [task.site(run, jump)]) for run in runs)
-    for (first, one), (second, other) in combinations(pushed.items(), 2):
-        if first[0] is not second[0]:
-            yield Suspect("invalid-external", None, [one, other])
+    for uses in unbound.values():
+        for (first, one), (second, other) in combinations(uses.items(), 2):
+            if first[0] is not second[0]:
+                yield Suspect("invalid-external", None, [one, other])
 
 
 def _is_in_stage(task: Task, signature: Signature, span: Span) -> bool:
@@ -188,7 +211,7 @@ def _discards(task: Task) -> list[Span]:
 
 def entry_names(exploration: Exploration) -> Iterator[Suspect]:
     by_name: dict[tuple[str, Stage], list[tuple[Span, Site]]] = defaultdict(list)
-    for signature, body, _ in _distinct(exploration.entry_points):
+    for signature, body, _ in distinct(exploration.entry_points):
         by_name[signature.name, signature.attributes[ENTRY]].append((signature.span, Site(body, None, body.cube)))
     for group in by_name.values():
         yield from (
@@ -204,16 +227,41 @@ def stage_mismatches(exploration: Exploration) -> Iterator[Suspect]:
     for signature, _, io in exploration.entry_points:
         if PIPELINE not in signature.attributes and signature.attributes[ENTRY].is_graphics:
             by_stage[signature.attributes[ENTRY]] += [each for each in _values(io) if isinstance(each[0], StageIo)]
+    for draw in (VERTEX_DRAW, MESH_DRAW):
+        for stages in pairwise(by_stage[stage] for stage in draw if stage in by_stage):
+            yield from _unfed_inputs(*stages)
+
+
+def _unfed_inputs(
+    feeders: Sequence[tuple[StageIo, Site]], readers: Sequence[tuple[StageIo, Site]]
+) -> Iterator[Suspect]:
     tries: Counter[Span] = Counter()
-    for stages in pairwise(by_stage[stage] for stage in STAGES.values() if stage in by_stage):
-        for (before, one), (after, other) in islice(product(*stages), _MOST_PAIRS):
-            if joined(one.cube, other.cube) is not None:
-                written = {(each.location, each.name, each.type) for each in before.outputs}
-                for each in after.inputs:
-                    if not each.builtin and (each.location, each.name, each.type) not in written:
-                        tries[each.span] += 1
-                        if tries[each.span] <= _MOST_TRIES:
-                            yield Suspect("stage-mismatch", each.span, [one, other], search=Search.ONCE)
+    for (before, one), (after, other) in islice(product(feeders, readers), _MOST_PAIRS):
+        if joined(one.cube, other.cube) is not None:
+            written = set(map(_as_matched, before.outputs))
+            for each in after.inputs:
+                if not each.builtin and _as_matched(each) not in written:
+                    tries[each.span] += 1
+                    if tries[each.span] <= _MOST_TRIES:
+                        yield Suspect("stage-mismatch", each.span, [one, other], search=Search.ONCE)
+
+
+def _as_matched(variable: StageVariable) -> tuple[object, ...]:
+    return variable.location, variable.name, variable.located_type, variable.is_patch, variable.is_per_primitive
+
+
+def payload_mismatches(exploration: Exploration) -> Iterator[Suspect]:
+    tasks, meshes = [
+        [
+            (signature.task_payload, Site(body, None, body.cube))
+            for signature, body, _ in exploration.entry_points
+            if signature.attributes[ENTRY] is stage
+        ]
+        for stage in (TASK, MESH)
+    ]
+    for (given, one), (taken, other) in islice(product(tasks, meshes), _MOST_PAIRS):
+        if taken and (given is None or given.type is not taken.type):
+            yield Suspect("stage-mismatch", taken.span, [one, other], search=Search.BOUNDED)
 
 
 def ambiguous_modules(exploration: Exploration) -> Iterator[Suspect]:
@@ -256,6 +304,12 @@ class _Claim:
     count: int
     binding: int | None
 
+    @property
+    def alias(self) -> tuple[int | None, str] | None:
+        """What other `aliased` externals must agree on to share its binding."""
+        variable = self.external.variable
+        return (self.binding, bindings.descriptor_of(variable)) if variable and ALIASED in variable.attributes else None
+
 
 def binding_conflicts(exploration: Exploration) -> Iterator[Suspect]:
     uses = exploration.uses
@@ -289,7 +343,9 @@ def binding_conflicts(exploration: Exploration) -> Iterator[Suspect]:
     for claims in by_set.values():
         explicit = [(claim.binding, claim) for claim in claims if claim.binding is not None]
         for (start, first), (other, second) in combinations(explicit, 2):
-            if first.member is not second.member and start < other + second.count and other < start + first.count:
+            if first.member is second.member or (first.alias and first.alias == second.alias):
+                continue
+            if start < other + second.count and other < start + first.count:
                 yield Suspect("binding-collision", None, [first.site, second.site], around([first, second]))
         for start, claim in explicit:
             earlier = [other for other in claims if _may_come_before(other.member, claim.member)]

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 import attrs
 
+from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -112,9 +113,18 @@ class Units:
             unit = self._unit(node, scope, guards, conditions)
             if isinstance(node, (ast.Return, ast.Jump)):
                 self.flow |= dict.fromkeys([*guards, *conditions])
+            elif _may_end_invocation(node):
+                self.flow |= dict.fromkeys([*guards, *conditions, unit])
             elif isinstance(node, ast.Binding):
                 unit.name = node.name
                 scope[node.name.text] = [*(scope.get(node.name.text, ()) if is_arm else ()), unit]
+
+
+def _may_end_invocation(node: ast.Statement) -> bool:
+    """Whether it calls an intrinsic that does not return, unless some declaration hides that."""
+    call = node.expression if isinstance(node, ast.Evaluate) else None
+    intrinsic = FUNCTIONS.get(call.callee.spelling) if isinstance(call, ast.Call) else None
+    return intrinsic is not None and not intrinsic.returns
 
 
 def _always_returns(node: ast.Statement) -> bool:

@@ -52,10 +52,12 @@ def codes_reported_by(function):
     codes = set()
     nodes = list(ast.walk(_tree(function)))
     calls = {node.func: node for node in nodes if isinstance(node, ast.Call)}
+    calls |= {arm: calls[node] for node in calls if isinstance(node, ast.IfExp) for arm in (node.body, node.orelse)}
     for node in nodes:
         if isinstance(node, ast.Attribute) and node.attr in _CODED:
             first = calls[node].args[0] if node in calls else None
-            codes.add(first.value if isinstance(first, ast.Constant) else "?")
+            named = function.__globals__.get(first.id, "?") if isinstance(first, ast.Name) else "?"
+            codes.add(first.value if isinstance(first, ast.Constant) else named)
         elif isinstance(node, ast.Attribute) and node.attr in ("over_limit", "diagnostics"):
             codes.add("limit-exceeded" if node.attr == "over_limit" else "?")
     return codes

@@ -36,6 +36,10 @@ def test_a_rule_is_missed_when_it_is_left_out_and_lists_its_codes(rule):
 
 
 FRAGMENT = "[entry(frag)] fn Main() -> f32 {{ {} return 1; }}"
+MESH = (
+    "[entry(mesh), workgroup(1), output(triangles), max_vertices(3), max_primitives(1)]"
+    "fn Main(mesh: mesh_output[vec4]{}) {{ {} }}"
+)
 CHAIN = "".join(f"fn G{i}[T](x: T) {{ G{i + 1}(x); }}\n" for i in range(limits.NESTING))
 MODULES = {
     "Util.sl": "[export] const One = 1;",
@@ -55,6 +59,18 @@ BROKEN = {
     ("stage_mismatches", "stage-mismatch"): "struct Out { [builtin(position)] p: vec4, [cond(!A)] x: f32 }"
     "[entry(vert)] fn Vertex() -> Out { return Out(); }"
     "struct In { [cond(B)] x: f32 } [entry(frag)] fn Main(it: In) -> f32 { const if (B) return it.x; else return 0; }",
+    ("payload_mismatches", "stage-mismatch"): "[entry(task), workgroup(1)]"
+    "fn Task(it: task_payload[const_select(A, f32, u32)]) {}"
+    + f"[cond(B)] {MESH.format(', it: task_payload[u32]', '')}",
+    ("protocols_broken", "invalid-stage-call"): MESH.format(
+        "", "const if (A) mesh.SetCounts(3, 1); const if (B) mesh.SetCounts(0, 0);"
+    ),
+    ("protocols_broken", "index-out-of-range"): MESH.format("", "const if (A) mesh.SetCounts(B ? 4 : 3, 1);"),
+    ("protocols_broken", "type-mismatch"): MESH.format(
+        "", "mesh.SetCounts(3, 1); const if (A) mesh.SetIndices(0, const_select(B, uvec2(0), uvec3(0)));"
+    ),
+    ("deep_pointers", "limit-exceeded"): "struct Chain[const N: u32] { [cond(A)] next: ptr[Chain[N + 1]], x: f32 }"
+    "[cond(B)] external { first: uniform[ptr[Chain[0]]] }",
     ("option_conflicts", "option-conflict"): "const if (A) option Level: i32 = 1; const if (B) import * from Typed;",
     ("option_conflicts", "option-defaults-differ"): "const if (A) option Level: i32 = 1;"
     "const if (B) import * from Usual;",
