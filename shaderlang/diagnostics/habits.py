@@ -2,6 +2,8 @@
 
 import re
 
+from shaderlang.diagnostics import foreign_names as names
+
 _EXTERNAL = "declare it in a block: `external { camera: uniform[Camera], albedo: sampler2D }`"
 _OPTION = "declare `option Name: bool = false;`, and use `const if (Name)` or `[cond(Name)]`"
 _STAGE_IO = "an entry point takes its inputs as parameters and returns its outputs"
@@ -23,7 +25,12 @@ FOREIGN_SYNTAX = {
     "auto": ("a variable starts with `let`", "write `let`"),
     "static": ("SL has no `static`", "write `const` for a constant, or `let` at top level for a variable"),
     "groupshared": ("workgroup memory starts with `shared`", "write `shared tile: array[f32, 64];`"),
-    "precision": ("SL has no precision qualifiers", "remove this line; the half type is `f16`"),
+    "precision": ("SL has no default precision", "remove this line, and mark what needs less with `[mediump]`"),
+    **{
+        word: (f"`{word}` is not a qualifier in SL", f"write the attribute `[{attribute}]`")
+        for word, attribute in names.QUALIFIERS.items()
+    },
+    "highp": ("SL has no `highp`", "leave it out: all has full precision unless it is `[mediump]`"),
     "typedef": ("SL has no `typedef`", "write `alias Name = Type;`"),
     **{word: (f"SL has no `{word}` declaration", _EXTERNAL) for word in ("uniform", "cbuffer", "buffer", "layout")},
     **{word: (f"SL has no `{word}` declaration", _STAGE_IO) for word in ("varying", "attribute", "in", "out", "flat")},
@@ -31,7 +38,6 @@ FOREIGN_SYNTAX = {
         word: (f"SL has no `{word}` declaration", _EXTERNAL)
         for word in "Texture2D RWTexture2D TextureCube SamplerState StructuredBuffer RWStructuredBuffer".split()
     },
-    "layout(local_size": ("SL has no `layout` declaration", "give the function `[entry(comp), workgroup(8, 8)]`"),
     **dict.fromkeys(["function", "func", "def"], ("a function starts with `fn`", "write `fn`")),
     "pub": ("SL has no `pub`", "write `[export]`"),
     "trait": ("SL has no `trait`", "write `interface`"),
@@ -44,156 +50,88 @@ FOREIGN_OPERATORS = {
     "and": "write `&&`",
     "or": "write `||`",
 }
+ARROW = ("SL has no `->` for members", "write `.`, which follows a pointer")
 ANGLE_BRACKETS = "type arguments stand in square brackets"
 RANGE = ("SL has no `..`", "a range is written `0 -> count`")
 
 _SCALARS = {"float": "f32", "double": "f64", "half": "f16", "int": "i32", "uint": "u32", "bool": "bool"}
-_VECTORS = {"float": "vec{}", "int": "ivec{}", "uint": "uvec{}", "bool": "bvec{}"}
-
-#: Names with a drop-in replacement.
-_RENAMED = {
-    "mix": "lerp",
-    "frac": "fract",
-    "inversesqrt": "rsqrt",
-    "inverseSqrt": "rsqrt",
-    "radians": "deg2rad",
-    "degrees": "rad2deg",
-    "roundEven": "roundeven",
-    "mad": "fma",
-    **dict.fromkeys(["dFdx", "dpdx"], "ddx"),
-    **dict.fromkeys(["dFdy", "dpdy"], "ddy"),
-    **dict.fromkeys(["dFdxFine", "ddx_fine"], "ddxfine"),
-    **dict.fromkeys(["dFdyFine", "ddy_fine"], "ddyfine"),
-    **dict.fromkeys(["dFdxCoarse", "ddx_coarse"], "ddxcoarse"),
-    **dict.fromkeys(["dFdyCoarse", "ddy_coarse"], "ddycoarse"),
-    **dict.fromkeys(["bitCount", "countbits"], "count_ones"),
-    **dict.fromkeys(["bitfieldReverse", "reversebits"], "reverse_bits"),
-    **dict.fromkeys(["findMSB", "firstbithigh"], "first_leading_bit"),
-    **dict.fromkeys(["findLSB", "firstbitlow"], "first_trailing_bit"),
-    "bitfieldExtract": "extract_bits",
-    "bitfieldInsert": "insert_bits",
-    **dict.fromkeys(["floatBitsToInt", "asint"], "bitcast[i32]"),
-    **dict.fromkeys(["floatBitsToUint", "asuint"], "bitcast[u32]"),
-    **dict.fromkeys(["intBitsToFloat", "uintBitsToFloat", "asfloat"], "bitcast[f32]"),
-    **dict.fromkeys(["barrier", "GroupMemoryBarrierWithGroupSync", "workgroupBarrier"], "workgroup_barrier"),
-    **dict.fromkeys(["samplerCube", "TextureCube"], "sampler_cube"),
-    **dict.fromkeys(["sampler2DArray", "Texture2DArray"], "sampler2D_array"),
-    "sampler2DShadow": "depth_sampler2D",
-    "Texture2D": "sampled2D",
-    "SamplerState": "sampler_state",
-    "SamplerComparisonState": "comparison_state",
-    **dict.fromkeys(["countOneBits", "popcount"], "count_ones"),
-    "ceiling": "ceil",
-    "static_assert": "const_assert",
-    "WaveActiveSum": "subgroup_add",
-    "WaveActiveProduct": "subgroup_mul",
-    "WaveActiveMin": "subgroup_min",
-    "WaveActiveMax": "subgroup_max",
-    "WaveActiveBallot": "subgroup_ballot",
-    "WavePrefixSum": "subgroup_exclusive_add",
-    "WaveReadLaneFirst": "subgroup_broadcast_first",
-    **dict.fromkeys(["nonuniformEXT", "NonUniformResourceIndex"], "non_uniform"),
-    **dict.fromkeys(["printf", "debugPrintfEXT"], "debug_print"),
-}
-
-_BUILTINS = {
-    "position": "gl_Position SV_Position",
-    "frag_coord": "gl_FragCoord",
-    "frag_depth": "gl_FragDepth SV_Depth",
-    "front_facing": "gl_FrontFacing SV_IsFrontFace",
-    "vertex_index": "gl_VertexID gl_VertexIndex SV_VertexID",
-    "instance_index": "gl_InstanceID gl_InstanceIndex SV_InstanceID",
-    "point_size": "gl_PointSize",
-    "global_invocation_indices": "gl_GlobalInvocationID SV_DispatchThreadID",
-    "local_invocation_indices": "gl_LocalInvocationID SV_GroupThreadID",
-    "local_invocation_index": "gl_LocalInvocationIndex SV_GroupIndex",
-    "workgroup_indices": "gl_WorkGroupID SV_GroupID",
-}
-
-_ATTRIBUTE_WORDS = {
-    "frag": "pixel",
-    "comp": "kernel",
-    "tess_control": "hull tesc tessellation_control",
-    "tess_eval": "domain tese tess_evaluation tessellation_evaluation",
-    "flat": "nointerpolation",
-}
-
-_METHODS = {
-    **dict.fromkeys(["length", "len", "GetDimensions"], "Size"),
-    "Load": "Fetch Read",
-    "Store": "Write",
-    "SampleLod": "SampleLevel",
-    "SampleCmp": "SampleDepthComp",
-    "SampleCmpLevelZero": "SampleDepthCompLevelZero",
-    "Append": "Emit",
-    "RestartStrip": "EndPrimitive",
-}
+_PREFIXES = {"f32": "", "i32": "i", "u32": "u", "bool": "b"}
 
 #: How generic arguments start: with a type or a number, where a comparison mostly has a variable.
 _TYPE_ARGUMENT = re.compile(
-    r" *(?:[A-Z\d]|(?:[fiu]\d\d|bool|u?int|float|half|[iub]?vec\d|mat\d|(?:dyn_)?array|atomic)\w*)"
+    r" *(?:[A-Z\d]|(?:[fiu]\d\d|[iu]8|bool|u?int|float|half|[iub]?vec\d|mat\d|(?:dyn_)?array|atomic)\w*)"
 )
-
-#: Names whose use has another shape.
-_REPHRASED = {
-    **dict.fromkeys(["texture", "tex2D", "textureSample"], "sample with a method: `albedo.Sample(uv)`"),
-    **dict.fromkeys(["textureLod", "tex2Dlod"], "sample with a method: `albedo.SampleLevel(uv, lod)`"),
-    **dict.fromkeys(
-        ["textureProj", "tex2Dproj"], "divide first, and sample with a method: `albedo.Sample(p.xy / p.z)`"
-    ),
-    "textureGrad": "sample with a method: `albedo.SampleGrad(uv, dx, dy)`",
-    "textureGather": "gather with a method: `albedo.Gather(uv, 0)`",
-    "texelFetch": "fetch with a method: `albedo.Fetch(texel, lod)`",
-    **dict.fromkeys(["textureSize", "imageSize"], "ask the image: `albedo.Size()`"),
-    "imageLoad": "read with a method: `image.Read(texel)`",
-    "imageStore": "write with a method: `image.Write(texel, value)`",
-    **dict.fromkeys(["image2D", "RWTexture2D"], "a storage image is `texture2D[f32, readwrite, rgba8]`"),
-    **dict.fromkeys(["atomicAdd", "InterlockedAdd"], "declare an `atomic[u32]` and call `counter.Add(1)`"),
-    **dict.fromkeys(["mod", "fmod"], "write `a % b`, whose result has the sign of `b`"),
-    "mul": "write `a * b`",
-    "clip": "write `if (x < 0) discard;`",
-    "void": "leave the result type out",
-    "gl_FragColor": "return the colour from the fragment entry point",
-    **dict.fromkeys(["lessThan", "greaterThan", "equal", "notEqual"], "`<`, `>`, `==` and `!=` compare vectors"),
-    **{
-        foreign: f"give a parameter, result or field of the entry point `[builtin({builtin})]`"
-        for builtin, names in _BUILTINS.items()
-        for foreign in names.split()
-    },
-}
 
 
 def foreign_type(word: str) -> str | None:
     """The SL type for a word that looks like a type in any shading language."""
-    if word == "void" or re.fullmatch(r"[iub]?vec[234]|mat[234](x[234])?|[fiu](16|32|64)|sampler[123]D", word):
+    if word == "void" or re.fullmatch(r"[iub]?vec[234]|mat[234](x[234])?|[fiu](8|16|32|64)|sampler[123]D", word):
         return word
-    if shaped := re.fullmatch(r"(float|double|half|int|uint|bool)([234])?(?:x([234]))?", word):
-        scalar, size, columns = shaped.groups()
-        if columns:
-            return f"mat{size}" if size == columns else f"mat{columns}x{size}"
-        return _VECTORS.get(scalar, f"vec{{}}[{_SCALARS[scalar]}]").format(size) if size else _SCALARS[scalar]
+    if shaped := re.fullmatch(r"(float|double|half|u?int|bool|(float|u?int)(8|16|32|64)_t)([234])?(?:x([234]))?", word):
+        name, kind, bits, size, columns = shaped.groups()
+        scalar = f"{kind[0]}{bits}" if bits else _SCALARS[name]
+        if size and columns:
+            return _with_scalar(f"mat{size}" if size == columns else f"mat{columns}x{size}", scalar)
+        return _with_scalar(f"vec{size}", scalar) if size else None if columns or scalar == "f8" else scalar
+    if shaped := re.fullmatch(r"([iu]8|[fiu](?:16|32|64))(vec[234]|mat[234](?:x[234])?)", word):
+        return _with_scalar(shaped[2], shaped[1])
     if shaped := re.fullmatch(r"d(vec[234]|mat[234])|(vec[234])([fiuh])", word):
         scalar = {"f": "f32", "i": "i32", "u": "u32", "h": "f16", None: "f64"}[shaped[3]]
         return f"{shaped[1] or shaped[2]}[{scalar}]"
-    return None
+    return names.TYPES.get(word)
+
+
+def _with_scalar(shape: str, scalar: str) -> str | None:
+    """The shortest name of a vector or a matrix, if SL has it."""
+    if shape.startswith("mat") and not scalar.startswith("f"):
+        return None
+    return _PREFIXES[scalar] + shape if scalar in _PREFIXES else None if scalar == "f8" else f"{shape}[{scalar}]"
 
 
 def foreign_name(word: str) -> tuple[str, str | None] | None:
     """Help for a name from another language, and the text to replace it with where that is enough."""
-    if word in _REPHRASED:
-        return _REPHRASED[word], None
-    replacement = _RENAMED.get(word) or foreign_type(word)
+    if word in names.REPHRASED:
+        return names.REPHRASED[word], None
+    if builtin := _builtin(word):
+        return f"give a parameter, result or field of the entry point `[builtin({builtin})]`", None
+    replacement = names.RENAMED.get(word) or foreign_type(word)
     return (f"SL spells it `{replacement}`", replacement) if replacement and replacement != word else None
 
 
+def _builtin(word: str) -> str | None:
+    # HLSL's semantics may be written in any case, and some take a number.
+    semantic = word.upper().rstrip("0123456789") if word.upper().startswith("SV_") else None
+    return next((own for name, own in names.BUILTINS.items() if name == word or name.upper() == semantic), None)
+
+
 def foreign_word(word: str) -> str | None:
-    """SL's word in an attribute for a builtin, a stage or an interpolation of another language."""
-    return next((own for own, names in (_BUILTINS | _ATTRIBUTE_WORDS).items() if word in names.split()), None)
+    """SL's word in an attribute for a builtin, a stage or a setting of another language, which may be in quotes."""
+    return _builtin(word) or names.ATTRIBUTE_WORDS.get(word.strip('"'))
+
+
+def foreign_semantic(word: str) -> str | None:
+    """Help for what follows the second `:` of a declaration in HLSL."""
+    if word.upper().startswith("SV_TARGET"):
+        return "leave it out: the fragment entry point returns its colour, or a struct of its colours"
+    builtin = _builtin(word)
+    return builtin and f"write `[builtin({builtin})]` before the name, or before the result's type"
+
+
+def foreign_declaration(line: str) -> tuple[re.Match[str], str] | None:
+    """The word that tells what a line declares, if the line starts as a declaration of GLSL or HLSL, and help."""
+    words = list(re.finditer(r"\w+", line.partition("//")[0]))
+    if not words or line[: words[0].start()].strip():
+        return None
+    # Only these come before such a word. In any other line it may be a name of the shader's own.
+    is_qualified = words[0][0] in ("layout", "uniform") and not line[words[0].end() :].lstrip().startswith((":", "="))
+    is_type = re.match(r"\s*\w+(\s+\w|<)", line)
+    found = {each[0]: each for each in (words if is_qualified else words[:1] if is_type else [])}
+    return next(((found[word], help) for word, help in names.DECLARATIONS.items() if word in found), None)
 
 
 def foreign_method(word: str) -> list[str]:
     """The built-in methods that do what one of another language does. A receiver has at most one of them."""
-    return _METHODS.get(word, "").split()
+    return names.METHODS.get(word, "").split()
 
 
 def angled_arguments(text: str, opener: int) -> tuple[int, int, str] | None:

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 
 from shaderlang.diagnostics.habits import (
     ANGLE_BRACKETS,
+    ARROW,
     FOREIGN_OPERATORS,
     FOREIGN_SYNTAX,
     RANGE,
     angled_arguments,
+    foreign_declaration,
+    foreign_semantic,
     foreign_type,
 )
 from shaderlang.source import Span
@@ -29,7 +32,7 @@ _ITEM_STARTS = ("", ";", "{", "}", "]")
 
 
 def recognise(mistake: Mistake) -> Habit | None:
-    for habits in (_operators, _words, _line, _declarations, _expressions):
+    for habits in (_operators, _special_declarations, _words, _line, _declarations, _expressions):
         for habit in habits(mistake):
             return habit
     return None
@@ -51,8 +54,26 @@ def _operators(mistake: Mistake) -> Iterator[Habit]:
         yield Span(mistake.source, start - 1, start + 1), *RANGE
     if (pair := text(-1) + text()) in FOREIGN_OPERATORS and mistake.index and not mistake.gap():
         yield mistake.span(-1, 0), f"SL has no `{pair}`", FOREIGN_OPERATORS[pair]
+    if text() == "->" and mistake.kind(-1) == mistake.kind(1) == "NAME" and not mistake.gap() + mistake.gap(1):
+        yield mistake.span(), *ARROW
     if text() in FOREIGN_OPERATORS and "\n" not in mistake.gap():
         yield mistake.span(), f"SL has no `{text()}`", FOREIGN_OPERATORS[text()]
+
+
+def _line_of(mistake: Mistake) -> tuple[str, int]:
+    """The text of its line, and where that starts."""
+    source = mistake.source
+    number = source.position(mistake.span().start)[0]
+    return source.line(number), source.line_starts[number - 1]
+
+
+def _special_declarations(mistake: Mistake) -> Iterator[Habit]:
+    line, start = _line_of(mistake)
+    if found := foreign_declaration(line[:_LONGEST_LINE]):
+        word, help = found
+        yield Span(mistake.source, start + word.start(), start + word.end()), f"SL has no `{word[0]}`", help
+    if mistake.text() == ":" and (advice := foreign_semantic(mistake.text(1))):
+        yield mistake.span(0, 1), "SL has no semantics", advice
 
 
 def _words(mistake: Mistake) -> Iterator[Habit]:
@@ -75,13 +96,10 @@ def _words(mistake: Mistake) -> Iterator[Habit]:
 
 def _line(mistake: Mistake) -> Iterator[Habit]:
     """Those that the parser takes for something else, and stumbles over only later in their line."""
-    source = mistake.source
-    number = source.position(mistake.span().start)[0]
-    line, start = source.line(number), source.line_starts[number - 1]
+    source, (line, start) = mistake.source, _line_of(mistake)
     if found := re.match(r"\s*(layout)\s*\([^)]*\)\s*(?:flat +)?(in\b|out\b)?", line):
         span = Span(source, start + found.start(1), start + found.end(1))
-        habit = "layout(local_size" if "local_size" in line else found[2] or "layout"
-        yield span, FOREIGN_SYNTAX["layout"][0], FOREIGN_SYNTAX[habit][1]
+        yield span, FOREIGN_SYNTAX["layout"][0], FOREIGN_SYNTAX[found[2] or "layout"][1]
     if mistake.text() == "<" and mistake.text(-2) in ("fn", "struct"):
         help = f"write `{mistake.text(-2)} {mistake.text(-1)}[{mistake.text(1)}]`"
         yield mistake.span(), "generic parameters stand in square brackets", help

@@ -9,11 +9,10 @@ from shaderlang.ir.stages import STAGE_WORDS
 
 #: Words of other languages for things that SL does not have.
 OTHER_THINGS = """
-subgroupOr subgroupAnd subgroupXor subgroupInclusiveMul subgroupExclusiveMul subgroupShuffleXor subgroupShuffleUp
-subgroupBarrier subgroupAllEqual textureProj textureOffset textureQueryLod texture2DLod samplerBuffer sampler2DRect
-memoryBarrier log10 exp10 cbrt rcp sinc sincos isfinite isnormal min3 max3 i64 u64 i16 u16 u8 vec5 i64vec2 mat5
-countLeadingZeros countTrailingZeros pack4xU8 pack4xI8 packUint2x32 outerProduct dot4U8Packed rgba64f rgb32f main
-raygen mesh task miss callable intersection amplification row_major column_major coherent volatile precise align size
+subgroupPartitionNV subgroupRotate subgroupInclusiveSub subgroupMemoryBarrier subgroupQuadAll textureProj textureOffset
+textureQueryLod texture2DLod samplerBuffer sampler2DRect memoryBarrier log10 exp10 cbrt rcp sinc sincos isfinite
+isnormal min3 max3 i128 u128 i4 f8 vec5 i64vec2 mat5 countLeadingZeros countTrailingZeros pack4xU8 pack4xI8 packUint2x32
+dot4U8Packed rgba64f rgb32f main amplification column_major volatile align size
 """.split()
 
 
