@@ -1,11 +1,15 @@
-"""Which attributes may stand where one is being typed. The item that they belong to is often not written yet."""
+"""Which attributes and words may stand where one is being typed. The item that they belong to is often not written yet."""
 
 from __future__ import annotations
 
+from typing import Any
+
 from shaderlang.editor.cursor import Cursor
 from shaderlang.ir.attribute_forms import Site
-from shaderlang.ir.attributes import ATTRIBUTES, INTERP
-from shaderlang.ir.stages import PIPELINE_STAGES, VERTEX
+from shaderlang.ir.attributes import ATTRIBUTES, BUILTIN, ENTRY, HIT_ATTRIBUTE, INTERP, OUTPUT, Attribute, words_of
+from shaderlang.ir.builtins import BUILTINS
+from shaderlang.ir.stages import MESH, PIPELINE_STAGES, STAGE_WORDS, VERTEX, Stage
+from shaderlang.ir.types import MESH_PRIMITIVES
 from shaderlang.syntax.lexer import Tokens
 
 #: The site of an item, by the word that starts one at the top level.
@@ -47,9 +51,36 @@ def attributes_at(cursor: Cursor) -> list[str]:
         sites = {Site.PARAMETER}
     else:
         sites = set(_INSIDE[owner]) if owner else _top_level(cursor)
-    found = [name for name, attribute in ATTRIBUTES.items() if not sites.isdisjoint(attribute.sites)]
+    stage = _stage(cursor)
+    found = [name for name, each in ATTRIBUTES.items() if not sites.isdisjoint(each.sites) and _suits(each, stage)]
     # A variable of `vert` may become a varying.
     return found + [INTERP.name] * (owner == VERTEX.name)
+
+
+def words_at(cursor: Cursor) -> list[str]:
+    """For a cursor directly inside the parentheses of an attribute. Empty if that takes no bare words."""
+    *_, bracket, parenthesis = cursor.opened
+    name, stage = cursor.texts[parenthesis - 1], _stage(cursor)
+    if stage and name == BUILTIN.name:
+        is_result = "->" in cursor.kinds[cursor.statement : bracket]
+        return [word for word, each in BUILTINS.items() if stage in (each.output_of if is_result else each.input_of)]
+    if stage and name == OUTPUT.name:
+        # Only points are emitted under one name by both stages.
+        return [word for word in words_of(name) if (word in MESH_PRIMITIVES) == (stage is MESH) or word == "points"]
+    return list(words_of(name))
+
+
+def _stage(cursor: Cursor) -> Stage | None:
+    """That of the entry point whose head the cursor is in, if an `entry` before the cursor says so."""
+    texts = cursor.texts[cursor.statement :]
+    words = [word for name, mark, word in zip(texts, texts[1:], texts[2:]) if (name, mark) == (ENTRY.name, "(")]
+    return STAGE_WORDS.get(words[0]) if words else None
+
+
+def _suits(attribute: Attribute[Any], stage: Stage | None) -> bool:
+    if stage and attribute is HIT_ATTRIBUTE:
+        return stage.takes_hit_attribute
+    return not stage or not attribute.stages or stage in attribute.stages
 
 
 def _owner(cursor: Cursor) -> str | None:

@@ -10,7 +10,7 @@ from shaderlang.check.resolutions import Callee
 from shaderlang.editor.scopes import Mention, Scope, Symbol
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.ir.tree import Place, Value
-from shaderlang.ir.types import Field, Struct
+from shaderlang.ir.types import Field, Pointer, Struct
 from shaderlang.modules.index import Item, Namespace
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -37,9 +37,10 @@ def declarations(snapshot: Snapshot, node: ast.Expression, scope: Scope) -> list
 
 
 def types(snapshot: Snapshot, node: ast.Expression, scope: Scope) -> list[Symbol]:
-    """The struct, enum or interface that the checker gives a value, or would give it."""
+    """The struct, enum or interface that the checker gives a value or what it points at, or would give it."""
     items = [
-        each.interface if isinstance(each, Archetype) else declaration_of(each) for each in snapshot.types(node, scope)
+        each.interface if isinstance(each, Archetype) else declaration_of(each)
+        for each in snapshot.receivers(node, scope)
     ]
     return _symbols(snapshot, [item.name for item in items if item])
 
@@ -72,6 +73,8 @@ def _member(snapshot: Snapshot, node: ast.Member) -> Iterator[Span]:
                 yield resolved.root.span
             elif isinstance(base, Value) and isinstance(base.type, Struct) and name.text in base.type.by_name:
                 yield base.type.by_name[name.text].span
+            elif isinstance(base, Value) and isinstance(base.type, Pointer) and isinstance(resolved, Place):
+                yield from (step.span for step in resolved.path[-1:] if isinstance(step, Field))
             elif isinstance(base, DeclaredEnum) and isinstance(enum := base.item.node, ast.Enum):
                 yield from (each.name for each in enum.members if each.name.text == name.text)
 

@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from shaderlang.diagnostics.wording import joined, quoted
 from shaderlang.editor.scopes import Symbol
-from shaderlang.ir.attributes import ATTRIBUTES
+from shaderlang.ir import images
+from shaderlang.ir.attributes import ATTRIBUTES, DERIVATIVES
 from shaderlang.ir.builtins import BUILTINS
-from shaderlang.ir.operation import Operation
-from shaderlang.ir.stages import stages_with
-from shaderlang.ir.types import Image, Matrix, Type, Vector
+from shaderlang.ir.evaluate.evaluator import show
+from shaderlang.ir.operation import Family, Operation
+from shaderlang.ir.operations import RAY_DEFAULTS
+from shaderlang.ir.prototypes import type_of
+from shaderlang.ir.stages import Ability, stages_with
+from shaderlang.ir.types import VOID, Image, Matrix, Pointer, Type, Vector
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.lexer import Tokens
 
 _LETTERS = {"S": "its scalar", "B": "`bool` in its shape", "I": "`i32` in its shape"}
+#: The codes of a prototype that stand for one type, and are not its name.
+_NICKNAMES = ("count", "lane", "cluster", "query", "corners")
+_DEMANDS = {
+    "P": "`P` is any type that can be copied.",
+    "lane": "`{}` is a constant.",
+    "cluster": "`{}` is a constant power of two.",
+}
 
 
 @attrs.frozen
@@ -49,20 +60,46 @@ def function_prototype(symbol: Symbol, node: ast.Function) -> Prototype:
     return Prototype(f"fn {node.name.text}{generics}", parameters, result, documentation(symbol))
 
 
+def named_parameters(method: Operation, receiver: Type | None) -> dict[str, str]:
+    """Those that a call gives by name or leaves out, each as a prototype shows it."""
+    if isinstance(receiver, Image) and images.takes_offset(receiver, method):
+        type = images.parameter_type(receiver, method, "offset")
+        return {"offset": f"offset: {type} = {show(type, type.zero)}"}
+    names = method.prototype.names if method.family is Family.ACCELERATION_STRUCTURE else []
+    return {name: f"{name}: u32 = {RAY_DEFAULTS[name]}" for name in names if name in RAY_DEFAULTS}
+
+
 def intrinsic_prototype(intrinsic: Operation, receiver: Type | None = None) -> Prototype:
-    parameters, result = [each.text for each in intrinsic.prototype.parameters], intrinsic.prototype.result
-    if isinstance(receiver, Image) and receiver.kind == "sampled" and intrinsic.takes_sampler:
-        parameters.insert(0, "sampler")
-    notes = [intrinsic.documentation]
+    named = named_parameters(intrinsic, receiver)
+    parameters = [
+        each.text.removesuffix(each.code) + _spelled(each.code)
+        for each in intrinsic.prototype.parameters
+        if each.name not in named
+    ]
+    result = _spelled(intrinsic.prototype.result)
+    if isinstance(receiver, Image):
+        has_sampler = receiver.kind == "sampled" and intrinsic.takes_sampler
+        parameters = ["sampler"] * has_sampler + images.parameters_of(receiver, intrinsic)
+    tail = f" -> {result}" if result not in ("", "()") else ""
+    return Prototype(f"fn {intrinsic.word}", [*parameters, *named.values()], tail, "\n\n".join(_notes(intrinsic)))
+
+
+def _spelled(code: str) -> str:
+    return type_of(code, VOID).name if code in _NICKNAMES else code
+
+
+def _notes(intrinsic: Operation) -> Iterator[str]:
+    yield intrinsic.documentation
+    prototype = intrinsic.prototype
     if intrinsic.domain:
-        used = {letter for letter in _LETTERS if letter in intrinsic.prototype.text}
-        parts = [f"`{letter}` is {text}" for letter, text in _LETTERS.items() if letter in used]
-        notes.append("; ".join([f"`T` is {intrinsic.domain}", *parts]) + ".")
+        parts = [f"`{letter}` is {text}" for letter, text in _LETTERS.items() if letter in prototype.text]
+        yield "; ".join([f"`T` is {intrinsic.domain}", *parts]) + "."
+    for parameter in prototype.parameters:
+        if parameter.code in _DEMANDS:
+            yield _DEMANDS[parameter.code].format(parameter.name)
     if intrinsic.needs and (stages := [stage.title for stage in stages_with(intrinsic.needs)]):
-        notes.append(f"Only in the {joined(stages)} stage.")
-    return Prototype(
-        f"fn {intrinsic.word}", parameters, f" -> {result}" if result not in ("", "()") else "", "\n\n".join(notes)
-    )
+        granted = f", or under `[{DERIVATIVES}(...)]`" if intrinsic.needs is Ability.DERIVATIVES else ""
+        yield f"Only in the {joined(stages, 'or')} stage{granted}."
 
 
 def constructor_prototypes(type: Type) -> list[Prototype]:
@@ -73,6 +110,8 @@ def constructor_prototypes(type: Type) -> list[Prototype]:
     if isinstance(type, Matrix):
         parameters = [f"column{index}: {type.element}" for index in range(type.columns)]
         return [Prototype(type.name, parameters, "", "Or every component, column by column; or one, for the diagonal.")]
+    if isinstance(type, Pointer):
+        return [Prototype(type.name, ["address: u64"], "", "Or a `uvec2`, or another pointer; or nothing, for null.")]
     return []
 
 
@@ -99,5 +138,5 @@ def attribute_help(name: str) -> str:
 def builtin_help(name: str) -> str:
     builtin = BUILTINS[name]
     roles = [("input", builtin.input_of), ("output", builtin.output_of)]
-    sentences = [f"An {role} of the {joined(each.title for each in of)} stage." for role, of in roles if of]
+    sentences = [f"An {role} of the {joined([each.title for each in of], 'or')} stage." for role, of in roles if of]
     return " ".join([*sentences, f"It is {quoted(builtin.types, 'or', 2)}."])

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from shaderlang.check.declarations import top_level
-from shaderlang.check.expressions import literals
+from shaderlang.check.expressions import literals, methods, pointers
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.resolutions import LocalName
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import Reported
 from shaderlang.editor.scopes import Outline, Scope, Symbol
+from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Value, Variable
-from shaderlang.ir.types import Array, Type
+from shaderlang.ir.types import Array, Pointer, Type
 from shaderlang.modules.index import SourceModule
 from shaderlang.query import FAILED, SKIPPED, Session, TooManyErrors
 from shaderlang.source import Source, Span
@@ -89,6 +90,23 @@ class Snapshot:
         """The types of an expression that is a value."""
         return list(dict.fromkeys([each.type for each in self.resolutions(node, scope) if isinstance(each, Value)]))
 
+    def receivers(self, node: ast.Expression, scope: Scope) -> list[Type]:
+        """The types whose members may follow an expression and a dot. Those of a pointer are what it leads to."""
+
+        def target(checker: Checker, type: Type) -> Type:
+            while isinstance(type, Pointer):
+                type = pointers.pointee(checker.session, type).type
+            return type
+
+        return [each for type in self.types(node, scope) for each in self.ask(scope, partial(target, type=type))]
+
+    def builtin_methods(self, callee: ast.Expression, scope: Scope) -> list[tuple[Operation, Type]]:
+        """The built-in method that an expression names, with the type that has it."""
+        if not isinstance(callee, ast.Member):
+            return []
+        types = self.receivers(callee.base, scope)
+        return [(method, type) for type in types if (method := methods.builtin_methods(type).get(callee.name.text))]
+
     def declared(self, symbol: Symbol) -> Sequence[Any]:
         """What the checker resolves a declaration to."""
         if symbol not in self._declared:
@@ -125,7 +143,7 @@ class Snapshot:
 
     def _default_types(self, node: ast.Expression, scope: Scope) -> list[Type]:
         return self.ask(
-            scope, lambda checker: literals.with_default_type(checker, checker.value(node), node).type, node
+            scope, lambda checker: literals.with_default_type(checker, checker.argument(node), node).type, node
         )
 
     def _own_type(self, scope: Scope) -> list[Type]:

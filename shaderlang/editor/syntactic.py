@@ -13,10 +13,11 @@ import attrs
 
 from shaderlang.check import names
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.check.resolutions import Template
+from shaderlang.check.resolutions import Template, TemplateFamily
 from shaderlang.editor.scopes import Mention, Scope, Symbol
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.ir.attributes import EXPORT
+from shaderlang.ir.operations import UNIFORM_LOAD
 from shaderlang.modules.index import Item, Namespace
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -198,8 +199,8 @@ class SyntacticResolver:
     # Types
 
     def types(self, node: ast.Expression, scope: Scope) -> list[Symbol]:
-        """The structs, enums and interfaces that a value may be of."""
-        declared = [each for type in self._types_written(node, scope) for each in self.named(type.node, type.scope)]
+        """The structs, enums and interfaces that a value may be of, or point at."""
+        declared = [each for type in self._receivers(node, scope) for each in self.named(type.node, type.scope)]
         return list(dict.fromkeys(self._bounded(declared)))
 
     def _bounded(self, symbols: Sequence[Symbol]) -> list[Symbol]:
@@ -220,12 +221,40 @@ class SyntacticResolver:
             self._written[node] = list({each.node: each for each in expanded}.values())
         return self._written[node]
 
+    def _receivers(self, node: ast.Expression, scope: Scope) -> list[Written]:
+        """The types written for a value, with what each pointer among them leads to."""
+        found = list(self._types_written(node, scope))
+        for type in found:
+            targets = self._expanded(self._arguments([type], "pointer"))
+            found += [each for each in targets if all(each.node is not other.node for other in found)]
+        return found
+
+    def _arguments(self, types: Iterable[Written], *families: TemplateFamily, index: int = 0) -> list[Written]:
+        """What stands in the brackets of each type that is of one of these predeclared families."""
+        return [
+            attrs.evolve(each, node=argument)
+            for each in types
+            if isinstance(each.node, ast.Index) and _family(each.node) in families
+            if not self.declarations(each.node.base, each.scope)
+            for argument in each.node.arguments[index : index + 1]
+        ]
+
+    def _elements(self, node: ast.Expression, scope: Scope) -> list[Written]:
+        """The types written for the elements of an array, of what a pointer points at, or of a mesh's outputs."""
+        found = self._arguments(self._types_written(node, scope), "array", "dyn_array", "pointer")
+        if isinstance(node, ast.Member) and node.name.text in _MESH_ARRAYS:
+            index = _MESH_ARRAYS.index(node.name.text)
+            found += self._arguments(self._types_written(node.base, scope), "mesh_output", index=index)
+        return found
+
     def _written_for(self, node: ast.Expression, scope: Scope) -> list[Written]:
         if isinstance(node, (ast.Ternary, ast.ConstSelect)):
             arms = [node.then, node.otherwise] if isinstance(node, ast.Ternary) else node.arguments[1:]
             return [each for arm in arms for each in self._types_written(arm, scope)]
         if isinstance(node, ast.Index):
-            return _elements(self._types_written(node.base, scope))
+            return self._elements(node.base, scope)
+        if isinstance(node, ast.Binary) and node.operator == "+":
+            return [each for each in self._types_written(node.left, scope) if self._arguments([each], "pointer")]
         if isinstance(node, ast.Call):
             return self._results(node, scope)
         symbols = self.followed(self.declarations(node, scope))
@@ -239,6 +268,8 @@ class SyntacticResolver:
         functions = [
             (each.node, each.scope) for each in self.named(call.callee, scope) if isinstance(each.node, ast.Function)
         ]
+        if not functions and PREDECLARED.get(call.callee.spelling) is UNIFORM_LOAD and call.arguments:
+            return self._types_written(call.arguments[0], scope)
         if not functions:
             return [Written(call.callee, scope)]
         return [
@@ -271,7 +302,7 @@ class SyntacticResolver:
     def _type_of_symbol(self, symbol: Symbol) -> list[Written]:
         node, scope = symbol.node, symbol.scope
         if isinstance(node, ast.For):
-            return [] if node.last else _elements(self._types_written(node.first, scope))
+            return [] if node.last else self._elements(node.first, scope)
         if not isinstance(node, (ast.Binding, ast.Parameter)) or isinstance(node, (ast.Alias, ast.TypeParameter)):
             return []
         if node.type:
@@ -284,7 +315,7 @@ class SyntacticResolver:
         """For a value of a generic struct, what stands for each parameter: of a `Box[Light]`, `Light` for `T`."""
         return {
             parameter.name: attrs.evolve(type, node=argument)
-            for type in self._types_written(value, scope)
+            for type in self._receivers(value, scope)
             if isinstance(type.node, ast.Index)
             for struct in self.named(type.node, type.scope)
             if isinstance(struct.node, ast.Struct)
@@ -316,6 +347,8 @@ class SyntacticResolver:
 
 
 _MEMBERS = (ast.Field, ast.Enumerator, ast.Function)
+#: The fields of a `mesh_output`, in the order of the arguments that give their elements.
+_MESH_ARRAYS = ("vertices", "primitives")
 
 
 def _named(symbols: Iterable[Symbol], name: str) -> list[Symbol]:
@@ -325,15 +358,6 @@ def _named(symbols: Iterable[Symbol], name: str) -> list[Symbol]:
 def _is_unconditional(item: Item) -> bool:
     """Whether it exists whenever its namespace does, which may be the braces of a `const if`."""
     return item.guard is None or item.guard.namespace is not item.namespace
-
-
-def _elements(types: Iterable[Written]) -> list[Written]:
-    """The element type of each that is an array."""
-    return [
-        attrs.evolve(each, node=each.node.arguments[0])
-        for each in types
-        if isinstance(each.node, ast.Index) and _family(each.node) in ("array", "dyn_array")
-    ]
 
 
 def _family(node: ast.Index) -> str | None:

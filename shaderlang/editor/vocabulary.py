@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.check.resolutions import Resolution, Template
+from shaderlang.check.resolutions import ConstantGroup, Resolution, Template
 from shaderlang.ir import stages
 from shaderlang.ir.attributes import ATTRIBUTES
 from shaderlang.ir.operation import Operation
@@ -15,6 +15,8 @@ from shaderlang.syntax.words import CONTEXTUAL_KEYWORDS, RESERVED_WORDS
 
 
 def predeclared_kind(resolved: Resolution) -> str:
+    if isinstance(resolved, ConstantGroup):
+        return "constant"
     if isinstance(resolved, Template):
         return "function" if resolved.family in ("bitcast", "const_assert") else "type"
     return "function" if isinstance(resolved, Operation) else "constant" if isinstance(resolved, Constant) else "type"

@@ -60,7 +60,8 @@ MARKED = [
     *(f"a = «number {number}»;" for number in NUMBERS.split()),
 ]
 MARK = re.compile(r"«(\w+) (.*?)»")
-SAMPLES = "\n".join(path.read_text(encoding="utf-8") for path in sorted((ROOT / "samples").glob("*.sl")))
+SHADERS = [*sorted((ROOT / "samples").glob("*.sl")), ROOT / "tests" / "editor" / "gpu.sl"]
+SAMPLES = "\n".join(path.read_text(encoding="utf-8") for path in SHADERS)
 # The engines count in different units, which only agree on ASCII.
 SAMPLES = SAMPLES.encode("ascii", "replace").decode()
 TEXT = "\n".join([*(MARK.sub(r"\2", line) for line in MARKED), SAMPLES])

@@ -58,7 +58,7 @@ fn Main(input: Varyings) -> vec4
         ("§weights", ["std140: offset 0, size 32, stride 16", "std430: offset 0, size 8, stride 4"]),
         ("uniform[§Light]", ["struct Light\n{\n    power: f32,", "std140: size 32, alignment 16", "A lamp."]),
         ("§albedo.Sample", ["albedo: sampler2D", "set 0, binding 1"]),
-        ("albedo.§Sample", ["fn Sample(point)", "The filtered colour.", "Only in the fragment stage."]),
+        ("albedo.§Sample", ["fn Sample(point, offset: ", "The filtered colour.", "Only in the fragment stage,"]),
         ("§normalize", ["fn normalize(", "`T` is a vector of floats"]),
         ("light.§Area", ["fn Area(self) -> f32", "In square metres."]),
         ("§Twice(normalize", ["fn Twice[T: Float](x: T) -> T", "Doubles."]),

@@ -118,7 +118,10 @@ def test_a_bracket_opens_the_list_only_for_attributes(editor):
         ("fn F(l: Light) { Light.Dim(l, §); }", "fn Dim(self, «by: f32», floor: f32)"),
         ("fn F() { let l = Light(color: vec3(1) * (§", "Light(power: f32, «color: vec3»)"),
         ("fn F() { let l = Light(color: §", "Light(power: f32, «color: vec3»)"),
-        ("fn F() { Scene.albedo.SampleLevel(vec2(0, 1), § }", "fn SampleLevel(point, «level»)"),
+        (
+            "fn F() { Scene.albedo.SampleLevel(vec2(0, 1), § }",
+            "fn SampleLevel(point, «level», offset: vec2[i32] = vec2(0, 0))",
+        ),
         ("fn F() { let a = dot(vec2(1), (1 + §", "fn dot(a: T, «b: T») -> S"),
         ("fn F() { Lib.Twice(1)§ }", None),
         ("fn F(§) { }", None),

@@ -15,16 +15,16 @@ syntax keyword slType depth_sampler1D depth_sampler1D_array depth_sampler2D dept
 syntax keyword slType depth_sampler2D_ms depth_sampler_cube depth_sampler_cube_array dyn_array f16 f32 f64 i16
 syntax keyword slType i32 i64 i8 input_attachment input_attachment_ms ivec2 ivec3 ivec4 mat2 mat2x2 mat2x3
 syntax keyword slType mat2x4 mat3 mat3x2 mat3x3 mat3x4 mat4 mat4x2 mat4x3 mat4x4 mesh_output ptr push_constant
-syntax keyword slType ray_flags ray_query sampled1D sampled1D_array sampled2D sampled2D_array sampled2D_ms
-syntax keyword slType sampled3D sampled_cube sampled_cube_array sampler1D sampler1D_array sampler2D
-syntax keyword slType sampler2D_array sampler2D_ms sampler3D sampler_cube sampler_cube_array sampler_state
-syntax keyword slType shader_record storage storage_texel_buffer stream task_payload texel_buffer texture1D
-syntax keyword slType texture1D_array texture2D texture2D_array texture3D texture_cube texture_cube_array u16
-syntax keyword slType u32 u64 u8 uniform uvec2 uvec3 uvec4 vec2 vec3 vec4
+syntax keyword slType ray_query sampled1D sampled1D_array sampled2D sampled2D_array sampled2D_ms sampled3D
+syntax keyword slType sampled_cube sampled_cube_array sampler1D sampler1D_array sampler2D sampler2D_array
+syntax keyword slType sampler2D_ms sampler3D sampler_cube sampler_cube_array sampler_state shader_record storage
+syntax keyword slType storage_texel_buffer stream task_payload texel_buffer texture1D texture1D_array texture2D
+syntax keyword slType texture2D_array texture3D texture_cube texture_cube_array u16 u32 u64 u8 uniform uvec2
+syntax keyword slType uvec3 uvec4 vec2 vec3 vec4
 syntax keyword slConstant coherent r11f_g11f_b10f r16 r16_snorm r16f r16i r16ui r32f r32i r32ui r8 r8_snorm r8i r8ui
-syntax keyword slConstant readonly readwrite rg16 rg16_snorm rg16f rg16i rg16ui rg32f rg32i rg32ui rg8 rg8_snorm
-syntax keyword slConstant rg8i rg8ui rgb10_a2 rgb10_a2ui rgba16 rgba16_snorm rgba16f rgba16i rgba16ui rgba32f
-syntax keyword slConstant rgba32i rgba32ui rgba8 rgba8_snorm rgba8i rgba8ui writeonly
+syntax keyword slConstant ray_flags readonly readwrite rg16 rg16_snorm rg16f rg16i rg16ui rg32f rg32i rg32ui rg8
+syntax keyword slConstant rg8_snorm rg8i rg8ui rgb10_a2 rgb10_a2ui rgba16 rgba16_snorm rgba16f rgba16i rgba16ui
+syntax keyword slConstant rgba32f rgba32i rgba32ui rgba8 rgba8_snorm rgba8i rgba8ui writeonly
 
 " Of the patterns that match at one place, the last wins.
 syntax match slOperator /\V&&=\|<<=\|>>=\|||=\|!=\|%=\|&&\|&=\|*=\|+=\|-=\|->\|\/=\|<<\|<=\|==\|>=\|>>\|^=\||=\|||\|!\|%\|&\|*\|+\|-\|\/\|<\|=\|>\|?\|^\||\|~/

@@ -18,9 +18,9 @@ from shaderlang.check.declarations import impls
 from shaderlang.check.expressions import methods
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
-from shaderlang.check.resolutions import Callee
+from shaderlang.check.resolutions import Callee, ConstantGroup
 from shaderlang.editor import descriptions
-from shaderlang.editor.attribute_places import attributes_at
+from shaderlang.editor.attribute_places import attributes_at, words_at
 from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Scope, Symbol
@@ -31,10 +31,10 @@ from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import predeclared_kind
 from shaderlang.files import list_sources, read_file
 from shaderlang.ir.attribute_forms import Blend
-from shaderlang.ir.attributes import BLEND, BUILTIN, words_of
+from shaderlang.ir.attributes import BLEND, BUILTIN
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Value, Variable
-from shaderlang.ir.types import F32, Scalar, Type, scalar_of, vector
+from shaderlang.ir.types import F32, U32, MeshOutput, Scalar, Type, scalar_of, vector
 from shaderlang.modules.index import declared_name
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
@@ -78,11 +78,11 @@ def _candidates(workspace: Workspace, spot: Spot, cursor: Cursor, is_asked: bool
         return _members(resolver, base, scope, typed) if base else ()
     if opened and cursor.starts_attributes(opened[-1]):
         return (_item(name, Kind.Keyword, None, descriptions.attribute_help(name)) for name in attributes_at(cursor))
-    if len(opened) > 1 and cursor.starts_attributes(opened[-2]) and words_of(name := cursor.texts[opened[-1] - 1]):
-        explain = descriptions.builtin_help if name == BUILTIN.name else lambda _: None
-        return (_item(word, Kind.EnumMember, None, explain(word)) for word in words_of(name))
+    if len(opened) > 1 and cursor.starts_attributes(opened[-2]) and (words := words_at(cursor)):
+        explain = descriptions.builtin_help if cursor.texts[opened[-1] - 1] == BUILTIN.name else lambda _: None
+        return (_item(word, Kind.EnumMember, None, explain(word)) for word in words)
     inputs = [_item(name, Kind.Variable) for name in Blend.inputs if is_in_blend]
-    return [*inputs, *_field_names(resolver, cursor, scope), *_in_scope(resolver, scope)] if is_asked else ()
+    return [*inputs, *_argument_names(resolver, cursor, scope), *_in_scope(resolver, scope)] if is_asked else ()
 
 
 def _item(label: str, kind: Kind, detail: str | None = None, documentation: str | None = None) -> Item:
@@ -114,16 +114,20 @@ def _in_scope(resolver: Resolver, scope: Scope) -> Iterator[Item]:
         yield _intrinsic(name, resolved) if isinstance(resolved, Operation) else _item(name, kind)
 
 
-def _field_names(resolver: Resolver, cursor: Cursor, scope: Scope) -> Iterator[Item]:
-    """At the start of an argument of a struct's constructor, the fields that are not yet given."""
+def _argument_names(resolver: Resolver, cursor: Cursor, scope: Scope) -> Iterator[Item]:
+    """At the start of an argument, the names not yet given: a struct's fields, or a method's named parameters."""
     if not cursor.opened or cursor.kinds[opener := cursor.opened[-1]] != "(":
         return
     *earlier, current = cursor.arguments_after(opener)
     if current == len(cursor.kinds) and (callee := cursor.operand_before(opener)):
         given = {cursor.texts[index] for index in earlier if cursor.kinds[index + 1 : index + 2] == [":"]}
-        for field in resolver.fields(callee, scope):
-            if (name := field.name.text) not in given:
-                item = _symbol(resolver, field)
+        items = [_symbol(resolver, field) for field in resolver.fields(callee, scope)]
+        for method, receiver in resolver.snapshot.builtin_methods(callee, scope):
+            named = descriptions.named_parameters(method, receiver)
+            if len(earlier) + len(named) >= len(descriptions.intrinsic_prototype(method, receiver).parameters):
+                items += [_item(name, Kind.Variable, text) for name, text in named.items()]
+        for item in items:
+            if (name := item.label) not in given:
                 item.label, item.filter_text, item.insert_text = f"{name}:", name, f"{name}: "
                 yield item
 
@@ -144,7 +148,7 @@ def typed_methods(snapshot: Snapshot, type: Type, scope: Scope) -> list[Symbol]:
 
 def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str) -> Iterator[Item]:
     snapshot = resolver.snapshot
-    types = snapshot.types(base, scope)
+    types = snapshot.receivers(base, scope)
     is_value = bool(types or resolver.types(base, scope))
     for symbol in [
         *resolver.members(base, scope),
@@ -155,12 +159,16 @@ def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str)
         if not (is_value and lacks_self and all(each.kind != "option" for each in resolver.named(base, scope))):
             yield _symbol(resolver, symbol)
     for type in types:
+        if isinstance(type, MeshOutput):
+            yield from (_item(name, Kind.Field, field.type.name) for name, field in type.by_name.items())
         yield from (_intrinsic(name, method, type) for name, method in methods.builtin_methods(type).items())
         if type.scalar and type.size and (type.scalar.is_number or type.scalar.kind == "bool"):
             yield from _swizzle_items(type, typed)
     for resolved in snapshot.resolutions(base, scope):
         if isinstance(resolved, Scalar):
             yield from (_item(name, Kind.Constant, resolved.name) for name in TYPE_CONSTANTS.get(resolved, ()))
+        elif isinstance(resolved, ConstantGroup):
+            yield from (_item(name, Kind.Constant, f"{U32} = {value}") for name, value in resolved.members.items())
 
 
 def _swizzle_items(type: Type, typed: str) -> Iterator[Item]:

@@ -7,9 +7,9 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
-from shaderlang.check.expressions import methods
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.diagnostics.wording import count
+from shaderlang.check.resolutions import ConstantGroup
+from shaderlang.diagnostics.wording import count, quoted
 from shaderlang.editor import descriptions
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Mention, Symbol
@@ -58,7 +58,7 @@ def _declaration(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
         text += types and f": {types}"
     if values := _either(_values(snapshot, symbol, resolutions)):
         text += f" = {values}"
-    elif isinstance(node, ast.Field) and node.value:
+    elif isinstance(node, (ast.Field, ast.Const)) and node.value:
         text += f" = {descriptions.one_line(node.value)}"
     if isinstance(node, (ast.Struct, ast.Enum)):
         members = [descriptions.one_line(each) for each in node.children() if _is_member(each)]
@@ -116,9 +116,10 @@ def _places(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> I
 
 
 def _layouts(snapshot: Snapshot, node: ast.Struct, known: list[Struct]) -> list[Layout]:
-    """Those that the struct has in this shader's buffers; or, if it is in none, those that it could have."""
+    """Those that the struct has in this shader's buffers and behind their pointers; or else those that it could have."""
     program = snapshot.analysis.linked
-    layouts = list(dict.fromkeys(each.layout for each in (program.resources if program else ()) if each.layout))
+    outermost = [*[each.layout for each in program.resources], *program.pointees.values()] if program else []
+    layouts = list(dict.fromkeys(filter(None, outermost)))
     seen = set(layouts)
     for layout in layouts:
         layouts += [each for each in dict.fromkeys(layout.members) if each not in seen]
@@ -158,17 +159,20 @@ def _built_in(snapshot: Snapshot, mention: Mention) -> Iterator[str]:
         yield descriptions.builtin_help(name) if is_builtin else descriptions.attribute_help(context.name.text)
     elif isinstance(context, ast.Import):
         yield _code(f"module {name}") if name == context.path.text else ""
+    elif isinstance(context, ast.Call):
+        for method, type in snapshot.builtin_methods(context.callee, mention.scope)[:1]:
+            if text := descriptions.named_parameters(method, type).get(name):
+                yield from (_code(text), f"An argument of `{method.word}` that may be left out.")
     elif isinstance(context, (ast.Name, ast.Member)):
-        receivers = snapshot.types(context.base, mention.scope) if isinstance(context, ast.Member) else []
-        found: list[tuple[Operation, Type | None]] = [
-            (method, type) for type in receivers if (method := methods.builtin_methods(type).get(name))
-        ]
+        found: list[tuple[Operation, Type | None]] = [*snapshot.builtin_methods(context, mention.scope)]
         resolutions = snapshot.resolutions(context, mention.scope)
         for intrinsic, receiver in (found or [(each, None) for each in resolutions if isinstance(each, Operation)])[:1]:
             prototype = descriptions.intrinsic_prototype(intrinsic, receiver)
             yield from (_code(str(prototype)), prototype.documentation)
             return
-        if isinstance(context, ast.Name) and name in PREDECLARED:
+        if groups := [each for each in resolutions if isinstance(each, ConstantGroup)]:
+            yield from (_code(name), f"Its members are `u32` constants: {quoted(groups[0].members)}.")
+        elif isinstance(context, ast.Name) and name in PREDECLARED:
             types = snapshot.ask(mention.scope, lambda checker: checker.type(context))
             yield from (_code(_either(types) or name), f"A built-in {predeclared_kind(PREDECLARED[name])}.")
         elif values := [each for each in resolutions if isinstance(each, Value)]:

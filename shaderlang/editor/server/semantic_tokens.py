@@ -62,6 +62,8 @@ def _colour(resolver: Resolver, mention: Mention) -> Colour | None:
         return KINDS[symbol.kind].token, [word for word, is_so in zip(_MODIFIERS, holds) if is_so]
     if isinstance(context, ast.Import):
         return ("namespace", []) if mention.name.start == context.path.start else None
+    if isinstance(context, ast.Call) and resolver.snapshot.builtin_methods(context.callee, mention.scope):
+        return "parameter", ["defaultLibrary"]
     if isinstance(context, ast.Name) and name in PREDECLARED:
         kind = predeclared_kind(PREDECLARED[name])
         return KINDS[kind].token, ["defaultLibrary", *["readonly"] * (kind == "constant")]

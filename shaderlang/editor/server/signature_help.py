@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import attrs
 from lsprotocol import types as lsp
 
-from shaderlang.check.expressions import methods
 from shaderlang.editor import descriptions
 from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.descriptions import Prototype
@@ -44,10 +43,10 @@ def _prototypes(resolver: Resolver, callee: ast.Expression, scope: Scope) -> Ite
     if isinstance(plain, ast.Member):
         owners = resolver.named(plain.base, scope)
         is_on_type = any(each.kind in ("struct", "enum", "generic", "option") for each in owners)
-        for type in snapshot.types(plain.base, scope):
-            if method := methods.builtin_methods(type).get(plain.name.text):
-                yield descriptions.intrinsic_prototype(method, type)
-                return
+        for method, type in snapshot.builtin_methods(plain, scope):
+            yield descriptions.intrinsic_prototype(method, type)
+            return
+        for type in snapshot.receivers(plain.base, scope):
             symbols = symbols or [
                 each for each in typed_methods(snapshot, type, scope) if each.name.text == plain.name.text
             ]
