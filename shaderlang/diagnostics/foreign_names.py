@@ -1,6 +1,6 @@
 """The names of GLSL and HLSL, and a few of WGSL, each with what SL has for it. `habits` looks them up.
 
-A name that differs from SL's only in its case and its underscores, as `subgroupAdd` does, needs no row: `misspelt` finds it.
+`misspelt` finds a name that differs from SL's only in case and underscores, so `subgroupAdd` needs no row.
 """
 
 
@@ -217,6 +217,7 @@ QUALIFIERS = _by_name(
     }
 )
 
+_RAY = "pass `origin`, `direction`, `tmin` and `tmax` to `scene.Trace` or `scene.Query`"
 _MESH = "give the mesh entry point a parameter `mesh: mesh_output[Vertex]`"
 
 #: Words that make a declaration what it is, wherever they stand in it. Of several, the first here counts.
@@ -247,6 +248,7 @@ DECLARATIONS = _by_name(
         ),
         "give the task and mesh entry points a parameter `payload: task_payload[Payload]`": "taskPayloadSharedEXT",
         "give the function `[output(triangles), max_vertices(64), max_primitives(64)]`": "max_primitives",
+        _RAY: "RayDesc",
     }
 )
 
@@ -357,7 +359,9 @@ REPHRASED = {
         "write `bitcast[u64](words)`": "packUint2x32",
         "write `bitcast[uvec2](x)`": "unpackUint2x32",
         "write `f32`, and mark the variable `[mediump]`": "min16float",
-        "make a pointer with `ptr[T](address)`, and read `p[i]` or `p.field`": "BufferPointer RawBufferLoad RawBufferStore",
+        "make a pointer with `ptr[T](address)`, and read `p[i]` or `p.field`": (
+            "BufferPointer RawBufferLoad RawBufferStore"
+        ),
         "the null pointer is `ptr[T]()`": "null nullptr NULL",
         "read with a method: `attachment.Read()`": "subpassLoad",
         "it is an `input_attachment[f32]`": "SubpassInput",
@@ -385,7 +389,7 @@ REPHRASED = {
         "trace with a method: `scene.Trace(origin, direction, tmin, tmax, inout payload, flags: ray_flags.Opaque)`": (
             "traceRayEXT TraceRay"
         ),
-        "pass `origin`, `direction`, `tmin` and `tmax` to `scene.Trace` or `scene.Query`": "RayDesc",
+        _RAY: "RayDesc",
         "write `ignore_hit();`": "ignoreIntersectionEXT",
         "write `accept_hit_and_end();`": "terminateRayEXT",
         "write `report_hit(t, kind, attribute)`": "reportIntersectionEXT",
@@ -393,7 +397,9 @@ REPHRASED = {
         "take a parameter `[hit_attribute] weights: vec2`": "BuiltInTriangleIntersectionAttributes",
         "transpose the parameter that has `[builtin(object_to_world)]`": "gl_ObjectToWorld3x4EXT ObjectToWorld4x3",
         "transpose the parameter that has `[builtin(world_to_object)]`": "gl_WorldToObject3x4EXT WorldToObject4x3",
-        "start a query on the scene: `let query = scene.Query(origin, direction, tmin, tmax);`": "rayQueryInitializeEXT RayQuery",
+        "start a query on the scene: `let query = scene.Query(origin, direction, tmin, tmax);`": (
+            "rayQueryInitializeEXT RayQuery"
+        ),
         "ask the query: `query.HasHit()`, `query.IsTriangle()` or `query.CandidateIsTriangle()`": (
             "rayQueryGetIntersectionTypeEXT gl_RayQueryCommittedIntersectionNoneEXT "
             "gl_RayQueryCommittedIntersectionTriangleEXT gl_RayQueryCommittedIntersectionGeneratedEXT "

@@ -57,6 +57,8 @@ RANGE = ("SL has no `..`", "a range is written `0 -> count`")
 _SCALARS = {"float": "f32", "double": "f64", "half": "f16", "int": "i32", "uint": "u32", "bool": "bool"}
 _PREFIXES = {"f32": "", "i32": "i", "u32": "u", "bool": "b"}
 
+#: Templates whose counterparts take no arguments.
+_WITHOUT_ARGUMENTS = {"RayQuery": "ray_query"}
 #: How generic arguments start: with a type or a number, where a comparison mostly has a variable.
 _TYPE_ARGUMENT = re.compile(
     r" *(?:[A-Z\d]|(?:[fiu]\d\d|[iu]8|bool|u?int|float|half|[iub]?vec\d|mat\d|(?:dyn_)?array|atomic)\w*)"
@@ -145,5 +147,5 @@ def angled_arguments(text: str, opener: int) -> tuple[int, int, str] | None:
         depth += (mark == "<") - (mark == ">")
         if not depth:
             arguments = inside[0][:length].replace("<", "[").replace(">", "]")
-            return opener - len(name[0]), opener + length, name[0] + arguments
+            return opener - len(name[0]), opener + length, _WITHOUT_ARGUMENTS.get(name[0], name[0] + arguments)
     return None

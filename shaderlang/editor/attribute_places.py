@@ -1,12 +1,25 @@
-"""Which attributes and words may stand where one is being typed. The item that they belong to is often not written yet."""
+"""Which attributes, words and strings may stand at the cursor. Their item is often not written yet."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from shaderlang.editor.cursor import Cursor
+from shaderlang.ir import spirv_grammar
 from shaderlang.ir.attribute_forms import Site
-from shaderlang.ir.attributes import ATTRIBUTES, BUILTIN, ENTRY, HIT_ATTRIBUTE, INTERP, OUTPUT, Attribute, words_of
+from shaderlang.ir.attributes import (
+    ATTRIBUTES,
+    BUILTIN,
+    CAPABILITY,
+    ENTRY,
+    EXTENSION,
+    HIT_ATTRIBUTE,
+    INTERP,
+    OUTPUT,
+    SPIRV,
+    Attribute,
+    words_of,
+)
 from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.stages import MESH, PIPELINE_STAGES, STAGE_WORDS, VERTEX, Stage
 from shaderlang.ir.types import MESH_PRIMITIVES
@@ -40,6 +53,8 @@ _INSIDE = {
     "struct": [Site.FIELD],
     **{stage.name: [Site.LOCAL, Site.LOOP] for stage in PIPELINE_STAGES},
 }
+#: The attributes whose strings name members of SPIR-V's grammar, each with their kind.
+_SPIRV_KINDS = {SPIRV.name: "Op", CAPABILITY.name: "Capability", BUILTIN.name: "BuiltIn"}
 
 
 def attributes_at(cursor: Cursor) -> list[str]:
@@ -68,6 +83,17 @@ def words_at(cursor: Cursor) -> list[str]:
         # Only points are emitted under one name by both stages.
         return [word for word in words_of(name) if (word in MESH_PRIMITIVES) == (stage is MESH) or word == "points"]
     return list(words_of(name))
+
+
+def strings_at(cursor: Cursor) -> list[str]:
+    """The names of SPIR-V's that may stand there, if the cursor is in the string of an attribute that takes one."""
+    opened = cursor.opened
+    if len(opened) < 2 or not cursor.starts_attributes(opened[-2]) or not cursor.starts_string:
+        return []
+    name = cursor.texts[opened[-1] - 1]
+    members = spirv_grammar.by_name(_SPIRV_KINDS[name]).values() if name in _SPIRV_KINDS else ()
+    names = [member.name for member in members if not spirv_grammar.is_for_kernels(member)]
+    return list(spirv_grammar.extensions()) if name == EXTENSION.name else names
 
 
 def _stage(cursor: Cursor) -> Stage | None:

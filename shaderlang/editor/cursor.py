@@ -37,6 +37,8 @@ class Cursor:
         self.is_in_number = text[self.word_start : offset][:1].isdigit() or (
             self.kinds[-1:] == ["NUMBER"] and tokens.ends[count - 1] == self.word_start
         )
+        #: Whether the word that is being typed is the first of a string.
+        self.starts_string = self.texts[-1:] == ['"x']
         #: The first token of the statement.
         self.statement = next((i + 1 for i in reversed(range(count)) if self.kinds[i] in _STATEMENT_ENDS), 0)
         #: The brackets of the statement that are still open, innermost last.

@@ -242,6 +242,9 @@ class SyntacticResolver:
     def _elements(self, node: ast.Expression, scope: Scope) -> list[Written]:
         """The types written for the elements of an array, of what a pointer points at, or of a mesh's outputs."""
         found = self._arguments(self._types_written(node, scope), "array", "dyn_array", "pointer")
+        for each in self._types_written(node, scope):
+            if isinstance(each.node, ast.Call):
+                found += [type for first in each.node.arguments[:1] for type in self._types_written(first, each.scope)]
         if isinstance(node, ast.Member) and node.name.text in _MESH_ARRAYS:
             index = _MESH_ARRAYS.index(node.name.text)
             found += self._arguments(self._types_written(node.base, scope), "mesh_output", index=index)
@@ -271,7 +274,9 @@ class SyntacticResolver:
         if not functions and PREDECLARED.get(call.callee.spelling) is UNIFORM_LOAD and call.arguments:
             return self._types_written(call.arguments[0], scope)
         if not functions:
-            return [Written(call.callee, scope)]
+            # A bare `array(...)` names no element, so the call stands for its type.
+            is_inferred = call.callee.spelling == "array" and not self.declarations(call.callee, scope)
+            return [Written(call if is_inferred else call.callee, scope)]
         return [
             Written(
                 function.result.type, home, self._call_arguments(function, call, scope) if function.generics else {}

@@ -12,6 +12,9 @@ struct Payload { color: vec3 }
 
 impl Batch { fn First(self) -> u32 { return self.meshlets[0]; } }
 
+[spirv("OpReadClockKHR"), capability("ShaderClockKHR"), extension("SPV_KHR_shader_clock")]
+fn DeviceClock(scope: u32) -> uvec2;
+
 shared tile: array[Payload, Slots];
 
 external
@@ -57,9 +60,10 @@ fn Expand(batch: task_payload[Batch], mesh: mesh_output[Corner, Face], [builtin(
 }
 
 [entry(ray_gen)]
-fn Camera([builtin(launch_indices)] pixel: uvec3)
+fn Camera([builtin(launch_indices)] pixel: uvec3, [builtin("SMIDNV")] core: u32)
 {
     let payload = record;
+    payload.color.x = f32(DeviceClock(1).x + core);
     scene.Trace(vec3(pixel), vec3(0, 0, 1), 0.001, 1000, inout payload, flags: ray_flags.Opaque, miss_index: 0);
 }
 

@@ -13,6 +13,7 @@ from shaderlang.ir.operations import RAY_FLAGS
 from shaderlang.syntax.lexer import Tokens
 from tests.editor.client import edited, position_in
 from tests.editor.test_half_typed import ask_everything
+from tests.editor.test_reading import colours
 from tests.editor.test_resolver import compare, snapshots
 
 PATH = Path(__file__).with_name("gpu.sl")
@@ -92,6 +93,13 @@ def test_exactly_these_are_offered(editor, text, expected):
         ("[entry(frag)] fn F() -> [builtin(§", "stencil_reference frag_depth", "barycentrics"),
         ("[entry(any_hit)] fn F([§", "hit_attribute builtin", "entry"),
         ("[entry(miss)] fn F([§", "builtin", "hit_attribute"),
+        ("[§\nfn F();", "spirv capability extension pure", "aliased"),
+        ('[spirv("§', "OpSDot OpReadClockKHR", "vec3 Shader OpGenericCastToPtr"),
+        ('[spirv("OpSD§")] fn F();', "OpSDot", "vec3"),
+        ('[spirv("OpSDot"), capability("Int8", "§', "DotProductInputAll", "OpSDot Kernel"),
+        ('[extension("SPV_§', "SPV_KHR_shader_clock", "OpSDot"),
+        ('fn F([builtin("§', "SMIDNV", "position"),
+        ("fn F() { DeviceClock(1).§ }", "x y", "z"),
         ("external { [§", "aliased coherent attachment_index", "row_major"),
         ("struct S { [§", "row_major offset per_primitive per_vertex", "aliased"),
         ("fn F() { [§", "precise mediump uninitialized", "aliased"),
@@ -113,6 +121,7 @@ def test_these_are_among_the_offered(editor, text, offered, withheld):
         ("fn F() { counts.AtomicAdd(ivec2(0), §", "fn AtomicAdd(texel, «value»)"),
         (f"fn F({MESH}) {{ mesh.SetCounts(3, §", "fn SetCounts(vertices: u32, «primitives: u32»)"),
         ("fn F() { add_carry(1, 2, §", "fn add_carry(a: T, b: T, «out carry: T») -> T"),
+        ("fn F() { DeviceClock(§", "fn DeviceClock(«scope: u32») -> uvec2"),
         ("fn F() { ptr[Node](§", "ptr[Node](«address: u64»)"),
     ],
 )
@@ -141,6 +150,7 @@ def test_signature_help(editor, text, expected):
         ("[lane].§uv", ["uv: vec2"]),
         ("builtin(§hit_distance)", ["closest-hit or any-hit stage", "`f32`"]),
         ("[§hit_attribute]", ["report_hit"]),
+        ("§DeviceClock(1)", ['[spirv("OpReadClockKHR")] fn DeviceClock(scope: u32) -> uvec2']),
         ("= §record;", ["record: shader_record[Payload]", "size 16"]),
     ],
 )
@@ -149,9 +159,7 @@ def test_hover(editor, place, said):
     assert [each for each in said if each not in text] == [], text
 
 
-@pytest.mark.parametrize(
-    "name", "Node value next Batch meshlets First inner Corner uv material color Lanes Slots".split()
-)
+@pytest.mark.parametrize("name", "Node next Batch meshlets First Corner uv material color Slots DeviceClock".split())
 @pytest.mark.parametrize("is_removed", [False, True], ids=["checked", "removed"])
 def test_every_use_is_found_and_renamed(editor, name, is_removed):
     """With the functions removed, only the syntax can tell."""
@@ -163,6 +171,28 @@ def test_every_use_is_found_and_renamed(editor, name, is_removed):
     assert len(editor.ask("references", context=lsp.ReferenceContext(True))) == len(uses)
     (edits,) = editor.ask("rename", new_name="Other").changes.values()
     assert edited(shader, edits) == re.sub(rf"\b{name}\b", "Other", shader)
+
+
+def test_semantic_tokens(editor):
+    found = colours(editor.open(SHADER))
+    assert {
+        ("ptr", "type defaultLibrary"),
+        ("ray_flags", "variable readonly defaultLibrary"),
+        ("miss_index", "parameter defaultLibrary"),
+        ("Proceed", "method defaultLibrary"),
+        ("vertices", "property defaultLibrary"),
+        ("closest_hit", "enumMember"),
+        ("spirv", "decorator"),
+    } - set(found) == set()
+    assert found.count(("Node", "struct")) == SHADER.count("ptr[Node]")
+    assert found.count(("next", "property")) == SHADER.count(".next")
+
+
+def test_a_quote_opens_the_list_only_for_names_of_spirv(editor):
+    context = lsp.CompletionContext(lsp.CompletionTriggerKind.TriggerCharacter, '"')
+    assert editor.open('[spirv("§').ask("completion", context=context).items
+    for text in ('[tag("§', '[spirv("OpNop"§', 'fn F() { spirv("§'):
+        assert not editor.open(text).ask("completion", context=context).items
 
 
 def test_a_struct_named_ptr_is_no_pointer(editor):

@@ -1,7 +1,6 @@
 """Finds, by reading the source, which functions of the compiler report diagnostics and what leads to them."""
 
 import ast
-import importlib
 import inspect
 import textwrap
 
@@ -21,7 +20,7 @@ def named_by(function):
     tree, scope = _tree(function), dict(function.__globals__)
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom):
-            module = importlib.import_module(node.module)
+            module = __import__(node.module, fromlist=[each.name for each in node.names])
             scope |= {each.asname or each.name: getattr(module, each.name) for each in node.names}
     annotations = [getattr(node, "annotation", None) or getattr(node, "returns", None) for node in ast.walk(tree)]
     in_annotations = {inner for each in annotations if each for inner in ast.walk(each)}

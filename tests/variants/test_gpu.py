@@ -124,10 +124,16 @@ WRONG_IN_ONE = {
         "[export] fn F(p: ptr[Node]) -> f32 { let q = p.next; const if (B) { const if (C) return q.x; } return 0; }",
     ],
     "invalid-type": [
-        f"{SIZED} struct S {{ a: array[f32, const_select(A, N, 4)], [cond(B)] b: f32 }} [cond(C)] external {{ s: storage[S] }}",
+        f"{SIZED} struct S {{ a: array[f32, const_select(A, N, 4)], [cond(B)] b: f32 }}"
+        "[cond(C)] external { s: storage[S] }",
     ],
     "not-a-value": [
-        f"{SIZED} {COMPUTE} {{ let a: array[f32, const_select(A, N, 4)]; const if (B) {{ const if (C) {{ let _b = a; }} }} }}",
+        f"{SIZED} {COMPUTE} {{ let a: array[f32, const_select(A, N, 4)];"
+        "const if (B) { const if (C) { let _b = a; } } }",
+    ],
+    "invalid-instruction": [
+        '[spirv("OpGroupNonUniformIAdd")] fn Sum(scope: u32, way: u32, x: u32) -> u32;'
+        "[export] fn F(x: u32) -> u32 { const Way: u32 = A && B ? 99 : 0; const if (C) x = Sum(3, Way, x); return x; }",
     ],
     "missing-return": [
         "fn F() -> f32 { const if (!A) ignore_hit(); const if (!B) accept_hit_and_end(); const if (!C) return 1; }"

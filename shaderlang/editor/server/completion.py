@@ -20,7 +20,7 @@ from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
 from shaderlang.check.resolutions import Callee, ConstantGroup
 from shaderlang.editor import descriptions
-from shaderlang.editor.attribute_places import attributes_at, words_at
+from shaderlang.editor.attribute_places import attributes_at, strings_at, words_at
 from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Scope, Symbol
@@ -41,7 +41,7 @@ from shaderlang.syntax import ast
 from shaderlang.syntax.lexer import KEYWORDS
 from shaderlang.syntax.parser import parse
 
-TRIGGERS = [".", "[", "("]
+TRIGGERS = [".", "[", "(", '"']
 _SWIZZLE_LETTERS = ("xyzw", "rgba", "stpq")
 #: After these comes a new name, which nothing can suggest.
 _DECLARERS = frozenset("alias as enum fn interface let module option pipeline struct".split())
@@ -51,9 +51,11 @@ def completion(workspace: Workspace, params: lsp.CompletionParams) -> lsp.Comple
     spot = workspace.spot(params.text_document, params.position)
     cursor = Cursor(spot.snapshot.source.text, spot.offset)
     trigger = params.context.trigger_character if params.context else None
-    is_quiet = not cursor.is_in_code or cursor.is_in_number
+    candidates: Iterable[Item] = [_item(name, Kind.Value) for name in strings_at(cursor)]
+    if cursor.is_in_code and not cursor.is_in_number and trigger != '"':
+        candidates = _candidates(workspace, spot, cursor, is_asked=trigger not in ("[", "("))
     items: dict[str, Item] = {}
-    for item in () if is_quiet else _candidates(workspace, spot, cursor, is_asked=trigger not in ("[", "(")):
+    for item in candidates:
         # The nearer a name is declared, the earlier it comes, and it hides the others.
         item.sort_text = f"{len(items):04}"
         items.setdefault(item.label, item)

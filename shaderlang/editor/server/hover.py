@@ -17,12 +17,13 @@ from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import predeclared_kind
-from shaderlang.ir.attributes import BUILTIN
+from shaderlang.ir.attributes import BUILTIN, SPIRV
 from shaderlang.ir.evaluate.evaluator import show
 from shaderlang.ir.layout import Layout, layout_of
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Constant, Value, Variable
 from shaderlang.ir.types import Enum, Field, Struct, Type
+from shaderlang.modules.index import find_attribute
 from shaderlang.syntax import ast
 
 _MOST_MEMBERS = 24
@@ -64,6 +65,8 @@ def _declaration(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
         members = [descriptions.one_line(each) for each in node.children() if _is_member(each)]
         lines = [f"    {each}," for each in members[:_MOST_MEMBERS]] + ["    ..."] * (len(members) > _MOST_MEMBERS)
         text = "\n".join([text, "{", *lines, "}"])
+    if isinstance(node, ast.Function) and (instruction := find_attribute(node, SPIRV.name)):
+        text = f"[{descriptions.one_line(instruction)}] {text}"
     yield _code(text)
     yield from _places(snapshot, symbol, resolutions)
     if symbol.item and not resolver.exists(symbol):
@@ -116,7 +119,7 @@ def _places(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> I
 
 
 def _layouts(snapshot: Snapshot, node: ast.Struct, known: list[Struct]) -> list[Layout]:
-    """Those that the struct has in this shader's buffers and behind their pointers; or else those that it could have."""
+    """Those that the struct has in this shader's buffers and behind their pointers; or else those it could have."""
     program = snapshot.analysis.linked
     outermost = [*[each.layout for each in program.resources], *program.pointees.values()] if program else []
     layouts = list(dict.fromkeys(filter(None, outermost)))
