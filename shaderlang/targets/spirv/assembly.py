@@ -12,12 +12,13 @@ from shaderlang.ir.types import Scalar
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.targets.spirv.instructions import string, to_bytes
 from shaderlang.targets.spirv.module import Binary
-from shaderlang.targets.spirv.pool import GLSL_SET, SCALAR_CAPABILITIES, scalar_declaration
+from shaderlang.targets.spirv.pool import DEBUG_INFO_SET, GLSL_SET, SCALAR_CAPABILITIES, scalar_declaration
 from shaderlang.targets.spirv.spec import Op
 
 _HEADER_WORDS = 5
 #: By the opcode and operands that declare it.
 _SCALARS = {scalar_declaration(scalar): scalar for scalar in SCALAR_CAPABILITIES}
+_SETS = {tuple(string(GLSL_SET)): "Glsl", tuple(string(DEBUG_INFO_SET)): "DebugInfo"}
 
 
 class Assembly(Binary):
@@ -29,7 +30,8 @@ class _Disassembler:
     def __init__(self) -> None:
         #: The type of each scalar type and value, by id.
         self.scalars: dict[int, Scalar] = {}
-        self.glsl = 0
+        #: By the id of its import, the name of an instruction set in the grammar.
+        self.sets: dict[int, str] = {}
 
     def lines(self, words: list[int]) -> Iterator[str]:
         _, version, _, bound, _ = words[:_HEADER_WORDS]
@@ -55,8 +57,8 @@ class _Disassembler:
             self.scalars[result] = _SCALARS[op, *operands]
         elif type in self.scalars:
             self.scalars[result] = self.scalars[type]
-        elif op == Op.ExtInstImport and operands == string(GLSL_SET):
-            self.glsl = result
+        elif op == Op.ExtInstImport and tuple(operands) in _SETS:
+            self.sets[result] = _SETS[tuple(operands)]
 
     def _operands(self, kinds: list[str], type: int | None, words: list[int]) -> Iterator[str]:
         position = 0
@@ -85,7 +87,7 @@ class _Disassembler:
                 kinds[:] = instruction.operands[2:]
                 yield instruction.name.removeprefix("Op")
             elif kind == "instruction":
-                yield grammar.by_number("Glsl")[word].name if words[0] == self.glsl else str(word)
+                yield grammar.by_number(self.sets[words[0]])[word].name if words[0] in self.sets else str(word)
             else:
                 members = grammar.enumerants(kind, word)
                 assert members

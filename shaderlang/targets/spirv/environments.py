@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from shaderlang.diagnostics import Report
 from shaderlang.source import Span
@@ -17,7 +16,7 @@ USUAL, FOR_MESHES_AND_RAYS = "vulkan1.1", "vulkan1.2"
 
 #: The SPIR-V version from which an entry point lists all its variables, not only its inputs and outputs.
 LISTS_ALL_VARIABLES = 0x10400
-#: The version from which `debug_print` needs no extension.
+#: The version from which debug information and `debug_print` need no extension.
 NON_SEMANTIC_INFO = 0x10600
 #: The version that deprecates `OpKill`.
 DEPRECATES_KILL = 0x10600
@@ -48,15 +47,16 @@ _WITHOUT_EXTENSION = dict.fromkeys(
 )
 
 
-class Requirement(NamedTuple):
+class Requirement:
     """Something that only some versions have. The back end's own code says it by the number of a capability."""
 
-    #: As a message calls it.
-    name: str
-    capability: int | None
-    #: The first version that has it, and the extension that brings it to the others.
-    version: int | None
-    extension: str | None
+    def __init__(self, name: str, capability: int | None, version: int | None, extension: str | None) -> None:
+        #: As a message calls it.
+        self.name = name
+        self.capability = capability
+        #: The first version that has it, and the extension that brings it to the others.
+        self.version = version
+        self.extension = extension
 
 
 Need = int | Requirement
@@ -69,7 +69,8 @@ def declare(environment: str, needs: Mapping[Need, Span], report: Report) -> tup
         if isinstance(need, int) and need not in LATER_CAPABILITIES:
             capabilities.add(need)
             continue
-        name, capability, version, extension = _later(need, environment) if isinstance(need, int) else need
+        later = _later(need, environment) if isinstance(need, int) else need
+        name, capability, version, extension = later.name, later.capability, later.version, later.extension
         is_core = version is not None and version <= VERSIONS[environment]
         if capability in _FROM_1_4 and VERSIONS[environment] < LISTS_ALL_VARIABLES:
             name, version, extension = _FROM_1_4[capability], LISTS_ALL_VARIABLES, None

@@ -27,12 +27,12 @@ _LONGEST_ARRAY_VALUE = 32
 
 
 def emit_function(pool: Pool, function: Function) -> Code:
-    return _FunctionEmitter(pool, function).run()
+    return FunctionEmitter(function, Builder(pool, function.signature.span)).run()
 
 
-class _FunctionEmitter(ValueEmitter):
-    def __init__(self, pool: Pool, function: Function) -> None:
-        super().__init__(Builder(pool, function.signature.span))
+class FunctionEmitter(ValueEmitter):
+    def __init__(self, function: Function, builder: Builder) -> None:
+        super().__init__(builder)
         self.function = function
         self.summary = function.summary
         written = function.signature.attributes
@@ -171,7 +171,7 @@ class _FunctionEmitter(ValueEmitter):
         builder.enter(next_pass)
         if node.step and next_pass.arrivals:
             builder.span = node.span
-            self.visit_assign(node.step)
+            self.statement(node.step)
         for variable, phi in phis.items():
             phi.operands = [*phi.operands, builder.values[variable] if next_pass.arrivals else phi, builder.block]
         builder.end(Op.Branch, header)

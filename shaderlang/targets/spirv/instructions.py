@@ -46,7 +46,7 @@ class Global(Instruction):
         self.annotations: Words = []
         self.names: Words = []
         self.capabilities = tuple(capabilities)
-        #: Itself, after all that it is made from.
+        #: Itself, after all that it is made from and before any instruction that continues it.
         self.closure: dict[Global, None] = {}
         for word in self.words:
             if word is not self and isinstance(word, Global):
@@ -57,10 +57,12 @@ class Global(Instruction):
 class Code:
     """A finished function."""
 
-    __slots__ = ("annotations", "capabilities", "globals", "id", "names", "precise", "results", "words")
+    __slots__ = ("annotations", "capabilities", "description", "globals", "id", "names", "precise", "results", "words")
 
     def __init__(self, id: Global) -> None:
         self.id = id
+        #: Its `DebugFunction`, under `-g`.
+        self.description: Global | None = None
         #: The values that are marked `precise`.
         self.precise: Sequence[Instruction] = ()
         self.words: Words = []

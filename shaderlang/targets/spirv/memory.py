@@ -66,9 +66,7 @@ class Memory:
         """What a pointer points at. Any two may alias, so no load is reused."""
         pool, layout, type = self.pool, address.layout, address.offset.type
         assert isinstance(type, types.Pointer)
-        block = pool.pointer(
-            StorageClass.PhysicalStorageBuffer, pool.shared_block(layout, is_coherent=type.is_coherent)
-        )
+        block = pool.device_pointer(layout, type.is_coherent)
         base = self.builder.needing(
             self.builder.pure(Op.Bitcast, block, words), Capability.PhysicalStorageBufferAddresses
         )

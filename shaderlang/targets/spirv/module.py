@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain, count
+from typing import TYPE_CHECKING
 
 from shaderlang import limits
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import uses_other_width
 from shaderlang.ir.attributes import COHERENT, ENTRY, WORKGROUP_EXTENTS
+from shaderlang.ir.build import NOWHERE
 from shaderlang.ir.features import Feature
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import MESH
@@ -20,12 +22,12 @@ from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.lower_stage_io import LoweringCache, lower_stage_io
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.passes.runner import Observer, Pass
-from shaderlang.source import Source, Span
+from shaderlang.source import Span
 from shaderlang.targets import Backend, Naming, Settings, Slot
 from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.function import emit_function
 from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words, encode, string, to_bytes
-from shaderlang.targets.spirv.pool import SCALAR_CAPABILITIES, Pool
+from shaderlang.targets.spirv.pool import SCALAR_CAPABILITIES, Pool, coherent_members
 from shaderlang.targets.spirv.spec import (
     MAGIC,
     AddressingModel,
@@ -34,20 +36,22 @@ from shaderlang.targets.spirv.spec import (
     ExecutionMode,
     MemoryModel,
     Op,
-    SourceLanguage,
     StorageClass,
 )
 from shaderlang.targets.spirv.values import EMITTERS
 from shaderlang.targets.support import Support
 
-#: Even at four bytes each, this many characters fit one instruction.
-_SOURCE_CHUNK = 60_000
+if TYPE_CHECKING:
+    from shaderlang.targets.spirv.debug_info.declarations import Declarations
+
 _MOST_IDS = 0x3FFFFF
-#: Zero stands for a tool or a language that Khronos has given no number, and SPIR-V reserves the schema.
-_GENERATOR = _LANGUAGE_VERSION = _SCHEMA = 0
+#: Zero stands for a tool that Khronos has given no number, and SPIR-V reserves the schema.
+_GENERATOR = _SCHEMA = 0
 #: What only some versions of Vulkan lack is refused by `environments`.
 _LACKS = frozenset([Feature.LOOSE_EXTERNALS])
 _BITS = frozenset(ops.of_family(Family.BITS).values())
+#: These promise that others see a write, which holds only for memory that is `Coherent`.
+_PUBLISHING = frozenset([ops.STORAGE_BARRIER, ops.SUBGROUP_BARRIER, ops.WORKGROUP_FENCE, ops.END_INTERLOCK])
 #: The storage classes of the variables in `Pool.exchange`.
 _EXCHANGED = (StorageClass.RayPayloadKHR, StorageClass.CallableDataKHR, StorageClass.HitAttributeKHR)
 
@@ -68,6 +72,11 @@ class Binary(Backend):
         super().__init__(settings, observers)
         self.environment = settings.target_env or environments.USUAL
         self.pool = Pool(environments.VERSIONS[self.environment], settings.debug)
+        self.debug_info: Declarations | None = None
+        if settings.debug:
+            from shaderlang.targets.spirv.debug_info import declarations
+
+            self.debug_info = declarations.Declarations(self.pool)
         #: The back end for the outputs that raise the default environment.
         self._later: Binary | None = None
         self._other_widths: dict[Function, bool] = {}
@@ -119,8 +128,10 @@ class Binary(Backend):
             from shaderlang.passes.complete_launches import complete_launches
             from shaderlang.passes.lower_mesh_outputs import lower_mesh_outputs
             from shaderlang.passes.lower_ray_parameters import lower_ray_parameters
+            from shaderlang.passes.share_ray_end import share_ray_end
 
-            passes = [Pass(complete_launches), Pass(lower_ray_parameters), *passes, Pass(lower_mesh_outputs)]
+            passes = [Pass(complete_launches), Pass(lower_ray_parameters), *passes]
+            passes += [Pass(lower_mesh_outputs), Pass(share_ray_end)]
         if any(self._uses_other_width(stage.entry) for stage in module.stages):
             from shaderlang.passes.polyfill import Library, polyfill
 
@@ -140,7 +151,14 @@ class Binary(Backend):
         return any(map(self._other_widths.__getitem__, entry.functions))
 
     def code(self, function: Function) -> Code:
-        return self._codes.get(function) or self._codes.setdefault(function, emit_function(self.pool, function))
+        return self._codes.get(function) or self._codes.setdefault(function, self._emit(function))
+
+    def _emit(self, function: Function) -> Code:
+        if self.debug_info is None:
+            return emit_function(self.pool, function)
+        from shaderlang.targets.spirv.debug_info import functions
+
+        return functions.emit_function(self.pool, self.debug_info, function)
 
 
 def _has_meshes_or_rays(entry: EntryPoint) -> bool:
@@ -163,6 +181,8 @@ class _ModuleBuilder:
         self.annotations: Words = []
         #: Each with whether a barrier must make its writes visible.
         self.resources: dict[Variable, bool] = {}
+        #: Whether a barrier must do so for the writes through pointers.
+        self.publishes_pointees = False
 
     def add(self, module: Module, stage: LoweredStage) -> None:
         pool, entry = self.pool, stage.entry
@@ -186,9 +206,11 @@ class _ModuleBuilder:
                 self.needs.setdefault(need, io.span)
             for decoration in stages.decorations(entry.stage, variable, io, pool.version >= environments.DEMOTES):
                 self.annotations += encode(Op.Decorate, made, *decoration)
+        publishes = not _PUBLISHING.isdisjoint(entry.operations)
         # A pass may have given the stage a private variable of its own.
         for variable in [*entry.globals, *stage.privates]:
             if variable.space in ("stream", "device"):
+                self.publishes_pointees |= publishes and variable.space == "device" and variable.access != "readonly"
                 continue
             if innermost(variable.type) is ACCELERATION_STRUCTURE and not entry.stage.is_ray:
                 self.needs.setdefault(Capability.RayQueryKHR, variable.span)
@@ -196,14 +218,14 @@ class _ModuleBuilder:
             if made.op == Op.Variable and pool.version >= environments.LISTS_ALL_VARIABLES:
                 interface.append(made)
             if variable in self.program.resources:
-                is_coherent = COHERENT in variable.attributes or (
-                    ops.STORAGE_BARRIER in entry.operations and variable.is_writable_resource
-                )
+                is_coherent = COHERENT in variable.attributes or (publishes and variable.is_writable_resource)
                 self.resources[variable] = self.resources.get(variable, False) or is_coherent
 
         model, capability = stages.MODELS[entry.stage]
         self.needs.setdefault(capability, self.span)
         start = pool.function(stage.signature)
+        if (debug_info := self.backend.debug_info) and code.description:
+            self.globals |= debug_info.entry_point(code.description, stage.signature).closure
         self.entry_points += encode(Op.EntryPoint, model, start, *string(entry.name), *dict.fromkeys(interface))
         for mode in stages.modes(entry):
             if mode[0] in stages.MODE_CAPABILITIES:
@@ -238,6 +260,8 @@ class _ModuleBuilder:
     def _declare(self, variable: Variable) -> Global:
         made = self.pool.variable(variable)
         self.globals |= made.closure
+        if self.backend.debug_info and variable.span is not NOWHERE:
+            self.globals |= self.backend.debug_info.global_variable(variable).closure
         return made
 
     def finish(self, report: Report) -> list[int]:
@@ -248,14 +272,17 @@ class _ModuleBuilder:
                 self.annotations += encode(Op.Decorate, made, Decoration.Binding, resource.binding)
             self.annotations += encode(Op.Decorate, made, Decoration.Coherent) if is_coherent else []
 
+        for block in filter(self.pool.incoherent.__contains__, self.globals) if self.publishes_pointees else ():
+            self.annotations += coherent_members(block)
+
         imports: Words = []
         strings: Words = []
         names: Words = []
         declarations: Words = []
+        descriptions: Words = []
+        sections = {Op.ExtInstImport: imports, Op.String: strings, Op.ExtInst: descriptions}
         for each in self.globals:
-            (imports if each.op == Op.ExtInstImport else strings if each.op == Op.String else declarations).extend(
-                each.words
-            )
+            sections.get(each.op, declarations).extend(each.words)
             names += each.names
             self.annotations += each.annotations
             for capability in each.capabilities:
@@ -271,15 +298,8 @@ class _ModuleBuilder:
             self.annotations += uncontracted(self.codes)
         has_pointers = Capability.PhysicalStorageBufferAddresses in self.needs
         capabilities, extensions = environments.declare(self.backend.environment, self.needs, report)
-        if self.pool.debug:
-            for each in self.globals:
-                strings += _source_words(each, self.pool.sources[each]) if each in self.pool.sources else []
-                if (
-                    each.op == Op.ExtInstImport
-                    and each is not self.pool.glsl
-                    and self.pool.version < environments.NON_SEMANTIC_INFO
-                ):
-                    extensions.add("SPV_KHR_non_semantic_info")
+        if self.pool.debug and self.pool.version < environments.NON_SEMANTIC_INFO:
+            extensions.add("SPV_KHR_non_semantic_info")
 
         words = [word for capability in capabilities for word in encode(Op.Capability, capability)]
         words += [word for extension in sorted(extensions) for word in encode(Op.Extension, *string(extension))]
@@ -298,6 +318,7 @@ class _ModuleBuilder:
             self.annotations,
             *[code.annotations for code in self.codes],
             declarations,
+            descriptions,
             *[code.words for code in self.codes],
         )
         ids: dict[Word, Word] = dict(zip(chain(self.globals, *[code.results for code in self.codes]), count(1)))
@@ -305,9 +326,3 @@ class _ModuleBuilder:
             raise TooLarge
         numbered: Words = list(map(ids.get, words, words))
         return [MAGIC, self.pool.version, _GENERATOR, len(ids) + 1, _SCHEMA, *numbered]
-
-
-def _source_words(file: Global, source: Source) -> Words:
-    first, *rest = [source.text[start : start + _SOURCE_CHUNK] for start in range(0, len(source.text), _SOURCE_CHUNK)]
-    words = encode(Op.Source, SourceLanguage.Unknown, _LANGUAGE_VERSION, file, *string(first))
-    return words + [word for chunk in rest for word in encode(Op.SourceContinued, *string(chunk))]

@@ -6,7 +6,7 @@ no more declares only the capability of their storage.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from shaderlang.targets.spirv.instructions import Code, Global, Instruction
 from shaderlang.targets.spirv.pool import Pool
@@ -26,6 +26,8 @@ _STORAGE = {
     StorageClass.Output: {16: Capability.StorageInputOutput16},
 }
 _MOVES = (Op.AccessChain, Op.ArrayLength, Op.SConvert, Op.UConvert, Op.FConvert)
+#: Outside functions, an `OpExtInst` is debug information.
+_NO_VALUES = (Op.Variable, Op.ExtInst)
 _LEAVES = (Op.TypeInt, Op.TypeFloat, Op.TypeVector, Op.TypeMatrix)
 
 
@@ -37,13 +39,22 @@ def capabilities(pool: Pool, globals: Collection[Global], codes: Collection[Code
         if each.op == Op.TypePointer and each.operands[0] in _STORAGE:
             unstored = {type: None for type in unstored if type not in types}
             yield from (_STORAGE[each.operands[0]][type.operands[0]] for type in types)
-        elif each.op in (Op.TypePointer, Op.TypeFunction) or (each.type and each.op != Op.Variable):
+        elif each.op in (Op.TypePointer, Op.TypeFunction) or (each.type and each.op not in _NO_VALUES):
             yield from map(pool.narrow.__getitem__, types)
     yield from map(pool.narrow.__getitem__, unstored)
-    for instruction in [each for code in codes for each in code.results if not _only_moves(each)]:
-        for word in [instruction, *instruction.operands]:
-            if isinstance(word, Instruction) and word.type:
-                yield from map(pool.narrow.__getitem__, within.get(word.type, ()))
+    yield from map(pool.narrow.__getitem__, computed_types(pool, [each for code in codes for each in code.results]))
+
+
+def computed_types(pool: Pool, instructions: Iterable[Instruction]) -> list[Global]:
+    """The narrow types that some instructions do more with than move."""
+    used = {
+        word.type
+        for instruction in instructions
+        if not _only_moves(instruction)
+        for word in [instruction, *instruction.operands]
+        if isinstance(word, Instruction) and word.type
+    }
+    return [type for type in pool.narrow if any(type in each.closure for each in used)]
 
 
 def _only_moves(instruction: Instruction) -> bool:

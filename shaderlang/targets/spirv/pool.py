@@ -47,7 +47,6 @@ from shaderlang.ir.types import (
     part_types,
     scalar_of,
 )
-from shaderlang.source import Source
 from shaderlang.targets.spirv.instructions import Global, TooLarge, Word, encode, string
 from shaderlang.targets.spirv.spec import (
     IMAGE_FORMATS,
@@ -61,6 +60,7 @@ from shaderlang.targets.spirv.spec import (
 )
 
 GLSL_SET = "GLSL.std.450"
+DEBUG_INFO_SET = "NonSemantic.Shader.DebugInfo.100"
 
 #: Every scalar type that the target spells, with the capabilities that computing with it takes.
 SCALAR_CAPABILITIES: dict[Scalar, tuple[int, ...]] = {
@@ -103,11 +103,11 @@ _DIMENSIONS = {
 }
 #: The `Sampled` operand of an image type.
 _FOR_SAMPLING, _FOR_STORAGE = 1, 2
-_LONGEST_NAME = 1024
+LONGEST_NAME = 1024
 
 
 def name_words(target: Word, name: str) -> list[Word]:
-    return encode(Op.Name, target, *string(name[:_LONGEST_NAME]))
+    return encode(Op.Name, target, *string(name[:LONGEST_NAME]))
 
 
 class Pool:
@@ -117,12 +117,13 @@ class Pool:
         self._shared: dict[tuple[object, ...], Global] = {}
         self._types: dict[Type | Layout, Global] = {}
         self._variables: dict[Variable, Global] = {}
-        self._blocks: dict[tuple[Layout, int, bool], Global] = {}
+        self._blocks: dict[Variable, Global] = {}
+        self._device_pointers: dict[tuple[Layout, bool], Global] = {}
+        #: The block that each pointer without `coherent` leads to.
+        self.incoherent: set[Global] = set()
         #: The types of fewer than 32 bits so far, with the capability to compute with each. See `narrow`.
         self.narrow: dict[Global, int] = {}
         self._functions: dict[Signature, Global] = {}
-        #: By its `OpString`, each file that debug information names.
-        self.sources: dict[Global, Source] = {}
         self.void = self.shared(Op.TypeVoid, None)
         self.glsl = self.shared(Op.ExtInstImport, None, *string(GLSL_SET))
 
@@ -217,7 +218,7 @@ class Pool:
         if self.debug:
             made.names += name_words(made, struct.name)
             for field in struct.fields:
-                made.names += encode(Op.MemberName, made, field.index, *string(field.name[:_LONGEST_NAME]))
+                made.names += encode(Op.MemberName, made, field.index, *string(field.name[:LONGEST_NAME]))
         return made
 
     def stored_type(self, layout: Layout) -> Global:
@@ -333,15 +334,22 @@ class Pool:
     def block_of(self, buffers: Variable) -> Global:
         """The type of each element of an array of buffers."""
         assert buffers.layout
-        return self.shared_block(buffers.layout, self._block_decoration(buffers))
+        if buffers not in self._blocks:
+            self._blocks[buffers] = self._block(buffers.layout, self._block_decoration(buffers))
+        return self._blocks[buffers]
 
-    def shared_block(self, layout: Layout, decoration: int = Decoration.Block, is_coherent: bool = False) -> Global:
-        key = (layout, decoration, is_coherent)
-        if key not in self._blocks:
-            made = self._blocks[key] = self._block(layout, decoration)
-            for index in range(len(made.operands) * is_coherent):
-                made.annotations += encode(Op.MemberDecorate, made, index, Decoration.Coherent)
-        return self._blocks[key]
+    def device_pointer(self, layout: Layout, is_coherent: bool) -> Global:
+        """The type that an address is cast to where it is followed."""
+        if (layout, is_coherent) not in self._device_pointers:
+            block, storage = self._block(layout, Decoration.Block), StorageClass.PhysicalStorageBuffer
+            if is_coherent:
+                block.annotations += coherent_members(block)
+            else:
+                self.incoherent.add(block)
+            made = self._device_pointers[layout, is_coherent] = Global(Op.TypePointer, None, [storage, block])
+            # Without this, the validator takes the cast for arithmetic on any narrow numbers in the block.
+            made.words[:0] = encode(Op.TypeForwardPointer, made, storage)
+        return self._device_pointers[layout, is_coherent]
 
     def _block(self, layout: Layout, decoration: int) -> Global:
         """The block type of a buffer: a struct of its own, which wraps the content if that is no struct."""
@@ -364,12 +372,10 @@ class Pool:
             made.names += name_words(made, signature.name) if self.debug else []
         return self._functions[signature]
 
-    def file(self, source: Source) -> Global:
-        key = (Op.String, source)
-        if key not in self._shared:
-            made = self._shared[key] = Global(Op.String, None, string(source.name[:_LONGEST_NAME]))
-            self.sources[made] = source
-        return self._shared[key]
+
+def coherent_members(block: Global) -> list[Word]:
+    members = range(len(block.operands))
+    return [word for index in members for word in encode(Op.MemberDecorate, block, index, Decoration.Coherent)]
 
 
 def can_relax(type: Type) -> bool:

@@ -162,6 +162,50 @@ class Capability:
     AtomicFloat32AddEXT = 6033
 
 
+class DebugBaseTypeAttributeEncoding:
+    Boolean = 2
+    Float = 3
+    Signed = 4
+    Unsigned = 6
+
+
+class DebugCompositeType:
+    Structure = 1
+
+
+class DebugInfo:
+    DebugInfoNone = 0
+    DebugCompilationUnit = 1
+    DebugTypeBasic = 2
+    DebugTypeArray = 5
+    DebugTypeVector = 6
+    DebugTypeFunction = 8
+    DebugTypeComposite = 10
+    DebugTypeMember = 11
+    DebugGlobalVariable = 18
+    DebugFunction = 20
+    DebugLexicalBlock = 21
+    DebugScope = 23
+    DebugLocalVariable = 26
+    DebugDeclare = 28
+    DebugValue = 29
+    DebugExpression = 31
+    DebugSource = 35
+    DebugFunctionDefinition = 101
+    DebugSourceContinued = 102
+    DebugLine = 103
+    DebugEntryPoint = 107
+    DebugTypeMatrix = 108
+
+
+class DebugInfoFlags:
+    MaskNone = 0x0000
+    FlagIsPublic = 0x0003
+    FlagIsLocal = 0x0004
+    FlagIsDefinition = 0x0008
+    FlagUnknownPhysicalLayout = 0x20000
+
+
 class DebugPrintf:
     DebugPrintf = 1
 
@@ -389,8 +433,7 @@ class MemorySemantics:
 
 
 class Op:
-    SourceContinued = 2
-    Source = 3
+    Undef = 1
     Name = 5
     MemberName = 6
     String = 7
@@ -416,6 +459,7 @@ class Op:
     TypeStruct = 30
     TypePointer = 32
     TypeFunction = 33
+    TypeForwardPointer = 39
     ConstantTrue = 41
     ConstantFalse = 42
     Constant = 43

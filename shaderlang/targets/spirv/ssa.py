@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from shaderlang.ir.build import NOWHERE
 from shaderlang.source import Span
 from shaderlang.targets.spirv.environments import Need
 from shaderlang.targets.spirv.instructions import MOST_WORDS, Code, Global, Instruction, TooLarge, Word, encode
 from shaderlang.targets.spirv.pool import Pool, name_words
 from shaderlang.targets.spirv.spec import Decoration, Op, StorageClass
-
-_WITHOUT_LINE = (Op.Phi, Op.Variable, Op.Branch, Op.BranchConditional, Op.Switch)
 
 
 class Block(Instruction):
@@ -56,7 +53,6 @@ class Builder:
         self.precise: list[Instruction] = []
         self.relaxed: list[Instruction] = []
         self._names: dict[Instruction, str] = {}
-        self._spans: dict[Instruction, Span] = {}
 
     # Instructions
 
@@ -65,8 +61,6 @@ class Builder:
         instruction = Instruction(op, type, operands)
         assert self.block
         self.block.code.append(instruction)
-        if self.pool.debug:
-            self._spans[instruction] = self.span
         return instruction
 
     def pure(self, op: int, type: Global, *operands: Word) -> Instruction:
@@ -174,12 +168,9 @@ class Builder:
         self.blocks[0].code[:0] = self._variables
         for block in self.blocks:
             words += (2 << 16 | Op.Label, block)
-            line = None
             for instruction in block.code:
                 if instruction not in live:
                     continue
-                if self._spans and instruction.op not in _WITHOUT_LINE:
-                    line = self._add_line(words, self._spans[instruction], line)
                 # This is `encode`, written out for the back end's hottest loop.
                 operands = instruction.operands
                 if instruction.type:
@@ -218,9 +209,3 @@ class Builder:
                     live.add(operand)
                     waiting.append(operand)
         return live
-
-    def _add_line(self, words: list[Word], span: Span, current: Span | None) -> Span:
-        # Generated code has no place of its own, and counts as part of the line before it.
-        if span is not current and span is not NOWHERE:
-            words += encode(Op.Line, self.pool.file(span.source), *span.source.position(span.start))
-        return span

@@ -302,7 +302,8 @@ def _cost(value: Value, spent: int) -> int:
         return spent
     parts: Sequence[Value]
     if isinstance(value, Place):
-        is_safe = all(isinstance(step, (Field, Constant)) for step in value.path)
+        # One of an array of buffers may not be bound.
+        is_safe = not value.root.type.is_resource and all(isinstance(step, (Field, Constant)) for step in value.path)
         return (
             spent
             if is_safe and value.root.space not in ("storage", "workgroup", "task_payload") and value.type.scalar

@@ -46,6 +46,7 @@ It has these faults and habits, from GLSL too:
 
 - A loop that tests a pointer for null and then reads through it, as `while (node != null)`, crashes. The same walk
   as a `do` loop, which tests last, works, and so does an `if`.
+- A loop that stores to `cull_primitive` a `bool` that differs between invocations crashes. `true` under an `if` works.
 - `f64(f32(x))` becomes `x`, with no rounding, unless something such as a `clamp` stands between.
 - `i32.Min / -1` wraps, and so shows no fault.
 """

@@ -80,7 +80,7 @@ class _Groups:
 
     def __init__(self, job, specialization):
         self._job, self._specialization = job, specialization
-        self._stages, self._groups = [], []
+        self._stages, self._groups, self._indices = [], [], {}
 
     def add_general(self, stage, record):
         return self._add("general", generalShader=self._stage(stage, record[:2])), record.data
@@ -112,8 +112,10 @@ class _Groups:
     def _stage(self, stage, shader):
         if shader is None:
             return UNUSED
-        self._stages.append(shader_stage(self._job, stage, *shader, self._specialization))
-        return len(self._stages) - 1
+        if (stage, *shader) not in self._indices:
+            self._indices[stage, *shader] = len(self._stages)
+            self._stages.append(shader_stage(self._job, stage, *shader, self._specialization))
+        return self._indices[stage, *shader]
 
     def _add(self, kind, **shaders):
         absent = dict.fromkeys(["generalShader", "closestHitShader", "anyHitShader", "intersectionShader"], UNUSED)
