@@ -291,6 +291,16 @@ def test_what_webgpu_lacks_is_refused_at_its_place(folder, capsys, external, col
     assert re.match(r"error\[unsupported-by-target\]: .*\n --> a.sl:1:", capsys.readouterr().err)
 
 
+def test_a_row_major_matrix_takes_its_default_and_its_value_by_columns(preview):
+    source = """
+        struct Look { [offset(32), row_major] colors: mat2x3 = mat2x3(0, 0, 0, 1, 0.2, 0) }
+        external { look: uniform[Look] }
+        [entry(frag)] fn Main() -> vec4 { return vec4(look.colors[1], 1); }
+    """
+    assert preview(source)[0, 0].tolist() == [255, 51, 0]
+    assert preview(source, "--set", "colors=1,1,1,0,0.4,1")[0, 0].tolist() == [0, 102, 255]
+
+
 def test_what_the_drawn_stages_do_not_use_is_no_obstacle(preview):
     source = """
         struct Other { resolution: vec2[u8], far: i8, next: ptr[Other], id: u64 = u64.Max }
