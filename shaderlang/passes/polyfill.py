@@ -19,6 +19,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.bit_fields import has_other_width
 from shaderlang.ir.build import assign, components, declare, local, returning, type_word
+from shaderlang.ir.builtins import SUBGROUP_MASKS
 from shaderlang.ir.features import Feature
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Function, Signature, Value
@@ -40,6 +41,8 @@ LANE_QUERIES = {
 }
 #: The operations on ballots, which only SPIR-V and GLSL have.
 BALLOT_QUERIES = [name for name in ops.FUNCTIONS if name.startswith(("subgroup_ballot_", "subgroup_inverse_"))]
+#: The masks of a subgroup, which `compute_masks` turns into operations of the same names.
+MASKS = [builtin.name for builtin in SUBGROUP_MASKS.values()]
 
 
 class Library:

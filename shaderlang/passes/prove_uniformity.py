@@ -90,7 +90,7 @@ class _TargetWalk(Walk):
         self.found |= node.root.space in self.analysis.doubted and node.root.access != "readonly"
 
     def visit_apply(self, node: tree.Apply) -> None:
-        if node.operation is not ops.ARRAY_SIZE:
+        if node.operation not in (ops.ARRAY_SIZE, ops.UNIFORM_LOAD):
             super().visit_apply(node)
 
 

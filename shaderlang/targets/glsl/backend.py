@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.features import Feature
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply
 from shaderlang.ir.types import F32, I32, U32, Array, Type, scalar_of, vector
@@ -41,9 +42,11 @@ from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SI
 from shaderlang.targets.glsl.turn_window import turn_window
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, refuse
-from shaderlang.targets.text.features import HELP
+from shaderlang.targets.text.features import HELP, OF_SUBGROUPS
+from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
+_LIMITED = {Feature.INT64, Feature.SPECIALIZED_SIZES, Feature.BUFFER_ARRAYS}
 _OPERATORS = [
     rewrite_operators.clamp_for_tanh,
     rewrite_operators.mask_shift_counts,
@@ -108,12 +111,23 @@ class Glsl(TextBackend[GlslBindingMap]):
         refuse(report, str(version), lacking, HELP | newer)
         self.refuse_limits(bindings, entry_points, str(version), report)
 
+    def has_precise(self, bindings: GlslBindingMap, entry: EntryPoint) -> bool:
+        return bindings.version(entry).has(tables.PRECISE_VARIABLES)
+
+    def limits(self, bindings: GlslBindingMap, entry: EntryPoint) -> Limits:
+        yield from super().limits(bindings, entry)
+        if not _LIMITED.isdisjoint(bindings.uses(entry).features):
+            from shaderlang.targets.glsl.limits import exceeded_limits
+
+            yield from exceeded_limits(bindings, entry)
+
     def buffer_layouts(self, bindings: GlslBindingMap) -> BufferLayouts:
         return BufferLayouts(buffer_rules, bindings.host_types)
 
     def passes(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> list[Pass]:
         version = bindings.version(module.stages[0].entry)
         conventions = IoConventions(_builtin_types)
+        features = bindings.features_of(module)
         return [
             *self.discarding.passes(module),
             Pass(lower_stage_io, conventions.native_type),
@@ -126,11 +140,13 @@ class Glsl(TextBackend[GlslBindingMap]):
             Pass(polyfill, self.polyfills, lambda node: _is_lacking(node, version)),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             *([Pass(bound_endless_loops)] if self.is_es else []),
+            *_switch_passes(features),
             Pass(name_constants, spells_zero=False),
             Pass(hoist_side_effects, _expressions(self.is_es)),
             Pass(legalize_buffer_layout, layouts),
             Pass(decompose_access, layouts),
             Pass(open_blocks),
+            *_block_passes(features),
             Pass(simplify_switches, only_nested=True),
             Pass(add_returns),
             Pass(recover_for_loops),
@@ -139,12 +155,26 @@ class Glsl(TextBackend[GlslBindingMap]):
         ]
 
     def print(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> str:
-        std430 = {variable for variable, rules in layouts.rules.items() if rules is STD430}
+        std430 = {variable.resource for variable, rules in layouts.rules.items() if rules is STD430}
         return GlslPrinter(module, bindings, bindings.version(module.stages[0].entry), std430, self._is_turned).text()
 
 
 class GlslEs(Glsl):
     is_es = True
+
+
+def _switch_passes(features: set[Feature]) -> Iterator[Pass]:
+    if Feature.INT64 in features:
+        from shaderlang.targets.glsl.narrow_switches import narrow_switches
+
+        yield Pass(narrow_switches)
+
+
+def _block_passes(features: set[Feature]) -> Iterator[Pass]:
+    if Feature.BUFFER_ARRAYS in features:
+        from shaderlang.targets.glsl.wrap_buffer_arrays import wrap_buffer_arrays
+
+        yield Pass(wrap_buffer_arrays)
 
 
 def _builtin_types(stage: LoweredStage, io: StageVariable) -> Sequence[Type]:
@@ -154,8 +184,9 @@ def _builtin_types(stage: LoweredStage, io: StageVariable) -> Sequence[Type]:
         return [F32] * type.length
     if not scalar_of(type).is_integer:
         return [type]
-    # The builtins of workgroups have no sign, and all others have one.
-    return [vector(U32 if stage.entry.stage.has_workgroup else I32, type.size)]
+    # The builtins of workgroups and subgroups have no sign, and all others have one.
+    is_unsigned = stage.entry.stage.has_workgroup or (io.builtin and io.builtin.feature in OF_SUBGROUPS)
+    return [vector(U32 if is_unsigned else I32, type.size)]
 
 
 def _is_lacking(node: Apply, version: Version) -> bool:

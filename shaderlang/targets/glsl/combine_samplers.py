@@ -37,7 +37,9 @@ def pairing(node: Apply) -> Pairing:
     operands = ImageOperands(node)
     image, sampler = operands.image, operands.sampler
     index = sampler.path[0] if sampler and sampler.path else None
-    is_raw = operands.type.is_depth and (node.operation is ops.FETCH or operands.type.shape.is_multisampled)
+    is_filtered_raw = node.operation.takes_sampler and "reference" not in operands.arguments
+    is_read_raw = is_filtered_raw or node.operation is ops.FETCH or operands.type.shape.is_multisampled
+    is_raw = operands.type.is_depth and is_read_raw
     return Pairing(
         image.root, sampler.root if sampler else None, index.data if isinstance(index, Constant) else None, is_raw
     )

@@ -9,7 +9,14 @@ from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.images import ImageCall
 from shaderlang.targets.text.syntax import Code
 
-_SHAPES = {"1D_array": "1DArray", "2D_array": "2DArray", "2D_ms": "2DMS", "_cube": "Cube", "_cube_array": "CubeArray"}
+_SHAPES = {
+    "texel_buffer": "Buffer",
+    "1D_array": "1DArray",
+    "2D_array": "2DArray",
+    "2D_ms": "2DMS",
+    "_cube": "Cube",
+    "_cube_array": "CubeArray",
+}
 #: The function, and the arguments that come before and after an offset.
 _FUNCTIONS = {
     ops.SAMPLE: ("texture", "point", ""),
@@ -23,6 +30,13 @@ _FUNCTIONS = {
     ops.WRITE: ("imageStore", "texel value", ""),
     ops.IMAGE_SIZE: ("textureSize", "index", ""),
     ops.LEVELS: ("textureQueryLevels", "", ""),
+    ops.SAMPLES: ("textureSamples", "", ""),
+    ops.GATHER_COMPARE: ("textureGather", "point reference", ""),
+    ops.QUERY_LEVEL: ("textureQueryLod", "point", ""),
+    **{
+        method: ("image" + method.word.replace("CompareExchange", "CompSwap"), "texel value expected desired", "")
+        for method in ops.IMAGE_ATOMICS
+    },
 }
 
 

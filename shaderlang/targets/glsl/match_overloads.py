@@ -29,6 +29,7 @@ def match_overloads(module: Module) -> None:
             ops.INSERT_BITS: _bit_field,
             ops.IMAGE_SIZE: _query,
             ops.LEVELS: _query,
+            ops.SAMPLES: _query,
             ops.COMPARE: _comparison,
             ops.COMPARE_LEVEL_ZERO: _comparison,
         },

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Iterator
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attributes import (
     BLEND_INDEX,
+    COHERENT,
     DEPTH_WRITE,
     DOMAIN,
     EARLY_FRAGMENT_TESTS,
@@ -16,19 +18,22 @@ from shaderlang.ir.attributes import (
     INVARIANT,
     INVOCATIONS,
     MAX_VERTICES,
+    MEDIUMP,
     OUTPUT,
     OUTPUT_VERTICES,
     SPACING,
     WINDING,
-    WORKGROUP,
 )
-from shaderlang.ir.builtins import FRAG_COORD, INSTANCE_INDEX, LAYER, POINT_SIZE
+from shaderlang.ir.builtins import FRAG_COORD, INSTANCE_INDEX, LAYER, POINT_SIZE, VIEWPORT_INDEX
 from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
-from shaderlang.ir.tree import Apply, Constant, Place, Variable
+from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
 from shaderlang.ir.types import (
+    I32,
     Array,
     Atomic,
+    BufferArray,
+    Field,
     Image,
     Matrix,
     Struct,
@@ -45,10 +50,12 @@ from shaderlang.targets.glsl.tables import Version
 from shaderlang.targets.text.expressions import macro_of
 from shaderlang.targets.text.features import QUALIFIER_FEATURES
 from shaderlang.targets.text.lines import Lines, braced, line
-from shaderlang.targets.text.printer import Printer, overridable
+from shaderlang.targets.text.printer import Printer, macro_default, overridable
 from shaderlang.targets.text.syntax import Code, Piece, compose, listed, spaced
 
 _QUALIFIERS = {"no_perspective": "noperspective"}
+#: These order the accesses to any resource, and in GLSL only to a `coherent` one.
+_ORDERING = (ops.STORAGE_BARRIER, ops.SUBGROUP_BARRIER, ops.WORKGROUP_FENCE)
 
 
 class GlslPrinter(Printer):
@@ -79,6 +86,7 @@ class GlslPrinter(Printer):
         lines = [f"#version {version.number} {'es' if version.is_es else 'core'}"]
         lines += [f"#extension {name} : require" for name in self._extensions()]
         lines += ["", "precision highp float;", "precision highp int;"] if version.is_es else []
+        lines += [each for constant in self.sizing_constants for each in ["", *macro_default(self, constant)]]
         layouts = list(self._stage_layouts())
         return [*lines, "", *layouts] if layouts else lines
 
@@ -87,20 +95,22 @@ class GlslPrinter(Printer):
         builtins = {io.builtin for io in self._io_variables if io.builtin}
         if not version.has(tables.VARYING_LOCATIONS) and self.bindings.locates_varyings(entry):
             yield "GL_ARB_separate_shader_objects"
-        if LAYER in builtins and entry.stage in (VERTEX, TESS_EVAL):
+        if builtins & {LAYER, VIEWPORT_INDEX} and entry.stage in (VERTEX, TESS_EVAL):
             yield "GL_ARB_shader_viewport_layer_array"
         if POINT_SIZE in builtins and version.is_es and entry.stage is not VERTEX:
             yield f"GL_EXT_{'geometry' if entry.stage is GEOMETRY else 'tessellation'}_point_size"
-        for name, operations in tables.SUBGROUP_EXTENSIONS.items():
-            is_read = name == "basic" and any(builtin.feature is Feature.SUBGROUPS for builtin in builtins)
-            if is_read or any(ops.FUNCTIONS[f"subgroup_{each}"] in self.operations for each in operations.split()):
+        features = self.bindings.uses(entry).features
+        yield from (name for feature, name in tables.EXTENSIONS.items() if feature in features)
+        names = [*[each.name for each in builtins], *[each.name for each in self.operations]]
+        for name, pattern in tables.SUBGROUP_EXTENSIONS.items() if Feature.SUBGROUPS in features else ():
+            if any(re.fullmatch(f"subgroup_({pattern})", each) for each in names):
                 yield f"GL_KHR_shader_subgroup_{name}"
 
     def _stage_layouts(self) -> Iterator[str]:
         stage, settings = self._entry.stage, self._entry.settings
         if stage is COMPUTE:
-            sizes = [f"local_size_{axis} = {size}" for axis, size in zip("xyz", settings[WORKGROUP])]
-            yield f"layout({listed(sizes)}) in;"
+            extents = [as_literal(each) or self.extent(each) for each in self._entry.workgroup_extents]
+            yield line("layout(local_size_x = {0}, local_size_y = {1}, local_size_z = {2}) in;", *extents)
         elif stage is TESS_CONTROL:
             yield f"layout(vertices = {settings[OUTPUT_VERTICES]}) out;"
         elif stage is TESS_EVAL:
@@ -132,6 +142,8 @@ class GlslPrinter(Printer):
         if variable.layout:
             return self._block(variable)
         declarator = self.declarator(variable.type, self.name(variable))
+        if variable.space in ("private", "primitive"):
+            declarator = self.qualified(variable, declarator)
         if variable.space == "specialization":
             # A compiler would refuse a `const` that makes an index or a divisor wrong, even where a branch guards it.
             lines = overridable(self, variable, "")
@@ -146,8 +158,9 @@ class GlslPrinter(Printer):
         image = innermost(variable.type)
         if not isinstance(image, Image):
             return [line("{0} {1};", "shared" if variable.space == "workgroup" else "uniform", declarator)]
-        words = [self._layout(variable, image.format), "uniform", *self._access(image.access)]
-        return [line("{0};", spaced(*words, "highp" if self._version.is_es else "", declarator))]
+        words = [self._layout(variable, image.format), "uniform", *self._access(variable, image.access)]
+        precision = "mediump" if MEDIUMP in variable.attributes else "highp"
+        return [line("{0};", spaced(*words, precision if self._version.is_es else "", declarator))]
 
     def _layout(self, variable: Variable, first: str | None) -> Piece:
         words = [first] if first else []
@@ -155,20 +168,23 @@ class GlslPrinter(Printer):
             words.append(f"binding = {self.bindings.slots[variable.resource]}")
         return compose("layout({0})", listed(words)) if words else ""
 
-    def _access(self, access: str | None) -> list[str]:
-        is_coherent = ops.STORAGE_BARRIER in self.operations and access in ("readwrite", "writeonly")
-        words = ["coherent"] if is_coherent else []
+    def _access(self, variable: Variable, access: str | None) -> list[str]:
+        is_ordered = not self.operations.isdisjoint(_ORDERING) and access in ("readwrite", "writeonly")
+        words = ["coherent"] if is_ordered or (access and COHERENT in variable.attributes) else []
         return [*words, access] if access and access != "readwrite" else words
 
     def _block(self, variable: Variable) -> Lines:
-        words = [self._layout(variable, "std430" if variable in self._std430 else "std140")]
+        words = [self._layout(variable, "std430" if variable.resource in self._std430 else "std140")]
         if variable.space == "storage":
             # Some compilers take asking a `writeonly` array for its length as a read.
-            words += [*self._access("readonly" if variable.access == "readonly" else "readwrite"), "buffer"]
+            words += [*self._access(variable, "readonly" if variable.access == "readonly" else "readwrite"), "buffer"]
         else:
             words.append("uniform")
         head = spaced(*words, self.bindings.block_names[variable.resource])
         type = variable.type
+        if isinstance(type, BufferArray) and isinstance(type.element, Struct):
+            self.name_fields(type.element)
+            return braced(head, self.members(type.element), f" {self.name(variable)}[{type.length}];")
         if isinstance(type, Struct) and is_open(variable):
             self.name_fields(type)
             return braced(head, self.members(type), f" {self.name(variable)};")
@@ -188,8 +204,25 @@ class GlslPrinter(Printer):
             # What the version lacks is refused in the stage that asks for it.
             if word not in QUALIFIER_FEATURES or self._version.has(tables.SINCE[QUALIFIER_FEATURES[word]]):
                 words.append(_QUALIFIERS.get(word, word))
-        words += ["patch" if io.is_patch else "", "in" if io.is_input else "out", self.type(innermost(variable.type))]
+        words += ["patch" if io.is_patch else "", "in" if io.is_input else "out"]
+        words.append(self._relaxed(variable, self.type(innermost(variable.type))))
         return line("{0} {1}[];" if source.vertices else "{0} {1};", spaced(*words), name)
+
+    def _relaxed(self, holder: Variable | Field, declarator: Code) -> Code:
+        if not self._version.is_es or MEDIUMP not in holder.attributes:
+            return declarator
+        scalar = innermost(holder.type).scalar
+        return spaced("mediump", declarator) if scalar and scalar.is_number else declarator
+
+    def qualified(self, variable: Variable, declarator: Code) -> Code:
+        return super().qualified(variable, self._relaxed(variable, declarator))
+
+    def field(self, field: Field) -> Code:
+        return self._relaxed(field, super().field(field))
+
+    def parameter(self, variable: Variable) -> Code:
+        declarator = self._relaxed(variable, self.declarator(variable.type, self.name(variable)))
+        return declarator if variable.mode == "in" else spaced(variable.mode, declarator)
 
     def constant_definition(self, name: str, value: Constant) -> Lines:
         return [line("const {0} = {1};", self.declarator(value.type, name), self.value(value))]
@@ -252,6 +285,15 @@ class GlslPrinter(Printer):
 
     def image_method(self, node: Apply) -> Code:
         return image_call(self, node)
+
+
+def as_literal(extent: Value) -> str | None:
+    """The size of a workgroup as a number, or as a macro for one. `None` if it takes arithmetic."""
+    if isinstance(extent, tree.Convert) and isinstance(extent.operand, Place) and extent.operand.type is I32:
+        extent = extent.operand
+    if isinstance(extent, Constant):
+        return str(extent.data)
+    return macro_of(extent.root) if isinstance(extent, Place) else None
 
 
 def _is_macro_alone(variable: Variable) -> bool:

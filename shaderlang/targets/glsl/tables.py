@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from shaderlang.ir.builtins import PRIMITIVE_INDEX, SAMPLE_MASK
+from shaderlang.ir import operations as ops
+from shaderlang.ir.builtins import PRIMITIVE_INDEX, SAMPLE_MASK, SUBGROUP_MASKS
 from shaderlang.ir.features import Feature
+from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
-from shaderlang.ir.types import BOOL, F32, F64, I32, U32
+from shaderlang.ir.types import BOOL, F32, F64, I32, I64, U32, U64
 from shaderlang.targets.text.namer import reserved
 from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
@@ -97,45 +99,45 @@ SINCE: dict[Feature, Since] = {
     Feature.WORKGROUP_COUNT: (430, 310),
     **dict.fromkeys([Feature.LONE_TESS_CONTROL, Feature.TESS_CONTROL_WRITES], (400, 320)),
     Feature.SUBGROUPS_ANYWHERE: (430, 310),
+    Feature.INT64: (400, None),
+    Feature.SPECIALIZED_SIZES: (330, 300),
+    Feature.TEXEL_BUFFERS: (330, 320),
+    Feature.BUFFER_ARRAYS: (330, 300),
+    Feature.BUFFER_INDEX: (400, None),
+    Feature.IMAGE_ATOMICS: (420, 320),
+    Feature.ALIASED: (330, 300),
+    Feature.COHERENT: (420, 310),
+    Feature.DEPTH_SAMPLING: (330, 300),
+    Feature.GATHER_COMPARE: (400, 310),
+    Feature.QUERY_LEVEL: (400, None),
+    Feature.SAMPLE_COUNT: (450, None),
+    Feature.SUBGROUP_SCANS: (430, 310),
+    Feature.SUBGROUP_CLUSTERS: (430, 310),
+    Feature.SUBGROUP_QUADS: (430, 310),
+    Feature.SUBGROUP_BARRIER: (430, 310),
+    Feature.SUBGROUP_INDEX: (430, 310),
+    Feature.SUBGROUP_MASKS: (430, 310),
+    Feature.FENCES: (420, 310),
+    Feature.CLOCK: (450, None),
+    Feature.VIEWPORT_INDEX: (430, None),
+    Feature.CULL_DISTANCE: (450, None),
+    Feature.HELPER_INVOCATION: (450, 310),
+    Feature.SAMPLE_POSITION: (400, 320),
+    Feature.PATCH_VERTICES: (400, 320),
+    Feature.STENCIL_REFERENCE: (330, None),
     **dict.fromkeys(
         [
             Feature.INT8,
             Feature.INT16,
-            Feature.INT64,
             Feature.INT64_ATOMICS,
             Feature.FLOAT_ATOMICS,
             Feature.POINTERS,
-            Feature.SPECIALIZED_SIZES,
             Feature.INPUT_ATTACHMENTS,
-            Feature.TEXEL_BUFFERS,
-            Feature.BUFFER_ARRAYS,
-            Feature.BUFFER_INDEX,
-            Feature.IMAGE_ATOMICS,
-            Feature.ALIASED,
-            Feature.COHERENT,
-            Feature.DEPTH_SAMPLING,
-            Feature.GATHER_COMPARE,
-            Feature.QUERY_LEVEL,
-            Feature.SAMPLE_COUNT,
-            Feature.SUBGROUP_SCANS,
-            Feature.SUBGROUP_CLUSTERS,
-            Feature.SUBGROUP_QUADS,
-            Feature.SUBGROUP_BARRIER,
-            Feature.SUBGROUP_INDEX,
-            Feature.SUBGROUP_MASKS,
-            Feature.FENCES,
             Feature.COMPUTE_DERIVATIVES,
             Feature.INTERLOCK,
-            Feature.CLOCK,
-            Feature.VIEWPORT_INDEX,
-            Feature.CULL_DISTANCE,
-            Feature.HELPER_INVOCATION,
-            Feature.SAMPLE_POSITION,
-            Feature.PATCH_VERTICES,
             Feature.BARYCENTRICS,
             Feature.PER_VERTEX,
             Feature.SHADING_RATE,
-            Feature.STENCIL_REFERENCE,
             Feature.MESH,
             Feature.RAY_PIPELINE,
             Feature.RAY_QUERY,
@@ -165,11 +167,22 @@ INTEGER_MIX: Since = (450, 310)
 BINDINGS: Since = (420, 310)
 VARYING_LOCATIONS: Since = (410, 310)
 DEPTH_HINTS: Since = (420, None)
+PRECISE_VARIABLES: Since = (400, 320)
+#: Before these, a `layout` takes only literals.
+LAYOUT_EXPRESSIONS: Since = (440, None)
+#: For the features that no version has by itself.
+EXTENSIONS = {
+    Feature.INT64: "GL_ARB_gpu_shader_int64",
+    Feature.CLOCK: "GL_ARB_shader_clock",
+    Feature.STENCIL_REFERENCE: "GL_ARB_shader_stencil_export",
+}
 
 SCALARS = {
     BOOL: ScalarSpelling("bool", mark="b"),
     I32: ScalarSpelling("int", mark="i"),
     U32: ScalarSpelling("uint", "u", "u"),
+    I64: ScalarSpelling("int64_t", "l", "i64"),
+    U64: ScalarSpelling("uint64_t", "ul", "u64"),
     F32: ScalarSpelling("float"),
     F64: ScalarSpelling("double", "lf", "d"),
 }
@@ -213,10 +226,13 @@ INTRINSICS = {
     "interpolate_at_sample": "interpolateAtSample({0}, int({1}))",
     "interpolate_at_offset": "interpolateAtOffset",
     **{
-        f"subgroup_{name}": "subgroup" + name.title().replace("_", "")
-        for name in "add mul min max inclusive_add exclusive_add all any ballot elect broadcast broadcast_first "
-        "shuffle".split()
+        name: "subgroup" + name.removeprefix("subgroup").title().replace("_", "").replace("sb", "SB")
+        for name in ops.of_family(Family.SUBGROUP)
     },
+    "subgroup_barrier": "subgroupBarrier",
+    "memory_fence": "memoryBarrier",
+    "workgroup_fence": "groupMemoryBarrier",
+    "clock": "clock2x32ARB",
     **{f"atomic.{name}": f"atomic{name}" for name in "Add Min Max And Or Xor Exchange".split()},
     "atomic.CompareExchange": "atomicCompSwap",
     "array.Size": "uint({0:p}.length())",
@@ -244,12 +260,16 @@ VECTOR_FUNCTIONS = {
 #: The arguments that may be scalars beside a vector, all or none of them.
 SCALAR_ARGUMENTS = {"min": [1], "max": [1], "clamp": [1, 2], "lerp": [2], "step": [0], "smoothstep": [0, 1]}
 
+#: The operations and builtins that each needs, less their `subgroup_`, as patterns.
 SUBGROUP_EXTENSIONS = {
-    "basic": "elect",
-    "vote": "all any",
-    "arithmetic": "add mul min max inclusive_add exclusive_add",
-    "ballot": "ballot broadcast broadcast_first",
-    "shuffle": "shuffle",
+    "basic": "elect|barrier|size|count|(invocation_)?index",
+    "vote": "all|any|all_equal",
+    "arithmetic": "(inclusive_|exclusive_)?(add|mul|min|max|and|or|xor)",
+    "ballot": "(inverse_)?ballot.*|broadcast.*|.._mask",
+    "shuffle": "shuffle(_xor)?",
+    "shuffle_relative": "shuffle_(up|down)",
+    "clustered": "clustered_.*",
+    "quad": "quad_.*",
 }
 
 BUILTINS = {
@@ -280,6 +300,15 @@ BUILTINS = {
     "workgroup_count": "gl_NumWorkGroups",
     "subgroup_size": "gl_SubgroupSize",
     "subgroup_invocation_index": "gl_SubgroupInvocationID",
+    "subgroup_index": "gl_SubgroupID",
+    "subgroup_count": "gl_NumSubgroups",
+    **{builtin.name: f"gl_Subgroup{word.capitalize()}Mask" for word, builtin in SUBGROUP_MASKS.items()},
+    "cull_distance": "gl_CullDistance",
+    "viewport_index": "gl_ViewportIndex",
+    "patch_vertices": "gl_PatchVerticesIn",
+    "helper_invocation": "gl_HelperInvocation",
+    "sample_position": "gl_SamplePosition",
+    "stencil_reference": "gl_FragStencilRefARB",
 }
 #: Those that have another name as inputs, by builtin and stage.
 INPUT_BUILTINS = {(PRIMITIVE_INDEX, GEOMETRY): "gl_PrimitiveIDIn", (SAMPLE_MASK, FRAGMENT): "gl_SampleMaskIn[0]"}
@@ -289,8 +318,8 @@ WITH_CODE = (
     "saturate bitcast atomic.Load atomic.Store atomic.Sub "
     "image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
     "image.SampleDepthCompLevelZero image.SampleDepthComp image.Fetch image.Read image.Write image.Size "
-    "image.Levels stream.Emit"
-).split()
+    "image.Levels image.Samples image.GatherDepthComp image.QueryLevel stream.Emit"
+).split() + [method.name for method in ops.IMAGE_ATOMICS]
 
 RESERVED = reserved(
     keywords="""

@@ -10,7 +10,7 @@ from __future__ import annotations
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import NOWHERE, apply, components
-from shaderlang.ir.builtins import FRAG_COORD
+from shaderlang.ir.builtins import BUILTINS, FRAG_COORD
 from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
 from shaderlang.ir.types import F32
 from shaderlang.passes.module import Module, ModuleRewriter
@@ -19,6 +19,7 @@ from shaderlang.passes.module import Module, ModuleRewriter
 TARGET_HEIGHT = Variable("sl_target_height", F32, NOWHERE, "primitive", "readonly")
 
 _DOWNWARDS = [ops.FUNCTIONS[name] for name in ("ddy", "ddycoarse", "ddyfine")]
+_SAMPLE_POSITION = BUILTINS["sample_position"]
 _AT_OFFSET = ops.FUNCTIONS["interpolate_at_offset"]
 
 
@@ -33,6 +34,9 @@ class _Turner(ModuleRewriter):
 
     def visit_place(self, node: Place) -> Value:
         io = self.module.io_variables.get(node.root)
+        if io and io.builtin is _SAMPLE_POSITION:
+            y = apply(ops.SUBTRACT, Constant(F32, 1.0), components(node, [1]))
+            return tree.Construct(node.type, [components(node, [0]), y])
         if not (self._needs_height and io and io.builtin is FRAG_COORD):
             return super().visit_place(node)
         # `lower_stage_io` reads an input whole.

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
+from shaderlang.ir.features import Feature
 from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.tree import Apply, Value
 from shaderlang.ir.types import U32, scalar_of
@@ -25,7 +26,7 @@ from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buf
 from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
-from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.polyfill import MASKS, polyfill
 from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
@@ -40,23 +41,29 @@ from shaderlang.targets.msl.read_buffer_sizes import read_buffer_sizes
 from shaderlang.targets.msl.retry_exchanges import retry_exchanges
 from shaderlang.targets.msl.widen_halves import widen_halves
 from shaderlang.targets.support import Support
-from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, lane_passes, mask_passes
 from shaderlang.targets.text.binding_map import count
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
+from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.split_layers import split_layers
 
 _RULES = Rules(has_wide_vec3=True)
+_LIMITED = {Feature.INT64, Feature.FLOAT_ATOMICS, Feature.COHERENT, Feature.SUBGROUPS_ANYWHERE}
+_POLYFILLED = {*tables.POLYFILLED, *MASKS}
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
     rewrite_operators.matching_shift_counts,
     rewrite_operators.negate_by_arithmetic,
+    rewrite_operators.widen_narrow_scalars,
     rewrite_operators.numeric_subgroup_exchanges,
     rewrite_operators.wrap_signed_integers,
 ]
 
 
 def _repeated(node: Apply) -> Sequence[Value]:
-    """The fence after a write names the image again."""
+    """The fence after a write names the image again, and the two levels of a query are a call each."""
+    if node.operation is ops.QUERY_LEVEL:
+        return node.arguments
     return [*repeated_arguments(node), *node.arguments[:1]] if node.operation is ops.WRITE else repeated_arguments(node)
 
 
@@ -78,7 +85,7 @@ class Msl(TextBackend[MslBindingMap]):
         polyfilled=tables.POLYFILLED,
         scalars=tables.SCALARS,
         stages=tables.STAGES,
-        builtins=tables.BUILTINS,
+        builtins=[*tables.BUILTINS, *tables.QUERIED, *MASKS],
     )
 
     def make_discarding(self) -> Discarding:
@@ -98,21 +105,32 @@ class Msl(TextBackend[MslBindingMap]):
             note = f"the {table} slots of each stage are 0 to {tables.SLOTS[table] - 1}"
             report.error("unsupported-by-target", message, owner.span, note=note)
 
+    def limits(self, bindings: MslBindingMap, entry: EntryPoint) -> Limits:
+        yield from super().limits(bindings, entry)
+        if not _LIMITED.isdisjoint(bindings.uses(entry).features):
+            from shaderlang.targets.msl.limits import exceeded_limits
+
+            yield from exceeded_limits(bindings.uses(entry), entry.as_written, self.polyfills)
+
     def buffer_layouts(self, bindings: MslBindingMap) -> BufferLayouts:
         return BufferLayouts(lambda _: [_RULES])
 
     def passes(self, module: Module, bindings: MslBindingMap, layouts: BufferLayouts) -> list[Pass]:
         conventions = IoConventions(unsigned_builtin, widens=is_colour)
+        features = bindings.features_of(module)
         return [
             *self.discarding.passes(module),
             Pass(lower_stage_io, conventions.native_type),
+            *mask_passes(features),
             Pass(add_point_size),
             Pass(flatten_io, conventions),
             Pass(narrow_to_samples),
+            *_query_passes(features),
             Pass(drop_late_depth),
             Pass(gather_io, StructConventions(with_position)),
             Pass(guard_least_integer, guards_abs=True),
             Pass(polyfill, self.polyfills, _is_lacking),
+            *lane_passes(features),
             Pass(widen_halves),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
@@ -134,10 +152,17 @@ class Msl(TextBackend[MslBindingMap]):
         return MslPrinter(module, bindings, layouts.host_types.structs).text()
 
 
+def _query_passes(features: set[Feature]) -> Iterator[Pass]:
+    if features & {Feature.HELPER_INVOCATION, Feature.SAMPLE_POSITION}:
+        from shaderlang.targets.msl.query_builtins import query_builtins
+
+        yield Pass(query_builtins)
+
+
 def _is_lacking(node: Apply) -> bool:
     if node.operation is ops.REMAINDER:
         return scalar_of(node.type).kind != "uint"
     if node.operation is ops.DOT:
         return scalar_of(node.type).is_integer
     is_signed = node.operation in (ops.SIGN, ops.FIRST_LEADING_BIT) and scalar_of(node.type).is_signed
-    return is_signed or node.operation.name in tables.POLYFILLED or not has_safe_bit_field(node)
+    return is_signed or node.operation.name in _POLYFILLED or not has_safe_bit_field(node)

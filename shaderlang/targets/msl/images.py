@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.tree import Apply, Constant
-from shaderlang.ir.types import Image
+from shaderlang.ir.types import TEXEL_BUFFER, Image
 from shaderlang.targets.msl.fence_images import FENCE
 from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.images import ImageCall
 from shaderlang.targets.text.syntax import Code, compose
 
 _ACCESS = {"readonly": "read", "writeonly": "write", "readwrite": "read_write"}
+_COUNTS = {ops.LEVELS: "get_num_mip_levels", ops.SAMPLES: "get_num_samples"}
 _EXTENTS = ("width", "height", "depth")
 
 
 def image_type(image: Image, component: Code) -> Code:
     name = ("depth" if image.is_depth else "texture") + image.shape.suffix.lstrip("_").lower()
+    name = "texture_buffer" if image.shape is TEXEL_BUFFER else name
     if image.access:
         return compose("{0}<{1}, access::{2}>", name, component, _ACCESS[image.access])
     return compose("{0}<{1}>", name, component)
@@ -29,8 +31,12 @@ def image_call(printer: ExpressionPrinter, node: Apply) -> Code:
         # An element of an array is `const`, and `fence` is not.
         image = printer.called(printer.type(call.type), [call.image]) if node.receiver.path else call.image
         return compose("{0}.fence()", image)
-    if call.method is ops.LEVELS:
-        return call.invoke("get_num_mip_levels")
+    if call.method in _COUNTS:
+        return call.invoke(_COUNTS[call.method])
+    if call.method is ops.QUERY_LEVEL:
+        arguments = [*call.sampler, *call.codes("point")]
+        levels = [call.invoke(f"calculate_{kind}_lod", *arguments) for kind in ("clamped", "unclamped")]
+        return printer.called(printer.type(node.type), levels)
     if call.method is ops.IMAGE_SIZE:
         index = call.arguments.get("index")
         level = [] if isinstance(index, Constant) and index.data == 0 else level
@@ -52,6 +58,8 @@ def _sampling(printer: ExpressionPrinter, call: ImageCall) -> Code:
         if not offset and call.shape.dimension == "2D":
             offset = [Code("int2(0)")]
         return call.invoke("gather", *arguments, *offset, Code(f"component::{'xyzw'[component.data]}"))
+    if call.method in (ops.GATHER, ops.GATHER_COMPARE):
+        return call.invoke("gather_compare" if "reference" in call.arguments else "gather", *arguments, *offset)
     options = {
         ops.SAMPLE_BIAS: ("bias", call.codes("bias")),
         ops.SAMPLE_LEVEL: ("level", call.codes("level")),

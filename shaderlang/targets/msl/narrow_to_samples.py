@@ -22,12 +22,13 @@ from shaderlang.passes.module import IoVariable, LoweredStage, Module, RootRepla
 
 _SAMPLE_INDEX = BUILTINS["sample_index"]
 _VEC2 = vector(F32, 2)
-_SAMPLE_POSITION = Operation("sample_position", Family.MATH, "index", types=[U32, _VEC2])
+SAMPLE_POSITION = Operation("sample_position", Family.MATH, "index", types=[U32, _VEC2])
+_OF_ONE_SAMPLE = (_SAMPLE_INDEX, BUILTINS["sample_position"])
 
 
 def narrow_to_samples(module: Module) -> None:
     for stage in module.stages:
-        is_per_sample = any(each.builtin is _SAMPLE_INDEX or each.sampling == "sample" for each in stage.entry.inputs)
+        is_per_sample = any(each.builtin in _OF_ONE_SAMPLE or each.sampling == "sample" for each in stage.entry.inputs)
         if stage.entry.stage is FRAGMENT and is_per_sample:
             _narrow(module, stage)
 
@@ -36,8 +37,8 @@ def _narrow(module: Module, stage: LoweredStage) -> None:
     inputs = {io.builtin: each for each in stage.variables if (io := module.io_variables[each]).is_input}
     if FRAG_COORD not in inputs and SAMPLE_MASK not in inputs:
         return
-    index = tree.whole(inputs.get(_SAMPLE_INDEX) or _add_sample_index(module, stage))
-    position = apply(_SAMPLE_POSITION, index, type=_VEC2)
+    index = sample_index(module, stage)
+    position = apply(SAMPLE_POSITION, index, type=_VEC2)
     corrections: dict[Variable, Value] = {}
     if coord := inputs.get(FRAG_COORD):
         offset = resized(apply(ops.SUBTRACT, position, filled(_VEC2, 0.5)), 4)
@@ -49,8 +50,11 @@ def _narrow(module: Module, stage: LoweredStage) -> None:
     module.add(Function(stage.signature, [*[declare(copies[each], it) for each, it in corrections.items()], *body]))
 
 
-def _add_sample_index(module: Module, stage: LoweredStage) -> Variable:
-    variable = Variable("sample_index", U32, NOWHERE, "input", "readonly")
-    module.io_variables[variable] = IoVariable(True, stage.entry, _SAMPLE_INDEX, None)
-    stage.variables.append(variable)
-    return variable
+def sample_index(module: Module, stage: LoweredStage) -> Place:
+    """The input, which is added if the stage has none."""
+    variable = next((each for each in stage.variables if module.io_variables[each].builtin is _SAMPLE_INDEX), None)
+    if variable is None:
+        variable = Variable("sample_index", U32, NOWHERE, "input", "readonly")
+        module.io_variables[variable] = IoVariable(True, stage.entry, _SAMPLE_INDEX, None)
+        stage.variables.append(variable)
+    return tree.whole(variable)

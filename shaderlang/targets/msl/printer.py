@@ -6,13 +6,15 @@ from collections.abc import Mapping, Sequence
 
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
-from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, EARLY_FRAGMENT_TESTS, INVARIANT, WORKGROUP
+from shaderlang.ir.attributes import BLEND_INDEX, COHERENT, CONSTANT_ID, EARLY_FRAGMENT_TESTS, INVARIANT, WORKGROUP
 from shaderlang.ir.builtins import FRAG_DEPTH
 from shaderlang.ir.host_layout import HostLayoutType, Packed
 from shaderlang.ir.tree import Apply, Constant, Signature, Variable
 from shaderlang.ir.types import (
+    I32,
     Array,
     Atomic,
+    Data,
     Field,
     Image,
     Matrix,
@@ -148,6 +150,7 @@ class MslPrinter(Printer):
             return self.declarator(type, name)
         space = _SPACES.get(variable.space, "thread")
         space = f"const {space}" if variable.space == "storage" and variable.access == "readonly" else space
+        space = f"coherent(device) {space}" if COHERENT in variable.attributes else space
         if isinstance(type, Array) and not type.length:
             return compose("{0} {1}* {2}", space, self.type(type.element), name)
         return compose("{0} {1}& {2}", space, self.type(type), name)
@@ -179,6 +182,12 @@ class MslPrinter(Printer):
     def visit_constant(self, node: Constant) -> Code:
         is_zero = node.data is node.type.zero and not node.type.scalar
         return compose("{0}{{}}", self.type(node.type)) if is_zero else super().visit_constant(node)
+
+    def number(self, scalar: Scalar, number: Data) -> Code:
+        """No literal is narrower than an `int`."""
+        if scalar.is_integer and scalar.bits < 32:
+            return self.called(self.type(scalar), [super().number(I32, number)])
+        return super().number(scalar, number)
 
     def not_finite(self, bits: int) -> Code:
         named = {0x7F800000: Code("INFINITY"), 0xFF800000: Code("-INFINITY", UNARY), 0x7FC00000: Code("NAN")}

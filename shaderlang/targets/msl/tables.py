@@ -2,7 +2,8 @@
 
 from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
-from shaderlang.ir.types import BOOL, F16, F32, I32, U32
+from shaderlang.ir.types import BOOL, F16, F32, I8, I16, I32, I64, U8, U16, U32, U64
+from shaderlang.passes.polyfill import BALLOT_QUERIES
 from shaderlang.targets.text.namer import Reserved, reserved
 from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
@@ -53,6 +54,27 @@ HAS = (
     Feature.DEEP_STRUCTS,
     Feature.DEEP_CALLS,
     Feature.ROW_MAJOR,
+    Feature.INT8,
+    Feature.INT16,
+    Feature.INT64,
+    Feature.FLOAT_ATOMICS,
+    Feature.TEXEL_BUFFERS,
+    Feature.COHERENT,
+    Feature.DEPTH_SAMPLING,
+    Feature.GATHER_COMPARE,
+    Feature.QUERY_LEVEL,
+    Feature.SAMPLE_COUNT,
+    Feature.SUBGROUP_QUADS,
+    Feature.SUBGROUP_BARRIER,
+    Feature.SUBGROUP_INDEX,
+    Feature.SUBGROUP_MASKS,
+    Feature.SUBGROUPS_ANYWHERE,
+    Feature.FENCES,
+    Feature.VIEWPORT_INDEX,
+    Feature.HELPER_INVOCATION,
+    Feature.SAMPLE_POSITION,
+    Feature.BARYCENTRICS,
+    Feature.STENCIL_REFERENCE,
 )
 LACKS = (
     Feature.TESSELLATION,
@@ -73,51 +95,30 @@ LACKS = (
     Feature.VIEW_INDEX,
     Feature.CLIP_INPUT,
     Feature.LARGE_CONSTANT_IDS,
-    Feature.INT8,
-    Feature.INT16,
-    Feature.INT64,
     Feature.INT64_ATOMICS,
-    Feature.FLOAT_ATOMICS,
     Feature.POINTERS,
     Feature.SPECIALIZED_SIZES,
     Feature.INPUT_ATTACHMENTS,
-    Feature.TEXEL_BUFFERS,
     Feature.BUFFER_ARRAYS,
     Feature.BUFFER_INDEX,
     Feature.IMAGE_ATOMICS,
     Feature.ALIASED,
-    Feature.COHERENT,
-    Feature.DEPTH_SAMPLING,
-    Feature.GATHER_COMPARE,
-    Feature.QUERY_LEVEL,
-    Feature.SAMPLE_COUNT,
     Feature.SUBGROUP_SCANS,
     Feature.SUBGROUP_CLUSTERS,
-    Feature.SUBGROUP_QUADS,
-    Feature.SUBGROUP_BARRIER,
-    Feature.SUBGROUP_INDEX,
-    Feature.SUBGROUP_MASKS,
-    Feature.SUBGROUPS_ANYWHERE,
-    Feature.FENCES,
     Feature.COMPUTE_DERIVATIVES,
     Feature.INTERLOCK,
     Feature.CLOCK,
-    Feature.VIEWPORT_INDEX,
     Feature.CULL_DISTANCE,
-    Feature.HELPER_INVOCATION,
-    Feature.SAMPLE_POSITION,
     Feature.PATCH_VERTICES,
-    Feature.BARYCENTRICS,
     Feature.PER_VERTEX,
     Feature.SHADING_RATE,
-    Feature.STENCIL_REFERENCE,
     Feature.MESH,
     Feature.RAY_PIPELINE,
     Feature.RAY_QUERY,
     Feature.POSITION_FETCH,
     Feature.SPIRV,
 )
-POLYFILLED = ("inverse", "deg2rad", "rad2deg", "nclamp", "first_trailing_bit")
+POLYFILLED = ("inverse", "deg2rad", "rad2deg", "nclamp", "first_trailing_bit", "subgroup_all_equal", *BALLOT_QUERIES)
 #: How many slots each table of arguments has.
 SLOTS = {"buffer": 31, "texture": 128, "sampler": 16}
 
@@ -125,6 +126,12 @@ SCALARS = {
     BOOL: ScalarSpelling("bool"),
     I32: ScalarSpelling("int"),
     U32: ScalarSpelling("uint", "u"),
+    I8: ScalarSpelling("char"),
+    U8: ScalarSpelling("uchar"),
+    I16: ScalarSpelling("short"),
+    U16: ScalarSpelling("ushort"),
+    I64: ScalarSpelling("long", "l"),
+    U64: ScalarSpelling("ulong", "ul"),
     F16: ScalarSpelling("half", "h"),
     F32: ScalarSpelling("float", "f"),
 }
@@ -137,6 +144,7 @@ UNROLL_HINTS = {
     "never": "#pragma clang loop unroll(disable)",
 }
 
+_ALL_MEMORY = "mem_flags::mem_device | mem_flags::mem_threadgroup | mem_flags::mem_texture"
 INTRINSICS = {
     **same_names(
         "sin cos tan asin acos atan sinh cosh asinh acosh atanh exp exp2 log log2 sqrt rsqrt floor ceil "
@@ -167,14 +175,30 @@ INTRINSICS = {
         for name, function in [("ddx", "dfdx"), ("ddy", "dfdy"), ("fwidth", "fwidth")]
         for suffix in ("", "coarse", "fine")
     },
-    **{f"subgroup_{name}": f"simd_{name}" for name in "min max all any broadcast_first".split()},
+    **{f"subgroup_{name}": f"simd_{name}" for name in "min max and or xor all any broadcast_first".split()},
     "subgroup_add": "simd_sum",
     "subgroup_mul": "simd_product",
     "subgroup_inclusive_add": "simd_prefix_inclusive_sum",
     "subgroup_exclusive_add": "simd_prefix_exclusive_sum",
+    "subgroup_inclusive_mul": "simd_prefix_inclusive_product",
+    "subgroup_exclusive_mul": "simd_prefix_exclusive_product",
     "subgroup_elect": "simd_is_first",
-    "subgroup_broadcast": "simd_broadcast({0}, ushort({1}))",
-    "subgroup_shuffle": "simd_shuffle({0}, ushort({1}))",
+    **{
+        f"subgroup_{name}": f"simd_{name}({{0}}, ushort({{1}}))"
+        for name in "broadcast shuffle shuffle_xor shuffle_up shuffle_down".split()
+    },
+    # A shader may have taken a name that follows `metal::`.
+    "subgroup_quad_broadcast": "metal::quad_broadcast({0}, ushort({1}))",
+    **{
+        f"subgroup_quad_swap_{way}": f"metal::quad_shuffle_xor({{0}}, ushort({mask}))"
+        for mask, way in enumerate(["horizontal", "vertical", "diagonal"], 1)
+    },
+    "helper_invocation": "simd_is_helper_thread",
+    "subgroup_barrier": f"simdgroup_barrier({_ALL_MEMORY})",
+    "memory_fence": f"metal::atomic_thread_fence({_ALL_MEMORY}, memory_order_seq_cst, metal::thread_scope_device)",
+    "workgroup_fence": (
+        f"metal::atomic_thread_fence({_ALL_MEMORY}, memory_order_seq_cst, metal::thread_scope_threadgroup)"
+    ),
     # A vote may have only 32 bits on iOS.
     "subgroup_ballot": "uint4(as_type<uint2>(ulong(static_cast<simd_vote::vote_t>(simd_ballot({0})))), 0u, 0u)",
     "workgroup_barrier": "threadgroup_barrier(mem_flags::mem_threadgroup)",
@@ -208,13 +232,21 @@ BUILTINS = {
     "workgroup_count": "threadgroups_per_grid",
     "subgroup_size": "threads_per_simdgroup",
     "subgroup_invocation_index": "thread_index_in_simdgroup",
+    "subgroup_index": "simdgroup_index_in_threadgroup",
+    "subgroup_count": "simdgroups_per_threadgroup",
+    "viewport_index": "viewport_array_index",
+    "barycentrics": "barycentric_coord",
+    "stencil_reference": "stencil",
 }
+#: The builtins that are functions.
+QUERIED = ("helper_invocation", "sample_position")
 
 #: The operations that a pass rewrites, or that the printer has code for.
 WITH_CODE = (
     "diagonal resize array.Size atomic.CompareExchange image.SampleLevel "
     "image.Sample image.SampleBias image.SampleGrad image.Gather image.SampleDepthCompLevelZero "
-    "image.SampleDepthComp image.Fetch image.Read image.Write image.Size image.Levels"
+    "image.SampleDepthComp image.Fetch image.Read image.Write image.Size image.Levels "
+    "image.Samples image.GatherDepthComp image.QueryLevel"
 ).split()
 
 RESERVED = reserved(

@@ -116,6 +116,20 @@ class TextBackend(Backend, Generic[P]):
             report.error("unsupported-by-target", f"{title} has no {subject}", span)
 
 
+def mask_passes(features: set[Feature]) -> Iterator[Pass]:
+    if Feature.SUBGROUP_MASKS in features:
+        from shaderlang.targets.text.compute_masks import compute_masks
+
+        yield Pass(compute_masks)
+
+
+def lane_passes(features: set[Feature]) -> Iterator[Pass]:
+    if Feature.SUBGROUPS in features:
+        from shaderlang.targets.text.keep_lanes import keep_lanes
+
+        yield Pass(keep_lanes)
+
+
 def refuse(report: Report, title: str, features: dict[Feature, Span], help: dict[Feature, str]) -> None:
     """One error for each place: the first feature there is the most general."""
     places: dict[Span, Feature] = {}

@@ -7,12 +7,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from shaderlang.ir.build import type_word
+from shaderlang.ir.features import Feature
 from shaderlang.ir.images import sampler_type, with_image_kind
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import COMPARISON_STATE, Array, Struct, Type, innermost
 from shaderlang.link.matching import neighbours
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
+from shaderlang.passes.module import Module
 from shaderlang.targets import Naming, Slot
 from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.namer import Namer, Reserved
@@ -43,6 +45,9 @@ class BindingMap:
         if entry not in self._uses:
             self._uses[entry] = Uses(self.program, entry)
         return self._uses[entry]
+
+    def features_of(self, module: Module) -> set[Feature]:
+        return {feature for stage in module.stages for feature in self.uses(stage.entry).features}
 
     def name_structs(self, type: Type) -> None:
         """OpenGL links the buffers of two stages only if their structs have the same names."""

@@ -84,7 +84,7 @@ _ATTRIBUTES: dict[Attribute[Any], Feature] = {
     PER_VERTEX: Feature.PER_VERTEX,
     ROW_MAJOR: Feature.ROW_MAJOR,
 }
-_OF_SUBGROUPS = (Feature.SUBGROUPS, Feature.SUBGROUP_INDEX, Feature.SUBGROUP_MASKS)
+OF_SUBGROUPS = (Feature.SUBGROUPS, Feature.SUBGROUP_INDEX, Feature.SUBGROUP_MASKS)
 _SPACES = {"primitive": Feature.LOOSE_EXTERNALS, "storage": Feature.STORAGE_BUFFERS}
 #: By the words of `interp`.
 QUALIFIER_FEATURES = {"no_perspective": Feature.NO_PERSPECTIVE, "sample": Feature.SAMPLE_INTERPOLATION}
@@ -174,7 +174,7 @@ class Uses(Traverser):
     def _io(self, io: StageVariable) -> None:
         span, stage, is_input = io.span, self._entry.stage, io.parameter is not None
         self._note(io.builtin.feature if io.builtin else None, span)
-        if io.builtin and io.builtin.feature in _OF_SUBGROUPS:
+        if io.builtin and io.builtin.feature in OF_SUBGROUPS:
             self._subgroups(span)
         self._attributes(io.attributes)
         for word in filter(None, [io.interpolation, io.sampling]):

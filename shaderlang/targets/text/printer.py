@@ -15,6 +15,7 @@ from shaderlang.ir.attributes import PRECISE, WORKGROUP_EXTENTS
 from shaderlang.ir.features import Feature
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Value, Variable
 from shaderlang.ir.types import VOID, Field, SpecializedArray, Struct, innermost, is_integer
+from shaderlang.link.program import EntryPoint
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import ARITHMETIC, ExpressionPrinter, macro_of, plain
@@ -122,6 +123,13 @@ class Printer(ExpressionPrinter):
                 ends_idly = body and isinstance(body[-1], tree.Return) and body[-1].value is None
                 self.body(body[:-1] if ends_idly else body)
         return self._lines
+
+    def workgroup_size(self, entry: EntryPoint) -> list[Piece]:
+        """Empty for a stage without workgroups."""
+        extents = entry.workgroup_extents if entry.stage.has_workgroup else ()
+        if WORKGROUP_EXTENTS in entry.attributes:
+            return [self.extent(each) for each in extents]
+        return [each.data for each in extents if isinstance(each, Constant)]
 
     def entry_prologue(self, stage: LoweredStage) -> None:
         pass

@@ -1,6 +1,6 @@
 """Take the layer of an array of images apart from the point or texel, and give indices the target's type.
 
-Metal and WGSL take the layer as an integer of its own, and fetch a depth as a scalar.
+Metal and WGSL take the layer as an integer of its own, give a depth as a scalar, and fetch without an offset.
 
     tiles.Sample(s, p)  ->  tiles.Sample(s, p.xy, i32(round(p.z)))        depth.Fetch(t, 0)  ->  vec4(..., 0, 0, 1)
 
@@ -23,15 +23,18 @@ from shaderlang.passes.module import Module
 from shaderlang.targets.text.lowering import replace_operations
 
 _FACES = 6
-_SAMPLING = [each for each in ops.of_family(Family.IMAGE).values() if each.takes_sampler]
+_SAMPLING = [
+    each for each in ops.of_family(Family.IMAGE).values() if each.takes_sampler and each is not ops.QUERY_LEVEL
+]
+_GIVING_DEPTHS = (ops.FETCH, ops.SAMPLE, ops.SAMPLE_LEVEL)
 
 
-def split_layers(module: Module, index: Scalar) -> None:
-    """`index` is the target's type for a layer, a level and the coordinates of a texel."""
-    types = [innermost(variable.type) for variable in module.globals()]
-    has_layers = any(isinstance(type, Image) and type.shape.is_arrayed for type in types)
-    methods = [ops.FETCH, ops.READ, ops.WRITE, ops.IMAGE_SIZE, *(_SAMPLING if has_layers else ())]
-    replace_operations(module, dict.fromkeys(methods, partial(_split, index)))
+def split_layers(module: Module, index: Scalar, depth_level: Scalar = F32) -> None:
+    """`index` is the target's type for a layer, a level and a texel; `depth_level` for the level of a sampled depth."""
+    images = [type for variable in module.globals() if isinstance(type := innermost(variable.type), Image)]
+    splits_points = any(image.shape.is_arrayed or image.is_depth for image in images)
+    methods = [ops.FETCH, ops.READ, ops.WRITE, ops.IMAGE_SIZE, *(_SAMPLING if splits_points else ())]
+    replace_operations(module, dict.fromkeys(methods, partial(_split, index, depth_level)))
 
 
 def split_arguments(node: Apply) -> Sequence[Value]:
@@ -47,7 +50,7 @@ def split_arguments(node: Apply) -> Sequence[Value]:
     return repeated
 
 
-def _split(index: Scalar, node: Apply) -> Value:
+def _split(index: Scalar, depth_level: Scalar, node: Apply) -> Value:
     given = ImageOperands(node)
     operands: dict[str, Value] = {}
     for name, value in given.arguments.items():
@@ -57,7 +60,14 @@ def _split(index: Scalar, node: Apply) -> Value:
             operands |= _texel(value, given.type.shape, index)
         else:
             operands[name] = converted(index, value) if name == "index" else value
-    if node.operation is ops.FETCH and given.type.is_depth:
+    if node.operation is ops.FETCH and "offset" in operands:
+        texel = operands["texel"]
+        operands["texel"] = apply(ops.ADD, texel, converted(texel.type, operands.pop("offset")))
+    if given.type.is_depth:
+        operands.pop("component", None)
+        if "level" in operands and depth_level.is_integer:
+            operands["level"] = converted(depth_level, apply(ops.ROUND, operands["level"]))
+    if given.type.is_depth and node.operation in _GIVING_DEPTHS:
         depth = overloaded(node.operation, given.handles, operands, F32)
         return tree.Construct(node.type, [depth, *[Constant(F32, number) for number in (0.0, 0.0, 1.0)]])
     return overloaded(node.operation, given.handles, operands, node.type)

@@ -9,6 +9,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
 from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.build import apply, returning
+from shaderlang.ir.features import Feature
 from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Variable
@@ -29,16 +30,17 @@ from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buf
 from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
-from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.polyfill import MASKS, polyfill
 from shaderlang.passes.prove_uniformity import UniformityRules, prove_uniformity
 from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.support import Support
-from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, lane_passes, mask_passes
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
+from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.split_layers import split_layers
 from shaderlang.targets.wgsl import tables
 from shaderlang.targets.wgsl.add_texture_barriers import add_texture_barriers
@@ -53,6 +55,7 @@ from shaderlang.targets.wgsl.split_swizzle_stores import split_swizzle_stores
 _STORAGE = Rules(pads_by_size=True)
 _READ_ONLY = Rules(pads_by_size=True, has_atomics=False)
 _UNIFORM = Rules(pads_by_size=True, demands_rounded_aggregates=True)
+_POLYFILLED = {*tables.POLYFILLED, *MASKS}
 _OPERATORS = [
     rewrite_operators.clamp_for_tanh,
     rewrite_operators.unsigned_shift_counts,
@@ -84,15 +87,17 @@ class Wgsl(TextBackend[BindingMap]):
         polyfilled=tables.POLYFILLED,
         scalars=tables.SCALARS,
         stages=tables.STAGES,
-        builtins=tables.BUILTINS,
+        builtins=[*tables.BUILTINS, *MASKS],
     )
+    loads_uniformly = True
 
     def make_discarding(self) -> Discarding:
         # SwiftShader lets a helper store in a loop's later passes. Elsewhere its weak exchange need never succeed.
         return Discarding(kills=False, demotes=True, masks_stores=False)
 
     def make_bindings(self, program: Program) -> BindingMap:
-        bindings = BindingMap(program, tables.RESERVED)
+        applied = [each.name for entry in program.entry_points for each in entry.as_written.operations]
+        bindings = BindingMap(program, tables.RESERVED, filter(None, map(tables.QUAD_FUNCTIONS.get, applied)))
         bindings.split_samplers()
         # The program's own resources come first, and what has no binding of its own follows them in its group.
         ends: dict[int, int] = {}
@@ -110,18 +115,28 @@ class Wgsl(TextBackend[BindingMap]):
             message, related = "WGSL has no barrier that some invocations may skip", [(cause, divergence.CAUSE)]
             report.error("unsupported-by-target", message, barrier, related=related, help=divergence.HELP)
 
+    def limits(self, bindings: BindingMap, entry: EntryPoint) -> Limits:
+        yield from super().limits(bindings, entry)
+        if Feature.SPECIALIZED_SIZES in bindings.uses(entry).features:
+            from shaderlang.targets.wgsl.limits import specialized_arrays
+
+            yield from specialized_arrays(entry.as_written)
+
     def buffer_layouts(self, bindings: BindingMap) -> BufferLayouts:
         return BufferLayouts(_rules)
 
     def passes(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> list[Pass]:
         conventions = IoConventions(unsigned_builtin, widens=is_colour)
+        features = bindings.features_of(module)
         return [
             *self.discarding.passes(module),
             Pass(lower_stage_io, conventions.native_type),
+            *mask_passes(features),
             Pass(flatten_io, conventions),
             Pass(gather_io, StructConventions(with_position)),
             Pass(reshape_bitcasts),
             Pass(polyfill, self.polyfills, _is_lacking),
+            *lane_passes(features),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             Pass(hide_constants),
@@ -140,7 +155,7 @@ class Wgsl(TextBackend[BindingMap]):
             Pass(recover_for_loops),
             Pass(retry_exchanges),
             Pass(add_texture_barriers),
-            Pass(split_layers, I32),
+            Pass(split_layers, I32, depth_level=I32),
             Pass(choose_immutables),
         ]
 
@@ -154,4 +169,4 @@ def _rules(buffer: Variable) -> list[Rules]:
 
 def _is_lacking(node: Apply) -> bool:
     is_signed_remainder = node.operation is ops.REMAINDER and scalar_of(node.type).kind != "uint"
-    return node.operation.name in tables.POLYFILLED or is_signed_remainder or not has_safe_bit_field(node)
+    return node.operation.name in _POLYFILLED or is_signed_remainder or not has_safe_bit_field(node)

@@ -19,6 +19,7 @@ from shaderlang.ir.types import F16, Type
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _SHUFFLE, _BROADCAST = ops.FUNCTIONS["subgroup_shuffle"], ops.FUNCTIONS["subgroup_broadcast"]
+_RELATIVE_SHUFFLES = [ops.FUNCTIONS[f"subgroup_shuffle_{way}"] for way in ("xor", "up", "down")]
 _LANES = range(128)
 
 #: The arguments that WGSL checks if all are constants, and whether it refuses one component of each for a result type.
@@ -26,8 +27,7 @@ _CHECKED: dict[Operation, tuple[Sequence[int], Callable[..., bool]]] = {
     ops.CLAMP: ((1, 2), lambda _, low, high: low > high),
     ops.FUNCTIONS["smoothstep"]: ((0, 1), lambda _, low, high: low >= high),
     ops.FUNCTIONS["ldexp"]: ((1,), lambda type, exponent: exponent > (16 if type.scalar is F16 else 128)),
-    _SHUFFLE: ((1,), lambda _, lane: lane not in _LANES),
-    _BROADCAST: ((1,), lambda _, lane: lane not in _LANES),
+    **dict.fromkeys([_SHUFFLE, _BROADCAST, *_RELATIVE_SHUFFLES], ((1,), lambda _, lane: lane not in _LANES)),
 }
 
 

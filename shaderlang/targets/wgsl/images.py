@@ -21,6 +21,9 @@ _FUNCTIONS = {
     ops.GATHER: "textureGather",
     ops.COMPARE: "textureSampleCompare",
     ops.COMPARE_LEVEL_ZERO: "textureSampleCompareLevel",
+    ops.GATHER_COMPARE: "textureGatherCompare",
+    ops.LEVELS: "textureNumLevels",
+    ops.SAMPLES: "textureNumSamples",
     ops.FETCH: "textureLoad",
     ops.READ: "textureLoad",
     ops.WRITE: "textureStore",
@@ -39,8 +42,6 @@ def image_type(image: Image) -> Code:
 def image_call(printer: ExpressionPrinter, node: Apply) -> Code:
     call = ImageCall(printer, node)
     method = call.method
-    if method is ops.LEVELS:
-        return printer.called("textureNumLevels", [call.image])
     if method is ops.IMAGE_SIZE:
         size = printer.called("textureDimensions", [call.image, *call.codes("index")])
         layers = printer.called("textureNumLayers", [call.image])

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
-from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, INVARIANT, PADDED_SIZE, WORKGROUP
+from shaderlang.ir.attributes import BLEND_INDEX, CONSTANT_ID, INVARIANT, PADDED_SIZE
 from shaderlang.ir.features import Feature
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import Ability
-from shaderlang.ir.tree import Apply, Body, Constant, Signature, Variable
+from shaderlang.ir.tree import Apply, Body, Constant, Signature, Value, Variable
 from shaderlang.ir.types import (
     COMPARISON_STATE,
     F16,
@@ -66,6 +66,9 @@ class WgslPrinter(Printer):
         if any(each.family is Family.SUBGROUP for each in self.operations):
             lines.append("diagnostic(off, subgroup_uniformity);")
         return lines
+
+    def declared_globals(self) -> list[Variable]:
+        return list(dict.fromkeys([*super().declared_globals(), *self.sizing_constants]))
 
     def global_declaration(self, variable: Variable) -> Lines:
         name, space = self.name(variable), _SPACES.get(variable.space, variable.space)
@@ -124,8 +127,10 @@ class WgslPrinter(Printer):
     # Functions
 
     def entry_head(self, stage: LoweredStage) -> list[Code]:
-        size = stage.entry.settings.get(WORKGROUP)
-        attributes = spaced(tables.STAGES[stage.entry.stage], f"@workgroup_size({listed(size)})" if size else "")
+        size = self.workgroup_size(stage.entry)
+        attributes = spaced(
+            tables.STAGES[stage.entry.stage], compose("@workgroup_size({0})", listed(size)) if size else ""
+        )
         return [attributes, self.function_head(stage.signature)]
 
     def function_head(self, signature: Signature, parameters: Sequence[Code] | None = None) -> Code:
@@ -163,7 +168,9 @@ class WgslPrinter(Printer):
         if isinstance(type, Scalar):
             return Code(self.scalars[type].name)
         if isinstance(type, Array):
-            return compose("array<{0}, {1}>" if type.length else "array<{0}>", self.type(type.element), type.length)
+            return compose(
+                "array<{0}, {1}>" if type.length else "array<{0}>", self.type(type.element), self.length(type)
+            )
         if isinstance(type, Atomic):
             return Code(f"atomic<{type.element}>")
         if isinstance(type, Image):
@@ -172,6 +179,10 @@ class WgslPrinter(Printer):
             return Code("sampler_comparison" if type is COMPARISON_STATE else "sampler")
         shape = f"mat{type.columns}x{type.rows}" if isinstance(type, Matrix) else f"vec{type.size}"
         return Code(shape + self.scalars[scalar_of(type)].mark)
+
+    def extent(self, value: Value) -> Code:
+        # A `>` would end the list of a template.
+        return self.value(value).at(PRECEDENCE["+"])
 
     def visit_constant(self, node: Constant) -> Code:
         self.type(node.type)

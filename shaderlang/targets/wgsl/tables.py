@@ -3,6 +3,7 @@
 from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.types import BOOL, F16, F32, I32, U32
+from shaderlang.passes.polyfill import BALLOT_QUERIES
 from shaderlang.targets.text.namer import reserved
 from shaderlang.targets.text.syntax import ScalarSpelling, same_names
 
@@ -33,6 +34,12 @@ HAS = (
     Feature.DEEP_STRUCTS,
     Feature.DEEP_CALLS,
     Feature.ROW_MAJOR,
+    Feature.SPECIALIZED_SIZES,
+    Feature.DEPTH_SAMPLING,
+    Feature.GATHER_COMPARE,
+    Feature.SAMPLE_COUNT,
+    Feature.SUBGROUP_QUADS,
+    Feature.SUBGROUP_MASKS,
 )
 LACKS = (
     Feature.TESSELLATION,
@@ -79,7 +86,6 @@ LACKS = (
     Feature.INT64_ATOMICS,
     Feature.FLOAT_ATOMICS,
     Feature.POINTERS,
-    Feature.SPECIALIZED_SIZES,
     Feature.INPUT_ATTACHMENTS,
     Feature.TEXEL_BUFFERS,
     Feature.BUFFER_ARRAYS,
@@ -87,16 +93,11 @@ LACKS = (
     Feature.IMAGE_ATOMICS,
     Feature.ALIASED,
     Feature.COHERENT,
-    Feature.DEPTH_SAMPLING,
-    Feature.GATHER_COMPARE,
     Feature.QUERY_LEVEL,
-    Feature.SAMPLE_COUNT,
     Feature.SUBGROUP_SCANS,
     Feature.SUBGROUP_CLUSTERS,
-    Feature.SUBGROUP_QUADS,
     Feature.SUBGROUP_BARRIER,
     Feature.SUBGROUP_INDEX,
-    Feature.SUBGROUP_MASKS,
     Feature.SUBGROUPS_ANYWHERE,
     Feature.FENCES,
     Feature.COMPUTE_DERIVATIVES,
@@ -117,7 +118,7 @@ LACKS = (
     Feature.POSITION_FETCH,
     Feature.SPIRV,
 )
-POLYFILLED = ("inverse", "isnan", "isinf", "nmin", "nmax", "nclamp")
+POLYFILLED = ("inverse", "isnan", "isinf", "nmin", "nmax", "nclamp", "subgroup_all_equal", *BALLOT_QUERIES)
 
 SCALARS = {
     BOOL: ScalarSpelling("bool", mark="<bool>"),
@@ -128,6 +129,13 @@ SCALARS = {
 }
 STAGES = {VERTEX: "@vertex", FRAGMENT: "@fragment", COMPUTE: "@compute"}
 
+#: Only a program that uses one keeps clear of these names, so that those of other programs stay as they were released.
+QUAD_FUNCTIONS = {
+    "subgroup_quad_broadcast": "quadBroadcast",
+    "subgroup_quad_swap_horizontal": "quadSwapX",
+    "subgroup_quad_swap_vertical": "quadSwapY",
+    "subgroup_quad_swap_diagonal": "quadSwapDiagonal",
+}
 INTRINSICS = {
     **same_names(
         "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log log2 sqrt floor ceil trunc "
@@ -166,14 +174,15 @@ INTRINSICS = {
     **{
         f"subgroup_{name}": "subgroup" + name.title().replace("_", "")
         for name in "add mul min max inclusive_add exclusive_add all any ballot broadcast "
-        "broadcast_first shuffle".split()
+        "broadcast_first shuffle and or xor inclusive_mul exclusive_mul shuffle_xor shuffle_up shuffle_down".split()
     },
+    **QUAD_FUNCTIONS,
     # The same as `subgroupElect()`, which naga does not have.
     "subgroup_elect": "(subgroupExclusiveAdd(1u) == 0u)",
     "workgroup_barrier": "workgroupBarrier",
     "storage_barrier": "storageBarrier",
     "texture_barrier": "textureBarrier",
-    "uniform_load": "workgroupUniformLoad(&{0})",
+    **dict.fromkeys(["uniform_load", "workgroup_uniform_load"], "workgroupUniformLoad(&{0})"),
     "atomic.Load": "atomicLoad(&{0})",
     **{
         f"atomic.{name}": f"atomic{name}(&{{0}}, {{1}})" for name in "Store Add Sub Min Max And Or Xor Exchange".split()
@@ -202,7 +211,8 @@ EXTENSIONS = {"clip_distance": "clip_distances", "primitive_index": "primitive_i
 WITH_CODE = (
     "diagonal resize select atomic.CompareExchange image.SampleLevel "
     "image.Sample image.SampleBias image.SampleGrad image.Gather image.SampleDepthCompLevelZero "
-    "image.SampleDepthComp image.Fetch image.Read image.Write image.Size image.Levels"
+    "image.SampleDepthComp image.Fetch image.Read image.Write image.Size image.Levels "
+    "image.Samples image.GatherDepthComp"
 ).split()
 
 RESERVED = reserved(

@@ -25,7 +25,7 @@ def _check_threadgroup_memory(text, structs):
         words = set(re.findall(r"\w+", waiting.pop())) - seen
         seen |= words
         waiting += [structs[word] for word in words if word in structs]
-    wrong = sorted(word for word in seen if re.fullmatch(r"bool[234]?|(float|half)[234]x[234]", word))
+    wrong = sorted(word for word in seen if re.fullmatch(r"atomic_float|bool[234]?|(float|half)[234]x[234]", word))
     assert not wrong, f"threadgroup memory cannot hold {', '.join(wrong)}"
 
 

@@ -94,6 +94,23 @@ JUDGE_INTEGERS(JUDGE_BITS, _)
     JUDGE_LENGTHS(JUDGE_MAP_SELECT, T, _)
 JUDGE_NUMBERS(JUDGE_SELECT, _) JUDGE_SELECT(bool, _)
 
+// The integers of other widths. These are templates, so that only a shader which uses their vectors pays for them.
+template <class T> constexpr bool judge_is_narrow = __is_integral(T) && !__is_same(T, bool) && sizeof(T) < 4;
+template <class T> using judge_narrow = typename judge_if<judge_is_narrow<T>>::type;
+template <class T> using judge_other =
+    typename judge_if<judge_is_narrow<T> || (__is_integral(T) && sizeof(T) == 8)>::type;
+#define JUDGE_OTHER template <class T, judge_other<T> = 0> T
+#define JUDGE_OTHERS template <class T, int N, judge_other<T> = 0> vec<T, N>
+JUDGE_OTHER min(T x, T y) { return y < x ? y : x; }
+JUDGE_OTHER max(T x, T y) { return x < y ? y : x; }
+JUDGE_OTHER clamp(T x, T low, T high) { return min(max(x, low), high); }
+JUDGE_OTHER select(T no, T yes, bool c) { return c ? yes : no; }
+JUDGE_OTHERS min(vec<T, N> x, vec<T, N> y) { JUDGE_EACH x.lanes[i] = min(x.lanes[i], y.lanes[i]); return x; }
+JUDGE_OTHERS max(vec<T, N> x, vec<T, N> y) { JUDGE_EACH x.lanes[i] = max(x.lanes[i], y.lanes[i]); return x; }
+JUDGE_OTHERS clamp(vec<T, N> x, vec<T, N> low, vec<T, N> high) { return min(max(x, low), high); }
+JUDGE_OTHERS select(vec<T, N> no, vec<T, N> yes, vec<bool, N> c)
+    { JUDGE_EACH if (c.lanes[i]) no.lanes[i] = yes.lanes[i]; return no; }
+
 #define JUDGE_REDUCE(T, N, _)                                                                  \
     inline bool any(T##N v) { for (bool lane : v.lanes) if (lane) return true; return false; } \
     inline bool all(T##N v) { return !any(!v); }
@@ -158,13 +175,25 @@ JUDGE_FLOATS(JUDGE_PACKING, snorm4x8, 4, int8_t, -1.0f, 127.0f)
 JUDGE_FLOATS(JUDGE_PACKING, unorm2x16, 2, uint16_t, 0.0f, 65535.0f)
 JUDGE_FLOATS(JUDGE_PACKING, snorm2x16, 2, int16_t, -1.0f, 32767.0f)
 
-// A SIMD-group of one lane. Metal moves numbers between lanes, but no `bool`.
+// A SIMD-group of one lane. Metal moves numbers between lanes, but no `bool` and no `long`.
 #define JUDGE_MAP_LANE(T, N, f) inline T##N f(T##N x, ushort) { return x; }
 #define JUDGE_LANE(T, f) inline T f(T x, ushort) { return x; } JUDGE_LENGTHS(JUDGE_MAP_LANE, T, f)
-#define JUDGE_ALONE(f, value) JUDGE_NUMBERS(JUDGE_UNARY, f, value)
-JUDGE_ALONE(simd_sum, x) JUDGE_ALONE(simd_product, x) JUDGE_ALONE(simd_min, x) JUDGE_ALONE(simd_max, x)
-JUDGE_ALONE(simd_prefix_inclusive_sum, x) JUDGE_ALONE(simd_prefix_exclusive_sum, 0) JUDGE_ALONE(simd_broadcast_first, x)
-JUDGE_NUMBERS(JUDGE_LANE, simd_broadcast) JUDGE_NUMBERS(JUDGE_LANE, simd_shuffle)
+#define JUDGE_MOVE(f) JUDGE_NUMBERS(JUDGE_LANE, f)                         \
+    template <class T, judge_narrow<T> = 0> T f(T x, ushort) { return x; } \
+    template <class T, int N, judge_narrow<T> = 0> vec<T, N> f(vec<T, N> x, ushort) { return x; }
+#define JUDGE_ALONE(Types, f, value) Types(JUDGE_UNARY, f, value)      \
+    template <class T, judge_narrow<T> = 0> T f(T x) { return value; } \
+    template <class T, int N, judge_narrow<T> = 0> vec<T, N> f(vec<T, N> x) { return vec<T, N>(value); }
+JUDGE_ALONE(JUDGE_NUMBERS, simd_sum, x) JUDGE_ALONE(JUDGE_NUMBERS, simd_product, x)
+JUDGE_ALONE(JUDGE_NUMBERS, simd_min, x) JUDGE_ALONE(JUDGE_NUMBERS, simd_max, x)
+JUDGE_ALONE(JUDGE_NUMBERS, simd_prefix_inclusive_sum, x) JUDGE_ALONE(JUDGE_NUMBERS, simd_prefix_exclusive_sum, 0)
+JUDGE_ALONE(JUDGE_NUMBERS, simd_prefix_inclusive_product, x)
+JUDGE_ALONE(JUDGE_NUMBERS, simd_prefix_exclusive_product, 1)
+JUDGE_ALONE(JUDGE_NUMBERS, simd_broadcast_first, x)
+JUDGE_ALONE(JUDGE_INTEGERS, simd_and, x) JUDGE_ALONE(JUDGE_INTEGERS, simd_or, x)
+JUDGE_ALONE(JUDGE_INTEGERS, simd_xor, x)
+JUDGE_MOVE(simd_broadcast) JUDGE_MOVE(simd_shuffle) JUDGE_MOVE(simd_shuffle_xor)
+JUDGE_MOVE(simd_shuffle_up) JUDGE_MOVE(simd_shuffle_down) JUDGE_MOVE(quad_broadcast) JUDGE_MOVE(quad_shuffle_xor)
 struct simd_vote {
     typedef uint vote_t;  // As on iOS.
     vote_t judge_bits;

@@ -7,7 +7,9 @@ constexpr mem_flags operator|(mem_flags a, mem_flags b) { return mem_flags(int(a
 inline void threadgroup_barrier(mem_flags) {}
 inline void simdgroup_barrier(mem_flags) {}
 
-enum memory_order { memory_order_relaxed };
+enum memory_order { memory_order_relaxed, memory_order_seq_cst };
+enum thread_scope { thread_scope_thread, thread_scope_simdgroup, thread_scope_threadgroup, thread_scope_device };
+inline void atomic_thread_fence(mem_flags, memory_order, thread_scope = thread_scope_device) {}
 template <class T> struct atomic {
     T judge_value;
     atomic() = default;
@@ -92,6 +94,9 @@ struct gradientcube { gradientcube(float3, float3); };
 #define JUDGE_WIDTH uint get_width(uint = 0) const; uint get_num_mip_levels() const;
 #define JUDGE_AREA JUDGE_WIDTH uint get_height(uint = 0) const;
 #define JUDGE_SAMPLES uint get_width() const; uint get_height() const; uint get_num_samples() const;
+#define JUDGE_LEVELS(Point)                                           \
+    float calculate_clamped_lod(sampler, Point) const JUDGE_SAMPLED; \
+    float calculate_unclamped_lod(sampler, Point) const JUDGE_SAMPLED;
 #define JUDGE_LAYERS uint get_array_size() const;
 #define JUDGE_TEXTURE(name, usual, ...) \
     template <class T, access A = access::usual> struct name { typedef vec<T, 4> Color; __VA_ARGS__ };
@@ -99,23 +104,35 @@ struct gradientcube { gradientcube(float3, float3); };
 JUDGE_TEXTURE(texture1d, sample, JUDGE_LINE(uint) Color sample(sampler, float) const JUDGE_SAMPLED;)
 JUDGE_TEXTURE(texture1d_array, sample, JUDGE_LAYERS JUDGE_LINE(uint, uint)
     Color sample(sampler, float, uint) const JUDGE_SAMPLED;)
-JUDGE_TEXTURE(texture2d, sample, JUDGE_AREA JUDGE_TEXELS(uint2) JUDGE_GATHER(float2, int2 = 0)
+JUDGE_TEXTURE(texture2d, sample, JUDGE_LEVELS(float2)
+    JUDGE_AREA JUDGE_TEXELS(uint2) JUDGE_GATHER(float2, int2 = 0)
     JUDGE_FILTER(Color, sample, (float2), gradient2d, (, int2 = 0)))
-JUDGE_TEXTURE(texture2d_array, sample, JUDGE_AREA JUDGE_LAYERS JUDGE_TEXELS(uint2, uint)
+JUDGE_TEXTURE(texture2d_array, sample, JUDGE_LEVELS(float2)
+    JUDGE_AREA JUDGE_LAYERS JUDGE_TEXELS(uint2, uint)
     JUDGE_GATHER(float2, uint, int2 = 0) JUDGE_FILTER(Color, sample, (float2, uint), gradient2d, (, int2 = 0)))
-JUDGE_TEXTURE(texture3d, sample, JUDGE_AREA JUDGE_TEXELS(uint3) uint get_depth(uint = 0) const;
+JUDGE_TEXTURE(texture3d, sample, JUDGE_LEVELS(float3)
+    JUDGE_AREA JUDGE_TEXELS(uint3) uint get_depth(uint = 0) const;
     JUDGE_FILTER(Color, sample, (float3), gradient3d, (, int3 = 0)))
-JUDGE_TEXTURE(texturecube, sample, JUDGE_AREA JUDGE_TEXELS(uint2, uint) JUDGE_GATHER(float3)
+JUDGE_TEXTURE(texturecube, sample, JUDGE_LEVELS(float3)
+    JUDGE_AREA JUDGE_TEXELS(uint2, uint) JUDGE_GATHER(float3)
     JUDGE_FILTER(Color, sample, (float3), gradientcube, ()))
-JUDGE_TEXTURE(texturecube_array, sample, JUDGE_AREA JUDGE_LAYERS JUDGE_TEXELS(uint2, uint, uint)
+JUDGE_TEXTURE(texturecube_array, sample, JUDGE_LEVELS(float3)
+    JUDGE_AREA JUDGE_LAYERS JUDGE_TEXELS(uint2, uint, uint)
     JUDGE_GATHER(float3, uint) JUDGE_FILTER(Color, sample, (float3, uint), gradientcube, ()))
+JUDGE_TEXTURE(texture_buffer, read, JUDGE_READ(Color, uint) uint get_width() const;
+    void write(Color, uint) const JUDGE_NEEDS(A == access::write || A == access::read_write);
+    void fence() JUDGE_NEEDS(A == access::read_write);)
 JUDGE_TEXTURE(texture2d_ms, read, JUDGE_SAMPLES JUDGE_READ(Color, uint2, uint))
 JUDGE_TEXTURE(texture2d_ms_array, read, JUDGE_SAMPLES JUDGE_LAYERS JUDGE_READ(Color, uint2, uint, uint))
-JUDGE_TEXTURE(depth2d, sample, JUDGE_AREA JUDGE_DEPTH((float2), gradient2d, (, int2 = 0), uint2))
-JUDGE_TEXTURE(depth2d_array, sample, JUDGE_AREA JUDGE_LAYERS
+JUDGE_TEXTURE(depth2d, sample, JUDGE_LEVELS(float2)
+    JUDGE_AREA JUDGE_DEPTH((float2), gradient2d, (, int2 = 0), uint2))
+JUDGE_TEXTURE(depth2d_array, sample, JUDGE_LEVELS(float2)
+    JUDGE_AREA JUDGE_LAYERS
     JUDGE_DEPTH((float2, uint), gradient2d, (, int2 = 0), uint2, uint))
-JUDGE_TEXTURE(depthcube, sample, JUDGE_AREA JUDGE_DEPTH((float3), gradientcube, (), uint2, uint))
-JUDGE_TEXTURE(depthcube_array, sample, JUDGE_AREA JUDGE_LAYERS
+JUDGE_TEXTURE(depthcube, sample, JUDGE_LEVELS(float3)
+    JUDGE_AREA JUDGE_DEPTH((float3), gradientcube, (), uint2, uint))
+JUDGE_TEXTURE(depthcube_array, sample, JUDGE_LEVELS(float3)
+    JUDGE_AREA JUDGE_LAYERS
     JUDGE_DEPTH((float3, uint), gradientcube, (), uint2, uint, uint))
 JUDGE_TEXTURE(depth2d_ms, read, JUDGE_SAMPLES JUDGE_READ(T, uint2, uint))
 

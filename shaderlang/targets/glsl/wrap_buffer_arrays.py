@@ -1,0 +1,37 @@
+"""Give each element of an array of buffers a struct, whose fields are the members of the block.
+
+    gains[i].x  ->  gains[i].value.x
+
+A struct that ends in a `dyn_array` is the block as it is. Runs after `legalize_buffer_layout`.
+"""
+
+from __future__ import annotations
+
+from shaderlang.ir.build import NOWHERE
+from shaderlang.ir.host_layout import with_element
+from shaderlang.ir.tree import Place, Variable
+from shaderlang.ir.types import BufferArray, Field, Struct
+from shaderlang.passes.module import Module, ModuleRewriter
+
+
+def wrap_buffer_arrays(module: Module) -> None:
+    _Wrapper(module).run()
+
+
+class _Wrapper(ModuleRewriter):
+    def __init__(self, module: Module) -> None:
+        super().__init__(module)
+        self._wrapped: dict[Variable, tuple[Variable, Field]] = {}
+        for variable in module.globals():
+            type = variable.type
+            if isinstance(type, BufferArray) and not (isinstance(type.element, Struct) and type.element.is_unsized):
+                field = Field("value", type.element, 0, NOWHERE)
+                block = Struct(f"{variable.name}_block", [field], NOWHERE)
+                self._wrapped[variable] = variable.stand_in(with_element(type, block)), field
+
+    def place(self, node: Place) -> Place:
+        node = super().place(node)
+        if node.root not in self._wrapped:
+            return node
+        variable, field = self._wrapped[node.root]
+        return node.moved(variable, [node.path[0], field, *node.path[1:]])
