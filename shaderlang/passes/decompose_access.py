@@ -167,7 +167,7 @@ class _Words(ModuleRewriter):
         scalar = scalar_of(layout.type)
         if scalar.bits == 64:
             low, high = [self._load(raw, layout_of(U32, "scalar"), _advanced(offset, at)) for at in (0, 4)]
-            high = apply(ops.SHIFT_LEFT, converted(U64, high), Constant(U64, 32))
+            high = apply(ops.SHIFT_LEFT, converted(U64, high), Constant(U32, 32))
             return converted(scalar, apply(ops.OR, converted(U64, low), high))
 
         def digit(unit: int, count: int) -> Value:
@@ -209,7 +209,7 @@ class _Words(ModuleRewriter):
                 counting(type.length, lambda i: self._store(raw, element, _advanced(offset, i, stride), part(value, i)))
             ]
         elif type.size == 1:
-            high = apply(ops.SHIFT_RIGHT, value, Constant(type, 32))
+            high = apply(ops.SHIFT_RIGHT, value, Constant(U32, 32))
             words = tree.Construct(vector(U32, 2), [converted(U32, value), converted(U32, high)])
             body = [assign(_at(raw, offset, words.type), words)]
         else:

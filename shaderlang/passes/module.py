@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from shaderlang.ir.build import local, returning, type_word
 from shaderlang.ir.analysis.call_graph import reached_from
 from shaderlang.ir.attributes import BLEND_INDEX, DEPTH_WRITE
 from shaderlang.ir.build import declare
@@ -173,6 +174,15 @@ class ModuleRewriter(Rewriter):
         if key not in self._helpers:
             self._helpers[key] = make()
         return self._helpers[key]
+
+    def at_run_time(self, constant: Value) -> Value:
+        """The same value by way of a function, so that a target does not check it as a constant."""
+        type, value = constant.type, local("value", constant.type)
+
+        def identity() -> Signature:
+            return self.module.define(f"at_run_time_{type_word(type)}", [value.root], type, [returning(value)])
+
+        return self.module.call(self.helper(("at_run_time", type), identity), constant)
 
 
 class StatementRewriter(ModuleRewriter):

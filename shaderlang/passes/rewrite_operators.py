@@ -66,6 +66,12 @@ def matching_shift_counts(node: Apply) -> Value | None:
     return _with_count(node, node.type) if node.operation.family is Family.SHIFT else None
 
 
+def narrow_shift_counts(node: Apply) -> Value | None:
+    """Mesa takes no count of 64 bits."""
+    is_wide = node.operation.family is Family.SHIFT and scalar_of(node.arguments[1].type).bits == 64
+    return unsigned_shift_counts(node) if is_wide else None
+
+
 def _with_count(node: Apply, type: Type) -> Value:
     return node.with_arguments([node.arguments[0], converted(type, node.arguments[1])])
 

@@ -30,7 +30,7 @@ import moderngl
 import numpy as np
 
 from tests.judges.texels import stored_levels
-from tests.judges.vulkan import Buffer, Frame, Image, Sampler
+from tests.judges.vulkan import Buffer, Frame, Image, Sampler, TexelBuffer
 
 from .vulkan.formats import FORMATS
 from .vulkan.images import SHAPES
@@ -63,6 +63,7 @@ TEXTURE_TARGETS = {
     "2D_array": 0x8C1A,
     "cube": 0x8513,
     "cube_array": 0x9009,
+    "buffer": 0x8C2A,
 }
 INTERNAL_FORMATS = {
     "r32f": 0x822E,
@@ -233,6 +234,7 @@ class _Job(ExitStack):
         super().__init__()
         self.context = context
         self._readers = []
+        self._storage = {}
 
     def own(self, thing):
         self.callback(thing.release)
@@ -252,7 +254,8 @@ class _Job(ExitStack):
                 slot = next(slot for slot in range(256) if (resource.kind, type(resource), slot) not in taken)
                 taken.add((resource.kind, type(resource), slot))
                 _assign_slot(program.glo, key, resource, slot)
-            (self._bind_buffer if isinstance(resource, Buffer) else self._bind_image)(resource, slot)
+            binders = {Buffer: self._bind_buffer, Image: self._bind_image, TexelBuffer: self._bind_texel_buffer}
+            binders[type(resource)](resource, slot)
 
         for name, value in (uniforms or {}).items():
             if (uniform := program.get(name, None)) is None:
@@ -272,9 +275,28 @@ class _Job(ExitStack):
         if resource.kind == "uniform":
             self.own(self.context.buffer(resource.data + bytes(16 - size % 16))).bind_to_uniform_block(slot)
         else:
-            buffer = self.own(self.context.buffer(resource.data or bytes(4)))
+            if id(resource) not in self._storage:
+                self._storage[id(resource)] = self.own(self.context.buffer(resource.data or bytes(4)))
+            buffer = self._storage[id(resource)]
             buffer.bind_to_storage_buffer(slot)
             self._readers.append(lambda: setattr(resource, "data", buffer.read()[:size]))
+
+    def _bind_texel_buffer(self, resource, slot):
+        """Its `format` must be named, and its `data` be as the format stores it."""
+        buffer, handle = self.own(self.context.buffer(resource.data.tobytes())), np.zeros(1, np.uint32)
+        _gl("CreateTextures", TEXTURE_TARGETS["buffer"], 1, handle)
+        self.callback(_gl, "DeleteTextures", 1, handle)
+        texture, format = int(handle[0]), INTERNAL_FORMATS[resource.format]
+        _gl("TextureBuffer", texture, format, buffer.glo)
+
+        def read_back():
+            resource.data = np.frombuffer(buffer.read(), resource.data.dtype).reshape(resource.data.shape)
+
+        if resource.kind == "storage":
+            _gl("BindImageTexture", slot, texture, 0, True, 0, READ_WRITE, format)
+            self._readers.append(read_back)
+        else:
+            _gl("BindTextureUnit", slot, texture)
 
     def _bind_image(self, image, slot):
         name, levels = stored_levels(image)
@@ -332,7 +354,7 @@ def _elements(key, bound):
 
 
 def _assign_slot(program, name, resource, slot):
-    if isinstance(resource, Image):
+    if not isinstance(resource, Buffer):
         _gl("ProgramUniform1i", program, _gl("GetUniformLocation", program, name.encode()), slot)
     elif (index := _gl("GetProgramResourceIndex", program, BLOCK_INTERFACES[resource.kind], name.encode())) >= 0:
         _gl("UniformBlockBinding" if resource.kind == "uniform" else "ShaderStorageBlockBinding", program, index, slot)

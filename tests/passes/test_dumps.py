@@ -80,7 +80,7 @@ def test_a_pass_changes_the_tree_as_its_file_shows(path):
 
 def test_every_pass_of_every_target_has_a_file():
     sources = [path.read_text(encoding="utf-8") for path in Path(shaderlang.__file__).parent.rglob("*.py")]
-    passes = {name for source in sources for name in re.findall(r"\bPass\(\s*(?:\w+\.)?(\w+)", source)}
+    passes = {name for source in sources for name in re.findall(r"\bPass\(\s*(?:\w+\.)?(\w+)[,)]", source)}
     assert {path.name.partition(".")[0] for path in FILES} == passes | {DEAD_OUTPUTS}
 
 

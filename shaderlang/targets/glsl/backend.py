@@ -50,6 +50,7 @@ _LIMITED = {Feature.INT64, Feature.SPECIALIZED_SIZES, Feature.BUFFER_ARRAYS}
 _OPERATORS = [
     rewrite_operators.clamp_for_tanh,
     rewrite_operators.mask_shift_counts,
+    rewrite_operators.narrow_shift_counts,
     rewrite_operators.clamp_for_saturate,
     rewrite_operators.signed_bit_queries,
 ]

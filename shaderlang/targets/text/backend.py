@@ -96,6 +96,10 @@ class TextBackend(Backend, Generic[P]):
             from shaderlang.targets.text.fence_uniform_loads import fence_uniform_loads
 
             yield Pass(fence_uniform_loads, self.loads_uniformly)
+        if Feature.SPECIALIZED_SIZES in bindings.features_of(module):
+            from shaderlang.targets.text.hide_indices import hide_indices
+
+            yield Pass(hide_indices)
         if any(bindings.uses(entry).precise for entry in entries):
             from shaderlang.targets.text.spread_precise import spread_precise
 

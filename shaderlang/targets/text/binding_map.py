@@ -93,7 +93,10 @@ class BindingMap:
     def extra(self, variable: Variable) -> Mapping[str, object]:
         """Further keys for the reflection of a resource."""
         sampler = self.samplers.get(variable)
-        return {"sampler_name": self.names[sampler], "sampler_slot": self.slots[sampler]} if sampler else {}
+        if not sampler:
+            return {}
+        keys: dict[str, object] = {"sampler_name": self.names[sampler], "sampler_slot": self.slots[sampler]}
+        return keys if sampler.type is sampler_type(variable.type) else keys | {"sampler_compares": False}
 
     def naming(self) -> Naming:
         resources = {

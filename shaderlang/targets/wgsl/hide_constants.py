@@ -51,11 +51,6 @@ class _Hider(ModuleRewriter):
         if node.operation not in _CHECKED or not _is_refused(node):
             return node.with_arguments(arguments)
         index = _CHECKED[node.operation][0][-1]
-        type = arguments[index].type
-        arguments[index] = self.module.call(self.helper(type, lambda: self._identity(type)), arguments[index])
+        arguments[index] = self.at_run_time(arguments[index])
         # A broadcast takes only a constant.
         return apply(_SHUFFLE if node.operation is _BROADCAST else node.operation, *arguments, type=node.type)
-
-    def _identity(self, type: Type) -> Signature:
-        value = local("value", type)
-        return self.module.define(f"at_run_time_{type_word(type)}", [value.root], type, [returning(value)])

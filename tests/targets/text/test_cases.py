@@ -5,9 +5,13 @@ import re
 import pytest
 
 from shaderlang import CompileError
+from shaderlang.ir.features import Feature
+from shaderlang.targets import TARGETS, Settings
+from shaderlang.targets.glsl.tables import SINCE, Version
+from shaderlang.targets.text.features import used_features
 from tests.judges.direct3d import ToolFailure
 from tests.support.cases import load_cases
-from tests.support.targets import TEXT_TARGETS, check_case, is_refusal
+from tests.support.targets import TEXT_TARGETS, analyse, check_case, is_refusal
 from tests.support.vendors import VENDORS, OutOfReach, check_where_runnable, shader_for
 from tests.targets.text.running import OLDEST_GLSL
 
@@ -22,6 +26,11 @@ EXCUSES = {
 #: What OpenGL 3.3 and WebGL 2 lack besides.
 TOO_NEW = r"sample_index|entry\(tess|storage\["
 NOT_IN_WEBGL = r"entry\(geom|builtin\(layer|subgroup_|texture2D|array\[array|Wrap\["
+#: What the target has, and the judge has not.
+OUT_OF_REACH = {
+    "fxc": r"f16|[iu](16|64)|subgroup_|entry\((mesh|task|ray_gen)",
+    "angle": r"_barrier\(|workgroup_uniform_load",
+}
 
 #: The cases that a judge cannot take by a limit of its own, which docs/targets.md gives.
 BEYOND = {
@@ -44,14 +53,31 @@ RUNS = [
 ]
 
 
+def is_of_gpu(case):
+    """Few targets have all that these use, so the tables excuse them."""
+    return case.name.startswith("gpu/")
+
+
+def lacks_a_feature(judge, case, version):
+    program, target = analyse(case.source, case.options), VENDORS.get(judge, judge)
+    used = {feature for entry in program.entry_points for feature in used_features(program, entry)}
+    if not target.startswith("glsl"):
+        return not used.isdisjoint(TARGETS[target].start(Settings()).support.lacks)
+    if judge == "angle":  # It runs a compute stage as a fragment stage.
+        used, version = used - {Feature.COMPUTE, Feature.STORAGE_BUFFERS}, 300
+    newest = Version(version or (450 if target == "glsl" else 310), target == "glsl-es")
+    return not all(newest.has(SINCE[feature]) for feature in used)
+
+
 def shader_unless_excused(judge, case, excuses, version):
     try:
         return shader_for(judge, case.source, case.options, glsl_version=version)
     except CompileError as error:
         assert is_refusal(error), str(error)
-        assert VENDORS.get(judge, judge) in case.may_refuse or re.search(excuses, case.source), str(error)
+        is_excused = lacks_a_feature(judge, case, version) if is_of_gpu(case) else re.search(excuses, case.source)
+        assert is_excused or VENDORS.get(judge, judge) in case.may_refuse, str(error)
     except OutOfReach:
-        assert re.search(r"f16|subgroup_" if judge == "fxc" else r"_barrier\(", case.source)
+        assert re.search(OUT_OF_REACH[judge], case.source)
     return None
 
 

@@ -7,7 +7,7 @@ from shaderlang import CompileError
 from shaderlang.check.expressions.methods import builtin_methods
 from shaderlang.ir import types
 from shaderlang.ir.operations import OPERATIONS
-from tests.judges.vulkan import Buffer, Image, Sampler
+from tests.judges.vulkan import Buffer, Image, Sampler, TexelBuffer
 from tests.support.targets import TEXT_TARGETS, is_refusal
 from tests.support.vendors import VettedShader
 from tests.targets.spirv.test_images import SHAPES, Subject, as_colour, spelled, uses
@@ -21,6 +21,8 @@ SAMPLED = [
     ("sampler", "2D", "u32", False),
     ("sampler", "2D", "f32", True),
 ]
+
+TESTED_APART = ("QueryLevel", "GatherDepthComp")
 
 
 def sampling(type, calls, drift):
@@ -43,6 +45,8 @@ def test_every_method_of_a_sampled_image(target, kind, suffix, scalar, is_depth)
     subject, type = Subject(shape, scalar, is_depth), types.image(kind, shape, is_depth, getattr(types, scalar.upper()))
     calls = {}
     for method in builtin_methods(type):
+        if method in TESTED_APART or (is_depth and method in ("Sample", "SampleLevel", "Gather")):
+            continue
         state = "state, " if kind == "sampled" and OPERATIONS[f"image.{method}"].takes_sampler else ""
         calls |= {f"image.{method}({state}{each})": expected for each, expected in uses(subject, method, is_depth)}
     drift, shader = subject.step(f"(p.x - 0.5) / {2 if subject.is_cube else 4}"), None
@@ -69,6 +73,87 @@ def test_every_method_of_a_sampled_image(target, kind, suffix, scalar, is_depth)
     found = np.frombuffer(result.data, np.float32).reshape(-1, 4).tolist()
     expected = {call: pytest.approx([*map(float, each), 0, 0, 0][:4], abs=2e-5) for call, each in calls.items()}
     assert dict(zip(calls, found)) == expected
+
+
+def check_calls(target, declarations, calls, resources):
+    """`calls` has what each gives. Metal's judge only validates."""
+    stores = "\n".join(f"res[{i}] = {call};" for i, call in enumerate(calls))
+    source = f"""external {{ res: storage[dyn_array[vec4]], {declarations} }}
+    [entry(frag)] fn F([builtin(frag_coord)] p: vec4) -> vec4 {{ {stores} return p; }}"""
+    shader, result = VettedShader(on_screen(source), target, glsl_version=320), Buffer(bytes(16 * len(calls)))
+    if target == "msl":
+        shader.validate()
+        return
+    shader.draw({"res": result, **resources}, size=(1, 1))
+    found = np.frombuffer(result.data, np.float32).reshape(-1, 4).tolist()
+    assert dict(zip(calls, found)) == {call: pytest.approx([*each], abs=2e-5) for call, each in calls.items()}
+
+
+@pytest.mark.parametrize("suffix", ["2D", "2D_array", "_cube"])
+@pytest.mark.parametrize("target", ["glsl", "glsl-es", "msl", "wgsl"])
+def test_depth_is_sampled_gathered_and_fetched_with_and_without_a_comparison(target, suffix):
+    subject = Subject(SHAPES[suffix], "f32", is_depth=True)
+    point, depth = subject.point, subject.at()[0]
+    nudged = f"{point} + {subject.step(0.05, -0.05 if subject.is_cube else 0.05)}"
+    corners = np.array([(0, 1, 0), (1, 1, 0), (1, 0, 0), (0, 0, 0)])
+    gathered, shifted = ([subject.at(0, corner + shift)[0] for corner in corners] for shift in (0, -1))
+    calls = {
+        f"plain.Sample({point}).xxxx": subject.at(),
+        f"apart.SampleLevel(state, {point}, 1).xxxx": subject.at(1),
+        f"plain.Gather({nudged}, 0)": gathered,
+        f"apart.GatherDepthComp(less, {nudged}, {depth + 1e-4})": [1, 1, 1, 0],
+    }
+    if not subject.is_cube:
+        texel = spelled("i32", [*subject.texel, *subject.layer])
+        calls[f"apart.Gather(state, {nudged}, 0, offset: ivec2(-1))"] = shifted
+        calls[f"apart.GatherDepthComp(less, {nudged}, {depth - 1e-4}, offset: ivec2(-1))"] = [0, 1, 0, 0]
+        calls[f"plain.Fetch({texel}, 0, offset: ivec2(2, -1)).xxxx"] = subject.at(0, (2, -1))
+    declarations = (
+        f"plain: depth_sampler{suffix}, apart: depth_sampled{suffix}, state: sampler_state, less: comparison_state"
+    )
+    resources = {
+        "plain": subject.image("combined", format="depth32f"),
+        "apart": subject.image("sampled", format="depth32f"),
+        "state": Sampler(),
+        "less": Sampler(compare="less"),
+    }
+    check_calls(target, declarations, calls, resources)
+
+
+@pytest.mark.parametrize("target", ["glsl", "msl"])
+def test_the_level_of_a_sample_is_queried(target):
+    subject = Subject(SHAPES["2D_array"], "f32")
+    calls = {"image.QueryLevel(p.xy * 2).xyxy": [1, 3, 1, 3]}
+    check_calls(target, "image: sampler2D_array", calls, {"image": subject.image("combined")})
+
+
+@pytest.mark.parametrize("target", ["glsl", "glsl-es"])
+def test_every_atomic_method_of_an_image(target):
+    source = f"""external {{ res: storage[array[i32, 10]], n: texture2D[i32, readwrite, r32i] }}
+    {MAIN}
+    {{
+        let at = ivec2(1, 0);
+        n.AtomicStore(at, 12);
+        res = array(n.AtomicAdd(at, 3), n.AtomicSub(at, 20), n.AtomicMin(at, 2), n.AtomicMax(at, 6), n.AtomicAnd(at, 3),
+            n.AtomicOr(at, 8), n.AtomicXor(at, 3), n.AtomicExchange(at, 4), n.AtomicCompareExchange(at, 4, 7),
+            n.AtomicLoad(at));
+    }}"""
+    image, result = Image(np.int32([[1, 2]]), kind="storage"), Buffer(bytes(40))
+    VettedShader(source, target, glsl_version=320).dispatch({"res": result, "n": image})
+    assert np.frombuffer(result.data, np.int32).tolist() == [12, 15, -5, -5, 6, 2, 10, 9, 4, 7]
+    assert image.data.tolist() == [[1, 7]]
+
+
+@pytest.mark.parametrize("target", ["glsl", "glsl-es", "msl"])
+def test_texel_buffers_are_fetched_read_written_and_measured(target):
+    source = f"""external {{ given: texel_buffer[u32], kept: storage_texel_buffer[u32, readwrite, r32ui] }}
+    {MAIN} {{ kept.Write(0, given.Fetch(2) + given.Size() * 10); kept.Write(1, kept.Read(0) + kept.Size() * 100); }}"""
+    shader, kept = VettedShader(source, target, glsl_version=320), TexelBuffer(np.uint32([0, 0]), "r32ui", "storage")
+    if target == "msl":
+        shader.validate()
+        return
+    shader.dispatch({"given": TexelBuffer(np.uint32([5, 6, 7]), "r32ui"), "kept": kept})
+    assert kept.data.tolist() == [37, 237]
 
 
 @pytest.mark.parametrize("suffix", SHAPES)

@@ -69,6 +69,16 @@ def test_mesa_loses_a_continue_in_nested_switches():
     assert output.data == np.int32(3).tobytes()
 
 
+def test_mesa_refuses_a_wide_shift_count():
+    source = """#version 450 core
+    #extension GL_ARB_gpu_shader_int64 : require
+    layout(local_size_x = 1) in; layout(std430, binding = 0) buffer B { uint64_t n; };
+    void main() { n = n << n; }"""
+    opengl.validate(source, "comp")
+    with pytest.raises(AssertionError, match="RHS of operator <<"):
+        opengl.dispatch(source, {0: Buffer(bytes(8))})
+
+
 def test_naga_refuses_to_enable_subgroups():
     with pytest.raises(AssertionError, match="not yet supported"):
         webgpu.validate("enable  subgroups;")  # with two spaces, which the judge leaves alone

@@ -284,3 +284,13 @@ def test_each_entry_point_has_its_own_bound_on_the_depth():
         assert ("noperspective centroid" in in_hlsl[f"{name}Input"]) == bool(semantic)
         assert f": SV_Depth{semantic};" in in_hlsl[f"{name}Output"]
         assert f"[[depth({bound})]]" in in_msl[f"{name}Output"]
+
+
+def test_glsl_culls_by_distance_and_knows_its_sample_and_helpers():
+    source = """struct S { [builtin(position)] p: vec4, [builtin(cull_distance)] d: array[f32, 2] }
+    [entry(vert)] fn V([builtin(vertex_index)] i: i32) -> S
+    { return S(vec4(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0, 1), array(1.0, f32(i) - OFFSET)); }
+    [entry(frag)] fn F([builtin(sample_position)] at: vec2, [builtin(helper_invocation)] is_helper: bool) -> vec4
+    { return vec4(at, f32(is_helper), 1); }"""
+    kept, culled = (drawn(source.replace("OFFSET", offset), "glsl").color for offset in ("1.5", "2.5"))
+    assert (kept == [0.5, 0.5, 0, 1]).all() and not culled.any()
