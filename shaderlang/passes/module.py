@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from shaderlang.ir.build import local, returning, type_word
 from shaderlang.ir.analysis.call_graph import reached_from
 from shaderlang.ir.attributes import BLEND_INDEX, DEPTH_WRITE
-from shaderlang.ir.build import declare
+from shaderlang.ir.build import declare, local, returning, type_word
 from shaderlang.ir.builtins import Builtin
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.rewriter import Rewriter

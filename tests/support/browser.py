@@ -144,7 +144,9 @@ def _layout(reflection, bound):
             entries = {slot: _texture(resource)}
             if "sampler_slot" in resource:
                 slot = group, resource["sampler_slot"]["wgsl"]
-                entries[slot] = _sampler(resource["image"]["depth"] and "sampler_compares" not in resource, bound.get(slot))
+                entries[slot] = _sampler(
+                    resource["image"]["depth"] and "sampler_compares" not in resource, bound.get(slot)
+                )
         elif "size" in resource:
             entries = {slot: _buffer(resource)}
         else:

@@ -12,10 +12,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from shaderlang.ir import operations as ops
-from shaderlang.ir.build import apply, local, returning, type_word
+from shaderlang.ir.build import apply
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.tree import Apply, Constant, Function, Signature, Value
-from shaderlang.ir.types import F16, Type
+from shaderlang.ir.tree import Apply, Constant, Function, Value
+from shaderlang.ir.types import F16
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _SHUFFLE, _BROADCAST = ops.FUNCTIONS["subgroup_shuffle"], ops.FUNCTIONS["subgroup_broadcast"]
