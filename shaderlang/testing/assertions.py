@@ -9,9 +9,9 @@ import attrs
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.evaluate import arithmetic
-from shaderlang.ir.evaluate.evaluator import Failure, show
+from shaderlang.ir.evaluate.evaluator import Failure, element_step, show
 from shaderlang.ir.operation import Family, Operation
-from shaderlang.ir.types import BOOL, Array, Data, Matrix, Scalar, Struct, Type, Vector, indexable
+from shaderlang.ir.types import BOOL, Array, Data, Matrix, Pointer, Scalar, Struct, Type, Vector, indexable
 from shaderlang.source import Span
 
 FAILED = "assertion-failed"
@@ -19,7 +19,7 @@ FAILED = "assertion-failed"
 
 @attrs.frozen
 class Assertion:
-    """Every scalar of the first operand must stand in a relation to the same scalar of the second."""
+    """Every scalar or pointer of the first operand must stand in a relation to the same one of the second."""
 
     #: A comparison; `ASSERT_NEAR`, with a tolerance as the third operand; or `None`, for a lone condition.
     relation: Operation | None
@@ -36,16 +36,22 @@ class Assertion:
         if isinstance(condition, tree.Apply) and condition.operation is ops.ALL:
             (condition,) = condition.arguments
         if isinstance(condition, tree.Apply) and condition.operation.family is Family.COMPARISON:
+            pointers = [pointer for each in condition.arguments if (pointer := _pointer_in(each))]
+            are_pointers = condition.operation is ops.EQUAL and len(pointers) == 2
+            if are_pointers and pointers[0].type is pointers[1].type:
+                return Assertion(ops.EQUAL, pointers, node.span)
             return Assertion(condition.operation, condition.arguments, node.span)
         return Assertion(None, node.arguments, node.span)
 
-    def offence(self, values: Sequence[Data]) -> tuple[str, Scalar, Data, Data] | None:
+    def offence(self, values: Sequence[Data]) -> tuple[str, Scalar | Pointer, Data, Data] | None:
         """The path to the first scalar that breaks the relation, its type, and both its values."""
         if self.relation is None:
             return None if values[0] else ("", BOOL, False, True)
         left, right, *tolerance = values
         for path, scalar, a, b in _pairs(self.operands[0].type, left, right):
-            if self.relation is ops.ASSERT_NEAR:
+            if isinstance(scalar, Pointer):
+                holds = a == b
+            elif self.relation is ops.ASSERT_NEAR:
                 holds = a == b or abs(arithmetic.narrow(scalar, a - b)) <= tolerance[0]
             else:
                 holds = self.relation.result_of(BOOL, scalar, [a, b])
@@ -69,16 +75,20 @@ class Assertion:
         return Failure(FAILED, message, self.span, label, notes)
 
 
-def _pairs(type: Type, left: Data, right: Data, path: str = "") -> Iterator[tuple[str, Scalar, Data, Data]]:
-    if isinstance(type, Scalar):
+def _pointer_in(value: tree.Value) -> tree.Value | None:
+    """The pointer that a value is the words of. The tree compares pointers by those."""
+    return value.arguments[0] if isinstance(value, tree.Apply) and value.operation is ops.TO_WORDS else None
+
+
+def _pairs(type: Type, left: Data, right: Data, path: str = "") -> Iterator[tuple[str, Scalar | Pointer, Data, Data]]:
+    if isinstance(type, (Scalar, Pointer)):
         yield path, type, left, right
     elif isinstance(type, Struct):
         for field, a, b in zip(type.fields, left, right):
             yield from _pairs(field.type, a, b, f"{path}.{field.name}")
     else:
         for index, (a, b) in enumerate(zip(left, right)):
-            step = f".{'xyzw'[index]}" if isinstance(type, Vector) else f"[{index}]"
-            yield from _pairs(indexable(type).element, a, b, path + step)
+            yield from _pairs(indexable(type).element, a, b, path + element_step(type, index))
 
 
 def scalar_count(type: Type) -> int:

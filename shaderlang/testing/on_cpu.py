@@ -5,7 +5,7 @@ from __future__ import annotations
 from shaderlang import limits
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.evaluate.evaluator import Evaluator, Exit, Failure, show
+from shaderlang.ir.evaluate.evaluator import Address, Evaluator, Exit, Failure, show
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Place, Signature, Variable
 from shaderlang.ir.types import Data, atomic_element
@@ -49,6 +49,11 @@ class _Invocation(Evaluator):
             self.globals[root] = world.starting_value(root)
         return self.globals
 
+    def address(self, place: Place) -> Address:
+        if place.root.space == "device" and (failure := world.missing_variable(place.root, place.span)):
+            raise failure
+        return super().address(place)
+
     def impure(self, node: tree.Apply) -> Data:
         if node.operation.family is Family.ASSERTION:
             return self._assert(Assertion.of(node))
@@ -72,10 +77,10 @@ class _Invocation(Evaluator):
         if assertion.offence(values):
             raise assertion.failure(values)
 
-    def _atomic(self, node: tree.Apply) -> int:
+    def _atomic(self, node: tree.Apply) -> Data:
         address = self.address(node.receiver)
         operands = [self.value(argument) for argument in node.arguments[1:]]
-        old: int = self.read(address)
+        old = self.read(address)
         element = atomic_element(node.receiver.type)
         self.write(address, node.operation.result_of(element, element, [old, *operands]))
         return old

@@ -48,6 +48,7 @@ from shaderlang.ir.types import (
     Atomic,
     Data,
     Matrix,
+    Pointer,
     Scalar,
     Struct,
     Type,
@@ -143,8 +144,8 @@ def _record_size(assertion: Assertion) -> int:
 
 
 def _words(type: Type) -> int:
-    if isinstance(type, Struct):
-        return sum(_words(field.type) for field in type.fields)
+    if isinstance(type, (Struct, Pointer)):
+        return sum(map(_words, part_types(type)))
     if isinstance(type, (Vector, Matrix, Array)):
         return type.length * _words(type.element)
     return _carrier(scalar_of(type)).bits // U32.bits
@@ -218,7 +219,7 @@ class _Instrumenter(Rewriter):
         if root.space in ("function", "private", "specialization"):
             return super().place(node)
         if root not in self.stand_ins:
-            if root.space == "workgroup" or root.type.has_atomics:
+            if root.space == "workgroup" or not root.type.is_plain:
                 self.stand_ins[root] = Variable(root.name, root.type, root.span, "workgroup")
             else:
                 initial = world.starting_value(root)
@@ -253,7 +254,7 @@ class _Instrumenter(Rewriter):
         status, *operands = map(tree.whole, parameters)
         holds = build.local("holds", BOOL)
 
-        def compare(left: Place, *right: Place) -> Body:
+        def compare(left: Value, *right: Value) -> Body:
             condition: Value = left
             if relation is ops.ASSERT_NEAR:
                 distance = self._operate(left.type, ops.ABS, self._operate(left.type, ops.SUBTRACT, left, *right))
@@ -276,7 +277,7 @@ class _Instrumenter(Rewriter):
         self.functions[signature] = Function(signature, body)
         return signature
 
-    def _write(self, scalar: Place) -> Body:
+    def _write(self, scalar: Value) -> Body:
         """Append the words of a scalar to the record, the least significant first."""
         carrier, count = _carrier(scalar_of(scalar.type)), _words(scalar.type)
         bits = build.converted(carrier, scalar)
@@ -292,7 +293,7 @@ class _Instrumenter(Rewriter):
             if place.type.is_plain:
                 return [build.assign(place, Constant(place.type, data))]
             if isinstance(place.type, Atomic):
-                store = self._operate(VOID, ops.ATOMIC_STORE, place, Constant(place.type.element, 0))
+                store = self._operate(VOID, ops.ATOMIC_STORE, place, Constant(place.type.element, data))
                 return [tree.Evaluate(self.span, store)]
             if isinstance(place.type, Struct):
                 return [each for field in place.type.fields for each in fill(_part(place, field), data[field.index])]
@@ -313,6 +314,10 @@ class _Instrumenter(Rewriter):
             return [statement for field in type.fields for statement in enter(field)]
         if isinstance(type, (Vector, Matrix)):
             return [statement for index in range(type.length) for statement in enter(Constant(U32, index))]
+        if isinstance(type, Pointer):
+            addresses = [self._operate(vector(U32, 2), ops.TO_WORDS, place) for place in places]
+            halves = [[build.components(address, [index]) for address in addresses] for index in range(2)]
+            return [statement for words in halves for statement in visit(*words)]
         return visit(*places)
 
     def _repeat(self, count: int, body: Callable[[Value], Body]) -> Body:

@@ -90,16 +90,32 @@ def show(type: Type, data: Data, most: int = 16) -> str:
 
 
 def _unwritten(type: Type) -> Data:
-    """The data of a variable without a value: `None` in the place of each scalar."""
+    """The data of a variable without a value: `None` in the place of each scalar and pointer."""
     if isinstance(type, Struct):
         return tuple([_unwritten(field.type) for field in type.fields])
-    return Repeated(_unwritten(type.element), type.length) if isinstance(type, (Vector, Matrix, Array)) else None
+    if isinstance(type, (Vector, Matrix, Array)):
+        return Repeated(_unwritten(type.element), type.length)
+    return None if type.is_plain else ()
 
 
-def _is_written(data: Data) -> bool:
-    if isinstance(data, Repeated):
-        return _is_written(data.element)
-    return all(map(_is_written, data)) if isinstance(data, tuple) else data is not None
+def _unwritten_part(type: Type, data: Data) -> str | None:
+    """The path to the first part of a value that has not been written, if there is one."""
+    if isinstance(type, Struct):
+        parts = [(f".{field.name}", field.type) for field in type.fields]
+    elif isinstance(type, (Vector, Matrix, Array)):
+        indices = range(1 if isinstance(data, Repeated) else type.length)
+        parts = [(element_step(type, index), type.element) for index in indices]
+    else:
+        return "" if data is None else None
+    for (step, part), content in zip(parts, data):
+        if (rest := _unwritten_part(part, content)) is not None:
+            return step + rest
+    return None
+
+
+def element_step(container: Type, index: int) -> str:
+    """How a shader names a component, column or element."""
+    return f".{'xyzw'[index]}" if isinstance(container, Vector) else f"[{index}]"
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -112,7 +128,8 @@ class Evaluator(Visitor[Data, Exit]):
         self.locals: dict[Variable, Data] = {}
         self.running: set[Signature] = set()
         self.result: Data = None
-        self._has_unwritten = False
+        #: The variables of which some part may still be without a value.
+        self._unfinished: set[Variable] = set()
 
     def variables_of(self, place: Place) -> dict[Variable, Data]:
         """The table that holds the root of a place."""
@@ -184,21 +201,31 @@ class Evaluator(Visitor[Data, Exit]):
         return node.data
 
     def visit_undefined(self, node: tree.Undefined) -> Data:
-        self._has_unwritten = True
         return _unwritten(node.type)
 
     def visit_place(self, node: Place) -> Data:
         data = self.read(self.address(node)) if node.path or node.swizzle else self.variables_of(node)[node.root]
-        if self._has_unwritten and not _is_written(data):
-            label = "an `uninitialized` variable has no value yet"
-            raise Failure("uninitialized-read", f"`{node.root.name}` is read before it is written", node.span, label)
+        if node.root in self._unfinished:
+            self._expect_written(node, data)
         return data
+
+    def _expect_written(self, place: Place, data: Data) -> None:
+        part = _unwritten_part(place.type, data)
+        if part is not None:
+            label = f"its `{part}` has no value yet" if part else "this has no value yet"
+            message = f"`{place.root.name}` is read before it is written"
+            note = "an `[uninitialized]` variable starts without a value"
+            raise Failure("uninitialized-read", message, place.span, label, [note])
+        if not place.path and not place.swizzle:
+            self._unfinished.remove(place.root)
 
     def visit_apply(self, node: tree.Apply) -> Data:
         self.spend(node.type.length if isinstance(node.type, Matrix) else 1, node.span)
         operation = node.operation
+        if operation.evaluate is None:
+            return self.impure(node)
         if operation.purity is not Purity.PURE:
-            if operation.is_method or not operation.writes or operation.evaluate is None:
+            if operation.is_method or not operation.writes:
                 return self.impure(node)
             *operands, place = node.arguments
             result, written = operation.evaluate(node.type, operands[0].type, *map(self.value, operands))
@@ -221,7 +248,13 @@ class Evaluator(Visitor[Data, Exit]):
         return self.value(node.base)[self._index(node.base.type, node.step, node.span)]
 
     def visit_swizzle(self, node: tree.Swizzle) -> Data:
-        return pick(self.value(node.base), node.components)
+        base = node.base
+        if isinstance(base, Place) and base.root in self._unfinished:
+            # `v.xx` reads no other component of `v`.
+            data = pick(self.read(self.address(base)), node.components)
+            self._expect_written(Place(node.type, base.root, base.path, node.components, base.span), data)
+            return data
+        return pick(self.value(base), node.components)
 
     def visit_convert(self, node: tree.Convert) -> Data:
         self.steps_left -= 1
@@ -242,6 +275,8 @@ class Evaluator(Visitor[Data, Exit]):
             address = self.address(as_place(argument))
             arguments[parameter] = self.read(address) if parameter.mode == "inout" else parameter.type.default
             returns.append((parameter, address))
+            if parameter.mode == "inout" and address[0].root in self._unfinished:
+                self._unfinished.add(parameter)
         if node.callee in self.running:
             raise Failure("recursion", f"`{node.callee.name}` calls itself", node.span)
         if len(self.running) > limits.CHAIN_LINKS:
@@ -253,6 +288,8 @@ class Evaluator(Visitor[Data, Exit]):
             raise
         for parameter, address in returns:
             self.write(address, arguments[parameter])
+            if parameter in self._unfinished:
+                self._unfinished.add(address[0].root)
         return result
 
     def run(self, function: Function, arguments: dict[Variable, Data]) -> Data:
@@ -275,6 +312,8 @@ class Evaluator(Visitor[Data, Exit]):
 
     def visit_declare(self, node: tree.Declare) -> Exit:
         self.locals[node.variable] = self.value(node.value)
+        if isinstance(node.value, tree.Undefined):
+            self._unfinished.add(node.variable)
         return None
 
     def visit_assign(self, node: tree.Assign) -> Exit:
