@@ -8,7 +8,7 @@ from .fragments import BOOL, F32, I32, U32, Fragment, indented, joined, statemen
 from .images import PICTURES, SAMPLER
 from .programs import CONSTANTS, Program
 from .teams import WORKGROUP_SIZE, Quad, Workgroup
-from .traits import ALL, Trait, choose
+from .traits import ALL, Trait, choose, choose_numbers
 
 PRELUDE = """\
 option Flag: bool = false;
@@ -87,7 +87,7 @@ class Batch:
 def batch(seed, indices=(0,), reach=ALL):
     """A program depends on the seed, the reach and its index, and not on the others in the batch."""
     rng = random.Random(f"batch {seed}")
-    traits = choose(rng, reach)
+    traits = choose(rng, reach) | choose_numbers(random.Random(f"numbers {seed}"), reach)
     options = {
         "Flag": rng.choice(["true", "false"]),
         "Count": rng.choice("13"),

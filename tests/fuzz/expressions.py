@@ -12,6 +12,7 @@ from .fragments import (
     F32,
     FLOATS,
     I32,
+    INTEGERS,
     KIND,
     MEMBERS,
     NUMBERS,
@@ -26,9 +27,18 @@ from .fragments import (
 )
 from .traits import Trait
 
-INTEGERS = {I32: [0, 1, -1, 2, 3, -7, 13, -100, 2**31 - 1, -(2**31)], U32: [0, 1, 2, 3, 7, 13, 100, 2**31, 2**32 - 1]}
 #: Between which invocations a value may differ: none, the columns of a quad, its rows, or any two.
 UNIFORM, COLUMN, ROW, ANY = range(4)
+
+
+def edges(scalar):
+    """The constants that an integer type has in programs."""
+    top = 2 ** (scalar.bits - 1)
+    return (
+        [0, 1, -1, 2, 3, -7, 13, -100, top - 1, -top]
+        if scalar.is_signed
+        else [0, 1, 2, 3, 7, 13, 100, top, 2 * top - 1]
+    )
 
 
 class Variable(NamedTuple):
@@ -57,6 +67,7 @@ class Expressions:
         self.rng = rng
         self.traits = traits
         self.floats = FLOATS if Trait.F16 in traits else (F32,)
+        self.integers = [each for each in INTEGERS if each.bits == 32 or Trait[f"INT{each.bits}"] in traits]
         #: How the code that is being made may vary. It reads what varies no more, and writes what varies just so.
         self.varies = ANY
         #: Starts every top-level name, so that programs can share a shader.
@@ -82,7 +93,7 @@ class Expressions:
     def number(self, scalar):
         if scalar == BOOL:
             return self.pick("true", "false")
-        return self.rng.randint(-4, 4) if scalar in FLOATS else self.rng.choice(INTEGERS[scalar])
+        return self.rng.randint(-4, 4) if scalar in FLOATS else self.rng.choice(edges(scalar))
 
     def constant(self, type):
         if type.kind == "scalar":
@@ -100,7 +111,7 @@ class Expressions:
     def index(self, length, depth):
         if depth <= 0 or self.chance(0.4):
             return self.rng.randrange(length)
-        return text(None, f"$ % {length}", self.value(self.pick(I32, U32), depth - 1))
+        return text(None, f"$ % {length}", self.value(self.pick(*self.integers), depth - 1))
 
     def descend(self, base, type, wanted, depth):
         """A part of `base`, which has a type that holds the wanted one."""
@@ -142,7 +153,7 @@ class Expressions:
             depth = min(depth, 1)
         if depth > 0:
             ways = [self.load, self.call, self.call, self.choice, self.generic, self.construct, self.extract]
-            by_scalar = {I32: self.integer, U32: self.integer, F32: self.float, F16: self.float, BOOL: self.truth}
+            by_scalar = {F32: self.float, F16: self.float, BOOL: self.truth} | dict.fromkeys(INTEGERS, self.integer)
             special = by_scalar.get(type.scalar)
             ways += [special] * 6 if special else [self.matrix] * 3 * (type.kind == "matrix")
             if made := self.rng.choice(ways + self.more_ways(type))(type, depth - 1):
@@ -234,45 +245,67 @@ class Expressions:
         """The right side of an arithmetic operator whose left side has that type."""
         scalar, right = type.scalar, self.pick(type, type, type.scalar)
         if operator in ("<<", ">>"):
-            count = vector(self.pick(I32, U32), right.size)
+            count = vector(self.pick(*self.integers), right.size)
             # With an input in it, the count is no constant, and so may be out of range.
             live = f"($ ^ {count.scalar}(args.{self.prefix}.f0))"
-            return self.rng.randrange(32) if self.chance(0.4) else self.formula(None, depth, live, count)
+            return self.rng.randrange(scalar.bits) if self.chance(0.4) else self.formula(None, depth, live, count)
         if operator in "/%":
             if scalar in FLOATS or self.chance(0.4):
-                return self.pick(*{I32: [3, 4, -2, -5], U32: [3, 8]}.get(scalar, [4, -8]))
+                return self.pick(*[4, -8] if scalar in FLOATS else [3, 4, -2, -5] if scalar.is_signed else [3, 8])
             return self.formula(
-                None, depth, self.pick("(($ & 7) + 1)", "($ | 3)" if scalar == U32 else "(-2 - ($ & 7))"), right
+                None, depth, self.pick("(($ & 7) + 1)", "(-2 - ($ & 7))" if scalar.is_signed else "($ | 3)"), right
             )
         if self.chance(0.15) or (scalar in FLOATS and operator == "*"):
             return self.number(scalar)
         return self.value(right, depth)
 
     def integer(self, type, depth):
+        if Trait.PRODUCTS in self.traits and self.chance(0.15):
+            return self.product(type, depth)
+        if len(self.integers) > 2 and self.chance(0.2):
+            return self.resized(type, depth)
         if self.chance(0.6):
             operator = self.pick(*"+ - * / % & | ^ << >> + -".split())
             return self.formula(type, depth, f"($ {operator} $)", type, self.operand(operator, type, depth))
-        other, size = vector(U32 if type.scalar == I32 else I32, type.size), type.size
+        other, size = vector(Type(f"{'u' if type.is_signed else 'i'}{type.bits}"), type.size), type.size
+        # A float converts only to what holds it.
+        limited = "clamp($, -128, 127)" if type.bits == 8 else "$"
         ways = [
             *[(template, type) for template in ("(-$)", "(~$)", "count_ones($)", "reverse_bits($)")],
             *[(f"{name}($, $)", type, self.pick(type, type.scalar)) for name in ("min", "max")],
             ("clamp($, 2, 90)", type),
             ("($ - $)", type.scalar, type),
             ("first_leading_bit($)", type),
-            ("extract_bits($, $ % 40, 9)", type, U32),
-            ("insert_bits($, $, 5, $ % 40)", type, type, U32),
+            (f"extract_bits($, $ % {type.bits + 8}, 9)", type, U32),
+            (f"insert_bits($, $, 5, $ % {type.bits + 8})", type, type, U32),
             (f"{type}($)", other),
             (f"bitcast[{type}]($)", other),
             (f"{type}($)", vector(BOOL, size)),
-            (f"{type}(abs($))", vector(self.pick(*self.floats), size)),
+            (f"{type}({limited.replace('$', 'abs($)')})", vector(self.pick(*self.floats), size)),
         ]
-        if type.scalar == I32:
-            ways += [(f"{type}($)", vector(F32, size)), ("abs($ >> 1)", type), ("sign($)", type)]
+        if type.is_signed:
+            ways += [(f"{type}({limited})", vector(F32, size)), ("abs($ >> 1)", type), ("sign($)", type)]
         if size == 1:
             ways += [(f"{type}($)", KIND), (f"{type}(Count)",), (f"{type}(Model.Apply($))", I32)]
         if size == 1 and self.is_alone:
             ways += [(f"{type}(res.counter.{self.pick('Add', 'Max', 'Xor', 'Exchange')}($))", U32)]
         return self.formula(type, depth, *self.rng.choice(ways))
+
+    def resized(self, type, depth):
+        """A conversion from any integer, or a `bitcast` from any of the same size."""
+        sources = [vector(scalar, size) for scalar in self.integers for size in range(1, 5)]
+        if self.chance(0.3):
+            equal = [each for each in sources if each != type and each.bits * each.size == type.bits * type.size]
+            return self.formula(type, depth, f"bitcast[{type}]($)", self.pick(*equal))
+        return self.formula(type, depth, f"{type}($)", self.pick(*[each for each in sources if each.size == type.size]))
+
+    def product(self, type, depth):
+        place = self.place(type, depth, "pass")
+        if place and (type.size > 1 or self.chance(0.7)):
+            name = "mul_extended" if type.is_signed else self.pick("add_carry", "sub_borrow", "mul_extended")
+            return self.formula(type, depth, f"{name}($, $, out $)", type, type, place)
+        factor = vector(type.scalar, self.rng.randint(2, 4))
+        return self.formula(type, depth, f"{type}(dot($, $))", factor, factor)
 
     def float(self, type, depth):
         scalar, size, other = type.scalar, type.size, self.rng.randint(2, 4)
@@ -283,7 +316,7 @@ class Expressions:
             ("floor($ / 2)", type),
             *[(template, type) for template in ("(-$)", "abs($)", "sign($)", "clamp($, -3, 5)", "round($ * 0.5)")],
             *[(f"{name}($, $)", type, either) for name in ("min", "max", "step")],
-            (f"{type}($ % 16)", vector(self.pick(I32, U32), size)),
+            (f"{type}($ % 16)", vector(self.pick(*self.integers), size)),
             (f"{type}($)", vector(BOOL, size)),
         ]
         ways += [(f"{type}($)", vector(each, size)) for each in self.floats if each != scalar] * 3
@@ -297,7 +330,7 @@ class Expressions:
         return self.formula(type, depth, *self.rng.choice(ways))
 
     def truth(self, type, depth):
-        compared = vector(self.pick(I32, I32, U32, *self.floats), type.size)
+        compared = vector(self.pick(I32, *self.integers, *self.floats), type.size)
         ways = [(f"($ {operator} $)", compared, compared) for operator in ("==", "!=", "<", "<=", ">", ">=")]
         ways += [("($ != $)", type, type), ("not($)", type), (f"{type}($ & 1)", vector(I32, type.size))]
         if type == BOOL:
@@ -313,6 +346,7 @@ class Expressions:
         scalar = type.parts[0].scalar
         ways = [("($ + $)", type, type), ("($ - $)", type, type), ("(-$)", type), ("($ * sign($))", type, scalar)]
         ways += [(f"{type}($)", scalar), (f"{type}($)", matrix(other, self.rng.randint(2, 4), scalar))]
+        ways += [("outer_product($, $)", type.parts[0], vector(scalar, columns))] * 3 * (Trait.PRODUCTS in self.traits)
         ways += [("transpose($)", matrix(rows, columns, scalar))]
         ways += [("($ * $)", matrix(other, rows, scalar), matrix(columns, other, scalar))]
         return self.formula(type, depth, *self.rng.choice(ways))

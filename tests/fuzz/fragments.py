@@ -24,6 +24,15 @@ class Type(NamedTuple):
     def size(self):
         return len(self.parts) or 1
 
+    @property
+    def bits(self):
+        """Of a number, or of each component of a vector of them."""
+        return int(self.scalar.name[1:])
+
+    @property
+    def is_signed(self):
+        return self.scalar.name[0] == "i"
+
     def holds(self, wanted):
         """Whether fields, indices and swizzles lead from here to that type."""
         is_swizzle = self.kind == wanted.kind == "vector" and self.scalar == wanted.scalar and wanted.size < self.size
@@ -36,13 +45,14 @@ class Type(NamedTuple):
 I32, U32, F32, BOOL = SCALARS = [Type(name) for name in ("i32", "u32", "f32", "bool")]
 F16 = Type("f16")
 FLOATS = (F32, F16)
-NUMBERS = (I32, U32, *FLOATS)
+INTEGERS = tuple(Type(f"{sign}{bits}") for bits in (32, 8, 16, 64) for sign in "iu")
+NUMBERS = (*INTEGERS, *FLOATS)
 KIND = Type("Kind", "enum")
 MEMBERS = ["Kind.A", "Kind.B", "Kind.C"]
 
 
 def vector(scalar, size):
-    name = {F32: f"vec{size}", F16: f"vec{size}[f16]"}.get(scalar, f"{scalar.name[0]}vec{size}")
+    name = f"{scalar.name[0]}vec{size}".removeprefix("f") if scalar in SCALARS else f"vec{size}[{scalar}]"
     return scalar if size == 1 else Type(name, "vector", (scalar,) * size)
 
 

@@ -5,7 +5,6 @@ The evaluator runs the checker's tree and takes the compiler's layouts, so this 
 
 import math
 import random
-import struct
 from pathlib import Path
 
 import attrs
@@ -15,9 +14,10 @@ from shaderlang import limits
 from shaderlang.ir.attributes import WORKGROUP
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.evaluate.evaluator import Failure
-from shaderlang.ir.types import BOOL, F16, F32, I32, Atomic, Enum, Scalar, Struct, Vector
+from shaderlang.ir.types import BOOL, F32, I32, Atomic, Enum, Scalar, Struct, Vector
 from shaderlang.link.program import Program
 from tests.support.cases import Case, Word
+from tests.support.operations import DTYPES
 from tests.support.targets import analyse
 
 from .images import WRITTEN
@@ -34,8 +34,8 @@ class Trial:
     program: Program
     #: The values that the host gives to specialisation constants, by their variables.
     overrides: dict
-    #: The `f16`s of the output buffer, by their offsets.
-    halves: dict[int, float]
+    #: The scalars of the output buffer that are less than a word: their types and values, by their offsets.
+    narrow: dict[int, tuple[Scalar, float]]
     #: The texels of each image that may be written.
     images: dict[str, np.ndarray]
 
@@ -45,9 +45,9 @@ class Trial:
             self.case.check_pixels(pixels)
         if self.case.expected:
             self.case.check_output(output)
-        for offset, expected in self.halves.items():
-            (actual,) = struct.unpack_from("<e", output, offset)
-            self._expect(actual == expected, f"half at byte {offset}: expected {expected}, got {actual}")
+        for offset, (type, expected) in self.narrow.items():
+            (actual,) = np.frombuffer(output, DTYPES[type.name], 1, offset).tolist()
+            self._expect(actual == expected, f"{type} at byte {offset}: expected {expected}, got {actual}")
         for name, expected in self.images.items():
             for at in map(tuple, np.argwhere(images[name] != expected).tolist()):
                 self._expect(False, f"texel {at} of `{name}`: expected {expected[at]}, got {images[name][at]}")
@@ -86,8 +86,8 @@ def trial_of(batch):
     data = b"".join(Word.parse(word).pack() for word in inputs)
     name, kind, expected = f"fuzz-{batch.seed}", "draw" if pixels else "run", list(map(Word.parse, outputs))
     case = Case(Path(f"{name}.sl"), name, source, kind, batch.options, data, batch.input_kind, expected, pixels, [])
-    halves = {offset: number for offset, type, number in stored if type is F16}
-    return Trial(case, program, overrides, halves, {key: each for key, each in world.images.items() if key in WRITTEN})
+    narrow = {offset: (type, number) for offset, type, number in stored if type.bits < 32}
+    return Trial(case, program, overrides, narrow, {key: each for key, each in world.images.items() if key in WRITTEN})
 
 
 def _run(program, entry, memory):
@@ -124,7 +124,7 @@ def _leaves(layout, data, offset=0):
     """The offset, type and value of each scalar."""
     type = layout.type
     if isinstance(type, Scalar | Atomic):
-        yield offset, type, data
+        yield offset, type.element if isinstance(type, Atomic) else type, data
     elif isinstance(type, Vector):
         yield from ((offset + type.scalar.bits // 8 * index, type.scalar, number) for index, number in enumerate(data))
     else:
@@ -139,23 +139,25 @@ def _random(type, rng):
         return tuple(_random(type.element, rng) for _ in range(type.length))
     if isinstance(type, Enum):
         return rng.choice(list(type.members.values()))
-    number = rng.randint(-7, 9) if type.is_float or rng.random() < 0.5 else rng.getrandbits(32)
+    number = rng.randint(-7, 9) if type.is_float or rng.random() < 0.5 else rng.getrandbits(max(32, type.bits))
     return number % 2 == 0 if type is BOOL else arithmetic.narrow(type, number)
 
 
 def _words(size, leaves, true=1):
-    """The words of a buffer, without its halves, whose zeros may have either sign."""
+    """The words of a buffer, without its narrow scalars: these lie beside padding, and a half's 0 has either sign."""
     words = ["_"] * math.ceil(size / 4)
     for offset, type, number in leaves:
-        if type is not F16:
+        if type.bits == 64:
+            words[offset // 4 : offset // 4 + 2] = [f"0x{number >> shift & 0xFFFFFFFF:08X}u" for shift in (0, 32)]
+        elif type.bits == 32:
             words[offset // 4] = repr(number) if type in (F32, I32) else f"{number * (true if type is BOOL else 1)}u"
     return words
 
 
 def _input_words(size, leaves, true):
-    words, packed = _words(size, leaves, true), bytearray(size + 2)
+    words, packed = _words(size, leaves, true), np.zeros(math.ceil(size / 4), np.uint32)
     for offset, type, number in leaves:
-        if type is F16:
-            struct.pack_into("<e", packed, offset, number)
-            words[offset // 4] = f"0x{struct.unpack_from('<I', packed, offset & ~3)[0]:08X}u"
+        if type.bits < 32:
+            packed.view(DTYPES[type.name])[offset * 8 // type.bits] = number
+            words[offset // 4] = f"0x{packed[offset // 4]:08X}u"
     return words

@@ -87,6 +87,8 @@ class Program(Sampling):
         self.palette += [vector(self.pick(*SCALARS, F32), self.rng.randint(2, 4)) for _ in range(2)]
         if F16 in self.floats:
             self.palette += [F16, vector(F16, self.rng.randint(2, 4))]
+        for pair in zip(self.integers[2::2], self.integers[3::2]):
+            self.palette += [self.pick(*pair), self.pick(*pair), vector(self.pick(*pair), self.rng.randint(2, 4))]
         if self.chance(0.35):
             self.palette.append(matrix(self.rng.randint(2, 4), self.rng.randint(2, 4), self.pick(*self.floats)))
         for _ in range(self.rng.randint(1, 3)):
@@ -152,6 +154,7 @@ class Program(Sampling):
         if type not in self._digests:
             if type.kind in ("scalar", "enum"):
                 body = f"Note(u32({'i32(x)' if type in FLOATS else 'x'}));"
+                body += " Note(u32(x >> 32));" * (type in self.integers and type.bits == 64)
             elif type.kind == "array":
                 body = f"for each in x {self._digest(type.parts[0])}(each);"
             else:
@@ -280,12 +283,12 @@ class Program(Sampling):
         return statement("$", joined(arms + ([self._arm(depth)] if self.chance(0.5) else []), "else "))
 
     def _switch(self, depth):
-        type = self.pick(I32, U32, KIND)
-        labels = self.rng.sample({I32: [-2, -1, 0, 1], U32: [0, 1, 2, 3], KIND: MEMBERS}[type], 3)
+        type = self.pick(*self.integers, KIND)
+        labels = self.rng.sample(MEMBERS if type == KIND else [-2, -1, 0, 1] if type.is_signed else [0, 1, 2, 3], 3)
         # Never constant: Slang, the judge of HLSL, breaks on a constant selector if a case has an early `break`.
         live = f"{type}(args.{self.prefix}.f0{' & 4' * (type == KIND)})"
-        ways = {I32: f"($ ^ {live}) % 4 - 2", U32: f"($ ^ {live}) % 4", KIND: f"{live} == Kind.B ? {live} : $"}
-        selector = self.formula(None, 2, ways[type], type)
+        way = f"{live} == Kind.B ? {live} : $" if type == KIND else f"($ ^ {live}) % 4{' - 2' * type.is_signed}"
+        selector = self.formula(None, 2, way, type)
         groups = self.pick([labels[:1]], [labels[:2]], [labels[:1], labels[1:]], [labels[:1], labels[1:2]])
         heads = [f"case {', '.join(map(str, group))}:" for group in groups]
         if type != KIND or sum(map(len, groups)) < len(MEMBERS):
@@ -303,9 +306,9 @@ class Program(Sampling):
         return text("hint", self.pick(*HINTS) if Trait.HINTS in self.traits and self.chance(0.6) else "")
 
     def _count(self, depth):
-        name, type = self.name("k"), self.pick(I32, U32)
+        name, type = self.name("k"), self.pick(*self.integers)
         ranges = [(f"{type}(0) -> 3",), ("0 -> $ % 4", type), ("$ % 3 -> 5 : $ % 2 + 1", type, type)]
-        ranges += [("$ % 4 -> -1 : -1", I32)] * (type == I32)
+        ranges += [("$ % 4 -> -1 : -1", type)] * type.is_signed
         head = self.formula(None, 1, *self.rng.choice(ranges))
         body = self._loop_body(depth, Variable(name, type, False))
         return statement(f"$for {name} in $\n$", self._hint(), head, body)

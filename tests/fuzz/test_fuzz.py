@@ -19,7 +19,7 @@ from .__main__ import main
 from .batches import batch
 from .lockstep import Unspecified
 from .oracle import trial_of
-from .traits import ALL, REACH, Trait
+from .traits import ALL, REACH, WIDTHS, Trait
 from .worker import Worker
 
 SEEDS = {
@@ -34,7 +34,7 @@ SEEDS = {
     "tint": [2, 4, 6, 15],
     "angle": [0, 1, 2, 4],
 }
-PLAIN = ALL & ~(Trait.WORKGROUP | Trait.DRAW | Trait.IMAGES | Trait.F16 | Trait.CONSTANTS)
+PLAIN = ALL & ~(Trait.WORKGROUP | Trait.DRAW | Trait.IMAGES | Trait.F16 | Trait.CONSTANTS | Trait.PRODUCTS | WIDTHS)
 
 
 @pytest.mark.parametrize(("judge", "seed"), [(judge, seed) for judge, seeds in SEEDS.items() for seed in seeds])
@@ -58,6 +58,8 @@ def test_a_seed_decides_the_programs():
         *[rf"\.{method}\(" for method in "Fetch Sample SampleBias SampleLevel SampleGrad SampleDepthComp".split()],
         *r"\.Gather\( \.Size\( \.Levels\( given\.Read canvas\.Read canvas\.Write sink\.Write offset:".split(),
         *r"workgroup_barrier storage_barrier tally\.Load board\d+\[\(lane".split(),
+        *[rf"vec\d\[{sign}{bits}\]" for sign in "iu" for bits in (8, 16, 64)],
+        *r"add_carry sub_borrow mul_extended outer_product [iu]\d+\(dot bitcast\[[iu]64 switch.*[iu]8\(args".split(),
         *[rf"\W{name}\)" for name in ("Offset", "Stride", "Gain", "IsOn")],
         *[
             rf"\[unroll{hint}\] {loop}"
@@ -91,7 +93,7 @@ def reused_loads(patch):
 
 def continue_as_break(patch):
     patch.setattr(
-        function._FunctionEmitter, "visit_jump", lambda self, _: self.builder.leave_for(self._targets["break"])
+        function.FunctionEmitter, "visit_jump", lambda self, _: self.builder.leave_for(self._targets["break"])
     )
 
 
@@ -138,6 +140,9 @@ def test_a_planted_fault_is_found(plant, kind, monkeypatch, fresh_driver):
     ("traits", "right", "wrong"),
     [
         (Trait.SINGLE | Trait.F16, r"(See\d+\(x: f16\) \{ Note\(u32\(i32\(x)", r"\1 + 1"),
+        (Trait.SINGLE | Trait.INT8, r"(See\d+\(x: i8\) \{ Note\(u32\()x", r"\1u8(x)"),
+        (Trait.SINGLE | Trait.INT64, r"u32\(x >> 32\)", "u32(x >> 33)"),
+        (Trait.SINGLE | Trait.PRODUCTS, r"add_carry", "sub_borrow"),
         (Trait.SINGLE | Trait.CONSTANTS | Trait.OVERRIDES, r"\[constant_id\(\d\)\] option", "const"),
         (Trait.SINGLE | Trait.IMAGES, r"\.Fetch\(", ".Fetch(0 * "),
         (Trait.SINGLE | Trait.IMAGES, r"(\.SampleLevel\(.*, )f32\((\d)\)", r"\1f32(3 - \2)"),
