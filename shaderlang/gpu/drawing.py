@@ -171,7 +171,8 @@ def _bindings(gpu: Any, plan: Plan, resource: Json) -> Iterator[Binding]:
         if "sampler_slot" in resource:
             image = resource["image"]
             is_float = HOST_SCALARS[image["scalar"]].is_float
-            type = "comparison" if image["depth"] else "filtering" if is_float else "non-filtering"
+            compares = resource.get("sampler_compares", {}).get(TARGET, image["depth"])
+            type = "comparison" if compares else "filtering" if is_float and not image["depth"] else "non-filtering"
             yield (group, resource["sampler_slot"][TARGET]), *_sampler(gpu, plan, type)
 
 

@@ -301,6 +301,17 @@ def test_a_row_major_matrix_takes_its_default_and_its_value_by_columns(preview):
     assert preview(source, "--set", "colors=1,1,1,0,0.4,1")[0, 0].tolist() == [0, 102, 255]
 
 
+def test_depth_can_be_sampled_without_a_comparison(preview):
+    source = """
+        external { plain: depth_sampler2D, shadow: depth_sampler2D, apart: depth_sampled2D, state: sampler_state }
+        [entry(frag)] fn Main(uv: vec2) -> vec4
+        {
+            return vec4(plain.Sample(uv).x + 0.2, shadow.SampleDepthComp(uv, 0.5), apart.Sample(state, uv).x + 0.4, 1);
+        }
+    """
+    assert preview(source)[0, 0].tolist() == [51, 255, 102]
+
+
 def test_what_the_drawn_stages_do_not_use_is_no_obstacle(preview):
     source = """
         struct Other { resolution: vec2[u8], far: i8, next: ptr[Other], id: u64 = u64.Max }
