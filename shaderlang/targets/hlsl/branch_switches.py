@@ -5,12 +5,14 @@ error. `[branch]` makes it use `if`s, and DXC does not see that.
 
     switch (x) {...}  ->  switch (as_branch(x)) {...}
 
-A long switch stays one, so empty cases also go last. Runs last, since no other pass knows the mark.
+A switch stays one if it is long, or has a `return`, which as a branch would not leave the loop around it. So empty
+cases also go last. Runs last, since no other pass knows the mark.
 """
 
 from __future__ import annotations
 
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.build import apply
 from shaderlang.ir.tree import Body
 from shaderlang.passes.module import Module, StatementRewriter
@@ -26,6 +28,7 @@ def branch_switches(module: Module) -> None:
 
 class _Marker(StatementRewriter):
     def visit_switch(self, node: tree.Switch) -> Body:
-        selector = apply(AS_BRANCH, node.selector) if len(node.cases) <= _MOST_CASES else node.selector
+        can_branch = len(node.cases) <= _MOST_CASES and "return" not in exits_of([node])
+        selector = apply(AS_BRANCH, node.selector) if can_branch else node.selector
         cases = sorted(node.cases, key=lambda case: not case[1])
         return super().visit_switch(tree.Switch(node.span, selector, cases, node.default))
