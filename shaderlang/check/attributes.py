@@ -285,10 +285,12 @@ def check_builtin(checker: Checker, written: Attributes, type: Type, node: Span)
 
 
 def _meant(name: str, site: Site) -> str | None:
-    if name in STAGE_WORDS:
-        return f"entry({STAGE_WORDS[name].name})"
+    from shaderlang.diagnostics import foreign_names
+
+    if stage := STAGE_WORDS.get(foreign_names.ATTRIBUTE_WORDS.get(name, name)):
+        return f"entry({stage.name})"
     guess = misspelt(name, [each.name for each in ATTRIBUTES.values() if site in each.sites])
-    return {"numthreads": "workgroup", "workgroup_size": "workgroup", "group": "set"}.get(name, guess)
+    return foreign_names.ATTRIBUTES.get(name, guess)
 
 
 def _row(checker: Checker, node: ast.Attribute, site: Site) -> Attribute[Any]:

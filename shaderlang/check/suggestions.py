@@ -47,8 +47,6 @@ def unknown_name(checker: Checker, node: ast.Name) -> Reported:
             return checker.error("unknown-name", message, node, related=related, help=help)
     for owner in _owners(checker, name):
         return checker.error("unknown-name", message, node, replacement=f"{owner}.{name}")
-    if habit := foreign_name(name):
-        return checker.error("unknown-name", message, node, help=habit[0], replacement=habit[1])
     for path in namespace.module.imports:
         if path.startswith(f"{name}."):
             help = f"`import {path};` binds only the last part: write `{path.rpartition('.')[2]}`"
@@ -66,6 +64,8 @@ def unknown_name(checker: Checker, node: ast.Name) -> Reported:
             help = f"it is a member of `{owner}`: add `import {owner} from {path};`, and write `{owner}.{name}`"
             first = None if item.has_attribute("export") else f"`{path}` must first mark `{owner}` `[export]`"
             return checker.error("unknown-name", message, node, note=first, help=help)
+    if habit := foreign_name(name):
+        return checker.error("unknown-name", message, node, help=habit[0], replacement=habit[1])
     own = list(islice(chain(reversed(checker.scope), names.visible_names(namespace)), _MOST_ITEMS))
     guess = misspelt(name, chain(own, PREDECLARED)) or nearest(name, own)
     return checker.error("unknown-name", message, node, "not declared here", replacement=guess)

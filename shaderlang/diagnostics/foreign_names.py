@@ -217,6 +217,20 @@ QUALIFIERS = _by_name(
     }
 )
 
+#: Attributes, each with SL's name for it.
+ATTRIBUTES = QUALIFIERS | _by_name(
+    {
+        "entry": "shader",
+        "workgroup": "numthreads workgroup_size",
+        "set": "group",
+        "output": "outputtopology",
+        "max_vertices": "maxvertexcount",
+        "early_fragment_tests": "earlydepthstencil",
+        "attachment_index": "input_attachment_index",
+        "hit_attribute": "hitAttributeEXT",
+    }
+)
+
 _RAY = "pass `origin`, `direction`, `tmin` and `tmax` to `scene.Trace` or `scene.Query`"
 _MESH = "give the mesh entry point a parameter `mesh: mesh_output[Vertex]`"
 
@@ -369,7 +383,7 @@ REPHRASED = {
         "it is a `storage_texel_buffer[f32, readwrite, rgba8]`": "RWBuffer",
         "fetch with a method: `albedo.Fetch(texel, lod, offset: ivec2(1, 0))`": "texelFetchOffset",
         "sample with a method: `albedo.Sample(uv, offset: ivec2(1, 0))`": "textureOffset",
-        "ask the image: `albedo.QueryLevel(uv)`": "textureQueryLod",
+        "ask the image: `albedo.QueryLevel(uv)`": "textureQueryLod CalculateLevelOfDetail",
         "ask the image: `albedo.Levels()`": "textureQueryLevels",
         "ask the image: `albedo.Samples()`": "textureSamples",
         "mark the input `[per_vertex]`, and make it an `array[T, 3]`": "GetAttributeAtVertex",
@@ -390,6 +404,7 @@ REPHRASED = {
             "traceRayEXT TraceRay"
         ),
         _RAY: "RayDesc",
+        "write `!query.CandidateIsOpaque()`": "CandidateProceduralPrimitiveNonOpaque",
         "write `ignore_hit();`": "ignoreIntersectionEXT",
         "write `accept_hit_and_end();`": "terminateRayEXT",
         "write `report_hit(t, kind, attribute)`": "reportIntersectionEXT",
@@ -398,13 +413,13 @@ REPHRASED = {
         "transpose the parameter that has `[builtin(object_to_world)]`": "gl_ObjectToWorld3x4EXT ObjectToWorld4x3",
         "transpose the parameter that has `[builtin(world_to_object)]`": "gl_WorldToObject3x4EXT WorldToObject4x3",
         "start a query on the scene: `let query = scene.Query(origin, direction, tmin, tmax);`": (
-            "rayQueryInitializeEXT RayQuery"
+            "rayQueryInitializeEXT RayQuery TraceRayInline"
         ),
         "ask the query: `query.HasHit()`, `query.IsTriangle()` or `query.CandidateIsTriangle()`": (
             "rayQueryGetIntersectionTypeEXT gl_RayQueryCommittedIntersectionNoneEXT "
             "gl_RayQueryCommittedIntersectionTriangleEXT gl_RayQueryCommittedIntersectionGeneratedEXT "
             "gl_RayQueryCandidateIntersectionTriangleEXT gl_RayQueryCandidateIntersectionAABBEXT "
-            "COMMITTED_NOTHING COMMITTED_TRIANGLE_HIT COMMITTED_PROCEDURAL_PRIMITIVE_HIT "
+            "CommittedStatus CandidateType COMMITTED_NOTHING COMMITTED_TRIANGLE_HIT COMMITTED_PROCEDURAL_PRIMITIVE_HIT "
             "CANDIDATE_NON_OPAQUE_TRIANGLE CANDIDATE_PROCEDURAL_PRIMITIVE"
         ),
     }

@@ -97,6 +97,8 @@ def _bad_token(mistake: Mistake, report: Report) -> bool:
         help = "numbers look like `12`, `12u`, `0xFF`, `0b101`, `1.5`, `1.5f` or `1e-3`"
         if number.endswith(".") and re.fullmatch("[xyzwrgba]+", text):
             help = f"the dot belongs to the number; to swizzle it, write `{number}0.{text}`"
+        elif wide := re.fullmatch(r"(\d+|0x[\da-f]+)(u?)ll?", number + text, re.IGNORECASE):
+            help = f"a 64-bit integer has no suffix; write `{'u' if wide[2] else 'i'}64({wide[1]})`"
         elif number.isdigit() and text == "f":
             help = f"a float has a dot or an exponent: `{number}.0f`"
         report.error("invalid-number", f"`{number}{text}` is not a number", mistake.span(-1, 0), help=help)

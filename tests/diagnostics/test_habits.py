@@ -32,7 +32,7 @@ RESOURCES = """external
 
 
 def errors(source):
-    driver = Driver()
+    driver = Driver({"Lib.sl": "[export] struct RayDesc { x: f32 }"}.get)
     diagnostics = driver.analyse(driver.load("shader.sl", content=source), {}).diagnostics
     return [each for each in diagnostics if each.severity == "error"]
 
@@ -61,7 +61,7 @@ def test_each_replacement_exists():
         assert head.partition("[")[0] in PREDECLARED and (not member or member in RAY_FLAGS), name
     assert {word for words in foreign_names.METHODS.values() for word in words.split()} <= METHODS
     assert set(foreign_names.ATTRIBUTE_WORDS.values()) <= WORDS
-    assert set(foreign_names.QUALIFIERS.values()) <= set(ATTRIBUTES)
+    assert set(foreign_names.ATTRIBUTES.values()) <= set(ATTRIBUTES)
 
 
 def test_every_builtin_and_ray_flag_has_a_foreign_name():
@@ -123,6 +123,8 @@ def test_a_number_type_becomes_one_that_exists_or_none():
         ("rayQueryGetIntersectionTEXT(query, true)", "query.Distance()"),
         ("query.CommittedInstanceID()", "InstanceCustomIndex"),
         ("query.CandidateTriangleBarycentrics()", "CandidateBarycentrics"),
+        ("query.TraceRayInline(scene)", "scene.Query("),
+        ("query.CommittedStatus()", "query.HasHit()"),
         ("SetMeshOutputsEXT(3, 1)", "mesh.SetCounts("),
         ("DispatchMesh(1, 1, 1)", "launch_meshes("),
     ],
@@ -136,6 +138,9 @@ def test_a_foreign_name_gets_its_spelling(written, expected):
     ("head", "expected"),
     [
         ("[entry(raygen)] fn F()", "ray_gen"),
+        ('[shader("miss")] fn F()', "entry"),
+        ("[rgen] fn F()", "entry(ray_gen)"),
+        ("[entry(frag), earlydepthstencil] fn F()", "early_fragment_tests"),
         ("[entry(rgen)] fn F()", "ray_gen"),
         ('[entry("raygeneration")] fn F()', "ray_gen"),
         ('[entry("closesthit")] fn F()', "closest_hit"),
@@ -147,3 +152,7 @@ def test_a_foreign_name_gets_its_spelling(written, expected):
 )
 def test_a_foreign_word_in_an_attribute_gets_its_spelling(head, expected):
     assert advice(f"{head} {{ }}") == expected
+
+
+def test_an_export_comes_before_a_foreign_name():
+    assert advice("import Lib; alias _T = RayDesc;") == "add `import RayDesc from Lib;`"

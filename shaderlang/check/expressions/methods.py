@@ -62,6 +62,7 @@ def find(checker: Checker, type: Type, name: ast.Name) -> Operation | Callee:
         rule = "atomics take a `readwrite` storage image or texel buffer of `r32ui` or `r32i`"
         raise checker.error("unknown-member", f"`{type}` has no method `{name.text}`", name, note=rule)
     known = [*builtin, *impls.method_names(checker, type)]
+    from shaderlang.diagnostics.foreign_names import REPHRASED
     from shaderlang.diagnostics.habits import foreign_method
 
     guess = next((each for each in foreign_method(name.text) if each in known), None) or misspelt(name.text, builtin)
@@ -69,7 +70,7 @@ def find(checker: Checker, type: Type, name: ast.Name) -> Operation | Callee:
     note = f"its methods are {quoted(known)}" if known else None
     if isinstance(type, Archetype):
         note = f"a value bounded by `{type.interface.name.text}` offers only {quoted(known)}"
-    help = None
+    help = REPHRASED.get(name.text) if isinstance(type, (Image, RayQuery)) and not guess else None
     if isinstance(type, Struct) and name.text in type.by_name:
         note, guess, help = None, None, "it is a field; leave out the parentheses"
     elif type.scalar and name.text in FUNCTIONS:
