@@ -547,9 +547,11 @@ class Jump(Statement):
 class Function:
     """A signature with its body. An `out` parameter is assigned its default by the first statements."""
 
-    def __init__(self, signature: Signature, body: Body) -> None:
+    def __init__(self, signature: Signature, body: Body, is_incomplete: bool = False) -> None:
         self.signature = signature
         self.body = body
+        #: Whether statements with errors were left out.
+        self.is_incomplete = is_incomplete
         self._summary: Summary | None = None
 
     @property

@@ -20,6 +20,8 @@ CODE = "invalid-stage-call"
 
 
 def check(report: Report, entry: EntryPoint) -> None:
+    if any(function.is_incomplete for function in entry.functions):
+        return  # What is missing may be the very call that the rules ask for.
     if entry.stage is MESH:
         _Mesh(report, entry).body(entry.function.body)
     elif entry.stage is INTERSECTION:

@@ -62,14 +62,12 @@ class Header:
 
 
 class CheckedBody:
-    def __init__(self, function: Function, mentions: Mapping[Variable | Signature, Span], is_incomplete: bool) -> None:
+    def __init__(self, function: Function, mentions: Mapping[Variable | Signature, Span]) -> None:
         self.function = function
         #: The functions and variables that its text names, whether or not folding has kept the code.
         self.mentions = mentions
         #: The functions among those.
         self.callees = [(each, span) for each, span in mentions.items() if isinstance(each, Signature)]
-        #: Whether statements with errors were left out.
-        self.is_incomplete = is_incomplete
 
 
 @query
@@ -249,7 +247,7 @@ def body(session: Session, signature: Signature) -> CheckedBody:
     checker = BodyChecker(session, signature, instance)
     checker.bounds = list(bounds.values())
     checked = checker.check(instance.item.function)
-    return CheckedBody(Function(signature, checked), checker.mentions, checker.is_incomplete)
+    return CheckedBody(Function(signature, checked, checker.is_incomplete), checker.mentions)
 
 
 def instance_of(signature: Signature) -> Instance:
@@ -263,6 +261,6 @@ def runnable(session: Session, signature: Signature) -> Function:
     if isinstance(self_type, Archetype):
         raise Reported  # Even a default may be replaced by the type that this stands for.
     checked = body(session, signature)
-    if checked.is_incomplete:
+    if checked.function.is_incomplete:
         raise Reported
     return checked.function

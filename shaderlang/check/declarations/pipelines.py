@@ -80,7 +80,7 @@ def entry_points_of(session: Session, item: Item) -> tuple[Signature, Signature]
     ]
     made = [stage.with_signature(function.signature) for stage, function in zip((vertex, fragment), bodies)]
     for entry, function in zip(made, bodies):
-        entry.body = CheckedBody(Function(entry, function.body), checker.mentions, checker.is_incomplete)
+        entry.body = CheckedBody(Function(entry, function.body, checker.is_incomplete), checker.mentions)
     return made[0], made[1]
 
 

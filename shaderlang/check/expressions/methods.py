@@ -89,6 +89,9 @@ def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: as
     if isinstance(type, Array):
         calls.expect_count(checker, node, name, 0)
         return sizes.size_of(checker, base, type, node)
+    if isinstance(type, RayQuery) and not isinstance(base, Place):
+        help = "write `let query = ...;`, and call its methods on that"
+        raise checker.error("not-a-value", "a query needs a variable to live in", base_node, help=help)
     if not isinstance(type, (Atomic, Stream)):
         from shaderlang.check.expressions import handovers
 

@@ -85,7 +85,7 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
     counter = tree.whole(checker.declare(node.name, first, node, expects_use=False))
     checker.counters.add(counter.root)
     is_specialised = scalar_of(type).is_signed and not isinstance(stride, Constant) and is_specialized(stride)
-    end, stride = checker.to_temporary(end, "end", last), checker.to_temporary(stride, "stride", node)
+    end, stride = checker.to_temporary(end, "end", node), checker.to_temporary(stride, "stride", node)
     condition: Value = Apply(BOOL, ops.GREATER if counts_down else ops.LESS, [counter, end], node)
     if is_specialised:
         # The loop must run as it would had the option been set with `-D`.
@@ -122,7 +122,7 @@ def _each(checker: BodyChecker, node: ast.For) -> Head:
         if isinstance(array, Place)
         else checker.to_temporary(array, "elements", node.first)
     )
-    index = tree.whole(Variable("index", U32, node.name))
+    index = tree.whole(Variable("index", U32, node))
     element = checker.loaded(tree.part(array, index, node.first), node.first)
     length = sizes.size_of(checker, array, type, node.first)
 
