@@ -264,6 +264,8 @@ def _offsets(layout, start):
         return [at for member, offset in zip(layout.members, layout.offsets) for at in _offsets(member, start + offset)]
     if type.size:
         return [start + 4 * index for index in range(type.size)]
+    if layout.is_row_major:
+        return [start + row * layout.stride + 4 * column for column in range(type.columns) for row in range(type.rows)]
     return [at for index in range(type.length) for at in _offsets(layout.members[0], start + index * layout.stride)]
 
 

@@ -48,7 +48,7 @@ from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.split_layers import split_layers
 
 _RULES = Rules(has_wide_vec3=True)
-_LIMITED = {Feature.INT64, Feature.FLOAT_ATOMICS, Feature.COHERENT, Feature.SUBGROUPS_ANYWHERE}
+_LIMITED = {Feature.IMAGE_ATOMICS, Feature.INT64, Feature.FLOAT_ATOMICS, Feature.COHERENT, Feature.SUBGROUPS_ANYWHERE}
 _POLYFILLED = {*tables.POLYFILLED, *MASKS}
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
@@ -61,8 +61,8 @@ _OPERATORS = [
 
 
 def _repeated(node: Apply) -> Sequence[Value]:
-    """The fence after a write names the image again, and the two levels of a query are a call each."""
-    if node.operation is ops.QUERY_LEVEL:
+    """The fence after a write names the image again, an atomic method may be retried, and a query is two calls."""
+    if node.operation is ops.QUERY_LEVEL or node.operation in ops.IMAGE_ATOMICS:
         return node.arguments
     return [*repeated_arguments(node), *node.arguments[:1]] if node.operation is ops.WRITE else repeated_arguments(node)
 
@@ -71,7 +71,7 @@ _EXPRESSIONS = Expressions(
     chooses=lambda type: type.is_plain,
     chooses_lazily=True,
     short_circuits=True,
-    is_statement=is_exchange,
+    is_statement=lambda node: is_exchange(node) or node.operation in ops.IMAGE_ATOMICS,
     repeated=_repeated,
 )
 
@@ -81,7 +81,7 @@ class Msl(TextBackend[MslBindingMap]):
         "MSL",
         has=tables.HAS,
         lacks=tables.LACKS,
-        operations=[*COMMON_OPERATIONS, *tables.INTRINSICS, *tables.WITH_CODE],
+        operations=[*COMMON_OPERATIONS, *tables.INTRINSICS, *tables.WITH_CODE, *ops.IMAGE_ATOMICS],
         polyfilled=tables.POLYFILLED,
         scalars=tables.SCALARS,
         stages=tables.STAGES,
@@ -145,6 +145,7 @@ class Msl(TextBackend[MslBindingMap]):
             Pass(globals_to_parameters, lambda variable: not is_global(variable)),
             Pass(recover_for_loops),
             Pass(retry_exchanges),
+            *_atomic_passes(features),
             Pass(split_layers, U32),
         ]
 
@@ -157,6 +158,13 @@ def _query_passes(features: set[Feature]) -> Iterator[Pass]:
         from shaderlang.targets.msl.query_builtins import query_builtins
 
         yield Pass(query_builtins)
+
+
+def _atomic_passes(features: set[Feature]) -> Iterator[Pass]:
+    if Feature.IMAGE_ATOMICS in features:
+        from shaderlang.targets.msl.widen_image_atomics import widen_image_atomics
+
+        yield Pass(widen_image_atomics)
 
 
 def _is_lacking(node: Apply) -> bool:

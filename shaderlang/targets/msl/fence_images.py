@@ -1,6 +1,7 @@
 """Put a fence after each write to an image that the invocation may go on to read.
 
-Without one, Metal does not promise that an invocation sees its own write.
+Without one, Metal does not promise that an invocation sees its own write. Atomic methods both read and write, and see
+each other.
 
     canvas.Write(p, c); x = canvas.Read(p);  ->  canvas.Write(p, c); canvas.Fence(); x = canvas.Read(p);
 
@@ -15,7 +16,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, evaluate
 from shaderlang.ir.operation import Family, Operation, Purity
-from shaderlang.ir.tree import Apply, Body, Function, Signature, Variable
+from shaderlang.ir.tree import Apply, Body, Function, Signature
 from shaderlang.ir.types import VOID
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.module import Module, StatementRewriter
@@ -24,8 +25,16 @@ FENCE = Operation("image.Fence", Family.IMAGE, " -> ()", purity=Purity.EFFECT)
 
 
 def fence_images(module: Module) -> None:
-    if {ops.READ, ops.WRITE} <= module.operations():
+    applied = module.operations()
+    accesses = [ops.READ in applied, ops.WRITE in applied, not applied.isdisjoint(ops.IMAGE_ATOMICS)]
+    if sum(accesses) > 1:
         _Fencer(module, _Hazards(module.reached()).found).run()
+
+
+def _must_see(read: Apply, write: Apply) -> bool:
+    """Whether it takes a fence for a read to see an earlier write."""
+    is_plain = read.operation is ops.READ or write.operation is ops.WRITE
+    return is_plain and read.receiver.root is write.receiver.root
 
 
 class _Hazards(Traverser):
@@ -34,23 +43,23 @@ class _Hazards(Traverser):
     def __init__(self, functions: Iterable[Function]) -> None:
         """The functions come callees first."""
         self.found: set[Apply] = set()
-        self._accesses: dict[Signature, tuple[set[Variable], set[Apply]]] = {}
+        self._accesses: dict[Signature, tuple[set[Apply], set[Apply]]] = {}
         for function in functions:
-            self._read: set[Variable] = set()
+            self._read: set[Apply] = set()
             self._writes: set[Apply] = set()
             self.body(function.body)
             self._accesses[function.signature] = self._read, self._writes
 
-    def _follow_with(self, read: set[Variable], writes: set[Apply]) -> None:
-        self.found.update([write for write in self._writes if write.receiver.root in read])
+    def _follow_with(self, read: set[Apply], writes: set[Apply]) -> None:
+        self.found.update([write for write in self._writes if any(_must_see(each, write) for each in read)])
         self._read |= read
         self._writes |= writes
 
     def visit_apply(self, node: Apply) -> None:
         super().visit_apply(node)
-        if node.operation is ops.READ:
-            self._follow_with({node.receiver.root}, set())
-        elif node.operation is ops.WRITE:
+        if node.operation is ops.READ or node.operation in ops.IMAGE_ATOMICS:
+            self._follow_with({node}, set())
+        if node.operation.writes_image:
             self._writes.add(node)
 
     def visit_call(self, node: tree.Call) -> None:
@@ -73,9 +82,15 @@ class _Fencer(StatementRewriter):
         self._writes = writes
 
     def concerns(self, function: Function) -> bool:
-        return ops.WRITE in function.summary.operations
+        return any(each.writes_image for each in function.summary.operations)
 
     def visit_evaluate(self, node: tree.Evaluate) -> Body:
+        return self._fenced(node)
+
+    def visit_declare(self, node: tree.Declare) -> Body:
+        return self._fenced(node)
+
+    def _fenced(self, node: tree.Evaluate | tree.Declare) -> Body:
         write = node.value
         if isinstance(write, Apply) and write in self._writes:
             return [node, evaluate(apply(FENCE, write.receiver, type=VOID))]

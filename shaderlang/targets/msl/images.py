@@ -8,9 +8,15 @@ from shaderlang.ir.types import TEXEL_BUFFER, Image
 from shaderlang.targets.msl.fence_images import FENCE
 from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.images import ImageCall
-from shaderlang.targets.text.syntax import Code, compose
+from shaderlang.targets.text.syntax import Code, compose, prefixed
 
 _ACCESS = {"readonly": "read", "writeonly": "write", "readwrite": "read_write"}
+_ATOMICS = {
+    ops.ATOMIC_LOAD: "load",
+    ops.ATOMIC_STORE: "store",
+    ops.ATOMIC_EXCHANGE: "exchange",
+    ops.COMPARE_EXCHANGE: "compare_exchange_weak",
+}
 _COUNTS = {ops.LEVELS: "get_num_mip_levels", ops.SAMPLES: "get_num_samples"}
 _EXTENTS = ("width", "height", "depth")
 
@@ -44,6 +50,10 @@ def image_call(printer: ExpressionPrinter, node: Apply) -> Code:
         if call.shape.is_arrayed:
             sizes.append(call.invoke("get_array_size"))
         return printer.called(printer.type(node.type), sizes) if len(sizes) > 1 else sizes[0]
+    if atomic := ops.IMAGE_ATOMICS.get(call.method):
+        name = _ATOMICS.get(atomic) or f"fetch_{atomic.word.lower()}"
+        expected = [prefixed("&", each) for each in call.codes("expected")]
+        return call.invoke(f"atomic_{name}", *call.codes("texel", "layer"), *expected, *call.codes("value", "desired"))
     if call.method is ops.WRITE:
         return call.invoke("write", *call.codes("value", "texel", "face", "layer"))
     if "texel" in call.arguments:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shaderlang.ir.attributes import COHERENT
+from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.stages import VERTEX
 from shaderlang.ir.types import F32, Array, Atomic, Struct, Type
 from shaderlang.link.program import EntryPoint
@@ -19,6 +20,9 @@ def exceeded_limits(uses: Uses, entry: EntryPoint, polyfills: Library) -> Limits
             yield "`atomic[f32]` in a `shared` variable", variable.span
         if variable.space == "handle" and COHERENT in variable.attributes:
             yield "`coherent` images", variable.attributes.spans[COHERENT]
+    for node in uses.image_atomics:
+        if ImageOperands(node).type.shape.dimension == "cube":
+            yield "atomics on cube images", node.span
     if entry.stage is VERTEX:
         spans = [io.span for io in entry.inputs if io.builtin and io.builtin.feature in OF_SUBGROUPS]
         for node in uses.subgroup_operations:

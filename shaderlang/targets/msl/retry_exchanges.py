@@ -13,7 +13,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import NOWHERE, apply, declare, local
 from shaderlang.ir.operation import Family, Operation, Purity
-from shaderlang.ir.tree import Apply, Body, Place
+from shaderlang.ir.tree import Apply, Body, Place, Value
 from shaderlang.ir.types import BOOL
 from shaderlang.passes.module import Module
 from shaderlang.targets.text.lowering import expand_operations
@@ -34,6 +34,12 @@ def retry_exchanges(module: Module) -> None:
 def _loop(node: Apply, result: Place | None) -> Body:
     place, expected, desired = node.arguments
     old = result or local("old", node.type)
-    has_failed = apply(ops.NOT, apply(_WEAK_EXCHANGE, place, old, desired, type=BOOL))
-    is_spurious = tree.Conditional(BOOL, has_failed, apply(ops.EQUAL, old, expected, type=BOOL), tree.FALSE)
-    return [declare(old, expected), tree.Loop(NOWHERE, is_spurious, (), is_retry=True)]
+    return [declare(old, expected), retrying(apply(_WEAK_EXCHANGE, place, old, desired, type=BOOL), old, expected)]
+
+
+def retrying(attempt: Value, old: Value, expected: Value) -> tree.Loop:
+    """`attempt` gives whether it has stored, and leaves the value that it met in `old`."""
+    is_spurious = tree.Conditional(
+        BOOL, apply(ops.NOT, attempt), apply(ops.EQUAL, old, expected, type=BOOL), tree.FALSE
+    )
+    return tree.Loop(NOWHERE, is_spurious, (), is_retry=True)

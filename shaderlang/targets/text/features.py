@@ -112,6 +112,7 @@ class Uses(Traverser):
         #: The first `[precise]`.
         self.precise: Span | None = None
         self.subgroup_operations: list[Apply] = []
+        self.image_atomics: list[Apply] = []
         #: The combined depth samplers that filter, each with whether they then compare.
         self.depth_samplers: dict[tuple[Variable, bool], Span] = {}
         self._stage(program)
@@ -251,6 +252,8 @@ class Uses(Traverser):
     def _image(self, node: Apply) -> None:
         operands, method, span = ImageOperands(node), node.operation, node.span
         image, sampler, arguments = operands.type, operands.sampler, operands.arguments
+        if method in ops.IMAGE_ATOMICS:
+            self.image_atomics.append(node)
         self._note(Feature.IMAGE_INDEX, span, _is_indexed(operands.image))
         self._note(Feature.SAMPLER_INDEX, span, sampler and _is_indexed(sampler))
         self._note(

@@ -57,7 +57,7 @@ def _split(index: Scalar, depth_level: Scalar, node: Apply) -> Value:
         if name == "point":
             operands |= _point(value, given.type.shape, index)
         elif name == "texel":
-            operands |= _texel(value, given.type.shape, index)
+            operands |= split_texel(value, given.type.shape, index)
         else:
             operands[name] = converted(index, value) if name == "index" else value
     if node.operation is ops.FETCH and "offset" in operands:
@@ -82,7 +82,7 @@ def _point(point: Value, shape: Shape, index: Scalar) -> dict[str, Value]:
     return {"point": components(point, range(shape.axes)), "layer": converted(index, layer)}
 
 
-def _texel(texel: Value, shape: Shape, index: Scalar) -> dict[str, Value]:
+def split_texel(texel: Value, shape: Shape, index: Scalar) -> dict[str, Value]:
     """In SL the faces of cubes count as layers."""
     position = components(texel, range(shape.extents))
     operands = {"texel": converted(with_scalar(position.type, index), position)}

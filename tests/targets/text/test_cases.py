@@ -35,6 +35,8 @@ OUT_OF_REACH = {
 #: The cases that a judge cannot take by a limit of its own, which docs/targets.md gives.
 BEYOND = {
     "core/else-if-chain-of-2000": VENDORS,
+    # WebGL has no storage buffers, and the variables that stand for them do not overlap.
+    "gpu/aliased-views-see-each-other": ["angle"],
     # Mesa's OpenGL drops a store before a `discard`, if one after it has the same address.
     "vendors/hlsl-store-before-a-discard": ["glsl", "glsl-es"],
     "vendors/hlsl-workgroup-too-deep": ["glsl", "glsl-es", "tint"],

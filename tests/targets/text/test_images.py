@@ -127,7 +127,7 @@ def test_the_level_of_a_sample_is_queried(target):
     check_calls(target, "image: sampler2D_array", calls, {"image": subject.image("combined")})
 
 
-@pytest.mark.parametrize("target", ["glsl", "glsl-es"])
+@pytest.mark.parametrize("target", ["glsl", "glsl-es", "msl"])
 def test_every_atomic_method_of_an_image(target):
     source = f"""external {{ res: storage[array[i32, 10]], n: texture2D[i32, readwrite, r32i] }}
     {MAIN}
@@ -139,7 +139,11 @@ def test_every_atomic_method_of_an_image(target):
             n.AtomicLoad(at));
     }}"""
     image, result = Image(np.int32([[1, 2]]), kind="storage"), Buffer(bytes(40))
-    VettedShader(source, target, glsl_version=320).dispatch({"res": result, "n": image})
+    shader = VettedShader(source, target, glsl_version=320)
+    if target == "msl":
+        shader.validate()
+        return
+    shader.dispatch({"res": result, "n": image})
     assert np.frombuffer(result.data, np.int32).tolist() == [12, 15, -5, -5, 6, 2, 10, 9, 4, 7]
     assert image.data.tolist() == [[1, 7]]
 

@@ -95,6 +95,13 @@ def test_msl_has_a_fence_where_a_read_can_follow_a_write(body, fences):
     assert valid_text(source).count("canvas.fence();") == fences
 
 
+def test_msl_has_a_fence_between_an_atomic_method_and_a_plain_one():
+    body = "n.Write(0, uvec4(1)); n.AtomicAdd(0, 1); res = n.AtomicMax(0, 3); res += n.Read(0).x;"
+    source = f"external {{ res: storage[u32], n: texture1D[u32, readwrite, r32ui] }} {MAIN} {{ BODY }}"
+    assert valid_text(source.replace("BODY", body)).count("n.fence();") == 3
+    assert "fence" not in valid_text(source.replace("BODY", "res = n.Read(0).x; n.AtomicAdd(0, 1); n.AtomicOr(0, 1);"))
+
+
 def test_a_fence_in_msl_does_not_evaluate_the_index_again():
     assert valid_text(LAYERS).count("Next(turn)") == 1
 

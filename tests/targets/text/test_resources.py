@@ -128,6 +128,12 @@ LIMITS = [
         "combined sampler",
         "d.SampleDepthComp(x.xx, x)",
     ),
+    (
+        "msl",
+        computing("a.AtomicOr(ivec3(0), 1);", "external { a: texture_cube[u32, readwrite, r32ui] }"),
+        "atomics on cube",
+        "a.AtomicOr(ivec3(0), 1)",
+    ),
     ("msl", computing("a.Add(1);", "shared a: atomic[f32];"), "`atomic[f32]` in", "a"),
     (
         "msl",

@@ -97,20 +97,31 @@ struct gradientcube { gradientcube(float3, float3); };
 #define JUDGE_LEVELS(Point)                                           \
     float calculate_clamped_lod(sampler, Point) const JUDGE_SAMPLED; \
     float calculate_unclamped_lod(sampler, Point) const JUDGE_SAMPLED;
+// Each takes and gives four components, of which only the first counts.
+#define JUDGE_ATOMIC JUDGE_NEEDS(A == access::read_write && __is_integral(T))
+#define JUDGE_FETCH(name, ...) Color atomic_##name(__VA_ARGS__, Color) const JUDGE_ATOMIC;
+#define JUDGE_ATOMICS(...)                                                                                     \
+    Color atomic_load(__VA_ARGS__) const JUDGE_ATOMIC;                                                         \
+    void atomic_store(__VA_ARGS__, Color) const JUDGE_ATOMIC;                                                  \
+    bool atomic_compare_exchange_weak(__VA_ARGS__, Color*, Color) const JUDGE_ATOMIC;                          \
+    JUDGE_FETCH(exchange, __VA_ARGS__) JUDGE_FETCH(fetch_add, __VA_ARGS__) JUDGE_FETCH(fetch_sub, __VA_ARGS__) \
+    JUDGE_FETCH(fetch_min, __VA_ARGS__) JUDGE_FETCH(fetch_max, __VA_ARGS__)                                    \
+    JUDGE_FETCH(fetch_and, __VA_ARGS__) JUDGE_FETCH(fetch_or, __VA_ARGS__) JUDGE_FETCH(fetch_xor, __VA_ARGS__)
 #define JUDGE_LAYERS uint get_array_size() const;
 #define JUDGE_TEXTURE(name, usual, ...) \
     template <class T, access A = access::usual> struct name { typedef vec<T, 4> Color; __VA_ARGS__ };
 
-JUDGE_TEXTURE(texture1d, sample, JUDGE_LINE(uint) Color sample(sampler, float) const JUDGE_SAMPLED;)
-JUDGE_TEXTURE(texture1d_array, sample, JUDGE_LAYERS JUDGE_LINE(uint, uint)
+JUDGE_TEXTURE(texture1d, sample, JUDGE_ATOMICS(uint)
+    JUDGE_LINE(uint) Color sample(sampler, float) const JUDGE_SAMPLED;)
+JUDGE_TEXTURE(texture1d_array, sample, JUDGE_ATOMICS(uint, uint) JUDGE_LAYERS JUDGE_LINE(uint, uint)
     Color sample(sampler, float, uint) const JUDGE_SAMPLED;)
-JUDGE_TEXTURE(texture2d, sample, JUDGE_LEVELS(float2)
+JUDGE_TEXTURE(texture2d, sample, JUDGE_ATOMICS(uint2) JUDGE_LEVELS(float2)
     JUDGE_AREA JUDGE_TEXELS(uint2) JUDGE_GATHER(float2, int2 = 0)
     JUDGE_FILTER(Color, sample, (float2), gradient2d, (, int2 = 0)))
-JUDGE_TEXTURE(texture2d_array, sample, JUDGE_LEVELS(float2)
+JUDGE_TEXTURE(texture2d_array, sample, JUDGE_ATOMICS(uint2, uint) JUDGE_LEVELS(float2)
     JUDGE_AREA JUDGE_LAYERS JUDGE_TEXELS(uint2, uint)
     JUDGE_GATHER(float2, uint, int2 = 0) JUDGE_FILTER(Color, sample, (float2, uint), gradient2d, (, int2 = 0)))
-JUDGE_TEXTURE(texture3d, sample, JUDGE_LEVELS(float3)
+JUDGE_TEXTURE(texture3d, sample, JUDGE_ATOMICS(uint3) JUDGE_LEVELS(float3)
     JUDGE_AREA JUDGE_TEXELS(uint3) uint get_depth(uint = 0) const;
     JUDGE_FILTER(Color, sample, (float3), gradient3d, (, int3 = 0)))
 JUDGE_TEXTURE(texturecube, sample, JUDGE_LEVELS(float3)
@@ -119,7 +130,7 @@ JUDGE_TEXTURE(texturecube, sample, JUDGE_LEVELS(float3)
 JUDGE_TEXTURE(texturecube_array, sample, JUDGE_LEVELS(float3)
     JUDGE_AREA JUDGE_LAYERS JUDGE_TEXELS(uint2, uint, uint)
     JUDGE_GATHER(float3, uint) JUDGE_FILTER(Color, sample, (float3, uint), gradientcube, ()))
-JUDGE_TEXTURE(texture_buffer, read, JUDGE_READ(Color, uint) uint get_width() const;
+JUDGE_TEXTURE(texture_buffer, read, JUDGE_ATOMICS(uint) JUDGE_READ(Color, uint) uint get_width() const;
     void write(Color, uint) const JUDGE_NEEDS(A == access::write || A == access::read_write);
     void fence() JUDGE_NEEDS(A == access::read_write);)
 JUDGE_TEXTURE(texture2d_ms, read, JUDGE_SAMPLES JUDGE_READ(Color, uint2, uint))
