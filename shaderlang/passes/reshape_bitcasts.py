@@ -85,10 +85,14 @@ class _Bitcasts(ModuleRewriter):
 
     def _make(self, source: Type, type: Type) -> Signature:
         value = local("value", source)
-        words = _to_words(value)
         body: list[tree.Statement] = []
-        if any(each.is_integer and each.bits != 32 for each in (scalar_of(source), scalar_of(type))):
-            body.append(declare(kept := local("words", words.type), words))
-            words = kept
-        body.append(returning(_from_words(type, words)))
+        if source.size == type.size > 1:
+            # No vector holds all the words of three or four 64-bit numbers.
+            casts = [apply(ops.BITCAST, components(value, [i]), type=scalar_of(type)) for i in range(type.size)]
+            body.append(returning(tree.Construct(type, [self.value(each) for each in casts])))
+        elif any(each.is_integer and each.bits != 32 for each in (scalar_of(source), scalar_of(type))):
+            words = _to_words(value)
+            body += [declare(kept := local("words", words.type), words), returning(_from_words(type, kept))]
+        else:
+            body.append(returning(_from_words(type, _to_words(value))))
         return self.module.define(f"bitcast_{type_word(source)}_to_{type_word(type)}", [value.root], type, body)

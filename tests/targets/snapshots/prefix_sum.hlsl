@@ -20,16 +20,20 @@ Scan ScanWorkgroup(uint lane, uint value) {
     uint reach = 1u;
     [loop] while (reach < 256u) {
         sums[min(lane, 255u)] = sum;
+        if (SL_FXC) GroupMemoryBarrier();
         GroupMemoryBarrierWithGroupSync();
         if (lane >= reach) {
             sum += sums[min(lane - reach, 255u)];
         }
+        if (SL_FXC) GroupMemoryBarrier();
         GroupMemoryBarrierWithGroupSync();
         reach *= 2u;
     }
     sums[min(lane, 255u)] = sum;
+    if (SL_FXC) GroupMemoryBarrier();
     GroupMemoryBarrierWithGroupSync();
     uint total = sums[255u];
+    if (SL_FXC) GroupMemoryBarrier();
     GroupMemoryBarrierWithGroupSync();
     Scan value_1 = { sum - value, total };
     return value_1;
@@ -68,8 +72,10 @@ uint uniform_value(uint value) {
         if (is_first) {
             agreed = value;
         }
+        if (SL_FXC) GroupMemoryBarrier();
         GroupMemoryBarrierWithGroupSync();
         value = agreed;
+        if (SL_FXC) GroupMemoryBarrier();
         GroupMemoryBarrierWithGroupSync();
     }
     return value;
@@ -87,6 +93,7 @@ void ScanTotals(uint lane : SV_GroupIndex) {
     #endif
     uint end = value / 4u;
     [loop] for (uint start = 0u; bool(uniform_value(uint(start < end))); start += 256u) {
+        if (SL_FXC) GroupMemoryBarrier();
         uint index = start + lane_1;
         uint value_1;
         totals.GetDimensions(value_1);

@@ -7,6 +7,8 @@ import pytest
 
 import shaderlang
 from shaderlang.ir.builtins import BUILTINS
+from shaderlang.ir.stages import STAGES
+from shaderlang.targets import TARGETS, Settings
 from tests.judges import hlsl, opengl
 from tests.judges.vulkan import Buffer, Depth
 from tests.support.examples import uses_of, using_builtin
@@ -122,9 +124,9 @@ def test_discard_ends_a_loop_that_nothing_else_does(target):
 
 @pytest.mark.parametrize("target", ["glsl", "hlsl", "msl", "wgsl"])
 def test_each_builtin_is_valid_or_refused(target):
-    valid = 0
+    valid, lacks = 0, TARGETS[target].start(Settings()).support.lacks
     for name, builtin in BUILTINS.items():
-        uses = uses_of(builtin)
+        uses = [use for use in uses_of(builtin) if STAGES[use[0]].feature not in lacks]
         for stage, is_input in dict.fromkeys([*uses[:2], *uses[-2:]]):
             if (target, stage) == ("hlsl", "tess_control") and name in ("view_index", "primitive_index"):
                 continue  # See test_judges.py.
