@@ -1,0 +1,1 @@
+refused: 93:2: HLSL has no ray stages

@@ -1,0 +1,1 @@
+refused: 93:2: MSL has no ray stages

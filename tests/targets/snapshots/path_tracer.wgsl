@@ -1,0 +1,1 @@
+refused: 93:2: WGSL has no ray stages

@@ -1,0 +1,1 @@
+refused: 34:5: HLSL has no ray queries

@@ -1,0 +1,1 @@
+refused: 34:5: MSL has no ray queries

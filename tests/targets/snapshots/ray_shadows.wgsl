@@ -1,0 +1,1 @@
+refused: 34:5: WGSL has no ray queries

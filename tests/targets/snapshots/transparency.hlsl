@@ -1,0 +1,1 @@
+refused: 58:24: HLSL has no atomics on images
