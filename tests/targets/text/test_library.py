@@ -13,6 +13,13 @@ from tests.targets.text.running import unless_refused
 ROOT = Path(__file__).parents[3]
 MODULES = sorted((ROOT / "stdlib" / "Std").glob("*.sl"))
 SAMPLES = [*sorted((ROOT / "samples").glob("*.sl")), ROOT / "benchmarks" / "uber" / "sl" / "uber.sl"]
+#: What a sample needs, and the targets that lack it.
+LACKING = {
+    "meshlets": ("pointers", TEXT_TARGETS),
+    "path_tracer": ("ray stages", TEXT_TARGETS),
+    "ray_shadows": ("ray queries", TEXT_TARGETS),
+    "transparency": ("atomics on images", ["glsl-es", "hlsl", "wgsl"]),
+}
 
 
 def stem(path):
@@ -38,10 +45,13 @@ def test_a_sample_is_valid(target, path):
     program = analyse(None, path=path, link=True)
     has_middle = any(entry.stage.takes_vertices for entry in program.entry_points)
     shader = unless_refused(program, target, glsl_version=320 if has_middle else None)
+    need, lacking = LACKING.get(path.stem, ("", []))
     if has_middle and target in ("msl", "wgsl"):
         assert any("stage" in message for message in shader)
     elif target == "hlsl" and "workgroup_count" in program.source.text:
         assert shader == ["HLSL has no builtin `workgroup_count`"]
+    elif target in lacking:
+        assert any(message.endswith(f" has no {need}") for message in shader)
     else:
         assert isinstance(shader, VettedShader), shader
         shader.validate()
