@@ -146,8 +146,8 @@ fn Expand(
 
     for triangle in lane -> u32(meshlet.triangleCount) : MaxVertices
     {
-        let at = meshlet.firstCorner + 3 * triangle;
-        let corners = uvec3(u32(model.corners[at]), u32(model.corners[at + 1]), u32(model.corners[at + 2]));
+        let bytes = model.corners + meshlet.firstCorner + 3 * triangle;
+        let corners = uvec3(u32(bytes[0]), u32(bytes[1]), u32(bytes[2]));
         mesh.SetIndices(triangle, corners);
         mesh.SetPrimitive(triangle, Face(false, index));
         if (Cull && DrawsNothing(positions[corners.x], positions[corners.y], positions[corners.z]))

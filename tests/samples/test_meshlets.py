@@ -130,7 +130,7 @@ def test_culling_drops_much_and_changes_no_pixel():
     whole_picture, all_meshlets, all_triangles = drawn(False)
     np.testing.assert_array_equal(picture, whole_picture)
     assert (all_meshlets, all_triangles) == (AROUND * ACROSS, sum(len(each) for _, each in torus()[2]))
-    assert meshlets < 0.7 * all_meshlets
+    assert meshlets < 0.6 * all_meshlets
     assert triangles / meshlets < 0.5 * all_triangles / all_meshlets
 
 
