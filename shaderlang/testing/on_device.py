@@ -49,12 +49,12 @@ from shaderlang.ir.types import (
     Data,
     Matrix,
     Pointer,
+    Repeated,
     Scalar,
     Struct,
     Type,
     Vector,
     array,
-    indexable,
     part_types,
     scalar_of,
     vector,
@@ -290,14 +290,15 @@ class _Instrumenter(Rewriter):
         """Workgroup memory takes no initialiser."""
 
         def fill(place: Place, data: Data) -> Body:
-            if place.type.is_plain:
-                return [build.assign(place, Constant(place.type, data))]
             if isinstance(place.type, Atomic):
                 store = self._operate(VOID, ops.ATOMIC_STORE, place, Constant(place.type.element, data))
                 return [tree.Evaluate(self.span, store)]
             if isinstance(place.type, Struct):
                 return [each for field in place.type.fields for each in fill(_part(place, field), data[field.index])]
-            return self._repeat(indexable(place.type).length, lambda index: fill(_part(place, index), data[0]))
+            if isinstance(data, Repeated):
+                # Drivers take very long to compile one assignment of a long array.
+                return self._repeat(len(data), lambda index: fill(_part(place, index), data.element))
+            return [build.assign(place, Constant(place.type, data))]
 
         return fill(tree.whole(stand_in), world.starting_value(original)) if stand_in.space == "workgroup" else []
 

@@ -13,7 +13,7 @@ PRELUDE = """
 [allow(unused_name)] module;
 enum Kind { Point, Spot = 4 }
 struct Light { kind: Kind, on: bool, taps: array[vec2, 2], power: f32 = 3 }
-struct Counters { hits: array[atomic[u32], 2], scale: f32 = 2 }
+struct Counters { hits: array[atomic[u32], 2], scale: f32 = 2, steps: array[u32, 2] = array(3, 4) }
 struct Totals { wide: atomic[u64], least: atomic[i64], sum: atomic[f32] }
 struct Node { value: u32, next: ptr[Node], weight: f32 }
 struct Placed { tag: u8, [offset(32), row_major] m: mat2x3 = mat2x3(1, 2, 3, 4, 5, 6) }
@@ -57,6 +57,7 @@ VERDICTS = {
     "assert_eq(Next(), 6); assert_eq(Samples, 8);": None,
     "assert_eq(light.power, 3); saved.taps[1].y += 2; assert_eq(saved.taps[1], vec2(0, 2));": None,
     "counters.hits[1].Sub(1); assert_eq(counters.hits[1].Load(), 0xFFFFFFFF); assert_eq(counters.scale, 2);": None,
+    "assert_eq(counters.steps, array[u32](3, 4));": None,
     "tile[2] = 1; workgroup_barrier(); assert_eq(tile, array(0.0, 0.0, 1.0, 0.0));": None,
     "least.Min(-4); assert_eq(least.CompareExchange(-4, 9), -4); assert_eq(least.Load(), 9);": None,
     "assert_eq(subgroup_add(Next()), 6); assert_eq(subgroup_exclusive_add(seed), 0); assert(subgroup_elect());": None,
