@@ -48,7 +48,9 @@ def check(session: Session, before: tuple[str, StageIo], inputs: tuple[StageVari
             refuse("stage-mismatch", f"{subject}, which `{feeder}` does not write", input.span)
         elif _described(output) != _described(input) or output.type is not input.located_type:
             related: list[Label] = [(output.span, f"written as {_described(output)}")]
-            message = f"{subject}, where `{feeder}` writes another type"
+            is_frequency = output.is_per_primitive != input.is_per_primitive
+            difference = _described(output) if is_frequency else "another type"
+            message = f"{subject}, where `{feeder}` writes {difference}"
             help = "mark it `[per_primitive]`" if output.is_per_primitive and not input.is_per_primitive else None
             refuse("stage-mismatch", message, input.span, f"read as {_described(input)}", related=related, help=help)
         elif output.name != input.name and output.path:

@@ -6,7 +6,8 @@ from shaderlang.diagnostics import Report
 from shaderlang.diagnostics.wording import joined
 from shaderlang.ir.attributes import BUILTIN, DERIVATIVES, ENTRY
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.stages import Ability, Stage, stages_with
+from shaderlang.ir.operations import DISCARD
+from shaderlang.ir.stages import ANY_HIT, Ability, Stage, stages_with
 from shaderlang.ir.tree import UNBOUND_SPACES, Function, Variable
 from shaderlang.link.program import EntryPoint
 from shaderlang.link.recursion import call_chain
@@ -45,6 +46,8 @@ def check(report: Report, entry: EntryPoint) -> None:
                 help = f"`{other.word}` needs no derivatives, and works in any stage" if other else None
                 if operation.needs is Ability.DERIVATIVES and entry.stage.has_workgroup:
                     help = help or "a workgroup has derivatives under `[derivatives(quads)]`"
+                if operation is DISCARD and entry.stage is ANY_HIT:
+                    help = "`ignore_hit()` lets the ray go on"
                 refuse(function, span, f"`{operation.word}` only works in {_home_of(operation.needs)}", help)
         for variable, span in summary.globals.items():
             if not allows_variable(entry.stage, variable):

@@ -202,6 +202,8 @@ def _advice(mistake: Mistake, closer: str | None) -> list[tuple[bool, str]]:
         (text == "[" and mistake.text(-2) == "alias", "an alias has no generic parameters"),
         (text == "&" and mistake.text(1) in ("self", "mut"), "write `self`, or `inout self` to change it"),
         (text == ";" and opening == "fn" and "{" in expected, "a method of an `impl` cannot lack a body"),
+        (text == "*" and "NAME" in expected and opening != "import", "follow a pointer with `p[0]` or `p.field`"),
+        (text == "&" and "NAME" in expected, "nothing has its address taken; step a pointer with `p + i`"),
         (before == "shared" and mistake.text(1) == ":", "a `shared` variable is declared at top level"),
         (text == "else", "this `else` follows no `if`"),
     ]

@@ -34,7 +34,8 @@ fn SampleHemisphere(square: vec2, normal: vec3) -> Sample
     return SampleCone(square, normal, 1);
 }
 
-/// A direction in the hemisphere about `normal`, as likely as its cosine: the one for diffuse light.
+/// A direction in the hemisphere about `normal`, as likely as its cosine: the one for diffuse light. At the horizon
+/// its density is 0, so keep `square` below 1.
 [export]
 fn SampleCosine(square: vec2, normal: vec3) -> Sample
 {

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Final
 from shaderlang.diagnostics import Report
 from shaderlang.diagnostics.wording import joined, quoted
 from shaderlang.ir.attribute_values import Attributes
-from shaderlang.ir.attributes import DERIVATIVES, ENTRY, ENTRY_SETTINGS, HIT_ATTRIBUTE, OUTPUT, TEST, WORKGROUP
+from shaderlang.ir.attributes import BUILTIN, DERIVATIVES, ENTRY, ENTRY_SETTINGS, HIT_ATTRIBUTE, OUTPUT, TEST, WORKGROUP
+from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.stages import GEOMETRY, MESH, STAGES, TASK, Stage
 from shaderlang.ir.types import MESH_PRIMITIVES, VOID, MeshOutput, Stream, Type, View
 from shaderlang.syntax import ast
@@ -55,6 +56,10 @@ def check_header(report: Report, node: ast.Function, header: Header) -> None:
 
     _check_settings(report, stage, written)
     _check_parameters(report, node, header, stage)
+    if stage is MESH and any(isinstance(type, View) for type in header.types):
+        for own in [each for each in header.parameter_attributes if each.get(BUILTIN) is BUILTINS["draw_index"]]:
+            message = "a mesh stage that follows a task has no `draw_index`"
+            report.error("wrong-stage", message, own.spans[BUILTIN], help="pass it in the payload")
     if not stage.has_result and node.result and header.result not in (VOID, None):
         report.error("invalid-entry-point", f"a {stage.title} entry point returns nothing", node.result)
 

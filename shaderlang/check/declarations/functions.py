@@ -20,7 +20,7 @@ from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import CAPABILITY, ENTRY, EXTENSION, PURE, SPIRV
 from shaderlang.ir.stages import MESH
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Value, Variable, as_place
-from shaderlang.ir.types import I32, RAY_QUERY, VOID, Access, Atomic, Field, Type, View
+from shaderlang.ir.types import I32, RAY_QUERY, VOID, Access, Atomic, Field, Pointer, Type, View
 from shaderlang.modules.index import Item
 from shaderlang.query import FAILED, Failed, Session, query
 from shaderlang.source import Span
@@ -139,10 +139,19 @@ def _parameter_type(checker: checking.Checker, parameter: ast.Parameter, is_firs
             raise checker.error("invalid-impl", f"`{parameter.spelling}` cannot stand here", parameter, note=note)
         if not self_type.is_plain:
             message = f"`{self_type}` cannot be copied, so it cannot be `self`"
-            raise checker.error("invalid-type", message, parameter, help="take its buffer: `self: storage[Self]`")
+            raise checker.error(
+                "invalid-type",
+                message,
+                parameter,
+                help="take its buffer or its address: `self: storage[Self]`, `self: ptr[Self]`",
+            )
         return self_type
     type = checker.type(parameter.type)
     content = type.content if isinstance(type, View) else type
+    if isinstance(type, Pointer) and name.text == "self" and checker.scope.get("Self") is not type:
+        from shaderlang.check.expressions.pointers import pointee
+
+        content = pointee(checker.session, type).type
     if name.text == "self" and is_first and checker.scope.get("Self", content) is not content:
         message = f"`self` is `{checker.scope['Self']}`, not `{type}`"
         raise checker.error("type-mismatch", message, parameter.type, help="write `self` without a type")

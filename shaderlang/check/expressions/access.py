@@ -20,6 +20,7 @@ from shaderlang.ir.types import (
     Enum,
     Image,
     Matrix,
+    MeshOutput,
     Pointer,
     Pseudo,
     SpecializedArray,
@@ -80,6 +81,8 @@ def unknown_field(checker: Checker, struct: Struct, name: ast.Name) -> Reported:
             return checker.error("unknown-member", message, name, related=[(removed, "removed under these options")])
     if name.text in impls.method_names(checker, struct):
         return checker.error("unknown-member", message, name, help=f"it is a method; call it: `{name.text}()`")
+    if isinstance(struct, MeshOutput) and name.text == "indices":
+        return checker.error("unknown-member", message, name, help="call `SetIndices(primitive, vertices)`")
     guess = nearest(name.text, struct.by_name)
     listing = f"its fields are {quoted(struct.by_name)}" if struct.fields and not guess else None
     return checker.error("unknown-member", message, name, note=listing, replacement=guess)

@@ -129,6 +129,7 @@ def without_mode(
 def written_argument(checker: Checker, resolved: Resolution, node: ast.Expression, mode: str) -> Place:
     if isinstance(resolved, Place) and resolved.type is RAY_QUERY and mode == "inout":
         checker.last_read[resolved.root] = node.start
+        checker.unstarted.pop(resolved.root, None)
         return resolved
     place = checker.writable(resolved, node)
     if place.root.space == "stream":
@@ -159,6 +160,9 @@ def _user_call(
     if receiver and not (parameters and parameters[0].name.text == "self"):
         help = f"call it on the type: `{receiver[0].type}.{name}(...)`"
         raise checker.error("not-callable", f"`{name}` has no `self`", node.callee, related=[declared], help=help)
+    if receiver and _takes_pointer(parameters[0]) and isinstance(place := receiver[0], Place):
+        if len(place.path) == 1 and isinstance(place.path[0], tree.Address):
+            receiver = place.path[0].offset, receiver[1]
     written = parameters[1:] if receiver else parameters
     expect_count(checker, node, name, len(written), declared)
 
@@ -223,6 +227,10 @@ def _user_call(
     if header.result is None:
         raise Reported
     return tree.Call(signature.result, signature, arguments, node)
+
+
+def _takes_pointer(parameter: ast.Parameter) -> bool:
+    return isinstance(parameter.type, ast.Index) and parameter.type.base.spelling == "ptr"
 
 
 def _header(checker: Checker, item: Item, bindings: Bindings, node: ast.Call) -> functions.Header:

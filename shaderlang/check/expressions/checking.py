@@ -71,6 +71,8 @@ class Checker:
         self.mentions: dict[Variable | Signature, Span] = {}
         #: The offset of the latest read of each variable.
         self.last_read: dict[Variable, int] = {}
+        #: The queries that nothing has been assigned to so far, each with the first call of a method.
+        self.unstarted: dict[Variable, Span | None] = {}
         #: The latest assignment, and its target.
         self.assignment: tuple[ast.Assign, Place] | None = None
         #: Code that options left unchecked.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Final
 
 from shaderlang.check.expressions import calls, intrinsic_calls, literals, matching
@@ -9,16 +10,24 @@ from shaderlang.diagnostics.wording import misspelt, quoted
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
-from shaderlang.ir.operation import Operation
+from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.prototypes import type_of
 from shaderlang.ir.tree import Apply, Constant, Value, as_place
 from shaderlang.ir.types import MESH_PRIMITIVES, U32, VOID, MeshOutput, indexable, vector
+from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
 _ARRAYS: Final = {ops.SET_VERTEX: "vertices", ops.SET_PRIMITIVE: "primitives"}
+
+#: A ray has at most one flag of each group.
+_EXCLUSIVE_FLAGS = [
+    ["Opaque", "NoOpaque", "CullOpaque", "CullNoOpaque"],
+    ["SkipTriangles", "SkipAABBs"],
+    ["SkipTriangles", "CullBackFacingTriangles", "CullFrontFacingTriangles"],
+]
 
 
 def call(checker: Checker, method: Operation, base: Value, node: ast.Call) -> Value:
@@ -44,7 +53,19 @@ def call(checker: Checker, method: Operation, base: Value, node: ast.Call) -> Va
         message = f"these arguments have effects, so give them in the order {quoted(optional)}"
         raise checker.error("invalid-argument", message, node.arguments[len(required)])
     arguments = [by_parameter.get(each) or Constant(U32, ops.RAY_DEFAULTS[each.name]) for each in parameters]
+    if method.family is Family.ACCELERATION_STRUCTURE:
+        _check_ray(checker, dict(zip(method.prototype.names, arguments)), named.get("flags", node), positional[2])
     return Apply(type_of(method.prototype.result, VOID), method, [base, *arguments], node)
+
+
+def _check_ray(checker: Checker, arguments: dict[str, Value], flags: Span, start: Span) -> None:
+    """Vulkan's rules, as far as the arguments are constants."""
+    known = {name: value.data for name, value in arguments.items() if isinstance(value, Constant)}
+    if not 0 <= known.get("tmin", 0) <= known.get("tmax", math.inf):
+        raise checker.error("invalid-argument", "a ray needs `0 <= tmin <= tmax`", start)
+    for group in _EXCLUSIVE_FLAGS:
+        if len(given := [name for name in group if known.get("flags", 0) & ops.RAY_FLAGS[name]]) > 1:
+            raise checker.error("invalid-argument", f"{quoted(given)} exclude each other", flags)
 
 
 def _named(checker: Checker, method: Operation, optional: list[str], node: ast.Call) -> dict[str, ast.Expression]:

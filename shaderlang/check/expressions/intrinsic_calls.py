@@ -37,6 +37,7 @@ from shaderlang.syntax import ast
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
+_LAST_HIT_KIND: Final = 127
 _LARGEST_SUBGROUP: Final = 128
 #: The codes of the parameters whose arguments decide what `T` is.
 _TELLS_T: Final = ("T", "T|S", "S")
@@ -62,6 +63,9 @@ def call(checker: Checker, intrinsic: Operation, node: ast.Call, expected: Type 
     if intrinsic is ops.OUTER_PRODUCT:
         return _outer_product(checker, node)
     generic, arguments = typed_arguments(checker, intrinsic, parameters, node.arguments)
+    if intrinsic is ops.REPORT_HIT and isinstance(kind := arguments[1], Constant) and kind.data > _LAST_HIT_KIND:
+        message = f"the kind of a hit is 0 to {_LAST_HIT_KIND}, not {kind.data}"
+        raise checker.error("invalid-argument", message, node.arguments[1])
     if intrinsic is ops.UNIFORM_LOAD:
         if not isinstance(arguments[0], Place) or arguments[0].root.space != "workgroup":
             raise checker.error(
@@ -119,6 +123,9 @@ def _written(checker: Checker, parameter: prototypes.Parameter, node: ast.Expres
 
 
 def _lane(checker: Checker, operation: Operation, code: str, value: Value, node: ast.Expression) -> Constant:
+    if operation.word == "subgroup_broadcast" and isinstance(value, Place) and value.root.space != "specialization":
+        help = "`subgroup_shuffle` takes any invocation"
+        raise checker.error("not-constant", "the invocation of a broadcast is a constant", node, help=help)
     constant = checker.evaluated(value, node)
     if code == "cluster" and (constant.data.bit_count() != 1 or constant.data > _LARGEST_SUBGROUP):
         message = f"the size of a cluster is a power of two up to {_LARGEST_SUBGROUP}, not {constant.data}"

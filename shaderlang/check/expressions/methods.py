@@ -15,6 +15,7 @@ from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, Place, Value, as_place
 from shaderlang.ir.types import (
+    ATOMIC_SCALARS,
     I32,
     VOID,
     AccelerationStructure,
@@ -75,6 +76,8 @@ def find(checker: Checker, type: Type, name: ast.Name) -> Operation | Callee:
         note, guess, help = None, None, "it is a field; leave out the parentheses"
     elif type.scalar and name.text in FUNCTIONS:
         help = f"it is a function: `{name.text}(...)`"
+    elif type in ATOMIC_SCALARS and name.text in ops.of_family(Family.ATOMIC):
+        help = f"declare it `atomic[{type}]`"
     message = f"`{type}` has no method `{name.text}`"
     raise checker.error("unknown-member", message, name, note=note, help=help, replacement=guess)
 
@@ -89,9 +92,12 @@ def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: as
     if isinstance(type, Array):
         calls.expect_count(checker, node, name, 0)
         return sizes.size_of(checker, base, type, node)
-    if isinstance(type, RayQuery) and not isinstance(base, Place):
-        help = "write `let query = ...;`, and call its methods on that"
-        raise checker.error("not-a-value", "a query needs a variable to live in", base_node, help=help)
+    if isinstance(type, RayQuery):
+        if not isinstance(base, Place):
+            help = "write `let query = ...;`, and call its methods on that"
+            raise checker.error("not-a-value", "a query needs a variable to live in", base_node, help=help)
+        if base.root in checker.unstarted:
+            checker.unstarted[base.root] = checker.unstarted[base.root] or base_node
     if not isinstance(type, (Atomic, Stream)):
         from shaderlang.check.expressions import handovers
 

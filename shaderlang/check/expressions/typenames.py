@@ -211,10 +211,11 @@ def _view(checker: Checker, template: ViewTemplate, arguments: Arguments) -> Typ
     is_bare = content.is_specialized and not content.has_atomics and not content.is_unsized
     if space in ("uniform", "push_constant") and not is_bare:
         plain_type(checker, node, f"the content of a `{space}`")
-    if not has_bytes(content) or (space == "task_payload" and (content.is_unsized or content.is_specialized)):
-        raise checker.error(
-            "invalid-type", f"a {'payload' if space == 'task_payload' else 'buffer'} cannot hold `{content}`", node
-        )
+    if space == "task_payload" and (content.is_unsized or content.is_specialized):
+        note = "every array in a payload has a constant length"
+        raise checker.error("invalid-type", f"a payload cannot hold `{content}`", node, note=note)
+    if not has_bytes(content):
+        raise checker.error("invalid-type", f"a buffer cannot hold `{content}`", node)
     if content.is_specialized:
         from shaderlang.check.expressions import extents
 

@@ -75,6 +75,10 @@ class BodyChecker(Checker):
             related: list[Label] = [(node.result, "it promises this"), (end, "it ends here")]
             self.error("missing-return", message, node.name, related=related, help=self._depth_only_help(node))
             self.is_incomplete = True
+        if not self.is_incomplete and not self.skipped:
+            for use in filter(None, self.unstarted.values()):
+                help = "start it: `let query = scene.Query(origin, direction, tmin, tmax);`"
+                self.error("uninitialized-read", "nothing starts this query", use, help=help)
         if not self.is_incomplete:
             self._warn_of_unused()
         return self.output
@@ -138,7 +142,13 @@ class BodyChecker(Checker):
         return tree.whole(variable)
 
     def with_temporary_indices(self, place: Place) -> Place:
-        return place.with_operands([self.to_temporary(index, "index", place.span) for index in place.operands()])
+        return place.with_operands([self._temporary_index(index, place.span) for index in place.operands()])
+
+    def _temporary_index(self, index: Value, span: Span) -> Value:
+        """`non_uniform` stays in the path, where the targets look for it."""
+        if isinstance(index, tree.Apply) and index.operation is ops.NON_UNIFORM:
+            return index.with_arguments([self.to_temporary(index.arguments[0], "index", span)])
+        return self.to_temporary(index, "index", span)
 
     def nested(self, check: Callable[[], object], span: Span, counts: bool = True) -> tuple[Body, bool]:
         """Run `check` in a scope of its own. Gives its statements, and whether their end can be reached."""
@@ -229,6 +239,8 @@ class BodyChecker(Checker):
         if node.value and written.spans:
             attributes.refuse_uninitialized(self, written)
         variable = self.declare(node.name, value, node, written=written)
+        if type is RAY_QUERY and node.value is None:
+            self.unstarted[variable] = None
         if value.type.is_specialized and UNINITIALIZED not in written:
             from shaderlang.check.expressions.extents import set_to_default
 
@@ -274,6 +286,7 @@ class BodyChecker(Checker):
             self.value(node.value)
             raise
         self.assignment = node, place
+        self.unstarted.pop(place.root, None)
         value = self._stored(
             node.value, operators.right_expectation(node.operator, place.type) if node.operator else place.type
         )
