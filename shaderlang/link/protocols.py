@@ -16,8 +16,6 @@ from shaderlang.ir.visitor import Traverser
 from shaderlang.link.program import EntryPoint
 from shaderlang.source import Span
 
-CODE = "invalid-stage-call"
-
 
 def check(report: Report, entry: EntryPoint) -> None:
     if any(function.is_incomplete for function in entry.functions):
@@ -53,7 +51,7 @@ def _check_hit_attributes(report: Report, entry: EntryPoint) -> None:
         first, type = reports[0].arguments[-1].type, each.arguments[-1].type
         if type is not first:
             message = f"an intersection stage reports one type of attribute, but this is `{type}`"
-            report.error(CODE, message, each.span, related=[(reports[0].span, f"this is `{first}`")])
+            report.error("invalid-stage-call", message, each.span, related=[(reports[0].span, f"this is `{first}`")])
 
 
 def _check_interlock(report: Report, entry: EntryPoint) -> None:
@@ -64,12 +62,19 @@ def _check_interlock(report: Report, entry: EntryPoint) -> None:
     help = "call `begin_interlock()` and then `end_interlock()` once each, in the entry point and outside any block"
     strays = [each for each in [*begins, *ends] if each not in places] + begins[1:] + ends[1:]
     if strays:
-        report.error(CODE, f"`{strays[0].operation.word}` cannot stand here", strays[0].span, help=help)
+        report.error("invalid-stage-call", f"`{strays[0].operation.word}` cannot stand here", strays[0].span, help=help)
     elif not begins or not ends or places[ends[0]] < places[begins[0]]:
         span = [*[each.span for each in [*ends, *begins]], entry.attributes.spans.get(INTERLOCK)][0]
-        report.error(CODE, "an interlock must begin and then end", span or entry.function.signature.span, help=help)
+        report.error(
+            "invalid-stage-call",
+            "an interlock must begin and then end",
+            span or entry.function.signature.span,
+            help=help,
+        )
     elif early := _Returns(body[: places[ends[0]]]).found:
-        report.error(CODE, "this returns before the interlock has ended", early[0], related=[(ends[0].span, "")])
+        report.error(
+            "invalid-stage-call", "this returns before the interlock has ended", early[0], related=[(ends[0].span, "")]
+        )
 
 
 class _Returns(Traverser):
@@ -107,7 +112,7 @@ class _Mesh(Traverser):
             for count, most in zip(node.arguments[1:], (MAX_VERTICES, MAX_PRIMITIVES)):
                 self._check_bound(count, most, "a count of", node.span, is_count=True)
             if self._states == {True}:
-                self._report.error(CODE, "`SetCounts` has been called already", node.span)
+                self._report.error("invalid-stage-call", "`SetCounts` has been called already", node.span)
             self._states = frozenset([True])
 
     def visit_assign(self, node: tree.Assign) -> None:
@@ -117,7 +122,7 @@ class _Mesh(Traverser):
         field, index, *_ = node.place.path
         assert isinstance(field, Field) and isinstance(index, Value)
         if self._states == {False}:
-            self._report.error(CODE, "this writes to the mesh before `SetCounts`", node.span)
+            self._report.error("invalid-stage-call", "this writes to the mesh before `SetCounts`", node.span)
         self._check_bound(index, MAX_VERTICES if field.name == "vertices" else MAX_PRIMITIVES, "index", node.span)
         if field.name in MESH_PRIMITIVES:
             self._check_bound(node.value, MAX_VERTICES, "vertex", node.span)

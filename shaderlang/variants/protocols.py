@@ -69,7 +69,7 @@ def _applications(tasks: Iterable[Task], *operations: Operation) -> list[tuple[t
 def _interlock(_: Exploration, signature: Signature, body: Task) -> Iterator[Suspect]:
     calls = [site for _, site in _applications(reached(body), ops.BEGIN_INTERLOCK, ops.END_INTERLOCK)]
     if calls or INTERLOCK in signature.attributes:
-        yield Suspect(protocols.CODE, None, [Site(body, None, body.cube)], calls)
+        yield Suspect("invalid-stage-call", None, [Site(body, None, body.cube)], calls)
 
 
 def _hit_attributes(_: Exploration, signature: Signature, body: Task) -> Iterator[Suspect]:
@@ -77,7 +77,7 @@ def _hit_attributes(_: Exploration, signature: Signature, body: Task) -> Iterato
     for report, site in _applications(reached(body), ops.REPORT_HIT):
         by_type[report.arguments[-1].type][site.task, site.unit, frozenset(site.cube.items())] = site
     for first, second in combinations(by_type.values(), 2):
-        yield from (Suspect(protocols.CODE, None, pair) for pair in product(first.values(), second.values()))
+        yield from (Suspect("invalid-stage-call", None, pair) for pair in product(first.values(), second.values()))
 
 
 def _mesh(exploration: Exploration, signature: Signature, body: Task) -> Iterator[Suspect]:
@@ -89,12 +89,12 @@ def _mesh(exploration: Exploration, signature: Signature, body: Task) -> Iterato
     counts = [use for each in uses.values() for use in each if isinstance(use.statement, tree.Evaluate)]
     deciders = [use.site for use in counts]
     for write in _early_writes(body, uses):
-        yield Suspect(protocols.CODE, write.statement.span, [write.site, entry], deciders)
+        yield Suspect("invalid-stage-call", write.statement.span, [write.site, entry], deciders)
     for task in uses:
         ways = _ways_to(counts, task, exploration)
         for (one, first), (other, second) in combinations(ways, 2):
             if one is not other:
-                yield Suspect(protocols.CODE, None, [first, second], deciders)
+                yield Suspect("invalid-stage-call", None, [first, second], deciders)
 
 
 def _mesh_uses(task: Task) -> Iterator[_Use]:
@@ -114,7 +114,7 @@ def _codes_alone(signature: Signature, statement: tree.Statement) -> list[str]:
     function, report = tree.Function(signature, [statement]), Report()
     no_io = StageIo((), (), (), (), {})
     protocols.check(report, EntryPoint(signature.name, MESH, function, [function], no_io, (), (), {}, {}))
-    return [each.code for each in report.diagnostics if each.code != protocols.CODE]
+    return [each.code for each in report.diagnostics if each.code != "invalid-stage-call"]
 
 
 def _early_writes(body: Task, uses: dict[Task, list[_Use]]) -> Iterator[_Use]:

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from shaderlang.check.declarations.functions import Header
     from shaderlang.check.expressions.checking import Checker
 
-CODE: Final = "invalid-instruction"
 #: The classes of instructions that make up a module, its declarations or its blocks.
 _STRUCTURAL_GROUPS: Final = frozenset(
     "Annotation Constant-Creation Control-Flow Debug Extension Function Graph Mode-Setting Type-Declaration".split()
@@ -55,18 +54,22 @@ def declared(checker: Checker, header: Header) -> Declared:
                 raise checker.error("invalid-attribute", message, written.spans[attribute])
         note = "a function can be called above its definition, so it needs no forward declaration"
         help = 'give it a body, or name the instruction that it stands for: `[spirv("Op...")]`'
-        raise checker.error(CODE, f"`{node.name.text}` has no body", node.name, note=note, help=help)
+        raise checker.error("invalid-instruction", f"`{node.name.text}` has no body", node.name, note=note, help=help)
     if node.body:
-        raise checker.error(CODE, "a `spirv` function has no body", node.name, help="end its header with `;`")
+        raise checker.error(
+            "invalid-instruction", "a `spirv` function has no body", node.name, help="end its header with `;`"
+        )
     for role in (ENTRY, TEST):
         if role in written.spans:
-            raise checker.error(CODE, f"a `spirv` function cannot have `{role}`", written.spans[role])
+            raise checker.error("invalid-instruction", f"a `spirv` function cannot have `{role}`", written.spans[role])
     if SPIRV not in written or header.result is None:
         raise Reported
     span = written.spans[SPIRV]
     instruction = _member(checker, "Op", "instruction", written[SPIRV], span)
     if instruction.group in _STRUCTURAL_GROUPS or instruction.name.startswith(_STRUCTURAL_PREFIXES):
-        raise checker.error(CODE, f"`{instruction.name}` belongs to the structure of a module, and is no call", span)
+        raise checker.error(
+            "invalid-instruction", f"`{instruction.name}` belongs to the structure of a module, and is no call", span
+        )
     names = written.get(CAPABILITY, ())
     capabilities = [_member(checker, "Capability", "capability", name, written.spans[CAPABILITY]) for name in names]
     for name in written.get(EXTENSION, ()):
@@ -80,14 +83,16 @@ def declared(checker: Checker, header: Header) -> Declared:
 def _expect_name(checker: Checker, names: Collection[str], what: str, name: str, span: Span) -> None:
     if name not in names:
         guess = f"Op{name}" if f"Op{name}" in names else nearest(name, names)
-        raise checker.error(CODE, f"SPIR-V has no {what} `{name}`", span, help=guess and f"did you mean `{guess}`?")
+        raise checker.error(
+            "invalid-instruction", f"SPIR-V has no {what} `{name}`", span, help=guess and f"did you mean `{guess}`?"
+        )
 
 
 def _member(checker: Checker, kind: str, what: str, name: str, span: Span) -> Member:
     members = grammar.by_name(kind)
     _expect_name(checker, members, what, name, span)
     if grammar.is_for_kernels(members[name]):
-        raise checker.error(CODE, f"`{name}` is for OpenCL kernels, not for shaders", span)
+        raise checker.error("invalid-instruction", f"`{name}` is for OpenCL kernels, not for shaders", span)
     return members[name]
 
 
@@ -95,10 +100,10 @@ def _check_result(checker: Checker, header: Header, instruction: Member) -> None
     node, has_result = header.item.function, "type" in instruction.operands
     if has_result == (header.result is VOID):
         message = f"`{instruction.name}` has {'a' if has_result else 'no'} result, and so must `{node.name.text}`"
-        raise checker.error(CODE, message, node.result or node.name)
+        raise checker.error("invalid-instruction", message, node.result or node.name)
     if PURE in header.attributes and (not has_result or any(each.mode != "in" for each in node.parameters)):
         message = "a `pure` function has a result, and writes no argument"
-        raise checker.error(CODE, message, header.attributes.spans[PURE])
+        raise checker.error("invalid-instruction", message, header.attributes.spans[PURE])
 
 
 def _check_parameters(checker: Checker, header: Header, made: Declared) -> None:
@@ -106,7 +111,9 @@ def _check_parameters(checker: Checker, header: Header, made: Declared) -> None:
     node, name, kinds = header.item.function, made.instruction.name, made.operands
     bare = [kind.rstrip("?*") for kind in kinds]
     if strange := [kind for kind in bare if kind not in _PLAIN_OPERANDS and kind not in grammar.KINDS]:
-        raise checker.error(CODE, f"`{name}` takes a {strange[0]}, which no parameter can give", node.name)
+        raise checker.error(
+            "invalid-instruction", f"`{name}` takes a {strange[0]}, which no parameter can give", node.name
+        )
     openers = [
         index
         for index, kind in enumerate(bare)
@@ -126,7 +133,7 @@ def _check_parameters(checker: Checker, header: Header, made: Declared) -> None:
 def miscounted(checker: Checker, name: str, least: int, most: int | None, given: int, span: Span) -> Reported:
     wanted = count(least, "operand") if least == most else f"at least {count(least, 'operand')}"
     wanted = f"{least} to {most} operands" if most not in (least, None) else wanted
-    return checker.error(CODE, f"`{name}` takes {wanted}, but is given {given}", span)
+    return checker.error("invalid-instruction", f"`{name}` takes {wanted}, but is given {given}", span)
 
 
 def check_operand(checker: Checker, name: str, kind: str, parameter: ast.Parameter, type: Type) -> None:
@@ -139,4 +146,4 @@ def check_operand(checker: Checker, name: str, kind: str, parameter: ast.Paramet
         fits = type.is_plain or isinstance(type, (Image, Sampler)) or type is ACCELERATION_STRUCTURE
         wanted = "a value, an image, a sampler or an acceleration structure"
     if not fits:
-        raise checker.error(CODE, f"this operand of `{name}` must be {wanted}", parameter)
+        raise checker.error("invalid-instruction", f"this operand of `{name}` must be {wanted}", parameter)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang.check.declarations import instructions
-from shaderlang.check.declarations.instructions import CODE, Declared
+from shaderlang.check.declarations.instructions import Declared
 from shaderlang.check.expressions import calls, matching
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import spirv_grammar as grammar
@@ -76,5 +76,5 @@ def _enumerants(checker: Checker, kind: str, word: int, node: ast.Expression) ->
     members = grammar.enumerants(kind, word % 2**32)
     if members is None:
         note = ", ".join(f"{number} is `{each.name}`" for number, each in sorted(grammar.by_number(kind).items())[:12])
-        raise checker.error(CODE, f"{word} is no `{kind}`", node, note=note)
+        raise checker.error("invalid-instruction", f"{word} is no `{kind}`", node, note=note)
     return members
