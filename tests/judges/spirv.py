@@ -38,6 +38,12 @@ def validate(code, target_env=None, scalar_layout=False):
     _run_tool(["spirv-val", "--target-env", target_env, *(["--scalar-block-layout"] if scalar_layout else [])], code)
 
 
+def optimize(code, scalar_layout=False):
+    """The module after `spirv-opt -O`."""
+    options = [f"--target-env={ENVIRONMENTS[code[5]]}", *(["--scalar-block-layout"] if scalar_layout else [])]
+    return _run_tool(["spirv-opt", "-O", *options, "-o", "-"], code)
+
+
 def disassemble(code):
     return _run_tool(["spirv-dis", "--no-color"], code).decode()
 

@@ -218,7 +218,7 @@ def _non_uniform(emitter: ValueEmitter, node: Apply) -> Instruction:
     # A copy, so that other uses of the index are not marked.
     copy = emitter.builder.add(Op.CopyObject, emitter.pool.type(node.type), [emitter.value(node.arguments[0])])
     emitter.builder.mark_non_uniform(copy)
-    return copy
+    return emitter.builder.needing(copy, Capability.ShaderNonUniform)
 
 
 def _debug_print(emitter: ValueEmitter, node: Apply) -> Instruction:

@@ -92,7 +92,11 @@ class Builder:
         self._non_uniform.append(instruction)
 
     def name(self, instruction: Instruction, name: str) -> None:
-        if self.pool.debug and not isinstance(instruction, Global):
+        if not self.pool.debug or isinstance(instruction, Global):
+            return
+        # To the validator, even a name is a use that a narrow number which is only stored may not have.
+        type = instruction.type
+        if type and (type.op == Op.TypePointer or self.pool.narrow.keys().isdisjoint(type.closure)):
             self._names.setdefault(instruction, name)
 
     # Variables and control flow

@@ -40,13 +40,16 @@ Lavapipe 26.2 lacks these, so only `spirv.validate` can judge them:
 - barycentrics and per-vertex inputs, and shading rates;
 - 16-bit stage inputs and outputs, and atomics on `f16` or `f64`;
 - subgroup operations outside the fragment, compute, task and mesh stages. A subgroup has 8 invocations with AVX2;
-- multiview in a mesh draw.
+- multiview in a mesh draw, where to read `view_index` crashes.
 
 It has these faults and habits, from GLSL too:
 
 - A loop that tests a pointer for null and then reads through it, as `while (node != null)`, crashes. The same walk
   as a `do` loop, which tests last, works, and so does an `if`.
-- A loop that stores to `cull_primitive` a `bool` that differs between invocations crashes. `true` under an `if` works.
+- A store to `cull_primitive` of a `bool` that differs between invocations crashes. `true` under an `if` works.
+- The length of a buffer that is picked by a non-uniform index is that of the first invocation's buffer.
+- In a hit stage, a store to a fixed address takes its value from the launch with the least x, though that hit nothing.
+- A report of a hit that is refused still replaces the attribute of an earlier one from the same invocation.
 - `f64(f32(x))` becomes `x`, with no rounding, unless something such as a `clamp` stands between.
 - `i32.Min / -1` wraps, and so shows no fault.
 """

@@ -64,19 +64,26 @@ def uses(subject, method, is_depth):
         shifted = [] if subject.is_cube else [(f"{arguments}, {offset}", expected((-1, -1, -1)))]
         return [(arguments, expected((0, 0, 0))), *shifted]
 
+    # A little past the centre, so that the texel is the first of the four that are gathered.
+    nudged = f"{point} + {subject.step(0.05, -0.05 if subject.is_cube else 0.05)}"
+    corners = np.array([(0, 1, 0), (1, 1, 0), (1, 0, 0), (0, 0, 0)])
+    if method == "GatherDepthComp":
+        depth = at()[0] + 1.5 / 4096
+        return with_offset(f"{nudged}, {depth}", lambda shift: [depth < at(0, each + shift)[0] for each in corners])
+    if method == "QueryLevel":
+        # The point moves four texels for each pixel, which asks for a level that there is not.
+        return [(f"({point} + 4 * drift).{'xyz'[: shape.axes]}", [1, 2])]
     if "DepthComp" in method:
         depth = at()[0]
         found = [(f"{point}, {depth - 1e-4}", [1]), (f"{point}, {depth + 1e-4}", [0])]
         return found + [(f"{point}, {depth - 1e-4}, {offset}", [0])] * (not subject.is_cube)
     if method == "Fetch":
         texels = [[*[x >> level for x in subject.texel], *subject.layer] for level in (0, 1)]
-        keep = slice(1 if is_depth else 4)
-        return [(f"{spelled('i32', texels[0])}, 0", at()[keep]), (f"{spelled('u32', texels[1])}, 1u", at(1)[keep])]
+        moved = f"{spelled('i32', texels[0])}, 0, {offset}", at(0, (-1, -1, -1))
+        return [(f"{spelled('i32', texels[0])}, 0", at()), (f"{spelled('u32', texels[1])}, 1u", at(1)), moved]
     if method == "Gather":
-        # A little past the centre, so that the texel is the first of the four.
-        nudged = f"{point} + {subject.step(0.05, -0.05 if subject.is_cube else 0.05)}"
-        corners = np.array([(0, 1, 0), (1, 1, 0), (1, 0, 0), (0, 0, 0)])
-        return with_offset(f"{nudged}, 2", lambda shift: [at(0, corner + shift)[2] for corner in corners])
+        channel = 0 if is_depth else 2
+        return with_offset(f"{nudged}, {channel}", lambda shift: [at(0, each + shift)[channel] for each in corners])
     steep, level = spelled("f32", [4] * min(shape.axes, 2) + [0] * (shape.axes > 2)), spelled("f32", [0] * shape.axes)
     halved = [size // 2 for size in subject.size[: shape.extents]] + subject.size[shape.extents :]
     return {
@@ -95,9 +102,8 @@ def uses(subject, method, is_depth):
 
 
 def as_colour(call, expected):
-    """The result of a call as a `vec4`. Of a depth that is fetched, only the first channel counts."""
+    """The result of a call as a `vec4`."""
     count = len(expected)
-    call += ".x" if count == 1 and ".Fetch" in call else ""
     return f"vec4({f'vec{count}' if count > 1 else 'f32'}({call}){', 0' * (4 - count)})"
 
 
@@ -117,12 +123,17 @@ def test_every_method_of_a_sampled_image(kind, suffix, scalar, is_depth):
     calls = {}
     for method in builtin_methods(type):
         state = "state, " if kind == "sampled" and OPERATIONS[f"image.{method}"].takes_sampler else ""
-        calls |= {f"image.{method}({state}{each})": expected for each, expected in uses(subject, method, is_depth)}
+        # Of a depth, only the first channel counts.
+        is_raw = is_depth and method in ("Fetch", "Sample", "SampleLevel")
+        image = "image" if not is_depth or "DepthComp" in method else "raw"
+        state = state if image == "image" or not state else "plain, "
+        for each, expected in uses(subject, method, is_depth):
+            calls[f"{image}.{method}({state}{each}){'.x' * is_raw}"] = expected[: 1 if is_raw else 4]
     stores = "\n".join(f"found[{i}] = {as_colour(*call)};" for i, call in enumerate(calls.items()))
     drift = subject.step(f"(p.x - 0.5) / {2 if subject.is_cube else 4}")
     source = f"""
     external {{ res: storage[array[vec4, {len(calls)}]], image: {type} }}
-    external {{ state: {"comparison" if is_depth else "sampler"}_state }}
+    external {{ state: {"comparison" if is_depth else "sampler"}_state, raw: {type}, plain: sampler_state }}
     [entry(frag)] fn F([builtin(frag_coord)] p: vec4) -> vec4
     {{
         let drift = {drift};
@@ -133,7 +144,8 @@ def test_every_method_of_a_sampled_image(kind, suffix, scalar, is_depth):
     }}"""
     sampler, result = Sampler(compare="less" if is_depth else None), Buffer(bytes(16 * len(calls)))
     image = subject.image(kind.replace("sampler", "combined"), sampler=sampler, format="depth32f" if is_depth else None)
-    drawn(source, {(0, 0): result, (0, 1): image, (0, 2): sampler}, size=(1, 1))
+    raw = subject.image(image.kind, format=image.format)
+    drawn(source, {(0, 0): result, (0, 1): image, (0, 2): sampler, (0, 3): raw, (0, 4): Sampler()}, size=(1, 1))
     found = np.frombuffer(result.data, np.float32).reshape(-1, 4).tolist()
     assert dict(zip(calls, found)) == {call: [*map(float, each), 0, 0, 0][:4] for call, each in calls.items()}
 
@@ -143,10 +155,10 @@ def test_every_method_of_a_sampled_image(kind, suffix, scalar, is_depth):
 def test_multisampled_images(kind, prefix, scalar):
     source = f"""external {{ res: storage[vec4], image: {prefix}{kind}2D_ms[{scalar}] }}
     [entry(comp), workgroup(1)] fn main()
-        {{ res = vec4(f32(image.Fetch(uvec2(4, 2), 3).x), vec2(image.Size()), 0); }}"""
+        {{ res = vec4(f32(image.Fetch(uvec2(4, 2), 3).x), vec2(image.Size()), f32(image.Samples())); }}"""
     value, format = (0.5, "depth32f") if prefix else (DTYPES[scalar](7), None)
     image = Image.multisample(value, (5, 3), format, kind.replace("sampler", "combined"))
-    assert computed(source, np.float32, 4, {(0, 1): image}).tolist() == [value, 5, 3, 0]
+    assert computed(source, np.float32, 4, {(0, 1): image}).tolist() == [value, 5, 3, 4]
 
 
 @pytest.mark.parametrize("scalar", DTYPES)
@@ -256,7 +268,7 @@ BINDLESS_USES = {
 @pytest.mark.parametrize("environment", ["vulkan1.1", "vulkan1.2"])
 @pytest.mark.parametrize(("use", "maker"), BINDLESS_USES.items())
 def test_non_uniform_reaches_the_operand_that_is_sampled(use, maker, environment):
-    """Debian's lavapipe has no bindless tables, so this reads the code."""
+    """Lavapipe gives the same values without the decoration, so this reads the code."""
     text = listing(BINDLESS.replace("USE", use), target_env=environment)
     (operand,) = re.findall(r"OpImage(?:Sample\w+|Fetch|Read) %\w+ (%\w+)", text)
     assert f"OpDecorate {operand} NonUniform" in text

@@ -7,9 +7,8 @@ import pytest
 
 import shaderlang
 from shaderlang.ir.operation import Family
-from shaderlang.ir.operations import FUNCTIONS, of_family
+from shaderlang.ir.operations import of_family
 from tests.judges.vulkan import Buffer, Image
-from tests.support.operations import FLOATS, domain
 from tests.targets.spirv.running import compiled, computed, listing
 
 MAIN = "[entry(comp), workgroup(1)] fn main()"
@@ -222,49 +221,3 @@ def test_a_barrier_shows_what_others_wrote(write, barrier, read, semantics):
     text = listing(source)
     assert f"OpControlBarrier %uint_2 %uint_2 %uint_{semantics}" in text
     assert text.count("Coherent") == (2 + ("image" in write) if barrier == "storage_barrier" else 0)
-
-
-#: Over the values of the active invocations, which are the last seven of eight.
-SUBGROUPS = {
-    "add": ("x", lambda x: x.sum(0)),
-    "mul": ("x", lambda x: x.prod(0)),
-    "min": ("x", lambda x: x.min(0)),
-    "max": ("x", lambda x: x.max(0)),
-    "inclusive_add": ("x", lambda x: x.cumsum(0)),
-    "exclusive_add": ("x", lambda x: x.cumsum(0) - x),
-    "broadcast": ("x, 3", lambda x: x[2]),
-    "broadcast_first": ("x", lambda x: x[0]),
-    "shuffle": ("x, 8 - lane", lambda x: x[::-1]),
-}
-VOTES = {
-    "all": ("ivec4(i32(subgroup_all(lane > 0)), i32(subgroup_all(lane > 1)), 0, 0)", [1, 0, 0, 0]),
-    "any": ("ivec4(i32(subgroup_any(lane == 0)), i32(subgroup_any(lane == 5)), 0, 0)", [0, 1, 0, 0]),
-    "ballot": ("ivec4(subgroup_ballot(lane % 3 == 0))", [0b1001000, 0, 0, 0]),
-    "elect": ("ivec4(i32(subgroup_elect()), size, 0, 0)", [[lane == 1, 8, 0, 0] for lane in range(1, 8)]),
-}
-
-
-@pytest.mark.parametrize("name", [name.removeprefix("subgroup_") for name in FUNCTIONS if "subgroup_" in name])
-def test_subgroup_operations_on_every_type(name):
-    given = np.array([[9, 2, 1, -2, 3, 1, 2, -1], [9, 1, 0, 2, 1, 3, 1, 1], [9, -1, 2, 2, 1, 1, 3, 2], [9] + [1] * 7]).T
-    results = [VOTES[name]] if name in VOTES else []
-    for type in domain(f"subgroup_{name}") if name not in VOTES else ():
-        if name == "broadcast_first" and type.scalar in FLOATS:
-            # In a branch, this aborts inside the LLVM of Debian's lavapipe, so it is only validated.
-            compiled(f"external {{ x: storage[{type}] }} {MAIN} {{ x = subgroup_broadcast_first(x); }}")
-            continue
-        (size,), (arguments, known) = type.shape or [1], SUBGROUPS[name]
-        values = {"u32": given % 2**32, "bool": given != 0}.get(type.scalar, given)[1:] * (np.arange(4) < size)
-        call = f"subgroup_{name}({arguments.replace('x', f'{type}(given[lane].' + 'xyzw'[:size] + ')')})"
-        results.append((f"ivec4({f'ivec{size}' if size > 1 else 'i32'}({call}){', 0' * (4 - size)})", known(values)))
-    stores = "\n".join(f"res[{row}][lane - 1] = {expression};" for row, (expression, _) in enumerate(results))
-    source = f"""
-    external {{ res: storage[dyn_array[array[ivec4, 7]]], given: storage[array[ivec4, 8], readonly] }}
-    [entry(comp), workgroup(8)]
-    fn main([builtin(subgroup_invocation_index)] lane: u32, [builtin(subgroup_size)] size: i32)
-    {{
-        if (lane > 0) {{ {stores} }}
-    }}"""
-    found = computed(source, np.int32, (len(results), 7, 4), {(0, 1): Buffer(given.astype(np.int32, order="C"))})
-    expected = {text: np.broadcast_to(values, (7, 4)).astype(np.int32).tolist() for text, values in results}
-    assert dict(zip(expected, found.tolist())) == expected

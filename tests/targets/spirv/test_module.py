@@ -23,7 +23,11 @@ external
     cubes: sampler_cube_array, faces: texture_cube_array[f32, readonly, r32f], plain: sampler2D,
     pair: texture2D[f32, readonly, rg16f], bare: texture2D, images: array[sampler2D, 2], table: dyn_array[sampler2D],
     stores: array[texture2D[f32, readonly, r32f], 2], halves: storage[f16], fixedHalf: uniform[f16],
-    pushedHalf: push_constant[f16],
+    pushedHalf: push_constant[f16], bytes: storage[u8], fixedByte: uniform[i8], pushedByte: push_constant[u8],
+    address: uniform[ptr[vec4]], wide: storage[atomic[u64]], real: storage[atomic[f32]], scene: acceleration_structure,
+    fixed: array[uniform[vec4], 2], stored: array[storage[vec4], 2], texels: array[texel_buffer[f32], 2],
+    storedTexels: array[storage_texel_buffer[f32, readonly, r32f], 2],
+    [attachment_index(0)] attachments: array[input_attachment[f32], 2],
 }
 struct Sized { [builtin(position)] position: vec4, [builtin(point_size)] size: f32 }
 """
@@ -41,6 +45,21 @@ GEOMETRY = "[entry(geom), input(points), output(points), max_vertices(1)] fn mai
 TESSELLATION = "[entry(tess_eval), domain(quads)] fn main()"
 INDEXING = dict.fromkeys(ENVIRONMENTS[:2], "SPV_EXT_descriptor_indexing")
 HALVES = {"vulkan1.0": "SPV_KHR_16bit_storage"}
+BYTES = dict.fromkeys(ENVIRONMENTS[:2], "SPV_KHR_8bit_storage")
+QUERY = "let q = scene.Query(res.xyz, res.xyz, 0, 1, flags: ray_flags.{}); res.w = f32(q.Proceed());"
+#: An element of each kind of array of resources, and the capability of that kind.
+ELEMENTS = {
+    "UniformBuffer": ("fixed[{}]", ""),
+    "StorageBuffer": ("stored[{}]", ""),
+    "UniformTexelBuffer": ("texels[{}].Fetch(0)", "SampledBuffer"),
+    "StorageTexelBuffer": ("storedTexels[{}].Read(0)", "ImageBuffer"),
+    "InputAttachment": ("attachments[{}].Read()", "InputAttachment"),
+}
+
+
+def always(extensions):
+    return dict.fromkeys(ENVIRONMENTS, extensions)
+
 
 #: Shaders with the capabilities that they take besides `Shader`, and the extension in each environment.
 NEEDS = [
@@ -49,10 +68,10 @@ NEEDS = [
     (fragment("f32(f64(res.x) * 2)"), "Float64", {}),
     (fragment("f32(f64(1) / 3)"), "", {}),
     ("[entry(frag)] fn main() { let a = ddxfine(f64(plain.Levels())); let b = subgroup_add(n); }", "", {}),
-    (fragment("f32(halves)"), "Float16 StorageBuffer16BitAccess", HALVES),
-    (fragment("f32(fixedHalf)"), "Float16 UniformAndStorageBuffer16BitAccess", HALVES),
-    (fragment("f32(pushedHalf)"), "Float16 StoragePushConstant16", HALVES),
-    (fragment("f32(x)", "x: f16"), "Float16 StorageInputOutput16", HALVES),
+    (fragment("f32(halves)"), "StorageBuffer16BitAccess", HALVES),
+    (fragment("f32(fixedHalf)"), "UniformAndStorageBuffer16BitAccess", HALVES),
+    (fragment("f32(pushedHalf)"), "StoragePushConstant16", HALVES),
+    (fragment("f32(x)", "x: f16"), "StorageInputOutput16", HALVES),
     (fragment("line.Sample(0)"), "Sampled1D", {}),
     (fragment("row.Read(0)"), "Image1D", {}),
     (fragment("cubes.Sample(res)"), "SampledCubeArray", {}),
@@ -97,6 +116,86 @@ NEEDS = [
     (f"{GEOMETRY}(s: stream[Sized]) {{ s.Emit(Sized()); }}", "Geometry GeometryPointSize", {}),
     (f"{TESSELLATION} -> vec4 {{ return res; }}", "Tessellation", {}),
     (f"{TESSELLATION} -> Sized {{ return Sized(); }}", "Tessellation TessellationPointSize", {}),
+    (fragment("f32(bytes)"), "StorageBuffer8BitAccess", BYTES),
+    ("[entry(frag)] fn main() { bytes = 200; }", "Int8 StorageBuffer8BitAccess", BYTES),
+    (fragment("f32(fixedByte)"), "UniformAndStorageBuffer8BitAccess", BYTES),
+    (fragment("f32(pushedByte)"), "StoragePushConstant8", BYTES),
+    (fragment("f32(u8(n) * 3)"), "Int8", {}),
+    (fragment("f32(i16(n) * 3)"), "Int16", {}),
+    (fragment("f32(wide.Add(1))"), "Int64 Int64Atomics", {}),
+    (fragment("real.Add(1)"), "AtomicFloat32AddEXT", always("SPV_EXT_shader_atomic_float_add")),
+    (fragment("real.Exchange(1)"), "", {}),
+    (
+        fragment("address[n]"),
+        "PhysicalStorageBufferAddresses",
+        dict.fromkeys(ENVIRONMENTS[:2], "SPV_KHR_physical_storage_buffer"),
+    ),
+    *[
+        (fragment(use.format("n")), f"{own} {kind}ArrayDynamicIndexing", INDEXING if own else {})
+        for kind, (use, own) in ELEMENTS.items()
+    ],
+    *[
+        (fragment(use.format("non_uniform(n)")), f"{own} ShaderNonUniform {kind}ArrayNonUniformIndexing", INDEXING)
+        for kind, (use, own) in ELEMENTS.items()
+    ],
+    (fragment("d[0]", "[builtin(cull_distance)] d: array[f32, 1]"), "CullDistance", {}),
+    (fragment("f32(i)", "[builtin(viewport_index)] i: i32"), "MultiViewport", {}),
+    (
+        vertex("", "[builtin(viewport_index)] i32", "n"),
+        "ShaderViewportIndex",
+        dict.fromkeys(ENVIRONMENTS[:2], "SPV_EXT_shader_viewport_index_layer"),
+    ),
+    (
+        fragment("f32(i)", "[builtin(shading_rate)] i: i32"),
+        "FragmentShadingRateKHR",
+        always("SPV_KHR_fragment_shading_rate"),
+    ),
+    (
+        fragment("w.x", "[builtin(barycentrics)] w: vec3"),
+        "FragmentBarycentricKHR",
+        always("SPV_KHR_fragment_shader_barycentric"),
+    ),
+    (
+        "[entry(frag)] fn main() -> [builtin(stencil_reference)] i32 { return n; }",
+        "StencilExportEXT",
+        always("SPV_EXT_shader_stencil_export"),
+    ),
+    (fragment("f32(clock().x)"), "ShaderClockKHR", always("SPV_KHR_shader_clock")),
+    *[
+        (
+            f"[entry(frag), interlock({unit.lower()}_ordered)] fn main() {{ begin_interlock(); end_interlock(); }}",
+            f"FragmentShader{unit}InterlockEXT",
+            always("SPV_EXT_fragment_shader_interlock"),
+        )
+        for unit in ("Pixel", "Sample")
+    ],
+    *[
+        (
+            f"[entry(comp), workgroup(2, 2), derivatives({grouping.lower()})] fn main() {{ res = ddx(res); }}",
+            f"ComputeDerivativeGroup{grouping}KHR",
+            always("SPV_KHR_compute_shader_derivatives"),
+        )
+        for grouping in ("Quads", "Linear")
+    ],
+    (
+        f"[entry(frag)] fn main() {{ {QUERY.format('SkipAABBs')} }}",
+        "RayQueryKHR RayTraversalPrimitiveCullingKHR",
+        always("SPV_KHR_ray_query"),
+    ),
+    (
+        f"[entry(frag)] fn main() {{ {QUERY.format('Opaque')} res.xyz = q.TriangleVertexPositions()[0]; }}",
+        "RayQueryKHR RayQueryPositionFetchKHR",
+        always("SPV_KHR_ray_query SPV_KHR_ray_tracing_position_fetch"),
+    ),
+    ("[entry(task), workgroup(1)] fn main() { }", "MeshShadingEXT", always("SPV_EXT_mesh_shader")),
+    (
+        "[entry(any_hit)] fn main([builtin(hit_triangle_vertex_positions)] p: array[vec3, 3]) { res.xyz = p[0]; }",
+        "RayTracingKHR RayTracingPositionFetchKHR",
+        always("SPV_KHR_ray_tracing SPV_KHR_ray_tracing_position_fetch"),
+    ),
+    (fragment("subgroup_shuffle_up(res, 1)"), "GroupNonUniformShuffleRelative", {}),
+    (fragment("subgroup_clustered_add(res, 2)"), "GroupNonUniformClustered", {}),
+    (fragment("subgroup_quad_swap_vertical(res)"), "GroupNonUniformQuad", {}),
     (fragment("f32(subgroup_elect())"), "GroupNonUniform", {}),
     (fragment("f32(subgroup_any(n > 0))"), "GroupNonUniformVote", {}),
     (fragment("subgroup_max(res)"), "GroupNonUniformArithmetic", {}),
@@ -117,28 +216,38 @@ def assert_reassembles(source, environment="vulkan1.1", **arguments):
 @pytest.mark.parametrize(("shader", "capabilities", "extensions"), NEEDS, ids=[each[1] or "none" for each in NEEDS])
 def test_declares_just_what_it_uses(shader, capabilities, extensions):
     for environment in ENVIRONMENTS:
-        if "Group" in capabilities and environment == "vulkan1.0":
+        if "GroupNonUniform" in capabilities and environment == "vulkan1.0":
             with pytest.raises(shaderlang.CompileError, match="has no subgroups") as caught:
                 compiled(EXTERNALS + shader, environment)
             (error,) = caught.value.diagnostics
             assert (error.line, error.column) == (EXTERNALS.count("\n") + 1, shader.index("subgroup_") + 1)
             continue
+        if re.search("MeshShading|RayTracing", capabilities) and environment in ENVIRONMENTS[:2]:
+            with pytest.raises(shaderlang.CompileError, match=r"has no (meshes|ray stages)(?s:.*)vulkan1\.2"):
+                compiled(EXTERNALS + shader, environment)
+            continue
         text = assert_reassembles(EXTERNALS + shader, environment)
-        names = capabilities.replace(
-            "ShaderLayer", "ShaderViewportIndexLayerEXT" if environment in extensions else "ShaderLayer"
-        )
+        names = capabilities
+        if environment in extensions:
+            names = re.sub("ShaderLayer|ShaderViewportIndex", "ShaderViewportIndexLayerEXT", names)
+        if environment == "vulkan1.0":
+            # There a storage buffer is a kind of uniform buffer.
+            names = re.sub(r"\bStorageBuffer(\d+)", r"UniformAndStorageBuffer\1", names)
         assert declared(text, "Capability") == {"Shader", *names.split()}
-        assert declared(text, "Extension") == {extensions.get(environment)} - {None}
+        assert declared(text, "Extension") == set(extensions.get(environment, "").split())
 
 
 def test_every_capability_has_a_shader_above():
-    tested = {name for _, names, _ in NEEDS for name in names.split()} | {"Shader", "ShaderViewportIndexLayerEXT"}
+    # The last is tested with `discard`.
+    tested = {"Shader", "ShaderViewportIndexLayerEXT", "DemoteToHelperInvocation"}
+    tested |= {name for _, names, _ in NEEDS for name in names.split()}
     assert tested == {name for name in vars(Capability) if not name.startswith("_")}
 
 
 @pytest.mark.parametrize("case", VALID_CASES, ids=lambda case: case.name)
 def test_the_text_of_a_case_reassembles_to_the_same_words(case):
-    assert_reassembles(case.source, options=case.options, debug=len(case.name) % 2 == 0)
+    is_late = re.search(r"entry\(mesh\)|acceleration_structure", case.source)
+    assert_reassembles(case.source, "vulkan1.2" if is_late else "vulkan1.1", options=case.options, debug=len(case.name) % 2 == 0)
 
 
 @pytest.mark.parametrize("name", ["intrinsics", "conversions-f64", "not-numbers-f16"])
@@ -204,7 +313,7 @@ def test_the_arguments_of_a_dropped_print_still_run():
 def test_a_long_source_is_continued():
     source = f"// {'🙂' * 130_000}\n{DEBUGGED}"
     text = assert_reassembles(source, debug=True)
-    assert (text.count("OpSourceContinued"), text.count("🙂")) == (2, 130_000)
+    assert (text.count("DebugSourceContinued"), text.count("🙂")) == (2, 130_000)
 
 
 HASHER = """

@@ -1,4 +1,4 @@
-"""The words of constants, at widths that no shader can name yet too."""
+"""The words of constants of every width."""
 
 import pytest
 

@@ -5,13 +5,14 @@ import re
 import numpy as np
 import pytest
 
-from shaderlang.ir.builtins import BUILTINS
+import shaderlang
+from shaderlang.ir.builtins import BUILTINS, WORKGROUP_SIZE
 from shaderlang.ir.operations import FUNCTIONS
-from shaderlang.ir.stages import INPUT_PRIMITIVES
-from tests.judges.vulkan import Attribute, Buffer, Depth, Target, VertexBuffer
+from shaderlang.ir.stages import INPUT_PRIMITIVES, STAGES
+from tests.judges.vulkan import Attribute, Buffer, Depth, Image, Target, VertexBuffer, dispatch, draw
 from tests.support.examples import uses_of, using_builtin
 from tests.support.operations import domain
-from tests.targets.spirv.running import FULL_SCREEN, assert_close, compiled, computed, drawn, listing
+from tests.targets.spirv.running import FULL_SCREEN, Probes, assert_close, compiled, computed, drawn, listing
 
 CORNER = "fn Corner(i: i32) -> vec4 { return vec4(f32(i & 1) * 4 - 1, f32(i >> 1 & 1) * 4 - 1, 0.5, 1); }\n"
 CENTRES = np.stack(np.meshgrid(np.arange(4) + 0.5, np.arange(4) + 0.5), -1)
@@ -21,8 +22,14 @@ CENTRES = np.stack(np.meshgrid(np.arange(4) + 0.5, np.arange(4) + 0.5), -1)
 def test_a_builtin_is_valid_in_each_of_its_stages(name):
     builtin = BUILTINS[name]
     for stage, is_input in uses_of(builtin):
-        for type, environment in [(builtin.types[0], "vulkan1.1"), (builtin.types[-1], "vulkan1.3")]:
-            assert " BuiltIn " in listing(using_builtin(name, type, stage, is_input), target_env=environment)
+        is_late = STAGES[stage].is_ray or STAGES[stage].is_meshing
+        uses = [(builtin.types[0], "vulkan1.2" if is_late else "vulkan1.1"), (builtin.types[-1], "vulkan1.3")]
+        for type, environment in uses:
+            source = using_builtin(name, type, stage, is_input)
+            compiled(source, environment)
+            # The size of a workgroup is made of constants.
+            text = shaderlang.compile_source(source, target="spv-asm", target_env=environment).code
+            assert (" BuiltIn " in text) == (builtin is not WORKGROUP_SIZE)
 
 
 @pytest.mark.parametrize("scalar", ["u32", "i32"])
@@ -47,6 +54,171 @@ def test_compute_builtins(scalar):
         index = (z % 2 * 3 + y) * 2 + x % 2
         expected = [[x, y, z, index], [x % 2, y, z % 2, 0], [x // 2, 0, z // 2, 0], [3, 1, 2, 0]]
         assert result[z, y, x].tolist() == expected
+
+
+@pytest.mark.parametrize("stage", ["comp", "task", "mesh"])
+def test_the_builtins_of_a_workgroup(stage):
+    """As the invocation (1, 2, 0) of the workgroup (1, 0, 0) sees them, in subgroups of 8."""
+    masks = {"eq": 0b10, "ge": 0xFE, "gt": 0xFC, "le": 0b11, "lt": 0b1}
+    expected = {
+        "global_invocation_indices": [5, 2, 0],
+        "local_invocation_indices": [1, 2, 0],
+        "workgroup_indices": [1, 0, 0],
+        "workgroup_count": [2, 3, 1],
+        "local_invocation_index": 9,
+        "workgroup_size": [4, 3, 2],
+        **{"subgroup_size": 8, "subgroup_invocation_index": 1, "subgroup_index": 1, "subgroup_count": 3},
+        **{f"subgroup_{word}_mask": [bits, 0, 0, 0] for word, bits in masks.items()},
+    }
+    expected |= {} if stage == "comp" else {"draw_index": 0}
+    # Lavapipe has no views in a mesh draw.
+    assert set(expected) == {name for name, each in BUILTINS.items() if STAGES[stage] in each.input_of} - {"view_index"}
+    parameters = "".join(f"[builtin({name})] {name}: {BUILTINS[name].types[-1]}, " for name in expected)
+    probes = Probes()
+    body = f"if (all(ivec3(global_invocation_indices) == ivec3(5, 2, 0))) {{ {probes.store(expected)} }}"
+    mesh = "[entry(mesh), workgroup(4, 3, 2), output(points), max_vertices(1), max_primitives(1)] fn M"
+    source = "external { res: storage[dyn_array[vec4]] } struct P { [builtin(position)] p: vec4 }"
+    if stage == "mesh":
+        source += f"{mesh}({parameters} m: mesh_output[P]) {{ m.SetCounts(0, 0); {body} }}"
+    else:
+        source += f"[entry({stage}), workgroup(4, 3, 2)] fn main({parameters}) {{ {body} }}"
+    if stage == "comp":
+        dispatch(compiled(source), "main", {(0, 0): probes.buffer}, (2, 3, 1), validate=True)
+    else:
+        source += f"{mesh}(m: mesh_output[P]) {{ m.SetCounts(0, 0); }}" * (stage == "task")
+        # Apart, or the validation layer takes the task's `draw_index` for the mesh's.
+        names = {"task": "main"} if stage == "task" else {}
+        stages = {each: (compiled(source, "vulkan1.2", stage=each), name) for each, name in (names | {"mesh": "M"}).items()}
+        draw(stages, {(0, 0): probes.buffer}, groups=(2, 3, 1))
+    probes.check()
+
+
+LEVELS = "[builtin(tess_level_outer)] outer: array[f32, 4], [builtin(tess_level_inner)] inner: array[f32, 2]"
+#: By the last of them, stages that cover the target with the vertices of `Make`.
+LAST_STAGES = {
+    "vert": "[entry(vert)] fn V([builtin(vertex_index)] i: i32) -> Out { return Make(Corner(i)); }",
+    "tess_eval": f"""struct Levels {{ {LEVELS} }}
+        [entry(vert)] fn V() -> vec4 {{ return vec4(0); }}
+        [entry(tess_control), output_vertices(1)] fn C() -> Levels
+            {{ return Levels(array[f32](1, 1, 1, 1), array[f32](1, 1)); }}
+        [entry(tess_eval), domain(triangles)] fn E([builtin(tess_coord)] at: vec3) -> Out
+            {{ return Make(vec4(at.xy * 4 - 1, 0, 1)); }}""",
+    "geom": """[entry(vert)] fn V() -> vec4 { return vec4(0); }
+        [entry(geom), input(triangles), output(triangle_strip), max_vertices(3)] fn G(s: stream[Out])
+            { for i in 0 -> 3 s.Emit(Make(Corner(i))); }""",
+}
+
+
+@pytest.mark.parametrize(("stage", "environment"), [*[(each, "vulkan1.1") for each in LAST_STAGES], ("vert", "vulkan1.3")])
+def test_the_last_stage_picks_a_viewport_and_culls(stage, environment):
+    source = """
+    [constant_id(0)] option Distance: f32 = 2;
+    struct Out
+    {
+        [builtin(position)] position: vec4, [builtin(viewport_index)] viewport: u32,
+        [builtin(cull_distance)] distances: array[f32, 2],
+    }
+    fn Make(position: vec4) -> Out { return Out(position, 1, array(3, Distance)); }
+    [entry(frag)] fn F(o: Out) -> vec4 { return vec4(f32(o.viewport), o.distances[0], o.distances[1], 1); }
+    """
+    source = CORNER + source + LAST_STAGES[stage]
+    arguments = {"target_env": environment, "viewports": [(0, 0, 2, 4), (2, 0, 2, 4)], "validate": True}
+    assert_close(drawn(source, **arguments).color, [[0] * 4] * 2 + [[1, 3, 2, 1]] * 2)
+    assert not drawn(source, specialization={0: np.float32([-1])}, **arguments).color.any()
+
+
+def test_the_stages_of_a_patch_know_its_size_and_pass_distances_on():
+    source = f"""
+    external {{ res: storage[vec4] }}
+    struct In {{ [builtin(position)] position: vec4, [builtin(cull_distance)] d: array[f32, 1] }}
+    struct Control {{ point: In, {LEVELS} }}
+    [entry(vert)] fn V([builtin(vertex_index)] i: i32) -> In {{ return In(vec4(0), array(f32(10 + i))); }}
+    [entry(tess_control), output_vertices(2)] fn C(given: array[In, 5], [builtin(patch_vertices)] n: u32) -> Control
+    {{
+        return Control(In(vec4(f32(n)), array(given[4].d[0] + 1)), array[f32](1, 1, 1, 1), array[f32](1, 1));
+    }}
+    [entry(tess_eval), domain(triangles)] fn E(given: array[Control, 2], [builtin(patch_vertices)] n: i32) -> In
+    {{
+        res.xy = vec2(given[1].point.position.x, f32(n));
+        return In(vec4(0), array(given[1].point.d[0] + 1));
+    }}
+    [entry(geom), input(triangles), output(triangle_strip), max_vertices(3)] fn G(given: array[In, 3], s: stream[vec4])
+    {{
+        res.z = given[2].d[0];
+    }}
+    [entry(frag)] fn F() -> vec4 {{ return vec4(1); }}
+    """
+    result = Buffer(bytes(16))
+    drawn(source, {(0, 0): result}, vertices=5, validate=True)
+    assert np.frombuffer(result.data, np.float32).tolist() == [5, 2, 16, 0]
+
+
+@pytest.mark.parametrize("environment", ["vulkan1.1", "vulkan1.3"])
+def test_a_pixel_knows_that_it_is_a_helper_and_sets_its_stencil(environment):
+    """Only the pixel (0, 0) is covered, so the others of its quad are helpers."""
+    source = """
+    struct Out { color: vec4, [builtin(stencil_reference)] stencil: u32 }
+    [entry(vert)] fn V([builtin(vertex_index)] i: i32) -> vec4 { return vec4((Corner(i).xy + 1) / 6 - 1, 0, 1); }
+    [entry(frag)] fn F([builtin(helper_invocation)] helps: bool, [builtin(subgroup_size)] size: u32) -> Out
+    {
+        return Out(vec4(f32(helps), ddxfine(f32(helps)), f32(size), 1), 77);
+    }"""
+    frame = drawn(CORNER + source, target_env=environment, depth=Depth(stencil=3), validate=True)
+    assert (frame.color[0, 0].tolist(), frame.stencil[0].tolist()) == ([0, 1, 8, 1], [77, 3, 3, 3])
+
+
+def test_each_sample_has_its_standard_position():
+    source = """external { res: storage[array[vec2, 4]] }
+    [entry(frag)] fn F([builtin(sample_index)] i: u32, [builtin(sample_position)] at: vec2) -> vec4
+        { res[i] = at; return vec4(1); }"""
+    result = Buffer(bytes(32))
+    drawn(source, {(0, 0): result}, samples=4, validate=True)
+    assert (np.frombuffer(result.data, np.float32) * 8).tolist() == [3, 1, 7, 3, 1, 5, 5, 7]
+
+
+@pytest.mark.parametrize(("grouping", "size", "below"), [("quads", "4, 2", 4), ("linear", "8", 2)])
+def test_derivatives_in_compute(grouping, size, below):
+    source = f"""
+    external {{ res: storage[array[vec4, 8]], image: sampler1D }}
+    [entry(comp), workgroup({size}), derivatives({grouping})] fn main([builtin(local_invocation_index)] i: u32)
+    {{
+        let x = f32(i) * 3;
+        res[i] = vec4(ddx(x), ddyfine(x), fwidth(x), image.Sample(f32(i & 1) / 2).x);
+    }}"""
+    image = Image(np.float32([1] * 4), "1D", mips=[np.float32([2] * 2), np.float32([3])])
+    found = computed(source, np.float32, (8, 4), {(0, 1): image}, validate=True)
+    assert_close(found, [3, 3 * below, 3 + 3 * below, 2])
+
+
+@pytest.mark.parametrize("mode", ["pixel_ordered", "pixel_unordered", "sample_ordered", "sample_unordered"])
+def test_overlapping_fragments_take_turns_in_an_interlock(mode):
+    source = f"""
+    external {{ digits: storage[array[u32, 16]] }}
+    [entry(vert)] fn V([builtin(vertex_index)] i: i32) -> vec4 {{ return Corner(i % 3); }}
+    [entry(frag), interlock({mode})] fn F([builtin(frag_coord)] p: vec4, [builtin(primitive_index)] n: u32) -> vec4
+    {{
+        let at = u32(p.y) * 4 + u32(p.x);
+        if (n == 1 && at < 8)
+            discard;
+        begin_interlock();
+        digits[at] = digits[at] * 10 + n + 1;
+        end_interlock();
+        return p;
+    }}"""
+    digits = Buffer(bytes(64))
+    drawn(CORNER + source, {(0, 0): digits}, vertices=9, validate=True)
+    arrange = sorted if "unordered" in mode else list
+    found = ["".join(arrange(str(each))) for each in np.frombuffer(digits.data, np.uint32)]
+    assert found == ["13"] * 8 + ["123"] * 8
+
+
+def test_inputs_of_each_vertex_are_arrays():
+    """Lavapipe lacks these, so this reads the code."""
+    source = """[entry(frag)] fn F([per_vertex] ids: array[i32, 3], after: f32, [builtin(barycentrics)] w: vec3) -> vec4
+        { return vec4(w * after, f32(ids[2])); }"""
+    found = set(re.findall(r"OpDecorate %(\w+) (.*)", listing(source, debug=True)))
+    assert {("ids", "PerVertexKHR"), ("ids", "Location 0"), ("after", "Location 1")} <= found
+    assert ("w", "BuiltIn BaryCoordKHR") in found
 
 
 def test_vertex_builtins():
