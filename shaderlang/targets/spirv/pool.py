@@ -31,6 +31,7 @@ from shaderlang.ir.types import (
     BufferArray,
     Data,
     Enum,
+    Field,
     Image,
     Matrix,
     Pointer,
@@ -123,6 +124,8 @@ class Pool:
         self.incoherent: set[Global] = set()
         #: The types of fewer than 32 bits so far, with the capability to compute with each. See `narrow`.
         self.narrow: dict[Global, int] = {}
+        #: Whether any variable or field so far is `mediump`, so that a load need not look.
+        self.has_mediump = False
         self._functions: dict[Signature, Global] = {}
         self.void = self.shared(Op.TypeVoid, None)
         self.glsl = self.shared(Op.ExtInstImport, None, *string(GLSL_SET))
@@ -213,13 +216,17 @@ class Pool:
 
     def _named(self, made: Global, struct: Struct) -> Global:
         for field in struct.fields:
-            if field.attributes.spans and MEDIUMP in field.attributes and can_relax(field.type):
+            if field.attributes.spans and self._relaxes(field):
                 made.annotations += encode(Op.MemberDecorate, made, field.index, Decoration.RelaxedPrecision)
         if self.debug:
             made.names += name_words(made, struct.name)
             for field in struct.fields:
                 made.names += encode(Op.MemberName, made, field.index, *string(field.name[:LONGEST_NAME]))
         return made
+
+    def _relaxes(self, declared: Variable | Field) -> bool:
+        self.has_mediump |= (is_marked := MEDIUMP in declared.attributes)
+        return is_marked and can_relax(declared.type)
 
     def stored_type(self, layout: Layout) -> Global:
         """The type that a value has in a buffer: with its offsets and strides, and `u32` for `bool`."""
@@ -308,7 +315,7 @@ class Pool:
             made.annotations += encode(Op.Decorate, made, Decoration.Aliased)
         if ATTACHMENT_INDEX in written:
             made.annotations += encode(Op.Decorate, made, Decoration.InputAttachmentIndex, written[ATTACHMENT_INDEX])
-        if MEDIUMP in written and can_relax(variable.type):
+        if self._relaxes(variable):
             made.annotations += encode(Op.Decorate, made, Decoration.RelaxedPrecision)
         access = variable.host_access
         if access in ("readonly", "writeonly"):

@@ -108,8 +108,9 @@ class ValueEmitter(Visitor[Instruction, None]):
     def read(self, place: Place, location: Location) -> Instruction:
         if isinstance(location, Pointer):
             value = self.memory.load(location)
-            for marked in (place.root, *place.path) if location.storage != StorageClass.Function else ():
-                if isinstance(marked, (Variable, Field)) and marked.attributes.spans and MEDIUMP in marked.attributes:
+            may_relax = self.pool.has_mediump and location.storage != StorageClass.Function
+            for marked in (place.root, *place.path) if may_relax else ():
+                if isinstance(marked, (Variable, Field)) and MEDIUMP in marked.attributes:
                     value = self.qualified(marked.attributes, place.type, value)
         else:
             value = self.builder.values[place.root]
