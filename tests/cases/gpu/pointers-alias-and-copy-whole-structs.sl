@@ -7,7 +7,11 @@
 
 struct Item { [row_major] m: mat2, flag: bool, tail: array[f32, 2] }
 struct Inputs { items: ptr[Item], back: i32 }
-struct Outputs { before: f32, after: f32, column: vec2, stored: array[f32, 4], flag: u32, cleared: u32, tail: f32, twice: f32 }
+struct Outputs
+{
+    before: f32, after: f32, column: vec2, stored: array[f32, 4],
+    flag: u32, cleared: u32, tail: f32, twice: f32,
+}
 
 external
 {

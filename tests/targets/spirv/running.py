@@ -58,7 +58,7 @@ class Probes:
         self.buffer = Buffer(np.full((512, 4), np.nan, np.float32))
 
     def store(self, expected, where=""):
-        """The statements for a table of expressions. A number is a scalar, a list a vector, and a list of those more."""
+        """The statements for a table of expressions. A list of lists stands for a matrix or an array."""
         lines = []
         for expression, value in expected.items():
             if np.ndim(value) > 1:

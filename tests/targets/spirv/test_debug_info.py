@@ -135,7 +135,9 @@ def test_each_local_has_its_name_type_place_and_scope(module):
 
 
 def test_globals_functions_and_the_entry_point(module):
-    found = {name: (module.type(type), line, it) for name, type, _, line, _, _, _, it, _ in module.all("DebugGlobalVariable")}
+    found = {
+        name: (module.type(type), line, it) for name, type, _, line, _, _, _, it, _ in module.all("DebugGlobalVariable")
+    }
     assert found == {
         "res": (f"Array({F32} 4)", 3, "%res"),
         "image": ("@sampler2D[f32]", 3, "%image"),
@@ -187,7 +189,9 @@ def test_a_function_is_described_in_its_own_file_whichever_program_imports_it(tm
     compiler = shaderlang.Compiler()
     for name in ("a", "b"):
         path = tmp_path / f"{name}.sl"
-        path.write_text("import Twice from Shared;\n[entry(frag)] fn F(p: vec4) -> vec4 { return Twice(p) * Twice(p.x); }")
+        path.write_text(
+            "import Twice from Shared;\n[entry(frag)] fn F(p: vec4) -> vec4 { return Twice(p) * Twice(p.x); }"
+        )
         code = compiler.compile_file(path, debug=True).code
         spirv.validate(code)
         assert code == shaderlang.compile_file(path, debug=True).code
@@ -224,7 +228,9 @@ def test_the_optimiser_keeps_the_values_and_the_variables():
     assert {"sum", "step", "x"} <= {name for name, *_ in Module(code).all("DebugLocalVariable")}
 
 
-@pytest.mark.parametrize("case", [it for it in load_cases("run", "draw") if it.name.startswith("gpu")], ids=lambda it: it.name)
+@pytest.mark.parametrize(
+    "case", [it for it in load_cases("run", "draw") if it.name.startswith("gpu")], ids=lambda it: it.name
+)
 def test_a_case_survives_the_optimiser(case):
     code = shaderlang.compile_file(case.path, options=case.options, debug=True).code
     run_on_vulkan(case, spirv.optimize(code, case.scalar_layout))

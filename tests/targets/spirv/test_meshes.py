@@ -37,7 +37,8 @@ def test_points_have_a_size(field, value, width):
 
 
 def test_lines_take_values_for_each_primitive():
-    source = f"""struct Line {{ shade: vec2, [builtin(primitive_index)] id: u32, [builtin(cull_primitive)] culled: bool }}
+    source = f"""
+    struct Line {{ shade: vec2, [builtin(primitive_index)] id: u32, [builtin(cull_primitive)] culled: bool }}
     {head("lines", 8, 4, 4)} fn M(mesh: mesh_output[Plain, Line], [builtin(local_invocation_index)] i: u32)
     {{
         mesh.SetCounts(8, 4);
@@ -177,7 +178,8 @@ fn Dot(mesh: mesh_output[Plain], x: u32, y: u32)
     mesh.SetVertex(0, Plain(Pixel(x, y)));
     mesh.SetIndices(0, 0);
 }}
-{head("points", 1, 1)} fn Rows(batch: task_payload[Batch], mesh: mesh_output[Plain], [builtin(workgroup_indices)] at: uvec3)
+{head("points", 1, 1)}
+fn Rows(batch: task_payload[Batch], mesh: mesh_output[Plain], [builtin(workgroup_indices)] at: uvec3)
 {{
     Dot(mesh, u32(batch.is_bright), u32(batch.rows[at.x]));
 }}

@@ -247,7 +247,9 @@ def test_every_capability_has_a_shader_above():
 @pytest.mark.parametrize("case", VALID_CASES, ids=lambda case: case.name)
 def test_the_text_of_a_case_reassembles_to_the_same_words(case):
     is_late = re.search(r"entry\(mesh\)|acceleration_structure", case.source)
-    assert_reassembles(case.source, "vulkan1.2" if is_late else "vulkan1.1", options=case.options, debug=len(case.name) % 2 == 0)
+    assert_reassembles(
+        case.source, "vulkan1.2" if is_late else "vulkan1.1", options=case.options, debug=len(case.name) % 2 == 0
+    )
 
 
 @pytest.mark.parametrize("name", ["intrinsics", "conversions-f64", "not-numbers-f16"])

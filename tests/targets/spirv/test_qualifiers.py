@@ -103,7 +103,8 @@ const Length = u32(max(Shift % 4, 1) << 1) + (Twice ? N * 2 : N) / 2;
 struct Out { sizes: uvec4, items: array[u32, N + 1] }
 external { res: storage[Out] }
 shared tile: array[u32, N];
-[entry(comp), workgroup(N, 1, 1)] fn main([builtin(local_invocation_index)] i: u32, [builtin(workgroup_size)] size: uvec3)
+[entry(comp), workgroup(N, 1, 1)]
+fn main([builtin(local_invocation_index)] i: u32, [builtin(workgroup_size)] size: uvec3)
 {
     let own: array[u32, Length];
     own[Length - 1] = i + 1;
@@ -125,9 +126,14 @@ def test_the_host_sets_sizes_and_lengths(environment):
 
 
 def test_only_vulkan_1_3_specialises_one_of_two_workgroups():
-    source = SPECIALISED + "[entry(comp), workgroup(3)] fn other([builtin(local_invocation_index)] i: u32) { res.sizes[i] = 9; }"
+    source = (
+        SPECIALISED
+        + "[entry(comp), workgroup(3)] fn other([builtin(local_invocation_index)] i: u32) { res.sizes[i] = 9; }"
+    )
     result = Buffer(bytes(64))
-    dispatch(compiled(source, "vulkan1.3"), "other", {(0, 0): result}, specialization={0: np.uint32([1])}, validate=True)
+    dispatch(
+        compiled(source, "vulkan1.3"), "other", {(0, 0): result}, specialization={0: np.uint32([1])}, validate=True
+    )
     assert np.frombuffer(result.data, np.uint32)[:4].tolist() == [9, 9, 9, 0]
     with pytest.raises(shaderlang.CompileError, match="all entry points in a module"):
         compiled(source, "vulkan1.2")

@@ -48,8 +48,14 @@ def test_every_builtin_of_every_ray_stage():
         "object_to_world": OBJECT_TO_WORLD,
         "world_to_object": WORLD_TO_OBJECT,
         "hit_triangle_vertex_positions": WALL,
-        **{"ray_tmin": 0.25, "ray_tmax": 3, "hit_distance": 3, "incoming_ray_flags": CULL_OPAQUE},
-        **{"instance_index": 1, "instance_custom_index": 7, "geometry_index": 1, "primitive_index": 2},
+        "ray_tmin": 0.25,
+        "ray_tmax": 3,
+        "hit_distance": 3,
+        "incoming_ray_flags": CULL_OPAQUE,
+        "instance_index": 1,
+        "instance_custom_index": 7,
+        "geometry_index": 1,
+        "primitive_index": 2,
         "hit_kind": BACK_FACE,
     }
     unlike = {"miss": {"ray_tmax": 100}, "intersection": {"ray_tmax": 100, "instance_index": 2}}
@@ -61,8 +67,12 @@ def test_every_builtin_of_every_ray_stage():
         parameters = ", ".join(f"[builtin({name})] {name}: {BUILTINS[name].types[0]}" for name in names)
         body = probes.store({name: values[name] for name in names}, stage)
         if stage == "ray_gen":
-            body = f"if (all(launch_indices == uvec3(0, 2, 1))) {{ let n = 0; {traces} call_shader(0, inout n); {body} }}"
-        source += f"[entry({stage})] fn {stage}({'inout n: i32, ' * STAGES[stage].takes_payload}{parameters}) {{ {body} }}\n"
+            body = (
+                f"if (all(launch_indices == uvec3(0, 2, 1))) {{ let n = 0; {traces} call_shader(0, inout n); {body} }}"
+            )
+        source += (
+            f"[entry({stage})] fn {stage}({'inout n: i32, ' * STAGES[stage].takes_payload}{parameters}) {{ {body} }}\n"
+        )
     code = compiled(source, "vulkan1.3", debug=True)
     wall, box = HitGroup((code, "closest_hit"), (code, "any_hit")), HitGroup(intersection=(code, "intersection"))
     tables = {"miss": [(code, "miss")], "hit": [wall, wall, wall, box], "callable": [(code, "callable")]}
@@ -113,7 +123,8 @@ def test_payloads_attributes_callables_and_records():
         {probes.store({"reports": [0, 1, 0]})}
     }}
     [entry(closest_hit)]
-    fn OnBall(inout p: Payload, [hit_attribute] ball: Ball, [builtin(hit_distance)] t: f32, [builtin(hit_kind)] kind: u32)
+    fn OnBall(
+        inout p: Payload, [hit_attribute] ball: Ball, [builtin(hit_distance)] t: f32, [builtin(hit_kind)] kind: u32)
     {{
         p.weights = vec2(t, ball.normal.z);
         p.steps = array(0, u16(ball.id), u16(kind));
@@ -175,8 +186,12 @@ def test_the_payload_survives_an_ending_in_a_nested_call():
 
 def test_every_method_of_a_query():
     in_either = {
-        **{"GeometryIndex": 1, "PrimitiveIndex": 2, "ObjectRayOrigin": [1, 2, -2], "ObjectRayDirection": [0.25, 0, 1]},
-        **{"ObjectToWorld": OBJECT_TO_WORLD, "WorldToObject": WORLD_TO_OBJECT},
+        "GeometryIndex": 1,
+        "PrimitiveIndex": 2,
+        "ObjectRayOrigin": [1, 2, -2],
+        "ObjectRayDirection": [0.25, 0, 1],
+        "ObjectToWorld": OBJECT_TO_WORLD,
+        "WorldToObject": WORLD_TO_OBJECT,
     }
     wall = in_either | {"IsTriangle": 1, "InstanceIndex": 1, "InstanceCustomIndex": 7, "RecordOffset": 1}
     wall |= {"Distance": 3, "Barycentrics": WEIGHTS, "IsFrontFace": 0, "TriangleVertexPositions": WALL}
@@ -258,7 +273,12 @@ def test_a_query_in_every_stage_of_a_draw(name):
 def test_a_query_in_every_ray_stage():
     template = f"""
     [entry(ray_gen)] fn G()
-        {{ let n = 0; for mask in array(2u, 4u) scene.Trace({RAY}, inout n, mask: mask); call_shader(0, inout n); QUERY }}
+    {{
+        let n = 0;
+        for mask in array(2u, 4u) scene.Trace({RAY}, inout n, mask: mask);
+        call_shader(0, inout n);
+        QUERY
+    }}
     [entry(intersection)] fn I() {{ QUERY report_hit(3, 0, 0.0); }}
     [entry(any_hit)] fn A() {{ QUERY }}
     [entry(closest_hit)] fn H() {{ QUERY }}
@@ -266,6 +286,10 @@ def test_a_query_in_every_ray_stage():
     [entry(callable)] fn C() {{ QUERY }}"""
     probes = Probes()
     code = compiled(with_queries(template, probes), "vulkan1.2")
-    tables = {"hit": [HitGroup(*[(code, name) for name in "HAI"])] * 4, "miss": [(code, "M")], "callable": [(code, "C")]}
+    tables = {
+        "hit": [HitGroup(*[(code, name) for name in "HAI"])] * 4,
+        "miss": [(code, "M")],
+        "callable": [(code, "C")],
+    }
     trace((code, "G"), {(0, 0): probes.buffer, (0, 1): SCENE}, **tables)
     probes.check()

@@ -75,7 +75,8 @@ def test_every_atomic_on_images_and_texel_buffers(scalar, dtype, format):
     external
     {{
         res: storage[array[array[array[{scalar}, 4], {count}], 2]], given: storage[array[{scalar}, 4]],
-        layers: texture2D_array[{scalar}, readwrite, {format}], row: storage_texel_buffer[{scalar}, readwrite, {format}],
+        layers: texture2D_array[{scalar}, readwrite, {format}],
+        row: storage_texel_buffer[{scalar}, readwrite, {format}],
     }}
     {LANES} {{ let x = given[i]; {" ".join(lines)} }}"""
     old, x = np.array([[12, -7, 5, 1], [-10, 6, 9, 1]]).astype(dtype)
@@ -138,7 +139,8 @@ def test_one_binding_is_a_heap_of_several_types():
     {{
         [binding(0)] res: storage[array[vec4, 4]],
         [aliased, binding(1)] flat: dyn_array[sampler2D], [aliased, binding(1)] lines: dyn_array[sampler1D[i32]],
-        [aliased, binding(2)] words: dyn_array[storage[u32]], [aliased, binding(2)] reals: dyn_array[storage[f32, readonly]],
+        [aliased, binding(2)] words: dyn_array[storage[u32]],
+        [aliased, binding(2)] reals: dyn_array[storage[f32, readonly]],
     }}
     {LANES}
     {{

@@ -67,7 +67,10 @@ def test_the_builtins_of_a_workgroup(stage):
         "workgroup_count": [2, 3, 1],
         "local_invocation_index": 9,
         "workgroup_size": [4, 3, 2],
-        **{"subgroup_size": 8, "subgroup_invocation_index": 1, "subgroup_index": 1, "subgroup_count": 3},
+        "subgroup_size": 8,
+        "subgroup_invocation_index": 1,
+        "subgroup_index": 1,
+        "subgroup_count": 3,
         **{f"subgroup_{word}_mask": [bits, 0, 0, 0] for word, bits in masks.items()},
     }
     expected |= {} if stage == "comp" else {"draw_index": 0}
@@ -88,7 +91,9 @@ def test_the_builtins_of_a_workgroup(stage):
         source += f"{mesh}(m: mesh_output[P]) {{ m.SetCounts(0, 0); }}" * (stage == "task")
         # Apart, or the validation layer takes the task's `draw_index` for the mesh's.
         names = {"task": "main"} if stage == "task" else {}
-        stages = {each: (compiled(source, "vulkan1.2", stage=each), name) for each, name in (names | {"mesh": "M"}).items()}
+        stages = {
+            each: (compiled(source, "vulkan1.2", stage=each), name) for each, name in (names | {"mesh": "M"}).items()
+        }
         draw(stages, {(0, 0): probes.buffer}, groups=(2, 3, 1))
     probes.check()
 
@@ -109,7 +114,9 @@ LAST_STAGES = {
 }
 
 
-@pytest.mark.parametrize(("stage", "environment"), [*[(each, "vulkan1.1") for each in LAST_STAGES], ("vert", "vulkan1.3")])
+@pytest.mark.parametrize(
+    ("stage", "environment"), [*[(each, "vulkan1.1") for each in LAST_STAGES], ("vert", "vulkan1.3")]
+)
 def test_the_last_stage_picks_a_viewport_and_culls(stage, environment):
     source = """
     [constant_id(0)] option Distance: f32 = 2;
