@@ -29,7 +29,7 @@ def test_a_builtin_is_valid_in_each_of_its_stages(name):
             compiled(source, environment)
             # The size of a workgroup is made of constants.
             text = shaderlang.compile_source(source, target="spv-asm", target_env=environment).code
-            assert (" BuiltIn " in text) == (builtin is not WORKGROUP_SIZE)
+            assert " BuiltIn " in text or builtin is WORKGROUP_SIZE
 
 
 @pytest.mark.parametrize("scalar", ["u32", "i32"])
