@@ -207,6 +207,24 @@ def test_tasks_of_one_module_launch_through_helpers_or_not_at_all(task, mesh, wa
     assert np.argwhere(frame.color[..., 0]).tolist() == lit
 
 
+def test_a_task_and_a_mesh_have_derivatives():
+    source = f"""external {{ res: storage[vec2] }}
+    [entry(task), workgroup(4), derivatives(linear)] fn T([builtin(local_invocation_index)] i: u32)
+    {{
+        res.x = ddy(f32(i) * 3);
+        launch_meshes(uvec3(1));
+    }}
+    {head("points", 1, 1, "2, 2")} [derivatives(quads)]
+    fn M(mesh: mesh_output[Plain], [builtin(local_invocation_index)] i: u32)
+    {{
+        mesh.SetCounts(0, 0);
+        res.y = ddx(f32(i) * 5);
+    }}"""
+    result = Buffer(bytes(8))
+    meshed(source, {(0, 0): result})
+    assert np.frombuffer(result.data, np.float32).tolist() == [6, 5]
+
+
 @pytest.mark.parametrize("environment", ["vulkan1.2", "vulkan1.3"])
 def test_the_host_sets_the_size_of_a_mesh_workgroup(environment):
     source = f"""[constant_id(0)] option Size: u32 = 1;

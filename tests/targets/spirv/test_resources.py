@@ -188,6 +188,10 @@ def test_what_a_barrier_publishes_is_coherent(between, is_coherent):
     source = f"""external {{ words: storage[array[u32, 4]], p: push_constant[ptr[u32]] }}
     {LANES} {{ words[i] = i; p[i] = i; {between} words[i] += p[3 - i]; }}"""
     assert re.findall(r"Op(\w*)Decorate .* Coherent", listing(source)) == ["", "Member"] * is_coherent
+    if is_coherent:
+        # The four invocations are one subgroup, which lavapipe runs in step, so a fence is enough.
+        push = Buffer(bytes(8), addresses={0: Address(Buffer(bytes(16)))})
+        assert computed(source, np.uint32, 4, push=push).tolist() == [3] * 4
 
 
 @pytest.mark.parametrize("environment", ["vulkan1.1", "vulkan1.3"])

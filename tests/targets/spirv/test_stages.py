@@ -359,6 +359,16 @@ def test_wide_varyings_take_two_locations():
     assert "OpDecorate %after Location 2" in listing(CORNER + source, stage="frag", debug=True)
 
 
+def test_wide_integers_pass_between_stages():
+    source = """
+    struct Between { [builtin(position)] position: vec4, wide: vec3[u64], after: i64 }
+    [entry(vert)] fn V([builtin(vertex_index)] i: i32) -> Between
+        { return Between(Corner(i), vec3[u64](1, 2, 3) << 40, i64(-4) << 33); }
+    [entry(frag)] fn F(b: Between) -> vec4 { return vec4(vec3(b.wide >> 40), f32(b.after >> 33)); }
+    """
+    assert_close(drawn(CORNER + source, validate=True).color, [1, 2, 3, -4])
+
+
 def test_eight_targets():
     source = "[entry(frag)] fn F() -> array[vec4, 8] { let o: array[vec4, 8]; for i in 0 -> 8 o[i] = vec4(f32(i + 1));"
     frame = drawn(source + " return o; }", targets=dict.fromkeys(range(8), Target()))
