@@ -38,6 +38,7 @@ class SpirvInstruction(Operation):
         extensions: Sequence[str],
     ) -> None:
         is_derivative = instruction.group == "Derivative" or instruction.name.endswith(("ImplicitLod", "QueryLod"))
+        is_of_quad = instruction.name.startswith("OpGroupNonUniformQuad")
         super().__init__(
             instruction.name,
             ops.SPIRV_INSTRUCTION.family,
@@ -45,7 +46,7 @@ class SpirvInstruction(Operation):
             # `PURE` would have the compiler work it out for constants.
             purity=Purity.VARYING if is_pure else Purity.EFFECT,
             needs=Ability.DERIVATIVES if is_derivative else None,
-            features=ops.SPIRV_INSTRUCTION.features,
+            features=[*ops.SPIRV_INSTRUCTION.features, *[Feature.SUBGROUP_QUADS] * is_of_quad],
             types=types,
         )
         self.base = ops.SPIRV_INSTRUCTION

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Literal, TypeAlias, TypeVar
 
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
+from shaderlang.ir.attributes import COHERENT
 from shaderlang.ir.evaluate.arithmetic import exact_text
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.types import BOOL, Access, Data, Field, Image, Type, Vector, indexable, innermost
+from shaderlang.ir.types import BOOL, Access, Data, Field, Image, Pointer, Type, Vector, indexable, innermost
 from shaderlang.source import Span
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ Space = Literal[
 UNBOUND_SPACES: Final = ("push_constant", "shader_record")
 #: The spaces of buffers that a shader may write.
 STORAGE_SPACES: Final = ("storage", "device")
+#: The spaces in which invocations see each other's writes.
+SHARED_SPACES: Final = (*STORAGE_SPACES, "workgroup", "task_payload")
 ParameterMode = Literal["in", "out", "inout"]
 
 
@@ -561,6 +564,13 @@ class Function:
 
             self._summary = Summary(self)
         return self._summary
+
+
+def is_coherent(place: Place) -> bool:
+    if place.root.space != "device":
+        return COHERENT in place.root.attributes.spans
+    pointer = place.operands()[0].type
+    return isinstance(pointer, Pointer) and pointer.is_coherent
 
 
 def as_place(value: Value) -> Place:

@@ -172,3 +172,17 @@ def test_a_shader_without_dead_calls_does_not_pay_for_the_search(monkeypatch):
     monkeypatch.setattr(dead_calls, "without_dead_calls", lambda *_: pytest.fail("the search ran"))
     for is_shadowed in (False, True):
         shaderlang.compile_file(ROOT / "benchmarks/uber/sl/uber.sl", options={"ReceiveShadows": is_shadowed})
+
+
+@pytest.mark.parametrize(
+    ("external", "stays"),
+    [("[coherent] o: storage[Job]", True), ("o: uniform[ptr[Job, coherent]]", True), ("o: storage[Job]", False)],
+)
+@pytest.mark.parametrize("condition", ["o.flag == 0", "!IsDone()"])
+def test_a_loop_that_waits_on_coherent_memory_is_not_dead(external, stays, condition):
+    source = f"""
+        struct Job {{ flag: u32, sum: u32 }} external {{ {external} }}
+        fn IsDone() -> bool {{ return o.flag != 0; }}
+        fn Twice(x: u32) -> u32 {{ return 2 * x; }}
+        [entry(comp), workgroup(1)] fn main() {{ let _dead = Twice(o.sum); while ({condition}) {{ }} o.sum += 1; }}"""
+    assert ("OpLoopMerge" in shaderlang.compile_source(source, target="spv-asm").code) == stays

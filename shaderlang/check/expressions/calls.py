@@ -139,7 +139,7 @@ def written_argument(checker: Checker, resolved: Resolution, node: ast.Expressio
         checker.loaded(place, node)
     # A result that is of no interest still needs somewhere to go, so this counts as a use.
     checker.last_read[place.root] = node.start
-    if isinstance(place.type, Array) and place.root.space in ("storage", "workgroup", "device", "task_payload"):
+    if isinstance(place.type, Array) and place.root.space in tree.SHARED_SPACES:
         message = f"a whole array that other invocations share cannot be an `{mode}` argument"
         note = "copying it back would overwrite their changes"
         raise checker.error("invalid-argument", message, node, note=note, help="pass one element")

@@ -6,7 +6,19 @@ from collections.abc import Iterable
 from typing import Final, TypeAlias
 
 from shaderlang.ir.operation import Family, Operation, Purity
-from shaderlang.ir.tree import Apply, Call, Function, Place, Signature, Value, Variable, as_place
+from shaderlang.ir.tree import (
+    SHARED_SPACES,
+    Apply,
+    Call,
+    Function,
+    Place,
+    Signature,
+    Value,
+    Variable,
+    as_place,
+    is_coherent,
+)
+from shaderlang.ir.types import Array
 
 #: The variables that something reads, or that it writes. `None` stands for all that other invocations and the pipeline
 #: see: buffers may overlap, so they count as one.
@@ -14,21 +26,11 @@ MemorySet: TypeAlias = frozenset[Variable | None]
 
 _NOTHING: Final[MemorySet] = frozenset()
 _OUTSIDE: Final[MemorySet] = frozenset([None])
-_SHARED_SPACES: Final = (
-    "storage",
-    "workgroup",
-    "handle",
-    "stream",
-    "output",
-    "device",
-    "task_payload",
-    "ray_payload",
-    "callable_data",
-)
+_OUTSIDE_SPACES: Final = (*SHARED_SPACES, "handle", "stream", "output", "ray_payload", "callable_data")
 
 
 def _memory_of(variables: Iterable[Variable]) -> MemorySet:
-    return frozenset([None if variable.space in _SHARED_SPACES else variable for variable in variables])
+    return frozenset([None if variable.space in _OUTSIDE_SPACES else variable for variable in variables])
 
 
 def _acts_outside(operation: Operation) -> bool:
@@ -51,7 +53,7 @@ class Effects:
         summary = function.summary
         reads = _memory_of(summary.globals)
         writes = _memory_of([variable for variable in summary.written if variable.space != "function"])
-        if any(map(_acts_outside, summary.operations)):
+        if summary.names_coherent or any(map(_acts_outside, summary.operations)):
             writes |= _OUTSIDE
         for callee in summary.callees:
             reads |= self._reads.get(callee, _OUTSIDE)
@@ -71,7 +73,9 @@ class Effects:
         if isinstance(node, Call):
             return self.writes_of(node.callee) | _memory_of([place.root for place in node.written_arguments()])
         if not isinstance(node, Apply):
-            return _NOTHING
+            # A loop may wait on coherent memory, so reading that is never dropped or moved. An array is only measured.
+            may_wait = isinstance(node, Place) and is_coherent(node) and not isinstance(node.type, Array)
+            return _OUTSIDE if may_wait else _NOTHING
         written = _memory_of([as_place(node.arguments[index]).root for index in node.operation.writes])
         return written | _OUTSIDE if _acts_outside(node.operation) else written
 

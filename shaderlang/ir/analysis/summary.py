@@ -19,6 +19,7 @@ class Summary(Traverser):
         self.callees: dict[Signature, Span] = {}
         #: Variables outside the function that it names.
         self.globals: dict[Variable, Span] = {}
+        self.names_coherent = False
         #: `discard` counts as one.
         self.operations: dict[Operation, Span] = {}
         #: Fields with a `builtin` attribute that it names.
@@ -69,6 +70,8 @@ class Summary(Traverser):
         root = node.root
         if root.space != "function":
             self.globals.setdefault(root, node.span)
+            if root.space != "uniform" and tree.is_coherent(node):
+                self.names_coherent = True
         container = root.type
         for step in node.path:
             if isinstance(step, Field):

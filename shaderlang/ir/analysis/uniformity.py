@@ -127,7 +127,7 @@ class Walk(Traverser):
     def visit_place(self, node: Place) -> None:
         super().visit_place(node)
         root = node.root
-        is_shared = root.space in ("workgroup", "storage", "device", "task_payload") and root.access != "readonly"
+        is_shared = root.space in tree.SHARED_SPACES and root.access != "readonly"
         is_input = any(each is root and all(map(is_, path, node.path)) for each, path in self.analysis.inputs)
         # Memory that the workgroup shares holds one value for all, unless they race.
         self.found |= is_input or root in self.divergent or (root in self.analysis.globals and not is_shared)
