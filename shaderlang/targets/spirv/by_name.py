@@ -10,8 +10,8 @@ from shaderlang.ir.builtins import Builtin
 from shaderlang.ir.operation import Purity
 from shaderlang.ir.spirv_grammar import Member
 from shaderlang.ir.spirv_rows import SpirvBuiltin, SpirvInstruction
-from shaderlang.ir.tree import Apply, Constant, as_place
-from shaderlang.ir.types import VOID
+from shaderlang.ir.tree import Apply, Constant, Place, as_place
+from shaderlang.ir.types import BOOL, VOID, Array, Struct
 from shaderlang.targets.spirv import images
 from shaderlang.targets.spirv.environments import Requirement
 from shaderlang.targets.spirv.instructions import Instruction, Word
@@ -20,8 +20,8 @@ from shaderlang.targets.spirv.memory import Pointer
 if TYPE_CHECKING:
     from shaderlang.targets.spirv.values import ValueEmitter
 
-#: `pure` lets these be dropped. They are not merged, since other invocations or memory decide what they give.
-_VARYING_GROUPS = ("Derivative", "Group", "Image", "Non-Uniform")
+#: `pure` lets any instruction be dropped. Only these are merged too, since their operands alone decide what they give.
+_MERGED_GROUPS = ("Arithmetic", "Bit", "Conversion", "Composite", "Relational_and_Logical")
 
 
 def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
@@ -35,7 +35,9 @@ def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
         elif index in row.writes:
             place = as_place(argument)
             location = pointer = emitter.locate(place)
-            if not isinstance(pointer, Pointer) or place.swizzle:
+            if isinstance(pointer, Pointer) and place.swizzle and len(place.swizzle) == 1:
+                pointer = memory.element(pointer, emitter.pool.unsigned(place.swizzle[0]))
+            if not isinstance(pointer, Pointer) or _is_disguised(pointer, place):
                 pointer = memory.allocate(place.type)
                 memory.store(pointer, emitter.read(place, location))
                 copies.append((place, location, pointer))
@@ -47,7 +49,7 @@ def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
     op, type = row.instruction.number, None if node.type is VOID else emitter.pool.type(node.type)
     if type is None or row.purity is Purity.EFFECT:
         made = builder.effect(op, type, *operands)
-    elif row.instruction.group in _VARYING_GROUPS:
+    elif row.instruction.group not in _MERGED_GROUPS:
         made = builder.add(op, type, operands)
     else:
         made = builder.pure(op, type, *operands)
@@ -55,6 +57,13 @@ def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
         emitter.write(place, location, memory.load(pointer))
     extensions = [Requirement(name, None, None, name) for name in row.extensions]
     return builder.needing(made, *_requirements(row.required), *extensions, span=node.span)
+
+
+def _is_disguised(pointer: Pointer, place: Place) -> bool:
+    """Whether memory holds the value in another form: in another order, or as the type that it has in a buffer."""
+    type = place.type
+    has_stored_type = type.scalar is BOOL or (type.is_plain and isinstance(type, (Struct, Array)))
+    return len(place.swizzle or ()) > 1 or (pointer.layout is not None and has_stored_type)
 
 
 def builtin(row: Builtin) -> tuple[int, list[Requirement]]:

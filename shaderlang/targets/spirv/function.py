@@ -36,7 +36,7 @@ class FunctionEmitter(ValueEmitter):
         self.function = function
         self.summary = function.summary
         written = function.signature.attributes
-        self.qualifiers = written if PRECISE in written or MEDIUMP in written else NO_ATTRIBUTES
+        self.qualifiers = written if MEDIUMP in written else NO_ATTRIBUTES
         self._targets: dict[str, Join] = {}
         #: The parameters that are copied back, and where to.
         self._returned: list[tuple[Variable, Pointer]] = []
@@ -51,7 +51,10 @@ class FunctionEmitter(ValueEmitter):
             builder.end(Op.Unreachable)
         result = pool.type(signature.result)
         type = pool.shared(Op.TypeFunction, None, result, *[parameter.type for parameter in parameters])
-        return builder.finish([result, pool.function(signature), FunctionControl.MaskNone, type], parameters)
+        code = builder.finish([result, pool.function(signature), FunctionControl.MaskNone, type], parameters)
+        if PRECISE in signature.attributes:
+            code.precise = code.results
+        return code
 
     def _parameter(self, variable: Variable) -> Instruction:
         type = self.pool.type(variable.type)

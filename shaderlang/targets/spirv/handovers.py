@@ -8,7 +8,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.features import Feature
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.operations import OPERATIONS
-from shaderlang.ir.tree import Apply, Constant, Value, as_place
+from shaderlang.ir.tree import Apply, Value, as_place
 from shaderlang.ir.types import U32, VOID
 from shaderlang.targets.spirv import composites, images
 from shaderlang.targets.spirv.instructions import Instruction
@@ -66,6 +66,9 @@ _TRIANGLES = {
     False: RayQueryCommittedIntersectionType.RayQueryCommittedIntersectionTriangleKHR,
 }
 _CULLS_PRIMITIVES = ops.RAY_FLAGS["SkipTriangles"] | ops.RAY_FLAGS["SkipAABBs"]
+#: The operands that the bits of a result come from. A phi is not here, since that of a loop is not finished yet.
+_FLAG_OPERANDS = {Op.BitwiseOr: slice(2), Op.BitwiseAnd: slice(2), Op.Select: slice(1, 3), Op.Bitcast: slice(1)}
+_DEEPEST_FLAGS = 8
 
 
 def _launch(emitter: ValueEmitter, node: Apply) -> Instruction:
@@ -122,24 +125,32 @@ def _ray(emitter: ValueEmitter, node: Apply) -> tuple[Instruction, list[Instruct
     return scene, [origin, tmin, direction, tmax]
 
 
-def _note_flags(emitter: ValueEmitter, made: Instruction, flags: Value) -> Instruction:
-    culls = isinstance(flags, Constant) and flags.data & _CULLS_PRIMITIVES
-    return emitter.builder.needing(made, Capability.RayTraversalPrimitiveCullingKHR) if culls else made
+def _may_cull(flags: Instruction, depth: int = 0) -> bool:
+    """Whether the flags may skip a kind of primitive, as any that come from elsewhere may."""
+    if flags.op == Op.Constant:
+        return bool(flags.operands[0] & _CULLS_PRIMITIVES)
+    if depth == _DEEPEST_FLAGS or flags.op not in _FLAG_OPERANDS:
+        return True
+    answers = [_may_cull(each, depth + 1) for each in flags.operands[_FLAG_OPERANDS[flags.op]]]
+    return all(answers) if flags.op == Op.BitwiseAnd else any(answers)
+
+
+def _note_flags(emitter: ValueEmitter, made: Instruction, flags: Instruction) -> Instruction:
+    return emitter.builder.needing(made, Capability.RayTraversalPrimitiveCullingKHR) if _may_cull(flags) else made
 
 
 def _trace(emitter: ValueEmitter, node: Apply) -> Instruction:
     scene, ray = _ray(emitter, node)
-    payload, *numbers = node.arguments[5:]
-    lent = _Lent(emitter, payload, StorageClass.RayPayloadKHR)
-    return _note_flags(emitter, lent.to(Op.TraceRayKHR, scene, *map(emitter.value, numbers), *ray), numbers[0])
+    lent = _Lent(emitter, node.arguments[5], StorageClass.RayPayloadKHR)
+    flags, *numbers = map(emitter.value, node.arguments[6:])
+    return _note_flags(emitter, lent.to(Op.TraceRayKHR, scene, flags, *numbers, *ray), flags)
 
 
 def start_query(emitter: ValueEmitter, query: Pointer, node: Apply) -> None:
     scene, ray = _ray(emitter, node)
-    made = emitter.builder.effect(
-        Op.RayQueryInitializeKHR, None, query.base, scene, *map(emitter.value, node.arguments[5:]), *ray
-    )
-    _note_flags(emitter, made, node.arguments[5])
+    flags, mask = map(emitter.value, node.arguments[5:])
+    made = emitter.builder.effect(Op.RayQueryInitializeKHR, None, query.base, scene, flags, mask, *ray)
+    _note_flags(emitter, made, flags)
 
 
 def _query_method(emitter: ValueEmitter, node: Apply) -> Instruction:

@@ -44,6 +44,8 @@ from shaderlang.targets.support import Support
 if TYPE_CHECKING:
     from shaderlang.targets.spirv.debug_info.declarations import Declarations
 
+#: Some passes make new functions for each variant, whose code would otherwise pile up.
+_MOST_KEPT_FUNCTIONS = 2000
 _MOST_IDS = 0x3FFFFF
 #: Zero stands for a tool that Khronos has given no number, and SPIR-V reserves the schema.
 _GENERATOR = _SCHEMA = 0
@@ -71,14 +73,18 @@ class Binary(Backend):
     def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
         super().__init__(settings, observers)
         self.environment = settings.target_env or environments.USUAL
-        self.pool = Pool(environments.VERSIONS[self.environment], settings.debug)
+        #: The back end for the outputs that raise the default environment.
+        self._later: Binary | None = None
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """Make all that outputs share."""
+        self.pool = Pool(environments.VERSIONS[self.environment], self.settings.debug)
         self.debug_info: Declarations | None = None
-        if settings.debug:
+        if self.settings.debug:
             from shaderlang.targets.spirv.debug_info import declarations
 
             self.debug_info = declarations.Declarations(self.pool)
-        #: The back end for the outputs that raise the default environment.
-        self._later: Binary | None = None
         self._other_widths: dict[Function, bool] = {}
         self._codes: dict[Function, Code] = {}
         self._lowerings = LoweringCache()
@@ -109,6 +115,8 @@ class Binary(Backend):
                 message = "`--depth-range gl` is for OpenGL, which has no mesh stage"
                 raise report.error("unsupported-by-target", message, entry.attributes.spans[ENTRY])
         self.support.refuse_unanswered(entry_points, report)
+        if len(self._codes) > _MOST_KEPT_FUNCTIONS:
+            self._start_afresh()
         module = Module(entry_points)
         self.lower(program, module, self._passes(module))
         builder = _ModuleBuilder(self, program)

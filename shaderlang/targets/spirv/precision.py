@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 
 from shaderlang.targets.spirv.instructions import Code, Global, Instruction, Words, encode
 from shaderlang.targets.spirv.spec import Decoration, Op, StorageClass
+from shaderlang.targets.spirv.ssa import Block
 
 _ARITHMETIC = frozenset(
     [
@@ -47,22 +49,61 @@ def relaxed(code: Code, marked: Iterable[Instruction]) -> Words:
 
 
 def uncontracted(codes: Collection[Code]) -> Words:
-    """All that computes a precise value. That is a whole function if it is called, or its memory holds the value."""
-    by_id = {code.id: code for code in codes}
-    found: dict[Instruction, None] = {}
-    whole: set[Code] = set()
-    waiting = [(code, each) for code in codes for each in code.precise]
-    while waiting:
-        code, instruction = waiting.pop()
-        if instruction in found:
-            continue
-        found[instruction] = None
-        waiting += [(code, each) for each in instruction.operands if type(each) is Instruction]
-        reached = by_id[instruction.operands[0]] if instruction.op == Op.FunctionCall else None
-        if instruction.op == Op.Load and instruction.operands[0].type.operands[0] in _LOCAL:
-            reached = code
-        if reached and reached not in whole:
-            whole.add(reached)
-            waiting += [(reached, each) for each in reached.results]
-    exact = [each for each in found if each.op in _ARITHMETIC and _float_bits(each.type)]
+    exact = [each for each in _Slice(codes).found if each.op in _ARITHMETIC and _float_bits(each.type)]
     return [word for each in exact for word in encode(Op.Decorate, each, Decoration.NoContraction)]
+
+
+class _Slice:
+    """All that computes the precise values of a module: through calls, parameters, variables and branches."""
+
+    def __init__(self, codes: Collection[Code]) -> None:
+        self._by_id = {code.id: code for code in codes}
+        self._owners = {each: code for code in codes for each in code.results}
+        #: By variable, the stores to it and the calls that it is lent to.
+        self._writes: dict[Instruction, list[Instruction]] = defaultdict(list)
+        self._arguments: dict[Instruction, list[Instruction]] = defaultdict(list)
+        self._conditions: dict[Code, list[Instruction]] = defaultdict(list)
+        for code in codes:
+            for instruction in [each for block in code.results if isinstance(block, Block) for each in block.code]:
+                self._note(code, instruction)
+        self.found: dict[Instruction, None] = {}
+        waiting = [each for code in codes for each in code.precise]
+        while waiting:
+            if (instruction := waiting.pop()) not in self.found:
+                self.found[instruction] = None
+                waiting += self._sources(instruction)
+
+    def _note(self, code: Code, instruction: Instruction) -> None:
+        if instruction.op in (Op.BranchConditional, Op.Switch):
+            self._conditions[code].append(instruction.operands[0])
+        elif instruction.op == Op.Store:
+            self._owners[instruction] = code
+            self._writes[_root(instruction.operands[0])].append(instruction)
+        elif instruction.op == Op.FunctionCall:
+            callee, *arguments = instruction.operands
+            # A function's results start with its parameters.
+            for parameter, argument in zip(self._by_id[callee].results, arguments):
+                self._arguments[parameter].append(argument)
+                if _is_local_pointer(argument):
+                    self._writes[argument].append(instruction)
+
+    def _sources(self, instruction: Instruction) -> Iterator[Instruction]:
+        if _is_local_pointer(instruction):
+            yield from self._writes.get(instruction, ())
+        if isinstance(instruction, Global):
+            return
+        yield from (each for each in instruction.operands if type(each) in (Instruction, Global))
+        yield from self._arguments.get(instruction, ())
+        if instruction.op == Op.FunctionCall:
+            yield from self._by_id[instruction.operands[0]].results
+        elif instruction.op in (Op.Phi, Op.Store):
+            yield from self._conditions[self._owners[instruction]]
+
+
+def _root(pointer: Instruction) -> Instruction:
+    base: Instruction = pointer.operands[0] if pointer.op == Op.AccessChain else pointer
+    return base
+
+
+def _is_local_pointer(value: Instruction) -> bool:
+    return value.type is not None and value.type.op == Op.TypePointer and value.type.operands[0] in _LOCAL

@@ -9,6 +9,7 @@ from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attributes import WORKGROUP_EXTENTS
+from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Place, Value
 from shaderlang.ir.types import BOOL, U32, Type, vector
 from shaderlang.link.program import EntryPoint
@@ -37,6 +38,9 @@ def specialized(pool: Pool, value: Value) -> Global:
     if isinstance(value, Apply) and value.operation in (ops.MIN, ops.MAX):
         is_less = made(operations.opcode(ops.LESS, type), BOOL, *operands)
         return made(Op.Select, type, is_less, *(operands if value.operation is ops.MIN else reversed(operands)))
+    if isinstance(value, Apply) and value.operation.family is Family.SHIFT:
+        count = value.arguments[1].type
+        operands[1] = made(Op.BitwiseAnd, count, operands[1], pool.constant(count, U32.bits - 1))
     if isinstance(value, Apply):
         is_floored = value.operation is ops.REMAINDER and type is not U32
         return made(Op.SMod if is_floored else operations.opcode(value.operation, source), type, *operands)

@@ -52,7 +52,7 @@ class ValueEmitter(Visitor[Instruction, None]):
         #: The locals that are indexed at run time.
         self.in_memory: dict[Variable, Pointer] = {}
         self.depth = 0
-        #: The attributes of the function, if it is `precise` or `mediump`.
+        #: The attributes of the function, if it is `mediump`.
         self.qualifiers = NO_ATTRIBUTES
 
     # Places
@@ -86,7 +86,7 @@ class ValueEmitter(Visitor[Instruction, None]):
         """A value as one that is `precise` or `mediump`, if its attributes or its function's say so."""
         if isinstance(value, Global):
             return value
-        if PRECISE in written or PRECISE in self.qualifiers:
+        if PRECISE in written:
             self.builder.precise.append(value)
         is_relaxed = MEDIUMP in written or (MEDIUMP in self.qualifiers and type.scalar is F32)
         if is_relaxed and value.type and type.scalar and can_relax(type):
@@ -305,11 +305,7 @@ def _cost(value: Value, spent: int) -> int:
     if isinstance(value, Place):
         # One of an array of buffers may not be bound.
         is_safe = not value.root.type.is_resource and all(isinstance(step, (Field, Constant)) for step in value.path)
-        return (
-            spent
-            if is_safe and value.root.space not in ("storage", "workgroup", "task_payload") and value.type.scalar
-            else never
-        )
+        return spent if is_safe and value.root.space not in tree.SHARED_SPACES and value.type.scalar else never
     if isinstance(value, tree.Apply):
         if value.operation.purity is not Purity.PURE or (
             value.operation in (ops.DIVIDE, ops.REMAINDER) and not _is_float(value.type)

@@ -45,6 +45,21 @@ def test_an_enumeration_is_a_word_and_a_generic_function_has_each_type():
     )
 
 
+def test_a_pure_instruction_that_asks_about_the_invocation_is_not_merged():
+    source = """[spirv("OpIsHelperInvocationEXT"), pure] fn Helps() -> bool;
+    [entry(frag)] fn F(x: f32) -> f32 { let was = Helps(); if (x > 0) discard; return ddx(f32(was) - f32(Helps())); }"""
+    assert listing(source, target_env="vulkan1.3").count("OpIsHelperInvocationEXT") == 2
+
+
+def test_a_component_is_worked_on_in_place_and_a_bool_of_a_buffer_in_a_copy():
+    declarations = """
+        [spirv("OpAtomicIIncrement")] fn Bump(inout n: u32, scope: u32, semantics: u32) -> u32;
+        [spirv("OpStore")] fn Set(out flag: bool, value: bool);
+        struct Results { pair: uvec2, flag: bool } external { results: storage[Results] }"""
+    source = kernel(declarations, "Bump(inout results.pair.y, 1, 0); Set(out results.flag, true);")
+    assert list(computed(source, np.uint32, 4))[:3] == [0, 4, 1]
+
+
 def test_an_inout_argument_is_a_pointer_to_its_place():
     declarations = """
         [spirv("OpAtomicIIncrement")] fn Bump(inout n: atomic[u32], scope: u32, semantics: u32) -> u32;

@@ -1,5 +1,6 @@
 """What a module declares, its debug information, its text form, and that its bytes depend on the shader alone."""
 
+import gc
 import os
 import re
 import subprocess
@@ -9,6 +10,8 @@ import pytest
 
 import shaderlang
 from shaderlang.targets import ENVIRONMENTS
+from shaderlang.targets.spirv import module
+from shaderlang.targets.spirv.instructions import Code
 from shaderlang.targets.spirv.spec import Capability
 from tests.judges import spirv
 from tests.support.cases import CASES, load_cases
@@ -316,6 +319,20 @@ def test_a_long_source_is_continued():
     source = f"// {'🙂' * 130_000}\n{DEBUGGED}"
     text = assert_reassembles(source, debug=True)
     assert (text.count("DebugSourceContinued"), text.count("🙂")) == (2, 130_000)
+
+
+def test_the_code_of_earlier_variants_does_not_pile_up(monkeypatch, tmp_path):
+    def count():
+        gc.collect()
+        return sum(type(each) is Code for each in gc.get_objects())
+
+    monkeypatch.setattr(module, "_MOST_KEPT_FUNCTIONS", 4)
+    path = tmp_path / "miss.sl"
+    path.write_text("option N: i32 = 0; fn Get() -> i32 { return N; } [entry(miss)] fn M(inout n: i32) { n = Get(); }")
+    compiler, before = shaderlang.Compiler(), count()
+    codes = [compiler.compile_file(path, options={"N": n}).code for n in range(20)]
+    assert 0 < count() - before <= 6
+    assert codes == [shaderlang.compile_file(path, options={"N": n}).code for n in range(20)]
 
 
 HASHER = """

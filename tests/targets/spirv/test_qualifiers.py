@@ -27,6 +27,12 @@ def decorated(text, decoration):
         ("fn P() -> f32 { return v.x * v.y; }", "[precise] let s = P() + v.z; res.x = s - 1;", "FMul FAdd"),
         ("[precise] fn P(out s: f32) { s = v.x * v.y + v.z; }", "P(out res.x); res.y = v.x - 1;", "FMul FAdd"),
         ("", "let a = array(v.x * v.y, 0); [precise] let s = a[i32(v.x) - 2] + v.z; res.x = s;", "FMul FAdd"),
+        ("[precise] fn P() { if (v.x * v.y > 0) res.x = 1; }", "P(); res.y = v.x - 1;", "FMul"),
+        ("fn H() { res.x = v.x * v.y; } [precise] fn P() { H(); }", "P(); res.y = v.x - 1;", "FMul"),
+        ("fn P(x: f32) { [precise] let s = x + 1; res.x = s; }", "P(v.x * v.y); res.y = v.x - 1;", "FAdd FMul"),
+        ("let g = 0.0; fn P() { [precise] let s = g + 1; res.x = s; }", "g = v.x * v.y; P(); res.y -= 1;", "FAdd FMul"),
+        ("fn H(out x: f32) { x = v.x * v.y; }", "let a = 0.0; H(out a); [precise] let s = a; res.x = s - 1;", "FMul"),
+        ("", "let k = 0.0; if (v.x * v.y > 0) k = 1; [precise] let s = k; res.x = s - 1;", "FMul"),
         ("", "res.x = v.x * v.y + v.z;", ""),
     ],
 )
@@ -123,6 +129,15 @@ def test_the_host_sets_sizes_and_lengths(environment):
     chosen = {0: np.uint32([5]), 1: np.int32([7]), 2: np.uint32([1])}
     found = computed(SPECIALISED, np.uint32, 10, None, environment, specialization=chosen, validate=True)
     assert found.tolist() == [5, 11, 5, 6, 0, *[51] * 5]
+
+
+def test_a_specialised_shift_takes_its_count_modulo_32():
+    source = f"""[constant_id(0)] option N: u32 = 33; external {{ res: storage[u32] }} shared a: array[u32, 1u << N];
+    {MAIN} {{ a[1] = 5; res = a[1] + a.Size(); }}"""
+    assert re.search(
+        r"(%\w+) = OpSpecConstantOp %uint BitwiseAnd %\w+ %uint_31\n.*ShiftLeftLogical %uint_1 \1", listing(source)
+    )
+    assert computed(source, np.uint32, 1, specialization={0: np.uint32([34])}, validate=True) == 9
 
 
 def test_only_vulkan_1_3_specialises_one_of_two_workgroups():

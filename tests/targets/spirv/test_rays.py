@@ -10,7 +10,7 @@ from shaderlang.ir.operation import Family
 from shaderlang.ir.operations import of_family
 from shaderlang.ir.stages import STAGES
 from tests.judges.vulkan import Address, Boxes, Buffer, HitGroup, Instance, Scene, Triangles, dispatch, trace
-from tests.targets.spirv.running import Probes, compiled, drawn
+from tests.targets.spirv.running import Probes, compiled, drawn, listing
 
 EXTERNALS = "external { res: storage[dyn_array[vec4]], scene: acceleration_structure }\n"
 WALL = [(0, 0, 1), (4, 0, 1), (0, 4, 1)]
@@ -230,6 +230,22 @@ def test_every_method_of_a_query():
     assert [word for word in of_family(Family.RAY_QUERY) if f"q.{word}(" not in source] == []
     dispatch(compiled(source, "vulkan1.2"), "main", {(0, 0): probes.buffer, (0, 1): SCENE})
     probes.check()
+
+
+@pytest.mark.parametrize(
+    ("flags", "culls"),
+    [
+        ("skip", True),
+        ("given > 0 ? skip : 0", True),
+        ("given", True),
+        ("given > 0 ? ray_flags.Opaque : 0", False),
+        ("(given & 3) | ray_flags.CullOpaque", False),
+    ],
+)
+def test_flags_that_may_skip_primitives_declare_it(flags, culls):
+    source = f"""{EXTERNALS} external {{ given: uniform[u32] }}
+    [entry(ray_gen)] fn G() {{ let skip = ray_flags.SkipAABBs; scene.Trace({RAY}, inout res[0], flags: {flags}); }}"""
+    assert ("RayTraversalPrimitiveCullingKHR" in listing(source, target_env="vulkan1.2")) == culls
 
 
 DISTANCE = f"""
