@@ -149,10 +149,9 @@ fn Expand(
         let bytes = model.corners + meshlet.firstCorner + 3 * triangle;
         let corners = uvec3(u32(bytes[0]), u32(bytes[1]), u32(bytes[2]));
         mesh.SetIndices(triangle, corners);
-        mesh.SetPrimitive(triangle, Face(false, index));
-        if (Cull && DrawsNothing(positions[corners.x], positions[corners.y], positions[corners.z]))
-            mesh.primitives[triangle].isCulled = true;
-        else if (draw.statistics != ptr[Statistics]())
+        let isCulled = Cull && DrawsNothing(positions[corners.x], positions[corners.y], positions[corners.z]);
+        mesh.SetPrimitive(triangle, Face(isCulled, index));
+        if (!isCulled && draw.statistics != ptr[Statistics]())
             draw.statistics.triangles.Add(1);
     }
 }

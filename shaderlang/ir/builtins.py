@@ -108,7 +108,7 @@ VIEWPORT_INDEX: Final = _add(
     Builtin("viewport_index", _INTEGER, [FRAGMENT], _LAST_BEFORE_RASTER, feature=Feature.VIEWPORT_INDEX)
 )
 _add(Builtin("primitive_shading_rate", _INTEGER, [], [VERTEX, GEOMETRY, MESH], feature=Feature.SHADING_RATE))
-_add(Builtin("cull_primitive", [BOOL], [], [MESH], feature=Feature.MESH))
+CULL_PRIMITIVE: Final = _add(Builtin("cull_primitive", [BOOL], [], [MESH], feature=Feature.MESH))
 _add(Builtin("view_index", _INTEGER, [*_BEFORE_RASTER, FRAGMENT], is_uniform=True, feature=Feature.VIEW_INDEX))
 PRIMITIVE_INDEX: Final = _add(
     Builtin(

@@ -13,7 +13,7 @@ from shaderlang.ir.analysis import usage
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
 from shaderlang.ir.attributes import MAX_PRIMITIVES, MAX_VERTICES, OUTPUT
 from shaderlang.ir.build import apply, assign, components, declare, local, part, when
-from shaderlang.ir.builtins import POINT_SIZE, PRIMITIVE_INDICES, Builtin
+from shaderlang.ir.builtins import CULL_PRIMITIVE, POINT_SIZE, PRIMITIVE_INDICES, Builtin
 from shaderlang.ir.stages import MESH
 from shaderlang.ir.tree import Body, Constant, Function, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, F32, MESH_PRIMITIVES, Field, Type, array
@@ -86,6 +86,9 @@ def _store(variable: Variable, output: StageVariable, place: tree.Place, value: 
     for inner in way[len(steps) :]:
         value = part(value, inner)
     store: Statement = assign(components(target, place.swizzle) if place.swizzle else target, value)
+    if output.builtin is CULL_PRIMITIVE and not isinstance(value, Constant):
+        # Lavapipe stores only a constant there rightly.
+        store = tree.If(place.span, [(value, [assign(target, tree.TRUE)])], [assign(target, tree.FALSE)])
     # Each element of an array of structs has outputs of its own.
     for step, number in zip(steps, way):
         if isinstance(step, tree.Place):

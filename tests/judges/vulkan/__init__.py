@@ -47,7 +47,7 @@ It has these faults and habits, from GLSL too:
 - A loop that tests a pointer for null and then reads through it, as `while (node != null)`, crashes. The same walk
   as a `do` loop, which tests last, works, and so does an `if`.
 - A store to `cull_primitive` of a computed `bool` may cull by mistake, depending on earlier draws, and crashes if it
-  differs between invocations. Store `false`, and then `true` under an `if`.
+  differs between invocations. So `shc` stores a constant in each arm of an `if`.
 - The length of a buffer that is picked by a non-uniform index is that of the first invocation's buffer.
 - In a hit stage, a store to a fixed address takes its value from the launch with the least x, though that hit nothing.
 - A report of a hit that is refused still replaces the attribute of an earlier one from the same invocation.

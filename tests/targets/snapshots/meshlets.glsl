@@ -7,4 +7,4 @@ refused: 65:5: GLSL 450 has no pointers
 refused: 125:2: GLSL 450 has no task or mesh stages
 
 refused: 65:5: GLSL 450 has no pointers
-refused: 162:25: GLSL 450 has no task or mesh stages
+refused: 161:25: GLSL 450 has no task or mesh stages

@@ -45,9 +45,7 @@ def test_lines_take_values_for_each_primitive():
         mesh.vertices[i].position = Pixel(0, i) - vec4(0.2, 0, 0, 0);
         mesh.vertices[4 + i].position = Pixel(3, i) + vec4(0.25, 0, 0, 0);
         mesh.SetIndices(i, uvec2(i, 4 + i));
-        mesh.SetPrimitive(i, Line(vec2(f32(i), 7), 20 + i, false));
-        if (i == 2)
-            mesh.primitives[i].culled = true;
+        mesh.SetPrimitive(i, Line(vec2(f32(i), 7), 20 + i, i == 2));
     }}
     [entry(frag)] fn F([per_primitive] shade: vec2, [builtin(primitive_index)] id: u32) -> vec4
     {{
