@@ -911,7 +911,7 @@ IMAGE_ATOMICS: Final = {
 }
 
 
-def _mesh(word: str, prototype: str, text: str) -> Operation:
+def _mesh(word: str, prototype: str, text: str, is_convergent: bool = False) -> Operation:
     return _add(
         Operation(
             f"mesh.{word}",
@@ -922,7 +922,7 @@ def _mesh(word: str, prototype: str, text: str) -> Operation:
             purity=Purity.EFFECT,
             needs=Ability.WRITES_MESH,
             features=[Feature.MESH],
-            is_convergent=word == "SetCounts",
+            is_convergent=is_convergent,
         )
     )
 
@@ -931,6 +931,7 @@ SET_COUNTS: Final = _mesh(
     "SetCounts",
     "vertices: count, primitives: count -> ()",
     "Says how many of each the workgroup writes. It comes once, before any write.",
+    is_convergent=True,
 )
 # The checker turns these three into assignments.
 SET_VERTEX: Final = _mesh("SetVertex", "index, vertex", "Writes one vertex.")
@@ -973,8 +974,8 @@ QUERY: Final = _add(
 )
 
 
-def _query(word: str, prototype: str, text: str, purity: Purity = Purity.VARYING) -> Operation:
-    features = [Feature.RAY_QUERY, *[Feature.POSITION_FETCH] * prototype.endswith("corners")]
+def _query(word: str, prototype: str, text: str, purity: Purity = Purity.VARYING, *more: Feature) -> Operation:
+    features = [Feature.RAY_QUERY, *more]
     return _add(Operation(f"ray_query.{word}", Family.RAY_QUERY, prototype, "", text, purity=purity, features=features))
 
 
@@ -994,26 +995,31 @@ _query("Flags", " -> u32", "The flags of the ray.")
 _query("WorldRayOrigin", " -> vec3", "The origin of the ray.")
 _query("WorldRayDirection", " -> vec3", "The direction of the ray.")
 #: For the methods that ask about an intersection: what they ask, and whether of the candidate rather than of the hit.
-HIT_QUERIES: Final = {
-    _query(f"{'Candidate' * is_candidate}{word}", f" -> {type}", text.format("candidate" if is_candidate else "hit")): (
-        word,
-        is_candidate,
-    )
-    for is_candidate in (False, True)
-    for word, type, text in [
-        ("IsTriangle", "bool", "Whether the {} is on a triangle, and not in a box."),
-        ("Distance", "f32", "The distance of the {} along the ray."),
-        ("InstanceIndex", "u32", "The index of the {}'s instance."),
-        ("InstanceCustomIndex", "u32", "The custom index of the {}'s instance."),
-        ("RecordOffset", "u32", "The record offset of the {}'s instance."),
-        ("GeometryIndex", "u32", "The index of the {}'s geometry."),
-        ("PrimitiveIndex", "u32", "The index of the {}'s primitive."),
-        ("Barycentrics", "vec2", "The weights of the second and third vertex of the {}'s triangle."),
-        ("IsFrontFace", "bool", "Whether the {} is on the front of its triangle."),
-        ("ObjectRayOrigin", "vec3", "The origin of the ray, in the space of the {}'s instance."),
-        ("ObjectRayDirection", "vec3", "The direction of the ray, in the space of the {}'s instance."),
-        ("ObjectToWorld", "mat4x3", "The transform of the {}'s instance."),
-        ("WorldToObject", "mat4x3", "The inverse of the transform of the {}'s instance."),
-        ("TriangleVertexPositions", "corners", "The vertices of the {}'s triangle, in the space of its instance."),
-    ]
-}
+HIT_QUERIES: Final[dict[Operation, tuple[str, bool]]] = {}
+
+
+def _of_hits(word: str, type: str, text: str, *more: Feature) -> None:
+    for prefix, subject in (("", "hit"), ("Candidate", "candidate")):
+        method = _query(prefix + word, f" -> {type}", text.format(subject), Purity.VARYING, *more)
+        HIT_QUERIES[method] = word, bool(prefix)
+
+
+_of_hits("IsTriangle", "bool", "Whether the {} is on a triangle, and not in a box.")
+_of_hits("Distance", "f32", "The distance of the {} along the ray.")
+_of_hits("InstanceIndex", "u32", "The index of the {}'s instance.")
+_of_hits("InstanceCustomIndex", "u32", "The custom index of the {}'s instance.")
+_of_hits("RecordOffset", "u32", "The record offset of the {}'s instance.")
+_of_hits("GeometryIndex", "u32", "The index of the {}'s geometry.")
+_of_hits("PrimitiveIndex", "u32", "The index of the {}'s primitive.")
+_of_hits("Barycentrics", "vec2", "The weights of the second and third vertex of the {}'s triangle.")
+_of_hits("IsFrontFace", "bool", "Whether the {} is on the front of its triangle.")
+_of_hits("ObjectRayOrigin", "vec3", "The origin of the ray, in the space of the {}'s instance.")
+_of_hits("ObjectRayDirection", "vec3", "The direction of the ray, in the space of the {}'s instance.")
+_of_hits("ObjectToWorld", "mat4x3", "The transform of the {}'s instance.")
+_of_hits("WorldToObject", "mat4x3", "The inverse of the transform of the {}'s instance.")
+_of_hits(
+    "TriangleVertexPositions",
+    "corners",
+    "The vertices of the {}'s triangle, in the space of its instance.",
+    Feature.POSITION_FETCH,
+)
