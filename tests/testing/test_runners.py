@@ -48,6 +48,7 @@ fn Fill(inout all: array[i32, 2]) { all[0] = 1; all[1] = all[0] + 1; }
 fn Peek(inout all: array[i32, 2]) -> i32 { return all[1]; }
 [spirv("OpIAdd"), pure] fn Plus(a: u32, b: u32) -> u32;
 [spirv("OpReadClockKHR")] fn DeviceClock(scope: u32) -> uvec2;
+fn Hits(inout query: ray_query) -> bool { return query.HasHit(); }
 fn ExpectSmall(x: i32) { assert(x < 3); }
 """
 
@@ -116,7 +117,7 @@ VERDICTS = {
     "texels.AtomicAdd(0, 1);": ["nothing is bound to `texels`"],
     "let query = scene.Query(vec3(0), vec3(1), 0, 1); assert(query.Proceed());": ["nothing is bound to `scene`"],
     "scene.Trace(vec3(0), vec3(1), 0, 1, inout seed);": ["nothing is bound to `scene`"],
-    "let query: ray_query; assert(query.HasHit());": ["`HasHit` needs a scene"],
+    "let query: ray_query; assert(Hits(inout query));": ["`HasHit` needs a scene"],
     "assert_eq(subgroup_quad_swap_diagonal(seed), 5);": ["needs a quad"],
     "assert_eq(clock().x, 0);": ["`clock` has a value only on a GPU"],
     "assert_eq(Plus(1, seed), 6);": ["has a value only on a GPU"],
