@@ -5,12 +5,14 @@ Direct3D's storage buffers have no layout of their own, and no struct of a unifo
     lights[i].range  ->  bitcast[f32](lights[u32 at byte u32(i) * 32 + 12])
 
 A uniform buffer becomes an array of `uvec4`. A storage buffer becomes a `dyn_array[u32]` that is only entered by a
-`ByteOffset`, to words, 16-bit numbers or an atomic. Runs after `legalize_buffer_layout`, on the buffers that it left.
+`ByteOffset`, to words, 16-bit numbers or an atomic. In an array of them, the offset says which: see `IN_BUFFER`. Runs
+after `legalize_buffer_layout`, on the buffers that it left.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -29,6 +31,7 @@ from shaderlang.ir.build import (
     returning,
     type_word,
 )
+from shaderlang.ir.host_layout import with_element
 from shaderlang.ir.layout import Layout, layout_of
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Body, ByteOffset, Constant, Function, Place, Signature, Statement, Value, Variable
@@ -40,6 +43,7 @@ from shaderlang.ir.types import (
     U64,
     VOID,
     Array,
+    BufferArray,
     Field,
     Struct,
     Type,
@@ -54,14 +58,60 @@ from shaderlang.source import Span
 
 #: The size in bytes of a storage buffer that has been decomposed.
 BUFFER_BYTES = Operation("buffer.Bytes", Family.ARRAY, " -> u32", purity=Purity.VARYING, is_uniform=True)
+#: The offset of every place in an array of storage buffers.
+IN_BUFFER = Operation("in_buffer", Family.ANNOTATION, "index: T, offset: u32 -> u32")
 
 
-def decompose_access(module: Module, layouts: BufferLayouts) -> None:
-    _Words(module, layouts.without_host_type).run()
+def decompose_access(module: Module, layouts: BufferLayouts, merged: Mapping[Variable, Variable] | None = None) -> None:
+    """`merged` has the buffer to use in the place of each that shares its memory with others."""
+    _Words(module, layouts.without_host_type, merged or {}).run()
 
 
-def _at(buffer: Variable, offset: Value, type: Type, span: Span = NOWHERE) -> Place:
-    return Place(type, buffer, (ByteOffset(offset, type),), None, span)
+class _Raw(NamedTuple):
+    """The words of one buffer."""
+
+    variable: Variable
+    #: Which it is, of an array of buffers.
+    element: Value | None = None
+
+    @property
+    def space(self) -> str:
+        return self.variable.space
+
+    @property
+    def is_non_uniform(self) -> bool:
+        return isinstance(self.element, Apply) and self.element.operation is ops.NON_UNIFORM
+
+    @property
+    def indices(self) -> Sequence[Value]:
+        """What a function that takes any element of the array is given."""
+        return [] if self.element is None else self.element.operands() if self.is_non_uniform else [self.element]
+
+    @property
+    def key(self) -> object:
+        return self.variable, self.is_non_uniform, *[each.type for each in self.indices]
+
+    def as_parameter(self) -> tuple[_Raw, list[Variable]]:
+        """The same buffer within such a function, and the parameters for that."""
+        if self.element is None:
+            return self, []
+        index = local("index", self.element.type)
+        return _Raw(self.variable, apply(ops.NON_UNIFORM, index) if self.is_non_uniform else index), [index.root]
+
+    def whole(self) -> Value:
+        return part(tree.whole(self.variable), self.element) if self.element else tree.whole(self.variable)
+
+
+def _at(raw: _Raw, offset: Value, type: Type, span: Span = NOWHERE) -> Place:
+    offset = apply(IN_BUFFER, raw.element, offset, type=U32) if raw.element else offset
+    return Place(type, raw.variable, (ByteOffset(offset, type),), None, span)
+
+
+def _words_of(buffer: Variable) -> Variable:
+    assert buffer.layout
+    registers = array(vector(U32, 4), max(-(-buffer.layout.size // 16), 1))
+    words = array(U32, 0) if buffer.space == "storage" else registers
+    return buffer.stand_in(with_element(buffer.type, words) if isinstance(buffer.type, BufferArray) else words)
 
 
 def _advanced(offset: Value, index: Value | int, stride: int = 1) -> Value:
@@ -87,38 +137,42 @@ def _recast(type: Type, value: Value) -> Value:
 
 
 class _Words(ModuleRewriter):
-    def __init__(self, module: Module, buffers: Sequence[Variable]) -> None:
+    def __init__(self, module: Module, buffers: Sequence[Variable], merged: Mapping[Variable, Variable]) -> None:
         super().__init__(module)
-        self._raw: dict[Variable, Variable] = {}
-        for variable in buffers:
-            assert variable.layout
-            registers = array(vector(U32, 4), max(-(-variable.layout.size // 16), 1))
-            self._raw[variable] = variable.stand_in(array(U32, 0) if variable.space == "storage" else registers)
+        owners = {each: merged.get(each, each) for each in buffers}
+        words = {owner: _words_of(owner) for owner in owners.values()}
+        self._raw = {each: words[owner] for each, owner in owners.items()}
 
     def concerns(self, function: Function) -> bool:
         return any(variable in self._raw for variable in function.summary.globals)
 
-    def _locate(self, node: Place) -> tuple[Variable, Layout, Value]:
+    def _buffer(self, node: Place) -> tuple[_Raw, list[tree.Step]]:
+        """The buffer that a place is in, and the steps within it."""
+        raw, steps = self._raw[node.root], self.steps(node)
+        element = steps.pop(0) if isinstance(node.root.type, BufferArray) else Constant(U32, 0)
+        assert isinstance(element, Value)
+        return _Raw(raw, element if isinstance(raw.type, BufferArray) else None), steps
+
+    def _locate(self, node: Place) -> tuple[_Raw, Layout, Value]:
         """The words, and the layout and offset of a place, whose swizzle counts only if it picks one component."""
         layout = node.root.layout
         assert layout
         offset: Value = Constant(U32, 0)
         swizzle = node.swizzle if node.swizzle and len(node.swizzle) == 1 else ()
-        for step in [*self.steps(node), *swizzle]:
+        raw, steps = self._buffer(node)
+        for step in [*steps, *swizzle]:
             if isinstance(step, Field):
                 layout, offset = layout.members[step.index], _advanced(offset, layout.offsets[step.index])
             else:
                 layout, offset = _element(layout), _advanced(offset, step, _stride(layout))
-        return self._raw[node.root], layout, offset
+        return raw, layout, offset
 
     def visit_apply(self, node: Apply) -> Value:
         place = node.arguments[0] if node.operation is ops.ARRAY_SIZE else None
         if not isinstance(place, Place) or place.root not in self._raw:
             return super().visit_apply(node)
         assert place.root.layout
-        return element_count(
-            Apply(U32, BUFFER_BYTES, [tree.whole(self._raw[place.root])], node.span), place.root.layout
-        )
+        return element_count(Apply(U32, BUFFER_BYTES, [self._buffer(place)[0].whole()], node.span), place.root.layout)
 
     # Loads
 
@@ -131,7 +185,7 @@ class _Words(ModuleRewriter):
         value = self._load(raw, layout, offset)
         return components(value, node.swizzle) if node.swizzle and len(node.swizzle) > 1 else value
 
-    def _load(self, raw: Variable, layout: Layout, offset: Value) -> Value:
+    def _load(self, raw: _Raw, layout: Layout, offset: Value) -> Value:
         type, scalar = layout.type, layout.type.scalar
         bits = scalar.bits if scalar and type.size and not layout.stride else 0
         if raw.space == "storage" and bits == 16:
@@ -141,11 +195,12 @@ class _Words(ModuleRewriter):
         if bits == 32 and isinstance(offset, Constant):
             register, first = divmod(offset.data // 4, 4)
             if first + type.size <= 4:
-                return _recast(type, components(part(tree.whole(raw), register), range(first, first + type.size)))
-        return self.module.call(self.helper((raw, layout), lambda: self._loader(raw, layout)), offset)
+                return _recast(type, components(part(raw.whole(), register), range(first, first + type.size)))
+        return self.module.call(self.helper((raw.key, layout), lambda: self._loader(raw, layout)), *raw.indices, offset)
 
-    def _loader(self, raw: Variable, layout: Layout) -> Signature:
+    def _loader(self, raw: _Raw, layout: Layout) -> Signature:
         type, offset = layout.type, local("offset", U32)
+        raw, indices = raw.as_parameter()
         body: list[Statement]
         if isinstance(type, Array):
             result, element = local("result", type), layout.members[0]
@@ -159,9 +214,9 @@ class _Words(ModuleRewriter):
         else:
             parts = [self._load(raw, member, _advanced(offset, at)) for member, at in _members(layout)]
             body = [returning(tree.Construct(type, parts))]
-        return self.module.define(f"load_{raw.name}_{type_word(type)}", [offset.root], type, body)
+        return self.module.define(f"load_{raw.variable.name}_{type_word(type)}", [*indices, offset.root], type, body)
 
-    def _scalar(self, raw: Variable, layout: Layout, offset: Value) -> Value:
+    def _scalar(self, raw: _Raw, layout: Layout, offset: Value) -> Value:
         if layout.type is F64:
             return apply(ops.PACK_DOUBLE, self._load(raw, layout_of(vector(U32, 2), "scalar"), offset), type=F64)
         scalar = scalar_of(layout.type)
@@ -173,7 +228,7 @@ class _Words(ModuleRewriter):
         def digit(unit: int, count: int) -> Value:
             return apply(ops.REMAINDER, apply(ops.DIVIDE, offset, Constant(U32, unit)), Constant(U32, count))
 
-        word = part(part(tree.whole(raw), apply(ops.DIVIDE, offset, Constant(U32, 16))), digit(4, 4))
+        word = part(part(raw.whole(), apply(ops.DIVIDE, offset, Constant(U32, 16))), digit(4, 4))
         if layout.type is F16:
             return converted(F16, part(apply(ops.UNPACK_HALVES, word, type=vector(F32, 2)), digit(2, 2)))
         if scalar.bits < 32:
@@ -189,19 +244,20 @@ class _Words(ModuleRewriter):
             return self.body(by_components(node))
         return [self._store(*self._locate(node.place), self.value(node.value))]
 
-    def _store(self, raw: Variable, layout: Layout, offset: Value, value: Value) -> Statement:
+    def _store(self, raw: _Raw, layout: Layout, offset: Value, value: Value) -> Statement:
         type = layout.type
         if type is F64:
             value = apply(ops.UNPACK_DOUBLE, value, type=vector(U32, 2))
         elif not type.size or layout.stride or scalar_of(type).bits == 64:
-            storer = self.helper((raw, layout, "store"), lambda: self._storer(raw, layout))
-            return tree.Evaluate(NOWHERE, self.module.call(storer, offset, value))
+            storer = self.helper((raw.key, layout, "store"), lambda: self._storer(raw, layout))
+            return tree.Evaluate(NOWHERE, self.module.call(storer, *raw.indices, offset, value))
         elif scalar_of(type).bits == 32:
             value = _recast(vector(U32, type.size), value)
         return assign(_at(raw, offset, value.type), value)
 
-    def _storer(self, raw: Variable, layout: Layout) -> Signature:
+    def _storer(self, raw: _Raw, layout: Layout) -> Signature:
         type, offset, value = layout.type, local("offset", U32), local("value", layout.type)
+        raw, indices = raw.as_parameter()
         body: list[Statement]
         if isinstance(type, Array):
             element, stride = layout.members[0], layout.stride
@@ -219,7 +275,9 @@ class _Words(ModuleRewriter):
                 )
                 for i, (member, at) in enumerate(_members(layout))
             ]
-        return self.module.define(f"store_{raw.name}_{type_word(type)}", [offset.root, value.root], VOID, body)
+        return self.module.define(
+            f"store_{raw.variable.name}_{type_word(type)}", [*indices, offset.root, value.root], VOID, body
+        )
 
 
 def _members(layout: Layout) -> Iterator[tuple[Layout, int]]:

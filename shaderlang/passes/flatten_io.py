@@ -84,7 +84,7 @@ def leaves(source: StageVariable) -> Iterator[tuple[str, Type, tuple[int, ...], 
 
     location = source.location
     assert location is not None
-    for type, path in walk(source.type, ()):
+    for type, path in walk(source.located_type, ()):
         yield "_".join([*re.findall(r"\w+", source.name), *map(str, path)]), type, path, location
         location += location_count(type)
 

@@ -124,7 +124,7 @@ class _Gatherer(ModuleRewriter):
         structs = [self._struct("inputs", "Input", groups.get((True, "vertex"), []), True)]
         if stage.entry.stage is TESS_EVAL:
             structs.append(self._struct("patch", "Patch", groups.get((True, "patch"), []), True))
-        parameters = [each for each in structs if each]
+        parameters = [*filter(None, structs), *stage.signature.parameters]
         for variable in groups.get((True, "loose"), []):
             parameters.append(new := variable.replace(space="function"))
             io_variables[new], self._homes[variable] = io_variables[variable], (new, None)

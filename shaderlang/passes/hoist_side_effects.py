@@ -108,8 +108,9 @@ class _Hoister(ModuleRewriter):
     def _to_temporary(self, value: Value, name: str = "value") -> Value:
         if isinstance(value, Constant) or (isinstance(value, Place) and value.root in self._settled and not value.path):
             return value
-        if isinstance(value, Apply) and value.operation is ops.NON_UNIFORM:
-            return value.with_arguments([self._to_temporary(value.arguments[0], "index")])
+        if isinstance(value, Apply) and value.operation.family is Family.ANNOTATION and value.arguments:
+            # An annotation means something only where it stands.
+            return value.with_arguments([self._to_temporary(each, "index") for each in value.arguments])
         if isinstance(value, tree.Construct) and (scalar := tree.splatted(value)):
             return tree.Construct(value.type, [self._to_temporary(scalar, name)])
         if isinstance(value, Place) and not value.is_at_offset:

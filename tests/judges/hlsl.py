@@ -35,7 +35,7 @@ __all__ = ["Buffer", "Image", "Sampler", "dispatch", "draw", "to_spirv", "valida
 REGISTERS_PER_CLASS = 256
 CLASSES = "btus"
 FIRST_PATCH_LOCATION = 16
-KINDS_OF_CLASS = {"b": ["uniform"], "t": ["storage", "sampled"], "u": ["storage"], "s": ["sampler"]}
+KINDS_OF_CLASS = {"b": ["uniform"], "t": ["storage", "sampled", "scene", "texels"], "u": ["storage"], "s": ["sampler"]}
 OPTIONS = [
     *"-target spirv -profile spirv_1_3 -O0 -matrix-layout-column-major".split(),
     *"-fvk-use-entrypoint-name -fvk-use-dx-layout -fvk-use-dx-position-w".split(),
@@ -183,7 +183,8 @@ def bind_registers(resources, modules):
         if not parts or int(parts[2]) >= REGISTERS_PER_CLASS:
             raise ValueError(f"`{register}` is no register")
         for element in resource if isinstance(resource, list | tuple) else [resource]:
-            kind = getattr(element, "kind", "sampler")
+            kind = getattr(element, "kind", "scene" if isinstance(element, vulkan.Scene) else "sampler")
+            kind = "texels" if isinstance(element, vulkan.TexelBuffer) and kind == "uniform" else kind
             assert kind in KINDS_OF_CLASS[parts[1]], f"`{register}` cannot hold a {kind} resource"
         bound[int(parts[3] or 0), CLASSES.index(parts[1]) * REGISTERS_PER_CLASS + int(parts[2])] = resource
     for code in modules:

@@ -4,11 +4,11 @@
     shader.validate()                                  # compiles every entry point, and links the stages
     check_case(Direct3DShader(case.source, DXC, case.options), case)
 
-FXC has no shader model for subgroups, `f16` or `view_index`: `judges_of` names the judges that a text is for.
+FXC has no shader model for much that DXC has: `judges_of` names the judges that a text is for.
 """
 
 from shaderlang.ir.attributes import PIPELINE
-from shaderlang.ir.stages import COMPUTE
+from shaderlang.ir.stages import COMPUTE, RAY_GEN
 from tests.judges.direct3d import DXC, FXC
 from tests.support.targets import Shader
 
@@ -43,6 +43,11 @@ class Direct3DShader(Shader):
     def draw(self, resources=None, **options):
         (entries,) = self._pipelines()
         return self.judge.draw(self._stages(entries), dict(self._bind(resources or {})), **options)
+
+    def trace(self, resources, size=(1, 1, 1), **tables):
+        """`tables` are those of `DXC.trace`, with the names of entry points."""
+        (entry,) = [each for each in self.entries if each.stage is RAY_GEN]
+        self.judge.trace(self._code(entry), dict(self._bind(resources)), size, **tables)
 
     def _code(self, entry):
         return self.codes[entry], self.naming.entry_points[entry]

@@ -14,7 +14,7 @@ STAGE_HEADS = {
     "frag": "entry(frag)",
     "comp": "entry(comp), workgroup(1)",
     "task": "entry(task), workgroup(1)",
-    "mesh": "entry(mesh), workgroup(1), output(points), max_vertices(1), max_primitives(1)",
+    "mesh": "entry(mesh), workgroup(1), output(lines), max_vertices(2), max_primitives(1)",
     **{name: f"entry({name})" for name, stage in STAGES.items() if stage.is_ray},
 }
 POINT = "struct S { [builtin(position)] p: vec4 }"

@@ -27,7 +27,7 @@ def vendor_shader(vendor, source, options=None, **settings):
             raise OutOfReach(reason) from None
     shader = Direct3DShader(source, {"fxc": FXC, "dxc": DXC}[vendor], options, **settings)
     if shader.judge.least_model(shader.text) is None:
-        raise OutOfReach("shader model 5 has no subgroups, `f16` or `view_index`")
+        raise OutOfReach("the shader needs shader model 6")
     return shader
 
 

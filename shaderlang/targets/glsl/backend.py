@@ -166,16 +166,16 @@ class GlslEs(Glsl):
 
 def _switch_passes(features: set[Feature]) -> Iterator[Pass]:
     if Feature.INT64 in features:
-        from shaderlang.targets.glsl.narrow_switches import narrow_switches
+        from shaderlang.targets.text.narrow_switches import narrow_switches
 
         yield Pass(narrow_switches)
 
 
 def _block_passes(features: set[Feature]) -> Iterator[Pass]:
     if Feature.BUFFER_ARRAYS in features:
-        from shaderlang.targets.glsl.wrap_buffer_arrays import wrap_buffer_arrays
+        from shaderlang.targets.text.wrap_buffer_arrays import wrap_buffer_arrays
 
-        yield Pass(wrap_buffer_arrays)
+        yield Pass(wrap_buffer_arrays, ["uniform", "storage"])
 
 
 def _builtin_types(stage: LoweredStage, io: StageVariable) -> Sequence[Type]:

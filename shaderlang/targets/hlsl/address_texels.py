@@ -12,7 +12,7 @@ from __future__ import annotations
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import converted, overloaded
-from shaderlang.ir.images import ImageOperands
+from shaderlang.ir.images import ImageOperands, has_levels
 from shaderlang.ir.tree import Apply, Value
 from shaderlang.ir.types import I32, U32, vector, with_scalar
 from shaderlang.passes.module import Module
@@ -25,11 +25,11 @@ def address_texels(module: Module) -> None:
 
 def _with_level(node: Apply) -> Value:
     given = ImageOperands(node)
-    if given.type.shape.is_multisampled:
+    if not has_levels(given.type):
         return node
-    texel, level = given.arguments["texel"], given.arguments["index"]
+    texel, level = given.arguments.pop("texel"), given.arguments.pop("index")
     both = tree.Construct(vector(I32, texel.type.size + 1), [texel, level])
-    return overloaded(node.operation, given.handles, {"texel": both}, node.type)
+    return overloaded(node.operation, given.handles, {"texel": both, **given.arguments}, node.type)
 
 
 def _unsigned(node: Apply) -> Value:

@@ -9,7 +9,6 @@ from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, assign, evaluate, returning, when
-from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Body, Place, Statement, Value
 from shaderlang.ir.types import VOID, scalar_of
@@ -30,14 +29,14 @@ from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buf
 from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
-from shaderlang.passes.polyfill import polyfill
+from shaderlang.passes.polyfill import MASKS, polyfill
 from shaderlang.passes.prove_uniformity import UniformityRules, prove_uniformity
 from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.simplify_switches import simplify_switches
 from shaderlang.passes.split_samplers import split_samplers
-from shaderlang.targets.hlsl import signatures, tables
+from shaderlang.targets.hlsl import optional, signatures, tables
 from shaderlang.targets.hlsl.address_texels import address_texels
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
 from shaderlang.targets.hlsl.bound_operands import bound_operands
@@ -49,6 +48,7 @@ from shaderlang.targets.hlsl.clear_shared import clear_shared
 from shaderlang.targets.hlsl.compilers import UNDER_FXC
 from shaderlang.targets.hlsl.copy_varyings import copy_varyings
 from shaderlang.targets.hlsl.expose_nan_tests import expose_nan_tests
+from shaderlang.targets.hlsl.feature_limits import LIMITS
 from shaderlang.targets.hlsl.feign_emit import feign_emit
 from shaderlang.targets.hlsl.fence_barriers import fence_barriers
 from shaderlang.targets.hlsl.fence_loads import fence_loads
@@ -57,16 +57,16 @@ from shaderlang.targets.hlsl.fence_stores import fence_stores
 from shaderlang.targets.hlsl.hide_masks import hide_masks
 from shaderlang.targets.hlsl.limit_unrolling import limit_unrolling
 from shaderlang.targets.hlsl.limits import exceeded_limits
-from shaderlang.targets.hlsl.pass_results_out import is_signed_extreme, is_statement, pass_results_out
+from shaderlang.targets.hlsl.pass_results_out import is_retried, is_statement, pass_results_out
 from shaderlang.targets.hlsl.printer import HlslPrinter
 from shaderlang.targets.hlsl.renumber_cases import renumber_cases
 from shaderlang.targets.hlsl.shield_discards import shield_discards
 from shaderlang.targets.hlsl.straighten_loops import straighten_loops
 from shaderlang.targets.support import Support
-from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, mask_passes
+from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
-_CBUFFER = Rules(rounds_aggregates=True, packs_registers=True)
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
     rewrite_operators.matching_shift_counts,
@@ -76,7 +76,7 @@ _OPERATORS = [
 
 
 def _repeated(node: Apply) -> Sequence[Value]:
-    if is_signed_extreme(node):
+    if is_retried(node) or node.operation is ops.QUERY_LEVEL:
         return node.arguments
     if node.operation.family is Family.IMAGE:
         return node.arguments[:1]
@@ -108,11 +108,11 @@ class Hlsl(TextBackend[HlslBindingMap]):
         "HLSL",
         has=tables.HAS,
         lacks=tables.LACKS,
-        operations=[*COMMON_OPERATIONS, *tables.INTRINSICS, *tables.WITH_CODE],
+        operations=[*COMMON_OPERATIONS, *tables.INTRINSICS, *tables.STATEMENTS, *tables.WITH_CODE],
         polyfilled=tables.POLYFILLED,
         scalars=tables.SCALARS,
         stages=tables.STAGES,
-        builtins=[*tables.SEMANTICS, *tables.QUERIES],
+        builtins=[*tables.SEMANTICS, *tables.RAY_QUERIES, *tables.DERIVED, *MASKS],
     )
 
     def make_discarding(self) -> Discarding:
@@ -121,6 +121,15 @@ class Hlsl(TextBackend[HlslBindingMap]):
     def make_bindings(self, program: Program) -> HlslBindingMap:
         return HlslBindingMap(program)
 
+    def has_precise(self, bindings: HlslBindingMap, entry: EntryPoint) -> bool:
+        return True
+
+    def limits(self, bindings: HlslBindingMap, entry: EntryPoint) -> Limits:
+        yield from super().limits(bindings, entry)
+        for feature, span in bindings.uses(entry).features.items():
+            if feature in LIMITS:
+                yield from LIMITS[feature](bindings.program, entry.as_written, span)
+
     def check(self, bindings: HlslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         super().check(bindings, entry_points, report)
         limits = dict.fromkeys([each for entry in entry_points for each in exceeded_limits(entry)])
@@ -128,16 +137,21 @@ class Hlsl(TextBackend[HlslBindingMap]):
             report.error("unsupported-by-target", f"HLSL has no {subject}", span, note=note)
 
     def buffer_layouts(self, bindings: HlslBindingMap) -> BufferLayouts:
-        return BufferLayouts(lambda buffer: [] if buffer.space == "storage" else [_CBUFFER])
+        return BufferLayouts(lambda buffer: [] if buffer.space == "storage" else [tables.CBUFFER])
 
     def passes(self, module: Module, bindings: HlslBindingMap, layouts: BufferLayouts) -> list[Pass]:
         builtin_types = partial(signatures.builtin_types, bindings.program)
         conventions = IoConventions(builtin_types, widens=lambda io: io.is_varying, has_clip_w=True)
+        features, program = bindings.features_of(module), bindings.program
         return [
             *self.discarding.passes(module),
+            *optional.before_stage_io(features),
             Pass(lower_stage_io, conventions.native_type),
+            *mask_passes(features),
+            *optional.after_stage_io(features, program),
             Pass(flatten_io, conventions),
-            Pass(gather_io, signatures.conventions(bindings.program)),
+            Pass(gather_io, signatures.conventions(program)),
+            *optional.after_gathering(features),
             Pass(feign_emit),
             Pass(copy_varyings),
             Pass(reshape_bitcasts),
@@ -153,7 +167,8 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(hoist_side_effects, _expressions(constructs=True)),
             Pass(split_samplers, bindings.samplers),
             Pass(legalize_buffer_layout, layouts),
-            Pass(decompose_access, layouts),
+            Pass(decompose_access, layouts, bindings.raw_buffers),
+            *optional.after_decomposing(features),
             Pass(choose_by_index),
             # Again, now for structs and arrays, which converters build too.
             Pass(hoist_side_effects, _expressions(constructs=False)),
@@ -164,7 +179,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(add_returns, initialises=True),
             Pass(shield_discards),
             Pass(clear_shared),
-            Pass(globals_to_parameters, lambda variable: variable.space == "stream"),
+            Pass(globals_to_parameters, lambda variable: variable.space in ("stream", "task_payload")),
             Pass(recover_for_loops),
             Pass(limit_unrolling),
             Pass(bound_operands),
@@ -188,6 +203,8 @@ def _is_lacking(node: Apply) -> bool:
     if node.operation is ops.SELECT:
         # No one way to choose by component suits both HLSL 2021 and the versions before it.
         return node.type.size > 1 and not tree.splatted(node.arguments[0])
+    if node.operation is ops.DOT:
+        return scalar_of(node.type).is_integer
     if node.operation is ops.REMAINDER:
         return scalar_of(node.type).kind != "uint"
     return node.operation.name in tables.POLYFILLED or (

@@ -16,7 +16,7 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.loops import counter_values
 from shaderlang.ir.build import apply, converted, filled, local, returning, type_word
 from shaderlang.ir.tree import Apply, Body, Constant, Place, Signature, Step, Value, Variable, step_type
-from shaderlang.ir.types import BOOL, U32, Array, Field, Type, indexable, scalar_of, with_scalar
+from shaderlang.ir.types import BOOL, U32, Array, Field, SpecializedArray, Type, indexable, scalar_of, with_scalar
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _FROM_OUTSIDE = ("uniform", "storage", "push_constant", "workgroup")
@@ -49,6 +49,9 @@ class _Bounder(ModuleRewriter):
         if isinstance(step, (Field, Constant)):
             return step
         index, length, values = self.value(step), indexable(container).length, self._values_of(step)
+        if isinstance(container, SpecializedArray):
+            last = apply(ops.SUBTRACT, container.extent, Constant(U32, 1))
+            return index if _is_from_outside(step) else apply(ops.MIN, converted(U32, index), last)
         if values and values[0] in range(length) and values[-1] in range(length):
             return index
         # An image's index may carry `non_uniform`, which must stay outermost.

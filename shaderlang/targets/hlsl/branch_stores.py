@@ -10,7 +10,6 @@ Runs after every pass that does not know the mark.
 
 from __future__ import annotations
 
-from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.summary import Summary
 from shaderlang.ir.build import apply
@@ -29,7 +28,7 @@ def branch_stores(module: Module) -> None:
 def _stores(summary: Summary) -> bool:
     if any(variable.space in ("storage", "workgroup") for variable in summary.written):
         return True
-    return ops.WRITE in summary.operations or summary.uses(Family.ATOMIC)
+    return any(each.writes_image or each.family is Family.ATOMIC for each in summary.operations)
 
 
 def _is_constant(condition: tree.Value) -> bool:

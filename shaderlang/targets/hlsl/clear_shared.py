@@ -14,7 +14,7 @@ from shaderlang.ir import tree
 from shaderlang.ir.build import apply, assign, counting, evaluate, part, when
 from shaderlang.ir.stages import COMPUTE
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Statement, Step, Value, Variable
-from shaderlang.ir.types import VOID, Array, Atomic, Field, Struct
+from shaderlang.ir.types import VOID, Array, Atomic, Field, SpecializedArray, Struct
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.module import Module
 from shaderlang.targets.hlsl.compilers import UNDER_FXC
@@ -35,11 +35,14 @@ def clear_shared(module: Module) -> None:
 def _cleared(place: Value) -> Statement:
     type = place.type
     if isinstance(type, Array):
-        return counting(type.length, lambda index: _cleared(part(place, index)))
+        return counting(
+            type.extent if isinstance(type, SpecializedArray) else type.length,
+            lambda index: _cleared(part(place, index)),
+        )
     if isinstance(type, Struct):
         return tree.Block(tree.as_place(place).span, [_cleared(part(place, field)) for field in type.fields])
     if isinstance(type, Atomic):
-        return evaluate(apply(ops.ATOMIC_STORE, place, Constant(type.element, 0), type=VOID))
+        return evaluate(apply(ops.ATOMIC_STORE, place, Constant(type.element, type.zero), type=VOID))
     return assign(place, Constant(type, type.zero))
 
 

@@ -8,31 +8,39 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attributes import (
     BLEND_INDEX,
+    COHERENT,
     DOMAIN,
     EARLY_FRAGMENT_TESTS,
     INPUT,
+    INTERLOCK,
     INVARIANT,
     INVOCATIONS,
     MAX_VERTICES,
     OUTPUT,
     OUTPUT_VERTICES,
+    PER_VERTEX,
     SPACING,
     WINDING,
-    WORKGROUP,
 )
 from shaderlang.ir.build import apply, parts, type_word
-from shaderlang.ir.builtins import CLIP_DISTANCE, FRAG_COORD, FRAG_DEPTH, INVOCATION_INDEX, POSITION
+from shaderlang.ir.builtins import FRAG_COORD, FRAG_DEPTH, INVOCATION_INDEX, POSITION
 from shaderlang.ir.operation import Family
-from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL
+from shaderlang.ir.stages import GEOMETRY, MESH, TESS_CONTROL
 from shaderlang.ir.tree import Apply, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import (
     BOOL,
     COMPARISON_STATE,
     F16,
+    F32,
     F64,
     I32,
+    RAY_QUERY,
+    U32,
+    AccelerationStructure,
     Array,
     Atomic,
+    BufferArray,
+    Data,
     Field,
     Image,
     Matrix,
@@ -45,15 +53,19 @@ from shaderlang.ir.types import (
     scalar_of,
 )
 from shaderlang.link.program import EntryPoint
+from shaderlang.passes.decompose_access import IN_BUFFER
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.hlsl import compilers, images, tables
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap
-from shaderlang.targets.hlsl.signatures import evaluation_settings
+from shaderlang.targets.hlsl.signatures import DISTANCES, evaluation_settings
 from shaderlang.targets.text.lines import Lines, braced, line
-from shaderlang.targets.text.printer import Printer, overridable
+from shaderlang.targets.text.printer import Printer, macro_default, overridable
 from shaderlang.targets.text.syntax import UNARY, Code, compose, listed, spaced
 
 _QUALIFIERS = {"flat": "nointerpolation", "no_perspective": "noperspective"}
+#: The spaces whose variables are parameters of an entry point.
+_PASSED = ("stream", "task_payload", "ray_payload", "callable_data", "hit_attribute")
+_HANDOVERS = (Family.HANDOVER, Family.ACCELERATION_STRUCTURE)
 
 
 class HlslPrinter(Printer):
@@ -71,18 +83,24 @@ class HlslPrinter(Printer):
         super().__init__(module, bindings)
         self._row_major = {field for struct in in_buffers for field in struct.fields if isinstance(field.type, Matrix)}
         # FXC cannot store to a row of a `groupshared` matrix at a run-time index, unless each row lies in one piece.
-        for variable in module.globals():
-            if variable.space == "workgroup":
-                self._row_major.update(_matrix_fields(variable.type))
+        # Payloads have that order too, so that stages agree on it whatever else their files hold.
+        types = [each.type for each in self.globals if each.space == "workgroup" or isinstance(each.type, BufferArray)]
+        types += [each.type for stage in module.stages for each in stage.privates]
+        types += [type for each in self.operations if each.family in _HANDOVERS for type in each.types]
+        self._row_major.update([field for type in types for field in _matrix_fields(type)])
+        interlocked = [stage.entry for stage in module.stages if INTERLOCK in stage.entry.settings]
+        self._ordered = {bindings.raw_buffers.get(each, each) for entry in interlocked for each in entry.globals}
+        self.predeclare(tables.RAY_DESC)
 
     # The file
 
     def header(self) -> Lines:
-        return compilers.definitions(self.operations)
+        defaults = [line for each in self.sizing_constants for line in macro_default(self, each)]
+        return [*compilers.definitions(self.operations), *defaults]
 
     def global_declaration(self, variable: Variable) -> Lines:
         name, space, type = self.name(variable), variable.space, variable.type
-        if space == "stream":
+        if space in _PASSED:
             return []
         if space == "specialization":
             # Not `const`: FXC's parser would fold it, without wrapping integers or rounding ties to even.
@@ -91,22 +109,32 @@ class HlslPrinter(Printer):
             start = Constant(type, variable.initial)
             if variable.access == "readonly":
                 return self.constant_definition(name, start)
+            declarator = self.qualified(variable, self.declarator(type, name))
             if variable.initial is None:
-                return [line("static {0};", self.declarator(type, name))]
-            value = self._in_full(start)
-            return [line("static {0} = {1};", self.declarator(type, name), value)]
+                return [line("static {0};", declarator)]
+            return [line("static {0} = {1};", declarator, self._in_full(start))]
         if space == "workgroup":
             order = "row_major" if isinstance(innermost(type), Matrix) else ""
             return [line("groupshared {0};", spaced(order, self.declarator(type, name)))]
+        return self._resource(variable)
+
+    def _resource(self, variable: Variable) -> Lines:
+        name, type = self.name(variable), variable.type
         register = compose("register({0})", listed(self.bindings.register(variable.resource)))
-        if space in ("uniform", "push_constant"):
+        if variable.space == "handle":
+            declarator = self.declarator(type, name)
+        elif variable.space == "storage":
+            lengths = f"[{self.length(type)}]" if isinstance(type, BufferArray) else ""
+            declarator = Code(f"{'RW' * variable.is_writable_resource}ByteAddressBuffer {name}{lengths}")
+        elif isinstance(type, BufferArray):
+            declarator = compose("ConstantBuffer<{0}> {1}[{2}]", self.type(type.element), name, self.length(type))
+        else:
             member = compose("row_major {0};" if isinstance(type, Matrix) else "{0};", self.declarator(type, name))
             return braced(compose("cbuffer {0} : {1}", self.namer.claim(f"{name}_block"), register), [member])
-        if space == "storage":
-            declarator = Code(f"{'' if variable.access == 'readonly' else 'RW'}ByteAddressBuffer {name}")
-        else:
-            declarator = self.declarator(type, name)
-        is_coherent = ops.STORAGE_BARRIER in self.operations and declarator.text.startswith("RW")
+        is_ordered = ops.STORAGE_BARRIER in self.operations or COHERENT in variable.attributes
+        is_coherent = is_ordered and declarator.text.startswith("RW")
+        if variable.resource in self._ordered and declarator.text.startswith("RW"):
+            declarator = Code(declarator.text.replace("RW", "RasterizerOrdered", 1))
         return [line("globallycoherent {0} : {1};" if is_coherent else "{0} : {1};", declarator, register)]
 
     def constant_definition(self, name: str, value: Constant) -> Lines:
@@ -123,8 +151,12 @@ class HlslPrinter(Printer):
 
     def _attributes(self, stage: LoweredStage) -> Iterator[str]:
         kind, settings = stage.entry.stage, stage.entry.settings
-        if kind is COMPUTE:
-            yield f"[numthreads({listed(settings[WORKGROUP])})]"
+        if kind.is_ray:
+            yield f'[shader("{tables.LIBRARY_STAGES[kind]}")]'
+        if kind.has_workgroup:
+            yield f"[numthreads({listed(self.workgroup_size(stage.entry))})]"
+        if kind is MESH:
+            yield f'[outputtopology("{tables.MESH_TOPOLOGIES[settings[OUTPUT]]}")]'
         if settings.get(EARLY_FRAGMENT_TESTS):
             yield "[earlydepthstencil]"
         if kind is GEOMETRY:
@@ -144,15 +176,12 @@ class HlslPrinter(Printer):
         stage = next((each for each in self.module.stages if signature in (each.signature, each.patch_function)), None)
         if stage is None:
             return super().function_head(signature)
-        io_variables = self.module.io_variables
-        kept = [
-            each
-            for each in signature.parameters
-            if each not in io_variables or str(io_variables[each].builtin) not in tables.QUERIES
-        ]
+        kept = [each for each in signature.parameters if not _query(self.module.io_variables.get(each))]
         return super().function_head(signature, [self._stage_parameter(stage.entry, each) for each in kept])
 
     def parameter(self, variable: Variable) -> Code:
+        if variable.space == "stream" and isinstance(variable.type, Array):
+            return spaced("out", variable.name, self.declarator(variable.type, self.name(variable)))
         if not isinstance(variable.type, Stream):
             return super().parameter(variable)
         owner = next(each.entry for each in self.module.stages if variable in each.signature.parameters)
@@ -161,7 +190,9 @@ class HlslPrinter(Printer):
 
     def _stage_parameter(self, entry: EntryPoint, variable: Variable) -> Code:
         type, name = variable.type, self.name(variable)
-        if not isinstance(type, Array):
+        if variable.space == "task_payload":
+            return spaced("in payload", self.parameter(variable))
+        if not isinstance(type, Array) or entry.stage is MESH:
             return _with_semantic(self.parameter(variable), self.module.io_variables.get(variable))
         if entry.stage is GEOMETRY:
             return spaced(tables.PRIMITIVES[entry.settings[INPUT]], self.parameter(variable))
@@ -195,7 +226,11 @@ class HlslPrinter(Printer):
             self.definitions.append([line("typedef {0};", self.declarator(type, name))])
             return Code(name)
         if isinstance(type, Atomic):
-            return self.type(type.element)
+            return self.type(U32 if type.element is F32 else type.element)
+        if type is RAY_QUERY:
+            return Code("RayQuery<RAY_FLAG_NONE>")
+        if isinstance(type, AccelerationStructure):
+            return Code("RaytracingAccelerationStructure")
         if isinstance(type, Image):
             return Code(images.image_type(type, self.type(type.component).text))
         if isinstance(type, Sampler):
@@ -226,12 +261,17 @@ class HlslPrinter(Printer):
             return self.value(apply(ops.NOT_EQUAL, node.operand, Constant(F64, 0.0), type=BOOL))
         return super().visit_convert(node)
 
+    def number(self, scalar: Scalar, number: Data) -> Code:
+        if scalar.is_integer and scalar.bits == 16:  # These have no suffix.
+            return Code(f"{self.scalars[scalar].name}({number})")
+        return super().number(scalar, number)
+
     def nan(self, scalar: Scalar, bits: int) -> Code | None:
         return Code(f"asfloat16(uint16_t(0x{bits:X}u))") if scalar is F16 else super().nan(scalar, bits)
 
     def root(self, variable: Variable) -> Code:
-        io = self.module.io_variables.get(variable)
-        return Code((io and io.builtin and tables.QUERIES.get(io.builtin.name)) or self.name(variable))
+        query = _query(self.module.io_variables.get(variable))
+        return Code(f"{query}()" if query else self.name(variable))
 
     def visit_place(self, node: Place) -> Code:
         return self._raw(node, "Load") if node.is_at_offset else super().visit_place(node)
@@ -239,14 +279,27 @@ class HlslPrinter(Printer):
     def _raw(self, place: Place, method: str, *arguments: Code) -> Code:
         """A method of a storage buffer, at the place's byte offset."""
         (offset,), type = place.operands(), place.type
-        method += f"<{self.type(type)}>" if type.scalar is F16 else f"{type.size}" * (type.size > 1)
-        return self.called(f"{self.name(place.root)}.{method}", [self.value(offset), *arguments])
+        buffer = self.name(place.root)
+        if isinstance(offset, Apply) and offset.operation is IN_BUFFER:
+            buffer, offset = f"{buffer}[{self.value(offset.arguments[0])}]", offset.arguments[1]
+        if isinstance(type, Atomic):
+            method += "64" * (type.element.bits == 64)
+        else:
+            method += f"<{self.type(type)}>" if scalar_of(type).bits == 16 else f"{type.size}" * (type.size > 1)
+        return self.called(f"{buffer}.{method}", [self.value(offset), *arguments])
 
     def visit_apply(self, node: Apply) -> Code:
         if node.operation is compilers.IS_FXC:
             return Code(compilers.MACRO)
         if node.operation is ops.BITCAST:
-            return self.called(f"as{self.scalars[scalar_of(node.type)].name}", self.values(node.arguments))
+            scalar, source = scalar_of(node.type), scalar_of(node.arguments[0].type)
+            is_cast = scalar.bits != 32 and scalar.is_integer and source.is_integer
+            name = self.type(node.type) if is_cast else f"as{self.scalars[scalar].name.removesuffix('_t')}"
+            return self.called(name, self.values(node.arguments))
+        if self._is_in_extent and node.operation in (ops.MIN, ops.MAX):
+            # No call is a constant expression.
+            first, second = self.values(node.arguments)
+            return self.choice(self.binary("<" if node.operation is ops.MIN else ">", first, second), first, second)
         if node.operation is ops.FMA and node.type.scalar is F64:
             return self.called("fma", self.values(node.arguments))
         if node.operation.family is Family.ATOMIC and node.receiver.is_at_offset:
@@ -266,6 +319,11 @@ def _matrix_fields(type: Type) -> Iterator[Field]:
         yield from _matrix_fields(field.type)
 
 
+def _query(io: IoVariable | None) -> str | None:
+    """The function that gives an input, if it is no parameter."""
+    return (tables.RAY_QUERIES if io.stage.is_ray else tables.QUERIES).get(str(io.builtin)) if io else None
+
+
 def _with_semantic(declarator: Code, io: IoVariable | None) -> Code:
     if io is None:
         return declarator
@@ -274,7 +332,9 @@ def _with_semantic(declarator: Code, io: IoVariable | None) -> Code:
     if io.builtin in (FRAG_COORD, POSITION) and io.is_input and io.depth_bound:
         words = ["noperspective", "centroid"]
     elif source:
-        if not io.is_patch:
+        if (source.is_per_primitive and not io.builtin) or PER_VERTEX in source.attributes:
+            words = ["nointerpolation"]
+        elif not io.is_patch:
             words = [_QUALIFIERS.get(each, each) for each in (source.interpolation, source.sampling) if each]
         if INVARIANT in source.attributes and not io.is_input:
             words.append("precise")
@@ -287,7 +347,7 @@ def _semantic(io: IoVariable) -> str:
     if io.builtin is INVOCATION_INDEX and io.stage is GEOMETRY:
         return "SV_GSInstanceID"
     if io.builtin:
-        return tables.SEMANTICS[io.builtin.name] + (str(io.index) if io.builtin is CLIP_DISTANCE else "")
+        return tables.SEMANTICS[io.builtin.name] + (str(io.index) if io.builtin in DISTANCES else "")
     if io.is_varying or io.is_input:
         return f"TEXCOORD{io.location}"
     assert io.source and io.location is not None

@@ -3,6 +3,7 @@
 Stages meet register by register, and the compiler packs small values together. So that stages which are compiled apart
 still meet, a signature always starts with the position and then has one whole register for each location from 0.
 Builtins follow in one order. So that they too meet, a stage that reads one declares all that comes before it.
+A mesh stage meets the next by semantics, and so must have each that the next declares.
 """
 
 from __future__ import annotations
@@ -13,7 +14,9 @@ from functools import partial
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import DOMAIN, OUTPUT_VERTICES, PIPELINE
 from shaderlang.ir.builtins import (
+    BUILTINS,
     CLIP_DISTANCE,
+    CULL_DISTANCE,
     FRAG_COORD,
     LAYER,
     POSITION,
@@ -21,9 +24,10 @@ from shaderlang.ir.builtins import (
     TESS_COORD,
     TESS_LEVEL_INNER,
     TESS_LEVEL_OUTER,
+    VIEWPORT_INDEX,
     Builtin,
 )
-from shaderlang.ir.stages import FRAGMENT, STAGES, TESS_EVAL
+from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, TESS_EVAL
 from shaderlang.ir.types import F32, Array, Type, array, vector, widened
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes.flatten_io import leaves, unsigned_builtin
@@ -32,8 +36,11 @@ from shaderlang.passes.module import IoVariable, LoweredStage
 from shaderlang.targets.hlsl.tables import DOMAINS
 
 _REGISTER = vector(F32, 4)
+#: Each takes a register for every four.
+DISTANCES = (CLIP_DISTANCE, CULL_DISTANCE)
+_GIVEN_RATE, _TAKEN_RATE = BUILTINS["primitive_shading_rate"], BUILTINS["shading_rate"]
 #: The builtins that pass from stage to stage after the locations, in their order.
-_TRAILING = (CLIP_DISTANCE, LAYER, PRIMITIVE_INDEX)
+_TRAILING = (*DISTANCES, LAYER, VIEWPORT_INDEX, _GIVEN_RATE, _TAKEN_RATE, PRIMITIVE_INDEX)
 
 
 def conventions(program: Program) -> StructConventions:
@@ -52,12 +59,14 @@ def _feeder(program: Program, entry: EntryPoint) -> EntryPoint | None:
     order = list(STAGES.values())
     earlier = [each for each in alike if order.index(each.stage) < order.index(entry.stage)]
     feeders = [each for each in earlier if order.index(each.stage) == max(order.index(it.stage) for it in earlier)]
+    if entry.stage is FRAGMENT and not feeders:
+        feeders = [each for each in alike if each.stage is MESH]
     return feeders[0] if len(feeders) == 1 else None
 
 
 def _is_in_struct(io: IoVariable) -> bool:
     """Whether a builtin input comes from the stage before."""
-    return io.builtin in (POSITION, FRAG_COORD, CLIP_DISTANCE) or (io.builtin in _TRAILING and io.stage is FRAGMENT)
+    return io.builtin in (POSITION, FRAG_COORD, *DISTANCES) or (io.builtin in _TRAILING and io.stage is FRAGMENT)
 
 
 def evaluation_settings(program: Program, stage: LoweredStage) -> Attributes:
@@ -67,7 +76,7 @@ def evaluation_settings(program: Program, stage: LoweredStage) -> Attributes:
 
 
 def builtin_types(program: Program, stage: LoweredStage, source: StageVariable) -> Sequence[Type]:
-    if source.builtin is CLIP_DISTANCE and isinstance(source.type, Array):
+    if source.builtin in DISTANCES and isinstance(source.type, Array):
         return [vector(F32, min(source.type.length - start, 4)) for start in range(0, source.type.length, 4)]
     if source.builtin not in (TESS_COORD, TESS_LEVEL_OUTER, TESS_LEVEL_INNER):
         return unsigned_builtin(stage, source)
@@ -79,7 +88,7 @@ def builtin_types(program: Program, stage: LoweredStage, source: StageVariable) 
 
 
 def _arrange(program: Program, stage: LoweredStage, side: IoVariable, members: list[Member]) -> list[Member]:
-    if not side.is_varying or not side.stage.is_graphics:
+    if not side.is_varying or not side.stage.is_graphics or side.stage.is_meshing:
         return members
     located = {member.io.location: member for member in members if not member.io.builtin}
     builtins = [member for member in members if member.io.builtin]
@@ -91,16 +100,34 @@ def _arrange(program: Program, stage: LoweredStage, side: IoVariable, members: l
     position = next((each for each in builtins if each.io.builtin in (POSITION, FRAG_COORD)), position)
     trailing = {(each.io.builtin, each.io.index): each for each in builtins if each is not position}
     # A domain shader must declare all that the hull shader gives.
-    declared = _declared(program, stage, side, meets=bool(trailing) or side.stage is TESS_EVAL)
+    feeder = _feeder(program, stage.entry)
+    meets = bool(trailing) or side.stage is TESS_EVAL or bool(feeder and feeder.stage is MESH)
+    declared = _declared(program, stage, side, meets)
     if side.is_input and (trailing or side.stage is TESS_EVAL):
         last = len(_TRAILING) if side.stage is TESS_EVAL else max(_rank(builtin) for builtin, _ in trailing)
         for source in [each for each in declared if each.builtin in _TRAILING[:last] and not each.is_patch]:
             for index, type in enumerate(builtin_types(program, stage, source)):
                 filler = Member("unused", type, side.as_builtin(source.builtin, index))
-                if _is_in_struct(filler.io):
+                is_read = source.builtin is _GIVEN_RATE and (_TAKEN_RATE, 0) in trailing
+                if _is_in_struct(filler.io) and not is_read:
                     trailing.setdefault((source.builtin, index), filler)
     rest = sorted(trailing.values(), key=lambda each: (_rank(each.io.builtin), each.io.index))
     return [position, *_registers(side, declared, located), *rest]
+
+
+def mesh_members(program: Program, stage: LoweredStage) -> tuple[list[Member], list[Member]]:
+    """What a mesh stage has for each vertex, and for each primitive."""
+    side, outputs = IoVariable(False, stage.entry, None, None), stage.entry.io.outputs
+    members = _registers(side, list(outputs), {})
+    for source in [each for each in outputs if each.builtin]:
+        types = enumerate(builtin_types(program, stage, source))
+        io = IoVariable(False, stage.entry, source.builtin, None, source)
+        members += [Member(source.name, type, io.as_builtin(source.builtin, index)) for index, type in types]
+    if all(each.builtin is not POSITION for each in outputs):
+        members.append(Member("position", _REGISTER, side.as_builtin(POSITION)))
+    members.sort(key=lambda each: each.io.builtin is not POSITION)
+    primitives = [each for each in members if each.io.source and each.io.source.is_per_primitive]
+    return [each for each in members if each not in primitives], primitives
 
 
 def _rank(builtin: Builtin | None) -> int:

@@ -1,8 +1,12 @@
 """What HLSL lacks, and what it calls things."""
 
+from shaderlang.ir import operations as ops
+from shaderlang.ir import stages
+from shaderlang.ir.build import NOWHERE
 from shaderlang.ir.features import Feature
-from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
-from shaderlang.ir.types import BOOL, F16, F32, F64, I32, U32
+from shaderlang.ir.host_layout import Rules
+from shaderlang.ir.types import BOOL, F16, F32, F64, I16, I32, I64, U16, U32, U64, Field, Struct, vector
+from shaderlang.passes.polyfill import BALLOT_QUERIES, MASKS
 from shaderlang.targets.hlsl.compilers import MACRO
 from shaderlang.targets.text.namer import reserved
 from shaderlang.targets.text.syntax import ScalarSpelling, same_names
@@ -58,6 +62,41 @@ HAS = (
     Feature.DEEP_STRUCTS,
     Feature.DEEP_CALLS,
     Feature.SUBGROUPS_ANYWHERE,
+    Feature.INT16,
+    Feature.INT64,
+    Feature.INT64_ATOMICS,
+    Feature.FLOAT_ATOMICS,
+    Feature.ROW_MAJOR,
+    Feature.SPECIALIZED_SIZES,
+    Feature.TEXEL_BUFFERS,
+    Feature.BUFFER_ARRAYS,
+    Feature.BUFFER_INDEX,
+    Feature.IMAGE_ATOMICS,
+    Feature.ALIASED,
+    Feature.COHERENT,
+    Feature.DEPTH_SAMPLING,
+    Feature.GATHER_COMPARE,
+    Feature.QUERY_LEVEL,
+    Feature.SAMPLE_COUNT,
+    Feature.SUBGROUP_SCANS,
+    Feature.SUBGROUP_CLUSTERS,
+    Feature.SUBGROUP_QUADS,
+    Feature.SUBGROUP_MASKS,
+    Feature.FENCES,
+    Feature.COMPUTE_DERIVATIVES,
+    Feature.INTERLOCK,
+    Feature.VIEWPORT_INDEX,
+    Feature.CULL_DISTANCE,
+    Feature.HELPER_INVOCATION,
+    Feature.SAMPLE_POSITION,
+    Feature.PATCH_VERTICES,
+    Feature.BARYCENTRICS,
+    Feature.PER_VERTEX,
+    Feature.SHADING_RATE,
+    Feature.STENCIL_REFERENCE,
+    Feature.MESH,
+    Feature.RAY_PIPELINE,
+    Feature.RAY_QUERY,
 )
 LACKS = (
     Feature.LONE_TESS_CONTROL,
@@ -75,53 +114,22 @@ LACKS = (
     Feature.POINT_COORD,
     Feature.WORKGROUP_COUNT,
     Feature.INT8,
-    Feature.INT16,
-    Feature.INT64,
-    Feature.INT64_ATOMICS,
-    Feature.FLOAT_ATOMICS,
     Feature.POINTERS,
-    Feature.ROW_MAJOR,
-    Feature.SPECIALIZED_SIZES,
     Feature.INPUT_ATTACHMENTS,
-    Feature.TEXEL_BUFFERS,
-    Feature.BUFFER_ARRAYS,
-    Feature.BUFFER_INDEX,
-    Feature.IMAGE_ATOMICS,
-    Feature.ALIASED,
-    Feature.COHERENT,
-    Feature.DEPTH_SAMPLING,
-    Feature.GATHER_COMPARE,
-    Feature.QUERY_LEVEL,
-    Feature.SAMPLE_COUNT,
-    Feature.SUBGROUP_SCANS,
-    Feature.SUBGROUP_CLUSTERS,
-    Feature.SUBGROUP_QUADS,
     Feature.SUBGROUP_BARRIER,
     Feature.SUBGROUP_INDEX,
-    Feature.SUBGROUP_MASKS,
-    Feature.FENCES,
-    Feature.COMPUTE_DERIVATIVES,
-    Feature.INTERLOCK,
     Feature.CLOCK,
-    Feature.VIEWPORT_INDEX,
-    Feature.CULL_DISTANCE,
-    Feature.HELPER_INVOCATION,
-    Feature.SAMPLE_POSITION,
-    Feature.PATCH_VERTICES,
-    Feature.BARYCENTRICS,
-    Feature.PER_VERTEX,
-    Feature.SHADING_RATE,
-    Feature.STENCIL_REFERENCE,
-    Feature.MESH,
-    Feature.RAY_PIPELINE,
-    Feature.RAY_QUERY,
     Feature.POSITION_FETCH,
+    Feature.SPIRV,
 )
 POLYFILLED = (
     "isnan",
     "isinf",
     *"asinh acosh atanh inverse nmin nmax nclamp ldexp extract_bits insert_bits".split(),
     *[f"{verb}_{format}" for verb in ("pack", "unpack") for format in "unorm4x8 snorm4x8 unorm2x16 snorm2x16".split()],
+    *BALLOT_QUERIES,
+    *MASKS,
+    *[f"subgroup_{name}" for name in "all_equal inclusive_mul shuffle_xor shuffle_up shuffle_down".split()],
 )
 #: For signed integers these have polyfills, as compilers disagree on their results' types.
 UNSIGNED_ONLY = ("count_ones", "reverse_bits", "first_leading_bit", "first_trailing_bit")
@@ -130,12 +138,61 @@ SCALARS = {
     BOOL: ScalarSpelling("bool"),
     I32: ScalarSpelling("int"),
     U32: ScalarSpelling("uint", "u"),
+    I16: ScalarSpelling("int16_t"),
+    U16: ScalarSpelling("uint16_t"),
+    I64: ScalarSpelling("int64_t", "ll"),
+    U64: ScalarSpelling("uint64_t", "ull"),
     F16: ScalarSpelling("float16_t", "h"),
     F32: ScalarSpelling("float", "f"),
     F64: ScalarSpelling("double", "L"),
 }
-#: A file does not name its stages, so these have no spelling.
-STAGES = (VERTEX, TESS_CONTROL, TESS_EVAL, GEOMETRY, FRAGMENT, COMPUTE)
+#: A library names the stage of each of its entry points.
+LIBRARY_STAGES = {
+    stages.RAY_GEN: "raygeneration",
+    stages.CLOSEST_HIT: "closesthit",
+    stages.ANY_HIT: "anyhit",
+    stages.MISS: "miss",
+    stages.INTERSECTION: "intersection",
+    stages.CALLABLE: "callable",
+}
+#: The compiler's profile names the others.
+STAGES = (*stages.VERTEX_DRAW, *stages.MESH_DRAW, stages.COMPUTE, *LIBRARY_STAGES)
+
+CBUFFER = Rules(rounds_aggregates=True, packs_registers=True)
+_RAY_FIELDS = {"Origin": vector(F32, 3), "TMin": F32, "Direction": vector(F32, 3), "TMax": F32}
+RAY_DESC = Struct("RayDesc", [Field(*each, index, NOWHERE) for index, each in enumerate(_RAY_FIELDS.items())], NOWHERE)
+
+#: What a ray query's `Committed` and `Candidate` methods end in, where that is not SL's word.
+_HIT_WORDS = {
+    "Distance": "RayT",
+    "InstanceCustomIndex": "InstanceID",
+    "RecordOffset": "InstanceContributionToHitGroupIndex",
+    "Barycentrics": "TriangleBarycentrics",
+    "IsFrontFace": "TriangleFrontFace",
+    "ObjectToWorld": "ObjectToWorld4x3",
+    "WorldToObject": "WorldToObject4x3",
+}
+_RAY_QUERY = {
+    **{
+        each.word: f"{{0}}.{'Candidate' if is_candidate else 'Committed'}{_HIT_WORDS.get(word, word)}()"
+        for each, (word, is_candidate) in ops.HIT_QUERIES.items()
+        if Feature.POSITION_FETCH not in each.features
+    },
+    "Start": "{0}.TraceRayInline({1}, {3}, {4}, {2})",
+    "Proceed": "{0}.Proceed()",
+    "Terminate": "{0}.Abort()",
+    "ConfirmHit": "{0}.CommitNonOpaqueTriangleHit()",
+    "GenerateHit": "{0}.CommitProceduralPrimitiveHit({1})",
+    "HasHit": "({0}.CommittedStatus() != COMMITTED_NOTHING)",
+    "IsTriangle": "({0}.CommittedStatus() == COMMITTED_TRIANGLE_HIT)",
+    "CandidateIsTriangle": "({0}.CandidateType() == CANDIDATE_NON_OPAQUE_TRIANGLE)",
+    "CandidateIsOpaque": "(!{0}.CandidateProceduralPrimitiveNonOpaque())",
+    "CandidateDistance": "{0}.CandidateTriangleRayT()",
+    "TMin": "{0}.RayTMin()",
+    "Flags": "{0}.RayFlags()",
+    "WorldRayOrigin": "{0}.WorldRayOrigin()",
+    "WorldRayDirection": "{0}.WorldRayDirection()",
+}
 
 #: By the word in `[unroll]`.
 UNROLL_HINTS = {"always": "[unroll]", "hint": "[unroll]", "never": "[loop]"}
@@ -180,6 +237,16 @@ INTRINSICS = {
     "subgroup_broadcast": "WaveReadLaneAt",
     "subgroup_shuffle": "WaveReadLaneAt",
     "subgroup_broadcast_first": "WaveReadLaneFirst",
+    "subgroup_exclusive_mul": "WavePrefixProduct",
+    **{f"subgroup_{word.lower()}": f"WaveActiveBit{word}" for word in ("And", "Or", "Xor")},
+    "subgroup_quad_broadcast": "QuadReadLaneAt",
+    "subgroup_quad_swap_horizontal": "QuadReadAcrossX",
+    "subgroup_quad_swap_vertical": "QuadReadAcrossY",
+    "subgroup_quad_swap_diagonal": "QuadReadAcrossDiagonal",
+    "subgroup_size": "WaveGetLaneCount",
+    "subgroup_invocation_index": "WaveGetLaneIndex",
+    "memory_fence": "DeviceMemoryBarrier",
+    "workgroup_fence": "AllMemoryBarrier",
     "workgroup_barrier": "GroupMemoryBarrierWithGroupSync",
     "storage_barrier": "DeviceMemoryBarrierWithGroupSync",
     "non_uniform": "NonUniformResourceIndex",
@@ -187,10 +254,23 @@ INTRINSICS = {
     "atomic.Store": "{0} = {1}",
     "stream.Emit": "{0}.Append({1})",
     "stream.EndPrimitive": "{0}.RestartStrip()",
+    "at_vertex": "GetAttributeAtVertex",
+    "sample_offset": "GetRenderTargetSamplePosition",
+    "set_counts": "SetMeshOutputCounts",
+    "launch_meshes": "DispatchMesh({0:p}.x, {0:p}.y, {0:p}.z, {1})",
+    "ignore_hit": "IgnoreHit",
+    "accept_hit_and_end": "AcceptHitAndEndSearch",
+    "report_hit": "ReportHit",
+    "call_shader": "CallShader",
+    "acceleration_structure.Trace": "TraceRay({0}, {3}, {4}, {5}, {6}, {7}, {1}, {2})",
+    **{f"ray_query.{word}": spelling for word, spelling in _RAY_QUERY.items()},
 }
-STATEMENTS = {
+STATEMENTS: dict[str, list[str]] = {
     "device_fence": [f"if ({MACRO}) DeviceMemoryBarrier();"],
     "group_fence": [f"if ({MACRO}) GroupMemoryBarrier();"],
+    # A rasterizer-ordered resource needs no more than its declaration.
+    "begin_interlock": [],
+    "end_interlock": [],
     "clip": ["clip(-1.0f);"],
     "buffer.Bytes": [
         "{0}.GetDimensions({1});",
@@ -206,6 +286,13 @@ SEMANTICS = {
     "position": "SV_Position",
     "frag_coord": "SV_Position",
     "clip_distance": "SV_ClipDistance",
+    "cull_distance": "SV_CullDistance",
+    "viewport_index": "SV_ViewportArrayIndex",
+    "primitive_shading_rate": "SV_ShadingRate",
+    "shading_rate": "SV_ShadingRate",
+    "cull_primitive": "SV_CullPrimitive",
+    "barycentrics": "SV_Barycentrics",
+    "stencil_reference": "SV_StencilRef",
     "layer": "SV_RenderTargetArrayIndex",
     "view_index": "SV_ViewID",
     "primitive_index": "SV_PrimitiveID",
@@ -223,7 +310,33 @@ SEMANTICS = {
     "workgroup_indices": "SV_GroupID",
 }
 #: Builtins that are functions there.
-QUERIES = {"subgroup_size": "WaveGetLaneCount()", "subgroup_invocation_index": "WaveGetLaneIndex()"}
+QUERIES = {
+    "subgroup_size": "WaveGetLaneCount",
+    "subgroup_invocation_index": "WaveGetLaneIndex",
+    "helper_invocation": "IsHelperLane",
+}
+#: Those of a ray stage, which has no semantics.
+RAY_QUERIES = QUERIES | {
+    "launch_indices": "DispatchRaysIndex",
+    "launch_size": "DispatchRaysDimensions",
+    "world_ray_origin": "WorldRayOrigin",
+    "world_ray_direction": "WorldRayDirection",
+    "ray_tmin": "RayTMin",
+    "ray_tmax": "RayTCurrent",
+    "incoming_ray_flags": "RayFlags",
+    "object_ray_origin": "ObjectRayOrigin",
+    "object_ray_direction": "ObjectRayDirection",
+    "object_to_world": "ObjectToWorld4x3",
+    "world_to_object": "WorldToObject4x3",
+    "instance_index": "InstanceIndex",
+    "instance_custom_index": "InstanceID",
+    "geometry_index": "GeometryIndex",
+    "primitive_index": "PrimitiveIndex",
+    "hit_distance": "RayTCurrent",
+    "hit_kind": "HitKind",
+}
+#: Those that `derive_builtins` works out.
+DERIVED = ("patch_vertices", "sample_position")
 DEPTH_SEMANTICS = {"greater": "SV_DepthGreaterEqual", "less": "SV_DepthLessEqual"}
 #: The word for each domain, and how many outer and inner levels it has.
 DOMAINS = {"triangles": ("tri", 3, 1), "quads": ("quad", 4, 2), "isolines": ("isoline", 2, 0)}
@@ -235,6 +348,7 @@ PRIMITIVES = {
     "triangles": "triangle",
     "triangles_adjacency": "triangleadj",
 }
+MESH_TOPOLOGIES = {"lines": "line", "triangles": "triangle"}
 STREAMS = {"points": "PointStream", "line_strip": "LineStream", "triangle_strip": "TriangleStream"}
 
 #: The operations that a pass rewrites, or that the printer has code for.
@@ -242,8 +356,16 @@ WITH_CODE = (
     "bitcast diagonal resize select array.Size atomic.Load atomic.Sub "
     "image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
     "image.SampleDepthCompLevelZero image.SampleDepthComp image.Fetch image.Read image.Write image.Size "
-    "image.Levels"
-).split()
+    "image.Levels image.Samples image.GatherDepthComp image.QueryLevel acceleration_structure.Query "
+    "mesh.SetCounts mesh.SetVertex mesh.SetPrimitive mesh.SetIndices"
+).split() + [each.name for each in (*ops.IMAGE_ATOMICS, *ops.REDUCTIONS)]
+
+#: Functions of later shader models. A user's name gives way to them only in a file that may call one.
+LATER_NAMES = (
+    *RAY_QUERIES.values(),
+    *"AcceptHitAndEndSearch CallShader DispatchMesh GetAttributeAtVertex GetRenderTargetSamplePosition".split(),
+    *"IgnoreHit ReportHit SetMeshOutputCounts TraceRay".split(),
+)
 
 RESERVED = reserved(
     keywords="""

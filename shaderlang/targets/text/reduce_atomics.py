@@ -30,7 +30,7 @@ def _instead(node: Apply, atomic: Operation, *arguments: Value) -> Value:
 
 
 def _load(node: Apply) -> Value:
-    return _instead(node, ops.ATOMIC_OR, *node.arguments, Constant(node.type, 0))
+    return _instead(node, ops.ATOMIC_OR, *node.arguments, Constant(node.type, node.type.zero))
 
 
 def _store(node: Apply) -> Value:

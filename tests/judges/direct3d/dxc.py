@@ -9,7 +9,7 @@ import re
 import struct
 from itertools import pairwise
 
-from .. import hlsl
+from .. import hlsl, spirv, vulkan
 from . import features
 from .judge import Judge
 from .server import ToolFailure
@@ -26,8 +26,8 @@ OP_NAME, LOCATION = 5, 30
 class Dxc(Judge):
     name = "DXC"
 
-    def least_model(self, source):
-        return "6.2" if features.has_16_bit_types(source) else "6.1" if features.has_view_index(source) else "6.0"
+    def least_model(self, source, stage=None):
+        return features.model_past_5(source, stage) or "6.0"
 
     def to_spirv(self, source, entry, stage, model=None, flags=()):
         """The module that `-spirv` gives, with the bindings of `tests.judges.hlsl`."""
@@ -39,25 +39,59 @@ class Dxc(Judge):
 
     def _arguments(self, source, entry, profile, flags):
         needed = ["-enable-16bit-types"] if features.has_16_bit_types(source) else []
-        return "shader.hlsl", "-E", entry, "-T", profile, "-HV", "2021", *needed, *flags
+        # A library has all the ray stages of its text.
+        chosen = [] if profile.startswith("lib") else ["-E", entry]
+        return "shader.hlsl", *chosen, "-T", profile, "-HV", "2021", *needed, *flags
+
+    def trace(self, ray_gen, resources, size=(1, 1, 1), *, miss=(), hit=(), callable=(), **options):
+        """As `vulkan.trace`, but each shader is a name in the text `ray_gen[0]`, and a hit group a dict of them."""
+        source, entry = ray_gen
+        self.validate(source, entry, "ray_gen")
+        code, _ = self._module(source, entry, "ray_gen", resources, None, ())
+        vulkan.trace(
+            (code, entry),
+            self._bind(resources, [code]),
+            size,
+            miss=[(code, name) for name in miss],
+            hit=[vulkan.HitGroup(**{stage: (code, name) for stage, name in group.items()}) for group in hit],
+            callable=[(code, name) for name in callable],
+            **options,
+        )
 
     def _for_vulkan(self, source, entry, stage, resources, **options):
         return self.to_spirv(source, entry, stage, **options), entry
 
     def _connect(self, modules, compiled):
         """DXC numbers a stage's variables in their order, whatever their semantics."""
-        inputs = {"vert": {each.semantic: each.register for each in compiled["vert"].signatures.inputs}}
-        outputs = {}
+        inputs, outputs = {}, {}
+        if "vert" in compiled:
+            inputs["vert"] = {each.semantic: each.register for each in compiled["vert"].signatures.inputs}
         for before, after in pairwise([*compiled, None]):
             if before != "frag":
                 written = compiled[before].signatures
-                elements = [*written.outputs, *(written.patch_constants if before == "tess_control" else ())]
+                elements = [*written.outputs, *(written.patch_constants if before != "tess_eval" else ())]
                 varyings = [each.semantic for each in elements if not each.name.startswith("SV_")]
                 outputs[before] = inputs[after] = {semantic: at for at, semantic in enumerate(varyings)}
-        return {
-            stage: (_relocated(code, {"in": inputs[stage], "out": outputs.get(stage)}), entry)
+        modules = {
+            stage: (_relocated(code, {"in": inputs.get(stage), "out": outputs.get(stage)}), entry)
             for stage, (code, entry) in modules.items()
         }
+        if "mesh" in modules and "frag" in modules:
+            code, entry = modules["frag"]
+            modules["frag"] = _per_primitive(code, compiled["mesh"].signatures.patch_constants), entry
+        return modules
+
+
+def _per_primitive(code, elements):
+    """Vulkan wants a fragment stage to say which inputs belong to primitives, and HLSL has no word for that."""
+    text = spirv.disassemble(code)
+    names = "|".join(each.semantic for each in elements if each.name == "TEXCOORD")
+    text, count = re.subn(rf"OpDecorate (%in_var_(?:{names})) Flat", r"\g<0>\nOpDecorate \1 PerPrimitiveEXT", text)
+    if not count:
+        return code
+    text = text.replace("OpCapability Shader", "OpCapability Shader\nOpCapability MeshShadingEXT", 1)
+    start = re.search("OpExtension|%\\w+ = OpExtInstImport|OpMemoryModel", text).start()
+    return spirv.assemble(f'{text[:start]}OpExtension "SPV_EXT_mesh_shader"\n{text[start:]}')
 
 
 def _relocated(code, locations):

@@ -19,6 +19,42 @@ def has_16_bit_types(source):
     return _has(r"\b(float|u?int)16_t([1-4](x[1-4])?)?\b|\b\d+\.\d*(e[+-]?\d+)?h\b", source)
 
 
+def has_wide_integers(source):
+    return _has(r"\bu?int64_t[1-4]?\b|\du?ll\b", source)
+
+
+def _has_wide_atomics(source):
+    in_shared = has_wide_integers(source) and _has(r"\bgroupshared\b", source) and _has(r"(?<!\.)\bInterlocked", source)
+    return in_shared or _has(r"\.Interlocked\w+64\(", source)
+
+
+def _has_quads(source):
+    calls = r"\b(dd[xy](_coarse|_fine)?|fwidth|QuadRead\w+)\(|\.(Sample|SampleBias|SampleCmp|CalculateLevelOfDetail)\("
+    return _has(calls, source)
+
+
+def model_past_5(source, stage=None):
+    """The least model, if that is one which only DXC has. Some of what a text uses counts only in a given stage."""
+    is_in_workgroup = stage in ("comp", "task", "mesh") or (stage is None and not _has(r"SV_(Target|Position)", source))
+    needs = {
+        "6.6": _has(r"\bIsHelperLane\(", source)
+        or _has_wide_atomics(source)
+        or (is_in_workgroup and _has(r"\[numthreads\(", source) and _has_quads(source)),
+        "6.5": _has(r"\bRayQuery<|\b(GeometryIndex|DispatchMesh|SetMeshOutputCounts)\(\S", source)
+        or stage in ("task", "mesh"),
+        "6.4": _has(r":\s*SV_ShadingRate\b", source),
+        "6.3": _has(r'\[shader\("', source),
+        "6.2": has_16_bit_types(source),
+        "6.1": has_view_index(source) or _has(r":\s*SV_Barycentrics\b|\bGetAttributeAtVertex\(", source),
+        "6.0": has_subgroups(source) or has_wide_integers(source),
+    }
+    return next((model for model, is_needed in needs.items() if is_needed), None)
+
+
+def has_constant_buffer_arrays(source):
+    return _has(r"\bConstantBuffer<", source)
+
+
 def has_register_spaces(source):
     return _has(r"\bregister\(\w+,\s*space\d+\)", source)
 

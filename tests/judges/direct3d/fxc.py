@@ -37,11 +37,11 @@ VISIBLE_TO_ALL, IS_BUFFER, IS_IMAGE = 0, 1, 2
 class Fxc(Judge):
     name = "FXC"
 
-    def least_model(self, source):
-        if features.has_subgroups(source) or features.has_view_index(source) or features.has_16_bit_types(source):
+    def least_model(self, source, stage=None):
+        if features.model_past_5(source, stage):
             return None
         needs = [features.has_register_spaces, features.has_unbounded_table, features.indexes_resources_at_run_time]
-        needs.append(features.has_uav_among_targets)
+        needs += [features.has_uav_among_targets, features.has_constant_buffer_arrays]
         return "5.1" if any(need(source) for need in needs) else "5.0"
 
     def _arguments(self, source, entry, profile, flags):

@@ -12,7 +12,17 @@ from . import signatures
 from .server import SERVER, TIME_LIMIT, ToolFailure
 
 #: In the order of the pipeline.
-PROFILES = {"vert": "vs", "tess_control": "hs", "tess_eval": "ds", "geom": "gs", "frag": "ps", "comp": "cs"}
+PROFILES = {
+    "vert": "vs",
+    "tess_control": "hs",
+    "tess_eval": "ds",
+    "geom": "gs",
+    "task": "as",
+    "mesh": "ms",
+    "frag": "ps",
+    "comp": "cs",
+}
+PROFILES |= dict.fromkeys(["ray_gen", "closest_hit", "any_hit", "miss", "intersection", "callable"], "lib")
 
 _DIAGNOSTIC = r"(?m)^(?:shader\.hlsl\S* )?(?:fatal |internal )?{}\b.*"
 
@@ -55,7 +65,7 @@ class Judge(ABC):
     name: str
 
     @abstractmethod
-    def least_model(self, source):
+    def least_model(self, source, stage=None):
         """The oldest shader model, such as "5.0", that has all that the text uses; None if the compiler has none."""
 
     @abstractmethod
@@ -76,7 +86,7 @@ class Judge(ABC):
 
     def compile(self, source, entry, stage, model=None, flags=(), time_limit=TIME_LIMIT):
         """Compile at `model`, by default the least. `flags` are as on the command line. A refusal does not raise."""
-        model = model or self.least_model(source)
+        model = model or self.least_model(source, stage)
         assert model, f"{self.name} has no shader model for this text"
         profile = f"{PROFILES[stage]}_{model.replace('.', '_')}"
         arguments = self._arguments(source, entry, profile, flags)
@@ -107,10 +117,11 @@ class Judge(ABC):
             raise ToolFailure("the Direct3D judges do not run dual-source blending")
         compiled = self.link(stages, model=model, flags=flags)
         modules = {stage: self._module(*stages[stage], stage, resources, model, flags) for stage in compiled}
+        inputs = compiled["vert"].signatures.inputs if "vert" in compiled else ()
         return vulkan.draw(
             self._connect(modules, compiled),
             self._bind(resources, [code for code, _ in modules.values()]),
-            vertex_buffers=_by_register(vertex_buffers, compiled["vert"].signatures.inputs),
+            vertex_buffers=_by_register(vertex_buffers, inputs),
             **options,
         )
 

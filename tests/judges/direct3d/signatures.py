@@ -2,7 +2,7 @@
 
 Direct3D moves nothing between stages. An input must be in the register and components in which the stage before has
 that semantic, with the same type, and must not be read where it is never written. A domain shader must declare all
-that the hull shader gives.
+that the hull shader gives. A mesh shader alone meets the next stage by semantics, in whatever registers.
 """
 
 import re
@@ -25,7 +25,7 @@ _PARTS = {
     b"PSG1": ("patch_constants", _WITH_PRECISION),
 }
 #: What the pipeline gives when no stage does. After a geometry shader, the primitive's index can only come from that.
-_GENERATED = {"SV_ISFRONTFACE", "SV_SAMPLEINDEX", "SV_PRIMITIVEID"}
+_GENERATED = {"SV_ISFRONTFACE", "SV_SAMPLEINDEX", "SV_PRIMITIVEID", "SV_SHADINGRATE"}
 _CONTROL_POINTS = r"(?im)^(?:dcl_{0}_control_point_count |; {0}ControlPointCount=)(\d+)"
 
 
@@ -49,7 +49,7 @@ class Element(NamedTuple):
 class Signatures(NamedTuple):
     inputs: tuple[Element, ...]
     outputs: tuple[Element, ...]
-    patch_constants: tuple[Element, ...] = ()
+    patch_constants: tuple[Element, ...] = ()  # of a mesh shader, the outputs of each primitive
 
 
 def read(bytecode):
@@ -75,8 +75,11 @@ def mismatches(compiled):
     faults = []
     for (stage, before), (_, after) in pairwise(compiled.items()):
         given, taken = before.signatures, after.signatures
-        generated = _GENERATED - {"SV_PRIMITIVEID"} if stage == "geom" else _GENERATED
-        found = [*_unmatched(given.outputs, taken.inputs, generated)]
+        generated = _GENERATED - {"SV_PRIMITIVEID"} if stage in ("geom", "mesh") else _GENERATED
+        outputs = (
+            _as_taken([*given.outputs, *given.patch_constants], taken.inputs) if stage == "mesh" else given.outputs
+        )
+        found = [*_unmatched(outputs, taken.inputs, generated)]
         if stage == "tess_control":
             found += _unmatched(given.patch_constants, taken.patch_constants, ())
             found += _left_out(given.outputs, taken.inputs)
@@ -86,6 +89,16 @@ def mismatches(compiled):
                 found.append("a patch leaves with {} control points, and enters with {}".format(*counts))
         faults += [f"`{before.entry}` to `{after.entry}`: {each}" for each in found]
     return faults
+
+
+def _as_taken(outputs, inputs):
+    """The outputs, each moved to where the input of its semantic is."""
+    places = {each.semantic: each for each in inputs}
+    return [
+        each._replace(register=place.register, mask=place.mask if each.name.startswith("SV_") else each.mask, usage=0)
+        for each in outputs
+        if (place := places.get(each.semantic))
+    ]
 
 
 def _unmatched(outputs, inputs, generated):

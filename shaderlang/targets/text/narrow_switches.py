@@ -1,6 +1,6 @@
 """Switch on the number of the case, where the selector has 64 bits.
 
-GLSL switches only on `int` and `uint`.
+GLSL switches only on `int` and `uint`, and HLSL's labels are renumbered as words.
 
     switch (x) { case 5: ...; case 1 << 40: ... }  ->  let case = -1; if (x == 5) case = 0; ...; switch (case) { ... }
 

@@ -1,4 +1,4 @@
-"""Give each element of an array of buffers a struct, whose fields are the members of the block.
+"""Give each element of an array of buffers a struct, for GLSL's block or HLSL's `ConstantBuffer`.
 
     gains[i].x  ->  gains[i].value.x
 
@@ -7,22 +7,24 @@ A struct that ends in a `dyn_array` is the block as it is. Runs after `legalize_
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from shaderlang.ir.build import NOWHERE
 from shaderlang.ir.host_layout import with_element
-from shaderlang.ir.tree import Place, Variable
+from shaderlang.ir.tree import Place, Space, Variable
 from shaderlang.ir.types import BufferArray, Field, Struct
 from shaderlang.passes.module import Module, ModuleRewriter
 
 
-def wrap_buffer_arrays(module: Module) -> None:
-    _Wrapper(module).run()
+def wrap_buffer_arrays(module: Module, spaces: Collection[Space]) -> None:
+    _Wrapper(module, spaces).run()
 
 
 class _Wrapper(ModuleRewriter):
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, spaces: Collection[Space]) -> None:
         super().__init__(module)
         self._wrapped: dict[Variable, tuple[Variable, Field]] = {}
-        for variable in module.globals():
+        for variable in [each for each in module.globals() if each.space in spaces]:
             type = variable.type
             if isinstance(type, BufferArray) and not (isinstance(type.element, Struct) and type.element.is_unsized):
                 field = Field("value", type.element, 0, NOWHERE)
