@@ -10,9 +10,10 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, assign, evaluate, returning, when
 from shaderlang.ir.operation import Family
+from shaderlang.ir.stages import MESH
 from shaderlang.ir.tree import Apply, Body, Place, Statement, Value
-from shaderlang.ir.types import VOID, scalar_of
-from shaderlang.link.program import EntryPoint, Program
+from shaderlang.ir.types import VOID, Type, scalar_of
+from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.bound_endless_loops import bound_endless_loops
@@ -27,7 +28,7 @@ from shaderlang.passes.guard_least_integer import guard_least_integer
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
 from shaderlang.passes.lower_stage_io import lower_stage_io
-from shaderlang.passes.module import Module
+from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.passes.name_constants import name_constants
 from shaderlang.passes.polyfill import MASKS, polyfill
 from shaderlang.passes.prove_uniformity import UniformityRules, prove_uniformity
@@ -81,6 +82,11 @@ def _repeated(node: Apply) -> Sequence[Value]:
     if node.operation.family is Family.IMAGE:
         return node.arguments[:1]
     return node.arguments if tables.INTRINSICS.get(node.operation.name, "").count("{0") > 1 else ()
+
+
+def _native_type(conventions: IoConventions, stage: LoweredStage, source: StageVariable) -> Type:
+    """`gather_mesh_outputs` converts the outputs of a mesh."""
+    return source.type if stage.entry.stage is MESH and not source.parameter else conventions.native_type(stage, source)
 
 
 def _agree(value: Place, shared: Place, store: Statement) -> Body:
@@ -146,7 +152,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
         return [
             *self.discarding.passes(module),
             *optional.before_stage_io(features),
-            Pass(lower_stage_io, conventions.native_type),
+            Pass(lower_stage_io, partial(_native_type, conventions)),
             *mask_passes(features),
             *optional.after_stage_io(features, program),
             Pass(flatten_io, conventions),

@@ -21,6 +21,11 @@ from shaderlang.targets.hlsl.payloads import as_struct, unwrapped
 from shaderlang.targets.hlsl.tables import RAY_DESC
 
 _START = Operation("ray_query.Start", Family.RAY_QUERY, "scene, ray, flags, mask", purity=Purity.EFFECT)
+#: DXC does not see that these end the stage, and wants a `return` after them.
+_RETURNING = {
+    each: Operation(each.name, each.family, " -> ()", purity=each.purity, needs=each.needs)
+    for each in (ops.IGNORE_HIT, ops.ACCEPT_HIT_AND_END)
+}
 
 
 def describe_rays(module: Module) -> None:
@@ -59,6 +64,8 @@ class _Describer(ModuleRewriter):
 
     def visit_apply(self, node: Apply) -> Value:
         node = node.with_arguments([self.value(each) for each in node.arguments])
+        if node.operation in _RETURNING:
+            return Apply(VOID, _RETURNING[node.operation], [], node.span)
         if node.operation is ops.REPORT_HIT:
             t, kind, attribute = node.arguments
             return overloaded(node.operation, (), {"t": t, "kind": kind, "attribute": _wrapped(attribute)}, node.type)

@@ -266,6 +266,11 @@ class HlslPrinter(Printer):
             return Code(f"{self.scalars[scalar].name}({number})")
         return super().number(scalar, number)
 
+    def choice(self, condition: Code, then: Code, otherwise: Code) -> Code:
+        if self._is_in_extent:  # FXC takes no `?:` in the length of an array.
+            return compose("(int({0}) * {1:u} + int(!{0:u}) * {2:u})", condition, then, otherwise)
+        return super().choice(condition, then, otherwise)
+
     def nan(self, scalar: Scalar, bits: int) -> Code | None:
         return Code(f"asfloat16(uint16_t(0x{bits:X}u))") if scalar is F16 else super().nan(scalar, bits)
 
@@ -297,7 +302,7 @@ class HlslPrinter(Printer):
             name = self.type(node.type) if is_cast else f"as{self.scalars[scalar].name.removesuffix('_t')}"
             return self.called(name, self.values(node.arguments))
         if self._is_in_extent and node.operation in (ops.MIN, ops.MAX):
-            # No call is a constant expression.
+            # To DXC no call is a constant expression.
             first, second = self.values(node.arguments)
             return self.choice(self.binary("<" if node.operation is ops.MIN else ">", first, second), first, second)
         if node.operation is ops.FMA and node.type.scalar is F64:

@@ -91,7 +91,8 @@ def _per_primitive(code, elements):
         return code
     text = text.replace("OpCapability Shader", "OpCapability Shader\nOpCapability MeshShadingEXT", 1)
     start = re.search("OpExtension|%\\w+ = OpExtInstImport|OpMemoryModel", text).start()
-    return spirv.assemble(f'{text[:start]}OpExtension "SPV_EXT_mesh_shader"\n{text[start:]}')
+    marked = spirv.assemble(f'{text[:start]}OpExtension "SPV_EXT_mesh_shader"\n{text[start:]}')
+    return code[:8] + marked[8:]  # at the version that it had
 
 
 def _relocated(code, locations):

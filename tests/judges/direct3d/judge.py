@@ -152,6 +152,8 @@ def _compile(compiler, entry, profile, request, time_limit):
 @functools.lru_cache(maxsize=64)
 def _check_spirv(code):
     """lavapipe would crash on an invalid module. It copes with Direct3D's packing, which Vulkan forbids."""
+    # Debian's spirv-val knows this extension only by its first name.
+    code = code.replace(b"SPV_KHR_compute_shader_derivatives", b"SPV_NV_compute_shader_derivatives\0")
     command = ["spirv-val", "--target-env", "vulkan1.3", "--skip-block-layout", "-"]
     result = subprocess.run(command, input=code, capture_output=True)
     if result.returncode:

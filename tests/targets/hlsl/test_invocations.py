@@ -37,11 +37,15 @@ def test_every_reduction_leaves_out_the_invocations_that_are_not_active():
 
 def test_dxc_takes_subgroup_operations_on_other_widths():
     calls = ["subgroup_or(x)", "subgroup_inclusive_min(x)", "subgroup_add(x)", "subgroup_quad_swap_vertical(x)"]
-    source = "external { a: storage[i16], b: storage[vec2[i64]] } fn F[T](x: T) -> T { return " + " + ".join(calls) + "; }"
+    source = (
+        "external { a: storage[i16], b: storage[vec2[i64]] } fn F[T](x: T) -> T { return " + " + ".join(calls) + "; }"
+    )
     shader_for("dxc", source + "[entry(comp), workgroup(4)] fn main() { a = F(a); b = F(b); }").validate()
 
 
-@pytest.mark.parametrize(("shape", "down"), [("workgroup(4, 2), derivatives(quads)", 4), ("workgroup(8), derivatives(linear)", 2)])
+@pytest.mark.parametrize(
+    ("shape", "down"), [("workgroup(4, 2), derivatives(quads)", 4), ("workgroup(8), derivatives(linear)", 2)]
+)
 def test_a_workgroup_has_derivatives(shape, down):
     source = f"""external {{ res: storage[array[vec2, 8]] }}
     [entry(comp), {shape}] fn main([builtin(local_invocation_index)] i: u32) {{ res[i] = vec2(ddx(f32(i)), ddy(f32(i))); }}"""
@@ -61,8 +65,14 @@ GIVEN = """struct V { [builtin(position)] p: vec4, x: f32, m: mat2, after: uvec2
         ("b[4]", "[builtin(cull_distance)] b: array[f32, 5]"),
         ("f32(r + i)", "[builtin(shading_rate)] r: u32, [builtin(primitive_index)] i: u32"),
         ("f32(i)", "[builtin(primitive_index)] i: u32"),
-        ("m[2][1] * w.xy, vec2(after)", "[per_vertex] m: array[mat2, 3], after: uvec2, [builtin(barycentrics)] w: vec3"),
-        ("p, f32(i), f32(h)", "[builtin(sample_position)] p: vec2, [builtin(sample_index)] i: i32, [builtin(helper_invocation)] h: bool"),
+        (
+            "m[2][1] * w.xy, vec2(after)",
+            "[per_vertex] m: array[mat2, 3], after: uvec2, [builtin(barycentrics)] w: vec3",
+        ),
+        (
+            "p, f32(i), f32(h)",
+            "[builtin(sample_position)] p: vec2, [builtin(sample_index)] i: i32, [builtin(helper_invocation)] h: bool",
+        ),
     ],
 )
 def test_a_fragment_stage_that_reads_some_builtins_links_with_one_that_writes_all(value, parameters):
@@ -72,7 +82,11 @@ def test_a_fragment_stage_that_reads_some_builtins_links_with_one_that_writes_al
 @pytest.mark.parametrize("judge", ["dxc", "fxc"])
 def test_a_patch_has_as_many_vertices_as_it_declares(judge):
     control = CONTROL.replace("1])", "4], [builtin(patch_vertices)] n: i32)").replace("BODY", "p[0].x = f32(n);")
-    evaluation = "[entry(tess_eval), domain(isolines)] fn E([builtin(patch_vertices)] m: u32) -> vec4 { return vec4(f32(m)); }"
+    evaluation = (
+        "[entry(tess_eval), domain(isolines)] fn E([builtin(patch_vertices)] m: u32) -> vec4 { return vec4(f32(m)); }"
+    )
     shader = shader_for(judge, control + evaluation)
     shader.validate()
-    assert [line.strip() for line in shader.text.splitlines() if line.endswith("u;")] == ["uint n = 4u;"] * 2 + ["uint m = 1u;"]
+    assert [line.strip() for line in shader.text.splitlines() if line.endswith("u;")] == ["uint n = 4u;"] * 2 + [
+        "uint m = 1u;"
+    ]

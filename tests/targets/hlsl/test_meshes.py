@@ -112,7 +112,11 @@ LIMITS = [
     (mesh("", head=HEAD.replace("triangles", "points")), "mesh of points", "output(points)"),
     (mesh("", head=HEAD.replace("vertices(3)", "vertices(257)")), "`max_vertices` past 256", "max_vertices(257)"),
     (mesh("", head=HEAD.replace("workgroup(3)", "workgroup(129)")), "workgroup of 129", "workgroup(129)"),
-    (mesh("", "V", "struct V { a: array[f32, 8] }", HEAD.replace("vertices(3)", "vertices(256)")), "room for a mesh", "m"),
+    (
+        mesh("", "V", "struct V { a: array[f32, 8] }", HEAD.replace("vertices(3)", "vertices(256)")),
+        "room for a mesh",
+        "m",
+    ),
     (mesh("", more="p: task_payload[array[u32, 4097]]"), "task payload of more", "p"),
     (mesh("a[n] = 1;", "vec4", "shared a: array[u32, 7169];"), "room for 28,676", "a"),
     (mesh("if (n > 1) m.SetCounts(1, 1); else m.SetCounts(2, 1);"), "`SetCounts` in a loop", "m.SetCounts(2, 1)"),

@@ -29,8 +29,10 @@ SCENE = Scene(
 
 
 def as_vector(value, type):
-    return f"{value} * vec4(1, 10, 100, 1000)" if type.name.startswith("mat") else (
-        f"vec3({value}, 0)" if type.size == 2 else f"vec3({value})" if type.size == 3 else f"vec3(f32({value}))"
+    return (
+        f"{value} * vec4(1, 10, 100, 1000)"
+        if type.name.startswith("mat")
+        else (f"vec3({value}, 0)" if type.size == 2 else f"vec3({value})" if type.size == 3 else f"vec3(f32({value}))")
     )
 
 
@@ -78,7 +80,10 @@ struct Payload {{ seen: array[vec3, {len(OF_HITS)}], attribute: vec2, judged: u3
 [entry(miss)] fn Idle() {{ }}
 [entry(miss)] fn Sky(inout payload: Payload) {{ payload.is_missed = true; }}
 [entry(callable)] fn Scale(inout x: f32) {{ x *= record.y; }}"""
-HITS = [{"closest_hit": "Surface", "any_hit": "Judge"}, {"closest_hit": "Surface", "any_hit": "Judge", "intersection": "Ball"}]
+HITS = [
+    {"closest_hit": "Surface", "any_hit": "Judge"},
+    {"closest_hit": "Surface", "any_hit": "Judge", "intersection": "Ball"},
+]
 
 
 def test_all_six_stages_pass_payloads_and_read_every_builtin():
@@ -87,7 +92,9 @@ def test_all_six_stages_pass_payloads_and_read_every_builtin():
     resources = {"scene": SCENE, "res": found, "record": Buffer(record, "uniform")}
     shader_for("dxc", PIPELINE).trace(resources, (4, 1, 1), miss=["Idle", "Sky"], hit=HITS, callable=["Scale"])
 
-    own = {entry.name: (code, entry.name) for entry, code in Shader(PIPELINE, "spv", target_env="vulkan1.2").codes.items()}
+    own = {
+        entry.name: (code, entry.name) for entry, code in Shader(PIPELINE, "spv", target_env="vulkan1.2").codes.items()
+    }
     vulkan.trace(
         own["Camera"],
         {(0, 0): SCENE, (0, 1): expected},
@@ -130,7 +137,9 @@ def test_a_query_has_every_method_and_may_be_passed_and_started_again():
         Search(inout query);
         res[2][1] = vec4(f32(query.HasHit()), f32(query.IsTriangle()), query.Distance(), f32(query.RecordOffset()));
     }}"""
-    found, expected = (computed(source, each, np.float32, (3, len(hit), 4), {"scenes": [SCENE]}) for each in ("dxc", "spv"))
+    found, expected = (
+        computed(source, each, np.float32, (3, len(hit), 4), {"scenes": [SCENE]}) for each in ("dxc", "spv")
+    )
     assert found[2][:2] == [[0, 0, 1, 64.5], [1, 0, 2.25, 1]]
     np.testing.assert_allclose(found, expected, rtol=1e-5)
 
@@ -139,7 +148,7 @@ def test_a_library_may_hold_bare_payloads_stages_without_any_and_names_of_its_fu
     source = """external { TraceRay: dyn_array[acceleration_structure], n: storage[u32] }
     [entry(ray_gen)] fn IgnoreHit([builtin(launch_size)] DispatchRaysDimensions: uvec3, [builtin(subgroup_size)] s: u32)
     {
-        let m = mat2x3();
+        let m = mat2x3(1);
         TraceRay[non_uniform(DispatchRaysDimensions.x)].Trace(vec3(0), vec3(1), 0, 1, inout m);
         TraceRay[0].Trace(vec3(0), vec3(1), 0, 1, inout n);
         n += s + u32(m[1].z);
@@ -155,8 +164,12 @@ def test_a_library_may_hold_bare_payloads_stages_without_any_and_names_of_its_fu
 @pytest.mark.parametrize(
     ("source", "subject", "place"),
     [
-        ("[entry(intersection)] fn I() { report_hit(1, 0, mat3()); }", "hit attribute", "report_hit(1, 0, mat3())"),
-        ("[entry(miss)] fn M(inout x: f32) { x = subgroup_quad_broadcast(x, 0); }", "quad", "subgroup_quad_broadcast(x, 0)"),
+        ("[entry(intersection)] fn I() { report_hit(1, 0, mat3(1)); }", "hit attribute", "report_hit(1, 0, mat3(1))"),
+        (
+            "[entry(miss)] fn M(inout x: f32) { x = subgroup_quad_broadcast(x, 0); }",
+            "quad",
+            "subgroup_quad_broadcast(x, 0)",
+        ),
     ],
 )
 def test_a_limit_is_refused_at_its_place(source, subject, place):

@@ -11,8 +11,7 @@ from tests.support.vendors import shader_for
 from tests.targets.hlsl.running import computed, refusal
 
 
-@pytest.mark.parametrize("judge", ["dxc", "fxc"])
-def test_arrays_of_buffers_of_every_kind(judge):
+def test_arrays_of_buffers_of_every_kind():
     source = f"""struct Light {{ on: bool, [row_major] turn: mat2 }}
     struct List {{ count: u32, least: atomic[i32], items: dyn_array[vec2] }}
     [layout(scalar)] struct Tight {{ v: array[f32, 3] }}
@@ -28,12 +27,16 @@ def test_arrays_of_buffers_of_every_kind(judge):
     }}"""
     resources = {
         "lights": [Buffer(np.float32([n, 0, 0, 0, 1, 2 + n, 0, 0, 3, 4, 0, 0]), "uniform") for n in (0, 1)],
-        "lists": [Buffer(np.uint32([1, 0, 0, 0])), Buffer(np.int32([0, 9]).tobytes() + np.float32([4, 5, 6, 7]).tobytes())],
+        "lists": [
+            Buffer(np.uint32([1, 0, 0, 0])),
+            Buffer(np.int32([0, 9]).tobytes() + np.float32([4, 5, 6, 7]).tobytes()),
+        ],
         "tight": [Buffer(np.float32([1, 2, 3, 4]) * n, "uniform") for n in (1, 10)],
         "turns": [Buffer(np.arange(8, dtype=np.float32) * n, "uniform") for n in (1, 2)],
         "bare": [Buffer(bytes(16)), Buffer(bytes(16))],
     }
-    assert computed(source, judge, np.float32, (2, 4), resources) == [[1, 6, 2, 3], [30, 8, 9, 2]]
+    shader_for("fxc", source).validate()  # vkd3d-shader mistranslates an array of constant buffers.
+    assert computed(source, "dxc", np.float32, (2, 4), resources) == [[1, 6, 2, 3], [30, 8, 9, 2]]
     assert np.frombuffer(resources["bare"][1].data, np.float32).tolist() == [1, 3, 3, 4]
     assert np.frombuffer(resources["lists"][1].data, np.int32)[1] == -3
 
@@ -51,7 +54,7 @@ def test_aliased_storage_buffers_are_one_register_and_other_aliases_have_their_o
         ("Texture3D<float4> deep[]", "t2, space3"),
     ]
     words, res = list(shader.naming.resources.values())[:2]
-    assert words == res
+    assert vars(words) == vars(res)
 
 
 @pytest.mark.parametrize("judge", ["dxc", "fxc"])
@@ -118,7 +121,14 @@ def test_integers_of_other_widths_lie_in_a_constant_buffer_as_the_host_has_them(
         source = f"""[layout({layout})] struct S {{ {fields} }} external {{ s: uniform[S], res: storage[array[i64, 5]] }}
         {MAIN} {{ res = array(i64(s.a), i64(s.b.z), i64(s.c), s.d.z, i64(s.e[s.a])); }}"""
         data = bytearray(128)
-        values = [np.uint16(2), np.int16([0, 0, -3]), np.uint64(2**40), np.int64([0, 0, -(2**33)]), np.uint16(1), np.uint16(65535)]
+        values = [
+            np.uint16(2),
+            np.int16([0, 0, -3]),
+            np.uint64(2**40),
+            np.int64([0, 0, -(2**33)]),
+            np.uint16(1),
+            np.uint16(65535),
+        ]
         for offset, value in zip(offsets, values):
             data[offset : offset + value.nbytes] = value.tobytes()
         assert computed(source, "dxc", np.int64, 5, {"s": Buffer(data, "uniform")}) == [2, -3, 2**40, -(2**33), 65535]
@@ -142,7 +152,10 @@ LIMITS = [
         "begin_interlock()",
     ),
     (
-        fragment("s.v[1]", "[constant_id(0)] option N: u32 = 2; [layout(scalar)] struct S { v: array[f32, N] } external { s: uniform[S] }"),
+        fragment(
+            "s.v[1]",
+            "[constant_id(0)] option N: u32 = 2; [layout(scalar)] struct S { v: array[f32, N] } external { s: uniform[S] }",
+        ),
         "specialised length in a uniform",
         "s",
     ),
@@ -152,7 +165,9 @@ LIMITS = [
         "derivatives(linear)",
     ),
     (
-        fragment("a[0] + b[0]", "", "[builtin(clip_distance)] a: array[f32, 5], [builtin(cull_distance)] b: array[f32, 4]"),
+        fragment(
+            "a[0] + b[0]", "", "[builtin(clip_distance)] a: array[f32, 5], [builtin(cull_distance)] b: array[f32, 4]"
+        ),
         "room for more than 8",
         "b",
     ),
