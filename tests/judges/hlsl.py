@@ -58,6 +58,17 @@ _SOUND_EXCHANGES = "".join(
 )
 
 
+_BEYOND = re.compile(
+    r'\[shader\("|\b(DispatchMesh|out indices|GetRenderTargetSamplePosition)\b|[234] \w+ : SV_C(lip|ull)Distance'
+    r"|(?s:\[numthreads\(.*\bdd[xy]\()"
+)
+
+
+def takes(source):
+    """Whether Slang, as it is set up here, can judge a text: not with meshes, ray stages or vectors of distances."""
+    return not _BEYOND.search(source)
+
+
 def validate(source, entry, stage):
     """Fail with Slang's message unless the entry point compiles."""
     _compile(source, entry, stage)

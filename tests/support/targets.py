@@ -7,7 +7,8 @@
     frame = shader.draw({"albedo": Image(texels)})
 
 Resources are keyed by their names in SL, or by (set, binding). What a target lacks raises `CompileError`, for which
-`is_refusal` holds. MSL runs workgroups of one invocation, without images, and does not draw.
+`is_refusal` holds. MSL runs workgroups of one invocation, without images, and does not draw. HLSL goes to DXC
+where Slang cannot take it.
 """
 
 import attrs
@@ -21,6 +22,7 @@ from shaderlang.ir.types import Image as ImageType
 from shaderlang.ir.types import innermost
 from shaderlang.targets import TARGETS, Settings
 from tests.judges import hlsl, metal, opengl, spirv, vulkan, webgpu
+from tests.judges.direct3d import DXC
 from tests.judges.vulkan import Buffer, Image, Sampler
 from tests.support.run import run_on_vulkan
 
@@ -49,15 +51,15 @@ def run(source, target, data, output_size, input_kind="storage", options=None, *
 def check_case(shader, case):
     """Check the case that the shader was compiled from.
 
-    What has no values, or MSL cannot run, is only validated. So is, on a text target, what needs addresses,
-    specialisation or a mesh draw.
+    What has no values, or MSL cannot run, is only validated. So is, on a text target, what needs addresses or
+    specialisation.
     """
     if shader.target == "spv":
         run_on_vulkan(case, shader.codes[shader.entries[0]])
         return
     if case.pipeline:
         shader = shader.of_pipeline(case.pipeline)
-    needs_spirv = case.addresses or case.specialization or any(entry.stage.name == "mesh" for entry in shader.entries)
+    needs_spirv = case.addresses or case.specialization
     output = Buffer(bytes(case.output_size))
     resources = {(0, 0): Buffer(case.input, case.input_kind), (0, 1): output}
     is_single = case.kind == "run" and not needs_spirv and tuple(shader.entries[0].settings[WORKGROUP]) == (1, 1, 1)
@@ -106,7 +108,7 @@ class Shader:
             (webgpu if self.target == "wgsl" else metal).validate(self.text)
         for entry, code in self.codes.items():
             if self.target == "hlsl":
-                hlsl.validate(code, self.naming.entry_points[entry], entry.stage.name)
+                (hlsl if hlsl.takes(code) else DXC).validate(code, self.naming.entry_points[entry], entry.stage.name)
             elif self.target == "spv":
                 spirv.validate(code, scalar_layout=True)
             elif self.target.startswith("glsl"):
@@ -134,6 +136,8 @@ class Shader:
         if self.target == "wgsl" and any(DEPTH_WRITE in entry.settings for entry in self.entries):
             options.setdefault("depth", vulkan.Depth(test="always"))
         stages = {entry.stage.name: (code, self.naming.entry_points[entry]) for entry, code in self.codes.items()}
+        if self.target == "hlsl" and not hlsl.takes(self.text):
+            return DXC.draw(stages, dict(bound), **options)
         return {"hlsl": hlsl, "wgsl": webgpu, "spv": vulkan}[self.target].draw(stages, dict(bound), **options)
 
     def _bind(self, resources):

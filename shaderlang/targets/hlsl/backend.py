@@ -209,6 +209,9 @@ def _is_lacking(node: Apply) -> bool:
     if node.operation is ops.SELECT:
         # No one way to choose by component suits both HLSL 2021 and the versions before it.
         return node.type.size > 1 and not tree.splatted(node.arguments[0])
+    if node.operation is ops.SIGN:
+        # DXC's SPIR-V of it is invalid at other widths.
+        return scalar_of(node.type).is_integer and scalar_of(node.type).bits != 32
     if node.operation is ops.DOT:
         return scalar_of(node.type).is_integer
     if node.operation is ops.REMAINDER:

@@ -1,6 +1,7 @@
 """Keep the labels of every switch between 0 and 2**31.
 
 Once FXC has worked a selector out, it matches no label whose highest bit is set, and takes the default.
+DXC's SPIR-V of such a label is invalid at 16 bits, so those selectors are widened too.
 
     switch (x) { case -2: ... case 1: ... }  ->  switch (u32(x) + 2) { case 0: ... case 3: ... }
 
@@ -15,7 +16,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, converted, local, returning, when
 from shaderlang.ir.tree import Body, Constant, Signature, Value
-from shaderlang.ir.types import BOOL, U32
+from shaderlang.ir.types import BOOL, U32, bit_width
 from shaderlang.passes.module import Module, StatementRewriter
 
 _MATCHED = range(2**31)
@@ -32,7 +33,7 @@ def _word(number: int) -> Constant:
 class _Renumberer(StatementRewriter):
     def visit_switch(self, node: tree.Switch) -> Body:
         labels = sorted([label for labels, _ in node.cases for label in labels])
-        if all(label in _MATCHED for label in labels):
+        if not labels or (all(label in _MATCHED for label in labels) and bit_width(node.selector.type) != 16):
             return super().visit_switch(node)
         least, word = labels[0], converted(U32, node.selector)
         selector: Value

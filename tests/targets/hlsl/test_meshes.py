@@ -12,7 +12,8 @@ HEAD = "entry(mesh), workgroup(3), output(triangles), max_vertices(3), max_primi
 COLUMNS = f"""
 external {{ given: storage[uvec2, readonly], res: storage[array[u32, 3]] }}
 struct Corner {{ [builtin(position)] position: vec4, [location(1)] turn: mat2, [location(3)] tint: vec3 }}
-struct Face {{ [builtin(cull_primitive)] is_culled: bool, [location(4)] shade: f32, [builtin(primitive_index)] id: i32 }}
+struct Face {{ [builtin(cull_primitive)] is_culled: bool, [location(4)] shade: f32,
+    [builtin(primitive_index)] id: i32 }}
 
 fn LaunchIf(count: u32) {{ for n in 1u -> 9u {{ if (n == count) launch_meshes(uvec3(n, 1, 1)); }} }}
 [entry(task), workgroup(4)]
@@ -65,15 +66,18 @@ def test_a_task_launches_from_a_helper_and_its_meshes_write_parts_of_outputs(cou
 
 
 def mesh(body, outputs="vec4", declarations="", head=HEAD, more=""):
-    return f"external {{ n: storage[u32, readonly] }} {declarations} [{head}] fn M(m: mesh_output[{outputs}], {more}) {{ {body} }}"
+    entry = f"[{head}] fn M(m: mesh_output[{outputs}], {more}) {{ {body} }}"
+    return f"external {{ n: storage[u32, readonly] }} {declarations} {entry}"
 
 
 WRITE = "m.SetVertex(0, vec4(1));"
 EVERY_BUILTIN = """
-struct V { [builtin(position)] p: vec4, [builtin(clip_distance)] a: array[f32, 5], [builtin(cull_distance)] b: array[f32, 1] }
+struct V { [builtin(position)] p: vec4, [builtin(clip_distance)] a: array[f32, 5],
+    [builtin(cull_distance)] b: array[f32, 1] }
 struct P { [builtin(layer)] l: i32, [builtin(viewport_index)] v: u32, [builtin(primitive_shading_rate)] r: u32,
     [builtin(primitive_index)] i: u32, kind: uvec2, other: i32 }
-[entry(frag)] fn F([builtin(layer)] l: u32, [builtin(primitive_index)] i: u32, [builtin(cull_distance)] b: array[f32, 1],
+[entry(frag)] fn F([builtin(layer)] l: u32, [builtin(primitive_index)] i: u32,
+    [builtin(cull_distance)] b: array[f32, 1],
     [per_primitive, location(1)] other: i32) -> vec4 { return vec4(b[0] + f32(l + i) + f32(other)); }"""
 TAKEN = {
     "nothing": mesh(""),

@@ -155,7 +155,8 @@ def test_a_library_may_hold_bare_payloads_stages_without_any_and_names_of_its_fu
     }
     fn Cut(x: f32) -> f32 { if (x > 0) return x; ignore_hit(); }
     [entry(any_hit)] fn A([hit_attribute] w: vec2) { n = u32(Cut(w.x)); }
-    [entry(closest_hit)] fn C(inout m: mat2x3) { let q = TraceRay[1].Query(m[0], m[1], 0, 1); m[0].x = f32(q.Proceed()); }
+    [entry(closest_hit)] fn C(inout m: mat2x3)
+    { let q = TraceRay[1].Query(m[0], m[1], 0, 1); m[0].x = f32(q.Proceed()); }
     [entry(callable)] fn D() { }
     [entry(comp), workgroup(1)] fn Other() { n = 1; }"""
     shader_for("dxc", source).validate()

@@ -43,7 +43,8 @@ def test_arrays_of_buffers_of_every_kind():
 
 def test_aliased_storage_buffers_are_one_register_and_other_aliases_have_their_own():
     source = """external {
-        [aliased, binding(1)] words: dyn_array[storage[u32, readonly]], [aliased, binding(1), coherent] res: storage[vec2],
+        [aliased, binding(1)] words: dyn_array[storage[u32, readonly]],
+        [aliased, binding(1), coherent] res: storage[vec2],
         [aliased, binding(2)] flat: dyn_array[sampled2D], [aliased, binding(2)] deep: dyn_array[sampled3D] }"""
     source += f"{MAIN} {{ res.x = 1; res.y = f32(words[0] >> 23) + f32(flat[0].Levels() + deep[1].Levels()); }}"
     shader = shader_for("dxc", source)
@@ -132,6 +133,12 @@ def test_integers_of_other_widths_lie_in_a_constant_buffer_as_the_host_has_them(
         for offset, value in zip(offsets, values):
             data[offset : offset + value.nbytes] = value.tobytes()
         assert computed(source, "dxc", np.int64, 5, {"s": Buffer(data, "uniform")}) == [2, -3, 2**40, -(2**33), 65535]
+
+
+def test_dxil_converts_all_of_a_wide_integer_to_a_float():
+    """DXC's SPIR-V does not, so no run shows it."""
+    shader = shader_for("dxc", computing("x = vec2(n);", "external { n: storage[vec2[u64]], x: storage[vec2] }"))
+    assert shader.compile()["main"].disassembly.count("uitofp i64") == 2
 
 
 def test_precise_keeps_dxc_from_fast_arithmetic():

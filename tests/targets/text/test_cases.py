@@ -46,7 +46,7 @@ BEYOND = {
     "vendors/wgsl-readwrite-image-format": ["tint"],
 }
 #: Those that it accepts, and the tools behind it cannot run.
-NOT_RUN = {"layout/one-struct-in-two-layouts": "dxc"}
+NOT_RUN = {"layout/one-struct-in-two-layouts": "dxc", "gpu/wide-and-float-atomics": "dxc"}
 RUNS = [
     pytest.param(judge, case, id=f"{judge}-{case.name}")
     for judge in [*TEXT_TARGETS, *VENDORS]
@@ -95,7 +95,7 @@ def test_gives_the_right_values(judge, case):
     if (judge.startswith("glsl") and "subgroup_" in case.source) or (judge == "glsl" and "chain-of-2000" in case.name):
         shader.validate()
     elif NOT_RUN.get(case.name) == judge:
-        with pytest.raises(ToolFailure, match="SPIR-V is invalid"):
+        with pytest.raises(ToolFailure, match=r"SPIR-V is invalid|64' method unimplemented"):
             check_case(shader, case)
     else:
         assert check_where_runnable(shader, case) or "f16" in case.source

@@ -48,7 +48,8 @@ def test_every_method_of_a_sampled_image(target, kind, suffix, scalar, is_depth)
         if method in TESTED_APART or (is_depth and method in ("Sample", "SampleLevel", "Gather")):
             continue
         state = "state, " if kind == "sampled" and OPERATIONS[f"image.{method}"].takes_sampler else ""
-        calls |= {f"image.{method}({state}{each})": expected for each, expected in uses(subject, method, is_depth)}
+        end = ".xxxx" * (is_depth and method == "Fetch")
+        calls |= {f"image.{method}({state}{each}){end}": found for each, found in uses(subject, method, is_depth)}
     drift, shader = subject.step(f"(p.x - 0.5) / {2 if subject.is_cube else 4}"), None
     while shader is None:
         try:
@@ -90,7 +91,7 @@ def check_calls(target, declarations, calls, resources):
 
 
 @pytest.mark.parametrize("suffix", ["2D", "2D_array", "_cube"])
-@pytest.mark.parametrize("target", ["glsl", "glsl-es", "msl", "wgsl"])
+@pytest.mark.parametrize("target", TEXT_TARGETS)
 def test_depth_is_sampled_gathered_and_fetched_with_and_without_a_comparison(target, suffix):
     subject = Subject(SHAPES[suffix], "f32", is_depth=True)
     point, depth = subject.point, subject.at()[0]
@@ -120,14 +121,14 @@ def test_depth_is_sampled_gathered_and_fetched_with_and_without_a_comparison(tar
     check_calls(target, declarations, calls, resources)
 
 
-@pytest.mark.parametrize("target", ["glsl", "msl"])
+@pytest.mark.parametrize("target", ["glsl", "hlsl", "msl"])
 def test_the_level_of_a_sample_is_queried(target):
     subject = Subject(SHAPES["2D_array"], "f32")
     calls = {"image.QueryLevel(p.xy * 2).xyxy": [1, 3, 1, 3]}
     check_calls(target, "image: sampler2D_array", calls, {"image": subject.image("combined")})
 
 
-@pytest.mark.parametrize("target", ["glsl", "glsl-es", "msl"])
+@pytest.mark.parametrize("target", ["glsl", "glsl-es", "hlsl", "msl"])
 def test_every_atomic_method_of_an_image(target):
     source = f"""external {{ res: storage[array[i32, 10]], n: texture2D[i32, readwrite, r32i] }}
     {MAIN}
@@ -148,7 +149,7 @@ def test_every_atomic_method_of_an_image(target):
     assert image.data.tolist() == [[1, 7]]
 
 
-@pytest.mark.parametrize("target", ["glsl", "glsl-es", "msl"])
+@pytest.mark.parametrize("target", ["glsl", "glsl-es", "hlsl", "msl"])
 def test_texel_buffers_are_fetched_read_written_and_measured(target):
     source = f"""external {{ given: texel_buffer[u32], kept: storage_texel_buffer[u32, readwrite, r32ui] }}
     {MAIN} {{ kept.Write(0, given.Fetch(2) + given.Size() * 10); kept.Write(1, kept.Read(0) + kept.Size() * 100); }}"""
@@ -156,7 +157,7 @@ def test_texel_buffers_are_fetched_read_written_and_measured(target):
     if target == "msl":
         shader.validate()
         return
-    shader.dispatch({"given": TexelBuffer(np.uint32([5, 6, 7]), "r32ui"), "kept": kept})
+    shader.dispatch({"given": TexelBuffer(np.uint32([[5] * 4, [6] * 4, [7] * 4]), "rgba32ui"), "kept": kept})
     assert kept.data.tolist() == [37, 237]
 
 

@@ -16,9 +16,9 @@ SAMPLES = [*sorted((ROOT / "samples").glob("*.sl")), ROOT / "benchmarks" / "uber
 #: What a sample needs, and the targets that lack it.
 LACKING = {
     "meshlets": ("pointers", TEXT_TARGETS),
-    "path_tracer": ("ray stages", TEXT_TARGETS),
-    "ray_shadows": ("ray queries", TEXT_TARGETS),
-    "transparency": ("atomics on images", ["glsl-es", "hlsl", "wgsl"]),
+    "path_tracer": ("ray stages", ["glsl", "glsl-es", "msl", "wgsl"]),
+    "ray_shadows": ("ray queries", ["glsl", "glsl-es", "msl", "wgsl"]),
+    "transparency": ("atomics on images", ["glsl-es", "wgsl"]),
 }
 
 

@@ -57,6 +57,9 @@ def sample(target, name):
     checks = [rng.choice([each for each in group if each.result.shape] or group) for group in groups.values()]
     if target == "hlsl" and "f64" in name:
         checks = [each for each in checks if isinstance(unless_refused(case_of(name, [each]).source, target), Shader)]
+    if (target, name) == ("dxc", "conversions-widths"):
+        # Its SPIR-V keeps only 32 bits of an integer that becomes an `f32`. Slang runs these.
+        checks = [each for each in checks if not (each.result.scalar == "f32" and each.scalars & {"i64", "u64"})]
     if name in ("operators-widths", "conversions-widths"):
         mixed = [each for each in checks if len(each.scalars - {"bool"}) > 1]
         return [each for each in checks if each not in mixed] + mixed[::5]

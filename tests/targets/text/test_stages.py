@@ -130,15 +130,16 @@ def test_each_builtin_is_valid_or_refused(target):
         for stage, is_input in dict.fromkeys([*uses[:2], *uses[-2:]]):
             if (target, stage) == ("hlsl", "tess_control") and name in ("view_index", "primitive_index"):
                 continue  # See test_judges.py.
-            source = using_builtin(name, builtin.types[-1 if name != "clip_distance" else 1], stage, is_input)
+            source = using_builtin(
+                name, builtin.types[1 if name in ("clip_distance", "cull_distance") else -1], stage, is_input
+            )
             source = source.replace("kept: storage[", "kept: uniform[") if not is_input else source
             source = re.sub(r"external \{ kept: storage\[(.*)\] \}", r"let kept: \1;", source)
             if stage == "tess_control":
                 source += "[entry(tess_eval), domain(quads)] fn Domain() -> vec4 { return vec4(1); }"
             shader = unless_refused(source, target, glsl_version=460)
             if isinstance(shader, VettedShader):
-                if (target, name) != ("hlsl", "clip_distance"):  # See test_judges.py.
-                    shader.validate()
+                shader.validate()
                 valid += 1
     assert valid >= 15
 
