@@ -7,12 +7,14 @@ from collections.abc import Mapping, Sequence
 
 from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import ALIASED, PER_VERTEX
-from shaderlang.ir.builtins import HELPER_INVOCATION
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import AccelerationStructure, BufferArray, Image, Sampler, innermost
 from shaderlang.link.program import EntryPoint, Program, Resource
 from shaderlang.targets.hlsl.tables import LATER_NAMES, RESERVED
 from shaderlang.targets.text.binding_map import BindingMap, count
+
+#: The builtins of a fragment stage that are calls.
+_ASKED_FOR = ("helper_invocation", "sample_position")
 
 
 class HlslBindingMap(BindingMap):
@@ -62,9 +64,6 @@ def _calls_later_names(entry: EntryPoint) -> bool:
         or entry.stage.is_meshing
         or any(PER_VERTEX in each.attributes or str(each.builtin) in _ASKED_FOR for each in inputs)
     )
-
-
-_ASKED_FOR = (HELPER_INVOCATION.name, "sample_position")
 
 
 def _is_unbounded(variable: Variable) -> bool:

@@ -7,7 +7,6 @@ from itertools import combinations
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.attributes import ALIASED, DERIVATIVES, INTERLOCK, WORKGROUP
-from shaderlang.ir.builtins import CLIP_DISTANCE, CULL_DISTANCE
 from shaderlang.ir.features import Feature
 from shaderlang.ir.host_layout import HostLayoutTypes
 from shaderlang.ir.layout import layout_of
@@ -16,10 +15,11 @@ from shaderlang.ir.types import I64, U64, indexable, innermost
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.link.protocols import uses_of
 from shaderlang.source import Span
+from shaderlang.targets.hlsl.signatures import DISTANCES
 from shaderlang.targets.hlsl.tables import CBUFFER
 from shaderlang.targets.text.limits import Limits
 
-_DISTANCES = 8
+_MOST_DISTANCES = 8
 _ATTRIBUTE_BYTES = 32
 
 
@@ -68,12 +68,9 @@ def _interlocks(program: Program, entry: EntryPoint, span: Span) -> Limits:
 
 def _distances(_: Program, entry: EntryPoint, span: Span) -> Limits:
     for side in (entry.io.inputs, entry.io.outputs):
-        lengths = {each.builtin: indexable(each.type).length for each in side if each.builtin in _OF_DISTANCES}
-        if sum(lengths.values()) > _DISTANCES:
-            yield f"room for more than {_DISTANCES} clip and cull distances together", span
-
-
-_OF_DISTANCES = (CLIP_DISTANCE, CULL_DISTANCE)
+        lengths = {each.builtin: indexable(each.type).length for each in side if each.builtin in DISTANCES}
+        if sum(lengths.values()) > _MOST_DISTANCES:
+            yield f"room for more than {_MOST_DISTANCES} clip and cull distances together", span
 
 
 def _rays(_: Program, entry: EntryPoint, __: Span) -> Limits:

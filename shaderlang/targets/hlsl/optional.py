@@ -57,6 +57,10 @@ def after_gathering(features: set[Feature]) -> Iterator[Pass]:
 
 
 def after_decomposing(features: set[Feature]) -> Iterator[Pass]:
+    if Feature.MESH in features:
+        from shaderlang.targets.hlsl.split_payload_copies import split_payload_copies
+
+        yield Pass(split_payload_copies)
     if Feature.BUFFER_ARRAYS in features:
         from shaderlang.targets.text.wrap_buffer_arrays import wrap_buffer_arrays
 

@@ -83,7 +83,7 @@ class HlslPrinter(Printer):
         super().__init__(module, bindings)
         self._row_major = {field for struct in in_buffers for field in struct.fields if isinstance(field.type, Matrix)}
         # FXC cannot store to a row of a `groupshared` matrix at a run-time index, unless each row lies in one piece.
-        # Payloads have that order too, so that stages agree on it whatever else their files hold.
+        # The payloads of rays have that order too, so that stages agree on it whatever else their files hold.
         types = [each.type for each in self.globals if each.space == "workgroup" or isinstance(each.type, BufferArray)]
         types += [each.type for stage in module.stages for each in stage.privates]
         types += [type for each in self.operations if each.family in _HANDOVERS for type in each.types]

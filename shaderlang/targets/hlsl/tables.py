@@ -360,11 +360,11 @@ WITH_CODE = (
     "mesh.SetCounts mesh.SetVertex mesh.SetPrimitive mesh.SetIndices"
 ).split() + [each.name for each in (*ops.IMAGE_ATOMICS, *ops.REDUCTIONS)]
 
-#: Functions of later shader models. A user's name gives way to them only in a file that may call one.
+#: Names of later shader models. A user's name gives way to them only in a file that needs such a model.
 LATER_NAMES = (
     *RAY_QUERIES.values(),
     *"AcceptHitAndEndSearch CallShader DispatchMesh GetAttributeAtVertex GetRenderTargetSamplePosition".split(),
-    *"IgnoreHit ReportHit SetMeshOutputCounts TraceRay".split(),
+    *"BuiltInTriangleIntersectionAttributes IgnoreHit ReportHit SetMeshOutputCounts TraceRay".split(),
 )
 
 RESERVED = reserved(

@@ -48,11 +48,13 @@ def test_dxc_takes_subgroup_operations_on_other_widths():
 )
 def test_a_workgroup_has_derivatives(shape, down):
     source = f"""external {{ res: storage[array[vec2, 8]] }}
-    [entry(comp), {shape}] fn main([builtin(local_invocation_index)] i: u32) {{ res[i] = vec2(ddx(f32(i)), ddy(f32(i))); }}"""
+    [entry(comp), {shape}] fn main([builtin(local_invocation_index)] i: u32)
+    {{ res[i] = vec2(ddx(f32(i)), ddy(f32(i))); }}"""
     assert computed(source, "dxc", np.float32, (8, 2)) == [[1, down]] * 8
 
 
-GIVEN = """struct V { [builtin(position)] p: vec4, x: f32, m: mat2, after: uvec2, [builtin(primitive_shading_rate)] r: u32,
+GIVEN = """struct V { [builtin(position)] p: vec4, x: f32, m: mat2, after: uvec2,
+    [builtin(primitive_shading_rate)] r: u32,
     [builtin(viewport_index)] v: u32, [builtin(layer)] l: u32, [builtin(cull_distance)] b: array[f32, 5],
     [builtin(clip_distance)] a: array[f32, 2] }
     [entry(vert)] fn Vertex() -> V { return V(); }"""

@@ -105,10 +105,40 @@ def test_dxc_takes_and_links(name):
     shader_for("dxc", TAKEN[name], flip_y=True).validate()
 
 
+def test_a_payload_of_vectors_and_matrices_is_copied_and_read_in_a_helper():
+    source = f"""struct Item {{ at: vec3, on: bvec2, turn: mat3x2 }}
+    struct Batch {{ items: array[Item, 2], tint: vec2 }}
+    external {{ n: storage[u32, readonly], res: storage[array[vec4, 2]] }}
+    let calls = 0u;
+    fn Next() -> u32 {{ calls += 1; return calls; }}
+    fn Double(inout item: Item) {{ item.at *= 2; }}
+    [entry(task), workgroup(1)] fn T(batch: task_payload[Batch])
+    {{
+        batch = Batch();
+        batch.items[n] = Item(vec3(1, 2, 3), bvec2(false, true), mat3x2(1, 2, 3, 4, 5, 6));
+        Double(inout batch.items[n]);
+        batch.items[n].turn[n + 1].x = 9;
+        batch.tint = batch.items[n].turn * vec3(0, 0, 1);
+        launch_meshes(uvec3(1));
+    }}
+    fn Read(batch: task_payload[Batch]) -> vec4 {{ return vec4(batch.tint, batch.items[n].turn[n]); }}
+    [{HEAD.replace("workgroup(3)", "workgroup(1)")}] fn M(batch: task_payload[Batch], mesh: mesh_output[vec4])
+    {{
+        mesh.SetCounts(1, 0);
+        mesh.SetVertex(0, vec4(1));
+        let item = batch.items[Next()];
+        res = array(vec4(item.at, f32(item.on.y) + f32(calls)), Read(batch));
+    }}
+    [entry(frag)] fn F() -> vec4 {{ return vec4(1); }}"""
+    result = Buffer(bytes(32))
+    shader_for("dxc", source).draw({"n": Buffer(np.uint32([1])), "res": result})
+    assert np.frombuffer(result.data, np.float32).tolist() == [2, 4, 6, 2, 9, 6, 3, 4]
+
+
 def test_a_mesh_stage_that_reads_no_payload_declares_that_of_its_task():
     task = "[entry(task), workgroup(1)] fn T(p: task_payload[mat2]) { p = mat2(1); launch_meshes(uvec3(1)); }"
     shader = shader_for("dxc", mesh("", "vec4", task))
-    assert "in payload wrapped_mat2 " in shader.text
+    assert "in payload wrapped_mat2_columns " in shader.text
     shader.validate()
 
 

@@ -117,7 +117,8 @@ def asking(is_candidate):
 
 def test_a_query_has_every_method_and_may_be_passed_and_started_again():
     candidate, hit = asking(True), asking(False)
-    source = f"""external {{ scenes: array[acceleration_structure, 1], res: storage[array[array[vec4, {len(hit)}], 3]] }}
+    source = f"""external {{ scenes: array[acceleration_structure, 1] }}
+    external {{ res: storage[array[array[vec4, {len(hit)}], 3]] }}
     fn Keep(row: i32, values: array[vec3, {len(hit)}]) {{ for i in 0 -> {len(hit)} res[row][i] = vec4(values[i], 0); }}
     fn Search(inout query: ray_query)
     {{

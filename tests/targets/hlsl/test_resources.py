@@ -119,7 +119,8 @@ def test_a_macro_sizes_a_workgroup_and_arrays(judge):
 def test_integers_of_other_widths_lie_in_a_constant_buffer_as_the_host_has_them():
     fields = "a: u16, b: vec3[i16], c: u64, d: vec3[i64], e: array[u16, 3]"
     for layout, offsets in [("std140", (0, 8, 16, 32, 64, 96)), ("scalar", (0, 2, 8, 16, 40, 44))]:
-        source = f"""[layout({layout})] struct S {{ {fields} }} external {{ s: uniform[S], res: storage[array[i64, 5]] }}
+        source = f"""[layout({layout})] struct S {{ {fields} }}
+        external {{ s: uniform[S], res: storage[array[i64, 5]] }}
         {MAIN} {{ res = array(i64(s.a), i64(s.b.z), i64(s.c), s.d.z, i64(s.e[s.a])); }}"""
         data = bytearray(128)
         values = [
@@ -161,7 +162,8 @@ LIMITS = [
     (
         fragment(
             "s.v[1]",
-            "[constant_id(0)] option N: u32 = 2; [layout(scalar)] struct S { v: array[f32, N] } external { s: uniform[S] }",
+            "[constant_id(0)] option N: u32 = 2; [layout(scalar)] struct S { v: array[f32, N] }"
+            "external { s: uniform[S] }",
         ),
         "specialised length in a uniform",
         "s",
