@@ -157,7 +157,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             *optional.after_stage_io(features, program),
             Pass(flatten_io, conventions),
             Pass(gather_io, signatures.conventions(program)),
-            *optional.after_gathering(features),
+            *optional.after_gathering(features, module),
             Pass(feign_emit),
             Pass(copy_varyings),
             Pass(reshape_bitcasts),

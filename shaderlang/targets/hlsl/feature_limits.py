@@ -13,7 +13,6 @@ from shaderlang.ir.layout import layout_of
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.types import I64, U64, indexable, innermost
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.link.protocols import uses_of
 from shaderlang.source import Span
 from shaderlang.targets.hlsl.signatures import DISTANCES
 from shaderlang.targets.hlsl.tables import CBUFFER
@@ -74,6 +73,8 @@ def _distances(_: Program, entry: EntryPoint, span: Span) -> Limits:
 
 
 def _rays(_: Program, entry: EntryPoint, __: Span) -> Limits:
+    from shaderlang.link.protocols import uses_of
+
     attributes = [(each.arguments[-1].type, each.span) for each in uses_of(ops.REPORT_HIT, entry)]
     attributes += [(entry.hit_attribute.type, entry.hit_attribute.span)] if entry.hit_attribute else []
     for type, span in attributes:

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from shaderlang.ir.features import Feature
+from shaderlang.ir.operation import Operation
+from shaderlang.ir.operations import REDUCTIONS
 from shaderlang.link.program import Program
+from shaderlang.passes.module import Module
 from shaderlang.passes.runner import Pass
 
 
@@ -33,7 +36,7 @@ def after_stage_io(features: set[Feature], program: Program) -> Iterator[Pass]:
         yield Pass(read_vertices)
 
 
-def after_gathering(features: set[Feature]) -> Iterator[Pass]:
+def after_gathering(features: set[Feature], module: Module) -> Iterator[Pass]:
     if Feature.MESH in features:
         from shaderlang.targets.hlsl.launch_once import launch_once
 
@@ -46,7 +49,7 @@ def after_gathering(features: set[Feature]) -> Iterator[Pass]:
         from shaderlang.targets.hlsl.derive_builtins import derive_builtins
 
         yield Pass(derive_builtins)
-    if Feature.SUBGROUPS in features:
+    if Feature.SUBGROUPS in features and any(map(_is_lacking_reduction, module.operations())):
         from shaderlang.targets.hlsl.reduce_by_lanes import reduce_by_lanes
 
         yield Pass(reduce_by_lanes)
@@ -54,6 +57,12 @@ def after_gathering(features: set[Feature]) -> Iterator[Pass]:
         from shaderlang.targets.text.narrow_switches import narrow_switches
 
         yield Pass(narrow_switches)
+
+
+def _is_lacking_reduction(operation: Operation) -> bool:
+    reduction = REDUCTIONS.get(operation)
+    by_loop = Feature.SUBGROUP_SCANS in operation.features or Feature.SUBGROUP_CLUSTERS in operation.features
+    return reduction is not None and (by_loop or reduction.combination in ("and", "or", "xor"))
 
 
 def after_decomposing(features: set[Feature]) -> Iterator[Pass]:

@@ -119,6 +119,7 @@ def test_a_payload_of_vectors_and_matrices_is_copied_and_read_in_a_helper():
         Double(inout batch.items[n]);
         batch.items[n].turn[n + 1].x = 9;
         batch.tint = batch.items[n].turn * vec3(0, 0, 1);
+        batch.tint[n] += 1;
         launch_meshes(uvec3(1));
     }}
     fn Read(batch: task_payload[Batch]) -> vec4 {{ return vec4(batch.tint, batch.items[n].turn[n]); }}
@@ -132,7 +133,7 @@ def test_a_payload_of_vectors_and_matrices_is_copied_and_read_in_a_helper():
     [entry(frag)] fn F() -> vec4 {{ return vec4(1); }}"""
     result = Buffer(bytes(32))
     shader_for("dxc", source).draw({"n": Buffer(np.uint32([1])), "res": result})
-    assert np.frombuffer(result.data, np.float32).tolist() == [2, 4, 6, 2, 9, 6, 3, 4]
+    assert np.frombuffer(result.data, np.float32).tolist() == [2, 4, 6, 2, 9, 7, 3, 4]
 
 
 def test_a_mesh_stage_that_reads_no_payload_declares_that_of_its_task():
