@@ -20,6 +20,7 @@ from shaderlang.ir.types import SCALARS
 from shaderlang.passes.polyfill import Library, stem_of
 from shaderlang.reflect import c, c_vulkan, rust
 from shaderlang.targets import TARGETS, Settings
+from shaderlang.targets.text.compute_masks import MASK_QUERIES
 from tests.support import examples, operations
 
 ROOT = Path(__file__).parents[2]
@@ -56,9 +57,9 @@ def _in_targets():
 
 
 def _in_polyfills():
-    library = Library()
+    library, rows = Library(), OPERATIONS | {each.name: each for each in MASK_QUERIES.values()}
     for name in sorted({name for target in TARGETS.values() for name in target.start(Settings()).support.polyfilled}):
-        stem = stem_of(OPERATIONS[name])
+        stem = stem_of(rows[name])
         if not library.defines(rf"{stem}(_\w+)?"):
             yield name, "shaderlang/passes/polyfills.sl", f"write `{stem}`"
 

@@ -160,7 +160,9 @@ def test_a_library_may_hold_bare_payloads_stages_without_any_and_names_of_its_fu
     { let q = TraceRay[1].Query(m[0], m[1], 0, 1); m[0].x = f32(q.Proceed()); }
     [entry(callable)] fn D() { }
     [entry(comp), workgroup(1)] fn Other() { n = 1; }"""
-    shader_for("dxc", source).validate()
+    shader = shader_for("dxc", source)
+    shader.validate()
+    shader.validate(model="6.7", flags=("-disable-payload-qualifiers",))
 
 
 @pytest.mark.parametrize(
