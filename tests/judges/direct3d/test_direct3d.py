@@ -306,3 +306,13 @@ def test_draws_a_patch(judge):
 def test_refuses_a_domain_shader_for_another_patch(judge, change, fault):
     with pytest.raises(AssertionError, match=fault):
         judge.link(tessellated(**change))
+
+
+def test_a_bit_field_of_fxc_ends_at_bit_31():
+    """FXC makes one `ibfe` of these shifts, 16 bits long from bit 31."""
+    source = """RWByteAddressBuffer n : register(u0);
+    [numthreads(1, 1, 1)] void main() { n.Store(0, asuint(asint(n.Load(0)) >> 16 << 1 >> 16)); }"""
+    number = Buffer(np.int32([-3]))
+    assert "ibfe r0.x, l(16), l(31)" in FXC.compile(source, "main", "comp").disassembly
+    FXC.dispatch(source, "main", {"u0": number})
+    assert np.frombuffer(number.data, np.int32).tolist() == [-1]
