@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -34,8 +35,9 @@ class Device:
     def __init__(self) -> None:
         # It would warn of every backend that it cannot start.
         logging.getLogger("wgpu").setLevel(logging.CRITICAL)
-        # Without this, as on a server, Mesa prints errors about a display that we do not need.
-        os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)
+        # Without this, as on a server, Mesa prints errors about a display that we do not need. It must be a folder
+        # that can be written: lavapipe keeps its memory in a file there, and crashes if it cannot.
+        os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())
         adapter = _adapter()
         self.name: str = adapter.summary
         try:

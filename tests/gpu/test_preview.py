@@ -11,6 +11,7 @@ from PIL import Image
 
 from shaderlang.cli import main
 from shaderlang.gpu import drawing, roles
+from tests.judges.vulkan.worker import driver_environment
 
 ROOT = Path(__file__).parents[2]
 BACKGROUND = np.array(drawing.BACKGROUND[:3]) * 255
@@ -332,6 +333,15 @@ def test_without_a_device_it_says_what_to_install(folder, command):
     result = subprocess.run(words, env=environment, capture_output=True, text=True)
     assert result.returncode == 2
     assert result.stderr.startswith("shc: error: found no GPU") and "mesa-vulkan-drivers" in result.stderr
+
+
+def test_runs_on_a_server_with_a_current_lavapipe(folder):
+    (folder / "shader.sl").write_text("[test] fn Fine() { assert(true); }")
+    environment = driver_environment() | {"PYTHONPATH": str(ROOT)}
+    environment.pop("XDG_RUNTIME_DIR", None)
+    words = [sys.executable, "-m", "shaderlang", "test", "--gpu", "shader.sl"]
+    result = subprocess.run(words, env=environment, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_the_manual_lists_every_role():

@@ -80,7 +80,7 @@ def _worker(pid):
 class _Worker:
     def __init__(self):
         command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
-        environment = _environment()
+        environment = driver_environment()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `_stop`)
         self._process = subprocess.Popen(
             command, cwd=ROOT, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log
@@ -114,7 +114,8 @@ class _Worker:
         self._log.close()
 
 
-def _environment():
+def driver_environment():
+    """The environment in which a process finds the judge's lavapipe and validation layer."""
     drivers = os.pathsep.join(map(str, installed("share/vulkan/icd.d").glob("lvp_icd*.json")))
     return os.environ | {
         "LD_LIBRARY_PATH": os.pathsep.join(filter(None, [str(installed("lib")), os.environ.get("LD_LIBRARY_PATH")])),
