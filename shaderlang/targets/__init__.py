@@ -7,6 +7,9 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar
 
+from shaderlang.targets.settings import BINDING_MODELS as BINDING_MODELS
+from shaderlang.targets.settings import LIMITS as LIMITS
+from shaderlang.targets.settings import PROFILE_TARGETS as PROFILE_TARGETS
 from shaderlang.targets.settings import Settings as Settings
 
 if TYPE_CHECKING:
