@@ -207,7 +207,8 @@ class Catalogue:
             )
         elif "components" in member:
             lengths = (member["components"],)
-        field = Field("value", 0, self._enum_of(member) or element, lengths)
+        matrix = (member["columns"], member["rows"]) if "columns" in member else None
+        field = Field("value", 0, self._enum_of(member) or element, lengths, matrix=matrix)
         if "array_stride" in member:
             stride = member["array_stride"]
             for length in member["array_lengths"][1:]:
@@ -216,7 +217,8 @@ class Catalogue:
                 field = Field("value", 0, self._wrapper(field, stride))
         lengths = (*array_lengths, *field.lengths)
         doc = "\n".join(filter(None, [member.get("doc"), _remark(member, lengths)]))
-        return Field(member["name"], member["offset"], field.element, lengths, member.get("default"), doc, is_row_major)
+        default = member.get("default")
+        return Field(member["name"], member["offset"], field.element, lengths, default, doc, is_row_major, field.matrix)
 
     def _wrapper(self, field: Field, stride: int) -> Struct:
         element = field.element if isinstance(field.element, str) else field.element.words[0]

@@ -58,6 +58,8 @@ class Field:
     doc: str = ""
     #: Whether its last two lengths count a matrix's rows and then its columns. Its default is still a list of columns.
     is_row_major: bool = False
+    #: Its columns and rows in SL, if it is a matrix or an array of them.
+    matrix: tuple[int, int] | None = None
 
     @property
     def size(self) -> int:
