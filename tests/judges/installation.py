@@ -13,6 +13,7 @@ PACKAGES = [
     "glslang>=16.1",
     "libvulkan-loader>=1.4.328",
     "mesa-lavapipe>=26.2",
+    "shaderc>=2025.5",
     "spirv-headers>=1.4.328",
     "spirv-tools>=2026.1",
     "vulkan-validation-layers>=1.4.328",

@@ -6,6 +6,8 @@ that crashes or hangs fails one test.
 """
 
 import atexit
+import contextlib
+import contextvars
 import functools
 import io
 import os
@@ -24,6 +26,7 @@ ROOT = Path(__file__).parents[3]
 TIME_LIMIT = 300
 
 _lock = threading.Lock()
+_shorter_limit = contextvars.ContextVar("shorter_limit")
 
 
 class DriverCrash(AssertionError):
@@ -35,6 +38,16 @@ class Writable:
 
     __slots__ = ()
     RESULTS = ("data",)
+
+
+@contextlib.contextmanager
+def time_limit(seconds):
+    """Give each run in the `with` block this long, in place of `TIME_LIMIT`."""
+    token = _shorter_limit.set(seconds)
+    try:
+        yield
+    finally:
+        _shorter_limit.reset(token)
 
 
 def in_worker(function):
@@ -90,12 +103,13 @@ class _Worker:
     def ask(self, request):
         self._log.seek(0)
         self._log.truncate()
+        limit = _shorter_limit.get(TIME_LIMIT)
         try:
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
-            if select.select([self._process.stdout], [], [], TIME_LIMIT)[0]:
+            if select.select([self._process.stdout], [], [], limit)[0]:
                 return pickle.load(self._process.stdout)
-            fault = f"did not answer in {TIME_LIMIT} s"
+            fault = f"did not answer in {limit} s"
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             fault = f"ended with status {self._process.wait()}"
         except BaseException:
