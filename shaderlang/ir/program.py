@@ -62,6 +62,29 @@ class ExternalBlock:
         self.externals = externals
 
 
+class HostConstant:
+    def __init__(self, name: str, value: Constant, doc: str) -> None:
+        self.name = name
+        self.value = value
+        self.doc = doc
+
+
+class HostPart:
+    """What a program puts into the bindings, for the host to compute or to know."""
+
+    def __init__(
+        self,
+        derivations: Mapping[Variable, Signature],
+        functions: Mapping[Signature, str],
+        constants: Sequence[HostConstant],
+    ) -> None:
+        #: For each derived buffer, a function without parameters that gives its value.
+        self.derivations = derivations
+        #: Those with the attribute `host`, and their `///` lines.
+        self.functions = functions
+        self.constants = constants
+
+
 class UnlinkedProgram:
     def __init__(
         self,
@@ -72,6 +95,7 @@ class UnlinkedProgram:
         blocks: Sequence[ExternalBlock] = (),
         options: Sequence[Option] = (),
         pointees: Mapping[Pointer, Layout] | None = None,
+        host: HostPart | None = None,
     ) -> None:
         #: The main file.
         self.source = source
@@ -85,3 +109,5 @@ class UnlinkedProgram:
         self.options = options
         #: What each pointer in a buffer points at, and so on through the pointers in that.
         self.pointees = pointees or {}
+        #: `None` if it has nothing for the host, as most have not.
+        self.host = host

@@ -60,6 +60,7 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
         checked.functions,
         checked.tests,
         checked.pointees,
+        checked.host,
     )
 
 

@@ -19,7 +19,7 @@ from shaderlang.ir.builtins import FRAG_DEPTH, POINT_SIZE, Builtin
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.operations import BEGIN_INTERLOCK
-from shaderlang.ir.program import Option
+from shaderlang.ir.program import HostPart, Option
 from shaderlang.ir.stages import MESH, VERTEX_DRAW, Stage
 from shaderlang.ir.tree import Constant, Function, Signature, Value, Variable
 from shaderlang.ir.types import U32, Array, Field, Pointer, Type
@@ -217,7 +217,13 @@ class EntryPoint:
 
 class Resource:
     def __init__(
-        self, variable: Variable, set: int | None, binding: int | None, block: Attributes = NO_ATTRIBUTES
+        self,
+        variable: Variable,
+        set: int | None,
+        binding: int | None,
+        block: Attributes = NO_ATTRIBUTES,
+        block_name: str = "",
+        pins: Mapping[str, int] | None = None,
     ) -> None:
         self.variable = variable
         #: Both `None` for a push constant and a shader record.
@@ -225,6 +231,10 @@ class Resource:
         self.binding = binding
         #: The attributes of its external block.
         self.block = block
+        #: The name of that block, or of its module if it has none.
+        self.block_name = block_name
+        #: The slots that a binding model has given it on one target, by the name of their table.
+        self.pins = pins or {}
 
 
 class Program:
@@ -237,6 +247,7 @@ class Program:
         functions: Mapping[Signature, Function],
         tests: Sequence[Signature],
         pointees: Mapping[Pointer, Layout] | None = None,
+        host: HostPart | None = None,
     ) -> None:
         self.source = source
         self.entry_points = entry_points
@@ -247,10 +258,18 @@ class Program:
         self.tests = tests
         #: What each pointer in a buffer points at, and so on through the pointers in that.
         self.pointees = pointees or {}
+        self.host = host
 
     def with_entry_points(self, entry_points: Sequence[EntryPoint]) -> "Program":
         return Program(
-            self.source, entry_points, self.resources, self.options, self.functions, self.tests, self.pointees
+            self.source,
+            entry_points,
+            self.resources,
+            self.options,
+            self.functions,
+            self.tests,
+            self.pointees,
+            self.host,
         )
 
     def feeds_rasterizer(self, entry: EntryPoint) -> bool:
