@@ -26,7 +26,7 @@ import shaderlang
 from tests.judges.equivalence import cache, judge
 from tests.judges.equivalence.reference import entry_files, references
 
-#: In seconds of CPU time, to convert and compile one file.
+#: In seconds of CPU time, for each step on one file.
 TIME_LIMIT = 30
 
 
@@ -76,7 +76,7 @@ def generalized(message):
 
 
 def attempt(step, function, *arguments, **options):
-    """Call the product, and turn whatever goes wrong into a `Failure`."""
+    """Call a function, and turn whatever goes wrong into a `Failure`."""
 
     def give_up(*_):
         raise TimeoutError(f"no result in {TIME_LIMIT} s")
@@ -104,13 +104,13 @@ def memory_compiler():
     return shaderlang.Compiler(include=["."], loader=lambda path: files.get(os.path.normpath(path))), files
 
 
-def convert_and_compile(options, path):
+def convert_and_compile(options, path, debug):
     relative = path.relative_to(options.folder)
     if options.converted:
         converted = options.converted / relative.with_name(output_name(path))
         if not converted.exists():
             raise Failure("convert: no file was written", str(converted))
-        return attempt("compile", shaderlang.compile_file, converted, include=[options.converted]).code
+        return attempt("compile", shaderlang.compile_file, converted, include=[options.converted], debug=debug).code
     texts = attempt("convert", shaderlang.import_glsl, path, include=options.include, defines=options.defines)
     if options.keep:
         for name, text in texts.items():
@@ -119,17 +119,18 @@ def convert_and_compile(options, path):
     compiler, files = memory_compiler()
     files.clear()
     files |= {os.path.normpath(name): text for name, text in texts.items()}
-    return attempt("compile", compiler.compile_file, output_name(path)).code
+    return attempt("compile", compiler.compile_file, output_name(path), debug=debug).code
 
 
 def judge_file(options, path, reference, candidate):
+    is_renumbered = reference.is_opengl and not options.optimized
+    source = path.read_text(errors="replace") if is_renumbered else None
+    rounds = options.rounds if options.values else 0
     try:
-        candidate = candidate or convert_and_compile(options, path)
+        candidate = candidate or convert_and_compile(options, path, debug=is_renumbered)
+        differences, untold = attempt("judge", cache.remembered, judge, reference.code, candidate, source, rounds, True)
     except Failure as failure:
         return Outcome(*failure.args)
-    source = path.read_text(errors="replace") if reference.is_opengl else None
-    rounds = options.rounds if options.values else 0
-    differences, untold = cache.remembered(judge, reference.code, candidate, source, rounds, True)
     if not differences:
         return Outcome(untold=untold)
     aspect, detail = differences[0]

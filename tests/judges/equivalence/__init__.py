@@ -29,7 +29,8 @@ class Verdict(NamedTuple):
 def compare(glsl, candidate, *, include=(), defines=None, rounds=2):
     """The `Verdict` on a module's bytes, or on an SL file whose imports are beside it.
 
-    `include` and `defines` are for `glslc`. `rounds` is the number of seeds, and with 0 no values are compared.
+    `include` and `defines` are for `glslc`. `rounds` is the number of seeds, and with 0 no values are compared. If the
+    GLSL is for OpenGL, a module needs its debug names.
     """
     glsl = Path(glsl)
     reference = references([glsl], include, defines)[glsl]
@@ -37,7 +38,7 @@ def compare(glsl, candidate, *, include=(), defines=None, rounds=2):
     if not isinstance(candidate, bytes):
         import shaderlang
 
-        candidate = shaderlang.compile_file(candidate).code
+        candidate = shaderlang.compile_file(candidate, debug=reference.is_opengl).code
     return judge(reference.code, candidate, glsl.read_text(errors="replace") if reference.is_opengl else None, rounds)
 
 

@@ -40,7 +40,7 @@ def _judges():
 
 
 def remembered(function, *arguments):
-    """`function(*arguments)`, which is called only the first time. The arguments are bytes and other plain values."""
+    """`function(*arguments)`, which is called only the first time. Arguments are told apart by `repr`."""
     key = function.__name__, _judges(), arguments
     if (result := load(key)) is None:
         result = function(*arguments)

@@ -6,6 +6,8 @@ enough to be counts and indices.
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,11 +25,9 @@ DESCRIPTORS = 8
 DISTINCT_DESCRIPTORS = 4
 #: Pointers that are further from a bound buffer than this lead back to the buffer that holds them.
 POINTER_DEPTH = 3
-#: Seeds take these in turn: the share of floats that are negative, their scale, and the least and greatest integer.
-RANGES = [(0.15, 1, 1, 3), (0, 1, 0, 2), (0.5, 3, 2, 7), (0, 0.3, 0, 1)]
 #: The relative change that stands for another order of rounding.
 NUDGE = 1e-6
-#: The axes that come before the height and the width, by dimension and by whether the image is an array.
+#: The judge's shape and its axes, by dimension and by whether the image is an array.
 SHAPES = {
     ("1D", False): ("1D", SIZE[:1]),
     ("1D", True): ("1D_array", (4, SIZE[0])),
@@ -40,6 +40,28 @@ SHAPES = {
     ("Buffer", False): ("texels", (BUFFER_ELEMENTS,)),
 }
 PACKED_FORMATS = {"R11fG11fB10f": "r11f_g11f_b10f", "Rgb10A2": "rgb10_a2", "Rgb10a2ui": "rgb10_a2ui"}
+#: The widths of the channels in a packed texel, from its lowest bit.
+PACKED_WIDTHS = {"r11f_g11f_b10f": (11, 11, 10), "rgb10_a2": (10, 10, 10, 2)}
+
+
+class Range(NamedTuple):
+    """The share of floats that are negative, their greatest magnitude, and the least and the greatest integer."""
+
+    negative: float
+    scale: float
+    least: int
+    greatest: int
+
+
+#: Seeds take these in turn.
+RANGES = [Range(0.15, 1, 1, 3), Range(0, 1, 0, 2), Range(0.5, 3, 2, 7), Range(0, 0.3, 0, 1)]
+
+
+class Watch(NamedTuple):
+    """Something that a shader can write. `step` is 1 for integers that hold rounded floats."""
+
+    read: Callable[[], np.ndarray]
+    step: int = 0
 
 
 class Unsupported(Exception):
@@ -49,8 +71,7 @@ class Unsupported(Exception):
 class Inputs:
     """The `resources`, `push` and `specialization` of one run.
 
-    `watched` maps a label to a function that reads the present values of something that the shader can write. With
-    `nudged`, every float is a few roundings away from what it otherwise is.
+    `watched` maps a label to a `Watch`. With `nudged`, every float is a few roundings away from what it otherwise is.
     """
 
     def __init__(self, module, seed, nudged=False):
@@ -60,9 +81,8 @@ class Inputs:
         self._range = RANGES[seed % len(RANGES)]
         self.resources, self.push, self.watched = {}, b"", {}
         used = [each for each in module.variables if module.uses(each)]
-        self._compares = any(
-            each.type.image and each.type.image.is_depth for each in used
-        )  # a sampler on its own may meet a depth image
+        # A sampler on its own may meet a depth image.
+        self._compares = any(each.type.image and each.type.image.is_depth for each in used)
         for variable in used:
             if variable.storage == "PushConstant":
                 self.push = self._buffer(variable.type, "uniform", "push constants")
@@ -117,6 +137,8 @@ class Inputs:
                 addresses |= dict.fromkeys(offsets.tolist(), vulkan.Address(target))
                 continue
             values = self.numbers(leaf.dtype, len(offsets))
+            if kind == "uniform" and leaf.kind == "Float" and self._range.negative < 0.5:
+                values = abs(values)  # radii, exponents and the steps of loops
             if identity is not None:
                 values = (identity + values / 3).astype(leaf.dtype)
             byte_indices = (offsets[:, None] + np.arange(leaf.dtype.itemsize)).ravel()
@@ -125,11 +147,11 @@ class Inputs:
         buffer = vulkan.Buffer(data, kind, addresses)
         if kind == "storage":
             for dtype, indices in places.items():
-                self.watched[f"{label}, {dtype}"] = _reader(buffer, np.sort(np.concatenate(indices)), dtype)
+                self.watched[f"{label}, {dtype}"] = _watch_buffer(buffer, np.sort(np.concatenate(indices)), dtype)
         return buffer
 
     def _is_address(self, leaf):
-        return leaf.kind == "Pointer" or bool(leaf.dtype == np.uint64 and self._module.address_casts)
+        return leaf.kind == "Pointer" or bool(leaf.dtype == np.uint64 and self._module.pointees)
 
     def _pointee(self, leaf, label, depth):
         if leaf.kind != "Pointer":
@@ -160,7 +182,7 @@ class Inputs:
             sampler = vulkan.Sampler(filter, "less" if traits.is_depth else None, "repeat")
             image = vulkan.Image(texels, shape, format, kind, sampler, mips, attachment_index=attachment_index)
         if kind == "storage":
-            self.watched[label] = lambda: image.data
+            self.watched[label] = _watch_image(image, format)
         return image
 
     def _texels(self, format, axes):
@@ -184,8 +206,15 @@ def _dtype(leaf):
     return np.dtype(np.uint64) if leaf.kind == "Pointer" else leaf.dtype
 
 
-def _reader(buffer, byte_indices, dtype):
-    return lambda: np.frombuffer(buffer.data, np.uint8)[byte_indices].view(dtype)
+def _watch_buffer(buffer, byte_indices, dtype):
+    return Watch(lambda: np.frombuffer(buffer.data, np.uint8)[byte_indices].view(dtype))
+
+
+def _watch_image(image, format):
+    if format in PACKED_WIDTHS:
+        widths = np.array(PACKED_WIDTHS[format])
+        return Watch(lambda: image.data >> (widths.cumsum() - widths) & (2**widths - 1), step=1)
+    return Watch(lambda: image.data, step=int(FORMATS[format].clear_as == "float32"))
 
 
 def _leaves(type, decorations, starts):

@@ -4,10 +4,11 @@ An interface is a set of facts. Structs are flattened, so that only locations an
 are grouped. The candidate must declare all that the reference uses, and use only what the reference declares.
 """
 
+import subprocess
 from collections import defaultdict
 from typing import NamedTuple
 
-from ..spirv import optimize
+from ..installation import installed
 from .module import Module, Type, name_of
 
 DESCRIPTOR_STORAGE = ("Uniform", "UniformConstant", "StorageBuffer")
@@ -35,6 +36,10 @@ INTERPOLATION = ("Flat", "NoPerspective", "Centroid", "Sample", "PerVertexKHR")
 DISTANCES = ("ClipDistance", "CullDistance")
 #: Reading any other builtin changes nothing outside the shader. These turn on sample shading.
 INPUTS_WITH_EFFECT = ("SampleId", "SamplePosition")
+#: These are undefined where the reference does not write them, so a candidate may.
+REQUIRED_OUTPUTS = ("Position", "TessLevelOuter", "TessLevelInner")
+#: A device address may be declared as its two words.
+POINTER = "uint32x2"
 #: To state one of these is the same as to leave it out.
 DEFAULT_MODES = {"Invocations": (1,), "SpacingEqual": ()}
 
@@ -62,6 +67,7 @@ class Slot(NamedTuple):
     component: int
     type: Type
     decorations: dict
+    is_used: bool
 
 
 def interface_differences(reference, candidate):
@@ -70,7 +76,7 @@ def interface_differences(reference, candidate):
     expected, found = _Interface(reference), _Interface(candidate)
     missing = expected.needed - found.declared
     if missing:  # what only dead code uses may go
-        missing &= _Interface(Module(optimize(reference.code, scalar_layout=True))).needed | expected.kept
+        missing &= _Interface(_without_dead_code(reference)).needed | expected.kept
     places = defaultdict(lambda: ([], []))
     for side, facts in enumerate([missing, found.needed - found.harmless - expected.declared]):
         for fact in sorted(facts):
@@ -79,6 +85,12 @@ def interface_differences(reference, candidate):
         Difference(aspect, f"{place}: {' and '.join(before) or 'nothing'} became {' and '.join(after) or 'nothing'}")
         for (aspect, place), (before, after) in places.items()
     ]
+
+
+def _without_dead_code(module):
+    # In a renumbered reference, members that stand for samplers overlap the others.
+    command = [installed("bin/spirv-opt"), "-O", "--skip-validation", "-o", "-", "-"]
+    return Module(subprocess.run(command, input=module.code, capture_output=True, check=True).stdout)
 
 
 def split_array(type):
@@ -123,24 +135,25 @@ def _per_vertex_type(module, variable):
 
 def slots(module, variable):
     """The slots of an input or an output. A builtin has none."""
-    found = []
+    found, whole = [], _per_vertex_type(module, variable)
 
-    def place(type, location, decorations):
+    def place(type, location, decorations, is_used):
         if "BuiltIn" in decorations:
             return location
         if type.kind == "Struct":
-            for member in type.members:
+            for index, member in enumerate(type.members):
                 start = member.decorations.get("Location", location)
-                location = place(member.type, start, decorations | member.decorations)
+                is_read = module.uses(variable, index) if type is whole else is_used
+                location = place(member.type, start, decorations | member.decorations, is_read)
         elif type.kind in ("Array", "Matrix"):
             for _ in range(type.count or 1):
-                location = place(type.element, location, decorations)
+                location = place(type.element, location, decorations, is_used)
         else:
-            found.append(Slot(location, decorations.get("Component", 0), type, decorations))
+            found.append(Slot(location, decorations.get("Component", 0), type, decorations, is_used))
             location += 1 + (type.dtype.itemsize * (type.count or 1) > 16)
         return location
 
-    place(_per_vertex_type(module, variable), variable.decorations.get("Location", 0), variable.decorations)
+    place(whole, variable.decorations.get("Location", 0), variable.decorations, module.uses(variable))
     return found
 
 
@@ -168,7 +181,7 @@ def _layout(type, decorations, offset=0):
         for member in type.members:
             yield from _layout(member.type, member.decorations, offset + member.decorations.get("Offset", 0))
     elif type.is_array:
-        yield offset, _array(type.count, type, decorations)
+        yield offset, _array(type.count, type.decorations.get("ArrayStride"), _described(type.element, decorations))
     elif type.kind == "Matrix":
         order = "row" if "RowMajor" in decorations else "column"
         yield (
@@ -176,26 +189,17 @@ def _layout(type, decorations, offset=0):
             f"{type.count} columns of {type.element.spelling}, {order} stride {decorations.get('MatrixStride')}",
         )
     elif type.kind == "Pointer":
-        yield offset, "pointer"
+        yield offset, POINTER
     else:
         yield offset, type.spelling
 
 
-def _array(count, type, decorations):
-    return f"[{count or ''}] stride {type.decorations.get('ArrayStride')} of {_described(type.element, decorations)}"
+def _array(count, stride, element):
+    return f"[{count or ''}] stride {stride} of {element}"
 
 
 def _described(type, decorations):
     return "{" + ", ".join(f"+{offset} {text}" for offset, text in sorted(_layout(type, decorations))) + "}"
-
-
-def _pointers_in(type):
-    if type.kind == "Pointer":
-        yield type
-    elif type.is_array:
-        yield from _pointers_in(type.element)
-    for member in type.members:
-        yield from _pointers_in(member.type)
 
 
 def _parts(type):
@@ -204,7 +208,7 @@ def _parts(type):
         return ", ".join(_parts(member.type) for member in type.members)
     if type.kind in ("Array", "Matrix"):
         return f"{type.count} of ({_parts(type.element)})"
-    return "pointer" if type.kind == "Pointer" else type.spelling
+    return POINTER if type.kind == "Pointer" else type.spelling
 
 
 class _Interface:
@@ -259,17 +263,17 @@ class _Interface:
             self._add("layout", f"{place} +{offset}", text, is_used)
 
     def _add_pointers(self):
-        """What device addresses lead to. A pointer with a stride may stand for one to an array."""
-        module = self._module
-        in_blocks = [
-            each for variable in module.variables if module.uses(variable) for each in _pointers_in(variable.type)
-        ]
-        for type in module.types.values():
-            if type.storage == "PhysicalStorageBuffer":
-                is_needed = type in module.address_casts or type in in_blocks
-                self._add("layout", "behind a pointer", _described(type.element, {}), is_needed, is_harmless=True)
-                if "ArrayStride" in type.decorations:
-                    self._add("layout", "behind a pointer", f"{{+0 {_array(None, type, {})}}}", is_needed=False)
+        """What device addresses lead to.
+
+        A module may reach into an array by adding to the address of its first element. Its stride is then no
+        decoration, and all that shows is that it is among the module's constants.
+        """
+        numbers = {each.value for each in self._module.constants.values() if each.type.kind == "Int"}
+        for type in self._module.pointees:
+            described = _described(type, {})
+            self._add("layout", "behind a pointer", described, is_harmless=True)
+            for stride in numbers:
+                self._add("layout", "behind a pointer", f"{{+0 {_array(None, stride, described)}}}", is_needed=False)
 
     def _add_slots(self, variable):
         stage, is_output = self._module.stage, variable.storage == "Output"
@@ -281,19 +285,19 @@ class _Interface:
             place += f".{slot.component}" if slot.component else ""
             place += " index 1" if slot.decorations.get("Index") else ""
             words = [word for word in qualifiers if word in slot.decorations]
-            is_needed = is_kept or self._module.uses(variable)
+            is_needed = is_kept or slot.is_used
             self._add("location", place, " ".join([*words, slot.type.spelling]), is_needed, is_kept)
 
     def _add_builtins(self, variable):
         for name, type, is_used in builtins(self._module, variable):
-            is_harmless = name not in INPUTS_WITH_EFFECT if variable.storage == "Input" else name == "Position"
+            is_harmless = name not in INPUTS_WITH_EFFECT if variable.storage == "Input" else name in REQUIRED_OUTPUTS
             value = f"{type.count} of them" if name in DISTANCES else "it"
             self._add("builtin", f"{variable.storage.lower()} {name}", value, is_used, is_harmless=is_harmless)
 
     def _add_constants(self):
         for constant in self._module.constants.values():
             if "SpecId" in constant.decorations:
-                value = f"{constant.type.spelling} = {constant.value}"
+                value = f"{constant.type.spelling.removeprefix('u')} = {constant.value}"  # the host gives only bits
                 self._add("specialisation", f"id {constant.decorations['SpecId']}", value)
 
     def _add_modes(self):

@@ -1,6 +1,7 @@
 """Reads the declarations of a SPIR-V module with one entry point. Enumerants have the names of Khronos's grammar."""
 
 import functools
+import hashlib
 import json
 import struct
 from collections import defaultdict
@@ -24,6 +25,11 @@ POINTER_OPERANDS = {
     "OpExecuteCallableKHR": slice(1, 2),
     "OpEmitMeshTasksEXT": slice(3, 4),
 }
+#: Instructions that may give a device address, other than that of a part of something.
+ADDRESS_SOURCES = {
+    *("OpLoad", "OpConvertUToPtr", "OpBitcast", "OpCompositeExtract"),
+    *("OpFunctionCall", "OpFunctionParameter", "OpPhi", "OpSelect"),
+}
 
 
 @functools.cache
@@ -45,6 +51,7 @@ def name_of(kind, value):
 class Type:
     """`kind` is the instruction's name without `OpType`."""
 
+    id: int
     kind: str
     decorations: dict
     name: str = ""
@@ -122,14 +129,18 @@ class Module:
         self.types = {}
         self.constants = {}
         self.variables = []
-        #: The pointer types to which the code converts numbers.
-        self.address_casts = []
+        #: The types that the code reaches into by a device address.
+        self.pointees = set()
+        self._addresses = {}
         self._names = defaultdict(str)
         self._decorations = defaultdict(dict)
         self._uses = defaultdict(set)  # by function: ids, and (variable, member) for an access to one member
         for name, operands, _ in instructions(code):
             self._read(name, operands)
         self._used = self._reached_from(self._main)
+
+    def __repr__(self):
+        return f"Module({hashlib.sha256(self.code).hexdigest()})"
 
     def uses(self, variable, member=None):
         """Whether the entry point, or a function that it calls, names the variable, or that member of it."""
@@ -162,7 +173,7 @@ class Module:
             case "OpMemberDecorate", target, index, decoration, *values:
                 self._decorations[target, index][name_of("Decoration", decoration)] = values[0] if values else True
             case "OpTypeForwardPointer", result, _:
-                self.types[result] = Type("Pointer", self._decorations[result])
+                self.types[result] = Type(result, "Pointer", self._decorations[result])
             case "OpVariable", pointer, result, storage, *_ if name_of("StorageClass", storage) != "Function":
                 type = self.types[pointer]
                 self.variables.append(
@@ -170,8 +181,10 @@ class Module:
                 )
             case "OpFunction", _, result, *_:
                 self._current = self._uses[result]
-            case (("OpConvertUToPtr" | "OpBitcast"), type, *_) if self.types[type].kind == "Pointer":
-                self.address_casts.append(self.types[type])
+            case _, type, result, *_ if name in ADDRESS_SOURCES and self.types[type].storage == "PhysicalStorageBuffer":
+                self._addresses[result] = self.types[type].element
+                if name == "OpLoad":
+                    self._read_use(name, operands)
             case _ if name.startswith("OpType"):
                 self._read_type(name.removeprefix("OpType"), *operands)
             case _ if name.startswith(("OpConstant", "OpSpecConstant")):
@@ -182,6 +195,7 @@ class Module:
     def _read_use(self, name, operands):
         pointers = operands[POINTER_OPERANDS.get(name, slice(2, 3))]
         self._current.update(pointers)
+        self.pointees.update(self._addresses[each] for each in pointers if each in self._addresses)
         if name.endswith("AccessChain"):
             variable = next((each for each in self.variables if each.id == operands[2]), None)
             indices = operands[3 + variable.type.is_array :] if variable else ()
@@ -191,7 +205,7 @@ class Module:
         self._current.update((each, None) for each in pointers)
 
     def _read_type(self, kind, result, *operands):
-        type = self.types.setdefault(result, Type(kind, self._decorations[result], self._names[result]))
+        type = self.types.setdefault(result, Type(result, kind, self._decorations[result], self._names[result]))
         match kind, *operands:
             case ("Bool",):
                 type.dtype = np.dtype(bool)
@@ -218,8 +232,18 @@ class Module:
                 flags = depth == 1, arrayed == 1, multisampled == 1, sampled == 2
                 type.image = ImageTraits(name_of("Dim", dim), *flags, name_of("ImageFormat", format))
 
+    def _only_changes_sign(self, opcode, *operands):
+        """A specialisation constant is converted by adding 0 to it."""
+        if name_of("Op", opcode) != "OpIAdd":
+            return False
+        addend = self.constants[operands[1]]
+        return addend.value == 0 and "SpecId" not in addend.decorations
+
     def _read_constant(self, name, type, result, *words):
         type = self.types[type]
+        if name == "OpSpecConstantOp" and self._only_changes_sign(*words):
+            self.constants[result] = self.constants[words[1]]
+            return
         match name.removeprefix("Op").removeprefix("Spec").removeprefix("Constant"):
             case "":
                 value = np.frombuffer(struct.pack(f"<{len(words)}I", *words), type.dtype)[0].item()

@@ -11,33 +11,20 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from .. import spirv
 from ..installation import installed
 from . import cache
 
 TARGET_ENV = "vulkan1.2"
+STAGE_NAMES = "vert tesc tese geom frag comp task mesh rgen rchit rahit rmiss rint rcall".split()
 #: glslang's stage for each extension, and for each word of `#pragma shader_stage`.
-STAGES = {
-    **{each: each for each in "vert tesc tese geom frag comp task mesh rgen rchit rahit rmiss rint rcall".split()},
-    "vs": "vert",
-    "gs": "geom",
-    "fs": "frag",
-}
-PRAGMA_STAGES = {
-    "vertex": "vert",
-    "tesscontrol": "tesc",
-    "tesseval": "tese",
-    "geometry": "geom",
-    "fragment": "frag",
-    "compute": "comp",
-    "task": "task",
-    "mesh": "mesh",
-    "raygen": "rgen",
-    "closest": "rchit",
-    "anyhit": "rahit",
-    "miss": "rmiss",
-    "intersect": "rint",
-    "callable": "rcall",
-}
+STAGES = {name: name for name in STAGE_NAMES} | {"vs": "vert", "gs": "geom", "fs": "frag"}
+PRAGMA_WORDS = """
+    vertex tesscontrol tesseval geometry fragment compute task mesh raygen closest anyhit miss intersect callable
+"""
+PRAGMA_STAGES = dict(zip(PRAGMA_WORDS.split(), STAGE_NAMES))
+#: glslc names an output after its input, without the folder, and without any extension but these.
+KEPT_EXTENSIONS = (".vert", ".tesc", ".tese", ".geom", ".frag", ".comp")
 #: What `glslc` says of a shader that is written for OpenGL.
 OPENGL_ERRORS = re.compile(
     "non-opaque uniforms outside a block|requires location for user input/output|requires? layout.binding=X"
@@ -76,8 +63,7 @@ def references(paths, include=(), defines=None, optimize=False, cached=False):
         if known and all(cache.digest(source) == digest for source, digest in known[1].items()):
             found[path] = Reference(*known[0])
         else:
-            # glslc names an output after its input, without the folder or a last `.glsl`.
-            name = path.name.removesuffix(".glsl")
+            name = path.name if path.suffix in KEPT_EXTENSIONS else path.stem
             batches[times_seen[name]].append(path)
             times_seen[name] += 1
     for batch in batches.values():
@@ -96,23 +82,23 @@ def _compile_batch(paths, flags, optimize):
         command += [f"-fshader-stage={stage_of(path)}", path.resolve()]
     with tempfile.TemporaryDirectory() as folder:
         messages = _run(command, folder).splitlines()
-        made = {}
-        for rule in Path(folder).glob("*.d"):
-            if rule.with_suffix("").exists():
-                made[rule.with_suffix("").read_bytes(), rule.name] = _prerequisites(rule)
+        rules = {rule.with_suffix(""): _prerequisites(rule) for rule in Path(folder).glob("*.d")}
+        made = {sources[0]: (module.read_bytes(), sources) for module, sources in rules.items() if module.exists()}
     for path in paths:
         name = str(path.resolve())
-        compiled = [(code, sources) for (code, _), sources in made.items() if sources[0] == name]
         errors = [line.removeprefix(name).lstrip(": ") for line in messages if line.startswith(f"{name}:")]
-        if compiled:
-            yield path, Reference(compiled[0][0]), compiled[0][1]
-        elif not optimize and any(map(OPENGL_ERRORS.search, errors)):
-            yield path, *_compile_opengl(path, flags)
-        else:
-            yield path, Reference(None, errors[0] if errors else "an error in a header"), []
+        if name in made:
+            code, sources = made[name]
+            yield path, Reference(code), sources
+        elif any(map(OPENGL_ERRORS.search, errors)):
+            yield path, *_compile_opengl(path, flags, optimize)
+        elif errors or len(paths) == 1:
+            yield path, Reference(None, (errors or messages)[0]), []
+        else:  # a header's error does not say which file included it
+            yield from _compile_batch([path], flags, optimize)
 
 
-def _compile_opengl(path, flags):
+def _compile_opengl(path, flags, optimize):
     options = ["--target-env", TARGET_ENV, "-R", "--auto-map-locations", "--auto-map-bindings", "-S", stage_of(path)]
     with tempfile.TemporaryDirectory() as folder:
         module, rule = Path(folder, "module.spv"), Path(folder, "module.d")
@@ -120,7 +106,8 @@ def _compile_opengl(path, flags):
             [installed("bin/glslang"), *options, *flags, "-o", module, "--depfile", rule, path.resolve()], folder
         )
         if module.exists():
-            return Reference(module.read_bytes(), is_opengl=True), _prerequisites(rule)
+            code = spirv.optimize(module.read_bytes()) if optimize else module.read_bytes()
+            return Reference(code, is_opengl=True), _prerequisites(rule)
     error = next((line for line in output.splitlines() if "ERROR" in line), "glslang gives no module")
     return Reference(None, error.replace(f"ERROR: {path.resolve()}:", ""), is_opengl=True), []
 

@@ -10,11 +10,10 @@ import numpy as np
 from vulkan import VkError
 
 from .. import vulkan
-from ..vulkan.worker import time_limit
+from ..vulkan.worker import DriverHang, time_limit
 from . import cache, partners
 from .inputs import RANGES, SIZE, Inputs, Unsupported
 from .interface import DISTANCES, Difference, builtins, slots
-from .module import Module
 
 #: Relative, with an absolute part for results near 0.
 TOLERANCE = 1e-3
@@ -22,18 +21,20 @@ ABSOLUTE_TOLERANCE = 1e-5
 #: A half has 11 bits, and arithmetic in halves loses some.
 HALF_TOLERANCE = 1e-2
 #: In seconds, for one run.
-TIME_LIMIT = 20
+TIME_LIMIT = 10
 VERTICES = 12
 GROUPS = (2, 2, 1)
 #: What a target holds where nothing is drawn.
 CLEAR = 77
 CLEAR_DEPTH = 0.77
-#: Lavapipe lacks these, or their results are not the same twice.
+#: Lavapipe or the judge's host lacks these, or their results are not the same twice.
 UNSUPPORTED_CAPABILITIES = {
+    "DescriptorHeapEXT",
     "FragmentBarycentricKHR",
     "FragmentDensityEXT",
     "FragmentShadingRateKHR",
     "ShaderClockKHR",
+    "SparseResidency",
     "StorageInputOutput16",
 }
 VECTOR_FORMATS = {"f": "sfloat", "i": "sint", "u": "uint"}
@@ -48,23 +49,33 @@ class Values(NamedTuple):
     untold: str = ""
 
 
+class NoOutput(NamedTuple):
+    """Why the reference gave no outputs, and whether another seed is worth trying."""
+
+    reason: str
+    may_retry: bool = False
+
+
 class Output(NamedTuple):
     before: np.ndarray
     after: np.ndarray
+    step: int = 0  # by which integers may differ
 
 
 def value_differences(reference, candidate, rounds=1, cached=False):
     """Try seeds until `rounds` of them are telling, or as many more as there are ranges of inputs."""
 
     def run_reference(seed, nudged=False):
-        arguments = reference.code, seed, nudged
+        arguments = reference, seed, nudged
         return cache.remembered(_run_reference, *arguments) if cached else _run_reference(*arguments)
 
     told, untold = 0, "the outputs are all 0, 1, NaN or unstable"
     for seed in range(rounds + len(RANGES) - 1):
         expected = run_reference(seed)
-        if isinstance(expected, str):
-            untold = expected
+        if isinstance(expected, NoOutput):
+            untold = expected.reason
+            if expected.may_retry:
+                continue
             break
         trusted = {label: np.isfinite(output.after) for label, output in expected.items()}
         if not _is_telling(expected, trusted):
@@ -75,10 +86,10 @@ def value_differences(reference, candidate, rounds=1, cached=False):
             return Values([Difference("crash", f"seed {seed}: {_summary(error)}")])
         if _differences(expected, found, trusted, seed):
             nudged = run_reference(seed, nudged=True)
-            if isinstance(nudged, str):
+            if isinstance(nudged, NoOutput):
                 continue
             for label, output in expected.items():
-                trusted[label] &= _close(output.after, nudged[label].after, strictness=4)
+                trusted[label] &= _close(output, nudged[label].after, strictness=4)
             if differences := _differences(expected, found, trusted, seed):
                 return Values(differences)
         told += _is_telling(expected, trusted)
@@ -87,15 +98,14 @@ def value_differences(reference, candidate, rounds=1, cached=False):
     return Values([], "" if told else untold)
 
 
-def _run_reference(code, seed, nudged):
-    """The outputs, or the reason why there are none."""
-    module = Module(code)
+def _run_reference(module, seed, nudged):
     try:
         return _run(module, module, seed, nudged)
     except Unsupported as error:
-        return f"the judge cannot run {error}"
+        return NoOutput(f"the judge cannot run {error}")
     except (vulkan.DriverCrash, VkError) as error:
-        return f"with the reference, {_summary(error)}"
+        # A crash is mostly an index out of range.
+        return NoOutput(f"with the reference, {_summary(error)}", not isinstance(error, DriverHang | VkError))
 
 
 def _summary(error):
@@ -106,7 +116,7 @@ def _is_telling(outputs, trusted):
     """Whether most of what was written can be compared, and some of that is more than a default."""
     written = compared = 0
     is_special = False
-    for label, (before, after) in outputs.items():
+    for label, (before, after, _) in outputs.items():
         changed = after != before
         values = after[changed & trusted[label]]
         written += changed.sum()
@@ -115,17 +125,19 @@ def _is_telling(outputs, trusted):
     return bool(is_special and 2 * compared >= written)
 
 
-def _close(expected, found, strictness=1):
+def _close(output, found, strictness=1):
+    expected = output.after
     if expected.dtype.kind != "f":
-        return expected == found
+        return abs(np.int64(expected) - np.int64(found)) <= output.step if output.step else expected == found
     relative = HALF_TOLERANCE if expected.dtype == np.float16 else TOLERANCE
     return np.isclose(np.float64(found), np.float64(expected), relative / strictness, ABSOLUTE_TOLERANCE / strictness)
 
 
 def _differences(expected, found, trusted, seed):
     differences = []
-    for label, (_, after) in expected.items():
-        wrong = np.argwhere(trusted[label] & ~_close(after, found[label].after))
+    for label, output in expected.items():
+        after = output.after
+        wrong = np.argwhere(trusted[label] & ~_close(output, found[label].after))
         if len(wrong):
             at = tuple(wrong[0].tolist())
             example = f"at {list(at)}, {after[at]} became {found[label].after[at]}"
@@ -140,11 +152,11 @@ def _run(reference, module, seed, nudged=False):
     if lacking := reference.capabilities & UNSUPPORTED_CAPABILITIES:
         raise Unsupported(min(lacking))
     inputs = Inputs(reference, seed, nudged)
-    before = {label: read() for label, read in inputs.watched.items()}
+    before = {label: watch.read() for label, watch in inputs.watched.items()}
     options = {"push": inputs.push, "specialization": inputs.specialization, "validate": False}
     with time_limit(TIME_LIMIT):
         outputs = RUNNERS[reference.stage](reference, (module.code, module.entry), inputs, options)
-    return outputs | {label: Output(before[label], read()) for label, read in inputs.watched.items()}
+    return outputs | {label: Output(before[label], read(), step) for label, (read, step) in inputs.watched.items()}
 
 
 def _run_compute(reference, shader, inputs, options):
@@ -168,7 +180,7 @@ def _run_vertex(reference, shader, inputs, options):
         inputs.resources | {binding: record},
         vertices=VERTICES,
         first_vertex=1,
-        first_instance=1,
+        instances=2,  # the second overwrites the record of the first
         vertex_buffers=_vertex_buffers(attributes),
         topology="point_list",
         **options,
@@ -207,8 +219,9 @@ RUNNERS = {"comp": _run_compute, "vert": _run_vertex, "frag": _run_fragment}
 
 
 def _slots(module, storage):
-    variables = [each for each in module.variables if each.storage == storage and module.uses(each)]
-    found = sorted((slot for each in variables for slot in slots(module, each)), key=lambda slot: slot[:2])
+    variables = [each for each in module.variables if each.storage == storage]
+    found = [slot for each in variables for slot in slots(module, each) if slot.is_used]
+    found.sort(key=lambda slot: (slot.location, slot.component))
     if any(slot.type.dtype.itemsize != 4 for slot in found):
         raise Unsupported("an input or an output that does not have 32 bits")
     return found

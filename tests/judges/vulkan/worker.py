@@ -33,6 +33,10 @@ class DriverCrash(AssertionError):
     """The driver ended its process, or did not answer in time."""
 
 
+class DriverHang(DriverCrash):
+    """The driver did not answer in time."""
+
+
 class Writable:
     """A resource in which a run leaves results. The caller's object gets those of its `RESULTS` that were replaced."""
 
@@ -109,16 +113,16 @@ class _Worker:
             self._process.stdin.flush()
             if select.select([self._process.stdout], [], [], limit)[0]:
                 return pickle.load(self._process.stdout)
-            fault = f"did not answer in {limit} s"
+            kind, fault = DriverHang, f"did not answer in {limit} s"
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            fault = f"ended with status {self._process.wait()}"
+            kind, fault = DriverCrash, f"ended with status {self._process.wait()}"
         except BaseException:
             self._stop()  # or the next call would get this one's answer
             raise
         self._log.seek(0)
         output = self._log.read()[-4000:].decode(errors="replace")
         self._stop()
-        raise DriverCrash(f"the Vulkan driver {fault}\n{output}")
+        raise kind(f"the Vulkan driver {fault}\n{output}")
 
     def _stop(self):
         _worker.cache_clear()
