@@ -1,8 +1,9 @@
 """Finding and reading sources, and writing files so that each appears whole or not at all."""
 
+import codecs
 import errno
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from shaderlang import limits
@@ -15,13 +16,50 @@ def read_file(path: str) -> bytes:
         return stream.read(limits.SOURCE_BYTES + 1)
 
 
-def list_sources(folder: str, recursive: bool) -> list[str]:
+def decode(content: bytes) -> str:
+    """UTF-16 if it has that mark, else UTF-8, in which a byte that is none becomes a lone surrogate.
+
+    Raises `UnicodeDecodeError` for damaged UTF-16.
+    """
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("UTF-16")
+    return content.decode("UTF-8", "surrogateescape")
+
+
+def is_source(name: str) -> bool:
+    """macOS keeps the attributes of `a.sl` in `._a.sl`, on disks and in archives that have no room for them."""
+    return name.lower().endswith(EXTENSIONS) and not name.startswith("._")
+
+
+def list_sources(folder: str, recursive: bool, follows_links: bool = True) -> list[str]:
     """The shader files in a folder, sorted."""
     found = []
-    for parent, folders, names in os.walk(folder or os.curdir):
-        folders[:] = [name for name in folders if recursive and not name.startswith(".")]
-        found += [os.path.normpath(os.path.join(parent, name)) for name in names if name.endswith(EXTENSIONS)]
+    for parent, names in walk(folder, follows_links):
+        found += [os.path.normpath(os.path.join(parent, name)) for name in names if is_source(name)]
+        if not recursive:
+            break
     return sorted(found)
+
+
+def walk(folder: str, follows_links: bool = True) -> Iterator[tuple[str, list[str]]]:
+    """A folder and all below it that are not hidden, each with the names of its files.
+
+    Each comes once, by its path with the fewest links. A link to a folder above the first is not followed.
+    """
+    top = os.path.join(os.path.realpath(folder), "")
+    seen: set[str] = set()
+    starts = [folder or os.curdir]
+    for start in starts:
+        for parent, folders, names in os.walk(start):
+            real = os.path.join(os.path.realpath(parent), "")
+            if real in seen or (seen and top.startswith(real)):
+                folders.clear()
+                continue
+            seen.add(real)
+            yield parent, names
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            if follows_links:
+                starts += filter(os.path.islink, (os.path.join(parent, name) for name in folders))
 
 
 def write_files(contents: Mapping[str, bytes]) -> None:

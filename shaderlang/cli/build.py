@@ -7,15 +7,16 @@ import os
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from shaderlang.cli import DONE, WRONG_USAGE, UsageError, common, complain, needing_extra
 from shaderlang.project import builder as builder_module
-from shaderlang.project.builder import Build, Builder, Request
+from shaderlang.project.builder import Build, Builder
 from shaderlang.project.discovery import PROJECT_FILE, nearest_project
 from shaderlang.project.manifest import FORMAT, MANIFEST, OutputFiles
 from shaderlang.project.mistakes import ProjectError
+from shaderlang.project.request import CACHE_VARIABLE, Request
 
 if TYPE_CHECKING:
     from shaderlang.diagnostics import Diagnostic
@@ -29,6 +30,9 @@ def configure(parser: ArgumentParser) -> None:
     add("-g", dest="debug_info", action="store_true", help="add names, lines and source, for debuggers")
     add("-j", dest="jobs", type=_positive, metavar="N", help="how many processes compile (default: one a core)")
     add("--no-cache", dest="cache", action="store_false", help="neither read nor write the cache")
+    help = f"a cache that other checkouts and machines share (default: ${CACHE_VARIABLE}, or the output folder's own)"
+    add("--cache-dir", metavar="DIR", help=help)
+    add("--keep-going", action="store_true", help="publish what compiles, and keep the last good outputs of the rest")
     add("--watch", action="store_true", help="build again whenever a file changes")
     add("--scheduler", metavar="ADDRESS", help="compile on the workers of this Dask scheduler")
     add("--depfile", metavar="FILE", help="write what the manifest depends on, for Make or Ninja")
@@ -48,7 +52,7 @@ def run(arguments: Namespace) -> int:
         return DONE
     bar = _ProgressBar()
     request = Request(
-        arguments.project or _nearest_project(),
+        arguments.project or nearest_project_file(),
         arguments.output,
         common.given_options(arguments),
         arguments.debug_info,
@@ -56,6 +60,8 @@ def run(arguments: Namespace) -> int:
         arguments.jobs,
         progress=bar.show if common.uses_colour(sys.stderr) and arguments.diagnostics != "json" else None,
         warnings_are_errors=arguments.warnings_are_errors,
+        keep_going=arguments.keep_going,
+        cache_dir=arguments.cache_dir,
     )
     with ExitStack() as stack:
         if arguments.scheduler:
@@ -68,11 +74,11 @@ def run(arguments: Namespace) -> int:
             return _watch(builder, bar, arguments)
         started = time.perf_counter()
         status, made = _build(builder, bar, arguments)
-        _summarise(made, time.perf_counter() - started, {}, arguments)
+        _summarise(made, builder.failed, time.perf_counter() - started, {}, arguments)
         return status
 
 
-def _nearest_project() -> str:
+def nearest_project_file() -> str:
     if path := nearest_project(os.curdir):
         return os.path.relpath(path)
     raise UsageError(f"there is no `{PROJECT_FILE}` in this folder or above it; to compile one file, use `shc compile`")
@@ -90,19 +96,20 @@ def _watch(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> int:
         _, made = _build(builder, bar, arguments)
         earlier, published = published, builder.outputs if made else published
         details = changes(earlier, published) if arguments.diagnostics == "json" else {}
-        _summarise(made, time.perf_counter() - started, details, arguments)
+        _summarise(made, builder.failed, time.perf_counter() - started, details, arguments)
     return DONE
 
 
 def _build(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> tuple[int, Build | None]:
     """Run the builder and print what is wrong. Gives the exit status, and the build unless it failed."""
+    started_ns = time.time_ns()
     try:
         try:
             made = builder.run()
         finally:
             bar.clear()
         if arguments.depfile:
-            _write_depfile(builder, made, arguments.depfile)
+            _write_depfile(builder, made, arguments.depfile, started_ns)
     except ProjectError as error:
         _report([error.diagnostic()], arguments)
         return WRONG_USAGE, None
@@ -131,12 +138,10 @@ def _report(diagnostics: list[Diagnostic], arguments: Namespace) -> int:
     return common.report(diagnostics, arguments)
 
 
-def _write_depfile(builder: Builder, made: Build, path: str) -> None:
+def _write_depfile(builder: Builder, made: Build, path: str, started_ns: int) -> None:
     from shaderlang.files import write_files
-    from shaderlang.project.depfile import depfile
-    from shaderlang.project.inputs import folders_searched
+    from shaderlang.project.depfile import date_outputs, depfile
 
-    assert builder.project
     manifest = os.path.normpath(os.path.join(made.out, MANIFEST))
     if os.path.realpath(path) in map(os.path.realpath, [manifest, *made.dependencies]):
         raise UsageError(f"the depfile `{path}` would overwrite a file of the project")
@@ -145,27 +150,33 @@ def _write_depfile(builder: Builder, made: Build, path: str) -> None:
     out = os.path.realpath(made.out) + os.sep
     folders = [
         folder
-        for folder in folders_searched(builder.project, [shader.inputs for shader in builder.shaders])
+        for folder in builder.folders()
         if (real := os.path.realpath(folder)) not in busy and not (real + os.sep).startswith(out)
     ]
     dependencies = [*made.dependencies, *folders]
-    write_files({path: depfile([manifest], dependencies)})
-    # After an edit that changes no output, Make would otherwise find the manifest out of date for ever.
-    with suppress(FileNotFoundError):
-        if max(os.stat(each).st_mtime_ns for each in dependencies) > os.stat(manifest).st_mtime_ns:
-            os.utime(manifest)
+    is_written = False
+    try:
+        write_files({path: depfile([manifest], dependencies)})
+        is_written = True
+    finally:
+        date_outputs(
+            [manifest], dependencies, started_ns, lambda: is_written and not builder.failed and builder.is_current()
+        )
 
 
-def _summarise(made: Build | None, seconds: float, details: dict[str, object], arguments: Namespace) -> None:
+def _summarise(
+    made: Build | None, failed: list[str], seconds: float, details: dict[str, object], arguments: Namespace
+) -> None:
     if arguments.diagnostics == "json":
-        line: dict[str, object] = {"format": FORMAT, "ok": bool(made), "seconds": round(seconds, 3)}
+        line: dict[str, object] = {"format": FORMAT, "ok": bool(made) and not failed, "seconds": round(seconds, 3)}
         line |= {key: getattr(made, key) if made else 0 for key in ("variants", "outputs", "cache_hits")}
         line |= {"changed": made.written if made else [], "removed": made.removed if made else []}
+        line |= {"failed": failed} if arguments.keep_going else {}
         print(json.dumps(line | details), flush=True)
     elif made:
         counts = {"variant": made.variants, "distinct output": made.outputs, "cache hit": made.cache_hits}
         phrases = [f"{number:,} {noun}{'s' * (number != 1)}" for noun, number in counts.items()]
-        print(f"{', '.join(phrases)} in {seconds:.2f} s", flush=True)
+        print(f"{', '.join(phrases)} in {seconds:.2f} s" + f"; {len(failed):,} failed" * bool(failed), flush=True)
     elif arguments.watch:
         print("the build failed, and the earlier outputs stay; waiting for a change", flush=True)
 

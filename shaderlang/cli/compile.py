@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
@@ -13,6 +14,7 @@ from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.ir.stages import STAGE_WORDS, STAGES
 from shaderlang.link.program import Program
+from shaderlang.modules.loading import Load
 from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
 
 
@@ -68,6 +70,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError("`--reflect` and `--depfile` need an output file, not `-o -`")
     if problem := glsl_version_problem(arguments.targets or (), arguments.glsl_version):
         raise UsageError(f"`--glsl-version` {problem}")
+    started_ns = time.time_ns()
     observers = []
     if arguments.dump_ir:
         from shaderlang.passes.observers import Dumper
@@ -86,7 +89,13 @@ def run(arguments: Namespace) -> int:
             diagnostics += error.diagnostics
     if status := common.report(diagnostics, arguments):
         return status
-    _write(outputs, arguments, [path for unit, _ in units for path in unit.paths if path != common.STANDARD_INPUT_NAME])
+    sources = [path for unit, _ in units for path in unit.paths if path != common.STANDARD_INPUT_NAME]
+    _write(outputs, arguments, sources)
+    if arguments.depfile:
+        from shaderlang.project.depfile import date_outputs
+
+        loads = [unit.load for unit, _ in units]
+        date_outputs(_paths(outputs, arguments.output), sources, started_ns, lambda: all(map(Load.is_current, loads)))
     return DONE
 
 

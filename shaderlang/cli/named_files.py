@@ -9,12 +9,12 @@ from shaderlang.cli import UsageError
 from shaderlang.files import list_sources, write_files
 
 
-def named_sources(paths: Iterable[str]) -> list[str]:
+def named_sources(paths: Iterable[str], follows_links: bool = False) -> list[str]:
     """A folder stands for all the shaders below it."""
     files: list[str] = []
     for path in paths:
         # In a folder, an editor's lock file is a link to nothing.
-        files += filter(os.path.isfile, list_sources(path, recursive=True)) if os.path.isdir(path) else [path]
+        files += filter(os.path.isfile, list_sources(path, True, follows_links)) if os.path.isdir(path) else [path]
     return files
 
 

@@ -80,6 +80,10 @@ class Load:
     def modules(self) -> list[SourceModule]:
         return [module for module in self._modules.values() if module]
 
+    def is_current(self) -> bool:
+        """Whether each file on disk that was read still has that content."""
+        return all(os.path.isfile(path) and read_file(path) == seen for path, seen in self.reads.items() if seen)
+
     def _identity(self, path: str) -> str:
         return os.path.normpath(path) if self._loader else os.path.realpath(path)
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Collection, Mapping
-from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from shaderlang.project.cache import Cache
-from shaderlang.project.config import Project, ShaderTable, is_pattern, read_project
+from shaderlang.project.config import Project, read_project
 from shaderlang.project.discovery import PROJECT_FILE
-from shaderlang.project.inputs import Observer, files_read
-from shaderlang.project.manifest import MANIFEST, OutputFiles, manifest_text
-from shaderlang.project.mistakes import suggestion
+from shaderlang.project.inputs import files_read, folders_searched, whole_digest
+from shaderlang.project.manifest import MANIFEST, OutputFiles, identities, loose_files, manifest_text
 from shaderlang.project.output import locked, publish
+from shaderlang.project.ownership import check_owner, claim
+from shaderlang.project.request import CACHE_VARIABLE, Request
 from shaderlang.project.results import Compiled, Shader
+from shaderlang.project.shaders import ShaderSet, diagnostics_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from shaderlang.compiler import Driver
     from shaderlang.diagnostics import Diagnostic
     from shaderlang.option_text import OptionValue
+    from shaderlang.project.steps import Steps
 
 
 class Build:
@@ -46,19 +48,6 @@ class Build:
         return f"<Build of {self.variants} variants in {self.out!r}>"
 
 
-class Request(NamedTuple):
-    path: str
-    out: str | None
-    options: dict[str, str]
-    debug: bool
-    cache: bool
-    #: `None` for one on every core.
-    jobs: int | None
-    executor: Executor | None = None
-    progress: Callable[[int, int], None] | None = None
-    warnings_are_errors: bool = False
-
-
 def build(
     path: str | os.PathLike[str] = PROJECT_FILE,
     executor: Executor | None = None,
@@ -69,12 +58,15 @@ def build(
     cache: bool = True,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
+    cache_dir: str | os.PathLike[str] | None = None,
+    keep_going: bool = False,
 ) -> Build:
     """Do what `shc build` does, in this thread unless there is an `executor`, or `jobs` asks for processes.
 
     With an executor, `jobs` is how many workers it has, by default as many as there are cores here. `progress` is
     called with the number of variants compiled and the number to compile. Raises `CompileError` for errors in the
     shaders, `ProjectError` for a mistake in the project's file, and `OSError` if a file cannot be read or written.
+    With `keep_going`, the shaders without errors are published before `CompileError` is raised.
     """
     from shaderlang.option_text import option_texts
 
@@ -84,7 +76,13 @@ def build(
     jobs = jobs or (None if executor else 1)
     folder = None if out is None else os.fspath(out)
     request = Request(os.fspath(path), folder, option_texts(options), debug, cache, jobs, executor, progress)
-    return Builder(request).run()
+    builder = Builder(request._replace(keep_going=keep_going, cache_dir=os.fspath(cache_dir or "")))
+    made = builder.run()
+    if builder.failed:
+        from shaderlang.diagnostics import CompileError
+
+        raise CompileError(made.warnings)
+    return made
 
 
 def _refuse_in_starting_worker() -> None:
@@ -98,151 +96,142 @@ class Builder:
     """Can be run again and again, and keeps the compiler's memos in between."""
 
     def __init__(self, request: Request) -> None:
-        is_folder = os.path.isdir(request.path)
-        self.request = request._replace(path=os.path.join(request.path, PROJECT_FILE)) if is_folder else request
+        path = os.path.join(request.path, PROJECT_FILE) if os.path.isdir(request.path) else request.path
+        self.request = request._replace(path=path, cache_dir=request.cache_dir or os.environ.get(CACHE_VARIABLE))
         self._driver: Driver | None = None
-        #: Of the latest run, as far as it came.
-        self.project: Project | None = None
-        self.shaders: list[Shader] = []
+        # The rest is of the latest run, as far as it came.
+        self._project_digest: str | None = None
+        self._seen: ShaderSet | None = None
         self.outputs = OutputFiles()
+        #: The sources that have errors, which `keep_going` went past. The build's `warnings` then hold those too.
+        self.failed: list[str] = []
 
     def forget(self) -> None:
         self._driver = None
 
     def run(self) -> Build:
-        self.project, self.shaders, self.outputs = None, [], OutputFiles()
-        project = self.project = read_project(self.request.path)
-        self.shaders = [Shader(project, table, path) for table in project.shaders for path in project.sources(table)]
-        _check_sources(project, self.shaders)
-        out = os.path.normpath(self.request.out or project.out)
+        request = self.request
+        self._seen, self.outputs, self.failed = None, OutputFiles(), []
+        self._project_digest = whole_digest(request.path)
+        project = read_project(request.path, request.settings)
+        seen = self._seen = ShaderSet(project, request, self._driver)
+        seen.prepare()
+        steps = None
+        if project.steps:
+            from shaderlang.project.steps import Steps
+
+            steps = Steps(project, request.jobs, seen.other_inputs)
+        out = os.path.normpath(request.out or project.out)
         with locked(out):
-            cache = Cache(out if self.request.cache else None)
+            check_owner(project, out, [shader.source for shader in seen.shaders])
+            cache = Cache(out if request.cache else None, request.cache_dir)
             try:
-                self._compile(project, cache)
-                return self._publish(project, cache, out)
+                return self._make(seen, steps, cache, out)
             finally:
+                self._driver = seen.driver
                 cache.close()
 
-    def _compile(self, project: Project, cache: Cache) -> None:
-        request, observer = self.request, Observer(project)
-        for shader in self.shaders:
-            table = shader.table
-            where = (shader.source, is_pattern(table.source), [project.relative(each) for each in table.include])
-            shader.request = cache.key(
-                where, table.recipe, table.bindings, sorted(request.options.items()), request.debug
-            )
-            if (known := cache.recall(shader.request)) and observer.is_current(known[1]):
-                shader.key, shader.inputs = known
-                shader.take(cache.get(shader.key), project.folder)
+    def is_current(self) -> bool:
+        """Whether another run would see the files that the latest saw."""
+        return whole_digest(self.request.path) == self._project_digest and (not self._seen or self._seen.is_current())
 
-        compilation = None
-        if missing := [shader for shader in self.shaders if not shader.compiled]:
-            from shaderlang.compiler import Driver
-            from shaderlang.project.compiling import Compilation
+    def files(self) -> list[str]:
+        """Those that the latest run read."""
+        if not (seen := self._seen):
+            return [self.request.path]
+        return [*files_read(seen.project, [shader.inputs for shader in seen.shaders]), *seen.other_inputs]
 
-            self._driver = self._driver or Driver()
-            compilation = Compilation(self._driver, project, cache, missing)
-        for shader in self.shaders:
-            cache.remember(shader.request, shader.key, shader.inputs)
-        declared = compilation.declared_options() if compilation else {}
-        declared |= {shader: shader.compiled.declared for shader in self.shaders if shader.compiled}
-        options = {table.key: _known_options(project, table, declared) for table in project.shaders}
-        if None not in declared.values():
-            _check_overrides(project, dict.fromkeys(chain(*options.values())), request.options)
-        if compilation:
-            compilation.run(request, options)
+    def folders(self) -> list[str]:
+        """Those in which a new file could change the build."""
+        seen = self._seen
+        return folders_searched(seen.project, [shader.inputs for shader in seen.shaders]) if seen else []
 
-    def _publish(self, project: Project, cache: Cache, out: str) -> Build:
-        results = {shader: shader.compiled for shader in self.shaders if shader.compiled}
-        warnings = _warnings(results, self.request.warnings_are_errors)
-        results = {shader: compiled for shader, compiled in results.items() if compiled.variants}
-        _check_not_empty(project, results)
+    def _make(self, seen: ShaderSet, steps: Steps | None, cache: Cache, out: str) -> Build:
+        project, request = seen.project, self.request
+        results = seen.compile(cache)
+        _check_names(project, results)
+        if steps and (request.keep_going or not self._failures(results)):
+            results = steps.run(cache, results)
+        diagnostics = diagnostics_of(project, results)
+        identity = dict(zip(results, identities(shader.source for shader in results)))
+        published = {identity[shader]: shader.key for shader in results}
+        if failed := self._failures(results):
+            from shaderlang.diagnostics import CompileError
+
+            if not request.keep_going:
+                raise CompileError(diagnostics)
+            results = _with_last_good(results, {shader: identity[shader] for shader in failed}, steps, cache, out)
+            if not results:
+                raise CompileError(diagnostics)
+            published |= {identity[shader]: cache.published.get(identity[shader], "") for shader in failed}
+
+        made = self._publish(project, results, cache, out)
+        made.warnings, self.failed = diagnostics, [shader.source for shader in failed]
+        cache.published = published
+        if request.cache:
+            claim(project, out)
+        return made
+
+    def _failures(self, results: Mapping[Shader, Compiled]) -> list[Shader]:
+        return [shader for shader, each in results.items() if each.has_errors(self.request.warnings_are_errors)]
+
+    def _publish(self, project: Project, results: Mapping[Shader, Compiled], cache: Cache, out: str) -> Build:
         layout = self.outputs
         for shader, compiled in results.items():
-            layout.add(shader.source, compiled)
-        bindings = {}
-        if any(shader.table.bindings for shader in results):
+            layout.add(shader, compiled, project.steps)
+        generated = {}
+        if project.pack or any(shader.table.bindings for shader in results):
             from shaderlang.project.host_code import host_code
 
-            bindings = host_code(cache, layout, [shader.table for shader in results])
-        manifest = layout.manifest({language: name for language, (name, _) in bindings.items()})
+            generated = host_code(cache, layout, [shader.table for shader in results], project.pack)
+        bindings = {language: name for language, (name, _) in generated.items() if language != "pack"}
+        if project.pack and project.pack.lower() in [MANIFEST, *bindings.values(), *map(_top_folder, layout.files)]:
+            raise project.document.mistake(("build", "pack"), f"`{project.pack}` is the name of another output")
+        made = Build(out, layout.manifest(bindings, project.pack), [])
 
-        made = Build(out, manifest, warnings)
-        indexes = {**dict(bindings.values()), MANIFEST: manifest_text(manifest)}
-        made.written, made.removed = publish(out, layout.files, indexes)
+        loose = {path: layout.files[path] for path in loose_files(made.manifest)}
+        indexes = {**dict(generated.values()), MANIFEST: manifest_text(made.manifest)}
+        made.written, made.removed = publish(out, loose, indexes)
         made.variants = sum(len(compiled.variants) for compiled in results.values())
         made.cache_hits = sum(len(compiled.variants) for shader, compiled in results.items() if shader.is_cached)
-        made.outputs = sum(not name.endswith(".json") for name in layout.files)
-        made.dependencies = files_read(project, [shader.inputs for shader in self.shaders])
+        made.outputs = len(layout.code())
+        made.dependencies = self.files()
         return made
 
 
-def _check_sources(project: Project, shaders: list[Shader]) -> None:
-    document = project.document
-    if not project.shaders:
-        raise document.mistake((), "there is nothing to build", 'add a `[[shader]]` with `source = "lit.sl"`')
-    matched = {shader.table.key for shader in shaders}
-    for table in project.shaders:
-        if table.key not in matched:
-            from shaderlang.diagnostics.wording import nearest
-            from shaderlang.files import list_sources
-
-            beside = list_sources(project.path(os.path.dirname(table.source)), False)
-            guess = not is_pattern(table.source) and nearest(table.source, map(project.relative, beside))
-            help = f"did you mean `{guess}`?" if guess else f"paths start at the folder of `{document.path}`"
-            raise document.mistake((*table.key, "source"), f"the `source` `{table.source}` matches no file", help)
+def _top_folder(path: str) -> str:
+    return path.partition("/")[0].lower()
 
 
-def _known_options(project: Project, table: ShaderTable, declared: Mapping[Shader, list[str] | None]) -> list[str]:
-    """Those of all files of a `[[shader]]`. What it names need not be known to every file, but must be to one."""
-    own = {shader: names for shader, names in declared.items() if shader.table is table}
-    known = {name: None for names in own.values() for name in names or ()}
-    foreign = [name for shader in own if shader.compiled for name in shader.compiled.foreign]
-    for key, names in [
-        ("options", table.recipe.options),
-        ("variants", table.recipe.variants or {}),
-        ("where", foreign),
-    ]:
-        for name in names:
-            if name not in known and None not in own.values():
-                message = f"in `{key}`: neither `{table.source}` nor its imports have an option `{name}`"
-                raise project.document.unknown((*table.key, key, name), message, name, known)
-    return list(known)
+def _check_names(project: Project, results: Mapping[Shader, Compiled]) -> None:
+    """Bindings tell files of one name apart by themselves. A pack cannot, and a chosen name must not need it."""
+    first: dict[str, Shader] = {}
+    for shader in results:
+        other = first.setdefault(shader.name, shader)
+        if other is not shader and (project.pack or shader.table.name or other.table.name):
+            message = f"`{other.source}` and `{shader.source}` would both have the name `{shader.name}`"
+            help = "give one of them a `[[shader]]` of its own, with another `name`"
+            if other.table is not shader.table:
+                help = "give one of them another `name`"
+            raise project.document.mistake(
+                (*shader.table.key, "name" if shader.table.name else "source"), message, help
+            )
 
 
-def _check_overrides(project: Project, known: Collection[str], overrides: Mapping[str, str]) -> None:
-    if unknown := [name for name in overrides if name not in known]:
-        from shaderlang.diagnostics import CompileError
+def _with_last_good(
+    results: Mapping[Shader, Compiled], failed: Mapping[Shader, str], steps: Steps | None, cache: Cache, out: str
+) -> dict[Shader, Compiled]:
+    """Each failed shader as it was last published, if it ever was. Empty if that would lose one."""
+    from shaderlang.project.last_good import LastGood
 
-        mistakes = [
-            project.document.mistake((), f"no shader has an option `{name}`", suggestion(name, known))
-            for name in unknown
-        ]
-        raise CompileError([each.diagnostic().replace(code="unknown-option") for each in mistakes])
-
-
-def _check_not_empty(project: Project, results: Mapping[Shader, Compiled]) -> None:
-    """One `[[shader]]` may well have all its variants ruled out, but not a whole project."""
-    built = {shader.table.key for shader in results}
-    for table in project.shaders:
-        if table.key in built:
-            continue
-        if table.recipe.where is None and not table.recipe.variants:
-            message = f"the `source` `{table.source}` matches only modules, which have no entry point"
-            raise project.document.mistake((*table.key, "source"), message)
-        if not built:
-            key, cause = ("variants", "`requires`") if table.recipe.where is None else ("where", "`where`")
-            raise project.document.mistake((*table.key, key), f"{cause} leaves no variant to build")
-
-
-def _warnings(results: Mapping[Shader, Compiled], are_errors: bool) -> list[Diagnostic]:
-    """Raises `CompileError` if there are errors."""
-    if not any(compiled.diagnostics for compiled in results.values()):
-        return []
-    from shaderlang.diagnostics import CompileError, has_errors
-    from shaderlang.project.causes import merge
-
-    found = merge([(shader.source, compiled.diagnostics) for shader, compiled in results.items()])
-    if are_errors or has_errors(found):
-        raise CompileError(found)
-    return found
+    earlier = LastGood(out, cache)
+    found = {
+        shader: earlier.results(identity) for shader, identity in failed.items() if earlier.was_published(identity)
+    }
+    kept = {shader: compiled for shader, compiled in found.items() if compiled}
+    kept = steps.run(cache, kept) if steps and kept else kept
+    if len(kept) < len(found) or any(compiled.has_errors() for compiled in kept.values()):
+        return {}
+    return {
+        shader: kept.get(shader, each) for shader, each in results.items() if shader in kept or shader not in failed
+    }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.diagnostics.wording import count, joined
@@ -11,6 +11,9 @@ from shaderlang.source import Source, Span
 
 #: How each note about variants starts.
 _CAUSE = "this happens in "
+
+#: In place of the value of an option that a listed variant does not name.
+_LEFT_OUT = "\0"
 
 _MOST_CONDITIONS = 3
 _MOST_SHADERS = 3
@@ -26,6 +29,13 @@ def pack(diagnostic: Diagnostic) -> Packed:
 
 def _place(span: Span) -> tuple[str, str, int, int]:
     return span.source.path, span.source.text, span.start, span.end
+
+
+def relocated(packed: Packed, move: Callable[[str], str]) -> Packed:
+    """With other paths in its places."""
+    severity, code, message, (path, *rest), (label, related, *details) = packed
+    related = tuple(((move(other), *more), text) for (other, *more), text in related)
+    return (severity, code, message, (move(path), *rest), (label, related, *details))
 
 
 def _identity(packed: Packed) -> Packed:
@@ -44,9 +54,10 @@ def by_cause(
             first.setdefault(identity := _identity(packed), packed)
             having[identity] = having.get(identity, 0) | 1 << index
     with_value: dict[str, dict[str, int]] = {}
-    for index, options in enumerate(variants if having else ()):
-        for name, value in options.items():
-            values = with_value.setdefault(name, {})
+    names = dict.fromkeys(name for options in (variants if having else ()) for name in options)
+    for index, options in enumerate(variants):
+        for name in names:
+            values, value = with_value.setdefault(name, {}), options.get(name, _LEFT_OUT)
             values[value] = values.get(value, 0) | 1 << index
     words = {chosen: _describe(chosen, len(variants), with_value) for chosen in set(having.values())}
     return [(first[identity], words[chosen]) for identity, chosen in having.items()]
@@ -87,15 +98,24 @@ def _widest_condition(
             if covered(wider) != covered(allowed) and not covered(wider) & ~chosen:
                 allowed = wider
     phrases = [
-        " or ".join(f"`{name}={value}`" for value in with_value[name] if value in values)
+        " or ".join(_setting(name, value) for value in with_value[name] if value in values)
         for name, values in allowed.items()
     ]
     phrases = [f"({each})" if " or " in each and len(phrases) > 1 else each for each in phrases]
     return joined(phrases), covered(allowed)
 
 
-def merge(shaders: Sequence[tuple[str, Sequence[tuple[Packed, str | None]]]]) -> list[Diagnostic]:
-    """The diagnostics of a whole build, from the source and the result of `by_cause` of each shader."""
+def _setting(name: str, value: str) -> str:
+    return f"`{name}` at its default" if value == _LEFT_OUT else f"`{name}={value}`"
+
+
+def merge(
+    shaders: Sequence[tuple[str, Sequence[tuple[Packed, str | None]]]], locate: Callable[[str], str]
+) -> list[Diagnostic]:
+    """The diagnostics of a whole build, from the source and the result of `by_cause` of each shader.
+
+    `locate` gives the path by which the user finds a file.
+    """
     first: dict[Packed, Packed] = {}
     causes: dict[Packed, list[str]] = {}
     for source, diagnostics in shaders:
@@ -106,7 +126,7 @@ def merge(shaders: Sequence[tuple[str, Sequence[tuple[Packed, str | None]]]]) ->
 
     def span(path: str, text: str, start: int, end: int) -> Span:
         if (path, text) not in sources:
-            sources[path, text] = Source(path, text)
+            sources[path, text] = Source(locate(path), text)
         return Span(sources[path, text], start, end)
 
     found = []

@@ -6,15 +6,17 @@ import json
 from functools import cache
 from typing import Any
 
+from shaderlang.ir.attributes import ENTRY_SETTINGS
 from shaderlang.ir.stages import FRAGMENT
-from shaderlang.project.manifest import OutputFiles
+from shaderlang.project.manifest import OutputFiles, code_files, identities
 
 #: The keys of the reflection that say where data lies, and those that say where a resource is bound.
 _LAYOUT_KEYS = """
     name type size offset array_stride matrix_stride row_major specialized_length expression members location
     attributes format stride rate divisor
 """
-_BINDING_KEYS = "name kind set binding count stages access slot emitted_name image attachment_index"
+_BINDING_KEYS = "name kind set binding count stages access slot emitted_name image attachment_index dynamic"
+_FLAGS = ("layout_changed", "bindings_changed", "state_changed")
 
 
 def changes(before: OutputFiles, after: OutputFiles) -> dict[str, Any]:
@@ -23,54 +25,49 @@ def changes(before: OutputFiles, after: OutputFiles) -> dict[str, Any]:
     contents = before.files | after.files
     contract = cache(lambda path: _contract(json.loads(contents[path])))
     changed = []
-    for key, variant in new.items():
-        earlier = old.get(key)
-        if variant == earlier:
+    for identity, (names, variant) in new.items():
+        earlier = old[identity][1] if identity in old else None
+        if old.get(identity) == (names, variant):
             continue
-        layout, bindings = contract(earlier["reflection"]) if earlier else (None, None)
-        now = contract(variant["reflection"])
+        then = contract(earlier["reflection"]) if earlier else [None] * len(_FLAGS)
+        flags = {flag: now != was for flag, now, was in zip(_FLAGS, contract(variant["reflection"]), then)}
         kept = _files(earlier) if earlier else []
-        changed.append(
-            {
-                "source": key[0],
-                "options": variant["options"],
-                "files": [path for path in _files(variant) if path not in kept],
-                "layout_changed": now[0] != layout,
-                "bindings_changed": now[1] != bindings,
-            }
-        )
+        changed.append({**names, "files": [path for path in _files(variant) if path not in kept], **flags})
     return {
-        "layout_changed": any(each["layout_changed"] for each in changed),
-        "bindings_changed": any(each["bindings_changed"] for each in changed),
+        **{flag: any(each[flag] for each in changed) for flag in _FLAGS},
         "changed_variants": changed,
-        "removed_variants": [{"source": key[0], "options": old[key]["options"]} for key in old if key not in new],
+        "removed_variants": [names for identity, (names, _) in old.items() if identity not in new],
     }
 
 
-def _variants(layout: OutputFiles) -> dict[tuple[str, int, str], dict[str, Any]]:
-    """By source, by which `[[shader]]` of that source, and by options."""
+def _variants(layout: OutputFiles) -> dict[tuple[str, str], tuple[dict[str, Any], dict[str, Any]]]:
+    """By shader and options: what a host knows a variant by, and the variant."""
     found = {}
-    uses: dict[str, int] = {}
-    for shader in layout.shaders:
-        source = shader["source"]
-        uses[source] = uses.get(source, 0) + 1
+    for identity, shader in zip(identities(each["source"] for each in layout.shaders), layout.shaders):
         for variant in shader["variants"]:
-            found[source, uses[source], json.dumps(variant["options"], sort_keys=True)] = variant
+            options = variant["options"]
+            names = {"source": shader["source"], "name": shader["name"], "options": options, "key": variant.get("key")}
+            found[identity, json.dumps(options, sort_keys=True)] = names, variant
     return found
 
 
 def _files(variant: dict[str, Any]) -> list[str]:
-    return [*(path for entry in variant["entry_points"] for path in entry["files"].values()), variant["reflection"]]
+    return [*code_files(variant), variant["reflection"]]
 
 
-def _contract(reflection: dict[str, Any]) -> tuple[object, object]:
-    """The layouts that the host fills or reads, and the bindings that it makes."""
+def _contract(reflection: dict[str, Any]) -> tuple[object, object, object]:
+    """The layouts that the host fills or reads, the bindings that it makes, and the state that it sets."""
     resources, entries = reflection["resources"], reflection["entry_points"]
     buffers = [each for each in resources if "size" in each] + reflection.get("pointees", [])
     vertices = [buffer for entry in entries for buffer in entry.get("vertex_buffers", ())]
     targets = [output for entry in entries if entry["stage"] == FRAGMENT.name for output in entry["outputs"]]
     bindings = [{key: each.get(key) for key in _BINDING_KEYS.split()} for each in resources]
-    return _only([buffers, vertices, targets], set(_LAYOUT_KEYS.split())), bindings
+    return _only([buffers, vertices, targets], set(_LAYOUT_KEYS.split())), bindings, list(map(_state, entries))
+
+
+def _state(entry: dict[str, Any]) -> object:
+    settings = [entry.get(attribute.key) for attribute in ENTRY_SETTINGS if attribute.key]
+    return entry["stage"], settings, [(each["location"], each["blend"]) for each in entry["outputs"] if "blend" in each]
 
 
 def _only(data: Any, keys: set[str]) -> Any:

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.modules.index import SourceModule, declared_options
 from shaderlang.project import planning
 from shaderlang.project.cache import Cache
+from shaderlang.project.choices import check_choices
 from shaderlang.project.config import Project
 from shaderlang.project.inputs import Inputs, digest, is_standard, relative_listing
 from shaderlang.project.jobs import Outcome, run_task
 from shaderlang.project.mistakes import Key
+from shaderlang.project.request import Request, core_count
 from shaderlang.project.results import Compiled, Shader
-from shaderlang.project.workers import Work, core_count, run_all
-
-if TYPE_CHECKING:
-    from shaderlang.project.builder import Request
+from shaderlang.project.workers import Work, run_all
 
 
 class Compilation:
@@ -27,8 +25,9 @@ class Compilation:
     def __init__(self, driver: Driver, project: Project, cache: Cache, shaders: Sequence[Shader]) -> None:
         self._driver, self._project, self._cache = driver, project, cache
         self._units: dict[Shader, Unit] = {}
+        for table in {shader.table.key: shader.table for shader in shaders}.values():
+            check_choices(project, table)
         for shader in shaders:
-            planning.check_choices(project, shader.table)
             try:
                 unit = driver.load(shader.path, shader.table.include)
             except OSError:
@@ -36,7 +35,7 @@ class Compilation:
                 raise
             shader.inputs = _inputs(project, unit)
             shader.key = cache.key(shader.request, _resolution(project, unit, shader.inputs))
-            shader.take(cache.get(shader.key), project.folder)
+            shader.take(cache.get(shader.key))
             if not shader.compiled:
                 self._units[shader] = unit
 
@@ -56,7 +55,7 @@ class Compilation:
         planners, work = {}, {}
         for shader, unit in self._units.items():
             planner = planners[shader] = planning.Planner(driver, project, shader.table, unit, known[shader.table.key])
-            work[shader] = Work(unit, shader.table.include, planner.task(request.options, request.debug))
+            work[shader] = Work(unit, shader.table.include, planner.task(request))
         total, done = sum(len(each.task.variants) for each in work.values()), 0
 
         def advance(count: int) -> None:
@@ -66,26 +65,37 @@ class Compilation:
                 request.progress(done, total)
 
         advance(0)
-        shared = {shader: each for shader, each in work.items() if each.task.variants and _can_travel(each.unit)}
+        shared = [shader for shader, each in work.items() if each.task.variants and _can_travel(each.unit)]
+
+        def finish(index: int, outcome: Outcome) -> None:
+            self._keep(shared[index], planners[shared[index]], work[shared[index]], outcome)
+
         jobs = request.jobs or core_count()
-        outcomes = dict(zip(shared, run_all(driver, list(shared.values()), jobs, request.executor, advance)))
+        run_all(driver, [work[shader] for shader in shared], jobs, request.executor, advance, finish)
         for shader, each in work.items():
-            outcome = outcomes.get(shader) or run_task(driver, each.unit, each.task, advance)
-            self._keep(shader, planners[shader], each, outcome)
+            if not shader.compiled:
+                self._keep(shader, planners[shader], each, run_task(driver, each.unit, each.task, advance))
 
     def _keep(self, shader: Shader, planner: planning.Planner, work: Work, outcome: Outcome) -> None:
+        """At once, so that an interrupted build does not lose it."""
         diagnostics = []
-        if any(outcome.diagnostics):
-            from shaderlang.project.causes import by_cause
+        if any(outcome.diagnostics) or planner.errors:
+            from shaderlang.project.causes import by_cause, pack, relocated
 
-            diagnostics = by_cause(work.task.variants, outcome.diagnostics)
+            found = [
+                *((pack(each), None) for each in planner.errors),
+                *by_cause(work.task.variants, outcome.diagnostics),
+            ]
+            diagnostics = [(relocated(packed, self._portable), words) for packed, words in found]
         # Two texts, such as `1` and `1.0`, may be one value.
-        variants = list({repr(variant[0]): variant for variant in outcome.variants}.values())
-        shader.compiled = Compiled(
-            variants, outcome.files, diagnostics, planner.declared, planner.foreign, self._project.folder
-        )
-        if len(outcome.variants) == len(work.task.variants):
-            self._cache.put(shader.key, tuple(shader.compiled))
+        variants = list({repr(variant.options): variant for variant in outcome.variants}.values())
+        files = self._cache.shared({name: outcome.files[name] for variant in variants for name in variant.names})
+        shader.compiled = Compiled(variants, files, diagnostics, planner.declared, planner.foreign)
+        if not shader.compiled.has_errors():
+            shader.compiled.store(self._cache, shader.key)
+
+    def _portable(self, path: str) -> str:
+        return path if is_standard(path) else self._project.relative(path)
 
 
 def _can_travel(unit: Unit) -> bool:

@@ -8,28 +8,32 @@ from typing import Any
 
 from shaderlang.project.cache import Cache
 from shaderlang.project.config import ShaderTable
-from shaderlang.project.manifest import OutputFiles, stem
+from shaderlang.project.manifest import OutputFiles
 
 _NAME = "shaders"
 
 
-def host_code(cache: Cache, layout: OutputFiles, tables: Sequence[ShaderTable]) -> dict[str, tuple[str, bytes]]:
+def host_code(
+    cache: Cache, layout: OutputFiles, tables: Sequence[ShaderTable], pack: str | None
+) -> dict[str, tuple[str, bytes]]:
     """The name and content of each language's file. `tables` has the `[[shader]]` of each shader of the layout."""
     found = {}
     for language in dict.fromkeys(language for table in tables for language in table.bindings):
         chosen = [(shader, table.embed) for shader, table in zip(layout.shaders, tables) if language in table.bindings]
         # The names of the files stand for their contents.
-        key = cache.key(language, chosen)
-        found[language] = cache.get(key)
-        if not found[language]:
-            found[language] = _generate(language, layout, chosen)
-            cache.put(key, found[language])
+        name = cache.data(("name", language), lambda: _file_name(language))  # noqa: B023
+        found[language] = name, cache.content((language, chosen), lambda: _generate(language, layout, chosen))  # noqa: B023
     return found
 
 
-def _generate(language: str, layout: OutputFiles, chosen: list[tuple[dict[str, Any], bool]]) -> tuple[str, bytes]:
-    from shaderlang.reflect.bindings import File, Shader, Variant, generate
+def _file_name(language: str) -> str:
     from shaderlang.reflect.languages import LANGUAGES
+
+    return f"{_NAME}.{LANGUAGES[language]}"
+
+
+def _generate(language: str, layout: OutputFiles, chosen: list[tuple[dict[str, Any], bool]]) -> bytes:
+    from shaderlang.reflect.bindings import File, Shader, Variant, generate
 
     def variant(listed: dict[str, Any], embed: bool) -> Variant:
         files = [
@@ -39,7 +43,6 @@ def _generate(language: str, layout: OutputFiles, chosen: list[tuple[dict[str, A
         return Variant(listed["options"], json.loads(layout.files[listed["reflection"]]), files)
 
     shaders = [
-        Shader(stem(shader["source"]), [variant(each, embed) for each in shader["variants"]])
-        for shader, embed in chosen
+        Shader(shader["name"], [variant(each, embed) for each in shader["variants"]]) for shader, embed in chosen
     ]
-    return f"{_NAME}.{LANGUAGES[language]}", generate(language, _NAME, shaders).encode()
+    return generate(language, _NAME, shaders).encode()

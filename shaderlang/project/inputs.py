@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
-from hashlib import sha256
 from typing import NamedTuple
 
 from shaderlang import bundled
-from shaderlang.files import list_sources, read_file
+from shaderlang.files import list_sources, read_file, walk
 from shaderlang.project.config import Project
 from shaderlang.version import __version__
 
@@ -18,13 +18,24 @@ _WITHOUT_SAY = ("__pycache__", "cli", "editor", "gpu")
 
 
 def digest(content: bytes) -> str:
-    return sha256(content).hexdigest()
+    return hashlib.sha256(content).hexdigest()
 
 
 def file_digest(path: str) -> str | None:
     """`None` if there is nothing to read."""
     try:
         return digest(read_file(path)) if os.path.isfile(path) else None
+    except OSError:
+        return None
+
+
+def whole_digest(path: str) -> str | None:
+    """Of a file that is no source, and so may be of any size."""
+    try:
+        if not os.path.isfile(path):
+            return None
+        with open(path, "rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError:
         return None
 
@@ -41,7 +52,7 @@ def compiler_digest() -> str:
     for parent, folders, names in os.walk(package):
         folders[:] = sorted(name for name in folders if name not in _WITHOUT_SAY)
         paths += [os.path.join(parent, name) for name in sorted(names) if name.endswith((".py", ".sl"))]
-    total = sha256(__version__.encode())
+    total = hashlib.sha256(__version__.encode())
     # An installed package holds the standard library, and a checkout has it outside.
     for path in dict.fromkeys(paths):
         with open(path, "rb", buffering=0) as stream:
@@ -83,10 +94,12 @@ def files_read(project: Project, inputs: Iterable[Inputs]) -> list[str]:
 def folders_searched(project: Project, inputs: Iterable[Inputs]) -> list[str]:
     """The folders in which a new file could change the build."""
     found = {folder for shader in project.shaders for folder in project.source_folders(shader)}
+    listed: set[tuple[str, bool]] = set()
     for each in inputs:
         found.update(os.path.dirname(project.path(path)) for path, seen in each.reads.items() if not seen)
-        for folder, deep, _ in each.listings:
-            found.update([project.path(folder), *(_subfolders(project.path(folder)) if deep else ())])
+        listed.update((project.path(folder), deep) for folder, deep, _ in each.listings)
+    for folder, deep in listed:
+        found.update([folder, *(os.path.normpath(below) for below, _ in (walk(folder) if deep else ()))])
     return sorted(set(map(existing_folder, found)))
 
 
@@ -95,9 +108,3 @@ def existing_folder(path: str) -> str:
     while not os.path.isdir(path) and os.path.dirname(path) != path:
         path = os.path.dirname(path)
     return path or os.curdir
-
-
-def _subfolders(folder: str) -> Iterator[str]:
-    for parent, folders, _ in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        yield os.path.normpath(parent)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -11,28 +12,31 @@ from shaderlang.diagnostics import CompileError
 from shaderlang.ir.program import Option
 from shaderlang.link.program import Program
 from shaderlang.modules.loading import ModuleCache
-from shaderlang.project.inputs import compiler_digest, digest
-from shaderlang.project.results import Packed, VariantFiles
+from shaderlang.project.cache import content_name
+from shaderlang.project.inputs import compiler_digest
+from shaderlang.project.results import Packed, Variant
 from shaderlang.project.snapshot import Snapshot
 from shaderlang.reflect import values
+from shaderlang.reflect.keys import variant_key
 from shaderlang.targets import TARGETS, Settings
-
-_NAME_DIGITS = 16
 
 
 class Task(NamedTuple):
     """Some or all variants of one shader."""
 
-    targets: list[str]
+    #: By target.
+    settings: dict[str, Settings]
     link: bool
-    settings: Settings
     fixed: dict[str, str]
     variants: list[dict[str, str]]
+    #: The options that any variant of the shader names.
+    varied: list[str]
+    measures: bool
 
 
 class Outcome(NamedTuple):
     #: Of the variants that have no errors.
-    variants: list[VariantFiles]
+    variants: list[Variant]
     files: dict[str, bytes]
     #: For each variant.
     diagnostics: list[list[Packed]]
@@ -42,6 +46,7 @@ def run_batch(compiler: str, batch: Sequence[tuple[Snapshot, Task]]) -> list[Out
     """What a worker is sent. It touches no file of the project, and gives `None` if it has another compiler."""
     if compiler != compiler_digest():
         return None
+    gc.collect()  # The memos of the last batch are cycles, which would pile up.
     driver, modules = Driver(), ModuleCache()
     return [run_task(driver, snapshot.load(modules), task, lambda count: None) for snapshot, task in batch]
 
@@ -71,26 +76,46 @@ class _Outputs:
         self.files: dict[str, bytes] = {}
         self._names: dict[tuple[bytes | str, str], str] = {}
         self._values: dict[Option, object] = {}
+        self._described: dict[Option, dict[str, Any]] = {}
 
-    def of(self, program: Program, variant: dict[str, str]) -> VariantFiles:
-        driver, targets, settings = self._driver, self._task.targets, self._task.settings
+    def of(self, program: Program, variant: dict[str, str]) -> Variant:
+        driver, task = self._driver, self._task
         entry_points = select(program, None, None)
         entries = []
         for entry in entry_points:
             files = {}
-            for target in targets:
+            for target, settings in task.settings.items():
                 code = driver.emit(program, [entry], target, settings)
                 key = (code, f"{entry.stage.extension}.{TARGETS[target].extension}")
                 files[target] = self._names.get(key) or self._names.setdefault(key, self._add(*key))
             entries.append((entry.name, entry.stage.name, files))
-        reflection = self._add(driver.reflection_text(program, entry_points, targets, settings), "json")
+        figures = None
+        namings = {t: driver.namings(program, [t], each)[t] for t, each in task.settings.items()}
+        text = driver.reflector.text(program, entry_points, namings)
+        return Variant(
+            self._options(program, variant), self._key(program, text), self._add(text, "json"), entries, figures
+        )
+
+    def _key(self, program: Program, reflection: str) -> int:
+        # Few variants bring a new value, so few reflections have to be parsed.
+        if not all(option in self._described for option in program.options):
+            self._described.update(zip(program.options, json.loads(reflection)["options"]))
+        return variant_key(self._described[option] for option in program.options)
+
+    def _options(self, program: Program, variant: dict[str, str]) -> dict[str, Any]:
+        """With the defaults of what only other variants name, but for specialisation constants."""
         options = {option.name: option for option in program.options}
-        given = {name: self._value(options[name]) if name in options else _as_json(variant[name]) for name in variant}
-        return given, reflection, entries
+        found = {}
+        for name in self._task.varied:
+            if name in options and (name in variant or not options[name].specialization):
+                found[name] = self._value(options[name])
+            elif name in variant:
+                found[name] = _as_json(variant[name])
+        return found
 
     def _add(self, code: bytes | str, extension: str) -> str:
         content = code.encode() if isinstance(code, str) else code
-        name = f"{digest(content)[:_NAME_DIGITS]}.{extension}"
+        name = content_name(content, extension)
         self.files[name] = content
         return name
 

@@ -5,73 +5,112 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
-from shaderlang.project.results import Compiled
+from shaderlang.project.cache import MISSHAPEN
+from shaderlang.project.config import Step
+from shaderlang.project.results import Compiled, Shader
+from shaderlang.project.schema import DEVICE_NAME
 
 MANIFEST = "manifest.json"
 FORMAT = 1
+
+Json = dict[str, Any]
 
 
 class OutputFiles:
     """Gives each distinct output its place: the folder of the first shader that has it."""
 
     def __init__(self) -> None:
-        #: By path in the output folder.
+        #: By path in the output folder, whether or not they are written there.
         self.files: dict[str, bytes] = {}
-        #: As the manifest lists them.
-        self.shaders: list[dict[str, Any]] = []
+        #: As the manifest lists them, but that each variant has its reflection.
+        self.shaders: list[Json] = []
+        self._listed: list[Json] = []
         self._paths: dict[str, str] = {}
 
-    def add(self, source: str, compiled: Compiled) -> None:
-        folder, paths = re.sub(r"[^\w-]", "_", stem(source)), self._paths
+    def add(self, shader: Shader, compiled: Compiled, steps: Sequence[Step]) -> None:
+        folder, paths = _folder(shader.name), self._paths
         for name, content in compiled.files.items():
             self.files[paths.setdefault(name, f"{folder}/{name}")] = content
         variants = [
             {
-                "options": options,
-                "reflection": paths[reflection],
+                "options": variant.options,
+                **({} if variant.key is None else {"key": variant.key}),
+                "reflection": paths[variant.reflection],
                 "entry_points": [
                     {"name": name, "stage": stage, "files": {target: paths[file] for target, file in files.items()}}
-                    for name, stage, files in entry_points
+                    for name, stage, files in variant.entry_points
                 ],
             }
-            for options, reflection, entry_points in compiled.variants
+            for variant in compiled.variants
         ]
-        self.shaders.append({"source": source, "variants": variants})
+        targets = compiled.variants[0].entry_points[0][2]
+        made = {step.target: step.source for step in steps if step.target in targets}
+        head = {"source": shader.source, "name": shader.name, **({"steps": made} if made else {})}
+        self.shaders.append({**head, "variants": variants})
+        if not shader.table.reflection:
+            variants = [{key: value for key, value in each.items() if key != "reflection"} for each in variants]
+        self._listed.append({**head, "variants": variants})
 
-    def manifest(self, bindings: Mapping[str, str]) -> dict[str, Any]:
-        return {"format": FORMAT, **({"bindings": dict(bindings)} if bindings else {}), "shaders": self.shaders}
+    def manifest(self, bindings: Mapping[str, str], pack: str | None) -> Json:
+        indexes = {"bindings": dict(bindings), "pack": pack}
+        return {"format": FORMAT, **{key: value for key, value in indexes.items() if value}, "shaders": self._listed}
+
+    def code(self) -> set[str]:
+        return {path for shader in self.shaders for variant in shader["variants"] for path in code_files(variant)}
+
+
+def _folder(name: str) -> str:
+    folder = re.sub(r"[^\w-]", "_", name)
+    return f"{folder}_" if re.fullmatch(DEVICE_NAME, folder) else folder
 
 
 def stem(source: str) -> str:
     return os.path.splitext(os.path.basename(source))[0]
 
 
-def manifest_text(manifest: Mapping[str, Any]) -> bytes:
+def identities(sources: Iterable[str]) -> Iterator[str]:
+    """What tells a shader from one build to the next: its source, and which `[[shader]]` of that source it is."""
+    uses: dict[str, int] = {}
+    for source in sources:
+        uses[source] = uses.get(source, 0) + 1
+        yield f"{uses[source]} {source}"
+
+
+def code_files(variant: Json) -> list[str]:
+    return [path for entry in variant["entry_points"] for path in entry["files"].values()]
+
+
+def manifest_text(manifest: Json) -> bytes:
     """With a line for each variant."""
     # JSON escapes the quotes in strings, so these can only match its own structure.
     text = json.dumps(manifest).replace('{"source": ', '\n {"source": ').replace('{"options": {', '\n  {"options": {')
     return text.replace(", \n", ",\n").encode() + b"\n"
 
 
-def named_files(text: bytes) -> set[str]:
-    """The files that a manifest names, or none if it is damaged."""
-    try:
-        manifest = json.loads(text)
-        variants = [variant for shader in manifest["shaders"] for variant in shader["variants"]]
-        names = [*manifest.get("bindings", {}).values(), *(variant["reflection"] for variant in variants)]
-        names += [name for variant in variants for each in variant["entry_points"] for name in each["files"].values()]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return set()
-    return {name for name in names if isinstance(name, str)}
+def loose_files(manifest: Json) -> list[str]:
+    """The code and the reflections that lie beside a manifest."""
+    found = []
+    for shader in manifest["shaders"]:
+        for variant in shader["variants"]:
+            found += [] if "pack" in manifest else code_files(variant)
+            found += [variant["reflection"]] if "reflection" in variant else []
+    return list(dict.fromkeys(found))
 
 
-def is_foreign(text: bytes) -> bool:
-    """Whether this is the sound manifest of some other program."""
-    try:
-        manifest = json.loads(text)
-    except (ValueError, RecursionError):
-        return False
-    return isinstance(manifest, dict) and bool(manifest) and not manifest.keys() & {"format", "shaders"}
+def named_files(manifest: Json) -> list[str]:
+    pack = [manifest["pack"]] if "pack" in manifest else []
+    return [*loose_files(manifest), *manifest.get("bindings", {}).values(), *pack]
+
+
+def parse_manifest(text: bytes) -> Json | None:
+    """`None` unless `shc build` could have written it."""
+    with suppress(*MISSHAPEN):
+        manifest: Json = json.loads(text)
+        texts = [*named_files(manifest), *(shader["source"] for shader in manifest["shaders"])]
+        if manifest["format"] == FORMAT and manifest["shaders"] and all(isinstance(each, str) for each in texts):
+            return manifest
+    return None

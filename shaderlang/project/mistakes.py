@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 #: The way to a value: names in tables, and indices among `[[shader]]` tables.
 Key = tuple[str | int, ...]
 
-_STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*\''''
-_TOKEN = rf"{_STRING}|#[^\n]*|[\w-]+|[^ \t]"
+STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*\''''
+_TOKEN = rf"{STRING}|#[^\n]*|[\w-]+|[^ \t]"
 
 
 class ProjectError(OSError):
@@ -42,7 +42,7 @@ class ProjectError(OSError):
 
 
 class Document:
-    """The text of a file that is valid TOML."""
+    """The text of `shc.toml`, or of a file that it names."""
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
@@ -56,6 +56,12 @@ class Document:
         while key not in places:
             key = key[:-1]
         return ProjectError(self.path, self.text, *places[key], message, help)
+
+    def at_word(self, word: str, message: str, help: str | None = None) -> ProjectError:
+        """An error at the first string that holds just this word, in a file that is not TOML."""
+        start = self.text.find(f'"{word}"')
+        span = (start, start + len(word) + 2) if start >= 0 else (0, 0)
+        return ProjectError(self.path, self.text, *span, message, help)
 
     def unknown(self, key: Key, message: str, word: str, known: Iterable[str]) -> ProjectError:
         return self.mistake(key, message, suggestion(word, known))

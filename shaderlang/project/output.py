@@ -15,12 +15,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from shaderlang.files import write_files
-from shaderlang.project.manifest import MANIFEST, is_foreign, named_files
+from shaderlang.project.cache import CONTENT_NAME
+from shaderlang.project.manifest import MANIFEST, named_files
+from shaderlang.project.ownership import content_of, earlier_manifest, is_generated, not_ours
+from shaderlang.project.schema import is_file_name
 
 _JOURNAL = ".shc-journal"
 _PARTIAL = ".shc-partial"
-#: Nothing else is ever removed, whatever a damaged manifest says.
-_OWN_NAME = r"[\w-]+/[0-9a-f]{16}(\.\w+)+|shaders\.\w+"
+OUTPUT_PATH = rf"[\w-]+/{CONTENT_NAME}"
 
 if sys.platform == "win32":
     import msvcrt
@@ -77,19 +79,20 @@ def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, bytes
     `indexes` name the other files, and the manifest is the last of them.
     """
     start = os.path.join(folder, "")
-    new_files = [name for name, content in files.items() if _content(start + name) != content]
-    new_indexes = [name for name, content in indexes.items() if _content(start + name) != content]
-    journal = _content(start + _JOURNAL)
+    new_files = [name for name, content in files.items() if content_of(start + name) != content]
+    new_indexes = [name for name, content in indexes.items() if content_of(start + name) != content]
+    journal = content_of(start + _JOURNAL)
     if not new_files and not new_indexes and journal is None:
         return [], []
 
-    manifest = _content(start + MANIFEST) or b""
-    if is_foreign(manifest):
-        raise OSError(errno.EEXIST, "this file was not written by `shc build`; choose another folder", start + MANIFEST)
-    earlier = named_files(manifest)
-    unfinished = (journal or b"").decode(errors="replace").splitlines()
-    stale = sorted(name for name in {*earlier, *unfinished} - {*files, *indexes} if re.fullmatch(_OWN_NAME, name))
-    replace_file(start + _JOURNAL, "\n".join([*stale, *files]).encode())
+    manifest = earlier_manifest(folder)
+    earlier = set(named_files(manifest) if manifest else ())
+    for name in set(new_indexes) - earlier - {MANIFEST}:
+        if os.path.isfile(start + name) and os.path.getsize(start + name) and not _is_own(start, name):
+            raise not_ours(start + name)
+    unfinished = (journal or b"").decode(errors="replace").split("\n")
+    stale = sorted(name for name in {*earlier, *unfinished} - {*files, *indexes} if _is_own(start, name))
+    replace_file(start + _JOURNAL, "\n".join([*stale, *files, *indexes]).encode())
     if journal is not None:
         _remove(start, _leftovers(start, unfinished))
     try:
@@ -108,17 +111,16 @@ def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, bytes
     return [*new_files, *new_indexes], removed
 
 
-def _content(path: str) -> bytes | None:
-    try:
-        with open(path, "rb", buffering=0) as stream:
-            return stream.read()
-    except OSError:
-        return None
+def _is_own(start: str, name: str) -> bool:
+    """Nothing else is ever removed, whatever a damaged manifest says."""
+    if re.fullmatch(OUTPUT_PATH, name):
+        return True
+    return is_file_name(name) and os.path.isfile(start + name) and is_generated(content_of(start + name) or b"")
 
 
 def _leftovers(start: str, unfinished: list[str]) -> list[str]:
     """The temporary files that a killed build may have left."""
-    folders = {os.path.dirname(name) for name in unfinished if re.fullmatch(_OWN_NAME, name)}
+    folders = {os.path.dirname(name) for name in unfinished if re.fullmatch(OUTPUT_PATH, name)}
     staged = [name for name in os.listdir(start) if re.fullmatch(r"\.shc-\w+\.tmp", name)]
     return [*staged, *(os.path.join(folder, _PARTIAL) for folder in folders)]
 

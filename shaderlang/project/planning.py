@@ -5,30 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Mapping
 from itertools import product
+from typing import Any
 
 from shaderlang import limits
-from shaderlang.compiler import Driver, Unit, glsl_version_problem
-from shaderlang.diagnostics import CompileError
+from shaderlang.compiler import Driver, Unit
+from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.modules.index import SourceModule, declared_options
 from shaderlang.option_text import option_text, option_texts
-from shaderlang.project.config import Project, ShaderTable, is_pattern
+from shaderlang.project import choices
+from shaderlang.project.config import Project, ShaderTable
 from shaderlang.project.jobs import Task
 from shaderlang.project.mistakes import ProjectError
-from shaderlang.reflect.languages import LANGUAGES
+from shaderlang.project.patterns import is_pattern
+from shaderlang.project.request import Request
 from shaderlang.syntax import ast
-from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
 
 MOST_VARIANTS = 100_000
-
-
-def check_choices(project: Project, table: ShaderTable) -> None:
-    recipe = table.recipe
-    environments = [recipe.settings["target_env"]] if "target_env" in recipe.settings else []
-    project.expect(table, "targets", recipe.targets, TARGETS)
-    project.expect(table, "target_env", environments, ENVIRONMENTS)
-    project.expect(table, "bindings", table.bindings, LANGUAGES)
-    if problem := glsl_version_problem(recipe.targets, recipe.settings.get("glsl_version")):
-        raise project.document.mistake(table.key_of("glsl_version"), f"`glsl_version` {problem}")
 
 
 class Planner:
@@ -43,15 +35,17 @@ class Planner:
         self._where = table.recipe.where
         #: The options of other files that `where` names. What it says of them does not concern this one.
         self.foreign: list[str] = []
+        #: What is wrong with the shader as a whole, and not with some variant.
+        self.errors: list[Diagnostic] = []
         if self._where and (absent := set(known) - {*self.declared, *unit.root.namespace.by_name}):
             from shaderlang.variants.where import without
 
             with limits.deep_stack:
                 self._where, self.foreign = without(self._where, absent)
 
-    def task(self, overrides: Mapping[str, str], debug: bool) -> Task:
+    def task(self, request: Request) -> Task:
         recipe = self._table.recipe
-        given = {**option_texts(recipe.options), **overrides}
+        given = {**option_texts(recipe.options), **request.options}
         fixed = {name: text for name, text in given.items() if name in self.declared}
         variants: list[dict[str, str]]
         if is_pattern(self._table.source) and _is_only_a_module(self._unit.root):
@@ -60,14 +54,32 @@ class Planner:
             variants = [{}]  # Its options may be among what is lost, and one variant is enough to say what is wrong.
         else:
             variants = self._permitted(fixed, self._combinations(fixed))
-        return Task(recipe.targets, recipe.link, Settings(debug, **recipe.settings), fixed, variants)
+        targets = choices.targets_of(recipe)
+        settings = {target: choices.settings_for(recipe, target, request.debug) for target in targets}
+        if (most := choices.most_variants(recipe)) is not None and len(variants) > most:
+            self.errors, variants = [self._too_many(len(variants), most)], []
+        varied = list(dict.fromkeys(name for variant in variants for name in variant))
+        return Task(settings, recipe.link, fixed, variants, varied, request.measures)
+
+    def _too_many(self, count: int, most: int) -> Diagnostic:
+        source = self._project.relative(self._unit.root.file.source.path)
+        message = f"`{source}` has {count:,} variants, over the limit of {most:,}"
+        help = "list the variants to build, narrow them with `where`, or raise `variants` in `[limits]`"
+        return self._mistake("variants", message, help).diagnostic().replace(code="exceeds-profile")
 
     def _mistake(self, key: str, message: str, help: str | None) -> ProjectError:
         return self._project.document.mistake((*self._table.key, key), message, help)
 
     def _combinations(self, fixed: Mapping[str, str]) -> list[dict[str, str]]:
-        listed = self._table.recipe.variants
-        if listed is None:
+        recipe = self._table.recipe
+        found = [] if recipe.variants is None else self._product(recipe.variants, fixed)
+        for each in recipe.listed:
+            own = {name: value for name, value in each.items() if name in self.declared}
+            found.append({name: fixed[name] if name in fixed else option_text(value) for name, value in own.items()})
+        return list({frozenset(each.items()): each for each in found}.values()) if recipe.listed else found
+
+    def _product(self, listed: dict[str, list[Any]] | str, fixed: Mapping[str, str]) -> list[dict[str, str]]:
+        if isinstance(listed, str):
             axes = self._driver.option_space(self._unit, fixed)
         else:
             axes = {

@@ -141,5 +141,5 @@ def test_spare_results_are_bounded(project, monkeypatch):
     for number in range(6):
         edit("materials/flat.sl", "vec4(", f"{number} + vec4(")
         build()
-    assert len(os.listdir("out/.shc-cache")) == 1 + 2 + 2
+    assert len(list(Path("out/.shc-cache").glob("*.entry"))) == 1 + 2 + 2
     assert hits() == 13

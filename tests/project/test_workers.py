@@ -32,6 +32,9 @@ def expected(project):
 
 
 def test_processes_make_the_same_bytes(expected):
+    edit("shc.toml", "[build]", '[build]\ntargets = ["spv", "wgsl"]')
+    build(out="expected", cache=False)
+    expected = contents("expected")
     run(*SHC, "build", "-j3")
     assert contents("out") == expected
 
@@ -73,6 +76,7 @@ def test_the_work_of_a_killed_process_is_done_all_the_same(expected, monkeypatch
         killed[0].kill()
         yield from futures
 
+    monkeypatch.setattr(workers, "_WORTH_PROCESSES", 1)
     monkeypatch.setattr("concurrent.futures.as_completed", kill_once_started)
     build(jobs=2)
     assert killed[0].exitcode == -signal.SIGKILL and contents("out") == expected

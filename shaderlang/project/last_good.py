@@ -1,0 +1,61 @@
+"""What the output folder holds of a shader that no longer compiles, for `--keep-going`."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import suppress
+
+from shaderlang.project.cache import MISSHAPEN, Cache, has_name
+from shaderlang.project.manifest import Json, code_files, identities
+from shaderlang.project.output import OUTPUT_PATH
+from shaderlang.project.ownership import content_of, earlier_manifest
+from shaderlang.project.results import Compiled, Variant, stored
+
+
+class LastGood:
+    def __init__(self, out: str, cache: Cache) -> None:
+        self._out, self._cache = out, cache
+        manifest = earlier_manifest(out)
+        shaders = manifest["shaders"] if manifest else []
+        self._shaders = dict(zip(identities(shader["source"] for shader in shaders), shaders))
+
+    def was_published(self, identity: str) -> bool:
+        return identity in self._shaders
+
+    def results(self, identity: str) -> Compiled | None:
+        """The cache has what a pack or `reflection = false` keeps out of the folder."""
+        with suppress(*MISSHAPEN):
+            listed = self._shaders[identity]
+            return self._from_cache(identity, listed) or self._from_folder(listed)
+        return None
+
+    def _from_cache(self, identity: str, listed: Json) -> Compiled | None:
+        key = self._cache.published.get(identity)
+        if not (compiled := stored(self._cache.get(key)) if key else None):
+            return None
+        # A build without the cache may have published others since.
+        names = {os.path.basename(path) for variant in listed["variants"] for path in code_files(variant)}
+        is_same = compiled.files.keys() - names <= {variant.reflection for variant in compiled.variants}
+        return compiled._replace(diagnostics=[]) if is_same else None
+
+    def _from_folder(self, listed: Json) -> Compiled:
+        files: dict[str, bytes] = {}
+
+        def read(path: str) -> str:
+            name = os.path.basename(path)
+            if name not in files:
+                content = content_of(os.path.join(self._out, path)) if re.fullmatch(OUTPUT_PATH, path) else None
+                if content is None or not has_name(content, name):
+                    raise LookupError(path)
+                files[name] = content
+            return name
+
+        variants = []
+        for variant in listed["variants"]:
+            entries = [
+                (entry["name"], entry["stage"], {target: read(path) for target, path in entry["files"].items()})
+                for entry in variant["entry_points"]
+            ]
+            variants.append(Variant(variant["options"], variant.get("key"), read(variant["reflection"]), entries))
+        return Compiled(variants, files, [], [], [])
