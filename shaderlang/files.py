@@ -9,6 +9,8 @@ from contextlib import suppress
 from shaderlang import limits
 
 EXTENSIONS = (".sl", ".nzsl")
+#: A pattern for what `decode` makes of a byte that is no UTF-8.
+STRAY_BYTE = "[\udc80-\udcff]"
 
 
 def read_file(path: str) -> bytes:

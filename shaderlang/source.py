@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
+import re
 from bisect import bisect_right
 from itertools import accumulate
 
 from shaderlang import limits
+from shaderlang.files import STRAY_BYTE, decode
 
 
 class Source:
@@ -19,6 +20,11 @@ class Source:
         self.name = name or path
         text, defect = _decode(content)
         self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        #: By offset, the bytes that are no UTF-8. A comment may hold them, and `text` has U+FFFD for each.
+        self.stray_bytes: dict[int, int] = {}
+        if not self.text.isascii():
+            self.stray_bytes = {found.start(): ord(found[0]) & 0xFF for found in re.finditer(STRAY_BYTE, self.text)}
+            self.text = re.sub(STRAY_BYTE, "\ufffd", self.text)
         #: Why the file is no source at all, as a diagnostic's code and message. `text` then ends at the cause.
         self.defect = defect
         self._line_starts: list[int] | None = None
@@ -71,9 +77,8 @@ def _decode(content: str | bytes) -> tuple[str, tuple[str, str] | None]:
         content = content.encode("utf-8", "surrogatepass")
     if len(content) > limits.SOURCE_BYTES:
         return "", ("limit-exceeded", f"this file is larger than the limit of {limits.SOURCE_BYTES >> 20} MiB")
-    encoding = "UTF-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "UTF-8"
     try:
-        return content.decode(encoding), None
+        return decode(content), None
     except UnicodeDecodeError as error:
-        message = f"this file is not valid {encoding}: it has the byte 0x{content[error.start]:02X} here"
-        return content[: error.start].decode(encoding, "ignore"), ("invalid-encoding", message)
+        message = f"this file is not valid UTF-16: it has the byte 0x{content[error.start]:02X} here"
+        return content[: error.start].decode("UTF-16", "ignore"), ("invalid-encoding", message)

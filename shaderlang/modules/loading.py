@@ -138,6 +138,11 @@ class Load:
             for file in files.values():
                 return file
 
+        for root in roots:
+            if file := self._in_capitals(os.path.normpath(os.path.join(root, *name.text.split(".")))):
+                if declared_name(file) in (None, name.text):
+                    return file
+
         note = (
             f"looked for `{name.text.replace('.', '/')}.sl` in {quoted(dict.fromkeys(root or '.' for root in roots))}"
         )
@@ -147,6 +152,10 @@ class Load:
         help = None if guess else "add the folder that holds it with `-I`, or to `include` in `shc.toml`"
         message = f"cannot find the module `{name.text}`"
         raise report.error("unknown-module", message, name, note=note, help=help, replacement=guess)
+
+    def _in_capitals(self, stem: str) -> ast.File | None:
+        """`Lights.SL`, which a file system that ignores case would have given for `Lights.sl`."""
+        return next(filter(None, (self._parsed(stem + extension.upper()) for extension in EXTENSIONS)), None)
 
     def _searched_by_header(self, beside: str) -> list[tuple[str, bool]]:
         return [(beside, False), *((folder, True) for folder in self._include)]

@@ -179,17 +179,20 @@ class Steps:
     def _errors(
         self, step: Step, shader: Shader, failures: Mapping[str, list[tuple[Variant, Failure]]]
     ) -> Iterator[tuple[Packed, None]]:
+        from shaderlang.diagnostics import Report
         from shaderlang.diagnostics.wording import count, quoted
         from shaderlang.option_text import option_text
         from shaderlang.project.causes import pack, relocated
 
+        span = self._project.document.mistake((*step.key, "run"), "").diagnostic().span
         for entry, ((variant, failure), *others) in failures.items():
             options = quoted(f"{name}={option_text(value)}" for name, value in variant.options.items())
             subject = f"`{entry}` of `{shader.source}`" + (f", with {options}" if variant.options else "")
             message = f"the step to `{step.target}` failed on {subject}: {failure.summary}"
             notes = [*failure.lines, *([f"it fails in {count(len(others), 'more variant')} too"] if others else [])]
-            found = self._project.document.mistake((*step.key, "run"), message).diagnostic()
-            yield relocated(pack(found.replace(code="step-failed", notes=tuple(notes))), self._project.relative), None
+            report = Report()
+            report.error("step-failed", message, span)
+            yield relocated(pack(report.diagnostics[0].replace(notes=tuple(notes))), self._project.relative), None
 
 
 def _takes(step: Step, compiled: Compiled) -> bool:

@@ -6,13 +6,12 @@ import re
 import tomllib
 from typing import Any
 
-from shaderlang.files import decode
+from shaderlang.files import STRAY_BYTE, decode
 from shaderlang.project.mistakes import STRING, Document, ProjectError
 
 _MOST_BYTES = 2**20
 _MOST_KEY_PARTS = 200
 _MOST_CHARACTERS_NAMED = 10
-_STRAY_BYTE = "[\udc80-\udcff]"
 
 
 def read_text(path: str, most_bytes: int) -> str:
@@ -39,7 +38,7 @@ def refuse_stray_bytes(document: Document, tokens: str = r"(?s).+", spares_comme
     if document.text.isascii():
         return
     for token in re.finditer(tokens, document.text, re.DOTALL):
-        if not (spares_comments and token[0].startswith("#")) and (stray := re.search(_STRAY_BYTE, token[0])):
+        if not (spares_comments and token[0].startswith("#")) and (stray := re.search(STRAY_BYTE, token[0])):
             raise _stray_byte(document, token.start() + stray.start())
 
 
@@ -83,7 +82,7 @@ def pasted_characters(document: Document) -> ProjectError | None:
     if not first:
         return None
     start = sum(len(line) + 1 for line in text.split("\n")[: first[0] - 1]) + first[1]
-    if re.match(_STRAY_BYTE, text[start]):
+    if re.match(STRAY_BYTE, text[start]):
         return _stray_byte(document, start)
     named = [
         f"U+{ord(character):04X} ({name(character, 'unnamed').lower()}) on {_lines(list(numbers))}"

@@ -8,13 +8,12 @@ from shaderlang.diagnostics import Report
 from shaderlang.diagnostics.habits import FOREIGN_SYNTAX
 from shaderlang.diagnostics.wording import joined, nearest
 from shaderlang.source import Source, Span
-from shaderlang.syntax import foreign
+from shaderlang.syntax import characters, foreign
 from shaderlang.syntax.builder import PRECEDENCE
 from shaderlang.syntax.lexer import INVALID, KEYWORDS, UNCLOSED_COMMENT, Tokens
 from shaderlang.syntax.tables import END
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\u00d7": "*", "\u201c": '"', "\u201d": '"', "\u00a0": " ", "\uff1b": ";"}
 _MARKS_BY_LIKELIHOOD = [";", ",", ")", "]", "(", ":", "=", "->", "{", "}", "in", "from", "if"]
 
 
@@ -85,11 +84,8 @@ def _bad_token(mistake: Mistake, report: Report) -> bool:
         else:
             report.error("invalid-string", "this string is not closed on its line", span)
     elif mistake.kind() == INVALID and text not in FOREIGN_SYNTAX:
-        shown = f"`{text}`" if text.isascii() and text.isprintable() else f"U+{ord(text):04X}"
-        why = None if text.isascii() else "outside comments and strings, SL is written in ASCII"
         help = "a string stands in double quotes" if text == "'" else None
-        message = f"unexpected character {shown}"
-        report.error("invalid-character", message, span, note=why, help=help, replacement=_LOOKALIKES.get(text))
+        report.error("invalid-character", characters.unexpected(text), span, note=characters.note_for(text), help=help)
     elif mistake.kind(-1) == "NUMBER" and mistake.kind() in ("NAME", "NUMBER") and not mistake.gap():
         number = mistake.text(-1)
         if number.endswith(".") and text.startswith("."):

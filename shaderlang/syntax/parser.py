@@ -12,7 +12,7 @@ from shaderlang.diagnostics import Report
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.builder import Builder, ChainTooLong
-from shaderlang.syntax.lexer import TABLES, Tokens
+from shaderlang.syntax.lexer import INVALID, TABLES, Tokens
 from shaderlang.syntax.tables import END
 
 _DEPTH_CHANGES = ({"{": 1, "}": -1}, {"(": 1, "[": 1, ")": -1, "]": -1})
@@ -25,6 +25,12 @@ def parse(source: Source) -> ast.File:
         report.error(*source.defect, Span(source, len(source.text), len(source.text)))
         return _unreadable(source, report)
     tokens = Tokens(source.text)
+    if source.stray_bytes or (not source.text.isascii() and INVALID in tokens.kinds):
+        from shaderlang.syntax import characters
+
+        if characters.refuses_encoding(source, tokens, report):
+            return _unreadable(source, report)
+        tokens = characters.without_lookalikes(source, tokens, report)
     if (deepest := _too_deep(tokens)) is not None:
         span = Span(source, tokens.starts[deepest], tokens.ends[deepest])
         report.over_limit("brackets and blocks nest deeper than", limits.NESTING, span)

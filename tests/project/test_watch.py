@@ -54,7 +54,9 @@ def test_watching_reports_each_change_and_survives_errors(project):
             save("materials/new/deep/more.sl", FLAT)
             assert [each["source"] for each in next_line()["changed_variants"]] == ["materials/new/deep/more.sl"]
             shutil.rmtree("materials/new")
-            assert next_line()["removed_variants"] == [{"source": "materials/new/deep/more.sl", "name": "more", "options": {}, "key": 0}]
+            assert next_line()["removed_variants"] == [
+                {"source": "materials/new/deep/more.sl", "name": "more", "options": {}, "key": 0}
+            ]
 
             shutil.rmtree("modules")
             assert not next_line()["ok"]

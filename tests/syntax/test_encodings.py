@@ -52,7 +52,8 @@ def test_gives_the_same_places(way, tmp_path):
 @pytest.mark.parametrize(
     ("content", "code", "line", "column"),
     [
-        (b"const A = 1;\n// caf\xe9\n", "invalid-encoding", 2, 7),
+        (b"// \xe9\nconst caf\xe9 = 1;\n", "invalid-encoding", 2, 10),
+        (b'[tag("caf\xe9")] option A: bool = true;', "invalid-encoding", 1, 10),
         (codecs.BOM_UTF16_LE + "// a".encode("utf-16-le") + b"b", "invalid-encoding", 1, 5),
         (b"const A\0 = 1;", "invalid-character", 1, 8),
         (b"\x1b[31m", "invalid-character", 1, 1),

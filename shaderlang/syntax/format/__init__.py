@@ -35,11 +35,19 @@ def format_file(path: str, content: bytes) -> bytes:
     text = format_source(source)
     mark = next((mark for mark in _MARKED_ENCODINGS if content.startswith(mark)), b"")
     encoding = _MARKED_ENCODINGS.get(mark, "utf-8")
-    if re.match(r"[^\r\n]*\r\n", content.decode(encoding)):
+    if re.match(r"[^\r\n]*\r\n", content.decode(encoding, "replace")):
         text = text.replace("\n", "\r\n")
-    formatted = mark + text.encode(encoding)
+    formatted = mark + _with_stray_bytes(text, source).encode(encoding, "surrogateescape")
     if len(formatted) > limits.SOURCE_BYTES:
         report = Report()
         report.over_limit("formatted, this file would be larger than", "4 MiB", Span(source, 0, 0))
         raise CompileError(report.diagnostics)
     return formatted
+
+
+def _with_stray_bytes(text: str, source: Source) -> str:
+    """The formatter keeps comments in their order, so the nth U+FFFD of its text is the nth of the source."""
+    if not source.stray_bytes:
+        return text
+    stray = (source.stray_bytes.get(found.start()) for found in re.finditer("\ufffd", source.text))
+    return re.sub("\ufffd", lambda found: chr(0xDC00 + byte) if (byte := next(stray)) else found[0], text)
