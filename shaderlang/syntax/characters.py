@@ -50,7 +50,7 @@ def without_lookalikes(source: Source, tokens: Tokens, report: Report) -> Tokens
         characters[run.start : run.end] = meant * (run.end - run.start)
         if number < limits.ERRORS // 2:
             is_invisible = unicodedata.category(character) == "Cf"
-            help = "remove it" if is_invisible else "type a plain space" if meant == " " else f"type `{meant}`"
+            help = "remove it" if is_invisible else "type a plain space" if meant == " " else None
             replacement = "" if is_invisible else meant * (run.end - run.start)
             report.error(
                 "invalid-character", unexpected(character), run, note=_NOTE, help=help, replacement=replacement
