@@ -103,7 +103,7 @@ class Driver:
             return Unit(load.root(path, content), load)
 
     def session(self, unit: Unit, options: Mapping[str, str]) -> Session:
-        return Session(self._memo, options, Span(unit.root.file.source, 0, 0))
+        return Session(self._memo, options, Span(unit.root.file.source, 0, 0), unit.root.as_main)
 
     def analyse(self, unit: Unit, options: Mapping[str, str], link: bool = False) -> Analysis:
         """Check and link one variant. `link` holds its stages to each other, and drops what they do not pass on."""

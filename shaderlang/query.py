@@ -2,6 +2,7 @@
 
 A query is a function of its arguments and of the options. Its arguments lead back to `Module`s, which are made anew
 when a file or any of its imports changes, so an answer never goes stale: only options can tell two runs apart.
+What the main file decides for its imports counts as options too.
 
 An answer that read no option, even indirectly, is kept as it is. Any other is kept in a decision tree over the
 answers that it read, in the order it read them, and is reused while those come out equal.
@@ -10,7 +11,7 @@ answers that it read, in the order it read them, and is reused while those come 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 from shaderlang import limits
@@ -22,6 +23,16 @@ R = TypeVar("R")
 
 #: A query's function and its arguments, or the name of an option.
 Key = tuple[Any, ...] | str
+
+
+_OF_MAIN: Final = "main:"
+#: Under this name, which no option can have, a session knows the namespace of its main file.
+MAIN_NAMESPACE: Final = _OF_MAIN
+
+
+def setting_key(option: str) -> str:
+    """The name under which a session knows the main file's setting of an option."""
+    return _OF_MAIN + option
 
 
 class Failed:
@@ -103,10 +114,13 @@ class Memo:
 class Session(Report):
     """Answers queries under one choice of options. What a query reports becomes part of its answer."""
 
-    def __init__(self, memo: Memo, options: Mapping[str, str], site: Span) -> None:
+    def __init__(
+        self, memo: Memo, options: Mapping[str, str], site: Span, main: Mapping[str, Hashable] | None = None
+    ) -> None:
         super().__init__()
         self.memo = memo
         self.options = options
+        self._given: Mapping[str, Hashable] = {**options, **main} if main else options
         #: The name that is being looked up, where a cycle is reported.
         self.site = site
         self._fixed = memo.fixed
@@ -133,6 +147,11 @@ class Session(Report):
         """The text that an option was set to. This is the only way to learn it."""
         text = self._reads[name] = self.options.get(name)
         return text
+
+    def from_main(self, key: str) -> Any:
+        """What the main file decides under `MAIN_NAMESPACE` or a `setting_key`. This is the only way to learn it."""
+        found = self._reads[key] = self._given.get(key)
+        return found
 
     def ask(self, key: Key) -> Any:
         answer = self._fixed.get(key) or self._answers.get(key) or self._work_out(key)
@@ -197,7 +216,7 @@ class Session(Report):
             if (question := waiting.pop()) not in seen:
                 seen[question] = None
                 waiting += reversed(list(answer.reads)) if (answer := self._answers.get(question)) else ()
-        return [question for question in seen if isinstance(question, str)]
+        return [question for question in seen if isinstance(question, str) and not question.startswith(_OF_MAIN)]
 
     def count_instance(self) -> None:
         """Called for each new use of a generic, which could otherwise go on for ever."""
@@ -207,8 +226,8 @@ class Session(Report):
             raise self.over_limit("the program has more distinct generic uses than", limits.INSTANCES, self.site)
 
     @contextmanager
-    def explaining(self, within: Span, cause: Label) -> Iterator[None]:
-        """Add a cause to the errors that the queries asked here have within a span."""
+    def rewording(self, within: Span, reworded: Callable[[Diagnostic], Diagnostic]) -> Iterator[None]:
+        """Change the errors that the queries asked here have within a span."""
         outer, self._inherited = self._inherited, {}
         try:
             yield
@@ -216,17 +235,24 @@ class Session(Report):
             inherited, self._inherited = self._inherited, outer
             for each in dict.fromkeys(diagnostic for answer in inherited for diagnostic in answer.diagnostics):
                 is_inside = each.span.source is within.source and within.start <= each.span.start < within.end
-                is_explained = each.severity == "warning" or not is_inside or len(each.related) > 3
-                self.diagnostics.append(each if is_explained else each.replace(related=(*each.related, cause)))
+                self.diagnostics.append(reworded(each) if is_inside and each.severity == "error" else each)
+
+    def explaining(self, within: Span, cause: Label) -> AbstractContextManager[None]:
+        """Add a cause to those errors."""
+        return self.rewording(
+            within, lambda each: each if len(each.related) > 3 else each.replace(related=(*each.related, cause))
+        )
 
     @contextmanager
     def quietly(self) -> Iterator[None]:
-        outer = self.diagnostics, self._inherited
+        outer, errors = (self.diagnostics, self._inherited), len(self._errors)
         self.diagnostics, self._inherited = [], {}
         try:
             yield
         finally:
             self.diagnostics, self._inherited = outer
+            if errors < len(self._errors) < limits.ERRORS:
+                del self._errors[errors:]
 
     def collected(self) -> tuple[Diagnostic, ...]:
         """Everything reported to the current asker."""
@@ -239,7 +265,7 @@ class Session(Report):
         node = self.memo.varying.get(key)
         while type(node) is _Fork:
             if node.option is not None:
-                node = node.branches.get(self.options.get(node.option))
+                node = node.branches.get(self._given.get(node.option))
                 continue
             # What a fork asks depends on an option, so its answer is not among the fixed ones.
             answer = self._answers.get(node.question) or self._work_out(node.question)

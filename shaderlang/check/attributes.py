@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Final, TypeVar
@@ -26,9 +27,10 @@ from shaderlang.ir.attributes import (
     Attribute,
 )
 from shaderlang.ir.builtins import CLIP_DISTANCE, CULL_DISTANCE, POSITION, Builtin
-from shaderlang.ir.stages import STAGE_WORDS
+from shaderlang.ir.evaluate import arithmetic
+from shaderlang.ir.stages import STAGE_WORDS, Stage
 from shaderlang.ir.tree import Constant, Function, Signature, Value, Variable
-from shaderlang.ir.types import U32, Array, Data, Type
+from shaderlang.ir.types import F32, U32, Array, Data, Type
 from shaderlang.modules.index import nzsl_version
 from shaderlang.query import Session
 from shaderlang.source import Span
@@ -104,6 +106,29 @@ def _word(checker: Checker, attribute: ast.Attribute, form: forms.Word[T]) -> T:
     if form.default is not None and not attribute.arguments:
         return form.default
     return form.values[_pick_word(checker, attribute, _unevaluated(checker, attribute), form.words)]
+
+
+def _words(checker: Checker, attribute: ast.Attribute, form: forms.Words) -> dict[str, str]:
+    nodes = _arguments(checker, attribute, len(form.parts), len(form.parts))
+    return {
+        name: part.values[_pick_word(checker, attribute, node, part.words)]
+        for (name, part), node in zip(form.parts.items(), nodes)
+    }
+
+
+def _reals(checker: Checker, attribute: ast.Attribute, form: forms.Reals) -> dict[str, float]:
+    found = {}
+    for name, node in zip(form.parts, _arguments(checker, attribute, len(form.parts), len(form.parts))):
+        number = checker.constant(node, F32).data
+        if not math.isfinite(number):
+            raise checker.error("invalid-attribute", f"`{attribute.name.text}` takes finite numbers", node)
+        found[name] = float(arithmetic.spell(F32, number))
+    return found
+
+
+def _stages(checker: Checker, attribute: ast.Attribute, form: forms.Stages) -> tuple[Stage, ...]:
+    words = [_pick_word(checker, attribute, node, form.words) for node in _arguments(checker, attribute, 1, None)]
+    return tuple(dict.fromkeys([form.values[word] for word in words]))
 
 
 def _builtin(checker: Checker, attribute: ast.Attribute, form: forms.BuiltinName) -> Builtin:
@@ -212,6 +237,9 @@ _READERS: Final[dict[type, Callable[[Checker, ast.Attribute, Any], object]]] = {
     forms.Number: _number,
     forms.Sizes: lambda checker, node, _: _sizes(checker, node),
     forms.Word: _word,
+    forms.Words: _words,
+    forms.Reals: _reals,
+    forms.Stages: _stages,
     forms.BuiltinName: _builtin,
     forms.Interpolation: _interpolation,
     forms.Warnings: lambda checker, node, _: _warnings(checker, node),

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shaderlang.check import attributes
 from shaderlang.check.declarations import top_level
 from shaderlang.check.expressions import checking
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.check.resolutions import Resolution
+from shaderlang.check.resolutions import Callee, Overloads, Resolution
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest
-from shaderlang.modules.index import Guard, Item, Namespace, SourceModule, find_attribute
+from shaderlang.modules.index import Guard, Item, Namespace, SourceModule
 from shaderlang.query import Session, query
 from shaderlang.syntax import ast
+
+#: The declarations of one name. Only functions are ever several: overloads, or entry points of different stages.
+Items = tuple[Item, ...]
 
 
 def exists(session: Session, item: Item) -> bool:
@@ -34,23 +37,39 @@ def condition(session: Session, namespace: Namespace, node: ast.Expression) -> b
 
 @query
 def resolve(session: Session, namespace: Namespace, name: str) -> Resolution | None:
-    item = find(session, namespace, name)
-    return top_level.resolve(session, item) if item else PREDECLARED.get(name)
+    items = find_all(session, namespace, name)
+    return resolution_of(session, items) if items else PREDECLARED.get(name)
 
 
-def find(session: Session, namespace: Namespace, name: str) -> Item | None:
-    """The declaration behind a name, which may be in another module. Nothing of it is checked yet."""
+def resolution_of(session: Session, items: Items) -> Resolution:
+    if len(items) > 1 and items[0].may_be_overloaded:
+        return _overloads(session, items)
+    return top_level.resolve(session, items[0])
+
+
+@query
+def _overloads(session: Session, items: Items) -> Overloads:
+    return Overloads([Callee(item) for item in items])
+
+
+def find_all(session: Session, namespace: Namespace, name: str) -> Items:
+    """The declarations behind a name, which may be in other modules. Nothing of them is checked yet."""
     scope: Namespace | None = namespace
     while scope:
-        if name in scope.by_name and (item := declared(session, scope, name)):
-            return item
-        if scope.wildcards and (item := _from_wildcards(session, scope, name)):
-            return item
+        if name in scope.by_name and (items := declared(session, scope, name)):
+            return items
+        if scope.wildcards and (items := _from_wildcards(session, scope.wildcards, name)):
+            return items
         scope = scope.outer
     if name in namespace.module.lost_names and name not in PREDECLARED:
         raise Reported
     # An embedded module sees its neighbours.
-    return next((item for item in namespace.module.namespace.by_name.get(name, ()) if item.inner), None)
+    return tuple([item for item in namespace.module.namespace.by_name.get(name, ()) if item.inner][:1])
+
+
+def find(session: Session, namespace: Namespace, name: str) -> Item | None:
+    """The first of those."""
+    return next(iter(find_all(session, namespace, name)), None)
 
 
 def find_dotted(session: Session, namespace: Namespace, path: str) -> Item | None:
@@ -60,32 +79,37 @@ def find_dotted(session: Session, namespace: Namespace, path: str) -> Item | Non
     if not item or not rest:
         return item
     inner = top_level.resolve(session, item) if isinstance(item.node, (ast.Import, ast.ModuleDeclaration)) else None
-    candidates = inner.by_name.get(rest, ()) if isinstance(inner, Namespace) else ()
-    return next((each for each in candidates if is_exported(session, each)), None)
+    return next(iter(exports(session, inner, rest)), None) if isinstance(inner, Namespace) else None
 
 
 @query
-def declared(session: Session, namespace: Namespace, name: str) -> Item | None:
+def declared(session: Session, namespace: Namespace, name: str) -> Items:
     """What this very namespace declares or imports under a name."""
     items = [item for item in namespace.by_name.get(name, ()) if exists(session, item)]
-    targets = [_followed(session, item) for item in items]
-    for item, target in zip(items[1:], targets[1:]):
-        are_entry_points = item.has_attribute("entry") and items[0].has_attribute("entry")
-        if _identity(target) is not _identity(targets[0]) and not are_entry_points:
-            related = [(items[0].name, "first declared here")]
-            are_functions = isinstance(item.node, ast.Function) and isinstance(items[0].node, ast.Function)
-            help = "SL has no overloading; rename one, or write a generic function" if are_functions else None
-            session.error("duplicate-name", f"`{name}` is declared twice", item.name, related=related, help=help)
-    return targets[0] if targets else None
+    found: dict[object, Item] = {}
+    for item in items:
+        for target in _followed(session, item):
+            first = next(iter(found.values()), target)
+            if first is target or _identity(target) in found or _may_share_name(first, target):
+                found.setdefault(_identity(target), target)
+            else:
+                related = [(items[0].name, "first declared here")]
+                session.error("duplicate-name", f"`{name}` is declared twice", item.name, related=related)
+    return tuple(found.values())
+
+
+def _may_share_name(first: Item, second: Item) -> bool:
+    are_entry_points = first.has_attribute("entry") and second.has_attribute("entry")
+    return are_entry_points or (first.may_be_overloaded and second.may_be_overloaded)
 
 
 def _identity(item: Item) -> object:
     return item.imported_module if isinstance(item.node, ast.Import) else item
 
 
-def _followed(session: Session, item: Item) -> Item:
+def _followed(session: Session, item: Item) -> Items:
     if not item.imported or not item.owner:
-        return item
+        return (item,)
     return exported(session, imported_namespace(session, item.owner), item.imported.name)
 
 
@@ -98,10 +122,10 @@ def imported_namespace(session: Session, item: Item) -> Namespace:
     raise Reported
 
 
-def exported(session: Session, namespace: Namespace, name: ast.Name) -> Item:
-    """The item that another module asks this one for."""
-    if item := _export(session, namespace, name.text):
-        return item
+def exported(session: Session, namespace: Namespace, name: ast.Name) -> Items:
+    """What another module asks this one for."""
+    if items := exports(session, namespace, name.text):
+        return items
     if name.text in namespace.module.lost_names:
         raise Reported
     for item in namespace.by_name.get(name.text, ()):
@@ -118,30 +142,38 @@ def exported(session: Session, namespace: Namespace, name: ast.Name) -> Item:
 def export_help(item: Item) -> str:
     """How another module can get at an item that is not exported."""
     if item.owner and isinstance(item.owner.node, ast.External):
-        return "give its block a name and `[export]`, and import that"
+        return "mark its block `[export]`"
     if isinstance(item.node, ast.Import):
-        return "imports are not passed on; import it from its own module"
+        return "import it from its own module, or pass it on with `[export] import`"
     return "mark it `[export]`"
 
 
 @query
-def _export(session: Session, namespace: Namespace, name: str) -> Item | None:
-    for item in namespace.by_name.get(name, ()):
-        if is_exported(session, item):
-            declared(session, namespace, name)
-            return item
-    return None
+def exports(session: Session, namespace: Namespace, name: str) -> Items:
+    """What a module exports under a name. What it declares itself hides what its wildcards pass on."""
+    if own := [item for item in namespace.by_name.get(name, ()) if is_exported(session, item)]:
+        permitted = set(map(_identity, declared(session, namespace, name)))
+        targets = [target for item in own for target in _followed(session, item)]
+        return tuple(dict.fromkeys([each for each in targets if _identity(each) in permitted] or targets[:1]))
+    passing = [statement for statement in namespace.exported_wildcards if is_exported(session, statement)]
+    return _from_wildcards(session, passing, name)
 
 
 def is_exported(session: Session, item: Item) -> bool:
-    attribute = None if isinstance(item.node, ast.Import) else find_attribute(item.node, "export")
+    attribute = item.export
     if attribute is None or not exists(session, item):
         return False
     return attributes.flag(checking.Checker(session, item.namespace), attribute)
 
 
 def exportable_names(namespace: Namespace) -> Iterator[str]:
-    return (name for name, items in namespace.by_name.items() if any(item.has_attribute("export") for item in items))
+    """All that a module may export, under any options."""
+    sources = [namespace]
+    for source in sources:
+        yield from (name for name, items in source.by_name.items() if any(item.export for item in items))
+        for statement in source.exported_wildcards:
+            if isinstance(module := statement.imported_module, SourceModule) and module.namespace not in sources:
+                sources.append(module.namespace)
 
 
 def wildcard_binds(statement: Item, name: str) -> bool:
@@ -149,23 +181,27 @@ def wildcard_binds(statement: Item, name: str) -> bool:
     return all(member.imported and member.imported.name.text != name for member in statement.members)
 
 
-def _from_wildcards(session: Session, namespace: Namespace, name: str) -> Item | None:
-    found: dict[Item, Item] = {}
-    for statement in namespace.wildcards:
+def _from_wildcards(session: Session, statements: Sequence[Item], name: str) -> Items:
+    found: dict[object, tuple[Item, Item]] = {}
+    for statement in statements:
         module = statement.imported_module
         if not isinstance(module, SourceModule) or name in module.lost_names:
             # The name may well be there, and the import has its own error.
             if name not in PREDECLARED and exists(session, statement):
                 raise Reported
-        elif name in module.namespace.by_name and wildcard_binds(statement, name) and exists(session, statement):
-            if item := _export(session, module.namespace, name):
-                found.setdefault(item, statement)
-    if len(found) > 1:
-        first, second, *_ = found.values()
-        message = f"`{name}` comes from two modules"
-        help = f"choose one with `import {name} from ...;`"
-        raise session.error("duplicate-name", message, second.node, related=[(first.node, "and this")], help=help)
-    return next(iter(found), None)
+        elif name in module.namespace.by_name or module.namespace.exported_wildcards:
+            if wildcard_binds(statement, name) and exists(session, statement):
+                for item in exports(session, module.namespace, name):
+                    found.setdefault(_identity(item), (item, statement))
+    items = tuple([item for item, _ in found.values()])
+    if len(items) > 1 and not all(item.may_be_overloaded for item in items):
+        first, *others = dict.fromkeys([statement for _, statement in found.values()])
+        if others:
+            message, help = f"`{name}` comes from two modules", f"choose one with `import {name} from ...;`"
+            raise session.error(
+                "duplicate-name", message, others[0].node, related=[(first.node, "and this")], help=help
+            )
+    return items
 
 
 def visible_names(namespace: Namespace) -> Iterator[str]:

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang.check.resolutions import Bindings, Resolution
+from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import FORMAT, OFFSET
-from shaderlang.ir.tree import Signature
+from shaderlang.ir.tree import Constant, Signature, Variable
 from shaderlang.ir.types import Access, Enum, Field, Pointer, Struct, Type
 from shaderlang.modules.index import Item, find_attribute
 from shaderlang.query import Failed
@@ -60,15 +61,63 @@ class DeclaredPointer(Pointer):
 
 
 class Archetype(Struct):
-    """Stands for any type that implements an interface, so that a generic body can use nothing else of it."""
+    """Stands for any type that implements some interfaces, so that a generic body can use nothing else of it."""
 
-    def __init__(self, name: str, interface: Item) -> None:
-        super().__init__(name, [], interface.name)
-        self.interface = interface
+    def __init__(self, name: str, interfaces: Sequence[Item], span: Span) -> None:
+        super().__init__(name, [], span)
+        #: None, for an interface's `alias`.
+        self.interfaces = interfaces
+
+    @property
+    def promise(self) -> str:
+        """For the note of an error."""
+        if not self.interfaces:
+            return f"`{self}` may be any plain type, so it has no members"
+        return f"`{self}` offers only the members of {quoted(each.name.text for each in self.interfaces)}"
 
 
 def declaration_of(type: Type) -> Item | None:
     return type.item if isinstance(type, (DeclaredStruct, DeclaredEnum)) else None
+
+
+class BareConstant(Constant):
+    """The value of a `const` that is declared with a bare literal and no type."""
+
+    def __init__(self, value: Constant, literal: Constant) -> None:
+        super().__init__(value.type, value.data)
+        self.literal = literal
+
+
+class BlockVariable(Variable):
+    """A `block[T]`, or an array of them. It never reaches the typed tree: what a shader uses are its parts."""
+
+    def __init__(
+        self,
+        name: str,
+        type: Type,
+        span: Span,
+        attributes: Attributes,
+        buffer: Variable | None,
+        resources: Mapping[tuple[Field, ...], Variable],
+    ) -> None:
+        super().__init__(name, type, span, "handle", "readonly", attributes=attributes)
+        #: The uniform buffer of its plain fields.
+        self.buffer = buffer
+        #: By the fields that lead to each.
+        self.resources = resources
+
+    @property
+    def parts(self) -> list[Variable]:
+        return [*([self.buffer] if self.buffer else []), *self.resources.values()]
+
+
+class Generated(Signature):
+    """The signature of a function that the checker writes itself."""
+
+    def __init__(self, name: str, parameters: Sequence[Variable], result: Type, span: Span) -> None:
+        super().__init__(name, parameters, result, span)
+        #: `None` if it stands for a constant that only a generic argument can tell.
+        self.body: CheckedBody | None = None
 
 
 class Instance(Signature):
@@ -82,6 +131,7 @@ class Instance(Signature):
         scope: Sequence[tuple[ast.Name, Resolution | Failed]],
         narrows_access: bool,
         result_failed: bool,
+        removed: Sequence[ast.Parameter] = (),
     ) -> None:
         super().__init__(
             signature.name,
@@ -102,8 +152,12 @@ class Instance(Signature):
         self.narrows_access = narrows_access
         #: Whether the result type has an error.
         self.result_failed = result_failed
+        #: The parameters that `cond` has removed.
+        self.removed = removed
         #: Of an entry point that a pipeline was turned into.
         self.body: CheckedBody | None = None
 
     def with_signature(self, signature: Signature) -> Instance:
-        return Instance(signature, self.item, self.bindings, self.scope, self.narrows_access, self.result_failed)
+        return Instance(
+            signature, self.item, self.bindings, self.scope, self.narrows_access, self.result_failed, self.removed
+        )

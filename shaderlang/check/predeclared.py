@@ -54,6 +54,8 @@ def _templates() -> list[Template]:
         Template("bitcast", "bitcast"),
         Template("const_assert", "const_assert", 0),
         *[ViewTemplate(space) for space in types.BUFFER_SPACES],
+        ViewTemplate("workgroup"),
+        Template("block", "block"),
         Bound("Float", "float"),
         Bound("Integer", "integer"),
         Bound("Number", "number"),

@@ -65,10 +65,11 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
 
 def _pointees(session: Session, blocks: Sequence[ExternalBlock]) -> dict[Pointer, Layout]:
     variables = [
-        each.variable
+        variable
         for block in blocks
         for each in block.externals
-        if each.variable and each.variable.type.has_pointers
+        for variable in each.variables
+        if variable.type.has_pointers
     ]
     if not variables:
         return {}
@@ -168,20 +169,21 @@ class _Walk:
         self.named.update(starts)
         while waiting:
             signature, use, depth = waiting.popleft()
-            instance = functions.instance_of(signature)
-            self.items.add(instance.item)
+            instance = signature if isinstance(signature, Instance) else None
+            if instance:
+                self.items.add(instance.item)
             try:
                 body = self._body(signature, instance, use, depth)
             except Reported:
                 continue
             self.functions[signature] = body.function
             if body.callees:
-                depth = depth + 1 if instance.item.function.generics else 0
+                depth = depth if instance is None else depth + 1 if instance.item.function.generics else 0
                 waiting += [(callee, span, depth) for callee, span in body.callees if callee not in self.named]
             self.named.update(body.mentions)
 
-    def _body(self, signature: Signature, instance: Instance, use: Span | None, depth: int) -> CheckedBody:
-        if use is None or not instance.bindings:
+    def _body(self, signature: Signature, instance: Instance | None, use: Span | None, depth: int) -> CheckedBody:
+        if use is None or instance is None or not instance.bindings:
             return functions.body(self.session, signature)
         check_generic_depth(self.session, depth, use)
         with functions.noting_use(self.session, instance.item, instance.bindings, use):

@@ -9,7 +9,7 @@ from functools import cache
 from shaderlang import limits
 from shaderlang.check.attributes import warning_code
 from shaderlang.diagnostics import Diagnostic
-from shaderlang.modules.index import SourceModule, header_of, written_attributes
+from shaderlang.modules.index import SourceModule, header_of, written_attributes, written_start
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 
@@ -50,7 +50,7 @@ def _follows_syntax_error(diagnostic: Diagnostic, file: ast.File) -> bool:
         return True
     index = bisect_left(file.declarations, diagnostic.span.start, key=lambda declaration: declaration.end)
     return any(
-        [*written_attributes(each), each][0].start <= error.span.start <= each.end
+        written_start(each) <= error.span.start <= each.end
         for each in file.declarations[index : index + 1]
         for error in file.errors
     )

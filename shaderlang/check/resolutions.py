@@ -1,12 +1,12 @@
 """What a name or an expression can stand for, besides a value or a type."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.prototypes import domain_of
 from shaderlang.ir.tree import Value, Variable
-from shaderlang.ir.types import BufferSpace, ImageKind, Shape, Type, image_word
+from shaderlang.ir.types import ImageKind, Shape, Type, ViewSpace, image_word, view_word
 from shaderlang.modules.index import Item, Namespace
 from shaderlang.syntax import ast
 
@@ -31,6 +31,7 @@ TemplateFamily = Literal[
     "dyn_array",
     "atomic",
     "view",
+    "block",
     "stream",
     "pointer",
     "mesh_output",
@@ -76,8 +77,8 @@ class ImageTemplate(Template):
 
 
 class ViewTemplate(Template):
-    def __init__(self, space: BufferSpace) -> None:
-        super().__init__(space, "view", 2 if space == "storage" else 1)
+    def __init__(self, space: ViewSpace) -> None:
+        super().__init__(view_word(space), "view", 2 if space == "storage" else 1)
         self.space = space
 
 
@@ -100,9 +101,26 @@ class ConstantGroup(Template):
 class Callee:
     """A function, with as many of its generic arguments as are known."""
 
-    def __init__(self, item: Item, bindings: Bindings = ()) -> None:
+    def __init__(self, item: Item, bindings: Bindings = (), required: Item | None = None) -> None:
         self.item = item
         self.bindings = bindings
+        #: In a call through a bound, the interface's declaration of the method. Its names and defaults then count.
+        self.required = required
+
+    @property
+    def declaration(self) -> Item:
+        """The declaration that a call is written against."""
+        return self.required or self.item
+
+    def with_bindings(self, bindings: Bindings) -> "Callee":
+        return Callee(self.item, bindings, self.required)
+
+
+class Overloads:
+    """Functions or methods of one name, of which a call takes one."""
+
+    def __init__(self, callees: Sequence[Callee]) -> None:
+        self.callees = callees
 
 
 class LocalName:
@@ -114,13 +132,14 @@ class LocalName:
 
 
 #: An `Item` is a generic struct, an interface, a named external block or a pipeline.
-Resolution = Value | Variable | Type | Template | Callee | Operation | Namespace | Item
+Resolution = Value | Variable | Type | Template | Callee | Overloads | Operation | Namespace | Item
 
 _ITEM_KINDS = {
     ast.Struct: "generic struct",
     ast.Interface: "interface",
     ast.External: "external block",
     ast.Pipeline: "pipeline",
+    ast.PipelineInstance: "pipeline",
 }
 
 

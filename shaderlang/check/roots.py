@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from shaderlang.check import names
-from shaderlang.check.declarations import functions, generics, impls, top_level
+from shaderlang.check.declarations import functions, generics, impls, members, options, top_level
 from shaderlang.check.expressions import checking
 from shaderlang.check.resolutions import Bindings
 from shaderlang.diagnostics import Reported
@@ -55,6 +55,9 @@ def starting_items(namespace: Namespace, is_main: bool) -> Sequence[Item]:
 def item_roots(session: Session, item: Item, is_main: bool) -> Roots:
     """Checks an item, but for the bodies of functions, which it lists."""
     node = item.node
+    if isinstance(node, ast.Setting):
+        options.check_setting(session, item)
+        return Roots()
     if not names.exists(session, item):
         session.observe(node, SKIPPED)
         return Roots()
@@ -72,7 +75,7 @@ def item_roots(session: Session, item: Item, is_main: bool) -> Roots:
         return _import_roots(session, item)
     for each in item.members if isinstance(node, ast.External) and not node.name else [item]:
         with suppress(Reported):
-            names.declared(session, item.namespace, each.name.text)
+            _check_name(session, item.namespace, each.name.text)
     _warn_if_unused(session, item)
     if isinstance(node, ast.External):
         return Roots(blocks=[item])
@@ -83,6 +86,19 @@ def item_roots(session: Session, item: Item, is_main: bool) -> Roots:
         roots.entry_points,
         [each for each in roots.functions if TEST in each.attributes],
     )
+
+
+def _check_name(session: Session, namespace: Namespace, name: str) -> None:
+    items = names.declared(session, namespace, name)
+    if len(items) > 1 and items[0].may_be_overloaded:
+        _check_overloads(session, items, ())
+
+
+@query
+def _check_overloads(session: Session, items: names.Items, known: Bindings) -> None:
+    from shaderlang.check.declarations.overloads import check_distinct
+
+    check_distinct(session, items, known)
 
 
 def _directive(checker: checking.Checker, node: ast.Directive) -> None:
@@ -104,22 +120,26 @@ def _declaration_roots(session: Session, item: Item) -> Roots:
         if isinstance(node, ast.Function):
             bounds = generics.interface_bounds(session, item)
             if node.body and len(bounds) == len(node.generics):  # Its bounds say all that its body may do.
-                promised = tuple([(name, generics.archetype(session, bound, name)) for name, bound in bounds.items()])
-                return Roots(uncalled=[functions.standalone(session, item, promised)])
+                return Roots(uncalled=[functions.standalone(session, item, generics.archetypes(session, bounds))])
     elif isinstance(node, ast.Function) and node.body is None:
         functions.header(session, item, ())
     elif isinstance(node, ast.Function):
         return _function_roots([functions.standalone(session, item)])
     elif isinstance(node, ast.Interface):
         top_level.attributes_of(session, item)
-        return _method_roots(session, item, (("Self", generics.archetype(session, item, "Self")),))
-    elif isinstance(node, ast.Pipeline):
+        own_type = generics.archetypes(session, {"Self": (item,)})
+        for named in impls.members_of(session, item).values():
+            if len(named) > 1:
+                _check_overloads(session, tuple(named), own_type)
+        return _member_roots(session, item, own_type, None)
+    elif isinstance(node, (ast.Pipeline, ast.PipelineInstance)):
         from shaderlang.check.declarations.pipelines import entry_points_of
 
         return _function_roots(entry_points_of(session, item))
     else:
         session.observe(item.name, top_level.resolve(session, item))
-    return Roots(blocks=[item] if isinstance(node, ast.External) else [])
+    block = item.owner if isinstance(node, ast.Field) else item
+    return Roots(blocks=[block] if block and isinstance(block.node, ast.External) else [])
 
 
 def _function_roots(signatures: Sequence[Signature]) -> Roots:
@@ -132,11 +152,15 @@ def _function_roots(signatures: Sequence[Signature]) -> Roots:
     return Roots([each for each in signatures if each not in uncalled], uncalled, entry_points)
 
 
-def _method_roots(session: Session, owner: Item, bindings: Bindings) -> Roots:
+def _member_roots(session: Session, owner: Item, bindings: Bindings, interface: Item | None) -> Roots:
     signatures = []
-    for method in impls.methods_of(session, owner).values():
+    for method in [each for named in impls.members_of(session, owner).values() for each in named]:
         with suppress(Reported):
-            if method.function.generics:
+            if not isinstance(method.node, ast.Function):
+                session.site = method.name
+                required = interface and impls.requirement_of(session, method, bindings, interface)
+                session.observe(method.name, members.associated(session, method, bindings, required))
+            elif method.function.generics:
                 generics.check_parameters(session, method)
             else:
                 signature = functions.standalone(session, method, bindings)
@@ -149,18 +173,19 @@ def _impl_roots(session: Session, item: Item) -> Roots:
     if impl.interface:
         impls.has_right_names(session, impl)
     else:
-        impls.repeated_methods(session, item.namespace)
+        impls.check_repeated_members(session, item.namespace)
     if parameters := [argument for argument in impl.arguments if isinstance(argument, str)]:
         checker = checking.Checker(session, item.namespace, tuple((name, VOID) for name in parameters))
-        for method in impls.methods_of(session, item).values():
+        for member in [each.node for named in impls.members_of(session, item).values() for each in named]:
             with suppress(Reported):
-                generics.check_names(checker, method.function)
+                if isinstance(member, ast.Named):
+                    generics.check_names(checker, member)
         return Roots()
     type = checking.Checker(session, item.namespace).type(item.impl.target)
     with suppress(Reported):
         if impl.interface:
             impls.check_conformance(session, type, impl.interface)
-    return _method_roots(session, item, (("Self", type),))
+    return _member_roots(session, item, (("Self", type),), impl.interface)
 
 
 def _import_roots(session: Session, statement: Item) -> Roots:
@@ -190,8 +215,8 @@ def _import_roots(session: Session, statement: Item) -> Roots:
                     if namespace.module.has_externals or item.has_entry_points
                 ]
             else:
-                names.declared(session, statement.namespace, member.name.text)
-                exported = [item for item in namespace.by_name[name.text] if names.is_exported(session, item)]
+                _check_name(session, statement.namespace, member.name.text)
+                exported = names.exported(session, namespace, name)
                 items += exported
                 if not any(item.has_entry_points or isinstance(item.node, ast.External) for item in exported):
                     _warn_if_unused(session, member)
@@ -208,12 +233,16 @@ def _import_roots(session: Session, statement: Item) -> Roots:
 
 
 def _exports(session: Session, namespace: Namespace) -> list[Item]:
-    return [item for items in namespace.by_name.values() for item in items if names.is_exported(session, item)]
+    found: list[Item] = []
+    for name in dict.fromkeys(names.exportable_names(namespace)):
+        with suppress(Reported), session.quietly():  # A clash of names is an error only where the name is used.
+            found += names.exports(session, namespace, name)
+    return found
 
 
 def _warn_if_unused(session: Session, item: Item) -> None:
-    if isinstance(item.node, (ast.External, ast.Option, ast.Pipeline)) or any(
-        map(item.has_attribute, ("export", "entry", "test"))
+    if isinstance(item.node, (ast.External, ast.Option, ast.Pipeline, ast.PipelineInstance)) or any(
+        map(item.has_attribute, ("export", "entry", "test", "host"))
     ):
         return
     name, file = item.name, item.namespace.module.file

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from shaderlang import bundled
 from shaderlang.check import names
-from shaderlang.check.declarations import impls
+from shaderlang.check.declarations import members
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.habits import foreign_name
@@ -34,6 +34,8 @@ def unknown_name(checker: Checker, node: ast.Name) -> Reported:
 
     if len(checker.session.diagnostics) > _MOST_GUESSES:
         return checker.error("unknown-name", message, node)
+    if removed := checker.removed.get(name):
+        return checker.error("unknown-name", message, node, related=[(removed, "removed under these options")])
     if ended := checker.out_of_scope.get(name):
         return checker.error("unknown-name", message, node, related=[(ended, "its scope has ended")])
     for item in namespace.by_name.get(name, ()):
@@ -78,7 +80,7 @@ def _owners(checker: Checker, name: str) -> Iterator[str]:
         is_field = isinstance(own, Struct) and name in own.by_name
         if "self" in checker.scope and is_field:
             yield "self"
-        if name in impls.method_names(checker, own):
+        if name in members.member_names(checker, own):
             yield "self" if "self" in checker.scope else "Self"
     yield from (item.name.text for item in _holders(checker.namespace, name))
     for statement in checker.namespace.items[:_MOST_ITEMS]:
@@ -93,8 +95,8 @@ def _holders(namespace: Namespace, name: str) -> Iterator[Item]:
     for item in namespace.items[:_MOST_ITEMS]:
         node = item.node
         if isinstance(node, (ast.Enum, ast.External)) and node.name:
-            members = node.members if isinstance(node, ast.Enum) else node.fields
-            if any(member.name.text == name for member in members[:_MOST_ITEMS]):
+            inner = node.members if isinstance(node, ast.Enum) else node.fields
+            if any(member.name.text == name for member in inner[:_MOST_ITEMS]):
                 yield item
 
 

@@ -74,6 +74,11 @@ class Diagnostic:
             self.replacement,
         )
 
+    def blamed_on(self, cause: Span, label: str) -> Diagnostic:
+        """A copy that points at its cause first, and then at its own place. It is no part of the public API."""
+        related = ((self.span, self.label or "it goes wrong here"), *self.related)
+        return Diagnostic(self.severity, self.code, self.message, cause, label, related, self.notes, self.help)
+
     @property
     def path(self) -> str:
         return self.span.source.path

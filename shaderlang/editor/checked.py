@@ -39,8 +39,9 @@ def declarations(snapshot: Snapshot, node: ast.Expression, scope: Scope) -> list
 def types(snapshot: Snapshot, node: ast.Expression, scope: Scope) -> list[Symbol]:
     """The struct, enum or interface that the checker gives a value or what it points at, or would give it."""
     items = [
-        each.interface if isinstance(each, Archetype) else declaration_of(each)
+        item
         for each in snapshot.receivers(node, scope)
+        for item in (each.interfaces if isinstance(each, Archetype) else [declaration_of(each)])
     ]
     return _symbols(snapshot, [item.name for item in items if item])
 
@@ -80,4 +81,5 @@ def _member(snapshot: Snapshot, node: ast.Member) -> Iterator[Span]:
 
 
 def _exported(snapshot: Snapshot, module: Namespace, name: ast.Name) -> list[Span]:
-    return snapshot.ask(Scope(module), lambda checker: names.exported(checker.session, module, name).name)
+    found = snapshot.ask(Scope(module), lambda checker: names.exported(checker.session, module, name))
+    return [item.name for items in found for item in items]

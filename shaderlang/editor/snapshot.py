@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from shaderlang.check.declarations import top_level
+from shaderlang.check.declarations import constants, top_level
 from shaderlang.check.expressions import literals, methods, pointers
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.resolutions import LocalName
@@ -119,7 +119,7 @@ class Snapshot:
             is_plain = not item.imported and symbol.kind != "method"
             return self.ask(scope, lambda checker: top_level.resolve(checker.session, item)) if is_plain else []
         if isinstance(node, ast.Const):
-            return self.ask(scope, lambda checker: top_level.constant(checker, node), node)
+            return self.ask(scope, lambda checker: constants.declared(checker, node), node)
         name = symbol.name
         return [
             (top_level.resource_variable if type.is_resource else Variable)(name.text, type, name)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Final, Generic, TypeAlias, TypeVar
 
 from shaderlang.diagnostics import Label
 from shaderlang.ir.builtins import Builtin
+from shaderlang.ir.stages import Stage
 from shaderlang.ir.types import Data, Type
 from shaderlang.source import Span
 
@@ -39,6 +40,7 @@ class Site(Enum):
     INTERFACE = "an interface"
     LOCAL = "a local variable or a parameter of a plain function"
     LOOP = "a loop"
+    MEMBER = "a constant or an alias of a type"
     METHOD = "a method"
     MODULE = "a module"
     OPTION = "an option"
@@ -103,6 +105,30 @@ class Word(Form[T]):
 
 class BuiltinName(Word[Builtin]):
     """One of SL's builtins as a bare word, or one of SPIR-V's as a string."""
+
+
+class Words(Form[Mapping[str, str]]):
+    """One bare word for each of some named parts, in their order."""
+
+    def __init__(self, parts: Mapping[str, Word[str]]) -> None:
+        super().__init__(list(dict.fromkeys([word for part in parts.values() for word in part.words])))
+        self.parts = parts
+
+
+class Reals(Form[Mapping[str, float]]):
+    """One finite `f32` for each of some named parts, in their order."""
+
+    def __init__(self, parts: Sequence[str]) -> None:
+        super().__init__()
+        self.parts = parts
+
+
+class Stages(Form[tuple[Stage, ...]]):
+    """One or more stages."""
+
+    def __init__(self, values: Mapping[str, Stage]) -> None:
+        super().__init__(list(values))
+        self.values = values
 
 
 class Interpolation(Form[tuple[str, str | None]]):

@@ -17,13 +17,16 @@ from shaderlang.ir.attribute_forms import (
     Marker,
     NamedValues,
     Number,
+    Reals,
     Site,
     Sizes,
+    Stages,
     Text,
     Texts,
     Version,
     Warnings,
     Word,
+    Words,
 )
 from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.stages import (
@@ -98,6 +101,15 @@ def _words(words: str, **synonyms: str) -> Word[str]:
 
 
 _UNROLLINGS: Final[dict[str, Unrolling]] = {"always": "always", "hint": "hint", "never": "never"}
+_COMPARISONS: Final = _words(
+    "never less equal less_or_equal greater not_equal greater_or_equal always",
+    less_equal="less_or_equal",
+    greater_equal="greater_or_equal",
+)
+_STENCIL_OPS: Final = _words(
+    "keep zero replace increment_and_clamp decrement_and_clamp invert increment_and_wrap decrement_and_wrap"
+)
+_STENCIL: Final = Words({"compare": _COMPARISONS} | dict.fromkeys(["pass", "fail", "depth_fail"], _STENCIL_OPS))
 _CONDITIONAL: Final = [
     Site.CONSTANT,
     Site.ALIAS,
@@ -111,6 +123,8 @@ _CONDITIONAL: Final = [
     Site.VARIABLE,
     Site.SHARED,
     Site.PIPELINE,
+    Site.PARAMETER,
+    Site.MEMBER,
 ]
 _ANYWHERE: Final = [
     *_CONDITIONAL,
@@ -119,7 +133,6 @@ _ANYWHERE: Final = [
     Site.OPTION,
     Site.BLOCK,
     Site.LOCAL,
-    Site.PARAMETER,
     Site.METHOD,
     Site.LOOP,
 ]
@@ -133,6 +146,9 @@ _EXPORTABLE: Final = [
     Site.OPTION,
     Site.BLOCK,
     Site.PIPELINE,
+    Site.IMPORT,
+    Site.VARIABLE,
+    Site.SHARED,
 ]
 _IO: Final = [Site.FIELD, Site.PARAMETER, Site.RESULT]
 _STATE: Final = [Site.PIPELINE, Site.FUNCTION]
@@ -153,10 +169,10 @@ ALLOW: Final = Attribute("allow", Warnings(WARNINGS), _ANYWHERE, "Silences the n
 COND: Final = Attribute(
     "cond",
     Condition(),
-    [*_CONDITIONAL, Site.BLOCK, Site.METHOD],
+    [*_CONDITIONAL, Site.BLOCK, Site.METHOD, Site.STAGE],
     "Removes the item unless the constant condition holds.",
 )
-EXPORT: Final = Attribute("export", Flag(), _EXPORTABLE, "Lets other modules import the item.")
+EXPORT: Final = Attribute("export", Flag(), _EXPORTABLE, "Lets other modules import the item, or all that it imports.")
 TAG: Final = Attribute(
     "tag", Text(), [Site.STRUCT, Site.FIELD, Site.EXTERNAL, Site.BLOCK], "A label for the reflection."
 )
@@ -168,6 +184,12 @@ META: Final = Attribute(
 )
 UNROLL: Final = Attribute(
     "unroll", Word(_UNROLLINGS, default="always"), [Site.LOOP], "Asks the target to unroll the loop, or not to."
+)
+HOST: Final = Attribute(
+    "host", Marker(), [Site.FUNCTION, Site.CONSTANT], "Puts the function or the constant into the bindings."
+)
+OPERATOR: Final = Attribute(
+    "operator", Text(), [Site.METHOD], "Gives the method's type an operator: `+`, `-`, `*`, `/`, `%` or `==`."
 )
 TEST: Final = Attribute("test", Marker(), [Site.FUNCTION], "Makes the function a test, which `shc test` runs.")
 
@@ -201,6 +223,11 @@ BINDING: Final = Attribute("binding", Number(), [Site.EXTERNAL], "The binding nu
 AUTO_BINDING: Final = Attribute(
     "auto_binding", Flag(), [Site.BLOCK], "Whether externals without a `binding` take the lowest free one."
 )
+STAGE_FLAGS: Final = Attribute(
+    "stages", Stages(STAGE_WORDS), [Site.BLOCK], "The stages that the layout gives its externals, whichever read them."
+)
+SEALED: Final = Attribute("sealed", Marker(), [Site.BLOCK], "Keeps every other block out of its set.")
+DYNAMIC: Final = Attribute("dynamic", Marker(), [Site.EXTERNAL], "Binds the buffer with a dynamic offset.")
 ALIASED: Final = Attribute(
     "aliased", Marker(), [Site.EXTERNAL], "Lets it share its binding with others, whose writes it sees."
 )
@@ -425,11 +452,7 @@ FRONT_FACE: Final = Attribute(
 )
 DEPTH_TEST: Final = Attribute(
     "depth_test",
-    _words(
-        "never less equal less_or_equal greater not_equal greater_or_equal always",
-        less_equal="less_or_equal",
-        greater_equal="greater_or_equal",
-    ),
+    _COMPARISONS,
     _STATE,
     "The comparison that a fragment's depth must pass.",
     stages=[VERTEX, MESH],
@@ -453,6 +476,26 @@ DEPTH_STORE: Final = Attribute(
     "Whether fragments that pass write their depth.",
     stages=[VERTEX, MESH],
     key="depth_store",
+)
+
+
+def _state(name: str, form: Form[T], help: str) -> Attribute[T]:
+    return Attribute(name, form, _STATE, help, stages=[VERTEX, MESH], key=name)
+
+
+DEPTH_BIAS: Final = _state(
+    "depth_bias", Reals(["constant", "slope"]), "Adds to each depth: a constant, and a factor of the triangle's slope."
+)
+DEPTH_CLAMP: Final = _state("depth_clamp", Flag(), "Clamps depth to the viewport's range, in place of clipping by it.")
+STENCIL: Final = _state(
+    "stencil", _STENCIL, "The stencil test, and what is stored if it passes, if it fails, and if the depth test fails."
+)
+STENCIL_BACK: Final = _state("stencil_back", _STENCIL, "The `stencil` of back faces, where that differs.")
+ALPHA_TO_COVERAGE: Final = _state(
+    "alpha_to_coverage", Flag(), "Turns the first target's alpha into the share of samples that a fragment covers."
+)
+POLYGON_MODE: Final = _state(
+    "polygon_mode", _words("fill line point"), "Draws triangles whole, or their edges or corners."
 )
 
 #: The attributes that are for the entry points of certain stages.

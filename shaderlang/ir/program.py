@@ -47,16 +47,32 @@ class Option:
 class External:
     """A variable of an external block, or the place that one would have if `cond` had not removed it."""
 
-    def __init__(self, variable: Variable | None, type: Type | None, attributes: Attributes, span: Span) -> None:
+    def __init__(
+        self,
+        variable: Variable | None,
+        type: Type | None,
+        attributes: Attributes,
+        span: Span,
+        parts: Sequence[Variable] | None = None,
+    ) -> None:
         self.variable = variable
         #: Its type, as far as that can be told of a removed one.
         self.type = type
         self.attributes = attributes
         self.span = span
+        #: Of a `block[T]`, removed or not: the variables that the host binds for it, in the order of their numbers.
+        self.parts = parts
+
+    @property
+    def variables(self) -> Sequence[Variable]:
+        """What the host binds for it."""
+        return () if self.variable is None else [self.variable] if self.parts is None else self.parts
 
 
 class ExternalBlock:
-    def __init__(self, attributes: Attributes, mode: Mode, externals: Sequence[External]) -> None:
+    def __init__(self, attributes: Attributes, mode: Mode, externals: Sequence[External], name: str = "") -> None:
+        #: The block's own, or else its module's.
+        self.name = name
         self.attributes = attributes
         self.mode = mode
         self.externals = externals

@@ -21,6 +21,9 @@ Access = Literal["readonly", "readwrite", "writeonly"]
 BufferSpace = Literal["uniform", "storage", "push_constant", "shader_record", "task_payload"]
 BUFFER_SPACES: Final = ("uniform", "storage", "push_constant", "shader_record", "task_payload")
 
+#: A parameter may also be a view of `shared` memory.
+ViewSpace = Literal[BufferSpace, "workgroup"]
+
 _LONGEST_NAME: Final = 200
 
 
@@ -238,10 +241,14 @@ class Struct(_WithoutScalar):
         self.places_fields = places_fields
         members = [field.type for field in fields]
         self.is_plain = all([member.is_plain for member in members])  # noqa: C419
-        self.is_unsized = bool(members) and members[-1].is_unsized
+        # A struct that holds resources is only ever the content of a `Block`.
+        self.is_resource = not self.is_plain and any(member.is_resource for member in members)
+        self.is_unsized = bool(members) and members[-1].is_unsized and not self.is_resource
         self.has_atomics = not self.is_plain and any(member.has_atomics for member in members)
         self.is_specialized = not self.is_plain and any(member.is_specialized for member in members)
         self.has_pointers = any([member.has_pointers for member in members])  # noqa: C419
+        #: Whether it holds nothing but empty structs.
+        self.is_empty: bool = self.is_plain and all(isinstance(each, Struct) and each.is_empty for each in members)
         self.depth = 1 + max([member.depth for member in members], default=0)
         self.parts = 1 + sum([member.parts for member in members])
         self.zero = self.default = tuple([member.zero for member in members])
@@ -363,15 +370,35 @@ class AccelerationStructure(_Resource):
     """`acceleration_structure`."""
 
 
+def view_word(space: ViewSpace) -> str:
+    return "shared" if space == "workgroup" else space
+
+
 class View(_Resource):
     """`uniform[T]` and its kin, as written. A variable declared with one has the type `T`, in that space."""
 
-    def __init__(self, space: BufferSpace, content: Type, access: Access) -> None:
+    def __init__(self, space: ViewSpace, content: Type, access: Access) -> None:
         has_word = space == "storage" and access != "readwrite"
-        super().__init__(f"{space}[{content}, {access}]" if has_word else f"{space}[{content}]")
+        super().__init__(f"{view_word(space)}[{content}{f', {access}' * has_word}]")
         self.space = space
         self.content: Type = content
         self.access = access
+
+
+class Block(Struct):
+    """`block[T]`: resources that travel together. The checker resolves each use of one to the variable of a part."""
+
+    def __init__(self, content: Struct) -> None:
+        fields = [
+            Field(each.name, block(each.type), each.index, each.span, None, each.attributes)
+            if isinstance(each.type, Struct) and (each.type.is_resource or each.type.is_empty)
+            else each
+            for each in content.fields
+        ]
+        super().__init__(f"block[{content}]", fields, content.span)
+        self.content = content
+        self.is_plain = False
+        self.is_resource = True
 
 
 class Stream(_Resource):
@@ -489,8 +516,13 @@ def image(
     return found
 
 
-def view(space: BufferSpace, content: Type, access: Access) -> View:
+def view(space: ViewSpace, content: Type, access: Access) -> View:
     found: View = content.derived.setdefault((space, access), View(space, content, access))
+    return found
+
+
+def block(content: Struct) -> Block:
+    found: Block = content.derived.get("block") or content.derived.setdefault("block", Block(content))
     return found
 
 

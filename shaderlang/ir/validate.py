@@ -164,7 +164,7 @@ class _Validator(Traverser):
                 raise self._fault(f"`{operation}` is applied to no place")
         if [*found, node.type] != expected_types(node):
             raise self._fault(f"`{operation}` takes {found} and gives `{node.type}`")
-        for index in operation.writes:
+        for index in () if operation is ops.ATOMIC_LOAD else operation.writes:
             self._check_writable(node.arguments[index])
         super().visit_apply(node)
 

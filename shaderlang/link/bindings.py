@@ -7,7 +7,7 @@ from collections import defaultdict
 from shaderlang.ir.attributes import ALIASED, AUTO_BINDING, BINDING, SET
 from shaderlang.ir.program import External, ExternalBlock
 from shaderlang.ir.tree import UNBOUND_SPACES, Variable
-from shaderlang.ir.types import SHAPES, Array, Image, Sampler, View, innermost
+from shaderlang.ir.types import SHAPES, Array, Image, Sampler, Type, View, innermost
 from shaderlang.link.numbering import Numbering
 from shaderlang.link.program import Resource
 from shaderlang.query import Session, query
@@ -35,9 +35,10 @@ def assign(session: Session, blocks: tuple[ExternalBlock, ...]) -> Bindings:
     for block in blocks:
         numbers = _number_block(session, block, sets)
         for external in block.externals:
-            if variable := external.variable:
-                set, binding = numbers.get(external, (None, None))
+            set, binding = numbers.get(external, (None, None))
+            for variable in external.variables:
                 resources[variable] = Resource(variable, set, binding, block.attributes)
+                binding = None if binding is None else binding + _count(block, variable.type)
                 if (first := names.setdefault(variable.name, variable)) is not variable:
                     note = "the host finds externals by name, so theirs are unique in a program"
                     related = [(first.span, "first declared here")]
@@ -77,10 +78,15 @@ def _number_block(
 
 def demand(block: ExternalBlock, external: External) -> tuple[int, int]:
     """The set of an external, and how many binding numbers it takes there."""
-    type, count = external.type, int(not _is_unbound(external))
-    if block.mode.spreads_arrays and isinstance(type, Array) and type.is_resource:
-        count = max(type.length, 1)
+    if external.parts is not None:
+        count = sum([_count(block, part.type) for part in external.parts])
+    else:
+        count = 0 if _is_unbound(external) else _count(block, external.type)
     return external.attributes.get(SET, block.attributes.get(SET, 0)), count
+
+
+def _count(block: ExternalBlock, type: Type | None) -> int:
+    return max(type.length, 1) if block.mode.spreads_arrays and isinstance(type, Array) and type.is_resource else 1
 
 
 def _is_unbound(external: External) -> bool:

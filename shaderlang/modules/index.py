@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.ir.types import NZSL_1_0_MODE, NZSL_1_1_MODE, SL_MODE, Mode
+from shaderlang.query import MAIN_NAMESPACE, setting_key
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -24,7 +25,8 @@ class Guard:
         self.wanted = wanted
 
 
-_EAGER_KINDS = (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Directive, ast.External)
+_EAGER_KINDS = (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Setting, ast.Directive, ast.External)
+_UNCONDITIONAL_KINDS = (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Setting)
 
 
 class Item:
@@ -76,9 +78,13 @@ class Item:
         return self._node_as(ast.Struct)
 
     @property
-    def generic(self) -> ast.Function | ast.Struct:
+    def generic(self) -> ast.Function | ast.Struct | ast.Pipeline:
         """A declaration that may have generic parameters."""
-        return self.node if isinstance(self.node, ast.Function) else self.struct
+        return self.node if isinstance(self.node, (ast.Function, ast.Pipeline)) else self.struct
+
+    @property
+    def binding(self) -> ast.Binding:
+        return self._node_as(ast.Binding)
 
     @property
     def impl(self) -> ast.Impl:
@@ -117,7 +123,19 @@ class Item:
 
     @property
     def has_entry_points(self) -> bool:
-        return isinstance(self.node, ast.Pipeline) or self.has_attribute("entry")
+        return isinstance(self.node, (ast.Pipeline, ast.PipelineInstance)) or self.has_attribute("entry")
+
+    @property
+    def may_be_overloaded(self) -> bool:
+        return (
+            isinstance(self.node, ast.Function) and not self.has_attribute("entry") and not self.has_attribute("test")
+        )
+
+    @property
+    def export(self) -> ast.Attribute | None:
+        """Its `export` attribute. The members of an external block without a name have that of the block."""
+        is_in_block = self.owner and isinstance(self.owner.node, ast.External) and not self.owner.node.name
+        return find_attribute(self.owner.node if self.owner and is_in_block else self.node, "export")
 
     def has_attribute(self, name: str) -> bool:
         return find_attribute(self.node, name) is not None
@@ -138,6 +156,8 @@ class Namespace:
         self.items: list[Item] = outer.items if outer else []
         self.by_name: dict[str, list[Item]] = {}
         self.wildcards: list[Item] = []
+        #: The wildcards that have `export`, and so pass on names that are not in `by_name`.
+        self.exported_wildcards: list[Item] = []
         self.impls: list[Item] = outer.impls if outer else []
         #: The items that count even where nothing names them.
         self.eager: list[Item] = outer.eager if outer else []
@@ -161,11 +181,11 @@ class Namespace:
 
     def _item(self, node: ast.Statement, guard: Guard | None, owner: Item | None = None) -> Item:
         cond = find_attribute(node, "cond")
-        if cond and len(cond.arguments) == 1 and not isinstance(node, (ast.Import, ast.Option, ast.ModuleDeclaration)):
+        if cond and len(cond.arguments) == 1 and not isinstance(node, _UNCONDITIONAL_KINDS):
             guard = Guard(guard, self, cond.arguments[0], True)
         item = Item(self, node, guard, owner)
         if isinstance(node, (ast.External, ast.Impl, ast.Interface)):
-            members = node.fields if isinstance(node, ast.External) else node.methods
+            members = node.fields if isinstance(node, ast.External) else node.members
             item.members = [self._item(member, guard, item) for member in members]
         return item
 
@@ -179,7 +199,9 @@ class Namespace:
         if isinstance(node, ast.Import) and node.items is not None:
             item.members = [Item(self, node, item.guard, item, imported=each) for each in node.items]
             named = [member for member in item.members if member.imported and member.imported.name.text != "*"]
-            self.wildcards += [item] * (len(named) < len(node.items))
+            if len(named) < len(node.items):
+                self.wildcards.append(item)
+                self.exported_wildcards += [item] * item.has_attribute("export")
         elif isinstance(node, ast.External) and not node.name:
             named = item.members
         elif isinstance(node, ast.ModuleDeclaration) and node.path and node.declarations is not None:
@@ -188,7 +210,7 @@ class Namespace:
         elif isinstance(node, ast.Impl):
             self.impls.append(item)
             named = []
-        elif isinstance(node, (ast.ModuleDeclaration, ast.Directive, ast.Broken)):
+        elif isinstance(node, (ast.ModuleDeclaration, ast.Setting, ast.Directive, ast.Broken)):
             named = []
         for each in named:
             self.by_name.setdefault(each.name.text, []).append(each)
@@ -209,6 +231,10 @@ class SourceModule:
             for item in self.namespace.items
             if isinstance(item.node, ast.Broken)
             for word in re.findall(r"\w+", item.node.spelling)
+        }
+        #: What it decides for its imports where it is the main file: its settings, and the types that `-D` may name.
+        self.as_main: dict[str, Hashable] = {MAIN_NAMESPACE: self.namespace} | {
+            setting_key(item.name.text): item for item in reversed(self.namespace.eager_of[ast.Setting])
         }
         self.has_externals: bool = "external" in file.occurrences or any(
             isinstance(module, SourceModule) and module.has_externals for module in imports.values()
@@ -260,6 +286,11 @@ def declared_options(root: SourceModule) -> dict[str, Span]:
 
 def written_attributes(node: Span) -> ast.Attributes:
     return node.attributes if isinstance(node, (ast.Declaration, ast.ConstIf, ast.While, ast.For)) else ()
+
+
+def written_start(node: Span) -> int:
+    """Where a node starts, with its attributes."""
+    return [*written_attributes(node), node][0].start
 
 
 def find_attribute(node: Span, name: str) -> ast.Attribute | None:

@@ -37,9 +37,12 @@ class UniformityRules(NamedTuple):
 
 
 def prove_uniformity(module: Module, rules: UniformityRules) -> None:
+    if not Waiting(module.reached()).deciding:
+        return
+    _Unsharer(module).run()
     deciding = Waiting(module.reached()).deciding
     unproved: set[Value] = set()
-    for stage in module.stages if deciding else ():
+    for stage in module.stages:
         analysis = _TargetUniformity(module, stage, deciding, rules.doubted)
         analysis.run(module.functions[stage.signature])
         if analysis.unproved and divergent_barriers(stage.entry):
@@ -47,6 +50,13 @@ def prove_uniformity(module: Module, rules: UniformityRules) -> None:
         unproved |= analysis.unproved
     if unproved:
         _Prover(module, unproved, rules).run()
+
+
+class _Unsharer(ModuleRewriter):
+    """Conditions are told apart by identity, and a pass may have put one node in several places."""
+
+    def visit_place(self, node: Place) -> Value:
+        return self.place(node).moved(node.root)
 
 
 class _TargetUniformity(Uniformity):

@@ -143,7 +143,7 @@ class ConstSelect(Call):
 
 
 class Argument(Expression):
-    """An argument with a mode (`out x`) or a name (`offset: o`). Plain ones are bare expressions."""
+    """An argument with a mode (`out x`), a name (`offset: o`) or both. Plain ones are bare expressions."""
 
     def __init__(
         self, source: Source, start: int, end: int, mode: str | None, name: Name | None, value: Expression
@@ -365,6 +365,14 @@ class Option(Binding):
     pass
 
 
+class Setting(Binding):
+    """`option Name = value;`, which sets an option of an import."""
+
+
+class PipelineInstance(Binding):
+    """`pipeline Name = Generic[Arguments];`"""
+
+
 class Shared(Binding):
     pass
 
@@ -399,13 +407,15 @@ class Parameter(Named):
         name: Name,
         mode: ModeWord,
         type: Expression | None,
+        default: Expression | None,
     ) -> None:
         super().__init__(source, start, end, attributes, name)
         self.mode = mode
         self.type = type
+        self.default = default
 
     def children(self) -> list[Node]:
-        return _present(*self.attributes, self.name, self.type)
+        return _present(*self.attributes, self.name, self.type, self.default)
 
 
 class Result(Declaration):
@@ -473,13 +483,14 @@ class Enum(Named):
 
 class Interface(Named):
     def __init__(
-        self, source: Source, start: int, end: int, attributes: Attributes, name: Name, methods: Sequence[Function]
+        self, source: Source, start: int, end: int, attributes: Attributes, name: Name, members: Sequence[Named]
     ) -> None:
         super().__init__(source, start, end, attributes, name)
-        self.methods = methods
+        #: Functions, constants and aliases.
+        self.members = members
 
     def children(self) -> list[Node]:
-        return [*self.attributes, self.name, *self.methods]
+        return [*self.attributes, self.name, *self.members]
 
 
 class Pipeline(Named):
@@ -490,15 +501,17 @@ class Pipeline(Named):
         end: int,
         attributes: Attributes,
         name: Name,
+        generics: Sequence[Binding],
         parameters: Sequence[Parameter],
         stages: Sequence[Function],
     ) -> None:
         super().__init__(source, start, end, attributes, name)
+        self.generics = generics
         self.parameters = parameters
         self.stages = stages
 
     def children(self) -> list[Node]:
-        return [*self.attributes, self.name, *self.parameters, *self.stages]
+        return [*self.attributes, self.name, *self.generics, *self.parameters, *self.stages]
 
 
 class Impl(Declaration):
@@ -510,15 +523,15 @@ class Impl(Declaration):
         attributes: Attributes,
         interface: Expression | None,
         target: Expression,
-        methods: Sequence[Function],
+        members: Sequence[Named],
     ) -> None:
         super().__init__(source, start, end, attributes)
         self.interface = interface
         self.target = target
-        self.methods = methods
+        self.members = members
 
     def children(self) -> list[Node]:
-        return _present(*self.attributes, self.interface, self.target, *self.methods)
+        return _present(*self.attributes, self.interface, self.target, *self.members)
 
 
 class External(Declaration):

@@ -92,8 +92,9 @@ class Builder:
             return value
         return ast.Argument(self.source, self.starts[mode], value.end, self.texts[mode], None, value)
 
-    def named_argument(self, name: Name, _: Mark, value: Expression) -> Expression:
-        return ast.Argument(self.source, name.start, value.end, None, name, value)
+    def named_argument(self, name: Name, _: Mark, mode: Mark, value: Expression) -> Expression:
+        word = None if mode is None or self.texts[mode] == "in" else self.texts[mode]
+        return ast.Argument(self.source, name.start, value.end, word, name, value)
 
     def unary(self, operator: Token, operand: Expression) -> Expression:
         return ast.Unary(self.source, self.starts[operator], operand.end, self.texts[operator], operand)
@@ -206,17 +207,34 @@ class Builder:
     def option(self, *children: Any) -> Statement:
         return self._binding(ast.Option, *children)
 
+    def _typed(self, kind: type[ast.Binding], attributes: Attributes, keyword: Token, *children: Any) -> Statement:
+        name, _, annotation, last = children
+        return kind(*self._span(keyword, last), attributes, name, annotation, None)
+
     def default_variable(self, *children: Any) -> Statement:
-        attributes, keyword, name, _, annotation, last = children
-        return ast.Let(*self._span(keyword, last), attributes, name, annotation, None)
+        return self._typed(ast.Let, *children)
 
     def shared(self, *children: Any) -> Statement:
-        attributes, keyword, name, _, annotation, last = children
-        return ast.Shared(*self._span(keyword, last), attributes, name, annotation, None)
+        return self._typed(ast.Shared, *children)
+
+    def required_constant(self, *children: Any) -> Statement:
+        return self._typed(ast.Const, *children)
+
+    def _valued(self, kind: type[ast.Binding], attributes: Attributes, keyword: Token, *children: Any) -> Statement:
+        name, _, value, last = children
+        return kind(*self._span(keyword, last), attributes, name, None, value)
 
     def alias(self, *children: Any) -> Statement:
-        attributes, keyword, name, _, value, last = children
-        return ast.Alias(*self._span(keyword, last), attributes, name, None, value)
+        return self._valued(ast.Alias, *children)
+
+    def setting(self, *children: Any) -> Statement:
+        return self._valued(ast.Setting, *children)
+
+    def pipeline_instance(self, *children: Any) -> Statement:
+        return self._valued(ast.PipelineInstance, *children)
+
+    def required_alias(self, attributes: Attributes, keyword: Token, name: Name, last: Token) -> Statement:
+        return ast.Alias(*self._span(keyword, last), attributes, name, None, None)
 
     def field(self, attributes: Attributes, name: Name, *children: Any) -> ast.Field:
         _, annotation, _, value = children
@@ -231,13 +249,11 @@ class Builder:
     def value_parameter(self, keyword: Token, name: Name, _: Mark, annotation: Expression) -> ast.Binding:
         return ast.ValueParameter(self.source, self.starts[keyword], annotation.end, (), name, annotation, None)
 
-    def parameter(
-        self, attributes: Attributes, mode: Mark, name: Name, _: Mark, annotation: Expression | None
-    ) -> ast.Parameter:
+    def parameter(self, attributes: Attributes, mode: Mark, name: Name, *children: Any) -> ast.Parameter:
+        _, annotation, _, default = children
         start, word = (name.start, "in") if mode is None else (self.starts[mode], self.texts[mode])
-        return ast.Parameter(
-            self.source, start, (annotation or name).end, attributes, name, cast(ast.ModeWord, word), annotation
-        )
+        end = (default or annotation or name).end
+        return ast.Parameter(self.source, start, end, attributes, name, cast(ast.ModeWord, word), annotation, default)
 
     def result(self, _: Mark, attributes: Attributes, annotation: Expression) -> ast.Result:
         return ast.Result(self.source, annotation.start, annotation.end, attributes, annotation)
@@ -259,8 +275,8 @@ class Builder:
         return ast.Function(self.source, name.start, body.end, attributes, name, (), parameters or (), result, body)
 
     def pipeline(self, attributes: Attributes, keyword: Token, *children: Any) -> Statement:
-        name, parameters, _, stages, last = children
-        return ast.Pipeline(*self._span(keyword, last), attributes, name, parameters, stages)
+        name, generics, parameters, _, stages, last = children
+        return ast.Pipeline(*self._span(keyword, last), attributes, name, generics or (), parameters, stages)
 
     def struct(self, attributes: Attributes, keyword: Token, *children: Any) -> Statement:
         name, generics, _, fields, last = children
@@ -275,13 +291,13 @@ class Builder:
         return ast.Enum(*self._span(keyword, last), attributes, name, members or ())
 
     def interface(self, attributes: Attributes, keyword: Token, *children: Any) -> Statement:
-        name, _, methods, last = children
-        return ast.Interface(*self._span(keyword, last), attributes, name, methods)
+        name, _, members, last = children
+        return ast.Interface(*self._span(keyword, last), attributes, name, members)
 
     def impl(self, attributes: Attributes, keyword: Token, *children: Any) -> Statement:
-        first, _, second, _, methods, last = children
+        first, _, second, _, members, last = children
         interface, target = (first, second) if second else (None, first)
-        return ast.Impl(*self._span(keyword, last), attributes, interface, target, methods)
+        return ast.Impl(*self._span(keyword, last), attributes, interface, target, members)
 
     def directive(self, attributes: Attributes, name: Token, *children: Any) -> Statement:
         opening, arguments, closing, last = children

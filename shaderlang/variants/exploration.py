@@ -341,7 +341,8 @@ class Exploration:
         for span, resolved in run.observations:
             if isinstance(resolved, tree.Call):
                 use = task.site(run, span)
-                task.callees[self._body(resolved.callee, self._settled(session, run, resolved.callee, use), use)] = None
+                for callee in functions.declared_callees(resolved.callee):
+                    task.callees[self._body(callee, self._settled(session, run, callee, use), use)] = None
 
     def _follow_pointers(self, task: Task, run: Run, session: Session, types: Sequence[Type]) -> None:
         for pointer in _pointers_in(types):

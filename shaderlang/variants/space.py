@@ -40,9 +40,9 @@ def option_items(session: Session, root: SourceModule) -> tuple[Item, ...]:
 
 
 def option_ranges(session: Session, root: SourceModule) -> dict[str, Range]:
-    """Those with a known list of values, less any that the session sets or that have a `constant_id`."""
+    """Those with a known list of values, less any that the session or the file sets, or that have a `constant_id`."""
     ranges: dict[str, Range] = {}
-    fixed = set(session.options)
+    fixed = {*session.options, *[item.name.text for item in root.namespace.eager_of[ast.Setting]]}
     for item in option_items(session, root):
         name = item.name.text
         # An option's own errors are for the variants that have it to report.
@@ -110,7 +110,7 @@ class Space:
         return {**self._fixed, **self.start, **cube}
 
     def session(self, cube: Cube) -> Session:
-        return Session(self._memo, self.options(cube), Span(self._root.file.source, 0, 0))
+        return Session(self._memo, self.options(cube), Span(self._root.file.source, 0, 0), self._root.as_main)
 
     def cubes(self, names: Iterable[str]) -> Iterator[Cube]:
         listed = list(names)
@@ -145,7 +145,7 @@ class Model:
 
     def __init__(self, space: Space, root: SourceModule, has_shapes: bool) -> None:
         self.space = space
-        self._start_of_file = Span(root.file.source, 0, 0)
+        self._root = root
         self._memo = Memo(observes=True)
         self._conditions = fields.conditions(root, space.values, space.session) if has_shapes else {}
         #: The options that shapes stand in for, each with the value that keeps its fields.
@@ -167,7 +167,8 @@ class Model:
         return lacking
 
     def session(self, cube: Cube) -> Session:
-        session = ShapedSession(self._memo, {SHAPE: FULL, **self.space.options(cube)}, self._start_of_file)
+        given = {SHAPE: FULL, **self.space.options(cube)}
+        session = ShapedSession(self._memo, given, Span(self._root.file.source, 0, 0), self._root.as_main)
         session.conditions, session.lacking = self._conditions, self._lacking
         return session
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import attrs
 
 CASES = Path(__file__).parent.parent / "cases"
+#: The folders that hold modules for cases to import, for a test that has only a case's text.
+INCLUDE = sorted({str(folder.parent) for folder in CASES.glob("*/[A-Z]*/")})
 TOLERANCE = 1e-4
 
 _HEADER = re.compile(

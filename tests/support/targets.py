@@ -24,6 +24,7 @@ from shaderlang.targets import TARGETS, Settings
 from tests.judges import hlsl, metal, opengl, spirv, vulkan, webgpu
 from tests.judges.direct3d import DXC
 from tests.judges.vulkan import Buffer, Image, Sampler
+from tests.support.cases import INCLUDE
 from tests.support.run import run_on_vulkan
 
 TEXT_TARGETS = ("glsl", "glsl-es", "hlsl", "msl", "wgsl")
@@ -35,7 +36,7 @@ def is_refusal(error):
 
 
 def analyse(source, options=None, path="shader.sl", link=False):
-    analysis = DRIVER.analyse(DRIVER.load(str(path), (), source), options or {}, link)
+    analysis = DRIVER.analyse(DRIVER.load(str(path), INCLUDE, source), options or {}, link)
     if has_errors(analysis.diagnostics):
         raise CompileError(analysis.diagnostics)
     return analysis.program

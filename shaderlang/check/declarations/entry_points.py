@@ -89,7 +89,7 @@ def _role(parameter: ast.Parameter, type: Type | None, written: Attributes, stag
 
 def _check_parameters(report: Report, node: ast.Function, header: Header, stage: Stage) -> None:
     seen: dict[str, ast.Parameter] = {}
-    for parameter, type, written in zip(node.parameters, header.types, header.parameter_attributes):
+    for parameter, type, written in zip(header.parameters, header.types, header.parameter_attributes):
         role = _role(parameter, type, written, stage)
         if role and stage not in _ROLES[role][0]:
             note = f"only the {joined([each.title for each in _ROLES[role][0]], 'or')} stage takes one"

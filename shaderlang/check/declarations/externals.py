@@ -8,6 +8,7 @@ from contextlib import suppress
 from shaderlang.check import names
 from shaderlang.check.declarations import top_level
 from shaderlang.check.expressions import checking
+from shaderlang.check.origins import BlockVariable
 from shaderlang.diagnostics import Reported
 from shaderlang.ir.program import External, ExternalBlock
 from shaderlang.modules.index import Item
@@ -40,7 +41,8 @@ def block_of(session: Session, item: Item, members: tuple[Item, ...]) -> Externa
     for member in members:
         with suppress(Reported):
             externals.append(_external(session, member))
-    return ExternalBlock(top_level.attributes_of(session, item), item.namespace.mode, externals)
+    name = item.external.name.text if item.external.name else item.namespace.name
+    return ExternalBlock(top_level.attributes_of(session, item), item.namespace.mode, externals, name)
 
 
 @query
@@ -55,11 +57,14 @@ def _external(session: Session, member: Item) -> External:
     assert node.type
     if names.exists(session, member):
         variable = top_level.external(session, member)
-        return External(variable, variable.type, variable.attributes, node.name)
+        parts = variable.parts if isinstance(variable, BlockVariable) else None
+        return External(variable, variable.type, variable.attributes, node.name, parts)
     # What `cond` removes is only parsed, so whatever goes wrong in finding its number is no error.
-    type = None
+    type = parts = None
     with session.quietly():
         written = top_level.attributes_of(session, member)
         with suppress(Reported):
             type = checking.Checker(session, member.namespace).type(node.type)
-    return External(None, type, written, node.name)
+            stand_in = top_level.resource_variable(node.name.text, type, node.name)
+            parts = stand_in.parts if isinstance(stand_in, BlockVariable) else None
+    return External(None, type, written, node.name, parts)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from shaderlang.check import attributes, names
-from shaderlang.check.declarations import functions, impls, top_level
+from shaderlang.check.declarations import functions, impls, members, top_level
 from shaderlang.check.expressions import checking, literals
 from shaderlang.check.origins import Archetype, DeclaredStruct, Instance
 from shaderlang.check.predeclared import PREDECLARED
@@ -101,9 +101,11 @@ def with_inferred_self(
         type = struct_instance(
             checker, impl.struct, _completed(checker, impl.struct, (), found, arguments_given, use), use
         )
-    method = impls.find_method(checker, type, callee.item.name)
-    if method is None:
-        raise checker.error("unknown-member", f"`{type}` has no `{callee.item.name.text}`", use)
+    methods = members.methods_named(checker, type, callee.item.name)
+    # The arguments may have led to another `impl` of the struct than the one that the name was found in.
+    method = next((each for each in methods if each.item is callee.item), methods[0] if len(methods) == 1 else None)
+    if method is None or len(method.item.function.parameters) != len(callee.item.function.parameters):
+        raise checker.error("unknown-member", f"`{type}` has no such `{callee.item.name.text}`", use)
     return Callee(method.item, (*method.bindings, *callee.bindings))
 
 
@@ -180,8 +182,10 @@ def _match(
     if isinstance(template, Item):
         if isinstance(actual, DeclaredStruct) and actual.item is template:
             parts = [argument for _, argument in actual.bindings]
-    elif isinstance(template, Template) and template.family == "view":
-        parts = [actual]
+    elif isinstance(template, Template) and template.family in ("view", "block"):
+        parts = [actual.content if isinstance(actual, types.Block) else actual]
+    elif isinstance(actual, types.Atomic):
+        parts = [actual.element]
     elif isinstance(actual, types.Pointer):
         from shaderlang.check.expressions.pointers import pointee
 
@@ -218,9 +222,9 @@ def _inferred(
         for option in options:
             if not option.is_literal:
                 return option
-        bound = _bound(checker.session, item, parameter)
+        bounds = _bounds(checker.session, item, parameter)
         is_float = any(literals.default_scalar(option) is F32 for option in options)
-        is_float |= isinstance(bound, Bound) and not bound.domain.admits(types.I32)
+        is_float |= any(isinstance(bound, Bound) and not bound.domain.admits(types.I32) for bound in bounds)
         return types.with_scalar(options[0], F32 if is_float else types.I32)
     name = item.name.text
     raise checker.error(
@@ -233,19 +237,26 @@ def _inferred(
 
 
 @query
-def _bound(session: Session, item: Item, parameter: ast.Binding) -> Bound | Item | None:
+def _bounds(session: Session, item: Item, parameter: ast.Binding) -> tuple[Bound | Item, ...]:
     if parameter.type is None or isinstance(parameter, ast.ValueParameter):
-        return None
-    if isinstance(parameter.type, ast.Binary):
-        help = "declare one interface with the methods of both"
-        raise session.error("unsatisfied-bound", "a generic parameter takes one bound", parameter.type, help=help)
-    bound = checking.Checker(session, item.namespace).resolve(parameter.type)
-    if isinstance(bound, Bound) or (isinstance(bound, Item) and isinstance(bound.node, ast.Interface)):
-        return bound
-    note = "a bound is an interface, `Float`, `Integer` or `Number`"
-    raise session.error(
-        "unsatisfied-bound", f"`{parameter.type.spelling}` is {describe(bound)}, not a bound", parameter.type, note=note
-    )
+        return ()
+    checker = checking.Checker(session, item.namespace)
+
+    def bound(node: ast.Expression) -> Bound | Item:
+        found = checker.resolve(node)
+        if isinstance(found, Bound) or (isinstance(found, Item) and isinstance(found.node, ast.Interface)):
+            return found
+        note = "a bound is an interface, `Float`, `Integer` or `Number`"
+        raise session.error(
+            "unsatisfied-bound", f"`{node.spelling}` is {describe(found)}, not a bound", node, note=note
+        )
+
+    nodes = [parameter.type]
+    while isinstance(both := nodes[-1], ast.Binary):
+        if both.operator != "+":
+            raise session.error("unsatisfied-bound", "bounds are joined with `+`", both)
+        nodes[-1:] = [both.right, both.left]
+    return tuple(dict.fromkeys(checker.each(bound, nodes[::-1])))
 
 
 def check_parameters(session: Session, item: Item) -> None:
@@ -253,13 +264,14 @@ def check_parameters(session: Session, item: Item) -> None:
     checker, seen = checking.Checker(session, item.namespace), dict[str, Span]()
     for parameter in item.generic.generics:
         top_level.is_new(checker, seen, parameter.name)
-    _check_form(checker, item, item.generic)
+    if not isinstance(item.generic, ast.Pipeline):
+        _check_form(checker, item, item.generic)
     if not (item.owner and isinstance(item.owner.node, ast.Impl) and isinstance(item.owner.node.target, ast.Index)):
         with suppress(Reported):
             check_names(checker, item.generic)
 
     def check(parameter: ast.Binding) -> None:
-        _bound(session, item, parameter)
+        _bounds(session, item, parameter)
         if isinstance(parameter, ast.ValueParameter) and parameter.type and parameter.type.spelling not in seen:
             _value_type(session, item, parameter, ())
 
@@ -277,14 +289,14 @@ def _check_form(checker: checking.Checker, item: Item, node: ast.Function | ast.
 
 
 def _check_bound(checker: checking.Checker, item: Item, parameter: ast.Binding, type: Type, use: Span) -> None:
-    bound = _bound(checker.session, item, parameter)
-    if isinstance(bound, Item):
-        impls.require_impl(checker, type, bound, use, parameter)
-        impls.check_conformance(checker.session, type, bound)
-    elif bound and type not in bound.domain:
-        note = f"`{bound.name}` is {bound.domain}"
-        message = f"`{type}` is not a `{bound.name}`"
-        raise checker.error("unsatisfied-bound", message, use, related=[(parameter, "required here")], note=note)
+    for bound in _bounds(checker.session, item, parameter):
+        if isinstance(bound, Item):
+            impls.require_impl(checker, type, bound, use, parameter)
+            impls.check_conformance(checker.session, impls.subject(type), bound)
+        elif type not in bound.domain:
+            note = f"`{bound.name}` is {bound.domain}"
+            message = f"`{type}` is not a `{bound.name}`"
+            raise checker.error("unsatisfied-bound", message, use, related=[(parameter, "required here")], note=note)
 
 
 def struct_instance(checker: checking.Checker, item: Item, known: Bindings, use: Span) -> DeclaredStruct:
@@ -294,21 +306,48 @@ def struct_instance(checker: checking.Checker, item: Item, known: Bindings, use:
         return top_level.struct(checker.session, item, bindings)
 
 
-def interface_bounds(session: Session, item: Item) -> dict[str, Item]:
-    """The parameters of a function, `Self` among them, that are known only by an interface."""
-    bounds = {each.name.text: _bound(session, item, each) for each in item.generic.generics}
+def _all_bounds(session: Session, item: Item) -> dict[str, tuple[Bound | Item, ...]]:
+    """Those of every parameter that is in scope in a declaration, `Self` among them."""
+    parameters = () if isinstance(item.node, ast.Binding) else item.generic.generics
+    bounds = {each.name.text: _bounds(session, item, each) for each in parameters}
     if item.owner and isinstance(item.owner.node, ast.Interface):
-        bounds["Self"] = item.owner
+        bounds["Self"] = (item.owner,)
     elif item.owner and (impl := impls.impl(session, item.owner)).arguments:
         for argument, parameter in zip(impl.arguments, impl.struct.generic.generics):
             if isinstance(argument, str):
-                bounds.setdefault(argument, _bound(session, impl.struct, parameter))
-    return {name: bound for name, bound in bounds.items() if isinstance(bound, Item)}
+                bounds.setdefault(argument, _bounds(session, impl.struct, parameter))
+    return bounds
 
 
-def promised(session: Session, instance: Instance, bounds: Mapping[str, Item]) -> Bindings:
-    """The arguments of a function, with an archetype for each that is known only by an interface."""
-    bindings = dict(instance.bindings) | {name: archetype(session, bound, name) for name, bound in bounds.items()}
+def interface_bounds(session: Session, item: Item) -> dict[str, tuple[Item, ...]]:
+    """The parameters that are known only by interfaces."""
+    found = {name: (bounds, _interfaces(bounds)) for name, bounds in _all_bounds(session, item).items()}
+    return {name: interfaces for name, (bounds, interfaces) in found.items() if bounds and bounds == interfaces}
+
+
+def _interfaces(bounds: Sequence[Bound | Item]) -> tuple[Item, ...]:
+    return tuple([each for each in bounds if isinstance(each, Item)])
+
+
+def interfaces_in_scope(session: Session, item: Item) -> list[Item]:
+    return [each for bounds in _all_bounds(session, item).values() for each in _interfaces(bounds)]
+
+
+def checker_of(session: Session, item: Item, bindings: Bindings) -> checking.Checker:
+    """A checker for the inside of a declaration that has these generic arguments."""
+    checker = checking.Checker(session, item.namespace, bindings)
+    if bindings:
+        checker.bounds = interfaces_in_scope(session, item)
+    return checker
+
+
+def archetypes(session: Session, bounds: Mapping[str, tuple[Item, ...]]) -> Bindings:
+    return tuple([(name, archetype(session, interfaces, name)) for name, interfaces in bounds.items()])
+
+
+def promised(session: Session, instance: Instance, bounds: Mapping[str, tuple[Item, ...]]) -> Bindings:
+    """The arguments of a function, with an archetype for each that is known only by interfaces."""
+    bindings = dict(instance.bindings) | dict(archetypes(session, bounds))
     owner = instance.item.owner
     if (
         owner
@@ -323,23 +362,24 @@ def samples(session: Session, item: Item, known: Bindings) -> list[tuple[object,
     """For each parameter, what it asks of an argument, and an argument that a signature is unlikely to name."""
     found: list[tuple[object, GenericArgument]] = []
     for index, parameter in enumerate(item.generic.generics, 1):
-        bound = _bound(session, item, parameter)
+        bounds = _bounds(session, item, parameter)
         if isinstance(parameter, ast.ValueParameter):
             type = _value_type(session, item, parameter, known)
             found.append((type, ConstArgument(type, index if type.is_integer else type.default)))
-        elif isinstance(bound, Item):
-            found.append((bound, archetype(session, bound, f"T{index}")))
+        elif interfaces := _interfaces(bounds):
+            found.append((frozenset(bounds), archetype(session, interfaces, f"T{index}")))
         else:
-            found.append((bound, U32 if bound and not bound.domain.admits(F32) else (types.F16, types.F64)[index % 2]))
+            takes_no_float = any(isinstance(each, Bound) and not each.domain.admits(F32) for each in bounds)
+            found.append((frozenset(bounds), U32 if takes_no_float else (types.F16, types.F64)[index % 2]))
     return found
 
 
 @query
-def archetype(session: Session, interface: Item, name: str) -> Struct:
-    return Archetype(name, interface)
+def archetype(session: Session, interfaces: tuple[Item, ...], name: str) -> Struct:
+    return Archetype(name, interfaces, interfaces[0].name)
 
 
-def check_names(checker: checking.Checker, declaration: ast.Function | ast.Struct) -> None:
+def check_names(checker: checking.Checker, declaration: ast.Named) -> None:
     """Report the names in a generic declaration that no use of it could find, even if there is no use."""
     declared = {"Self", *checker.scope}
     used: list[ast.Name] = []

@@ -1,22 +1,25 @@
-"""The `impl`s that give a type its methods, and whether they do what their interfaces ask."""
+"""The `impl`s that give a type its members, and whether they do what their interfaces ask."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Final, NamedTuple
 
 from shaderlang.check import names
 from shaderlang.check.declarations import functions, generics, top_level
 from shaderlang.check.expressions import checking, typenames
 from shaderlang.check.origins import Archetype, DeclaredStruct, declaration_of
-from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, GenericArgument
+from shaderlang.check.resolutions import Bindings, ConstArgument, GenericArgument
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import count, nearest, quoted
-from shaderlang.ir.types import Type
+from shaderlang.ir.types import Block, Type
 from shaderlang.modules.index import Item, Namespace, SourceModule
 from shaderlang.query import Session, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
+
+_KINDS: Final[dict[type, str]] = {ast.Function: "method", ast.Const: "constant", ast.Alias: "alias"}
 
 
 class Impl:
@@ -58,8 +61,10 @@ def impl(session: Session, item: Item) -> Impl:
             raise session.error("argument-count", message, node.target)
         arguments = [_pattern(session, item.namespace, *pair) for pair in zip(nodes, parameters)]
     else:
-        target = typenames.plain_type(checker, node.target, "the type of an `impl`")
-    home = target.namespace if isinstance(target, Item) else _home(target)
+        target = checker.type(node.target)
+        if not typenames.is_bare_block(target):
+            typenames.as_plain(checker, target, node.target, "the type of an `impl`")
+    home = target.namespace if isinstance(target, Item) else home_of(target)
     if interface and item.namespace.module not in (interface.namespace.module, home and home.module):
         note = (
             "the `impl` of an interface travels with its type or its interface, so it stands in the file of one of them"
@@ -86,7 +91,12 @@ def _pattern(session: Session, namespace: Namespace, node: ast.Expression, own: 
     return node
 
 
-def _give_up_if_impl_is_lost(checker: checking.Checker, type: Type, name: str) -> None:
+def subject(type: Type) -> Type:
+    """The type whose `impl`s serve for this one."""
+    return type.content if isinstance(type, Block) else type
+
+
+def give_up_if_impl_is_lost(checker: checking.Checker, type: Type, name: str) -> None:
     """An `impl` with an error of its own may have been for the method or the interface that the type seems to lack."""
     if (item := declaration_of(type)) and item.name.text in item.namespace.module.lost_names:
         raise Reported
@@ -96,12 +106,12 @@ def _give_up_if_impl_is_lost(checker: checking.Checker, type: Type, name: str) -
             impl(checker.session, each)
 
 
-def _home(type: Type) -> Namespace | None:
+def home_of(type: Type) -> Namespace | None:
     item = declaration_of(type)
     return item.namespace if item else None
 
 
-def _declared_in(session: Session, namespace: Namespace) -> Iterator[Impl]:
+def declared_in(session: Session, namespace: Namespace) -> Iterator[Impl]:
     for item in namespace.impls:
         with suppress(Reported):
             if names.exists(session, item):
@@ -111,31 +121,33 @@ def _declared_in(session: Session, namespace: Namespace) -> Iterator[Impl]:
 @query
 def _impls_in(session: Session, namespace: Namespace, type: Type) -> tuple[tuple[Impl, Bindings], ...]:
     return tuple(
-        [(each, found) for each in _declared_in(session, namespace) if (found := _applies(session, each, type))]
+        [(each, found) for each in declared_in(session, namespace) if (found := _applies(session, each, type))]
     )
 
 
 @query
-def repeated_methods(session: Session, namespace: Namespace) -> frozenset[Item]:
-    """Reports the methods that two plain `impl`s of one type both declare."""
-    seen: dict[object, dict[str, Span]] = {}
-    repeated = set()
-    checker = checking.Checker(session, namespace)
-    for each in _declared_in(session, namespace):
+def check_repeated_members(session: Session, namespace: Namespace) -> None:
+    """Reports what the plain `impl`s of one type, taken together, declare twice."""
+    groups: dict[object, tuple[Impl, list[Item]]] = {}
+    for each in declared_in(session, namespace):
         if not each.interface:
             arguments = [None if isinstance(pattern, str) else pattern.spelling for pattern in each.arguments]
-            taken = seen.setdefault((each.target, *arguments), {})
-            methods = methods_of(session, each.item).values()
-            repeated |= {method for method in methods if not top_level.is_new(checker, taken, method.name)}
-    return frozenset(repeated)
+            members = [member for named in members_of(session, each.item).values() for member in named]
+            groups.setdefault((each.target, *arguments), (each, []))[1].extend(members)
+    for first, members in groups.values():
+        with suppress(Reported):
+            for named in _by_name(session, members).values():
+                if len(named) > 1:
+                    from shaderlang.check.declarations.overloads import check_distinct
+
+                    check_distinct(session, named, own_bindings(session, first))
 
 
-def unbound_method(session: Session, struct: Item, name: str) -> Item | None:
-    """A method of a generic struct, whatever its arguments are."""
-    for each in _declared_in(session, struct.namespace):
-        if each.target is struct and (method := methods_of(session, each.item).get(name)):
-            return method
-    return None
+def own_bindings(session: Session, given: Impl) -> Bindings | None:
+    """`Self`, unless the `impl` is for any arguments of a generic struct."""
+    if any(isinstance(argument, str) for argument in given.arguments):
+        return None
+    return (("Self", checking.Checker(session, given.item.namespace).type(given.item.impl.target)),)
 
 
 def _applies(session: Session, candidate: Impl, type: Type) -> Bindings | None:
@@ -156,15 +168,17 @@ def _applies(session: Session, candidate: Impl, type: Type) -> Bindings | None:
     return tuple(bindings.items())
 
 
-def _impls(session: Session, type: Type, elsewhere: Sequence[Namespace]) -> list[tuple[Impl, Bindings]]:
-    namespaces = [each for each in (_home(type), *elsewhere) if each and each.impls]
+def impls_for(session: Session, type: Type, elsewhere: Sequence[Namespace]) -> list[tuple[Impl, Bindings]]:
+    namespaces = [each for each in (home_of(type), *elsewhere) if each and each.impls]
     return list(dict.fromkeys([found for namespace in namespaces for found in _impls_in(session, namespace, type)]))
 
 
+def _impls_of(session: Session, type: Type, interface: Item) -> list[tuple[Impl, Bindings]]:
+    return [found for found in impls_for(session, type, [interface.namespace]) if found[0].interface is interface]
+
+
 def impl_of(session: Session, type: Type, interface: Item) -> tuple[Impl, Bindings] | None:
-    return next(
-        (found for found in _impls(session, type, [interface.namespace]) if found[0].interface is interface), None
-    )
+    return next(iter(_impls_of(session, subject(type), interface)), None)
 
 
 def struct_names(session: Session, namespace: Namespace, interface: Item) -> Iterator[str]:
@@ -179,136 +193,153 @@ def struct_names(session: Session, namespace: Namespace, interface: Item) -> Ite
                 yield from (f"{name}.{member}" for member in names.exportable_names(module.namespace))
 
 
-def methods_of(session: Session, owner: Item) -> dict[str, Item]:
-    """Those of an `impl` or an interface."""
-    checker, seen = checking.Checker(session, owner.namespace), dict[str, Span]()
-    members = [member for member in owner.members if names.exists(session, member)]
-    return {member.name.text: member for member in members if top_level.is_new(checker, seen, member.name)}
+def members_of(session: Session, owner: Item) -> dict[str, list[Item]]:
+    """Those of an `impl` or an interface. Only methods may share a name."""
+    return _by_name(session, [member for member in owner.members if names.exists(session, member)])
 
 
-def _imports(checker: checking.Checker) -> Iterator[Namespace]:
-    for item in checker.namespace.eager:
-        if isinstance(item.node, ast.Import) and names.exists(checker.session, item):
-            if isinstance(module := item.imported_module, SourceModule):
-                yield module.namespace
+def _by_name(session: Session, members: Sequence[Item]) -> dict[str, list[Item]]:
+    found: dict[str, list[Item]] = {}
+    for member in members:
+        named = found.setdefault(member.name.text, [])
+        if not named or (isinstance(member.node, ast.Function) and isinstance(named[0].node, ast.Function)):
+            named.append(member)
+        else:
+            related = [(named[0].name, "first declared here")]
+            session.error("duplicate-name", f"`{member.name.text}` is declared twice", member.name, related=related)
+    return found
 
 
-def _methods(
-    checker: checking.Checker, type: Type, further: Iterable[Namespace] = ()
-) -> Iterator[tuple[Callee, Item | None]]:
-    """Every method of a type, and the interface that it is for."""
-    session = checker.session
-    if isinstance(type, Archetype):
-        yield from ((Callee(item, (("Self", type),)), None) for item in methods_of(session, type.interface).values())
-        return
-    for each, bindings in _impls(
-        session, type, [checker.namespace, *(bound.namespace for bound in checker.bounds), *further]
-    ):
-        own = methods_of(session, each.item)
-        yield from ((Callee(item, bindings), each.interface) for item in own.values())
-        for name, item in methods_of(session, each.interface).items() if each.interface else ():
-            if name not in own:
-                yield Callee(item, (("Self", type),)), each.interface
+def requirement_of(session: Session, member: Item, bindings: Bindings, interface: Item) -> Item | None:
+    """The declaration in an interface that a member of an `impl` is for."""
+    required = members_of(session, interface).get(member.name.text, [])
+    required = [each for each in required if type(each.node) is type(member.node)]
+    if len(required) < 2:
+        return next(iter(required), None)
+    own = outline(session, member, bindings)
+    return next((each for each in required if outline(session, each, bindings[:1]) == own), None)
 
 
-def method_names(checker: checking.Checker, type: Type) -> list[str]:
-    return [callee.item.name.text for callee, _ in _methods(checker, type, _imports(checker))]
-
-
-def find_method(checker: checking.Checker, type: Type, name: ast.Name) -> Callee | None:
-    def named(further: Iterable[Namespace] = ()) -> list[tuple[Callee, Item | None]]:
-        return [each for each in _methods(checker, type, further) if each[0].item.name.text == name.text]
-
-    # Imports come last, so that a new method in one of them never changes what a call means.
-    found = named() or named(_imports(checker))
-    # In a generic body, the bound says which is meant.
-    found = [each for each in found if each[1] in checker.bounds] or found
-    if len(found) > 1:
-        if any(callee.item in repeated_methods(checker.session, callee.item.namespace) for callee, _ in found):
-            raise Reported
-        related = [(callee.item.name, "one is declared here") for callee, _ in found]
-        raise checker.error("duplicate-name", f"`{type}` has more than one method `{name.text}`", name, related=related)
-    for callee, interface in found:
-        if interface:
-            check_conformance(checker.session, type, interface)
-        return callee
-    _give_up_if_impl_is_lost(checker, type, name.text)
-    return None
+def has_default(required: Item) -> bool:
+    node = required.node
+    return (node.body if isinstance(node, ast.Function) else required.binding.value) is not None
 
 
 @query
 def check_conformance(session: Session, type: Type, interface: Item) -> None:
-    """That the type's `impl` has the methods of the interface, with their signatures, and no others."""
-    impls = [found for found in _impls(session, type, [interface.namespace]) if found[0].interface is interface]
+    """That the type's `impl` has the members of the interface, the methods with their signatures, and no others."""
+    impls = _impls_of(session, type, interface)
     if not impls:
         return
     (first, bindings), name = impls[0], interface.name.text
-    head = _head(first.item)
     for other, _ in impls[1:]:
-        related = [(head, "first implemented here")]
+        related = [(_head(first.item), "first implemented here")]
         raise session.error("invalid-impl", f"`{type}` implements `{name}` twice", _head(other.item), related=related)
-    required = methods_of(session, interface)
-    is_right = has_right_names(session, first)
-    for key, method in methods_of(session, first.item).items():
-        if key in required and _outline(session, method, bindings) != _outline(
-            session, required[key], (("Self", type),)
-        ):
-            message = f"`{key}` does not have the signature that its interface declares"
-            session.error("invalid-impl", message, method.name, related=[(required[key].node, "declared here")])
-            is_right = False
+    own, is_right = members_of(session, first.item), has_right_names(session, first)
+    for key, required in members_of(session, interface).items():
+        if all(isinstance(each.node, ast.Function) for each in [required[0], *own.get(key, ())]) and key in own:
+            is_right &= _gives_methods(session, first, bindings, own[key], required)
     if not is_right:
         raise Reported
+
+
+def _gives_methods(
+    session: Session, given: Impl, bindings: Bindings, own: Sequence[Item], required: Sequence[Item]
+) -> bool:
+    """Whether methods of one name are those that the interface asks for."""
+    wanted = {outline(session, each, bindings[:1]): each for each in required}
+    taken: dict[Item, Item] = {}
+    for method in own:
+        key, requirement = method.name.text, wanted.get(outline(session, method, bindings))
+        if requirement is None:
+            message = f"`{key}` does not have the signature that its interface declares"
+            session.error(
+                "invalid-impl", message, method.name, related=[(each.node, "declared here") for each in required]
+            )
+        elif taken.setdefault(requirement, method) is not method:
+            related = [(taken[requirement].name, "first declared here")]
+            session.error("duplicate-name", f"`{key}` is declared twice", method.name, related=related)
+    missing = [each for each in required if each not in taken and not has_default(each)]
+    if missing and len(taken) == len(own):
+        _refuse_missing(session, given, missing)
+    return len(taken) == len(own) and not missing
 
 
 @query
 def has_right_names(session: Session, given: Impl) -> bool:
     """The part of conformance that needs no generic arguments."""
     assert given.interface
-    name, required, own = (
-        given.interface.name.text,
-        methods_of(session, given.interface),
-        methods_of(session, given.item),
-    )
-    missing = [each for key, each in required.items() if key not in own and not each.function.body]
+    name = given.interface.name.text
+    required, own = members_of(session, given.interface), members_of(session, given.item)
+    missing = [each for key, named in required.items() for each in named if key not in own and not has_default(each)]
     if missing:
-        message = f"this `impl` of `{name}` lacks {quoted(each.name.text for each in missing)}"
-        related = [(each.name, "required here") for each in missing]
-        session.error("invalid-impl", message, _head(given.item), related=related)
-    extra = [key for key in own if key not in required]
-    for key in extra:
-        guess = nearest(key, required)
-        help = None if guess else f"move it to `impl {given.item.impl.target.spelling} {{ ... }}`"
-        session.error("invalid-impl", f"`{name}` has no method `{key}`", own[key].name, help=help, replacement=guess)
-    return not missing and not extra
+        _refuse_missing(session, given, missing)
+    is_right = not missing
+    for key, (member, *_) in own.items():
+        kind = _KINDS[type(member.node)]
+        if key not in required:
+            guess = nearest(key, required)
+            help = None if guess else f"move it to `impl {given.item.impl.target.spelling} {{ ... }}`"
+            session.error("invalid-impl", f"`{name}` has no {kind} `{key}`", member.name, help=help, replacement=guess)
+        elif (wanted := _KINDS[type(required[key][0].node)]) != kind:
+            related = [(required[key][0].name, "declared here")]
+            session.error(
+                "invalid-impl", f"`{key}` is no {kind} of `{name}`, but its {wanted}", member.name, related=related
+            )
+        else:
+            continue
+        is_right = False
+    return is_right
+
+
+def _refuse_missing(session: Session, given: Impl, missing: Sequence[Item]) -> None:
+    assert given.interface
+    lacked = quoted(dict.fromkeys(each.name.text for each in missing))
+    related = [(each.name, "required here") for each in missing]
+    message = f"this `impl` of `{given.interface.name.text}` lacks {lacked}"
+    session.error("invalid-impl", message, _head(given.item), related=related)
 
 
 def _head(item: Item) -> Span:
     return Span(item.node.source, item.node.start, item.impl.target.end)
 
 
-def _outline(session: Session, method: Item, known: Bindings) -> tuple[object, ...]:
+class Outline(NamedTuple):
     """What a method must have in common with its declaration in an interface."""
-    node = method.function
-    modes = [(parameter.mode, parameter.name.text == "self") for parameter in node.parameters]
+
+    types: tuple[Type | None, ...]
+    #: What each generic parameter asks of its argument.
+    demands: tuple[object, ...]
+    #: The mode of each parameter, and whether it is `self`.
+    modes: tuple[tuple[str, bool], ...]
+    result: Type | None
+
+
+def outline(session: Session, function: Item, known: Bindings) -> Outline:
+    node = function.function
+    modes = tuple([(parameter.mode, parameter.name.text == "self") for parameter in node.parameters])
     if not node.generics:
-        header = functions.header(session, method, known)
+        header = functions.header(session, function, known)
         if header.result is None or None in header.types:
             raise Reported
-        return modes, header.types, header.result
-    samples = generics.samples(session, method, known)
+        return Outline(tuple(header.types), (), modes, header.result)
+    samples = generics.samples(session, function, known)
     known += tuple([(parameter.name.text, sample) for parameter, (_, sample) in zip(node.generics, samples)])
     with session.quietly():  # A sample need not suit the signature.
-        header = functions.header(session, method, known)
-    return modes, header.types, header.result, [demand for demand, _ in samples]
+        header = functions.header(session, function, known)
+    return Outline(tuple(header.types), tuple([demand for demand, _ in samples]), modes, header.result)
 
 
 def require_impl(checker: checking.Checker, type: Type, interface: Item, use: Span, bound: Span | None = None) -> None:
-    is_archetype = isinstance(type, Archetype) and type.interface is interface
+    type = subject(type)
+    is_archetype = isinstance(type, Archetype) and interface in type.interfaces
     if not is_archetype and not impl_of(checker.session, type, interface):
         name = interface.name.text
-        _give_up_if_impl_is_lost(checker, type, name)
+        give_up_if_impl_is_lost(checker, type, name)
         related = [(bound, "required here")] if bound else []
-        help = f"add `impl {name} for {type} {{ ... }}`"
+        help = (
+            f"add `{name}` to its bounds" if isinstance(type, Archetype) else f"add `impl {name} for {type} {{ ... }}`"
+        )
         raise checker.error(
             "unsatisfied-bound", f"`{type}` does not implement `{name}`", use, related=related, help=help
         )

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from shaderlang.check import names
-from shaderlang.check.declarations import impls, top_level
+from shaderlang.check.declarations import constants, impls, top_level
 from shaderlang.check.expressions import checking, typenames
 from shaderlang.check.resolutions import Resolution
 from shaderlang.diagnostics import Reported
@@ -21,8 +21,15 @@ from shaderlang.ir.evaluate.evaluator import show
 from shaderlang.ir.program import Choice, Option
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Variable
 from shaderlang.ir.types import BOOL, Array, Data, Enum, Scalar, Struct, Type, Vector, indexable, innermost, scalar_of
-from shaderlang.modules.index import Item, Namespace, SourceModule, declared_options, find_attribute
-from shaderlang.query import Session, query
+from shaderlang.modules.index import (
+    Item,
+    Namespace,
+    SourceModule,
+    declared_namespaces,
+    declared_options,
+    find_attribute,
+)
+from shaderlang.query import MAIN_NAMESPACE, Session, key_of, query, setting_key
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -48,6 +55,16 @@ class DeclaredOption(Option):
         self.item = item
         #: Its type, or the interface of a type option.
         self.declared = declared
+
+
+def is_chosen(session: Session, module: SourceModule, interface: Item, type: Type) -> bool:
+    """Whether a type option of that interface, in a module or its imports, has the type as its value."""
+    for namespace in declared_namespaces(module):
+        for item in namespace.eager_of[ast.Option]:
+            if names.exists(session, item) and interface_of(session, item) is interface:
+                if top_level.resolve(session, item) is type:
+                    return True
+    return False
 
 
 def spell(choice: Choice) -> str:
@@ -91,12 +108,28 @@ def resolve(checker: checking.Checker, item: Item) -> Resolution:
     if isinstance(choice, tuple):
         return choice[1]
     written = top_level.attributes_of(session, item)
-    if CONSTANT_ID in written and session.given(item.name.text) is None and isinstance(choice.type, Scalar):
+    if CONSTANT_ID in written and not _is_set(session, item.name.text) and isinstance(choice.type, Scalar):
         name = item.name
         return Variable(
             name.text, choice.type, name, "specialization", "readonly", initial=choice.data, attributes=written
         )
     return choice
+
+
+def _is_set(session: Session, name: str) -> bool:
+    return session.given(name) is not None or setting_of(session, name) is not None
+
+
+def setting_of(session: Session, name: str) -> Item | None:
+    """The main file's `option Name = value;`."""
+    setting: Item | None = session.from_main(setting_key(name))
+    return setting
+
+
+def interface_of(session: Session, item: Item | None) -> Item | None:
+    """If the item is a type option, its interface."""
+    declared = _type(session, item) if item and isinstance(item.node, ast.Option) else None
+    return declared if isinstance(declared, Item) else None
 
 
 @query
@@ -117,16 +150,54 @@ def _type(session: Session, item: Item) -> Type | Item:
 @query
 def default(session: Session, item: Item) -> Choice | None:
     node = item.option.value
-    return _written(session, item, node) if node else None
+    return _written(session, item.namespace, _type(session, item), node) if node else None
 
 
-def _written(session: Session, item: Item, node: ast.Expression) -> Choice:
-    checker, type = checking.Checker(session, item.namespace), _type(session, item)
+def _written(session: Session, namespace: Namespace, type: Type | Item, node: ast.Expression) -> Choice:
+    checker = checking.Checker(session, namespace)
     if isinstance(type, Type):
-        return top_level.interned(checker.constant(node, type))
+        return constants.interned(checker.constant(node, type))
     chosen = checker.type(node)
     impls.require_impl(checker, chosen, type, node)
     return "".join(node.spelling.split()), chosen
+
+
+@query
+def _set_value(session: Session, setting: Item, type: Type | Item) -> Choice:
+    assert setting.binding.value
+    return _written(session, setting.namespace, type, setting.binding.value)
+
+
+def _set_to(session: Session, item: Item, setting: Item) -> Choice:
+    type, node = _type(session, item), setting.binding.value
+    assert node
+    session.site = setting.name
+    choice = _set_value(session, setting, type)
+    if isinstance(type, Type) and (needed := session.options_behind(key_of(_set_value, setting, type))):
+        message = f"the value of `{item.name.text}` cannot depend on the option `{needed[0]}`"
+        raise session.error("invalid-option", message, node, help="declare a `const` instead, or set it with `-D`")
+    return choice
+
+
+def check_setting(session: Session, setting: Item) -> None:
+    """That a setting of the main file is its only one for that name, holds always, and has an option to set."""
+    name, module = setting.name, setting.namespace.module
+    top_level.attributes_of(session, setting)
+    if setting.guard:
+        raise session.error("invalid-option", "an option is set under no condition", name)
+    if (first := setting_of(session, name.text)) and first is not setting:
+        related = [(first.name, "first set here")]
+        raise session.error("duplicate-name", f"the option `{name.text}` is set twice", name, related=related)
+    imported = [item for each in declared_namespaces(module)[1:] for item in each.eager_of[ast.Option]]
+    named = [item for item in imported if item.name.text == name.text]
+    if not named and all(isinstance(each, SourceModule) for each in module.imports.values()):
+        guess = nearest(name.text, [item.name.text for item in imported])
+        help = None if guess else f"to declare one, give it a type: `option {name.text}: bool = ...;`"
+        message = f"no import declares an option `{name.text}`"
+        raise session.error("unknown-option", message, name, help=help, replacement=guess)
+    for item in named:
+        if names.exists(session, item):
+            _set_to(session, item, setting)
 
 
 @query
@@ -135,9 +206,11 @@ def _value(session: Session, item: Item) -> Choice:
     text = session.given(name.text)
     if text is not None:
         return _parsed(session, item, text)
+    if setting := setting_of(session, name.text):
+        return _set_to(session, item, setting)
     if written := default(session, item):
         return written
-    help = f"set it with `-D {name.text}=...`, or give it a default"
+    help = f"set it with `-D {name.text}=...`, or with `option {name.text} = ...;` in a file that imports it"
     raise session.error("invalid-option", f"the option `{name.text}` has no value", name, help=help)
 
 
@@ -145,12 +218,14 @@ def _parsed(session: Session, item: Item, text: str) -> Choice:
     type = _type(session, item)
     known: Sequence[str] = ()
     if isinstance(type, Item):
-        if choice := _named_struct(session, item, type, text):
-            return choice
-        known = [name for name, _ in _implementations(session, item, type)]
+        for namespace in _homes(session, item):
+            if choice := _named_struct(session, namespace, type, text):
+                return choice
+        known = [name for each in _homes(session, item) for name, _ in _implementations(session, each, type)]
+        known = list(dict.fromkeys(known))
     else:
         with suppress(ValueError, KeyError):
-            return top_level.interned(Constant(type, _parsed_data(type, text)))
+            return constants.interned(Constant(type, _parsed_data(type, text)))
         scalar = innermost(type).scalar
         known = list(scalar.members) if isinstance(scalar, Enum) else ["true", "false"] if scalar is BOOL else []
     wanted = f"a struct that implements `{type.name.text}`" if isinstance(type, Item) else f"a `{type}`"
@@ -203,19 +278,26 @@ def _parsed_scalar(scalar: Scalar, word: str) -> Data:
     return integer
 
 
-def _named_struct(session: Session, item: Item, interface: Item, name: str) -> tuple[str, Type] | None:
-    found = names.find_dotted(session, item.namespace, name)
+def _homes(session: Session, item: Item) -> Iterator[Namespace]:
+    """Where the value of a type option is looked for. The main file comes last, and is asked for only if need be."""
+    yield item.namespace
+    if main := session.from_main(MAIN_NAMESPACE):
+        yield main
+
+
+def _named_struct(session: Session, namespace: Namespace, interface: Item, name: str) -> tuple[str, Type] | None:
+    found = names.find_dotted(session, namespace, name)
     if not found or not isinstance(found.node, (ast.Struct, ast.Alias)):
         return None
     struct = top_level.resolve(session, found)
     return (name, struct) if isinstance(struct, Struct) and impls.impl_of(session, struct, interface) else None
 
 
-def _implementations(session: Session, item: Item, interface: Item) -> list[tuple[str, Type]]:
-    """The structs that are visible beside an option and implement its interface."""
+def _implementations(session: Session, namespace: Namespace, interface: Item) -> list[tuple[str, Type]]:
+    """The structs that are visible in a namespace and implement an interface."""
     found: dict[Type, tuple[str, Type]] = {}
-    for name in impls.struct_names(session, item.namespace, interface):
-        if choice := _named_struct(session, item, interface, name):
+    for name in impls.struct_names(session, namespace, interface):
+        if choice := _named_struct(session, namespace, interface, name):
             found.setdefault(choice[1], choice)
     return list(found.values())
 
@@ -231,9 +313,12 @@ def choices(session: Session, item: Item) -> tuple[Choice, ...] | None:
     """The values that an option can have, if they can be listed."""
     type, written = _type(session, item), top_level.attributes_of(session, item)
     if VALUES in written:
-        return tuple([_written(session, item, node) for node in _arguments(item, VALUES)])
+        return tuple([_written(session, item.namespace, type, node) for node in _arguments(item, VALUES)])
     if isinstance(type, Item):
-        return tuple(_implementations(session, item, type))
+        for namespace in _homes(session, item):
+            if found := _implementations(session, namespace, type):
+                return tuple(found)
+        return ()
     if isinstance(type, Enum):
         return tuple([Constant(type, number) for number in dict.fromkeys(type.members.values())])
     return (FALSE, TRUE) if type is BOOL else None
@@ -249,7 +334,8 @@ def option(session: Session, item: Item) -> DeclaredOption:
         if values and VALUES in written and not any(_same(choice, allowed) for allowed in values):
             message = f"`{spell(choice)}` is not among the values of the option `{name.text}`"
             related = [(written.spans[VALUES], f"it takes {quoted(map(spell, values), 'or')}")]
-            raise session.error("invalid-option", message, name, related=related)
+            setting = choice is value and session.given(name.text) is None and setting_of(session, name.text)
+            raise session.error("invalid-option", message, setting.name if setting else name, related=related)
     if CONSTANT_ID in written and not isinstance(type, Scalar):
         raise session.error(
             "invalid-attribute", "only a scalar can be a specialisation constant", written.spans[CONSTANT_ID]

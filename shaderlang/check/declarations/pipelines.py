@@ -1,37 +1,35 @@
-"""Turns a `pipeline` block into its two entry points.
+"""Turns a `pipeline` block into its entry points.
 
     vert { let world = ...; return clip; }      fn P_vert(...) -> P_Varyings { ...; return P_Varyings(clip, world); }
     frag { return Fog(world); }             ->  fn P_frag(varyings: P_Inputs) { let world = varyings.world; ... }
 
-Exactly the parts of variables that `frag` reads become varyings.
+A generic pipeline gives none: its instances do. It is checked against its bounds, and again for each of them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from shaderlang import limits
-from shaderlang.check import attributes
-from shaderlang.check.declarations import entry_points, functions
+from shaderlang.check import attributes, names
+from shaderlang.check.declarations import entry_points, functions, generics, options
 from shaderlang.check.declarations.functions import CheckedBody, Header
-from shaderlang.check.expressions import checking, folding
+from shaderlang.check.declarations.varyings import Plumbing
+from shaderlang.check.expressions import checking
 from shaderlang.check.origins import Instance
+from shaderlang.check.resolutions import Bindings, describe
 from shaderlang.check.statements.body import BodyChecker
-from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics import Diagnostic, Reported, has_errors
 from shaderlang.diagnostics.wording import nearest
 from shaderlang.ir import tree
-from shaderlang.ir.analysis import usage
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import Attributes
-from shaderlang.ir.attributes import BUILTIN, ENTRY, INTERP, PIPELINE
-from shaderlang.ir.builtins import POSITION
-from shaderlang.ir.operation import Family
-from shaderlang.ir.rewriter import Rewriter
-from shaderlang.ir.stages import FRAGMENT, PIPELINE_STAGES, STAGES
-from shaderlang.ir.tree import Body, Constant, Function, Signature, Value, Variable, as_place
-from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Field, Struct, Type, innermost, vector, with_scalar
-from shaderlang.modules.index import Item, find_attribute
+from shaderlang.ir.attributes import BUILTIN, ENTRY, PIPELINE
+from shaderlang.ir.stages import FRAGMENT, PIPELINE_STAGES, STAGES, VERTEX
+from shaderlang.ir.tree import Body, Function, Signature, Value, Variable
+from shaderlang.ir.types import F32, Struct, Type, vector
+from shaderlang.modules.index import Item, find_attribute, written_start
 from shaderlang.query import Session, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -43,8 +41,14 @@ _VEC4 = vector(F32, 4)
 class _StageChecker(BodyChecker):
     """Checks `vert` and then `frag` in one scope."""
 
+    def __init__(self, reader: checking.Checker, vertex: Instance, has_frag: bool, promised: functions.Through) -> None:
+        super().__init__(reader.session, vertex, vertex)
+        self.bounds, self.promised = reader.bounds, promised
+        self.skipped += reader.skipped
+        self._last_stage = FRAGMENT if has_frag else VERTEX
+
     def _warn_of_unused(self) -> None:
-        if self.instance.attributes[ENTRY] is FRAGMENT:
+        if self.instance.attributes[ENTRY] is self._last_stage:
             super()._warn_of_unused()
 
     def check_block(self, signature: Signature) -> Body:
@@ -53,42 +57,165 @@ class _StageChecker(BodyChecker):
         return self.check(self.instance.item.function)
 
 
+class _Use:
+    """A pipeline block with its generic arguments, and the attributes that instances put over its own."""
+
+    def __init__(self, block: Item, bindings: Bindings, overrides: Attributes) -> None:
+        self.block = block
+        self.bindings = bindings
+        self.overrides = overrides
+
+
 @query
-def entry_points_of(session: Session, item: Item) -> tuple[Signature, Signature]:
-    node = item.pipeline
-    vert, frag = _blocks(session, node)
-    reader = checking.Checker(session, item.namespace)
-    state = attributes.read(reader, node.attributes, Site.PIPELINE)
-    vert, interpolations = _without_interpolations(reader, vert)
-    vertex = _stage_signature(reader, item, _replaced(vert, parameters=[*node.parameters, *vert.parameters]), state)
-    fragment = _stage_signature(reader, item, frag, Attributes())
-    _check_form(session, vert, vertex, fragment)
+def entry_points_of(session: Session, item: Item) -> tuple[Signature, ...]:
+    if isinstance(item.node, ast.Pipeline) and item.node.generics:
+        _promised(session, item)
+        return ()
+    use = use_of(session, item)
+    promised = _promised(session, use.block).through if use.bindings else {}
+    if has_errors(session.collected()) and use.block is not item:
+        raise Reported
+    try:
+        return _Stages(session, use, item.name.text, promised).entry_points()
+    finally:
+        _blame_material(session, item, use)
 
-    checker = _StageChecker(session, vertex, vertex)
-    vertex_body = checker.check_block(vertex)
-    outermost = [each for each in checker.scope.values() if isinstance(each, Variable)]
-    # To `frag` they are inputs, like its own parameters.
-    fragment_body = checker.check_block(
-        fragment.with_signature(fragment.replace(parameters=[*outermost, *fragment.parameters]))
-    )
 
-    plumbing = _Plumbing(session, frag.name, interpolations)
-    prologue = plumbing.connect(Function(fragment.replace(parameters=outermost), fragment_body))
-    bodies = [
-        plumbing.vertex_function(f"{node.name.text}_vert", vertex, vertex_body),
-        plumbing.fragment_function(f"{node.name.text}_frag", fragment, prologue, fragment_body),
-    ]
-    made = [stage.with_signature(function.signature) for stage, function in zip((vertex, fragment), bodies)]
-    for entry, function in zip(made, bodies):
-        entry.body = CheckedBody(Function(entry, function.body, checker.is_incomplete), checker.mentions)
-    return made[0], made[1]
+@query
+def use_of(session: Session, item: Item) -> _Use:
+    if isinstance(item.node, ast.Pipeline):
+        return _Use(item, (), Attributes())
+    checker, value = checking.Checker(session, item.namespace), item.binding.value
+    assert value
+    overrides = attributes.read(checker, item.binding.attributes, Site.PIPELINE)
+    name = value.base if isinstance(value, ast.Index) else value
+    found = checker.resolve(name)
+    if not isinstance(found, Item) or not isinstance(found.node, (ast.Pipeline, ast.PipelineInstance)):
+        raise session.error("invalid-pipeline", f"`{name.spelling}` is {describe(found)}, not a pipeline", name)
+    if isinstance(found.node, ast.Pipeline):
+        given = generics.given_arguments(checker, found, (), value) if isinstance(value, ast.Index) else ()
+        return _Use(found, generics.infer(checker, found, given, (), value), overrides)
+    if name is not value:
+        raise session.error("invalid-pipeline", f"`{name.spelling}` has its generic arguments already", value)
+    inner = use_of(session, found)
+    return _Use(inner.block, inner.bindings, Attributes(inner.overrides, overrides))
+
+
+class _Promise:
+    def __init__(self, through: functions.Through) -> None:
+        self.through = through
+
+
+@query
+def _promised(session: Session, block: Item) -> _Promise:
+    """Checks a generic pipeline by itself: in full, if its bounds say all that it may do."""
+    generics.check_parameters(session, block)
+    _blocks(session, block.pipeline)
+    bounds = generics.interface_bounds(session, block)
+    if len(bounds) == len(block.pipeline.generics):
+        with suppress(Reported):
+            use = _Use(block, generics.archetypes(session, bounds), Attributes())
+            return _Promise(_Stages(session, use, block.name.text, {}).checker.through)
+    return _Promise({})
+
+
+def _blame_material(session: Session, item: Item, use: _Use) -> None:
+    """Point the errors within a pipeline at the line that gave it its types. An unknown name is its own fault."""
+    block = use.block.node
+
+    def is_inside(each: Diagnostic) -> bool:
+        is_there = each.span.source is block.source and written_start(block) <= each.span.start < block.end
+        return is_there and each.severity == "error" and each.code != "unknown-name"
+
+    if not any(map(is_inside, session.diagnostics)):
+        return
+    if cause := item.binding.value if use.bindings else _type_setting(session, use.block):
+        label = f"`{use.block.name.text}` does not work with this"
+        session.diagnostics[:] = [
+            each.blamed_on(cause, label) if is_inside(each) else each for each in session.diagnostics
+        ]
+
+
+def _type_setting(session: Session, block: Item) -> Span | None:
+    """The main file's value for a type option that a pipeline names."""
+    for word in dict.fromkeys(re.findall(r"\w+", block.node.spelling)):
+        setting = options.setting_of(session, word)
+        if setting and session.given(word) is None:
+            if options.interface_of(session, names.find(session, block.namespace, word)):
+                return setting.binding.value
+    return None
+
+
+class _Stages:
+    """The checked blocks of a pipeline."""
+
+    def __init__(self, session: Session, use: _Use, name: str, promised: functions.Through) -> None:
+        node, reader = use.block.pipeline, generics.checker_of(session, use.block, use.bindings)
+        vert, *rest = _blocks(session, node)
+        if cond := find_attribute(vert, "cond"):
+            session.error("invalid-pipeline", "a pipeline always has its `vert` block", cond)
+        frag = next((each for each in rest if _may_be_kept(reader, each)), None)
+        state = Attributes(attributes.read(reader, node.attributes, Site.PIPELINE), use.overrides)
+        vert, self._interpolations = _without_interpolations(reader, vert)
+        vert_with_inputs = _replaced(vert, parameters=[*node.parameters, *vert.parameters])
+        self._name = name
+        self._vertex = _stage_signature(reader, use, name, vert_with_inputs, state)
+        self._fragment = _stage_signature(reader, use, name, frag, Attributes()) if frag else None
+        _check_form(session, vert, self._vertex, self._fragment)
+        self.checker = _StageChecker(reader, self._vertex, frag is not None, promised)
+        self._vertex_body = self.checker.check_block(self._vertex)
+        self._outermost = _variables(self.checker.scope.values())
+        self._fragment_body: Body = ()
+        if fragment := self._fragment:
+            # To `frag` they are inputs, like its own parameters.
+            seen = fragment.replace(parameters=[*self._outermost, *fragment.parameters])
+            self._fragment_body = self.checker.check_block(fragment.with_signature(seen))
+
+    def entry_points(self) -> tuple[Signature, ...]:
+        vertex, fragment, checker = self._vertex, self._fragment, self.checker
+        plumbing = Plumbing(checker.session, (fragment or vertex).span, self._interpolations)
+        later = []
+        if fragment:
+            prologue = plumbing.connect(Function(fragment.replace(parameters=self._outermost), self._fragment_body))
+            later = [
+                (fragment, plumbing.fragment_function(f"{self._name}_frag", fragment, prologue, self._fragment_body))
+            ]
+        made = []
+        for stage, function in [
+            (vertex, plumbing.vertex_function(f"{self._name}_vert", vertex, self._vertex_body)),
+            *later,
+        ]:
+            entry = stage.with_signature(function.signature)
+            entry.body = CheckedBody(Function(entry, function.body, checker.is_incomplete), checker.mentions)
+            made.append(entry)
+        return tuple(made)
+
+
+def _may_be_kept(reader: checking.Checker, stage: ast.Function) -> bool:
+    with suppress(Reported):
+        return functions.is_kept(reader, stage)
+    return True
+
+
+def _variables(scope: Iterable[object]) -> list[Variable]:
+    """The variables of a scope, and those that hold the indices of the resources which it names."""
+    found: dict[Variable, None] = {}
+    waiting = list(scope)
+    for each in waiting:
+        if isinstance(each, Variable):
+            found[each] = None
+        elif isinstance(each, Value):
+            waiting += (
+                [each.root] if isinstance(each, tree.Place) and each.root.space == "function" else each.operands()
+            )
+    return list(found)
 
 
 def _blocks(session: Session, node: ast.Pipeline) -> Sequence[ast.Function]:
     words = tuple(stage.name.text for stage in node.stages)
-    if words == _STAGES:
+    if words in (_STAGES, _STAGES[:1]):
         return node.stages
-    note = "a pipeline has a `vert` block and then a `frag` block"
+    note = "a pipeline has a `vert` block and then, unless it draws only depth, a `frag` block"
     for stage in node.stages:
         if stage.name.text not in _STAGES:
             guess = {STAGES[name].synonym: name for name in _STAGES}.get(stage.name.text) or nearest(
@@ -101,9 +228,8 @@ def _blocks(session: Session, node: ast.Pipeline) -> Sequence[ast.Function]:
                 note=note,
                 replacement=guess,
             )
-    for word in _STAGES:
-        if word not in words:
-            raise session.error("invalid-pipeline", f"`{node.name.text}` has no `{word}` block", node.name, note=note)
+    if _STAGES[0] not in words:
+        raise session.error("invalid-pipeline", f"`{node.name.text}` has no `{_STAGES[0]}` block", node.name, note=note)
     stray = (
         next((stage for stage, word in zip(node.stages, _STAGES) if stage.name.text != word), None) or node.stages[2]
     )
@@ -118,10 +244,10 @@ def _without_interpolations(
     found: dict[Span, Attributes] = {}
     statements = []
     for statement in vert.body.statements:
-        if isinstance(statement, ast.Let) and (interp := find_attribute(statement, "interp")):
+        if isinstance(statement, (ast.Let, ast.Const)) and (interp := find_attribute(statement, "interp")):
             found[statement.name] = attributes.read(reader, [interp], Site.FIELD)
             others = [each for each in statement.attributes if each is not interp]
-            statement = ast.Let(
+            statement = type(statement)(
                 statement.source,
                 statement.start,
                 statement.end,
@@ -153,9 +279,11 @@ def _replaced(
     )
 
 
-def _stage_signature(reader: checking.Checker, pipeline: Item, node: ast.Function, implied: Attributes) -> Instance:
+def _stage_signature(
+    reader: checking.Checker, use: _Use, name: str, node: ast.Function, implied: Attributes
+) -> Instance:
     written = Attributes(implied, attributes.read(reader, node.attributes, Site.STAGE))
-    written.add(ENTRY, STAGES[node.name.text], node.name).add(PIPELINE, pipeline.name.text)
+    written.add(ENTRY, STAGES[node.name.text], node.name).add(PIPELINE, name)
     # Where messages point at the result type, the block's name stands in for one that is not written.
     node = (
         node
@@ -163,18 +291,21 @@ def _stage_signature(reader: checking.Checker, pipeline: Item, node: ast.Functio
         else _replaced(node, result=ast.Result(node.source, node.name.start, node.name.end, (), None))
     )
     assert node.result
-    header: Header = functions.read_header(reader, Item(pipeline.namespace, node, pipeline.guard), (), written)
+    header: Header = functions.read_header(
+        reader, Item(use.block.namespace, node, use.block.guard), use.bindings, written
+    )
     if node.result.start == node.name.start:
         header.result = _VEC4
     entry_points.check_header(reader.session, node, header)
     return functions.signature(reader.session, header, None)
 
 
-def _check_form(session: Session, vert: ast.Function, vertex: Signature, fragment: Signature) -> None:
+def _check_form(session: Session, vert: ast.Function, vertex: Signature, fragment: Signature | None) -> None:
     def refuse(message: str, span: Span, help: str | None = None) -> None:
         session.error("invalid-pipeline", message, span, help=help)
 
-    for parameter in [*(each for each in vertex.parameters if each.span.start > vert.start), *fragment.parameters]:
+    own = [each for each in vertex.parameters if each.span.start > vert.start]
+    for parameter in [*own, *(fragment.parameters if fragment else ())]:
         if not _is_all_builtins(parameter.type, parameter.attributes):
             help = "`frag` sees the parameters of the pipeline and the outermost variables of `vert`"
             refuse("the parameters of a block are builtins", parameter.span, help)
@@ -201,128 +332,3 @@ def _is_all_builtins(type: Type, written: Attributes) -> bool:
     if BUILTIN in written.spans:
         return True
     return isinstance(type, Struct) and all(_is_all_builtins(field.type, field.attributes) for field in type.fields)
-
-
-class _Plumbing:
-    """The varyings of one pipeline."""
-
-    def __init__(self, session: Session, span: Span, interpolations: Mapping[Span, Attributes]) -> None:
-        self.session = session
-        self.span = span
-        self.interpolations = interpolations
-        self.fields: list[Field] = []
-        #: What the vertex stage gives each field.
-        self.sources: list[Value] = []
-        #: For each part of a variable that is a varying, the input that holds it.
-        self.places: dict[tuple[Variable, usage.Path], tree.Place] = {}
-        # Its type is known only once all fields are.
-        self.inputs = Variable("varyings", _VEC4, span)
-
-    def connect(self, fragment: Function) -> list[tree.Statement]:
-        """Add a varying for each part that is read, and give the statements that rebuild the variables from them."""
-        reads = usage.parts_read(fragment, self._function_of)
-        return [
-            tree.Declare(
-                self.span,
-                variable,
-                self._rebuilt(variable.name, tree.whole(variable), (), paths, self._interp(variable)),
-            )
-            for variable, paths in reads.items()
-            if paths
-            or variable in fragment.summary.written
-            or any(each[0].root is variable for each in fragment.summary.parameter_passes)
-        ]
-
-    def _function_of(self, signature: Signature) -> Function | None:
-        with suppress(Reported):
-            return functions.body(self.session, signature).function
-        return None
-
-    def _interp(self, variable: Variable) -> Attributes:
-        return self.interpolations.get(variable.span, variable.attributes)
-
-    def _rebuilt(self, name: str, source: Value, path: usage.Path, reads: set[usage.Path], interp: Attributes) -> Value:
-        type, inner = source.type, innermost(source.type)
-        if not usage.overlaps(path, reads):
-            return Constant(type, type.zero)
-        if len(self.fields) > limits.LOCATIONS or type.parts > limits.TYPE_PARTS:
-            raise self.session.over_limit("`frag` reads more values of `vert` than", limits.LOCATIONS, self.span)
-        parts: Iterable[tuple[str, Field | int, Attributes]]
-        if isinstance(type, Struct):
-            parts = [
-                (each.name, each, each.attributes if INTERP in each.attributes else interp) for each in type.fields
-            ]
-        elif isinstance(type, Array) and (isinstance(inner, Struct) or inner.scalar is BOOL):
-            parts = ((str(index), index, interp) for index in range(min(type.length, limits.LOCATIONS + 2)))
-        else:
-            return self._varying(name, source, path, interp)
-        values = [
-            self._rebuilt(
-                f"{name}_{word}",
-                tree.part(source, step if isinstance(step, Field) else Constant(I32, step), self.span),
-                (*path, step),
-                reads,
-                own,
-            )
-            for word, step, own in parts
-        ]
-        if isinstance(type, Array) and len(values) < type.length:
-            raise self.session.over_limit("`frag` reads more values of `vert` than", limits.LOCATIONS, self.span)
-        return tree.Construct(type, values)
-
-    def _varying(self, name: str, source: Value, path: usage.Path, interp: Attributes) -> Value:
-        # No stage passes on a `bool`.
-        type = with_scalar(source.type, U32) if source.type.scalar is BOOL else source.type
-        written = Attributes()
-        if INTERP in interp:
-            written.add(INTERP, interp[INTERP], interp.spans[INTERP])
-        while any(field.name == name for field in self.fields):
-            name += "_"
-        self.fields.append(Field(name, type, len(self.fields), as_place(source).root.span, None, written))
-        self.sources.append(folding.convert(type, source))
-        place = self.places[as_place(source).root, path] = tree.Place(
-            type, self.inputs, (self.fields[-1],), None, self.span
-        )
-        return folding.convert(source.type, place)
-
-    def vertex_function(self, name: str, signature: Signature, body: Body) -> Function:
-        written = Attributes(signature.result_attributes)
-        if signature.result is _VEC4:
-            written.add(BUILTIN, POSITION, signature.span)
-        position = "position"
-        while any(field.name == position for field in self.fields):
-            position = f"clip_{position}"
-        fields = [Field(position, signature.result, 0, signature.span, None, written)]
-        fields += [field.moved_to(field.index + 1) for field in self.fields]
-        outputs = Struct(f"{name}_Outputs", fields, signature.span)
-        # Without a `return` at the end, either it had an error or a loop before it never ends.
-        if body and isinstance(last := body[-1], tree.Return) and last.value:
-            body = [*body[:-1], tree.Return(last.span, tree.Construct(outputs, [last.value, *self.sources]))]
-        return Function(
-            Signature(name, signature.parameters, outputs, signature.span, signature.attributes, doc=signature.doc),
-            body,
-        )
-
-    def fragment_function(self, name: str, signature: Signature, prologue: Body, body: Body) -> Function:
-        self.inputs.type = Struct(f"{name}_Inputs", self.fields, self.span)
-        parameters = [self.inputs, *signature.parameters] if self.fields else signature.parameters
-        function = Function(signature.replace(name=name, parameters=parameters), [*prologue, *body])
-        if function.summary.uses(Family.INTERPOLATION):
-            return Function(function.signature, _AtInputs(self.places).body(function.body))
-        return function
-
-
-class _AtInputs(Rewriter):
-    """Gives each `interpolate_at_*` the varying itself, in place of the variable that was rebuilt from it."""
-
-    def __init__(self, places: Mapping[tuple[Variable, usage.Path], tree.Place]) -> None:
-        self.places = places
-
-    def visit_apply(self, node: tree.Apply) -> Value:
-        if node.operation.family is Family.INTERPOLATION and isinstance(place := node.arguments[0], tree.Place):
-            path = usage.path_of(place)
-            for length in range(len(path) + 1):
-                if varying := self.places.get((place.root, path[:length])):
-                    moved = place.moved(varying.root, (*varying.path, *place.path[length:]))
-                    node = node.with_arguments([moved, *node.arguments[1:]])
-        return super().visit_apply(node)

@@ -6,22 +6,31 @@ from typing import Any
 
 from shaderlang import limits
 from shaderlang.check import attributes, names
-from shaderlang.check.declarations import options
-from shaderlang.check.expressions import checking, literals, typenames
-from shaderlang.check.origins import DeclaredEnum, DeclaredStruct
+from shaderlang.check.declarations import constants, generics, options
+from shaderlang.check.expressions import checking, typenames
+from shaderlang.check.origins import BlockVariable, DeclaredEnum, DeclaredStruct
 from shaderlang.check.resolutions import Bindings, Callee, ConstArgument, Resolution, describe
 from shaderlang.diagnostics import Reported
 from shaderlang.diagnostics.wording import nearest
 from shaderlang.ir import types
-from shaderlang.ir.analysis.specialization import is_specialized
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import ALIASED, ATTACHMENT_INDEX, BINDING, COHERENT, LAYOUT, ROW_MAJOR, SET, Attribute
+from shaderlang.ir.attributes import (
+    ALIASED,
+    ATTACHMENT_INDEX,
+    BINDING,
+    COHERENT,
+    DYNAMIC,
+    LAYOUT,
+    ROW_MAJOR,
+    SET,
+    Attribute,
+)
 from shaderlang.ir.evaluate.evaluator import show
 from shaderlang.ir.layout import buffer_layout
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.tree import FALSE, TRUE, UNBOUND_SPACES, Constant, Value, Variable
-from shaderlang.ir.types import BOOL, U32, Array, Enum, Field, Struct, Type, View
+from shaderlang.ir.tree import UNBOUND_SPACES, Constant, Value, Variable
+from shaderlang.ir.types import U32, Array, Enum, Field, Struct, Type, View
 from shaderlang.modules.index import Item, find_attribute, written_attributes
 from shaderlang.query import Session, query
 from shaderlang.source import Span
@@ -47,9 +56,6 @@ _SITES = {
 def attributes_of(session: Session, item: Item) -> Attributes:
     """Of anything but a function or a struct, whose attributes may use their generic parameters."""
     nodes = written_attributes(item.node)
-    if isinstance(item.node, ast.External) and not item.node.name and (export := find_attribute(item.node, "export")):
-        help = "name it, and import that name: `external Scene { ... }`"
-        session.error("invalid-attribute", "an external block without a name cannot be exported", export, help=help)
     return attributes.read(checking.Checker(session, item.namespace), nodes, _SITES.get(type(item.node), Site.OTHER))
 
 
@@ -64,10 +70,12 @@ def resolve(session: Session, item: Item) -> Resolution:
         return names.imported_namespace(session, item)
     if isinstance(node, ast.Field):
         return external(session, item)
+    if isinstance(node, (ast.Pipeline, ast.PipelineInstance)):
+        return item
     written = attributes_of(session, item)
     checker = checking.Checker(session, item.namespace)
     if isinstance(node, ast.Const):
-        return _top_level_constant(checker, node)
+        return constants.declared(checker, node)
     if isinstance(node, ast.Option):
         return options.resolve(checker, item)
     if isinstance(node, ast.Alias):
@@ -75,41 +83,11 @@ def resolve(session: Session, item: Item) -> Resolution:
     if isinstance(node, ast.Enum):
         return _enum(checker, item, node)
     if isinstance(node, ast.Let):
-        initial = constant(checker, node)
+        initial = constants.initial(checker, node)
         return Variable(node.name.text, initial.type, node.name, "private", initial=initial.data, attributes=written)
     if isinstance(node, ast.Shared):
         return _shared(checker, node)
     return item.inner or item
-
-
-def constant(checker: checking.Checker, node: ast.Binding) -> Constant:
-    type = typenames.plain_type(checker, node.type, f"`{node.name.text}`") if node.type else None
-    if node.value is None:
-        assert type
-        return Constant(type, type.default)
-    return checker.constant(node.value, type, (node.type, "because of this type") if node.type else None)
-
-
-def _top_level_constant(checker: checking.Checker, node: ast.Const) -> Value:
-    """It may be made of specialisation constants, and then stands for that expression."""
-    assert node.value
-    if node.type:
-        type = typenames.plain_type(checker, node.type, f"`{node.name.text}`")
-        value = checker.typed(node.value, type, (node.type, "because of this type"))
-    else:
-        value = literals.with_default_type(checker, checker.value(node.value), node.value)
-    value = literals.final(value)
-    if not isinstance(value, Constant) and is_specialized(value):
-        from shaderlang.check.expressions import extents
-
-        if extents.is_open(checker, value, node.value):
-            return value
-    return interned(checker.evaluated(value, node.value))
-
-
-def interned(value: Constant) -> Constant:
-    """Readers of a `bool` can then be reused, however the options came to give it."""
-    return (TRUE if value.data else FALSE) if value.type is BOOL else value
 
 
 def _alias(checker: checking.Checker, node: ast.Alias) -> Resolution:
@@ -151,17 +129,22 @@ def is_new(checker: checking.Checker, seen: dict[str, Span], name: ast.Name) -> 
 
 def _shared(checker: checking.Checker, node: ast.Shared) -> Variable:
     assert node.type
-    type = checker.type(node.type)
-    if not typenames.has_bytes(type) or type.is_unsized:
-        raise checker.error("invalid-type", f"a `shared` variable cannot be `{type}`", node.type)
+    type = typenames.view_of(checker, "workgroup", checker.type(node.type), node.type).content
     return Variable(node.name.text, type, node.name, "workgroup")
 
 
 def resource_variable(name: str, type: Type, span: Span, written: Attributes = NO_ATTRIBUTES) -> Variable:
-    if isinstance(view := type.element if isinstance(type, Array) else type, View):
-        content = types.buffer_array(type, view.content) if isinstance(type, Array) else view.content
-        layout = None if view.space == "task_payload" else buffer_layout(view.content, view.space)
-        return Variable(name, content, span, view.space, view.access, layout, attributes=written)
+    inner = type.element if isinstance(type, Array) else type
+    if isinstance(inner, View):
+        content = types.buffer_array(type, inner.content) if isinstance(type, Array) else inner.content
+        layout = None if inner.space in ("task_payload", "workgroup") else buffer_layout(inner.content, inner.space)
+        return Variable(name, content, span, inner.space, inner.access, layout, attributes=written)
+    if isinstance(inner, types.Block):
+        from shaderlang.check.declarations import blocks
+
+        return blocks.variable(name, type, inner, span, written)
+    if isinstance(type, types.Atomic):
+        return Variable(name, type, span, "workgroup")
     if isinstance(type, (types.Stream, types.MeshOutput)):
         return Variable(name, type, span, "stream", "readwrite" if isinstance(type, types.Stream) else "writeonly")
     return Variable(name, type, span, "handle" if type.is_resource else "primitive", "readonly", attributes=written)
@@ -173,23 +156,30 @@ def external(session: Session, item: Item) -> Variable:
     assert node.type and item.owner
     type = checker.type(node.type)
     is_primitive = type.is_plain and types.innermost(type).scalar is not None
-    view = type.element if isinstance(type, Array) else type
-    if not ((isinstance(view, View) and view.space != "task_payload") or typenames.is_handle(type) or is_primitive):
-        help = f"put it in a buffer: `{'uniform' if type.is_plain else 'storage'}[{node.type.spelling}]`"
-        note = "an external is a buffer, an image or a sampler"
-        message = f"an external cannot be `{type}`"
-        raise checker.error("invalid-external", message, node.type, note=note, help=None if type.is_resource else help)
+    inner = type.element if isinstance(type, Array) else type
+    is_buffer = isinstance(inner, View) and inner.space not in ("task_payload", "workgroup")
+    if not (is_buffer or typenames.is_handle(type) or isinstance(inner, types.Block) or is_primitive):
+        help: str | None = f"put it in a buffer: `{'uniform' if type.is_plain else 'storage'}[{node.type.spelling}]`"
+        if type.is_resource:
+            help = f"write `block[{node.type.spelling}]`" if typenames.is_bare_block(type) else None
+        note = "an external is a buffer, an image, a sampler or a block"
+        raise checker.error("invalid-external", f"an external cannot be `{type}`", node.type, note=note, help=help)
     if node.value:
         checker.error("invalid-external", "an external has no default: its value comes from the host", node.value)
     block = item.owner.external.name
     name = f"{block.text}_{node.name.text}" if block else node.name.text
     variable = resource_variable(name, type, node.name, written)
-    if written.spans or variable.space == "handle":
-        _check_external_attributes(checker, variable)
-    if variable.layout and variable.layout.has_placed_fields:
-        from shaderlang.check.declarations.offsets import check_offsets  # Few buffers have any.
+    if isinstance(variable, BlockVariable) and ALIASED in written:
+        checker.error("invalid-attribute", "a block cannot be `aliased`", written.spans[ALIASED])
+    for part in variable.parts if isinstance(variable, BlockVariable) else [variable]:
+        if part.attributes.spans or part.space == "handle":
+            _check_external_attributes(checker, part)
+        if part.layout and part.layout.has_placed_fields:
+            from shaderlang.check.declarations.offsets import check_offsets  # Few buffers have any.
 
-        check_offsets(session, variable.layout, node.name)
+            check_offsets(session, part.layout, node.name)
+    if isinstance(variable, BlockVariable) and not variable.buffer:
+        _check_external_attributes(checker, variable)
     return variable
 
 
@@ -202,6 +192,7 @@ def _check_external_attributes(checker: checking.Checker, variable: Variable) ->
             for each in (SET, BINDING, ALIASED)
         ],
         (COHERENT, not variable.host_access, "`coherent` only stands on a storage buffer or a storage image"),
+        (DYNAMIC, variable.space not in ("uniform", "storage"), "`dynamic` only stands on a uniform or storage buffer"),
         (ATTACHMENT_INDEX, not is_attachment, "`attachment_index` only stands on an input attachment"),
     ]
     for attribute, is_misplaced, message in misplaced:
@@ -236,7 +227,7 @@ def struct(session: Session, item: Item, bindings: Bindings) -> DeclaredStruct:
     node = item.struct
     if bindings:
         session.count_instance()
-    checker = checking.Checker(session, item.namespace, bindings)
+    checker = generics.checker_of(session, item, bindings)
     written = attributes.read(checker, node.attributes, Site.STRUCT)
     if len(node.fields) > limits.FIELDS:
         raise session.over_limit("this struct has more fields than", limits.FIELDS, node.name)
@@ -256,7 +247,7 @@ def struct(session: Session, item: Item, bindings: Bindings) -> DeclaredStruct:
         except Reported:
             failed.append(field.name.text)
     for each in fields[:-1]:
-        if each.type.is_unsized:
+        if each.type.is_unsized and not each.type.is_resource:
             raise checker.error("invalid-type", "a `dyn_array` must be the last field", each.span)
     result = DeclaredStruct(instance_name(node.name.text, bindings), fields, written, item, bindings, removed, failed)
     typenames.within_limits(checker, result, node.name)
@@ -270,13 +261,17 @@ def _holds(checker: checking.Checker, node: ast.Expression, bindings: Bindings) 
 
 def struct_field(checker: checking.Checker, node: ast.Field, index: int, layout: str | None) -> Field:
     assert node.type
-    written = attributes.read(checker, node.attributes, Site.FIELD)
     type = checker.type(node.type)
+    written = attributes.read(checker, node.attributes, Site.EXTERNAL if type.is_resource else Site.FIELD)
     if type is types.RAY_QUERY:
         typenames.plain_type(checker, node.type, "a field")
-    if type.is_resource or (type.is_unsized and isinstance(type, Struct)):
+    if type.is_resource:
+        from shaderlang.check.declarations import blocks
+
+        type = type.content if isinstance(type, types.Block) else type
+        blocks.check_field(checker, type, written, node.type)
+    elif type.is_unsized and isinstance(type, Struct):
         note = "a struct that ends in a `dyn_array` is a whole buffer"
-        note = "images, samplers and buffers are declared in an `external` block" if type.is_resource else note
         raise checker.error("invalid-type", f"a field cannot be `{type}`", node.type, note=note)
     attributes.check_builtin(checker, written, type, node.type)
     inner = types.innermost(type)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from shaderlang.check.declarations import impls
+from shaderlang.check.declarations import members
 from shaderlang.check.expressions import folding, literals, matching, methods
 from shaderlang.check.origins import Archetype, DeclaredStruct
 from shaderlang.diagnostics import Reported
@@ -17,6 +17,7 @@ from shaderlang.ir.types import (
     I32,
     U32,
     Array,
+    Block,
     Enum,
     Image,
     Matrix,
@@ -53,7 +54,11 @@ def member(checker: Checker, base: Value, node: ast.Member) -> Value:
     if isinstance(type, Struct):
         field = type.by_name.get(node.name.text)
         if field is None:
-            raise unknown_field(checker, type, node.name)
+            raise unknown_field(checker, type.content if isinstance(type, Block) else type, node.name)
+        if isinstance(type, Block):
+            from shaderlang.check.declarations import blocks
+
+            return blocks.member(tree.as_place(base), field, node)
         return (
             Constant(field.type, base.data[field.index]) if isinstance(base, Constant) else tree.part(base, field, node)
         )
@@ -72,14 +77,18 @@ def member(checker: Checker, base: Value, node: ast.Member) -> Value:
 def unknown_field(checker: Checker, struct: Struct, name: ast.Name) -> Reported:
     message = f"`{struct}` has no field `{name.text}`"
     if isinstance(struct, Archetype):
-        note = f"a value bounded by `{struct.interface.name.text}` offers only the methods of that interface"
-        return checker.error("unknown-member", message, name, note=note)
+        help = (
+            f"write `{struct}.{name.text}`" if name.text in members.member_names(checker, struct, ast.Binding) else None
+        )
+        return checker.error("unknown-member", message, name, note=struct.promise, help=help)
     if isinstance(struct, DeclaredStruct):
         if name.text in struct.failed_fields:
             return Reported()
         if removed := struct.removed_fields.get(name.text):
             return checker.error("unknown-member", message, name, related=[(removed, "removed under these options")])
-    if name.text in impls.method_names(checker, struct):
+    if name.text in members.member_names(checker, struct, ast.Binding):
+        return checker.error("unknown-member", message, name, help=f"it belongs to the type: `{struct}.{name.text}`")
+    if name.text in members.method_names(checker, struct):
         return checker.error("unknown-member", message, name, help=f"it is a method; call it: `{name.text}()`")
     if isinstance(struct, MeshOutput) and name.text == "indices":
         return checker.error("unknown-member", message, name, help="call `SetIndices(primitive, vertices)`")

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from shaderlang import limits
 from shaderlang.check import names
-from shaderlang.check.declarations import functions, generics, impls, top_level
+from shaderlang.check.declarations import functions, generics, members, top_level
 from shaderlang.check.expressions import access, calls, folding, literals, matching, operators, typenames
 from shaderlang.check.expressions.sizes import ConstantEvaluator
+from shaderlang.check.origins import BareConstant
 from shaderlang.check.predeclared import TYPE_CONSTANTS
 from shaderlang.check.resolutions import (
     Bindings,
@@ -17,6 +19,7 @@ from shaderlang.check.resolutions import (
     ConstantGroup,
     ConstArgument,
     LocalName,
+    Overloads,
     Resolution,
     Template,
     describe,
@@ -27,7 +30,7 @@ from shaderlang.ir.analysis.specialization import is_specialized
 from shaderlang.ir.evaluate.evaluator import Failure
 from shaderlang.ir.layout import layout_of
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Signature, Value, Variable
-from shaderlang.ir.types import BOOL, INT_LITERAL, RAY_QUERY, U32, VOID, Enum, Scalar, Type
+from shaderlang.ir.types import BOOL, INT_LITERAL, RAY_QUERY, U32, VOID, Block, Enum, Scalar, Type
 from shaderlang.modules.index import Item, Namespace
 from shaderlang.query import SKIPPED, Failed, Session
 from shaderlang.source import Span
@@ -67,6 +70,17 @@ class Checker:
         self.signature: Signature | None = None
         #: Where else to look for the methods of a generic argument.
         self.bounds: Sequence[Item] = ()
+        #: The bounds that each member was found through, and the same from a check of this body against its bounds.
+        self.through: dict[int, Sequence[Item]] = {}
+        self.promised: functions.Through = {}
+        #: The parameters that `cond` has removed.
+        self.removed: dict[str, Span] = {}
+        #: The local variables that were declared `const`.
+        self.immutable: set[Variable] = set()
+        #: For `bare_constants`: whether one has been named, the uses that read as its literal, and what is no literal.
+        self.has_bare_constants = False
+        self.written_in: set[Span] = set()
+        self.not_literal: set[Span] = set()
         #: The variables and functions outside that have been named, in code that folding drops too.
         self.mentions: dict[Variable | Signature, Span] = {}
         #: The offset of the latest read of each variable.
@@ -116,6 +130,14 @@ class Checker:
     def values(self, nodes: Sequence[ast.Expression], expected: Type | None = None) -> list[Value]:
         return self.each(lambda node: self.value(node, expected), nodes)
 
+    def agreeing(self, values: Sequence[Value], nodes: Sequence[Span]) -> Sequence[Value]:
+        """Values that must have one component type, with the literals of constants written in if they do not."""
+        if not self.has_bare_constants or len({value.type.scalar or value.type for value in values}) < 2:
+            return values
+        from shaderlang.check.expressions.bare_constants import agreeing
+
+        return agreeing(self, values, nodes)
+
     def typed(self, node: ast.Expression, type: Type, because: Label | None = None) -> Value:
         return matching.coerce(self, self.value(node, type), type, node, because)
 
@@ -138,6 +160,8 @@ class Checker:
                 ]
                 raise self.error("buffer-access", f"cannot read `{node.spelling}`", node, related=related)
         if not resolved.type.is_plain:
+            if isinstance(resolved.type, Block) and (empty := resolved.type.content).is_plain:
+                return Constant(empty, empty.default)
             raise self._not_plain(resolved.type, node)
         return resolved
 
@@ -173,6 +197,10 @@ class Checker:
                 label = "this names a component twice"
             raise self.error("not-assignable", f"cannot assign to `{node.spelling}`", node, label)
         root = resolved.root
+        if root in self.immutable:
+            related = [(root.span, "declared `const` here")]
+            message, help = f"cannot assign to `{node.spelling}`", f"declare `{root.name}` with `let`"
+            raise self.error("not-assignable", message, node, related=related, help=help)
         if root.access == "readonly" and root.space == "function":
             raise self.error("not-assignable", "`self` is read-only", node, help="declare it `inout self`")
         if root.access == "readonly" and root.space in _READ_ONLY:
@@ -200,19 +228,26 @@ class Checker:
         return self.evaluated(literals.final(value), node)
 
     def evaluated(self, value: Value, node: Span) -> Constant:
-        """The value as a constant. Only here are functions run at compile time."""
+        """The value as a constant."""
         if isinstance(value, Constant):
             return value
         try:
-            evaluator = ConstantEvaluator(lambda signature: functions.runnable(self.session, signature))
-            return self.within_size(Constant(value.type, evaluator.value(value)), node)
+            return self.within_size(self.run(value), node)
         except Failure as failure:
-            if not failure.calls:
-                read = failure.span in [span for each, span in self.mentions.items() if _is_specialised(each)]
-                note = "an option with a `constant_id` is only a constant where it is set" if read else None
-                raise self.error(failure.code, failure.message, failure.span, failure.label, note=note) from None
+            raise self.refuse_failure(failure, node) from None
+
+    def run(self, value: Value) -> Constant:
+        """Only here are functions run at compile time. Raises `Failure`."""
+        evaluator = ConstantEvaluator(lambda signature: functions.runnable(self.session, signature))
+        return Constant(value.type, evaluator.value(value))
+
+    def refuse_failure(self, failure: Failure, node: Span) -> Reported:
+        if failure.calls:
             related = [(failure.span, failure.label or "it happens here")]
-            raise self.error(failure.code, failure.message, node, "this must be constant", related=related) from None
+            return self.error(failure.code, failure.message, node, "this must be constant", related=related)
+        read = failure.span in [span for each, span in self.mentions.items() if _is_specialised(each)]
+        note = "an option with a `constant_id` is only a constant where it is set" if read else None
+        return self.error(failure.code, failure.message, failure.span, failure.label, note=note)
 
     def within_size(self, value: V, span: Span) -> V:
         """A constant can double at each step, and every target would have to spell it out."""
@@ -276,6 +311,9 @@ class Checker:
             if found.space != "function":
                 self.mentions.setdefault(found, node)
             return Place(found.type, found, (), None, node)
+        if type(found) is BareConstant:
+            self.has_bare_constants = True
+            return found.literal if node in self.written_in else found
         if isinstance(found, Value) and not isinstance(found, Constant) and is_specialized(found):
             from shaderlang.check.expressions.extents import UsedAt
 
@@ -291,7 +329,7 @@ class Checker:
         name = node.name
         self.session.site = name
         if isinstance(base, Namespace):
-            return self._used(top_level.resolve(self.session, names.exported(self.session, base, name)), node)
+            return self._used(names.resolution_of(self.session, names.exported(self.session, base, name)), node)
         if isinstance(base, Item) and isinstance(base.node, ast.External):
             return self._used(top_level.block_member(self.session, base, name), node)
         if isinstance(base, Item) and isinstance(base.node, ast.Interface):
@@ -304,9 +342,9 @@ class Checker:
         constants = type.members if isinstance(type, Enum) else TYPE_CONSTANTS.get(type, {})
         if name.text in constants:
             return Constant(type, constants[name.text])
-        if method := impls.find_method(self, type, name):
-            return method
-        known = [*constants, *impls.method_names(self, type)]
+        if member := members.find(self, type, name, node.base):
+            return self._used(member, node)
+        known = [*constants, *members.member_names(self, type)]
         own = known if isinstance(type, Enum) else known[len(constants) :]
         guess = misspelt(name.text, constants) or nearest(name.text, own)
         note = f"it has {quoted(known)}" if known and not guess else None
@@ -332,11 +370,23 @@ class Checker:
         if isinstance(base, Template):
             return typenames.instantiate(self, base, node)
         if isinstance(base, Callee):
-            return Callee(base.item, generics.given_arguments(self, base.item, base.bindings, node))
+            return base.with_bindings(generics.given_arguments(self, base.item, base.bindings, node))
+        if isinstance(base, Overloads):
+            return self._instantiated_overloads(base, node)
         if isinstance(base, Item) and isinstance(base.node, ast.Struct):
             return generics.struct_instance(self, base, generics.given_arguments(self, base, (), node), node)
         help = typenames.array_help(node) if isinstance(base, Type) else None
         raise self.error("invalid-type", f"`{node.base.spelling}` takes no arguments in brackets", node, help=help)
+
+    def _instantiated_overloads(self, base: Overloads, node: ast.Index) -> Resolution:
+        """Those that take these generic arguments. If none does, the first generic one has the error."""
+        callees = []
+        for callee in base.callees:
+            with self.session.quietly(), suppress(Reported):
+                callees.append(callee.with_bindings(generics.given_arguments(self, callee.item, callee.bindings, node)))
+        if not callees:
+            return self.instantiated(max(base.callees, key=lambda each: len(each.item.function.generics)), node)
+        return Overloads(callees)
 
     def _binary(self, node: ast.Binary, expected: Type | None) -> Value:
         if node.operator in ("<", ">") and isinstance(node.left, ast.Binary) and node.left.operator == "<":

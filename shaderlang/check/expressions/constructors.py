@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 def construct(checker: Checker, type: Type, node: ast.Call) -> Value:
     if isinstance(type, Archetype):
-        note = f"a type bounded by `{type.interface.name.text}` offers only the methods of that interface"
+        note = type.promise
         raise checker.error("invalid-constructor", f"`{type}` has no constructor", node.callee, note=note)
     if isinstance(type, DeclaredStruct) and type.is_plain:
         value = _struct(checker, type, node, {})
@@ -62,7 +62,9 @@ def construct_inferred(checker: Checker, template: Template, node: ast.Call, exp
     if template.family not in ("vector", "matrix", "array"):
         return construct(checker, typenames.as_type(checker, template, node.callee), node)
     element_hint = (template.argument or expected.element) if isinstance(expected, Array) else None
-    values = checker.values(node.arguments, element_hint)
+    values: Sequence[Value] = checker.values(node.arguments, element_hint)
+    if template.family == "array" or checker.mode.infers_constructors:
+        values = checker.agreeing(values, node.arguments)
     scalar = literals.common_scalar(values)
     if not isinstance(template, (VectorTemplate, MatrixTemplate)):
         if not values:
@@ -75,14 +77,16 @@ def construct_inferred(checker: Checker, template: Template, node: ast.Call, exp
         return _from_values(checker, type, values, node)
     if not checker.mode.infers_constructors or scalar is None or isinstance(scalar, Enum):
         scalar = F32
+    # Where the first argument gives the type, a second of another type is likelier a mistake than meant.
+    converts = not checker.mode.infers_constructors
     if isinstance(template, VectorTemplate):
-        return _from_values(checker, types.vector(scalar, template.size), values, node)
+        return _vector(checker, types.vector(scalar, template.size), values, node, converts)
     scalar = scalar if scalar.is_float else FLOAT_LITERAL if scalar.is_literal else F32
-    return _from_values(checker, types.matrix(scalar, template.columns, template.rows), values, node)
+    return _matrix(checker, types.matrix(scalar, template.columns, template.rows), values, node, converts)
 
 
 def _from_values(checker: Checker, type: Type, values: Sequence[Value], node: ast.Call) -> Value:
-    if isinstance(type, Pointer) or (type.size and len(values) == 1 and isinstance(values[0].type, Pointer)):
+    if isinstance(type, Pointer) or (type.size == 1 and len(values) == 1 and isinstance(values[0].type, Pointer)):
         return _with_pointer(checker, type, values, node)
     if isinstance(type, Scalar):
         return _scalar(checker, type, values, node)
@@ -125,6 +129,20 @@ def _coerced(checker: Checker, values: Sequence[Value], wanted: Sequence[Type], 
     return matching.all_passed(checker, values, [Parameter(type) for type in wanted], node.arguments)
 
 
+def _components(
+    checker: Checker, values: Sequence[Value], wanted: Sequence[Type], node: ast.Call, converts: bool
+) -> list[Value]:
+    """The arguments of a vector or a matrix. Each that has a type is converted, but a literal must fit."""
+
+    def converted(value: Value, type: Type) -> Value:
+        scalar = value.type.scalar
+        if not scalar or scalar.is_literal or value.type.size != type.size or matching.fits(value, Parameter(type)):
+            return value
+        return value if isinstance(scalar, Enum) and not scalar_of(type).is_integer else folding.convert(type, value)
+
+    return _coerced(checker, list(map(converted, values, wanted)) if converts else values, wanted, node)
+
+
 def _miscounted(
     checker: Checker, node: ast.Call, type: Type, wanted: str, given: int, help: str | None = None
 ) -> Reported:
@@ -158,7 +176,9 @@ def _scalar(checker: Checker, type: Scalar, values: Sequence[Value], node: ast.C
     return _converted(checker, type, value, argument)
 
 
-def _vector(checker: Checker, type: Vector, values: Sequence[Value], node: ast.Call) -> Value:
+def _vector(checker: Checker, type: Type, values: Sequence[Value], node: ast.Call, converts: bool = True) -> Value:
+    if len(values) == 1 and isinstance(values[0].type, Pointer):
+        return _with_pointer(checker, type, values, node)
     sizes = [value.type.size for value in values]
     if sizes == [type.size]:
         return _converted(checker, type, values[0], node.arguments[0])
@@ -169,21 +189,24 @@ def _vector(checker: Checker, type: Vector, values: Sequence[Value], node: ast.C
     if sum(sizes) != type.size and sizes != [1]:
         help = f"nothing is dropped silently; write `.{'xyzw'[: type.size]}`" if sizes[:1] > [type.size] else None
         raise _miscounted(checker, node, type, count(type.size, "component"), sum(sizes), help)
-    return folding.construct(type, _coerced(checker, values, [types.vector(type.scalar, size) for size in sizes], node))
+    wanted = [types.vector(scalar_of(type), size) for size in sizes]
+    return folding.construct(type, _components(checker, values, wanted, node, converts))
 
 
-def _matrix(checker: Checker, type: Matrix, values: Sequence[Value], node: ast.Call) -> Value:
+def _matrix(checker: Checker, type: Matrix, values: Sequence[Value], node: ast.Call, converts: bool = True) -> Value:
     if len(values) == 1 and isinstance(source := values[0].type, Matrix):
         value = _converted(checker, types.with_scalar(source, type.scalar), values[0], node.arguments[0])
         return value if value.type is type else folding.apply(checker, type, ops.RESIZE, [value], node)
     if len(values) == 1:
-        return folding.apply(checker, type, ops.DIAGONAL, _coerced(checker, values, [type.scalar], node), node)
+        return folding.apply(
+            checker, type, ops.DIAGONAL, _components(checker, values, [type.scalar], node, converts), node
+        )
     if len(values) == type.columns and any(value.type.size != 1 for value in values):
-        return folding.construct(type, _coerced(checker, values, [type.element] * type.columns, node))
+        return folding.construct(type, _components(checker, values, [type.element] * type.columns, node, converts))
     if len(values) != type.columns * type.rows:
         wanted = f"{type.columns} columns, {type.columns * type.rows} scalars, one scalar or a matrix"
         raise _miscounted(checker, node, type, wanted, len(values))
-    scalars = _coerced(checker, values, [type.scalar] * len(values), node)
+    scalars = _components(checker, values, [type.scalar] * len(values), node, converts)
     starts = range(0, len(scalars), type.rows)
     return folding.construct(type, [folding.construct(type.element, scalars[i : i + type.rows]) for i in starts])
 
@@ -256,6 +279,7 @@ def _given_fields(checker: Checker, struct: DeclaredStruct, node: ast.Call) -> d
     def add(argument: ast.Expression) -> None:
         if not isinstance(argument, ast.Argument) or not argument.name:
             raise checker.error("invalid-constructor", "either all arguments are named, or none", argument)
+        calls.without_mode(checker, argument, "in", may_be_named=True)
         field = struct.by_name.get(argument.name.text)
         if field in given:
             raise checker.error("invalid-constructor", f"`{argument.name.text}` is given twice", argument.name)

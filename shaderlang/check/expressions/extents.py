@@ -82,7 +82,7 @@ def _key(value: Value) -> object:
     return value.type, value.operation if isinstance(value, Apply) else own, *map(_key, value.operands())
 
 
-def check_buffer(checker: Checker, content: Type, node: ast.Expression) -> None:
+def check_buffer(checker: Checker, content: Type, node: Span) -> None:
     """Nothing in a buffer may follow such an array, since its offset would depend on the options."""
     *others, last = [field.type for field in content.fields] if isinstance(content, Struct) else [content]
     if not isinstance(last, SpecializedArray) or any(each.is_specialized for each in [*others, last.element]):

@@ -77,7 +77,7 @@ def _named(checker: Checker, method: Operation, optional: list[str], node: ast.C
         elif argument.name.text in named:
             raise checker.error("invalid-argument", f"`{argument.name.text}` is given twice", argument.name)
         elif argument.name.text in optional:
-            named[argument.name.text] = argument.value
+            named[argument.name.text] = calls.without_mode(checker, argument, "in", may_be_named=True)
         else:
             raise checker.error(
                 "invalid-argument",

@@ -8,28 +8,32 @@ from typing import TYPE_CHECKING
 from shaderlang.check.declarations import instructions
 from shaderlang.check.declarations.instructions import Declared
 from shaderlang.check.expressions import calls, matching
+from shaderlang.check.expressions.arguments import Given
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import spirv_grammar as grammar
+from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.attributes import PURE
 from shaderlang.ir.spirv_grammar import Member
 from shaderlang.ir.spirv_rows import SpirvInstruction
 from shaderlang.ir.tree import Apply, Place, Value
 from shaderlang.ir.types import Atomic, Type
+from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
     from shaderlang.check.declarations.functions import Header
     from shaderlang.check.expressions.checking import Checker
 
-Found = tuple[Value | None, ast.Expression]
 
-
-def call(checker: Checker, header: Header, declared: Declared, found: Sequence[Found], node: ast.Call) -> Value:
+def call(checker: Checker, header: Header, declared: Declared, given: Sequence[Given], node: Span) -> Value:
+    found = sorted(given, key=lambda each: each.index)
+    if found != given and any(each.value and may_have_effects(each.value) for each in given):
+        raise checker.error("invalid-argument", "these arguments have effects, so give them in their order", node)
     parameters, name = header.item.function.parameters, declared.instruction.name
     arguments = checker.each(lambda i: _argument(checker, parameters[i], header.types[i], found[i]), range(len(found)))
     required = [declared.instruction, *declared.capabilities]
     literals, kinds = [], list(declared.operands)
-    for index, (parameter, (_, written)) in enumerate(zip(parameters, found)):
+    for index, (parameter, written) in enumerate(zip(parameters, [each.node for each in found])):
         if not kinds:
             raise instructions.miscounted(checker, name, index, index, len(arguments), node)
         kind = (kinds[0] if kinds[0].endswith("*") else kinds.pop(0)).rstrip("?*")
@@ -55,8 +59,8 @@ def call(checker: Checker, header: Header, declared: Declared, found: Sequence[F
     return Apply(header.result, row, arguments, node)
 
 
-def _argument(checker: Checker, parameter: ast.Parameter, type: Type | None, found: Found) -> Value:
-    value, node = found
+def _argument(checker: Checker, parameter: ast.Parameter, type: Type | None, found: Given) -> Value:
+    value, node = found.value, found.node
     if type is None or value is None:
         raise Reported
     if isinstance(type, Atomic) and isinstance(value, Place) and value.type is type:

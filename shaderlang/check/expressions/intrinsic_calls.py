@@ -28,6 +28,7 @@ from shaderlang.ir.types import (
     STRING,
     U32,
     VOID,
+    Enum,
     Field,
     Type,
     bit_width,
@@ -101,14 +102,14 @@ def typed_arguments(
 
     values = checker.each(check, range(len(nodes)))
     codes = [parameter.code for parameter in parameters]
-    generic = VOID if operation.domain is None else _type_variable(operation, operation.domain, codes, values)
+    generic = VOID if operation.domain is None else _settled_type(checker, operation, operation.domain, values, nodes)
     if operation.domain and generic not in operation.domain:
         raise _outside_domain(checker, operation, operation.domain, generic, values, nodes)
     wanted = [
         Parameter(
             type_of(code, value.type if code == "P" else generic),
             None,
-            _LENIENCIES.get(code) if each.mode == "in" else None,
+            _leniency(operation, code, values) if each.mode == "in" else None,
         )
         for each, code, value in zip(parameters, codes, values)
     ]
@@ -116,6 +117,30 @@ def typed_arguments(
     if codes and codes[-1] in ("lane", "cluster"):
         arguments[-1] = _lane(checker, operation, codes[-1], arguments[-1], nodes[-1])
     return generic, arguments
+
+
+def _leniency(operation: Operation, code: str, values: Sequence[Value]) -> matching.Leniency | None:
+    return "scalar" if operation is ops.SELECT and values[0].type.size > 1 else _LENIENCIES.get(code)
+
+
+def _settled_type(
+    checker: Checker, operation: Operation, domain: Domain, values: list[Value], nodes: Sequence[ast.Expression]
+) -> Type:
+    """What `T` is. Where the arguments refuse a constant's type, its literal takes its place among the values."""
+    codes = [parameter.code for parameter in operation.prototype.parameters][: len(values)]
+    generic = _type_variable(operation, domain, codes, values)
+    if checker.has_bare_constants and generic.scalar:
+        telling, _ = _telling(codes, values)
+        scalars = {literals.type_when_offered(values[index], generic.scalar).scalar for index in telling}
+        if len(scalars) > 1 or generic not in domain:
+            from shaderlang.check.expressions.bare_constants import written_in
+
+            for index in telling:
+                values[index] = written_in(checker, values[index], nodes[index])
+            generic = _type_variable(operation, domain, codes, values)
+    if operation is ops.SELECT and generic.size == 1 and values[0].type.size > 1 and not isinstance(generic, Enum):
+        return types.vector(types.scalar_of(generic), values[0].type.size)
+    return generic
 
 
 def _written(checker: Checker, parameter: prototypes.Parameter, node: ast.Expression) -> Place:
@@ -285,6 +310,7 @@ def _assertion(checker: Checker, assertion: Operation, node: ast.Call) -> Value:
         return Apply(VOID, assertion, [_unfolded_condition(checker, node.arguments[0])], node)
     left, right, *tolerance = checker.values(node.arguments)
     first, second = node.arguments[:2]
+    left, right = checker.agreeing([left, right], [first, second])
     if scalar := literals.common_scalar([left, right]):
         scalar = (
             F32 if scalar.is_literal and tolerance else literals.default_scalar(scalar) if scalar.is_literal else scalar

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shaderlang.check.expressions import folding
+from shaderlang.check.origins import BareConstant
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.evaluate import arithmetic
@@ -187,7 +188,7 @@ def is_provisional(value: Value) -> bool:
 
 def final(value: Value) -> Value:
     """The value, which from now on keeps the type that it has."""
-    if isinstance(value, ProvisionalConstant):
+    if isinstance(value, (ProvisionalConstant, BareConstant)):
         return Constant(value.type, value.data)
     return value.with_arguments(value.arguments) if isinstance(value, ProvisionalApply) else value
 

@@ -20,6 +20,8 @@ from shaderlang.ir.types import (
     I32,
     U32,
     U64,
+    Atomic,
+    Block,
     BufferArray,
     Enum,
     Image,
@@ -52,8 +54,10 @@ class Parameter:
 
 def fits(value: Value, parameter: Parameter) -> bool:
     type = parameter.type
-    if type.is_resource:
-        return isinstance(value, Place) and not value.swizzle and _can_pass(value, type)
+    if type.is_resource or isinstance(type, Atomic):
+        return isinstance(value, Place) and _can_pass(value, type)
+    if isinstance(value.type, Block):
+        return value.type.content is type
     if _is_other_integer(value, parameter):
         return True
     scalar = innermost(type).scalar
@@ -77,6 +81,8 @@ def _can_pass(place: Place, type: Type) -> bool:
     if not isinstance(type, View):
         return (place.type.declared if isinstance(place.type, BufferArray) else place.type) is type
     root = place.root
+    if place.swizzle and (len(place.swizzle) > 1 or type.space != "workgroup"):
+        return False
     # The type of a task's payload does not say that a mesh stage only reads it.
     has_access = root.access in (type.access, "readwrite") or root.space == "task_payload"
     return place.type is type.content and root.space == type.space and has_access
@@ -88,13 +94,24 @@ def passed(checker: Checker, value: Value, parameter: Parameter, span: Span) -> 
     if value.type is type and type.is_plain:
         return value
     if not fits(value, parameter):
-        raise _refuse(checker, value, parameter, span)
+        from shaderlang.check.expressions.bare_constants import written_in
+
+        # The value of `x += N` has the span of `N`.
+        literal = value if _is_compound_value(checker, value, span) else written_in(checker, value, span)
+        if not fits(literal, parameter):
+            raise refuse(checker, value, parameter, span)
+        value = literal
     if _is_other_integer(value, parameter):
         return folding.convert(type, value)
     scalar = innermost(type).scalar
     if scalar is None or type.is_resource:
         return value
     return folding.splat(literals.offer(checker, value, scalar, span), type.size or 1)
+
+
+def _is_compound_value(checker: Checker, value: Value, span: Span) -> bool:
+    node = checker.assignment[0] if checker.assignment else None
+    return node is not None and span is node.value and bool(node.operator) and not isinstance(value, Constant)
 
 
 def all_passed(
@@ -131,12 +148,13 @@ def index(checker: Checker, value: Value, span: Span) -> Value:
     return as_word(value)
 
 
-def _refuse(checker: Checker, value: Value, parameter: Parameter, span: Span) -> Reported:
+def refuse(checker: Checker, value: Value, parameter: Parameter, span: Span) -> Reported:
     found, wanted = value.type, _unsplatted(value, parameter)
     if parameter.also_takes == "integer" and wanted.size == 1:
         integer(checker, value, span)
-    if wanted.is_resource and isinstance(value, Place) and value.root.space in BUFFER_SPACES and not value.swizzle:
-        found = view(value.root.space, found, value.root.access)
+    if wanted.is_resource and isinstance(value, Place) and not value.swizzle:
+        space = value.root.space
+        found = view(space, found, value.root.access) if space in BUFFER_SPACES or space == "workgroup" else found
     retyping = None
     if checker.assignment and span is checker.assignment[0].value:
         from shaderlang.check.suggestions import literal_declaration_help

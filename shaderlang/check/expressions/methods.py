@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from shaderlang.check.declarations import impls
+from shaderlang.check.declarations import members
 from shaderlang.check.expressions import calls, matching, sizes
 from shaderlang.check.origins import Archetype
-from shaderlang.check.resolutions import Callee
+from shaderlang.check.resolutions import Callee, Overloads
 from shaderlang.diagnostics.wording import misspelt, nearest, quoted
 from shaderlang.ir import images
 from shaderlang.ir import operations as ops
@@ -53,24 +53,27 @@ def builtin_methods(type: Type) -> dict[str, Operation]:
     return ops.of_family(family) if family else {}
 
 
-def find(checker: Checker, type: Type, name: ast.Name) -> Operation | Callee:
-    builtin = builtin_methods(type)
-    if method := builtin.get(name.text) or impls.find_method(checker, type, name):
-        return method
+def find(checker: Checker, type: Type, node: ast.Member) -> Operation | Callee | Overloads:
+    builtin, name = builtin_methods(type), node.name
+    found = builtin.get(name.text) or members.find(checker, type, name, node.base)
+    if isinstance(found, (Operation, Callee, Overloads)):
+        return found
+    if found:
+        raise checker.error("unknown-member", f"`{name.text}` is no method", name, help=f"write `{type}.{name.text}`")
     if isinstance(type, Image) and type.kind == "texture" and name.text in ("Read", "Write"):
         raise checker.error("buffer-access", f"cannot {name.text.lower()} a `{type.access}` image", name)
     if isinstance(type, Image) and any(name.text == each.word for each in ops.IMAGE_ATOMICS):
         rule = "atomics take a `readwrite` storage image or texel buffer of `r32ui` or `r32i`"
         raise checker.error("unknown-member", f"`{type}` has no method `{name.text}`", name, note=rule)
-    known = [*builtin, *impls.method_names(checker, type)]
+    known = [*builtin, *members.method_names(checker, type)]
     from shaderlang.diagnostics.foreign_names import REPHRASED
     from shaderlang.diagnostics.habits import foreign_method
 
     guess = next((each for each in foreign_method(name.text) if each in known), None) or misspelt(name.text, builtin)
-    guess = guess or nearest(name.text, impls.method_names(checker, type))
+    guess = guess or nearest(name.text, members.method_names(checker, type))
     note = f"its methods are {quoted(known)}" if known else None
     if isinstance(type, Archetype):
-        note = f"a value bounded by `{type.interface.name.text}` offers only {quoted(known)}"
+        note = f"{type.promise}: {quoted(known)}" if known else type.promise
     help = REPHRASED.get(name.text) if isinstance(type, (Image, RayQuery)) and not guess else None
     if isinstance(type, Struct) and name.text in type.by_name:
         note, guess, help = None, None, "it is a field; leave out the parentheses"
@@ -106,9 +109,9 @@ def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: as
     result: Type = VOID
     if isinstance(type, Atomic):
         base = as_place(base)
-        if base.root.access != "readwrite":
+        if base.root.access != "readwrite" and not (base.root.access == "readonly" and method is ops.ATOMIC_LOAD):
             related = [(base.root.span, f"declared `{base.root.access}` here")] * (base.root.space != "device")
-            raise checker.error("buffer-access", "an atomic needs a `readwrite` buffer", base_node, related=related)
+            raise checker.error("buffer-access", f"`{name}` needs a `readwrite` buffer", base_node, related=related)
         wanted: list[Type] = [type.element] * len(method.prototype.parameters)
         result = VOID if method is ops.ATOMIC_STORE else type.element
     else:
@@ -134,7 +137,7 @@ def _image_call(checker: Checker, base: Value, image: Image, method: Operation, 
         if not takes_offset:
             raise checker.error("invalid-argument", f"`{name}` on `{image}` takes no `offset`", last.name)
         parameters.append("offset")
-        nodes[-1] = last.value
+        nodes[-1] = calls.without_mode(checker, last, "in", may_be_named=True)
     calls.expect_count(checker, node, name, len(parameters), note=usage)
 
     arguments = checker.each(

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from shaderlang.check.expressions import folding, literals, matching
 from shaderlang.check.expressions.literals import name_of
 from shaderlang.check.expressions.matching import Parameter
+from shaderlang.check.origins import Archetype
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.tree import FALSE, TRUE, Apply, Constant, Value
-from shaderlang.ir.types import BOOL, Pointer, Scalar, Type, is_integer, product_type, scalar_of
+from shaderlang.ir.types import BOOL, Pointer, Scalar, Struct, Type, is_integer, product_type, scalar_of
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -63,6 +65,11 @@ def unary(checker: Checker, node: ast.Unary, expected: Type | None) -> Value:
         if literals.is_provisional(operand):
             return literals.provisional(result, Apply(type, ops.COMPLEMENT, [operand], node))
         return result
+    if operator == "-":
+        from shaderlang.check.expressions import user_operators
+
+        if negated := user_operators.unary(checker, node, operand):
+            return negated
     help = None
     if operator != "-" and scalar is BOOL:
         help = "write `!`" if type is BOOL else "for a vector, write `not(...)`"
@@ -92,13 +99,11 @@ def binary(
     if is_shift:
         right = literals.final(right)  # A count has a type of its own.
 
+    found = _meaning(operation, left, right, expected)
+    if not found:
+        return _otherwise(checker, node, left, right, expected, folds)
+    scalar, overload = found
     is_open = _is_open(left) and (is_shift or _is_open(right))
-    scalar = _offered_scalar(operation, left, right, expected)
-    overload = scalar and _overload(
-        operation, literals.type_when_offered(left, scalar), literals.type_when_offered(right, scalar)
-    )
-    if not scalar or not overload:
-        raise _refuse(checker, node, left.type, right.type)
     if is_shift:
         # A literal count is refused as a count, before it is refused as a number of that type.
         folding.check_right_operand(checker, operation, scalar, right, node)
@@ -106,12 +111,62 @@ def binary(
         _operand(checker, left, overload.left, node.left),
         _operand(checker, right, overload.right, node.right),
     ]
+    if scalar is BOOL and operation.family is Family.BITWISE:
+        return _on_truths(checker, node, operands[0], operands[1])
     if not folds:
         return Apply(overload.result, overload.operation, operands, node)
     result = folding.apply(checker, overload.result, overload.operation, operands, node)
     if is_open and is_integer(scalar_of(result.type)):
         return literals.provisional(result, Apply(result.type, operation, [left, right], node))
     return result
+
+
+def _meaning(operation: Operation, left: Value, right: Value, expected: Type | None) -> tuple[Scalar, Overload] | None:
+    """The component type that literals among the operands take, and what the operator then does."""
+    scalar = _offered_scalar(operation, left, right, expected)
+    overload = scalar and _overload(
+        operation, literals.type_when_offered(left, scalar), literals.type_when_offered(right, scalar)
+    )
+    return (scalar, overload) if scalar and overload else None
+
+
+def _otherwise(
+    checker: Checker, node: ast.Binary, left: Value, right: Value, expected: Type | None, folds: bool
+) -> Value:
+    """Where none of SL's own operators takes the operands as they are."""
+    # Between numbers it is nearly always a constant, so that spares most shaders the search for a method.
+    if checker.has_bare_constants and left.type.scalar and right.type.scalar:
+        from shaderlang.check.expressions.bare_constants import all_written_in
+
+        first, second = all_written_in(checker, [left, right], [node.left, node.right])
+        if _meaning(ops.OPERATIONS[node.operator], first, second, expected):
+            return binary(checker, node, first, second, expected, folds)
+    from shaderlang.check.expressions import user_operators
+
+    if result := user_operators.binary(checker, node, left, right):
+        return result
+    raise _refuse(checker, node, left.type, right.type)
+
+
+def _on_truths(checker: Checker, node: ast.Binary, left: Value, right: Value) -> Value:
+    """`&`, `|` and `^` on `bool`s, as operations that evaluate both sides."""
+    type = left.type
+    if node.operator == "^":
+        return folding.apply(checker, type, ops.OPERATIONS["!="], [left, right], node)
+    choices = (
+        [right, folding.splat(FALSE, type.size)] if node.operator == "&" else [folding.splat(TRUE, type.size), right]
+    )
+    return folding.apply(checker, type, ops.SELECT, [left, *choices], node)
+
+
+def is_predefined(symbol: str, operands: Sequence[Type]) -> bool:
+    """Whether SL has an operator on values of these types."""
+    left, right = operands[0], operands[-1]
+    if len(operands) == 1:
+        return left.scalar is not None and left.scalar.is_number
+    if isinstance(left, Pointer):
+        return (symbol == "+" and is_integer(right)) or (symbol == "==" and isinstance(right, Pointer))
+    return (symbol == "==" and left is right) or _overload(ops.OPERATIONS[symbol], left, right) is not None
 
 
 def _is_open(value: Value) -> bool:
@@ -158,6 +213,8 @@ def _overload(operation: Operation, left: Type, right: Type) -> Overload | None:
 
 
 def _takes(operator: str, scalar: Scalar, other: Scalar) -> bool:
+    if operator in _BITWISE and scalar is BOOL:
+        return other is BOOL and operator not in _SHIFTS
     if operator in _BITWISE:
         return scalar.is_integer and other.is_integer and (scalar is other or operator in _SHIFTS)
     return scalar is other and (scalar.is_number or operator in ("==", "!="))
@@ -205,10 +262,13 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
     if isinstance(left, Pointer) or isinstance(right, Pointer):
         return "a pointer has `==` and `!=` with its like, and `p + i`, where `i` may be negative"
     if not left.scalar or not right.scalar or (operator in COMPARISONS and not (left.size and right.size)):
-        return "only scalars and vectors compare" if operator in COMPARISONS else None
-    if operator in _BITWISE and BOOL in (left, right):
-        if left is right:
-            return f"on `bool`, write `{ {'&': '&&', '|': '||'}.get(operator, '!=') }`"
+        if operator in ("==", "!="):
+            return left.promise if isinstance(left, Archetype) else "both sides must have one type"
+        if operator in COMPARISONS:
+            return "only scalars and vectors have an order"
+        is_definable = isinstance(left, Struct) and operator not in _BITWISE
+        return f'a method with `[operator("{operator}")]` gives `{left}` this operator' if is_definable else None
+    if operator in _BITWISE and operator not in _SHIFTS and BOOL in (left, right):
         return f"a comparison binds tighter than `{operator}`; add parentheses"
     if operator in _BITWISE and (left.scalar.is_float or right.scalar.is_float):
         return "it takes integers; for a power, write `pow(x, y)`" if operator == "^" else "it takes integers"
@@ -252,6 +312,7 @@ def _arm_expectation(arm: ast.Expression, expected: Type | None) -> Type | None:
 def _arms(checker: Checker, node: ast.Ternary, expected: Type | None) -> tuple[Value, Value]:
     arms = [node.then, node.otherwise]
     then, otherwise = checker.each(lambda arm: checker.value(arm, _arm_expectation(arm, expected)), arms)
+    then, otherwise = checker.agreeing([then, otherwise], arms)
     if scalar := literals.common_scalar([then, otherwise]):
         then = literals.adapt(checker, then, scalar, node.then)
     because = (node.then, f"this is {name_of(then.type)}")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from shaderlang import limits
+from shaderlang.check.origins import DeclaredStruct
 from shaderlang.check.predeclared import ACCESS_WORDS, FORMAT_WORDS
 from shaderlang.check.resolutions import (
     ImageTemplate,
@@ -29,6 +30,7 @@ from shaderlang.ir.types import (
     AccelerationStructure,
     Access,
     Array,
+    Block,
     Enum,
     Image,
     MeshOutput,
@@ -36,6 +38,7 @@ from shaderlang.ir.types import (
     Scalar,
     Type,
     View,
+    ViewSpace,
 )
 from shaderlang.modules.index import Item
 from shaderlang.query import Session
@@ -61,6 +64,7 @@ _FORMS: Final[dict[TemplateFamily, str]] = {
     "mesh_output": "mesh_output[Vertex]",
     "bitcast": "bitcast[T](x)",
     "view": "{}[T]",
+    "block": "block[T]",
     "image": "{}[f32]",
 }
 
@@ -87,12 +91,22 @@ def as_type(checker: Checker, resolved: Resolution, node: ast.Expression) -> Typ
     raise checker.error("not-a-type", f"`{node.spelling}` is {describe(resolved)}, not a type", node, help=help)
 
 
+def is_bare_block(type: Type) -> bool:
+    """Whether it is a struct that holds resources, and is not written as a `block`."""
+    return isinstance(type, DeclaredStruct) and type.is_resource
+
+
 def plain_type(checker: Checker, node: ast.Expression, subject: str) -> Type:
     """A type that `subject`, which holds a value, can have."""
-    type = checker.type(node)
+    return as_plain(checker, checker.type(node), node, subject)
+
+
+def as_plain(checker: Checker, type: Type, node: Span, subject: str) -> Type:
     if not type.is_plain:
         note = "a `dyn_array` lives only in a storage buffer"
-        if type.is_resource:
+        if is_bare_block(type):
+            note = f"it holds resources, and so is only used as `block[{type}]`"
+        elif type.is_resource:
             note = "images, samplers and buffers are declared in an `external` block, and can be parameters"
         elif type.has_atomics:
             note = "atomics live only in `shared` variables and storage buffers"
@@ -146,6 +160,11 @@ def array_of(checker: Checker, element: Type, length: int, span: Span) -> Type:
 
 
 def _check_element(checker: Checker, element: Type, span: Span) -> None:
+    if isinstance(element, Block):
+        from shaderlang.check.declarations import blocks
+
+        blocks.check_element(checker, element, span)
+        return
     is_buffer = isinstance(element, View) and element.space in ("uniform", "storage")
     if element.is_unsized or not (has_bytes(element) or is_buffer or isinstance(element, _HANDLES)):
         raise checker.error("invalid-type", f"an array cannot hold `{element}`", span)
@@ -207,10 +226,18 @@ def _access(checker: Checker, arguments: Arguments) -> Access:
 
 def _view(checker: Checker, template: ViewTemplate, arguments: Arguments) -> Type:
     node, space = arguments[0], template.space
-    content = checker.type(node)
+    view = view_of(checker, space, checker.type(node), node)
+    return types.view(space, view.content, _access(checker, arguments)) if len(arguments) > 1 else view
+
+
+def view_of(checker: Checker, space: ViewSpace, content: Type, node: Span) -> View:
+    if space == "workgroup":
+        if not has_bytes(content) or content.is_unsized:
+            raise checker.error("invalid-type", f"a `shared` variable cannot be `{content}`", node)
+        return types.view(space, content, "readwrite")
     is_bare = content.is_specialized and not content.has_atomics and not content.is_unsized
     if space in ("uniform", "push_constant") and not is_bare:
-        plain_type(checker, node, f"the content of a `{space}`")
+        as_plain(checker, content, node, f"the content of a `{space}`")
     if space == "task_payload" and (content.is_unsized or content.is_specialized):
         note = "every array in a payload has a constant length"
         raise checker.error("invalid-type", f"a payload cannot hold `{content}`", node, note=note)
@@ -223,9 +250,13 @@ def _view(checker: Checker, template: ViewTemplate, arguments: Arguments) -> Typ
     check_parts(checker.session, content, node)
     if buffer_layout(content, space).size > limits.TYPE_BYTES:
         raise checker.session.over_limit(f"`{content}` is larger than", "2 GiB", node)
-    return types.view(
-        space, content, _access(checker, arguments) if space in ("storage", "task_payload") else "readonly"
-    )
+    return types.view(space, content, "readwrite" if space in ("storage", "task_payload") else "readonly")
+
+
+def _block(checker: Checker, template: Template, arguments: Arguments) -> Type:
+    from shaderlang.check.declarations import blocks
+
+    return blocks.instantiate(checker, arguments[0])
 
 
 def _image(checker: Checker, template: ImageTemplate, arguments: Arguments) -> Type:
@@ -270,6 +301,7 @@ _INSTANTIATORS: Final[dict[TemplateFamily, Callable[[Checker, Any, Arguments], R
     "dyn_array": _array,
     "atomic": _atomic,
     "view": _view,
+    "block": _block,
     "pointer": _pointer,
     "mesh_output": _mesh_output,
     "stream": lambda checker, _, arguments: types.stream(plain_type(checker, arguments[0], "a vertex")),

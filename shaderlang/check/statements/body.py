@@ -9,19 +9,18 @@ from typing import Any
 
 from shaderlang import limits
 from shaderlang.check import attributes, names
-from shaderlang.check.declarations import top_level
-from shaderlang.check.expressions import calls, literals, matching, operators, typenames
+from shaderlang.check.expressions import literals, matching, operators
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.origins import Instance
 from shaderlang.check.resolutions import Resolution
-from shaderlang.check.statements import loops, switches
+from shaderlang.check.statements import loops, switches, variables
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
-from shaderlang.ir.attributes import ENTRY, PIPELINE, UNINITIALIZED
+from shaderlang.ir.attributes import ENTRY, PIPELINE
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Body, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import BOOL, RAY_QUERY, VOID, Type
@@ -63,6 +62,8 @@ class BodyChecker(Checker):
 
     def check(self, node: ast.Function) -> Body:
         assert node.body
+        for parameter in self.instance.removed:
+            self.removed[parameter.name.text] = parameter.name
         for name, resolved in self.instance.scope:
             self.bind(name, resolved)
             if isinstance(resolved, Variable) and resolved.mode == "out":
@@ -88,7 +89,9 @@ class BodyChecker(Checker):
         assert node.body
         if self.instance.attributes.get(ENTRY) is not FRAGMENT or re.search(r"\breturn\b", node.body.spelling):
             return None
-        head = "frag" if PIPELINE in self.instance.attributes else f"fn {node.name.text}(...)"
+        if PIPELINE in self.instance.attributes:
+            return "to write no colour, leave `frag` out, or write `frag -> () { ... }`"
+        head = f"fn {node.name.text}(...)"
         example = f"`struct NoColor {{ }}`, and `{head} -> NoColor {{ return NoColor(); }}`"
         return f"to write no colour, return an empty struct: {example}"
 
@@ -216,65 +219,13 @@ class BodyChecker(Checker):
         body, completes = self.arm(node)
         self.emit(tree.Block(node, body), completes)
 
-    def _let(self, node: ast.Let) -> None:
-        written = attributes.read(self, node.attributes, Site.LOCAL)
-        type = None
-        try:
-            type = node.type and self._local_type(node.type, has_value=node.value is not None)
-            if node.value is None:
-                assert type
-                is_set = type.is_plain and UNINITIALIZED not in written
-                value: Value = Constant(type, type.default) if is_set else tree.Undefined(type)
-            elif node.type and type:
-                value = matching.coerce(
-                    self, self._stored(node.value, type), type, node.value, (node.type, "because of this type")
-                )
-            else:
-                value = literals.with_default_type(self, self._stored(node.value, None), node.value)
-        except Reported:
-            if node.type and node.value and not type:
-                calls.check_alone(self, [node.value])
-            self.bind(node.name, Variable(node.name.text, type, node.name) if type else FAILED)
-            raise
-        if node.value and written.spans:
-            attributes.refuse_uninitialized(self, written)
-        variable = self.declare(node.name, value, node, written=written)
-        if type is RAY_QUERY and node.value is None:
-            self.unstarted[variable] = None
-        if value.type.is_specialized and UNINITIALIZED not in written:
-            from shaderlang.check.expressions.extents import set_to_default
+    def stored(self, node: ast.Expression, expected: Type | None) -> Value:
+        return self.storable(self.resolve(node, expected), node)
 
-            self.emit(set_to_default(tree.whole(variable)))
-
-    def _local_type(self, node: ast.Expression, has_value: bool) -> Type:
-        type = self.type(node)
-        is_sized_late = type.is_specialized and not (
-            has_value or type.has_atomics or type.is_unsized or type.is_resource
-        )
-        return (
-            type
-            if type.is_plain or type is RAY_QUERY or is_sized_late
-            else typenames.plain_type(self, node, "a variable")
-        )
-
-    def _stored(self, node: ast.Expression, expected: Type | None) -> Value:
+    def storable(self, resolved: Resolution, node: ast.Expression) -> Value:
         """What a variable is given: a value, or a query that is made for it."""
-        resolved = self.resolve(node, expected)
         is_new_query = isinstance(resolved, tree.Apply) and resolved.operation is ops.QUERY
         return resolved if is_new_query and isinstance(resolved, Value) else self.loaded(resolved, node)
-
-    def _const(self, node: ast.Const) -> None:
-        attributes.refuse_uninitialized(self, attributes.read(self, node.attributes, Site.LOCAL))
-        try:
-            constant = top_level.constant(self, node)
-        except Reported:
-            self.bind(node.name, FAILED)
-            raise
-        self.bind(node.name, constant)
-        # Its uses are folded away, so they are counted in the text.
-        name = node.name.text
-        if self.namespace.module.file.occurrences.get(name) == 1 and not name.startswith("_"):
-            self._warn_of_unused_name(name, node.name)
 
     def _assign(self, node: ast.Assign) -> None:
         try:
@@ -287,7 +238,7 @@ class BodyChecker(Checker):
             raise
         self.assignment = node, place
         self.unstarted.pop(place.root, None)
-        value = self._stored(
+        value = self.stored(
             node.value, operators.right_expectation(node.operator, place.type) if node.operator else place.type
         )
         if node.operator:
@@ -311,7 +262,7 @@ class BodyChecker(Checker):
         value = self.resolve(node.expression)
         if not isinstance(value, Value) or value.type is not VOID:
             value = literals.with_default_type(self, self.loaded(value, node.expression), node.expression)
-            if not may_have_effects(value):
+            if not may_have_effects(value) or _only_compares(value):
                 is_equality = isinstance(node.expression, ast.Binary) and node.expression.operator == "=="
                 help = "to assign, write `=`" if is_equality else None
                 self.session.warning(
@@ -422,16 +373,22 @@ class BodyChecker(Checker):
                     "unused-write", f"nothing reads this write to `{name}`", writes[variable], help=help
                 )
             else:
-                self._warn_of_unused_name(name, variable.span)
+                self.warn_of_unused_name(name, variable.span)
 
-    def _warn_of_unused_name(self, name: str, span: Span) -> None:
+    def warn_of_unused_name(self, name: str, span: Span) -> None:
         self.session.warning("unused-name", f"`{name}` is never used", span, help=f"remove it, or name it `_{name}`")
+
+
+def _only_compares(value: Value) -> bool:
+    """Whether it is the call behind an `==` of two matrices, arrays or structs, whose operands have no effects."""
+    is_comparison = isinstance(value, tree.Call) and isinstance(value.span, ast.Binary) and value.span.operator == "=="
+    return is_comparison and not any(map(may_have_effects, value.operands()))
 
 
 _RULES: dict[type, Callable[[BodyChecker, Any], None]] = {
     ast.Block: BodyChecker._block,
-    ast.Let: BodyChecker._let,
-    ast.Const: BodyChecker._const,
+    ast.Let: variables.let,
+    ast.Const: variables.const,
     ast.Assign: BodyChecker._assign,
     ast.Evaluate: BodyChecker._evaluate,
     ast.If: BodyChecker._if,

@@ -62,7 +62,7 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
     if counts_down and isinstance(step, ast.Unary):
         step = step.operand
     nodes = [node.first, last, *([step] if step else [])]
-    values = checker.values(nodes)
+    values = list(checker.agreeing(checker.values(nodes), nodes))
     for value, written in zip(values, nodes):
         if value.type.size == 1 and scalar_of(value.type).is_float:
             message = f"a `for` counts integers, but this is {literals.name_of(value.type)}"

@@ -14,7 +14,7 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from shaderlang import bundled
 from shaderlang.check import names
-from shaderlang.check.declarations import impls
+from shaderlang.check.declarations import members
 from shaderlang.check.expressions import methods
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
@@ -140,11 +140,12 @@ def _argument_names(resolver: Resolver, cursor: Cursor, scope: Scope) -> Iterato
 def typed_methods(snapshot: Snapshot, type: Type, scope: Scope) -> list[Symbol]:
     """Those that the checker finds for a type, which may be a built-in one."""
 
-    def find(checker: Checker) -> list[Callee | None]:
-        words = impls.method_names(checker, type)
-        return [impls.find_method(checker, type, ast.Name(snapshot.source, 0, 0, word)) for word in words]
+    def find(checker: Checker) -> list[Callee]:
+        words = members.method_names(checker, type)
+        names = [ast.Name(snapshot.source, 0, 0, word) for word in words]
+        return [callee for name in names for callee in members.methods_named(checker, type, name)]
 
-    items = [callee.item for found in snapshot.ask(scope, find) for callee in found if callee]
+    items = [callee.item for found in snapshot.ask(scope, find) for callee in found]
     return [symbol for item in items if (symbol := snapshot.symbol_at(item.name))]
 
 

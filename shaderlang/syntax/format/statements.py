@@ -126,7 +126,7 @@ def _members_of(node: Span) -> Sequence[Span]:
     if isinstance(node, (ast.Struct, ast.External)):
         return node.fields
     if isinstance(node, (ast.Interface, ast.Impl)):
-        return node.methods
+        return node.members
     if isinstance(node, ast.Enum):
         return node.members
     if isinstance(node, ast.Pipeline):

@@ -1,0 +1,149 @@
+"""The varyings of a pipeline: exactly the parts of the variables of `vert` that `frag` reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from shaderlang import limits
+from shaderlang.check.declarations import functions
+from shaderlang.check.expressions import folding
+from shaderlang.diagnostics import Reported
+from shaderlang.ir import tree
+from shaderlang.ir.analysis import usage
+from shaderlang.ir.attribute_values import Attributes
+from shaderlang.ir.attributes import BUILTIN, INTERP
+from shaderlang.ir.builtins import POSITION
+from shaderlang.ir.operation import Family
+from shaderlang.ir.rewriter import Rewriter
+from shaderlang.ir.tree import Body, Constant, Function, Signature, Value, Variable, as_place
+from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Field, Struct, innermost, vector, with_scalar
+from shaderlang.query import Session
+from shaderlang.source import Span
+
+_VEC4 = vector(F32, 4)
+
+
+class Plumbing:
+    """The varyings of one pipeline."""
+
+    def __init__(self, session: Session, span: Span, interpolations: Mapping[Span, Attributes]) -> None:
+        self.session = session
+        self.span = span
+        self.interpolations = interpolations
+        self.fields: list[Field] = []
+        #: What the vertex stage gives each field.
+        self.sources: list[Value] = []
+        #: For each part of a variable that is a varying, the input that holds it.
+        self.places: dict[tuple[Variable, usage.Path], tree.Place] = {}
+        # Its type is known only once all fields are.
+        self.inputs = Variable("varyings", _VEC4, span)
+
+    def connect(self, fragment: Function) -> list[tree.Statement]:
+        """Add a varying for each part that is read, and give the statements that rebuild the variables from them."""
+        reads = usage.parts_read(fragment, self._function_of)
+        return [
+            tree.Declare(
+                self.span,
+                variable,
+                self._rebuilt(variable.name, tree.whole(variable), (), paths, self._interp(variable)),
+            )
+            for variable, paths in reads.items()
+            if paths
+            or variable in fragment.summary.written
+            or any(each[0].root is variable for each in fragment.summary.parameter_passes)
+        ]
+
+    def _function_of(self, signature: Signature) -> Function | None:
+        with suppress(Reported):
+            return functions.body(self.session, signature).function
+        return None
+
+    def _interp(self, variable: Variable) -> Attributes:
+        return self.interpolations.get(variable.span, variable.attributes)
+
+    def _rebuilt(self, name: str, source: Value, path: usage.Path, reads: set[usage.Path], interp: Attributes) -> Value:
+        type, inner = source.type, innermost(source.type)
+        if not usage.overlaps(path, reads):
+            return Constant(type, type.zero)
+        if len(self.fields) > limits.LOCATIONS or type.parts > limits.TYPE_PARTS:
+            raise self.session.over_limit("`frag` reads more values of `vert` than", limits.LOCATIONS, self.span)
+        parts: Iterable[tuple[str, Field | int, Attributes]]
+        if isinstance(type, Struct):
+            parts = [
+                (each.name, each, each.attributes if INTERP in each.attributes else interp) for each in type.fields
+            ]
+        elif isinstance(type, Array) and (isinstance(inner, Struct) or inner.scalar is BOOL):
+            parts = ((str(index), index, interp) for index in range(min(type.length, limits.LOCATIONS + 2)))
+        else:
+            return self._varying(name, source, path, interp)
+        values = [
+            self._rebuilt(
+                f"{name}_{word}",
+                tree.part(source, step if isinstance(step, Field) else Constant(I32, step), self.span),
+                (*path, step),
+                reads,
+                own,
+            )
+            for word, step, own in parts
+        ]
+        if isinstance(type, Array) and len(values) < type.length:
+            raise self.session.over_limit("`frag` reads more values of `vert` than", limits.LOCATIONS, self.span)
+        return tree.Construct(type, values)
+
+    def _varying(self, name: str, source: Value, path: usage.Path, interp: Attributes) -> Value:
+        # No stage passes on a `bool`.
+        type = with_scalar(source.type, U32) if source.type.scalar is BOOL else source.type
+        written = Attributes()
+        if INTERP in interp:
+            written.add(INTERP, interp[INTERP], interp.spans[INTERP])
+        while any(field.name == name for field in self.fields):
+            name += "_"
+        self.fields.append(Field(name, type, len(self.fields), as_place(source).root.span, None, written))
+        self.sources.append(folding.convert(type, source))
+        place = self.places[as_place(source).root, path] = tree.Place(
+            type, self.inputs, (self.fields[-1],), None, self.span
+        )
+        return folding.convert(source.type, place)
+
+    def vertex_function(self, name: str, signature: Signature, body: Body) -> Function:
+        written = Attributes(signature.result_attributes)
+        if signature.result is _VEC4:
+            written.add(BUILTIN, POSITION, signature.span)
+        position = "position"
+        while any(field.name == position for field in self.fields):
+            position = f"clip_{position}"
+        fields = [Field(position, signature.result, 0, signature.span, None, written)]
+        fields += [field.moved_to(field.index + 1) for field in self.fields]
+        outputs = Struct(f"{name}_Outputs", fields, signature.span)
+        # Without a `return` at the end, either it had an error or a loop before it never ends.
+        if body and isinstance(last := body[-1], tree.Return) and last.value:
+            body = [*body[:-1], tree.Return(last.span, tree.Construct(outputs, [last.value, *self.sources]))]
+        return Function(
+            Signature(name, signature.parameters, outputs, signature.span, signature.attributes, doc=signature.doc),
+            body,
+        )
+
+    def fragment_function(self, name: str, signature: Signature, prologue: Body, body: Body) -> Function:
+        self.inputs.type = Struct(f"{name}_Inputs", self.fields, self.span)
+        parameters = [self.inputs, *signature.parameters] if self.fields else signature.parameters
+        function = Function(signature.replace(name=name, parameters=parameters), [*prologue, *body])
+        if function.summary.uses(Family.INTERPOLATION):
+            return Function(function.signature, _AtInputs(self.places).body(function.body))
+        return function
+
+
+class _AtInputs(Rewriter):
+    """Gives each `interpolate_at_*` the varying itself, in place of the variable that was rebuilt from it."""
+
+    def __init__(self, places: Mapping[tuple[Variable, usage.Path], tree.Place]) -> None:
+        self.places = places
+
+    def visit_apply(self, node: tree.Apply) -> Value:
+        if node.operation.family is Family.INTERPOLATION and isinstance(place := node.arguments[0], tree.Place):
+            path = usage.path_of(place)
+            for length in range(len(path) + 1):
+                if varying := self.places.get((place.root, path[:length])):
+                    moved = place.moved(varying.root, (*varying.path, *place.path[length:]))
+                    node = node.with_arguments([moved, *node.arguments[1:]])
+        return super().visit_apply(node)
