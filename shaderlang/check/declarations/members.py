@@ -189,7 +189,8 @@ def _is_through_option(checker: checking.Checker, type: Type, member: Member, ba
     if item and isinstance(item.node, (ast.Option, ast.Struct, ast.Enum)):
         return isinstance(item.node, ast.Option)
     assert member.interface
-    return member.item.namespace.module is not module and options.is_chosen(checker.session, module, member.interface, type)
+    is_elsewhere = member.item.namespace.module is not module
+    return is_elsewhere and options.is_chosen(checker.session, module, member.interface, type)
 
 
 def _refuse_several(checker: checking.Checker, type: Type, found: Sequence[Member], name: ast.Name) -> Reported:

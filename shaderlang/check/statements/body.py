@@ -90,7 +90,7 @@ class BodyChecker(Checker):
         if self.instance.attributes.get(ENTRY) is not FRAGMENT or re.search(r"\breturn\b", node.body.spelling):
             return None
         if PIPELINE in self.instance.attributes:
-            return "to write no colour, leave `frag` out, or write `frag -> () { ... }`"
+            return "to write no colour, leave `frag` out, or return nothing (`frag -> () { ... }`) or an empty struct"
         head = f"fn {node.name.text}(...)"
         example = f"`struct NoColor {{ }}`, and `{head} -> NoColor {{ return NoColor(); }}`"
         return f"to write no colour, return an empty struct: {example}"

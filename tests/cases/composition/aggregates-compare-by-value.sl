@@ -21,7 +21,7 @@ fn main()
     res[2] = u32(Make(args.none, 3) != Make(args.none, 3));
     res[3] = u32(Make(1, args.n) == Make(1, 4));
     res[4] = u32(mat2(args.zero) == mat2(0));
-    res[5] = u32(array(Angle(args.one, 1), Angle(0.5, 2)) == array(Angle(3, 3), Angle(2.5, 4)));
+    res[5] = u32(array(Angle(args.one, 1), Angle(args.one / 2, 2)) == array(Angle(3, 3), Angle(2.5, 4)));
     res[6] = u32(array(Angle(args.one, 0)) == array(Angle(0.25, 0)));
     res[7] = u32(array(args.n, 1) != array(3, 2));
 }

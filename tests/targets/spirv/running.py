@@ -7,6 +7,7 @@ import numpy as np
 import shaderlang
 from tests.judges import spirv
 from tests.judges.vulkan import Buffer, dispatch, draw
+from tests.support.cases import INCLUDE
 
 #: Covers the whole target, with `uv` from 0 to 1.
 FULL_SCREEN = """
@@ -22,7 +23,7 @@ fn FullScreen([builtin(vertex_index)] i: i32) -> Screen
 
 
 def compiled(source, target_env="vulkan1.1", **arguments):
-    code = shaderlang.compile_source(source, target_env=target_env, **arguments).code
+    code = shaderlang.compile_source(source, include=INCLUDE, target_env=target_env, **arguments).code
     spirv.validate(code, target_env, scalar_layout="layout(scalar)" in source)
     return code
 
