@@ -34,7 +34,7 @@ def test_every_row_is_known_wherever_it_must_be():
         (
             "from shaderlang.ir.stages import Stage, _stage; _stage(Stage('probe', 'probing', 'prob'))",
             [
-                *("shaderlang/reflect/c_vulkan.py", "tests/support/examples.py", "docs/language-stages.md"),
+                *("shaderlang/reflect/vulkan.py", "tests/support/examples.py", "docs/language-stages.md"),
                 *("docs/cli.md", "docs/schemas/manifest.schema.json", "docs/schemas/reflection.schema.json"),
             ],
         ),

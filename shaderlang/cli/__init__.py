@@ -18,6 +18,7 @@ COMMANDS = {
     "compile": "compile shaders",
     "check": "report the errors and warnings of shaders and modules",
     "build": "compile every variant of the shaders of a project",
+    "pack": "list or extract what a pack holds",
     "reflect": "describe a shader to its host, as JSON or as C, Rust or Python",
     "layout": "show the offsets and padding of a shader's buffers",
     "test": "run `[test]` functions",

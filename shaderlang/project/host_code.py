@@ -1,14 +1,30 @@
-"""The bindings of a whole build: one file for each language."""
+"""The bindings and the pack of a whole build.
+
+Both are joined from pieces that are cached for each shader, so an edit costs what its own shader does. Only the frame
+of the bindings is made from all shaders, and only from their interfaces, which most edits leave as they are. The
+writers are imported where a piece is missing.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from shaderlang.project.cache import Cache
 from shaderlang.project.config import ShaderTable
-from shaderlang.project.manifest import OutputFiles
+from shaderlang.project.inputs import digest
+from shaderlang.project.manifest import OutputFiles, code_files
+from shaderlang.reflect import interface, splicing, stage_flags
+from shaderlang.reflect.languages import LANGUAGES
+from shaderlang.reflect.stage_flags import Uses
+
+if TYPE_CHECKING:
+    from shaderlang.reflect.bindings import Shader
+
+Json = dict[str, Any]
 
 _NAME = "shaders"
 
@@ -16,33 +32,121 @@ _NAME = "shaders"
 def host_code(
     cache: Cache, layout: OutputFiles, tables: Sequence[ShaderTable], pack: str | None
 ) -> dict[str, tuple[str, bytes]]:
-    """The name and content of each language's file. `tables` has the `[[shader]]` of each shader of the layout."""
+    """The name and content of each language's file, and of the pack. `tables` has the `[[shader]]` of each shader."""
+    shaders = [_Pieces(cache, layout, listed, table, bool(pack)) for listed, table in zip(layout.shaders, tables)]
     found = {}
     for language in dict.fromkeys(language for table in tables for language in table.bindings):
-        chosen = [(shader, table.embed) for shader, table in zip(layout.shaders, tables) if language in table.bindings]
-        # The names of the files stand for their contents.
-        name = cache.data(("name", language), lambda: _file_name(language))  # noqa: B023
-        found[language] = name, cache.content((language, chosen), lambda: _generate(language, layout, chosen))  # noqa: B023
+        chosen = [shader for shader, table in zip(shaders, tables) if language in table.bindings]
+        found[language] = f"{_NAME}.{LANGUAGES[language]}", _bindings(cache, language, chosen, bool(pack))
+    if pack:
+        found["pack"] = pack, _pack(layout, shaders)
     return found
 
 
-def _file_name(language: str) -> str:
-    from shaderlang.reflect.languages import LANGUAGES
+class _Pieces:
+    """What is made of one shader. The names of its files stand for their contents in the keys of the cache."""
 
-    return f"{_NAME}.{LANGUAGES[language]}"
+    def __init__(self, cache: Cache, layout: OutputFiles, listed: Json, table: ShaderTable, is_packed: bool) -> None:
+        self._cache, self._files, self._is_packed = cache, layout.files, is_packed
+        self._embeds = table.embed and not is_packed
+        self._steps: dict[str, str] = listed.get("steps", {})
+        self._variants: list[Json] = listed["variants"]
+        self._digest = digest(json.dumps(listed).encode())
+        self._described = [(each["options"], each["reflection"].rpartition("/")[2]) for each in self._variants]
+        self.name: str = listed["name"]
+        summary = cache.data(("summary", self._described, is_packed), self._summarise)
+        self.uses: Uses = summary["uses"]
+        #: Of all that the frame takes from it.
+        self.frame_digest: str = summary["frame_digest"]
+        #: As the pack and the bindings have it.
+        self.interface_digest: int = summary["interface_digest"]
 
+    def _reflections(self) -> Iterable[Json]:
+        """One at a time, since they are large and much alike."""
+        return (json.loads(self._files[each["reflection"]]) for each in self._variants)
 
-def _generate(language: str, layout: OutputFiles, chosen: list[tuple[dict[str, Any], bool]]) -> bytes:
-    from shaderlang.reflect.bindings import File, Shader, Variant, generate
+    def _interfaces(self) -> Json:
+        def make() -> object:
+            folded = interface.folded(interface.interface_of(each, self._is_packed) for each in self._reflections())
+            return {**folded, "options": [each["options"] for each in self._variants]}
 
-    def variant(listed: dict[str, Any], embed: bool) -> Variant:
-        files = [
-            {target: File(path, layout.files[path] if embed else None) for target, path in entry["files"].items()}
-            for entry in listed["entry_points"]
+        found: Json = self._cache.data(("interfaces", self._described, self._is_packed), make)
+        return found
+
+    def _summarise(self) -> Json:
+        interfaces = self._interfaces()
+        return {
+            "uses": stage_flags.uses_in(self._reflections()),
+            "frame_digest": digest(json.dumps(interfaces).encode()),
+            "interface_digest": interface.digest(interface.unfolded(interfaces)),
+        }
+
+    def for_frame(self) -> Shader:
+        from shaderlang.reflect.bindings import Shader, Variant
+
+        interfaces = self._interfaces()
+        return Shader(
+            self.name, list(map(Variant, interfaces["options"], interface.unfolded(interfaces))), is_built=True
+        )
+
+    def _whole(self) -> Shader:
+        from shaderlang.reflect.bindings import File, Shader, Variant
+
+        def files(entry: Json) -> dict[str, File]:
+            paths = entry["files"].items()
+            return {target: File(path, self._files[path] if self._embeds else None) for target, path in paths}
+
+        variants = [
+            Variant(listed["options"], reflection, list(map(files, listed["entry_points"])))
+            for listed, reflection in zip(self._variants, self._reflections())
         ]
-        return Variant(listed["options"], json.loads(layout.files[listed["reflection"]]), files)
+        return Shader(self.name, variants, self._steps)
 
-    shaders = [
-        Shader(shader["name"], [variant(each, embed) for each in shader["variants"]]) for shader, embed in chosen
-    ]
-    return generate(language, _NAME, shaders).encode()
+    def _own(self, uses: Uses) -> Uses:
+        """All that other shaders have a say in."""
+        return {identity: uses[identity] for identity in self.uses}
+
+    def tables(self, language: str, array_name: str, uses: Uses) -> bytes:
+        def make() -> bytes:
+            from shaderlang.reflect.bindings import tables
+
+            return tables(language, _NAME, array_name, self._whole(), stage_flags.stages_by(uses))
+
+        return self._cache.content((language, array_name, self._digest, self._embeds, self._own(uses)), make)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return list(dict.fromkeys(path for variant in self._variants for path in code_files(variant)))
+
+    def section(self, uses: Uses) -> bytes:
+        def make() -> bytes:
+            from shaderlang.reflect.pack.section import section
+
+            return section(self._whole(), stage_flags.stages_by(uses), self.paths)
+
+        return self._cache.content(("section", self._digest, self._own(uses)), make)
+
+
+def _bindings(cache: Cache, language: str, shaders: Sequence[_Pieces], is_packed: bool) -> bytes:
+    parts = ("frame", language, is_packed, [(shader.name, shader.frame_digest) for shader in shaders])
+    frame = cache.data(parts, partial(_frame, language, shaders, is_packed))
+    pieces: Iterable[bytes] = ()
+    if not is_packed:
+        uses = stage_flags.united(shader.uses for shader in shaders)
+        pieces = (shader.tables(language, name, uses) for shader, name in zip(shaders, frame["names"]))
+    return splicing.spliced(frame["texts"], chain([splicing.encoded(frame["tables"])], pieces))
+
+
+def _frame(language: str, shaders: Sequence[_Pieces], is_packed: bool) -> Json:
+    from shaderlang.reflect.bindings import frame
+
+    made = frame(language, _NAME, [shader.for_frame() for shader in shaders], is_packed)
+    return {"texts": made.texts, "names": made.names, "tables": made.tables}
+
+
+def _pack(layout: OutputFiles, shaders: Sequence[_Pieces]) -> bytes:
+    from shaderlang.reflect.pack.archive import Section, archive
+
+    uses = stage_flags.united(shader.uses for shader in shaders)
+    sections = [Section(each.name, each.interface_digest, each.section(uses), each.paths) for each in shaders]
+    return archive(sections, layout.files.__getitem__)

@@ -4,89 +4,28 @@ from __future__ import annotations
 
 import math
 import re
-import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import attrs
 
 from shaderlang.ir.types import I64
-from shaderlang.reflect import c_vulkan
-from shaderlang.reflect.bindings import File, Shader, Variant
-from shaderlang.reflect.host import c_names
-from shaderlang.reflect.host.catalogue import Entry, Switch
-from shaderlang.reflect.host.definitions import Alias, Constant, Enum, Field, Loop, Step, Struct, default_steps
+from shaderlang.reflect import c_records, c_vulkan, runtime
+from shaderlang.reflect.bindings import Frame, Shader
+from shaderlang.reflect.c_tables import Tables, initialiser, string
+from shaderlang.reflect.host import c_names, records
+from shaderlang.reflect.host.definitions import Alias, Constant, Enum, Field, Loop, Step, Struct, Synonym, default_steps
+from shaderlang.reflect.host.entries import Entry, Switch
+from shaderlang.reflect.host.key_plan import Condition, Term, key_terms
 from shaderlang.reflect.host.names import capitals, comment_lines, identifier
-from shaderlang.reflect.host.writer import BANNER, Writer, half_bits, indented, joined, numbers, outputs
+from shaderlang.reflect.host.writer import BANNER, Writer, half_bits, indented, joined
+from shaderlang.reflect.interface import is_for_sdl
+from shaderlang.reflect.keys import FLOAT_FORMATS, KEY_MASK
+from shaderlang.reflect.pack.reader import SHC_NONE
+from shaderlang.reflect.stage_flags import StagesOf
 
-#: The same in every header, so that one function of a host can take the variants of all.
-_COMMON = """\
-#ifndef SHC_TYPES_1
-#define SHC_TYPES_1
-
-#ifdef __cplusplus
-#define SHC_ASSERT(condition) static_assert(condition, #condition)
-#else
-#define SHC_ASSERT(condition) _Static_assert(condition, #condition)
-#endif
-
-#ifdef __GNUC__
-#define SHC_FUNCTION static inline __attribute__((unused))
-#else
-#define SHC_FUNCTION static inline
-#endif
-
-/** The code of one entry point for one target. */
-typedef struct ShcFile {
-    const char *entry_point;
-    const char *stage;
-    const char *target;
-    /** What the code calls the entry point. */
-    const char *emitted_name;
-    /** Relative to the folder of the build's outputs. */
-    const char *path;
-    /** NULL unless it is embedded. SPIR-V is aligned for words; text has a 0 after its `size` bytes. */
-    const void *code;
-    size_t size;
-} ShcFile;
-
-typedef struct ShcBinding {
-    const char *name;
-    uint32_t set;
-    uint32_t binding;
-} ShcBinding;
-
-typedef struct ShcVariant {
-    size_t file_count;
-    const ShcFile *files;
-    size_t binding_count;
-    const ShcBinding *bindings;
-    /** NULL unless vulkan.h was included before this header. */
-    const struct ShcVulkanVariant *vulkan;
-} ShcVariant;
-
-/** The first file for this target of the entry point of this name, or of this stage ("vert"); else NULL. */
-SHC_FUNCTION const ShcFile *shc_file(const ShcVariant *variant, const char *entry_point, const char *target)
-{
-    for (size_t i = 0; i < variant->file_count; i++) {
-        const ShcFile *file = &variant->files[i];
-        bool is_wanted = !strcmp(file->entry_point, entry_point) || !strcmp(file->stage, entry_point);
-        if (is_wanted && !strcmp(file->target, target))
-            return file;
-    }
-    return NULL;
-}
-
-/** NULL if this variant has no such resource. */
-SHC_FUNCTION const ShcBinding *shc_binding(const ShcVariant *variant, const char *name)
-{
-    for (size_t i = 0; i < variant->binding_count; i++)
-        if (!strcmp(variant->bindings[i].name, name))
-            return &variant->bindings[i];
-    return NULL;
-}
-
-#endif"""
-_NUMBERS_IN_A_LINE = 10
+#: Bytes of an `ShcPackRoom`: for any variant, and for each of its resources and entry points with every target.
+_ROOM, _ROOM_FOR_RESOURCE, _ROOM_FOR_ENTRY_POINT = 32768, 2048, 4096
 
 
 @attrs.frozen
@@ -113,21 +52,49 @@ SCALAR_TYPES = {
 }
 
 
-def write(name: str, shaders: Sequence[Shader]) -> str:
-    return _Header(name, shaders).text()
+def frame(name: str, shaders: Sequence[Shader], is_packed: bool) -> Frame:
+    return _Header(name, shaders, is_packed).frame()
+
+
+def tables(name: str, array_name: str, shader: Shader, stages: StagesOf) -> list[Iterable[str]]:
+    """For the gaps of the frame: plain tables, Vulkan's, and the array of variants."""
+    plain, for_vulkan = Tables(_prefix(name)), Tables(_prefix(name))
+    state, rows = c_vulkan.State(for_vulkan, plain), []
+    for each in shader.variants:
+        variant = records.variant(each, stages, shader.steps)
+        files = [
+            [*map(string, [*file[:4], file.code.path]), *plain.code(file.code, file.target), 0]
+            for file in variant.files
+        ]
+        bindings = [[string(r.name), f"{r.set}u", f"{r.binding}u"] for r in variant.resources if r.set != SHC_NONE]
+        row = [
+            *plain.counted("ShcFile", files),
+            *plain.counted("ShcBinding", bindings),
+            f"SHC_IF_VULKAN({state.of_variant(variant)})",
+            *plain.records("resource", variant.resources),
+            *plain.records("entry_point", variant.entry_points),
+        ]
+        rows.append(f"{initialiser(row)},")
+    array = "\n".join([f"static const ShcVariant {array_name}[] = {{", *indented(rows), "};"])
+    return [plain, for_vulkan, [array] if rows else []]
+
+
+def _room(reflection: Mapping[str, Any]) -> int:
+    resources, entry_points = len(reflection["resources"]), len(reflection["entry_points"])
+    return _ROOM + _ROOM_FOR_RESOURCE * resources + _ROOM_FOR_ENTRY_POINT * entry_points
+
+
+def _prefix(name: str) -> str:
+    return identifier([name.lstrip("_")])
 
 
 class _Header(Writer):
     default_suffix = "init"
 
-    def __init__(self, name: str, shaders: Sequence[Shader]) -> None:
-        super().__init__(name, shaders, [identifier([name.lstrip("_")])])
+    def __init__(self, name: str, shaders: Sequence[Shader], is_packed: bool) -> None:
+        super().__init__(name, shaders, [_prefix(name)], is_packed)
         self.name_fields(lambda field: c_names.is_reserved_field(field) or field in self.scope)
         self._needs_math = False
-        self._tables: list[str] = []
-        self._vulkan_tables: list[str] = []
-        self._vulkan = c_vulkan.State(shaders, self._vulkan_table, self._code, string)
-        self._if_vulkan = self.scope.take(capitals([*self.prefix, "if_vulkan"]))
 
     def is_reserved(self, name: str) -> bool:
         return c_names.is_reserved(name)
@@ -139,47 +106,63 @@ class _Header(Writer):
         wanted = {n: capitals([self.names[enum], member.name]) for n, member in enumerate(enum.members)}
         return list(self.scope.take_all(wanted).values())
 
-    def text(self) -> str:
+    def frame(self) -> Frame:
         guard = f"SHC_{self.prefix[0].strip('_')}_H"
+        entries = [entry for entry in self.catalogue.entries if entry.variants]
         definitions = [list(lines) for lines in self.definitions()]
-        lookups = [list(self._lookup(entry)) for entry in self.catalogue.entries if entry.variants]
-        headers = [*["math"] * self._needs_math, "stdbool", "stddef", "stdint", "string"]
-        return joined(
+        lookups = [list(self._lookup(entry)) for entry in entries]
+        for_vulkan = Tables(self.prefix[0])
+        state = c_vulkan.State(for_vulkan, for_vulkan)
+        layouts = [
             [
-                [f"/* {BANNER} */", f"#ifndef {guard}", f"#define {guard}"],
-                [f"#include <{header}.h>" for header in headers],
-                [_COMMON],
-                *definitions,
-                self._tables,
-                ["#ifdef VK_VERSION_1_0"],
-                [c_vulkan.TYPES],
-                self._vulkan_tables,
-                [
-                    f"#define {self._if_vulkan}(state) state",
-                    "#else",
-                    f"#define {self._if_vulkan}(state) NULL",
-                    "#endif",
-                ],
-                *lookups,
-                [f"#undef {self._if_vulkan}", "#endif"],
+                f"SHC_FUNCTION const VkDescriptorSetLayoutCreateInfo *{self.names[each]}(void)",
+                *_braced([f"return {state.of_set(each.record)};"]),
             ]
-        )
+            for each in self.set_layouts
+        ]
+        headers = [*["math"] * self._needs_math, "stdbool", "stddef", "stdint", "string"]
+        start = [
+            [f"/* {BANNER} */", f"#ifndef {guard}", f"#define {guard}"],
+            [f"#include <{header}.h>" for header in headers],
+            [c_records.types()],
+        ]
+        switch = ["#define SHC_IF_VULKAN(state) state", "#else", "#define SHC_IF_VULKAN(state) NULL", "#endif"]
+        texts = [
+            joined([*start, *definitions]),
+            joined([["#ifdef VK_VERSION_1_0"], [runtime.source("vulkan.h")]]),
+            joined([*layouts, switch]),
+            joined([["#undef SHC_IF_VULKAN"], *self._helpers(), *lookups, ["#endif"]]),
+        ]
+        return Frame(texts, [self.names[entry, "variants"] for entry in self.catalogue.entries], [[], list(for_vulkan)])
+
+    def _helpers(self) -> Iterator[list[str]]:
+        """The reader of a pack, and what SDL needs."""
+        reflections = [variant.reflection for entry in self.catalogue.entries for variant in entry.variants]
+        if self.is_packed:
+            room = max(map(_room, reflections), default=_ROOM)
+            remark = "/** The bytes for the structures of one variant. Define it before this header to choose. */"
+            yield [remark, "#ifndef SHC_PACK_ROOM", f"#define SHC_PACK_ROOM {room}", "#endif"]
+            yield [c_records.pack_reader()]
+        if any(map(is_for_sdl, reflections)):
+            from shaderlang.reflect import c_sdl
+
+            yield [c_sdl.helpers()]
 
     def enum(self, enum: Enum) -> Iterator[str]:
         # Not an `enum`, whose size is the compiler's choice and whose values end at `INT_MAX`.
-        yield from _comment(enum.doc)
+        yield from comment(enum.doc)
         yield f"typedef uint32_t {self.names[enum]};"
         for index, member in enumerate(enum.members):
-            yield from _comment(member.doc)
+            yield from comment(member.doc)
             yield f"#define {self.names[enum, index]} {member.value}u"
 
     def struct(self, type: Struct) -> Iterator[str]:
         name = self.names[type]
         yield from [f"#pragma pack(push, {type.alignment})"] * type.is_packed
-        yield from _comment(type.doc)
+        yield from comment(type.doc)
         yield f"typedef struct {name} {{"
         for field in type.fields:
-            yield from indented([*_comment(field.doc), f"{self._declaration(field, self.names[field])};"])
+            yield from indented([*comment(field.doc), f"{self._declaration(field, self.names[field])};"])
         yield f"}} {name};"
         yield from ["#pragma pack(pop)"] * type.is_packed
         yield f"SHC_ASSERT(sizeof({name}) == {type.size});"
@@ -193,10 +176,18 @@ class _Header(Writer):
     def alias(self, alias: Alias) -> list[str]:
         name = self.names[alias]
         return [
-            *_comment(alias.doc),
+            *comment(alias.doc),
             f"typedef {self._declaration(alias.target, name)};",
             f"SHC_ASSERT(sizeof({name}) == {alias.target.size});",
         ]
+
+    def synonym(self, synonym: Synonym) -> Iterator[str]:
+        name, target = self.names[synonym], synonym.target
+        yield f"typedef {self.names[target]} {name};"
+        if isinstance(target, Struct):
+            yield f"#define {self.names[synonym, 'default']} {self.names[target, 'default']}"
+        for index, member in enumerate(target.members if isinstance(target, Enum) else []):
+            yield f"#define {self.scope.take(capitals([name, member.name]))} {self.names[target, index]}"
 
     def constant(self, constant: Constant) -> str:
         return f"#define {self.names[constant]} {constant.value}u"
@@ -229,32 +220,58 @@ class _Header(Writer):
         return f"{value}{SCALAR_TYPES[element].suffix}"
 
     def _lookup(self, entry: Entry) -> Iterator[str]:
-        """A shader's variants, and the function that picks one."""
-        function, options = self.names[entry, "variant"], self.names[entry, "Options"]
-        variants = self.names[entry, "variants"]
-        yield f"#define {self.scope.take(capitals([function, 'count']))} {len(entry.variants)}u"
-        yield f"static const ShcVariant {variants}[] = {{"
-        yield from indented(f"{self._variant(variant)}," for variant in entry.variants)
-        yield from ["};", ""]
-        if not entry.switches:
-            yield from [f"SHC_FUNCTION const ShcVariant *{function}(void)", *_braced([f"return {variants};"])]
-            return
+        """A shader's options, and the function that picks a variant by them."""
+        if entry.switches:
+            yield from [*self._options(entry), ""]
+        yield from self._packed_lookup(entry) if self.is_packed else self._listed_lookup(entry)
 
+    def _options(self, entry: Entry) -> Iterator[str]:
+        options = self.names[entry, "Options"]
         yield f"typedef struct {options} {{"
         for switch in entry.switches:
             type = "bool" if switch.element == "bool" else self.type_name(switch.element)
-            yield from indented([*_comment(switch.doc), f"{type} {self.names[switch]};"])
+            yield from indented([*comment(switch.doc), f"{type} {self.names[switch]};"])
         yield from [f"}} {options};", ""]
         yield f"SHC_FUNCTION void {self.scope.take(identifier([options, 'init']))}({options} *options)"
         yield from _braced(f"options->{self.names[s]} = {self._choice(s, s.default)};" for s in entry.switches)
 
-        yield from ["", "/** NULL if no variant was built with these values. */"]
-        yield f"SHC_FUNCTION const ShcVariant *{function}({options} options)"
-        tests = [" && ".join(self._test(*each) for each in key.items()) or "true" for key in entry.keys]
+    def _listed_lookup(self, entry: Entry) -> Iterator[str]:
+        function, variants = self.names[entry, "variant"], self.names[entry, "variants"]
+        yield from [f"#define {self.scope.take(capitals([function, 'count']))} {len(entry.variants)}u", ""]
+        if not entry.switches:
+            yield from [f"SHC_FUNCTION const ShcVariant *{function}(void)", *_braced([f"return {variants};"])]
+            return
+        yield "/** NULL if no variant was built with these values. */"
+        yield f"SHC_FUNCTION const ShcVariant *{function}({self.names[entry, 'Options']} options)"
+        tests = map(self._condition, entry.keys)
         yield from _braced([*(f"if ({test}) return &{variants}[{n}];" for n, test in enumerate(tests)), "return NULL;"])
+
+    def _packed_lookup(self, entry: Entry) -> Iterator[str]:
+        name, key = self.names[entry, "name"], self.names[entry, "key"]
+        options = [f"{self.names[entry, 'Options']} options"] if entry.switches else []
+        yield f"#define {name} {string(entry.name)}"
+        yield from [f"#define {self.names[entry, 'interface']} 0x{entry.interface:08X}u", ""]
+        constant, *terms = key_terms(entry)
+        steps = [f"uint64_t key = 0x{constant.amount:X}ull;", *["(void)options;"] * bool(options and not terms)]
+        yield f"SHC_FUNCTION uint64_t {key}({''.join(options) or 'void'})"
+        yield from [*_braced([*steps, *map(self._term, terms), f"return key & 0x{KEY_MASK:X}ull;"]), ""]
+        parameters = ", ".join(["const ShcPack *pack", *options, "ShcPackRoom *room"])
+        yield f"SHC_FUNCTION const ShcVariant *{self.names[entry, 'variant']}({parameters})"
+        yield from _braced([f"return shc_pack_find(pack, {name}, {key}({'options' * bool(options)}), room);"])
+
+    def _term(self, term: Term) -> str:
+        amount = f"0x{term.amount:X}ull"
+        if switch := term.switch:
+            word = f"shc_bits_of_{switch.element}" if switch.element in FLOAT_FORMATS else "(uint64_t)"
+            amount = f"shc_mix({amount} + {word}(options.{self.names[switch]}))"
+        tests = [f"({self._condition(each)})" if len(term.when) > 1 else self._condition(each) for each in term.when]
+        return f"if ({' || '.join(tests)}) key += {amount};" if tests else f"key += {amount};"
 
     def _choice(self, switch: Switch, value: int | float) -> str:
         return str(value).lower() if switch.element == "bool" else self._literal(switch.element, value)
+
+    def _condition(self, condition: Condition) -> str:
+        return " && ".join(self._test(*each) for each in condition.items()) or "true"
 
     def _test(self, switch: Switch, value: int | float) -> str:
         field = f"options.{self.names[switch]}"
@@ -264,66 +281,12 @@ class _Header(Writer):
             else f"{field} == {self._choice(switch, value)}"
         )
 
-    def _variant(self, variant: Variant) -> str:
-        files = [
-            [*map(string, output.texts.values()), *self._code(output.file, output.target)]
-            for output in outputs(variant)
-        ]
-        bindings = [[string(name), f"{set}u", f"{binding}u"] for name, set, binding in numbers(variant)]
-        return _initialiser(
-            [
-                *[len(files), self._table(self._tables, "ShcFile", files)],
-                *[len(bindings), self._table(self._tables, "ShcBinding", bindings)],
-                f"{self._if_vulkan}({self._vulkan.of_variant(variant)})",
-            ]
-        )
-
-    def _table(self, section: list[str], type: str, rows: Sequence[object]) -> str:
-        """The name of a constant array of these rows."""
-        lines = tuple([f"{_initialiser(row)}," for row in rows])
-
-        def define(name: str) -> None:
-            section.extend([f"static const {type} {name}[] = {{", *indented(lines), "};"])
-
-        return self.shared((type, lines), "table", define) if rows else "NULL"
-
-    def _vulkan_table(self, type: str, rows: Sequence[object]) -> str:
-        return self._table(self._vulkan_tables, type, rows)
-
-    def _code(self, file: File, target: str) -> tuple[str, str]:
-        """The name of an embedded file's array, and its size."""
-        content = file.content
-        if content is None:
-            return "NULL", "0"
-
-        def define(name: str) -> None:
-            if target == "spv":
-                type, items = "uint32_t", [f"0x{word:08X}," for (word,) in struct.iter_unpack("<I", content)]
-            else:
-                # Not a string, which a compiler may refuse past 4,095 characters.
-                type, items = "unsigned char", [f"{byte}," for byte in content + b"\0"]
-            starts = range(0, len(items), _NUMBERS_IN_A_LINE)
-            lines = [" ".join(items[start : start + _NUMBERS_IN_A_LINE]) for start in starts]
-            self._tables.extend([f"static const {type} {name}[] = {{", *indented(lines), "};"])
-
-        return self.shared(file, "code", define), str(len(content))
-
-
-def string(text: str) -> str:
-    """`?` is escaped too, as it may start a trigraph."""
-    encoded = text.encode(errors="surrogateescape").decode("latin-1")
-    return '"' + re.sub(r'[^ -~]|["\\?]', lambda match: f"\\{ord(match[0]):03o}", encoded) + '"'
-
-
-def _initialiser(value: object) -> str:
-    return f"{{{', '.join(map(_initialiser, value))}}}" if isinstance(value, list) else str(value)
-
 
 def _braced(lines: Iterable[str]) -> list[str]:
     return ["{", *indented(lines), "}"]
 
 
-def _comment(text: str) -> list[str]:
+def comment(text: str) -> list[str]:
     # A space breaks up what would open or close a comment, or make a trigraph. No line ends in the user's backslash.
     return [
         f"/** {re.sub(r'(?<=[*])(?=/)|(?<=/)(?=[*])|(?<=[?])(?=[?])', ' ', line)} */" for line in comment_lines(text)

@@ -2,16 +2,33 @@
 
 from __future__ import annotations
 
+import builtins
+import inspect
 import keyword
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from shaderlang.reflect.bindings import File, Shader, Variant
-from shaderlang.reflect.host.catalogue import Entry
-from shaderlang.reflect.host.definitions import Alias, Constant, Enum, Field, Loop, Step, Struct, default_steps
+from shaderlang.reflect import keys
+from shaderlang.reflect.bindings import File, Frame, Shader
+from shaderlang.reflect.host.definitions import (
+    Alias,
+    Constant,
+    Enum,
+    Field,
+    Loop,
+    SetLayout,
+    Step,
+    Struct,
+    Synonym,
+    default_steps,
+)
+from shaderlang.reflect.host.entries import Entry
+from shaderlang.reflect.host.key_plan import Condition, Term, key_terms
 from shaderlang.reflect.host.names import Namer, comment_lines, identifier
-from shaderlang.reflect.host.writer import BANNER, Writer, indented, joined, numbers, outputs
+from shaderlang.reflect.host.writer import BANNER, Writer, content_name, indented, joined, numbers, outputs
+from shaderlang.reflect.pack import reader
 from shaderlang.reflect.scalars import HOST_SCALARS
+from shaderlang.reflect.stage_flags import StagesOf
 
 _NUMPY_KINDS = {"bool": "u", "int": "i", "uint": "u", "float": "f"}
 #: The dtype of each scalar, by its name.
@@ -19,6 +36,7 @@ SCALAR_TYPES = {name: f"<{_NUMPY_KINDS[scalar.kind]}{scalar.bits // 8}" for name
 
 #: What this module's own code names.
 _TAKEN = frozenset("np enum typing range zip dict list str int bytes value shape _struct ShcFile ShcVariant".split())
+_TAKEN_WITH_A_PACK = frozenset([*vars(builtins), *vars(reader), "key", "pack", "mix", "WORD_MASK"])
 #: What an `IntEnum` keeps for itself.
 _ENUM_ATTRIBUTES = frozenset(["mro", "name", "value"])
 
@@ -62,20 +80,52 @@ class ShcVariant(typing.NamedTuple):
         return None'''
 
 
-def write(name: str, shaders: Sequence[Shader]) -> str:
-    return _Module(name, shaders).text()
+def frame(name: str, shaders: Sequence[Shader], is_packed: bool) -> Frame:
+    return _Module(name, shaders, is_packed).frame()
+
+
+def tables(name: str, array_name: str, shader: Shader, stages: StagesOf) -> list[Iterable[str]]:
+    if not any(variant.files for variant in shader.variants):
+        return []
+    codes: dict[str, str] = {}
+
+    def code(file: File) -> str:
+        if file.content is None:
+            return "None"
+        constant = content_name("_code", text := repr(file.content))
+        codes[constant] = f"{constant} = {text}"
+        return constant
+
+    rows = []
+    for variant in shader.variants:
+        files = [
+            f"ShcFile({', '.join(map(ascii, output.texts.values()))}, {code(output.file)}),"
+            for output in outputs(variant, shader.steps)
+        ]
+        bindings = {name: (set, binding) for name, set, binding in numbers(variant)}
+        rows += ["ShcVariant(", *indented(["[", *indented(files), "],", f"{bindings!a},"]), "),"]
+    return [[*codes.values(), "\n".join([f"{array_name} = [", *indented(rows), "]"])]]
+
+
+def _pack_reader() -> str:
+    """The source of the module, less its docstring, and the function that keys are made with."""
+    source = inspect.getsource(reader).partition("\n\n")[2]
+    return f"{source}\n\nWORD_MASK = {keys.WORD_MASK:#x}\n\n\n{inspect.getsource(keys.mix).rstrip()}"
 
 
 class _Module(Writer):
     default_suffix = "default"
 
-    def __init__(self, name: str, shaders: Sequence[Shader]) -> None:
-        super().__init__(name, shaders)
-        self.name_fields(lambda name: keyword.iskeyword(name) or name in self.scope)
-        self._codes: list[str] = []
+    def __init__(self, name: str, shaders: Sequence[Shader], is_packed: bool) -> None:
+        super().__init__(name, shaders, (), is_packed)
+        self.name_fields(lambda name: keyword.iskeyword(name) or name in self.scope or self._is_taken_by_pack(name))
+
+    def _is_taken_by_pack(self, name: str) -> bool:
+        return self.is_packed and name in _TAKEN_WITH_A_PACK
 
     def is_reserved(self, name: str) -> bool:
-        return keyword.iskeyword(name) or name in _TAKEN or (name[0] == "i" and name[1:].isdigit())
+        is_counter = name[0] == "i" and name[1:].isdigit()
+        return keyword.iskeyword(name) or name in _TAKEN or is_counter or self._is_taken_by_pack(name)
 
     def scalar_type(self, name: str) -> str:
         return f'"{SCALAR_TYPES[name]}"'
@@ -85,28 +135,39 @@ class _Module(Writer):
         wanted = {n: identifier([member.name.lstrip("_")]) for n, member in enumerate(enum.members)}
         return list(Namer(lambda name: keyword.iskeyword(name) or name in _ENUM_ATTRIBUTES).take_all(wanted).values())
 
-    def text(self) -> str:
+    def frame(self) -> Frame:
         lookups = [list(self._lookup(entry)) for entry in self.built]
-        variants = [[_VARIANT_TYPES], self._codes, *lookups] if lookups else []
-        return joined([[f'"""{BANNER}"""', "", _PRELUDE], *self.definitions(), *variants], "\n\n\n")
+        types = [_pack_reader() if self.is_packed else _VARIANT_TYPES] if lookups else []
+        layouts = map(self._set_layout, self.set_layouts)
+        start = joined([[f'"""{BANNER}"""', "", _PRELUDE], *self.definitions(), *layouts, types], "\n\n\n")
+        names = [self.names[entry, "variants"] for entry in self.catalogue.entries]
+        return Frame([start, joined(lookups, "\n\n\n")], names)
+
+    def _set_layout(self, layout: SetLayout) -> list[str]:
+        return [f"{self.names[layout]} = [", *indented(f"{each._asdict()}," for each in layout.record.descriptors), "]"]
 
     def enum(self, enum: Enum) -> Iterator[str]:
-        yield from [*_comment(enum.doc), f"class {self.names[enum]}(enum.IntEnum):"]
+        yield from [*comment(enum.doc), f"class {self.names[enum]}(enum.IntEnum):"]
         for index, member in enumerate(enum.members):
-            yield from indented([*_comment(member.doc), f"{self.names[enum, index]} = {member.value}"])
+            yield from indented([*comment(member.doc), f"{self.names[enum, index]} = {member.value}"])
 
     def struct(self, type: Struct) -> Iterator[str]:
         name = self.names[type]
-        yield from [*_comment(type.doc), f"{name} = _struct(", *indented([f"{type.size},"])]
+        yield from [*comment(type.doc), f"{name} = _struct(", *indented([f"{type.size},"])]
         for field in type.named_fields:
-            yield from indented([*_comment(field.doc), f"({field.name!a}, {self._type(field)}, {field.offset}),"])
+            yield from indented([*comment(field.doc), f"({field.name!a}, {self._type(field)}, {field.offset}),"])
         yield ")"
         if not type.is_wrapper:
             yield from ["", "", f"def {self.names[type, 'default']}(shape=()):"]
             yield from indented([f"value = np.zeros(shape, {name})", *self._steps(default_steps(type)), "return value"])
 
     def alias(self, alias: Alias) -> list[str]:
-        return [*_comment(alias.doc), f"{self.names[alias]} = np.dtype({self._type(alias.target)})"]
+        return [*comment(alias.doc), f"{self.names[alias]} = np.dtype({self._type(alias.target)})"]
+
+    def synonym(self, synonym: Synonym) -> Iterator[str]:
+        yield f"{self.names[synonym]} = {self.names[synonym.target]}"
+        if isinstance(synonym.target, Struct):
+            yield f"{self.names[synonym, 'default']} = {self.names[synonym.target, 'default']}"
 
     def constant(self, constant: Constant) -> str:
         return f"{self.names[constant]} = {constant.value}"
@@ -133,36 +194,44 @@ class _Module(Writer):
             return f"{self.names[element]}.{member}"
         return str(value) if math.isfinite(value) else str(value).replace("inf", "np.inf").replace("nan", "np.nan")
 
+    def _condition(self, condition: Condition) -> str:
+        return " and ".join(f"{self.names[switch]} == {value}" for switch, value in condition.items()) or "True"
+
     def _lookup(self, entry: Entry) -> Iterator[str]:
-        variants = self.names[entry, "variants"]
-        yield from [f"{variants} = [", *indented(line for each in entry.variants for line in self._variant(each)), "]"]
-        parameters = [
-            f"{self.names[switch]}={self._literal(switch.element, switch.default)}" for switch in entry.switches
-        ]
-        yield from [
-            "",
-            "",
-            f"def {self.names[entry, 'variant']}({', '.join(['*', *parameters]) if parameters else ''}):",
-        ]
+        """The function that picks a variant of a shader by its options."""
+        defaults = [f"{self.names[each]}={self._literal(each.element, each.default)}" for each in entry.switches]
+        options = ["*", *defaults] if defaults else []
+        if self.is_packed:
+            yield from self._packed_lookup(entry, options)
+            return
+        yield f"def {self.names[entry, 'variant']}({', '.join(options)}):"
         body = ['"""`None` if no variant was built with these values."""']
         for index, key in enumerate(entry.keys):
-            test = " and ".join(f"{self.names[switch]} == {value}" for switch, value in key.items()) or "True"
-            body += [f"if {test}:", *indented([f"return {variants}[{index}]"])]
+            body += [f"if {self._condition(key)}:", *indented([f"return {self.names[entry, 'variants']}[{index}]"])]
         yield from indented([*body, "return None"])
 
-    def _variant(self, variant: Variant) -> list[str]:
-        files = [
-            f"ShcFile({', '.join(map(ascii, output.texts.values()))}, {self._code(output.file)}),"
-            for output in outputs(variant)
-        ]
-        bindings = {name: (set, binding) for name, set, binding in numbers(variant)}
-        return ["ShcVariant(", *indented(["[", *indented(files), "],", f"{bindings!a},"]), "),"]
+    def _packed_lookup(self, entry: Entry, options: list[str]) -> Iterator[str]:
+        name, key = self.names[entry, "name"], self.names[entry, "key"]
+        yield from [f"{name} = {entry.name!a}", f"{self.names[entry, 'interface']} = 0x{entry.interface:08X}", "", ""]
+        constant, *terms = key_terms(entry)
+        steps = [line for term in terms for line in self._term(term)]
+        yield f"def {key}({', '.join(options)}):"
+        yield from [*indented([f"key = 0x{constant.amount:X}", *steps, f"return key & 0x{keys.KEY_MASK:X}"]), "", ""]
+        passed = ", ".join(f"{self.names[switch]}={self.names[switch]}" for switch in entry.switches)
+        yield f"def {self.names[entry, 'variant']}({', '.join(['pack', *options])}):"
+        yield from indented([f"return shc_pack_find(pack, {name}, {key}({passed}))"])
 
-    def _code(self, file: File) -> str:
-        if file.content is None:
-            return "None"
-        return self.shared(file, "_code", lambda name: self._codes.append(f"{name} = {file.content!r}"))
+    def _term(self, term: Term) -> list[str]:
+        amount = f"0x{term.amount:X}"
+        if switch := term.switch:
+            word = self.names[switch]
+            if switch.element in keys.FLOAT_FORMATS:
+                type = self.type_name(switch.element)
+                word = f"np.array({word}, {type}).view({type.replace('f', 'u')})"
+            amount = f"mix({amount} + int({word}))"
+        step = [f"key += {amount}"]
+        return [f"if {' or '.join(map(self._condition, term.when))}:", *indented(step)] if term.when else step
 
 
-def _comment(text: str) -> list[str]:
+def comment(text: str) -> list[str]:
     return [f"#: {line}".rstrip() for line in comment_lines(text)]

@@ -2,15 +2,32 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from shaderlang.reflect.bindings import File, Shader, Variant
-from shaderlang.reflect.host.catalogue import Entry, Switch
-from shaderlang.reflect.host.definitions import Alias, Constant, Enum, Field, Loop, Step, Struct, default_steps
+from shaderlang.reflect import rust_records
+from shaderlang.reflect.bindings import Frame, Shader
+from shaderlang.reflect.host import records
+from shaderlang.reflect.host.definitions import (
+    Alias,
+    Constant,
+    Enum,
+    Field,
+    Loop,
+    SetLayout,
+    Step,
+    Struct,
+    Synonym,
+    default_steps,
+)
+from shaderlang.reflect.host.entries import Entry, Switch
+from shaderlang.reflect.host.key_plan import Condition, Term, key_terms
 from shaderlang.reflect.host.names import Namer, comment_lines, identifier
-from shaderlang.reflect.host.writer import BANNER, Writer, half_bits, indented, joined, numbers, outputs
+from shaderlang.reflect.host.writer import BANNER, Writer, half_bits, indented, joined
+from shaderlang.reflect.keys import FLOAT_FORMATS, KEY_MASK
+from shaderlang.reflect.pack.reader import SCHEMA
+from shaderlang.reflect.rust_records import ALLOW, Tables, block, literal, number, string
+from shaderlang.reflect.stage_flags import StagesOf
 
 #: By the name of the scalar. Rust 1.63 has no `f16`, so a field holds its bits.
 SCALAR_TYPES = {
@@ -28,7 +45,7 @@ SCALAR_TYPES = {
     "f64": "f64",
 }
 
-_KEYWORDS = frozenset(
+KEYWORDS = frozenset(
     """
     Self abstract as async await become box break const continue crate do dyn else enum extern false final fn for gen
     if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait true try
@@ -39,9 +56,9 @@ _KEYWORDS = frozenset(
 _TAKEN = re.compile(
     r"[iuf](8|16|32|64|size)|bool|str|core|Default|Option|Some|None|Clone|Copy|Debug|PartialEq|Eq|Hash"
     r"|Shc(File|Binding|Variant|Aligned|Probe)|value|options|probe|file|entry_point|target|i\d+"
+    rf"|shc_runtime|{'|'.join(table.type_name for table in SCHEMA.values())}"
 )
-#: An attribute of the whole file would keep it from `include!`.
-_ALLOW = "#[allow(warnings, missing_docs, unsafe_code, clippy::all)]"
+_TAKEN_WITH_A_PACK = re.compile(r"key|pack|Shc(Pack|PackError|List|Record|Row)|shc_(mix|pack_[a-z_]*[a-z])")
 
 _ASSERT_LAYOUT = """\
 // `offset_of!` needs Rust 1.77, so this marks the byte at each offset and finds the mark in the field.
@@ -66,111 +83,87 @@ macro_rules! shc_assert_layout {
     };
 }"""
 
-_VARIANT_TYPES = f"""\
-/// The code of one entry point for one target.
-{_ALLOW}
-#[derive(Clone, Copy, Debug)]
-pub struct ShcFile {{
-    pub entry_point: &'static str,
-    pub stage: &'static str,
-    pub target: &'static str,
-    /// What the code calls the entry point.
-    pub emitted_name: &'static str,
-    /// Relative to the folder of the build's outputs.
-    pub path: &'static str,
-    /// If it is embedded. It is aligned for words.
-    pub code: Option<&'static [u8]>,
-}}
 
-{_ALLOW}
-#[derive(Clone, Copy, Debug)]
-pub struct ShcBinding {{
-    pub name: &'static str,
-    pub set: u32,
-    pub binding: u32,
-}}
-
-{_ALLOW}
-#[derive(Clone, Copy, Debug)]
-pub struct ShcVariant {{
-    pub files: &'static [ShcFile],
-    pub bindings: &'static [ShcBinding],
-}}
-
-{_ALLOW}
-impl ShcVariant {{
-    /// The first file for this target of the entry point of this name, or of this stage ("vert").
-    pub fn file(&self, entry_point: &str, target: &str) -> Option<&'static ShcFile> {{
-        self.files.iter().find(|file| [file.entry_point, file.stage].contains(&entry_point) && file.target == target)
-    }}
-}}
-
-{_ALLOW}
-#[repr(C, align(4))]
-struct ShcAligned<T>(T);"""
+def frame(name: str, shaders: Sequence[Shader], is_packed: bool) -> Frame:
+    return _Module(name, shaders, is_packed).frame()
 
 
-def write(name: str, shaders: Sequence[Shader]) -> str:
-    return _Module(name, shaders).text()
+def tables(name: str, array_name: str, shader: Shader, stages: StagesOf) -> list[Iterable[str]]:
+    if not any(variant.files for variant in shader.variants):
+        return []
+    statics = Tables()
+    rows = [f"{statics.variant(records.variant(each, stages, shader.steps))}," for each in shader.variants]
+    array = [ALLOW, f"pub static {array_name}: [ShcVariant; {len(rows)}] = [", *indented(rows), "];"]
+    return [[*statics, "\n".join(array)]]
 
 
 class _Module(Writer):
-    def __init__(self, name: str, shaders: Sequence[Shader]) -> None:
-        super().__init__(name, shaders)
-        self.name_fields(_KEYWORDS.__contains__)
-        self._statics: list[str] = []
+    def __init__(self, name: str, shaders: Sequence[Shader], is_packed: bool) -> None:
+        super().__init__(name, shaders, (), is_packed)
+        self.name_fields(KEYWORDS.__contains__)
 
     def is_reserved(self, name: str) -> bool:
-        return name in _KEYWORDS or bool(_TAKEN.fullmatch(name))
+        return name in KEYWORDS or bool(
+            _TAKEN.fullmatch(name) or (self.is_packed and _TAKEN_WITH_A_PACK.fullmatch(name))
+        )
 
     def scalar_type(self, name: str) -> str:
         return SCALAR_TYPES[name]
 
     def name_members(self, enum: Enum) -> list[str]:
         wanted = {n: identifier([member.name]) for n, member in enumerate(enum.members)}
-        return list(Namer(_KEYWORDS.__contains__).take_all(wanted).values())
+        return list(Namer(KEYWORDS.__contains__).take_all(wanted).values())
 
-    def text(self) -> str:
+    def frame(self) -> Frame:
         lookups = [list(self._lookup(entry)) for entry in self.built]
-        variants = [[_VARIANT_TYPES], self._statics, *lookups] if lookups else []
-        return joined([[f"// {BANNER}"], [_ASSERT_LAYOUT], *self.definitions(), *variants])
+        layouts = list(map(self._set_layout, self.set_layouts))
+        types = [rust_records.module(self.is_packed)] if lookups or layouts else []
+        start = joined([[f"// {BANNER}"], [_ASSERT_LAYOUT], *self.definitions(), types, *layouts])
+        return Frame([start, joined(lookups)], [self.names[entry, "variants"] for entry in self.catalogue.entries])
+
+    def _set_layout(self, layout: SetLayout) -> list[str]:
+        rows = [f"{literal('ShcDescriptor', each._asdict())}," for each in layout.record.descriptors]
+        return [ALLOW, f"pub const {self.names[layout]}: &[ShcDescriptor] = &[", *indented(rows), "];"]
 
     def enum(self, enum: Enum) -> Iterator[str]:
         # Not an `enum`: a buffer may hold any number, and a stray one would be undefined behaviour.
         name = self.names[enum]
         yield from [
-            *_doc(enum.doc),
-            _ALLOW,
+            *doc(enum.doc),
+            ALLOW,
             "#[repr(transparent)]",
             "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]",
         ]
-        yield from [f"pub struct {name}(pub u32);", "", _ALLOW, f"impl {name} {{"]
+        yield from [f"pub struct {name}(pub u32);", "", ALLOW, f"impl {name} {{"]
         for n, member in enumerate(enum.members):
-            yield from indented([*_doc(member.doc), f"pub const {self.names[enum, n]}: Self = Self({member.value});"])
+            yield from indented([*doc(member.doc), f"pub const {self.names[enum, n]}: Self = Self({member.value});"])
         yield "}"
 
     def struct(self, type: Struct) -> Iterator[str]:
         name = self.names[type]
         yield from [
-            *_doc(type.doc),
-            _ALLOW,
+            *doc(type.doc),
+            ALLOW,
             f"#[repr(C, packed({type.alignment}))]" if type.is_packed else "#[repr(C)]",
         ]
         yield from ["#[derive(Clone, Copy, Debug, PartialEq)]", f"pub struct {name} {{"]
         for field in type.fields:
-            yield from indented([*_doc(field.doc), f"pub {self.names[field]}: {self._type(field)},"])
+            yield from indented([*doc(field.doc), f"pub {self.names[field]}: {self._type(field)},"])
         yield "}"
         offsets = "".join(f", {self.names[field]}: {field.offset}" for field in type.named_fields)
         yield from [f"shc_assert_layout!({name}, {type.size}{offsets});", ""]
 
         body = ["let mut value: Self = unsafe { core::mem::zeroed() };", *self._steps(default_steps(type)), "value"]
-        yield from _block(f"impl Default for {name}", _block("fn default() -> Self", body), _ALLOW)
+        yield from block(f"impl Default for {name}", block("fn default() -> Self", body), ALLOW)
         view = "unsafe { core::slice::from_raw_parts(self as *const Self as *const u8, core::mem::size_of::<Self>()) }"
         yield ""
-        yield from _block(f"impl {name}", _block("pub fn as_bytes(&self) -> &[u8]", [view]), _ALLOW)
+        yield from block(f"impl {name}", block("pub fn as_bytes(&self) -> &[u8]", [view]), ALLOW)
 
     def alias(self, alias: Alias) -> list[str]:
-        return [*_doc(alias.doc), _ALLOW, f"pub type {self.names[alias]} = {self._type(alias.target)};"]
+        return [*doc(alias.doc), ALLOW, f"pub type {self.names[alias]} = {self._type(alias.target)};"]
+
+    def synonym(self, synonym: Synonym) -> list[str]:
+        return [f"{ALLOW} pub type {self.names[synonym]} = {self.names[synonym.target]};"]
 
     def constant(self, constant: Constant) -> str:
         return f"#[allow(dead_code, missing_docs)] pub const {self.names[constant]}: u32 = {constant.value};"
@@ -184,7 +177,7 @@ class _Module(Writer):
     def _steps(self, steps: Iterable[Step]) -> Iterator[str]:
         for step in steps:
             if isinstance(step, Loop):
-                yield from _block(f"for {step.counter} in {step.start}..{step.end}", self._steps(step.body))
+                yield from block(f"for {step.counter} in {step.start}..{step.end}", self._steps(step.body))
             else:
                 yield f"value{self.place(step.path)} = {self._literal(step.element, step.value)};"
 
@@ -196,75 +189,64 @@ class _Module(Writer):
             return f"{self.names[element]}::{member}" if member else f"{self.names[element]}({value})"
         if element == "f16":
             return half_bits(value)
-        if not math.isfinite(value):
-            return f"{element}::{'NAN' if math.isnan(value) else 'INFINITY' if value > 0 else 'NEG_INFINITY'}"
-        return str(value)
+        return number(element, value)
 
     def _choice(self, switch: Switch, value: int | float) -> str:
         return str(value).lower() if switch.element == "bool" else self._literal(switch.element, value)
 
-    def _lookup(self, entry: Entry) -> Iterator[str]:
-        function, options = self.names[entry, "variant"], self.names[entry, "Options"]
-        variants = self.names[entry, "variants"]
-        yield from [_ALLOW, f"pub static {variants}: [ShcVariant; {len(entry.variants)}] = ["]
-        yield from [*indented(f"{self._variant(variant)}," for variant in entry.variants), "];", ""]
-        if not entry.switches:
-            yield from _block(f"pub fn {function}() -> &'static ShcVariant", [f"&{variants}[0]"], _ALLOW)
-            return
+    def _condition(self, condition: Condition) -> str:
+        tests = [
+            f"options.{self.names[switch]} == {self._choice(switch, value)}" for switch, value in condition.items()
+        ]
+        return " && ".join(tests) or "true"
 
-        fields = []
+    def _lookup(self, entry: Entry) -> Iterator[str]:
+        """A shader's options, and the function that picks a variant by them."""
+        if entry.switches:
+            yield from self._options(entry)
+        yield from self._packed_lookup(entry) if self.is_packed else self._listed_lookup(entry)
+
+    def _options(self, entry: Entry) -> Iterator[str]:
+        options, fields = self.names[entry, "Options"], []
         for switch in entry.switches:
             type = "bool" if switch.element == "bool" else self.type_name(switch.element)
-            fields += [*_doc(switch.doc), f"pub {self.names[switch]}: {type},"]
-        yield from [*_block(f"pub struct {options}", fields, _ALLOW, "#[derive(Clone, Copy, Debug, PartialEq)]"), ""]
-        defaults = _block("Self", [f"{self.names[s]}: {self._choice(s, s.default)}," for s in entry.switches])
-        yield from [*_block(f"impl Default for {options}", _block("fn default() -> Self", defaults), _ALLOW), ""]
+            fields += [*doc(switch.doc), f"pub {self.names[switch]}: {type},"]
+        yield from [*block(f"pub struct {options}", fields, ALLOW, "#[derive(Clone, Copy, Debug, PartialEq)]"), ""]
+        defaults = block("Self", [f"{self.names[s]}: {self._choice(s, s.default)}," for s in entry.switches])
+        yield from [*block(f"impl Default for {options}", block("fn default() -> Self", defaults), ALLOW), ""]
 
-        tests = [
-            " && ".join(f"options.{self.names[s]} == {self._choice(s, value)}" for s, value in key.items()) or "true"
-            for key in entry.keys
-        ]
+    def _listed_lookup(self, entry: Entry) -> Iterator[str]:
+        function, variants = self.names[entry, "variant"], self.names[entry, "variants"]
+        if not entry.switches:
+            yield from block(f"pub fn {function}() -> &'static ShcVariant", [f"&{variants}[0]"], ALLOW)
+            return
+        tests = map(self._condition, entry.keys)
         body = [*(f"if {test} {{ return Some(&{variants}[{n}]); }}" for n, test in enumerate(tests)), "None"]
-        yield "/// `None` if no variant was built with these values."
-        yield from _block(f"pub fn {function}(options: {options}) -> Option<&'static ShcVariant>", body, _ALLOW)
+        head = f"pub fn {function}(options: {self.names[entry, 'Options']}) -> Option<&'static ShcVariant>"
+        yield from ["/// `None` if no variant was built with these values.", *block(head, body, ALLOW)]
 
-    def _variant(self, variant: Variant) -> str:
-        files = []
-        for output in outputs(variant):
-            texts = [f"{key}: {_string(text)}" for key, text in output.texts.items()]
-            files.append(f"ShcFile {{ {', '.join(texts)}, code: {self._code(output.file)} }},")
-        bindings = [f"ShcBinding {{ name: {_string(n)}, set: {s}, binding: {b} }}," for n, s, b in numbers(variant)]
-        tables = self._table("ShcFile", files), self._table("ShcBinding", bindings)
-        return f"ShcVariant {{ files: &{tables[0]}, bindings: &{tables[1]} }}"
+    def _packed_lookup(self, entry: Entry) -> Iterator[str]:
+        name, key = self.names[entry, "name"], self.names[entry, "key"]
+        options = [f"options: {self.names[entry, 'Options']}"] if entry.switches else []
+        yield f"{ALLOW} pub const {name}: &str = {string(entry.name)};"
+        yield from [f"{ALLOW} pub const {self.names[entry, 'interface']}: u32 = 0x{entry.interface:08X};", ""]
+        constant, *terms = key_terms(entry)
+        body = [f"let mut key: u64 = 0x{constant.amount:X};", *map(self._term, terms), f"key & 0x{KEY_MASK:X}"]
+        yield from [*block(f"pub fn {key}({''.join(options)}) -> u64", body, ALLOW), ""]
+        parameters = ", ".join(["pack: &ShcPack<'a>", *options])
+        head = f"pub fn {self.names[entry, 'variant']}<'a>({parameters}) -> Option<ShcVariant<'a>>"
+        yield from block(head, [f"shc_pack_find(pack, {name}, {key}({'options' * bool(options)}))"], ALLOW)
 
-    def _table(self, type: str, rows: list[str]) -> str:
-        def define(name: str) -> None:
-            self._statics += [_ALLOW, f"static {name}: [{type}; {len(rows)}] = [", *indented(rows), "];"]
-
-        return self.shared((type, *rows), "TABLE", define)
-
-    def _code(self, file: File) -> str:
-        content = file.content
-        if content is None:
-            return "None"
-
-        def define(name: str) -> None:
-            text = re.sub(r'[^ -~]|["\\]', lambda match: f"\\x{ord(match[0]):02x}", content.decode("latin-1"))
-            self._statics += [_ALLOW, f'static {name}: ShcAligned<[u8; {len(content)}]> = ShcAligned(*b"{text}");']
-
-        return f"Some(&{self.shared(file, 'CODE', define)}.0)"
+    def _term(self, term: Term) -> str:
+        amount = f"0x{term.amount:X}"
+        if switch := term.switch:
+            part = ".0" if isinstance(switch.element, Enum) else ".to_bits()" * (switch.element in FLOAT_FORMATS)
+            amount = f"shc_mix({amount}, options.{self.names[switch]}{part} as u64)"
+        step = f"key = key.wrapping_add({amount});"
+        return f"if {' || '.join(map(self._condition, term.when))} {{ {step} }}" if term.when else step
 
 
-def _block(head: str, body: Iterable[str], *attributes: str) -> list[str]:
-    return [*attributes, f"{head} {{", *indented(body), "}"]
-
-
-def _string(text: str) -> str:
-    valid = text.encode(errors="surrogateescape").decode(errors="replace")
-    return '"' + re.sub(r'[^ -~]|["\\]', lambda match: f"\\u{{{ord(match[0]):x}}}", valid) + '"'
-
-
-def _doc(text: str) -> list[str]:
+def doc(text: str) -> list[str]:
     # Without indentation or fences, since `cargo test` would run what they mark.
     lines = [re.sub(r"(?=```|~~~)|(?<=``)(?=`)|(?<=~~)(?=~)", r"\\", line) for line in comment_lines(text)]
     return [" ".join(["///", *line.split()]) for line in lines]

@@ -18,7 +18,7 @@ from shaderlang.ir.operations import FUNCTIONS, OPERATIONS
 from shaderlang.ir.stages import STAGES
 from shaderlang.ir.types import SCALARS
 from shaderlang.passes.polyfill import Library, stem_of
-from shaderlang.reflect import c, c_vulkan, rust
+from shaderlang.reflect import c, rust, vulkan
 from shaderlang.targets import TARGETS, Settings
 from shaderlang.targets.text.compute_masks import MASK_QUERIES
 from tests.support import examples, operations
@@ -78,7 +78,7 @@ def _in_tables():
         (SCALARS, _words("language"), "docs/language.md", "describe it"),
         (SCALARS, operations.DTYPES, "tests/support/operations.py", "add it to `DTYPES` and `POOLS`"),
         (pure, operations.KNOWN, "tests/support/operations.py", "give numpy's value for it in `KNOWN`"),
-        (STAGES, c_vulkan.STAGE_BITS, "shaderlang/reflect/c_vulkan.py", "add it to `STAGE_BITS`"),
+        (STAGES, vulkan.STAGE_BITS, "shaderlang/reflect/vulkan.py", "add it to `STAGE_BITS`"),
         (STAGES, _enums("reflection"), "docs/schemas/reflection.schema.json", "allow it as a `stage`"),
         (STAGES, _enums("manifest"), "docs/schemas/manifest.schema.json", "allow it as a `stage`"),
         (STAGES, _words("language-stages"), "docs/language-stages.md", "describe it"),

@@ -26,7 +26,8 @@ _PLATFORMS = """
 _WORDS = frozenset(f"{_KEYWORDS} {_STANDARD} {_PLATFORMS}".split())
 _FAMILIES = re.compile(
     r"u?int(_least|_fast)?(\d+|max|ptr)_t|(U?INT(_LEAST|_FAST)?(\d*|MAX|PTR)|SIZE|PTRDIFF|WCHAR|WINT|SIG_ATOMIC)_(MAX|MIN|WIDTH|C)"
-    r"|(VK|SHC)_\w*[^_]|(Shc|Vk)[A-Z]\w*[^_]|shc_(file|binding|vulkan_entry_point)"
+    r"|(VK|SHC)_\w*[^_]|(Shc|Vk)[A-Z]\w*[^_]"
+    r"|shc_(file|binding|entry_point|slot|vulkan_entry_point)"
 )
 _LIKE_A_MACRO = re.compile(r"[A-Z0-9]+(_[A-Z0-9]+)+")
 

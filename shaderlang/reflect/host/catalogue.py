@@ -1,65 +1,36 @@
-"""Gathers what the variants of some shaders need defined. What several share is defined once.
-
-Where one name means several things, each gets the words that tell it from the others:
-
-    Light_std140, Light_std430           one struct in two layouts
-    lit_Material, water_Material         two shaders' structs
-    Material_Coat, Material_NoCoat       one struct in two variants
-"""
+"""Gathers what the variants of some shaders need defined. What several share is defined once."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar, cast
 
-import attrs
-
 from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, VERTEX
-from shaderlang.reflect.bindings import Shader, Variant
-from shaderlang.reflect.host import definitions
-from shaderlang.reflect.host.definitions import Alias, Constant, Definition, Enum, Enumerator, Field, Struct
+from shaderlang.reflect.bindings import Shader
+from shaderlang.reflect.host import definitions, namesakes, records
+from shaderlang.reflect.host.definitions import (
+    Alias,
+    Constant,
+    Definition,
+    Enum,
+    Enumerator,
+    Field,
+    SetLayout,
+    Struct,
+    Synonym,
+)
+from shaderlang.reflect.host.entries import Entry, Switch, spelled
 from shaderlang.reflect.host.names import Namer, identifier
 from shaderlang.reflect.host.vertices import vertex_fields
+from shaderlang.reflect.interface import PAYLOAD_SIZES, TARGET_NUMBERS, is_for_sdl
 from shaderlang.reflect.scalars import HOST_SCALARS, size_of
+from shaderlang.reflect.stage_flags import StagesOf, stages_by, uses_in
+from shaderlang.reflect.vulkan import DESCRIPTOR_OF_KIND
 
 Json = Mapping[str, Any]
 D = TypeVar("D", bound=Definition)
-T = TypeVar("T")
-
-#: How the keys of a resource end that hold a number for each target, such as `sampler_slot`.
-_TARGET_NUMBERS = ("slot", "space", "group")
-#: The keys of an entry point that are sizes in bytes.
-_PAYLOAD_SIZES = ("payload_size", "hit_attribute_size", "callable_data_size", "task_payload_size")
-
-
-@attrs.frozen(eq=False)
-class Switch:
-    """An option that picks among a shader's variants."""
-
-    name: str
-    #: The name of a scalar, or an enum. An option of another type gets an enum of its values.
-    element: str | Enum
-    default: int | float
-    doc: str
-
-
-@attrs.define(eq=False)
-class Entry:
-    """A shader, and the way to each of its variants."""
-
-    #: What the names of its constants and functions start with; empty for the one shader that a file is named after.
-    words: list[str]
-    variants: Sequence[Variant]
-    switches: list[Switch] = attrs.Factory(list)
-    #: For each variant, the values of the switches that lead to it.
-    keys: list[dict[Switch, int | float]] = attrs.Factory(lambda self: [{} for _ in self.variants], takes_self=True)
-
-
-@attrs.frozen
-class _Use:
-    entry: Entry
-    variant: int
 
 
 class Catalogue:
@@ -67,26 +38,45 @@ class Catalogue:
         self._by_key: dict[Hashable, Definition] = {}
         #: Definitions that stand for one thing in the source.
         self._families: defaultdict[Hashable, list[Definition]] = defaultdict(list)
-        self._uses: defaultdict[Definition, list[_Use]] = defaultdict(list)
-        #: All that a part of a reflection needs, by its text, since most parts recur in every variant.
+        self._uses: defaultdict[Definition, defaultdict[Entry, list[int]]] = defaultdict(lambda: defaultdict(list))
+        #: All that a part of a reflection needs, by its identity, since most parts recur in every variant.
         self._needs_of: dict[Hashable, list[Definition]] = {}
         self._needs: list[Definition] = []
 
         names = Namer(lambda name: False).take_all({n: identifier([each.name]) for n, each in enumerate(shaders)})
         is_alone = [shader.name for shader in shaders] == [name]
-        self.entries = [Entry([] if is_alone else [names[n]], each.variants) for n, each in enumerate(shaders)]
+        self.entries = [Entry([] if is_alone else [names[n]], each) for n, each in enumerate(shaders)]
+        sealed = ({**each, "resources": _sealed(each)} for shader in shaders for each in _reflections(shader))
+        self._stages: StagesOf = stages_by(uses_in(sealed))
         for entry in self.entries:
             for index, variant in enumerate(entry.variants):
-                self._add_variant(_Use(entry, index), variant.reflection)
+                self._add_variant(entry, index, variant.reflection)
             self._add_switches(entry)
+        types = [family for family in self._families.values() if _is_named_type(family[0]) and not is_alone]
+        self.synonyms = [Synonym(*each) for family in types for each in namesakes.own_names(family, self._uses)]
         for family in self._families.values():
-            self._tell_apart(family)
+            namesakes.tell_apart(family, self._uses)
 
     def of_kind(self, kind: type[D]) -> list[D]:
         """Each after those that it is made of."""
         return [each for each in self._by_key.values() if isinstance(each, kind)]
 
-    def _define(self, definition: D, family: Hashable, *details: Hashable) -> D:
+    def add_late(self, key: str, add: Callable[[Entry, Json], None]) -> list[Definition]:
+        """The new definitions that `add` makes of each reflection with that key. They change no name of the others."""
+        known = len(self._by_key)
+        self._families.clear()
+        for entry in self.entries:
+            for index, variant in enumerate(entry.variants):
+                self._needs = []
+                if key in variant.reflection:
+                    add(entry, variant.reflection)
+                for definition in dict.fromkeys(self._needs):
+                    self._uses[definition][entry].append(index)
+        for family in self._families.values():
+            namesakes.tell_apart(family, self._uses)
+        return list(self._by_key.values())[known:]
+
+    def define(self, definition: D, family: Hashable, *details: Hashable) -> D:
         """The one definition of this family with these details."""
         first = self._by_key.setdefault((family, details), definition)
         if first is definition:
@@ -94,7 +84,7 @@ class Catalogue:
         self._needs.append(first)
         return cast(D, first)
 
-    def _add_variant(self, use: _Use, reflection: Json) -> None:
+    def _add_variant(self, entry: Entry, index: int, reflection: Json) -> None:
         parts = {
             "resources": self._add_resource,
             "pointees": self._add_pointee,
@@ -103,17 +93,30 @@ class Catalogue:
         }
         for kind, add in parts.items():
             for part in reflection.get(kind, []):
-                key = (use.entry, repr(part))
-                if key not in self._needs_of:
-                    self._needs = []
-                    add(use.entry, part)
-                    self._needs_of[key] = list(dict.fromkeys(self._needs))
-                for definition in self._needs_of[key]:
-                    self._uses[definition].append(use)
-        self._needs = []
+                self._use(entry, index, (kind, id(part)), partial(add, entry, part))
+        sets: defaultdict[tuple[str, int], list[Json]] = defaultdict(list)
+        for resource in _sealed(reflection):
+            sets[resource["sealed"], resource["set"]].append(resource)
+        for (name, number), members in sets.items():
+            self._use(entry, index, tuple(map(id, members)), partial(self._add_set, name, number, members))
+
+    def _use(self, entry: Entry, index: int, part: Hashable, add: Callable[[], None]) -> None:
+        """Note that a variant has the definitions which `add` makes of a part."""
+        if (entry, part) not in self._needs_of:
+            self._needs = []
+            add()
+            self._needs_of[entry, part] = list(dict.fromkeys(self._needs))
+            self._needs = []
+        for definition in self._needs_of[entry, part]:
+            self._uses[definition][entry].append(index)
+
+    def _add_set(self, name: str, number: int, resources: Sequence[Json]) -> None:
+        record = records.descriptor_set(resources, self._stages)
+        self.define(Constant([name, "set"], "", "", number, yields=True), ("sealed", name), number)
+        self.define(SetLayout([name, "set_layout"], "", "", record, yields=True), ("layout", name), record)
 
     def _constant(self, entry: Entry, words: list[str], value: int, stage: str = "") -> None:
-        self._define(Constant([*entry.words, *words], "", "", value), (entry, stage, *words), value)
+        self.define(Constant([*entry.words, *words], "", "", value), (entry, stage, *words), value)
 
     def _add_resource(self, entry: Entry, resource: Json) -> None:
         name = resource["name"]
@@ -123,22 +126,26 @@ class Catalogue:
         if resource["count"] > 1:
             self._constant(entry, [name, "count"], resource["count"])
         for key in resource:
-            for target, number in resource[key].items() if key.endswith(_TARGET_NUMBERS) else []:
+            for target, number in resource[key].items() if key.endswith(TARGET_NUMBERS) else []:
                 if number is not None and not target.startswith("spv"):
                     self._constant(entry, [name, target, key], number)
         if "layout" not in resource:
-            self._enum_of(resource)
-        elif "struct" in resource and "array_lengths" not in resource:
-            self._struct(resource["struct"], resource["members"])
+            self.enum_of(resource)
         elif _is_unsized(resource):
             self._add_element([name], resource["layout"], {**resource, "offset": None})
         else:
-            about = {"name": f"{name}_Buffer", "layout": resource["layout"], "size": resource["size"]}
-            self._struct(about, [{**resource, "name": "value", "offset": 0}])
+            self.buffer_struct(resource)
+
+    def buffer_struct(self, resource: Json) -> Struct | None:
+        """The struct of a buffer whose size is fixed. One that holds something else gets a struct round that."""
+        if "struct" in resource and "array_lengths" not in resource:
+            return self.struct(resource["struct"], resource["members"])
+        about = {"name": f"{resource['name']}_Buffer", "layout": resource["layout"], "size": resource["size"]}
+        return self.struct(about, [{**resource, "name": "value", "offset": 0}])
 
     def _add_pointee(self, entry: Entry, pointee: Json) -> None:
         if "struct" in pointee and "array_lengths" not in pointee:
-            self._struct(pointee["struct"], pointee["members"])
+            self.struct(pointee["struct"], pointee["members"])
             return
         if "stride" in pointee:
             lengths = [0, *pointee.get("array_lengths", [])]
@@ -152,12 +159,12 @@ class Catalogue:
         ):
             for words, number in _extent_constants(size, extent):
                 self._constant(entry, [name, "workgroup", axis, *words], number)
-        for key in [*_PAYLOAD_SIZES, *(["max_vertices", "max_primitives"] if stage == MESH.name else [])]:
+        for key in [*PAYLOAD_SIZES, *(["max_vertices", "max_primitives"] if stage == MESH.name else [])]:
             if key in point:
                 self._constant(entry, [name, key], point[key], stage)
         for variable in _facing_the_host(point):
             self._constant(entry, [name, variable["name"], "location"], variable["location"], stage)
-            self._enum_of(variable)
+            self.enum_of(variable)
         for buffer in point.get("vertex_buffers", []):
             self._constant(entry, [name, buffer["name"] or "loose", "buffer"], buffer["binding"])
             if buffer["stride"]:
@@ -165,18 +172,18 @@ class Catalogue:
                 self._struct_of(type, "", "vertex", buffer["stride"], vertex_fields(buffer, point["inputs"]))
 
     def _add_option(self, entry: Entry, option: Json) -> None:
-        self._enum_of(option)
+        self.enum_of(option)
         if "constant_id" in option:
             self._constant(entry, [option["name"], "constant_id"], option["constant_id"])
 
-    def _enum_of(self, described: Json) -> Enum | None:
+    def enum_of(self, described: Json) -> Enum | None:
         if not (enum := described.get("enum")):
             return None
         members = [Enumerator(each["name"], each["value"], each.get("doc", "")) for each in enum["members"]]
         made = Enum([enum["name"]], enum.get("doc", ""), "", members)
-        return self._define(made, ("enum", enum["name"]), *[(member.name, member.value) for member in members])
+        return self.define(made, ("enum", enum["name"]), *[(member.name, member.value) for member in members])
 
-    def _struct(self, about: Json, members: Sequence[Json]) -> Struct | None:
+    def struct(self, about: Json, members: Sequence[Json]) -> Struct | None:
         """`None` for one without bytes, which C cannot declare."""
         fields, size = [], about["size"]
         for member in sorted(members, key=lambda member: member["offset"]):
@@ -192,10 +199,10 @@ class Catalogue:
     def _struct_of(self, name: str, doc: str, layout: str, size: int, fields: Sequence[Field]) -> Struct:
         details = [(f.name, f.offset, f.element, f.lengths, f.is_row_major, repr(f.default)) for f in fields]
         made = definitions.struct([name], doc, layout, size, fields)
-        return self._define(made, ("struct", name), layout, size, *details)
+        return self.define(made, ("struct", name), layout, size, *details)
 
     def _field(self, member: Json, array_lengths: Sequence[int]) -> Field | None:
-        element = self._struct(member["struct"], member["members"]) if "struct" in member else member["scalar"]
+        element = self.struct(member["struct"], member["members"]) if "struct" in member else member["scalar"]
         if element is None:
             return None
         lengths: tuple[int, ...] = ()
@@ -208,7 +215,7 @@ class Catalogue:
         elif "components" in member:
             lengths = (member["components"],)
         matrix = (member["columns"], member["rows"]) if "columns" in member else None
-        field = Field("value", 0, self._enum_of(member) or element, lengths, matrix=matrix)
+        field = Field("value", 0, self.enum_of(member) or element, lengths, matrix=matrix)
         if "array_stride" in member:
             stride = member["array_stride"]
             for length in member["array_lengths"][1:]:
@@ -230,13 +237,13 @@ class Catalogue:
         if field := self._field(member, member["array_lengths"][1:]):
             doc = f"An element of `{'.'.join(words)}`." + (" It is stored row by row." if field.is_row_major else "")
             alias = Alias([*words, "Element"], doc, layout, field)
-            self._define(alias, ("element", *words), field.element, field.lengths, field.is_row_major)
+            self.define(alias, ("element", *words), field.element, field.lengths, field.is_row_major)
         if member["offset"] is not None:
             offset = Constant([*words, "offset"], "", layout, member["offset"])
-            self._define(offset, ("offset", *words), offset.value)
+            self.define(offset, ("offset", *words), offset.value)
         if extent := member.get("specialized_length"):
             for more, number in _extent_constants(member["array_lengths"][0], extent):
-                self._define(Constant([*words, "length", *more], "", "", number), ("length", *words, *more), number)
+                self.define(Constant([*words, "length", *more], "", "", number), ("length", *words, *more), number)
 
     def _add_switches(self, entry: Entry) -> None:
         described = [{option["name"]: option for option in each.reflection["options"]} for each in entry.variants]
@@ -262,49 +269,30 @@ class Catalogue:
             scalar = "f32" if first["scalar"] == "f16" else first["scalar"]
             return Switch(first["name"], scalar, default, first.get("doc", "")), lambda value: value
 
-        enum = self._enum_of(first)
+        enum = self.enum_of(first)
         numbers = {repr(member.name): member.value for member in enum.members} if enum else {}
+        is_literal = is_uniform and all(repr(value) in numbers for value in values)
         if not enum or any(repr(value) not in numbers for value in values):
             distinct = {repr(value): value for value in values}
             numbers = {text: number for number, text in enumerate(distinct)}
-            members = [Enumerator(_spelled(value), numbers[text]) for text, value in distinct.items()]
-            enum = self._define(Enum([*entry.words, first["name"]], "", "", members), (entry, "values", first["name"]))
-        return Switch(first["name"], enum, numbers[repr(default)], first.get("doc", "")), lambda v: numbers[repr(v)]
+            members = [Enumerator(spelled(value), numbers[text]) for text, value in distinct.items()]
+            enum = self.define(Enum([*entry.words, first["name"]], "", "", members), (entry, "values", first["name"]))
+        switch = Switch(first["name"], enum, numbers[repr(default)], first.get("doc", ""), is_literal)
+        return switch, lambda value: numbers[repr(value)]
 
-    def _tell_apart(self, family: list[Definition]) -> None:
-        by_layout = _grouped(family, lambda each: each.layout)
-        for layout, namesakes in by_layout.items():
-            for each in namesakes if layout and len(by_layout) > 1 else []:
-                each.words.append(layout)
-            if len(namesakes) == 1:
-                continue
-            users = {frozenset(use.entry for use in self._uses[each]) for each in namesakes}
-            for entry, own in _grouped(namesakes, lambda each: self._uses[each][0].entry).items():
-                for each in own if len(users) > 1 else []:
-                    each.words[:0] = entry.words
-                if len(own) > 1:
-                    self._name_by_options(entry, own)
 
-    def _name_by_options(self, entry: Entry, namesakes: list[Definition]) -> None:
-        present: defaultdict[int, set[Definition]] = defaultdict(set)
-        for each in namesakes:
-            for use in self._uses[each]:
-                if use.entry is entry:
-                    present[use.variant].add(each)
+def _reflections(shader: Shader) -> list[Json]:
+    return [variant.reflection for variant in shader.variants]
 
-        def decide(switches: list[Switch]) -> bool:
-            seen: dict[tuple[object, ...], set[Definition]] = {}
-            return all(
-                seen.setdefault(tuple(map(entry.keys[n].get, switches)), own) == own for n, own in present.items()
-            )
 
-        needed = entry.switches
-        for switch in reversed(entry.switches):
-            if decide(fewer := [other for other in needed if other is not switch]):
-                needed = fewer
-        for each in namesakes:
-            key = entry.keys[self._uses[each][0].variant]
-            each.words += [_label(switch, key[switch]) for switch in needed if switch in key]
+def _sealed(reflection: Json) -> list[Json]:
+    """The resources of sealed sets. SDL makes its own layouts."""
+    resources = [] if is_for_sdl(reflection) else reflection["resources"]
+    return [each for each in resources if "sealed" in each and each["kind"] in DESCRIPTOR_OF_KIND]
+
+
+def _is_named_type(definition: Definition) -> bool:
+    return isinstance(definition, (Enum, Alias)) or (isinstance(definition, Struct) and not definition.is_wrapper)
 
 
 def _facing_the_host(point: Json) -> Sequence[Json]:
@@ -343,24 +331,3 @@ def _remark(member: Json, lengths: Sequence[int]) -> str:
     if "columns" in member and member["rows"] < lengths[-1]:
         return f"`{member['type']}`: only the first {member['rows']} numbers of each column count."
     return f"`{member['type']}`" if member.get("scalar") in ("bool", "f16") else ""
-
-
-def _spelled(value: object) -> str:
-    if isinstance(value, list):
-        return "_".join(map(_spelled, value))
-    return value if isinstance(value, str) else str(value).replace("-", "minus").removesuffix(".0")
-
-
-def _label(switch: Switch, value: int | float) -> str:
-    if isinstance(switch.element, Enum):
-        return f"{switch.name}_{next(each.name for each in switch.element.members if each.value == value)}"
-    if switch.element == "bool":
-        return switch.name if value else f"No{switch.name}"
-    return f"{switch.name}_{_spelled(value)}"
-
-
-def _grouped(items: Iterable[D], key: Callable[[D], T]) -> dict[T, list[D]]:
-    groups: dict[T, list[D]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups

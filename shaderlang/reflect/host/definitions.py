@@ -23,6 +23,8 @@ class Definition:
     doc: str
     #: `std140`, `std430`, `scalar` or `vertex`, if it depends on one.
     layout: str
+    #: Whether it gets its name after those that do not yield, and so another one where they clash.
+    yields: bool = attrs.field(default=False, kw_only=True)
 
 
 @attrs.define(eq=False)
@@ -104,6 +106,22 @@ class Alias(Definition):
     """The element of an array whose length the host chooses, or what a pointer steps over."""
 
     target: Field
+
+
+@attrs.define(eq=False)
+class SetLayout(Definition):
+    """The descriptors of a sealed set."""
+
+    #: As `records.descriptor_set` gives it.
+    record: Any
+
+
+@attrs.frozen(eq=False)
+class Synonym:
+    """The name that one shader has for a type, whatever other shaders there are."""
+
+    words: list[str]
+    target: Definition
 
 
 def struct(words: list[str], doc: str, layout: str, size: int, fields: Sequence[Field]) -> Struct:

@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
+import hashlib
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 import attrs
 
 from shaderlang.reflect.bindings import File, Shader, Variant
-from shaderlang.reflect.host.catalogue import Catalogue, Entry
-from shaderlang.reflect.host.definitions import Alias, Constant, Enum, Field, Path, Struct
+from shaderlang.reflect.host.catalogue import Catalogue
+from shaderlang.reflect.host.definitions import (
+    Alias,
+    Constant,
+    Definition,
+    Enum,
+    Field,
+    Path,
+    SetLayout,
+    Struct,
+    Synonym,
+)
+from shaderlang.reflect.host.entries import Entry
 from shaderlang.reflect.host.names import Namer, capitals, identifier
+from shaderlang.reflect.host.records import emitted_name
 
 BANNER = "Made by shc from shader sources. Changes to this file will be lost."
 INDENT = "    "
@@ -45,7 +58,10 @@ class Writer(ABC):
     #: What the function that gives a struct its defaults is named after it.
     default_suffix = ""
 
-    def __init__(self, name: str, shaders: Sequence[Shader], prefix: Sequence[str] = ()) -> None:
+    def __init__(
+        self, name: str, shaders: Sequence[Shader], prefix: Sequence[str] = (), is_packed: bool = False
+    ) -> None:
+        self.is_packed = is_packed
         self.catalogue = catalogue = Catalogue(name, shaders)
         self.prefix = prefix
         self.scope = Namer(self.is_reserved)
@@ -58,15 +74,36 @@ class Writer(ABC):
         for entry in catalogue.entries:
             wanted |= {(entry, word): identifier([*prefix, *entry.words, word]) for word in ("Options", "variant")}
             wanted[entry, "variants"] = capitals([*prefix, *entry.words, "variants"])
-        wanted |= {each: capitals([*prefix, *each.words]) for each in constants}
+        wanted |= {each: capitals([*prefix, *each.words]) for each in constants if not each.yields}
         #: Of each definition, and of what goes with one, by the two together.
         self.names = self.scope.take_all(wanted)
-        for each in self.structs if self.default_suffix else []:
+        self._name_companions(self.structs, enums)
+        self.synonyms = list(self._name_synonyms())
+        self.set_layouts = catalogue.of_kind(SetLayout)
+        for late in [*constants, *self.set_layouts]:
+            if late.yields:
+                self.names[late] = self.scope.take(capitals([*prefix, *late.words]))
+        for entry in catalogue.entries if is_packed else []:
+            self.names[entry, "key"] = self.scope.take(identifier([*prefix, *entry.words, "key"]))
+            for word in ("name", "interface"):
+                self.names[entry, word] = self.scope.take(capitals([*prefix, *entry.words, word]))
+
+    def _name_companions(self, structs: Sequence[Struct], enums: Sequence[Enum]) -> None:
+        for each in structs if self.default_suffix else []:
             self.names[each, "default"] = self.scope.take(identifier([self.names[each], self.default_suffix]))
         for enum in enums:
             members = self.name_members(enum)
             self.names |= {(enum, index): member for index, member in enumerate(members)}
-        self._shared: dict[Hashable, str] = {}
+
+    def _name_synonyms(self) -> Iterator[Synonym]:
+        """Those that are not their type's name already."""
+        for synonym in self.catalogue.synonyms:
+            name = identifier([*self.prefix, *synonym.words])
+            if name != self.names[synonym.target]:
+                self.names[synonym] = name = self.scope.take(name)
+                if (synonym.target, "default") in self.names:
+                    self.names[synonym, "default"] = self.scope.take(identifier([name, self.default_suffix]))
+                yield synonym
 
     @abstractmethod
     def is_reserved(self, name: str) -> bool:
@@ -89,6 +126,9 @@ class Writer(ABC):
     def alias(self, alias: Alias) -> Iterable[str]: ...
 
     @abstractmethod
+    def synonym(self, synonym: Synonym) -> Iterable[str]: ...
+
+    @abstractmethod
     def constant(self, constant: Constant) -> str: ...
 
     def definitions(self) -> Iterator[Iterable[str]]:
@@ -96,19 +136,40 @@ class Writer(ABC):
         yield from map(self.enum, self.catalogue.of_kind(Enum))
         yield from map(self.struct, self.structs)
         yield from map(self.alias, self.catalogue.of_kind(Alias))
+        yield [line for each in self.synonyms for line in self.synonym(each)]
         yield map(self.constant, self.catalogue.of_kind(Constant))
+
+    @property
+    def has_host_code(self) -> bool:
+        """Whether `reflect.code` has anything to print, and so is worth importing."""
+        return any("host" in variant.reflection for entry in self.catalogue.entries for variant in entry.variants)
+
+    def late_types(self, definitions: Sequence[Definition]) -> list[list[str]]:
+        """Names and prints the types among definitions that were added after all the others had their names."""
+        enums = [each for each in definitions if isinstance(each, Enum)]
+        structs = [each for each in definitions if isinstance(each, Struct)]
+        for each in [*structs, *enums]:
+            name = identifier([*self.prefix, *each.words])
+            self.names[each] = self.scope.take(identifier([name, each.layout]) if name in self.scope else name)
+        self._name_companions(structs, enums)
+        self._name_fields_of(structs)
+        return [*[list(self.enum(each)) for each in enums], *[list(self.struct(each)) for each in structs]]
 
     def type_name(self, element: str | Enum | Struct) -> str:
         return self.scalar_type(element) if isinstance(element, str) else self.names[element]
 
     def name_fields(self, is_reserved: Callable[[str], object]) -> None:
-        for type in self.structs:
+        self._is_reserved_field = is_reserved
+        self._name_fields_of(self.structs)
+        for entry in self.catalogue.entries:
+            self.names.update(Namer(is_reserved).take_all({s: identifier([s.name]) for s in entry.switches}).items())
+
+    def _name_fields_of(self, structs: Sequence[Struct]) -> None:
+        for type in structs:
             numbers = count()
             fields = sorted(type.fields, key=lambda field: not field.name)
             wanted = {field: identifier([field.name or f"_pad{next(numbers)}"]) for field in fields}
-            self.names.update(Namer(is_reserved).take_all(wanted).items())
-        for entry in self.catalogue.entries:
-            self.names.update(Namer(is_reserved).take_all({s: identifier([s.name]) for s in entry.switches}).items())
+            self.names.update(Namer(self._is_reserved_field).take_all(wanted).items())
 
     def place(self, path: Path) -> str:
         """`.lights[i0].color[2]`."""
@@ -117,22 +178,15 @@ class Writer(ABC):
     def member_of(self, enum: Enum, value: int | float) -> str | None:
         return next((self.names[enum, n] for n, each in enumerate(enum.members) if each.value == value), None)
 
-    def shared(self, key: Hashable, word: str, define: Callable[[str], None]) -> str:
-        """The name of something that is defined when it is first needed."""
-        if key not in self._shared:
-            self._shared[key] = self.scope.take(identifier([*self.prefix, f"{word}{len(self._shared)}"]))
-            define(self._shared[key])
-        return self._shared[key]
-
     @property
     def built(self) -> list[Entry]:
         """The shaders that have files."""
-        return [entry for entry in self.catalogue.entries if any(variant.files for variant in entry.variants)]
+        return [entry for entry in self.catalogue.entries if entry.shader.is_built]
 
 
-def outputs(variant: Variant) -> list[Output]:
+def outputs(variant: Variant, steps: Mapping[str, str]) -> list[Output]:
     return [
-        Output(point["name"], point["stage"], target, point.get("emitted_name", {}).get(target, point["name"]), file)
+        Output(point["name"], point["stage"], target, emitted_name(point, steps.get(target, target)), file)
         for point, files in zip(variant.reflection["entry_points"], variant.files)
         for target, file in files.items()
     ]
@@ -142,6 +196,11 @@ def numbers(variant: Variant) -> list[tuple[str, int, int]]:
     """The name, set and binding of each resource that has them."""
     resources = variant.reflection["resources"]
     return [(each["name"], each["set"], each["binding"]) for each in resources if each["set"] is not None]
+
+
+def content_name(prefix: str, text: str) -> str:
+    """The name of a table, which is the same in every shader that has it."""
+    return f"{prefix}_{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
 
 def half_bits(value: float) -> str:

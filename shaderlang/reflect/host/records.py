@@ -1,0 +1,243 @@
+"""What a pipeline needs of a variant, as the records of a pack's tables.
+
+A pack stores them, and the bindings of a build without one spell them out, so a host gets the same from both.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, TESS_CONTROL, VERTEX
+from shaderlang.reflect import vulkan
+from shaderlang.reflect.bindings import Variant
+from shaderlang.reflect.host.vertices import vertex_format
+from shaderlang.reflect.interface import is_for_sdl
+from shaderlang.reflect.keys import variant_key
+from shaderlang.reflect.pack.reader import SCHEMA, SHC_NONE
+from shaderlang.reflect.stage_flags import StagesOf
+
+Json = Mapping[str, Any]
+#: The named tuple of one of the tables in `SCHEMA`. The `code` of a file is a `File`.
+Record = Any
+
+#: Far more than any device binds. A variant with a higher set gets no Vulkan state, rather than a table of gaps.
+MOST_SETS = 256
+
+_BLANKS = {
+    name: {field: "" if mark == "text" else () if "[" in mark else 0 for field, mark in table.marks.items()}
+    for name, table in SCHEMA.items()
+}
+#: The keys of a resource that have a number or a word for each target.
+_BY_TARGET = (
+    "slot space group register_class emitted_name sampler_slot sampler_name sampler_compares sizes_slot".split()
+)
+_CULLING = {"none": "none", "front": "front_bit", "back": "back_bit"}
+_WINDINGS = {"ccw": "counter_clockwise", "cw": "clockwise"}
+_REPLACE = {"op": "add", "src": "one", "dst": "zero"}
+_OPAQUE = {"write_mask": "rgba", "color": _REPLACE, "alpha": _REPLACE}
+_NO_STENCIL = {"compare": "always", "pass": "keep", "fail": "keep", "depth_fail": "keep"}
+
+
+def _record(table: str, **fields: object) -> Record:
+    """The fields that are not given are zero or empty."""
+    return SCHEMA[table].record(**_BLANKS[table] | fields)
+
+
+def variant(variant: Variant, stages: StagesOf, steps: Mapping[str, str]) -> Record:
+    """Without what only a pack holds: `options`, `web` and the digests of files."""
+    reflection = variant.reflection
+    points, resources = reflection["entry_points"], reflection["resources"]
+    # SDL makes its own layouts, in which one resource may have a binding for each stage.
+    laid_out = [] if is_for_sdl(reflection) else resources
+    pushed = [each for each in laid_out if each["kind"] == "push_constant" and each["size"]]
+    files = [
+        _record(
+            "file",
+            entry_point=point["name"],
+            stage=point["stage"],
+            target=target,
+            emitted_name=emitted_name(point, steps.get(target, target)),
+            code=file,
+        )
+        for point, own in zip(points, variant.files)
+        for target, file in own.items()
+    ]
+    return _record(
+        "variant",
+        key=variant_key(reflection["options"]),
+        files=tuple(files),
+        resources=tuple(_resource(each, points, stages) for each in resources),
+        entry_points=tuple(_entry_point(each, points) for each in points),
+        sets=_sets(laid_out, stages),
+        # One range for all: each starts at 0, and a push must name every stage whose range it touches.
+        push_constant_size=-(-max([each["size"] for each in pushed], default=0) // 4) * 4,
+        push_constant_stages=_flags({stage for each in pushed for stage in stages(each)}) if pushed else 0,
+    )
+
+
+def emitted_name(point: Json, target: str) -> str:
+    return str(point.get("emitted_name", {}).get(target, point["name"]))
+
+
+def _flags(stages: set[str]) -> int:
+    return vulkan.stage_flags(stages) or vulkan.SHADER_STAGE["all"]
+
+
+def _resource(resource: Json, points: Sequence[Json], stages: StagesOf) -> Record:
+    return _record(
+        "resource",
+        name=resource["name"],
+        kind=resource["kind"],
+        set=SHC_NONE if resource["set"] is None else resource["set"],
+        binding=SHC_NONE if resource["binding"] is None else resource["binding"],
+        count=min(resource["count"], SHC_NONE),
+        size=min(resource.get("size", 0), SHC_NONE),
+        dynamic=int(resource.get("dynamic", False)),
+        stages=_flags(stages(resource)),
+        used=int(resource["used"]),
+        target_slots=tuple(_slots(resource, points)),
+    )
+
+
+def _slots(resource: Json, points: Sequence[Json]) -> Iterator[Record]:
+    slot = SCHEMA["slot"].record
+    for key in _BY_TARGET:
+        for target, value in resource.get(key, {}).items():
+            if value is not None and not target.startswith("spv"):
+                yield (
+                    slot(target, key, SHC_NONE, value) if isinstance(value, str) else slot(target, key, int(value), "")
+                )
+    for target, units in resource.get("texture_units", {}).items():
+        yield from (slot(target, "texture_unit", unit["slot"], unit["name"]) for unit in units)
+    for point in points:
+        for each in point.get("sdl3", {}).get("resources", []):
+            if each["name"] == resource["name"]:
+                yield slot("sdl3", point["stage"], each["slot"], point["name"])
+
+
+def _sets(resources: Sequence[Json], stages: StagesOf) -> tuple[Record, ...]:
+    described = [each for each in resources if each["kind"] in vulkan.DESCRIPTOR_OF_KIND]
+    count = max([each["set"] + 1 for each in described], default=0)
+    numbers = range(count if count <= MOST_SETS else 0)
+    return tuple(descriptor_set([each for each in described if each["set"] == n], stages) for n in numbers)
+
+
+def has_layout(variant: Record) -> bool:
+    return all(each.set < MOST_SETS or each.kind not in vulkan.DESCRIPTOR_OF_KIND for each in variant.resources)
+
+
+def descriptor_set(resources: Sequence[Json], stages: StagesOf) -> Record:
+    number, descriptors = itemgetter("binding"), []
+    # Aliased resources share a binding, and have one type of descriptor.
+    for binding, (first, *others) in groupby(sorted(resources, key=number), number):
+        sharing = [first, *others]
+        counts = [each["count"] for each in sharing]
+        is_dynamic = any(each.get("dynamic") for each in sharing)
+        descriptor = _record(
+            "descriptor",
+            binding=binding,
+            descriptor_type=vulkan.DESCRIPTOR_TYPE[vulkan.DESCRIPTOR_OF_KIND[first["kind"]] + "_dynamic" * is_dynamic],
+            count=min(max(counts), SHC_NONE),
+            bindless=int(not all(counts)),
+            stages=_flags({stage for each in sharing for stage in stages(each)}),
+        )
+        descriptors.append(descriptor)
+    return _record("set", descriptors=tuple(descriptors))
+
+
+def _entry_point(point: Json, points: Sequence[Json]) -> Record:
+    stage, buffers = STAGES[point["stage"]], point.get("vertex_buffers", [])
+    sdl_counts = {
+        key.removeprefix("num_").removeprefix("readonly_"): count
+        for key, count in point.get("sdl3", {}).items()
+        if key.startswith("num_")
+    }
+    return _record(
+        "entry_point",
+        name=point["name"],
+        stage=stage.name,
+        vulkan_name=emitted_name(point, "spv"),
+        vulkan_stage=vulkan.stage_flags([stage.name]),
+        **{f"workgroup_{axis}": size for axis, size in zip("xyz", point.get("workgroup", []))},
+        payload_size=point.get("payload_size", 0),
+        hit_attribute_size=point.get("hit_attribute_size", 0),
+        control_points=_control_points(point) if stage is TESS_CONTROL else 0,
+        **sdl_counts,
+        vertex_buffers=tuple(map(_vertex_buffer, buffers)),
+        attributes=tuple(_attribute(each, buffer) for buffer in buffers for each in buffer["attributes"]),
+        states=(_state(point, points),) if stage in (VERTEX, MESH) else (),
+        attachments=_attachments(point["outputs"]) if stage is FRAGMENT else (),
+    )
+
+
+def _control_points(point: Json) -> int:
+    inputs = [*point["inputs"], *[each for each in point["builtins"] if each["direction"] == "input"]]
+    return int(max([each.get("vertices", 0) for each in inputs], default=0) or point["output_vertices"])
+
+
+def _vertex_buffer(buffer: Json) -> Record:
+    fields = {key: buffer[key] for key in ("name", "binding", "stride", "divisor")}
+    return _record("vertex_buffer", **fields, rate=vulkan.VERTEX_INPUT_RATE[buffer["rate"]])
+
+
+def _attribute(attribute: Json, buffer: Json) -> Record:
+    fields = {key: attribute[key] for key in ("name", "location", "offset", "format")}
+    format = vulkan.FORMAT[vertex_format(attribute["format"]).vulkan]
+    return _record("attribute", **fields, binding=buffer["binding"], vulkan_format=format)
+
+
+def _state(point: Json, points: Sequence[Json]) -> Record:
+    stages = [STAGES[each["stage"]] for each in points]
+    is_tessellated = TESS_CONTROL in stages and stages.count(VERTEX) == 1
+    stores = point.get("depth_store", "depth_test" in point)
+    bias = point.get("depth_bias", {})
+    front = point.get("stencil", _NO_STENCIL)
+    return _record(
+        "state",
+        topology=vulkan.PRIMITIVE_TOPOLOGY[point.get("topology", "patch_list" if is_tessellated else "triangle_list")],
+        polygon_mode=vulkan.POLYGON_MODE[point.get("polygon_mode", "fill")],
+        cull_mode=vulkan.CULL_MODE[_CULLING[point.get("cull", "none")]],
+        front_face=vulkan.FRONT_FACE[_WINDINGS[point.get("front_face", "ccw")]],
+        depth_clamp=int(point.get("depth_clamp", False)),
+        depth_bias=int(bool(bias)),
+        depth_bias_constant=float(bias.get("constant", 0)),
+        depth_bias_slope=float(bias.get("slope", 0)),
+        # Vulkan stores no depth unless the test is on.
+        depth_test=int(stores or "depth_test" in point),
+        depth_store=int(stores),
+        depth_compare=vulkan.COMPARE_OP[point.get("depth_test", "always")],
+        stencil_test=int("stencil" in point or "stencil_back" in point),
+        **_stencil("front", front),
+        **_stencil("back", point.get("stencil_back", front)),
+        alpha_to_coverage=int(point.get("alpha_to_coverage", False)),
+    )
+
+
+def _stencil(face: str, stencil: Json) -> dict[str, int]:
+    operations = {f"{face}_{key}": vulkan.STENCIL_OP[stencil[key]] for key in ("pass", "fail", "depth_fail")}
+    return operations | {f"{face}_compare": vulkan.COMPARE_OP[stencil["compare"]]}
+
+
+def _attachments(outputs: Sequence[Json]) -> tuple[Record, ...]:
+    blends: dict[int, Json] = {}
+    for output in outputs:
+        for index in range(math.prod(output.get("array_lengths", []))):
+            # The two outputs of dual-source blending share their location.
+            location = output["location"] + index
+            blends[location] = output.get("blend") or blends.get(location, _OPAQUE)
+    gap = _OPAQUE | {"write_mask": ""}
+    return tuple(_attachment(blends.get(location, gap)) for location in range(max(blends, default=-1) + 1))
+
+
+def _attachment(blend: Json) -> Record:
+    parts = {"src": vulkan.BLEND_FACTOR, "dst": vulkan.BLEND_FACTOR, "op": vulkan.BLEND_OP}
+    return _record(
+        "attachment",
+        blend=int(not blend["color"] == blend["alpha"] == _REPLACE),
+        **{f"{side}_{part}": words[blend[side][part]] for side in ("color", "alpha") for part, words in parts.items()},
+        write_mask=sum(vulkan.COLOR_COMPONENT[f"{channel}_bit"] for channel in blend["write_mask"]),
+    )
