@@ -18,7 +18,8 @@ external
 fn main(surface: Surface, [builtin(frag_coord)] at: vec4, [builtin(front_facing)] front: bool) -> Targets
 {
     let lit = dot(light.turn * surface.normal, light.direction) * shadow.SampleDepthComp(surface.uv, light.bias);
-    let color = albedo.Sample(vec3(surface.uv, f32(surface.layer))) * lit * Gain + sky.Sample(surface.normal) * push.tint;
+    let color = albedo.Sample(vec3(surface.uv, f32(surface.layer))) * lit * Gain
+        + sky.Sample(surface.normal) * push.tint;
     if (at.y < 1)
         discard;
     return Targets(color, u32(at.x) + 2, front ? 0.25 : 0.5);

@@ -8,7 +8,7 @@ fn main(
     [hit_attribute] weights: vec2,
     [builtin(primitive_index)] primitive: i32,
     [builtin(world_ray_direction)] direction: vec3,
-    [builtin(hit_distance)] t: f32,
+    [builtin(hit_distance)] t: f32
 )
 {
     let vertex = ptr[Vertex](address)[primitive];
