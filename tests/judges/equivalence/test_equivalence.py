@@ -46,7 +46,7 @@ FAULTS = [
     ("surface.rchit", "[layout(scalar)] ", "", "layout"),
     ("surface.rchit", "color: vec3 }", "color: vec3, more: f32 }", "layout"),
     ("loose.fs", "material: Material, tint: vec3", "tint: vec3, material: Material", "layout"),
-    ("shade.frag", "Gain + sky", "Gain - sky", "values"),
+    ("shade.frag", "+ sky", "- sky", "values"),
     ("shade.frag", "* Gain", "* Gain * 1.01", "values"),
     ("shade.frag", "vec3(surface.uv,", "vec3(surface.uv.yx,", "values"),
     ("shade.frag", "f32(surface.layer)", "f32(surface.layer - 1)", "values"),
