@@ -50,7 +50,11 @@ def _resource(resource: Json, is_packed: bool) -> dict[str, Any]:
         found["image"] = _without_use(found["image"])
     if not found.get("fixed_stages"):
         del found["stages"]
-    return {key: value for key, value in found.items() if not (is_packed and key.endswith(TARGET_NUMBERS))}
+    kept = {key: value for key, value in found.items() if not (is_packed and key.endswith(TARGET_NUMBERS))}
+    if "sealed" in found:
+        # The bindings hold WebGPU's layout of the set too, whose numbers only the block's declarations decide.
+        kept |= {key: {"wgsl": found[key]["wgsl"]} for key in found if key not in kept and "wgsl" in found[key]}
+    return kept
 
 
 def _entry_point(point: Json, is_packed: bool) -> Json:

@@ -5,15 +5,19 @@ Sets are compatible only if their stage flags agree, so a resource has the same 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Protocol
 
 from shaderlang.reflect.vulkan import DESCRIPTOR_OF_KIND
 
 Json = Mapping[str, Any]
-StagesOf = Callable[[Json], set[str]]
 #: By the identity of a resource: the stages that use it, and the stages of the programs that declare it.
 Uses = Mapping[str, Sequence[Sequence[str]]]
+
+
+class StagesOf(Protocol):
+    def __call__(self, resource: Json, or_declarers: bool = True) -> set[str]:
+        """A resource that no shader uses has the stages of those that declare it, or else none."""
 
 
 def uses_in(reflections: Iterable[Json]) -> Uses:
@@ -35,14 +39,14 @@ def united(parts: Iterable[Uses]) -> Uses:
 
 
 def stages_by(uses: Uses) -> StagesOf:
-    def stages(resource: Json) -> set[str]:
+    def stages(resource: Json, or_declarers: bool = True) -> set[str]:
         if resource["kind"] == "input_attachment":
             return {"frag"}  # Vulkan allows no other stage, even for one that is not used.
         if resource.get("fixed_stages"):
             return set(resource["stages"])
         users, declarers = uses[_identity(resource)]
         # The bindings hold the layout of a sealed set, which therefore cannot follow what function bodies use.
-        return set(declarers if "sealed" in resource else users or declarers)
+        return set(declarers if "sealed" in resource or (or_declarers and not users) else users)
 
     return stages
 

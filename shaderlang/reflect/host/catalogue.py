@@ -34,7 +34,8 @@ D = TypeVar("D", bound=Definition)
 
 
 class Catalogue:
-    def __init__(self, name: str, shaders: Sequence[Shader]) -> None:
+    def __init__(self, name: str, shaders: Sequence[Shader], tells_matrices_apart: bool = False) -> None:
+        self._tells_matrices_apart = tells_matrices_apart
         self._by_key: dict[Hashable, Definition] = {}
         #: Definitions that stand for one thing in the source.
         self._families: defaultdict[Hashable, list[Definition]] = defaultdict(list)
@@ -113,7 +114,8 @@ class Catalogue:
     def _add_set(self, name: str, number: int, resources: Sequence[Json]) -> None:
         record = records.descriptor_set(resources, self._stages)
         self.define(Constant([name, "set"], "", "", number, yields=True), ("sealed", name), number)
-        self.define(SetLayout([name, "set_layout"], "", "", record, yields=True), ("layout", name), record)
+        members = [{**each, "stages": self._stages(each)} for each in resources]
+        self.define(SetLayout([name, "set_layout"], "", "", record, members, yields=True), ("layout", name), record)
 
     def _constant(self, entry: Entry, words: list[str], value: int, stage: str = "") -> None:
         self.define(Constant([*entry.words, *words], "", "", value), (entry, stage, *words), value)
@@ -199,7 +201,10 @@ class Catalogue:
     def _struct_of(self, name: str, doc: str, layout: str, size: int, fields: Sequence[Field]) -> Struct:
         details = [(f.name, f.offset, f.element, f.lengths, f.is_row_major, repr(f.default)) for f in fields]
         made = definitions.struct([name], doc, layout, size, fields)
-        return self.define(made, ("struct", name), layout, size, *details)
+        return self.define(made, ("struct", name), layout, size, *details, *map(self._matrix, fields))
+
+    def _matrix(self, field: Field) -> Hashable:
+        return field.matrix if self._tells_matrices_apart else None
 
     def _field(self, member: Json, array_lengths: Sequence[int]) -> Field | None:
         element = self.struct(member["struct"], member["members"]) if "struct" in member else member["scalar"]
@@ -237,7 +242,9 @@ class Catalogue:
         if field := self._field(member, member["array_lengths"][1:]):
             doc = f"An element of `{'.'.join(words)}`." + (" It is stored row by row." if field.is_row_major else "")
             alias = Alias([*words, "Element"], doc, layout, field)
-            self.define(alias, ("element", *words), field.element, field.lengths, field.is_row_major)
+            self.define(
+                alias, ("element", *words), field.element, field.lengths, field.is_row_major, self._matrix(field)
+            )
         if member["offset"] is not None:
             offset = Constant([*words, "offset"], "", layout, member["offset"])
             self.define(offset, ("offset", *words), offset.value)

@@ -114,6 +114,8 @@ class SetLayout(Definition):
 
     #: As `records.descriptor_set` gives it.
     record: Any
+    #: As an interface has them, with the `stages` that the set gives each.
+    resources: Sequence[Any]
 
 
 @attrs.frozen(eq=False)

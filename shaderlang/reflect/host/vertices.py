@@ -95,7 +95,8 @@ def _fields(input: Json, attributes: Sequence[Json]) -> list[Field]:
         return parts
     if all(part.offset == first.offset + index * first.size for index, part in enumerate(parts)):
         default = [part.default for part in parts] if "default" in input else None
-        return [Field(name, first.offset, scalar, (len(parts), *first.lengths), default, doc)]
+        matrix = (len(parts), count) if (input.get("columns"), input.get("rows")) == (len(parts), count) else None
+        return [Field(name, first.offset, scalar, (len(parts), *first.lengths), default, doc, matrix=matrix)]
     return [attrs.evolve(part, name=f"{name}[{index}]") for index, part in enumerate(parts)]
 
 

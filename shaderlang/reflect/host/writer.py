@@ -57,12 +57,14 @@ class Output:
 class Writer(ABC):
     #: What the function that gives a struct its defaults is named after it.
     default_suffix = ""
+    #: Whether a `mat3` and a `mat3x4` are two types even where both are stored as 3 columns of 4 numbers.
+    tells_matrices_apart = False
 
     def __init__(
         self, name: str, shaders: Sequence[Shader], prefix: Sequence[str] = (), is_packed: bool = False
     ) -> None:
         self.is_packed = is_packed
-        self.catalogue = catalogue = Catalogue(name, shaders)
+        self.catalogue = catalogue = Catalogue(name, shaders, self.tells_matrices_apart)
         self.prefix = prefix
         self.scope = Namer(self.is_reserved)
         self.structs = catalogue.of_kind(Struct)
