@@ -7,22 +7,25 @@ from __future__ import annotations
 
 import json
 
+from shaderlang.reflect.stage_flags import StagesOf
 from shaderlang.reflect.web import webgl, webgpu
-from shaderlang.reflect.web.common import Json, StagesOf
+from shaderlang.reflect.web.common import Json
+
+TARGETS = (webgpu.TARGET, webgl.TARGET)
 
 
-def describe(reflection: Json, stages_of: StagesOf | None = None) -> Json:
+def describe(reflection: Json, stages_of: StagesOf) -> Json:
     """`stages_of` gives the stages that use a resource in any shader, so that those which declare it agree."""
     targets = {target for point in reflection["entry_points"] for target in point.get("emitted_name", {})}
     found = {}
     if webgpu.TARGET in targets:
-        found["webgpu"] = webgpu.describe(reflection, stages_of or (lambda resource: resource["stages"]))
+        found["webgpu"] = webgpu.describe(reflection, stages_of)
     if webgl.TARGET in targets:
         found["webgl"] = webgl.describe(reflection)
     return found
 
 
-def described(reflection: Json, stages_of: StagesOf | None = None) -> str:
+def described(reflection: Json, stages_of: StagesOf) -> str:
     """As JSON; or empty, if the variant was built for neither API."""
     found = describe(reflection, stages_of)
     return json.dumps(found, separators=(",", ":")) if found else ""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 Json = Mapping[str, Any]
-StagesOf = Callable[[Json], Collection[str]]
 T = TypeVar("T")
 
 REPLACE = {"op": "add", "src": "one", "dst": "zero"}

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
+from shaderlang.reflect.stage_flags import StagesOf
 from shaderlang.reflect.web import common
-from shaderlang.reflect.web.common import Json, Stage, StagesOf, given
+from shaderlang.reflect.web.common import Json, Stage, given
 
 TARGET = "wgsl"
 
@@ -55,32 +56,37 @@ def describe(reflection: Json, stages_of: StagesOf) -> Json:
     features = common.needs(reflection, TARGET, "features")
     if any(point.get("depth_clamp") for point in points):
         features.add("depth-clip-control")
+    resources = [{**each, "stages": _stages(each, points, stages_of)} for each in reflection["resources"]]
     return {
         "features": sorted(features),
         "languageFeatures": sorted(common.needs(reflection, TARGET, "extensions")),
-        "bindings": _bindings(reflection, stages_of),
+        "bindings": bindings(resources),
         "constants": common.constants(reflection),
         "stages": [_stage(point) for point in points],
     }
 
 
-def _bindings(reflection: Json, stages_of: StagesOf) -> list[Json]:
-    """A bind group must fill all of its layout, so a resource that no shader uses is left out."""
+def _stages(resource: Json, points: Iterable[Json], stages_of: StagesOf) -> set[str]:
+    """A bind group must fill all of its layout, so a resource that no shader uses gets none, and is left out."""
+    stages = stages_of(resource, or_declarers=False)
+    return stages or {point["stage"] for point in points if resource.get("in_layout")}
+
+
+def bindings(resources: Iterable[Json]) -> list[Json]:
+    """In order of group and binding. Each is visible in its resource's `stages`."""
     found: dict[tuple[int, int], Json] = {}
     # Of aliased resources, one that is used stands for all.
-    for resource in sorted(reflection["resources"], key=lambda each: not each["used"]):
+    for resource in sorted(resources, key=lambda each: not each.get("used")):
         if TARGET not in resource.get("slot", {}) or resource["count"] != 1:
             continue
-        stages = set(stages_of(resource))
-        if resource.get("in_layout") and not stages:
-            stages = {point["stage"] for point in reflection["entry_points"]}
+        stages = set(resource["stages"])
         if resource.get("access", "readonly") != "readonly":
             stages.discard(VERTEX.name)  # WebGPU refuses it there, even unused.
         visibility = sum(_VISIBILITIES.get(stage, 0) for stage in stages)
         group = resource.get("group", {}).get(TARGET, resource["set"] or 0)
         for slot, about, kind in _parts(resource) if visibility else []:
             entry = {"binding": slot, "visibility": 0, **kind}
-            binding = {"name": resource["name"], **about, "group": group, **given(sealed=resource.get("sealed"))}
+            binding = {"name": resource["name"], **about, "group": group}
             found.setdefault((group, slot), binding | {"entry": entry})["entry"]["visibility"] |= visibility
     return [found[place] for place in sorted(found)]
 
@@ -120,7 +126,7 @@ def _sample_type(resource: Json) -> str:
     if image["depth"]:
         return "depth"
     # A layout that other shaders share must suit those that filter.
-    is_shared = resource.get("fixed_stages") or not resource["used"]
+    is_shared = resource.get("fixed_stages") or "sealed" in resource or not resource["used"]
     is_filterable = not image["multisampled"] and (is_shared or image.get("filtered", True))
     return _SAMPLE_TYPES.get(image["scalar"], "float" if is_filterable else "unfilterable-float")
 

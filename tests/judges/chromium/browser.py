@@ -1,4 +1,4 @@
-"""Starts Chromium, keeps one page open in it, and replaces it after a hang."""
+"""Starts Chromium, keeps the judges' page open in it, and replaces it after a hang."""
 
 import asyncio
 import atexit
@@ -7,15 +7,18 @@ import os
 import shutil
 import signal
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from playwright.async_api import Error, async_playwright
 
-from .protocol import Hung, decode, encode
+from .protocol import PATIENCE_SECONDS, Hung, decode, encode
 
 #: WebGPU needs a secure context, and a `file:` page is one.
 PAGE = Path(__file__).parent / "page" / "index.html"
+#: Where `visit` puts a folder. Playwright answers for it, so no request leaves the browser.
+ORIGIN = "https://site.test"
 START_SECONDS = 120
 FLAGS = [
     # Both APIs on the CPU, whatever GPU the machine has
@@ -41,6 +44,24 @@ FLAGS = [
 def ask(judge, request, seconds):
     """The reply of one of the page's `judges`."""
     return _browser(os.getpid()).ask(judge, request, seconds)
+
+
+def visit(folder, path):
+    """A context with a `Tab` at this file of a folder, as a web server would give it. Its modules can be imported."""
+    return _browser(os.getpid()).visit(Path(folder), path)
+
+
+class Tab:
+    def __init__(self, page, wait):
+        self._page, self._wait = page, wait
+        #: Uncaught errors, and the console's warnings and errors, among which are those of WebGPU and WebGL.
+        self.complaints = []
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("console", lambda said: said.type in ("warning", "error") and self.complaints.append(said.text))
+
+    def __getattr__(self, method):
+        """Those of Playwright's `Page`, waited for."""
+        return lambda *arguments, **options: self._wait(getattr(self._page, method)(*arguments, **options))
 
 
 @functools.cache
@@ -69,6 +90,27 @@ class _Browser:
                 return self._evaluate(judge, text, seconds)
             except BaseException:
                 # After an interrupt too, the page may still be busy.
+                self._stop()
+                raise
+
+    @contextmanager
+    def visit(self, folder, path):
+        async def serve(route):
+            file = folder / urlsplit(route.request.url).path.lstrip("/")
+            await (route.fulfill(path=file) if file.is_file() else route.fulfill(status=404))
+
+        with self._lock:
+            try:
+                if not self._page:
+                    self._wait(self._start(), START_SECONDS)
+                page = self._wait(self._chromium.new_page(), START_SECONDS)
+                tab = Tab(page, lambda call: self._wait(call, PATIENCE_SECONDS))
+                page.set_default_timeout(1000 * PATIENCE_SECONDS)
+                tab.route(f"{ORIGIN}/**", serve)
+                tab.goto(f"{ORIGIN}/{path}")
+                yield tab
+                tab.close()
+            except BaseException:
                 self._stop()
                 raise
 

@@ -1,0 +1,180 @@
+import { shcView } from "./buffers.js";
+import { ShcVariant } from "./variant.js";
+export class ShcPackError extends Error {
+    constructor() {
+        super(...arguments);
+        this.name = "ShcPackError";
+    }
+}
+const SHC_PACK_MAGIC = "SHCPACK\0";
+const SHC_PACK_VERSION = 1;
+const SHC_PACK_HEADER = 24;
+const SHC_CRC_STEPS = Int32Array.from({ length: 256 }, (_, byte) => {
+    for (let bit = 0; bit < 8; bit++)
+        byte = (byte >>> 1) ^ (byte & 1 ? 0xedb88320 : 0);
+    return byte;
+});
+function shcCrc32(bytes) {
+    let crc = -1;
+    for (let i = 0; i < bytes.length; i++)
+        crc = SHC_CRC_STEPS[(crc ^ bytes[i]) & 0xff] ^ (crc >>> 8);
+    return ~crc >>> 0;
+}
+function shcExpect(condition, fault) {
+    if (!condition)
+        throw new ShcPackError(fault);
+}
+export export class ShcSection {
+    constructor(bytes, start, size, interfaceDigest) {
+        this.tables = new Map();
+        this.bytes = bytes;
+        this.view = shcView(bytes);
+        this.interfaceDigest = interfaceDigest;
+        let at = start + 4 * (SHC_PACK_TABLES.length + 1);
+        shcExpect(at <= start + size, "a section is cut short");
+        SHC_PACK_TABLES.forEach(([name, rowSize, fields], index) => {
+            const count = this.word(start + 4 * index);
+            this.tables.set(name, { start: at, count, size: rowSize, fields });
+            at += count * rowSize;
+        });
+        const end = at + this.word(start + 4 * SHC_PACK_TABLES.length);
+        shcExpect(end === start + size, "a section's tables do not fill it");
+        this.strings = bytes.subarray(at, end);
+        shcExpect(this.strings[this.strings.length - 1] === 0, "a section's strings do not end");
+        this.checkRows();
+    }
+    find(key) {
+        let [low, high] = [0, this.count("variant")];
+        while (low < high) {
+            const middle = (low + high) >>> 1;
+            const found = this.key(middle);
+            if (found === key)
+                return this.variant(middle);
+            [low, high] = found < key ? [middle + 1, high] : [low, middle];
+        }
+        return undefined;
+    }
+    keys() {
+        return Array.from({ length: this.count("variant") }, (_, row) => this.key(row));
+    }
+    string(offset) {
+        return new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.strings.slice(offset, this.strings.indexOf(0, offset)));
+    }
+    checkRows() {
+        for (const { start, count, size, fields } of this.tables.values()) {
+            for (const [, offset, mark] of fields) {
+                const run = mark.endsWith("[]") ? this.count(mark.slice(0, -2)) : undefined;
+                const limit = mark === "text" ? this.strings.length : mark === "code" ? this.count("output") : undefined;
+                for (let at = start + offset; at < start + count * size; at += size) {
+                    if (run !== undefined)
+                        shcExpect(this.word(at) + this.word(at + 4) <= run, "a run lies outside its table");
+                    if (limit !== undefined)
+                        shcExpect(this.word(at) < limit, "a string or an output lies outside its table");
+                }
+            }
+        }
+        for (let row = 0; row < this.count("output"); row++) {
+            const [start, end] = this.span(row);
+            shcExpect(start % 16 === 0 && this.bytes[end] === 0, "an output lies outside the pack");
+        }
+    }
+    variant(row) {
+        const run = this.place("variant", row, "files");
+        const files = Array.from({ length: this.word(run + 4) }, (_, index) => this.file(this.word(run) + index));
+        let description;
+        try {
+            description = { ...JSON.parse(this.text("variant", row, "web") || "{}") };
+        }
+        catch {
+            throw new ShcPackError("a variant's description is not JSON");
+        }
+        return new ShcVariant(files, description);
+    }
+    file(row) {
+        const output = this.word(this.place("file", row, "code"));
+        return {
+            entryPoint: this.text("file", row, "entry_point"),
+            stage: this.text("file", row, "stage"),
+            target: this.text("file", row, "target"),
+            emittedName: this.text("file", row, "emitted_name"),
+            code: this.bytes.subarray(...this.span(output)),
+            digest: this.view.getBigUint64(this.place("file", row, "digest"), true),
+        };
+    }
+    span(output) {
+        const start = this.word(this.place("output", output, "offset"));
+        return [start, start + this.word(this.place("output", output, "size"))];
+    }
+    key(row) {
+        return Number(this.view.getBigUint64(this.place("variant", row, "key"), true));
+    }
+    text(table, row, field) {
+        return this.string(this.word(this.place(table, row, field)));
+    }
+    count(table) {
+        return this.tables.get(table).count;
+    }
+    place(table, row, field) {
+        const { start, size, fields } = this.tables.get(table);
+        return start + row * size + fields.find(([name]) => name === field)[1];
+    }
+    word(at) {
+        return this.view.getUint32(at, true);
+    }
+}
+export class ShcPack {
+    constructor(source) {
+        this.sections = new Map();
+        const view = shcView(source);
+        const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+        const word = (at) => view.getUint32(at, true);
+        const magic = String.fromCharCode(...bytes.subarray(0, SHC_PACK_MAGIC.length));
+        shcExpect(bytes.length >= SHC_PACK_HEADER && magic === SHC_PACK_MAGIC, "this is not a pack");
+        shcExpect(word(8) === SHC_PACK_VERSION, `the pack has version ${word(8)}, not ${SHC_PACK_VERSION}`);
+        shcExpect(word(16) === bytes.length, `the pack has ${bytes.length} bytes of ${word(16)}`);
+        shcExpect(word(12) === shcCrc32(bytes.subarray(16)), "the pack's checksum is wrong");
+        const directoryEnd = SHC_PACK_HEADER + 12 * word(20);
+        shcExpect(directoryEnd <= bytes.length, "the directory runs past the pack's end");
+        for (let at = SHC_PACK_HEADER, end = directoryEnd; at < directoryEnd; at += 12) {
+            const [start, size] = [word(at), word(at + 4)];
+            shcExpect(start % 4 === 0 && start >= end && start + size <= bytes.length, "a section is out of place");
+            const section = new ShcSection(bytes, start, size, word(at + 8));
+            this.sections.set(section.string(0), section);
+            end = start + size;
+        }
+    }
+    get shaders() {
+        return [...this.sections.keys()];
+    }
+    keys(shader) {
+        return this.sections.get(shader)?.keys() ?? [];
+    }
+    interfaceOf(shader) {
+        return this.sections.get(shader)?.interfaceDigest;
+    }
+}
+export function shc_pack_open(bytes) {
+    return new ShcPack(bytes);
+}
+export function shc_pack_find(pack, shader, key) {
+    return pack.sections.get(shader)?.find(key);
+}
+export function shc_pack_open(bytes) {
+    return new ShcPack(bytes);
+}
+export function shc_pack_find(pack, shader, key) {
+    return pack.sections.get(shader)?.find(key);
+}
+export function shcKeyTerm(seed, value, scalar) {
+    const bits = new DataView(new ArrayBuffer(8));
+    if (scalar === "f32")
+        bits.setFloat32(0, Number(value), true);
+    else if (scalar === "f64")
+        bits.setFloat64(0, Number(value), true);
+    else
+        bits.setBigUint64(0, BigInt(value), true);
+    let word = BigInt.asUintN(64, seed + bits.getBigUint64(0, true));
+    word = BigInt.asUintN(64, (word ^ (word >> 30n)) * 0xbf58476d1ce4e5b9n);
+    word = BigInt.asUintN(64, (word ^ (word >> 27n)) * 0x94d049bb133111ebn);
+    return word ^ (word >> 31n);
+}

@@ -1,0 +1,180 @@
+import { shcChosen, shcGiven, shcSizeOf, shcSource, shcSpecialized } from "./stages.js";
+const SHC_GL_SCALARS = { bool: "bool", i32: "int", u32: "uint", f32: "float" };
+const SHC_GL_NO_FRAGMENT = "#version 300 es\nvoid main() {}\n";
+const SHC_GL_EXTENSIONS = new WeakMap();
+export class ShcWebGl {
+    constructor(description, files) {
+        this.description = description;
+        this.files = files;
+    }
+    sizeOf(name) {
+        return shcSizeOf(this.description.blocks, name);
+    }
+    createProgram(gl, choice = {}) {
+        const { extensions, constants, stages } = this.description;
+        const [vertex, fragment] = shcChosen(stages, choice);
+        const enabled = SHC_GL_EXTENSIONS.get(gl) ?? new Map();
+        SHC_GL_EXTENSIONS.set(gl, enabled);
+        for (const name of extensions) {
+            const extension = gl.getExtension(name);
+            if (!extension)
+                throw new Error(`this WebGL lacks the extension \`${name}\``);
+            enabled.set(name, extension);
+        }
+        const macros = shcSpecialized(constants, choice).map(([{ id, scalar }, value]) => {
+            const literal = scalar === "f32" ? value.toExponential() : `${Math.trunc(value)}${scalar === "u32" ? "u" : ""}`;
+            return `#define SL_CONSTANT_${id} ${SHC_GL_SCALARS[scalar]}(${literal})\n`;
+        });
+        const source = (stage) => shcSource(this.files, stage, "glsl-es").replace("\n", `\n${macros.join("")}`);
+        const program = shcLink(gl, vertex.name, source(vertex), fragment ? source(fragment) : SHC_GL_NO_FRAGMENT);
+        return new ShcWebGlProgram(gl, program, this.description, vertex, fragment);
+    }
+}
+function shcLink(gl, name, vertex, fragment) {
+    const program = gl.createProgram();
+    const shaders = [vertex, fragment].map((source, index) => {
+        const shader = gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);
+        if (!program || !shader)
+            throw new Error("the WebGL context is lost");
+        gl.shaderSource(shader, source);
+        gl.compileShader(shader);
+        gl.attachShader(program, shader);
+        return shader;
+    });
+    gl.linkProgram(program);
+    const isLinked = gl.getProgramParameter(program, gl.LINK_STATUS);
+    const log = isLinked ? [] : [...shaders.map((each) => gl.getShaderInfoLog(each)), gl.getProgramInfoLog(program)];
+    shaders.forEach((each) => gl.deleteShader(each));
+    if (isLinked)
+        return program;
+    gl.deleteProgram(program);
+    throw new Error([`WebGL refuses \`${name}\`:`, ...log.filter(Boolean)].join("\n"));
+}
+export class ShcWebGlProgram {
+    constructor(gl, program, description, vertex, fragment) {
+        this.blocks = [];
+        this.textures = [];
+        this.gl = gl;
+        this.program = program;
+        this.description = description;
+        this.vertex = vertex;
+        this.fragment = fragment;
+        this.mode = this.word(vertex.mode ?? "TRIANGLES");
+        this.height = gl.getUniformLocation(program, "sl_target_height");
+        gl.useProgram(program);
+        for (const block of description.blocks) {
+            const index = gl.getUniformBlockIndex(program, block.emittedName);
+            if (index === gl.INVALID_INDEX)
+                continue;
+            gl.uniformBlockBinding(program, index, block.slot);
+            this.blocks.push(block);
+        }
+        for (const texture of description.textures) {
+            const location = gl.getUniformLocation(program, texture.emittedName);
+            if (!location)
+                continue;
+            gl.uniform1i(location, texture.slot);
+            this.textures.push(texture);
+        }
+    }
+    use(pass = {}) {
+        const { gl, vertex, fragment } = this;
+        gl.useProgram(this.program);
+        gl.uniform1f(this.height, pass.height ?? gl.drawingBufferHeight);
+        this.toggle(gl.CULL_FACE, vertex.cullFace);
+        gl.cullFace(this.word(vertex.cullFace ?? "BACK"));
+        gl.frontFace((vertex.frontFace === "CW") !== Boolean(pass.intoTexture) ? gl.CW : gl.CCW);
+        this.toggle(gl.POLYGON_OFFSET_FILL, vertex.polygonOffset);
+        gl.polygonOffset(...(vertex.polygonOffset ?? [0, 0]));
+        this.toggle(gl.SAMPLE_ALPHA_TO_COVERAGE, vertex.alphaToCoverage || fragment?.alphaToCoverage);
+        const polygons = this.extension("WEBGL_polygon_mode");
+        if (polygons) {
+            polygons.polygonModeWEBGL(gl.FRONT_AND_BACK, this.word(vertex.polygonMode ?? "FILL_WEBGL"));
+            this.toggle(polygons.POLYGON_OFFSET_LINE_WEBGL, vertex.polygonOffset);
+        }
+        if (this.extension("EXT_depth_clamp"))
+            this.toggle(this.word("DEPTH_CLAMP_EXT"), vertex.depthClamp);
+        this.toggle(gl.DEPTH_TEST, vertex.depthFunc);
+        gl.depthFunc(this.word(vertex.depthFunc ?? "ALWAYS"));
+        gl.depthMask(Boolean(vertex.depthMask));
+        this.toggle(gl.STENCIL_TEST, vertex.stencil);
+        for (const [face, { func, operations }] of Object.entries({ ...vertex.stencil })) {
+            gl.stencilFuncSeparate(this.word(face), this.word(func), pass.stencilReference ?? 0, 0xff);
+            gl.stencilOpSeparate(this.word(face), ...this.words(operations));
+        }
+        this.setTargets(fragment?.targets ?? [{ colorMask: [false, false, false, false] }]);
+    }
+    bind(resources) {
+        const { gl } = this;
+        const given = ({ name, index }, part) => index === undefined
+            ? shcGiven(resources, name, part)
+            : shcGiven({ [`${name}[${index}]`]: shcGiven(resources, name)[index] }, `${name}[${index}]`, part);
+        for (const block of this.blocks) {
+            const found = given(block);
+            gl.bindBufferRange(gl.UNIFORM_BUFFER, block.slot, found.buffer ?? found, found.offset ?? 0, found.size ?? block.size);
+        }
+        for (const each of this.textures) {
+            const sampler = each.sampler ? given(each.sampler) : each.combined ? given(each, "sampler") : null;
+            gl.activeTexture(gl.TEXTURE0 + each.slot);
+            gl.bindTexture(this.word(each.target), given(each, each.combined ? "texture" : undefined));
+            gl.bindSampler(each.slot, sampler);
+        }
+    }
+    setVertexBuffer(slot, buffer, offset = 0) {
+        const { gl } = this;
+        const layout = this.vertex.buffers?.[slot];
+        if (!layout)
+            throw new RangeError(`there is no vertex buffer ${slot}`);
+        gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+        for (const { location, size, type, normalized, integer, offset: start } of layout.attributes) {
+            gl.enableVertexAttribArray(location);
+            gl.vertexAttribDivisor(location, layout.divisor);
+            if (integer)
+                gl.vertexAttribIPointer(location, size, this.word(type), layout.stride, offset + start);
+            else
+                gl.vertexAttribPointer(location, size, this.word(type), normalized, layout.stride, offset + start);
+        }
+    }
+    location(name) {
+        const uniform = this.description.uniforms.find((each) => each.name === name);
+        return uniform ? this.gl.getUniformLocation(this.program, uniform.emittedName) : null;
+    }
+    setTargets(targets) {
+        const { gl } = this;
+        const indexed = targets.length > 1 && this.extension("OES_draw_buffers_indexed");
+        targets.forEach(({ colorMask, blend }, index) => {
+            if (indexed) {
+                indexed.colorMaskiOES(index, ...colorMask);
+                indexed[blend ? "enableiOES" : "disableiOES"](gl.BLEND, index);
+                if (blend)
+                    indexed.blendEquationSeparateiOES(index, ...this.words(blend.equation));
+                if (blend)
+                    indexed.blendFuncSeparateiOES(index, ...this.words(blend.factors));
+            }
+            else {
+                gl.colorMask(...colorMask);
+                this.toggle(gl.BLEND, blend);
+                if (blend)
+                    gl.blendEquationSeparate(...this.words(blend.equation));
+                if (blend)
+                    gl.blendFuncSeparate(...this.words(blend.factors));
+            }
+        });
+    }
+    toggle(capability, isOn) {
+        if (isOn)
+            this.gl.enable(capability);
+        else
+            this.gl.disable(capability);
+    }
+    extension(name) {
+        return SHC_GL_EXTENSIONS.get(this.gl)?.get(name);
+    }
+    word(word) {
+        const holder = word in this.gl ? this.gl : [...SHC_GL_EXTENSIONS.get(this.gl).values()].find((each) => word in each);
+        return holder[word];
+    }
+    words(words) {
+        return words.map((word) => this.word(word));
+    }
+}

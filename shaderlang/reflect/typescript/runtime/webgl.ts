@@ -1,0 +1,299 @@
+// Programs, state and resources for WebGL 2, which finds blocks and textures by name.
+import { type ShcChoice, type ShcConstant, type ShcFile, type ShcStage } from "./stages.js";
+import { shcChosen, shcGiven, shcSizeOf, shcSource, shcSpecialized } from "./stages.js";
+
+/** The name of a constant of the context, such as `"LEQUAL"`, or of an extension in `extensions`. */
+export type ShcGlWord = string;
+
+export interface ShcGlBlock {
+    readonly name: string;
+    /** For `getUniformBlockIndex`. An array of buffers has one for each element, with its `index`. */
+    readonly emittedName: string;
+    readonly index?: number;
+    readonly slot: number;
+    readonly size: number;
+}
+
+export interface ShcGlTexture {
+    readonly name: string;
+    /** For `getUniformLocation`. An array of images has one for each element, with its `index`. */
+    readonly emittedName: string;
+    readonly index?: number;
+    readonly slot: number;
+    readonly target: ShcGlWord;
+    /** Whether it is given as `{ texture, sampler }`. */
+    readonly combined?: boolean;
+    /** The separate sampler that this unit reads it with. */
+    readonly sampler?: { readonly name: string; readonly index?: number };
+    /** If it is a depth image: whether this unit's sampler must compare. */
+    readonly compares?: boolean;
+}
+
+export interface ShcGlAttribute {
+    readonly location: number;
+    readonly size: number;
+    readonly type: ShcGlWord;
+    readonly normalized: boolean;
+    /** Whether it takes `vertexAttribIPointer`. */
+    readonly integer: boolean;
+    readonly offset: number;
+}
+
+export interface ShcGlTarget {
+    readonly colorMask: readonly [boolean, boolean, boolean, boolean];
+    /** The arguments of `blendEquationSeparate` and `blendFuncSeparate`. */
+    readonly blend?: {
+        readonly equation: readonly [ShcGlWord, ShcGlWord];
+        readonly factors: readonly [ShcGlWord, ShcGlWord, ShcGlWord, ShcGlWord];
+    };
+}
+
+export interface ShcGlStencilFace {
+    readonly func: ShcGlWord;
+    /** The arguments of `stencilOpSeparate`. */
+    readonly operations: readonly [ShcGlWord, ShcGlWord, ShcGlWord];
+}
+
+export interface ShcGlStage extends ShcStage {
+    readonly buffers?: readonly { readonly stride: number; readonly divisor: number; readonly attributes: readonly ShcGlAttribute[] }[];
+    readonly mode?: ShcGlWord;
+    readonly cullFace?: ShcGlWord;
+    readonly frontFace?: "CW" | "CCW";
+    readonly depthFunc?: ShcGlWord;
+    readonly depthMask?: boolean;
+    readonly depthClamp?: boolean;
+    /** The slope's factor, then the constant. */
+    readonly polygonOffset?: readonly [number, number];
+    readonly polygonMode?: ShcGlWord;
+    readonly stencil?: { readonly FRONT: ShcGlStencilFace; readonly BACK: ShcGlStencilFace };
+    readonly alphaToCoverage?: boolean;
+    /** One for all attachments; or where they differ, one for each location. */
+    readonly targets?: readonly ShcGlTarget[];
+}
+
+export interface ShcGlDescription {
+    readonly extensions: readonly string[];
+    readonly blocks: readonly ShcGlBlock[];
+    readonly textures: readonly ShcGlTexture[];
+    /** Externals outside buffers. */
+    readonly uniforms: readonly { readonly name: string; readonly emittedName: string }[];
+    readonly constants: readonly ShcConstant[];
+    readonly stages: readonly ShcGlStage[];
+}
+
+/** What belongs to the framebuffer, and to the draw. */
+export interface ShcGlPass {
+    /** For code made without `origin = "bottom-left"`: row 0 is then the top, and faces wind the other way. */
+    readonly intoTexture?: boolean;
+    /** Of the framebuffer, in pixels, if it is not that of the canvas. */
+    readonly height?: number;
+    readonly stencilReference?: number;
+}
+
+const SHC_GL_SCALARS: Readonly<Record<string, string>> = { bool: "bool", i32: "int", u32: "uint", f32: "float" };
+/** WebGL links no program without a fragment stage. */
+const SHC_GL_NO_FRAGMENT = "#version 300 es\nvoid main() {}\n";
+/** Asking for an extension turns it on, so `use` resets only the state of those that a program has asked for. */
+const SHC_GL_EXTENSIONS = new WeakMap<WebGL2RenderingContext, Map<string, any>>();
+
+/** A variant on WebGL 2. */
+export class ShcWebGl {
+    readonly description: ShcGlDescription;
+    private readonly files: readonly ShcFile[];
+
+    constructor(description: ShcGlDescription, files: readonly ShcFile[]) {
+        this.description = description;
+        this.files = files;
+    }
+
+    /** The least size of the buffer for this resource. */
+    sizeOf(name: string): number {
+        return shcSizeOf(this.description.blocks, name);
+    }
+
+    /** Turns extensions on, compiles and links, and gives each block and texture its slot. It leaves the program current. */
+    createProgram(gl: WebGL2RenderingContext, choice: ShcChoice = {}): ShcWebGlProgram {
+        const { extensions, constants, stages } = this.description;
+        const [vertex, fragment] = shcChosen(stages, choice);
+        const enabled = SHC_GL_EXTENSIONS.get(gl) ?? new Map<string, unknown>();
+        SHC_GL_EXTENSIONS.set(gl, enabled);
+        for (const name of extensions) {
+            const extension = gl.getExtension(name);
+            if (!extension) throw new Error(`this WebGL lacks the extension \`${name}\``);
+            enabled.set(name, extension);
+        }
+        const macros = shcSpecialized(constants, choice).map(([{ id, scalar }, value]) => {
+            const literal = scalar === "f32" ? value.toExponential() : `${Math.trunc(value)}${scalar === "u32" ? "u" : ""}`;
+            return `#define SL_CONSTANT_${id} ${SHC_GL_SCALARS[scalar]}(${literal})\n`;
+        });
+        const source = (stage: ShcGlStage) => shcSource(this.files, stage, "glsl-es").replace("\n", `\n${macros.join("")}`);
+        const program = shcLink(gl, vertex.name, source(vertex), fragment ? source(fragment) : SHC_GL_NO_FRAGMENT);
+        return new ShcWebGlProgram(gl, program, this.description, vertex, fragment);
+    }
+}
+
+function shcLink(gl: WebGL2RenderingContext, name: string, vertex: string, fragment: string): WebGLProgram {
+    const program = gl.createProgram();
+    const shaders = [vertex, fragment].map((source, index) => {
+        const shader = gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);
+        if (!program || !shader) throw new Error("the WebGL context is lost");
+        gl.shaderSource(shader, source);
+        gl.compileShader(shader);
+        gl.attachShader(program, shader);
+        return shader;
+    });
+    gl.linkProgram(program!);
+    const isLinked = gl.getProgramParameter(program!, gl.LINK_STATUS);
+    const log = isLinked ? [] : [...shaders.map((each) => gl.getShaderInfoLog(each)), gl.getProgramInfoLog(program!)];
+    shaders.forEach((each) => gl.deleteShader(each));
+    if (isLinked) return program!;
+    gl.deleteProgram(program);
+    throw new Error([`WebGL refuses \`${name}\`:`, ...log.filter(Boolean)].join("\n"));
+}
+
+/** A linked program, with the state that its shader asks for. */
+export class ShcWebGlProgram {
+    /** The caller's to delete. */
+    readonly program: WebGLProgram;
+    /** For `drawArrays` and its kin. */
+    readonly mode: number;
+    private readonly gl: WebGL2RenderingContext;
+    private readonly description: ShcGlDescription;
+    private readonly vertex: ShcGlStage;
+    private readonly fragment: ShcGlStage | undefined;
+    /** Those that the linker kept. */
+    private readonly blocks: ShcGlBlock[] = [];
+    private readonly textures: ShcGlTexture[] = [];
+    private readonly height: WebGLUniformLocation | null;
+
+    constructor(gl: WebGL2RenderingContext, program: WebGLProgram, description: ShcGlDescription, vertex: ShcGlStage, fragment?: ShcGlStage) {
+        this.gl = gl;
+        this.program = program;
+        this.description = description;
+        this.vertex = vertex;
+        this.fragment = fragment;
+        this.mode = this.word(vertex.mode ?? "TRIANGLES");
+        this.height = gl.getUniformLocation(program, "sl_target_height");
+        gl.useProgram(program);
+        for (const block of description.blocks) {
+            const index = gl.getUniformBlockIndex(program, block.emittedName);
+            if (index === gl.INVALID_INDEX) continue;
+            gl.uniformBlockBinding(program, index, block.slot);
+            this.blocks.push(block);
+        }
+        for (const texture of description.textures) {
+            const location = gl.getUniformLocation(program, texture.emittedName);
+            if (!location) continue;
+            gl.uniform1i(location, texture.slot);
+            this.textures.push(texture);
+        }
+    }
+
+    /** Makes the program current, and sets all the state that a shader can ask for, so that none is left from another. */
+    use(pass: ShcGlPass = {}): void {
+        const { gl, vertex, fragment } = this;
+        gl.useProgram(this.program);
+        gl.uniform1f(this.height, pass.height ?? gl.drawingBufferHeight);
+
+        this.toggle(gl.CULL_FACE, vertex.cullFace);
+        gl.cullFace(this.word(vertex.cullFace ?? "BACK"));
+        gl.frontFace((vertex.frontFace === "CW") !== Boolean(pass.intoTexture) ? gl.CW : gl.CCW);
+        this.toggle(gl.POLYGON_OFFSET_FILL, vertex.polygonOffset);
+        gl.polygonOffset(...(vertex.polygonOffset ?? ([0, 0] as const)));
+        this.toggle(gl.SAMPLE_ALPHA_TO_COVERAGE, vertex.alphaToCoverage || fragment?.alphaToCoverage);
+        const polygons = this.extension("WEBGL_polygon_mode");
+        if (polygons) {
+            polygons.polygonModeWEBGL(gl.FRONT_AND_BACK, this.word(vertex.polygonMode ?? "FILL_WEBGL"));
+            this.toggle(polygons.POLYGON_OFFSET_LINE_WEBGL, vertex.polygonOffset);
+        }
+        if (this.extension("EXT_depth_clamp")) this.toggle(this.word("DEPTH_CLAMP_EXT"), vertex.depthClamp);
+
+        this.toggle(gl.DEPTH_TEST, vertex.depthFunc);
+        gl.depthFunc(this.word(vertex.depthFunc ?? "ALWAYS"));
+        gl.depthMask(Boolean(vertex.depthMask));
+        this.toggle(gl.STENCIL_TEST, vertex.stencil);
+        for (const [face, { func, operations }] of Object.entries<ShcGlStencilFace>({ ...vertex.stencil })) {
+            gl.stencilFuncSeparate(this.word(face), this.word(func), pass.stencilReference ?? 0, 0xff);
+            gl.stencilOpSeparate(this.word(face), ...this.words(operations));
+        }
+        this.setTargets(fragment?.targets ?? [{ colorMask: [false, false, false, false] }]);
+    }
+
+    /**
+     * By name, `resources` has a buffer or `{ buffer, offset, size }`, a texture, a sampler, or for a combined image and
+     * sampler `{ texture, sampler }`; for an array, an array of those. What the program lacks is ignored.
+     */
+    bind(resources: object): void {
+        const { gl } = this;
+        const given = ({ name, index }: { name: string; index?: number }, part?: string): unknown =>
+            index === undefined
+                ? shcGiven(resources, name, part)
+                : shcGiven({ [`${name}[${index}]`]: (shcGiven(resources, name) as unknown[])[index] }, `${name}[${index}]`, part);
+        for (const block of this.blocks) {
+            const found = given(block) as { buffer?: WebGLBuffer; offset?: number; size?: number };
+            gl.bindBufferRange(gl.UNIFORM_BUFFER, block.slot, found.buffer ?? found, found.offset ?? 0, found.size ?? block.size);
+        }
+        for (const each of this.textures) {
+            const sampler = each.sampler ? given(each.sampler) : each.combined ? given(each, "sampler") : null;
+            gl.activeTexture(gl.TEXTURE0 + each.slot);
+            gl.bindTexture(this.word(each.target), given(each, each.combined ? "texture" : undefined) as WebGLTexture);
+            gl.bindSampler(each.slot, sampler as WebGLSampler | null);
+        }
+    }
+
+    /** Points the attributes of one vertex buffer at `buffer`, in the vertex array object that is bound. */
+    setVertexBuffer(slot: number, buffer: WebGLBuffer, offset = 0): void {
+        const { gl } = this;
+        const layout = this.vertex.buffers?.[slot];
+        if (!layout) throw new RangeError(`there is no vertex buffer ${slot}`);
+        gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+        for (const { location, size, type, normalized, integer, offset: start } of layout.attributes) {
+            gl.enableVertexAttribArray(location);
+            gl.vertexAttribDivisor(location, layout.divisor);
+            if (integer) gl.vertexAttribIPointer(location, size, this.word(type), layout.stride, offset + start);
+            else gl.vertexAttribPointer(location, size, this.word(type), normalized, layout.stride, offset + start);
+        }
+    }
+
+    /** Of an external outside a buffer. `null` if the program does not read it. */
+    location(name: string): WebGLUniformLocation | null {
+        const uniform = this.description.uniforms.find((each) => each.name === name);
+        return uniform ? this.gl.getUniformLocation(this.program, uniform.emittedName) : null;
+    }
+
+    private setTargets(targets: readonly ShcGlTarget[]): void {
+        const { gl } = this;
+        const indexed = targets.length > 1 && this.extension("OES_draw_buffers_indexed");
+        targets.forEach(({ colorMask, blend }, index) => {
+            if (indexed) {
+                indexed.colorMaskiOES(index, ...colorMask);
+                indexed[blend ? "enableiOES" : "disableiOES"](gl.BLEND, index);
+                if (blend) indexed.blendEquationSeparateiOES(index, ...this.words(blend.equation));
+                if (blend) indexed.blendFuncSeparateiOES(index, ...this.words(blend.factors));
+            } else {
+                gl.colorMask(...colorMask);
+                this.toggle(gl.BLEND, blend);
+                if (blend) gl.blendEquationSeparate(...this.words(blend.equation));
+                if (blend) gl.blendFuncSeparate(...this.words(blend.factors));
+            }
+        });
+    }
+
+    private toggle(capability: number, isOn: unknown): void {
+        if (isOn) this.gl.enable(capability);
+        else this.gl.disable(capability);
+    }
+
+    private extension(name: string) {
+        return SHC_GL_EXTENSIONS.get(this.gl)?.get(name);
+    }
+
+    private word(word: ShcGlWord): number {
+        const holder = word in this.gl ? this.gl : [...SHC_GL_EXTENSIONS.get(this.gl)!.values()].find((each) => word in each);
+        return holder[word];
+    }
+
+    private words<Words extends readonly ShcGlWord[]>(words: Words): { [Index in keyof Words]: number } {
+        return words.map((word) => this.word(word)) as { [Index in keyof Words]: number };
+    }
+}
