@@ -7,7 +7,7 @@ permitted variant brings it about is for `variants.proof` to find out.
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import attrs
@@ -16,11 +16,12 @@ from shaderlang import limits
 from shaderlang.check import names, program
 from shaderlang.check.declarations import functions, options, top_level
 from shaderlang.check.declarations.externals import block_of, numbered_external
-from shaderlang.check.declarations.pipelines import entry_points_of
+from shaderlang.check.declarations.pipelines import Use, entry_points_of, promise_of, use_of
 from shaderlang.check.expressions import pointers
 from shaderlang.check.origins import DeclaredPointer
 from shaderlang.check.roots import Roots, item_roots, starting_items
 from shaderlang.ir import tree
+from shaderlang.ir.attributes import PIPELINE
 from shaderlang.ir.layout import Layout
 from shaderlang.ir.program import ExternalBlock
 from shaderlang.ir.tree import Signature
@@ -220,12 +221,7 @@ class Exploration:
                     for member in item.members:
                         self._task(key_of(_declare_member, member), {}, item.node)
                     continue
-                task = self._task(
-                    key_of(item_roots, item, True),
-                    {},
-                    item.node,
-                    is_whole=not isinstance(item.node, ast.Pipeline),
-                )
+                task = self._task(key_of(item_roots, item, True), {}, item.node)
                 if isinstance(item.node, ast.Import):
                     self.imports.append(task)
             for item in namespace.eager:
@@ -298,23 +294,28 @@ class Exploration:
         key = task.key
         answer = session.answer(key)
         reads: dict[Unit | None, list[str]] = {}
-        observations = list(answer.observations)
-        questions = list(answer.questions)
-        for site, question, inner in questions:
+        pipelines = [question[1] for _, question, _ in answer.questions if _asks(question, entry_points_of)]
+        for site, question, inner in answer.questions:
             unit = task.units.at(site)
-            if isinstance(task.span, ast.Pipeline) and question == key_of(entry_points_of, question[1]):
-                # Both blocks are checked within this one question.
-                questions += inner.questions
-                observations += inner.observations
-            elif unit is None and question == key_of(functions.body, question[1]):
+            if _asks(question, entry_points_of):
+                # A pipeline is a task of its own, to be explored piece by piece. Only which block it is counts here.
+                session.answer(which := key_of(use_of, question[1]))
+                reads.setdefault(None, []).extend(self._ranging(session, which))
+            elif _asks(question, promise_of):
+                self._task(question, task.cube, task.span, Site(task, None, task.cube), is_whole=False)
+            elif unit is None and _asks(question, functions.body):
                 # The same body against its bounds, which is best explored piece by piece too.
                 self._task(question, task.cube, task.span, Site(task, None, task.cube), is_whole=False)
             elif inner.reads:
                 reads.setdefault(unit, []).extend(self._ranging(session, question))
-        if not task.units.all:
+        if not task.units.all and not pipelines:
             reads[None] = self._ranging(session, key)
         is_limited = any(name not in self.model.values for name in session.options_behind(key))
-        run = Run({**self.model.start, **cube}, answer, observations, reads, is_limited)
+        run = Run({**self.model.start, **cube}, answer, list(answer.observations), reads, is_limited)
+        for item in pipelines:
+            if isinstance(use := session.answer(key_of(use_of, item)).value, Use):
+                asker = task.site(run, task.span)
+                self._task(key_of(entry_points_of, item), asker.cube, use.block.node, asker, is_whole=False)
         self._follow(task, run, session)
         return run
 
@@ -330,14 +331,15 @@ class Exploration:
             self._follow_pointers(task, run, session, [roots.type])
         if isinstance(roots, Roots):
             use = task.site(run, task.span)
-            for signature in [*roots.functions, *roots.uncalled]:
-                is_pipeline = isinstance(task.span, ast.Pipeline)
-                body = task if is_pipeline else self._body(signature, use.cube, use)
+            for signature in [each for each in [*roots.functions, *roots.uncalled] if PIPELINE not in each.attributes]:
+                body = self._body(signature, use.cube, use)
                 if signature in roots.entry_points:
-                    io = self._task(
-                        key_of(io_of, signature), run.options if is_pipeline else use.cube, signature.span, use
-                    )
+                    io = self._task(key_of(io_of, signature), use.cube, signature.span, use)
                     self.entry_points.append((signature, body, io))
+        elif _asks(task.key, entry_points_of) and isinstance(roots, tuple):
+            for signature in roots:
+                io = self._task(key_of(io_of, signature), run.options, signature.span, task.site(run, task.span))
+                self.entry_points.append((signature, task, io))
         for span, resolved in run.observations:
             if isinstance(resolved, tree.Call):
                 use = task.site(run, span)
@@ -384,6 +386,10 @@ class Exploration:
                 found |= site.task.options_around(site.unit)
                 waiting += site.task.users
         return found
+
+
+def _asks(question: Key, memoised: Callable[..., object]) -> bool:
+    return question[0] is key_of(memoised)[0]
 
 
 def _pointers_in(types: Sequence[Type]) -> list[DeclaredPointer]:

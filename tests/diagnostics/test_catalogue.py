@@ -14,6 +14,8 @@ from shaderlang.modules import loading
 from tests.support.marked import split_files
 
 EXPLANATIONS = explanations()
+# A step starts a program.
+CODES = [pytest.param(code, marks=[pytest.mark.full] * (code == "step-failed")) for code in EXPLANATIONS]
 REPORTERS = {"error", "warning", "Failure", "Undefined"}
 
 
@@ -66,12 +68,12 @@ def test_the_catalogue_has_just_the_codes_of_the_source():
     assert set(EXPLANATIONS) == codes_in_the_source()
 
 
-@pytest.mark.parametrize("code", EXPLANATIONS)
+@pytest.mark.parametrize("code", CODES)
 def test_the_wrong_example_gives_its_code_and_no_other(code, codes_of):
     assert codes_of(EXPLANATIONS[code].wrong) == {code}
 
 
-@pytest.mark.parametrize("code", EXPLANATIONS)
+@pytest.mark.parametrize("code", CODES)
 def test_the_mended_example_is_clean(code, codes_of):
     assert codes_of(EXPLANATIONS[code].mended) == set()
 

@@ -57,7 +57,7 @@ class _StageChecker(BodyChecker):
         return self.check(self.instance.item.function)
 
 
-class _Use:
+class Use:
     """A pipeline block with its generic arguments, and the attributes that instances put over its own."""
 
     def __init__(self, block: Item, bindings: Bindings, overrides: Attributes) -> None:
@@ -69,10 +69,10 @@ class _Use:
 @query
 def entry_points_of(session: Session, item: Item) -> tuple[Signature, ...]:
     if isinstance(item.node, ast.Pipeline) and item.node.generics:
-        _promised(session, item)
+        promise_of(session, item)
         return ()
     use = use_of(session, item)
-    promised = _promised(session, use.block).through if use.bindings else {}
+    promised = promise_of(session, use.block).through if use.bindings else {}
     if has_errors(session.collected()) and use.block is not item:
         raise Reported
     try:
@@ -82,9 +82,9 @@ def entry_points_of(session: Session, item: Item) -> tuple[Signature, ...]:
 
 
 @query
-def use_of(session: Session, item: Item) -> _Use:
+def use_of(session: Session, item: Item) -> Use:
     if isinstance(item.node, ast.Pipeline):
-        return _Use(item, (), Attributes())
+        return Use(item, (), Attributes())
     checker, value = checking.Checker(session, item.namespace), item.binding.value
     assert value
     overrides = attributes.read(checker, item.binding.attributes, Site.PIPELINE)
@@ -94,11 +94,11 @@ def use_of(session: Session, item: Item) -> _Use:
         raise session.error("invalid-pipeline", f"`{name.spelling}` is {describe(found)}, not a pipeline", name)
     if isinstance(found.node, ast.Pipeline):
         given = generics.given_arguments(checker, found, (), value) if isinstance(value, ast.Index) else ()
-        return _Use(found, generics.infer(checker, found, given, (), value), overrides)
+        return Use(found, generics.infer(checker, found, given, (), value), overrides)
     if name is not value:
         raise session.error("invalid-pipeline", f"`{name.spelling}` has its generic arguments already", value)
     inner = use_of(session, found)
-    return _Use(inner.block, inner.bindings, Attributes(inner.overrides, overrides))
+    return Use(inner.block, inner.bindings, Attributes(inner.overrides, overrides))
 
 
 class _Promise:
@@ -107,19 +107,19 @@ class _Promise:
 
 
 @query
-def _promised(session: Session, block: Item) -> _Promise:
+def promise_of(session: Session, block: Item) -> _Promise:
     """Checks a generic pipeline by itself: in full, if its bounds say all that it may do."""
     generics.check_parameters(session, block)
     _blocks(session, block.pipeline)
     bounds = generics.interface_bounds(session, block)
     if len(bounds) == len(block.pipeline.generics):
         with suppress(Reported):
-            use = _Use(block, generics.archetypes(session, bounds), Attributes())
+            use = Use(block, generics.archetypes(session, bounds), Attributes())
             return _Promise(_Stages(session, use, block.name.text, {}).checker.through)
     return _Promise({})
 
 
-def _blame_material(session: Session, item: Item, use: _Use) -> None:
+def _blame_material(session: Session, item: Item, use: Use) -> None:
     """Point the errors within a pipeline at the line that gave it its types. An unknown name is its own fault."""
     block = use.block.node
 
@@ -149,7 +149,7 @@ def _type_setting(session: Session, block: Item) -> Span | None:
 class _Stages:
     """The checked blocks of a pipeline."""
 
-    def __init__(self, session: Session, use: _Use, name: str, promised: functions.Through) -> None:
+    def __init__(self, session: Session, use: Use, name: str, promised: functions.Through) -> None:
         node, reader = use.block.pipeline, generics.checker_of(session, use.block, use.bindings)
         vert, *rest = _blocks(session, node)
         if cond := find_attribute(vert, "cond"):
@@ -280,7 +280,7 @@ def _replaced(
 
 
 def _stage_signature(
-    reader: checking.Checker, use: _Use, name: str, node: ast.Function, implied: Attributes
+    reader: checking.Checker, use: Use, name: str, node: ast.Function, implied: Attributes
 ) -> Instance:
     written = Attributes(implied, attributes.read(reader, node.attributes, Site.STAGE))
     written.add(ENTRY, STAGES[node.name.text], node.name).add(PIPELINE, name)
