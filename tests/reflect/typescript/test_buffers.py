@@ -84,7 +84,7 @@ def fill_number(rng, name, place):
     scalar = HOST_SCALARS[name]
     if scalar.is_integer:
         place[...] = number = rng.choice([scalar.least, scalar.greatest, rng.randint(scalar.least, scalar.greatest)])
-        return {"big": str(number)} if scalar.bits == 64 else number
+        return {"bigint": str(number)} if scalar.bits == 64 else number
     place[...] = rng.uniform(-1000, 1000) if scalar.is_float else rng.getrandbits(1)
     return float(place) if scalar.is_float else bool(place)
 
@@ -137,7 +137,7 @@ def test_what_a_value_leaves_out_is_the_default_or_stays(folder):
     scene = {
         "key": light | {"color": [2, 3, 4], "on": False},
         "lights": [light | {"color": [5, 6, 7]}, light | {"kind": 0}],
-        "id": {"big": "9"},
+        "id": {"bigint": "9"},
     }
     assert tools.run(folder, script) == [scene, {"model": [1, 2, 3, 4], "tint": [255] * 4}]
 

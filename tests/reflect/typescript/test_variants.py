@@ -17,13 +17,14 @@ from tests.reflect.typescript import tools
 OPTIONS = """
     enum Mode { Off, Fast = 7 }
     option Lit: bool = true;
-    [cond(Lit), values(-1, 2)] option Bias: i32 = 2;
+    [values(-1, 2)] option Bias: i32 = 2;
+    option Twice: i32 = 2 * Bias;
     [values(0.1, -0.5)] option Gain: f32 = 0.1;
     option Quality: Mode = Mode.Fast;
     [values(vec2(1), vec2(2))] option Scale: vec2 = vec2(1);
     [entry(frag)] fn Main() -> vec4
     {
-        return vec4(Scale * Gain, f32(const_select(Lit, Bias, 5)), f32(u32(Quality)));
+        return vec4(Scale * Gain, f32(const_select(Lit, Twice, 5)), f32(u32(Quality)));
     }
 """
 SHADERS = {"many.sl": OPTIONS, "flat.sl": "[entry(frag)] fn Main() -> vec4 { return vec4(1); }"}
@@ -51,19 +52,20 @@ def test_each_choice_of_options_gives_its_code(builds, kind):
     script = f"""
         import * as shaders from "./{kind}/out/shaders.js";
         {OPTIONS_OF}
-        const pack = {json.dumps(kind == "packed")} ? [shaders.shc_pack_open(readFileSync("packed/out/shaders.pak"))] : [];
+        const pack = shaders.shc_pack_open ? [shaders.shc_pack_open(readFileSync("packed/out/shaders.pak"))] : [];
         const read = async (file) => readFileSync(`{kind == "loose" and "loose/out"}/${{file.path}}`);
         async function codeOf(options) {{
             const variant = await shaders.many_variant(...pack, options)?.load("wgsl", read);
             return variant ? Buffer.from(variant.file("frag", "wgsl").code).toString() : null;
         }}
-        print(await Promise.all([...given.map(optionsOf), undefined, {{ Gain: Math.fround(0.1) }}, {{ Bias: 3 }}].map(codeOf)));
+        const choices = [...given.map(optionsOf), undefined, {{ Gain: Math.fround(0.1) }}, {{ Bias: 3 }}];
+        print(await Promise.all(choices.map(codeOf)));
     """
     *found, default, rounded, unbuilt = tools.run(folder, script, [each["options"] for each in variants])
     codes = [(folder / "loose/out" / each["entry_points"][0]["files"]["wgsl"]).read_text() for each in variants]
     assert len(set(codes)) == 24
     assert found == codes
-    assert default == rounded and "vec4f(0.1, 0.1, 2.0, 7.0)" in default
+    assert default == rounded and "vec4f(0.1, 0.1, 4.0, 7.0)" in default
     assert unbuilt is None
 
 
@@ -74,7 +76,8 @@ def test_a_pack_holds_what_the_literals_do(builds):
         import * as loose from "./loose/out/shaders.js";
         {OPTIONS_OF}
         // At an odd address, as part of a larger download.
-        const pack = shaders.shc_pack_open(Buffer.concat([Buffer.of(0), readFileSync("packed/out/shaders.pak")]).subarray(1));
+        const download = Buffer.concat([Buffer.of(0), readFileSync("packed/out/shaders.pak")]);
+        const pack = shaders.shc_pack_open(download.subarray(1));
         const flat = shaders.flat_variant(pack), {{ code, digest }} = flat.file("Main", "glsl-es");
         print({{
             shaders: pack.shaders,
@@ -90,7 +93,10 @@ def test_a_pack_holds_what_the_literals_do(builds):
     assert found["shaders"] == ["flat", "many"]
     assert found["keys"] == [sorted(map(int, keys)), list(map(int, keys))]
     assert found["interfaces"][0] == found["interfaces"][1]
-    assert found["descriptions"][0] == found["descriptions"][1] and found["descriptions"][0].keys() == {"webgpu", "webgl"}
+    assert found["descriptions"][0] == found["descriptions"][1] and found["descriptions"][0].keys() == {
+        "webgpu",
+        "webgl",
+    }
     assert hashlib.sha256(bytes.fromhex(found["code"])).hexdigest().startswith(found["digest"])
 
 
@@ -134,7 +140,8 @@ def test_a_damaged_pack_is_refused_as_python_refuses_it(tmp_path):
             const pack = unlessRefused(() => shc_pack_open(bytes));
             for (const name of pack?.shaders ?? []) for (const key of pack.keys(name)) {
                 for (const { code } of unlessRefused(() => shc_pack_find(pack, name, key))?.files ?? []) {
-                    if (code.byteOffset + code.length >= bytes.byteOffset + bytes.length) throw new Error("past the end");
+                    const end = code.byteOffset - bytes.byteOffset + code.length;
+                    if (end >= bytes.length) throw new Error("past the end");
                 }
             }
             return Boolean(pack);
@@ -144,7 +151,7 @@ def test_a_damaged_pack_is_refused_as_python_refuses_it(tmp_path):
         const flipped = (index) => Uint8Array.from(whole).fill(whole[index] ^ (1 << index % 8), index, index + 1);
         print({
             verdicts: given.map((size) => isAccepted(packs.subarray(at, (at += size)))),
-            missed: [...whole.keys()].filter((index) => isAccepted(flipped(index)) || isAccepted(whole.subarray(0, index))),
+            missed: [...whole.keys()].filter((at) => isAccepted(flipped(at)) || isAccepted(whole.subarray(0, at))),
         });
     """
     verdicts = list(map(is_accepted, packs))
@@ -154,7 +161,9 @@ def test_a_damaged_pack_is_refused_as_python_refuses_it(tmp_path):
 
 def runtime_words():
     """All that the runtime's code spells with a capital or `shc`, which has every global that it names."""
-    code = re.sub(r"/\*.*?\*/|//[^\n]*", "", "".join(path.read_text() for path in tools.RUNTIME.glob("*.ts")), flags=re.S)
+    code = re.sub(
+        r"/\*.*?\*/|//[^\n]*", "", "".join(path.read_text() for path in tools.RUNTIME.glob("*.ts")), flags=re.S
+    )
     return sorted(set(re.findall(r"(?<![.\w])(?:[A-Z]|shc)\w*", code)))
 
 
@@ -162,18 +171,22 @@ def runtime_words():
 def test_names_and_comments_stay_text(tmp_path, settings):
     types = [*runtime_words(), "class", "function", "string", "undefined", "options", "exports", "shaders"]
     fields = ["__proto__", "constructor", "valueOf", "class", "length"]
+    numbered = ", ".join(f"{name}: f32 = {index}" for index, name in enumerate(fields))
     remark = "*/ throw 1; /* </script><!-- ${x} ` \\u \u2028 throw 2;\n/// @ts-expect-error"
-    source = "".join(f"struct {name} {{ x: f32 }}\n" for name in types) + f"""
+    source = (
+        "".join(f"struct {name} {{ x: f32 }}\n" for name in types)
+        + f"""
         /// {remark}
         option toString: bool = false;
         enum Odd {{ __proto__, constructor }}
         /// {remark}
-        struct Names {{ {", ".join(f"{name}: f32 = {index}" for index, name in enumerate(fields))}, odd: Odd = Odd.constructor }}
+        struct Names {{ {numbered}, odd: Odd = Odd.constructor }}
         struct All {{ {", ".join(f"f{index}: {name}" for index, name in enumerate(types))} }}
         external {{ __proto__: uniform[Names], everything: uniform[All] }}
         [entry(frag)] fn constructor() -> vec4 {{ return vec4(__proto__.class, everything.f0.x, f32(toString), 1); }}
     """
-    name = "a\"'`${throw}\\ */\u2028é"
+    )
+    name = "a\"'`${throw}\\ <!--\u2028é"
     tools.build(tmp_path, {f"{name}.sl": source}, settings)
     text = (tmp_path / "out/shaders.ts").read_text()
     assert tools.compile_all(tmp_path) == ""
@@ -202,7 +215,9 @@ def test_a_string_cannot_end_a_script_element():
 
 
 def test_matrices_that_are_stored_alike_keep_their_shapes(tmp_path):
-    source = "struct Draw {{ m: {} }} external {{ d: uniform[Draw] }} [entry(frag)] fn Main() -> f32 {{ return d.m[0].x; }}"
+    source = (
+        "struct Draw {{ m: {} }} external {{ d: uniform[Draw] }} [entry(frag)] fn Main() -> f32 {{ return d.m[0].x; }}"
+    )
     tools.build(tmp_path, {"a.sl": source.format("mat3"), "b.sl": source.format("mat3x4")})
     assert tools.compile_all(tmp_path) == ""
     script = """

@@ -38,8 +38,9 @@ def run(folder, script, given=None):
     """The JSON that a module in the folder prints. It has `given`, `print`, `hex` and `thrown`."""
     prelude = """
         import { readFileSync } from "node:fs";
-        const given = JSON.parse(readFileSync(0, "utf8"), (_, x) => (x?.big ? BigInt(x.big) : x?.float ? +x.float : x));
-        const print = (value) => console.log(JSON.stringify(value, (_, x) => (typeof x === "bigint" ? { big: `${x}` } : x)));
+        const given = JSON.parse(readFileSync(0, "utf8"), (_, x) => (x?.bigint ? BigInt(x.bigint) : x));
+        const plain = (_, x) => (typeof x === "bigint" ? { bigint: `${x}` } : x);
+        const print = (value) => console.log(JSON.stringify(value, plain));
         const hex = (bytes) => Buffer.from(bytes).toString("hex");
         const thrown = (action) => { try { action(); } catch (error) { return String(error); } };
     """

@@ -24,7 +24,7 @@ function shcExpect(condition, fault) {
     if (!condition)
         throw new ShcPackError(fault);
 }
-export export class ShcSection {
+export class ShcSection {
     constructor(bytes, start, size, interfaceDigest) {
         this.tables = new Map();
         this.bytes = bytes;
@@ -152,12 +152,6 @@ export class ShcPack {
     interfaceOf(shader) {
         return this.sections.get(shader)?.interfaceDigest;
     }
-}
-export function shc_pack_open(bytes) {
-    return new ShcPack(bytes);
-}
-export function shc_pack_find(pack, shader, key) {
-    return pack.sections.get(shader)?.find(key);
 }
 export function shc_pack_open(bytes) {
     return new ShcPack(bytes);
