@@ -1,7 +1,6 @@
 """Finding variants, with a pack and without; damaged packs; and names that must stay text."""
 
 import hashlib
-import json
 import random
 import re
 import struct
