@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 
 from shaderlang import limits
@@ -42,25 +42,71 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     starts = [roots for namespace in namespaces for roots in roots_of(session, namespace, namespace is root.namespace)]
     walk = _Walk(session)
     walk.visit([signature for roots in starts for signature in roots.functions])
+    host = None
+    derivations: dict[Variable, Signature] = {}
+    if modules.host_items:
+        from shaderlang.check.declarations.host import declared_part  # Few programs have anything for the host.
+
+        host = declared_part(session, modules.host_items, derivations)
+        walk.visit(list(host.functions))
     walk.visit(
         [each for roots in starts for each in roots.uncalled if functions.instance_of(each).item not in walk.items]
     )
 
     whole = {block for roots in starts for block in roots.blocks}
+    blocks = _numbered_blocks(session, namespaces, whole, walk)
+    # The value of a derived buffer may name more externals, which may be derived in turn.
+    while host and (new := _new_derivations(session, modules.host_items, blocks, derivations)):
+        derivations |= new
+        walk.visit(list(new.values()))
+        blocks = _numbered_blocks(session, namespaces, whole, walk)
+    if host and not (derivations or host.functions or host.constants):
+        host = None
+    entry_points = list(dict.fromkeys([signature for roots in starts for signature in roots.entry_points]))
+    tests = [signature for roots in starts for signature in roots.tests]
+    pointees = _pointees(session, blocks)
+    return CheckedProgram(
+        UnlinkedProgram(root.file.source, walk.functions, entry_points, tests, blocks, found, pointees, host),
+        modules.importers,
+    )
+
+
+def _numbered_blocks(
+    session: Session, namespaces: Sequence[Namespace], whole: Set[Item], walk: _Walk
+) -> list[ExternalBlock]:
     named = {each.span for each in walk.named.difference(walk.functions) if isinstance(each, Variable)}
-    blocks = [
+    return [
         block
         for namespace in namespaces
         for item in namespace.eager_of[ast.External]
         if (block := numbered_block(session, item, item in whole, named))
     ]
-    entry_points = list(dict.fromkeys([signature for roots in starts for signature in roots.entry_points]))
-    tests = [signature for roots in starts for signature in roots.tests]
-    pointees = _pointees(session, blocks)
-    return CheckedProgram(
-        UnlinkedProgram(root.file.source, walk.functions, entry_points, tests, blocks, found, pointees),
-        modules.importers,
-    )
+
+
+def _new_derivations(
+    session: Session, items: Sequence[Item], blocks: Sequence[ExternalBlock], known: Mapping[Variable, Signature]
+) -> dict[Variable, Signature]:
+    """Of the externals among these items that take numbers."""
+    from shaderlang.check.declarations.host import derivation
+
+    numbered = {each.span for block in blocks for each in block.externals if each.variable not in known}
+    found: dict[Variable, Signature] = {}
+    for item in items:
+        with suppress(Reported):
+            if item.name in numbered and (made := derivation(session, item)):
+                found[made[0]] = made[1]
+    return found
+
+
+def host_items(namespace: Namespace, is_main: bool) -> Iterator[Item]:
+    """The externals that have a value, and the functions and constants that may go into the bindings."""
+    for item in namespace.items:
+        node = item.node
+        if isinstance(node, ast.External):
+            yield from [member for member in item.members if member.field.value]
+        elif isinstance(node, (ast.Function, ast.Const)) and node.attributes:
+            if item.has_attribute("host") or (is_main and isinstance(node, ast.Const) and item.export):
+                yield item
 
 
 def _pointees(session: Session, blocks: Sequence[ExternalBlock]) -> dict[Pointer, Layout]:
@@ -82,6 +128,10 @@ class _Modules:
     def __init__(self, session: Session, root: SourceModule) -> None:
         self.importers: dict[Source, Span] = {}
         self.namespaces = reached_namespaces(session, root, self.importers)
+        #: Those of the main file come first, and so keep their names in a clash.
+        self.host_items = [
+            item for each in reversed(self.namespaces) for item in host_items(each, each is root.namespace)
+        ]
 
 
 @query

@@ -74,6 +74,11 @@ class Buffers:
         self.contents: dict[str, bytearray] = {}
         self._of_vertex: list[Leaf] = []
         self._used: list[Leaf] = []
+        #: The inputs of each derived buffer, whose own bytes stay zero here.
+        self._derived = {each["name"]: each["derived_from"] for each in resources if "derived_from" in each}
+        stages = _stages_served(resources)
+        #: The names of those that a stage reads, itself or by way of derived ones.
+        self.needed = frozenset(name for name, own in stages.items() if own)
         for resource in resources:
             if "size" not in resource:
                 continue
@@ -82,10 +87,12 @@ class Buffers:
                 raise GpuError(f"`{resource['name']}` is larger than a preview's limit of {_MOST_BYTES >> 20} MiB")
             content = bytearray(size + -size % 16 if size == resource["size"] else size)
             self.contents[resource["name"]] = content
+            if resource["name"] in self._derived:
+                continue
             leaves = list(self._fill(resource, resource["name"], content, 0, None, ()))
             self._leaves += leaves
-            self._used += leaves if resource["used"] else []
-            self._of_vertex += leaves if VERTEX.name in resource["stages"] else []
+            self._used += leaves if resource["name"] in self.needed else []
+            self._of_vertex += leaves if VERTEX.name in stages[resource["name"]] else []
 
     @property
     def has_camera(self) -> bool:
@@ -197,6 +204,9 @@ class Buffers:
     def _why_not(self, name: str, found: Sequence[Leaf]) -> str:
         if found:
             return f"the name fits {quoted([leaf.path for leaf in found], most=6)}; give more of it"
+        if (buffer := re.split(r"[.\[]", name)[0]) in self._derived:
+            inputs = self._derived[buffer]
+            return f"`{buffer}` is derived" + (f"; set a value in {quoted(inputs, 'or')}" if inputs else "")
         paths = [leaf.path for leaf in self._leaves]
         if parts := [path for path in paths if re.search(rf"(^|\.){re.escape(name)}[.\[]", path)]:
             return f"set one part at a time, such as `{parts[0]}`"
@@ -204,6 +214,19 @@ class Buffers:
         if guess := nearest(name, [*paths, *(path.rpartition(".")[2] for path in paths)]):
             return f"there is no such value; did you mean `{guess}`?"
         return f"there is no such value; the shader has {quoted(paths) or 'none'}; options are set with `-D`"
+
+
+def _stages_served(resources: Sequence[Json]) -> dict[str, set[str]]:
+    """For each resource, the stages that read it or a buffer that is derived from it."""
+    inputs = {each["name"]: each.get("derived_from", ()) for each in resources}
+    served: dict[str, set[str]] = {name: set() for name in inputs}
+    waiting = [(each["name"], stage) for each in resources if each["used"] for stage in each["stages"]]
+    while waiting:
+        name, stage = waiting.pop()
+        if stage not in served[name]:
+            served[name].add(stage)
+            waiting += [(each, stage) for each in inputs[name]]
+    return served
 
 
 def _unsized_stride(member: Json) -> int:

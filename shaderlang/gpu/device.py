@@ -22,6 +22,7 @@ _NO_DEVICE = (
 )
 _WANTED_FEATURES = {
     "clip-distances",
+    "depth32float-stencil8",
     "dual-source-blending",
     "primitive-index",
     "shader-f16",

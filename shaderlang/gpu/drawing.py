@@ -16,12 +16,14 @@ from shaderlang.gpu.plan import Plan, StageCode
 from shaderlang.gpu.roles import Json
 from shaderlang.ir.stages import FRAGMENT, VERTEX
 from shaderlang.reflect.scalars import HOST_SCALARS
+from shaderlang.reflect.web.common import stencil_faces
 
 BACKGROUND = (0.09, 0.095, 0.11, 1.0)
 #: The stages that a preview draws, by name, with wgpu's flag for each. It refuses any other.
 STAGE_FLAGS = {VERTEX.name: "VERTEX", FRAGMENT.name: "FRAGMENT"}
 
 _SAMPLES = 4
+_WITH_STENCIL = "depth32float-stencil8"
 _TARGET_FORMATS = {1: "r8unorm", 2: "rg8unorm", 3: "rgba8unorm", 4: "rgba8unorm"}
 #: These two are keyed by the kind of a scalar.
 _GAP_FORMATS = {"float": "r8unorm", "int": "r8sint", "uint": "r8uint"}
@@ -46,14 +48,15 @@ def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
     }
     gaps = [formats.get(location, _GAP_FORMATS["float"]) for location in range(output["location"])]
     targets = [*({"format": each, "write_mask": 0} for each in gaps), {"format": format, **_blending(output)}]
+    state = _fixed_state(plan.vertex.entry)
+    depth_format = state["depth_stencil"]["format"]
     with device.working() as gpu:
         layouts, groups = _bind_groups(gpu, plan)
         pipeline = gpu.create_render_pipeline(
             layout=gpu.create_pipeline_layout(bind_group_layouts=layouts),
             vertex=_stage(gpu, plan.vertex) | {"buffers": [*map(_vertex_layout, plan.vertex.entry["vertex_buffers"])]},
             fragment=_stage(gpu, plan.fragment) | {"targets": targets},
-            multisample={"count": _SAMPLES},
-            **_fixed_state(plan.vertex.entry),
+            **state,
         )
 
         def attachment(format: str) -> Any:
@@ -63,13 +66,16 @@ def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
         picture = gpu.create_texture(size=size, format=format, usage="RENDER_ATTACHMENT|COPY_SRC")
         color = {"view": attachment(format), "resolve_target": picture.create_view(), "clear_value": BACKGROUND}
         colors = [*({"view": attachment(each)} for each in gaps), color]
-        depth = {"view": attachment("depth32float"), "depth_clear_value": 0.0 if plan.reverses_depth else 1.0}
+        depth = {"view": attachment(depth_format), "depth_clear_value": 0.0 if plan.reverses_depth else 1.0}
+        if depth_format == _WITH_STENCIL:
+            depth |= {"stencil_clear_value": 0, "stencil_load_op": "clear", "stencil_store_op": "store"}
         encoder = gpu.create_command_encoder()
         commands = encoder.begin_render_pass(
             color_attachments=[each | {"load_op": "clear", "store_op": "store"} for each in colors],
             depth_stencil_attachment=depth | {"depth_load_op": "clear", "depth_store_op": "store"},
         )
         commands.set_pipeline(pipeline)
+        commands.set_stencil_reference(0)
         commands.set_blend_constant((0.5, 0.5, 0.5, 0.5))
         for index, group in enumerate(groups):
             commands.set_bind_group(index, group)
@@ -101,7 +107,7 @@ def _stage(gpu: Any, stage: StageCode) -> Json:
 def _word(vulkan: str) -> str:
     """WebGPU's word for one of Vulkan's."""
     # The blend constant is a grey, so its alpha can stand for it.
-    word = re.sub(r"_color$|_or(?=_)|(?<=constant)_alpha", "", vulkan)
+    word = re.sub(r"_color$|_(or|and)(?=_)|(?<=constant)_alpha", "", vulkan)
     return word.replace("saturate", "saturated").replace("_", "-")
 
 
@@ -120,7 +126,15 @@ def _fixed_state(vertex: Json) -> Json:
         "depth_compare": _word(vertex.get("depth_test", "less_or_equal")),
         "depth_write_enabled": vertex.get("depth_store", True),
     }
-    return {"primitive": primitive, "depth_stencil": depth}
+    # Only triangles are biased, and WebGPU refuses a bias for the rest.
+    if "depth_bias" in vertex and topology.startswith("triangle"):
+        bias = vertex["depth_bias"]
+        depth |= {"depth_bias": round(bias["constant"]), "depth_bias_slope_scale": bias["slope"]}
+    for key, face in zip(["stencil_front", "stencil_back"], stencil_faces(vertex)):
+        operations = {f"{event}_op": _word(face[event]) for event in ("pass", "fail", "depth_fail")}
+        depth |= {"format": _WITH_STENCIL, key: {"compare": _word(face["compare"]), **operations}}
+    multisample = {"count": _SAMPLES, "alpha_to_coverage_enabled": vertex.get("alpha_to_coverage", False)}
+    return {"primitive": primitive, "depth_stencil": depth, "multisample": multisample}
 
 
 def _blending(output: Json) -> Json:

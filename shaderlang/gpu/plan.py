@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 
 import attrs
@@ -20,6 +20,8 @@ _RESTART = 0xFFFFFFFF
 _MOST_VERTICES = 100_000_000
 #: For a shader without a camera, whose positions are in clip space already: y down, and depth from 0 to 1.
 _FACING = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -0.5, 0.5], [0, 0, 0, 1]])
+#: Fills the derived buffers among these, of which it is told the names that matter.
+Derive = Callable[[Mapping[str, bytearray], frozenset[str]], None]
 
 
 @attrs.frozen
@@ -64,7 +66,12 @@ class Plan:
 
 
 def plan(
-    vertex: StageCode | None, fragment: StageCode, resources: Sequence[Json], request: Request, target: str
+    vertex: StageCode | None,
+    fragment: StageCode,
+    resources: Sequence[Json],
+    request: Request,
+    target: str,
+    derive: Derive,
 ) -> Plan:
     """Without a vertex stage, one is made for `target`."""
     reverses_depth = bool(vertex and vertex.entry.get("depth_test", "").startswith("greater"))
@@ -84,6 +91,7 @@ def plan(
         buffers.complete_camera()
     for name, text in request.values:
         buffers.set(name, text)
+    derive(buffers.contents, buffers.needed)
     images = _images(resources, request.textures)
 
     has_camera = buffers.has_camera if vertex else bool(request.mesh) or "normal" in sizes

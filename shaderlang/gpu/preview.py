@@ -14,6 +14,7 @@ from shaderlang.compiler import Driver, select
 from shaderlang.diagnostics import CompileError, Report
 from shaderlang.diagnostics.wording import joined, quoted
 from shaderlang.gpu import GpuError, drawing
+from shaderlang.gpu.derived import derive
 from shaderlang.gpu.device import TARGET, Device
 from shaderlang.gpu.plan import Request, StageCode, plan
 from shaderlang.ir.attributes import ENTRY
@@ -25,12 +26,14 @@ from shaderlang.targets import Settings
 _SETTINGS = Settings(flip_y=True)
 #: A "light direction" points to the light for some authors and away for others. The wrong one lights the far side.
 _CLEARLY_BRIGHTER = 1.1
+#: The state that wgpu does not pass on to the device, with the value that it always has.
+_LACKING_STATE = {"polygon_mode": "fill", "depth_clamp": False}
 
 
 @attrs.frozen
 class Picture:
     png: bytes
-    #: Why it may show nothing.
+    #: Why it may show nothing, or not what the shader asks for.
     note: str | None
 
 
@@ -43,6 +46,8 @@ def stages_to_draw(program: Program, names: list[str]) -> list[EntryPoint]:
     for name in names:
         of_pipeline = [each for each in program.entry_points if each.name == f"{name}_{each.stage}"]
         named += of_pipeline or select(program, name, None)
+        if [each.stage for each in of_pipeline] == [VERTEX]:
+            raise GpuError(f"`{name}` has no fragment stage, so there is nothing to show")
     _refuse_meshes_and_rays(named)
     if others := [each for each in named if each.stage.name not in drawing.STAGE_FLAGS]:
         raise GpuError(f"`{others[0].name}` is a {others[0].stage.title} stage, which a preview cannot draw")
@@ -59,6 +64,8 @@ def stages_to_draw(program: Program, names: list[str]) -> list[EntryPoint]:
     def first(stage: Stage, partners: list[EntryPoint]) -> list[EntryPoint]:
         candidates = [each for each in [*named, *program.entry_points] if each.stage is stage]
         stems = [each.name.removesuffix(f"_{each.stage}") for each in partners]
+        # A pass that writes only depth has nothing to show.
+        candidates.sort(key=lambda each: not each.outputs)
         candidates.sort(key=lambda each: (each not in named, each.name.removesuffix(f"_{stage}") not in stems))
         return candidates[:1]
 
@@ -85,7 +92,8 @@ def preview(driver: Driver, program: Program, entry_points: list[EntryPoint], re
     code = driver.emit(program, entry_points, TARGET, _SETTINGS)
     reflection = json.loads(driver.reflection_text(program, entry_points, [TARGET], _SETTINGS))
     stages = {entry["stage"]: StageCode(code, entry) for entry in reflection["entry_points"]}
-    planning = partial(plan, stages.get(VERTEX.name), stages[FRAGMENT.name], reflection["resources"], target=TARGET)
+    given = (stages.get(VERTEX.name), stages[FRAGMENT.name], reflection["resources"])
+    planning = partial(plan, *given, target=TARGET, derive=partial(derive, program))
     planned, device = planning(request), Device()
     pixels = drawing.draw(device, planned)
     if planned.light_reversed:
@@ -96,4 +104,6 @@ def preview(driver: Driver, program: Program, entry_points: list[EntryPoint], re
     note = None
     if planned.unset and pixels.max() <= round(255 * max(drawing.BACKGROUND[:3])):
         note = f"the image is dark, and these are 0 for want of a default or `--set`: {quoted(planned.unset, most=8)}"
+    elif lacking := [key for key, usual in _LACKING_STATE.items() if planned.vertex.entry.get(key, usual) != usual]:
+        note = f"wgpu, which draws previews, has no {quoted(lacking, 'or')}, so the image is drawn without"
     return Picture(png.getvalue(), note)

@@ -47,6 +47,8 @@ Space = Literal[
 ]
 #: The spaces of buffers that have no set and no binding.
 UNBOUND_SPACES: Final = ("push_constant", "shader_record")
+#: The spaces of buffers that may be derived, and that others may be derived from.
+DERIVABLE_SPACES: Final = ("uniform", "push_constant")
 #: The spaces of buffers that a shader may write.
 STORAGE_SPACES: Final = ("storage", "device")
 #: The spaces in which invocations see each other's writes.

@@ -26,6 +26,10 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
     With `joins_stages`, an input that is not fed is an error, and outputs that the next stage does not read go.
     """
     recursion.check_recursion(session, checked.functions)
+    if checked.host:
+        from shaderlang.link import host_rules
+
+        host_rules.check(session, checked.host, checked.functions)
     entry_points: dict[tuple[str, Stage], EntryPoint] = {}
     for signature in checked.entry_points:
         if signature not in checked.functions:

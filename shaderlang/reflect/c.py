@@ -128,7 +128,7 @@ class _Header(Writer):
         ]
         switch = ["#define SHC_IF_VULKAN(state) state", "#else", "#define SHC_IF_VULKAN(state) NULL", "#endif"]
         texts = [
-            joined([*start, *definitions]),
+            joined([*start, *definitions, *self._host_code()]),
             joined([["#ifdef VK_VERSION_1_0"], [runtime.source("vulkan.h")]]),
             joined([*layouts, switch]),
             joined([["#undef SHC_IF_VULKAN"], *self._helpers(), *lookups, ["#endif"]]),
@@ -147,6 +147,14 @@ class _Header(Writer):
             from shaderlang.reflect import c_sdl
 
             yield [c_sdl.helpers()]
+
+    def _host_code(self) -> list[list[str]]:
+        """It takes its names last, so that no other changes."""
+        if not self.has_host_code:
+            return []
+        from shaderlang.reflect.code.c import CPrinter
+
+        return CPrinter(self).paragraphs()
 
     def enum(self, enum: Enum) -> Iterator[str]:
         # Not an `enum`, whose size is the compiler's choice and whose values end at `INT_MAX`.

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from shaderlang import limits
 from shaderlang.ir.attributes import (
@@ -28,6 +30,9 @@ from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.reflect import values
 from shaderlang.reflect.json_text import Json, enclosed, render
 from shaderlang.targets import Naming
+
+if TYPE_CHECKING:
+    from shaderlang.reflect.code.describing import Describer
 
 FORMAT = 1
 
@@ -57,14 +62,25 @@ class Reflector:
         with limits.deep_stack:
             pointees, indices = self._pointees(program)
             resources = program.resources.values()
+            host = self._describer.describe(program) if program.host else {}
+            inputs = {
+                each["name"]: each.get("derived_from") for each in host.get("functions", []) if "derived_from" in each
+            }
             lists = {
                 "entry_points": [self._entry_point(entry, namings) for entry in entry_points],
-                "resources": [self._resource(each, entry_points, namings, indices) for each in resources],
+                "resources": [self._resource(each, entry_points, namings, indices, inputs) for each in resources],
                 "options": [self._option(option) for option in program.options],
                 **({"pointees": pointees} if pointees else {}),
             }
         items = [f'"{key}": {enclosed("[]", pieces, 1)}' for key, pieces in lists.items()]
+        items += [f'"host": {render(host, 1)}'] if host else []
         return enclosed("{}", [f'"format": {FORMAT}', *items], 0) + "\n"
+
+    @cached_property
+    def _describer(self) -> Describer:
+        from shaderlang.reflect.code.describing import Describer  # Few shaders have anything for the host.
+
+        return Describer()
 
     def _keep(self, key: object, piece: Json) -> str:
         return self._pieces.setdefault(key, render(piece, _DEPTH))
@@ -96,6 +112,7 @@ class Reflector:
         entry_points: Sequence[EntryPoint],
         namings: Mapping[str, Naming],
         pointees: Mapping[Pointer, int],
+        inputs: Mapping[str, Sequence[str]],
     ) -> str:
         variable = resource.variable
         stages = [entry.stage for entry in entry_points if variable in entry.globals]
@@ -105,7 +122,9 @@ class Reflector:
         for target, naming in namings.items():
             if slot := naming.resources.get(variable):
                 key += (target, slot.name, slot.slot, repr(slot.extra))
-        return self._pieces.get(key) or self._keep(key, _resource(resource, stages, namings, pointees))
+        derived = {"derived_from": inputs[variable.name]} if variable.name in inputs else {}
+        key += (repr(derived),) if derived else ()
+        return self._pieces.get(key) or self._keep(key, _resource(resource, stages, namings, pointees) | derived)
 
     def _option(self, option: Option) -> str:
         return self._pieces.get(option) or self._keep(option, _option(option))

@@ -139,12 +139,21 @@ class _Module(Writer):
         lookups = [list(self._lookup(entry)) for entry in self.built]
         types = [_pack_reader() if self.is_packed else _VARIANT_TYPES] if lookups else []
         layouts = map(self._set_layout, self.set_layouts)
-        start = joined([[f'"""{BANNER}"""', "", _PRELUDE], *self.definitions(), *layouts, types], "\n\n\n")
+        paragraphs = [*self.definitions(), *layouts, types, *self._host_code()]
+        start = joined([[f'"""{BANNER}"""', "", _PRELUDE], *paragraphs], "\n\n\n")
         names = [self.names[entry, "variants"] for entry in self.catalogue.entries]
         return Frame([start, joined(lookups, "\n\n\n")], names)
 
     def _set_layout(self, layout: SetLayout) -> list[str]:
         return [f"{self.names[layout]} = [", *indented(f"{each._asdict()}," for each in layout.record.descriptors), "]"]
+
+    def _host_code(self) -> list[list[str]]:
+        """It takes its names last, so that no other changes."""
+        if not self.has_host_code:
+            return []
+        from shaderlang.reflect.code.python import PythonPrinter
+
+        return PythonPrinter(self).paragraphs()
 
     def enum(self, enum: Enum) -> Iterator[str]:
         yield from [*comment(enum.doc), f"class {self.names[enum]}(enum.IntEnum):"]

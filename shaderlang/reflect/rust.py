@@ -118,12 +118,20 @@ class _Module(Writer):
         lookups = [list(self._lookup(entry)) for entry in self.built]
         layouts = list(map(self._set_layout, self.set_layouts))
         types = [rust_records.module(self.is_packed)] if lookups or layouts else []
-        start = joined([[f"// {BANNER}"], [_ASSERT_LAYOUT], *self.definitions(), types, *layouts])
+        start = joined([[f"// {BANNER}"], [_ASSERT_LAYOUT], *self.definitions(), types, *layouts, *self._host_code()])
         return Frame([start, joined(lookups)], [self.names[entry, "variants"] for entry in self.catalogue.entries])
 
     def _set_layout(self, layout: SetLayout) -> list[str]:
         rows = [f"{literal('ShcDescriptor', each._asdict())}," for each in layout.record.descriptors]
         return [ALLOW, f"pub const {self.names[layout]}: &[ShcDescriptor] = &[", *indented(rows), "];"]
+
+    def _host_code(self) -> list[list[str]]:
+        """It takes its names last, so that no other changes."""
+        if not self.has_host_code:
+            return []
+        from shaderlang.reflect.code.rust import RustPrinter
+
+        return RustPrinter(self).paragraphs()
 
     def enum(self, enum: Enum) -> Iterator[str]:
         # Not an `enum`: a buffer may hold any number, and a stray one would be undefined behaviour.

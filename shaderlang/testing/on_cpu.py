@@ -19,7 +19,7 @@ _STEPS = 3_000_000
 
 
 def run_test(program: Program, test: Signature) -> Outcome:
-    invocation = _Invocation(program)
+    invocation = _Invocation(program, {})
     try:
         with limits.deep_stack:
             invocation.run(program.functions[test], {})
@@ -31,11 +31,27 @@ def run_test(program: Program, test: Signature) -> Outcome:
     return Outcome(test, None, invocation.printed)
 
 
+def derived_value(program: Program, variable: Variable, buffers: dict[Variable, Data]) -> Data:
+    """The value of a derived buffer. It is added to `buffers`; those that are not there hold their defaults."""
+    assert program.host
+    if variable not in buffers:
+        buffers[variable] = _Invocation(program, buffers).run(program.functions[program.host.derivations[variable]], {})
+    return buffers[variable]
+
+
+def starting_value(program: Program, variable: Variable, buffers: dict[Variable, Data]) -> Data:
+    if program.host and variable in program.host.derivations:
+        return derived_value(program, variable, buffers)
+    return buffers[variable] if variable in buffers else world.starting_value(variable)
+
+
 class _Invocation(Evaluator):
     """The only invocation of its subgroup and its workgroup."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, buffers: dict[Variable, Data]) -> None:
         super().__init__(program.functions.__getitem__, _STEPS)
+        self._program = program
+        self._buffers = buffers
         self.globals: dict[Variable, Data] = {}
         self.printed: list[str] = []
 
@@ -46,7 +62,7 @@ class _Invocation(Evaluator):
         if root not in self.globals:
             if failure := world.missing_variable(root, place.span):
                 raise failure
-            self.globals[root] = world.starting_value(root)
+            self.globals[root] = starting_value(self._program, root, self._buffers)
         return self.globals
 
     def address(self, place: Place) -> Address:

@@ -3,12 +3,12 @@
     assert_eq(a, b);   ->   Check(7, a, b);   // on the first mismatch, writes 7, `a` and `b` to the test's record
 
 Workgroup N runs test N, so each test starts with fresh module variables. Its record is a run of words: a status, and
-the operands of the assertion that failed. Buffers become variables that hold their defaults.
+the operands of the assertion that failed. Buffers become variables that hold their defaults, or derived values.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -65,6 +65,7 @@ from shaderlang.query import Memo, Session
 from shaderlang.source import Span
 from shaderlang.testing import world
 from shaderlang.testing.assertions import Assertion
+from shaderlang.testing.on_cpu import starting_value
 from shaderlang.testing.outcome import Outcome, diagnostic_of
 
 SET, BINDING = 0, 1
@@ -114,14 +115,15 @@ def as_compute(program: Program, tests: Sequence[Signature] | None = None) -> De
     span = tests[0].span
     reached: dict[Function, None] = {}
     obstacles = {}
+    initial: dict[Variable, Data] = {}
     with limits.deep_stack:
         for test in tests:
             functions = call_graph.reached_from(test, program.functions)
-            if obstacle := next(filter(None, _obstacles(functions)), None):
+            if obstacle := next(filter(None, _obstacles(functions)), None) or _start(program, functions, initial):
                 obstacles[test] = obstacle
             else:
                 reached.update(dict.fromkeys(functions))
-        rewriter = _Instrumenter(span)
+        rewriter = _Instrumenter(span, initial)
         for function in reached:
             rewriter.function(function)
         record_words = 1 + max([_record_size(assertion) for assertion in rewriter.assertions], default=0)
@@ -137,6 +139,16 @@ def _obstacles(functions: Sequence[Function]) -> Iterator[Failure | None]:
     for function in functions:
         yield from (world.missing_variable(*use) for use in function.summary.globals.items())
         yield from (world.missing_operation(*use) for use in function.summary.operations.items())
+
+
+def _start(program: Program, functions: Sequence[Function], initial: dict[Variable, Data]) -> Failure | None:
+    """Note what the variables that these functions name start at. To compute a derived buffer may fail."""
+    try:
+        for variable in [each for function in functions for each in function.summary.globals]:
+            initial[variable] = starting_value(program, variable, initial)
+    except Failure as failure:
+        return failure
+    return None
 
 
 def _record_size(assertion: Assertion) -> int:
@@ -166,8 +178,9 @@ def _decode(type: Type, words: Iterator[int]) -> Data:
 
 
 class _Instrumenter(Rewriter):
-    def __init__(self, span: Span) -> None:
+    def __init__(self, span: Span, initial: Mapping[Variable, Data]) -> None:
         self.span = span
+        self.initial = initial
         self.functions: dict[Signature, Function] = {}
         self.assertions: list[Assertion] = []
         #: Back ends remember functions, so a changed one takes a new signature.
@@ -222,7 +235,7 @@ class _Instrumenter(Rewriter):
             if root.space == "workgroup" or not root.type.is_plain:
                 self.stand_ins[root] = Variable(root.name, root.type, root.span, "workgroup")
             else:
-                initial = world.starting_value(root)
+                initial = self.initial[root]
                 self.stand_ins[root] = Variable(root.name, root.type, root.span, "private", initial=initial)
         return super().place(node).moved(self.stand_ins[root])
 
@@ -300,7 +313,7 @@ class _Instrumenter(Rewriter):
                 return self._repeat(len(data), lambda index: fill(_part(place, index), data.element))
             return [build.assign(place, Constant(place.type, data))]
 
-        return fill(tree.whole(stand_in), world.starting_value(original)) if stand_in.space == "workgroup" else []
+        return fill(tree.whole(stand_in), self.initial[original]) if stand_in.space == "workgroup" else []
 
     def _each_scalar(self, places: Sequence[Place], visit: Callable[..., Body]) -> Body:
         """Visit the same scalar of each of these places of one type, in order."""

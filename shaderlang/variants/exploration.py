@@ -14,7 +14,7 @@ import attrs
 
 from shaderlang import limits
 from shaderlang.check import names, program
-from shaderlang.check.declarations import functions, options, top_level
+from shaderlang.check.declarations import functions, host, options, top_level
 from shaderlang.check.declarations.externals import block_of, numbered_external
 from shaderlang.check.declarations.pipelines import Use, entry_points_of, promise_of, use_of
 from shaderlang.check.expressions import pointers
@@ -147,6 +147,9 @@ EXPLORED = (
     block_of,
     names.is_exported,
     pointers.pointee,
+    host.derivation,
+    host.function,
+    host.constant,
 )
 
 
@@ -211,6 +214,8 @@ class Exploration:
         self.children: list[Task] = []
         #: Those, and the import statements of the main module.
         self.imports: list[Task] = []
+        #: The derived buffers and the `[host]` functions.
+        self.hosted: list[tuple[Item, Task]] = []
         self._waiting: deque[Task] = deque()
         for namespace in declared_namespaces(root):
             children = self._task(key_of(program.children, namespace), {}, Span(namespace.module.file.source, 0, 0))
@@ -233,8 +238,19 @@ class Exploration:
                     self._task(key_of(_block_attributes, item), {}, item.node)
                 for member in item.members if isinstance(item.node, ast.External) else ():
                     self.externals.append((member, self._task(key_of(numbered_external, member), {}, member.node)))
+            for item in program.host_items(namespace, namespace is root.namespace):
+                if isinstance(item.node, ast.Const):
+                    self._task(key_of(host.constant, item), {}, item.node)
+                else:
+                    check = host.function if isinstance(item.node, ast.Function) else host.derivation
+                    self.hosted.append((item, self._task(key_of(check, item), {}, item.node)))
         while self._waiting:
             self._explore(self._waiting.popleft())
+        for item, task in self.hosted:
+            # An imported buffer is derived if it takes a number, which the use of one beside it may bring about.
+            task.users += [
+                site for each in (item.owner.members if item.owner else ()) for site in self.uses.get(each.name, ())
+            ]
 
     @cached_property
     def uses(self) -> Mapping[Span, list[Site]]:

@@ -14,9 +14,10 @@ import attrs
 from shaderlang.check import program
 from shaderlang.check.declarations import options
 from shaderlang.check.expressions import pointers
-from shaderlang.link import bindings, divergence, linker, matching, protocols, recursion, stage_rules
+from shaderlang.link import bindings, divergence, host_rules, linker, matching, protocols, recursion, stage_rules
 from shaderlang.variants import barriers, suspects
 from shaderlang.variants.exploration import Exploration
+from shaderlang.variants.host import host_rules_broken
 from shaderlang.variants.protocols import protocols_broken
 from shaderlang.variants.suspects import Suspect
 
@@ -34,6 +35,7 @@ class Rule:
 RULES = (
     Rule(recursion.check_recursion, ["recursion"], suspects.recursion),
     Rule(stage_rules.check, ["wrong-stage", "invalid-external"], suspects.stage_rules_broken),
+    Rule(host_rules.check, ["needs-gpu", "declaration-cycle"], host_rules_broken),
     Rule(linker.check_entry_name, ["duplicate-name"], suspects.entry_names),
     Rule(matching.check, ["stage-mismatch"], suspects.stage_mismatches),
     Rule(matching.check_payloads, ["stage-mismatch"], suspects.payload_mismatches),

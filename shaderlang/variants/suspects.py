@@ -189,7 +189,7 @@ def _stage_rules(signature: Signature, body: Task, io: Task) -> Iterator[Suspect
                     unbound[root.space][root.span, task, site.unit, frozenset(site.cube.items())] = site
             if is_wrong:
                 yield Suspect("wrong-stage", span, [task.site(run, span)])
-        for jump in () if stage_rules.allows_operation(stage, ops.DISCARD) else _discards(task):
+        for jump in () if stage_rules.allows_operation(stage, ops.DISCARD) else discards(task):
             if task is not body or _is_in_stage(task, signature, jump):
                 runs = [run for run in task.runs if not is_skipped(run, jump)]
                 yield from (Suspect("wrong-stage", jump, [task.site(run, jump)]) for run in runs)
@@ -205,7 +205,7 @@ def _is_in_stage(task: Task, signature: Signature, span: Span) -> bool:
     return not any(stage.start <= span.start < stage.end and stage.name is not signature.span for stage in stages)
 
 
-def _discards(task: Task) -> list[Span]:
+def discards(task: Task) -> list[Span]:
     return [unit.span for unit in task.units.all if isinstance(unit.span, ast.Jump) and unit.span.keyword == "discard"]
 
 

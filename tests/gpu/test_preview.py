@@ -360,3 +360,89 @@ def test_without_the_extra_it_says_how_to_get_it(folder):
     words = [sys.executable, "-c", script, "preview", "shader.sl"]
     result = subprocess.run(words, env=environment, capture_output=True, text=True)
     assert result.returncode == 2 and "`wgpu`, from the `gpu` extra" in result.stderr
+
+
+DERIVED = """
+struct Camera { view: mat4, projection: mat4 }
+struct Look { [row_major] turn: mat2x3 = mat2x3(0, 0, 0, 1, 0.2, 0), is_on: bool = true, gain: f32 = 0.5 }
+struct Draw { clip: mat4, color: vec3 }
+external
+{
+    camera: uniform[Camera],
+    look: uniform[Look],
+    draw: push_constant[Draw] = Draw(camera.projection * camera.view, tint * look.gain),
+    tint: uniform[vec3] = look.is_on ? look.turn[1] : vec3(0, 0, 1),
+}
+pipeline Show(position: vec3) { vert { return draw.clip * vec4(position, 1); } frag { return vec4(draw.color, 1); } }
+"""
+
+
+def test_derived_buffers_are_computed_from_the_scene_and_from_set_values(preview, capsys):
+    pixels = preview(DERIVED)
+    np.testing.assert_array_equal(covered(pixels), covered(preview(NORMALS)))
+    near(pixels[16, 16], [127.5, 25.5, 0])
+    near(preview(DERIVED, "--set", "is_on=false", "--set", "gain=0.8")[16, 16], [0, 0, 204])
+    assert main(["preview", "shader.sl", "--set", "draw.color=1"]) != 0
+    assert "`draw` is derived; set a value in `camera`, `look` or `tint`" in capsys.readouterr().err
+
+
+def test_a_derivation_that_has_no_value_is_an_error_at_its_place(folder, capsys):
+    source = "external { n: uniform[u32], share: uniform[f32] = f32(12 / n) }"
+    source += "[entry(frag)] fn F() -> f32 { return share; }"
+    (folder / "shader.sl").write_text(source)
+    assert main(["preview", "shader.sl"]) != 0
+    assert re.search(r"division-by-zero.*shader.sl:1:", capsys.readouterr().err, re.S)
+
+
+def test_an_instance_of_a_generic_pipeline_draws_with_blocks(preview, folder, capsys):
+    source = """
+        interface Material { fn Color(uv: vec2) -> vec4; }
+        struct Layer { albedo: sampler2D, tint: vec4 = vec4(1, 0.4, 1, 1) }
+        external { grass: block[Layer] }
+        pipeline Depth[M: Material](position: vec2) { vert { return vec4(position, 0, 1); } }
+        pipeline Masked[M: Material](position: vec2) { vert { return vec4(position, 0, 1); } frag -> () { } }
+        pipeline Forward[M: Material](position: vec2, uv: vec2)
+        { vert { return vec4(position, 0, 1); } frag { return M.Color(uv); } }
+        struct Grass { }
+        impl Material for Grass { fn Color(uv: vec2) -> vec4 { return grass.albedo.Sample(uv) * grass.tint; } }
+        pipeline Shadow = Depth[Grass];
+        pipeline Early = Masked[Grass];
+        pipeline Lit = Forward[Grass];
+    """
+    Image.new("RGB", (2, 2), (200, 100, 50)).save(folder / "grass.png")
+    near(preview(source), [255, 102, 255])
+    near(preview(source, "--entry", "Lit", "--texture", "grass_albedo=grass.png", "--set", "tint=0.5"), [100, 50, 25])
+    assert main(["preview", "shader.sl", "--entry", "Shadow"]) != 0
+    assert "`Shadow` has no fragment stage" in capsys.readouterr().err
+
+
+def two_layers(state, depth=0.5):
+    """A red square, and then a green one at the same depth."""
+    return f"""
+        [{state}] pipeline Show(position: vec2, [builtin(instance_index), meta(preview_count: 2)] layer: u32)
+        {{
+            vert {{ let color = vec4(1 - f32(layer), f32(layer), 0, 0.5); return vec4(position, {depth}, 1); }}
+            frag {{ return color; }}
+        }}
+    """
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (two_layers("cull(none)"), [0, 255, 0]),
+        (two_layers("stencil(equal, increment_and_clamp, keep, keep)"), [255, 0, 0]),
+        (two_layers("depth_test(less)", depth=1), BACKGROUND),
+        (two_layers("depth_test(less), depth_bias(-100, 0)", depth=1), [255, 0, 0]),
+        (two_layers("alpha_to_coverage"), (BACKGROUND + np.array([0, 255, 0])) / 2),
+        (two_layers("stencil(never, keep, keep, keep), stencil_back(always, keep, keep, keep)"), BACKGROUND),
+    ],
+    ids=["plain", "stencil", "unbiased", "depth_bias", "alpha_to_coverage", "stencil_back"],
+)
+def test_the_state_of_a_pipeline_applies(preview, source, expected):
+    near(preview(source)[16, 10], expected)
+
+
+def test_state_that_wgpu_lacks_gets_a_note(preview, capsys):
+    near(preview(two_layers("polygon_mode(line), depth_clamp"))[16, 10], [0, 255, 0])
+    assert "has no `polygon_mode` or `depth_clamp`" in capsys.readouterr().err

@@ -35,6 +35,9 @@ external
     texels: storage_texel_buffer[u32, readwrite, r32ui],
     scene: acceleration_structure,
     record: shader_record[Light],
+    power: uniform[vec2] = vec2(light.power * twice, f32(Next())),
+    twice: uniform[f32] = light.power * 2,
+    share: uniform[u32] = 1 / head.value,
     [aliased, binding(20)] words: storage[uvec2],
     [aliased, binding(20)] wide: storage[u64],
 }
@@ -63,6 +66,8 @@ VERDICTS = {
     "least.Min(-4); assert_eq(least.CompareExchange(-4, 9), -4); assert_eq(least.Load(), 9);": None,
     "assert_eq(subgroup_add(Next()), 6); assert_eq(subgroup_exclusive_add(seed), 0); assert(subgroup_elect());": None,
     "assert_near(Same(f32.Infinity), f32.Infinity, 0); assert_near(1, 1.5, 0.5); assert_eq(0.0, -0.0);": None,
+    "assert_eq(Next(), 6); assert_eq(power, vec2(18, 6)); assert_eq(Next(), 7);": None,
+    "assert_eq(share, 0);": ["division by zero", "1 / head.value"],
     "assert(Same(false));": ["the condition is false"],
     "assert_eq(-1, 2); assert_eq(3, 4);": ["`left == right` is false", "left: -1", "right: 2"],
     "assert(Next() >= 7);": ["`left >= right` is false", "left: 6", "right: 7"],

@@ -55,6 +55,10 @@ BROKEN = {
     + FRAGMENT.format("const if (B) F();"),
     ("stage_rules_broken", "invalid-external"): "external { a: push_constant[f32], b: push_constant[f32] }"
     + FRAGMENT.format("const if (A) return a; const if (B) return b;").replace("return a", "if (a > 0) return 0"),
+    ("host_rules_broken", "needs-gpu"): "fn F(x: f32) -> f32 { const if (A) x = fwidth(x); return x; }"
+    "[host] fn G(x: f32) -> f32 { const if (B) x = F(x); return x; }",
+    ("host_rules_broken", "declaration-cycle"): "fn F() -> f32 { const if (A) return b; else return 1; }"
+    "external { a: uniform[f32] = F(), b: uniform[f32] = const_select(B, a, 2) }",
     ("entry_names", "duplicate-name"): f"[cond(A)] {FRAGMENT.format('')} [cond(B)] {FRAGMENT.format('')}",
     ("stage_mismatches", "stage-mismatch"): "struct Out { [builtin(position)] p: vec4, [cond(!A)] x: f32 }"
     "[entry(vert)] fn Vertex() -> Out { return Out(); }"

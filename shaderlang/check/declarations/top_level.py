@@ -164,8 +164,6 @@ def external(session: Session, item: Item) -> Variable:
             help = f"write `block[{node.type.spelling}]`" if typenames.is_bare_block(type) else None
         note = "an external is a buffer, an image, a sampler or a block"
         raise checker.error("invalid-external", f"an external cannot be `{type}`", node.type, note=note, help=help)
-    if node.value:
-        checker.error("invalid-external", "an external has no default: its value comes from the host", node.value)
     block = item.owner.external.name
     name = f"{block.text}_{node.name.text}" if block else node.name.text
     variable = resource_variable(name, type, node.name, written)

@@ -46,7 +46,16 @@ class Module(Writer):
         head = [[f"// {BANNER}"], *fixed, self._pack_tables() if self.is_packed else [], *self.definitions()]
         head += map(self._set_layout, self.set_layouts)
         tail = [paragraph for entry in entries for paragraph in self._lookups(entry)]
+        head += self._host_code()
         return Frame([joined(head), joined(tail)], [self.names[entry, "variants"] for entry in entries])
+
+    def _host_code(self) -> list[list[str]]:
+        """It takes its names last, so that no other changes."""
+        if not self.has_host_code:
+            return []
+        from shaderlang.reflect.code.typescript import TypeScriptPrinter
+
+        return TypeScriptPrinter(self, self.is_typed, comment).paragraphs()
 
     def _typed(self, text: str) -> str:
         return text if self.is_typed else ""
