@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from shaderlang.ir.evaluate.arithmetic import each, has_nan, narrow
 from shaderlang.ir.features import Feature
-from shaderlang.ir.prototypes import domain_of, prototype_of
+from shaderlang.ir.prototypes import Prototype, domain_of, prototype_of
 from shaderlang.ir.stages import Ability
 from shaderlang.ir.types import Data, Type
 
@@ -109,8 +109,7 @@ class Operation:
         self.word = name.rpartition(".")[2]
         self.family = family
         self.is_method = family in _METHODS
-        #: Without the receiver of a method, and without the sampler and the `offset` of an image's.
-        self.prototype = prototype_of(prototype)
+        self._prototype = prototype
         self.domain = domain_of(domain) if domain else None
         self.documentation = documentation
         #: `None` where only a GPU or a test has a value. That of an atomic gives the new value from the old one.
@@ -118,7 +117,7 @@ class Operation:
         self.purity = purity
         #: The indices of the arguments that are places which the operation writes.
         self.writes = [0] if family is Family.ATOMIC or (family is Family.RAY_QUERY and purity is Purity.EFFECT) else []
-        for index, parameter in enumerate(self.prototype.parameters, self.is_method):
+        for index, parameter in enumerate(self.prototype.parameters if "out " in prototype else (), self.is_method):
             if parameter.mode != "in":
                 self.writes.append(index)
         #: What the stage that reaches it must be able to do.
@@ -140,6 +139,14 @@ class Operation:
         self.types = types
         #: The row that this one is an `overload` of, or else itself.
         self.base: Operation = self
+
+    @property
+    def prototype(self) -> Prototype:
+        """Without the receiver of a method, and without the sampler and the `offset` of an image's.
+
+        It is read only when it is asked for, since a compile uses few rows.
+        """
+        return prototype_of(self._prototype)
 
     def __repr__(self) -> str:
         return self.name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import Final
 
 from shaderlang.check import names
 from shaderlang.check.declarations import functions, generics, top_level
@@ -304,15 +304,9 @@ def _head(item: Item) -> Span:
     return Span(item.node.source, item.node.start, item.impl.target.end)
 
 
-class Outline(NamedTuple):
-    """What a method must have in common with its declaration in an interface."""
-
-    types: tuple[Type | None, ...]
-    #: What each generic parameter asks of its argument.
-    demands: tuple[object, ...]
-    #: The mode of each parameter, and whether it is `self`.
-    modes: tuple[tuple[str, bool], ...]
-    result: Type | None
+#: What a method must have in common with its declaration in an interface. First what tells overloads apart: the types
+#: of its parameters, and what each generic parameter asks of its argument.
+Outline = tuple[tuple[Type | None, ...], tuple[object, ...], object, Type | None]
 
 
 def outline(session: Session, function: Item, known: Bindings) -> Outline:
@@ -322,12 +316,12 @@ def outline(session: Session, function: Item, known: Bindings) -> Outline:
         header = functions.header(session, function, known)
         if header.result is None or None in header.types:
             raise Reported
-        return Outline(tuple(header.types), (), modes, header.result)
+        return tuple(header.types), (), modes, header.result
     samples = generics.samples(session, function, known)
     known += tuple([(parameter.name.text, sample) for parameter, (_, sample) in zip(node.generics, samples)])
     with session.quietly():  # A sample need not suit the signature.
         header = functions.header(session, function, known)
-    return Outline(tuple(header.types), tuple([demand for demand, _ in samples]), modes, header.result)
+    return tuple(header.types), tuple([demand for demand, _ in samples]), modes, header.result
 
 
 def require_impl(checker: checking.Checker, type: Type, interface: Item, use: Span, bound: Span | None = None) -> None:

@@ -34,8 +34,8 @@ def check_distinct(session: Session, functions: Sequence[Item], known: Bindings 
 def _parameters(session: Session, function: Item, known: Bindings | None) -> object:
     node = function.function
     if known is not None:
-        outline = impls.outline(session, function, known)
-        if None not in outline.types:
-            return outline.types, outline.demands
+        types, demands, _, _ = impls.outline(session, function, known)
+        if None not in types:
+            return types, demands
     written = [*[each.type for each in node.generics], *[each.type for each in node.parameters]]
     return len(node.generics), *["".join(each.spelling.split()) if each else None for each in written]
