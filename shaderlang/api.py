@@ -9,7 +9,6 @@ from itertools import product
 from threading import RLock
 from typing import Any, TypedDict, Unpack
 
-from shaderlang import limits
 from shaderlang.check.declarations.options import python_value, spell
 from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
@@ -17,7 +16,8 @@ from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir.stages import STAGE_WORDS
 from shaderlang.modules.loading import Content, Loader
 from shaderlang.option_text import OptionValue, option_texts
-from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
+from shaderlang.targets import ENVIRONMENTS, PROFILE_TARGETS, TARGETS, Settings
+from shaderlang.targets.settings import problem as settings_problem
 
 Path = str | os.PathLike[str]
 
@@ -25,10 +25,14 @@ Path = str | os.PathLike[str]
 class CheckArguments(TypedDict, total=False):
     options: Mapping[str, OptionValue] | None
     include: Iterable[Path]
+    profile: str | None
+    features: Iterable[str]
+    limits: Mapping[str, int] | None
+    binding_model: str | None
 
 
 class CompileArguments(CheckArguments, total=False):
-    target: str
+    target: str | None
     entry: str | None
     stage: str | None
     debug: bool
@@ -82,12 +86,21 @@ class Compiler:
         return self._compile(os.fspath(name), text, **arguments)
 
     def check(
-        self, path: Path, *, options: Mapping[str, OptionValue] | None = None, include: Iterable[Path] = ()
+        self,
+        path: Path,
+        *,
+        options: Mapping[str, OptionValue] | None = None,
+        include: Iterable[Path] = (),
+        profile: str | None = None,
+        features: Iterable[str] = (),
+        limits: Mapping[str, int] | None = None,
+        binding_model: str | None = None,
     ) -> list[Diagnostic]:
         """The errors and warnings of a file, which needs no entry point."""
+        settings = _with_device(Settings(), profile, features, limits, binding_model)
         with self._lock:
             unit = self._driver.load(os.fspath(path), [*_folders(include), *self._include])
-            return self._driver.analyse(unit, option_texts(options)).diagnostics
+            return self._driver.check(unit, option_texts(options), settings)
 
     def variants(
         self, path: Path, *, options: Mapping[str, OptionValue] | None = None, include: Iterable[Path] = ()
@@ -116,7 +129,7 @@ class Compiler:
         *,
         options: Mapping[str, OptionValue] | None = None,
         include: Iterable[Path] = (),
-        target: str = "spv",
+        target: str | None = None,
         entry: str | None = None,
         stage: str | None = None,
         debug: bool = False,
@@ -126,7 +139,12 @@ class Compiler:
         flip_y: bool = False,
         depth_range: str | None = None,
         origin: str | None = None,
+        profile: str | None = None,
+        features: Iterable[str] = (),
+        limits: Mapping[str, int] | None = None,
+        binding_model: str | None = None,
     ) -> Shader:
+        target = PROFILE_TARGETS.get(profile or "", "spv") if target is None else target
         _expect("target", target, TARGETS)
         _expect("target_env", ENVIRONMENTS[0] if target_env is None else target_env, ENVIRONMENTS)
         _expect("stage", stage or "vert", STAGE_WORDS)
@@ -135,6 +153,7 @@ class Compiler:
         if problem := glsl_version_problem([target], glsl_version):
             raise ValueError(f"`glsl_version` {problem}")
         settings = Settings(bool(debug), target_env, glsl_version, bool(flip_y), depth_range, origin)
+        settings = _with_device(settings, profile, features, limits, binding_model)
         driver = self._driver
         with self._lock:
             unit = driver.load(path, [*_folders(include), *self._include], content)
@@ -149,8 +168,8 @@ class Compiler:
             code = driver.emit(program, entry_points, target, settings)
 
         def reflect() -> dict[str, Any]:
-            with self._lock, limits.deep_stack:
-                return driver.reflector.data(program, entry_points, driver.namings(program, [target], settings))
+            with self._lock:
+                return driver.reflection(program, entry_points, [target], settings)
 
         return Shader(code, analysis.diagnostics, unit.paths[content is not None :], reflect)
 
@@ -167,6 +186,21 @@ def compile_source(text: str | bytes, name: Path = "shader.sl", **arguments: Unp
 
 def _folders(include: Path | Iterable[Path]) -> list[str]:
     return [os.fspath(each) for each in ([include] if isinstance(include, (str, os.PathLike)) else include)]
+
+
+def _with_device(
+    settings: Settings,
+    profile: str | None,
+    features: Iterable[str],
+    limits: Mapping[str, int] | None,
+    binding_model: str | None,
+) -> Settings:
+    names = (features,) if isinstance(features, str) else tuple(features)
+    numbers = tuple((limits or {}).items())
+    settings = settings._replace(profile=profile, features=names, limits=numbers, binding_model=binding_model)
+    if problem := settings_problem(settings):
+        raise ValueError(f"`{problem[0]}` {problem[1]}")
+    return settings
 
 
 def _expect(name: str, value: str, choices: Iterable[str]) -> None:

@@ -6,26 +6,31 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from shaderlang import limits
 from shaderlang.check.program import check_program
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported, has_errors
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.ir.stages import STAGE_WORDS
-from shaderlang.ir.tree import Variable
 from shaderlang.link import linker
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.modules.index import SourceModule
 from shaderlang.modules.loading import Content, Load, Loader, ModuleCache
+from shaderlang.outputs import Outputs
 from shaderlang.query import Memo, Observation, Session, TooManyErrors
 from shaderlang.source import Source, Span
-from shaderlang.targets import GLSL_VERSIONS, TARGETS, Backend, Naming, Settings
+from shaderlang.targets import GLSL_VERSIONS, Naming, Settings
 
 if TYPE_CHECKING:
     from shaderlang.passes.observers import Validator
     from shaderlang.passes.runner import Observer
+    from shaderlang.reflect.json_text import Json
     from shaderlang.reflect.model import Reflector
     from shaderlang.variants.space import Range
+
+#: The same settings for all targets, or those of each.
+ByTarget = Settings | Mapping[str, Settings]
 
 #: While this environment variable is set, the tree is validated after the checker and after every pass.
 VALIDATE_VARIABLE = "SHADERLANG_VALIDATE_IR"
@@ -72,6 +77,7 @@ class Driver:
         self._loader = loader
         self._observes = observes
         self._given_observers = observers
+        self._roots: WeakKeyDictionary[Program, SourceModule] = WeakKeyDictionary()
         self._forget()
 
     def _forget(self) -> None:
@@ -81,8 +87,7 @@ class Driver:
         self._observers = list(self._given_observers)
         if self._validator:
             self._observers.append(self._validator)
-        self._backends: dict[tuple[str, Settings], Backend] = {}
-        self._outputs: dict[tuple[object, ...], bytes | str] = {}
+        self._outputs = Outputs(self._observers, self._roots)
         self._reflector: Reflector | None = None
 
     def load(
@@ -96,7 +101,7 @@ class Driver:
 
         `overlay` has the text of files that an editor has not saved.
         """
-        if self._memo.size + len(self._outputs) > _MOST_ANSWERS or self._modules.replaced > _MOST_PARSED_TEXT:
+        if self._memo.size + self._outputs.size > _MOST_ANSWERS or self._modules.replaced > _MOST_PARSED_TEXT:
             self._forget()
         load = Load(self._modules, include, self._loader, overlay)
         with limits.deep_stack:
@@ -118,6 +123,7 @@ class Driver:
             report, start = Report(), Span(unit.root.file.source, 0, 0)
             report.over_limit("chains of operators and declarations add up to more than", limits.CHAIN_LINKS, start)
             return Analysis(report.diagnostics)
+        self._roots[program] = unit.root
         found = session.collected()
         diagnostics = _in_order(found, unit, checked.importers) if found else []
         if self._validator and not has_errors(found):
@@ -125,6 +131,14 @@ class Driver:
                 self._validator.check("check", program.functions.values())
                 self._validator.check("link", [each for entry in program.entry_points for each in entry.functions])
         return Analysis(diagnostics, program, session.observations() if self._observes else ())
+
+    def check(self, unit: Unit, options: Mapping[str, str], settings: Settings) -> list[Diagnostic]:
+        """The diagnostics of one variant, with what the profile, the limits and the binding model refuse."""
+        analysis = self.analyse(unit, options)
+        if not (program := analysis.program) or not settings.holds:
+            return analysis.diagnostics
+        with limits.deep_stack:
+            return [*analysis.diagnostics, *self._outputs.excesses(program, program.entry_points, settings)]
 
     # Variants
 
@@ -154,12 +168,15 @@ class Driver:
             except Reported:
                 raise CompileError(session.collected()) from None
 
-    def check_all_variants(self, unit: Unit, fixed: Mapping[str, str]) -> list[Diagnostic]:
+    def check_all_variants(
+        self, unit: Unit, fixed: Mapping[str, str], settings: Settings | None = None
+    ) -> list[Diagnostic]:
         from shaderlang.variants.proof import check_all_variants
 
         try:
             with limits.deep_stack:
-                found = check_all_variants(unit.root, fixed, lambda options: self.analyse(unit, options).diagnostics)
+                held = settings or Settings()
+                found = check_all_variants(unit.root, fixed, lambda options: self.check(unit, options, held), held)
         except (TooManyErrors, RecursionError):
             found = self.analyse(unit, fixed).diagnostics
             if not has_errors(found):
@@ -170,26 +187,12 @@ class Driver:
 
     # Outputs
 
-    def _backend(self, target: str, settings: Settings) -> Backend:
-        if (target, settings) not in self._backends:
-            self._backends[target, settings] = TARGETS[target].start(settings, self._observers)
-        return self._backends[target, settings]
-
     def emit(
         self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings
     ) -> bytes | str:
         """One output, the very same object if nothing that it is made from differs. Raises `CompileError`."""
-        report = Report()
         with limits.deep_stack:
-            key = (target, settings, *entry_points, *_numbers(program, entry_points, target))
-            if settings.flip_y or settings.depth_range or settings.origin:
-                key += tuple(map(program.feeds_rasterizer, entry_points))
-            if key not in self._outputs:
-                try:
-                    self._outputs[key] = self._backend(target, settings).emit(program, entry_points, report)
-                except Reported:
-                    raise CompileError(report.diagnostics) from None
-        return self._outputs[key]
+            return self._outputs.emit(program, entry_points, target, settings)
 
     @property
     def reflector(self) -> Reflector:
@@ -198,15 +201,27 @@ class Driver:
         self._reflector = self._reflector or Reflector()
         return self._reflector
 
-    def namings(self, program: Program, targets: Iterable[str], settings: Settings) -> dict[str, Naming]:
+    def namings(
+        self, program: Program, targets: Iterable[str], settings: ByTarget, entry_points: Sequence[EntryPoint] = ()
+    ) -> dict[str, Naming]:
+        """With the needs of `entry_points`. Raises `CompileError` if a binding model refuses the program."""
         with limits.deep_stack:
-            return {target: self._backend(target, settings).naming(program) for target in targets}
+            return {
+                target: self._outputs.naming(
+                    program, entry_points, target, settings if isinstance(settings, Settings) else settings[target]
+                )
+                for target in targets
+            }
 
     def reflection_text(
-        self, program: Program, entry_points: Sequence[EntryPoint], targets: Iterable[str], settings: Settings
+        self, program: Program, entry_points: Sequence[EntryPoint], targets: Iterable[str], settings: ByTarget
     ) -> str:
-        with limits.deep_stack:
-            return self.reflector.text(program, entry_points, self.namings(program, targets, settings))
+        return self.reflector.text(program, entry_points, self.namings(program, targets, settings, entry_points))
+
+    def reflection(
+        self, program: Program, entry_points: Sequence[EntryPoint], targets: Iterable[str], settings: ByTarget
+    ) -> Json:
+        return self.reflector.data(program, entry_points, self.namings(program, targets, settings, entry_points))
 
 
 def _in_order(found: Iterable[Diagnostic], unit: Unit, importers: Mapping[Source, Span]) -> list[Diagnostic]:
@@ -229,22 +244,6 @@ def _as_compile_error() -> Iterator[None]:
         yield
     except TooManyErrors as stop:
         raise CompileError(stop.errors) from None
-
-
-def _numbers(program: Program, entry_points: Sequence[EntryPoint], target: str) -> list[object]:
-    """What an output takes from the rest of its program."""
-    if TARGETS[target].sees_whole_program:
-        return [
-            None,
-            *program.entry_points,
-            *[(variable, each.set, each.binding) for variable, each in program.resources.items()],
-        ]
-    used = set[Variable]().union(*[entry.globals for entry in entry_points])
-    return [
-        (variable, each.set, each.binding)
-        for variable, each in program.resources.items()
-        if variable in used or variable.space == "primitive"
-    ]
 
 
 def glsl_version_problem(targets: Iterable[str], version: int | None) -> str | None:

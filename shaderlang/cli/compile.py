@@ -8,14 +8,14 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from shaderlang.cli import DONE, UsageError, common
+from shaderlang.cli import DONE, UsageError, common, device_flags
 from shaderlang.cli.named_files import write_outputs
 from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.ir.stages import STAGE_WORDS, STAGES
 from shaderlang.link.program import Program
 from shaderlang.modules.loading import Load
-from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
+from shaderlang.targets import ENVIRONMENTS, PROFILE_TARGETS, TARGETS, Settings
 
 
 class Output:
@@ -37,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
         action="append",
         choices=TARGETS,
         metavar="TARGET",
-        help=f"{', '.join(TARGETS)}; may be repeated (default: spv)",
+        help=f"{', '.join(TARGETS)}; may be repeated (default: that of the profile, or spv)",
     )
     common.add_option_flags(parser)
     add("--entry", metavar="NAME", help="compile only the entry points of this name")
@@ -55,6 +55,7 @@ def configure(parser: ArgumentParser) -> None:
         help="vulkan1.0 to vulkan1.3 (default: vulkan1.1, or vulkan1.2 for meshes and rays)",
     )
     add("--glsl-version", type=int, metavar="N", help="330 to 460 (default: 450), or for glsl-es 300 to 320")
+    device_flags.add_flags(parser)
     add("--flip-y", action="store_true", help="negate the y of positions")
     add("--depth-range", choices=["gl"], help="turn depths of 0..1 into -1..1")
     add("--origin", choices=["bottom-left"], help="draw into an OpenGL window or a WebGL canvas, in GLSL")
@@ -68,7 +69,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.output == common.STANDARD_STREAM and (arguments.reflect or arguments.depfile):
         raise UsageError("`--reflect` and `--depfile` need an output file, not `-o -`")
-    if problem := glsl_version_problem(arguments.targets or (), arguments.glsl_version):
+    targets = list(dict.fromkeys(arguments.targets or [PROFILE_TARGETS.get(arguments.profile, "spv")]))
+    settings = _settings(arguments)
+    if problem := glsl_version_problem(targets, arguments.glsl_version):
         raise UsageError(f"`--glsl-version` {problem}")
     started_ns = time.time_ns()
     observers = []
@@ -84,7 +87,7 @@ def run(arguments: Namespace) -> int:
         analysis = driver.analyse(unit, options, arguments.link)
         diagnostics += analysis.diagnostics
         try:
-            outputs += _outputs(driver, analysis.program, arguments) if analysis.program else []
+            outputs += _outputs(driver, analysis.program, targets, settings, arguments) if analysis.program else []
         except CompileError as error:
             diagnostics += error.diagnostics
     if status := common.report(diagnostics, arguments):
@@ -99,18 +102,22 @@ def run(arguments: Namespace) -> int:
     return DONE
 
 
-def _outputs(driver: Driver, program: Program, arguments: Namespace) -> Iterator[Output]:
-    entry_points = select(program, arguments.entry, arguments.stage)
-    settings = Settings(
-        arguments.debug_info,
-        arguments.target_env,
-        arguments.glsl_version,
-        arguments.flip_y,
-        arguments.depth_range,
-        arguments.origin,
+def _settings(arguments: Namespace) -> Settings:
+    return device_flags.settings(arguments)._replace(
+        debug=arguments.debug_info,
+        target_env=arguments.target_env,
+        glsl_version=arguments.glsl_version,
+        flip_y=arguments.flip_y,
+        depth_range=arguments.depth_range,
+        origin=arguments.origin,
     )
+
+
+def _outputs(
+    driver: Driver, program: Program, targets: list[str], settings: Settings, arguments: Namespace
+) -> Iterator[Output]:
+    entry_points = select(program, arguments.entry, arguments.stage)
     stem = os.path.splitext(program.source.name)[0].strip("<>")
-    targets = list(dict.fromkeys(arguments.targets or ["spv"]))
     for name in targets:
         target = TARGETS[name]
         for group in [[entry] for entry in entry_points] if target.is_per_entry else [entry_points]:

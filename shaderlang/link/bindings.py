@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
-from shaderlang.ir.attributes import ALIASED, AUTO_BINDING, BINDING, SET
+from shaderlang.ir.attributes import ALIASED, AUTO_BINDING, BINDING, DYNAMIC, EXPORT, SEALED, SET, STAGE_FLAGS
 from shaderlang.ir.program import External, ExternalBlock
 from shaderlang.ir.tree import UNBOUND_SPACES, Variable
 from shaderlang.ir.types import SHAPES, Array, Image, Sampler, Type, View, innermost
 from shaderlang.link.numbering import Numbering
-from shaderlang.link.program import Resource
+from shaderlang.link.program import EntryPoint, Program, Resource
 from shaderlang.query import Session, query
 
 _IMAGE_DESCRIPTORS = {
@@ -37,8 +38,8 @@ def assign(session: Session, blocks: tuple[ExternalBlock, ...]) -> Bindings:
         for external in block.externals:
             set, binding = numbers.get(external, (None, None))
             for variable in external.variables:
-                resources[variable] = Resource(variable, set, binding, block.attributes)
-                binding = None if binding is None else binding + _count(block, variable.type)
+                resources[variable] = Resource(variable, set, binding, block.attributes, block.name)
+                binding = None if binding is None else binding + number_count(block, variable.type)
                 if (first := names.setdefault(variable.name, variable)) is not variable:
                     note = "the host finds externals by name, so theirs are unique in a program"
                     related = [(first.span, "first declared here")]
@@ -49,7 +50,43 @@ def assign(session: Session, blocks: tuple[ExternalBlock, ...]) -> Bindings:
                         related=related,
                         note=note,
                     )
+    if any(SEALED in block.attributes for block in blocks):
+        _check_seals(session, blocks)
     return Bindings(resources)
+
+
+def _check_seals(session: Session, blocks: Sequence[ExternalBlock]) -> None:
+    bound = [(block, each, *demand(block, each)) for block in blocks for each in block.externals]
+    owners = {set: block for block, _, set, count in reversed(bound) if count and SEALED in block.attributes}
+    for block, external, set, count in bound:
+        if count and external.variable and owners.get(set, block) is not block:
+            related = [(owners[set].attributes.spans[SEALED], "another block seals it here")]
+            help = "give this block another `set`"
+            session.error("binding-collision", f"set {set} is sealed", external.span, related=related, help=help)
+
+
+def check_stage_flags(
+    session: Session, entry_points: Iterable[EntryPoint], resources: Mapping[Variable, Resource]
+) -> None:
+    """Only the `stages` of a block may use its externals."""
+    fixed = [each for each in resources.values() if STAGE_FLAGS in each.block]
+    for entry in entry_points if fixed else ():
+        for each in fixed:
+            if (use := entry.as_written.globals.get(each.variable)) and entry.stage not in each.block[STAGE_FLAGS]:
+                message = f"`{each.variable.name}` is not bound in the {entry.stage.title} stage"
+                related = [(each.block.spans[STAGE_FLAGS], "its block has only these stages")]
+                session.error("wrong-stage", message, use, related=related, help=f"add `{entry.stage.name}` to them")
+
+
+def seen_by(program: Program, entry: EntryPoint) -> list[Variable]:
+    """The variables that an entry point reaches, and the externals whose `stages` have it bound besides."""
+    fixed = [each.variable for each in program.resources.values() if entry.stage in each.block.get(STAGE_FLAGS, ())]
+    return list(dict.fromkeys([*entry.globals, *fixed]))
+
+
+def is_always_in_layout(resource: Resource) -> bool:
+    """Whether it is a push constant that has its range, read or not. Sets are compatible only under equal ranges."""
+    return resource.variable.space == "push_constant" and bool(resource.block.get(EXPORT))
 
 
 def _number_block(
@@ -79,13 +116,13 @@ def _number_block(
 def demand(block: ExternalBlock, external: External) -> tuple[int, int]:
     """The set of an external, and how many binding numbers it takes there."""
     if external.parts is not None:
-        count = sum([_count(block, part.type) for part in external.parts])
+        count = sum([number_count(block, part.type) for part in external.parts])
     else:
-        count = 0 if _is_unbound(external) else _count(block, external.type)
+        count = 0 if _is_unbound(external) else number_count(block, external.type)
     return external.attributes.get(SET, block.attributes.get(SET, 0)), count
 
 
-def _count(block: ExternalBlock, type: Type | None) -> int:
+def number_count(block: ExternalBlock, type: Type | None) -> int:
     return max(type.length, 1) if block.mode.spreads_arrays and isinstance(type, Array) and type.is_resource else 1
 
 
@@ -105,11 +142,16 @@ def descriptor_of(variable: Variable) -> str:
     return f"{variable.space} buffer"
 
 
+def shared_kind(variable: Variable) -> tuple[str, bool]:
+    """What `aliased` externals must agree on."""
+    return descriptor_of(variable), DYNAMIC in variable.attributes
+
+
 def _may_share(first: External, second: External) -> bool:
     if not first.variable or not second.variable or ALIASED not in first.attributes or ALIASED not in second.attributes:
         return False
     is_same_number = first.attributes.get(BINDING) == second.attributes.get(BINDING)
-    return is_same_number and descriptor_of(first.variable) == descriptor_of(second.variable)
+    return is_same_number and shared_kind(first.variable) == shared_kind(second.variable)
 
 
 def _refuse_clash(session: Session, external: External, set: int, binding: int, owner: External) -> None:

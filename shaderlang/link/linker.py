@@ -56,6 +56,7 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
         _drop_dead_varyings(session, entry_points, joins_stages)
 
     resources = bindings.assign(session, tuple(checked.blocks)).by_variable
+    bindings.check_stage_flags(session, entry_points.values(), resources)
     return Program(
         checked.source,
         list(entry_points.values()),

@@ -168,6 +168,14 @@ class _Words(ModuleRewriter):
         return raw, layout, offset
 
     def visit_apply(self, node: Apply) -> Value:
+        if (
+            node.operation is ops.ATOMIC_LOAD
+            and (root := node.receiver.root) in self._raw
+            and root.access == "readonly"
+        ):
+            # A read-only buffer has no atomic operations, and nothing writes to it meanwhile.
+            raw, layout, offset = self._locate(node.receiver)
+            return self._load(raw, layout_of(node.type, layout.rule), offset)
         place = node.arguments[0] if node.operation is ops.ARRAY_SIZE else None
         if not isinstance(place, Place) or place.root not in self._raw:
             return super().visit_apply(node)

@@ -90,8 +90,7 @@ class _Outputs:
                 files[target] = self._names.get(key) or self._names.setdefault(key, self._add(*key))
             entries.append((entry.name, entry.stage.name, files))
         figures = None
-        namings = {t: driver.namings(program, [t], each)[t] for t, each in task.settings.items()}
-        text = driver.reflector.text(program, entry_points, namings)
+        text = driver.reflection_text(program, entry_points, task.settings, task.settings)
         return Variant(
             self._options(program, variant), self._key(program, text), self._add(text, "json"), entries, figures
         )

@@ -14,10 +14,14 @@ from shaderlang.ir.attributes import (
     BLEND_INDEX,
     COHERENT,
     CONSTANT_ID,
+    DYNAMIC,
     ENTRY_SETTINGS,
     INVARIANT,
     PER_VERTEX,
+    PIPELINE,
     REQUIRES,
+    SEALED,
+    STAGE_FLAGS,
     TAG,
     WORKGROUP_EXTENTS,
 )
@@ -26,9 +30,11 @@ from shaderlang.ir.program import Choice, Option
 from shaderlang.ir.stages import STAGES, VERTEX, Stage
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Array, BufferArray, Field, Image, Pointer, Struct, Type, innermost
+from shaderlang.link.bindings import is_always_in_layout
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable, VertexBuffer
 from shaderlang.reflect import values
 from shaderlang.reflect.json_text import Json, enclosed, render
+from shaderlang.reflect.sampling import Sampling
 from shaderlang.targets import Naming
 
 if TYPE_CHECKING:
@@ -51,6 +57,7 @@ class Reflector:
 
     def __init__(self) -> None:
         self._pieces: dict[object, str] = {}
+        self._sampling = Sampling()
         self._followed: dict[EntryPoint, Mapping[Pointer, Layout]] = {}
 
     def data(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> Json:
@@ -61,14 +68,20 @@ class Reflector:
     def text(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> str:
         with limits.deep_stack:
             pointees, indices = self._pointees(program)
-            resources = program.resources.values()
             host = self._describer.describe(program) if program.host else {}
             inputs = {
                 each["name"]: each.get("derived_from") for each in host.get("functions", []) if "derived_from" in each
             }
+            # The numbers are Vulkan's, where the targets have different binding models.
+            first = namings.get("spv") or next(iter(namings.values()), None)
+            resources = first.numbers if first and first.numbers else program.resources
+            marked = self._sampling.marked(entry_points)
             lists = {
                 "entry_points": [self._entry_point(entry, namings) for entry in entry_points],
-                "resources": [self._resource(each, entry_points, namings, indices, inputs) for each in resources],
+                "resources": [
+                    self._resource(variable, each, entry_points, namings, indices, inputs, variable in marked)
+                    for variable, each in resources.items()
+                ],
                 "options": [self._option(option) for option in program.options],
                 **({"pointees": pointees} if pointees else {}),
             }
@@ -101,30 +114,37 @@ class Reflector:
     def _entry_point(self, entry: EntryPoint, namings: Mapping[str, Naming]) -> str:
         key: tuple[object, ...] = (entry,)
         for target, naming in namings.items():
-            key += (target, naming.entry_points.get(entry))
+            key += (
+                target,
+                naming.entry_points.get(entry),
+                repr((naming.needs.get(entry), naming.described.get(entry))),
+            )
             if naming.stage_variables:
                 key += tuple(map(naming.stage_variables.get, [*entry.io.inputs, *entry.io.outputs]))
         return self._pieces.get(key) or self._keep(key, _entry_point(entry, namings))
 
     def _resource(
         self,
+        variable: Variable,
         resource: Resource,
         entry_points: Sequence[EntryPoint],
         namings: Mapping[str, Naming],
         pointees: Mapping[Pointer, int],
         inputs: Mapping[str, Sequence[str]],
+        is_marked: bool,
     ) -> str:
-        variable = resource.variable
         stages = [entry.stage for entry in entry_points if variable in entry.globals]
-        key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, *stages)
+        key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, is_marked, *stages)
         if variable.type.has_pointers:
             key += tuple(pointees.items())
         for target, naming in namings.items():
             if slot := naming.resources.get(variable):
-                key += (target, slot.name, slot.slot, repr(slot.extra))
+                key += (target, slot.name, slot.slot, slot.group, repr(slot.extra))
         derived = {"derived_from": inputs[variable.name]} if variable.name in inputs else {}
         key += (repr(derived),) if derived else ()
-        return self._pieces.get(key) or self._keep(key, _resource(resource, stages, namings, pointees) | derived)
+        return self._pieces.get(key) or self._keep(
+            key, _resource(variable, resource, stages, namings, pointees, is_marked) | derived
+        )
 
     def _option(self, option: Option) -> str:
         return self._pieces.get(option) or self._keep(option, _option(option))
@@ -138,6 +158,12 @@ def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
     found: Json = {"name": entry.name, "stage": entry.stage.name, **values.doc(entry.function.signature.doc)}
     if names := {target: each.entry_points[entry] for target, each in namings.items() if entry in each.entry_points}:
         found["emitted_name"] = names
+    if PIPELINE in entry.attributes:
+        found["pipeline"] = entry.attributes[PIPELINE]
+    if needs := {target: each.needs[entry] for target, each in namings.items() if entry in each.needs}:
+        found["needs"] = needs
+    for naming in namings.values():
+        found |= naming.described.get(entry, {})
     settings = entry.settings
     for attribute in ENTRY_SETTINGS:
         if attribute.key and attribute in settings:
@@ -219,9 +245,14 @@ def _vertex_buffer(binding: int, buffer: VertexBuffer) -> Json:
 
 
 def _resource(
-    resource: Resource, stages: Sequence[Stage], namings: Mapping[str, Naming], pointees: Mapping[Pointer, int]
+    variable: Variable,
+    resource: Resource,
+    stages: Sequence[Stage],
+    namings: Mapping[str, Naming],
+    pointees: Mapping[Pointer, int],
+    is_marked: bool,
 ) -> Json:
-    variable = resource.variable
+    """`is_marked` is what `Sampling` says of it."""
     type, inner = variable.type, innermost(variable.type)
     found: Json = {
         "name": variable.name,
@@ -231,25 +262,35 @@ def _resource(
         "binding": resource.binding,
         "count": _descriptor_count(type),
         "used": bool(stages),
-        "stages": [name for name, stage in STAGES.items() if stage in stages],
+        "stages": [name for name, stage in STAGES.items() if stage in (resource.block.get(STAGE_FLAGS) or stages)],
         **values.notes(variable.span, variable.attributes),
     }
     if TAG in resource.block:
         found["block_tag"] = resource.block[TAG]
-    for attribute in (ALIASED, COHERENT, ATTACHMENT_INDEX):
+    layout = {
+        "fixed_stages": STAGE_FLAGS in resource.block,
+        "sealed": SEALED in resource.block and resource.block_name,
+        "in_layout": is_always_in_layout(resource),
+    }
+    found |= {key: each for key, each in layout.items() if each}
+    for attribute in (ALIASED, COHERENT, DYNAMIC, ATTACHMENT_INDEX):
         if attribute in variable.attributes:
             found[attribute.name] = variable.attributes.get(attribute)
     for target, naming in namings.items():
         if slot := naming.resources.get(variable):
             for key, each in {"emitted_name": slot.name, "slot": slot.slot, **(slot.extra or {})}.items():
                 found.setdefault(key, {})[target] = each
+            if slot.group not in (None, resource.set or 0):
+                found.setdefault("group", {})[target] = slot.group
     if variable.layout:
         found |= {"access": variable.access, "layout": variable.layout.rule}
         found |= values.contents(variable.layout, pointees)
         found.setdefault("members", [])
     elif isinstance(inner, Image):
-        found["image"] = _image(inner)
+        found["image"] = _image(inner) | {"filtered": is_marked}
         found |= {"access": inner.access} if inner.access else {}
+    elif is_marked:
+        found["filters"] = False
     elif variable.space == "primitive":
         found |= values.shape(type)
     return found

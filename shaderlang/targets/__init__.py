@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar
 
@@ -15,9 +15,11 @@ from shaderlang.targets.settings import Settings as Settings
 if TYPE_CHECKING:
     from shaderlang.diagnostics import Report
     from shaderlang.ir.tree import Variable
-    from shaderlang.link.program import EntryPoint, Program, StageVariable
+    from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
     from shaderlang.passes.module import Module
     from shaderlang.passes.runner import Observer, Pass
+    from shaderlang.source import Span
+    from shaderlang.targets.needs import Needs
     from shaderlang.targets.support import Support
 
 ENVIRONMENTS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3")
@@ -28,8 +30,12 @@ GLSL_VERSIONS = {"glsl": (330, 400, 410, 420, 430, 440, 450, 460), "glsl-es": (3
 class Slot:
     """How the host finds a resource on one target."""
 
-    def __init__(self, name: str, slot: int | None, extra: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self, name: str, slot: int | None, extra: Mapping[str, object] | None = None, group: int | None = None
+    ) -> None:
         self.name = name
+        #: Its group, in WGSL.
+        self.group = group
         self.slot = slot
         #: Further keys for the reflection, such as the name and slot of a sampler that was split off.
         self.extra = extra
@@ -48,6 +54,33 @@ class Naming:
         self.resources = resources
         #: The names of inputs and outputs, on targets that bind them by name.
         self.stage_variables = stage_variables
+        #: What the reflection says of each entry point besides.
+        self.needs: Mapping[EntryPoint, Mapping[str, object]] = {}
+        self.described: Mapping[EntryPoint, Mapping[str, object]] = {}
+        #: Each resource with the set and binding that a binding model has given it. `None` without one.
+        self.numbers: Mapping[Variable, Resource] | None = None
+
+
+class SlotTables:
+    """What the stable binding model must know of a target that numbers resources in tables."""
+
+    def __init__(
+        self,
+        table_of: Callable[[Variable], str | None],
+        sizes: Mapping[str, int],
+        samplers: str | None = None,
+        has_sets: bool = False,
+        from_top: str | None = None,
+    ) -> None:
+        self.table_of = table_of
+        #: The slots of each that sets share. A push constant takes the next.
+        self.sizes = sizes
+        #: The table of the samplers that are split off combined ones.
+        self.samplers = samplers
+        #: Whether each set has tables of its own.
+        self.has_sets = has_sets
+        #: The table whose first slots something else may take.
+        self.from_top = from_top
 
 
 class Backend(ABC):
@@ -73,6 +106,19 @@ class Backend(ABC):
     @abstractmethod
     def naming(self, program: Program) -> Naming:
         """What `emit` calls the things that the host must find, whichever entry points it is given."""
+
+    @abstractmethod
+    def needs(self, program: Program, entry: EntryPoint, report: Report) -> Needs:
+        """What a device must have to run an entry point. It refuses what `emit` refuses, and in the same way."""
+
+    def slots_taken(self, program: Program, entry: EntryPoint) -> Iterable[tuple[str, int, Span]]:
+        """For each resource of an entry point: its table, the number after its last slot, and its place."""
+        return ()
+
+    @property
+    def slot_tables(self) -> SlotTables | None:
+        """`None` if the slots of this target are the binding numbers."""
+        return None
 
     def lower(self, program: Program, module: Module, passes: Sequence[Pass]) -> None:
         """Run the passes that the settings call for on any target, and then the target's own."""

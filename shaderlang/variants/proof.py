@@ -12,6 +12,7 @@ from shaderlang.diagnostics.wording import quoted
 from shaderlang.modules.index import SourceModule
 from shaderlang.query import SKIPPED
 from shaderlang.source import Span
+from shaderlang.targets import Settings
 from shaderlang.variants.exploration import Exploration, is_skipped
 from shaderlang.variants.fields import EMPTY, SHAPE
 from shaderlang.variants.rules import all_suspects
@@ -23,20 +24,27 @@ Analyse = Callable[[Mapping[str, str]], Iterable[Diagnostic]]
 Identity = tuple[object, ...]
 
 _MOST_EXPLAINED = 50
+#: Up to this many variants are each held to a profile.
+_MOST_HELD = 256
 
 
 def _identity(code: str, span: Span) -> Identity:
     return code, span.source, span.start
 
 
-def check_all_variants(root: SourceModule, fixed: Mapping[str, str], analyse: Analyse) -> list[Diagnostic]:
-    """The errors and warnings of all permitted variants, each once, with the options that bring it about."""
+def check_all_variants(
+    root: SourceModule, fixed: Mapping[str, str], analyse: Analyse, settings: Settings
+) -> list[Diagnostic]:
+    """The errors and warnings of all permitted variants, each once, with the options that bring it about.
+
+    `settings` are those that `analyse` holds a variant to.
+    """
     space = Space(root, fixed)
     search = _Search(space, analyse)
     report = Report()
     search.run({})
     try:
-        _warn_of_dead_code(report, _prove(search, root), root)
+        _warn_of_dead_code(report, _prove(search, root, settings), root)
     except OverBudget as stop:
         if space.size <= limits.VARIANT_CHECKS:
             for cube in space.cubes(space.values):
@@ -46,15 +54,15 @@ def check_all_variants(root: SourceModule, fixed: Mapping[str, str], analyse: An
     return [*search.explained(), *report.diagnostics]
 
 
-def _prove(search: _Search, root: SourceModule) -> Exploration:
+def _prove(search: _Search, root: SourceModule, settings: Settings) -> Exploration:
     """Settle every suspect. Where the shapes of structs leave one in doubt, do it again with the real structs."""
     model = Model(search.space, root, has_shapes=True)
     try:
-        return search.settle(Exploration(model, root))
+        return search.settle(Exploration(model, root), settings)
     except OverBudget:
         if not model.full or 2 ** len(model.full) > limits.VARIANT_CHECKS:
             raise
-    return search.settle(Exploration(Model(search.space, root, has_shapes=False), root))
+    return search.settle(Exploration(Model(search.space, root, has_shapes=False), root), settings)
 
 
 class _Search:
@@ -85,7 +93,7 @@ class _Search:
                     self.found[identity] = (each, changes)
         return self._variants[key]
 
-    def settle(self, exploration: Exploration) -> Exploration:
+    def settle(self, exploration: Exploration, settings: Settings) -> Exploration:
         alike: dict[Identity, list[tuple[Suspect, Cube]]] = {}
         for suspect in all_suspects(exploration):
             if (cube := suspect.cube) is not None:
@@ -95,7 +103,24 @@ class _Search:
             for suspect, cube in group:
                 if identity not in self.found:
                     self._look_for(suspect, cube, [each for _, each in group], exploration)
+        if settings.holds:
+            self._hold(exploration, settings)
         return exploration
+
+    def _hold(self, exploration: Exploration, settings: Settings) -> None:
+        if self.space.size <= _MOST_HELD:
+            for cube in self.space.cubes(self.space.values):
+                self.run(cube)
+            return
+        from shaderlang.variants import profile
+
+        for suspect in profile.exceeded(exploration, settings):
+            # A long search could only add to the errors that there are.
+            if suspect.search is Search.COMPLETE and any(identity[0] == suspect.code for identity in self.found):
+                return
+            if (modelled := suspect.cube) is not None:
+                self._settled.clear()
+                self._look_for(suspect, modelled, (), exploration)
 
     def _look_for(self, suspect: Suspect, modelled: Cube, alike: Sequence[Cube], exploration: Exploration) -> None:
         """`alike` has all the options under which the same error is suspected."""

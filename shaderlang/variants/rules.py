@@ -42,6 +42,7 @@ RULES = (
     Rule(protocols.check, ["invalid-stage-call", "index-out-of-range", "type-mismatch"], protocols_broken),
     Rule(options.check_agreement, ["option-conflict", "option-defaults-differ"], suspects.option_conflicts),
     Rule(bindings.assign, ["duplicate-name", "binding-collision", "invalid-external"], suspects.binding_conflicts),
+    Rule(bindings.check_stage_flags, ["wrong-stage"], suspects.stages_left_out),
     Rule(program.check_module_names, ["ambiguous-module"], suspects.ambiguous_modules),
     Rule(program.check_generic_depth, ["limit-exceeded"], suspects.deep_generics),
     Rule(pointers.pointees, ["limit-exceeded"], suspects.deep_pointers),

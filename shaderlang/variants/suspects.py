@@ -19,7 +19,17 @@ from shaderlang.check.declarations import functions
 from shaderlang.check.declarations.options import DeclaredOption, defaults_differ
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
-from shaderlang.ir.attributes import ALIASED, AUTO_BINDING, BINDING, CONSTANT_ID, DERIVATIVES, ENTRY, PIPELINE
+from shaderlang.ir.attributes import (
+    ALIASED,
+    AUTO_BINDING,
+    BINDING,
+    CONSTANT_ID,
+    DERIVATIVES,
+    ENTRY,
+    PIPELINE,
+    SEALED,
+    STAGE_FLAGS,
+)
 from shaderlang.ir.program import External, ExternalBlock
 from shaderlang.ir.stages import MESH, MESH_DRAW, TASK, VERTEX_DRAW, Ability, Stage
 from shaderlang.ir.tree import UNBOUND_SPACES, Signature
@@ -78,7 +88,7 @@ def distinct(entry_points: Sequence[tuple[Signature, Task, Task]]) -> Iterable[t
     return {(signature.span, body): (signature, body, io) for signature, body, io in entry_points}.values()
 
 
-def _values(task: Task) -> Iterator[tuple[Any, Site]]:
+def values_of(task: Task) -> Iterator[tuple[Any, Site]]:
     return ((run.answer.value, task.site(run, task.span)) for run in task.runs)
 
 
@@ -171,7 +181,7 @@ def stage_rules_broken(exploration: Exploration) -> Iterator[Suspect]:
 
 def _stage_rules(signature: Signature, body: Task, io: Task) -> Iterator[Suspect]:
     stage = signature.attributes[ENTRY]
-    skipped = {field.span for value, _ in _values(io) if isinstance(value, StageIo) for field in value.skipped}
+    skipped = {field.span for value, _ in values_of(io) if isinstance(value, StageIo) for field in value.skipped}
     given = [Ability.DERIVATIVES] if DERIVATIVES in signature.attributes else []
     unbound: dict[str, dict[tuple[Span, Task, object, frozenset[tuple[str, str]]], Site]] = defaultdict(dict)
     for task in reached(body):
@@ -209,6 +219,23 @@ def discards(task: Task) -> list[Span]:
     return [unit.span for unit in task.units.all if isinstance(unit.span, ast.Jump) and unit.span.keyword == "discard"]
 
 
+def stages_left_out(exploration: Exploration) -> Iterator[Suspect]:
+    """The uses of externals, in stages that their blocks may not have."""
+    flags: dict[Span, list[tuple[Sequence[Stage], Site]]] = defaultdict(list)
+    for _, task in exploration.externals:
+        for block, site in values_of(task):
+            if isinstance(block, ExternalBlock) and STAGE_FLAGS in block.attributes:
+                for variable in [each for external in block.externals for each in external.variables]:
+                    flags[variable.span].append((block.attributes[STAGE_FLAGS], site))
+    for signature, body, _ in distinct(exploration.entry_points) if flags else ():
+        for task in reached(body):
+            for run, span, resolved in task.observed():
+                if isinstance(resolved, tree.Place) and (task is not body or _is_in_stage(task, signature, span)):
+                    for stages, site in flags.get(resolved.root.span, ()):
+                        if signature.attributes[ENTRY] not in stages:
+                            yield Suspect("wrong-stage", None, [task.site(run, span), site])
+
+
 def entry_names(exploration: Exploration) -> Iterator[Suspect]:
     by_name: dict[tuple[str, Stage], list[tuple[Span, Site]]] = defaultdict(list)
     for signature, body, _ in distinct(exploration.entry_points):
@@ -226,7 +253,7 @@ def stage_mismatches(exploration: Exploration) -> Iterator[Suspect]:
     by_stage: dict[Stage, list[tuple[StageIo, Site]]] = defaultdict(list)
     for signature, _, io in exploration.entry_points:
         if PIPELINE not in signature.attributes and signature.attributes[ENTRY].is_graphics:
-            by_stage[signature.attributes[ENTRY]] += [each for each in _values(io) if isinstance(each[0], StageIo)]
+            by_stage[signature.attributes[ENTRY]] += [each for each in values_of(io) if isinstance(each[0], StageIo)]
     for draw in (VERTEX_DRAW, MESH_DRAW):
         for stages in pairwise(by_stage[stage] for stage in draw if stage in by_stage):
             yield from _unfed_inputs(*stages)
@@ -267,7 +294,7 @@ def payload_mismatches(exploration: Exploration) -> Iterator[Suspect]:
 def ambiguous_modules(exploration: Exploration) -> Iterator[Suspect]:
     by_name: dict[str, dict[SourceModule, Site]] = defaultdict(dict)
     for task in exploration.children:
-        for children, site in _values(task):
+        for children, site in values_of(task):
             for namespace, node in children:
                 if isinstance(node, ast.Import):
                     # The search ranges over the options of every import, so the place needs none.
@@ -279,7 +306,7 @@ def ambiguous_modules(exploration: Exploration) -> Iterator[Suspect]:
 def option_conflicts(exploration: Exploration) -> Iterator[Suspect]:
     by_name_or_id: dict[str | int, list[tuple[DeclaredOption, Site]]] = defaultdict(list)
     for task in exploration.options:
-        for option, site in _values(task):
+        for option, site in values_of(task):
             if isinstance(option, DeclaredOption):
                 by_name_or_id[option.name].append((option, site))
                 if CONSTANT_ID in option.attributes:
@@ -305,24 +332,27 @@ class _Claim:
     binding: int | None
 
     @property
-    def alias(self) -> tuple[int | None, str] | None:
+    def alias(self) -> tuple[int | None, object] | None:
         """What other `aliased` externals must agree on to share its binding."""
         variable = self.external.variable
-        return (self.binding, bindings.descriptor_of(variable)) if variable and ALIASED in variable.attributes else None
+        return (self.binding, bindings.shared_kind(variable)) if variable and ALIASED in variable.attributes else None
 
 
 def binding_conflicts(exploration: Exploration) -> Iterator[Suspect]:
     uses = exploration.uses
     by_set: dict[int, list[_Claim]] = defaultdict(list)
     by_name: dict[str, list[_Claim]] = defaultdict(list)
+    seals: list[_Claim] = []
     for member, task in exploration.externals:
-        for block, site in _values(task):
+        for block, site in values_of(task):
             for external in block.externals if isinstance(block, ExternalBlock) else ():
                 claim = _Claim(
                     member, external, site, *bindings.demand(block, external), external.attributes.get(BINDING)
                 )
-                if external.variable:
-                    by_name[external.variable.name].append(claim)
+                for variable in external.variables:
+                    by_name[variable.name].append(claim)
+                if claim.count and SEALED in block.attributes:
+                    seals.append(claim)
                 if claim.count and (external.variable or claim.binding is None):
                     by_set[claim.set].append(claim)
                 if (
@@ -340,6 +370,10 @@ def binding_conflicts(exploration: Exploration) -> Iterator[Suspect]:
         for pair in combinations(claims, 2):
             if pair[0].member is not pair[1].member:
                 yield Suspect("duplicate-name", None, [claim.site for claim in pair], around(pair))
+    for seal in seals:
+        for claim in by_set[seal.set]:
+            if claim.member.owner is not seal.member.owner:
+                yield Suspect("binding-collision", claim.external.span, [seal.site, claim.site], around([seal, claim]))
     for claims in by_set.values():
         explicit = [(claim.binding, claim) for claim in claims if claim.binding is not None]
         for (start, first), (other, second) in combinations(explicit, 2):

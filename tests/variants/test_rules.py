@@ -59,6 +59,8 @@ BROKEN = {
     "[host] fn G(x: f32) -> f32 { const if (B) x = F(x); return x; }",
     ("host_rules_broken", "declaration-cycle"): "fn F() -> f32 { const if (A) return b; else return 1; }"
     "external { a: uniform[f32] = F(), b: uniform[f32] = const_select(B, a, 2) }",
+    ("stages_left_out", "wrong-stage"): "[stages(vert)] external { a: uniform[f32] }"
+    "fn F() -> f32 { const if (A) return a; else return 1; }" + FRAGMENT.format("const if (B) if (F() > 0) return 0;"),
     ("entry_names", "duplicate-name"): f"[cond(A)] {FRAGMENT.format('')} [cond(B)] {FRAGMENT.format('')}",
     ("stage_mismatches", "stage-mismatch"): "struct Out { [builtin(position)] p: vec4, [cond(!A)] x: f32 }"
     "[entry(vert)] fn Vertex() -> Out { return Out(); }"

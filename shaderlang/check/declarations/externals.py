@@ -22,7 +22,7 @@ def numbered_block(session: Session, item: Item, is_whole: bool, named: Set[Span
         if is_whole:
             return _whole_block(session, item)
         if any(member.name in named for member in item.members):
-            if names.is_exported(session, item):
+            if names.is_exported(session, item) or item.has_attribute("sealed"):
                 return _whole_block(session, item)
             members = tuple([member for member in item.members if member.name in named])
             return block_of(session, item, members)

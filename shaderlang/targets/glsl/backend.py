@@ -31,7 +31,7 @@ from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.simplify_switches import simplify_switches
-from shaderlang.targets import GLSL_VERSIONS
+from shaderlang.targets import GLSL_VERSIONS, SlotTables
 from shaderlang.targets.glsl import tables
 from shaderlang.targets.glsl.binding_map import STD430, GlslBindingMap, buffer_rules
 from shaderlang.targets.glsl.combine_samplers import combine_samplers
@@ -40,9 +40,10 @@ from shaderlang.targets.glsl.open_blocks import open_blocks
 from shaderlang.targets.glsl.printer import GlslPrinter
 from shaderlang.targets.glsl.tables import IMPRECISE, INTEGER_MIX, OPERATIONS_SINCE, SINCE, Version, since
 from shaderlang.targets.glsl.turn_window import turn_window
+from shaderlang.targets.needs import Needs
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, refuse
-from shaderlang.targets.text.features import HELP, OF_SUBGROUPS
+from shaderlang.targets.text.features import HELP, OF_SUBGROUPS, Uses
 from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
@@ -104,6 +105,12 @@ class Glsl(TextBackend[GlslBindingMap]):
         is_ours = version in GLSL_VERSIONS["glsl-es" if self.is_es else "glsl"]
         return GlslBindingMap(program, self.is_es, version if is_ours else None)
 
+    @property
+    def slot_tables(self) -> SlotTables:
+        """As large as every device has them."""
+        writable = dict.fromkeys(["storage block", "image unit"], 4 if self.is_es else 8)
+        return SlotTables(GlslBindingMap.table_of, {"uniform block": 23, "texture unit": 32, **writable})
+
     def check(self, bindings: GlslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         (entry,) = entry_points
         version, used = bindings.version(entry), bindings.uses(entry).features
@@ -121,6 +128,11 @@ class Glsl(TextBackend[GlslBindingMap]):
             from shaderlang.targets.glsl.limits import exceeded_limits
 
             yield from exceeded_limits(bindings, entry)
+
+    def device_needs(self, bindings: GlslBindingMap, entry: EntryPoint, uses: Uses) -> Needs:
+        from shaderlang.targets.glsl import needs
+
+        return Needs(str(bindings.version(entry).number), list(needs.needs_of(bindings, entry)))
 
     def buffer_layouts(self, bindings: GlslBindingMap) -> BufferLayouts:
         return BufferLayouts(buffer_rules, bindings.host_types)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from shaderlang.ir.host_layout import HostLayoutTypes, Rules
 from shaderlang.ir.stages import FRAGMENT, VERTEX
@@ -41,10 +41,22 @@ class GlslBindingMap(BindingMap):
             for variable in uses.values():
                 if variable.resource is variable:
                     self.add(Resource(variable, None, None))
-        self.number(_table, in_set_zero)
+        self.number(lambda each: self.table_of(each.variable), in_set_zero)
         io_variables = [io for entry in program.entry_points for io in [*entry.io.inputs, *entry.io.outputs]]
         locations = {at for io in io_variables if not io.builtin for *_, at in leaves(io)}
         self._varyings = {at: self.namer.claim(f"{_VARYING}{at}") for at in sorted(locations)}
+
+    @staticmethod
+    def table_of(variable: Variable) -> str | None:
+        image = innermost(variable.type)
+        if isinstance(image, Image):
+            return "image unit" if image.kind == "texture" else "texture unit"
+        if variable.layout:
+            return "storage block" if variable.space == "storage" else "uniform block"
+        return None
+
+    def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
+        return variable, *self.combined.get(variable, {}).values()
 
     def version(self, entry: EntryPoint) -> Version:
         if self._version or not self._is_es:
@@ -105,12 +117,3 @@ def buffer_rules(buffer: Variable) -> Sequence[Rules]:
     if buffer.space != "storage":
         return [_STD140]
     return [_STD140, STD430] if buffer.layout.rule == "std140" else [STD430]
-
-
-def _table(resource: Resource) -> str | None:
-    variable, image = resource.variable, innermost(resource.variable.type)
-    if isinstance(image, Image):
-        return "image unit" if image.kind == "texture" else "texture unit"
-    if variable.layout:
-        return "storage block" if variable.space == "storage" else "uniform block"
-    return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Collection, Iterator
 
 from shaderlang.ir import operations as ops
@@ -24,9 +23,9 @@ from shaderlang.ir.attributes import (
     SPACING,
     WINDING,
 )
-from shaderlang.ir.builtins import FRAG_COORD, INSTANCE_INDEX, LAYER, POINT_SIZE, VIEWPORT_INDEX
+from shaderlang.ir.builtins import FRAG_COORD, INSTANCE_INDEX
 from shaderlang.ir.features import Feature
-from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
+from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL, TESS_EVAL
 from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
 from shaderlang.ir.types import (
     I32,
@@ -44,6 +43,7 @@ from shaderlang.ir.types import (
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.glsl import tables
 from shaderlang.targets.glsl.binding_map import GlslBindingMap
+from shaderlang.targets.glsl.extensions import extensions
 from shaderlang.targets.glsl.images import image_call, image_type
 from shaderlang.targets.glsl.open_blocks import is_open
 from shaderlang.targets.glsl.tables import Version
@@ -84,27 +84,13 @@ class GlslPrinter(Printer):
     def header(self) -> Lines:
         version = self._version
         lines = [f"#version {version.number} {'es' if version.is_es else 'core'}"]
-        lines += [f"#extension {name} : require" for name in self._extensions()]
+        builtins = {io.builtin: self._entry.function.signature.span for io in self._io_variables if io.builtin}
+        needed = extensions(self.bindings, self._entry, builtins, self.operations)
+        lines += [f"#extension {name} : require" for name, _ in needed]
         lines += ["", "precision highp float;", "precision highp int;"] if version.is_es else []
         lines += [each for constant in self.sizing_constants for each in ["", *macro_default(self, constant)]]
         layouts = list(self._stage_layouts())
         return [*lines, "", *layouts] if layouts else lines
-
-    def _extensions(self) -> Iterator[str]:
-        entry, version = self._entry, self._version
-        builtins = {io.builtin for io in self._io_variables if io.builtin}
-        if not version.has(tables.VARYING_LOCATIONS) and self.bindings.locates_varyings(entry):
-            yield "GL_ARB_separate_shader_objects"
-        if builtins & {LAYER, VIEWPORT_INDEX} and entry.stage in (VERTEX, TESS_EVAL):
-            yield "GL_ARB_shader_viewport_layer_array"
-        if POINT_SIZE in builtins and version.is_es and entry.stage is not VERTEX:
-            yield f"GL_EXT_{'geometry' if entry.stage is GEOMETRY else 'tessellation'}_point_size"
-        features = self.bindings.uses(entry).features
-        yield from (name for feature, name in tables.EXTENSIONS.items() if feature in features)
-        names = [*[each.name for each in builtins], *[each.name for each in self.operations]]
-        for name, pattern in tables.SUBGROUP_EXTENSIONS.items() if Feature.SUBGROUPS in features else ():
-            if any(re.fullmatch(f"subgroup_({pattern})", each) for each in names):
-                yield f"GL_KHR_shader_subgroup_{name}"
 
     def _stage_layouts(self) -> Iterator[str]:
         stage, settings = self._entry.stage, self._entry.settings

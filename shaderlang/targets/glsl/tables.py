@@ -235,6 +235,7 @@ INTRINSICS = {
     "clock": "clock2x32ARB",
     **{f"atomic.{name}": f"atomic{name}" for name in "Add Min Max And Or Xor Exchange".split()},
     "atomic.CompareExchange": "atomicCompSwap",
+    "atomic.Load": "{0}",
     "array.Size": "uint({0:p}.length())",
     "stream.EmitOutputs": "EmitVertex()",
     "stream.EndPrimitive": "EndPrimitive()",
@@ -315,7 +316,7 @@ INPUT_BUILTINS = {(PRIMITIVE_INDEX, GEOMETRY): "gl_PrimitiveIDIn", (SAMPLE_MASK,
 
 #: The operations that a pass rewrites, or that the printer has code for.
 WITH_CODE = (
-    "saturate bitcast atomic.Load atomic.Store atomic.Sub "
+    "saturate bitcast atomic.Store atomic.Sub "
     "image.SampleLevel image.Sample image.SampleBias image.SampleGrad image.Gather "
     "image.SampleDepthCompLevelZero image.SampleDepthComp image.Fetch image.Read image.Write image.Size "
     "image.Levels image.Samples image.GatherDepthComp image.QueryLevel stream.Emit"

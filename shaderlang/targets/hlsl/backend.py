@@ -37,9 +37,10 @@ from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.simplify_switches import simplify_switches
 from shaderlang.passes.split_samplers import split_samplers
+from shaderlang.targets import SlotTables
 from shaderlang.targets.hlsl import optional, signatures, tables
 from shaderlang.targets.hlsl.address_texels import address_texels
-from shaderlang.targets.hlsl.binding_map import HlslBindingMap
+from shaderlang.targets.hlsl.binding_map import PACKED_REGISTERS, HlslBindingMap
 from shaderlang.targets.hlsl.bound_operands import bound_operands
 from shaderlang.targets.hlsl.branch_resets import branch_resets
 from shaderlang.targets.hlsl.branch_stores import branch_stores
@@ -63,8 +64,10 @@ from shaderlang.targets.hlsl.printer import HlslPrinter
 from shaderlang.targets.hlsl.renumber_cases import renumber_cases
 from shaderlang.targets.hlsl.shield_discards import shield_discards
 from shaderlang.targets.hlsl.straighten_loops import straighten_loops
+from shaderlang.targets.needs import Needs
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, mask_passes
+from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
 
@@ -125,7 +128,17 @@ class Hlsl(TextBackend[HlslBindingMap]):
         return Discarding(kills=False, demotes=True, masks_stores=True)
 
     def make_bindings(self, program: Program) -> HlslBindingMap:
-        return HlslBindingMap(program)
+        return HlslBindingMap(program, self._is_packed)
+
+    @property
+    def _is_packed(self) -> bool:
+        """SDL has no Direct3D 11, and its own registers."""
+        return self.settings.profile == "d3d11" and self.settings.binding_model != "sdl3"
+
+    @property
+    def slot_tables(self) -> SlotTables:
+        sizes = {**PACKED_REGISTERS, "b": PACKED_REGISTERS["b"] - 1}
+        return SlotTables(HlslBindingMap.table_of, sizes, "s", not self._is_packed, "u" if self._is_packed else None)
 
     def has_precise(self, bindings: HlslBindingMap, entry: EntryPoint) -> bool:
         return True
@@ -141,6 +154,11 @@ class Hlsl(TextBackend[HlslBindingMap]):
         limits = dict.fromkeys([each for entry in entry_points for each in exceeded_limits(entry)])
         for subject, span, note in limits:
             report.error("unsupported-by-target", f"HLSL has no {subject}", span, note=note)
+
+    def device_needs(self, bindings: HlslBindingMap, entry: EntryPoint, uses: Uses) -> Needs:
+        from shaderlang.targets.hlsl import needs
+
+        return Needs(needs.LEAST_VERSION, list(needs.needs_of(bindings, entry, uses)))
 
     def buffer_layouts(self, bindings: HlslBindingMap) -> BufferLayouts:
         return BufferLayouts(lambda buffer: [] if buffer.space == "storage" else [tables.CBUFFER])

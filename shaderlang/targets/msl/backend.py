@@ -30,8 +30,9 @@ from shaderlang.passes.polyfill import MASKS, polyfill
 from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
+from shaderlang.targets import SlotTables
 from shaderlang.targets.msl import tables
-from shaderlang.targets.msl.binding_map import MslBindingMap, table_of
+from shaderlang.targets.msl.binding_map import STABLE_BUFFERS, MslBindingMap
 from shaderlang.targets.msl.drop_late_depth import drop_late_depth
 from shaderlang.targets.msl.fence_images import fence_images
 from shaderlang.targets.msl.legalize_shared_memory import legalize_shared_memory
@@ -40,13 +41,17 @@ from shaderlang.targets.msl.printer import MslPrinter, is_global
 from shaderlang.targets.msl.read_buffer_sizes import read_buffer_sizes
 from shaderlang.targets.msl.retry_exchanges import retry_exchanges
 from shaderlang.targets.msl.widen_halves import widen_halves
+from shaderlang.targets.needs import Needs
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, lane_passes, mask_passes
 from shaderlang.targets.text.binding_map import count
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
+from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.split_layers import split_layers
 
+#: What the oldest devices have.
+_LEAST_TEXTURES = 31
 _RULES = Rules(has_wide_vec3=True)
 _LIMITED = {Feature.IMAGE_ATOMICS, Feature.INT64, Feature.FLOAT_ATOMICS, Feature.COHERENT, Feature.SUBGROUPS_ANYWHERE}
 _POLYFILLED = {*tables.POLYFILLED, *MASKS}
@@ -93,13 +98,19 @@ class Msl(TextBackend[MslBindingMap]):
         return Discarding(kills=False, demotes=True, masks_stores=False)
 
     def make_bindings(self, program: Program) -> MslBindingMap:
-        return MslBindingMap(program)
+        return MslBindingMap(program, is_stable=self.settings.binding_model == "stable")
+
+    @property
+    def slot_tables(self) -> SlotTables:
+        return SlotTables(
+            MslBindingMap.table_of, {**tables.SLOTS, "buffer": STABLE_BUFFERS, "texture": _LEAST_TEXTURES}, "sampler"
+        )
 
     def check(self, bindings: MslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         super().check(bindings, entry_points, report)
         overruns = {each: owner for entry in entry_points for each, owner in bindings.overruns(entry).items()}
         for each, owner in overruns.items():
-            table, last = table_of(each) or "", bindings.slots[each] + count(each.type) - 1
+            table, last = bindings.table_of(each) or "", bindings.slots[each] + count(each.type) - 1
             taker = f"the size of `{owner.name}`" if each is bindings.sizes else f"`{owner.name}`"
             message = f"MSL has no {table} slot {last}, which {taker} would take"
             note = f"the {table} slots of each stage are 0 to {tables.SLOTS[table] - 1}"
@@ -107,10 +118,17 @@ class Msl(TextBackend[MslBindingMap]):
 
     def limits(self, bindings: MslBindingMap, entry: EntryPoint) -> Limits:
         yield from super().limits(bindings, entry)
+        if self.settings.binding_model == "sdl3" and ops.ARRAY_SIZE in entry.operations:
+            yield "`Size()` of a buffer under SDL, which binds no sizes", entry.operations[ops.ARRAY_SIZE]
         if not _LIMITED.isdisjoint(bindings.uses(entry).features):
             from shaderlang.targets.msl.limits import exceeded_limits
 
             yield from exceeded_limits(bindings.uses(entry), entry.as_written, self.polyfills)
+
+    def device_needs(self, bindings: MslBindingMap, entry: EntryPoint, uses: Uses) -> Needs:
+        from shaderlang.targets.msl import needs
+
+        return Needs(needs.LEAST_VERSION, list(needs.needs_of(entry, uses)))
 
     def buffer_layouts(self, bindings: MslBindingMap) -> BufferLayouts:
         return BufferLayouts(lambda _: [_RULES])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.build import NOWHERE
@@ -11,19 +11,17 @@ from shaderlang.ir.types import U32, Image, array, innermost
 from shaderlang.ir.visitor import Traverser
 from shaderlang.link.program import EntryPoint, Program, Resource
 from shaderlang.targets.msl import tables
-from shaderlang.targets.text.binding_map import BindingMap, count, in_set_zero
+from shaderlang.targets.text.binding_map import BindingMap, count, in_set_zero, repacked
 
-
-def table_of(variable: Variable) -> str | None:
-    if variable.space == "handle":
-        return "texture" if isinstance(innermost(variable.type), Image) else "sampler"
-    return "buffer" if variable.space in ("uniform", "push_constant", "storage") else None
+#: Under the stable model the sets share this many buffer slots. Then come the push constant and the buffers' sizes.
+STABLE_BUFFERS = 24
+_STABLE_SIZES_SLOT = STABLE_BUFFERS + 1
 
 
 class MslBindingMap(BindingMap):
     """Numbers each table over the whole program. Only where an entry point then overruns one do stages share slots."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, is_stable: bool = False) -> None:
         super().__init__(program, tables.RESERVED)
         # No host sees the name of a struct, so the printer may change one that is on its longer list of words.
         words = tables.RESERVED_INSIDE.keywords | tables.RESERVED_INSIDE.predeclared
@@ -33,12 +31,20 @@ class MslBindingMap(BindingMap):
         self.sizes = Variable("buffer_sizes", array(U32, 0), NOWHERE, "uniform", "readonly")
         self._has_sizes = any(ops.ARRAY_SIZE in entry.as_written.operations for entry in program.entry_points)
         if self._has_sizes:
-            self.add(Resource(self.sizes, None, None))
-        self.number(lambda each: table_of(each.variable), self._preferred_slot)
-        crowded = {table_of(each) for entry in program.entry_points for each in self.overruns(entry.as_written)}
+            self.add(Resource(self.sizes, None, None, pins={"buffer": _STABLE_SIZES_SLOT} if is_stable else None))
+        self.number(lambda each: self.table_of(each.variable), self._preferred_slot)
+        if any(each.pins for each in self.resources):
+            return
+        crowded = {self.table_of(each) for entry in program.entry_points for each in self.overruns(entry.as_written)}
         for table in tables.SLOTS:
             if table in crowded:
                 self._share_slots(table)
+
+    @staticmethod
+    def table_of(variable: Variable) -> str | None:
+        if variable.space == "handle":
+            return "texture" if isinstance(innermost(variable.type), Image) else "sampler"
+        return "buffer" if variable.space in ("uniform", "push_constant", "storage") else None
 
     def _preferred_slot(self, resource: Resource) -> int | None:
         slot = in_set_zero(resource)
@@ -50,22 +56,16 @@ class MslBindingMap(BindingMap):
             return {"sizes_slot": self.slots[self.sizes]}
         return super().extra(variable) if self.samplers.get(variable) in self.slots else {}
 
-    def arguments(self, entry: EntryPoint) -> dict[Variable, Variable]:
-        """What the host binds for an entry point, each with the external that it is bound for."""
-        found: dict[Variable, Variable] = {}
-        for variable in entry.globals:
-            is_measured = ops.ARRAY_SIZE in entry.operations and variable.type.is_unsized and variable.layout
-            for each in (variable, self.samplers.get(variable), self.sizes if is_measured else None):
-                if each and each in self.slots:
-                    found.setdefault(each, variable)
-        return found
+    def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
+        is_measured = ops.ARRAY_SIZE in entry.operations and variable.type.is_unsized and variable.layout
+        return variable, self.samplers.get(variable), self.sizes if is_measured else None
 
     def overruns(self, entry: EntryPoint) -> dict[Variable, Variable]:
         """Those of its `arguments` that lie past the end of their table."""
         return {each: owner for each, owner in self.arguments(entry).items() if not self._fits(each)}
 
     def _fits(self, variable: Variable) -> bool:
-        return self.slots[variable] + count(variable.type) <= tables.SLOTS[table_of(variable) or ""]
+        return self.slots[variable] + count(variable.type) <= tables.SLOTS[self.table_of(variable) or ""]
 
     def _share_slots(self, table: str) -> None:
         """Move what overruns a table into slots that only other entry points use."""
@@ -76,12 +76,12 @@ class MslBindingMap(BindingMap):
             self._drop_idle_samplers(fixed)
         else:
             fixed |= {each.variable for each in self.resources if in_set_zero(each) is not None}
-        groups = [[each for each in self.arguments(entry) if table_of(each) == table] for entry in entries]
+        groups = [[each for each in self.arguments(entry) if self.table_of(each) == table] for entry in entries]
         used = {each for group in groups for each in group}
         movable = [each.variable for each in self.resources if each.variable in used - fixed]
         # The slots that stay may leave no run that is long enough for an array.
         for moved in ([each for each in movable if not self._fits(each)], movable):
-            if (slots := _repacked(self.slots, moved, groups, tables.SLOTS[table])) is not None:
+            if (slots := repacked(self.slots, moved, groups, tables.SLOTS[table])) is not None:
                 self.slots = slots
                 return
 
@@ -104,22 +104,3 @@ class _SampledImages(Traverser):
         if node.operation.takes_sampler:
             self.found.add(node.receiver.root)
         super().visit_apply(node)
-
-
-def _repacked(
-    old: Mapping[Variable, int], moved: Sequence[Variable], groups: Sequence[Sequence[Variable]], size: int
-) -> dict[Variable, int] | None:
-    """The slots, with each of `moved` in the lowest run that is free in all its groups. `None` if one finds none."""
-    slots = {each: slot for each, slot in old.items() if each not in moved}
-    # What several groups share goes first, so that it does not split the room that they have left.
-    for variable in sorted(moved, key=lambda each: (-sum(each in group for group in groups), -count(each.type))):
-        length = count(variable.type)
-        neighbours = [each for group in groups if variable in group for each in group if each in slots]
-        runs = [(slots[each], slots[each] + count(each.type)) for each in neighbours]
-        free = [
-            at for at in range(size - length + 1) if all(at >= stop or at + length <= start for start, stop in runs)
-        ]
-        if not free:
-            return None
-        slots[variable] = free[0]
-    return slots

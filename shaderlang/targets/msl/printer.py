@@ -27,7 +27,6 @@ from shaderlang.ir.types import (
 )
 from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.targets.msl import tables
-from shaderlang.targets.msl.binding_map import table_of
 from shaderlang.targets.msl.images import image_call, image_type
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import plain
@@ -119,7 +118,7 @@ class MslPrinter(Printer):
         settings, signature = stage.entry.settings, stage.signature
         parameters = []
         for each in signature.parameters:
-            if table := table_of(each):
+            if table := self.bindings.table_of(each):
                 slot = self.bindings.slots[each.resource]
                 parameters.append(spaced(self.parameter(each), f"[[{table}({slot})]]"))
             elif each.space == "function":

@@ -62,12 +62,21 @@ class Requirement:
 Need = int | Requirement
 
 
-def declare(environment: str, needs: Mapping[Need, Span], report: Report) -> tuple[list[int], set[str]]:
+class Declared:
+    """The capabilities and extensions of a module, each with a place that needs it."""
+
+    def __init__(self, environment: str) -> None:
+        self.environment = environment
+        self.capabilities: dict[int, Span] = {}
+        self.extensions: dict[str, Span] = {}
+
+
+def declare(environment: str, needs: Mapping[Need, Span], report: Report) -> Declared:
     """The capabilities and extensions that meet these needs."""
-    capabilities, extensions = set(), set()
+    declared = Declared(environment)
     for need, span in needs.items():
         if isinstance(need, int) and need not in LATER_CAPABILITIES:
-            capabilities.add(need)
+            declared.capabilities.setdefault(need, span)
             continue
         later = _later(need, environment) if isinstance(need, int) else need
         name, capability, version, extension = later.name, later.capability, later.version, later.extension
@@ -78,9 +87,11 @@ def declare(environment: str, needs: Mapping[Need, Span], report: Report) -> tup
             first = [each for each, number in VERSIONS.items() if version and number >= version][:1]
             help = f"compile with `--target-env {first[0]}` or later" if first else None
             raise report.error("unsupported-by-target", f"`{environment}` has no {name}", span, help=help)
-        extensions |= {extension} if extension and not is_core else set()
-        capabilities |= set() if capability is None else {capability}
-    return sorted(capabilities), extensions
+        if extension and not is_core:
+            declared.extensions.setdefault(extension, span)
+        if capability is not None:
+            declared.capabilities.setdefault(capability, span)
+    return declared
 
 
 def _later(capability: int, environment: str) -> Requirement:

@@ -9,6 +9,7 @@ from typing import Any
 
 from shaderlang.source import Span
 from shaderlang.targets.spirv.environments import Need
+from shaderlang.targets.spirv.spec import Op
 
 #: A literal word, or an instruction that stands for its id.
 Word = Any
@@ -16,6 +17,8 @@ Words = list[Word]
 
 #: Of one instruction.
 MOST_WORDS = 0xFFFF
+_HEADER_WORDS = 5
+_UNCOUNTED = (Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.Label)
 
 
 class TooLarge(Exception):
@@ -84,6 +87,23 @@ def encode(op: int, *operands: Word) -> Words:
 def string(text: str) -> Words:
     data = text.replace("\0", "\ufffd").encode("utf-8", "replace")
     return [int.from_bytes(data[start : start + 4], "little") for start in range(0, len(data) + 1, 4)]
+
+
+def count_instructions(code: bytes) -> int:
+    """Those in the blocks of a module's functions, less labels and what only debuggers read."""
+    words = array("I", code)
+    if sys.byteorder == "big":
+        words.byteswap()
+    position, count, is_in_function, debug_sets = _HEADER_WORDS, 0, False, set()
+    while position < len(words):
+        length, op = divmod(words[position], 1 << 16)
+        if op == Op.ExtInstImport and code.startswith(b"NonSemantic.", 4 * (position + 2)):
+            debug_sets.add(words[position + 1])
+        is_in_function |= op == Op.Function
+        is_debug = op == Op.ExtInst and words[position + 3] in debug_sets
+        count += is_in_function and op not in _UNCOUNTED and not is_debug
+        position += length
+    return count
 
 
 def to_bytes(words: Iterable[int]) -> bytes:

@@ -42,6 +42,7 @@ from shaderlang.targets.spirv.values import EMITTERS
 from shaderlang.targets.support import Support
 
 if TYPE_CHECKING:
+    from shaderlang.targets.needs import Needs
     from shaderlang.targets.spirv.debug_info.declarations import Declarations
 
 #: Some passes make new functions for each variant, whose code would otherwise pile up.
@@ -87,6 +88,8 @@ class Binary(Backend):
             self.debug_info = declarations.Declarations(self.pool)
         self._other_widths: dict[Function, bool] = {}
         self._codes: dict[Function, Code] = {}
+        #: Of the modules that had one entry point.
+        self._declared: dict[EntryPoint, environments.Declared] = {}
         self._lowerings = LoweringCache()
         demotes = self.pool.version >= environments.DEMOTES
         self._discarding = Discarding(kills=True, demotes=demotes, masks_stores=demotes)
@@ -98,12 +101,27 @@ class Binary(Backend):
         resources = {variable: Slot(variable.name, each.binding) for variable, each in program.resources.items()}
         return Naming({entry: entry.name for entry in program.entry_points}, resources)
 
+    def needs(self, program: Program, entry: EntryPoint, report: Report) -> Needs:
+        from shaderlang.targets.needs import Needs
+        from shaderlang.targets.spirv.needs import needs_of
+
+        backend = self._backend_for([entry])
+        if entry not in backend._declared:
+            backend.words(program, [entry], report)
+        declared = backend._declared[entry]
+        return Needs(declared.environment.removeprefix("vulkan"), list(needs_of(program, entry, declared)))
+
+    def _backend_for(self, entry_points: Sequence[EntryPoint]) -> Binary:
+        if self.settings.target_env is not None or not any(map(_has_meshes_or_rays, entry_points)):
+            return self
+        self._later = self._later or Binary(
+            self.settings._replace(target_env=environments.FOR_MESHES_AND_RAYS), self._observers
+        )
+        return self._later
+
     def words(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> list[int]:
-        if self.settings.target_env is None and any(map(_has_meshes_or_rays, entry_points)):
-            self._later = self._later or Binary(
-                self.settings._replace(target_env=environments.FOR_MESHES_AND_RAYS), self._observers
-            )
-            return self._later.words(program, entry_points, report)
+        if (backend := self._backend_for(entry_points)) is not self:
+            return backend.words(program, entry_points, report)
         for variable in program.resources:
             if variable.space == "primitive":
                 help = f"write `uniform[{variable.type}]`"
@@ -124,11 +142,14 @@ class Binary(Backend):
             for stage in module.stages:
                 builder.add(module, stage)
             builder.specialize_workgroups(entry_points, report)
-            return builder.finish(report)
+            words = builder.finish(report)
         except TooLarge:
             raise report.over_limit(
                 "something here has more parts than SPIR-V can hold, past", limits.ARRAY_ELEMENTS, builder.span
             ) from None
+        if len(entry_points) == 1:
+            self._declared[entry_points[0]] = builder.declared
+        return words
 
     def _passes(self, module: Module) -> list[Pass]:
         passes = [*self._discarding.passes(module), Pass(lower_stage_io, stages.native_type, self._lowerings)]
@@ -175,6 +196,9 @@ def _has_meshes_or_rays(entry: EntryPoint) -> bool:
 
 
 class _ModuleBuilder:
+    #: Once it is finished.
+    declared: environments.Declared
+
     def __init__(self, backend: Binary, program: Program) -> None:
         self.backend = backend
         self.pool = backend.pool
@@ -305,12 +329,14 @@ class _ModuleBuilder:
 
             self.annotations += uncontracted(self.codes)
         has_pointers = Capability.PhysicalStorageBufferAddresses in self.needs
-        capabilities, extensions = environments.declare(self.backend.environment, self.needs, report)
+        declared = self.declared = environments.declare(self.backend.environment, self.needs, report)
         if self.pool.debug and self.pool.version < environments.NON_SEMANTIC_INFO:
-            extensions.add("SPV_KHR_non_semantic_info")
+            declared.extensions["SPV_KHR_non_semantic_info"] = self.span
 
-        words = [word for capability in capabilities for word in encode(Op.Capability, capability)]
-        words += [word for extension in sorted(extensions) for word in encode(Op.Extension, *string(extension))]
+        words = [word for capability in sorted(declared.capabilities) for word in encode(Op.Capability, capability)]
+        words += [
+            word for extension in sorted(declared.extensions) for word in encode(Op.Extension, *string(extension))
+        ]
         words += chain(
             imports,
             encode(

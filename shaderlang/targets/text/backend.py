@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from shaderlang.diagnostics import Report, Reported
 from shaderlang.ir import operations as ops
@@ -17,10 +17,13 @@ from shaderlang.passes.polyfill import SPLITS, Library
 from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Span
 from shaderlang.targets import Backend, Naming, Settings
-from shaderlang.targets.text.binding_map import BindingMap
-from shaderlang.targets.text.features import HELP
+from shaderlang.targets.text.binding_map import BindingMap, count
+from shaderlang.targets.text.features import HELP, Uses
 from shaderlang.targets.text.limits import Limits, floored_extents, two_way_samplers
 from shaderlang.targets.text.syntax import BINARY_OPERATORS, PREFIX_OPERATORS
+
+if TYPE_CHECKING:
+    from shaderlang.targets.needs import Needs
 
 P = TypeVar("P", bound=BindingMap)
 
@@ -58,6 +61,10 @@ class TextBackend(Backend, Generic[P]):
     @abstractmethod
     def print(self, module: Module, bindings: P, layouts: BufferLayouts) -> str: ...
 
+    @abstractmethod
+    def device_needs(self, bindings: P, entry: EntryPoint, uses: Uses) -> Needs:
+        """`uses` leaves out dead calls, as the output does."""
+
     def has_precise(self, bindings: P, entry: EntryPoint) -> bool:
         """Whether `precise` may stand before a declaration."""
         return False
@@ -88,6 +95,20 @@ class TextBackend(Backend, Generic[P]):
         module, layouts = Module(entry_points), self.buffer_layouts(bindings)
         self.lower(program, module, [*self._first_passes(module, bindings), *self.passes(module, bindings, layouts)])
         return self.print(module, bindings, layouts)
+
+    def needs(self, program: Program, entry: EntryPoint, report: Report) -> Needs:
+        bindings = self.bindings(program)
+        self.check(bindings, [entry], report)
+        if report.diagnostics:
+            raise Reported
+        return self.device_needs(
+            bindings, entry, bindings.uses(entry) if entry is entry.as_written else Uses(program, entry)
+        )
+
+    def slots_taken(self, program: Program, entry: EntryPoint) -> Iterator[tuple[str, int, Span]]:
+        bindings = self.bindings(program)
+        for variable, owner in bindings.arguments(entry).items():
+            yield bindings.table_of(variable) or "", bindings.slots[variable] + count(variable.type), owner.span
 
     def _first_passes(self, module: Module, bindings: P) -> Iterator[Pass]:
         """Those that every text target starts with, where a shader needs them."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from shaderlang.ir.build import type_word
 from shaderlang.ir.features import Feature
@@ -12,6 +13,7 @@ from shaderlang.ir.images import sampler_type, with_image_kind
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import COMPARISON_STATE, Array, Struct, Type, innermost
+from shaderlang.link.bindings import seen_by
 from shaderlang.link.matching import neighbours
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.module import Module
@@ -20,7 +22,7 @@ from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.namer import Namer, Reserved
 
 
-class BindingMap:
+class BindingMap(ABC):
     def __init__(self, program: Program, words: Reserved, taken: Iterable[str] = ()) -> None:
         """`taken` are the names that only this program must keep clear of."""
         self.program = program
@@ -41,9 +43,27 @@ class BindingMap:
         #: The program's resources and those that the target adds, by set and binding. Push constants come last.
         self.resources = sorted(program.resources.values(), key=lambda it: (it.set is None, it.set, it.binding))
 
+    @staticmethod
+    @abstractmethod
+    def table_of(variable: Variable) -> str | None:
+        """The table that has the slot of a variable, if it takes one."""
+
+    def arguments(self, entry: EntryPoint) -> dict[Variable, Variable]:
+        """What the host binds for an entry point, each with the external that it is bound for."""
+        found: dict[Variable, Variable] = {}
+        for variable in seen_by(self.program, entry):
+            for each in self.bound_for(variable, entry):
+                if each and each in self.slots:
+                    found.setdefault(each, variable)
+        return found
+
+    def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
+        return variable, self.samplers.get(variable)
+
     def uses(self, entry: EntryPoint) -> Uses:
+        """Dead calls count."""
         if entry not in self._uses:
-            self._uses[entry] = Uses(self.program, entry)
+            self._uses[entry] = Uses(self.program, entry.as_written)
         return self._uses[entry]
 
     def features_of(self, module: Module) -> set[Feature]:
@@ -64,7 +84,7 @@ class BindingMap:
             if type := self._sampler_type(resource.variable):
                 sampler = resource.variable.replace(name=f"{resource.variable.name}_sampler", type=type)
                 self.samplers[resource.variable] = sampler
-                self.add(Resource(sampler, resource.set, resource.binding))
+                self.add(Resource(sampler, resource.set, resource.binding, pins=resource.pins))
 
     def _sampler_type(self, image: Variable) -> Type | None:
         """The sampler of a depth image compares, unless the program filters that image without a comparison."""
@@ -79,16 +99,23 @@ class BindingMap:
         self.names[resource.variable] = self.namer.claim(resource.variable.name)
 
     def number(self, table: Callable[[Resource], object], preferred: Callable[[Resource], int | None]) -> None:
-        """Give each resource a slot in its table: the one it prefers if that is free, else the lowest free run."""
+        """Give each resource a slot in its table: its pin, the one it prefers if free, else the lowest free run."""
         tables: defaultdict[object, list[Resource]] = defaultdict(list)
         for resource in self.resources:
             tables[table(resource)].append(resource)
         tables.pop(None, None)
         for resources in tables.values():
             runs: list[tuple[int, int]] = []
+            loose = []
+            for each in resources:
+                if (pin := each.pins.get(self.table_of(each.variable) or "")) is None:
+                    loose.append(each)
+                else:
+                    self.slots[each.variable] = pin
+                    insort(runs, (pin, pin + count(each.variable.type)))
             # An array gives way to the single resources that follow it.
-            for each in sorted(resources, key=lambda each: (preferred(each) is None, count(each.variable.type) > 1)):
-                self.slots[each.variable] = _take(runs, preferred(each), count(each.variable.type))
+            for each in sorted(loose, key=lambda each: (preferred(each) is None, count(each.variable.type) > 1)):
+                self.slots[each.variable] = take_run(runs, preferred(each), count(each.variable.type))
 
     def extra(self, variable: Variable) -> Mapping[str, object]:
         """Further keys for the reflection of a resource."""
@@ -115,18 +142,43 @@ def count(type: Type) -> int:
     return max(type.length, 1) * count(type.element) if isinstance(type, Array) and type.is_resource else 1
 
 
-def _take(runs: list[tuple[int, int]], preferred: int | None, length: int) -> int:
+def take_run(runs: list[tuple[int, int]], preferred: int | None, length: int, floor: int = 0) -> int:
     """Add a run to those that are taken, which are in order, and give its start."""
     if preferred is not None and all(preferred >= stop or preferred + length <= start for start, stop in runs):
         first = preferred
     else:
-        first = 0
+        first = floor
         for start, stop in runs:
             if first + length <= start:
                 break
-            first = stop
+            first = max(first, stop)
     insort(runs, (first, first + length))
     return first
+
+
+def repacked(
+    old: Mapping[Variable, int],
+    moved: Sequence[Variable],
+    groups: Sequence[Sequence[Variable]],
+    size: int,
+    floors: Mapping[Variable, int] | None = None,
+) -> dict[Variable, int] | None:
+    """The slots, with each of `moved` in the lowest run that is free in all its groups. `None` if one finds none.
+
+    `floors` has the least slot of those that cannot have any.
+    """
+    slots = {each: slot for each, slot in old.items() if each not in moved}
+    # What several groups share goes first, so that it does not split the room that they have left.
+    for variable in sorted(moved, key=lambda each: (-sum(each in group for group in groups), -count(each.type))):
+        length = count(variable.type)
+        neighbours = [each for group in groups if variable in group for each in group if each in slots]
+        runs = [(slots[each], slots[each] + count(each.type)) for each in neighbours]
+        starts = range((floors or {}).get(variable, 0), size - length + 1)
+        free = [at for at in starts if all(at >= stop or at + length <= start for start, stop in runs)]
+        if not free:
+            return None
+        slots[variable] = free[0]
+    return slots
 
 
 def _structs(type: Type, known: Mapping[Variable | Struct, str]) -> Iterator[Struct]:

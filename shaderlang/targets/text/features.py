@@ -93,7 +93,7 @@ _EXACT_ON_F64 = {ops.ABS, ops.MIN, ops.MAX, ops.CLAMP, ops.SATURATE, ops.FMA, op
 
 
 def used_features(program: Program, entry: EntryPoint) -> dict[Feature, Span]:
-    return Uses(program, entry).features
+    return Uses(program, entry.as_written).features
 
 
 @lru_cache(maxsize=1024)
@@ -103,10 +103,10 @@ def struct_depth(type: Type) -> int:
 
 
 class Uses(Traverser):
-    """What an entry point uses, each with the place of its first use. Dead calls count."""
+    """What an entry point uses, each with the place of its first use."""
 
     def __init__(self, program: Program, entry: EntryPoint) -> None:
-        entry = self._entry = entry.as_written
+        self._entry = entry
         self.features: dict[Feature, Span] = {}
         self.types = used_types(entry.functions)
         #: The first `[precise]`.

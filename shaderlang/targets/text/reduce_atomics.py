@@ -4,7 +4,8 @@ GLSL and HLSL have none of the three, on buffers or on images.
 
     a.Load()  ->  a.Or(0)        a.Store(x)  ->  a.Exchange(x)        a.Sub(x)  ->  a.Add(-x)
 
-Runs after `hoist_side_effects`, which leaves each store as a statement of its own.
+A load from a `readonly` buffer stays, since that takes no atomic operation: it is printed as a plain one. Runs after
+`hoist_side_effects`, which leaves each store as a statement of its own.
 """
 
 from __future__ import annotations
@@ -30,6 +31,8 @@ def _instead(node: Apply, atomic: Operation, *arguments: Value) -> Value:
 
 
 def _load(node: Apply) -> Value:
+    if node.operation is ops.ATOMIC_LOAD and node.receiver.root.access == "readonly":
+        return node
     return _instead(node, ops.ATOMIC_OR, *node.arguments, Constant(node.type, node.type.zero))
 
 

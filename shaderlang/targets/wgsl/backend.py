@@ -36,14 +36,16 @@ from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
+from shaderlang.targets.needs import Needs
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, lane_passes, mask_passes
-from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
+from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.split_layers import split_layers
 from shaderlang.targets.wgsl import tables
 from shaderlang.targets.wgsl.add_texture_barriers import add_texture_barriers
+from shaderlang.targets.wgsl.binding_map import WgslBindingMap
 from shaderlang.targets.wgsl.choose_immutables import choose_immutables
 from shaderlang.targets.wgsl.copy_specializations import copy_specializations
 from shaderlang.targets.wgsl.copy_written_parameters import copy_written_parameters
@@ -78,7 +80,7 @@ _EXPRESSIONS = Expressions(
 )
 
 
-class Wgsl(TextBackend[BindingMap]):
+class Wgsl(TextBackend[WgslBindingMap]):
     support = Support(
         "WGSL",
         has=tables.HAS,
@@ -95,19 +97,10 @@ class Wgsl(TextBackend[BindingMap]):
         # SwiftShader lets a helper store in a loop's later passes. Elsewhere its weak exchange need never succeed.
         return Discarding(kills=False, demotes=True, masks_stores=False)
 
-    def make_bindings(self, program: Program) -> BindingMap:
-        applied = [each.name for entry in program.entry_points for each in entry.as_written.operations]
-        bindings = BindingMap(program, tables.RESERVED, filter(None, map(tables.QUAD_FUNCTIONS.get, applied)))
-        bindings.split_samplers()
-        # The program's own resources come first, and what has no binding of its own follows them in its group.
-        ends: dict[int, int] = {}
-        for each in sorted(bindings.resources, key=lambda each: each.binding is None):
-            group, is_own = each.set or 0, each.variable in program.resources
-            slot = each.binding if is_own and each.binding is not None else ends.get(group, 0)
-            bindings.slots[each.variable], ends[group] = slot, max(slot + 1, ends.get(group, 0))
-        return bindings
+    def make_bindings(self, program: Program) -> WgslBindingMap:
+        return WgslBindingMap(program, is_stable=self.settings.binding_model == "stable")
 
-    def check(self, bindings: BindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
+    def check(self, bindings: WgslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         super().check(bindings, entry_points, report)
         waiting = [entry for entry in entry_points if any(each.family is Family.BARRIER for each in entry.operations)]
         barriers = {at: cause for entry in waiting for at, cause in divergence.divergent_barriers(entry).items()}
@@ -115,17 +108,22 @@ class Wgsl(TextBackend[BindingMap]):
             message, related = "WGSL has no barrier that some invocations may skip", [(cause, divergence.CAUSE)]
             report.error("unsupported-by-target", message, barrier, related=related, help=divergence.HELP)
 
-    def limits(self, bindings: BindingMap, entry: EntryPoint) -> Limits:
+    def limits(self, bindings: WgslBindingMap, entry: EntryPoint) -> Limits:
         yield from super().limits(bindings, entry)
         if Feature.SPECIALIZED_SIZES in bindings.uses(entry).features:
             from shaderlang.targets.wgsl.limits import specialized_arrays
 
             yield from specialized_arrays(entry.as_written)
 
-    def buffer_layouts(self, bindings: BindingMap) -> BufferLayouts:
+    def device_needs(self, bindings: WgslBindingMap, entry: EntryPoint, uses: Uses) -> Needs:
+        from shaderlang.targets.wgsl import needs
+
+        return Needs(None, list(needs.needs_of(entry, uses)))
+
+    def buffer_layouts(self, bindings: WgslBindingMap) -> BufferLayouts:
         return BufferLayouts(_rules)
 
-    def passes(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> list[Pass]:
+    def passes(self, module: Module, bindings: WgslBindingMap, layouts: BufferLayouts) -> list[Pass]:
         conventions = IoConventions(unsigned_builtin, widens=is_colour)
         features = bindings.features_of(module)
         return [
@@ -159,7 +157,7 @@ class Wgsl(TextBackend[BindingMap]):
             Pass(choose_immutables),
         ]
 
-    def print(self, module: Module, bindings: BindingMap, layouts: BufferLayouts) -> str:
+    def print(self, module: Module, bindings: WgslBindingMap, layouts: BufferLayouts) -> str:
         return WgslPrinter(module, bindings).text()
 
 

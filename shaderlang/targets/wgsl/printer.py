@@ -28,12 +28,12 @@ from shaderlang.ir.types import (
     scalar_of,
 )
 from shaderlang.passes.module import LoweredStage, Module
-from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.expressions import ARITHMETIC, plain
 from shaderlang.targets.text.lines import Lines, braced, line
 from shaderlang.targets.text.printer import Printer
 from shaderlang.targets.text.syntax import PRECEDENCE, UNARY, Code, Piece, compose, infixed, listed, prefixed, spaced
 from shaderlang.targets.wgsl import tables
+from shaderlang.targets.wgsl.binding_map import WgslBindingMap
 from shaderlang.targets.wgsl.images import image_call, image_type
 from shaderlang.targets.wgsl.retry_exchanges import ATTEMPTS
 
@@ -48,11 +48,11 @@ class WgslPrinter(Printer):
     scalars = tables.SCALARS
     mixing_operators = ARITHMETIC
 
-    def __init__(self, module: Module, bindings: BindingMap) -> None:
+    def __init__(self, module: Module, bindings: WgslBindingMap) -> None:
         super().__init__(module, bindings)
         self._extensions: set[str] = set()
         self._from_bits = ""
-        self._groups = {each.variable: each.set or 0 for each in bindings.resources}
+        self._groups = bindings.groups
         for struct in ATTEMPTS.values():
             self.predeclare(struct)
 

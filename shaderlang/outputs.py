@@ -1,0 +1,154 @@
+"""What the driver makes of a linked program, under the profile and the binding model of its settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported
+from shaderlang.ir.tree import Variable
+from shaderlang.link.program import EntryPoint, Program
+from shaderlang.modules.index import SourceModule
+from shaderlang.targets import PROFILE_TARGETS, TARGETS, Backend, Naming, Settings
+
+if TYPE_CHECKING:
+    from shaderlang.passes.runner import Observer
+    from shaderlang.targets.binding_models import Arrangement
+    from shaderlang.variants.arranging import Arranger
+
+
+class Outputs:
+    """Remembers each output under all that it is made from. Its methods raise `CompileError`."""
+
+    def __init__(self, observers: Sequence[Observer], roots: WeakKeyDictionary[Program, SourceModule]) -> None:
+        """`roots` has the main file of each program."""
+        self._observers = observers
+        self._roots = roots
+        self._backends: dict[tuple[str, Settings], Backend] = {}
+        self._codes: dict[tuple[object, ...], bytes | str] = {}
+        self._needs: dict[tuple[object, ...], Mapping[str, object] | None] = {}
+        #: The program that was last held to a profile, and what each of its entry points exceeds.
+        self._held: Program | None = None
+        self._excesses: dict[tuple[EntryPoint, Settings], list[Diagnostic]] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self._codes) + len(self._needs)
+
+    def emit(
+        self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings
+    ) -> bytes | str:
+        if (settings.profile or settings.limits) and (errors := self.excesses(program, entry_points, settings)):
+            raise CompileError(errors)
+        return self._emit(program, entry_points, target, settings)
+
+    def excesses(self, program: Program, entry_points: Sequence[EntryPoint], settings: Settings) -> list[Diagnostic]:
+        """What the entry points take past the profile and the limits, each once."""
+        if self._held is not program:
+            self._held, self._excesses = program, {}
+        for entry in entry_points:
+            if (entry, settings) not in self._excesses:
+                self._excesses[entry, settings] = self._hold(program, entry, settings)
+        found = [each for entry in entry_points for each in self._excesses[entry, settings]]
+        return list({(each.span, each.message): each for each in found}.values())
+
+    def naming(self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings) -> Naming:
+        """With the needs of those among `entry_points` that the target does not refuse."""
+        backend, arrangement = self._backend(target, settings), self._arrangement(program, target, settings)
+        arranged, own = self._arranged(program, entry_points, target, settings)
+        naming = backend.naming(arranged)
+        naming = arrangement.for_original(naming) if arrangement else naming
+        needs = {}
+        for entry, each in zip(entry_points, own):
+            key = _key(arranged, [each], target, settings)
+            if key not in self._needs:
+                self._needs[key] = None
+                with suppress(Reported):
+                    self._needs[key] = backend.needs(arranged, each, Report()).as_data()
+            needs[entry] = self._needs[key]
+        naming.needs = {entry: each for entry, each in needs.items() if each}
+        return naming
+
+    def _emit(
+        self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings
+    ) -> bytes | str:
+        program, entry_points = self._arranged(program, entry_points, target, settings)
+        key = _key(program, entry_points, target, settings)
+        if key not in self._codes:
+            with _reporting() as report:
+                self._codes[key] = self._backend(target, settings).emit(program, entry_points, report)
+        return self._codes[key]
+
+    def _hold(self, program: Program, entry: EntryPoint, settings: Settings) -> list[Diagnostic]:
+        from shaderlang.targets.profiles.holding import hold, too_long
+        from shaderlang.targets.spirv.instructions import count_instructions
+
+        try:
+            target = PROFILE_TARGETS.get(settings.profile or "", "spv")
+            arranged, (own,) = self._arranged(program, [entry], target, settings)
+            errors = hold(arranged, own, settings, self._backend)
+            if not errors and "instructions" in dict(settings.limits):
+                code = self._emit(program, [entry], "spv", Settings())
+                assert isinstance(code, bytes)
+                errors = too_long(entry, count_instructions(code), settings)
+        except CompileError as error:
+            return error.diagnostics
+        return errors
+
+    def _backend(self, target: str, settings: Settings) -> Backend:
+        if (target, settings) not in self._backends:
+            chosen = settings
+            if settings.profile:
+                from shaderlang.targets.profiles.table import with_version
+
+                chosen = with_version(settings, PROFILE_TARGETS[settings.profile])
+            self._backends[target, settings] = TARGETS[target].start(chosen, self._observers)
+        return self._backends[target, settings]
+
+    @cached_property
+    def _arranger(self) -> Arranger:
+        from shaderlang.variants.arranging import Arranger
+
+        return Arranger()
+
+    def _arrangement(self, program: Program, target: str, settings: Settings) -> Arrangement | None:
+        if not settings.binding_model:
+            return None
+        with _reporting() as report:
+            backend = self._backend(target, settings)
+            return self._arranger.arrange(program, self._roots.get(program), target, backend, report)
+
+    def _arranged(
+        self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings
+    ) -> tuple[Program, Sequence[EntryPoint]]:
+        """As the back end is to see them."""
+        if arrangement := self._arrangement(program, target, settings):
+            return arrangement.program, [arrangement.entry_points[each] for each in entry_points]
+        return program, entry_points
+
+
+@contextmanager
+def _reporting() -> Iterator[Report]:
+    report = Report()
+    try:
+        yield report
+    except Reported:
+        raise CompileError(report.diagnostics) from None
+
+
+def _key(program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings) -> tuple[object, ...]:
+    """All that an output is made from."""
+    key: tuple[object, ...] = (target, settings, *entry_points)
+    resources = list(program.resources.values())
+    if TARGETS[target].sees_whole_program:
+        key += (None, *program.entry_points, *[each.block for each in resources])
+    else:
+        used = set[Variable]().union(*[entry.globals for entry in entry_points])
+        resources = [each for each in resources if each.variable in used or each.variable.space == "primitive"]
+    key += tuple([(each.variable, each.set, each.binding, *each.pins.values()) for each in resources])
+    if settings.flip_y or settings.depth_range or settings.origin:
+        key += tuple(map(program.feeds_rasterizer, entry_points))
+    return key

@@ -1,0 +1,1 @@
+"""Kinds of device, and the check that a shader fits one."""
