@@ -3,13 +3,14 @@
     fn Masked() -> bool { return false; }
     if (Masked() && map.Sample(uv).a < 0.5) discard;   ->  nothing
 
-The checker cannot do this, since a body must not depend on the bodies of its callees. Only conditions are replaced by
-their values: a constant index or divisor in place of a call could be an error to a target's compiler.
+One constant part of a value is enough, such as the alpha in a struct that a material gives. The checker cannot do this,
+since a body must not depend on the bodies of its callees. Only conditions are replaced by their values: a constant
+index or divisor in place of a call could be an error to a target's compiler.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -18,13 +19,14 @@ from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Constant, Function, Signature, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, Data
+from shaderlang.link.known_parts import Callees, Locals, Propagator, is_whole, joined
 
 #: What takes longer to evaluate is left to run time.
 _MOST_STEPS = 1000
 
 
-def without_dead_branches(function: Function, function_of: Callable[[Signature], Function], effects: Effects) -> Body:
-    return _Folder(function, function_of, effects).body(function.body)
+def without_dead_branches(function: Function, callees: Callees, effects: Effects) -> Body:
+    return _Folder(callees, effects).body(function.body)
 
 
 class _PartialEvaluator(Evaluator):
@@ -56,25 +58,46 @@ class _PartialEvaluator(Evaluator):
 
 
 class _Folder(Rewriter):
-    def __init__(self, function: Function, function_of: Callable[[Signature], Function], effects: Effects) -> None:
-        self._function_of = function_of
+    def __init__(self, callees: Callees, effects: Effects) -> None:
+        self._callees = callees
         self._effects = effects
-        self._written = function.summary.written
-        #: The locals that keep the constant which they were declared with.
-        self._known: dict[Variable, Data] = {}
-        #: The other locals that start at a constant, while only declarations have come since.
-        self._starts: dict[Variable, Data] = {}
+        #: It has followed the statements before this one.
+        self._known = Propagator(callees, effects)
         self._is_reachable = True
+        #: Unreachable, and not by a `discard`, after which a fragment may run on as a helper.
+        self._has_jumped = False
         #: Whether a `break` leaves the innermost loop or switch.
         self._is_left = False
 
-    def _constant(self, node: Value, known: dict[Variable, Data]) -> Constant | None:
+    def _peek(self, node: Value) -> tuple[Data, bool]:
+        """What is known of a value here, and whether evaluating it may do something."""
+        trial = Propagator(self._callees, self._effects)
+        trial.locals = dict(self._known.locals)
+        return trial.value(node), trial.acts or self._writes_locals(node)
+
+    def _writes_locals(self, node: Value) -> bool:
+        return any(each and each.space == "function" for each in self._effects.writes(node))
+
+    def _constant(self, node: Value) -> Constant | None:
         if isinstance(node, Constant):
             return node
+        data, acts = self._peek(node)
+        if is_whole(node.type, data) and not acts:
+            return Constant(node.type, data)
+        # Only the evaluator runs loops.
+        read = {each: self._known.locals.get(each) for each in self._effects.reads(node) if each}
+        known = {each: data for each, data in read.items() if is_whole(each.type, data)}
         try:
-            return Constant(node.type, _PartialEvaluator(self._function_of, self._effects, known).value(node))
+            evaluator = _PartialEvaluator(lambda callee: self._callees(callee)[0], self._effects, known)
+            return Constant(node.type, evaluator.value(node))
         except Failure:
             return None
+
+    def _forget_writes(self, *nodes: Value | None) -> None:
+        """Make what is known hold throughout these values, whose parts are folded out of order."""
+        for node in nodes:
+            if node and self._writes_locals(node):
+                self._known.forget_writes(node)
 
     def _condition(self, node: Value) -> Value:
         if isinstance(node, tree.Conditional):
@@ -82,7 +105,7 @@ class _Folder(Rewriter):
         if isinstance(node, tree.Apply) and node.operation is ops.NOT:
             operand = self._condition(node.arguments[0])
             return Constant(BOOL, not operand.data) if isinstance(operand, Constant) else node.with_arguments([operand])
-        return self._constant(node, self._known) or self.value(node)
+        return self._constant(node) or self.value(node)
 
     def _choice(self, node: tree.Conditional, rewrite: Callable[[Value], Value]) -> Value:
         condition = self._condition(node.condition)
@@ -110,80 +133,114 @@ class _Folder(Rewriter):
         return self.value(node)
 
     def body(self, statements: Body) -> list[Statement]:
-        self._is_reachable = True
+        self._is_reachable, self._has_jumped = True, False
         kept: list[Statement] = []
         for statement in statements:
-            if not isinstance(statement, (tree.Declare, tree.Loop)):
-                self._starts = {}
             kept += self.statement(statement)
             if not self._is_reachable:
                 break
-        self._starts = {}
         return kept
 
+    def _rewritten(self, node: Statement, values: Sequence[Value], rewrite: Callable[[], Statement]) -> Body:
+        """Rewrite a statement that holds no others, and then follow it."""
+        before = dict(self._known.locals)
+        self._forget_writes(*values)
+        new = rewrite()
+        self._known.locals = before
+        self._known.statement(node)
+        return [new]
+
     def visit_declare(self, node: tree.Declare) -> Body:
-        value = self._stored(node.value)
-        if constant := self._constant(value, self._known):
-            (self._starts if node.variable in self._written else self._known)[node.variable] = constant.data
-        else:
-            self._starts = {}
-        return [tree.Declare(node.span, node.variable, value)]
+        if constant := self._constant(node.value):
+            new = tree.Declare(node.span, node.variable, self._stored(node.value))
+            self._known.learn(node.variable, constant.data)
+            return [new]
+        return self._rewritten(
+            node, [node.value], lambda: tree.Declare(node.span, node.variable, self._stored(node.value))
+        )
 
     def visit_assign(self, node: tree.Assign) -> Body:
-        return [tree.Assign(node.span, self.place(node.place), self._stored(node.value))]
+        return self._rewritten(
+            node,
+            [node.place, node.value],
+            lambda: tree.Assign(node.span, self.place(node.place), self._stored(node.value)),
+        )
+
+    def visit_evaluate(self, node: tree.Evaluate) -> Body:
+        if isinstance(node.value, tree.Call) and not self._peek(node.value)[1]:
+            return []
+        return self._rewritten(node, [node.value], lambda: tree.Evaluate(node.span, self.value(node.value)))
+
+    def _arm(self, body: Body, ends: list[Locals]) -> Body:
+        """Rewrite code that may not run. What is known after it goes into `ends`, if the code after it can follow."""
+        before = dict(self._known.locals)
+        kept = self.body(body)
+        if not self._has_jumped:
+            ends.append(self._known.locals)
+        self._known.locals = before
+        return kept
 
     def visit_if(self, node: tree.If) -> Body:
         arms: list[tuple[Value, Body]] = []
         last, completes = node.otherwise, False
+        ends: list[Locals] = []
         for written, body in node.arms:
+            self._forget_writes(written)
             condition = self._condition(written)
             if not isinstance(condition, Constant):
-                arms.append((condition, self.body(() if _is_never_true(condition) else body)))
+                arms.append((condition, self._arm(() if _is_never_true(condition) else body, ends)))
                 completes |= self._is_reachable
             elif condition.data:
                 last = body
                 break
-        otherwise = self.body(last)
+        otherwise = self._arm(last, ends)
+        self._known.locals, self._has_jumped = joined(ends), not ends
         self._is_reachable |= completes
         return [tree.If(node.span, arms, otherwise) if arms else tree.Block(node.span, otherwise)]
 
     def visit_switch(self, node: tree.Switch) -> Body:
         cases, default = node.cases, node.default
-        if constant := self._constant(node.selector, self._known):
+        self._forget_writes(node.selector)
+        if constant := self._constant(node.selector):
             default = next((body for labels, body in cases if constant.data in labels), default)
             cases = ()
         selector = constant or self.value(node.selector)
         outer, self._is_left, completes = self._is_left, False, False
         bodies = []
+        self._known.forget_writes(node)
         for body in [*[each for _, each in cases], default]:
-            bodies.append(self.body(body))
+            bodies.append(self._arm(body, []))
             completes |= self._is_reachable
         is_left, self._is_left = self._is_left, outer
-        self._is_reachable = completes or is_left
+        self._is_reachable, self._has_jumped = completes or is_left, False
         if constant and not is_left:
             return [tree.Block(node.span, bodies[0])]
         return [tree.Switch(node.span, selector, list(zip([labels for labels, _ in cases], bodies)), bodies[-1])]
 
     def visit_loop(self, node: tree.Loop) -> Body:
-        condition, starts, self._starts = node.condition, self._starts, {}
-        if condition:
-            folded = self._condition(condition)
-            at_first = self._constant(folded, self._known | starts)
+        condition = node.condition
+        if condition and not self._writes_locals(condition):
+            at_first = self._constant(self._condition(condition))
             if at_first and not at_first.data:
                 return []
+        self._known.forget_writes(node)
+        if condition:
+            folded = self._condition(condition)
             # To a target's compiler, a loop with a condition may end, and the code after it relies on that.
             condition = condition if isinstance(folded, Constant) else folded
         outer, self._is_left = self._is_left, False
-        body = self.body(node.body)
+        body = self._arm(node.body, [])
+        self._has_jumped = False
         self._is_reachable, self._is_left = self._is_left or condition is not None, outer
         return [tree.Loop(node.span, condition, body, node.step, node.unroll)]
 
     def visit_return(self, node: tree.Return) -> Body:
-        self._is_reachable = False
+        self._is_reachable, self._has_jumped = False, True
+        self._forget_writes(node.value)
         return [tree.Return(node.span, node.value and self._stored(node.value))]
 
     def visit_jump(self, node: tree.Jump) -> Body:
-        self._is_reachable = False
+        self._is_reachable, self._has_jumped = False, node.keyword != "discard"
         self._is_left |= node.keyword == "break"
         return [node]
 

@@ -11,14 +11,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from shaderlang.ir import tree
-from shaderlang.ir.analysis import call_graph
+from shaderlang.ir.analysis import call_graph, usage
 from shaderlang.ir.analysis.effects import Effects, MemorySet
 from shaderlang.ir.operation import Purity
+from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
-from shaderlang.ir.types import Field
+from shaderlang.ir.types import Field, Struct
 from shaderlang.ir.visitor import Traverser
 from shaderlang.link.dead_branches import without_dead_branches
-from shaderlang.link.pruning import ALL, NOTHING, Demand, Pruner
+from shaderlang.link.known_parts import Outcome, outcome_of
+from shaderlang.link.pruning import ALL, NOTHING, Demand, Pruner, Written
 from shaderlang.query import Session, query
 
 
@@ -33,7 +35,9 @@ class _Simplified:
         callees: Sequence[_Simplified],
         needs: Mapping[Variable, Demand],
         writes: MemorySet,
+        outcome: Outcome,
         values: int,
+        calls: int,
         drops_calls: bool,
     ) -> None:
         self.original = original
@@ -44,20 +48,23 @@ class _Simplified:
         #: What it reads of its parameters.
         self.needs = needs
         self.writes = writes
+        self.outcome = outcome
         #: How many values that are not constant it computes, with those of its callees.
         self.values = values
+        #: How many of them are calls and samples.
+        self.calls = calls
         #: Whether it or a callee has lost a call, a sample or a `discard`.
         self.drops_calls = drops_calls
 
 
 def without_dead_calls(session: Session, functions: Sequence[Function]) -> list[Function] | None:
-    """What is left of all that an entry point reaches, callees first. `None` if no call would go."""
+    """What is left of all that an entry point reaches, callees first. `None` if no call and no input would go."""
     made: dict[Signature, _Simplified] = {}
     for function in functions:
         callees = tuple([made[callee] for callee in function.summary.callees])
-        made[function.signature] = _simplified(session, function, callees, ALL)
+        made[function.signature] = _simplified(session, function, callees, (ALL, ()))
     start = made[functions[-1].signature]
-    if not start.drops_calls:
+    if start.function is start.original:
         return None
     reached, waiting = {start.function.signature: start.function}, [start]
     while waiting:
@@ -65,24 +72,37 @@ def without_dead_calls(session: Session, functions: Sequence[Function]) -> list[
             if callee.function.signature not in reached:
                 reached[callee.function.signature] = callee.function
                 waiting.append(callee)
-    return call_graph.reached_from(start.function.signature, reached)
+    lean = call_graph.reached_from(start.function.signature, reached)
+    return lean if start.drops_calls or _reads_less(lean, functions) else None
+
+
+def _reads_less(lean: Sequence[Function], original: Sequence[Function]) -> bool:
+    """Whether the entry point that is last in both no longer reads some part of its inputs."""
+    after, before = [
+        usage.parts_read(functions[-1], {each.signature: each for each in functions}.get)
+        for functions in (lean, original)
+    ]
+    return any(not usage.overlaps(path, after[parameter]) for parameter, paths in before.items() for path in paths)
 
 
 @query
-def _simplified(session: Session, function: Function, callees: tuple[_Simplified, ...], result: Demand) -> _Simplified:
-    """`result` is what is needed of the function's result."""
+def _simplified(
+    session: Session, function: Function, callees: tuple[_Simplified, ...], wanted: tuple[Demand, Written]
+) -> _Simplified:
+    """`wanted` is what is needed of the function's result, and of the arguments that it writes."""
     effects = Effects()
     direct = {callee.original.signature: callee for callee in callees}
     for signature, callee in direct.items():
         effects.assume(signature, callee.writes)
     entered = dict(direct)
 
-    def function_of(signature: Signature) -> Function:
-        entered.update({each.function.signature: each for each in entered[signature].callees})
-        return entered[signature].function
+    def enter(signature: Signature) -> tuple[Function, Outcome]:
+        callee = entered[signature]
+        entered.update({each.function.signature: each for each in callee.callees})
+        return callee.function, callee.outcome
 
-    pruner = _CallPruner(session, direct, effects, result)
-    body = pruner.run(Function(function.signature, without_dead_branches(function, function_of, effects)))
+    pruner = _CallPruner(session, direct, effects, *wanted)
+    body = pruner.run(Function(function.signature, without_dead_branches(function, enter, effects)))
     lean = Function(function.signature.replace(), body)
     called = [pruner.called[signature] for signature in lean.summary.callees]
     before, after = _Census(function.body), _Census(body)
@@ -96,7 +116,17 @@ def _simplified(session: Session, function: Function, callees: tuple[_Simplified
     drops_calls = after.calls < before.calls or any(each.drops_calls for each in called)
     values = after.values + sum(each.values for each in called)
     writes = effects.writes_of(lean.signature)
-    return _Simplified(function, callees, lean, called, pruner.needed, writes, values, drops_calls)
+    calls = after.calls + sum(each.calls for each in called)
+    entered.update(pruner.called)
+    outcome = outcome_of(lean, enter, effects)
+    return _Simplified(function, callees, lean, called, pruner.needed, writes, outcome, values, calls, drops_calls)
+
+
+def _is_worth_a_copy(partial: _Simplified, whole: _Simplified) -> bool:
+    signature = whole.original.signature
+    if partial.calls < whole.calls or (isinstance(signature.result, Struct) and partial.values < whole.values):
+        return True
+    return any(partial.needs.get(each) != whole.needs.get(each) for each in signature.parameters)
 
 
 class _Census(Traverser):
@@ -122,9 +152,14 @@ class _CallPruner(Pruner):
     """Also drops the arguments that a callee does not read, and the stores that straight-line code overwrites."""
 
     def __init__(
-        self, session: Session, callees: Mapping[Signature, _Simplified], effects: Effects, result: Demand
+        self,
+        session: Session,
+        callees: Mapping[Signature, _Simplified],
+        effects: Effects,
+        result: Demand,
+        written: Written,
     ) -> None:
-        super().__init__(effects, result)
+        super().__init__(effects, result, written)
         self._session = session
         self._callees = callees
         #: What the new calls call.
@@ -153,33 +188,45 @@ class _CallPruner(Pruner):
 
     # Calls
 
-    def _call(self, node: tree.Call, callee: _Simplified) -> Value:
-        signature = callee.function.signature
-        self.called[signature] = callee
-        arguments = [
-            self._demanded(argument, callee.needs.get(parameter, NOTHING))
-            if parameter.mode == "in"
-            else self.place(tree.as_place(argument))
-            for parameter, argument in zip(signature.parameters, node.arguments)
-        ]
-        return tree.Call(node.type, signature, arguments, node.span)
-
     def visit_call(self, node: tree.Call) -> Value:
-        return self._call(node, self._callees[node.callee])
+        return self._partial_call(node, ALL)
 
     def _partial_call(self, node: tree.Call, demand: Demand) -> Value:
-        whole = self._callees[node.callee]
-        partial = _simplified(self._session, whole.original, whole.original_callees, demand)
-        # Otherwise a second copy of the callee would gain nothing.
-        is_leaner = partial.values < whole.values
-        return self._call(node, partial if is_leaner else whole)
+        pairs = list(zip(node.callee.parameters, node.arguments))
+        stored = [
+            (parameter, self._demand_on(argument))
+            for parameter, argument in pairs
+            if parameter.mode != "in" and isinstance(argument, Place) and self._is_local(argument.root)
+        ]
+        written = tuple([(parameter, parts) for parameter, parts in stored if parts and () not in parts])
+        callee = whole = self._callees[node.callee]
+        if demand != ALL or written:
+            partial = _simplified(self._session, whole.original, whole.original_callees, (demand, written))
+            is_free = partial.function is whole.function
+            callee, written = (partial, written) if _is_worth_a_copy(partial, whole) or is_free else (whole, ())
+        signature = callee.function.signature
+        self.called[signature] = callee
+        arguments = []
+        for parameter, argument in pairs:
+            if parameter.mode == "in":
+                arguments.append(self._demanded(argument, callee.needs.get(parameter, NOTHING)))
+            else:
+                self._need(tree.as_place(argument), callee.needs[parameter] if parameter in dict(written) else ALL)
+                arguments.append(Rewriter.place(self, tree.as_place(argument)))
+        return tree.Call(node.type, signature, arguments, node.span)
+
+    def _demanded(self, value: Value, demand: Demand) -> Value:
+        if demand and isinstance(value, tree.Extract) and isinstance(value.step, Field):
+            return self._field(value, value.step, demand)
+        return super()._demanded(value, demand)
 
     def visit_extract(self, node: tree.Extract) -> Value:
-        if not isinstance(node.step, Field):
-            return super().visit_extract(node)
-        base = self._demanded(node.base, frozenset([(node.step,)]))
+        return self._field(node, node.step, ALL) if isinstance(node.step, Field) else super().visit_extract(node)
+
+    def _field(self, node: tree.Extract, field: Field, demand: Demand) -> Value:
+        base = self._demanded(node.base, frozenset((field, *path) for path in demand))
         if isinstance(base, tree.Construct) and all(isinstance(each, Constant) for each in base.arguments):
-            return base.arguments[node.step.index]
+            return base.arguments[field.index]
         return tree.Extract(node.type, base, node.step, node.span)
 
     # Stores that are overwritten. Statements come last to first.

@@ -13,6 +13,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import Effects
 from shaderlang.ir.tree import Body, Function, Signature, Value
+from shaderlang.ir.types import Struct
 from shaderlang.link.pruning import Demand, Pruner
 
 
@@ -39,6 +40,8 @@ class _OutputPruner(Pruner):
         self.eliminator = eliminator
 
     def _partial_call(self, node: tree.Call, demand: Demand) -> Value:
+        if not isinstance(node.type, Struct):
+            return self.visit_call(node)
         callee = self.eliminator.pruned(node.callee, demand).signature
         return tree.Call(node.type, callee, self.visit_call(node).operands(), node.span)
 

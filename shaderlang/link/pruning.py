@@ -1,24 +1,34 @@
 """Removes the statements of a function that no needed value depends on.
 
-It works field by field, but knows no order: a variable that is needed anywhere keeps all its assignments.
+It works field by field, and in vectors of floats component by component. It knows no order: a variable that is needed
+anywhere keeps all its assignments.
 """
 
 from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import Effects
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Constant, Function, Place, Statement, Value, Variable
-from shaderlang.ir.types import Field, Struct
+from shaderlang.ir.types import Field, Struct, Type, Vector
 
-#: The parts of a value that are needed, each by the fields that lead to it.
-Demand = frozenset[tuple[Field, ...]]
+#: The fields that lead to a part of a value, and then perhaps a component.
+Path = tuple[Field | int, ...]
+#: The parts of a value that are needed.
+Demand = frozenset[Path]
+#: The `out` and `inout` parameters of which the caller needs only some parts.
+Written = tuple[tuple[Variable, Demand], ...]
 
 ALL: Demand = frozenset([()])
 NOTHING: Demand = frozenset()
+
+#: No operand of these is an error to a target's compiler for being 0.
+_BY_COMPONENT = (ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.LERP)
 
 
 def leading_fields(path: Iterable[object]) -> tuple[Field, ...]:
@@ -30,19 +40,61 @@ def leading_fields(path: Iterable[object]) -> tuple[Field, ...]:
     return tuple(fields)
 
 
-def _within(demand: Demand, fields: tuple[Field, ...]) -> Demand:
+def _within(demand: Demand, fields: Path) -> Demand:
     """What a demand on a value asks of one part of it."""
     paths = frozenset(path[len(fields) :] for path in demand if path[: len(fields)] == fields[: len(path)])
     return ALL if () in paths else paths
 
 
+def _has_components(type: Type) -> bool:
+    return isinstance(type, Vector) and type.element.is_float
+
+
+def _of_vector(demand: Demand, components: Sequence[int], size: int) -> Demand:
+    """What a demand on some components of a vector asks of the vector."""
+    paths = frozenset((component,) for index, component in enumerate(components) if _within(demand, (index,)))
+    return ALL if len(paths) == size else paths
+
+
+def _of_components(demand: Demand, components: Sequence[int]) -> Demand:
+    """What a demand on a vector asks of some of its components."""
+    paths = frozenset((index,) for index, component in enumerate(components) if _within(demand, (component,)))
+    return ALL if len(paths) == len(components) else paths
+
+
+def _of_arguments(demand: Demand, node: tree.Construct) -> list[Demand]:
+    if isinstance(node.type, Struct):
+        return [_within(demand, (field,)) for field in node.type.fields]
+    if len(node.arguments) == 1:
+        return [ALL]
+    ends = list(accumulate([_size(each.type) for each in node.arguments]))
+    return [_of_components(demand, range(start, end)) for start, end in zip([0, *ends], ends)]
+
+
+def _ends_at(place: Place, fields: tuple[Field, ...]) -> bool:
+    return len(fields) == len(place.path) and not place.swizzle
+
+
+def _size(type: Type) -> int:
+    return type.size if isinstance(type, Vector) else 1
+
+
+def _picked(place: Place, fields: tuple[Field, ...]) -> tuple[Sequence[int], int]:
+    """The components that a place takes of the vector of floats at `fields`, if that is what it does, and its size."""
+    type, rest = fields[-1].type if fields else place.root.type, place.path[len(fields) :]
+    if not _has_components(type):
+        return (), 0
+    return [step.data for step in rest if isinstance(step, Constant)] if rest else place.swizzle or (), _size(type)
+
+
 class Pruner(Rewriter):
     """Rewrites a body again and again, each time with more known to be needed, until that stops growing."""
 
-    def __init__(self, effects: Effects, result: Demand) -> None:
+    def __init__(self, effects: Effects, result: Demand, written: Written = ()) -> None:
         self.effects = effects
         self.result = result
-        self.needed: dict[Variable, Demand] = {}
+        self._written = dict(written)
+        self.needed: dict[Variable, Demand] = dict(written)
 
     def run(self, function: Function) -> Body:
         while True:
@@ -58,31 +110,50 @@ class Pruner(Rewriter):
     def _has_effects(self, value: Value) -> bool:
         return bool(self.effects.writes(value))
 
+    def _is_local(self, variable: Variable) -> bool:
+        """Whether `needed` has all that is ever read of it."""
+        return variable.space == "function" and (variable.mode == "in" or variable in self._written)
+
+    def _demand_on(self, place: Place) -> Demand:
+        """What is needed of a value that is stored in a local."""
+        fields = leading_fields(place.path)
+        demand = _within(self.needed.get(place.root, NOTHING), fields)
+        if components := _picked(place, fields)[0]:
+            return _of_components(demand, components)
+        return demand if not demand or _ends_at(place, fields) else ALL
+
     def _need(self, place: Place, demand: Demand) -> None:
         fields = leading_fields(place.path)
-        inner = demand if len(fields) == len(place.path) else ALL
+        components, size = _picked(place, fields)
+        inner = _of_vector(demand, components, size) if components else demand if _ends_at(place, fields) else ALL
         self.needed[place.root] = self.needed.get(place.root, NOTHING) | {fields + path for path in inner}
 
     def _demanded(self, value: Value, demand: Demand) -> Value:
         if not demand and not self._has_effects(value):
             return Constant(value.type, value.type.zero)
-        if demand != ALL and isinstance(value.type, Struct):
-            if isinstance(value, Place):
-                self._need(value, demand)
-                return super().place(value)
-            if isinstance(value, tree.Construct):
-                parts = [
-                    self._demanded(part, _within(demand, (field,)))
-                    for field, part in zip(value.type.fields, value.arguments)
-                ]
-                return tree.Construct(value.type, parts, value.order)
-            if isinstance(value, tree.Call):
-                return self._partial_call(value, demand)
-        return self.value(value)
+        if isinstance(value, tree.Swizzle) and _has_components(value.base.type):
+            base = self._demanded(value.base, _of_vector(demand, value.components, _size(value.base.type)))
+            return tree.Swizzle(value.type, base, value.components)
+        if () in demand or not (isinstance(value.type, Struct) or _has_components(value.type)):
+            return self.value(value)
+        if isinstance(value, Place):
+            self._need(value, demand)
+            return super().place(value)
+        if isinstance(value, tree.Construct):
+            parts = list(map(self._demanded, value.arguments, _of_arguments(demand, value)))
+            return tree.Construct(value.type, parts, value.order)
+        if isinstance(value, tree.Apply) and value.operation in _BY_COMPONENT:
+            return value.with_arguments(
+                [self._demanded(each, demand if each.type is value.type else ALL) for each in value.arguments]
+            )
+        return self._partial_call(value, demand) if isinstance(value, tree.Call) else self.value(value)
+
+    def visit_swizzle(self, node: tree.Swizzle) -> Value:
+        return self._demanded(node, ALL) if _has_components(node.base.type) else super().visit_swizzle(node)
 
     @abstractmethod
     def _partial_call(self, node: tree.Call, demand: Demand) -> Value:
-        """A call that gives at least these parts of its struct."""
+        """A call that gives at least these parts of its result."""
 
     def place(self, node: Place) -> Place:
         self._need(node, ALL)
@@ -97,12 +168,11 @@ class Pruner(Rewriter):
         return self._effects_of(node.value, node)
 
     def visit_assign(self, node: tree.Assign) -> Body:
-        place, fields = node.place, leading_fields(node.place.path)
-        if place.root.space != "function" or place.root.mode != "in" or self._has_effects(place):
+        place = node.place
+        if not self._is_local(place.root) or self._has_effects(place):
             return super().visit_assign(node)
-        if demand := _within(self.needed.get(place.root, NOTHING), fields):
-            value = self._demanded(node.value, demand if len(fields) == len(place.path) else ALL)
-            return [tree.Assign(node.span, super().place(place), value)]
+        if demand := self._demand_on(place):
+            return [tree.Assign(node.span, super().place(place), self._demanded(node.value, demand))]
         return self._effects_of(node.value, node)
 
     def visit_evaluate(self, node: tree.Evaluate) -> Body:
