@@ -11,6 +11,13 @@ fn Linearize[T: Float](depth: T, near: f32, far: f32) -> T
     return near * far / lerp(far, near, depth);
 }
 
+/// `LinearizeInfinite`.
+[export]
+fn Linearize[T: Float](depth: T, near: f32) -> T
+{
+    return LinearizeInfinite(depth, near);
+}
+
 /// The inverse of `Linearize`.
 [export]
 fn FromLinear[T: Float](viewDistance: T, near: f32, far: f32) -> T
@@ -49,6 +56,7 @@ fn LinearDepthSpansThePlanes()
     assert_near(Linearize(vec3(1, 0.75, 0), 9, 1), vec3(1, 9.0 / 7, 9), 1e-5);
     assert_near(FromLinear(vec3(1, 1.8, 9), 1, 9), vec3(0, 0.5, 1), 1e-6);
     assert_near(LinearizeInfinite(0.01, 0.1), 10, 1e-5);
+    assert_near(Linearize(vec2(0.01, 0.5), 0.1), vec2(10, 0.2), 1e-5);
     assert(LinearizeInfinite(0.0, 0.1) > 1e20);
 }
 

@@ -46,6 +46,13 @@ fn Smootherstep[T: Float](low: T, high: T, x: T) -> T
     return t * t * t * (t * (t * 6 - 15) + 10);
 }
 
+/// The lesser of the two components.
+[export]
+fn MinComponent(v: vec2) -> f32
+{
+    return min(v.x, v.y);
+}
+
 /// The least of the three components.
 [export]
 fn MinComponent(v: vec3) -> f32
@@ -53,11 +60,32 @@ fn MinComponent(v: vec3) -> f32
     return min(v.x, min(v.y, v.z));
 }
 
+/// The least of the four components.
+[export]
+fn MinComponent(v: vec4) -> f32
+{
+    return min(min(v.x, v.y), min(v.z, v.w));
+}
+
+/// The greater of the two components.
+[export]
+fn MaxComponent(v: vec2) -> f32
+{
+    return max(v.x, v.y);
+}
+
 /// The greatest of the three components.
 [export]
 fn MaxComponent(v: vec3) -> f32
 {
     return max(v.x, max(v.y, v.z));
+}
+
+/// The greatest of the four components.
+[export]
+fn MaxComponent(v: vec4) -> f32
+{
+    return max(max(v.x, v.y), max(v.z, v.w));
 }
 
 /// `normalize(v)`, or `fallback` where `v` is too short to have a direction.
@@ -109,6 +137,13 @@ fn Rotation(axis: vec3, angle: f32) -> mat3
     return Quaternion.FromAxisAngle(axis, angle).ToMatrix();
 }
 
+/// `Rotation2D`.
+[export]
+fn Rotation(angle: f32) -> mat2
+{
+    return Rotation2D(angle);
+}
+
 /// A right-handed frame whose third column is the unit vector `normal`.
 [export]
 fn OrthonormalBasis(normal: vec3) -> mat3
@@ -141,6 +176,7 @@ fn Perspective(verticalAngle: f32, aspect: f32, near: f32, far: f32) -> mat4
 }
 
 /// A rotation, as a unit quaternion; by default, none. In a buffer it is the four floats x, y, z, w.
+/// `Std.Quaternions` gives it the rest of its arithmetic.
 [export]
 struct Quaternion
 {
@@ -168,11 +204,19 @@ impl Quaternion
     }
 
     /// The product: the rotation that applies `other` first, and then this one.
+    [operator("*")]
     fn Multiply(self, other: Quaternion) -> Quaternion
     {
         let a = self.imaginary;
         let b = other.imaginary;
         return Quaternion(self.real * b + other.real * a + cross(a, b), self.real * other.real - dot(a, b));
+    }
+
+    /// Each component, scaled.
+    [operator("*")]
+    fn Multiply(self, factor: f32) -> Quaternion
+    {
+        return Quaternion(self.imaginary * factor, self.real * factor);
     }
 
     /// The rotation that undoes this one.
@@ -182,6 +226,7 @@ impl Quaternion
     }
 
     /// The vector, turned.
+    [operator("*")]
     fn Rotate(self, v: vec3) -> vec3
     {
         let twice = 2 * cross(self.imaginary, v);
@@ -246,6 +291,8 @@ fn ComponentsAreCompared()
 {
     assert_eq(MinComponent(vec3(2, 5, -1)), -1);
     assert_eq(MaxComponent(vec3(2, 5, -1)), 5);
+    assert_eq(vec2(MinComponent(vec2(2, 5)), MaxComponent(vec2(2, 5))), vec2(2, 5));
+    assert_eq(vec2(MinComponent(vec4(2, 5, 7, -1)), MaxComponent(vec4(2, 5, -1, 7))), vec2(-1, 7));
 }
 
 [test]
@@ -260,6 +307,7 @@ fn RotationsAreCounterClockwise()
 {
     let v = vec3(1, 2, 3);
     assert_near(Rotation2D(0.7) * v.xy, vec2(-0.523593, 2.173902), 1e-3);
+    assert_near(Rotation(0.7) * v.xy, vec2(-0.523593, 2.173902), 1e-3);
     assert_near(RotationX(0.7) * v, vec3(1, -0.402969, 3.582962), 1e-3);
     assert_near(RotationY(0.7) * v, vec3(2.697495, 2, 1.650309), 1e-3);
     assert_near(RotationZ(0.7) * v, vec3(-0.523593, 2.173902, 3), 1e-3);
@@ -303,6 +351,16 @@ fn QuaternionsComposeAndUndo()
     assert_near(both.Rotate(vec3(1, 2, 3)), turned, 1e-3);
     assert_near(both.ToMatrix() * vec3(1, 2, 3), turned, 1e-3);
     assert_near(both.Inverse().Rotate(turned), vec3(1, 2, 3), 1e-3);
+}
+
+[test]
+fn QuaternionsMultiplyAsHamiltonSaid()
+{
+    let product = Quaternion(vec3(2, 3, 4), 1);
+    product *= Quaternion(vec3(6, 7, 8), 5);
+    assert_eq(product, Quaternion(vec3(12, 30, 24), -60));
+    assert_eq(product * 0.5, Quaternion(vec3(6, 15, 12), -30));
+    assert_eq(Quaternion(vec3(0.5), 0.5) * vec3(1, 2, 3), vec3(3, 1, 2));
 }
 
 [test]

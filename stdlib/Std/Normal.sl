@@ -55,7 +55,14 @@ fn FromMap(texel: vec3, strength: f32) -> vec3
     return normalize((texel * 2 - 1) * vec3(strength, strength, 1));
 }
 
-/// The same for a map that stores only x and y, such as BC5.
+/// `FromTwoChannelMap`.
+[export]
+fn FromMap(texel: vec2, strength: f32) -> vec3
+{
+    return FromTwoChannelMap(texel, strength);
+}
+
+/// `FromMap` for a map that stores only x and y, such as BC5.
 [export]
 fn FromTwoChannelMap(texel: vec2, strength: f32) -> vec3
 {
@@ -145,6 +152,7 @@ fn MapsAreDecoded()
     assert_near(FromMap(vec3(0.8, 0.5, 0.9), 1), vec3(0.6, 0, 0.8), 1e-6);
     assert_near(FromMap(vec3(0.8, 0.5, 0.9), 0), vec3(0, 0, 1), 1e-6);
     assert_near(FromTwoChannelMap(vec2(0.5, 0.2), 2), vec3(0, -0.83205, 0.5547), 1e-5);
+    assert_near(FromMap(vec2(0.5, 0.2), 2), vec3(0, -0.83205, 0.5547), 1e-5);
 }
 
 [test]

@@ -10,6 +10,27 @@ fn Hash(value: u32) -> u32
     return Permute(Advance(value));
 }
 
+/// `Hash2D`.
+[export]
+fn Hash(value: uvec2) -> u32
+{
+    return Hash2D(value);
+}
+
+/// `Hash3D`.
+[export]
+fn Hash(value: uvec3) -> u32
+{
+    return Hash3D(value);
+}
+
+/// One hash of four words.
+[export]
+fn Hash(value: uvec4) -> u32
+{
+    return Hash(value.x + Hash3D(value.yzw));
+}
+
 fn Advance(state: u32) -> u32
 {
     return state * 747796405 + 2891336453;
@@ -114,6 +135,9 @@ fn HashesMatchPcg()
     assert_eq(Hash(0xFFFFFFFF), 3861530882);
     assert_eq(Hash2D(uvec2(3, 4)), 1324861939);
     assert_eq(Hash3D(uvec3(3, 4, 5)), 2527564454);
+    assert_eq(Hash(uvec2(3, 4)), 1324861939);
+    assert_eq(Hash(uvec3(3, 4, 5)), 2527564454);
+    assert_eq(Hash(uvec4(2, 3, 4, 5)), 1898502937);
 }
 
 [test]

@@ -17,6 +17,13 @@ fn Box(p: vec3, halfSize: vec3, radius: f32) -> f32
     return length(max(outside, 0)) + min(max(outside.x, max(outside.y, outside.z)), 0) - radius;
 }
 
+/// `Rectangle`.
+[export]
+fn Box(p: vec2, halfSize: vec2, radius: f32) -> f32
+{
+    return Rectangle(p, halfSize, radius);
+}
+
 /// `Box`, in the plane.
 [export]
 fn Rectangle(p: vec2, halfSize: vec2, radius: f32) -> f32
@@ -180,6 +187,7 @@ fn FlatShapesMeasureFromFacesAndCorners()
     assert_near(Box(vec3(-3, 5, 9), vec3(1, 2, 3), 0), 7, 1e-5);
     assert_near(Box(vec3(0.5, 0, 0), vec3(1, 2, 3), 0.25), -0.5, 1e-5);
     assert_near(Rectangle(vec2(4, -6), vec2(2, 3), 1), 4, 1e-5);
+    assert_near(Box(vec2(4, -6), vec2(2, 3), 1), 4, 1e-5);
     assert_near(Cylinder(vec3(3, -6, 4), 2, 2, 0), 5, 1e-5);
     assert_near(Plane(vec3(9, 3, 9), vec3(0, 1, 0), 1), 2, 1e-6);
 }

@@ -17,6 +17,13 @@ fn Pcf(map: depth_sampler2D, coordinate: vec3, radius: u32) -> f32
     return lit;
 }
 
+/// `PcfLayer`.
+[export]
+fn Pcf(maps: depth_sampler2D_array, layer: u32, coordinate: vec3, radius: u32) -> f32
+{
+    return PcfLayer(maps, layer, coordinate, radius);
+}
+
 /// `Pcf` in one layer of an array of maps, such as a cascade.
 [export]
 fn PcfLayer(maps: depth_sampler2D_array, layer: u32, coordinate: vec3, radius: u32) -> f32

@@ -14,7 +14,7 @@ from tests.judges.vulkan import Buffer, Image, Sampler, dispatch, draw
 
 MODULES = stdlib_page.modules()
 #: A `[test]` has no image and no draw, so the last two tests here run these.
-NEED_A_DEVICE = {"Std.Shadow": ["Pcf", "PcfLayer"], "Std.Fullscreen": ["Vertex"]}
+NEED_A_DEVICE = {"Std.Shadow": ["Pcf", "Pcf", "PcfLayer"], "Std.Fullscreen": ["Vertex"]}
 DRIVER = Driver()
 
 
@@ -87,7 +87,7 @@ def test_pcf_is_a_tent_over_the_comparisons():
         [entry(comp), workgroup(1)] fn Main()
         {
             let at = vec3(3.5 / 8, 2.5 / 6, 0.5);
-            lit = array(Shadow.Pcf(map, at, 0), Shadow.Pcf(map, at, 2), Shadow.PcfLayer(maps, 1, at, 1));
+            lit = array(Shadow.Pcf(map, at, 0), Shadow.Pcf(map, at, 2), Shadow.Pcf(maps, 1, at, 1));
         }
     """)
     depths = np.random.default_rng(1).random((2, 6, 8), np.float32)
