@@ -320,9 +320,8 @@ def _assertion(checker: Checker, assertion: Operation, node: ast.Call) -> Value:
     if tolerance:
         scalar = types.innermost(left.type).scalar
         if not scalar or not scalar.is_float:
-            raise checker.error(
-                "type-mismatch", f"`assert_near` takes floats, not `{left.type}`", first, help="use `assert_eq`"
-            )
+            help = "use `assert_eq`" if scalar else "give it one field at a time"
+            raise checker.error("type-mismatch", f"`assert_near` takes floats, not `{left.type}`", first, help=help)
         tolerance = [matching.coerce(checker, tolerance[0], scalar, node.arguments[2])]
     return Apply(VOID, assertion, [left, right, *tolerance], node)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from shaderlang.check.declarations import overloads
+from shaderlang.check.declarations import impls, overloads
 from shaderlang.check.expressions import arguments, bare_constants, calls, literals, matching, user_calls
 from shaderlang.check.expressions.arguments import Given, Mismatch
 from shaderlang.check.resolutions import Callee
@@ -152,6 +152,8 @@ def choose(
     found = fitting(checker, candidates, node, expected)
     best_rank = max([each.rank for each in found], default=None)
     best = [each for each in found if each.rank == best_rank]
+    if len(best) > 1:
+        best = [each for each in best if _is_own_addition(checker, each.callee)] or best
     if len(best) == 1:
         return best[0]
     if not best and any(each.problem == "" for each in candidates):
@@ -167,6 +169,15 @@ def choose(
     help = "give a literal its type, as in `1u`, `1.0` or `f16(1)`" if has_literals else None
     message = f"more than one {subject} takes {taken or 'no arguments'}"
     raise checker.error("ambiguous-call", message, span, related=related, help=help)
+
+
+def _is_own_addition(checker: Checker, callee: Callee) -> bool:
+    """Whether this file has added the method to a type of another. A later version of that then breaks no call."""
+    if callee.item.owner is None or callee.item.namespace.module is not checker.namespace.module:
+        return False
+    own_type = dict(callee.bindings).get("Self")
+    home = impls.home_of(own_type) if isinstance(own_type, Type) else None
+    return _is_plain(callee) and not (home and home.module is checker.namespace.module)
 
 
 def _is_declared_twice(checker: Checker, callees: Sequence[Callee]) -> bool:
