@@ -37,6 +37,8 @@ _MOST_DEPTH = 6
 _TRUE, _FALSE = Literal("bool", True), Literal("bool", False)
 #: The value of a call that has none.
 _NOTHING = nodes.Zero(nodes.VOID)
+#: A value that is not always evaluated, after the statements that it needs.
+_Guarded = tuple[list[Statement], Expression]
 
 
 class Lowered:
@@ -52,6 +54,7 @@ class Lowering:
     def __init__(self) -> None:
         self._library = Library()
         self._lowered: dict[tuple[object, ...], Lowered] = {}
+        self._entries: dict[tuple[object, ...], Function] = {}
         self.operations = Operations(self._library, self._of_library)
         self.scalars = self.operations.scalars
 
@@ -63,16 +66,19 @@ class Lowering:
         for function in call_graph.reached_from(signature, functions):
             done[function.signature] = self._lower(function, done.__getitem__)
         inner = done[signature]
-        if not inner.globals:
-            return inner.function
+        key = (inner, *inputs)
+        if key not in self._entries:
+            self._entries[key] = self._starter(signature, inner, inputs) if inner.globals else inner.function
+        return self._entries[key]
 
+    def _starter(self, signature: Signature, inner: Lowered, inputs: Sequence[tree.Variable]) -> Function:
         own = inner.function.parameters[: len(signature.parameters)]
         given = {each: Variable(self.scalars.type(each.type), each.name, -1 - n) for n, each in enumerate(inputs)}
         cells = inner.function.parameters[len(own) :]
         starts = [given.get(each) or self.scalars.constant(each.type, _initial(each)) for each in inner.globals]
         call = nodes.call(inner.function, *own, *cells)
         last = nodes.Evaluate(call) if call.type == nodes.VOID else nodes.Return(call)
-        body = with_copies((*map(Let, cells, starts), last))
+        body = with_copies((*map(Let, cells, starts), last), [cell for cell, each in zip(cells, inner.globals) if each in given])
         return Function(f"start_{signature.name}", (*own, *given.values()), call.type, body)
 
     def _lower(self, function: tree.Function, callee: Callable[[Signature], Lowered]) -> Lowered:
@@ -134,8 +140,8 @@ class _FunctionLowering(Visitor[Expression, None]):
         result = self._type(signature.result)
         if result != nodes.VOID and not (self._out and isinstance(self._out[-1], nodes.Return)):
             self._out.append(nodes.Return(nodes.zero(result)))
-        function = Function(signature.name, (*parameters, *globals.values()), result, with_copies(tuple(self._out)))
-        return Lowered(function, list(globals))
+        body = with_copies(tuple(self._out), [cell for each, cell in globals.items() if each.space != "private"])
+        return Lowered(Function(signature.name, (*parameters, *globals.values()), result, body), list(globals))
 
     def _fresh(self, name: str, type: nodes.Type, is_cell: bool = False) -> Variable:
         self._names[name] += 1
@@ -266,18 +272,28 @@ class _FunctionLowering(Visitor[Expression, None]):
         return self._operations.convert(node.type, node.operand.type, self.value(node.operand))
 
     def visit_conditional(self, node: tree.Conditional) -> Expression:
-        condition = self.value(node.condition)
-        with self._block() as first:
-            then = self.value(node.then)
-        with self._block() as second:
-            otherwise = self.value(node.otherwise)
-        if not first and not second:
-            if node.is_logical:
-                return compare("&&", condition, then) if node.is_and else compare("||", condition, otherwise)
-            return choose(condition, then, otherwise)
-        chosen = self._let("chosen", nodes.zero(then.type))
-        self._out.append(If(((condition, (*first, Assign(chosen, then))),), (*second, Assign(chosen, otherwise))))
+        links = [node]
+        while isinstance(links[-1].otherwise, tree.Conditional):
+            links.append(links[-1].otherwise)
+        tests = [self._guarded(each.condition) for each in links]
+        values = [self._guarded(each) for each in [*[link.then for link in links], links[-1].otherwise]]
+        if len(links) < _MOST_DEPTH and not any(before for before, _ in [*tests[1:], *values]):
+            self._out += tests[0][0]
+            result = values[-1][1]
+            for link, (_, test), (_, then) in reversed(list(zip(links, tests, values))):
+                if link.is_logical:
+                    result = compare("&&", test, then) if link.is_and else compare("||", test, result)
+                else:
+                    result = choose(test, then, result)
+            return result
+        chosen = self._let("chosen", nodes.zero(self._type(node.type)))
+        *bodies, otherwise = [(*before, Assign(chosen, value)) for before, value in values]
+        self._branch(tests, bodies, otherwise)
         return chosen
+
+    def _guarded(self, node: tree.Value) -> _Guarded:
+        with self._block() as before:
+            return before, self.value(node)
 
     def visit_call(self, node: tree.Call) -> Expression:
         callee = self._callees[node.callee]
@@ -340,18 +356,17 @@ class _FunctionLowering(Visitor[Expression, None]):
         self.value(node.value)
 
     def visit_if(self, node: tree.If) -> None:
-        arms = []
-        for condition, body in node.arms:
-            with self._block() as before:
-                test = self.value(condition)
-            arms.append((before, test, self._nested(body)))
-        otherwise = self._nested(node.otherwise)
-        if not any(before for before, _, _ in arms[1:]):
-            self._out += [*arms[0][0], If(tuple([(test, body) for _, test, body in arms]), otherwise)]
+        arms = [(self._guarded(condition), self._nested(body)) for condition, body in node.arms]
+        self._branch([test for test, _ in arms], [body for _, body in arms], self._nested(node.otherwise))
+
+    def _branch(self, tests: Sequence[_Guarded], bodies: Sequence[nodes.Body], otherwise: nodes.Body) -> None:
+        if not any(before for before, _ in tests[1:]):
+            self._out += [*tests[0][0], If(tuple(zip([test for _, test in tests], bodies)), otherwise)]
             return
         # The statements of a condition run only if no arm before it has. A flag keeps a long chain from nesting.
         is_open = self._let("is_open", _TRUE)
-        steps = [(*before, If(((test, (Assign(is_open, _FALSE), *body)),))) for before, test, body in arms]
+        closing = Assign(is_open, _FALSE)
+        steps = [(*before, If(((test, (closing, *body)),))) for (before, test), body in zip(tests, bodies)]
         self._out += [If(((is_open, step),)) for step in [*steps, otherwise] if step]
 
     def visit_switch(self, node: tree.Switch) -> None:

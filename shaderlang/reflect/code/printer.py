@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
+from shaderlang import limits
 from shaderlang.reflect.code import nodes
 from shaderlang.reflect.code.boundary import Crossing, Outer, Storage, crossing
 from shaderlang.reflect.code.exports import Port, PublicConstant, PublicFunction, add_exports
@@ -56,8 +57,9 @@ class Printer(ABC):
             self.names[node] = self._private_name("table" if isinstance(node, nodes.Table) else node.name)
         self.names |= {word: self._private_name(word) for word in self.RUNTIME} if functions else {}
 
-        code = [list(self._private(node)) for node in private]
-        code += [list(self._public(*each)) for each in functions.items()]
+        with limits.deep_stack:
+            code = [list(self._private(node)) for node in private]
+            code += [list(self._public(*each)) for each in functions.items()]
         values = [line for each in constants for line in self.constant(self.names[each], each)]
         return [*types, values, *(self.enclosed(self._with_runtime(code)) if code else [])]
 

@@ -8,16 +8,17 @@ whatever enters or leaves it is copied. A cell counts as such, since another fun
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from shaderlang.reflect.code import nodes
 from shaderlang.reflect.code.nodes import Assign, Body, Copy, Element, Expression, Let, Member, Variable
 
 
-def with_copies(body: Body) -> Body:
+def with_copies(body: Body, fixed: Collection[Variable] = ()) -> Body:
+    """`fixed` are the cells that nothing writes."""
     changed = {_root(each.place) for each in _statements(body) if isinstance(each, Assign) and _is_part(each.place)}
-    copied: Body = _Copier(changed).rewritten(body)
+    copied: Body = _Copier(changed, fixed).rewritten(body)
     return copied
 
 
@@ -38,15 +39,16 @@ def _root(place: Expression) -> Expression:
 
 
 class _Copier:
-    def __init__(self, changed: set[Expression]) -> None:
+    def __init__(self, changed: set[Expression], fixed: Collection[Variable]) -> None:
+        self._fixed = fixed
         self._changed = changed
 
     def _is_owned(self, place: Expression) -> bool:
         """Whether it is an array or a record in a variable that owns its parts."""
         root = _root(place)
-        return (
-            not isinstance(place.type, str) and isinstance(root, Variable) and (root.is_cell or root in self._changed)
-        )
+        if isinstance(place.type, str) or not isinstance(root, Variable):
+            return False
+        return root not in self._fixed if root.is_cell else root in self._changed
 
     def _place(self, place: Expression) -> Expression:
         if isinstance(place, Element):

@@ -125,3 +125,13 @@ fn Jumps(n: i32, kind: Kind) -> i32
 
 [export]
 fn Pointers(words: uvec2, i: i32) -> uvec2 { return uvec2(ptr[vec3](words) + i); }
+
+fn Pair(first: i32, second: i32 = 4) -> i32 { return first * 100 + second; }
+fn Pair(first: vec2) -> f32 { return first.x - first.y; }
+impl Inner { [operator("*")] fn Times(self, x: f32) -> Inner { return Inner(self.v * x, self.flags, self.kind); } }
+
+[export] fn NamedArguments(x: i32) -> i32 { return Pair(second: Next(inout x), first: Next(inout x)) + Pair(x); }
+[export] fn Operators(a: Inner, v: vec2) -> Inner { a *= Pair(v); return a * 2; }
+[export] fn Equality(a: Outer, b: Outer) -> bvec3 { let c = a; c.m = b.m; return bvec3(a == b, a != c, c.m == b.m); }
+[export] fn Logic(a: bvec2, b: bvec2, c: bool) -> bvec4 { return bvec4(a & b ^ bvec2(c), c | a.x, c ^ b.y); }
+[export] fn Chains(x: i32) -> i32 { return (x < 0 ? 1 : Next(inout x) == 4 ? x : x > 5 ? Next(inout x) : 7) * 10 + x; }

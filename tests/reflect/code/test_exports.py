@@ -214,9 +214,10 @@ def test_a_long_chain_nests_no_deeper_than_python_allows():
         fn Next(inout x: i32) -> i32 {{ x += 1; return x; }}
         [host] fn Sum(x: f32) -> f32 {{ return x{" + x" * 1500}; }}
         [host] fn Chain(x: i32) -> i32 {{ {arms} return -1; }}
+        [host] fn Choice(x: i32) -> i32 {{ return {"".join(f"x == {n} ? {n * n} : " for n in range(150))} -1; }}
     """
     module = hosts.load_python(hosts.bindings("python", source))
-    assert (module.Sum(2), module.Chain(139)) == (3002, 140)
+    assert (module.Sum(2), module.Chain(139), module.Choice(140)) == (3002, 140, 140**2)
 
 
 def test_a_build_gives_each_variant_its_code_also_from_the_cache(tmp_path, monkeypatch):
