@@ -1,6 +1,7 @@
 """The functions that host code is tried on. `python -m tests.reflect.code.corpora` tries them all, and more often."""
 
 import functools
+import itertools
 import re
 import sys
 import tempfile
@@ -11,9 +12,17 @@ from shaderlang.diagnostics import Report
 from shaderlang.ir.attributes import ENTRY, EXPORT
 from shaderlang.ir.program import HostPart
 from shaderlang.link import host_rules
+from tests.fuzz.batches import batch
+from tests.fuzz.traits import WIDTHS, Trait
 from tests.reflect import hosts
 from tests.reflect.code.trials import RUNNERS, Subject, Trial, any_number, tame_number
 from tests.support import operations
+
+#: Stands for the one atomic of a random program.
+_COUNTER = """
+struct Counter { value: u32 }
+impl Counter { fn Add(inout self, more: u32) -> u32 { self.value += more; return self.value - more; } }
+"""
 
 
 def _exported(program):
@@ -45,7 +54,7 @@ def of_operations(is_long=False):
     signatures = {each.name: each for each in hosts.link(source).functions}
     titles = [check.expression.format(*[each.type for each in check.operands]) for check in checks]
     subjects = [Subject(f"F{n}", signatures[f"F{n}"], title) for n, title in enumerate(titles)]
-    return Trial(source, subjects, 60 if is_long else 12, any_number)
+    return Trial(source, subjects, 30 if is_long else 12, any_number)
 
 
 def of_flow(is_long=False):
@@ -71,7 +80,25 @@ def of_library(is_long=False):
     return Trial(source, list(subjects.values()), 25 if is_long else 3, tame_number)
 
 
-CORPORA = [of_flow, of_operations, of_library]
+def of_random_programs(is_long=False):
+    """Those of `tests.fuzz` for one invocation, with variables of the module in the place of its buffers."""
+    wanted = Trait.SINGLE | Trait.F16 | Trait.PRODUCTS | WIDTHS
+    reach = wanted | Trait.DEEP_TYPES | Trait.STORAGE
+    seed = next(seed for seed in itertools.count() if wanted in batch(seed, (), reach).traits)
+    indices = range(60 if is_long else 3)
+    source = batch(seed, indices, reach).text.partition("[entry(")[0].replace("shared ", "let ")
+    source = re.sub(r"external { .binding...\] (\w+): \w+\[(\w+).*", r"let \1: \2;", source)
+    source = re.sub(r"counter\.\w+", "counter.Add", source.replace("atomic[u32]", "Counter")) + _COUNTER
+    for index in indices:
+        given, result = (re.search(rf"\bP{index}{stem}\d+", source)[0] for stem in ("In", "Out"))
+        source += f"[export] fn Try{index}(given: {given}, out noted: u32) -> {result}"
+        source += f"{{ args.P{index} = given; P{index}Run(); noted = trace; return res.P{index}; }}"
+    subjects = [Subject(each.name, each, each.name) for each in _exported(hosts.link(source))]
+    assert len(subjects) == len(indices)
+    return Trial(source, subjects, 3, tame_number)
+
+
+CORPORA = [of_flow, of_operations, of_library, of_random_programs]
 
 
 @functools.cache

@@ -216,6 +216,7 @@ class Trial:
                 words = [word for _, each, _ in _inputs(subject.signature) for word in _words(each, number(rng, each))]
                 rows.append([which, *words, *[0] * (count - len(words))])
                 self.expected.append(self._evaluate(program, case, rows[-1][1:]))
+        assert self.expected.count(None) < len(rows) / 10
         self.rows = np.array(rows, "<u4")
 
     @staticmethod
