@@ -161,7 +161,7 @@ def _bind_groups(gpu: Any, plan: Plan) -> tuple[list[Any], list[Any]]:
     described: defaultdict[int, list[Json]] = defaultdict(list)
     bound: defaultdict[int, list[Json]] = defaultdict(list)
     for resource in plan.resources:
-        visibility = "|".join(STAGE_FLAGS[stage] for stage in resource["stages"])
+        visibility = "|".join(STAGE_FLAGS[stage] for stage in resource["stages"] if stage in STAGE_FLAGS)
         for (group, binding), layout, item in _bindings(gpu, plan, resource):
             described[group].append({"binding": binding, "visibility": visibility, **layout})
             bound[group].append({"binding": binding, "resource": item})
@@ -170,7 +170,7 @@ def _bind_groups(gpu: Any, plan: Plan) -> tuple[list[Any], list[Any]]:
 
 
 def _bindings(gpu: Any, plan: Plan, resource: Json) -> Iterator[Binding]:
-    group = resource["set"] or 0
+    group = resource.get("group", {}).get(TARGET, resource["set"] or 0)
     place = (group, resource["slot"][TARGET])
     kind = resource["kind"]
     if "size" in resource:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from shaderlang.diagnostics import Reported, has_errors
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis import call_graph, usage
-from shaderlang.ir.attributes import ENTRY, INTERLOCK
+from shaderlang.ir.attributes import ENTRY, INTERLOCK, PIPELINE
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.program import UnlinkedProgram
 from shaderlang.ir.stages import Stage
@@ -155,6 +155,11 @@ def _may_have_dead_calls(session: Session, entry: EntryPoint) -> bool:
         if not summary.globals:
             closed.add(function.signature)
         unread |= summary.fields_stored
+    if len(entry.functions) > 1 and (ops.DISCARD in entry.operations or PIPELINE in entry.attributes):
+        from shaderlang.link.assembly import may_need_only_parts
+
+        if may_need_only_parts(session, entry):
+            return True
     if unread:
         unread.difference_update(entry.io.skipped, *[output.path for output in entry.io.outputs])
     return bool(unread) and bool(unread.difference(*[each.summary.fields_read for each in entry.functions]))

@@ -446,3 +446,12 @@ def test_the_state_of_a_pipeline_applies(preview, source, expected):
 def test_state_that_wgpu_lacks_gets_a_note(preview, capsys):
     near(preview(two_layers("polygon_mode(line), depth_clamp"))[16, 10], [0, 255, 0])
     assert "has no `polygon_mode` or `depth_clamp`" in capsys.readouterr().err
+
+
+def test_a_sealed_block_with_fixed_stages_draws_beside_a_push_constant(preview):
+    source = """
+        [sealed, set(0), stages(vert, frag, comp)] external { red: uniform[f32], idle: uniform[f32] }
+        external { green: push_constant[f32] }
+        [entry(frag)] fn Main() -> vec4 { return vec4(red, green, 0, 1); }
+    """
+    near(preview(source, "--set", "red=1", "--set", "green=0.4"), [255, 102, 0])
