@@ -1,6 +1,7 @@
 """Reflects shaders, and builds and runs programs that use their bindings."""
 
 import functools
+import glob
 import json
 import os
 import subprocess
@@ -68,6 +69,21 @@ def run(*command, **settings):
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **settings)
     assert result.returncode == 0, f"{command[0]}: {result.stdout[-2000:]}{result.stderr[:6000]}"
     return result.stdout
+
+
+def validated(folder):
+    """The environment for a host on lavapipe, under validation layers that print all that they object to."""
+    settings = folder / "vk_layer_settings.txt"
+    settings.write_text("khronos_validation.report_flags = error,warn,perf\n")
+    drivers = os.environ.get("VK_ICD_FILENAMES") or os.pathsep.join(glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json"))
+    return os.environ | {
+        "SDL_VIDEO_DRIVER": "offscreen",
+        "VK_ICD_FILENAMES": drivers,
+        "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+        "VK_LAYER_SETTINGS_PATH": str(settings),
+        "XDG_CACHE_HOME": str(folder),
+        "XDG_RUNTIME_DIR": str(folder),
+    }
 
 
 def run_c(folder, program, compiler="gcc"):

@@ -1,66 +1,107 @@
-"""The sample game makes its pipeline from the generated header alone, and draws on lavapipe."""
+"""The sample game makes its pipelines from the generated header and the pack alone, and draws on lavapipe."""
 
-import glob
-import os
 import shutil
 import subprocess
-import sysconfig
+import zlib
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
 
+from shaderlang.reflect.pack.reader import CHECKED_FROM, SCHEMA
+from tests.judges import sdl
 from tests.reflect import hosts
+from tests.reflect.sprite_scene import SIZE, picture
+from tests.support import projects
 
-GAME = hosts.ROOT / "samples/game"
-SKY = (0, 0, 51)
-#: Only the red sprite, on each half of the atlas; red under green; only green; blue alone; blue behind red; mirrored.
-POINTS = [(8, 24), (28, 8), (28, 28), (44, 44), (2, 12), (6, 12), (58, 6), (60, 60)]
-COLOURS = {
-    "": [(255, 0, 0), (128, 0, 0), (64, 128, 0), (0, 64, 25), (0, 0, 255), (255, 0, 0), SKY, SKY],
-    "--untextured": [(255, 0, 0), (255, 0, 0), (127, 128, 0), (0, 128, 25), (0, 0, 255), (255, 0, 0), SKY, SKY],
-    "--additive": [(255, 0, 51), (128, 0, 51), (128, 128, 51), (0, 64, 51), (0, 0, 255), (255, 0, 255), SKY, SKY],
-}
+PROGRAMS = {"sprites": "sprite_shaders", "sprites_sdl": "sdl_shaders"}
+FLAGS = {"": {}, "--untextured": {"textured": False}, "--additive": {"additive": True}}
+
+
+def make(build, *targets):
+    return hosts.run("ninja", "-C", build, *targets, env=projects.environment())
 
 
 @pytest.fixture(scope="module")
 def build(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
-    shutil.copytree(GAME, folder / "source", ignore=shutil.ignore_patterns("build"))
-    environment = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
-    flags = f"-DCMAKE_C_FLAGS={' '.join(hosts.STRICT)}"
-    hosts.run("cmake", "-S", folder / "source", "-B", folder / "build", "-G", "Ninja", flags, env=environment)
-    hosts.run("ninja", "-C", folder / "build", env=environment)
+    shutil.copytree(hosts.ROOT / "samples/game", folder / "source", ignore=shutil.ignore_patterns("build"))
+    flags = [f"-DCMAKE_C_FLAGS={' '.join(hosts.STRICT)}", f"-DSDL3_ROOT={sdl.installed()}"]
+    hosts.run("cmake", "-S", folder / "source", "-B", folder / "build", "-GNinja", *flags, env=projects.environment())
+    make(folder / "build", *PROGRAMS)
     return folder / "build"
 
 
-def draw(program, image, flags=""):
-    """Under the validation layers, which print all that they object to."""
-    drivers = os.environ.get("VK_ICD_FILENAMES") or os.pathsep.join(glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json"))
-    settings = image.with_name("vk_layer_settings.txt")
-    settings.write_text("khronos_validation.report_flags = error,warn,perf\n")
-    environment = os.environ | {
-        "VK_ICD_FILENAMES": drivers,
-        "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
-        "VK_LAYER_SETTINGS_PATH": str(settings),
-        "XDG_CACHE_HOME": str(image.parent),
-        "XDG_RUNTIME_DIR": str(image.parent),
-    }
-    return subprocess.run([program, image, *flags.split()], env=environment, capture_output=True, text=True)
+@contextmanager
+def restoring(*paths):
+    contents = [path.read_bytes() for path in paths]
+    try:
+        yield
+    finally:
+        for path, content in zip(paths, contents):
+            path.write_bytes(content)
 
 
-@pytest.mark.parametrize("flags", COLOURS)
-def test_draws_the_right_pixels_without_a_message(build, flags, tmp_path):
-    result = draw(build / "sprites", tmp_path / "image.ppm", flags)
-    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
-    image = np.frombuffer((tmp_path / "image.ppm").read_bytes()[-64 * 64 * 3 :], "u1").reshape(64, 64, 3)
-    np.testing.assert_allclose([image[y, x].tolist() for x, y in POINTS], COLOURS[flags], atol=1)
+def start(program, image, *flags):
+    """All that it and the validation layers print is on its `stdout`."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.Popen([program, image, *flags], env=hosts.validated(image.parent), text=True, **pipes)
 
 
-def test_the_validation_layers_object_to_a_wrong_header(build, tmp_path):
-    [header] = build.rglob("shaders.h")
-    right = "{VK_SHADER_STAGE_FRAGMENT_BIT, 0, 4}"
-    assert right in header.read_text()
-    (tmp_path / "shaders.h").write_text(header.read_text().replace(right, "{VK_SHADER_STAGE_VERTEX_BIT, 0, 4}"))
-    hosts.run("gcc", "-I", tmp_path, "-o", tmp_path / "sprites", *GAME.glob("src/*.c"), "-lvulkan")
-    result = draw(tmp_path / "sprites", tmp_path / "image.ppm")
-    assert "VUID-VkGraphicsPipelineCreateInfo-layout" in result.stdout + result.stderr
+def pixels(image):
+    return np.frombuffer(image.read_bytes()[-SIZE * SIZE * 3 :], "u1").reshape(SIZE, SIZE, 3).astype(int)
+
+
+@pytest.mark.parametrize("flags", FLAGS)
+def test_both_hosts_draw_the_right_pixels_without_a_message(build, flags, tmp_path):
+    for program in PROGRAMS:
+        process = start(build / program, tmp_path / program, *flags.split())
+        assert (process.communicate(timeout=60)[0], process.returncode) == ("", 0)
+    np.testing.assert_allclose(pixels(tmp_path / "sprites"), picture(**FLAGS[flags]), atol=1)
+    np.testing.assert_array_equal(pixels(tmp_path / "sprites_sdl"), pixels(tmp_path / "sprites"))
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_reloads_a_new_pack_while_it_runs(build, program, tmp_path):
+    source, image = build.parent / "source/sprites/sprite.sl", tmp_path / "image.ppm"
+    pack = build / PROGRAMS[program] / "shaders.pak"
+    make(build, program)
+
+    with restoring(source, pack), start(build / program, image, "--reload") as process:
+
+        def reload():
+            print(file=process.stdin, flush=True)
+            return process.stdout.readline().strip()
+
+        assert process.stdout.readline() == "drawn\n"
+        # The fragment stage stops using every resource but the push constant, which the vertex stage starts to use.
+        projects.edit(source, "const_select(Textured, atlas.Sample(corner.at), vec4(1))", "vec4(1)")
+        projects.edit(source, "screen.light", "0.5")
+        projects.edit(source, "sprite.depth, 1)", "sprite.depth, layer.opacity)")
+        log = make(build, program)
+        assert "Building the shaders" in log and "Building C" not in log and "Linking" not in log
+        assert reload() == "drawn"
+        np.testing.assert_allclose(pixels(image), picture(textured=False, light=0.5), atol=1)
+
+        good = pack.read_bytes()
+        pack.write_bytes(good[:-20] + b"damage" + good[-14:])
+        assert reload() == "the pack is damaged"
+        projects.edit(source, "struct Layer {", "struct Layer { fade: f32,")
+        make(build, f"{PROGRAMS[program]}_build")
+        assert reload().endswith("must be built again")
+        pack.write_bytes(good)
+        assert reload() == "drawn"
+        assert (process.communicate(timeout=60)[0], process.returncode) == ("", 0)
+
+
+def test_the_validation_layers_object_to_a_wrong_pack(build, tmp_path):
+    make(build, "sprites")
+    pack = build / "sprite_shaders/shaders.pak"
+    with restoring(pack):
+        # The binding of `atlas`, for the fragment stage and then for the vertex stage.
+        right, wrong = (SCHEMA["descriptor"].row.pack(1, 1, 1, 0, stages) for stages in (16, 1))
+        assert right in pack.read_bytes()
+        rest = pack.read_bytes()[CHECKED_FROM:].replace(right, wrong)
+        pack.write_bytes(pack.read_bytes()[: CHECKED_FROM - 4] + zlib.crc32(rest).to_bytes(4, "little") + rest)
+        printed = start(build / "sprites", tmp_path / "image.ppm").communicate(timeout=60)[0]
+    assert "VUID-VkGraphicsPipelineCreateInfo-layout" in printed

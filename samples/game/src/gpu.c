@@ -25,6 +25,13 @@ static uint32_t graphics_family(VkPhysicalDevice physical)
     return 0;
 }
 
+static void start_recording(Gpu *gpu)
+{
+    CHECK(vkResetCommandPool(gpu->device, gpu->pool, 0));
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    CHECK(vkBeginCommandBuffer(gpu->commands, &begin));
+}
+
 Gpu gpu_open(void)
 {
     Gpu gpu = {0};
@@ -52,8 +59,7 @@ Gpu gpu_open(void)
     VkCommandBufferAllocateInfo commands = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = gpu.pool, .commandBufferCount = 1};
     CHECK(vkAllocateCommandBuffers(gpu.device, &commands, &gpu.commands));
-    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    CHECK(vkBeginCommandBuffer(gpu.commands, &begin));
+    start_recording(&gpu);
     return gpu;
 }
 
@@ -87,6 +93,7 @@ void gpu_run(Gpu *gpu)
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &gpu->commands};
     CHECK(vkQueueSubmit(gpu->queue, 1, &submit, VK_NULL_HANDLE));
     CHECK(vkQueueWaitIdle(gpu->queue));
+    start_recording(gpu);
 }
 
 void gpu_close(Gpu *gpu)
@@ -188,11 +195,16 @@ Image gpu_texture(Gpu *gpu, const void *texels, VkExtent2D extent)
     return image;
 }
 
-const unsigned char *gpu_read(Gpu *gpu, Image image)
+void gpu_copy(Gpu *gpu, Image image, Buffer copy)
 {
-    Buffer copy = gpu_buffer(gpu, VK_BUFFER_USAGE_TRANSFER_DST_BIT, NULL, 4 * image.extent.width * image.extent.height);
     VkBufferImageCopy region = whole(image);
     barrier(gpu, NULL, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_UNDEFINED);
     vkCmdCopyImageToBuffer(gpu->commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, copy.handle, 1, &region);
+}
+
+const unsigned char *gpu_read(Gpu *gpu, Image image)
+{
+    Buffer copy = gpu_buffer(gpu, VK_BUFFER_USAGE_TRANSFER_DST_BIT, NULL, 4 * image.extent.width * image.extent.height);
+    gpu_copy(gpu, image, copy);
     return copy.bytes;
 }

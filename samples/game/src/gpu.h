@@ -1,4 +1,4 @@
-/* Just enough Vulkan to record one command buffer and run it. Nothing here knows of any shader. */
+/* Just enough Vulkan to record commands and run them. Nothing here knows of any shader. */
 #ifndef GPU_H
 #define GPU_H
 
@@ -8,7 +8,7 @@
 #define CHECK(call) gpu_check(call, #call)
 void gpu_check(VkResult result, const char *call);
 
-enum { GPU_MOST_OBJECTS = 8 };
+enum { GPU_MOST_OBJECTS = 32 };
 
 typedef struct Buffer {
     VkBuffer handle;
@@ -38,7 +38,7 @@ typedef struct Gpu {
 
 /* Opens the first device, and starts recording. */
 Gpu gpu_open(void);
-/* Runs what was recorded, and waits. */
+/* Runs what was recorded, waits, and starts recording again. */
 void gpu_run(Gpu *gpu);
 void gpu_close(Gpu *gpu);
 
@@ -47,7 +47,9 @@ Buffer gpu_buffer(Gpu *gpu, VkBufferUsageFlags usage, const void *data, size_t s
 Image gpu_image(Gpu *gpu, VkFormat format, VkImageUsageFlags usage, VkExtent2D extent);
 /* From RGBA bytes, ready to be sampled. */
 Image gpu_texture(Gpu *gpu, const void *texels, VkExtent2D extent);
-/* The RGBA bytes of an image that a render pass left as a transfer source. They are there after `gpu_run`. */
+/* Copies the RGBA bytes of an image that a render pass left as a transfer source. They are there after `gpu_run`. */
+void gpu_copy(Gpu *gpu, Image image, Buffer copy);
+/* The same, into a new buffer. */
 const unsigned char *gpu_read(Gpu *gpu, Image image);
 
 #endif

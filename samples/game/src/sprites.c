@@ -1,32 +1,14 @@
 /* Draws a few sprites into an image. No offset, format, binding number or blend factor of the shader is written here:
- * they all come from shaders.h, which shc makes from sprites/sprite.sl.
+ * they all come from the header and the pack that shc makes by sprites/vulkan.toml. To see each edit of the shader:
  *
- *     sprites IMAGE.ppm [--additive] [--untextured]
+ *     shc build sprites/vulkan.toml -o build/sprite_shaders --watch | build/sprites picture.ppm --reload
  */
-#include <stdio.h>
-#include <string.h>
-
 #include "gpu.h"
 /* After vulkan.h, so that it has Vulkan's structs too. */
 #include "shaders.h"
+#include "sprite_scene.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-enum { SIZE = 64, MOST_SETS = 4, MOST_STAGES = 5 };
-
-static const shaders_Corner CORNERS[] = {{.at = {0, 0}}, {.at = {255, 0}}, {.at = {0, 255}}, {.at = {255, 255}}};
-
-static const shaders_Sprite SPRITES[] = {
-    {.origin = {4, 4}, .extent = {32, 32}, .depth = 0.5f, .tint = {255, 0, 0, 255}},
-    {.origin = {20, 20}, .extent = {32, 32}, .depth = 0.25f, .tint = {0, 255, 0, 128}},
-    /* Drawn last, but behind the others. */
-    {.origin = {0, 8}, .extent = {16, 8}, .depth = 0.75f, .tint = {0, 0, 255, 255}},
-    /* Mirrored, so that it shows its back. */
-    {.origin = {62, 2}, .extent = {-8, 8}, .depth = 0.5f, .tint = {255, 255, 255, 255}},
-};
-
-/* The left half is white, the right half grey. */
-static const unsigned char ATLAS[][4] = {{255, 255, 255, 255}, {128, 128, 128, 255}};
+enum { MOST_SETS = 4, MOST_STAGES = 5 };
 
 typedef struct Pipeline {
     VkDescriptorSetLayout sets[MOST_SETS];
@@ -71,6 +53,7 @@ static Pipeline create_pipeline(VkDevice device, const ShcVariant *variant, VkRe
         .pRasterizationState = vertex->rasterization,
         .pDepthStencilState = vertex->depth_stencil,
         .pColorBlendState = fragment->color_blend,
+        .pMultisampleState = vertex->multisample,
         .layout = pipeline.layout,
         /* The rest belongs to what is drawn into. */
         .renderPass = pass,
@@ -80,10 +63,6 @@ static Pipeline create_pipeline(VkDevice device, const ShcVariant *variant, VkRe
             .pViewports = &(VkViewport){0, 0, SIZE, SIZE, 0, 1},
             .scissorCount = 1,
             .pScissors = &(VkRect2D){{0, 0}, {SIZE, SIZE}},
-        },
-        .pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-            .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT,
         },
     };
     CHECK(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline.handle));
@@ -149,9 +128,42 @@ static Target create_target(Gpu *gpu)
     return target;
 }
 
-/* Binds the screen's buffer, and the atlas if this variant has one. The pool is the caller's to destroy. */
-static VkDescriptorPool bind_resources(Gpu *gpu, const ShcVariant *variant, Pipeline pipeline, VkSampler sampler)
+/* All that outlasts a pack. */
+typedef struct Renderer {
+    Gpu gpu;
+    Target target;
+    Buffer screen, corners, sprites, pixels;
+    Image atlas;
+    VkSampler sampler;
+} Renderer;
+
+static void open_renderer(Renderer *renderer)
 {
+    Gpu *gpu = &renderer->gpu;
+    *gpu = gpu_open();
+    renderer->target = create_target(gpu);
+    shaders_sprite_Screen screen = screen_of_scene();
+    renderer->screen = gpu_buffer(gpu, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, &screen, sizeof screen);
+    renderer->corners = gpu_buffer(gpu, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, CORNERS, sizeof CORNERS);
+    renderer->sprites = gpu_buffer(gpu, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, SPRITES, sizeof SPRITES);
+    renderer->pixels = gpu_buffer(gpu, VK_BUFFER_USAGE_TRANSFER_DST_BIT, NULL, SIZE * SIZE * 4);
+    renderer->atlas = gpu_texture(gpu, ATLAS, (VkExtent2D){COUNT(ATLAS), 1});
+    VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
+    CHECK(vkCreateSampler(gpu->device, &nearest, NULL, &renderer->sampler));
+}
+
+static void close_renderer(Renderer *renderer)
+{
+    vkDestroySampler(renderer->gpu.device, renderer->sampler, NULL);
+    vkDestroyFramebuffer(renderer->gpu.device, renderer->target.framebuffer, NULL);
+    vkDestroyRenderPass(renderer->gpu.device, renderer->target.pass, NULL);
+    gpu_close(&renderer->gpu);
+}
+
+/* Binds the screen's buffer, and the atlas if this variant has one. The pool is the caller's to destroy. */
+static VkDescriptorPool bind_resources(Renderer *renderer, const ShcVariant *variant, Pipeline pipeline)
+{
+    Gpu *gpu = &renderer->gpu;
     const VkDescriptorSetLayoutCreateInfo *layout = &variant->vulkan->sets[SHADERS_SPRITE_SCREEN_SET];
     VkDescriptorPoolSize sizes[2];
     for (uint32_t i = 0; i < layout->bindingCount; i++)
@@ -171,24 +183,20 @@ static VkDescriptorPool bind_resources(Gpu *gpu, const ShcVariant *variant, Pipe
     CHECK(vkCreateDescriptorPool(gpu->device, &pool, NULL, &allocation.descriptorPool));
     CHECK(vkAllocateDescriptorSets(gpu->device, &allocation, &set));
 
-    shaders_Screen screen;
-    shaders_Screen_init(&screen);
-    screen.extent[0] = screen.extent[1] = SIZE;
-    Buffer uniforms = gpu_buffer(gpu, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, &screen, sizeof screen);
-    Image atlas = gpu_texture(gpu, ATLAS, (VkExtent2D){COUNT(ATLAS), 1});
     VkWriteDescriptorSet writes[] = {
         {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
          .dstSet = set,
          .dstBinding = SHADERS_SPRITE_SCREEN_BINDING,
          .descriptorCount = 1,
          .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-         .pBufferInfo = &(VkDescriptorBufferInfo){uniforms.handle, 0, sizeof screen}},
+         .pBufferInfo = &(VkDescriptorBufferInfo){renderer->screen.handle, 0, VK_WHOLE_SIZE}},
         {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
          .dstSet = set,
          .dstBinding = SHADERS_SPRITE_ATLAS_BINDING,
          .descriptorCount = 1,
          .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-         .pImageInfo = &(VkDescriptorImageInfo){sampler, atlas.view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}},
+         .pImageInfo = &(VkDescriptorImageInfo){
+             renderer->sampler, renderer->atlas.view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}},
     };
     vkUpdateDescriptorSets(gpu->device, shc_binding(variant, "atlas") ? 2 : 1, writes, 0, NULL);
     vkCmdBindDescriptorSets(
@@ -196,14 +204,10 @@ static VkDescriptorPool bind_resources(Gpu *gpu, const ShcVariant *variant, Pipe
     return allocation.descriptorPool;
 }
 
-static void bind_vertices(Gpu *gpu, uint32_t binding, const void *data, size_t size)
+static void record_pass(Renderer *renderer, const ShcVariant *variant, Pipeline pipeline)
 {
-    Buffer buffer = gpu_buffer(gpu, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, data, size);
-    vkCmdBindVertexBuffers(gpu->commands, binding, 1, &buffer.handle, &(VkDeviceSize){0});
-}
-
-static void draw(Gpu *gpu, const ShcVariant *variant, Pipeline pipeline, Target target)
-{
+    VkCommandBuffer commands = renderer->gpu.commands;
+    Target target = renderer->target;
     VkRenderPassBeginInfo begin = {
         .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
         .renderPass = target.pass,
@@ -212,67 +216,40 @@ static void draw(Gpu *gpu, const ShcVariant *variant, Pipeline pipeline, Target 
         .clearValueCount = 2,
         .pClearValues = (VkClearValue[]){{.color = {{0, 0, 0.2f, 1}}}, {.depthStencil = {1, 0}}},
     };
-    vkCmdBeginRenderPass(gpu->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
-    vkCmdBindPipeline(gpu->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.handle);
-    bind_vertices(gpu, SHADERS_SPRITE_SPRITES_VERT_CORNER_BUFFER, CORNERS, sizeof CORNERS);
-    bind_vertices(gpu, SHADERS_SPRITE_SPRITES_VERT_SPRITE_BUFFER, SPRITES, sizeof SPRITES);
-    shaders_Layer layer;
-    shaders_Layer_init(&layer);
+    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.handle);
+    VkDeviceSize start = 0;
+    vkCmdBindVertexBuffers(commands, SHADERS_SPRITE_SPRITES_VERT_CORNER_BUFFER, 1, &renderer->corners.handle, &start);
+    vkCmdBindVertexBuffers(commands, SHADERS_SPRITE_SPRITES_VERT_SPRITE_BUFFER, 1, &renderer->sprites.handle, &start);
+    shaders_sprite_Layer layer;
+    shaders_sprite_Layer_init(&layer);
     VkShaderStageFlags stages = variant->vulkan->push_constant_ranges[0].stageFlags;
-    vkCmdPushConstants(gpu->commands, pipeline.layout, stages, 0, sizeof layer, &layer);
-    vkCmdDraw(gpu->commands, COUNT(CORNERS), COUNT(SPRITES), 0, 0);
-    vkCmdEndRenderPass(gpu->commands);
+    vkCmdPushConstants(commands, pipeline.layout, stages, 0, sizeof layer, &layer);
+    vkCmdDraw(commands, COUNT(CORNERS), COUNT(SPRITES), 0, 0);
+    vkCmdEndRenderPass(commands);
 }
 
-static bool save(const char *path, const unsigned char *pixels)
+/* Makes the pipeline and its layouts anew, since a new pack may change which stages use a resource. */
+static const unsigned char *draw(void *context, const ShcVariant *variant)
 {
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return false;
-    fprintf(file, "P6\n%d %d\n255\n", SIZE, SIZE);
-    for (int i = 0; i < SIZE * SIZE; i++)
-        fwrite(&pixels[4 * i], 1, 3, file);
-    return fclose(file) == 0;
+    Renderer *renderer = context;
+    Gpu *gpu = &renderer->gpu;
+    Pipeline pipeline = create_pipeline(gpu->device, variant, renderer->target.pass);
+    VkDescriptorPool pool = bind_resources(renderer, variant, pipeline);
+    record_pass(renderer, variant, pipeline);
+    gpu_copy(gpu, renderer->target.color, renderer->pixels);
+    gpu_run(gpu);
+    vkDestroyDescriptorPool(gpu->device, pool, NULL);
+    destroy_pipeline(gpu->device, pipeline);
+    return renderer->pixels.bytes;
 }
 
 int main(int argc, char **argv)
 {
-    shaders_sprite_Options options;
-    shaders_sprite_Options_init(&options);
-    bool is_understood = argc >= 2;
-    for (int i = 2; i < argc; i++) {
-        if (!strcmp(argv[i], "--additive"))
-            options.Additive = true;
-        else if (!strcmp(argv[i], "--untextured"))
-            options.Textured = false;
-        else
-            is_understood = false;
-    }
-    if (!is_understood) {
-        fprintf(stderr, "usage: sprites IMAGE.ppm [--additive] [--untextured]\n");
-        return 2;
-    }
-    const ShcVariant *variant = shaders_sprite_variant(options);
-
-    Gpu gpu = gpu_open();
-    Target target = create_target(&gpu);
-    Pipeline pipeline = create_pipeline(gpu.device, variant, target.pass);
-    VkSampler sampler;
-    VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-    CHECK(vkCreateSampler(gpu.device, &nearest, NULL, &sampler));
-    VkDescriptorPool pool = bind_resources(&gpu, variant, pipeline, sampler);
-    draw(&gpu, variant, pipeline, target);
-    const unsigned char *pixels = gpu_read(&gpu, target.color);
-    gpu_run(&gpu);
-    bool is_saved = save(argv[1], pixels);
-    if (!is_saved)
-        perror(argv[1]);
-
-    vkDestroyDescriptorPool(gpu.device, pool, NULL);
-    vkDestroySampler(gpu.device, sampler, NULL);
-    destroy_pipeline(gpu.device, pipeline);
-    vkDestroyFramebuffer(gpu.device, target.framebuffer, NULL);
-    vkDestroyRenderPass(gpu.device, target.pass, NULL);
-    gpu_close(&gpu);
-    return !is_saved;
+    Flags flags = read_flags(argc, argv);
+    Renderer renderer;
+    open_renderer(&renderer);
+    bool is_drawn = play(flags, draw, &renderer);
+    close_renderer(&renderer);
+    return !is_drawn;
 }
