@@ -1,0 +1,144 @@
+"""What an edit changes in the bindings and the pack, and what it makes again."""
+
+import shutil
+
+import pytest
+
+from shaderlang.project.builder import build
+from shaderlang.reflect import bindings
+from shaderlang.reflect.languages import LANGUAGES
+from shaderlang.reflect.pack import section
+from shaderlang.reflect.pack.reader import shc_pack_open
+from tests.reflect import hosts
+from tests.reflect.pack import project
+from tests.support import projects
+
+ENGINE = """
+    [export, set(0), sealed] external Engine { eye: uniform[vec4], noise: sampler2D, shadow: depth_sampler2D }
+    [export, set(2)] external { sun: uniform[vec4] }
+    [export] fn Sun() -> vec4 { return sun; }
+"""
+BRICK = """
+    import * from Engine;
+    option Wet: bool = false;
+    struct Params { tint: vec4 }
+    [set(1)] external {
+        params: uniform[Params], first: sampler2D, second: sampler2D, depths: depth_sampler2D, push: push_constant[vec4]
+    }
+    struct Vertex { place: vec4, uv: vec2 }
+    pipeline Brick(v: Vertex)
+    {
+        vert { let more = vec4(0); return v.place + more; }
+        frag { return params.tint * 0.5; }
+    }
+"""
+BODIES = [
+    ("0.5", "0.4"),
+    ("params.tint", "second.Sample(v.uv) * Engine.noise.Sample(v.uv) * push"),
+    ("second.Sample(v.uv)", "first.Load(ivec2(0), 0) * Sun() * depths.SampleDepthComp(v.uv, 1)"),
+    ("vec4(0)", "Engine.eye * params.tint * second.SampleLevel(v.uv, 0)"),
+    ("frag { return", "frag { if (more.x > 0) discard; return"),
+]
+RAYS = """
+    struct Small { x: f32 }  struct Large { x: vec4 }
+    external { scene: acceleration_structure, address: push_constant[u64], result: storage[f32] }
+    [entry(ray_gen)] fn Main() { let hit: Small; TRACE }
+"""
+
+
+def texts(out):
+    return {extension: (out / f"shaders.{extension}").read_text() for extension in LANGUAGES.values()}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        'targets = ["spv", "hlsl", "msl", "wgsl", "glsl", "glsl-es"]',
+        'targets = ["spv", "hlsl", "msl", "wgsl"]\nbinding_model = "stable"',
+        'targets = ["spv", "hlsl", "msl"]\nbinding_model = "sdl3"',
+    ],
+    ids=["usual", "stable", "sdl3"],
+)
+def test_with_a_pack_no_edit_of_a_body_changes_the_bindings(settings, tmp_path):
+    shaders, files = '[[shader]]\nsource = "brick.sl"', {"Engine.sl": ENGINE, "brick.sl": BRICK}
+    out = project.built(tmp_path, f"{project.PACKED}\n{settings}", shaders, files, list(LANGUAGES))
+    before, packs = texts(out), {(out / "shaders.pak").read_bytes()}
+    for old, new in BODIES:
+        projects.edit(tmp_path / "brick.sl", old, new)
+        assert not [name for name in build(tmp_path).written if name.startswith("shaders.") and name != "shaders.pak"]
+        assert texts(out) == before
+        packs.add((out / "shaders.pak").read_bytes())
+    assert len(packs) == 1 + len(BODIES)
+    assert len({shc_pack_open(pack)["brick"].interface for pack in packs}) == 1
+
+
+def test_nor_does_a_body_that_follows_a_pointer_or_traces_a_ray(tmp_path):
+    body = "let far: Large; scene.Trace(Ray(vec3(0), 0, vec3(1), 1), far); result = ptr[Large](address).x.y;"
+    found = []
+    for trace in ["", body]:
+        files = {"rays.sl": RAYS.replace("TRACE", trace)}
+        settings = f'{project.PACKED}\ntarget_env = "vulkan1.2"'
+        out = project.built(tmp_path, settings, '[[shader]]\nsource = "rays.sl"', files, list(LANGUAGES))
+        [variant] = shc_pack_open((out / "shaders.pak").read_bytes())["rays"].variants()
+        found.append((texts(out), variant.entry_points[0].payload_size))
+    assert found[0][0] == found[1][0] and [size for _, size in found] == [0, 16]
+
+
+@pytest.mark.parametrize("settings", ["", "embed = true", project.PACKED])
+def test_an_edit_makes_only_its_own_pieces_again_and_gives_what_a_cold_build_does(settings, tmp_path, monkeypatch):
+    files = {"Engine.sl": ENGINE, **{f"s/{name}.sl": BRICK for name in "abc"}}
+    out = project.built(tmp_path, settings, '[[shader]]\nsource = "s/*.sl"\nvariants = "all"', files, ["c"])
+    made = []
+    for module, name, describe in [
+        (bindings, "frame", lambda *_: "frame"),
+        (bindings, "tables", lambda *arguments: arguments[3].name),
+        (section, "section", lambda shader, *_: shader.name),
+    ]:
+
+        def spy(*arguments, real=getattr(module, name), describe=describe):
+            made.append(describe(*arguments))
+            return real(*arguments)
+
+        monkeypatch.setattr(module, name, spy)
+
+    for (old, new), expected in [
+        (("0.5", "0.4"), ["b"]),
+        # The others' layouts must now let the vertex stage see it too.
+        (("vec4(0)", "params.tint"), ["a", "b", "c"]),
+        (("tint: vec4", "tint: vec4, rough: f32"), ["b", "frame"]),
+    ]:
+        projects.edit(tmp_path / "s/b.sl", old, new)
+        made.clear()
+        build(tmp_path)
+        assert sorted(made) == expected
+        build(tmp_path, out=tmp_path / "cold", cache=False)
+        assert projects.contents(tmp_path / "cold") == projects.contents(out)
+        shutil.rmtree(tmp_path / "cold")
+
+
+def test_a_shader_has_its_own_names_whatever_others_there_are(tmp_path):
+    source = """
+        enum Mode {{ {} }}
+        struct Params {{ {}: f32 = 2, mode: Mode, rest: dyn_array[f32] }}
+        external {{ params: storage[Params] }}
+        [entry(frag)] fn Main() -> f32 {{ return params.rest[0]; }}
+    """
+    brick, stone = source.format("Dry, Wet", "rough"), source.format("Cut, Raw, Wet", "grain")
+    program = """
+        #include <stdio.h>
+        #include "shaders.h"
+        int main(void) {
+            shaders_brick_Params params;
+            shaders_brick_Params_init(&params);
+            shaders_brick_Mode mode = SHADERS_BRICK_MODE_WET;
+            return !printf("%g %u %zu", params.rough, mode, sizeof(shaders_brick_Params_rest_Element));
+        }
+    """
+    files = {}
+    for name, text in [("brick", brick), ("stone", stone), ("adobe", brick)]:
+        files[f"s/{name}.sl"] = text
+        out = project.built(tmp_path, "", '[[shader]]\nsource = "s/*.sl"', files)
+        assert hosts.run_c(out, program) == "2 1 4"
+        assert hosts.load_python((out / "shaders.py").read_text()).brick_Params_default()["rough"] == 2
+    rust = 'include!(env!("BINDINGS")); fn main() { print!("{} {}", brick_Params::default().rough, brick_Mode::Wet.0) }'
+    assert hosts.run_rust(tmp_path, rust, (out / "shaders.rs").read_text()) == "2 1"
