@@ -48,8 +48,14 @@ Gpu gpu_open(void)
         .queueCount = 1,
         .pQueuePriorities = &(float){1},
     };
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(gpu.physical, &features);
     VkDeviceCreateInfo device = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .pEnabledFeatures = &features,
+    };
     CHECK(vkCreateDevice(gpu.physical, &device, NULL, &gpu.device));
     vkGetDeviceQueue(gpu.device, queue.queueFamilyIndex, 0, &gpu.queue);
 

@@ -36,7 +36,7 @@ typedef struct Gpu {
     int buffer_count, image_count;
 } Gpu;
 
-/* Opens the first device, and starts recording. */
+/* Opens the first device with all its core features, and starts recording. */
 Gpu gpu_open(void);
 /* Runs what was recorded, waits, and starts recording again. */
 void gpu_run(Gpu *gpu);

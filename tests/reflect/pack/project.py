@@ -8,7 +8,7 @@ from tests.support import projects
 FRAME = """
     struct Camera { view: mat4 }
     struct Push { scale: f32 }
-    [export, set(0), sealed, stages(vert, frag)] external Frame { [dynamic] camera: uniform[Camera], sky: samplerCube }
+    [export, set(0), sealed, stages(vert, frag)] external Frame { [dynamic] camera: uniform[Camera], sky: sampler_cube }
     [export] external { push: push_constant[Push] }
 """
 LIT = """
@@ -35,7 +35,6 @@ LIT = """
 #: What only Vulkan has.
 EXOTIC = """
     external { [set(2)] table: dyn_array[sampler2D], [set(2)] counts: storage[array[u32, 4]] }
-    struct Patch { [builtin(position)] place: vec4 }
     [entry(comp), workgroup(4, 2)] fn Count() { counts[0] = u32(table[counts[1]].Size(0).x); }
 """
 SHADERS = """

@@ -73,7 +73,7 @@ def test_with_a_pack_no_edit_of_a_body_changes_the_bindings(settings, tmp_path):
 
 
 def test_nor_does_a_body_that_follows_a_pointer_or_traces_a_ray(tmp_path):
-    body = "let far: Large; scene.Trace(Ray(vec3(0), 0, vec3(1), 1), far); result = ptr[Large](address).x.y;"
+    body = "let far: Large; scene.Trace(vec3(0), vec3(1), 0, 1, inout far); result = ptr[Large](address).x.y;"
     found = []
     for trace in ["", body]:
         files = {"rays.sl": RAYS.replace("TRACE", trace)}
