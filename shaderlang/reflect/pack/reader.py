@@ -94,9 +94,10 @@ class ShcShader:
         self._strings = bytes(pack[start : start + string_bytes])
         self._records: dict[tuple[str, int], typing.Any] = {}
         self._check()
-        self.name = self._text(0)
+        self.encoded_name = self._strings[: self._strings.index(0)]
         #: Of its variants, in order.
         self.keys: list[int] = [row[0] for row in self._rows["variant"]]
+        _expect(self.keys == sorted(set(self.keys)))
 
     def _check(self) -> None:
         _expect(self._strings[-1] == 0)
@@ -150,7 +151,9 @@ def shc_pack_open(data: "bytes | bytearray | memoryview") -> "dict[str, ShcShade
         _expect(start >= end and start % 4 == 0)
         shaders.append(ShcShader(pack, start, size, interface))
         end = start + size
-    return {shader.name: shader for shader in shaders}
+    names = [shader.encoded_name for shader in shaders]
+    _expect(names == sorted(set(names)))
+    return {name.decode(errors="surrogateescape"): shader for name, shader in zip(names, shaders)}
 
 
 def shc_pack_find(pack: "dict[str, ShcShader]", shader: str, key: int) -> "ShcVariant | None":

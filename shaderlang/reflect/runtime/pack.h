@@ -93,6 +93,11 @@ SHC_FUNCTION const unsigned char *shc_row(const ShcSection *section, int table, 
     return section->rows[table] + 4 * strlen(shc_shape(table)) * index;
 }
 
+SHC_FUNCTION uint64_t shc_key_of_row(const ShcSection *section, uint32_t index)
+{
+    return shc_long_word(shc_row(section, SHC_TABLE_VARIANT, index), 0);
+}
+
 SHC_FUNCTION const unsigned char *shc_directory_row(const ShcPack *pack, uint32_t shader)
 {
     return pack->bytes + SHC_HEADER_BYTES + (size_t)SHC_DIRECTORY_ROW_BYTES * shader;
@@ -129,7 +134,7 @@ SHC_FUNCTION bool shc_word_is_sound(const ShcSection *section, const unsigned ch
     }
 }
 
-/* Whether all that its rows refer to is there. */
+/* Whether all that its rows refer to is there, and its keys rise. */
 SHC_FUNCTION bool shc_section_is_sound(const ShcSection *section, uint32_t pack_size)
 {
     for (int table = 0; table < SHC_TABLE_COUNT; table++) {
@@ -147,6 +152,9 @@ SHC_FUNCTION bool shc_section_is_sound(const ShcSection *section, uint32_t pack_
         if (start % 16 || end >= pack_size || section->pack[end])
             return false;
     }
+    for (uint32_t i = 1; i < section->counts[SHC_TABLE_VARIANT]; i++)
+        if (shc_key_of_row(section, i - 1) >= shc_key_of_row(section, i))
+            return false;
     return true;
 }
 
@@ -185,14 +193,16 @@ SHC_FUNCTION ShcPackStatus shc_pack_open(ShcPack *pack, const void *data, size_t
     uint64_t end = SHC_HEADER_BYTES + (uint64_t)SHC_DIRECTORY_ROW_BYTES * opened.shader_count;
     if (opened.size != size || end > size || shc_checksum(bytes + 16, size - 16) != shc_word(bytes, 3))
         return SHC_PACK_DAMAGED;
+    const char *name = NULL;
     for (uint32_t shader = 0; shader < opened.shader_count; shader++) {
         const unsigned char *row = shc_directory_row(&opened, shader);
         uint64_t start = shc_word(row, 0);
         ShcSection section;
         if (start < end || start % 4 || !shc_section(&opened, shader, &section)
-            || !shc_section_is_sound(&section, opened.size))
+            || !shc_section_is_sound(&section, opened.size) || (name && strcmp(name, section.strings) >= 0))
             return SHC_PACK_DAMAGED;
         end = start + shc_word(row, 1);
+        name = section.strings;
     }
     *pack = opened;
     return SHC_PACK_OK;
@@ -279,7 +289,7 @@ SHC_FUNCTION const ShcVariant *shc_pack_find(const ShcPack *pack, const char *sh
         return NULL;
     for (uint32_t low = 0, high = section.counts[SHC_TABLE_VARIANT]; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        uint64_t found = shc_long_word(shc_row(&section, SHC_TABLE_VARIANT, middle), 0);
+        uint64_t found = shc_key_of_row(&section, middle);
         if (found == key) {
             room->status = SHC_PACK_OK;
             const ShcVariantRow *row = shc_read_variant(&section, middle, 1, room);

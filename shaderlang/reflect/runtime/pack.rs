@@ -78,7 +78,7 @@ impl<'a> Section<'a> {
         (self.tables[table].len() / row_bytes(table)) as u64
     }
 
-    /// Whether all that its rows refer to is there.
+    /// Whether all that its rows refer to is there, and its keys rise.
     fn is_sound(&self) -> bool {
         let row_is_sound = |row: &[u8], shape: &[u8]| {
             shape.iter().enumerate().all(|(index, &letter)| {
@@ -96,8 +96,10 @@ impl<'a> Section<'a> {
             word(row, 0) % 16 == 0 && after == Some(&0)
         };
         let rows = |table: usize| self.tables[table].chunks_exact(row_bytes(table));
+        let keys = || rows(ShcVariant::TABLE).map(|row| (word(row, 1), word(row, 0)));
         (0..SHAPES.len()).all(|table| rows(table).all(|row| row_is_sound(row, SHAPES[table])))
             && rows(OUTPUT_TABLE).all(output_is_sound)
+            && keys().zip(keys().skip(1)).all(|(key, next)| key < next)
     }
 
     fn string(&self, offset: u32) -> &'a [u8] {
@@ -203,13 +205,15 @@ fn checked(bytes: &[u8]) -> Option<ShcPack<'_>> {
         return None;
     }
     let directory = bytes[HEADER_BYTES..].get(..(word(bytes, 5) as usize).checked_mul(DIRECTORY_ROW_BYTES)?)?;
-    let mut end = HEADER_BYTES + directory.len();
+    let (mut end, mut name) = (HEADER_BYTES + directory.len(), None);
     for row in directory.chunks_exact(DIRECTORY_ROW_BYTES) {
         let (start, section) = (word(row, 0) as usize, part(bytes, word(row, 0), word(row, 1))?);
-        if start < end || start % 4 != 0 || !Section::split(bytes, section)?.is_sound() {
+        let parts = Section::split(bytes, section)?;
+        if start < end || start % 4 != 0 || !parts.is_sound() || name >= Some(parts.string(0)) {
             return None;
         }
         end = start + section.len();
+        name = Some(parts.string(0));
     }
     Some(ShcPack { bytes, directory })
 }

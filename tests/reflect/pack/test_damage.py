@@ -23,8 +23,8 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
-    """One variant of each shader, with little code, so that most damage is to the index."""
-    shaders = '[[shader]]\nsource = "lit.sl"\ntargets = ["glsl"]\n[[shader]]\nsource = "exotic.sl"\n'
+    """Few variants, with little code, so that most damage is to the index."""
+    shaders = '[[shader]]\nsource = "lit.sl"\ntargets = ["glsl"]\nvariants = { Fog = [false, true] }\n[[shader]]\nsource = "exotic.sl"\n'
     return project.built(tmp_path_factory.mktemp("small"), project.PACKED, shaders)
 
 
@@ -69,7 +69,7 @@ def test_any_flipped_bit_or_lost_end_is_refused(small, verdicts):
     good, chance = (small / "shaders.pak").read_bytes(), random.Random(1)
     places = [*range(64), *chance.sample(range(len(good)), 300), len(good) - 1]
     flipped = [good[:at] + bytes([good[at] ^ 1 << chance.randrange(8)]) + good[at + 1 :] for at in places]
-    assert verdicts([good, sealed(good)]) == ["2", "2"]
+    assert verdicts([good, sealed(good)]) == ["3", "3"]
     assert set(verdicts([*flipped, *(good[:at] for at in places), good + bytes(4)])) == {"-"}
 
 
@@ -88,4 +88,4 @@ def test_damage_under_a_right_checksum_is_refused_or_harmless(small, verdicts):
         return sealed(content if chance.random() < 0.95 else content[: chance.randrange(24, len(good))])
 
     found = [each for _ in range(0, CASES, BATCH) for each in verdicts([damaged() for _ in range(BATCH)])]
-    assert min(found.count("-"), found.count("2")) > CASES / 5 and "1" in found
+    assert min(found.count("-"), found.count("3")) > CASES / 5 and "2" in found

@@ -35,7 +35,7 @@ BRICK = """
 BODIES = [
     ("0.5", "0.4"),
     ("params.tint", "second.Sample(v.uv) * Engine.noise.Sample(v.uv) * push"),
-    ("second.Sample(v.uv)", "first.Load(ivec2(0), 0) * Sun() * depths.SampleDepthComp(v.uv, 1)"),
+    ("second.Sample(v.uv)", "first.Fetch(ivec2(0), 0) * Sun() * depths.SampleDepthComp(v.uv, 1)"),
     ("vec4(0)", "Engine.eye * params.tint * second.SampleLevel(v.uv, 0)"),
     ("frag { return", "frag { if (more.x > 0) discard; return"),
 ]

@@ -25,7 +25,7 @@ FILES = {
         option Outline: Shape = Box;
         option Wide: f64 = 0.25;
         option Fixed: u8 = 7;
-        [cond(Fancy)] import Extra from Extra;
+        const if (Fancy) import Extra from Extra;
         [entry(frag)] fn Main() -> f32 { return Scale * Outline.Area() * const_select(Fancy, Extra(), 1); }
     """,
 }

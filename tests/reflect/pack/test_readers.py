@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from shaderlang.project.builder import build
 from shaderlang.reflect import vulkan
 from shaderlang.reflect.pack.reader import SCHEMA, TABLES
 from tests.reflect import hosts
@@ -161,3 +162,18 @@ def test_the_manual_gives_the_tables_of_the_format():
     page = (hosts.ROOT / "docs/pack.md").read_text(encoding="utf-8").partition("| Table | Fields |")[2]
     rows = re.findall(r"^\| `(\w+)` \| (`.*`) \|$", page, re.M)[: len(SCHEMA)]
     assert [(name, text.replace("`", "").split()) for name, text in rows] == [(n, t.split()) for n, t in TABLES.items()]
+
+
+def test_the_example_of_the_manual(tmp_path):
+    build(hosts.ROOT / "samples/game/sprites/vulkan.toml", out=tmp_path)
+    [example] = re.findall(r"^```c\n(.*?)^```$", (hosts.ROOT / "docs/pack.md").read_text(encoding="utf-8"), re.M | re.S)
+    program = f"""{example}
+        #include <stdio.h>
+        int main(void) {{
+            static uint32_t bytes[1 << 16];
+            static ShcPackRoom room;
+            size_t size = fread(bytes, 1, sizeof bytes, fopen("{tmp_path}/shaders.pak", "rb"));
+            return !printf("%x", *(const uint32_t *)additive_fragment(bytes, size, &room)->code);
+        }}
+    """
+    assert hosts.run_c(tmp_path, program) == "7230203"
