@@ -1,4 +1,4 @@
-"""`shc reflect` and `shc layout`, and the page of the manual about them."""
+"""`shc reflect` and `shc layout`, and the pages of the manual about them."""
 
 import json
 import re
@@ -8,7 +8,6 @@ import pytest
 from shaderlang.cli import main
 from tests.reflect import hosts
 
-PAGE = (hosts.ROOT / "docs/reflection.md").read_text(encoding="utf-8")
 MODULE = """
     option Lights: u32 = 2;
     struct Light { frame: mat3, on: bool }
@@ -18,8 +17,9 @@ MODULE = """
 """
 
 
-def examples(language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", PAGE, re.M | re.S)
+def examples(language, page="reflection"):
+    text = (hosts.ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
 
 
 @pytest.fixture
@@ -110,4 +110,4 @@ def test_the_examples_of_the_manual(shc, tmp_path):
             return 0;
         }
     """
-    assert hosts.run_c(tmp_path, "\n".join([*examples("c"), program])) == "0 40 0.5 7230203"
+    assert hosts.run_c(tmp_path, "\n".join([*examples("c", "bindings"), program])) == "0 40 0.5 7230203"
