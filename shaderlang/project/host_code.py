@@ -8,8 +8,9 @@ writers are imported where a piece is missing.
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+import marshal
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -43,6 +44,30 @@ def host_code(
     return found
 
 
+def _digest_of(data: Json | list[Any]) -> str:
+    """Several times faster than by way of JSON. Version 2 writes equal data alike, whatever objects it shares."""
+    return digest(marshal.dumps(data, 2))
+
+
+_parsed = lru_cache(maxsize=1)(json.loads)
+
+
+class _Reflection(Mapping[str, Any]):
+    """Parsed only while it is being read, since a shader may have thousands, each ten times the size of its text."""
+
+    def __init__(self, text: bytes) -> None:
+        self._text = text
+
+    def __getitem__(self, key: str) -> Any:
+        return _parsed(self._text)[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_parsed(self._text))
+
+    def __len__(self) -> int:
+        return len(_parsed(self._text))
+
+
 class _Pieces:
     """What is made of one shader. The names of its files stand for their contents in the keys of the cache."""
 
@@ -51,8 +76,8 @@ class _Pieces:
         self._embeds = table.embed and not is_packed
         self._steps: dict[str, str] = listed.get("steps", {})
         self._variants: list[Json] = listed["variants"]
-        self._digest = digest(json.dumps(listed).encode())
-        self._described = [(each["options"], each["reflection"].rpartition("/")[2]) for each in self._variants]
+        self._digest = _digest_of(listed)
+        self._described = _digest_of([(each["options"], each["reflection"].rpartition("/")[2]) for each in self._variants])
         self.name: str = listed["name"]
         summary = cache.data(("summary", self._described, is_packed), self._summarise)
         self.uses: Uses = summary["uses"]
@@ -61,9 +86,8 @@ class _Pieces:
         #: As the pack and the bindings have it.
         self.interface_digest: int = summary["interface_digest"]
 
-    def _reflections(self) -> Iterable[Json]:
-        """One at a time, since they are large and much alike."""
-        return (json.loads(self._files[each["reflection"]]) for each in self._variants)
+    def _reflections(self) -> list[_Reflection]:
+        return [_Reflection(self._files[each["reflection"]]) for each in self._variants]
 
     def _interfaces(self) -> Json:
         def make() -> object:

@@ -43,6 +43,8 @@ class Catalogue:
         #: All that a part of a reflection needs, by its identity, since most parts recur in every variant.
         self._needs_of: dict[Hashable, list[Definition]] = {}
         self._needs: list[Definition] = []
+        #: Each struct with all that it needs, by its text, since those of a module recur in every shader.
+        self._structs: dict[str, tuple[Struct | None, list[Definition]]] = {}
 
         names = Namer(lambda name: False).take_all({n: identifier([each.name]) for n, each in enumerate(shaders)})
         is_alone = [shader.name for shader in shaders] == [name]
@@ -187,6 +189,15 @@ class Catalogue:
 
     def struct(self, about: Json, members: Sequence[Json]) -> Struct | None:
         """`None` for one without bytes, which C cannot declare."""
+        key = repr((about, members))
+        if key not in self._structs:
+            known = len(self._needs)
+            self._structs[key] = self._new_struct(about, members), self._needs[known:]
+        else:
+            self._needs += self._structs[key][1]
+        return self._structs[key][0]
+
+    def _new_struct(self, about: Json, members: Sequence[Json]) -> Struct | None:
         fields, size = [], about["size"]
         for member in sorted(members, key=lambda member: member["offset"]):
             if _is_unsized(member):
