@@ -9,8 +9,9 @@ from __future__ import annotations
 
 import json
 import marshal
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 _NAME = "shaders"
+#: Stands for the folder of a file in a piece. A file lies in that of the first shader to have it, which an edit of
+#: another shader can change.
+_ANY_FOLDER = "@folder/"
 
 
 def host_code(
@@ -44,7 +48,16 @@ def host_code(
     return found
 
 
-def _digest_of(data: Json | list[Any]) -> str:
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _in_piece(path: str) -> str:
+    """Only ASCII can be put in later, since each language escapes the rest in its own way."""
+    return _ANY_FOLDER + _file_name(path) if path.isascii() else path
+
+
+def _digest_of(data: list[Any]) -> str:
     """Several times faster than by way of JSON. Version 2 writes equal data alike, whatever objects it shares."""
     return digest(marshal.dumps(data, 2))
 
@@ -76,9 +89,12 @@ class _Pieces:
         self._embeds = table.embed and not is_packed
         self._steps: dict[str, str] = listed.get("steps", {})
         self._variants: list[Json] = listed["variants"]
-        self._digest = _digest_of(listed)
-        self._described = _digest_of([(each["options"], each["reflection"].rpartition("/")[2]) for each in self._variants])
         self.name: str = listed["name"]
+        paths = [path for variant in self._variants for path in code_files(variant)]
+        #: Of its code, by the path that its pieces have.
+        self.paths = {_in_piece(path): path for path in paths}
+        self._described = _digest_of([(each["options"], _file_name(each["reflection"])) for each in self._variants])
+        self._digest = _digest_of([self.name, self._described, self._steps, list(map(_in_piece, paths))])
         summary = cache.data(("summary", self._described, is_packed), self._summarise)
         self.uses: Uses = summary["uses"]
         #: Of all that the frame takes from it.
@@ -118,7 +134,7 @@ class _Pieces:
 
         def files(entry: Json) -> dict[str, File]:
             paths = entry["files"].items()
-            return {target: File(path, self._files[path] if self._embeds else None) for target, path in paths}
+            return {target: File(_in_piece(path), self._files[path] if self._embeds else None) for target, path in paths}
 
         variants = [
             Variant(listed["options"], reflection, list(map(files, listed["entry_points"])))
@@ -138,15 +154,11 @@ class _Pieces:
 
         return self._cache.content((language, array_name, self._digest, self._embeds, self._own(uses)), make)
 
-    @cached_property
-    def paths(self) -> list[str]:
-        return list(dict.fromkeys(path for variant in self._variants for path in code_files(variant)))
-
     def section(self, uses: Uses) -> bytes:
         def make() -> bytes:
             from shaderlang.reflect.pack.section import section
 
-            return section(self._whole(), stage_flags.stages_by(uses), self.paths)
+            return section(self._whole(), stage_flags.stages_by(uses), list(self.paths))
 
         return self._cache.content(("section", self._digest, self._own(uses)), make)
 
@@ -158,7 +170,9 @@ def _bindings(cache: Cache, language: str, shaders: Sequence[_Pieces], is_packed
     if not is_packed:
         uses = stage_flags.united(shader.uses for shader in shaders)
         pieces = (shader.tables(language, name, uses) for shader, name in zip(shaders, frame["names"]))
-    return splicing.spliced(frame["texts"], chain([splicing.encoded(frame["tables"])], pieces))
+    text = splicing.spliced(frame["texts"], chain([splicing.encoded(frame["tables"])], pieces))
+    paths = {held.encode(): path.encode() for shader in shaders for held, path in shader.paths.items()}
+    return re.sub(_ANY_FOLDER.encode() + rb"[\w.-]+", lambda found: paths.get(found[0], found[0]), text)
 
 
 def _frame(language: str, shaders: Sequence[_Pieces], is_packed: bool) -> Json:
@@ -172,5 +186,5 @@ def _pack(layout: OutputFiles, shaders: Sequence[_Pieces]) -> bytes:
     from shaderlang.reflect.pack.archive import Section, archive
 
     uses = stage_flags.united(shader.uses for shader in shaders)
-    sections = [Section(each.name, each.interface_digest, each.section(uses), each.paths) for each in shaders]
+    sections = [Section(each.name, each.interface_digest, each.section(uses), [*each.paths.values()]) for each in shaders]
     return archive(sections, layout.files.__getitem__)

@@ -102,12 +102,13 @@ def test_an_edit_makes_only_its_own_pieces_again_and_gives_what_a_cold_build_doe
         monkeypatch.setattr(module, name, spy)
 
     for (old, new), expected in [
-        (("0.5", "0.4"), ["b"]),
+        # The files that it shared with the others move to the folder of the next.
+        (("0.5", "0.4"), ["a"]),
         # The others' layouts must now let the vertex stage see it too.
         (("vec4(0)", "params.tint"), ["a", "b", "c"]),
-        (("tint: vec4", "tint: vec4, rough: f32"), ["b", "frame"]),
+        (("tint: vec4", "tint: vec4, rough: f32"), ["a", "frame"]),
     ]:
-        projects.edit(tmp_path / "s/b.sl", old, new)
+        projects.edit(tmp_path / "s/a.sl", old, new)
         made.clear()
         build(tmp_path)
         assert sorted(made) == expected
