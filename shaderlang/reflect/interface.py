@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 Json = Mapping[str, Any]
@@ -32,11 +33,13 @@ def is_for_sdl(reflection: Json) -> bool:
 
 
 def interface_of(reflection: Json, is_packed: bool) -> Json:
-    # SDL's model numbers only what a stage uses.
-    numbers = {"set": None, "binding": None} if is_packed and is_for_sdl(reflection) else {}
+    resources = [_resource(each, is_packed) for each in reflection["resources"]]
+    if is_packed and is_for_sdl(reflection):
+        # SDL's model numbers only what a stage uses, and resources are listed by their numbers.
+        resources = [each | {"set": None, "binding": None} for each in sorted(resources, key=itemgetter("name"))]
     found = {
         **reflection,
-        "resources": [_resource(each, is_packed) | numbers for each in reflection["resources"]],
+        "resources": resources,
         "entry_points": [_entry_point(each, is_packed) for each in reflection["entry_points"]],
     }
     if is_packed and "pointees" in found:

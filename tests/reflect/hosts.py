@@ -1,7 +1,6 @@
 """Reflects shaders, and builds and runs programs that use their bindings."""
 
 import functools
-import glob
 import json
 import os
 import subprocess
@@ -73,12 +72,12 @@ def run(*command, **settings):
 
 def validated(folder):
     """The environment for a host on lavapipe, under validation layers that print all that they object to."""
+    from tests.judges.vulkan.worker import driver_environment  # A quick test may not import the judge.
+
     settings = folder / "vk_layer_settings.txt"
     settings.write_text("khronos_validation.report_flags = error,warn,perf\n")
-    drivers = os.environ.get("VK_ICD_FILENAMES") or os.pathsep.join(glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json"))
-    return os.environ | {
+    return driver_environment() | {
         "SDL_VIDEO_DRIVER": "offscreen",
-        "VK_ICD_FILENAMES": drivers,
         "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
         "VK_LAYER_SETTINGS_PATH": str(settings),
         "XDG_CACHE_HOME": str(folder),

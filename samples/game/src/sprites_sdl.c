@@ -73,7 +73,8 @@ static void open_renderer(Renderer *renderer)
     renderer->depth = create_texture(device, DEPTH_FORMAT, SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET, SIZE, SIZE);
     renderer->atlas = create_texture(device, COLOR_FORMAT, SDL_GPU_TEXTUREUSAGE_SAMPLER, COUNT(ATLAS), 1);
     SDL_GPUSamplerCreateInfo nearest = {.min_filter = SDL_GPU_FILTER_NEAREST, .mag_filter = SDL_GPU_FILTER_NEAREST};
-    CHECK(renderer->sampler = SDL_CreateGPUSampler(device, &nearest));
+    renderer->sampler = SDL_CreateGPUSampler(device, &nearest);
+    CHECK(renderer->sampler);
 
     SDL_GPUCommandBuffer *commands = SDL_AcquireGPUCommandBuffer(device);
     SDL_GPUCopyPass *pass = SDL_BeginGPUCopyPass(commands);
