@@ -75,7 +75,7 @@ class _Reflection(Mapping[str, Any]):
         return _parsed(self._text)[key]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_parsed(self._text))
+        yield from _parsed(self._text)
 
     def __len__(self) -> int:
         return len(_parsed(self._text))
@@ -134,7 +134,9 @@ class _Pieces:
 
         def files(entry: Json) -> dict[str, File]:
             paths = entry["files"].items()
-            return {target: File(_in_piece(path), self._files[path] if self._embeds else None) for target, path in paths}
+            return {
+                target: File(_in_piece(path), self._files[path] if self._embeds else None) for target, path in paths
+            }
 
         variants = [
             Variant(listed["options"], reflection, list(map(files, listed["entry_points"])))
@@ -186,5 +188,7 @@ def _pack(layout: OutputFiles, shaders: Sequence[_Pieces]) -> bytes:
     from shaderlang.reflect.pack.archive import Section, archive
 
     uses = stage_flags.united(shader.uses for shader in shaders)
-    sections = [Section(each.name, each.interface_digest, each.section(uses), [*each.paths.values()]) for each in shaders]
+    sections = [
+        Section(each.name, each.interface_digest, each.section(uses), [*each.paths.values()]) for each in shaders
+    ]
     return archive(sections, layout.files.__getitem__)

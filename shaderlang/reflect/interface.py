@@ -20,7 +20,8 @@ TARGET_NUMBERS = ("slot", "space", "group")
 PAYLOAD_SIZES = ("payload_size", "hit_attribute_size", "callable_data_size", "task_payload_size")
 
 _OF_USE = frozenset(
-    "used filtered filters emitted_name sampler_name sampler_compares register_class texture_units in_layout blend".split()
+    """used filtered filters emitted_name sampler_name sampler_compares register_class texture_units in_layout
+    blend""".split()
 )
 _OF_ENTRY_POINTS = "name stage vertex_buffers workgroup specialized_workgroup max_vertices max_primitives".split()
 #: Where a stage has the variables whose locations a host needs: vertex attributes and colour targets.

@@ -36,7 +36,7 @@ SCALAR_TYPES = {name: f"<{_NUMPY_KINDS[scalar.kind]}{scalar.bits // 8}" for name
 
 #: What this module's own code names.
 _TAKEN = frozenset("np enum typing range zip dict list str int bytes value shape _struct ShcFile ShcVariant".split())
-_TAKEN_WITH_A_PACK = frozenset([*vars(builtins), *vars(reader), "key", "pack", "mix", "WORD_MASK"])
+_TAKEN_WITH_A_PACK = frozenset([*vars(builtins), *vars(reader), "key", "pack", "np", "mix", "WORD_MASK"])
 #: What an `IntEnum` keeps for itself.
 _ENUM_ATTRIBUTES = frozenset(["mro", "name", "value"])
 

@@ -171,7 +171,7 @@ class _Module(Writer):
         return [*doc(alias.doc), ALLOW, f"pub type {self.names[alias]} = {self._type(alias.target)};"]
 
     def synonym(self, synonym: Synonym) -> list[str]:
-        return [f"{ALLOW} pub type {self.names[synonym]} = {self.names[synonym.target]};"]
+        return [f"{ALLOW} pub use self::{self.names[synonym.target]} as {self.names[synonym]};"]
 
     def constant(self, constant: Constant) -> str:
         return f"#[allow(dead_code, missing_docs)] pub const {self.names[constant]}: u32 = {constant.value};"

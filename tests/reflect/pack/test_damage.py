@@ -1,6 +1,6 @@
 """The three readers refuse the same damaged packs, and read no byte outside those that they take.
 
-    PACK_FUZZ_CASES=200000 pytest tests/reflect/pack/test_damage.py      # a long run
+PACK_FUZZ_CASES=200000 pytest tests/reflect/pack/test_damage.py      # a long run
 """
 
 import os
@@ -24,7 +24,14 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     """Few variants, with little code, so that most damage is to the index."""
-    shaders = '[[shader]]\nsource = "lit.sl"\ntargets = ["glsl"]\nvariants = { Fog = [false, true] }\n[[shader]]\nsource = "exotic.sl"\n'
+    shaders = """
+        [[shader]]
+        source = "lit.sl"
+        targets = ["glsl"]
+        variants = { Fog = [false, true] }
+        [[shader]]
+        source = "exotic.sl"
+    """
     return project.built(tmp_path_factory.mktemp("small"), project.PACKED, shaders)
 
 

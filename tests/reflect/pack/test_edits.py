@@ -89,17 +89,14 @@ def test_an_edit_makes_only_its_own_pieces_again_and_gives_what_a_cold_build_doe
     files = {"Engine.sl": ENGINE, **{f"s/{name}.sl": BRICK for name in "abc"}}
     out = project.built(tmp_path, settings, '[[shader]]\nsource = "s/*.sl"\nvariants = "all"', files, ["c"])
     made = []
-    for module, name, describe in [
-        (bindings, "frame", lambda *_: "frame"),
-        (bindings, "tables", lambda *arguments: arguments[3].name),
-        (section, "section", lambda shader, *_: shader.name),
-    ]:
 
-        def spy(*arguments, real=getattr(module, name), describe=describe):
-            made.append(describe(*arguments))
-            return real(*arguments)
+    def watch(module, name, describe):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *arguments: made.append(describe(arguments)) or real(*arguments))
 
-        monkeypatch.setattr(module, name, spy)
+    watch(bindings, "frame", lambda arguments: "frame")
+    watch(bindings, "tables", lambda arguments: arguments[3].name)
+    watch(section, "section", lambda arguments: arguments[0].name)
 
     for (old, new), expected in [
         # The files that it shared with the others move to the folder of the next.

@@ -60,7 +60,11 @@ def out(tmp_path_factory):
 
 def test_a_key_is_what_the_manual_says(out):
     def fnv(text):
-        return list(itertools.accumulate(text.encode(), lambda x, b: (x ^ b) * 1099511628211 % 2**64, initial=14695981039346656037))[-1]
+        return list(
+            itertools.accumulate(
+                text.encode(), lambda x, b: (x ^ b) * 1099511628211 % 2**64, initial=14695981039346656037
+            )
+        )[-1]
 
     def mix(x):
         for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)]:
@@ -69,7 +73,11 @@ def test_a_key_is_what_the_manual_says(out):
 
     assert (fnv("foobar"), mix(0x9E3779B97F4A7C15)) == (0x85944171F73967E8, 0xE220A8397B1DCDAF), "published values"
     words = {"Fancy": 0, "Plain": 1, "Seed": -1, "Scale": 0x3DCCCCCD, "Tonemap": 0, "Fixed": 7}
-    words |= {"Tint": fnv("[0.5,-1.0]"), "Outline": fnv('"Box"'), "Wide": struct.unpack("<Q", struct.pack("<d", 0.25))[0]}
+    words |= {
+        "Tint": fnv("[0.5,-1.0]"),
+        "Outline": fnv('"Box"'),
+        "Wide": struct.unpack("<Q", struct.pack("<d", 0.25))[0],
+    }
     assert keys(out)[0] == sum(mix((fnv(name) + word) % 2**64) for name, word in words.items()) % 2**53
 
 

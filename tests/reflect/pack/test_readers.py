@@ -132,7 +132,12 @@ def test_rust_reads_the_records_that_a_module_spells_out(packed, loose, tmp_path
     without = program.replace("PACK", "").replace("UNWRAP", ".unwrap()").replace("OPEN", "")
     printed = hosts.run_rust(tmp_path, with_pack, (packed / "shaders.rs").read_text())
     assert printed == hosts.run_rust(tmp_path, without, (loose / "shaders.rs").read_text())
-    for part in ['kind: "push_constant"', 'format: "unorm8x4", vulkan_format: 37', "depth_bias_slope: -2.0", "dynamic: 1"]:
+    for part in [
+        'kind: "push_constant"',
+        'format: "unorm8x4", vulkan_format: 37',
+        "depth_bias_slope: -2.0",
+        "dynamic: 1",
+    ]:
         assert part in printed
 
 
