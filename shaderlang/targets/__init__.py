@@ -115,6 +115,10 @@ class Backend(ABC):
         """For each resource of an entry point: its table, the number after its last slot, and its place."""
         return ()
 
+    def added_shared(self, program: Program, entry: EntryPoint) -> Sequence[Variable]:
+        """The `shared` variables that its passes give an entry point which it does not refuse."""
+        return ()
+
     @property
     def slot_tables(self) -> SlotTables | None:
         """`None` if the slots of this target are the binding numbers."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from shaderlang.ir.types import Atomic, Scalar, Struct, Type, innermost
+from shaderlang.ir.types import Array, Atomic, Scalar, Struct, Type, innermost
 from shaderlang.link.program import EntryPoint
 from shaderlang.source import Span
 
@@ -51,6 +51,20 @@ def atomic_scalars(type: Type) -> set[Scalar]:
     if isinstance(inner, Struct) and inner.has_atomics:
         return {scalar for field in inner.fields for scalar in atomic_scalars(field.type)}
     return {inner.element} if isinstance(inner, Atomic) else set()
+
+
+def long_arrays(entry: EntryPoint, types: Mapping[Type, Span], most: int) -> Iterator[tuple[str, Span]]:
+    """The arrays among the types of an entry point that are longer, but for those of storage buffers."""
+    stored = [each.type for each in entry.globals if each.space == "storage"]
+    for type, span in types.items():
+        if isinstance(type, Array) and type.length > most and not any(_holds(each, type) for each in stored):
+            yield f"array of {type.length} elements outside a storage buffer, past {most}", span
+
+
+def _holds(outer: Type, inner: Type) -> bool:
+    if isinstance(outer, Struct):
+        return any(_holds(field.type, inner) for field in outer.fields)
+    return outer is inner or (isinstance(outer, Array) and _holds(outer.element, inner))
 
 
 def state_of(entry: EntryPoint) -> Iterator[tuple[str, Span]]:

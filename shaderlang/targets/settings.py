@@ -40,7 +40,7 @@ PROFILE_TARGETS = {
     **dict.fromkeys(["d3d11", "d3d12"], "hlsl"),
     "metal2.3": "msl",
 }
-#: What each limit counts. The phrase follows a number.
+#: What each limit counts. The phrase reads on from "too many".
 LIMITS = {
     "push_constant_bytes": "bytes of push constants",
     "uniform_buffer_bytes": "bytes in a uniform buffer",

@@ -2,7 +2,7 @@
 
 Each entry point numbers what it uses from 0, without gaps. So a resource may have other numbers in each stage, and
 then each has a variable of its own for it. SDL has no push constants, and reads a `readonly` storage image as a sampled
-one, so those get new variables too.
+one, so those get new variables too. So does a writable buffer that a draw only reads.
 """
 
 from __future__ import annotations
@@ -62,7 +62,7 @@ class Sdl3:
     """Keeps the variables and entry points that it makes, so that variants share their outputs."""
 
     def __init__(self) -> None:
-        self._variables: dict[tuple[Variable, object], Variable] = {}
+        self._variables: dict[tuple[object, ...], Variable] = {}
         self._entries: dict[tuple[object, ...], EntryPoint] = {}
 
     def arrange(self, program: Program, report: Report) -> Arrangement:
@@ -77,9 +77,9 @@ class Sdl3:
             replacements, listed = {}, []
             for kind, slot, each in _numbered(entry.stage, by_kind):
                 variable = each.variable
-                key = (variable, each.set, each.binding, *each.pins.values())
+                key = (variable, entry.stage is COMPUTE, each.set, each.binding, *each.pins.values())
                 if key not in made:
-                    each.variable = self._variable(variable, entry if variable in numbers else None)
+                    each.variable = self._variable(variable, entry, variable in numbers)
                     made[key] = each
                     numbers.setdefault(variable, each)
                 if made[key].variable is not variable:
@@ -94,18 +94,21 @@ class Sdl3:
         }
         return Arrangement(program, numbers | unused, [*made.values(), *unused.values()], entries, described)
 
-    def _variable(self, variable: Variable, later_user: EntryPoint | None) -> Variable:
+    def _variable(self, variable: Variable, entry: EntryPoint, is_taken: bool) -> Variable:
+        """What stands for a resource in an entry point. `is_taken` if an earlier one has it under other numbers."""
         image = variable.type
         is_fetched = isinstance(image, Image) and image.access == "readonly"
-        if not later_user and not is_fetched and variable.space != "push_constant":
+        is_only_read = variable.is_writable_resource and entry.stage is not COMPUTE
+        if not (is_taken or is_fetched or is_only_read or variable.space == "push_constant"):
             return variable
-        key = (variable, later_user and (later_user.name, later_user.stage))
+        key = (variable, is_only_read, is_taken and (entry.name, entry.stage))
         if key not in self._variables:
-            self._variables[key] = variable.replace(
-                name=f"{variable.name}_{later_user.stage.name}" if later_user else None,
+            made = self._variables[key] = variable.replace(
+                name=f"{variable.name}_{entry.stage.name}" if is_taken else None,
                 type=with_image_kind(image, "sampled") if is_fetched else None,
                 space="uniform" if variable.space == "push_constant" else None,
             )
+            made.access = "readonly" if is_only_read else made.access
         return self._variables[key]
 
     def _entry(self, entry: EntryPoint, replacements: Mapping[Variable, Variable]) -> EntryPoint:
@@ -126,27 +129,28 @@ def _by_kind(program: Program, entry: EntryPoint, report: Report) -> dict[_Kind,
         variable = resource.variable
         if variable not in entry.globals:
             continue
-        if lack := _lack(variable, entry.stage):
+        if lack := _lack(variable, entry):
             report.error("unsupported-by-target", f"SDL has no {lack[0]}", variable.span, help=lack[1])
         else:
             found[kinds[_kind_name(variable, entry.stage)]].append(resource)
     for kind, resources in found.items():
         if len(resources) > kind.room:
-            subject = f"{len(resources)} {kind.name.replace('_', ' ')}s in a stage"
-            message = f"this takes {subject}, and SDL allows {kind.room}"
+            subject = f"{kind.name.replace('_', ' ')}s in a stage"
+            message = f"too many {subject}: {len(resources)}, where SDL allows {kind.room}"
             report.error("exceeds-profile", message, resources[kind.room].variable.span)
     return found
 
 
-def _lack(variable: Variable, stage: Stage) -> tuple[str, str | None] | None:
+def _lack(variable: Variable, entry: EntryPoint) -> tuple[str, str | None] | None:
     """What follows "SDL has no", and some help."""
     type = variable.type
     if isinstance(type, Array) and type.is_resource:
         return "arrays of resources", None
     if isinstance(type, Sampler):
         return "samplers without an image", "bind the two as one, as a `sampler2D` does"
-    if variable.is_writable_resource and stage is not COMPUTE:
-        return f"writable resources in the {stage.title} stage", "declare it `readonly`"
+    if variable.is_writable_resource and entry.stage is not COMPUTE:
+        if not variable.layout or any(variable in each.summary.written for each in entry.functions):
+            return f"writable resources in the {entry.stage.title} stage", None
     if variable.layout and not keeps_rules(variable.layout, variable.space != "storage", is_relaxed=False):
         return f"buffer with this `{variable.layout.rule}` layout", "give its struct `[layout(std140)]`"
     is_image = isinstance(type, Image) and type.shape in SHAPES

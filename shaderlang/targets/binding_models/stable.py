@@ -80,6 +80,9 @@ class Plan:
         """`unforeseen` are those of a variant that its declarations do not tell all of."""
         blocks = sorted([*blocks, _block_of(unforeseen, blocks)], key=lambda block: not block.is_exported)
         self._tables = tables
+        self._seals = {
+            each.set: block for block in blocks if block.is_sealed for each in block.externals if each.length
+        }
         self._externals = _by_name(blocks)
         lengths = {each.variable.name: count(each.variable.type) for each in unforeseen}
         wishes = list(_binding_wishes(blocks))
@@ -112,6 +115,13 @@ class Plan:
         binding, pins = self._bindings.get(external), self._pins[external]
         if self._tables and self._tables.has_sets and type.is_resource and type.is_unsized:
             pins = {**dict.fromkeys(pins, 0), "space": _SPACES_OF_A_SET * (external.set + 1) + (binding or 0)}
+        if resource.set is None:
+            # In WGSL it needs a group, and one that no variant has sealed against it.
+            sealed = {set for set, block in self._seals.items() if external not in block.externals}
+            pins = {
+                **pins,
+                "group": next(each for each in [external.set, *range(len(sealed) + 1)] if each not in sealed),
+            }
         return renumbered(resource, resource.set, binding, pins)
 
 

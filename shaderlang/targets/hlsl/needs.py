@@ -6,14 +6,17 @@ from collections.abc import Iterator
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.features import Feature
-from shaderlang.ir.stages import FRAGMENT, GEOMETRY
+from shaderlang.ir.operation import Family
+from shaderlang.ir.stages import FRAGMENT, GEOMETRY, TESS_CONTROL
 from shaderlang.ir.tree import Apply, Constant, Convert, Value, Variable
-from shaderlang.ir.types import F64, I64, U32, U64, BufferArray, Image
+from shaderlang.ir.types import F64, I64, U32, U64, BufferArray, Image, indexable
 from shaderlang.ir.visitor import Traverser
+from shaderlang.link.divergence import divergent_barriers
 from shaderlang.link.program import EntryPoint
 from shaderlang.source import Span
 from shaderlang.targets.hlsl.binding_map import HlslBindingMap, target_count
-from shaderlang.targets.needs import Need, atomic_scalars, state_of
+from shaderlang.targets.hlsl.signatures import DISTANCES
+from shaderlang.targets.needs import Need, atomic_scalars, long_arrays, state_of
 from shaderlang.targets.text.features import Uses
 
 LEAST_VERSION = "5.0"
@@ -49,6 +52,8 @@ NAMES = [
     *[feature for feature, _ in _FEATURES.values() if feature],
     *[_MESHES, _MESH_DERIVATIVES, _EXTENDED_DOUBLES, _TYPED_LOADS, _EARLY_LAYER, _SHARED_ATOMICS, _LEVEL_11_1],
 ]
+_FXC_ELEMENTS = 65536
+_FXC_PATCH_DISTANCES = 4
 _LACKING_STATE = ("polygon_mode(point)", "topology(triangle_fan)")
 _CULLS_PRIMITIVES = ops.RAY_FLAGS["SkipTriangles"] | ops.RAY_FLAGS["SkipAABBs"]
 
@@ -59,6 +64,7 @@ def needs_of(bindings: HlslBindingMap, entry: EntryPoint, uses: Uses) -> Iterato
             feature, model = _FEATURES[each]
             yield Need(span, feature, version=model, subject=each.value)
     yield from _of_stage(entry, uses)
+    yield from (Need(span, version="6.0", subject=each) for each, span in _past_fxc(entry, uses))
     yield from (Need(span, subject=f"`{word}`") for word, span in state_of(entry) if word in _LACKING_STATE)
     for variable in entry.globals:
         if variable in bindings.program.resources:
@@ -87,6 +93,16 @@ def _of_stage(entry: EntryPoint, uses: Uses) -> Iterator[Need]:
             name in ("layer", "viewport_index") and not io.parameter and stage is not GEOMETRY and not stage.is_meshing
         ):
             yield Need(io.span, _EARLY_LAYER)
+
+
+def _past_fxc(entry: EntryPoint, uses: Uses) -> Iterator[tuple[str, Span]]:
+    """What model 5 has, and its compiler refuses."""
+    yield from long_arrays(entry, uses.types, _FXC_ELEMENTS)
+    if any(each.family is Family.BARRIER for each in entry.operations):
+        yield from (("barrier that some invocations may skip", span) for span in divergent_barriers(entry))
+    for io in entry.inputs if entry.stage is TESS_CONTROL else ():
+        if io.builtin in DISTANCES and indexable(io.type).length > _FXC_PATCH_DISTANCES:
+            yield f"more than {_FXC_PATCH_DISTANCES} distances into a tessellation control stage", io.span
 
 
 def _of_resource(bindings: HlslBindingMap, entry: EntryPoint, variable: Variable) -> Iterator[Need]:

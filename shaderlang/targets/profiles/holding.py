@@ -10,11 +10,13 @@ from shaderlang.ir.stages import Stage
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.source import Span
 from shaderlang.targets import ENVIRONMENTS, GLSL_VERSIONS, LIMITS, PROFILE_TARGETS, Backend, Settings
-from shaderlang.targets.profiles.demands import Demand, demands_of
+from shaderlang.targets.profiles.demands import Demand, demands_of, shares_of
 from shaderlang.targets.profiles.features import refuse_unmet
 from shaderlang.targets.profiles.table import NO_PROFILE, PROFILES, Profile
 
 _LATEST_ES = GLSL_VERSIONS["glsl-es"][-1]
+_BY_SLOT = "it is counted by its slot, so those below it count too, whatever has them"
+_ADDED_SHARED = "some of them show the target's compiler that all invocations reach a barrier"
 
 
 def profile_of(settings: Settings) -> Profile:
@@ -42,8 +44,12 @@ def hold(
             # A target refuses some of what is past a limit too, and that has been said.
             latest = start(target, settings._replace(target_env=ENVIRONMENTS[-1], glsl_version=_LATEST_ES))
             return report.diagnostics or _blamed(refusals.diagnostics, latest, program, entry, settings.profile)
+        if not report.diagnostics and (added := backend.added_shared(program, entry)):
+            size = sum(shares_of(each, profile).get("shared_bytes", 0) for each in [*entry.globals, *added])
+            demand = Demand("shared_bytes", size, entry.function.signature.span)
+            _refuse_excess([demand], limits, settings, report, _ADDED_SHARED)
         if not report.diagnostics:
-            _refuse_excess(_slots(backend, program, entry, profile), limits, settings, report, are_slots=True)
+            _refuse_excess(_slots(backend, program, entry, profile), limits, settings, report, _BY_SLOT)
         if not report.diagnostics:
             refuse_unmet(needs.each, settings.profile, profile, settings.features, report)
     return report.diagnostics
@@ -63,7 +69,7 @@ def _slots(backend: Backend, program: Program, entry: EntryPoint, profile: Profi
 
 
 def _refuse_excess(
-    demands: Iterable[Demand], limits: Mapping[str, int], settings: Settings, report: Report, are_slots: bool = False
+    demands: Iterable[Demand], limits: Mapping[str, int], settings: Settings, report: Report, note: str | None = None
 ) -> None:
     """For each limit that is passed, the most that is asked, at the first place that passes it."""
     past: dict[str, list[Demand]] = {}
@@ -76,8 +82,7 @@ def _refuse_excess(
         if span not in told:
             told.add(span)
             owner = "`[limits]`" if name in dict(settings.limits) else f"`{settings.profile}`"
-            message = f"this takes {amount} {LIMITS[name]}, and {owner} allows {limits[name]}"
-            note = "it is counted by its slot, so those below it count too, whatever has them" if are_slots else None
+            message = f"too many {LIMITS[name]}: {amount}, where {owner} allows {limits[name]}"
             help = f"if all your devices have more, set `{name}` under `[limits]` in `shc.toml`"
             report.error("exceeds-profile", message, span, note=note, help=help)
 

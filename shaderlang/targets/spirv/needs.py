@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from shaderlang.ir.attributes import BLEND_INDEX, WORKGROUP, WORKGROUP_EXTENTS
 from shaderlang.ir.features import Feature
-from shaderlang.ir.operations import ATOMIC_ADD, ATOMIC_SUB
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, MESH, TASK, TESS_CONTROL, TESS_EVAL, VERTEX
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import ACCELERATION_STRUCTURE, F32, I64, U64, Image, innermost
@@ -182,8 +181,8 @@ def _features(program: Program, entry: EntryPoint, declared: Declared) -> Iterab
     yield from _of_stage(entry, declared.capabilities)
     yield from ((_STATE[word], span) for word, span in state_of(entry) if word in _STATE)
     for variable in entry.globals:
-        yield from ((feature, variable.span) for feature in _of_variable(entry, variable))
-        if variable.layout and (feature := layout_feature(variable, is_relaxed=version > VERSIONS["vulkan1.0"])):
+        yield from ((feature, variable.span) for feature in _of_variable(entry, variable, declared))
+        if variable.layout and (feature := _layout_feature(variable, is_relaxed=version > VERSIONS["vulkan1.0"])):
             yield feature, variable.span
     if any(variable.space == "device" for variable in entry.globals):
         for layout in program.pointees.values():
@@ -228,7 +227,7 @@ def _of_stage(entry: EntryPoint, used: Mapping[int, Span]) -> Iterator[tuple[str
     yield from (("dualSrcBlend", each.span) for each in entry.outputs if each.attributes.get(BLEND_INDEX))
 
 
-def _of_variable(entry: EntryPoint, variable: Variable) -> Iterator[str]:
+def _of_variable(entry: EntryPoint, variable: Variable, declared: Declared) -> Iterator[str]:
     inner = innermost(variable.type)
     if variable.is_writable_resource and entry.stage in _STORES:
         yield _STORES[entry.stage]
@@ -244,11 +243,11 @@ def _of_variable(entry: EntryPoint, variable: Variable) -> Iterator[str]:
             yield f"shader{memory}Int64Atomics"
         elif scalar is F32:
             yield f"shader{memory}Float32Atomics"
-            if ATOMIC_ADD in entry.operations or ATOMIC_SUB in entry.operations:
+            if Capability.AtomicFloat32AddEXT in declared.capabilities:
                 yield f"shader{memory}Float32AtomicAdd"
 
 
-def layout_feature(buffer: Variable, is_relaxed: bool) -> str | None:
+def _layout_feature(buffer: Variable, is_relaxed: bool) -> str | None:
     assert buffer.layout
     if keeps_rules(buffer.layout, buffer.space == "uniform", is_relaxed):
         return None

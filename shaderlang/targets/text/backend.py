@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 from shaderlang.diagnostics import Report, Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir.features import Feature
+from shaderlang.ir.operation import Family
+from shaderlang.ir.tree import Variable
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
@@ -92,9 +94,21 @@ class TextBackend(Backend, Generic[P]):
         if report.diagnostics:
             raise Reported
         self.support.refuse_unanswered(entry_points, report)
-        module, layouts = Module(entry_points), self.buffer_layouts(bindings)
-        self.lower(program, module, [*self._first_passes(module, bindings), *self.passes(module, bindings, layouts)])
+        module, layouts = self._lowered(bindings, entry_points)
         return self.print(module, bindings, layouts)
+
+    def _lowered(self, bindings: P, entry_points: Sequence[EntryPoint]) -> tuple[Module, BufferLayouts]:
+        module, layouts = Module(entry_points), self.buffer_layouts(bindings)
+        passes = [*self._first_passes(module, bindings), *self.passes(module, bindings, layouts)]
+        self.lower(bindings.program, module, passes)
+        return module, layouts
+
+    def added_shared(self, program: Program, entry: EntryPoint) -> Sequence[Variable]:
+        if not any(each.family is Family.BARRIER for each in entry.operations):
+            return ()
+        module, _ = self._lowered(self.bindings(program), [entry])
+        own = {each.span for each in entry.globals}
+        return [each for each in module.globals() if each.space == "workgroup" and each.span not in own]
 
     def needs(self, program: Program, entry: EntryPoint, report: Report) -> Needs:
         bindings = self.bindings(program)

@@ -42,6 +42,8 @@ class WgslBindingMap(BindingMap):
         """A push constant is in the first group that no other block has sealed."""
         if resource.set is not None:
             return resource.set
+        if "group" in resource.pins:
+            return resource.pins["group"]
         if SEALED in resource.block:
             return resource.block.get(SET, 0)
         sealed = {each.set for each in self.resources if SEALED in each.block}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from shaderlang.ir.features import Feature
 from shaderlang.ir.types import Image, innermost
 from shaderlang.link.program import EntryPoint
-from shaderlang.targets.needs import Need, state_of
+from shaderlang.targets.needs import Need, long_arrays, state_of
 from shaderlang.targets.text.features import Uses
 
 _FEATURES = {
@@ -21,6 +21,7 @@ _STATE = {
     "depth_clamp": "depth-clip-control",
     **dict.fromkeys(["polygon_mode(line)", "polygon_mode(point)", "topology(triangle_fan)", "per_instance(N)"]),
 }
+_TINT_ELEMENTS = 65535
 _READ_WRITE_FORMATS = "texture-formats-tier2"
 #: A host may name all that its device has, though no shader needs these.
 _OTHERS = """
@@ -36,6 +37,7 @@ NAMES = [*_FEATURES.values(), *filter(None, _STATE.values()), _READ_WRITE_FORMAT
 def needs_of(entry: EntryPoint, uses: Uses) -> Iterator[Need]:
     yield from (Need(span, _FEATURES[each]) for each, span in uses.features.items() if each in _FEATURES)
     yield from (Need(span, _STATE[word], subject=f"`{word}`") for word, span in state_of(entry) if word in _STATE)
+    yield from (Need(span, subject=each) for each, span in long_arrays(entry, uses.types, _TINT_ELEMENTS))
     for variable in entry.globals:
         image = innermost(variable.type)
         if isinstance(image, Image) and image.format and image.access != "writeonly":

@@ -101,6 +101,16 @@ def test_nothing_moves_with_the_length_of_an_array_or_a_type_that_is_not_there(t
     assert few.items() < many.items()
 
 
+def test_a_push_constant_keeps_its_group_where_a_sealed_block_comes_and_goes():
+    source = """option A: bool = false;
+        [cond(A), sealed] external { sky: uniform[vec4] } external { draw: push_constant[vec4] }
+        [entry(frag)] fn Main() -> vec4 { return draw; }"""
+    settings = {"target": "wgsl", "binding_model": "stable"}
+    without, beside = (places({"a.sl": source}, "a.sl", {"A": each}, settings)["draw"] for each in (False, True))
+    assert without == beside
+    assert {"wgsl": 1} in beside
+
+
 def test_two_exported_blocks_that_want_one_number_are_refused():
     files = {f"{name}.sl": f"[export] external {name} {{ color: uniform[vec4] }}" for name in ("Sun", "Moon")}
     files["a.sl"] = """import Sun from Sun; import Moon from Moon;
@@ -205,7 +215,7 @@ DRAWN = """
     external
     {
         unused: sampler2D,
-        lights: storage[vec4, readonly],
+        lights: storage[vec4],
         heights: texture2D[f32, readonly, rgba32f],
         screen: uniform[vec4],
         albedo: sampler2D,
@@ -287,9 +297,13 @@ def test_direct3d_and_metal_have_the_order_of_sdl():
     [
         ("a: sampled2D, b: sampler_state", "a.Sample(b, vec2(0))", "samplers without an image"),
         ("a: array[sampler2D, 2]", "a[0].Sample(vec2(0))", "arrays of resources"),
-        ("a: storage[vec4]", "a", "writable resources in the fragment stage"),
+        ("a: storage[atomic[u32]]", "vec4(f32(a.Add(1u)))", "writable resources in the fragment stage"),
         ("a: push_constant[array[f32, 2]]", "vec4(a[1])", "`std430` layout"),
-        (", ".join(f"{name}: uniform[vec4]" for name in "abcde"), "a + b + c + d + e", "5 uniform buffers.*allows 4"),
+        (
+            ", ".join(f"{name}: uniform[vec4]" for name in "abcde"),
+            "a + b + c + d + e",
+            "uniform buffers.*: 5, where SDL allows 4",
+        ),
     ],
 )
 def test_what_sdl_cannot_bind_is_refused(externals, color, message):

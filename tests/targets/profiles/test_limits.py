@@ -87,6 +87,11 @@ def shared(size):
         fn Main() {{ words[index] = 1u; workgroup_barrier(); index = words[index + 1u]; }}"""
 
 
+def shared_and_proof(size):
+    """The condition of the barrier is read from a buffer, so the output takes 16 bytes to agree on it."""
+    return shared(size - 16).replace("workgroup_barrier();", "if (index > 0u) workgroup_barrier();")
+
+
 def buffer_of(space):
     return lambda size: drawn(f"external {{ rows: {space}[array[vec4, {size // 16}]] }}", f"rows[{size // 16 - 1}]")
 
@@ -139,6 +144,7 @@ JUDGED = [
     ("webgpu", workgroup("1, #"), 256, 257),
     ("webgpu", workgroup("1, 1, #"), 64, 65),
     ("webgpu", shared, 16384, 16400),
+    ("webgpu", shared_and_proof, 16384, 16400),
     ("d3d11", UNIFORMS, 14, 15),
     ("d3d11", IMAGES, 128, 129),
     ("d3d11", samplers, 16, 17),
@@ -198,7 +204,7 @@ def test_a_shader_past_a_limit_is_refused_with_both_numbers(profile, shader, mos
     assert errors_of(shader(most - most % 4 if shader is stride else most), profile=profile) == []
     for error in (errors := errors_of(shader(past), profile=profile) if past else []):
         assert error.code == "exceeds-profile"
-        assert re.fullmatch(rf"this takes {past} .*, and `{profile}` allows {most}", error.message)
+        assert re.fullmatch(rf"too many .*: {past}, where `{profile}` allows {most}", error.message)
     assert errors or not past
 
 
@@ -213,6 +219,22 @@ def test_the_judge_refuses_a_shader_past_it(profile, shader, most, past, monkeyp
     program = analyse(shader(past))
     with pytest.raises((Refused, AssertionError), match=r"(?i)exceed|max|limit|greater|error X\d{4}"):
         judge(profile, program, limits=tuple((name, 10**6) for name in LIMITS))
+
+
+LONG_ARRAY = "[entry(frag)] fn Main(i: u32) -> f32 { let a: array[f32, 65537]; a[i] = 1; return a[i + 1u]; }"
+SKIPPED_BARRIER = """shared word: u32; external { result: storage[array[u32, 2]] } [entry(comp), workgroup(2)]
+    fn Main([builtin(local_invocation_index)] i: u32)
+    { if (i > 0u) { word = i; workgroup_barrier(); } result[i] = word; }"""
+
+
+@pytest.mark.parametrize(
+    ("profile", "source"), [("webgpu", LONG_ARRAY), ("d3d11", LONG_ARRAY), ("d3d11", SKIPPED_BARRIER)]
+)
+def test_what_the_compiler_of_a_profile_cannot_do_is_refused(profile, source, monkeypatch):
+    assert [each.code for each in errors_of(source, profile=profile)] == ["exceeds-profile"]
+    monkeypatch.setattr("shaderlang.targets.profiles.holding.refuse_unmet", lambda *_: None)
+    with pytest.raises((Refused, AssertionError), match=r"65536|X3663"):
+        judge(profile, source)
 
 
 def test_the_table_names_only_limits_that_exist():
@@ -230,7 +252,7 @@ def test_the_manual_has_the_table():
 def test_the_error_stands_at_the_first_resource_past_the_limit():
     source = f"external\n{{\n{each(14, 'r#: uniform[vec4],', chr(10))}\n}}\n{drawn('', each(14, 'r#', ' + '))}"
     (error,) = errors_of(source, profile="webgpu")
-    assert (error.line, error.message) == (15, "this takes 14 uniform buffers in a stage, and `webgpu` allows 12")
+    assert (error.line, error.message) == (15, "too many uniform buffers in a stage: 14, where `webgpu` allows 12")
 
 
 def test_a_stage_counts_what_its_flags_bind_and_not_what_is_unused():
@@ -243,7 +265,7 @@ def test_limits_stand_over_the_profile_and_without_one():
     source = buffer_of("push_constant")(256)
     assert errors_of(source, profile="vulkan1.0", limits={"push_constant_bytes": 256}) == []
     (error,) = errors_of(source, limits={"push_constant_bytes": 64})
-    assert error.message == "this takes 256 bytes of push constants, and `[limits]` allows 64"
+    assert error.message == "too many bytes of push constants: 256, where `[limits]` allows 64"
 
 
 def test_instructions_are_those_of_the_spirv():
@@ -254,7 +276,7 @@ def test_instructions_are_those_of_the_spirv():
     count = len(re.findall(r"\bOp[A-Z]", body))
     assert shaderlang.compile_source(source, target="wgsl", debug=True, limits={"instructions": count}).code
     (error,) = errors_of(source, limits={"instructions": count - 1})
-    assert error.message == f"this takes {count} instructions, and `[limits]` allows {count - 1}"
+    assert error.message == f"too many instructions: {count}, where `[limits]` allows {count - 1}"
 
 
 def test_a_profile_picks_its_target_and_version_unless_they_are_given():

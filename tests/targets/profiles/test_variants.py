@@ -37,7 +37,7 @@ def test_a_sum_that_no_variant_passes_is_proved():
 def test_a_sum_that_only_many_options_pass_is_found():
     ((code, message),) = messages(shader(17))
     assert code == "exceeds-profile"
-    assert message.startswith("this takes 17 sampled images in a stage, and `webgpu` allows 16, with `O0=true`")
+    assert message.startswith("too many sampled images in a stage: 17, where `webgpu` allows 16, with `O0=true`")
 
 
 @pytest.mark.parametrize("options", [4, OPTIONS])
@@ -63,7 +63,7 @@ def test_a_struct_that_grows_with_its_options_is_found():
         1, "c += draw.tint;", f"struct Draw {{ tint: vec4, {fields} }} external {{ draw: push_constant[Draw] }}"
     )
     ((_, message),) = messages(source, "vulkan1.1")
-    assert message.startswith("this takes 144 bytes of push constants")
+    assert message.startswith("too many bytes of push constants: 144")
 
 
 @pytest.mark.parametrize(
