@@ -1,4 +1,4 @@
-"""What every device of a kind has. docs/profiles.md names the specification behind each row."""
+"""What every device of a kind has. docs/profiles.md says what each row stands for."""
 
 from __future__ import annotations
 
@@ -161,6 +161,7 @@ PROFILES = {
             **_OPENGL_ES,
             "storage_buffers": 4,
             "storage_images": 4,
+            "writable_resources": 4,
             "texture_units": 48,
             "image_units": 4,
             "uniform_block_slots": 36,
