@@ -1,4 +1,4 @@
-"""Puts the grammar, its parse tables and the standard library into the wheel."""
+"""Puts the grammars, their parse tables and the standard library into the wheel."""
 
 import sys
 import tempfile
@@ -15,13 +15,12 @@ class BundleHook(BuildHookInterface):
         sys.path.insert(0, self.root)
         from shaderlang.syntax.tables import make
 
-        grammar = root / "grammar" / "sl.lark"
         self.scratch = tempfile.TemporaryDirectory()
-        tables = Path(self.scratch.name, "sl.tables")
-        tables.write_bytes(make(grammar.read_text(encoding="utf-8")).to_bytes())
+        for grammar in sorted((root / "grammar").glob("*.lark")):
+            tables = Path(self.scratch.name, f"{grammar.stem}.tables")
+            tables.write_bytes(make(grammar.read_text(encoding="utf-8")).to_bytes())
+            build_data["force_include"] |= {str(each): f"shaderlang/grammar/{each.name}" for each in (grammar, tables)}
         build_data["force_include"] |= {
-            str(grammar): "shaderlang/grammar/sl.lark",
             str(root / "grammar" / "spirv.json"): "shaderlang/grammar/spirv.json",
-            str(tables): "shaderlang/grammar/sl.tables",
             str(root / "stdlib"): "shaderlang/stdlib",
         }

@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shaderlang.api import Compiler, Shader, compile_file, compile_source
     from shaderlang.diagnostics import CompileError, Diagnostic
+    from shaderlang.glsl.importer import import_glsl
     from shaderlang.project.builder import Build, build
     from shaderlang.project.mistakes import ProjectError
 
@@ -23,11 +24,13 @@ __all__ = [
     "build",
     "compile_file",
     "compile_source",
+    "import_glsl",
 ]
 
 _HOMES = {
     "CompileError": "diagnostics",
     "Diagnostic": "diagnostics",
+    "import_glsl": "glsl.importer",
     "build": "project.builder",
     "Build": "project.builder",
     "ProjectError": "project.mistakes",

@@ -7,5 +7,7 @@ _ROOT = _PACKAGE if os.path.isdir(os.path.join(_PACKAGE, "stdlib")) else os.path
 
 GRAMMAR = os.path.join(_ROOT, "grammar", "sl.lark")
 PARSE_TABLES = os.path.join(_ROOT, "grammar", "sl.tables")
+GLSL_GRAMMAR = os.path.join(_ROOT, "grammar", "glsl.lark")
+GLSL_PARSE_TABLES = os.path.join(_ROOT, "grammar", "glsl.tables")
 SPIRV_GRAMMAR = os.path.join(_ROOT, "grammar", "spirv.json")
 STANDARD_LIBRARY = os.path.join(_ROOT, "stdlib")

@@ -23,6 +23,7 @@ COMMANDS = {
     "layout": "show the offsets and padding of a shader's buffers",
     "test": "run `[test]` functions",
     "preview": "draw a shader into an image",
+    "import": "convert GLSL shaders to SL",
     "fmt": "format source files",
     "lsp": "run the language server",
     "explain": "say more about the code of an error or a warning",

@@ -52,10 +52,10 @@ class Tables:
         )
 
 
-def load() -> Tables:
-    with open(bundled.GRAMMAR, encoding="utf-8") as stream:
+def load(grammar_path: str = bundled.GRAMMAR, tables_path: str = bundled.PARSE_TABLES) -> Tables:
+    with open(grammar_path, encoding="utf-8") as stream:
         grammar = stream.read()
-    with suppress(OSError, EOFError, ValueError, TypeError), open(bundled.PARSE_TABLES, "rb") as stored:
+    with suppress(OSError, EOFError, ValueError, TypeError), open(tables_path, "rb") as stored:
         tables = Tables(*marshal.loads(stored.read()))
         if tables.grammar == grammar:
             return tables
@@ -64,7 +64,7 @@ def load() -> Tables:
 
     tables = make(grammar)
     with suppress(OSError):
-        write_files({bundled.PARSE_TABLES: tables.to_bytes()})
+        write_files({tables_path: tables.to_bytes()})
     return tables
 
 

@@ -1,0 +1,1 @@
+"""Names and types: makes the typed tree, in which every conversion is explicit."""

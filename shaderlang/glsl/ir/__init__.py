@@ -1,0 +1,1 @@
+"""The typed tree: the meaning of GLSL, in the operations of SL."""

@@ -1,0 +1,1 @@
+"""Rewrites of function bodies, until only what SL can say is left."""

@@ -1,0 +1,1 @@
+"""A preprocessor that keeps conditionals, includes and most macros as structure."""

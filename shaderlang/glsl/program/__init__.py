@@ -1,0 +1,1 @@
+"""What holds for an entry file with all its modules, or for all the files of an import."""

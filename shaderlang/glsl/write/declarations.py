@@ -1,0 +1,121 @@
+"""Spells structs, variables and externals. Each gives its attributes and its lines."""
+
+from __future__ import annotations
+
+from shaderlang.glsl.ir.symbols import PACKINGS, Field, Storage, Struct, Variable
+from shaderlang.glsl.ir.types import Numeric, Type, innermost, is_resource
+from shaderlang.glsl.preprocess.conditions import Condition
+from shaderlang.glsl.problems import unsupported
+from shaderlang.glsl.program.entries import has_run_time_value
+from shaderlang.glsl.write.conditions import condition_text
+from shaderlang.glsl.write.context import Line, attributes
+from shaderlang.glsl.write.names import field_name
+from shaderlang.glsl.write.statements import add_comment, precision_of
+from shaderlang.glsl.write.values import Values, access_of, is_coherent
+from shaderlang.glsl.write.varyings import interpolation_of, location_of
+
+Spelled = tuple[list[str], list[str]]
+
+_VIEWS = {
+    Storage.UNIFORM: "uniform",
+    Storage.BUFFER: "storage",
+    Storage.PUSH_CONSTANT: "push_constant",
+    Storage.SHADER_RECORD: "shader_record",
+}
+
+
+def has_data(type: Type) -> bool:
+    """Whether anything is left of a type once its images have moved out."""
+    inner = innermost(type)
+    return (
+        any(has_data(each.type) for each in inner.fields)
+        if isinstance(inner, Struct) and inner.has_images
+        else not is_resource(inner)
+    )
+
+
+def struct_lines(values: Values, struct: Struct) -> Spelled:
+    context = values.context
+    # The sides of a conditional may have come out the same.
+    merged: dict[tuple[str, ...], tuple[Field, Condition]] = {}
+    for field in struct.fields:
+        if has_data(field.type):
+            value = f" = {values.text(field.default)}" if field.default else ""
+            words = (
+                *_field_attributes(values, field),
+                f"{field_name(field.name)}: {values.type(field.type, field)}{value}",
+            )
+            last = next(reversed(merged), None)
+            if last and last[1:] == words:
+                merged[last] = merged[last][0], merged[last][1] | field.condition
+            else:
+                merged[str(len(merged)), *words] = field, field.condition
+    lines: list[str] = []
+    for (_, *words, text), (field, where) in merged.items():  # type: ignore[assignment]
+        add_comment(lines, field.before if lines else field.before.lstrip("\n"))
+        condition = "" if where.is_always else f"cond({condition_text(context, where)})"
+        lines.append(Line.of(f"{attributes([condition, *words])}{text},", field.at))
+        add_comment(lines, field.after, is_trailing=True)
+    add_comment(lines, struct.closing if struct.closing.strip() else "")
+    head = f"struct {context.symbol(struct)}"
+    is_one_line = struct.is_one_line and all(isinstance(each, Line) and "//" not in each for each in lines)
+    return _layout(struct), [f"{head} {{ {' '.join(lines)} }}"] if is_one_line or not lines else [
+        head,
+        "{",
+        *lines,
+        "}",
+    ]
+
+
+def _layout(struct: Struct) -> list[str]:
+    qualifiers = struct.qualifiers or ()
+    default = "std140" if "uniform" in qualifiers and "push_constant" not in qualifiers else "std430"
+    return [f"layout({each})" for each in PACKINGS if each in qualifiers and each != default]
+
+
+def _field_attributes(values: Values, field: Field) -> list[str]:
+    facts, struct, qualifiers = values.context.project.facts, field.struct, field.qualifiers
+    if struct.qualifiers and ("in" in struct.qualifiers or "out" in struct.qualifiers):
+        words = interpolation_of(qualifiers, values.context.entry.stage)
+        return location_of(values, field) + [each for each in words if each != "per_vertex"]
+    words = [f"offset({values.count(qualifiers.values['offset'])})"] if "offset" in qualifiers else []
+    inner = innermost(field.type)
+    if isinstance(inner, Numeric) and inner.is_matrix and ("row_major" in qualifiers or struct.key in facts.by_rows):
+        if struct.key in facts.by_columns:
+            raise unsupported("a struct whose matrices one block stores by rows, and another by columns", field.at)
+        words.append("row_major")
+    return words
+
+
+def variable_lines(values: Values, variable: Variable) -> Spelled:
+    name, value = values.context.symbol(variable), variable.value
+    if variable.storage is Storage.SPECIALIZATION and value:
+        identifier = values.count(variable.qualifiers.values["constant_id"])
+        return [f"constant_id({identifier})"], [f"option {name}: {variable.type} = {values.text(value)};"]
+    if variable.storage is Storage.CONSTANT and value:
+        return [], [f"const {name} = {values.text(value, is_placed=False)};"]
+    if variable.storage is Storage.SHARED:
+        return [], [f"shared {name}: {values.type(variable.type, variable)};"]
+    words = ["precise"] * ("precise" in variable.qualifiers) + precision_of(variable)
+    if value and not has_run_time_value(variable):
+        return words, [f"let {name} = {values.text(value, is_placed=False)};"]
+    return words, [f"let {name}: {values.type(variable.type)};"]
+
+
+def external_lines(values: Values, variable: Variable) -> Spelled:
+    numbers, given = values.context.project.numbers, variable.qualifiers.values
+    words = []
+    if variable.storage not in (Storage.PUSH_CONSTANT, Storage.SHADER_RECORD):
+        words += [f"set({values.count(given['set'])})"] if "set" in given else []
+        binding = numbers.bindings.get(variable.key)
+        words.append(f"binding({values.count(given['binding']) if binding is None else binding})")
+    words += (
+        [f"attachment_index({values.count(given['input_attachment_index'])})"]
+        if "input_attachment_index" in given
+        else []
+    )
+    words += ["aliased"] * (variable.key in numbers.aliased)
+    words += ["coherent"] * ("coherent" in variable.qualifiers or is_coherent(innermost(variable.type)))
+    access = access_of(variable) if variable.storage is Storage.BUFFER else ""
+    view = f"{_VIEWS[variable.storage]}[{{}}{f', {access}' * bool(access)}]" if variable.storage in _VIEWS else "{}"
+    return words, [f"{values.context.symbol(variable)}: {values.type(variable.type, variable, view)},"]

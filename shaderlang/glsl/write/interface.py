@@ -1,0 +1,295 @@
+"""Makes GLSL's global inputs and outputs the parameters and the result of the entry point.
+
+Those that a helper uses are top-level variables, which the entry point fills or returns. A geometry stage's stream, a
+mesh and a task's payload cannot be copied, so they are passed on to the helpers that need them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shaderlang.glsl.ir import tree
+from shaderlang.glsl.ir.symbols import Function, Key, Storage, Variable
+from shaderlang.glsl.ir.types import Array
+from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition
+from shaderlang.glsl.preprocess.lexer import Token
+from shaderlang.glsl.problems import Problem, unsupported
+from shaderlang.glsl.write.conditions import condition_text, failure_line
+from shaderlang.glsl.write.context import Line, attributes
+from shaderlang.glsl.write.modes import Modes
+from shaderlang.glsl.write.names import field_name, fresh
+from shaderlang.glsl.write.patches import Patch
+from shaderlang.glsl.write.statements import add_comment
+from shaderlang.glsl.write.values import Values
+from shaderlang.glsl.write.varyings import Varying, builtin_varyings, declared_varying
+
+
+class Interface:
+    def __init__(self, values: Values) -> None:
+        self._values = values
+        self._context = context = values.context
+        self._entry = entry = context.entry
+        self._modes = Modes(values)
+        self._patch = Patch(entry) if entry.stage == "tesc" else None
+        self.parameters: list[str] = []
+        self.result = ""
+        #: The structs and the top-level variables that it needs.
+        self.declarations: list[str] = []
+        #: The names that it makes up, which no local may hide.
+        self.words: set[str] = set()
+        #: How each variable is spelled; `{}` is the index of one that has an element for each vertex.
+        self._spellings: dict[Key, str] = {}
+        self._named: dict[str, str] = {}
+        self._handles: dict[Key | str, tuple[str, str]] = {}
+        self._opening: list[str] = []
+        self._closing: list[str] = []
+        self._only_output: Variable | None = None
+        self._returned = ""
+
+        #: What the helpers of this file use, and what those of its headers use on the way from the entry point.
+        self._of_helpers: set[Key | str] = set()
+        self._of_headers: set[Key] = set()
+        named = {each: where for each, where in entry.reach.items() if isinstance(each, Variable)}
+        for function in entry.functions:
+            if function not in entry.mains and (function.module is entry.module or function in entry.reach):
+                for used in entry.finder.of(function):
+                    self._of_helpers.add(used if isinstance(used, str) else used.key)
+                    if isinstance(used, Variable):
+                        self._of_headers |= {used.key} if function.module is not entry.module else set()
+                        named.setdefault(used, NEVER)
+        varyings = [*self._declared(), *builtin_varyings(values, self._modes, named)]
+        self._inputs([each for each in varyings if not each.is_output])
+        self._outputs([each for each in varyings if each.is_output])
+        self._payloads()
+        writes_depth = any("builtin(frag_depth)" in each.attributes for each in varyings if not each.condition.is_never)
+        is_precise = "precise" in self._modes or any("precise" in each.variable.qualifiers for each in varyings)
+        self.attributes = self._modes.attributes(writes_depth) + ["precise"] * is_precise
+        if self._patch:
+            self._patch.check()
+
+    def _declared(self) -> list[Varying]:
+        varyings: list[Varying] = []
+        for each in self._entry.module.declarations:
+            if isinstance(each.subject, Variable) and each.subject.storage in (Storage.INPUT, Storage.OUTPUT):
+                try:
+                    varyings.append(declared_varying(self._values, each, each.subject))
+                except Problem as problem:
+                    if self._entry.holds(each.condition):
+                        raise
+                    self.declarations.append(failure_line(self._context, problem, each.condition))
+        return varyings
+
+    # What the printers ask
+
+    def spelling(self, variable: Variable) -> str | None:
+        spelling = self._spellings.get(variable.key)
+        if spelling is None or not variable.is_arrayed:
+            return spelling
+        if "out" in variable.qualifiers or not self._modes.vertex_count.isdigit():
+            raise unsupported(f"using `{variable.name}` for all its vertices at once", self._values.at)
+        length = variable.type.length if isinstance(variable.type, Array) else None
+        return f"array({', '.join(spelling.format(index) for index in range(length or int(self._modes.vertex_count)))})"
+
+    def element(self, variable: Variable, index: tree.Value) -> str:
+        if self._patch and "out" in variable.qualifiers:
+            if not self._patch.is_own_index(index):
+                raise unsupported("using the output of another invocation", self._values.at)
+            return self._spellings[variable.key]
+        return self._spellings[variable.key].format(self._values.index(index))
+
+    def word(self, word: str) -> str:
+        if word not in self._named:
+            raise unsupported(f"this function in a `.{self._entry.stage}` stage", self._values.at)
+        return self._named[word]
+
+    def handles_of(self, function: Function) -> list[tuple[str, str]]:
+        """The names and types of the parameters that a helper gains."""
+        if not self._handles:
+            return []
+        reach = self._entry.reached_from(dict.fromkeys(function.family, ALWAYS))
+        used = {each if isinstance(each, str) else each.key for each in reach}
+        if any(isinstance(each, Variable) and each.is_arrayed and "out" in each.qualifiers for each in reach):
+            used.add("mesh")
+        return [handle for key, handle in self._handles.items() if key in used]
+
+    def framed(self, body: Sequence[tree.Statement]) -> tuple[list[tree.Statement], list[str], bool]:
+        """The entry point's body, the lines before it, and whether it ends by returning its one output's value."""
+        statements = tree.without_comments(body)
+        last = statements[-1] if statements else None
+        if (
+            self._only_output
+            and isinstance(last, tree.Evaluate)
+            and isinstance(last.value, tree.Assign)
+            and last.value.operator == "="
+        ):
+            uses = [
+                each
+                for each in tree.values_in(body)
+                if isinstance(each, tree.Reference) and each.variable is self._only_output
+            ]
+            has_return = any(isinstance(each, tree.Return) for each in tree.statements_in(body))
+            if uses == [last.value.operands[0]] and not has_return:
+                result = tree.Return(last.at, last.value.operands[1])
+                return [result if each is last else each for each in body], self._paragraph(self._opening[:-1]), True
+        return list(body), self._paragraph(self._opening), False
+
+    def _paragraph(self, lines: list[str]) -> list[str]:
+        return [*lines, ""] if len(lines) > 1 else list(lines)
+
+    def leaving(self, is_last: bool = False) -> list[str]:
+        return self._closing + ([f"return {self._returned};"] if self._returned else [] if is_last else ["return;"])
+
+    def before_ray_ends(self, function: Function, at: Token) -> list[str]:
+        if self._closing and function not in self._entry.mains:
+            raise unsupported("ending a ray in a helper, where helpers use the payload", at)
+        return self._closing
+
+    # Building it
+
+    def _word(self, name: str, is_variable: bool = True) -> str:
+        name = self._context.new_name(name)
+        self._context.variables |= {name} if is_variable else set()
+        self.words.add(name)
+        return name
+
+    def _own_name(self, variable: Variable) -> str:
+        if variable.module:
+            return self._context.names.by_key[variable.key]
+        name = self._context.new_name(variable.name)
+        self._context.variables.add(name)
+        return name
+
+    def _attributes(self, varying: Varying) -> str:
+        return attributes([self._cond(varying.condition), *varying.attributes])
+
+    def _cond(self, condition: Condition) -> str:
+        return "" if condition.is_always else f"cond({condition_text(self._context, condition)})"
+
+    def _guarded(self, condition: Condition, statement: str) -> str:
+        return (
+            statement if condition.is_always else f"const if ({condition_text(self._context, condition)}) {statement}"
+        )
+
+    def _struct(self, name: str, varyings: Sequence[Varying], holder: str) -> str:
+        """Declare a struct of them. `holder` is how a variable of it is spelled."""
+        name = self._word(name, is_variable=False)
+        taken = {each.variable.name for each in varyings if each.variable.module}
+        lines: list[str] = []
+        for each in varyings:
+            variable = each.variable
+            field = field_name(variable.name) if variable.module else fresh(variable.name, taken)
+            self._spellings[variable.key] = f"{holder}.{field}"
+            add_comment(lines, each.before.lstrip("\n") if not lines else each.before)
+            lines.append(Line.of(f"{self._attributes(each)}{field}: {each.type},", variable.at))
+            add_comment(lines, each.after, is_trailing=True)
+        self.declarations += ["", f"struct {name}", "{", *lines, "}"] if lines else ["", f"struct {name} {{ }}"]
+        return name
+
+    def _inputs(self, inputs: Sequence[Varying]) -> None:
+        if arrayed := [each for each in inputs if each.variable.is_arrayed]:
+            name = self._word("vertices")
+            type = f"array[{self._struct('InputVertex', arrayed, f'{name}[{{}}]')}, {self._modes.vertex_count}]"
+            self._parameter(name, type, any(each.variable.key in self._of_helpers for each in arrayed))
+        copied = [each for each in inputs if each not in arrayed and each.variable.key in self._of_helpers]
+        for each in inputs:
+            if each not in arrayed and each not in copied:
+                self._spellings[each.variable.key] = name = self._own_name(each.variable)
+                before, after = each.before.strip("\n"), f" {each.after}" * bool(each.after)
+                self.parameters.append(
+                    f"\n{before}\n" * bool(before)
+                    + f"{self._attributes(each)}{name}: {each.type}"
+                    + f",{after}\n" * bool(after)
+                )
+        if given := [each for each in copied if not each.condition.is_never]:
+            name = self._word("input")
+            self.parameters.append(f"{name}: {self._struct('Input', given, name)}")
+        self.declarations += [""] * bool(copied)
+        for each in copied:
+            variable = each.variable
+            if variable.key in self._of_headers:
+                name = self._context.builtin(variable, each.type)
+            else:
+                name = self._own_name(variable)
+                self.declarations.append(
+                    f"{attributes([self._cond(each.condition) if variable.module else ''])}let {name}: {each.type};"
+                )
+            self._opening += (
+                [self._guarded(each.condition, f"{name} = {self._spellings[variable.key]};")] if each in given else []
+            )
+            if not any(other.variable.key == variable.key for other in copied[copied.index(each) + 1 :]):
+                self._spellings[variable.key] = name
+
+    def _parameter(self, name: str, type: str, is_shared: bool, start: str = "", condition: Condition = ALWAYS) -> None:
+        given = self._word(f"given{name[0].upper()}{name[1:]}") if is_shared else name
+        self.parameters.append(f"{attributes([self._cond(condition)])}{start}{given}: {type}")
+        if is_shared:
+            self.declarations += ["", f"{attributes([self._cond(condition)])}let {name}: {type};"]
+            self._opening.append(self._guarded(condition, f"{name} = {given};"))
+            self._closing += [self._guarded(condition, f"{given} = {name};")] * (start == "inout ")
+
+    def _outputs(self, outputs: Sequence[Varying]) -> None:
+        stage = self._entry.stage
+        outputs = sorted(outputs, key=lambda each: "builtin(position)" not in each.attributes)
+        if stage == "mesh":
+            return self._mesh(outputs)
+        if not outputs and stage != "geom":
+            return None
+        is_shared = "stream" in self._of_helpers or any(each.variable.key in self._of_helpers for each in outputs)
+        only = (
+            outputs[0]
+            if len(outputs) == 1 and outputs[0].condition.is_always and stage not in ("geom", "tesc")
+            else None
+        )
+        if only and (stage == "frag" or only.variable.builtin):
+            name, type = self._own_name(only.variable), only.type
+            self._spellings[only.variable.key] = name
+            self._only_output = None if is_shared else only.variable
+            self.result = f" -> {attributes(only.attributes)}{type}".replace("[builtin(position)] ", "")
+            add_comment(self.declarations, "\n" * bool(only.before.strip() or only.after) + only.before.lstrip("\n"))
+            add_comment(self.declarations, only.after)
+        else:
+            name = self._word("output")
+            type = self._struct("Output", outputs, name)
+            self.result = "" if stage == "geom" else f" -> {type}"
+        if is_shared:
+            self.declarations += ["", f"let {name}: {type};"]
+        else:
+            self._opening.append(f"let {name}: {type};")
+        if stage == "geom":
+            self._named["output"] = name
+            self._handle("stream", "primitives", f"stream[{type}]")
+        else:
+            self._returned = name
+        return None
+
+    def _handle(self, word: str, name: str, type: str) -> None:
+        self._named[word] = name if name in self.words else self._word(name)
+        self._handles[word] = self._named[word], type
+        self.parameters.append(f"{self._named[word]}: {type}")
+
+    def _mesh(self, outputs: Sequence[Varying]) -> None:
+        name = self._word("mesh")
+        types = [
+            self._struct(
+                "OutputVertex", [each for each in outputs if not each.is_per_primitive], f"{name}.vertices[{{}}]"
+            )
+        ]
+        if primitives := [each for each in outputs if each.is_per_primitive]:
+            types.append(self._struct("OutputPrimitive", primitives, f"{name}.primitives[{{}}]"))
+        self._handle("mesh", name, f"mesh_output[{', '.join(types)}]")
+
+    def _payloads(self) -> None:
+        storages = (Storage.INCOMING_PAYLOAD, Storage.HIT_ATTRIBUTE, Storage.TASK_PAYLOAD)
+        for where, variable in self._entry.variables(*storages):
+            name, type = self._own_name(variable), self._values.type(variable.type)
+            self._spellings[variable.key] = name
+            is_shared = variable.key in self._of_helpers
+            if variable.storage is Storage.TASK_PAYLOAD:
+                self._handles[variable.key] = name, f"task_payload[{type}]"
+                self._parameter(name, f"task_payload[{type}]", False, "", where)
+            elif variable.storage is Storage.INCOMING_PAYLOAD:
+                self._parameter(name, type, is_shared, "inout ", where)
+            elif self._entry.stage in ("rchit", "rahit"):
+                self._parameter(name, type, is_shared, "[hit_attribute] ", where)
+            else:
+                self.declarations += ["", f"{attributes([self._cond(where)])}let {name}: {type};"]

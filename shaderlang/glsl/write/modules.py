@@ -1,0 +1,204 @@
+"""Writes a module: its declarations in their order, each with its condition, below what they turn out to need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from shaderlang.glsl.ir.symbols import EXTERNAL, OF_THE_STAGE, Declaration, Function, Import, Storage, Struct, Variable
+from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
+from shaderlang.glsl.preprocess.macros import Macro
+from shaderlang.glsl.preprocess.stream import Failure
+from shaderlang.glsl.problems import Problem
+from shaderlang.glsl.program.facts import macro_key
+from shaderlang.glsl.write.conditions import condition_text, failure_line, option_declaration, scalar_of, value_text
+from shaderlang.glsl.write.context import Context, Line, Written, attributes
+from shaderlang.glsl.write.declarations import Spelled, external_lines, has_data, struct_lines, variable_lines
+from shaderlang.glsl.write.functions import function_lines
+from shaderlang.glsl.write.interface import Interface
+from shaderlang.glsl.write.statements import add_comment
+from shaderlang.glsl.write.values import Values
+
+
+@attrs.define
+class _Piece:
+    declaration: Declaration
+    condition: Condition
+    words: Sequence[str]
+    lines: Sequence[str]
+
+    @property
+    def is_external(self) -> bool:
+        subject = self.declaration.subject
+        return isinstance(subject, Variable) and subject.storage in EXTERNAL and bool(self.lines)
+
+
+def write_module(context: Context) -> Written:
+    return _Writer(context).write()
+
+
+class _Writer:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._values = Values(context)
+
+    def write(self) -> Written:
+        context = self._context
+        if not context.is_header:
+            context.interface = Interface(self._values)
+        pieces = _merged([piece for each in context.module.declarations for piece in self._pieces(each)])
+        # The comments that open the file stay first.
+        start = next((index for index, each in enumerate(pieces) if each.lines), len(pieces))
+        opening, rest = self._joined(pieces[:start]), self._joined(pieces[start:])
+        first = pieces[start].declaration if start < len(pieces) else None
+        if first and first.before.endswith("\n\n"):
+            count = first.before.count("\n")
+            opening, rest = opening + rest[:count], rest[count:]
+        context.written.lines = [*opening, *self._needed(is_after_comment=any(opening)), *rest]
+        return context.written
+
+    def _needed(self, is_after_comment: bool) -> list[str]:
+        context = self._context
+        options = [option_declaration(context, macro) for macro in context.new_options.values()]
+        paragraphs = [
+            [line for module, names in sorted(context.imports.items()) for line in _import_lines(module, names)],
+            [attributes(["export"] * context.is_header + words) + text for words, text in options],
+            [f"[{words}] {text}" for text, words in context.instructions.items()],
+        ]
+        lines = [line for paragraph in paragraphs if paragraph for line in [*paragraph, ""]]
+        return [""] * is_after_comment + lines if lines else []
+
+    def _pieces(self, declaration: Declaration) -> Iterator[_Piece]:
+        context, where = self._context, declaration.condition
+        subject = declaration.subject
+        if isinstance(subject, Variable) and subject.storage in (Storage.INPUT, Storage.OUTPUT):
+            return
+        try:
+            spelled = self._spelled(declaration)
+        except Problem as problem:
+            declaration = attrs.evolve(declaration, subject=Failure(problem))
+            spelled = [([], [failure_line(context, problem, where)])]
+        if not spelled:
+            yield _Piece(attrs.evolve(declaration, subject=None), where, (), ())
+        for index, (words, lines) in enumerate(spelled):
+            yield _Piece(attrs.evolve(declaration, before="", after="") if index else declaration, where, words, lines)
+
+    def _spelled(self, declaration: Declaration) -> list[Spelled]:
+        context, values, where = self._context, self._values, declaration.condition
+        named = context.project.facts.named
+        match subject := declaration.subject:
+            case Function():
+                return [function_lines(values, subject, where)]
+            case Struct():
+                return [struct_lines(values, subject)] if has_data(subject) else []
+            case Variable() if subject.storage in EXTERNAL:
+                return [external_lines(values, subject)]
+            case Variable() if subject.storage in OF_THE_STAGE or (
+                "if_used" in subject.qualifiers and subject.key not in named
+            ):
+                return []
+            case Variable() | Macro() if context.sets(subject.name):
+                macro = context.module.settings[subject.name]
+                return [([], [f"option {subject.name} = {value_text(macro, scalar_of(context, macro))};"])]
+            case Variable():
+                return [variable_lines(values, subject)]
+            case Macro() if subject.is_option:
+                words, text = option_declaration(context, subject)
+                return [(words, [text])]
+            case Macro() if subject.is_flag:
+                return [([], [f"const {context.macro(subject)} = true;"])] if macro_key(subject) in named else []
+            case Macro():
+                return [function_lines(values, each, where) for each in context.project.macro_functions(subject)]
+            case Import():
+                return [([], [f"import * from {context.project.module_names[subject.module.path]};"])]
+            case Failure() if subject.is_only_offered:
+                context.written.left_out.append(subject.problem)
+                place = subject.problem.diagnostic
+                return [([], [f"// Left out, from line {place.line} of the GLSL: {place.message}."])]
+            case Failure():
+                return [([], [failure_line(context, subject.problem, where)])]
+        return []
+
+    def _joined(self, pieces: Sequence[_Piece]) -> list[str]:
+        context = self._context
+        lines: list[str] = []
+        externals: list[list[str]] = []
+        is_framed = False
+        for piece in pieces:
+            declaration, subject = piece.declaration, piece.declaration.subject
+            if piece.is_external:
+                entry: list[str] = []
+                add_comment(entry, declaration.before if externals else declaration.before.lstrip("\n"))
+                entry += self._attributed(piece)
+                add_comment(entry, declaration.after, is_trailing=True)
+                externals.append(entry)
+                continue
+            if not piece.lines and not (declaration.before.strip() or declaration.after) and externals:
+                continue
+            lines += self._external_block(externals)
+            externals = []
+            is_user = isinstance(subject, Function) and context.interface is not None and not is_framed
+            if is_user and context.interface:
+                lines, is_framed = (
+                    [*lines, *context.interface.declarations, *[""] * bool(context.interface.declarations)],
+                    True,
+                )
+            add_comment(lines, declaration.before)
+            lines += self._attributed(piece) if piece.lines else []
+            add_comment(lines, declaration.after, is_trailing=bool(piece.lines))
+        return lines + self._external_block(externals)
+
+    def _external_block(self, externals: Sequence[Sequence[str]]) -> list[str]:
+        head = attributes(["export"] * self._context.is_header) + "external"
+        lines = [line for each in externals for line in each]
+        if len(lines) == 1 and isinstance(only := lines[0], Line) and "//" not in only:
+            return ["", Line.of(f"{head} {{ {only} }}", only.origin), ""]
+        return ["", head, "{", *lines, "}", ""] if lines else []
+
+    def _attributed(self, piece: _Piece) -> list[str]:
+        context, subject = self._context, piece.declaration.subject
+        first, *rest = piece.lines
+        if isinstance(subject, Failure):
+            return [Line.of(first, subject.problem.diagnostic.span)]
+        assert subject
+        words = ["export"] * (context.is_header and not piece.is_external)
+        is_option = first.startswith("option ")
+        test = "" if piece.condition.is_always or is_option else condition_text(context, piece.condition)
+        if isinstance(subject, Import):
+            return [Line.of(f"const if ({test}) " * bool(test) + attributes(words) + first, subject.at)]
+        head = attributes([*words, test and f"cond({test})", *piece.words])
+        is_above = isinstance(subject, (Function, Struct)) and (bool(test) or bool(piece.words)) and bool(rest)
+        return (
+            [Line.of(head.rstrip(), subject.at), first, *rest]
+            if is_above
+            else [Line.of(head + first, subject.at), *rest]
+        )
+
+
+def _merged(pieces: Sequence[_Piece]) -> list[_Piece]:
+    """A declaration that comes out the same on several sides is written once."""
+    result: list[_Piece] = []
+    seen: dict[tuple[str, ...], _Piece] = {}
+    for piece in pieces:
+        subject = piece.declaration.subject
+        text = (*piece.words, "", *piece.lines)
+        earlier = seen.get(text) if piece.lines and not isinstance(subject, Failure) else None
+        if earlier is None:
+            seen[text] = piece
+            result.append(piece)
+            continue
+        earlier.condition |= piece.condition
+        if (piece.declaration.before, piece.declaration.after) != (
+            earlier.declaration.before,
+            earlier.declaration.after,
+        ):
+            result.append(_Piece(attrs.evolve(piece.declaration, subject=None), ALWAYS, (), ()))
+    return result
+
+
+def _import_lines(module: str, names: dict[str, str]) -> Iterator[str]:
+    if "" in names:
+        yield f"import {module}{f' as {names[str()]}' * (names[''] != module.rpartition('.')[2])};"
+    if listing := [name if name == alias else f"{name} as {alias}" for name, alias in sorted(names.items()) if name]:
+        yield f"import {', '.join(listing)} from {module};"
