@@ -8,9 +8,12 @@ import tempfile
 from pathlib import Path
 
 from scripts import stdlib_page
+from shaderlang.check.origins import DeclaredStruct, Instance, declaration_of
 from shaderlang.diagnostics import Report
 from shaderlang.ir.attributes import ENTRY, EXPORT
 from shaderlang.ir.program import HostPart
+from shaderlang.ir.tree import Variable
+from shaderlang.ir.types import Type, innermost
 from shaderlang.link import host_rules
 from tests.fuzz.batches import batch
 from tests.fuzz.traits import WIDTHS, Trait
@@ -26,10 +29,16 @@ impl Counter { fn Add(inout self, more: u32) -> u32 { self.value += more; return
 
 
 def _exported(program):
-    """The exported functions of the main file that need no GPU, and the instances of the generic ones."""
+    """The main file's exported functions and its methods that need no GPU, with the instances of generic ones."""
     for signature in program.functions:
-        attributes = signature.attributes
-        if EXPORT in attributes and ENTRY not in attributes and signature.span.source is program.source:
+        if not isinstance(signature, Instance) or signature.span.source is not program.source:
+            continue
+        owner = signature.item.owner
+        is_method = owner and all(
+            isinstance(each, DeclaredStruct) and each.item.export for _, each in signature.bindings
+        )
+        is_plain = all(isinstance(each, Variable) and each.type.is_plain for _, each in signature.scope)
+        if (is_method or EXPORT in signature.attributes) and is_plain and ENTRY not in signature.attributes:
             host_rules.check(report := Report(), HostPart({}, {signature: ""}, []), program.functions)
             if not report.diagnostics:
                 yield signature
@@ -71,11 +80,20 @@ def _can_be_inferred(node):
 def of_library(is_long=False):
     source, subjects = "", {}
     for name, module in stdlib_page.modules().items():
-        source += f"import {name};\nimport * from {name};\n"
+        count = len(subjects)
         for each in _exported(hosts.link(Path(module.source.path))):
             if _can_be_inferred(node := each.item.function):
-                callee = f"{name.rpartition('.')[2]}.{node.name.text}"
+                callee = f"{dict(each.bindings).get('Self') or name.rpartition('.')[2]}.{node.name.text}"
                 subjects.setdefault(node, Subject(callee, each, callee))
+        source += f"import {name};\n" * (len(subjects) > count)
+    signatures = [each.signature for each in subjects.values()]
+    named = [
+        *[p.type for each in signatures for p in each.parameters],
+        *[t for each in signatures for _, t in each.bindings],
+    ]
+    items = [declaration_of(innermost(each)) for each in named if isinstance(each, Type)]
+    for item in dict.fromkeys(filter(None, items)):
+        source += f"import {item.name.text} from {item.namespace.name};\n"
     assert len(subjects) > 100
     return Trial(source, list(subjects.values()), 25 if is_long else 3, tame_number)
 

@@ -34,7 +34,9 @@ def test_the_mathematics_is_rounded_as_numpy_rounds_it(tmp_path):
     """On floats of every size."""
     calls = [f"{name}(x{', y' * (name in ('atan2', 'pow'))})" for name in _FUNCTIONS]
     source = f"[host] fn All(x: f32, y: f32) -> array[f32, {len(calls)}] {{ return array({', '.join(calls)}); }}"
-    (tmp_path / "shader.h").write_text(hosts.bindings("c", source + "[host] fn Root(x: f64) -> f64 { return sqrt(x); }"))
+    (tmp_path / "shader.h").write_text(
+        hosts.bindings("c", source + "[host] fn Root(x: f64) -> f64 { return sqrt(x); }")
+    )
     program = f"""
         #include "shader.h"
         void all(float (*y)[{len(calls)}], float *x, int n) {{ while (n--) shader_All(y[n], x[2 * n], x[2 * n + 1]); }}

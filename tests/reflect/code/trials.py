@@ -129,7 +129,10 @@ def _outputs(signature):
 
 def _case(number, name, signature, count):
     parameters = list(enumerate(signature.parameters))
-    call = f"{name}({', '.join(f'{each.mode} p{n}'.removeprefix('in ') for n, each in parameters)});"
+    arguments = [f"{each.mode} p{n}".removeprefix("in ") for n, each in parameters]
+    if parameters and signature.parameters[0].name == "self":
+        name, arguments = f"p0.{name.rpartition('.')[2]}", arguments[1:]
+    call = f"{name}({', '.join(arguments)});"
     lines = [
         *[f"let p{n}: {each.type};" for n, each in parameters],
         *[f"{path} = {_load(scalar, at)};" for path, scalar, at in _inputs(signature)],
