@@ -16,7 +16,7 @@ from shaderlang.reflect import values
 from shaderlang.reflect.json_text import Json
 
 if TYPE_CHECKING:
-    from shaderlang.reflect.code.lowering import Lowering
+    from shaderlang.reflect.code.entries import Lowering
     from shaderlang.reflect.code.nodes import Function
 
 
@@ -28,7 +28,7 @@ class Describer:
 
     @cached_property
     def _lowering(self) -> Lowering:
-        from shaderlang.reflect.code.lowering import Lowering  # Constants alone do not need it.
+        from shaderlang.reflect.code.entries import Lowering  # Constants alone do not need it.
 
         return Lowering()
 

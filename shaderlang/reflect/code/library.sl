@@ -255,7 +255,14 @@ fn SineAfter(x: f64, quarters: i32) -> f64
 {
     if (!(abs(x) < Infinity))
         return NotANumber;
-    if (abs(x) > Pi / 4)
+    if (abs(x) < 1e5)
+    {
+        // A quarter turn in two parts, of which the first is so short that its product is exact.
+        let whole = round(x * (2 / Pi));
+        quarters += i32(whole);
+        x = whole == 0 ? x : x - whole * 1.5707963267341256 - whole * 6.077100506506192e-11;
+    }
+    else
     {
         let rest: f64 = 0;
         for piece in QuartersInARadian
