@@ -1,5 +1,11 @@
 // Shows one variant of the sprite shader on both APIs. After `shc build`, the button draws with the new pack.
-import { shc_pack_open, type ShcPack, SPRITE_INTERFACE, SPRITE_NAME, sprite_variant } from "../build/shaders/shaders.js";
+import {
+    shc_pack_open,
+    type ShcPack,
+    SPRITE_INTERFACE,
+    SPRITE_NAME,
+    sprite_variant,
+} from "../build/shaders/shaders.js";
 import { openWebGl } from "./webgl.js";
 import { openWebGpu } from "./webgpu.js";
 

@@ -17,10 +17,9 @@ _KEYWORDS = """
 _GLOBALS = """
     Array ArrayBuffer ArrayBufferLike ArrayBufferView ArrayLike BigInt BigInt64Array BigUint64Array Boolean DataView
     Error Float32Array Float64Array Infinity Int16Array Int32Array Int8Array JSON Map Math NaN Number Object Partial
-    Pick Promise RangeError Readonly Record Set String Symbol TextDecoder TypeError Uint16Array Uint32Array Uint8Array
-    WeakMap WebGL2RenderingContext WebGLBuffer WebGLProgram WebGLSampler WebGLTexture WebGLUniformLocation exports
-    globalThis options require
-    shc_pack_find shc_pack_open
+    Pick Promise RangeError Readonly Record Reflect Set String Symbol TextDecoder TypeError Uint16Array Uint32Array
+    Uint8Array WeakMap WebGL2RenderingContext WebGLBuffer WebGLProgram WebGLSampler WebGLTexture WebGLUniformLocation
+    exports globalThis options require shc_pack_find shc_pack_open
 """.split()
 _RESERVED = frozenset([*_KEYWORDS, *_GLOBALS])
 #: Every object inherits these, so a value that left such a field out would still seem to give it.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -23,7 +22,13 @@ def _hyphenated(words: str) -> dict[str, str]:
 _VISIBILITIES = {VERTEX.name: 1, FRAGMENT.name: 2, COMPUTE.name: 4}
 _ACCESS = {"readonly": "read-only", "writeonly": "write-only", "readwrite": "read-write"}
 _SAMPLE_TYPES = {"i32": "sint", "u32": "uint"}
-_ENCODINGS = {"": "unorm", "_snorm": "snorm", "f": "float", "i": "sint", "ui": "uint"}
+#: Those that WGSL has without a feature.
+_STORAGE_FORMATS = {"rgba8": "rgba8unorm", "rgba8_snorm": "rgba8snorm"} | {
+    channels + suffix: channels + encoding
+    for channels in ("rgba8", "rgba16", "rgba32", "r32")
+    for suffix, encoding in {"f": "float", "i": "sint", "ui": "uint"}.items()
+    if channels + suffix != "rgba8f"
+}
 #: By the dimension, and whether it is arrayed.
 _DIMENSIONS = {
     ("1D", False): "1d",
@@ -53,12 +58,9 @@ _ALPHA_FACTORS = _COLOR_FACTORS | {"constant_alpha": "constant", "one_minus_cons
 
 def describe(reflection: Json, stages_of: StagesOf) -> Json:
     points = [point for point in reflection["entry_points"] if TARGET in point.get("emitted_name", {})]
-    features = common.needs(reflection, TARGET, "features")
-    if any(point.get("depth_clamp") for point in points):
-        features.add("depth-clip-control")
     resources = [{**each, "stages": _stages(each, points, stages_of)} for each in reflection["resources"]]
     return {
-        "features": sorted(features),
+        "features": sorted(common.needs(reflection, TARGET, "features")),
         "languageFeatures": sorted(common.needs(reflection, TARGET, "extensions")),
         "bindings": bindings(resources),
         "constants": common.constants(reflection),
@@ -104,9 +106,9 @@ def _parts(resource: Json) -> Iterator[tuple[int, Json, Json]]:
         yield slot, {}, {"sampler": {"type": "filtering" if resource.get("filters", True) else "non-filtering"}}
     elif (image := resource.get("image")) and (dimension := _DIMENSIONS.get((image["dimension"], image["arrayed"]))):
         if kind == "texture":
-            if "format" in image:
-                storage = {"access": _ACCESS[resource["access"]], "format": _storage_format(image["format"])}
-                yield slot, {}, {"storageTexture": storage | {"viewDimension": dimension}}
+            if format := _STORAGE_FORMATS.get(image.get("format")):
+                storage = {"access": _ACCESS[resource["access"]], "format": format, "viewDimension": dimension}
+                yield slot, {}, {"storageTexture": storage}
             return
         texture = {"sampleType": _sample_type(resource), "viewDimension": dimension}
         is_combined = TARGET in resource.get("sampler_slot", {})
@@ -114,11 +116,6 @@ def _parts(resource: Json) -> Iterator[tuple[int, Json, Json]]:
         yield slot, part, {"texture": texture | {"multisampled": image["multisampled"]}}
         if is_combined:
             yield resource["sampler_slot"][TARGET], {"part": "sampler"}, {"sampler": {"type": _sampler_type(resource)}}
-
-
-def _storage_format(format: str) -> str:
-    _, channels, encoding = re.split(r"([a-z]+\d+)", format, maxsplit=1)
-    return channels + _ENCODINGS.get(encoding, encoding)
 
 
 def _sample_type(resource: Json) -> str:

@@ -68,6 +68,12 @@ pipeline Special(c: Corner)
     frag { return vec4(0.2 * Gain, f32(Shift >> 28) / 255, 0, 0); }
 }
 
+struct Pixel { [builtin(frag_coord)] at: vec4 }
+pipeline Row(c: Corner) { vert { return Place(c); } frag(pixel: Pixel) { return vec4(pixel.at.y * 0.8); } }
+
+[polygon_mode(line)]
+pipeline Edges(c: Corner) { vert { return Place(c); } frag { return quad.color; } }
+
 pipeline Sampled(c: Corner)
 {
     vert { return Place(c); }

@@ -1,7 +1,9 @@
 """Chromium takes the bindings' layouts and pipelines, and draws what their state says, on WebGPU and on WebGL 2."""
 
 import io
+import re
 import shutil
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 from PIL import Image
 
 from shaderlang.cli import main
+from shaderlang.ir.vertex_formats import VERTEX_FORMATS
 from tests.judges.chromium import browser
 from tests.reflect import hosts, sprite_scene
 from tests.reflect.typescript import tools
@@ -113,25 +116,37 @@ DRAWS = {
     "one blend again": ([draw("Plain", color=[0.2] * 4)] * 2, [51] * 4),
     "default constants": ([draw("Special")], [51, 0, 0, 0]),
     "constants": ([draw("Special", more={"constants": {"Gain": 2, "Shift": 9 << 28, "Unread": True}})], [102, 9, 0, 0]),
+    "rows": ([draw("Row")], [102] * 4),
     "textures": ([draw("Sampled")], [10, 20, 70, 80]),
     "vertex formats": ([draw("Formats", more={"vertices": [{}, PACKED]})], [40, 255, 51, 102]),
 }
 
 
+#: The same shader as a canvas wants it, and with other slots.
+TURNED = '[[shader]]\nsource = "state.sl"\nname = "turned"\norigin = "bottom-left"\nbinding_model = "stable"'
+ADVICE = "GPU stall due to ReadPixels|low support on mobile devices"
+AGAIN_WHEN_TURNED = ["a back face", "a front face", "stencil of the back", "rows", "textures"]
+
+
 @pytest.fixture(scope="module")
 def state(tmp_path_factory):
     folder = tmp_path_factory.mktemp("state")
-    tools.build(folder, {"state.sl": (HERE / "state.sl").read_text()}, f"embed = true\n{TARGETS}", "")
+    tools.build(folder, {"state.sl": (HERE / "state.sl").read_text()}, f"embed = true\n{TARGETS}", TURNED)
     return page_in(folder)
 
 
 @pytest.mark.parametrize("api", APIS)
 def test_state_does_what_it_says(state, api):
     with browser.visit(state, "index.html") as tab:
-        found = {name: call(tab, "draws", api, draws) for name, (draws, _) in DRAWS.items()}
-        assert [each for each in tab.complaints if "GPU stall due to ReadPixels" not in each] == []
+        found = {name: call(tab, "draws", api, "state", draws) for name, (draws, _) in DRAWS.items()}
+        turned = {name: call(tab, "draws", api, "turned", DRAWS[name][0]) for name in AGAIN_WHEN_TURNED}
+        if api == "webgl":
+            edges = [call(tab, "draws", api, "state", [draw(name)])[:4] for name in ("Edges", "Plain")]
+            assert edges == [NOTHING, WHITE]
+        assert [each for each in tab.complaints if not re.search(ADVICE, each)] == []
     wanted = {name: pytest.approx([*pixel, *NOTHING][:8], abs=1) for name, (_, pixel) in DRAWS.items()}
     assert found == wanted
+    assert turned == {name: wanted[name] for name in turned}
 
 
 # Layouts and pipelines
@@ -165,6 +180,35 @@ ONLY_FOR_WEBGL = """
         frag { return (tiles[0].Sample(at) + tiles[2].Sample(at) + one[0].Sample(at)) * fade; }
     }
 """
+COMPARISONS = "never less equal less_or_equal greater not_equal greater_or_equal always"
+OPERATIONS = "keep zero replace increment_and_clamp decrement_and_clamp invert increment_and_wrap decrement_and_wrap"
+TOPOLOGIES = "point_list line_list line_strip triangle_list triangle_strip"
+FACTORS = "src dst src.a dst.a blend_constant"
+FORMATS = [name for name in VERTEX_FORMATS if not name.startswith("float64") and not name.endswith("bgra")]
+
+
+def type_for(format):
+    row = VERTEX_FORMATS[format]
+    scalar = {"uint": "u32", "sint": "i32"}.get(row.encoding, "f32")
+    return f"vec{row.components}[{scalar}]" if row.components > 1 else scalar
+
+
+def every_word():
+    """A shader whose few pipelines have, between them, each word of state that both APIs can say."""
+    lines = []
+    words = zip(COMPARISONS.split(), OPERATIONS.split(), cycle(TOPOLOGIES.split()), cycle(FACTORS.split()))
+    for n, (comparison, operation, topology, factor) in enumerate(words):
+        inputs = [f"[format({each})] {each}: {type_for(each)}" for each in FORMATS[n::8]]
+        blend = f"src * {factor} {'+-'[n % 2]} dst * (1 - {factor})" if n < 6 else f"{['min', 'max'][n % 2]}(src, dst)"
+        lines += [
+            f"struct Target{n} {{ [blend({blend})] color: vec4 }}",
+            f"[depth_test({comparison}), stencil({comparison}, {operation}, keep, keep), depth_bias(1.5, 2)]",
+            f"[topology({topology})] pipeline P{n}({', '.join(inputs)})",
+            f"{{ vert {{ return vec4(1); }} frag -> Target{n} {{ return Target{n}(vec4(1)); }} }}",
+        ]
+    return "\n".join(lines)
+
+
 LACKING = """
     struct Faded { [blend(src * blend_constant.a + dst * blend_constant)] color: vec4 }
     [topology(triangle_fan), polygon_mode(point)] pipeline Dots() { vert { return vec4(1); } }
@@ -197,7 +241,7 @@ def everything(tmp_path_factory):
     tables = "".join(
         f'[[shader]]\nsource = "{path}"\ntargets = {to}\n' for to, paths in groups.items() for path in paths
     )
-    shaders = {"kinds.sl": (HERE / "kinds.sl").read_text(), "lacking.sl": LACKING}
+    shaders = {"kinds.sl": (HERE / "kinds.sl").read_text(), "lacking.sl": LACKING, "words.sl": every_word()}
     shaders |= {"gpu/compute.sl": ONLY_FOR_WEBGPU, "gl/arrays.sl": ONLY_FOR_WEBGL}
     tools.build(folder, shaders, 'pack = "shaders.pak"\ninclude = ["samples/game/modules"]', tables)
     return page_in(folder)
@@ -209,7 +253,7 @@ def test_the_browser_makes_every_pipeline_of_the_samples(everything, api):
         attempts = call(tab, "pipelines", api)
         assert tab.complaints == []
     own = [*ON_WEBGPU.split(), "compute"] if api == "webgpu" else ["arrays"]
-    assert {shader for shader, _, _ in attempts} >= {Path(name).name for name in [*ON_BOTH.split(), *own, "kinds"]}
+    assert {shader for shader, _, _ in attempts} >= {Path(name).name for name in [*ON_BOTH.split(), *own, "kinds", "words"]}
     faults = {name: fault.partition("needs what this API lacks: ")[2] or fault for _, name, fault in attempts if fault}
     assert faults == REFUSALS[api]
 

@@ -1,6 +1,10 @@
 """The fixed part of the bindings: its two forms agree, and its types are WebGPU's."""
 
+import re
+
+from shaderlang.reflect.scalars import HOST_SCALARS
 from shaderlang.reflect.typescript import runtime
+from shaderlang.targets.wgsl import needs
 from tests.reflect import hosts
 from tests.reflect.typescript import tools
 from tests.support.snapshots import expect_snapshot
@@ -11,6 +15,15 @@ def test_the_javascript_is_the_typescript_without_its_types(tmp_path):
     assert {path.stem for path in tmp_path.iterdir()} == set(runtime.WITH_A_PACK)
     for path in tmp_path.iterdir():
         expect_snapshot(tools.RUNTIME / path.name, path.read_text())
+
+
+def test_every_scalar_has_a_codec():
+    assert set(re.findall(r"(\w+): shcScalar<", (tools.RUNTIME / "buffers.ts").read_text())) == set(HOST_SCALARS)
+
+
+def test_every_feature_that_a_shader_can_need_has_a_type():
+    listed = re.search(r"type ShcGpuFeature =(.*?);", (tools.RUNTIME / "webgpu_types.ts").read_text(), re.S)[1]
+    assert set(re.findall(r'"(.*?)"', listed)) == set(needs.NAMES) - {needs.READABLE_IMAGES, *needs._OTHERS}
 
 
 def test_every_word_is_one_of_webgpus_own_definitions(tmp_path):

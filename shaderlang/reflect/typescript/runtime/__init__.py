@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from importlib.resources import files
 
 #: The files of the bindings, each after those that it imports.
-ALWAYS = ["buffers", "stages", "webgpu_types", "webgpu", "webgl", "variant"]
+ALWAYS = ["buffers", "stages", "webgpu_types", "webgpu", "webgl_types", "webgl", "variant"]
 WITH_A_PACK = [*ALWAYS, "pack"]
 
 #: What joins the files, which the bindings hold as one.
-_LINKS = re.compile(r"^(import .*|declare .*|export \{\};)\n", re.M)
+_LINKS = re.compile(r"^(import [^;]*;|declare .*|export \{\};)\n", re.M)
 
 
 def text_of(modules: Iterable[str], is_typed: bool) -> list[str]:

@@ -1,7 +1,9 @@
 export function shcView(bytes) {
     if (bytes instanceof DataView)
         return bytes;
-    return ArrayBuffer.isView(bytes) ? new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength) : new DataView(bytes);
+    return ArrayBuffer.isView(bytes)
+        ? new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+        : new DataView(bytes);
 }
 export class ShcType {
     constructor(codec) {

@@ -19,7 +19,9 @@ export interface ShcCodec {
 
 export function shcView(bytes: ShcBytes): DataView {
     if (bytes instanceof DataView) return bytes;
-    return ArrayBuffer.isView(bytes) ? new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength) : new DataView(bytes);
+    return ArrayBuffer.isView(bytes)
+        ? new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+        : new DataView(bytes);
 }
 
 /** A struct in a buffer, or an element of an array whose length the host chooses. Offsets are in bytes. */
@@ -111,18 +113,66 @@ function shcScalar<T>(
 }
 
 export const shcScalars = {
-    bool: shcScalar<boolean>(4, (v, at, x) => v.setUint32(at, x ? 1 : 0, true), (v, at) => v.getUint32(at, true) !== 0),
-    i8: shcScalar<number>(1, (v, at, x) => v.setInt8(at, x), (v, at) => v.getInt8(at)),
-    u8: shcScalar<number>(1, (v, at, x) => v.setUint8(at, x), (v, at) => v.getUint8(at)),
-    i16: shcScalar<number>(2, (v, at, x) => v.setInt16(at, x, true), (v, at) => v.getInt16(at, true)),
-    u16: shcScalar<number>(2, (v, at, x) => v.setUint16(at, x, true), (v, at) => v.getUint16(at, true)),
-    i32: shcScalar<number>(4, (v, at, x) => v.setInt32(at, x, true), (v, at) => v.getInt32(at, true)),
-    u32: shcScalar<number>(4, (v, at, x) => v.setUint32(at, x, true), (v, at) => v.getUint32(at, true)),
-    i64: shcScalar<bigint>(8, (v, at, x) => v.setBigInt64(at, x, true), (v, at) => v.getBigInt64(at, true)),
-    u64: shcScalar<bigint>(8, (v, at, x) => v.setBigUint64(at, x, true), (v, at) => v.getBigUint64(at, true)),
-    f16: shcScalar<number>(2, (v, at, x) => v.setUint16(at, shcToHalf(x), true), (v, at) => shcFromHalf(v.getUint16(at, true))),
-    f32: shcScalar<number>(4, (v, at, x) => v.setFloat32(at, x, true), (v, at) => v.getFloat32(at, true)),
-    f64: shcScalar<number>(8, (v, at, x) => v.setFloat64(at, x, true), (v, at) => v.getFloat64(at, true)),
+    bool: shcScalar<boolean>(
+        4,
+        (v, at, x) => v.setUint32(at, x ? 1 : 0, true),
+        (v, at) => v.getUint32(at, true) !== 0,
+    ),
+    i8: shcScalar<number>(
+        1,
+        (v, at, x) => v.setInt8(at, x),
+        (v, at) => v.getInt8(at),
+    ),
+    u8: shcScalar<number>(
+        1,
+        (v, at, x) => v.setUint8(at, x),
+        (v, at) => v.getUint8(at),
+    ),
+    i16: shcScalar<number>(
+        2,
+        (v, at, x) => v.setInt16(at, x, true),
+        (v, at) => v.getInt16(at, true),
+    ),
+    u16: shcScalar<number>(
+        2,
+        (v, at, x) => v.setUint16(at, x, true),
+        (v, at) => v.getUint16(at, true),
+    ),
+    i32: shcScalar<number>(
+        4,
+        (v, at, x) => v.setInt32(at, x, true),
+        (v, at) => v.getInt32(at, true),
+    ),
+    u32: shcScalar<number>(
+        4,
+        (v, at, x) => v.setUint32(at, x, true),
+        (v, at) => v.getUint32(at, true),
+    ),
+    i64: shcScalar<bigint>(
+        8,
+        (v, at, x) => v.setBigInt64(at, x, true),
+        (v, at) => v.getBigInt64(at, true),
+    ),
+    u64: shcScalar<bigint>(
+        8,
+        (v, at, x) => v.setBigUint64(at, x, true),
+        (v, at) => v.getBigUint64(at, true),
+    ),
+    f16: shcScalar<number>(
+        2,
+        (v, at, x) => v.setUint16(at, shcToHalf(x), true),
+        (v, at) => shcFromHalf(v.getUint16(at, true)),
+    ),
+    f32: shcScalar<number>(
+        4,
+        (v, at, x) => v.setFloat32(at, x, true),
+        (v, at) => v.getFloat32(at, true),
+    ),
+    f64: shcScalar<number>(
+        8,
+        (v, at, x) => v.setFloat64(at, x, true),
+        (v, at) => v.getFloat64(at, true),
+    ),
 };
 
 /** An element of an array, and the padding up to the next. */
@@ -136,7 +186,8 @@ export function shcArray(element: ShcCodec, length: number): ShcCodec {
     return {
         size: stride * length,
         put(view, at, values: ArrayLike<unknown>) {
-            if (!(values.length <= length)) throw new RangeError(`expected at most ${length} elements, found ${values.length}`);
+            if (!(values.length <= length))
+                throw new RangeError(`expected at most ${length} elements, found ${values.length}`);
             for (let i = 0; i < values.length; i++) {
                 if (values[i] !== undefined) element.put(view, at + i * stride, values[i]);
             }
@@ -151,7 +202,13 @@ export function shcArray(element: ShcCodec, length: number): ShcCodec {
 }
 
 /** Its value is its columns, one after the other. `stride` is between columns in memory, or else between rows. */
-export function shcMatrix(scalar: ShcCodec, columns: number, rows: number, stride: number, isRowMajor = false): ShcCodec {
+export function shcMatrix(
+    scalar: ShcCodec,
+    columns: number,
+    rows: number,
+    stride: number,
+    isRowMajor = false,
+): ShcCodec {
     const [across, down] = isRowMajor ? [scalar.size, stride] : [stride, scalar.size];
     const offsets = Array.from({ length: columns * rows }, (_, i) => Math.floor(i / rows) * across + (i % rows) * down);
     return {
@@ -176,7 +233,8 @@ export function shcStruct(size: number, fields: readonly ShcField[]): ShcCodec {
                 if (values[name] !== undefined) codec.put(view, at + offset, values[name]);
             }
         },
-        get: (view, at) => Object.fromEntries(fields.map(([name, offset, codec]) => [name, codec.get(view, at + offset)])),
+        get: (view, at) =>
+            Object.fromEntries(fields.map(([name, offset, codec]) => [name, codec.get(view, at + offset)])),
         preset(view, at) {
             for (const [, offset, codec, initial] of fields) {
                 if (initial === undefined) codec.preset?.(view, at + offset);

@@ -34,7 +34,10 @@ export class ShcSection {
     readonly interfaceDigest: number;
     private readonly bytes: Uint8Array;
     private readonly view: DataView;
-    private readonly tables = new Map<string, { start: number; count: number; size: number; fields: ShcPackTable[2] }>();
+    private readonly tables = new Map<
+        string,
+        { start: number; count: number; size: number; fields: ShcPackTable[2] }
+    >();
     private readonly strings: Uint8Array;
 
     constructor(bytes: Uint8Array, start: number, size: number, interfaceDigest: number) {
@@ -72,17 +75,22 @@ export class ShcSection {
     }
 
     string(offset: number): string {
-        return new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.strings.slice(offset, this.strings.indexOf(0, offset)));
+        return new TextDecoder("utf-8", { ignoreBOM: true }).decode(
+            this.strings.slice(offset, this.strings.indexOf(0, offset)),
+        );
     }
 
     private checkRows(): void {
         for (const { start, count, size, fields } of this.tables.values()) {
             for (const [, offset, mark] of fields) {
                 const run = mark.endsWith("[]") ? this.count(mark.slice(0, -2)) : undefined;
-                const limit = mark === "text" ? this.strings.length : mark === "code" ? this.count("output") : undefined;
+                const limit =
+                    mark === "text" ? this.strings.length : mark === "code" ? this.count("output") : undefined;
                 for (let at = start + offset; at < start + count * size; at += size) {
-                    if (run !== undefined) shcExpect(this.word(at) + this.word(at + 4) <= run, "a run lies outside its table");
-                    if (limit !== undefined) shcExpect(this.word(at) < limit, "a string or an output lies outside its table");
+                    if (run !== undefined)
+                        shcExpect(this.word(at) + this.word(at + 4) <= run, "a run lies outside its table");
+                    if (limit !== undefined)
+                        shcExpect(this.word(at) < limit, "a string or an output lies outside its table");
                 }
             }
         }

@@ -43,16 +43,27 @@ export interface ShcChoice {
 }
 
 /** The one entry point of this stage among `stages` that has the name, if one is given. */
-export function shcOnly<Stage extends ShcStage>(stages: readonly Stage[], stage: string, name: string | undefined): Stage {
+export function shcOnly<Stage extends ShcStage>(
+    stages: readonly Stage[],
+    stage: string,
+    name: string | undefined,
+): Stage {
     const [found, other] = stages.filter((each) => each.stage === stage && (name ?? each.name) === each.name);
     if (!found) throw new Error(`there is no \`${stage}\` entry point${name === undefined ? "" : ` \`${name}\``}`);
-    if (other) throw new Error(`there are several \`${stage}\` entry points, such as \`${found.name}\` and \`${other.name}\`: name one`);
-    if (found.unsupported) throw new Error(`\`${found.name}\` needs what this API lacks: ${found.unsupported.join(", ")}`);
+    if (other)
+        throw new Error(
+            `there are several \`${stage}\` entry points, such as \`${found.name}\` and \`${other.name}\`: name one`,
+        );
+    if (found.unsupported)
+        throw new Error(`\`${found.name}\` needs what this API lacks: ${found.unsupported.join(", ")}`);
     return found;
 }
 
 /** The vertex stage, and the fragment stage unless only depth is drawn. */
-export function shcChosen<Stage extends ShcStage>(stages: readonly Stage[], choice: ShcChoice): [Stage, Stage | undefined] {
+export function shcChosen<Stage extends ShcStage>(
+    stages: readonly Stage[],
+    choice: ShcChoice,
+): [Stage, Stage | undefined] {
     const within = stages.filter((each) => (choice.pipeline ?? each.pipeline) === each.pipeline);
     if (choice.pipeline !== undefined && !within.length) throw new Error(`there is no pipeline \`${choice.pipeline}\``);
     const vertex = shcOnly(within, "vert", choice.vertex);
@@ -70,9 +81,12 @@ export function shcSpecialized(constants: readonly ShcConstant[], choice: ShcCho
 }
 
 export function shcSource(files: readonly ShcFile[], stage: ShcStage, target: string): string {
-    const file = files.find((each) => each.entryPoint === stage.name && each.stage === stage.stage && each.target === target);
+    const file = files.find(
+        (each) => each.entryPoint === stage.name && each.stage === stage.stage && each.target === target,
+    );
     const code = file?.code;
-    if (code === undefined) throw new Error(`the code of \`${stage.name}\` is not here: embed it, use a pack, or call \`load\``);
+    if (code === undefined)
+        throw new Error(`the code of \`${stage.name}\` is not here: embed it, use a pack, or call \`load\``);
     return typeof code === "string" ? code : new TextDecoder().decode(code);
 }
 

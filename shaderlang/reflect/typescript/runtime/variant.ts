@@ -1,6 +1,7 @@
 // A variant of a shader: its files, and what each API needs to draw with them.
 import { type ShcFile } from "./stages.js";
-import { type ShcGlDescription, ShcWebGl } from "./webgl.js";
+import { ShcWebGl } from "./webgl.js";
+import { type ShcGlDescription } from "./webgl_types.js";
 import { ShcWebGpu } from "./webgpu.js";
 import { type ShcGpuDescription } from "./webgpu_types.js";
 

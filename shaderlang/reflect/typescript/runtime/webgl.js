@@ -13,13 +13,12 @@ export class ShcWebGl {
     createProgram(gl, choice = {}) {
         const { extensions, constants, stages } = this.description;
         const [vertex, fragment] = shcChosen(stages, choice);
-        const enabled = SHC_GL_EXTENSIONS.get(gl) ?? new Map();
+        const enabled = SHC_GL_EXTENSIONS.get(gl) ?? new Set();
         SHC_GL_EXTENSIONS.set(gl, enabled);
         for (const name of extensions) {
-            const extension = gl.getExtension(name);
-            if (!extension)
+            if (!gl.getExtension(name))
                 throw new Error(`this WebGL lacks the extension \`${name}\``);
-            enabled.set(name, extension);
+            enabled.add(name);
         }
         const macros = shcSpecialized(constants, choice).map(([{ id, scalar }, value]) => {
             const literal = scalar === "f32" ? value.toExponential() : `${Math.trunc(value)}${scalar === "u32" ? "u" : ""}`;
@@ -89,11 +88,12 @@ export class ShcWebGlProgram {
         this.toggle(gl.SAMPLE_ALPHA_TO_COVERAGE, vertex.alphaToCoverage || fragment?.alphaToCoverage);
         const polygons = this.extension("WEBGL_polygon_mode");
         if (polygons) {
-            polygons.polygonModeWEBGL(gl.FRONT_AND_BACK, this.word(vertex.polygonMode ?? "FILL_WEBGL"));
+            polygons.polygonModeWEBGL(gl.FRONT_AND_BACK, polygons[vertex.polygonMode ?? "FILL_WEBGL"]);
             this.toggle(polygons.POLYGON_OFFSET_LINE_WEBGL, vertex.polygonOffset);
         }
-        if (this.extension("EXT_depth_clamp"))
-            this.toggle(this.word("DEPTH_CLAMP_EXT"), vertex.depthClamp);
+        const clamping = this.extension("EXT_depth_clamp");
+        if (clamping)
+            this.toggle(clamping.DEPTH_CLAMP_EXT, vertex.depthClamp);
         this.toggle(gl.DEPTH_TEST, vertex.depthFunc);
         gl.depthFunc(this.word(vertex.depthFunc ?? "ALWAYS"));
         gl.depthMask(Boolean(vertex.depthMask));
@@ -106,9 +106,12 @@ export class ShcWebGlProgram {
     }
     bind(resources) {
         const { gl } = this;
-        const given = ({ name, index }, part) => index === undefined
-            ? shcGiven(resources, name, part)
-            : shcGiven({ [`${name}[${index}]`]: shcGiven(resources, name)[index] }, `${name}[${index}]`, part);
+        const given = ({ name, index }, part) => {
+            if (index === undefined)
+                return shcGiven(resources, name, part);
+            const element = `${name}[${index}]`;
+            return shcGiven({ [element]: shcGiven(resources, name)[index] }, element, part);
+        };
         for (const block of this.blocks) {
             const found = given(block);
             gl.bindBufferRange(gl.UNIFORM_BUFFER, block.slot, found.buffer ?? found, found.offset ?? 0, found.size ?? block.size);
@@ -168,11 +171,10 @@ export class ShcWebGlProgram {
             this.gl.disable(capability);
     }
     extension(name) {
-        return SHC_GL_EXTENSIONS.get(this.gl)?.get(name);
+        return SHC_GL_EXTENSIONS.get(this.gl)?.has(name) ? this.gl.getExtension(name) : null;
     }
     word(word) {
-        const holder = word in this.gl ? this.gl : [...SHC_GL_EXTENSIONS.get(this.gl).values()].find((each) => word in each);
-        return holder[word];
+        return Reflect.get(this.gl, word);
     }
     words(words) {
         return words.map((word) => this.word(word));

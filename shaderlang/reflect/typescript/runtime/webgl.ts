@@ -1,100 +1,22 @@
 // Programs, state and resources for WebGL 2, which finds blocks and textures by name.
-import { type ShcChoice, type ShcConstant, type ShcFile, type ShcStage } from "./stages.js";
+import type { ShcChoice, ShcFile } from "./stages.js";
 import { shcChosen, shcGiven, shcSizeOf, shcSource, shcSpecialized } from "./stages.js";
-
-/** The name of a constant of the context, such as `"LEQUAL"`, or of an extension in `extensions`. */
-export type ShcGlWord = string;
-
-export interface ShcGlBlock {
-    readonly name: string;
-    /** For `getUniformBlockIndex`. An array of buffers has one for each element, with its `index`. */
-    readonly emittedName: string;
-    readonly index?: number;
-    readonly slot: number;
-    readonly size: number;
-}
-
-export interface ShcGlTexture {
-    readonly name: string;
-    /** For `getUniformLocation`. An array of images has one for each element, with its `index`. */
-    readonly emittedName: string;
-    readonly index?: number;
-    readonly slot: number;
-    readonly target: ShcGlWord;
-    /** Whether it is given as `{ texture, sampler }`. */
-    readonly combined?: boolean;
-    /** The separate sampler that this unit reads it with. */
-    readonly sampler?: { readonly name: string; readonly index?: number };
-    /** If it is a depth image: whether this unit's sampler must compare. */
-    readonly compares?: boolean;
-}
-
-export interface ShcGlAttribute {
-    readonly location: number;
-    readonly size: number;
-    readonly type: ShcGlWord;
-    readonly normalized: boolean;
-    /** Whether it takes `vertexAttribIPointer`. */
-    readonly integer: boolean;
-    readonly offset: number;
-}
-
-export interface ShcGlTarget {
-    readonly colorMask: readonly [boolean, boolean, boolean, boolean];
-    /** The arguments of `blendEquationSeparate` and `blendFuncSeparate`. */
-    readonly blend?: {
-        readonly equation: readonly [ShcGlWord, ShcGlWord];
-        readonly factors: readonly [ShcGlWord, ShcGlWord, ShcGlWord, ShcGlWord];
-    };
-}
-
-export interface ShcGlStencilFace {
-    readonly func: ShcGlWord;
-    /** The arguments of `stencilOpSeparate`. */
-    readonly operations: readonly [ShcGlWord, ShcGlWord, ShcGlWord];
-}
-
-export interface ShcGlStage extends ShcStage {
-    readonly buffers?: readonly { readonly stride: number; readonly divisor: number; readonly attributes: readonly ShcGlAttribute[] }[];
-    readonly mode?: ShcGlWord;
-    readonly cullFace?: ShcGlWord;
-    readonly frontFace?: "CW" | "CCW";
-    readonly depthFunc?: ShcGlWord;
-    readonly depthMask?: boolean;
-    readonly depthClamp?: boolean;
-    /** The slope's factor, then the constant. */
-    readonly polygonOffset?: readonly [number, number];
-    readonly polygonMode?: ShcGlWord;
-    readonly stencil?: { readonly FRONT: ShcGlStencilFace; readonly BACK: ShcGlStencilFace };
-    readonly alphaToCoverage?: boolean;
-    /** One for all attachments; or where they differ, one for each location. */
-    readonly targets?: readonly ShcGlTarget[];
-}
-
-export interface ShcGlDescription {
-    readonly extensions: readonly string[];
-    readonly blocks: readonly ShcGlBlock[];
-    readonly textures: readonly ShcGlTexture[];
-    /** Externals outside buffers. */
-    readonly uniforms: readonly { readonly name: string; readonly emittedName: string }[];
-    readonly constants: readonly ShcConstant[];
-    readonly stages: readonly ShcGlStage[];
-}
-
-/** What belongs to the framebuffer, and to the draw. */
-export interface ShcGlPass {
-    /** For code made without `origin = "bottom-left"`: row 0 is then the top, and faces wind the other way. */
-    readonly intoTexture?: boolean;
-    /** Of the framebuffer, in pixels, if it is not that of the canvas. */
-    readonly height?: number;
-    readonly stencilReference?: number;
-}
+import type {
+    ShcGlBlock,
+    ShcGlDescription,
+    ShcGlPass,
+    ShcGlStage,
+    ShcGlStencilFace,
+    ShcGlTarget,
+    ShcGlTexture,
+    ShcGlWord,
+} from "./webgl_types.js";
 
 const SHC_GL_SCALARS: Readonly<Record<string, string>> = { bool: "bool", i32: "int", u32: "uint", f32: "float" };
 /** WebGL links no program without a fragment stage. */
 const SHC_GL_NO_FRAGMENT = "#version 300 es\nvoid main() {}\n";
 /** Asking for an extension turns it on, so `use` resets only the state of those that a program has asked for. */
-const SHC_GL_EXTENSIONS = new WeakMap<WebGL2RenderingContext, Map<string, any>>();
+const SHC_GL_EXTENSIONS = new WeakMap<WebGL2RenderingContext, Set<string>>();
 
 /** A variant on WebGL 2. */
 export class ShcWebGl {
@@ -115,18 +37,19 @@ export class ShcWebGl {
     createProgram(gl: WebGL2RenderingContext, choice: ShcChoice = {}): ShcWebGlProgram {
         const { extensions, constants, stages } = this.description;
         const [vertex, fragment] = shcChosen(stages, choice);
-        const enabled = SHC_GL_EXTENSIONS.get(gl) ?? new Map<string, unknown>();
+        const enabled = SHC_GL_EXTENSIONS.get(gl) ?? new Set<string>();
         SHC_GL_EXTENSIONS.set(gl, enabled);
         for (const name of extensions) {
-            const extension = gl.getExtension(name);
-            if (!extension) throw new Error(`this WebGL lacks the extension \`${name}\``);
-            enabled.set(name, extension);
+            if (!gl.getExtension(name)) throw new Error(`this WebGL lacks the extension \`${name}\``);
+            enabled.add(name);
         }
         const macros = shcSpecialized(constants, choice).map(([{ id, scalar }, value]) => {
-            const literal = scalar === "f32" ? value.toExponential() : `${Math.trunc(value)}${scalar === "u32" ? "u" : ""}`;
+            const literal =
+                scalar === "f32" ? value.toExponential() : `${Math.trunc(value)}${scalar === "u32" ? "u" : ""}`;
             return `#define SL_CONSTANT_${id} ${SHC_GL_SCALARS[scalar]}(${literal})\n`;
         });
-        const source = (stage: ShcGlStage) => shcSource(this.files, stage, "glsl-es").replace("\n", `\n${macros.join("")}`);
+        const source = (stage: ShcGlStage) =>
+            shcSource(this.files, stage, "glsl-es").replace("\n", `\n${macros.join("")}`);
         const program = shcLink(gl, vertex.name, source(vertex), fragment ? source(fragment) : SHC_GL_NO_FRAGMENT);
         return new ShcWebGlProgram(gl, program, this.description, vertex, fragment);
     }
@@ -166,7 +89,13 @@ export class ShcWebGlProgram {
     private readonly textures: ShcGlTexture[] = [];
     private readonly height: WebGLUniformLocation | null;
 
-    constructor(gl: WebGL2RenderingContext, program: WebGLProgram, description: ShcGlDescription, vertex: ShcGlStage, fragment?: ShcGlStage) {
+    constructor(
+        gl: WebGL2RenderingContext,
+        program: WebGLProgram,
+        description: ShcGlDescription,
+        vertex: ShcGlStage,
+        fragment?: ShcGlStage,
+    ) {
         this.gl = gl;
         this.program = program;
         this.description = description;
@@ -203,10 +132,11 @@ export class ShcWebGlProgram {
         this.toggle(gl.SAMPLE_ALPHA_TO_COVERAGE, vertex.alphaToCoverage || fragment?.alphaToCoverage);
         const polygons = this.extension("WEBGL_polygon_mode");
         if (polygons) {
-            polygons.polygonModeWEBGL(gl.FRONT_AND_BACK, this.word(vertex.polygonMode ?? "FILL_WEBGL"));
+            polygons.polygonModeWEBGL(gl.FRONT_AND_BACK, polygons[vertex.polygonMode ?? "FILL_WEBGL"]);
             this.toggle(polygons.POLYGON_OFFSET_LINE_WEBGL, vertex.polygonOffset);
         }
-        if (this.extension("EXT_depth_clamp")) this.toggle(this.word("DEPTH_CLAMP_EXT"), vertex.depthClamp);
+        const clamping = this.extension("EXT_depth_clamp");
+        if (clamping) this.toggle(clamping.DEPTH_CLAMP_EXT, vertex.depthClamp);
 
         this.toggle(gl.DEPTH_TEST, vertex.depthFunc);
         gl.depthFunc(this.word(vertex.depthFunc ?? "ALWAYS"));
@@ -225,13 +155,20 @@ export class ShcWebGlProgram {
      */
     bind(resources: object): void {
         const { gl } = this;
-        const given = ({ name, index }: { name: string; index?: number }, part?: string): unknown =>
-            index === undefined
-                ? shcGiven(resources, name, part)
-                : shcGiven({ [`${name}[${index}]`]: (shcGiven(resources, name) as unknown[])[index] }, `${name}[${index}]`, part);
+        const given = ({ name, index }: { name: string; index?: number }, part?: string): unknown => {
+            if (index === undefined) return shcGiven(resources, name, part);
+            const element = `${name}[${index}]`;
+            return shcGiven({ [element]: (shcGiven(resources, name) as unknown[])[index] }, element, part);
+        };
         for (const block of this.blocks) {
             const found = given(block) as { buffer?: WebGLBuffer; offset?: number; size?: number };
-            gl.bindBufferRange(gl.UNIFORM_BUFFER, block.slot, found.buffer ?? found, found.offset ?? 0, found.size ?? block.size);
+            gl.bindBufferRange(
+                gl.UNIFORM_BUFFER,
+                block.slot,
+                found.buffer ?? found,
+                found.offset ?? 0,
+                found.size ?? block.size,
+            );
         }
         for (const each of this.textures) {
             const sampler = each.sampler ? given(each.sampler) : each.combined ? given(each, "sampler") : null;
@@ -285,12 +222,11 @@ export class ShcWebGlProgram {
     }
 
     private extension(name: string) {
-        return SHC_GL_EXTENSIONS.get(this.gl)?.get(name);
+        return SHC_GL_EXTENSIONS.get(this.gl)?.has(name) ? this.gl.getExtension(name) : null;
     }
 
     private word(word: ShcGlWord): number {
-        const holder = word in this.gl ? this.gl : [...SHC_GL_EXTENSIONS.get(this.gl)!.values()].find((each) => word in each);
-        return holder[word];
+        return Reflect.get(this.gl, word);
     }
 
     private words<Words extends readonly ShcGlWord[]>(words: Words): { [Index in keyof Words]: number } {

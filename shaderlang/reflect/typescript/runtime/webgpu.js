@@ -64,7 +64,11 @@ export class ShcWebGpu {
     }
     computePipeline(device, choice) {
         const stage = shcOnly(this.description.stages, "comp", choice.compute);
-        return { label: stage.name, layout: choice.layout, compute: this.programmable(device, stage, choice, new Map()) };
+        return {
+            label: stage.name,
+            layout: choice.layout,
+            compute: this.programmable(device, stage, choice, new Map()),
+        };
     }
     bindingsOf(group) {
         return this.description.bindings.filter((each) => each.group === group);

@@ -1,9 +1,20 @@
 // Layouts, bind groups and pipelines for WebGPU.
-import { type ShcChoice, type ShcFile } from "./stages.js";
+import type { ShcChoice, ShcFile } from "./stages.js";
 import { shcChosen, shcGiven, shcOnly, shcSizeOf, shcSource, shcSpecialized } from "./stages.js";
-import type { ShcGpuBinding, ShcGpuDescription, ShcGpuLayoutEntry, ShcGpuOpenWords, ShcGpuStage } from "./webgpu_types.js";
-import type { ShcGpuGroupMaker, ShcGpuLayoutMaker, ShcGpuModuleMaker } from "./webgpu_types.js";
-import type { ShcGpuLayoutChoice, ShcGpuProgrammable, ShcGpuRenderChoice, ShcGpuRenderPipeline } from "./webgpu_types.js";
+import type {
+    ShcGpuBinding,
+    ShcGpuDescription,
+    ShcGpuGroupMaker,
+    ShcGpuLayoutChoice,
+    ShcGpuLayoutEntry,
+    ShcGpuLayoutMaker,
+    ShcGpuModuleMaker,
+    ShcGpuOpenWords,
+    ShcGpuProgrammable,
+    ShcGpuRenderChoice,
+    ShcGpuRenderPipeline,
+    ShcGpuStage,
+} from "./webgpu_types.js";
 
 /** A variant on WebGPU. */
 export class ShcWebGpu {
@@ -101,7 +112,11 @@ export class ShcWebGpu {
         choice: { readonly layout: Layout; readonly compute?: string } & Pick<ShcChoice, "constants">,
     ): { label: string; layout: Layout; compute: ShcGpuProgrammable<Module> } {
         const stage = shcOnly(this.description.stages, "comp", choice.compute);
-        return { label: stage.name, layout: choice.layout, compute: this.programmable(device, stage, choice, new Map()) };
+        return {
+            label: stage.name,
+            layout: choice.layout,
+            compute: this.programmable(device, stage, choice, new Map()),
+        };
     }
 
     private bindingsOf(group: number): ShcGpuBinding[] {
@@ -118,8 +133,10 @@ export class ShcWebGpu {
         const module = modules.get(code) ?? device.createShaderModule({ code });
         modules.set(code, module);
         // The text lacks a constant that no code reads, and WebGPU refuses a value for that.
-        const declared = shcSpecialized(this.description.constants, choice).filter(([{ id }]) => code.includes(`@id(${id})`));
+        const declared = shcSpecialized(this.description.constants, choice).filter(([{ id }]) =>
+            code.includes(`@id(${id})`),
+        );
         const constants = Object.fromEntries(declared.map(([{ id }, value]) => [id, value]));
-        return { module, entryPoint: stage.entryPoint, constants };
+        return { module, entryPoint: stage.entryPoint!, constants };
     }
 }

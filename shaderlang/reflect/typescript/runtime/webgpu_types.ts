@@ -2,19 +2,33 @@
 import { type ShcChoice, type ShcConstant, type ShcStage } from "./stages.js";
 
 export type ShcGpuFeature =
-    | "clip-distances" | "depth-clip-control" | "dual-source-blending" | "float32-filterable" | "primitive-index"
-    | "shader-f16" | "subgroups" | "texture-formats-tier1" | "texture-formats-tier2";
+    | "clip-distances"
+    | "depth-clip-control"
+    | "dual-source-blending"
+    | "primitive-index"
+    | "shader-f16"
+    | "subgroups"
+    | "texture-formats-tier2";
 export type ShcGpuDimension = "1d" | "2d" | "2d-array" | "3d" | "cube" | "cube-array";
 export type ShcGpuStorageFormat =
-    | `rgba8${"unorm" | "snorm"}` | `rgba${8 | 16 | 32}${"uint" | "sint"}` | `rgba${16 | 32}float`
-    | `${"r" | "rg"}32${"uint" | "sint" | "float"}`;
+    | `rgba8${"unorm" | "snorm"}`
+    | `rgba${8 | 16 | 32}${"uint" | "sint"}`
+    | `rgba${16 | 32}float`
+    | `r32${"uint" | "sint" | "float"}`;
 export type ShcGpuVertexFormat =
-    | `${"uint" | "sint" | "unorm" | "snorm"}${8 | 16}${"" | "x2" | "x4"}` | `float16${"" | "x2" | "x4"}`
-    | `${"uint" | "sint" | "float"}32${"" | "x2" | "x3" | "x4"}` | "unorm10-10-10-2" | "unorm8x4-bgra";
-export type ShcGpuCompare = "never" | "less" | "equal" | "less-equal" | "greater" | "not-equal" | "greater-equal" | "always";
-export type ShcGpuStencilOperation = "keep" | "zero" | "replace" | "invert" | `${"increment" | "decrement"}-${"clamp" | "wrap"}`;
+    | `${"uint" | "sint" | "unorm" | "snorm"}${8 | 16}${"" | "x2" | "x4"}`
+    | `float16${"" | "x2" | "x4"}`
+    | `${"uint" | "sint" | "float"}32${"" | "x2" | "x3" | "x4"}`
+    | "unorm10-10-10-2"
+    | "unorm8x4-bgra";
+export type ShcGpuCompare =
+    "never" | "less" | "equal" | "less-equal" | "greater" | "not-equal" | "greater-equal" | "always";
+export type ShcGpuStencilOperation =
+    "keep" | "zero" | "replace" | "invert" | `${"increment" | "decrement"}-${"clamp" | "wrap"}`;
 export type ShcGpuBlendFactor =
-    | "zero" | "one" | "src-alpha-saturated"
+    | "zero"
+    | "one"
+    | "src-alpha-saturated"
     | `${"" | "one-minus-"}${`${"src" | "dst" | "src1"}${"" | "-alpha"}` | "constant"}`;
 
 /** Some definitions of WebGPU lack the words of optional features, and would refuse a type that lists them. */
@@ -89,7 +103,8 @@ export interface ShcGpuTarget {
 }
 
 export interface ShcGpuStage extends ShcStage {
-    readonly entryPoint: string;
+    /** One that is `unsupported` has none of these. */
+    readonly entryPoint?: string;
     readonly buffers?: ShcGpuVertexBuffer[];
     readonly primitive?: ShcGpuPrimitive;
     readonly depthStencil?: ShcGpuDepthStencil;

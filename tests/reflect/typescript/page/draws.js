@@ -1,9 +1,11 @@
 // Runs a list of draws of state.sl on either API, through the bindings alone, and gives the pixel of each target.
 import * as shaders from "./shaders.js";
 
-const variant = shaders.state_variant();
 const SLOT = shaders.STATE_FORMATS_VERT_PACKED_BUFFER;
-const TEXELS = [[10, 20, 30, 40], [50, 60, 70, 80]];
+const TEXELS = [
+    [10, 20, 30, 40],
+    [50, 60, 70, 80],
+];
 const DYNAMIC_ALIGNMENT = 256;
 
 /** One buffer has the uniforms of all the draws, each at a dynamic offset. */
@@ -15,8 +17,8 @@ function quads(draws) {
 
 let device;
 
-export async function webgpu(draws) {
-    const api = variant.webgpu;
+export async function webgpu(shader, draws) {
+    const api = shaders[`${shader}_variant`]().webgpu;
     device ??= await (await navigator.gpu.requestAdapter()).requestDevice({ requiredFeatures: api.requiredFeatures });
     device.pushErrorScope("validation");
     const { COPY_DST, COPY_SRC, RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
@@ -47,10 +49,20 @@ export async function webgpu(draws) {
     const commands = device.createCommandEncoder();
     const begin = (hasColor, load) =>
         commands.beginRenderPass({
-            colorAttachments: (hasColor ? targets : []).map((each) => ({ view: each.createView(), loadOp: load, storeOp: "store" })),
+            colorAttachments: (hasColor ? targets : []).map((each) => ({
+                view: each.createView(),
+                loadOp: load,
+                storeOp: "store",
+            })),
             depthStencilAttachment: {
                 view: depth.createView(),
-                ...{ depthClearValue: 1, depthLoadOp: load, depthStoreOp: "store", stencilLoadOp: load, stencilStoreOp: "store" },
+                ...{
+                    depthClearValue: 1,
+                    depthLoadOp: load,
+                    depthStoreOp: "store",
+                    stencilLoadOp: load,
+                    stencilStoreOp: "store",
+                },
             },
         });
     begin(true, "clear").end();
@@ -59,7 +71,9 @@ export async function webgpu(draws) {
         const descriptor = api.renderPipeline(device, { ...choice, formats: targets.map((each) => each.format) });
         const pass = begin(descriptor.fragment, "load");
         pass.setPipeline(device.createRenderPipeline(descriptor));
-        groups.forEach((group, at) => pass.setBindGroup(at, group, at === shaders.STATE_QUAD_SET ? [DYNAMIC_ALIGNMENT * index] : []));
+        groups.forEach((group, at) =>
+            pass.setBindGroup(at, group, at === shaders.STATE_QUAD_SET ? [DYNAMIC_ALIGNMENT * index] : []),
+        );
         if (vertices) pass.setVertexBuffer(SLOT, buffer(shaders.Packed.array(vertices), GPUBufferUsage.VERTEX));
         pass.setStencilReference(reference);
         pass.setBlendConstant([0.2, 0.4, 0.6, 0.8]);
@@ -67,7 +81,9 @@ export async function webgpu(draws) {
         pass.end();
     });
     const read = device.createBuffer({ size: 8, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-    targets.forEach((texture, index) => commands.copyTextureToBuffer({ texture }, { buffer: read, offset: 4 * index }, [1, 1]));
+    targets.forEach((texture, index) =>
+        commands.copyTextureToBuffer({ texture }, { buffer: read, offset: 4 * index }, [1, 1]),
+    );
     device.queue.submit([commands.finish()]);
     const error = await device.popErrorScope();
     if (error) throw new Error(error.message);
@@ -78,7 +94,7 @@ export async function webgpu(draws) {
 // One context serves all lists, so that state which `use` leaves behind would show.
 const gl = document.createElement("canvas").getContext("webgl2");
 
-export function webgl(draws) {
+export function webgl(shader, draws) {
     const texture = (format, texel) => {
         const made = gl.createTexture();
         gl.bindTexture(gl.TEXTURE_2D, made);
@@ -99,16 +115,22 @@ export function webgl(draws) {
     const attachments = [gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1];
     gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
     for (const each of attachments) gl.framebufferTexture2D(gl.FRAMEBUFFER, each, gl.TEXTURE_2D, texture(gl.RGBA8), 0);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_STENCIL_ATTACHMENT, gl.TEXTURE_2D, texture(gl.DEPTH24_STENCIL8), 0);
+    gl.framebufferTexture2D(
+        gl.FRAMEBUFFER,
+        gl.DEPTH_STENCIL_ATTACHMENT,
+        gl.TEXTURE_2D,
+        texture(gl.DEPTH24_STENCIL8),
+        0,
+    );
     gl.depthMask(true);
     gl.clearBufferfi(gl.DEPTH_STENCIL, 0, 1, 0);
     gl.viewport(0, 0, 1, 1);
     gl.blendColor(0.2, 0.4, 0.6, 0.8);
     draws.forEach(({ pipeline, constants, reference, vertices, outputs = 1 }, index) => {
-        const program = variant.webgl.createProgram(gl, { pipeline, constants });
+        const program = shaders[`${shader}_variant`]().webgl.createProgram(gl, { pipeline, constants });
         gl.drawBuffers(attachments.slice(0, outputs));
         gl.bindVertexArray(gl.createVertexArray());
-        program.use({ intoTexture: true, stencilReference: reference });
+        program.use({ intoTexture: shader === "state", height: 1, stencilReference: reference });
         const quad = { buffer: uniforms, offset: DYNAMIC_ALIGNMENT * index };
         program.bind({ quad, combined: { texture: combined, sampler }, separate, nearest: sampler });
         if (vertices) program.setVertexBuffer(SLOT, buffer(shaders.Packed.array(vertices), gl.ARRAY_BUFFER));

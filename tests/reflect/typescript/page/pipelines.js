@@ -11,7 +11,9 @@ function choices(stages) {
     const loose = stages.filter((each) => each.stage === "frag" && !each.pipeline);
     return stages.flatMap(({ name, stage, pipeline }) => {
         if (stage !== "vert") return stage === "comp" ? [{ compute: name }] : [];
-        return pipeline ? [{ pipeline }] : (loose.length ? loose : [{}]).map((each) => ({ vertex: name, fragment: each.name }));
+        return pipeline
+            ? [{ pipeline }]
+            : (loose.length ? loose : [{}]).map((each) => ({ vertex: name, fragment: each.name }));
     });
 }
 
@@ -20,7 +22,10 @@ async function attempts(api, attempt) {
     const found = [];
     for (const [name, variant] of await variants()) {
         for (const choice of choices(variant.description[api]?.stages ?? [])) {
-            const fault = await attempt(variant[api], choice).then(() => "", (error) => error.message);
+            const fault = await attempt(variant[api], choice).then(
+                () => "",
+                (error) => error.message,
+            );
             found.push([name, Object.values(choice).join(" "), fault]);
         }
     }
@@ -31,10 +36,18 @@ export async function webgpu() {
     const devices = {};
     return attempts("webgpu", async (api, choice) => {
         const { requiredFeatures } = api;
-        const device = (devices[requiredFeatures] ??= await (await navigator.gpu.requestAdapter()).requestDevice({ requiredFeatures }));
+        const device = (devices[requiredFeatures] ??= await (
+            await navigator.gpu.requestAdapter()
+        ).requestDevice({ requiredFeatures }));
         const layout = api.createLayouts(device).pipeline;
-        if (choice.compute) return device.createComputePipelineAsync(api.computePipeline(device, { ...choice, layout }));
-        const pass = { formats: ["rgba8unorm", "rgba8unorm"], depthFormat: "depth24plus-stencil8", sampleCount: 4, indexFormat: "uint16" };
+        if (choice.compute)
+            return device.createComputePipelineAsync(api.computePipeline(device, { ...choice, layout }));
+        const pass = {
+            formats: ["rgba8unorm", "rgba8unorm"],
+            depthFormat: "depth24plus-stencil8",
+            sampleCount: 4,
+            indexFormat: "uint16",
+        };
         return device.createRenderPipelineAsync(api.renderPipeline(device, { ...choice, ...pass, layout }));
     });
 }
@@ -44,6 +57,10 @@ export async function webgl() {
     return attempts("webgl", async (api, choice) => {
         const made = api.createProgram(gl, choice);
         made.use();
+        const vertex = api.description.stages.find(
+            (each) => each.buffers && (each.pipeline ?? each.name) === (choice.pipeline ?? choice.vertex),
+        );
+        vertex.buffers.forEach((_, slot) => made.setVertexBuffer(slot, gl.createBuffer()));
         // All that the program reads must have been found by its name.
         const { program } = made;
         const count = (what) => Array(gl.getProgramParameter(program, what)).keys();
@@ -59,8 +76,11 @@ export async function webgl() {
             for (const each of Array.from({ length: size }, (_, at) => name.replace(/\[0\]$/, `[${at}]`))) {
                 const location = gl.getUniformLocation(program, each);
                 const texture = api.description.textures.find(({ emittedName }) => emittedName === each);
-                const isBare = api.description.uniforms.some((bare) => made.location(bare.name) && bare.emittedName === each);
-                if (location && !isBare && gl.getUniform(program, location) !== texture?.slot) throw new Error(`${each} has no slot`);
+                const isBare = api.description.uniforms.some(
+                    (bare) => made.location(bare.name) && bare.emittedName === each,
+                );
+                if (location && !isBare && gl.getUniform(program, location) !== texture?.slot)
+                    throw new Error(`${each} has no slot`);
             }
         }
         if (gl.getError()) throw new Error("WebGL reports an error");
