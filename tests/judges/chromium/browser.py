@@ -19,6 +19,8 @@ from .protocol import PATIENCE_SECONDS, Hung, decode, encode
 PAGE = Path(__file__).parent / "page" / "index.html"
 #: Where `visit` puts a folder. Playwright answers for it, so no request leaves the browser.
 ORIGIN = "https://site.test"
+#: Small, since the CPU draws it.
+VIEWPORT = {"width": 700, "height": 420}
 START_SECONDS = 120
 FLAGS = [
     # Both APIs on the CPU, whatever GPU the machine has
@@ -103,7 +105,7 @@ class _Browser:
             try:
                 if not self._page:
                     self._wait(self._start(), START_SECONDS)
-                page = self._wait(self._chromium.new_page(), START_SECONDS)
+                page = self._wait(self._chromium.new_page(viewport=VIEWPORT), START_SECONDS)
                 tab = Tab(page, lambda call: self._wait(call, PATIENCE_SECONDS))
                 page.set_default_timeout(1000 * PATIENCE_SECONDS)
                 tab.route(f"{ORIGIN}/**", serve)

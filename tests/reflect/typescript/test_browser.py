@@ -253,7 +253,9 @@ def test_the_browser_makes_every_pipeline_of_the_samples(everything, api):
         attempts = call(tab, "pipelines", api)
         assert tab.complaints == []
     own = [*ON_WEBGPU.split(), "compute"] if api == "webgpu" else ["arrays"]
-    assert {shader for shader, _, _ in attempts} >= {Path(name).name for name in [*ON_BOTH.split(), *own, "kinds", "words"]}
+    assert {shader for shader, _, _ in attempts} >= {
+        Path(name).name for name in [*ON_BOTH.split(), *own, "kinds", "words"]
+    }
     faults = {name: fault.partition("needs what this API lacks: ")[2] or fault for _, name, fault in attempts if fault}
     assert faults == REFUSALS[api]
 

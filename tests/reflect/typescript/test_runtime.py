@@ -51,4 +51,4 @@ def test_every_word_is_one_of_webgpus_own_definitions(tmp_path):
     """
     files = {"host.ts": host, "dom.d.ts": dom, "shader.ts": hosts.bindings("typescript", "")}
     types = [str(tools.node_modules() / "@webgpu/types")]
-    assert tools.compile_all(tmp_path, files, lib=["es2020"], types=types, skipLibCheck=True, noEmit=True) == ""
+    assert tools.compile_all(tmp_path, files, lib=["es2020"], types=types, noEmit=True) == ""

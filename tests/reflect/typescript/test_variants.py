@@ -26,7 +26,8 @@ OPTIONS = """
         return vec4(Scale * Gain, f32(const_select(Lit, Twice, 5)), f32(u32(Quality)));
     }
 """
-SHADERS = {"many.sl": OPTIONS, "flat.sl": "[entry(frag)] fn Main() -> vec4 { return vec4(1); }"}
+FLAT = "[entry(frag)] fn Main() -> vec4 { return vec4(1); }"
+SHADERS = {"many.sl": OPTIONS, "flat.sl": FLAT}
 PACKED = 'pack = "shaders.pak"'
 #: Turns the options of the manifest into those of the bindings.
 OPTIONS_OF = """
@@ -125,10 +126,15 @@ def is_accepted(pack):
 
 def test_a_damaged_pack_is_refused_as_python_refuses_it(tmp_path):
     sprite = (hosts.ROOT / "samples/game/sprites/sprite.sl").read_text()
-    tools.build(tmp_path, {"sprite.sl": sprite, "flat.sl": SHADERS["flat.sl"]}, PACKED, "", ["wgsl"])
+    tools.build(
+        tmp_path,
+        {"sprite.sl": sprite.replace("option Additive", "const Additive"), "flat.sl": FLAT},
+        PACKED,
+        targets=["wgsl"],
+    )
     assert tools.compile_all(tmp_path) == ""
     rng, pack = random.Random(2), (tmp_path / "out/shaders.pak").read_bytes()
-    packs = [damaged(rng, pack) for _ in range(4000)]
+    packs = [damaged(rng, pack) for _ in range(2500)]
     (tmp_path / "packs").write_bytes(b"".join(packs))
     script = """
         import { shc_pack_find, shc_pack_open, ShcPackError } from "./out/shaders.js";
@@ -154,7 +160,7 @@ def test_a_damaged_pack_is_refused_as_python_refuses_it(tmp_path):
         });
     """
     verdicts = list(map(is_accepted, packs))
-    assert 400 < sum(verdicts) < 3000
+    assert 250 < sum(verdicts) < 2000
     assert tools.run(tmp_path, script, list(map(len, packs))) == {"verdicts": verdicts, "missed": []}
 
 

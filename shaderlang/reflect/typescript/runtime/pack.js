@@ -42,6 +42,9 @@ export class ShcSection {
         this.strings = bytes.subarray(at, end);
         shcExpect(this.strings[this.strings.length - 1] === 0, "a section's strings do not end");
         this.checkRows();
+        const keys = Array.from({ length: this.count("variant") }, (_, row) => this.wholeKey(row));
+        const rise = keys.every((key, row) => !row || keys[row - 1] < key);
+        shcExpect(rise, "the keys are out of order");
     }
     find(key) {
         let [low, high] = [0, this.count("variant")];
@@ -59,6 +62,10 @@ export class ShcSection {
     }
     string(offset) {
         return new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.strings.slice(offset, this.strings.indexOf(0, offset)));
+    }
+    follows(other) {
+        const at = this.strings.findIndex((byte, index) => !byte || byte !== other.strings[index]);
+        return this.strings[at] > other.strings[at];
     }
     checkRows() {
         for (const { start, count, size, fields } of this.tables.values()) {
@@ -106,7 +113,10 @@ export class ShcSection {
         return [start, start + this.word(this.place("output", output, "size"))];
     }
     key(row) {
-        return Number(this.view.getBigUint64(this.place("variant", row, "key"), true));
+        return Number(this.wholeKey(row));
+    }
+    wholeKey(row) {
+        return this.view.getBigUint64(this.place("variant", row, "key"), true);
     }
     text(table, row, field) {
         return this.string(this.word(this.place(table, row, field)));
@@ -135,10 +145,13 @@ export class ShcPack {
         shcExpect(word(12) === shcCrc32(bytes.subarray(16)), "the pack's checksum is wrong");
         const directoryEnd = SHC_PACK_HEADER + 12 * word(20);
         shcExpect(directoryEnd <= bytes.length, "the directory runs past the pack's end");
+        let previous;
         for (let at = SHC_PACK_HEADER, end = directoryEnd; at < directoryEnd; at += 12) {
             const [start, size] = [word(at), word(at + 4)];
             shcExpect(start % 4 === 0 && start >= end && start + size <= bytes.length, "a section is out of place");
             const section = new ShcSection(bytes, start, size, word(at + 8));
+            shcExpect(!previous || section.follows(previous), "the shaders are out of order");
+            previous = section;
             this.sections.set(section.string(0), section);
             end = start + size;
         }

@@ -56,6 +56,9 @@ export class ShcSection {
         this.strings = bytes.subarray(at, end);
         shcExpect(this.strings[this.strings.length - 1] === 0, "a section's strings do not end");
         this.checkRows();
+        const keys = Array.from({ length: this.count("variant") }, (_, row) => this.wholeKey(row));
+        const rise = keys.every((key, row) => !row || keys[row - 1]! < key);
+        shcExpect(rise, "the keys are out of order");
     }
 
     /** The variant of this key. They are in the order of their keys. */
@@ -78,6 +81,12 @@ export class ShcSection {
         return new TextDecoder("utf-8", { ignoreBOM: true }).decode(
             this.strings.slice(offset, this.strings.indexOf(0, offset)),
         );
+    }
+
+    /** Whether its name comes after that of `other`, byte by byte. */
+    follows(other: ShcSection): boolean {
+        const at = this.strings.findIndex((byte, index) => !byte || byte !== other.strings[index]);
+        return this.strings[at]! > other.strings[at]!;
     }
 
     private checkRows(): void {
@@ -130,7 +139,11 @@ export class ShcSection {
     }
 
     private key(row: number): number {
-        return Number(this.view.getBigUint64(this.place("variant", row, "key"), true));
+        return Number(this.wholeKey(row));
+    }
+
+    private wholeKey(row: number): bigint {
+        return this.view.getBigUint64(this.place("variant", row, "key"), true);
     }
 
     private text(table: string, row: number, field: string): string {
@@ -166,10 +179,13 @@ export class ShcPack {
 
         const directoryEnd = SHC_PACK_HEADER + 12 * word(20);
         shcExpect(directoryEnd <= bytes.length, "the directory runs past the pack's end");
+        let previous: ShcSection | undefined;
         for (let at = SHC_PACK_HEADER, end = directoryEnd; at < directoryEnd; at += 12) {
             const [start, size] = [word(at), word(at + 4)];
             shcExpect(start % 4 === 0 && start >= end && start + size <= bytes.length, "a section is out of place");
             const section = new ShcSection(bytes, start, size, word(at + 8));
+            shcExpect(!previous || section.follows(previous), "the shaders are out of order");
+            previous = section;
             this.sections.set(section.string(0), section);
             end = start + size;
         }

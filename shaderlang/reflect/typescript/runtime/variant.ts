@@ -24,7 +24,7 @@ export class ShcVariant {
         return this.files.find((each) => [each.entryPoint, each.stage].includes(entryPoint) && each.target === target);
     }
 
-    /** A variant that has its code for this target, where that is neither embedded nor packed. Each path is read once. */
+    /** A variant that has its code for this target, if that is neither embedded nor packed. A path is read once. */
     async load(target: string, read: (file: ShcFile) => Promise<string | Uint8Array>): Promise<ShcVariant> {
         const codes = new Map<string | ShcFile, Promise<string | Uint8Array>>();
         const files = this.files.map(async (file) => {

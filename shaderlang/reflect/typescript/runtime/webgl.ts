@@ -33,7 +33,7 @@ export class ShcWebGl {
         return shcSizeOf(this.description.blocks, name);
     }
 
-    /** Turns extensions on, compiles and links, and gives each block and texture its slot. It leaves the program current. */
+    /** Turns extensions on, compiles, links, and gives each block and texture its slot. The program is left current. */
     createProgram(gl: WebGL2RenderingContext, choice: ShcChoice = {}): ShcWebGlProgram {
         const { extensions, constants, stages } = this.description;
         const [vertex, fragment] = shcChosen(stages, choice);
@@ -118,7 +118,7 @@ export class ShcWebGlProgram {
         }
     }
 
-    /** Makes the program current, and sets all the state that a shader can ask for, so that none is left from another. */
+    /** Makes the program current, and sets all the state that a shader can give, so that none is left from another. */
     use(pass: ShcGlPass = {}): void {
         const { gl, vertex, fragment } = this;
         gl.useProgram(this.program);
@@ -150,8 +150,8 @@ export class ShcWebGlProgram {
     }
 
     /**
-     * By name, `resources` has a buffer or `{ buffer, offset, size }`, a texture, a sampler, or for a combined image and
-     * sampler `{ texture, sampler }`; for an array, an array of those. What the program lacks is ignored.
+     * By name, `resources` has a buffer or `{ buffer, offset, size }`, a texture, a sampler, or for a combined image
+     * and sampler `{ texture, sampler }`; for an array, an array of those. What the program lacks is ignored.
      */
     bind(resources: object): void {
         const { gl } = this;
