@@ -105,6 +105,9 @@ def check_marks(program, folder, monkeypatch):
     found, marks = diagnose(program, folder, monkeypatch), program.marks()
     keys = [key for key, _ in marks]
     faults = [f"unmarked:\n{each}" for each in found if [*map(_key, found)].count(_key(each)) > keys.count(_key(each))]
+    faults += [
+        f"a Python object is in:\n{each}" for each in found if re.search(r" at 0x|<class '|<shaderlang\.", str(each))
+    ]
     for key, words in marks:
         texts = [str(each) for each in found if _key(each) == key]
         if len(texts) < keys.count(key):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from shaderlang.check import names
-from shaderlang.check.declarations import constants, impls, top_level
+from shaderlang.check.declarations import constants, generics, impls, top_level
 from shaderlang.check.expressions import checking, typenames
 from shaderlang.check.resolutions import Resolution
 from shaderlang.diagnostics import Reported
@@ -34,6 +34,9 @@ from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
+#: As the text of a type option, it stands for any type with that interface. No command line can hold it.
+#: The option is still reported to have no value, but an editor learns all else about the library that declares it.
+ANY_TYPE = "\0"
 
 
 class DeclaredOption(Option):
@@ -204,14 +207,17 @@ def check_setting(session: Session, setting: Item) -> None:
 def _value(session: Session, item: Item) -> Choice:
     name = item.name
     text = session.given(name.text)
-    if text is not None:
+    if text is not None and text != ANY_TYPE:
         return _parsed(session, item, text)
     if setting := setting_of(session, name.text):
         return _set_to(session, item, setting)
     if written := default(session, item):
         return written
     help = f"set it with `-D {name.text}=...`, or with `option {name.text} = ...;` in a file that imports it"
-    raise session.error("invalid-option", f"the option `{name.text}` has no value", name, help=help)
+    error = session.error("invalid-option", f"the option `{name.text}` has no value", name, help=help)
+    if text == ANY_TYPE and (interface := interface_of(session, item)):
+        return name.text, generics.archetype(session, (interface,), name.text)
+    raise error
 
 
 def _parsed(session: Session, item: Item, text: str) -> Choice:
