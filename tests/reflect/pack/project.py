@@ -36,6 +36,10 @@ LIT = """
 EXOTIC = """
     external { [set(2)] table: dyn_array[sampler2D], [set(2)] counts: storage[array[u32, 4]] }
     [entry(comp), workgroup(4, 2)] fn Count() { counts[0] = u32(table[counts[1]].Size(0).x); }
+    struct Point { at: vec4 }
+    [entry(tess_control), output_vertices(3)] fn Divide(points: array[Point, 4]) -> Point { return points[0]; }
+    [entry(mesh), workgroup(1), output(triangles), max_vertices(3), max_primitives(1), cull(front)]
+    fn Expand(mesh: mesh_output[vec4]) { mesh.SetCounts(0, 0); }
 """
 SHADERS = """
     [[shader]]
@@ -44,6 +48,7 @@ SHADERS = """
     variants = "all"
     [[shader]]
     source = "exotic.sl"
+    target_env = "vulkan1.3"
     name = "é */ \\"\\\\ ??/"
 """
 EXOTIC_NAME = 'é */ "\\ ??/'

@@ -31,6 +31,7 @@ def small(tmp_path_factory):
         variants = { Fog = [false, true] }
         [[shader]]
         source = "exotic.sl"
+        target_env = "vulkan1.3"
     """
     return project.built(tmp_path_factory.mktemp("small"), project.PACKED, shaders)
 
