@@ -74,7 +74,16 @@ def test_c_makes_the_structures_that_a_header_spells_out(packed, loose, compiler
     walked = hosts.run_c(packed, program, compiler)
     assert walked == hosts.run_c(loose, program, compiler)
     assert len(set(walked.split("\n\n"))) >= 5
-    for part in ["divisors", "flags", "msl.sampler_slot", "color_blend", "tessellation", "vulkan Expand", "multisample", "push constants 1"]:
+    for part in [
+        "divisors",
+        "flags",
+        "msl.sampler_slot",
+        "color_blend",
+        "tessellation",
+        "vulkan Expand",
+        "multisample",
+        "push constants 1",
+    ]:
         assert part in walked
 
 
