@@ -45,7 +45,7 @@ def textmate():
         _match(f"{any_of(words.OTHER_KEYWORDS)}|{words.DECLARING_WORD}", "keyword.other"),
         _match(any_of(words.BOOLEANS), "constant.language"),
         _match(any_of(words.SELVES), "variable.language"),
-        _match(any_of(words.TYPES), "support.type"),
+        _match(words.TYPE_WORD, "support.type"),
         _match(any_of(words.CONSTANTS), "support.constant"),
         _match(rf"{any_of(words.FUNCTIONS)}{CALLED}|\bbitcast\b", "support.function"),
         _match(NAME + CALLED, "entity.name.function"),
@@ -136,6 +136,7 @@ syntax match slFunction /\v<\h\w*\ze\s*\(/
 syntax match slIntrinsic /\v{_vim_any(words.FUNCTIONS)}\ze\s*\(|<bitcast>/
 syntax match slFunction /\v%(<fn\s+)@20<=\h\w*/
 syntax match slTypeName /\v%({_vim_any(words.TYPE_DECLARERS)}\s+)@20<=\h\w*/
+syntax match slType /\v{_vim_any(words.KEYWORD_TYPES)}\ze\[/
 syntax match slKeyword /\v{_vim_any(words.DECLARING_WORDS)}\ze{name_follows}/
 syntax match slKeyword /\v^\s*\zs{_vim_any(words.PIPELINE_STAGES)}\ze\s*%(\{{|-\>|\(\s*\[|\/\/|$)/
 syntax match slControl /\v<case\ze{operand_follows}|<default\ze\s*:\s*%(\{{|\/\/|$)/

@@ -227,7 +227,12 @@ class Driver:
 def _in_order(found: Iterable[Diagnostic], unit: Unit, importers: Mapping[Source, Span]) -> list[Diagnostic]:
     from shaderlang.check.reporting import finish  # A shader without diagnostics does not pay for the import.
 
-    return finish(found, unit.load.modules, importers)
+    ordered = finish(found, unit.load.modules, importers)
+    if all(each.code != "unknown-name" for each in ordered):
+        return ordered
+    from shaderlang.check.suggestions import with_imports
+
+    return list(with_imports(ordered, unit.load))
 
 
 def _validator() -> Validator | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from shaderlang import bundled
 from shaderlang.check import names
 from shaderlang.check.declarations import members
 from shaderlang.check.predeclared import PREDECLARED
-from shaderlang.diagnostics import Reported
+from shaderlang.diagnostics import Diagnostic, Reported
 from shaderlang.diagnostics.habits import foreign_name
 from shaderlang.diagnostics.wording import misspelt, nearest
 from shaderlang.ir.tree import Place
@@ -22,10 +22,14 @@ from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
+    from shaderlang.modules.loading import Load
 
 # These bound the search, so that a huge file full of unknown names is still refused promptly.
 _MOST_ITEMS = 2000
 _MOST_GUESSES = 30
+_MOST_SEARCHES = 5
+
+_UNDECLARED = "not declared here"
 
 
 def unknown_name(checker: Checker, node: ast.Name) -> Reported:
@@ -70,7 +74,32 @@ def unknown_name(checker: Checker, node: ast.Name) -> Reported:
         return checker.error("unknown-name", message, node, help=habit[0], replacement=habit[1])
     own = list(islice(chain(reversed(checker.scope), names.visible_names(namespace)), _MOST_ITEMS))
     guess = misspelt(name, chain(own, PREDECLARED)) or nearest(name, own)
-    return checker.error("unknown-name", message, node, "not declared here", replacement=guess)
+    return checker.error("unknown-name", message, node, _UNDECLARED, replacement=guess)
+
+
+def with_imports(diagnostics: Iterable[Diagnostic], load: Load) -> Iterator[Diagnostic]:
+    """Offers the import of an unknown name. No query can: an answer must not depend on files that nothing imports."""
+    offers: dict[tuple[str, str], str | None] = {}
+    for each in diagnostics:
+        key = each.span.spelling, each.path
+        if each.code == "unknown-name" and each.label == _UNDECLARED and key not in offers:
+            offers[key] = next(_possible_imports(load, *key), None) if len(offers) < _MOST_SEARCHES else None
+        if each.code == "unknown-name" and (statement := offers.get(key)):
+            help = f"add `{statement}`"
+            yield Diagnostic(each.severity, each.code, each.message, each.span, "", each.related, each.notes, help)
+        else:
+            yield each
+
+
+def _possible_imports(load: Load, name: str, importer: str) -> Iterator[str]:
+    whole = []
+    for path, file in load.importable(name, importer):
+        if re.fullmatch(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", path, re.ASCII):
+            if any(item.export for item in SourceModule(file, {}).namespace.by_name.get(name, ())):
+                yield f"import {name} from {path};"
+            elif path.rpartition(".")[2] == name and "export" in file.occurrences:
+                whole.append(f"import {path};")
+    yield from whole
 
 
 def _owners(checker: Checker, name: str) -> Iterator[str]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from shaderlang.check.declarations.operator_methods import SYMBOLS
 from shaderlang.editor.cursor import Cursor
 from shaderlang.ir import spirv_grammar
-from shaderlang.ir.attribute_forms import Site
+from shaderlang.ir.attribute_forms import Site, Words
 from shaderlang.ir.attributes import (
     ATTRIBUTES,
     BUILTIN,
@@ -15,6 +16,7 @@ from shaderlang.ir.attributes import (
     EXTENSION,
     HIT_ATTRIBUTE,
     INTERP,
+    OPERATOR,
     OUTPUT,
     SPIRV,
     Attribute,
@@ -47,8 +49,8 @@ _INSIDE = {
     "enum": [],
     "external": [Site.EXTERNAL],
     "fn": [Site.LOCAL, Site.LOOP],
-    "impl": [Site.METHOD],
-    "interface": [Site.METHOD],
+    "impl": [Site.METHOD, Site.MEMBER],
+    "interface": [Site.METHOD, Site.MEMBER],
     "pipeline": [Site.STAGE],
     "struct": [Site.FIELD],
     **{stage.name: [Site.LOCAL, Site.LOOP] for stage in PIPELINE_STAGES},
@@ -82,15 +84,29 @@ def words_at(cursor: Cursor) -> list[str]:
     if stage and name == OUTPUT.name:
         # Only points are emitted under one name by both stages.
         return [word for word in words_of(name) if (word in MESH_PRIMITIVES) == (stage is MESH) or word == "points"]
+    if name in ATTRIBUTES and isinstance(form := ATTRIBUTES[name].form, Words):
+        position = len(cursor.arguments_after(parenthesis)) - 1
+        return [word for part in list(form.parts.values())[position : position + 1] for word in part.words]
     return list(words_of(name))
 
 
+def selectable_words(cursor: Cursor) -> list[str]:
+    """Those of an attribute, for a cursor in an arm of a `const_select` in it."""
+    opened, texts = cursor.opened, cursor.texts
+    if len(opened) < 3 or not cursor.starts_attributes(opened[-3]) or texts[opened[-1] - 1] != "const_select":
+        return []
+    name = texts[opened[-2] - 1]
+    return list(words_of(name)) if name in ATTRIBUTES and len(cursor.arguments_after(opened[-1])) > 1 else []
+
+
 def strings_at(cursor: Cursor) -> list[str]:
-    """The names of SPIR-V's that may stand there, if the cursor is in the string of an attribute that takes one."""
+    """The operators or SPIR-V's names, if the cursor is in the string of an attribute that takes one."""
     opened = cursor.opened
     if len(opened) < 2 or not cursor.starts_attributes(opened[-2]) or not cursor.starts_string:
         return []
     name = cursor.texts[opened[-1] - 1]
+    if name == OPERATOR.name:
+        return list(SYMBOLS)
     members = spirv_grammar.by_name(_SPIRV_KINDS[name]).values() if name in _SPIRV_KINDS else ()
     names = [member.name for member in members if not spirv_grammar.is_for_kernels(member)]
     return list(spirv_grammar.extensions()) if name == EXTENSION.name else names

@@ -37,6 +37,8 @@ class Prototype:
     parameters: Sequence[str]
     tail: str
     documentation: str
+    #: Its declaration, if it has one.
+    node: ast.Node | None = None
 
     def __str__(self) -> str:
         return f"{self.head}({', '.join(self.parameters)}){self.tail}"
@@ -57,7 +59,7 @@ def function_prototype(symbol: Symbol, node: ast.Function) -> Prototype:
     generics = f"[{', '.join(map(one_line, node.generics))}]" if node.generics else ""
     result = f" -> {one_line(node.result)}" if node.result else ""
     parameters = [one_line(each) for each in node.parameters]
-    return Prototype(f"fn {node.name.text}{generics}", parameters, result, documentation(symbol))
+    return Prototype(f"fn {node.name.text}{generics}", parameters, result, documentation(symbol), node)
 
 
 def named_parameters(method: Operation, receiver: Type | None) -> dict[str, str]:
@@ -124,7 +126,10 @@ def heading(symbol: Symbol) -> str:
         return f"module {node.path.text}"
     if isinstance(node, ast.Struct) and node.generics:
         return f"struct {node.name.text}[{', '.join(map(one_line, node.generics))}]"
-    if isinstance(node, (ast.Alias, ast.Parameter, ast.Name)):
+    if isinstance(node, ast.Pipeline):
+        generics = f"[{', '.join(map(one_line, node.generics))}]" if node.generics else ""
+        return f"pipeline {node.name.text}{generics}({', '.join(map(one_line, node.parameters))})"
+    if isinstance(node, (ast.Alias, ast.Parameter, ast.PipelineInstance, ast.Name)):
         return one_line(node).removesuffix(";")
     if isinstance(node, ast.For):
         return f"let {node.name.text}"

@@ -47,7 +47,7 @@ class SlLexer(RegexLexer):
             (f"{words.DECLARING_WORD}|{words.CASE_WORD}", Keyword),
             (any_of(words.BOOLEANS), Keyword.Constant),
             (any_of(words.SELVES), Name.Builtin.Pseudo),
-            (any_of(words.TYPES), Keyword.Type),
+            (words.TYPE_WORD, Keyword.Type),
             (any_of(words.CONSTANTS), Name.Constant),
             (rf"{any_of(words.FUNCTIONS)}{CALLED}|bitcast\b", Name.Builtin),
             (NAME + CALLED, Name.Function),

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 import attrs
 
@@ -12,7 +14,7 @@ from shaderlang.check import names
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.ir.attribute_forms import Blend, Warnings
 from shaderlang.ir.attributes import ATTRIBUTES
-from shaderlang.modules.index import Item, Namespace, SourceModule
+from shaderlang.modules.index import Item, Namespace, SourceModule, written_start
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -37,6 +39,7 @@ _KINDS: dict[type, str] = {
     ast.Option: "option",
     ast.Parameter: "parameter",
     ast.Pipeline: "pipeline",
+    ast.PipelineInstance: "pipeline",
     ast.Shared: "variable",
     ast.Struct: "struct",
     ast.TypeParameter: "generic",
@@ -66,6 +69,11 @@ class Symbol:
     @property
     def kind(self) -> str:
         return _MEMBER_KINDS.get((type(self.node), type(self.owner))) or _KINDS.get(type(self.node), "variable")
+
+    @property
+    def is_associated(self) -> bool:
+        """Whether it is a member of an `impl` or an interface."""
+        return isinstance(self.owner, (ast.Impl, ast.Interface))
 
 
 @attrs.frozen(eq=False)
@@ -107,33 +115,93 @@ class Scope:
 
 @attrs.frozen(eq=False)
 class Mention:
-    """One name in the text."""
+    """One name in the text, or one operator."""
 
     name: ast.Name
     #: What it is part of: itself or the `Member` that it ends, the `Call` that it names an argument of, an `Import`,
-    #: or an `Attribute`, as its name or one of its words. For a declaration's own name, its `Symbol`.
+    #: a `Setting`, or an `Attribute`, as its name or one of its words. For a declaration's own name, its `Symbol`.
+    #: For an operator, its `Unary` or `Binary`.
     context: Span | Symbol
     scope: Scope
 
 
 class Outline:
+    """Each item of the file is read when it is first asked about, so that a search of many files stays quick."""
+
     def __init__(self, module: SourceModule) -> None:
         self.module = module
         self.path = os.path.realpath(module.file.source.path)
-        self.mentions: list[Mention] = []
+        self._unread = list(module.namespace.items)
+        self._mentions: list[Mention] = []
+        self._operators: list[tuple[ast.Unary | ast.Binary, Scope]] = []
         #: By the offset of their names.
-        self.symbols: dict[int, Symbol] = {}
-        self.conditionals: list[ast.If] = []
-        self.broken: list[ast.Broken] = []
+        self._symbols: dict[int, Symbol] = {}
+        self._conditionals: list[ast.If] = []
+        self._broken_nodes: list[ast.Broken] = []
         #: Where each scope starts and ends. Of those around an offset, the last to start holds.
         self._regions: list[tuple[int, int, Scope]] = []
-        self._namespace(module.namespace)
-        self.mentions.sort(key=lambda mention: mention.name.start)
+        #: By the name or the member that they call. It has those of all mentions that have been given out.
+        self.calls: dict[Span, ast.Call] = {}
+        if header := module.namespace.header:
+            self._attributes(header, Scope(module.namespace))
+
+    def _read(self, is_wanted: Callable[[int, int], bool] = lambda start, end: True) -> None:
+        items, self._unread = self._unread, []
+        for item in items:
+            if is_wanted(written_start(item.node), item.node.end):
+                self._item(item, Scope(item.namespace))
+            else:
+                self._unread.append(item)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        self._read()
+        return sorted(self._mentions, key=lambda mention: mention.name.start)
+
+    @cached_property
+    def operators(self) -> list[Mention]:
+        self._read()
+        return [Mention(_mark(node), node, scope) for node, scope in self._operators]
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        self._read()
+        return [self._symbols[start] for start in sorted(self._symbols)]
+
+    @property
+    def conditionals(self) -> list[ast.If]:
+        self._read()
+        return self._conditionals
+
+    @property
+    def broken(self) -> list[ast.Broken]:
+        if self.module.file.errors:
+            self._read()
+        return self._broken_nodes
+
+    def symbol_at(self, offset: int) -> Symbol | None:
+        """The declaration whose name starts there."""
+        if offset not in self._symbols:
+            self._read(lambda start, end: start <= offset < end)
+        return self._symbols.get(offset)
+
+    def mentions_of(self, word: str) -> list[Mention]:
+        text = self.module.file.source.text
+        self._read(lambda start, end: text.find(word, start, end) >= 0)
+        return [each for each in self._mentions if each.name.text == word]
+
+    def mentions_in(self, span: Span) -> list[Mention]:
+        first, end = (bisect_left(self.mentions, at, key=lambda each: each.name.start) for at in (span.start, span.end))
+        return self.mentions[first:end]
 
     def mention_at(self, offset: int) -> Mention | None:
         return next((each for each in self.mentions if each.name.start <= offset <= each.name.end), None)
 
+    def operator_at(self, offset: int) -> Mention | None:
+        return next((each for each in self.operators if each.name.start <= offset < each.name.end), None)
+
     def scope_at(self, offset: int) -> Scope:
+        self._read()
         around = [region for region in reversed(self._regions) if region[0] <= offset <= region[1]]
         return max(around, key=lambda region: region[0])[2] if around else Scope(self.module.namespace)
 
@@ -141,8 +209,8 @@ class Outline:
         self, name: ast.Name, node: ast.Node, scope: Scope, owner: Span | None = None, item: Item | None = None
     ) -> Symbol:
         is_local = owner is None and item is None
-        symbol = self.symbols[name.start] = Symbol(name, node, scope, (self.path, name.start), owner, item, is_local)
-        self.mentions.append(Mention(name, symbol, scope))
+        symbol = self._symbols[name.start] = Symbol(name, node, scope, (self.path, name.start), owner, item, is_local)
+        self._mentions.append(Mention(name, symbol, scope))
         return symbol
 
     def _region(self, start: int, around: Span, scope: Scope) -> None:
@@ -155,8 +223,6 @@ class Outline:
     # Declarations
 
     def _namespace(self, namespace: Namespace) -> None:
-        if namespace.header and namespace is self.module.namespace:
-            self._attributes(namespace.header, Scope(namespace))
         for item in namespace.items:
             self._item(item, Scope(item.namespace))
 
@@ -169,10 +235,12 @@ class Outline:
             for condition, _ in ast.arms(node.chain if isinstance(node, ast.ConstIf) else node):
                 self._expression(condition, scope)
         elif isinstance(node, ast.Broken):
-            self.broken.append(node)
+            self._broken_nodes.append(node)
         elif isinstance(node, ast.Declaration):
             inner = self._generics(item, scope)
-            if isinstance(node, ast.Named) or item.inner or (isinstance(node, ast.External) and node.name):
+            if isinstance(node, ast.Setting):
+                self._mentions.append(Mention(node.name, node, scope))
+            elif isinstance(node, ast.Named) or item.inner or (isinstance(node, ast.External) and node.name):
                 self._declare(item.name, node, inner, item.owner.node if item.owner else None, item)
             self._attributes(node, inner)
             self._parts(item, inner)
@@ -182,11 +250,11 @@ class Outline:
             self._declare(item.name, node, scope, item=item)
         if node.items is not None or node.alias or node.path.start < item.name.start:
             end = node.path.end if node.items is not None or node.alias else item.name.start - 1
-            self.mentions.append(Mention(ast.Name(node.source, node.path.start, end, node.path.text), node, scope))
+            self._mentions.append(Mention(ast.Name(node.source, node.path.start, end, node.path.text), node, scope))
         for member in item.members:
             assert member.imported
             if member.imported.name.text != "*":
-                self.mentions.append(Mention(member.imported.name, node, scope))
+                self._mentions.append(Mention(member.imported.name, node, scope))
             if member.imported.alias:
                 self._declare(member.imported.alias, member.imported, scope, node, member)
 
@@ -230,6 +298,7 @@ class Outline:
         for parameter in parameters:
             self._attributes(parameter, scope)
             self._expression(parameter.type, scope)
+            self._expression(parameter.default, scope)
         return scope.plus([self._declare(parameter.name, parameter, scope) for parameter in parameters])
 
     def _function(self, node: ast.Function, scope: Scope) -> Scope:
@@ -258,7 +327,9 @@ class Outline:
             return self._const_if(node, scope)
         if isinstance(node, ast.Broken):
             return self._broken(node, scope)
-        if isinstance(node, ast.Block):
+        if isinstance(node, ast.Assign) and node.operator:
+            self._operators.append((_as_binary(node), scope))
+        elif isinstance(node, ast.Block):
             self._block(node, scope)
         elif isinstance(node, ast.For):
             inner = scope.plus([self._declare(node.name, node, scope)])
@@ -269,7 +340,7 @@ class Outline:
                 self._expressions(case, scope)
                 self._block(case.body, scope)
         else:
-            self.conditionals += [node] if isinstance(node, ast.If) else []
+            self._conditionals += [node] if isinstance(node, ast.If) else []
             for child in node.children():
                 if isinstance(child, ast.Statement):
                     self._statement(child, scope)
@@ -290,7 +361,7 @@ class Outline:
         return scope.plus(declared) if declared else scope
 
     def _broken(self, node: ast.Broken, scope: Scope) -> Scope:
-        self.broken.append(node)
+        self._broken_nodes.append(node)
         if found := re.match(r"(?:let|const)\s+(\w+)", node.spelling):
             name = ast.Name(node.source, node.start + found.start(1), node.start + found.end(1), found[1])
             return scope.plus([self._declare(name, node, scope)])
@@ -300,16 +371,16 @@ class Outline:
 
     def _attributes(self, node: Span, scope: Scope) -> None:
         for attribute in getattr(node, "attributes", ()):
-            self.mentions.append(Mention(attribute.name, attribute, scope))
-            first = len(self.mentions)
+            self._mentions.append(Mention(attribute.name, attribute, scope))
+            first = len(self._mentions)
             row = ATTRIBUTES.get(attribute.name.text)
             form = row.form if row else None
             for argument in () if isinstance(form, Warnings) else attribute.arguments:
                 self._expression(argument, scope)
             words = form.inputs if isinstance(form, Blend) else form.words if form else ()
-            for index, mention in enumerate(self.mentions[first:], first):
+            for index, mention in enumerate(self._mentions[first:], first):
                 if mention.context is mention.name and mention.name.text in words:
-                    self.mentions[index] = attrs.evolve(mention, context=attribute)
+                    self._mentions[index] = attrs.evolve(mention, context=attribute)
 
     def _expressions(self, node: ast.Node, scope: Scope) -> None:
         for child in node.children():
@@ -321,16 +392,34 @@ class Outline:
         while waiting:
             node = waiting.pop()
             if isinstance(node, ast.Name):
-                if node.start not in self.symbols:
-                    self.mentions.append(Mention(node, node, scope))
+                if node.start not in self._symbols:
+                    self._mentions.append(Mention(node, node, scope))
             elif isinstance(node, ast.Member):
-                self.mentions.append(Mention(node.name, node, scope))
+                self._mentions.append(Mention(node.name, node, scope))
                 waiting.append(node.base)
             elif isinstance(node, ast.Argument):
                 waiting.append(node.value)
             elif isinstance(node, ast.Call):
+                self.calls[called(node)] = node
                 named = [each.name for each in node.arguments if isinstance(each, ast.Argument) and each.name]
-                self.mentions += [Mention(name, node, scope) for name in named]
+                self._mentions += [Mention(name, node, scope) for name in named]
                 waiting += node.arguments if isinstance(node, ast.ConstSelect) else [node.callee, *node.arguments]
             else:
+                if isinstance(node, (ast.Unary, ast.Binary)):
+                    self._operators.append((node, scope))
                 waiting += node.children()
+
+
+def called(call: ast.Call) -> ast.Expression:
+    """The callee without its generic arguments."""
+    return call.callee.base if isinstance(call.callee, ast.Index) else call.callee
+
+
+def _as_binary(node: ast.Assign) -> ast.Binary:
+    start = node.source.text.index(node.operator, node.target.end)
+    return ast.Binary(node.source, node.start, node.value.end, node.operator, start, node.target, node.value)
+
+
+def _mark(node: ast.Unary | ast.Binary) -> ast.Name:
+    start = node.operator_start if isinstance(node, ast.Binary) else node.start
+    return ast.Name(node.source, start, start + len(node.operator), node.operator)

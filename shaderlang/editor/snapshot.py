@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from shaderlang.check.declarations import constants, top_level
+from shaderlang.check.declarations import blocks, constants, top_level
 from shaderlang.check.expressions import literals, methods, pointers
 from shaderlang.check.expressions.checking import Checker
-from shaderlang.check.resolutions import LocalName
-from shaderlang.compiler import Driver, Unit
+from shaderlang.check.origins import Instance
+from shaderlang.check.resolutions import Callee, LocalName
+from shaderlang.compiler import Analysis, Driver, Unit
 from shaderlang.diagnostics import Reported
 from shaderlang.editor.scopes import Outline, Scope, Symbol
+from shaderlang.ir.attribute_values import NO_ATTRIBUTES
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.tree import Value, Variable
-from shaderlang.ir.types import Array, Pointer, Type
-from shaderlang.modules.index import SourceModule
-from shaderlang.query import FAILED, SKIPPED, Session, TooManyErrors
+from shaderlang.ir.tree import Call, Value, Variable
+from shaderlang.ir.types import Array, Block, Pointer, Type, innermost
+from shaderlang.modules.index import Item, SourceModule
+from shaderlang.query import FAILED, SKIPPED, Observation, TooManyErrors
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 
@@ -27,15 +30,29 @@ T = TypeVar("T")
 class Snapshot:
     """Resolutions come in lists: a generic body has one for each use, and code with an error has none."""
 
-    def __init__(self, driver: Driver, unit: Unit, options: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        driver: Driver,
+        unit: Unit,
+        options: Mapping[str, str],
+        outlines: dict[SourceModule, Outline] | None = None,
+    ) -> None:
+        """Snapshots may share their `outlines`."""
+        self.driver = driver
         self.unit = unit
         self.options = options
         self.module = unit.root
         self.source = unit.root.file.source
-        self.analysis = driver.analyse(unit, options)
-        self._memo = driver.session(unit, options).memo
-        self._outlines: dict[SourceModule, Outline] = {}
+        self._outlines = {} if outlines is None else outlines
         self._declared: dict[Symbol, Sequence[Any]] = {}
+
+    def under(self, changes: Mapping[str, str]) -> Snapshot:
+        """Another variant of the same text."""
+        return Snapshot(self.driver, self.unit, {**self.options, **changes}, self._outlines)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return self.driver.analyse(self.unit, self.options)
 
     def outline(self, module: SourceModule | None = None) -> Outline:
         module = module or self.module
@@ -46,7 +63,10 @@ class Snapshot:
     def symbol_at(self, name: Span) -> Symbol | None:
         """The declaration with this very name, in the file or in one that it imports."""
         module = self._modules.get(name.source)
-        return self.outline(module).symbols.get(name.start) if module else None
+        return self.outline(module).symbol_at(name.start) if module else None
+
+    def symbols_of(self, items: Iterable[Item]) -> list[Symbol]:
+        return [symbol for item in dict.fromkeys(items) if (symbol := self.symbol_at(item.name))]
 
     @cached_property
     def _modules(self) -> Mapping[Source, SourceModule]:
@@ -69,9 +89,29 @@ class Snapshot:
                 found.setdefault(span, []).append(resolved)
         return found
 
+    @cached_property
+    def _callees(self) -> Mapping[tuple[Source, int], Sequence[Callee]]:
+        return _callees_in(self.analysis.observations)
+
+    def callees(self, mark: Span) -> Sequence[Callee]:
+        """What the checker called at the name of a function, or at an operator."""
+        return self._callees.get((mark.source, mark.end), ())
+
+    def likely_callees(self, mark: Span, whole: ast.Expression, scope: Scope) -> Sequence[Callee]:
+        """The same; or, if it never came there, what it would call. `whole` is the call, or the operation."""
+
+        def find(checker: Checker) -> Sequence[Callee]:
+            with suppress(Reported):
+                checker.resolve(whole)
+            return _callees_in(checker.session.observations()).get((mark.source, mark.end), ())
+
+        if self.callees(mark) or whole in self.observed:
+            return self.callees(mark)
+        return [each for found in self.ask(scope, find, whole) for each in found]
+
     def ask(self, scope: Scope, question: Callable[[Checker], T], about: ast.Node | None = None) -> list[T]:
         """Put a question to a checker that knows the locals which `about` names. Its errors are nobody's concern."""
-        checker = Checker(Session(self._memo, self.options, Span(self.source, 0, 0)), scope.namespace)
+        checker = Checker(self.driver.session(self.unit, self.options), scope.namespace)
         for name in _names_in(about):
             if found := scope.local(name):
                 checker.scope[name] = next((each for symbol in found for each in self.declared(symbol)), FAILED)
@@ -89,6 +129,10 @@ class Snapshot:
     def types(self, node: ast.Expression, scope: Scope) -> list[Type]:
         """The types of an expression that is a value."""
         return list(dict.fromkeys([each.type for each in self.resolutions(node, scope) if isinstance(each, Value)]))
+
+    def types_named(self, node: ast.Expression, scope: Scope) -> list[Type]:
+        """The type that an expression spells, if it is one."""
+        return self.ask(scope, lambda checker: checker.type(node), node)
 
     def receivers(self, node: ast.Expression, scope: Scope) -> list[Type]:
         """The types whose members may follow an expression and a dot. Those of a pointer are what it leads to."""
@@ -116,15 +160,12 @@ class Snapshot:
     def _unobserved(self, symbol: Symbol) -> Sequence[Any]:
         node, scope, item = symbol.node, symbol.scope, symbol.item
         if item:
-            is_plain = not item.imported and symbol.kind != "method"
+            is_plain = not item.imported and not symbol.is_associated
             return self.ask(scope, lambda checker: top_level.resolve(checker.session, item)) if is_plain else []
         if isinstance(node, ast.Const):
             return self.ask(scope, lambda checker: constants.declared(checker, node), node)
         name = symbol.name
-        return [
-            (top_level.resource_variable if type.is_resource else Variable)(name.text, type, name)
-            for type in self._variable_types(node, scope)
-        ]
+        return [_variable(name, type) for type in self._variable_types(node, scope)]
 
     def _variable_types(self, node: Span, scope: Scope) -> list[Type]:
         if isinstance(node, ast.For):
@@ -135,8 +176,8 @@ class Snapshot:
             return [each.element for each in bounds[0] if isinstance(each, Array)]
         if not isinstance(node, (ast.Let, ast.Parameter, ast.Field)):
             return []
-        if written := node.type:
-            return self.ask(scope, lambda checker: checker.type(written), written)
+        if node.type:
+            return self.types_named(node.type, scope)
         if isinstance(node, ast.Parameter):
             return self._own_type(scope)
         return self._default_types(node.value, scope) if node.value else []
@@ -151,6 +192,23 @@ class Snapshot:
         if not isinstance(impl, ast.Impl):
             return []
         return self.ask(Scope(scope.namespace), lambda checker: checker.type(impl.target))
+
+
+def _variable(name: ast.Name, type: Type) -> Variable:
+    if isinstance(block := innermost(type), Block):
+        return blocks.variable(name.text, type, block, name, NO_ATTRIBUTES)
+    return (top_level.resource_variable if type.is_resource else Variable)(name.text, type, name)
+
+
+def _callees_in(observations: Iterable[Observation]) -> dict[tuple[Source, int], list[Callee]]:
+    """By the end of the name or the operator, since the checker has no node for an operator."""
+    found: dict[tuple[Source, int], list[Callee]] = {}
+    for span, seen in observations:
+        if isinstance(seen, Call) and isinstance(seen.callee, Instance) and not isinstance(span, ast.Node):
+            seen = Callee(seen.callee.item)  # A struct's own `==` is observed only as its call.
+        if isinstance(seen, Callee):
+            found.setdefault((span.source, span.end), []).append(seen)
+    return found
 
 
 def _names_in(root: ast.Node | None) -> set[str]:

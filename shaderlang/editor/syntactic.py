@@ -11,14 +11,14 @@ from functools import cached_property
 
 import attrs
 
-from shaderlang.check import names
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.check.resolutions import Template, TemplateFamily
+from shaderlang.editor.arguments import pairs_for
 from shaderlang.editor.scopes import Mention, Scope, Symbol
 from shaderlang.editor.snapshot import Snapshot
-from shaderlang.ir.attributes import EXPORT
+from shaderlang.editor.top_level import TopLevel
 from shaderlang.ir.operations import UNIFORM_LOAD
-from shaderlang.modules.index import Item, Namespace
+from shaderlang.modules.index import Item
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -33,9 +33,9 @@ class Written:
     arguments: Mapping[Span, Written] = attrs.Factory(dict)
 
 
-class SyntacticResolver:
+class SyntacticResolver(TopLevel):
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        super().__init__(snapshot)
         # An entry is empty while it is worked out, which ends any cycle of declarations.
         self._found: dict[Span, list[Symbol]] = {}
         self._written: dict[Span, list[Written]] = {}
@@ -48,15 +48,18 @@ class SyntacticResolver:
             return [context]
         if isinstance(context, ast.Import):
             is_path = name.start == context.path.start
-            return [] if is_path else _named(self.exports(mention.scope.imported(context)), name.text)
+            return [] if is_path else self.exported(mention.scope.imported(context), name.text)
         if isinstance(context, ast.Call):
-            return _named(self.fields(context.callee, mention.scope), name.text)
+            callees = self.callees(context.callee, mention.scope)
+            return _named([each for callee in callees for each in self.parameters(callee)], name.text)
+        if isinstance(context, ast.Setting):
+            return _named(self.options(mention.scope.namespace), name.text)
         return self.declarations(context, mention.scope) if isinstance(context, ast.Expression) else []
 
     def declarations(self, node: ast.Expression, scope: Scope) -> list[Symbol]:
         if node not in self._found:
             self._found[node] = []
-            self._found[node] = list(dict.fromkeys(self._declarations(node, scope)))
+            self._found[node] = self.overloads(list(dict.fromkeys(self._declarations(node, scope))), node, scope)
         return self._found[node]
 
     def _declarations(self, node: ast.Expression, scope: Scope) -> list[Symbol]:
@@ -66,42 +69,31 @@ class SyntacticResolver:
             return []
         return _named(self.members(node.base, scope), node.name.text)
 
-    def _symbols(self, items: Iterable[Item]) -> list[Symbol]:
-        return [symbol for item in items if (symbol := self.snapshot.symbol_at(item.name))]
+    def overloads(self, symbols: list[Symbol], callee: ast.Expression, scope: Scope) -> list[Symbol]:
+        """Of the functions that a callee names, those that its call may mean. All of them, if none fits."""
+        are_functions = len(symbols) > 1 and all(isinstance(each.node, ast.Function) for each in symbols)
+        call = self.snapshot.outline(scope.namespace.module).calls.get(callee) if are_functions else None
+        return (call and self._fitting(symbols, call, scope)) or symbols
 
-    # Modules
+    def _fitting(self, functions: list[Symbol], call: ast.Call, scope: Scope) -> list[Symbol]:
+        return [each for each in functions if pairs_for(each, call, self.has_receiver(call.callee, scope)) is not None]
 
-    def exports(self, namespace: Namespace | None) -> list[Symbol]:
-        items = [item for items in namespace.by_name.values() for item in items] if namespace else []
-        return self._symbols(item for item in items if item.has_attribute(EXPORT.name) and not item.imported)
+    def has_receiver(self, callee: ast.Expression, scope: Scope) -> bool:
+        """Whether it is a member of a value, and not of a type or a module."""
+        member = callee.base if isinstance(callee, ast.Index) else callee
+        if not isinstance(member, ast.Member):
+            return False
+        base = member.base.base if isinstance(member.base, ast.Index) else member.base
+        if owners := self.named(member.base, scope):
+            return not all(each.kind in _HOLDERS or (each.kind == "option" and self.bounded([each])) for each in owners)
+        return not (isinstance(base, ast.Name) and (base.text in PREDECLARED or base.text == "Self"))
 
-    def top_level(self, namespace: Namespace, name: str) -> list[Symbol]:
-        """Innermost first. A declaration hides those further out only if no condition of its own can remove it."""
-        found: list[Symbol] = []
-        scope: Namespace | None = namespace
-        while scope:
-            items = scope.by_name.get(name, ())
-            for item in items:
-                is_passed_on = item.imported and not item.imported.alias
-                found += self._exported(item, name) if is_passed_on else self._symbols([item])
-            if found and any(_is_unconditional(item) for item in items):
-                return found
-            is_certain = False
-            for statement in scope.wildcards:
-                exported = self._exported(statement, name) if names.wildcard_binds(statement, name) else []
-                is_certain |= _is_unconditional(statement) and any(
-                    not (each.item and each.item.guard) for each in exported
-                )
-                found += exported
-            if is_certain:
-                return found
-            scope = scope.outer
-        return found or self._symbols(item for item in namespace.module.namespace.by_name.get(name, ()) if item.inner)
+    def callees(self, callee: ast.Expression, scope: Scope) -> list[Symbol]:
+        """The functions or the structs that may be called, whatever they are called here."""
+        plain = callee.base if isinstance(callee, ast.Index) else callee
+        return self.overloads(list(dict.fromkeys(self.named(callee, scope))), plain, scope)
 
-    def _exported(self, item: Item, name: str) -> list[Symbol]:
-        namespace = Scope(item.namespace).imported(item.node) if isinstance(item.node, ast.Import) else None
-        items = namespace.by_name.get(name, ()) if namespace else ()
-        return self._symbols(each for each in items if each.has_attribute(EXPORT.name) and not each.imported)
+    # Aliases
 
     def followed(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         """What stands behind aliases, and behind `import a as b`."""
@@ -113,12 +105,6 @@ class SyntacticResolver:
             found += self._followed[symbol]
         return found
 
-    def through_import(self, symbol: Symbol) -> list[Symbol]:
-        """The `a` of `import a as b` for `b`, and any other declaration itself."""
-        if isinstance(symbol.node, ast.ImportItem) and symbol.item:
-            return self._exported(symbol.item, symbol.node.name.text)
-        return [symbol]
-
     def _follow(self, symbol: Symbol) -> list[Symbol]:
         node = symbol.node
         if isinstance(node, ast.ImportItem):
@@ -127,18 +113,20 @@ class SyntacticResolver:
             return self.named(node.value, symbol.scope) or [symbol]
         return [symbol]
 
-    def named(self, node: ast.Expression, scope: Scope) -> list[Symbol]:
+    def named(self, node: ast.Expression, scope: Scope, is_bound: bool = False) -> list[Symbol]:
         """The types, functions or modules that an expression names, whatever their generic arguments."""
         node = ast.ungrouped(node)
         if isinstance(node, ast.ConstSelect):
             return [each for arm in node.arguments[1:] for each in self.named(arm, scope)]
+        if isinstance(node, ast.Binary) and node.operator == "+":
+            return [*self.named(node.left, scope, True), *self.named(node.right, scope, True)] if is_bound else []
         if isinstance(node, ast.Index):
-            is_view = _family(node) == "view" and not self.declarations(node.base, scope)
+            is_view = _family(node) in _VIEWS and not self.declarations(node.base, scope)
             return self.named(node.arguments[0] if is_view else node.base, scope)
         if isinstance(node, ast.Name) and node.text == "Self" and (owner := scope.owner):
             if isinstance(owner.node, ast.Impl):
                 return self.named(owner.node.target, Scope(scope.namespace))
-            return self._symbols([owner])
+            return self.snapshot.symbols_of([owner])
         return self.followed(self.declarations(node, scope))
 
     # Members
@@ -148,15 +136,16 @@ class SyntacticResolver:
         holders = [each for each in self.named(base, scope) if each.kind in ("module", "block", "enum")]
         if holders:
             return [member for holder in holders for member in self._static_members(holder)]
-        types = self._bounded(self.named(base, scope)) if not isinstance(base, ast.Call) else []
+        types = self.bounded(self.named(base, scope)) if not isinstance(base, ast.Call) else []
         found = [method for each in types for method in self.methods(each)]
         for type in self.types(base, scope):
             found += [*self._children(type), *self.methods(type)] if type.kind == "struct" else self.methods(type)
         return list(dict.fromkeys(found))
 
-    def fields(self, callee: ast.Expression, scope: Scope) -> list[Symbol]:
-        """Those of the struct that a call constructs."""
-        return [field for each in self.named(callee, scope) if each.kind == "struct" for field in self._children(each)]
+    def parameters(self, callee: Symbol, has_receiver: bool = False) -> list[Symbol]:
+        """What the arguments of a call are for: a function's parameters, or a struct's fields."""
+        found = self._children(callee) if isinstance(callee.node, (ast.Struct, ast.Function)) else []
+        return found[1:] if has_receiver and callee.is_associated else found
 
     def _static_members(self, holder: Symbol) -> list[Symbol]:
         if isinstance(holder.node, ast.Import):
@@ -166,24 +155,32 @@ class SyntacticResolver:
         return [*self._children(holder), *self.methods(holder)]
 
     def _children(self, symbol: Symbol) -> list[Symbol]:
-        symbols = self.snapshot.outline(symbol.scope.namespace.module).symbols
-        return [symbols[each.name.start] for each in symbol.node.children() if isinstance(each, _MEMBERS)]
+        names = [each.name for each in symbol.node.children() if isinstance(each, _MEMBERS)]
+        return [child for name in names if (child := self.snapshot.symbol_at(name))]
 
     def methods(self, type: Symbol) -> list[Symbol]:
+        """With its constants and aliases."""
         if type.kind == "interface":
             return self._children(type)
         found = []
         for impl, targets in self._impls:
             if type in targets:
-                own = self._symbols(impl.members)
-                found += own + [each for each in self.required(impl) if not _named(own, each.name.text)]
+                own = self.snapshot.symbols_of(impl.members)
+                given = {required for each in own for required in self.requirements(each)}
+                found += own + [each for each in self.required(impl) if each not in given]
         return found
 
     def required(self, impl: Item) -> list[Symbol]:
-        """The methods of the interface that an `impl` is for."""
+        """The members of the interface that an `impl` is for."""
         interface = impl.node.interface if isinstance(impl.node, ast.Impl) else None
         named = self.named(interface, Scope(impl.namespace)) if interface else []
         return [method for each in named if each.kind == "interface" for method in self._children(each)]
+
+    def requirements(self, member: Symbol) -> list[Symbol]:
+        """The declarations in an interface that a member of an `impl` may be for."""
+        owner = member.scope.owner if member.is_associated else None
+        found = _named(self.required(owner), member.name.text) if owner else []
+        return [each for each in found if _arity(each) == _arity(member)] or found
 
     @cached_property
     def _impls(self) -> list[tuple[Item, list[Symbol]]]:
@@ -201,14 +198,14 @@ class SyntacticResolver:
     def types(self, node: ast.Expression, scope: Scope) -> list[Symbol]:
         """The structs, enums and interfaces that a value may be of, or point at."""
         declared = [each for type in self._receivers(node, scope) for each in self.named(type.node, type.scope)]
-        return list(dict.fromkeys(self._bounded(declared)))
+        return list(dict.fromkeys(self.bounded(declared)))
 
-    def _bounded(self, symbols: Sequence[Symbol]) -> list[Symbol]:
+    def bounded(self, symbols: Sequence[Symbol]) -> list[Symbol]:
         """The types among these, with a generic parameter or a type option standing for its interface."""
         found = []
         for symbol in symbols:
             if isinstance(symbol.node, (ast.TypeParameter, ast.Option)) and symbol.node.type:
-                found += [each for each in self.named(symbol.node.type, symbol.scope) if each.kind == "interface"]
+                found += [each for each in self.named(symbol.node.type, symbol.scope, True) if each.kind == "interface"]
             elif symbol.kind in ("struct", "enum", "interface"):
                 found.append(symbol)
         return found
@@ -269,7 +266,7 @@ class SyntacticResolver:
     def _results(self, call: ast.Call, scope: Scope) -> list[Written]:
         """The result type of each function that may be called; or, for a constructor, the type that it names."""
         functions = [
-            (each.node, each.scope) for each in self.named(call.callee, scope) if isinstance(each.node, ast.Function)
+            (each, each.node) for each in self.callees(call.callee, scope) if isinstance(each.node, ast.Function)
         ]
         if not functions and PREDECLARED.get(call.callee.spelling) is UNIFORM_LOAD and call.arguments:
             return self._types_written(call.arguments[0], scope)
@@ -279,15 +276,16 @@ class SyntacticResolver:
             return [Written(call if is_inferred else call.callee, scope)]
         return [
             Written(
-                function.result.type, home, self._call_arguments(function, call, scope) if function.generics else {}
+                function.result.type, each.scope, self._call_arguments(each, call, scope) if function.generics else {}
             )
-            for function, home in functions
+            for each, function in functions
             if function.result and function.result.type
         ]
 
-    def _call_arguments(self, function: ast.Function, call: ast.Call, scope: Scope) -> dict[Span, Written]:
+    def _call_arguments(self, function: Symbol, call: ast.Call, scope: Scope) -> dict[Span, Written]:
         """What stands for a function's generic parameters: the types in the call's brackets, or in its arguments'."""
-        parameters = {each.name.text: each.name for each in function.generics}
+        assert isinstance(function.node, ast.Function)
+        parameters = {each.name.text: each.name for each in function.node.generics}
         given = call.callee.arguments if isinstance(call.callee, ast.Index) else ()
         found: dict[Span, Written] = {name: Written(each, scope) for name, each in zip(parameters.values(), given)}
 
@@ -299,8 +297,7 @@ class SyntacticResolver:
                     for inner, argument in zip(pattern.arguments, type.node.arguments):
                         match(inner, self._expanded([attrs.evolve(type, node=argument)]))
 
-        # From the end, since a receiver is a parameter but no argument.
-        for parameter, argument in zip(reversed(function.parameters), reversed(call.arguments)):
+        for parameter, argument in pairs_for(function, call, self.has_receiver(call.callee, scope)) or ():
             match(parameter.type, self._types_written(argument, scope))
         return found
 
@@ -337,7 +334,7 @@ class SyntacticResolver:
             if isinstance(node, ast.ConstSelect):
                 waiting += [attrs.evolve(type, node=arm) for arm in node.arguments[1:]]
             elif (
-                isinstance(node, ast.Index) and _family(node) == "view" and not self.declarations(node.base, type.scope)
+                isinstance(node, ast.Index) and _family(node) in _VIEWS and not self.declarations(node.base, type.scope)
             ):
                 waiting.append(attrs.evolve(type, node=node.arguments[0]))
             elif arguments := [type.arguments[each.name] for each in symbols if each.name in type.arguments]:
@@ -351,7 +348,11 @@ class SyntacticResolver:
         return found
 
 
-_MEMBERS = (ast.Field, ast.Enumerator, ast.Function)
+_MEMBERS = (ast.Field, ast.Enumerator, ast.Function, ast.Const, ast.Alias, ast.Parameter)
+#: The kinds of declaration whose members are reached without a value.
+_HOLDERS = ("alias", "block", "enum", "generic", "interface", "module", "struct")
+#: The families of types that are used as what they hold.
+_VIEWS = ("block", "view")
 #: The fields of a `mesh_output`, in the order of the arguments that give their elements.
 _MESH_ARRAYS = ("vertices", "primitives")
 
@@ -360,9 +361,8 @@ def _named(symbols: Iterable[Symbol], name: str) -> list[Symbol]:
     return [each for each in symbols if each.name.text == name]
 
 
-def _is_unconditional(item: Item) -> bool:
-    """Whether it exists whenever its namespace does, which may be the braces of a `const if`."""
-    return item.guard is None or item.guard.namespace is not item.namespace
+def _arity(symbol: Symbol) -> int | None:
+    return len(symbol.node.parameters) if isinstance(symbol.node, ast.Function) else None
 
 
 def _family(node: ast.Index) -> str | None:

@@ -26,7 +26,9 @@ def _predeclared(kind: str) -> list[str]:
     return sorted(name for name, resolved in PREDECLARED.items() if predeclared_kind(resolved) == kind)
 
 
-TYPES = _predeclared("type")
+TYPES = [name for name in _predeclared("type") if name not in KEYWORDS]
+#: Those that are keywords too, and are known as types by the `[` after them.
+KEYWORD_TYPES = [name for name in _predeclared("type") if name in KEYWORDS]
 FUNCTIONS = _predeclared("function")
 CONSTANTS = _predeclared("constant")
 ATTRIBUTE_NAMES = sorted(ATTRIBUTES)
@@ -57,6 +59,7 @@ NUMBER = TABLES.patterns["NUMBER"]
 ESCAPE = r'\\[nrt"\\]'
 OPERATOR = "|".join(re.sub(r"([*+?^|])", r"\\\1", text) for text in OPERATORS)
 DECLARING_WORD = rf"{any_of(DECLARING_WORDS)}(?=[ \t]+(?!(?:as|from|in)\b)[A-Za-z_])"
+TYPE_WORD = rf"{any_of(TYPES)}|{any_of(KEYWORD_TYPES)}(?=\[)"
 CASE_WORD = r"\bcase\b(?=[ \t]+(?!(?:as|from|in)\b)(?:[\w(]|[-~][\w(]))|\bdefault\b(?=[ \t]*:[ \t]*(?:\{|//|$))"
 STAGE_WORD = rf"^[ \t]*{any_of(PIPELINE_STAGES)}(?=[ \t]*(?:\{{|->|\([ \t]*\[|//|$))"
 #: An index follows its operand directly.

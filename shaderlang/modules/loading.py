@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from shaderlang import bundled, limits
 from shaderlang.diagnostics import Diagnostic, Report, Reported
@@ -83,6 +84,18 @@ class Load:
     def is_current(self) -> bool:
         """Whether each file on disk that was read still has that content."""
         return all(os.path.isfile(path) and read_file(path) == seen for path, seen in self.reads.items() if seen)
+
+    def importable(self, word: str, importer: str) -> Iterator[tuple[str, ast.File]]:
+        """The modules in reach of a file that have a word in their text or their name. They do not count as read."""
+        places = [] if self._loader else self._searched_by_header(os.path.dirname(importer))
+        for folder, recursive in [*places, (bundled.STANDARD_LIBRARY, True)]:
+            for path in list_sources(folder, recursive):
+                name = os.path.splitext(os.path.relpath(path, folder or os.curdir))[0].replace(os.sep, ".")
+                with suppress(OSError):
+                    content = self._overlay.get(os.path.realpath(path)) or (os.path.isfile(path) and read_file(path))
+                    if content and path != importer and (word in name or word in Source(path, content).text):
+                        file = self._cache.file(path, content)
+                        yield declared_name(file) or name, file
 
     def _identity(self, path: str) -> str:
         return os.path.normpath(path) if self._loader else os.path.realpath(path)

@@ -32,8 +32,9 @@ def parse(source: Source) -> ast.File:
             return _unreadable(source, report)
         tokens = characters.without_lookalikes(source, tokens, report)
     if (deepest := _too_deep(tokens)) is not None:
-        span = Span(source, tokens.starts[deepest], tokens.ends[deepest])
-        report.over_limit("brackets and blocks nest deeper than", limits.NESTING, span)
+        from shaderlang.syntax.recovery import refuse_nesting
+
+        refuse_nesting(source, tokens, deepest, report)
         return _unreadable(source, report)
 
     parser = Parser(source, tokens)

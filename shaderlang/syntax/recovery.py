@@ -8,11 +8,13 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from contextlib import suppress
 
 from shaderlang import limits
 from shaderlang.diagnostics import Report
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
+from shaderlang.syntax.builder import ChainTooLong
 from shaderlang.syntax.lexer import TABLES, Tokens
 from shaderlang.syntax.mistakes import Mistake, describe
 from shaderlang.syntax.parser import Parser
@@ -27,6 +29,17 @@ _CONTEXTUAL_AT_TOP_LEVEL = frozenset(["enum", "impl", "interface", "pipeline"])
 _LONE_WORDS = [[mark, "NAME"] for mark in ";{}"]
 _CONVINCING_TOKENS = 5
 _LONGEST_ATTRIBUTES = 100
+
+
+def refuse_nesting(source: Source, tokens: Tokens, deepest: int, report: Report) -> None:
+    """Brackets that were never closed add up to any depth, so an earlier syntax error is the likelier cause."""
+    parser = Parser(source, tokens)
+    with suppress(ChainTooLong):
+        if (refused := parser.feed(zip(tokens.kinds, range(deepest)))) is not None:
+            Recovery(parser, source, tokens, report).describe_first(refused)
+            return
+    span = Span(source, tokens.starts[deepest], tokens.ends[deepest])
+    report.over_limit("brackets and blocks nest deeper than", limits.NESTING, span)
 
 
 class Recovery:
@@ -62,6 +75,10 @@ class Recovery:
         self.report.over_limit(
             "this file has more syntax errors than", limits.SYNTAX_ERRORS, Span(self.source, start, end)
         )
+
+    def describe_first(self, refused: int) -> None:
+        refused = self._rewind(refused)
+        self._describe(self._mistake(refused, self._missing_mark(refused)))
 
     def _describe(self, mistake: Mistake) -> None:
         """The same slip after every field of one struct is one mistake."""

@@ -156,6 +156,10 @@ class Editor:
         }
         return self.connection.request(method, kind(**{key: known[key] for key in known if hasattr(kind, key)} | more))
 
+    def command(self, name, *arguments):
+        params = lsp.ExecuteCommandParams(f"shaderlang.{name}", list(arguments))
+        return self.connection.request(lsp.WORKSPACE_EXECUTE_COMMAND, params)
+
     def places(self, locations):
         """Each as its file's name and its line, with the range in guillemets."""
         found = []

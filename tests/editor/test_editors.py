@@ -32,6 +32,12 @@ def test_a_whole_edit_in_neovim(tmp_path):
     )
 
 
+def test_the_settings_of_the_lines_for_neovim_count(tmp_path):
+    path = tmp_path / "main.sl"
+    path.write_text("option AlphaTest: bool = false;\n", encoding="utf-8")
+    assert "bool = true" in neovim(path, "hover.lua", fenced("lua"))
+
+
 def test_the_lines_for_helix_name_the_server():
     settings = tomllib.loads(fenced("toml"))
     server = settings["language-server"][settings["language"][0]["language-servers"][0]]

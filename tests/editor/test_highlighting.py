@@ -55,7 +55,9 @@ MARKED = [
     *(f"«keyword {word}» Name" for word in sorted(CONTEXTUAL_KEYWORDS - {"default"})),
     "    «keyword frag» -> Targets",
     *(f"«keyword {word}»;" for word in sorted(RESERVED_WORDS)),
-    *(f"«{predeclared_kind(each)} {name}»(a);" for name, each in PREDECLARED.items() if name not in OWED),
+    *(f"«{predeclared_kind(each)} {name}»(a);" for name, each in PREDECLARED.items() if name not in OWED | KEYWORDS),
+    "«keyword fn» F(«plain items»: «type shared»[«type f32»], «plain layer»: «type block»[«plain Layer»])",
+    "[«attribute export»] «keyword import» «operator *» «keyword from» A; «keyword pipeline» Lit «operator =» F[B];",
     *(f"[«attribute {name}»] «plain {name}_»;" for name in ATTRIBUTES if name not in OWED),
     *(f"a = «number {number}»;" for number in NUMBERS.split()),
 ]

@@ -43,7 +43,7 @@ def compare(snapshot):
 
     def as_written(symbol, written):
         # A call of an interface's method runs, in each instance, the method of some `impl`.
-        required = syntactic.required(symbol.scope.owner) if symbol.kind == "method" else []
+        required = syntactic.required(symbol.scope.owner) if symbol.is_associated else []
         return symbol if symbol in written else next((each for each in required if each in written), symbol)
 
     for module in snapshot.unit.load.modules:
@@ -53,6 +53,9 @@ def compare(snapshot):
                 expected = {as_written(each, written) for each in answer}
                 # The syntax also gives the declarations of other variants.
                 found = {each for each in written if each in expected or exists(each)}
+                # Nor can it tell overloads apart by their types.
+                if len(found) > len(expected) and all(each.item and each.item.may_be_overloaded for each in found):
+                    found &= expected
                 compared.add((mention.name.source.path, mention.name.start))
                 if found != expected:
                     sides = [sorted(place(each.name) for each in side) for side in (expected, found)]

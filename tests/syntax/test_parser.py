@@ -118,3 +118,9 @@ def test_a_damaged_token_gives_few_errors_in_the_words_of_the_source():
             counts.append(sum(each.code in ("syntax", "unclosed-bracket") for each in error.diagnostics))
     assert len(counts) > 300
     assert sum(count > 2 for count in counts) < len(counts) / 25
+
+
+@pytest.mark.parametrize("line", ["let a = sin(1.0;", "F(a[0], G(1);"])
+def test_many_unclosed_brackets_are_not_taken_for_nesting(line):
+    (error,) = parse(Source("", "fn F()\n{\n" + f"{line}\n" * 200 + "}")).errors
+    assert error.line == 3 and "`)`" in str(error)

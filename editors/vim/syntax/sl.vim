@@ -17,10 +17,10 @@ syntax keyword slType i32 i64 i8 input_attachment input_attachment_ms ivec2 ivec
 syntax keyword slType mat2x4 mat3 mat3x2 mat3x3 mat3x4 mat4 mat4x2 mat4x3 mat4x4 mesh_output ptr push_constant
 syntax keyword slType ray_query sampled1D sampled1D_array sampled2D sampled2D_array sampled2D_ms sampled3D
 syntax keyword slType sampled_cube sampled_cube_array sampler1D sampler1D_array sampler2D sampler2D_array
-syntax keyword slType sampler2D_ms sampler3D sampler_cube sampler_cube_array sampler_state shader_record shared
-syntax keyword slType storage storage_texel_buffer stream task_payload texel_buffer texture1D texture1D_array
-syntax keyword slType texture2D texture2D_array texture3D texture_cube texture_cube_array u16 u32 u64 u8 uniform
-syntax keyword slType uvec2 uvec3 uvec4 vec2 vec3 vec4
+syntax keyword slType sampler2D_ms sampler3D sampler_cube sampler_cube_array sampler_state shader_record storage
+syntax keyword slType storage_texel_buffer stream task_payload texel_buffer texture1D texture1D_array texture2D
+syntax keyword slType texture2D_array texture3D texture_cube texture_cube_array u16 u32 u64 u8 uniform uvec2
+syntax keyword slType uvec3 uvec4 vec2 vec3 vec4
 syntax keyword slConstant coherent r11f_g11f_b10f r16 r16_snorm r16f r16i r16ui r32f r32i r32ui r8 r8_snorm r8i r8ui
 syntax keyword slConstant ray_flags readonly readwrite rg16 rg16_snorm rg16f rg16i rg16ui rg32f rg32i rg32ui rg8
 syntax keyword slConstant rg8_snorm rg8i rg8ui rgb10_a2 rgb10_a2ui rgba16 rgba16_snorm rgba16f rgba16i rgba16ui
@@ -32,6 +32,7 @@ syntax match slFunction /\v<\h\w*\ze\s*\(/
 syntax match slIntrinsic /\v<%(abs|accept_hit_and_end|acos|acosh|add_carry|all|any|asin|asinh|assert|assert_eq|assert_near|atan|atan2|atanh|begin_interlock|bitcast|call_shader|ceil|clamp|clock|const_assert|cos|cosh|count_ones|cross|ddx|ddxcoarse|ddxfine|ddy|ddycoarse|ddyfine|debug_print|deg2rad|determinant|distance|dot|end_interlock|exp|exp2|extract_bits|faceforward|first_leading_bit|first_trailing_bit|floor|fma|fract|frexp|fwidth|fwidthcoarse|fwidthfine|ignore_hit|insert_bits|interpolate_at_centroid|interpolate_at_offset|interpolate_at_sample|inverse|isinf|isnan|launch_meshes|ldexp|length|lerp|log|log2|max|memory_fence|min|modf|mul_extended|nclamp|nmax|nmin|non_uniform|normalize|not|outer_product|pack_double2x32|pack_half2x16|pack_snorm2x16|pack_snorm4x8|pack_unorm2x16|pack_unorm4x8|pow|rad2deg|reflect|refract|report_hit|reverse_bits|round|roundeven|rsqrt|saturate|select|sign|sin|sinh|smoothstep|sqrt|step|storage_barrier|sub_borrow|subgroup_add|subgroup_all|subgroup_all_equal|subgroup_and|subgroup_any|subgroup_ballot|subgroup_ballot_bit_count|subgroup_ballot_bit_extract|subgroup_ballot_exclusive_bit_count|subgroup_ballot_find_lsb|subgroup_ballot_find_msb|subgroup_ballot_inclusive_bit_count|subgroup_barrier|subgroup_broadcast|subgroup_broadcast_first|subgroup_clustered_add|subgroup_clustered_and|subgroup_clustered_max|subgroup_clustered_min|subgroup_clustered_mul|subgroup_clustered_or|subgroup_clustered_xor|subgroup_elect|subgroup_exclusive_add|subgroup_exclusive_and|subgroup_exclusive_max|subgroup_exclusive_min|subgroup_exclusive_mul|subgroup_exclusive_or|subgroup_exclusive_xor|subgroup_inclusive_add|subgroup_inclusive_and|subgroup_inclusive_max|subgroup_inclusive_min|subgroup_inclusive_mul|subgroup_inclusive_or|subgroup_inclusive_xor|subgroup_inverse_ballot|subgroup_max|subgroup_min|subgroup_mul|subgroup_or|subgroup_quad_broadcast|subgroup_quad_swap_diagonal|subgroup_quad_swap_horizontal|subgroup_quad_swap_vertical|subgroup_shuffle|subgroup_shuffle_down|subgroup_shuffle_up|subgroup_shuffle_xor|subgroup_xor|tan|tanh|transpose|trunc|unpack_double2x32|unpack_half2x16|unpack_snorm2x16|unpack_snorm4x8|unpack_unorm2x16|unpack_unorm4x8|workgroup_barrier|workgroup_fence|workgroup_uniform_load)>\ze\s*\(|<bitcast>/
 syntax match slFunction /\v%(<fn\s+)@20<=\h\w*/
 syntax match slTypeName /\v%(<%(alias|enum|interface|pipeline|struct)>\s+)@20<=\h\w*/
+syntax match slType /\v<%(shared)>\ze\[/
 syntax match slKeyword /\v<%(enum|impl|interface|pipeline|shared)>\ze\s+%(%(as|from|in)>)@!\h/
 syntax match slKeyword /\v^\s*\zs<%(frag|vert)>\ze\s*%(\{|-\>|\(\s*\[|\/\/|$)/
 syntax match slControl /\v<case\ze\s+%(%(as|from|in)>)@![-~]?[0-9A-Za-z_(]|<default\ze\s*:\s*%(\{|\/\/|$)/

@@ -14,20 +14,19 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from shaderlang import bundled
 from shaderlang.check import names
-from shaderlang.check.declarations import members
 from shaderlang.check.expressions import methods
-from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.predeclared import PREDECLARED, TYPE_CONSTANTS
-from shaderlang.check.resolutions import Callee, ConstantGroup
+from shaderlang.check.resolutions import ConstantGroup
+from shaderlang.diagnostics.wording import count
 from shaderlang.editor import descriptions
-from shaderlang.editor.attribute_places import attributes_at, strings_at, words_at
+from shaderlang.editor.attribute_places import attributes_at, selectable_words, strings_at, words_at
+from shaderlang.editor.checked import associated
 from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Scope, Symbol
 from shaderlang.editor.server.kinds import KINDS
 from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Spot, Workspace
-from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import predeclared_kind
 from shaderlang.files import list_sources, read_file
 from shaderlang.ir.attribute_forms import Blend
@@ -44,11 +43,11 @@ from shaderlang.syntax.parser import parse
 TRIGGERS = [".", "[", "(", '"']
 _SWIZZLE_LETTERS = ("xyzw", "rgba", "stpq")
 #: After these comes a new name, which nothing can suggest.
-_DECLARERS = frozenset("alias as enum fn interface let module option pipeline struct".split())
+_DECLARERS = frozenset("alias as enum fn interface let module pipeline struct".split())
 
 
 def completion(workspace: Workspace, params: lsp.CompletionParams) -> lsp.CompletionList:
-    spot = workspace.spot(params.text_document, params.position)
+    spot = workspace.live_spot(params.text_document, params.position)
     cursor = Cursor(spot.snapshot.source.text, spot.offset)
     trigger = params.context.trigger_character if params.context else None
     candidates: Iterable[Item] = [_item(name, Kind.Value) for name in strings_at(cursor)]
@@ -69,6 +68,8 @@ def _candidates(workspace: Workspace, spot: Spot, cursor: Cursor, is_asked: bool
     kinds, opened = cursor.kinds, cursor.opened
     typed = cursor.text[cursor.word_start : cursor.offset]
     is_in_blend = any(cursor.starts_attributes(a) and cursor.texts[b - 1] == BLEND.name for a, b in pairwise(opened))
+    if kinds[-1:] == ["option"] and cursor.texts[-2:-1] != ["."]:
+        return _settable(resolver, scope)
     if kinds and kinds[-1] in _DECLARERS and cursor.texts[-2:-1] != ["."]:
         return ()
     if "import" in kinds[cursor.statement :]:
@@ -84,6 +85,7 @@ def _candidates(workspace: Workspace, spot: Spot, cursor: Cursor, is_asked: bool
         explain = descriptions.builtin_help if cursor.texts[opened[-1] - 1] == BUILTIN.name else lambda _: None
         return (_item(word, Kind.EnumMember, None, explain(word)) for word in words)
     inputs = [_item(name, Kind.Variable) for name in Blend.inputs if is_in_blend]
+    inputs += [_item(word, Kind.EnumMember) for word in selectable_words(cursor)]
     return [*inputs, *_argument_names(resolver, cursor, scope), *_in_scope(resolver, scope)] if is_asked else ()
 
 
@@ -101,6 +103,19 @@ def _symbol(resolver: Resolver, symbol: Symbol) -> Item:
     return _item(symbol.name.text, KINDS[meant.kind].completion, detail, descriptions.documentation(meant))
 
 
+def _distinct(resolver: Resolver, symbols: Iterable[Symbol]) -> Iterator[Item]:
+    """One for each name, which tells of its overloads."""
+    by_name: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        by_name.setdefault(symbol.name.text, []).append(symbol)
+    for named in by_name.values():
+        item = _symbol(resolver, named[0])
+        headings = {descriptions.heading(each) for each in named if isinstance(each.node, ast.Function)}
+        if len(headings) > 1:
+            item.detail = f"{item.detail} (+{count(len(headings) - 1, 'overload')})"
+        yield item
+
+
 def _intrinsic(name: str, intrinsic: Operation, receiver: Type | None = None) -> Item:
     prototype = descriptions.intrinsic_prototype(intrinsic, receiver)
     return _item(name, Kind.Method if receiver else Kind.Function, str(prototype), prototype.documentation)
@@ -109,21 +124,34 @@ def _intrinsic(name: str, intrinsic: Operation, receiver: Type | None = None) ->
 def _in_scope(resolver: Resolver, scope: Scope) -> Iterator[Item]:
     yield from (_symbol(resolver, symbol) for symbols in scope.links() for symbol in symbols)
     for name in dict.fromkeys(names.visible_names(scope.namespace)):
-        yield from (_symbol(resolver, symbol) for symbol in resolver.top_level(scope.namespace, name)[:1])
+        yield from _distinct(resolver, resolver.top_level(scope.namespace, name))
     yield from (_item(word, Kind.Keyword) for word in sorted(KEYWORDS | ({"Self"} if scope.owner else set())))
     for name, resolved in PREDECLARED.items():
         kind = KINDS[predeclared_kind(resolved)].completion
         yield _intrinsic(name, resolved) if isinstance(resolved, Operation) else _item(name, kind)
 
 
+def _settable(resolver: Resolver, scope: Scope) -> Iterator[Item]:
+    """The options of the imports, for `option Name = value;`."""
+    for symbol in resolver.options(scope.namespace):
+        if symbol.scope.namespace is not scope.namespace:
+            yield _symbol(resolver, symbol)
+
+
 def _argument_names(resolver: Resolver, cursor: Cursor, scope: Scope) -> Iterator[Item]:
-    """At the start of an argument, the names not yet given: a struct's fields, or a method's named parameters."""
+    """At the start of an argument, the names not yet given: a struct's fields, or a function's parameters."""
     if not cursor.opened or cursor.kinds[opener := cursor.opened[-1]] != "(":
         return
     *earlier, current = cursor.arguments_after(opener)
     if current == len(cursor.kinds) and (callee := cursor.operand_before(opener)):
         given = {cursor.texts[index] for index in earlier if cursor.kinds[index + 1 : index + 2] == [":"]}
-        items = [_symbol(resolver, field) for field in resolver.fields(callee, scope)]
+        positional = len(earlier) - len(given)
+        symbols = [
+            each
+            for function in resolver.callees(callee, scope)
+            for each in resolver.parameters(function, resolver.has_receiver(callee, scope))[positional:]
+        ]
+        items = [_symbol(resolver, each) for each in symbols]
         for method, receiver in resolver.snapshot.builtin_methods(callee, scope):
             named = descriptions.named_parameters(method, receiver)
             if len(earlier) + len(named) >= len(descriptions.intrinsic_prototype(method, receiver).parameters):
@@ -137,30 +165,13 @@ def _argument_names(resolver: Resolver, cursor: Cursor, scope: Scope) -> Iterato
 # After a dot
 
 
-def typed_methods(snapshot: Snapshot, type: Type, scope: Scope) -> list[Symbol]:
-    """Those that the checker finds for a type, which may be a built-in one."""
-
-    def find(checker: Checker) -> list[Callee]:
-        words = members.method_names(checker, type)
-        names = [ast.Name(snapshot.source, 0, 0, word) for word in words]
-        return [callee for name in names for callee in members.methods_named(checker, type, name)]
-
-    items = [callee.item for found in snapshot.ask(scope, find) for callee in found]
-    return [symbol for item in items if (symbol := snapshot.symbol_at(item.name))]
-
-
 def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str) -> Iterator[Item]:
     snapshot = resolver.snapshot
     types = snapshot.receivers(base, scope)
     is_value = bool(types or resolver.types(base, scope))
-    for symbol in [
-        *resolver.members(base, scope),
-        *(each for t in types for each in typed_methods(snapshot, t, scope)),
-    ]:
-        node = symbol.node
-        lacks_self = isinstance(node, ast.Function) and [each.name.text for each in node.parameters[:1]] != ["self"]
-        if not (is_value and lacks_self and all(each.kind != "option" for each in resolver.named(base, scope))):
-            yield _symbol(resolver, symbol)
+    is_value &= all(each.kind != "option" for each in resolver.named(base, scope))
+    symbols = [*resolver.members(base, scope), *(each for t in types for each in associated(snapshot, t, scope))]
+    yield from _distinct(resolver, [each for each in symbols if not (is_value and _needs_the_type(each))])
     for type in types:
         if isinstance(type, MeshOutput):
             yield from (_item(name, Kind.Field, field.type.name) for name, field in type.by_name.items())
@@ -172,6 +183,11 @@ def _members(resolver: Resolver, base: ast.Expression, scope: Scope, typed: str)
             yield from (_item(name, Kind.Constant, resolved.name) for name in TYPE_CONSTANTS.get(resolved, ()))
         elif isinstance(resolved, ConstantGroup):
             yield from (_item(name, Kind.Constant, f"{U32} = {value}") for name, value in resolved.members.items())
+
+
+def _needs_the_type(symbol: Symbol) -> bool:
+    """Whether it is a member that no value leads to."""
+    return symbol.is_associated and [each.name.text for each in getattr(symbol.node, "parameters", ())[:1]] != ["self"]
 
 
 def _swizzle_items(type: Type, typed: str) -> Iterator[Item]:
@@ -199,10 +215,10 @@ def _imports(workspace: Workspace, spot: Spot, cursor: Cursor) -> Iterator[Item]
     if later and cursor.kinds[first - 1] == "import" and "\nimport" not in later[0]:
         # The statement need not parse yet, so its module is reached through one that does.
         resolver = workspace.resolver(path, {path: f"import {later[1]};"})
-        for symbol in resolver.snapshot.outline().symbols.values():
+        for symbol in resolver.snapshot.outline().symbols:
             if isinstance(symbol.node, ast.Import):
                 exports = resolver.exports(symbol.scope.imported(symbol.node))
-                yield from (_symbol(resolver, each) for each in exports if each.name.text not in cursor.texts[first:])
+                yield from _distinct(resolver, [each for each in exports if each.name.text not in cursor.texts[first:]])
     elif first == len(cursor.kinds) or cursor.kinds[-1] == ".":
         start = cursor.starts[first] if first < len(cursor.kinds) else cursor.word_start
         replaced = range_of(Span(spot.snapshot.source, start, cursor.offset))

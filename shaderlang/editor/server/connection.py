@@ -7,15 +7,16 @@ import logging
 import sys
 import time
 from collections.abc import Callable, Generator, Iterable
+from contextlib import aclosing
 from typing import Any
 
 from lsprotocol import types as lsp
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from shaderlang import limits
-from shaderlang.editor.server import completion, generated, navigation, rename, semantic_tokens, symbols
+from shaderlang.editor.server import completion, generated, navigation, rename, semantic_tokens, symbols, variants
 from shaderlang.editor.server.diagnostics import Board
 from shaderlang.editor.server.formatting import formatting
 from shaderlang.editor.server.hover import hover
@@ -23,6 +24,7 @@ from shaderlang.editor.server.inlay_hints import inlay_hints
 from shaderlang.editor.server.quick_fixes import quick_fixes
 from shaderlang.editor.server.signature_help import signature_help
 from shaderlang.editor.server.workspace import SECTION, Workspace, path_of
+from shaderlang.editor.sweep import Order
 from shaderlang.project.discovery import PROJECT_FILE
 from shaderlang.version import __version__
 
@@ -37,6 +39,7 @@ FEATURES: dict[str, tuple[Feature, object]] = {
     lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: (symbols.document_symbols, None),
     lsp.TEXT_DOCUMENT_FORMATTING: (formatting, None),
     lsp.TEXT_DOCUMENT_HOVER: (hover, None),
+    lsp.TEXT_DOCUMENT_IMPLEMENTATION: (navigation.implementations, None),
     lsp.TEXT_DOCUMENT_INLAY_HINT: (inlay_hints, None),
     lsp.TEXT_DOCUMENT_PREPARE_RENAME: (rename.prepare_rename, None),
     lsp.TEXT_DOCUMENT_REFERENCES: (navigation.references, None),
@@ -45,12 +48,17 @@ FEATURES: dict[str, tuple[Feature, object]] = {
     lsp.TEXT_DOCUMENT_SIGNATURE_HELP: (signature_help, lsp.SignatureHelpOptions(["(", ","])),
     lsp.WORKSPACE_SYMBOL: (symbols.workspace_symbols, None),
 }
-COMMANDS: dict[str, Feature] = {"shaderlang.generate": generated.generate, "shaderlang.targets": generated.targets}
+COMMANDS: dict[str, Feature] = {
+    "shaderlang.generate": generated.generate,
+    "shaderlang.options": variants.options,
+    "shaderlang.targets": generated.targets,
+    variants.SWITCH: variants.switch,
+}
 
 _WATCHED = ("**/*.sl", "**/*.nzsl", f"**/{PROJECT_FILE}")
 #: A check that takes longer, in seconds, waits for a pause in the typing.
 _QUICK_CHECK = 0.1
-#: Files that are not open are checked after a pause of this many seconds.
+#: Other variants, and files that are not open, are checked after a pause of this many seconds.
 _PAUSE = 0.5
 #: Long enough for a message that is waiting to be read.
 _BREATH = 0.001
@@ -58,6 +66,16 @@ _log = logging.getLogger(__name__)
 
 
 class _Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        # pygls only logs a request that it cannot read, and the client would wait for ever.
+        try:
+            return super().structure_message(data)
+        except JsonRpcException:
+            if "id" in data and "method" in data:
+                error = JsonRpcInvalidParams(f"these are not the parameters of `{data['method']}`")
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
+
     @lsp_method(lsp.INITIALIZE)
     def lsp_initialize(self, params: lsp.InitializeParams) -> Generator[Any, Any, lsp.InitializeResult]:
         # pygls would agree to whichever encoding the client likes best. Every client has UTF-16.
@@ -99,10 +117,14 @@ class Server(LanguageServer):
     def _answering(self, feature: Feature) -> Feature:
         def answer(*arguments):  # type: ignore[no-untyped-def]  # pygls would convert arguments to their annotation
             try:
-                return feature(self.files, *arguments)
+                self.files.forget_if_full()
+                result = feature(self.files, *arguments)
             except OSError as error:
                 message = f"cannot read `{error.filename}`: {error.strerror}"
                 raise JsonRpcException(message, lsp.LSPErrorCodes.RequestFailed.value) from None
+            if feature is variants.switch:
+                self._refresh()
+            return result
 
         return answer
 
@@ -148,6 +170,8 @@ class Server(LanguageServer):
 
     def _refresh(self) -> None:
         """After a change that may reach files which were not edited."""
+        self.files.projects.forget()
+        self._board.sweep_again()
         self._check_soon()
         if self.files.client_can("workspace.semantic_tokens.refresh_support"):
             self.workspace_semantic_tokens_refresh(None)
@@ -189,14 +213,38 @@ class Server(LanguageServer):
                 self._check_seconds = time.perf_counter() - start
             await asyncio.sleep(_BREATH)
         await asyncio.sleep(_PAUSE)
+        await self._sweep()
         importers = self.files.closed_importers()
         self._publish(self._board.keep(importers))
         for path in importers:
             self._check_file(self._board.check_closed, path)
             await asyncio.sleep(_BREATH)
 
+    async def _sweep(self) -> None:
+        """Show the errors of the open files' other variants."""
+        waiting = self._board.unswept()
+        try:
+            snapshots = {path: self.files.resolver(path).snapshot for path in waiting}
+            subjects = [each for path in waiting if (each := variants.subject_of(self.files, path, snapshots[path]))]
+            for path in set(waiting).difference(each["path"] for each in subjects):
+                self._board.add_swept(path, snapshots[path], [])
+                self._check_file(self._board.check, path)
+            if not subjects:
+                return
+            order = Order(subjects=subjects, overlay={path: each.text for path, each in self.files.documents.items()})
+            async with aclosing(variants.sweep(order, snapshots)) as results:
+                async for path, errors in results:
+                    self._board.add_swept(path, snapshots[path], errors)
+                    self._check_file(self._board.check, path)
+        except Exception as error:
+            _log.exception("checking all variants failed")
+            for path in self._board.unswept()[:1]:
+                self._board.add_fault(path, error)
+                self._check_file(self._board.check, path)
+
     def _check_file(self, check: Callable[[str], Iterable[lsp.PublishDiagnosticsParams]], path: str) -> None:
         try:
+            self.files.forget_if_full()
             self._publish(check(path))
         except Exception as error:
             _log.exception("checking %s failed", path)

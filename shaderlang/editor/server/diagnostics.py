@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from lsprotocol import types as lsp
 
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace
+from shaderlang.editor.shown import without_stand_ins
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.modules.index import SourceModule, imports_of
 from shaderlang.project.discovery import include_folders
@@ -38,23 +39,45 @@ def converted(workspace: Workspace, diagnostic: Diagnostic) -> lsp.Diagnostic:
     )
 
 
+def diagnostics_of(snapshot: Snapshot) -> list[Diagnostic]:
+    return without_stand_ins(snapshot.analysis.diagnostics, snapshot.options)
+
+
+def _fingerprint(snapshot: Snapshot) -> object:
+    """Equal for two snapshots that have the same diagnostics. Unlike them, it holds nothing that was worked out."""
+    modules = snapshot.unit.load.modules
+    lost = [str(each) for module in modules for each in module.imports.values() if not isinstance(each, SourceModule)]
+    return [module.file for module in modules], lost, snapshot.options
+
+
 class Board:
     """What each checked file has to say about itself and about its imports, and what the client has been told."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._findings: dict[str, ByPath] = {}
-        self._snapshots: dict[str, Snapshot] = {}
+        #: What each file's findings were made from.
+        self._fingerprints: dict[str, object] = {}
+        #: The open files whose other variants have been looked at.
+        self._swept: set[str] = set()
         self._shown: ByPath = {}
 
     def outdate(self, path: str) -> None:
         """What is known of an edited file is for other text."""
-        self._snapshots.pop(path, None)
-        for findings in self._findings.values():
-            findings.pop(path, None)
+        self._fingerprints.pop(path, None)
+        for other, findings in self._findings.items():
+            if findings.pop(path, None):
+                self._fingerprints.pop(other, None)
+
+    def sweep_again(self) -> None:
+        """After a change that may have given files other variants."""
+        self._swept.clear()
+
+    def unswept(self) -> list[str]:
+        return [path for path in self.workspace.documents if path in self._fingerprints and path not in self._swept]
 
     def remove(self, path: str) -> Iterator[lsp.PublishDiagnosticsParams]:
-        self._snapshots.pop(path, None)
+        self._fingerprints.pop(path, None)
         self._findings.pop(path, None)
         return self._news(path)
 
@@ -62,23 +85,45 @@ class Board:
         """Forget what all other closed files said."""
         kept = {*closed, *self.workspace.documents}
         self._findings = {path: found for path, found in self._findings.items() if path in kept}
+        self._fingerprints = {path: each for path, each in self._fingerprints.items() if path in kept}
         return self._news(None)
 
     def check_closed(self, path: str) -> Iterator[lsp.PublishDiagnosticsParams]:
         """Only its errors show: what an edit elsewhere broke."""
         try:
-            diagnostics = self.workspace.resolver(path).snapshot.analysis.diagnostics
+            snapshot = self.workspace.resolver(path).snapshot
         except OSError:
-            diagnostics = []
-        self._note(path, [each for each in diagnostics if each.severity == "error"])
+            self._fingerprints.pop(path, None)
+            self._note(path, [])
+        else:
+            if self._is_new(path, snapshot):
+                self._note(path, [each for each in diagnostics_of(snapshot) if each.severity == "error"])
         return self._news(None)
 
     def check(self, path: str) -> Iterator[lsp.PublishDiagnosticsParams]:
-        snapshot = self.workspace.resolver(path).snapshot
-        is_new = self._snapshots.get(path) is not snapshot
-        self._snapshots[path] = snapshot
-        self._note(path, [*_project_errors(path), *snapshot.analysis.diagnostics, *_failed_imports(snapshot)])
+        snapshot, document = self.workspace.resolver(path).snapshot, self.workspace.documents[path]
+        if is_new := self._is_new(path, snapshot):
+            document.further_errors = []
+            self._swept.discard(path)
+        found = [*diagnostics_of(snapshot), *document.further_errors]
+        self._note(path, [*_project_errors(path), *found, *_failed_imports(snapshot, found)])
         return self._news(path if is_new else None)
+
+    def add_swept(self, path: str, snapshot: Snapshot, errors: Sequence[Diagnostic]) -> None:
+        """Take the errors of all variants, less those that the shown one has."""
+        shown = {(each.code, each.span.source, each.span.start) for each in snapshot.analysis.diagnostics}
+        further = [each for each in errors if (each.code, each.span.source, each.span.start) not in shown]
+        self.workspace.documents[path].further_errors = further
+        self._swept.add(path)
+
+    def add_fault(self, path: str, error: Exception) -> None:
+        """In place of the errors of other variants."""
+        self.workspace.documents[path].further_errors = [_fault(path, error)]
+        self._swept.add(path)
+
+    def _is_new(self, path: str, snapshot: Snapshot) -> bool:
+        earlier, self._fingerprints[path] = self._fingerprints.get(path), _fingerprint(snapshot)
+        return earlier != self._fingerprints[path]
 
     def _note(self, path: str, diagnostics: Iterable[Diagnostic]) -> None:
         findings = self._findings[path] = {}
@@ -87,10 +132,8 @@ class Board:
 
     def fail(self, path: str, error: Exception) -> Iterator[lsp.PublishDiagnosticsParams]:
         """Stale diagnostics, or none, would say that all is well."""
-        message = f"a fault of the compiler ({type(error).__name__}); please report it, with the server's log"
-        fault = Diagnostic("error", "compiler-fault", message, Span(Source(path, ""), 0, 0))
-        self._snapshots.pop(path, None)
-        self._note(path, [fault])
+        self._fingerprints.pop(path, None)
+        self._note(path, [_fault(path, error)])
         return self._news(path)
 
     def _news(self, always: str | None) -> Iterator[lsp.PublishDiagnosticsParams]:
@@ -108,6 +151,11 @@ class Board:
                 )
 
 
+def _fault(path: str, error: Exception) -> Diagnostic:
+    message = f"a fault of the compiler ({type(error).__name__}); please report it, with the server's log"
+    return Diagnostic("error", "compiler-fault", message, Span(Source(path, ""), 0, 0))
+
+
 def _project_errors(path: str) -> list[Diagnostic]:
     try:
         include_folders(os.path.dirname(path))
@@ -119,9 +167,9 @@ def _project_errors(path: str) -> list[Diagnostic]:
     return []
 
 
-def _failed_imports(snapshot: Snapshot) -> Iterator[Diagnostic]:
+def _failed_imports(snapshot: Snapshot, diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
     """An error in another file shows at the import that leads there too, or this file would look fine."""
-    errors = [each for each in snapshot.analysis.diagnostics if each.severity == "error"]
+    errors = [each for each in diagnostics if each.severity == "error"]
     if all(each.span.source is snapshot.source for each in errors):
         return
     seen = {snapshot.module}

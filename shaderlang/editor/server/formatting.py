@@ -7,7 +7,6 @@ from difflib import SequenceMatcher
 from lsprotocol import types as lsp
 
 from shaderlang.diagnostics import CompileError
-from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace
 from shaderlang.source import Span
 from shaderlang.syntax.format import format_source
@@ -22,7 +21,7 @@ def formatting(workspace: Workspace, params: lsp.DocumentFormattingParams) -> li
         return None
     starts = [*source.line_starts[:-1], len(source.text)]
     return [
-        lsp.TextEdit(range_of(Span(source, starts[first], starts[end])), "".join(after[new_first:new_end]))
+        workspace.edit(Span(source, starts[first], starts[end]), "".join(after[new_first:new_end]))
         for change, first, end, new_first, new_end in SequenceMatcher(None, _lines(source.text), after).get_opcodes()
         if change != "equal"
     ]

@@ -32,7 +32,7 @@ def generate(workspace: Workspace, uri: object = None, target: object = None) ->
         return [
             {
                 "name": TARGETS[target].file_name(stem, group[0]),
-                "text": str(workspace.driver.emit(program, group, target, Settings())),
+                "text": str(snapshot.driver.emit(program, group, target, Settings())),
             }
             for group in ([[entry] for entry in entries] if TARGETS[target].is_per_entry else [entries])
         ]

@@ -7,6 +7,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
+from shaderlang.check.origins import Archetype, BlockVariable
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.check.resolutions import ConstantGroup
 from shaderlang.diagnostics.wording import count, quoted
@@ -17,7 +18,7 @@ from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import predeclared_kind
-from shaderlang.ir.attributes import BUILTIN, SPIRV
+from shaderlang.ir.attributes import BUILTIN, OPERATOR, SPIRV
 from shaderlang.ir.evaluate.evaluator import show
 from shaderlang.ir.layout import Layout, layout_of
 from shaderlang.ir.operation import Operation
@@ -30,13 +31,16 @@ _MOST_MEMBERS = 24
 
 
 def hover(workspace: Workspace, params: lsp.HoverParams) -> lsp.Hover | None:
-    spot = workspace.spot(params.text_document, params.position)
+    spot = workspace.live_spot(params.text_document, params.position)
     mention = spot.likely_mention
     if mention is None:
         return None
     resolver = spot.resolver
     targets = resolver.current(mention)
-    parts = _declaration(resolver, targets[0]) if targets else _built_in(spot.snapshot, mention)
+    parts = [*(_declaration(resolver, targets, mention) if targets else _built_in(spot.snapshot, mention))]
+    if spot.changes and any(parts):
+        changes = quoted(f"{name}={value}" for name, value in spot.changes.items())
+        parts.append(f"Removed under the current options. This is with {changes}.")
     text = "\n\n".join(filter(None, parts))
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), range_of(mention.name)) if text else None
 
@@ -50,9 +54,12 @@ def _either(texts: Iterable[object]) -> str:
     return " | ".join(dict.fromkeys(map(str, texts)))
 
 
-def _declaration(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
+def _declaration(resolver: Resolver, targets: list[Symbol], mention: Mention) -> Iterator[str]:
+    symbol, context = targets[0], mention.context
     snapshot, node = resolver.snapshot, symbol.node
     resolutions = snapshot.declared(symbol)
+    if symbol.is_associated and isinstance(context, ast.Member):
+        resolutions = snapshot.resolutions(context, mention.scope)  # Each type has its own.
     text = descriptions.heading(symbol)
     if symbol.kind in ("variable", "constant", "parameter") and not getattr(node, "type", None):
         types = _either(each.type for each in resolutions if isinstance(each, (Value, Variable)))
@@ -65,18 +72,21 @@ def _declaration(resolver: Resolver, symbol: Symbol) -> Iterator[str]:
         members = [descriptions.one_line(each) for each in node.children() if _is_member(each)]
         lines = [f"    {each}," for each in members[:_MOST_MEMBERS]] + ["    ..."] * (len(members) > _MOST_MEMBERS)
         text = "\n".join([text, "{", *lines, "}"])
-    if isinstance(node, ast.Function) and (instruction := find_attribute(node, SPIRV.name)):
-        text = f"[{descriptions.one_line(instruction)}] {text}"
+    if isinstance(node, ast.Function):
+        # An import, or a call in doubt, stands for several overloads.
+        overloads = [each for each in targets if each.owner is symbol.owner and isinstance(each.node, ast.Function)]
+        text = "\n".join(dict.fromkeys(map(_function_heading, overloads[:_MOST_MEMBERS])))
     yield _code(text)
     yield from _places(snapshot, symbol, resolutions)
     if symbol.item and not resolver.exists(symbol):
         yield "Removed under the current options."
-    # A method that says nothing of its own keeps its interface's word.
-    required = resolver.required(symbol.scope.owner) if symbol.kind == "method" and symbol.scope.owner else []
-    texts = map(
-        descriptions.documentation, [symbol, *(each for each in required if each.name.text == symbol.name.text)]
-    )
-    yield next(filter(None, texts), "")
+    # A member that says nothing of its own keeps its interface's word.
+    yield next(filter(None, map(descriptions.documentation, [symbol, *resolver.requirements(symbol)])), "")
+
+
+def _function_heading(symbol: Symbol) -> str:
+    telling = filter(None, (find_attribute(symbol.node, each.name) for each in (SPIRV, OPERATOR)))
+    return "".join(f"[{descriptions.one_line(each)}] " for each in telling) + descriptions.heading(symbol)
 
 
 def _is_member(node: object) -> bool:
@@ -87,15 +97,15 @@ def _owner_types(snapshot: Snapshot, symbol: Symbol) -> list[Type]:
     """The types that a field or an enum's member belongs to."""
     if not isinstance(symbol.owner, (ast.Struct, ast.Enum)):
         return []
-    owner = snapshot.outline(symbol.scope.namespace.module).symbols[symbol.owner.name.start]
-    return [each for each in snapshot.declared(owner) if isinstance(each, Type)]
+    owner = snapshot.symbol_at(symbol.owner.name)
+    return [each for each in (snapshot.declared(owner) if owner else ()) if isinstance(each, Type)]
 
 
 def _values(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> Iterator[object]:
     for each in resolutions:
         if isinstance(each, Constant):
             yield show(each.type, each.data)
-        elif symbol.kind == "option":
+        elif symbol.kind == "option" and not isinstance(each, Archetype):
             yield show(each.type, each.initial) if isinstance(each, Variable) else each
     for owner in _owner_types(snapshot, symbol):
         if isinstance(owner, Enum) and symbol.name.text in owner.members:
@@ -105,10 +115,13 @@ def _values(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> I
 def _places(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> Iterator[str]:
     program = snapshot.analysis.linked
     if symbol.kind == "external" and program:
-        for resource in [program.resources[each] for each in resolutions if each in program.resources]:
-            facts = [] if resource.binding is None else [f"set {resource.set}, binding {resource.binding}"]
-            layout = resource.variable.layout
-            yield "; ".join([*facts, *([_size(layout)] if layout else [])])
+        for variable in resolutions:
+            is_block = isinstance(variable, BlockVariable)
+            for part in variable.parts if is_block else [variable]:
+                if resource := program.resources.get(part):
+                    facts = [] if resource.binding is None else [f"set {resource.set}, binding {resource.binding}"]
+                    facts += [_size(part.layout)] if part.layout else []
+                    yield f"`{part.name}`: " * is_block + "; ".join(facts)
     elif isinstance(struct := symbol.node if symbol.kind == "struct" else symbol.owner, ast.Struct):
         known = resolutions if symbol.kind == "struct" else _owner_types(snapshot, symbol)
         for layout in _layouts(snapshot, struct, [each for each in known if isinstance(each, Struct)]):
@@ -134,7 +147,7 @@ def _layouts(snapshot: Snapshot, node: ast.Struct, known: list[Struct]) -> list[
     return [
         layout
         for struct in known
-        if passed.isdisjoint(struct.fields)
+        if not struct.is_resource and passed.isdisjoint(struct.fields)
         for layout in dict.fromkeys(
             layout_of(struct, struct.mode.struct_layout or rule) for rule in ("std140", "std430")
         )

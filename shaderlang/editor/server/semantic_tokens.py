@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from lsprotocol import types as lsp
 
 from shaderlang.check.predeclared import PREDECLARED
+from shaderlang.editor.inactive import unchecked
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Mention, Symbol
 from shaderlang.editor.server.kinds import KINDS
@@ -16,7 +16,6 @@ from shaderlang.editor.server.workspace import Workspace, is_standard, path_of
 from shaderlang.editor.vocabulary import SELVES, predeclared_kind
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Constant
-from shaderlang.query import SKIPPED
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -73,16 +72,8 @@ def _colour(resolver: Resolver, mention: Mention) -> Colour | None:
 
 
 def _turned_off(resolver: Resolver) -> Iterator[Span]:
-    snapshot, source = resolver.snapshot, resolver.snapshot.source
-    checked = sorted(span.start for span in snapshot.observed if span.source is source)
-    for span, resolved in snapshot.analysis.observations:
-        if resolved is SKIPPED and span.source is source:
-            # One use of a generic may skip what another runs.
-            if bisect_left(checked, span.start) == bisect_left(checked, span.end):
-                yield span
-    for symbol in snapshot.outline().symbols.values():
-        if symbol.item and symbol.item.owner and symbol.item.guard and not resolver.exists(symbol):
-            yield symbol.node
+    snapshot = resolver.snapshot
+    yield from unchecked(resolver)
     for node in snapshot.outline().conditionals:
         conditions = snapshot.observed.get(node.condition, ())
         values = {each.data if isinstance(each, Constant) else None for each in conditions}

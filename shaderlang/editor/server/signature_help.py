@@ -12,9 +12,8 @@ from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.descriptions import Prototype
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Scope, Symbol
-from shaderlang.editor.server.completion import typed_methods
 from shaderlang.editor.server.positions import width
-from shaderlang.editor.server.workspace import Workspace
+from shaderlang.editor.server.workspace import Spot, Workspace
 from shaderlang.ir.operation import Operation
 from shaderlang.syntax import ast
 
@@ -22,36 +21,50 @@ _LABEL_OFFSETS = "text_document.signature_help.signature_information.parameter_i
 
 
 def signature_help(workspace: Workspace, params: lsp.SignatureHelpParams) -> lsp.SignatureHelp | None:
-    spot = workspace.spot(params.text_document, params.position)
+    spot = workspace.live_spot(params.text_document, params.position)
     cursor = Cursor(spot.snapshot.source.text, spot.offset)
     scope = spot.outline.scope_at(spot.offset)
     takes_offsets = workspace.client_can(_LABEL_OFFSETS)
     for opener in reversed(cursor.opened):
         is_call = cursor.kinds[opener] == "(" and cursor.kinds[max(opener - 2, 0)] != "fn"
         callee = cursor.operand_before(opener) if is_call else None
-        if callee and (prototypes := list(_prototypes(spot.resolver, callee, scope))):
+        if callee and (
+            prototypes := list({str(each): each for each in _prototypes(spot.resolver, callee, scope)}.values())
+        ):
             signatures = [_information(each, _active(cursor, opener, each), takes_offsets) for each in prototypes]
-            return lsp.SignatureHelp(signatures, 0, signatures[0].active_parameter)
+            likeliest = _likeliest(spot, cursor, opener, prototypes)
+            return lsp.SignatureHelp(signatures, likeliest, signatures[likeliest].active_parameter)
     return None
+
+
+def _likeliest(spot: Spot, cursor: Cursor, opener: int, prototypes: list[Prototype]) -> int:
+    """Of the overloads with room for the arguments so far, the one that the call resolves to as it stands."""
+    mention = spot.outline.mention_at(cursor.starts[opener - 1])
+    meant = [each.node for each in spot.resolver.current(mention)] if mention and len(prototypes) > 1 else []
+    starts = cursor.arguments_after(opener)
+    given = {cursor.texts[index] for index in starts if cursor.kinds[index + 1 : index + 2] == [":"]}
+
+    def rank(index: int) -> tuple[bool, bool]:
+        each = prototypes[index]
+        return len(starts) <= max(len(each.parameters), 1) and given <= set(_names(each)), each.node in meant
+
+    return max(range(len(prototypes)), key=rank)
+
+
+def _names(prototype: Prototype) -> list[str]:
+    return [each.partition(":")[0].rpartition(" ")[2] for each in prototype.parameters]
 
 
 def _prototypes(resolver: Resolver, callee: ast.Expression, scope: Scope) -> Iterator[Prototype]:
     snapshot = resolver.snapshot
     plain = callee.base if isinstance(callee, ast.Index) else callee
     symbols = resolver.named(callee, scope)
-    is_on_type = False
     if isinstance(plain, ast.Member):
-        owners = resolver.named(plain.base, scope)
-        is_on_type = any(each.kind in ("struct", "enum", "generic", "option") for each in owners)
         for method, type in snapshot.builtin_methods(plain, scope):
             yield descriptions.intrinsic_prototype(method, type)
             return
-        for type in snapshot.receivers(plain.base, scope):
-            symbols = symbols or [
-                each for each in typed_methods(snapshot, type, scope) if each.name.text == plain.name.text
-            ]
     for symbol in symbols:
-        yield from _declared(symbol, has_receiver=isinstance(plain, ast.Member) and not is_on_type)
+        yield from _declared(symbol, resolver.has_receiver(callee, scope))
     for resolved in [] if symbols else snapshot.resolutions(callee, scope):
         if isinstance(resolved, Operation):
             yield descriptions.intrinsic_prototype(resolved)
@@ -73,7 +86,7 @@ def _declared(symbol: Symbol, has_receiver: bool) -> Iterator[Prototype]:
 def _active(cursor: Cursor, opener: int, prototype: Prototype) -> int:
     starts = cursor.arguments_after(opener)
     if cursor.kinds[starts[-1] + 1 : starts[-1] + 2] == [":"]:
-        names = [each.partition(":")[0] for each in prototype.parameters]
+        names = _names(prototype)
         if cursor.texts[starts[-1]] in names:
             return names.index(cursor.texts[starts[-1]])
     return len(starts) - 1

@@ -45,11 +45,14 @@ def _nested(outline: Outline, nodes: Iterable[Span]) -> list[lsp.DocumentSymbol]
             continue
         children = [] if isinstance(node, ast.Function) else _nested(outline, node.children())
         name = node.path if isinstance(node, ast.ModuleDeclaration) else getattr(node, "name", None)
-        if name and (symbol := outline.symbols.get(name.start)):
+        if name and (symbol := outline.symbol_at(name.start)):
             kind, detail = KINDS[symbol.kind].symbol, descriptions.heading(symbol)
             found.append(lsp.DocumentSymbol(name.text, kind, range_of(node), range_of(name), detail, children=children))
         elif isinstance(node, ast.Function):
             found.append(lsp.DocumentSymbol(node.name.text, lsp.SymbolKind.Method, range_of(node), range_of(node.name)))
+        elif isinstance(node, ast.Setting):
+            kind, detail = KINDS["option"].symbol, descriptions.one_line(node).removesuffix(";")
+            found.append(lsp.DocumentSymbol(node.name.text, kind, range_of(node), range_of(node.name), detail))
         elif isinstance(node, ast.Impl):
             title, kind = descriptions.one_line(node, node.target.end), lsp.SymbolKind.Object
             found.append(lsp.DocumentSymbol(title, kind, range_of(node), range_of(node.target), children=children))
@@ -64,7 +67,7 @@ def workspace_symbols(workspace: Workspace, params: lsp.WorkspaceSymbolParams) -
     found: list[lsp.SymbolInformation] = []
     for path, text in workspace.texts():
         module = SourceModule(parse(Source(path, text)), {})
-        for symbol in Outline(module).symbols.values():
+        for symbol in Outline(module).symbols:
             is_declared_here = not symbol.is_local and not isinstance(symbol.node, (ast.Import, ast.ImportItem))
             if is_declared_here and pattern.match(symbol.name.text.lower()):
                 owner, kind = getattr(symbol.owner, "name", None), KINDS[symbol.kind].symbol

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
 from urllib.parse import quote
 
 import attrs
@@ -14,18 +14,22 @@ from lsprotocol import types as lsp
 from pygls import uris
 
 from shaderlang import bundled
-from shaderlang.compiler import Driver
+from shaderlang.diagnostics import Diagnostic
+from shaderlang.editor import inactive, shown
 from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Mention, Outline
+from shaderlang.editor.server.memory import Generation
 from shaderlang.editor.server.positions import offset_of, range_of
+from shaderlang.editor.server.projects import Projects
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.vocabulary import NAME
 from shaderlang.files import list_sources, read_file
 from shaderlang.ir.attributes import EXPORT
-from shaderlang.modules.index import declared_name, declared_options
+from shaderlang.modules.index import declared_name
+from shaderlang.modules.loading import ModuleCache
 from shaderlang.option_text import option_texts
-from shaderlang.project.discovery import include_folders, nearest_project
+from shaderlang.project.discovery import nearest_project
 from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.parser import parse
@@ -41,6 +45,16 @@ class Document:
     version: int
     #: With LF line ends.
     text: str
+    #: What the client's text has.
+    line_end: str = "\n"
+    #: Those that a command has switched to.
+    options: dict[str, str] = attrs.Factory(dict)
+    #: The errors that only other variants have, once they are known for this text.
+    further_errors: list[Diagnostic] = attrs.Factory(list)
+
+    def note_line_end(self, text: str) -> None:
+        if found := re.search(r"\r\n?|\n", text):
+            self.line_end = found[0]
 
 
 @attrs.frozen
@@ -49,6 +63,8 @@ class Spot:
 
     resolver: Resolver
     offset: int
+    #: The options that were changed, from the variant that is shown, to turn the code there on.
+    changes: Mapping[str, str] = attrs.Factory(dict)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -64,7 +80,9 @@ class Spot:
 
     @property
     def likely_mention(self) -> Mention | None:
-        """The same, but also in a statement that does not parse."""
+        """The same, but also an operator, or a name in a statement that does not parse."""
+        if not self.mention and (operator := self.outline.operator_at(self.offset)):
+            return operator
         if self.mention or not any(each.start <= self.offset <= each.end for each in self.outline.broken):
             return self.mention
         source = self.snapshot.source
@@ -102,10 +120,8 @@ class Workspace:
         self._options: dict[str, str] = {}
         self._include: list[str] = []
         self._resolvers: dict[str, Resolver] = {}
-
-    @cached_property
-    def driver(self) -> Driver:
-        return Driver(observes=True)
+        self.projects = Projects()
+        self._known = Generation(ModuleCache())
 
     # What the client tells
 
@@ -125,7 +141,9 @@ class Workspace:
         self._include = [each for each in include if isinstance(each, str)] if isinstance(include, list) else []
 
     def open(self, item: lsp.TextDocumentItem) -> None:
-        self.documents[path_of(item.uri)] = Document(item.uri, item.version, _plain(item.text))
+        document = self.documents[path_of(item.uri)] = Document(item.uri, item.version, _plain(item.text))
+        document.note_line_end(item.text)
+        self.projects.forget()
 
     def change(self, params: lsp.DidChangeTextDocumentParams) -> None:
         document = self.documents.get(path_of(params.text_document.uri))
@@ -136,6 +154,8 @@ class Workspace:
             text, start, end = document.text, 0, len(document.text)
             if isinstance(change, lsp.TextDocumentContentChangePartial):
                 start, end = offset_of(text, change.range.start), offset_of(text, change.range.end)
+            if "\n" not in text[:start] + text[end:]:
+                document.note_line_end(change.text)
             document.text = text[:start] + _plain(change.text) + text[end:]
 
     def close(self, uri: str) -> None:
@@ -146,23 +166,33 @@ class Workspace:
 
     def include(self, path: str) -> list[str]:
         folders = [os.path.join(root, each) for root in self.folders or [""] for each in self._include]
-        # A faulty `shc.toml` is reported with the diagnostics.
-        with suppress(OSError):
-            folders += include_folders(os.path.dirname(path))
-        return [os.path.abspath(each) for each in folders]
+        return [os.path.abspath(each) for each in [*folders, *self.projects.membership(path).include]]
+
+    def forget_if_full(self) -> None:
+        """Called between requests."""
+        if self._known.is_full:
+            self._known = Generation(self._known.trees)
+            self._resolvers.clear()
+            gc.collect()  # Answers refer to each other.
 
     def resolver(self, path: str, instead: Mapping[str, str] | None = None) -> Resolver:
         """For the file and its imports as they are now, or with other texts in place of some. Raises `OSError`."""
         overlay = {name: document.text for name, document in self.documents.items()} | dict(instead or {})
-        unit = self.driver.load(path, self.include(path), overlay=overlay)
-        declared = declared_options(unit.root) if self._options else {}
-        options = {name: value for name, value in self._options.items() if name in declared}
-        known = self._resolvers.get(path)
-        if known is None or known.snapshot.module is not unit.root or known.snapshot.options != options:
-            known = Resolver(Snapshot(self.driver, unit, options))
-            if path in self.documents and not instead:
-                self._resolvers[path] = known
-        return known
+        known = self._known
+        unit, document = known.load(path, self.include(path), overlay), self.documents.get(path)
+        recipes = [table.recipe for table in self.projects.membership(path).tables]
+        wishes = self._options | (document.options if document else {})
+        options = shown.shown_options(known.driver, unit, recipes, wishes)
+        found = self._resolvers.get(path)
+        if found is None or found.snapshot.module is not unit.root or found.snapshot.options != options:
+            found = Resolver(Snapshot(known.driver, unit, options, known.outlines))
+            if document and not instead:
+                self._resolvers[path] = found
+        return found
+
+    def option_space(self, path: str) -> dict[str, list[str]]:
+        snapshot, tables = self.resolver(path).snapshot, self.projects.membership(path).tables
+        return shown.option_space(snapshot.driver, snapshot.unit, [table.recipe for table in tables])
 
     def snapshot(self, document: lsp.TextDocumentIdentifier) -> Snapshot:
         return self.resolver(path_of(document.uri)).snapshot
@@ -171,7 +201,20 @@ class Workspace:
         resolver = self.resolver(path_of(document.uri))
         return Spot(resolver, offset_of(resolver.snapshot.source.text, position))
 
+    def live_spot(self, document: lsp.TextDocumentIdentifier, position: lsp.Position) -> Spot:
+        """The same; but in code that the options turn off, as the nearest variant that has the code sees it."""
+        spot = self.spot(document, position)
+        if inactive.is_off(spot.resolver, spot.offset):
+            if changes := inactive.turning_on(spot.resolver, spot.offset, self.option_space(path_of(document.uri))):
+                return Spot(Resolver(spot.snapshot.under(changes)), spot.offset, changes)
+        return spot
+
     # Files
+
+    def edit(self, span: Span, text: str) -> lsp.TextEdit:
+        """With the line ends of its file."""
+        document = self.documents.get(os.path.realpath(span.source.path))
+        return lsp.TextEdit(range_of(span), text.replace("\n", document.line_end) if document else text)
 
     def uri(self, path: str) -> str:
         document = self.documents.get(os.path.realpath(path))

@@ -13,6 +13,7 @@ from shaderlang.syntax.format.statements import Statements
 from shaderlang.syntax.format.stream import Stream
 from shaderlang.syntax.parser import parse
 
+_SWITCH = re.compile(r"//\s*fmt:\s*(off|on)")
 _MARKED_ENCODINGS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -24,9 +25,35 @@ def format_source(source: Source) -> str:
             raise CompileError(file.errors)
         stream = Stream(source.text)
         text = render(Statements(stream).file(file)).rstrip(" \n")
+    if "fmt:" in text:
+        text = _with_kept_regions(text, source.text)
     if Stream(text).content() != stream.content():
         raise AssertionError("formatting would have changed a token or a comment")
     return text and f"{text}\n"
+
+
+def _with_kept_regions(formatted: str, written: str) -> str:
+    """Puts back what was written between each `// fmt: off` and the next `// fmt: on`, or the end of the file.
+
+    The formatter keeps comments in their order, so the nth of one text is the nth of the other.
+    """
+    pieces: list[str] = []
+    is_off, start = False, 0
+    for (old, comment, is_before_comma), (new, _, _) in zip(Stream(written).comments(), Stream(formatted).comments()):
+        found = _SWITCH.fullmatch(comment)
+        # The formatter moves a trailing comma across such a comment, which would double it or lose it.
+        if not found or is_before_comma:
+            continue
+        if found[1] == "off" and not is_off:
+            pieces.append(formatted[start:new])
+            is_off, start = True, old
+        elif found[1] == "on" and is_off:
+            before = written[start:old].rstrip(" \t")
+            # On a line of its own, the comment is indented like the code that follows it.
+            margin = formatted[len(formatted[:new].rstrip(" ")) : new]
+            pieces.append(before + margin if before.endswith("\n") else written[start:old])
+            is_off, start = False, new
+    return "".join([*pieces, (written if is_off else formatted)[start:]]).rstrip(" \t\n")
 
 
 def format_file(path: str, content: bytes) -> bytes:

@@ -71,6 +71,15 @@ class Stream:
         """All that formatting must keep: tokens and comments, in order."""
         return [each.text or text for gap, text in zip(self.gaps, self.texts) for each in remarks(gap)]
 
+    def comments(self) -> Iterator[tuple[int, str, bool]]:
+        """The offset and the text of each, and whether a trailing comma follows it in its gap."""
+        for gap, end in zip(self.gaps, self.starts):
+            position = 0
+            for text, _ in list(remarks(gap))[:-1] if "/" in gap else ():
+                position = gap.index(text, position) + len(text)
+                is_before_comma = "," in gap[position:] and Tokens(gap[position:]).kinds[0] == ","
+                yield end - len(gap) + position - len(text), text, is_before_comma
+
     def outermost(self, first: int, end: int) -> Iterator[int]:
         """The tokens of a range that are in none of its brackets. Of a pair, only the first is given."""
         while first < end:
