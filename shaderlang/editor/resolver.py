@@ -16,7 +16,6 @@ from shaderlang.editor.arguments import pairs_for
 from shaderlang.editor.scopes import Mention, Scope, Symbol, called
 from shaderlang.editor.syntactic import SyntacticResolver
 from shaderlang.ir.tree import Value
-from shaderlang.ir.types import Type
 from shaderlang.modules.index import Item
 from shaderlang.source import Span
 from shaderlang.syntax import ast

@@ -32,6 +32,8 @@ def test_the_import_of_an_unknown_name_is_offered(tmp_path, name, advice):
 def test_no_error_about_a_type_option_holds_a_python_object(tmp_path, value, own):
     (tmp_path / "Lib.sl").write_text("[export] interface Material { fn F(); }\noption Mat: Material;")
     main = tmp_path / "main.sl"
-    main.write_text(f"import Lib; struct Brick {{ }} struct Moss {{ }} impl Lib.Material for Moss {{ }} fn F() {{ }} {own}")
+    main.write_text(
+        f"import Lib; struct Brick {{ }} struct Moss {{ }} impl Lib.Material for Moss {{ }} fn F() {{ }} {own}"
+    )
     errors = [str(each) for each in Compiler().check(main, options={"Mat": value}) if each.severity == "error"]
     assert errors and not any(re.search(r" at 0x|<class|<shaderlang", each) for each in errors)

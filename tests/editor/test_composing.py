@@ -139,7 +139,8 @@ RENAMES = {
     "twins among overloads": OFF + "[cond(Off)] fn @(x: f32) { } [cond(!Off)] fn @(x: f32) { } fn old(x: bool) { }"
     " fn F() { @(1.0); old(true); }",
     "overloaded method": "interface I { fn @(x: i32); fn old(x: f32); } struct A { }"
-    " impl I for A { fn old(x: f32) { } fn @(x: i32) { } } fn G[T: I]() { T.@(1); T.old(1.0); A.@(1); } fn F() { G[A](); }",
+    " impl I for A { fn old(x: f32) { } fn @(x: i32) { } }"
+    " fn G[T: I]() { T.@(1); T.old(1.0); A.@(1); } fn F() { G[A](); }",
     "parameter": "fn F(@: f32 = 1) { let y = @; } fn F(old: bool) { } fn G() { F(@: 1); F(old: true); }",
     "constant of an interface": "interface I { const @: u32 = 1; const M: u32 = Self.@; } struct A { }"
     " impl I for A { const @: u32 = 2; } fn G[T: I]() -> u32 { return T.@ + A.@; }",
