@@ -155,7 +155,7 @@ class _File:
         else:
             self._comment(start, node)
 
-    def _comment(self, start: int, node: ast.Statement) -> None:
+    def _comment(self, start: int, node: ast.Statement | ast.Declarator) -> None:
         declarations = self._module.declarations
         if len(declarations) <= start or isinstance(node, ast.Requalification):
             text = node.before + f"{node.after}\n" * bool(node.after)
@@ -173,7 +173,9 @@ class _File:
         is_struct = isinstance(node.typed.type, ast.Structure)
         base = declared_type(self._expressions, node.typed.type, node.declarators) if is_struct else None
         for each in node.declarators:
+            start = len(self._module.declarations)
             self._attempt([each.at], node, lambda: self._variables.variable(node, each, base))  # noqa: B023
+            self._comment(start, each)
 
     def _attempt(self, names: Sequence[Token], node: ast.Statement, declare: Callable[[], None]) -> None:
         try:

@@ -29,6 +29,11 @@ _HINTS = {"unroll": "unroll", "dont_unroll": "unroll(never)", "loop": "unroll(ne
 Statements = list[tree.Statement]
 
 
+def _commented(statements: Statements, node: ast.Statement | ast.Declarator) -> Statements:
+    before = [tree.Comment(node.at, node.before)] if node.before else []
+    return [*before, *statements, *([tree.Comment(node.at, node.after, is_trailing=True)] if node.after else [])]
+
+
 class Body:
     def __init__(self, expressions: Expressions, function: Function) -> None:
         self._expressions = expressions
@@ -63,8 +68,7 @@ class Body:
             )
         finally:
             self._depth -= 1
-        before = [tree.Comment(item.at, item.before)] if item.before else []
-        return [*before, *inner, *([tree.Comment(item.at, item.after, is_trailing=True)] if item.after else [])]
+        return _commented(inner, item)
 
     def _forking(self, at: Token, check: Callable[[], Statements]) -> Statements:
         try:
@@ -169,9 +173,9 @@ class Body:
         known = self._type(node) if isinstance(node.typed.type, ast.Structure) else None
 
         def declare(declarator: ast.Declarator) -> Statements:
-            return self._forking(
-                declarator.at, lambda: [self._declare(declarator, known or self._type(node), qualifiers)]
-            )
+            at = declarator.at
+            inner = self._forking(at, lambda: [self._declare(declarator, known or self._type(node), qualifiers)])
+            return _commented(inner, declarator)
 
         return [statement for each in node.declarators for statement in declare(each)]
 

@@ -53,6 +53,8 @@ def convert(value: Value, scalar: str, is_exact: bool = False) -> Value:
     if isinstance(value, tree.Operator) and value.operator == "<<" and (source.scalar, scalar) == ("i32", "u32"):
         if isinstance(value.operands[0], Literal):
             return evolve(value, type=type, operands=[convert(value.operands[0], scalar), value.operands[1]])
+    if isinstance(value, tree.Operator) and value.operator == "~" and (source.scalar, scalar) == ("i32", "u32"):
+        return evolve(value, type=type, operands=[convert(value.operands[0], scalar)])
     return tree.Convert(type, [value], is_exact)
 
 

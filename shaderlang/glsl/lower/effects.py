@@ -23,8 +23,23 @@ _HOISTED = (tree.Assign, tree.Comma, tree.Bind)
 _PATHS = (tree.Member, tree.Swizzle, tree.Index)
 
 
-def needs_statements(value: Value) -> bool:
-    return any(isinstance(part, _HOISTED) for part in tree.parts_of(value))
+def needs_statements(value: Value, effects: Effects) -> bool:
+    return any(
+        isinstance(part, _HOISTED) or (isinstance(part, tree.Call) and _late_arguments(part, effects))
+        for part in tree.parts_of(value)
+    )
+
+
+def _late_arguments(call: tree.Call, effects: Effects) -> list[int]:
+    """The variables that a later argument changes. glslang reads those only after it has evaluated all arguments."""
+    return [
+        index
+        for index, (parameter, argument) in enumerate(zip(call.function.parameters, call.operands[:-1]))
+        if "const" not in parameter.qualifiers
+        and (place := place_of(argument))
+        and not all(map(build.is_repeatable, call.operands[index + 1 :]))
+        and place in effects.of(*call.operands[index + 1 :])[1]
+    ]
 
 
 class Hoister:
@@ -88,7 +103,7 @@ class Hoister:
                 self.run(operand)
 
     def value(self, value: Value) -> Value:
-        if not needs_statements(value):
+        if not needs_statements(value, self._effects):
             return value
         if isinstance(value, tree.Assign):
             return self._assign(value, is_read=True)
@@ -99,13 +114,16 @@ class Hoister:
         if isinstance(value, tree.Bind):
             self.before.append(tree.Declare(self._at, value.variable, self.value(value.operands[0])))
             return self.value(value.operands[1])
-        if _skips_operands(value) and any(needs_statements(each) for each in value.operands[1:]):
+        if _skips_operands(value) and any(needs_statements(each, self._effects) for each in value.operands[1:]):
             return self._choice(value)
+        if isinstance(value, tree.Call) and (late := _late_arguments(value, self._effects)):
+            return tree.with_operands(value, self._operands(value.operands, [*written_operands(value), *late], True))
         places = [0] if isinstance(value, _PATHS) else written_operands(value)
         return tree.with_operands(value, self._operands(value.operands, places))
 
-    def _operands(self, operands: Sequence[Value], places: Collection[int]) -> list[Value]:
-        last = max([index for index, each in enumerate(operands) if needs_statements(each)], default=-1)
+    def _operands(self, operands: Sequence[Value], places: Collection[int], fixes_all: bool = False) -> list[Value]:
+        last = max([index for index, each in enumerate(operands) if needs_statements(each, self._effects)], default=-1)
+        last = len(operands) if fixes_all else last
         lowered = []
         for index, operand in enumerate(operands):
             operand = self.value(operand)

@@ -55,7 +55,7 @@ def _as_range(loop: tree.Loop, body: tree.Block, effects: Effects) -> tree.Range
         return None
     changes = effects.of_parts(tree.values_in([body]))[1]
     reads, writes = effects.of(end, stride)
-    if writes or reads & {*changes, variable.key} or needs_statements(start.value) or not _is_steady(end, stride):
+    if writes or reads & {*changes, variable.key} or needs_statements(start.value, effects) or not _is_steady(end, stride):
         return None
     has_exit = bool(jumps_in([body], "break")) or any(
         isinstance(each, tree.Return) or (isinstance(each, tree.Jump) and each.ends_stage)
@@ -152,7 +152,7 @@ def _tested_first(loop: tree.Loop, body: tree.Block, effects: Effects) -> Statem
         hoister.run(loop.step)
     statements = _ending_with(body, hoister.before)
     condition = loop.condition
-    if condition and needs_statements(condition):
+    if condition and needs_statements(condition, effects):
         condition, statements = None, [*_exit_unless(loop, effects), *statements]
     return tree.Loop(loop.at, condition or build.boolean(True), evolve(body, body=statements), hint=loop.hint)
 

@@ -51,13 +51,13 @@ def value_of(formula: Formula, settings: Mapping[str, Macro]) -> int:
     return (value + 2**31) % 2**32 - 2**31
 
 
-def macros_in(formula: Formula) -> Iterator[Macro]:
+def macros_in(formula: Formula, but_within: str = "") -> Iterator[Macro]:
     waiting = [formula]
     while waiting:
         each = waiting.pop()
         if isinstance(each, Macro):
             yield each
-        elif isinstance(each, Operation):
+        elif isinstance(each, Operation) and each.operator != but_within:
             waiting += reversed(each.operands)
 
 
@@ -85,7 +85,7 @@ def condition_of(formula: Formula, logic: Logic, options: Options) -> Condition:
             return ~logic.test(name, operands[0])
         equal = logic.test(name, operands[0]) & logic.test(_key(formula), formula, compared=name)
         return Condition(equal.diagram, formula, 1)
-    for macro in macros_in(formula):
+    for macro in macros_in(formula, but_within="!"):
         options.use(macro).is_switch = False
     return logic.test(_key(formula), formula)
 

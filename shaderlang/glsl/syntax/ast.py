@@ -113,6 +113,9 @@ class Declarator:
     at: Token
     dimensions: Sequence[Expression | None]
     value: Expression | None
+    #: The comments around it, where a list of them has a line for each.
+    before: str = ""
+    after: str = ""
 
 
 @define(eq=False)

@@ -95,6 +95,12 @@ class Builder:
     ) -> ast.Declarator:
         return ast.Declarator(name, dimensions, value)
 
+    def next_declarator(self, items: list[ast.Declarator], comma: Token, item: ast.Declarator) -> list[ast.Declarator]:
+        items[-1].after, item.before = comma.after, item.at.before
+        for text in filter(None, (comma.after, item.at.before)):
+            del self.comments[max(index for index, (_, each) in enumerate(self.comments) if each is text)]
+        return self.append(items, item)
+
     def braces(self, at: Token, items: list[ast.Expression], *_: Token | None) -> ast.Expression:
         return ast.Braces(at, items)
 

@@ -59,11 +59,14 @@ class Patch:
     def check(self) -> None:
         """Refuse a value of the patch that an invocation other than the first may be the one to give or to need."""
         waits = False
+        of_the_first: set[tree.Statement] = set()
         for statement in tree.statements_in(self._body):
+            if statement in of_the_first:
+                continue
             values = tree.own_values(statement)
             others = list(tree.own_statements(statement)) if self._depends(*values) else []
             if isinstance(statement, tree.If) and others and self._is_for_the_first(statement.condition):
-                others = others[1:]
+                of_the_first.update(tree.statements_in([others.pop(0)]))
             places = [
                 *_written(others),
                 *[each for each in _written([statement]) if not others and self._depends(*each.operands[1:])],

@@ -1,0 +1,1 @@
+float Fogged(float x) { return x * Density(); }
