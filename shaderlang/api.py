@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
-from itertools import product
+from functools import cached_property, partial
 from threading import RLock
 from typing import Any, TypedDict, Unpack
 
+from shaderlang import limits
 from shaderlang.check.declarations.options import python_value, spell
 from shaderlang.compiler import Driver, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
@@ -114,11 +114,20 @@ class Compiler:
                 raise CompileError(unit.root.file.errors)
 
         def permitted() -> Iterator[dict[str, OptionValue]]:
-            for choices in product(*[each.values for each in ranges.values()]):
-                with self._lock:
-                    is_permitted = self._driver.permits(unit, fixed | dict(zip(ranges, map(spell, choices))))
+            from shaderlang.variants.combinations import Combinations
+
+            values = {name: {spell(one): one for one in each.values} for name, each in ranges.items()}
+            axes = {name: list(each) for name, each in values.items()}
+            with self._lock, limits.deep_stack:
+                candidates = iter(Combinations(partial(self._driver.session, unit), unit.root, fixed, axes))
+            while True:
+                with self._lock, limits.deep_stack:
+                    if (texts := next(candidates, None)) is None:
+                        return
+                    chosen = dict(zip(axes, texts))
+                    is_permitted = self._driver.permits(unit, fixed | chosen)
                 if is_permitted:
-                    yield {**(options or {}), **dict(zip(ranges, map(python_value, choices)))}
+                    yield {**(options or {}), **{name: python_value(values[name][chosen[name]]) for name in axes}}
 
         return permitted()
 

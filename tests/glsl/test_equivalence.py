@@ -31,7 +31,10 @@ def converted(tmp_path_factory):
 
 def variants(shader):
     listed = re.search(r"^// variants: (.*)", Path(shader.path).read_text(encoding="utf-8"), re.M)
-    return [pytest.param(shader, each, id=f"{shader.output} {each}") for each in ["", *(listed[1].split("; ") if listed else [])]]
+    return [
+        pytest.param(shader, each, id=f"{shader.output} {each}")
+        for each in ["", *(listed[1].split("; ") if listed else [])]
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -46,9 +49,13 @@ def test_is_what_glslc_makes(shader, variant, converted, default_references):
     reference = (references([path], (), defines) if defines else default_references)[path]
     assert reference.code, reference.error
     options = {name: value or True for name, value in defines.items()}
-    code = shaderlang.compile_file(converted / shader.output, options=options, include=[converted], debug=reference.is_opengl).code
+    code = shaderlang.compile_file(
+        converted / shader.output, options=options, include=[converted], debug=reference.is_opengl
+    ).code
     runs = stage_by_name(shader.path) in ("vert", "frag", "comp")
-    differences, untold = judge(reference.code, code, path.read_text() if reference.is_opengl else None, rounds=2 * runs)
+    differences, untold = judge(
+        reference.code, code, path.read_text() if reference.is_opengl else None, rounds=2 * runs
+    )
     assert differences == []
     assert not (runs and untold), untold
 

@@ -155,7 +155,16 @@ class _Members:
         qualifiers = self._inherited | read_qualifiers(checker, node.typed.qualifiers)
         base = declared_type(checker, node.typed.type, node.declarators)
         fields = [
-            Field(each.at, each.at.text, initialised(checker, base, each)[0], qualifiers, condition, struct, each.before, each.after)
+            Field(
+                each.at,
+                each.at.text,
+                initialised(checker, base, each)[0],
+                qualifiers,
+                condition,
+                struct,
+                each.before,
+                each.after,
+            )
             for each in node.declarators
         ]
         fields[0].before, fields[-1].after, struct.closing = struct.closing + node.before, node.after, ""

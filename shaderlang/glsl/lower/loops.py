@@ -55,7 +55,12 @@ def _as_range(loop: tree.Loop, body: tree.Block, effects: Effects) -> tree.Range
         return None
     changes = effects.of_parts(tree.values_in([body]))[1]
     reads, writes = effects.of(end, stride)
-    if writes or reads & {*changes, variable.key} or needs_statements(start.value, effects) or not _is_steady(end, stride):
+    if (
+        writes
+        or reads & {*changes, variable.key}
+        or needs_statements(start.value, effects)
+        or not _is_steady(end, stride)
+    ):
         return None
     has_exit = bool(jumps_in([body], "break")) or any(
         isinstance(each, tree.Return) or (isinstance(each, tree.Jump) and each.ends_stage)
