@@ -15,8 +15,8 @@ from shaderlang.gpu.device import TARGET, Device, shader_stage
 from shaderlang.gpu.plan import Plan, StageCode
 from shaderlang.gpu.roles import Json
 from shaderlang.ir.stages import FRAGMENT, VERTEX
+from shaderlang.reflect.fixed_state import stencil_faces
 from shaderlang.reflect.scalars import HOST_SCALARS
-from shaderlang.reflect.web.common import stencil_faces
 
 BACKGROUND = (0.09, 0.095, 0.11, 1.0)
 #: The stages that a preview draws, by name, with wgpu's flag for each. It refuses any other.

@@ -78,21 +78,21 @@ class State:
     def _state(self, point: Record) -> list[object]:
         is_vertex, state = point.stage == VERTEX.name, next(iter(point.states), None)
         return [
-            self._vertex_input(point) if is_vertex else "NULL",
+            self._vertex_input(point, point.attributes) if is_vertex else "NULL",
             self._input_assembly(state) if is_vertex else "NULL",
             self._rasterization(state) if state else "NULL",
             self._depth_stencil(state) if state else "NULL",
             self._tessellation(point) if point.stage == TESS_CONTROL.name else "NULL",
             self._color_blend(point) if point.stage == FRAGMENT.name else "NULL",
             self._multisample(state) if state else "NULL",
+            self._vertex_input(point, [each for each in point.attributes if each.used]) if is_vertex else "NULL",
         ]
 
-    def _vertex_input(self, point: Record) -> str:
+    def _vertex_input(self, point: Record, inputs: Sequence[Record]) -> str:
         buffers, instance = point.vertex_buffers, vulkan.VERTEX_INPUT_RATE["instance"]
         bindings = [[each.binding, each.stride, vulkan.VERTEX_INPUT_RATE.symbol(each.rate)] for each in buffers]
         attributes = [
-            [each.location, each.binding, vulkan.FORMAT.symbol(each.vulkan_format), each.offset]
-            for each in point.attributes
+            [each.location, each.binding, vulkan.FORMAT.symbol(each.vulkan_format), each.offset] for each in inputs
         ]
         next = "NULL"
         if divisors := [[b.binding, b.divisor] for b in buffers if b.rate == instance and b.divisor != 1]:

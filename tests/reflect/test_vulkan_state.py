@@ -185,6 +185,21 @@ def test_vertex_input_and_blending(tmp_path):
     )
 
 
+def test_the_used_vertex_input_has_only_what_is_read(tmp_path):
+    source = "[entry(vert)] fn V(spare: mat2, turn: mat2, uv: vec2, at: vec2) -> vec4 { return vec4(turn * at, 0, 1); }"
+    holds(
+        tmp_path,
+        hosts.bindings("c", source),
+        """
+        const VkPipelineVertexInputStateCreateInfo *used = ENTRY(VERTEX)->used_vertex_input;
+        const VkVertexInputAttributeDescription *inputs = used->pVertexAttributeDescriptions;
+        """,
+        "ENTRY(VERTEX)->vertex_input->vertexAttributeDescriptionCount == 6",
+        "used->vertexAttributeDescriptionCount == 3 && used->pVertexBindingDescriptions->stride == 48",
+        "inputs[0].location == 2 && inputs[1].location == 3 && inputs[2].location == 5 && inputs[2].offset == 40",
+    )
+
+
 def test_vertex_structs_in_python():
     module = hosts.load_python(hosts.bindings("python", VERTICES))
     assert module.Vertex.fields["normal"] == (np.dtype(("<i2", 4)), 0)

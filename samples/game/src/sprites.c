@@ -48,7 +48,7 @@ static Pipeline create_pipeline(VkDevice device, const ShcVariant *variant, VkRe
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .stageCount = vulkan->entry_point_count,
         .pStages = stages,
-        .pVertexInputState = vertex->vertex_input,
+        .pVertexInputState = vertex->used_vertex_input,
         .pInputAssemblyState = vertex->input_assembly,
         .pRasterizationState = vertex->rasterization,
         .pDepthStencilState = vertex->depth_stencil,

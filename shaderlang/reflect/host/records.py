@@ -5,14 +5,13 @@ A pack stores them, and the bindings of a build without one spell them out, so a
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, TESS_CONTROL, VERTEX
-from shaderlang.reflect import vulkan
+from shaderlang.reflect import fixed_state, vulkan
 from shaderlang.reflect.bindings import Variant
 from shaderlang.reflect.host.vertices import vertex_format
 from shaderlang.reflect.interface import is_for_sdl
@@ -37,9 +36,7 @@ _BY_TARGET = (
 )
 _CULLING = {"none": "none", "front": "front_bit", "back": "back_bit"}
 _WINDINGS = {"ccw": "counter_clockwise", "cw": "clockwise"}
-_REPLACE = {"op": "add", "src": "one", "dst": "zero"}
-_OPAQUE = {"write_mask": "rgba", "color": _REPLACE, "alpha": _REPLACE}
-_NO_STENCIL = {"compare": "always", "pass": "keep", "fail": "keep", "depth_fail": "keep"}
+_GAP = {**fixed_state.OPAQUE, "write_mask": ""}
 
 
 def _record(table: str, **fields: object) -> Record:
@@ -168,9 +165,9 @@ def _entry_point(point: Json, points: Sequence[Json]) -> Record:
         control_points=_control_points(point) if stage is TESS_CONTROL else 0,
         **sdl_counts,
         vertex_buffers=tuple(map(_vertex_buffer, buffers)),
-        attributes=tuple(_attribute(each, buffer) for buffer in buffers for each in buffer["attributes"]),
+        attributes=tuple(_attribute(each, buffer, point) for buffer in buffers for each in buffer["attributes"]),
         states=(_state(point, points),) if stage in (VERTEX, MESH) else (),
-        attachments=_attachments(point["outputs"]) if stage is FRAGMENT else (),
+        attachments=tuple(_attachment(each or _GAP) for each in fixed_state.blends(point)) if stage is FRAGMENT else (),
     )
 
 
@@ -184,18 +181,22 @@ def _vertex_buffer(buffer: Json) -> Record:
     return _record("vertex_buffer", **fields, rate=vulkan.VERTEX_INPUT_RATE[buffer["rate"]])
 
 
-def _attribute(attribute: Json, buffer: Json) -> Record:
+def _attribute(attribute: Json, buffer: Json, point: Json) -> Record:
+    # An input lists only the first of its locations.
+    before = [each for each in point["inputs"] if each["location"] <= attribute["location"]]
+    is_used = max(before, key=itemgetter("location"))["used"]
     fields = {key: attribute[key] for key in ("name", "location", "offset", "format")}
     format = vulkan.FORMAT[vertex_format(attribute["format"]).vulkan]
-    return _record("attribute", **fields, binding=buffer["binding"], vulkan_format=format)
+    return _record("attribute", **fields, binding=buffer["binding"], vulkan_format=format, used=int(is_used))
 
 
 def _state(point: Json, points: Sequence[Json]) -> Record:
     stages = [STAGES[each["stage"]] for each in points]
     is_tessellated = TESS_CONTROL in stages and stages.count(VERTEX) == 1
-    stores = point.get("depth_store", "depth_test" in point)
+    stores = fixed_state.stores_depth(point)
     bias = point.get("depth_bias", {})
-    front = point.get("stencil", _NO_STENCIL)
+    faces = fixed_state.stencil_faces(point)
+    front, back = faces or [fixed_state.NO_STENCIL] * 2
     return _record(
         "state",
         topology=vulkan.PRIMITIVE_TOPOLOGY[point.get("topology", "patch_list" if is_tessellated else "triangle_list")],
@@ -210,9 +211,9 @@ def _state(point: Json, points: Sequence[Json]) -> Record:
         depth_test=int(stores or "depth_test" in point),
         depth_store=int(stores),
         depth_compare=vulkan.COMPARE_OP[point.get("depth_test", "always")],
-        stencil_test=int("stencil" in point or "stencil_back" in point),
+        stencil_test=int(bool(faces)),
         **_stencil("front", front),
-        **_stencil("back", point.get("stencil_back", front)),
+        **_stencil("back", back),
         alpha_to_coverage=int(point.get("alpha_to_coverage", False)),
     )
 
@@ -222,22 +223,11 @@ def _stencil(face: str, stencil: Json) -> dict[str, int]:
     return operations | {f"{face}_compare": vulkan.COMPARE_OP[stencil["compare"]]}
 
 
-def _attachments(outputs: Sequence[Json]) -> tuple[Record, ...]:
-    blends: dict[int, Json] = {}
-    for output in outputs:
-        for index in range(math.prod(output.get("array_lengths", []))):
-            # The two outputs of dual-source blending share their location.
-            location = output["location"] + index
-            blends[location] = output.get("blend") or blends.get(location, _OPAQUE)
-    gap = _OPAQUE | {"write_mask": ""}
-    return tuple(_attachment(blends.get(location, gap)) for location in range(max(blends, default=-1) + 1))
-
-
 def _attachment(blend: Json) -> Record:
     parts = {"src": vulkan.BLEND_FACTOR, "dst": vulkan.BLEND_FACTOR, "op": vulkan.BLEND_OP}
     return _record(
         "attachment",
-        blend=int(not blend["color"] == blend["alpha"] == _REPLACE),
+        blend=int(fixed_state.is_blending(blend)),
         **{f"{side}_{part}": words[blend[side][part]] for side in ("color", "alpha") for part, words in parts.items()},
         write_mask=sum(vulkan.COLOR_COMPONENT[f"{channel}_bit"] for channel in blend["write_mask"]),
     )

@@ -30,7 +30,7 @@ TABLES = {
         readwrite_storage_textures readwrite_storage_buffers vertex_buffers:vertex_buffer[] attributes:attribute[]
         states:state[] attachments:attachment[]""",
     "vertex_buffer": "name:text binding stride rate divisor",
-    "attribute": "name:text location binding offset format:text vulkan_format",
+    "attribute": "name:text location binding offset format:text vulkan_format used",
     "state": """topology polygon_mode cull_mode front_face depth_clamp depth_bias depth_bias_constant:f32
         depth_bias_slope:f32 depth_test depth_store depth_compare stencil_test front_fail front_pass front_depth_fail
         front_compare back_fail back_pass back_depth_fail back_compare alpha_to_coverage""",

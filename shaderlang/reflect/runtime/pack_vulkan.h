@@ -1,7 +1,7 @@
 /* Each of these gives NULL once the room is full. */
 
 SHC_FUNCTION const VkPipelineVertexInputStateCreateInfo *shc_vulkan_vertex_input(
-    const ShcEntryPoint *entry, ShcPackRoom *room)
+    const ShcEntryPoint *entry, bool has_unused, ShcPackRoom *room)
 {
     VkPipelineVertexInputStateCreateInfo *info = SHC_TAKE(room, 1, VkPipelineVertexInputStateCreateInfo);
     VkPipelineVertexInputDivisorStateCreateInfoEXT *next =
@@ -24,8 +24,10 @@ SHC_FUNCTION const VkPipelineVertexInputStateCreateInfo *shc_vulkan_vertex_input
     }
     for (uint32_t i = 0; i < entry->attribute_count; i++) {
         const ShcAttribute *own = &entry->attributes[i];
-        VkVertexInputAttributeDescription each = {own->location, own->binding, (VkFormat)own->vulkan_format, own->offset};
-        attributes[i] = each;
+        VkVertexInputAttributeDescription each = {
+            own->location, own->binding, (VkFormat)own->vulkan_format, own->offset};
+        if (own->used || has_unused)
+            attributes[info->vertexAttributeDescriptionCount++] = each;
     }
     next->sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO_EXT;
     next->pVertexBindingDivisors = divisors;
@@ -33,7 +35,6 @@ SHC_FUNCTION const VkPipelineVertexInputStateCreateInfo *shc_vulkan_vertex_input
     info->pNext = next->vertexBindingDivisorCount ? next : NULL;
     info->vertexBindingDescriptionCount = entry->vertex_buffer_count;
     info->pVertexBindingDescriptions = buffers;
-    info->vertexAttributeDescriptionCount = entry->attribute_count;
     info->pVertexAttributeDescriptions = attributes;
     return info;
 }
@@ -137,8 +138,10 @@ SHC_FUNCTION void shc_vulkan_entry(
     }
     if (own->state_count)
         shc_vulkan_state(own->states, entry, room);
-    if (own->vulkan_stage == VK_SHADER_STAGE_VERTEX_BIT)
-        entry->vertex_input = shc_vulkan_vertex_input(own, room);
+    if (own->vulkan_stage == VK_SHADER_STAGE_VERTEX_BIT) {
+        entry->vertex_input = shc_vulkan_vertex_input(own, true, room);
+        entry->used_vertex_input = shc_vulkan_vertex_input(own, false, room);
+    }
     if (own->vulkan_stage == VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)
         entry->tessellation = shc_vulkan_tessellation(own, room);
     if (own->vulkan_stage == VK_SHADER_STAGE_FRAGMENT_BIT)
@@ -155,7 +158,8 @@ SHC_FUNCTION void shc_vulkan_set(const ShcSet *set, VkDescriptorSetLayoutCreateI
     for (uint32_t i = 0; i < set->descriptor_count; i++) {
         const ShcDescriptor *own = &set->descriptors[i];
         uint32_t count = own->bindless && own->count < SHC_BINDLESS_COUNT ? SHC_BINDLESS_COUNT : own->count;
-        VkDescriptorSetLayoutBinding each = {own->binding, (VkDescriptorType)own->descriptor_type, count, own->stages, NULL};
+        VkDescriptorSetLayoutBinding each = {
+            own->binding, (VkDescriptorType)own->descriptor_type, count, own->stages, NULL};
         bindings[i] = each;
         if (own->bindless) {
             flags[i] = VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT;

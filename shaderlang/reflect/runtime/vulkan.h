@@ -25,6 +25,8 @@ typedef struct ShcVulkanEntryPoint {
     const VkPipelineColorBlendStateCreateInfo *color_blend;
     /** Of a vertex or mesh stage. It says one sample: for more, change a copy. */
     const VkPipelineMultisampleStateCreateInfo *multisample;
+    /** Of a vertex stage: `vertex_input` without the attributes that it does not read. */
+    const VkPipelineVertexInputStateCreateInfo *used_vertex_input;
 } ShcVulkanEntryPoint;
 
 typedef struct ShcVulkanVariant {

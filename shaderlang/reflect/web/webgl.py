@@ -7,6 +7,7 @@ from typing import Any
 
 from shaderlang.ir.stages import FRAGMENT, VERTEX
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
+from shaderlang.reflect import fixed_state
 from shaderlang.reflect.host.vertices import vertex_format
 from shaderlang.reflect.web import common
 from shaderlang.reflect.web.common import Json, Stage, given
@@ -164,13 +165,13 @@ def _rasterization(stage: Stage) -> Json:
 
 
 def _depth_stencil(point: Json) -> Json:
-    stores = common.stores_depth(point)
+    stores = fixed_state.stores_depth(point)
     faces = {
         name: {
             "func": _COMPARISONS[face["compare"]],
             "operations": [_STENCIL_OPERATIONS[face[key]] for key in ("fail", "depth_fail", "pass")],
         }
-        for name, face in zip(["FRONT", "BACK"], common.stencil_faces(point))
+        for name, face in zip(["FRONT", "BACK"], fixed_state.stencil_faces(point))
     }
     # WebGL stores no depth unless the test is on.
     comparison = _COMPARISONS[point.get("depth_test", "always")] if stores or "depth_test" in point else None
@@ -178,7 +179,7 @@ def _depth_stencil(point: Json) -> Json:
 
 
 def _targets(stage: Stage) -> list[Json]:
-    blends = common.blends(stage.point)
+    blends = fixed_state.blends(stage.point)
     written = list(filter(None, blends))
     if all(each == written[0] for each in written):
         return [_target(stage, written[0] if written else None)]
@@ -187,7 +188,7 @@ def _targets(stage: Stage) -> list[Json]:
 
 def _target(stage: Stage, blend: Json | None) -> Json:
     found: dict[str, Any] = {"colorMask": [blend is not None and channel in blend["write_mask"] for channel in "rgba"]}
-    if blend and common.is_blending(blend):
+    if blend and fixed_state.is_blending(blend):
         equations = [blend["color"], blend["alpha"]]
         factors = [each[side].upper() for each in equations for side in ("src", "dst")]
         if {"CONSTANT_COLOR", "CONSTANT_ALPHA"} == {factor.removeprefix("ONE_MINUS_") for factor in factors[:2]}:

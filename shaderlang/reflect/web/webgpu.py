@@ -7,6 +7,7 @@ from typing import Any
 
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
+from shaderlang.reflect import fixed_state
 from shaderlang.reflect.stage_flags import StagesOf
 from shaderlang.reflect.web import common
 from shaderlang.reflect.web.common import Json, Stage, given
@@ -145,7 +146,7 @@ def _stage(point: Json) -> Json:
             "depthStencil": _depth_stencil(point),
         }
     elif point["stage"] == FRAGMENT.name:
-        state = {"targets": [blend and _target(stage, blend) for blend in common.blends(point)]}
+        state = {"targets": [blend and _target(stage, blend) for blend in fixed_state.blends(point)]}
     name = point["emitted_name"][TARGET]
     return stage.finished(entryPoint=name, **state, alphaToCoverage=point.get("alpha_to_coverage"))
 
@@ -181,13 +182,13 @@ def _primitive(stage: Stage) -> Json:
 def _depth_stencil(point: Json) -> Json:
     found: dict[str, Any] = {
         "depthCompare": _COMPARISONS[point.get("depth_test", "always")],
-        "depthWriteEnabled": common.stores_depth(point),
+        "depthWriteEnabled": fixed_state.stores_depth(point),
     }
     # Only triangles are biased, and WebGPU refuses a bias for the rest.
     if "depth_bias" in point and point.get("topology", "triangle_list").startswith("triangle"):
         bias = point["depth_bias"]
         found |= {"depthBias": round(bias["constant"]), "depthBiasSlopeScale": bias["slope"]}
-    for key, face in zip(["stencilFront", "stencilBack"], common.stencil_faces(point)):
+    for key, face in zip(["stencilFront", "stencilBack"], fixed_state.stencil_faces(point)):
         keys = {"passOp": "pass", "failOp": "fail", "depthFailOp": "depth_fail"}
         operations = {name: _STENCIL_OPERATIONS[face[word]] for name, word in keys.items()}
         found[key] = {"compare": _COMPARISONS[face["compare"]], **operations}
@@ -196,7 +197,7 @@ def _depth_stencil(point: Json) -> Json:
 
 def _target(stage: Stage, blend: Json) -> Json:
     found: dict[str, Any] = {"writeMask": sum(1 << "rgba".index(channel) for channel in blend["write_mask"])}
-    if common.is_blending(blend):
+    if fixed_state.is_blending(blend):
         found["blend"] = {
             "color": _component(stage, blend["color"], _COLOR_FACTORS),
             "alpha": _component(stage, blend["alpha"], _ALPHA_FACTORS),

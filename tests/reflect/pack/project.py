@@ -17,7 +17,7 @@ LIT = """
     [values(-1, 2)] option Steps: i32 = 2;
     struct Layer { albedo: sampler2D, tint: vec4 = vec4(1) }
     [set(1)] external { grass: block[Layer], [cond(Fog)] haze: uniform[vec4] }
-    struct Vertex { place: vec3, [format(unorm8x4)] color: vec4 }
+    struct Vertex { place: vec3, spare: mat2, [format(unorm8x4)] color: vec4 }
     struct Targets { [blend(src * src.a + dst * (1 - src.a))] color: vec4, [location(2)] extra: vec2 }
 
     [cull(back), depth_test(less), depth_bias(1.25, -2), depth_clamp, alpha_to_coverage, polygon_mode(line)]

@@ -1,4 +1,4 @@
-"""What the sample does not ask of SDL's structures: compute, the rest of the state, C++, and a header without a pack."""
+"""What the sample does not ask of SDL: compute, the rest of the state, C++, and a header without a pack."""
 
 from pathlib import Path
 

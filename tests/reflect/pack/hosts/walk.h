@@ -43,7 +43,7 @@ static void walk_entry_point(const ShcEntryPoint *entry)
     }
     EACH(entry->attribute_count) {
         const ShcAttribute *attribute = &entry->attributes[i];
-        fprintf(out, "%s %s %u ", attribute->name, attribute->format, attribute->vulkan_format);
+        fprintf(out, "%s %s %u %u ", attribute->name, attribute->format, attribute->vulkan_format, attribute->used);
         WORDS(attribute, location, offset);
     }
     words(entry->states, entry->state_count * sizeof *entry->states);
@@ -83,6 +83,9 @@ static void walk_vulkan_entry_point(const ShcVulkanEntryPoint *entry)
     STATE(vertex_input, vertexBindingDescriptionCount)
     if (entry->vertex_input)
         walk_vertex_input(entry->vertex_input);
+    STATE(used_vertex_input, vertexBindingDescriptionCount)
+    if (entry->used_vertex_input)
+        walk_vertex_input(entry->used_vertex_input);
     STATE(color_blend, attachmentCount)
     if (entry->color_blend)
         words(entry->color_blend->pAttachments, entry->color_blend->attachmentCount * 32);
