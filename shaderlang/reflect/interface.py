@@ -52,6 +52,8 @@ def _resource(resource: Json, is_packed: bool) -> dict[str, Any]:
     found = _without_use(resource)
     if "image" in found:
         found["image"] = _without_use(found["image"])
+    if "sealed" not in found:
+        found.pop("bound_as", None)  # It follows use, but the layout of a sealed set cannot do without it.
     if not found.get("fixed_stages"):
         del found["stages"]
     kept = {key: value for key, value in found.items() if not (is_packed and key.endswith(TARGET_NUMBERS))}

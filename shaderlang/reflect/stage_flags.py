@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
-from shaderlang.reflect.vulkan import DESCRIPTOR_OF_KIND
+from shaderlang.reflect.vulkan import descriptor_of
 
 Json = Mapping[str, Any]
 #: By the identity of a resource: the stages that use it, and the stages of the programs that declare it.
@@ -52,5 +52,5 @@ def stages_by(uses: Uses) -> StagesOf:
 
 
 def _identity(resource: Json) -> str:
-    what = [DESCRIPTOR_OF_KIND[resource["kind"]]] if resource.get("aliased") else [resource["name"], resource["kind"]]
+    what = [descriptor_of(resource)] if resource.get("aliased") else [resource["name"], resource["kind"]]
     return " ".join(map(str, [*what, resource["set"], resource["binding"], resource.get("sealed", "")]))

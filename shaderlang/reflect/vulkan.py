@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 
 class Enumeration:
@@ -117,3 +118,14 @@ FORMAT = Enumeration(
 
 def stage_flags(stages: Iterable[str]) -> int:
     return sum({1 << STAGE_BITS[stage][1] for stage in stages})
+
+
+def descriptor_of(resource: Mapping[str, Any]) -> str:
+    """The type of descriptor on its binding, which for an aliased resource may not be its own."""
+    return DESCRIPTOR_OF_KIND[resource.get("bound_as", resource["kind"])]
+
+
+def is_served(resource: Mapping[str, Any]) -> bool:
+    """Whether that descriptor serves it. A combined one serves an image or a sampler too."""
+    is_part = DESCRIPTOR_OF_KIND[resource["kind"]] in ("sampled_image", "sampler")
+    return "bound_as" not in resource or (is_part and resource["bound_as"] == "sampler")

@@ -131,13 +131,13 @@ def descriptor_set(resources: Sequence[Json], stages: StagesOf) -> Record:
     number, descriptors = itemgetter("binding"), []
     # Aliased resources share a binding, and have one type of descriptor.
     for binding, (first, *others) in groupby(sorted(resources, key=number), number):
-        sharing = [first, *others]
+        sharing = list(filter(vulkan.is_served, [first, *others]))
         counts = [each["count"] for each in sharing]
         is_dynamic = any(each.get("dynamic") for each in sharing)
         descriptor = _record(
             "descriptor",
             binding=binding,
-            descriptor_type=vulkan.DESCRIPTOR_TYPE[vulkan.DESCRIPTOR_OF_KIND[first["kind"]] + "_dynamic" * is_dynamic],
+            descriptor_type=vulkan.DESCRIPTOR_TYPE[vulkan.descriptor_of(first) + "_dynamic" * is_dynamic],
             count=min(max(counts), SHC_NONE),
             bindless=int(not all(counts)),
             stages=_flags({stage for each in sharing for stage in stages(each)}),
