@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import shaderlang
-from benchmarks import drawing, edit, scaling
+from benchmarks import big_project, drawing, edit, scaling
 from benchmarks.processes import SHC, UBER, cost, side_by_side
 from tests.judges import spirv
 
@@ -116,8 +116,20 @@ def growth(folder):
         row("", large.mebibytes, "once", small.mebibytes, "MiB", "13")
 
 
+def big(folder):
+    setups = big_project.SETUPS
+    projects = [big_project.make(folder / str(number), keys) for number, keys in enumerate(setups.values())]
+    for name, project in zip(setups, projects):
+        cold = big_project.build(project)
+        row(f"cold, {name}", cold.mebibytes, "the limit", 250, "MiB", "1", f"{cold.seconds:.1f} s")
+    (plain, *others), (_, *rewritten) = big_project.edits(projects, 7)
+    for name, ours, is_rewritten in zip(list(setups)[1:], others, rewritten):
+        more = f"{ours.mebibytes:.0f} MiB; the header {'is written again' if is_rewritten else 'is untouched'}"
+        row(f"edit, {name}", ours.seconds * 1000, "loose files", plain.seconds * 1000, "ms", "1.5", more)
+
+
 def main(names):
-    rows = {each.__name__: each for each in (compile, size, draw, variants, idle, editing, growth)}
+    rows = {each.__name__: each for each in (compile, size, draw, variants, idle, editing, growth, big)}
     for tool in itertools.filterfalse(shutil.which, ("glslc", "time")):
         sys.exit(f"the benchmarks need `{tool}`; Debian has it in the package of that name")
     if set(names) - rows.keys():

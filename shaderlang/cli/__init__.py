@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "report the errors and warnings of shaders and modules",
     "build": "compile every variant of the shaders of a project",
     "pack": "list or extract what a pack holds",
+    "stats": "show what the variants and options of shaders cost",
     "reflect": "describe a shader to its host, as JSON or as C, Rust or Python",
     "layout": "show the offsets and padding of a shader's buffers",
     "test": "run `[test]` functions",

@@ -8,18 +8,15 @@ import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
-from shaderlang.cli import DONE, WRONG_USAGE, UsageError, common, complain, needing_extra
+from shaderlang.cli import DONE, WRONG_USAGE, UsageError, common, complain, device_flags, needing_extra
+from shaderlang.cli.projects import given_settings, nearest_project_file, report
 from shaderlang.project import builder as builder_module
 from shaderlang.project.builder import Build, Builder
-from shaderlang.project.discovery import PROJECT_FILE, nearest_project
+from shaderlang.project.discovery import PROJECT_FILE
 from shaderlang.project.manifest import FORMAT, MANIFEST, OutputFiles
 from shaderlang.project.mistakes import ProjectError
 from shaderlang.project.request import CACHE_VARIABLE, Request
-
-if TYPE_CHECKING:
-    from shaderlang.diagnostics import Diagnostic
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--scheduler", metavar="ADDRESS", help="compile on the workers of this Dask scheduler")
     add("--depfile", metavar="FILE", help="write what the manifest depends on, for Make or Ninja")
     add("--cmake-dir", action="store_true", help="print the folder of the CMake package, and build nothing")
+    device_flags.add_flags(parser)
     common.add_diagnostic_flags(parser)
 
 
@@ -62,6 +60,7 @@ def run(arguments: Namespace) -> int:
         warnings_are_errors=arguments.warnings_are_errors,
         keep_going=arguments.keep_going,
         cache_dir=arguments.cache_dir,
+        settings=given_settings(arguments),
     )
     with ExitStack() as stack:
         if arguments.scheduler:
@@ -76,12 +75,6 @@ def run(arguments: Namespace) -> int:
         status, made = _build(builder, bar, arguments)
         _summarise(made, builder.failed, time.perf_counter() - started, {}, arguments)
         return status
-
-
-def nearest_project_file() -> str:
-    if path := nearest_project(os.curdir):
-        return os.path.relpath(path)
-    raise UsageError(f"there is no `{PROJECT_FILE}` in this folder or above it; to compile one file, use `shc compile`")
 
 
 def _watch(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> int:
@@ -111,7 +104,7 @@ def _build(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> tuple[i
         if arguments.depfile:
             _write_depfile(builder, made, arguments.depfile, started_ns)
     except ProjectError as error:
-        _report([error.diagnostic()], arguments)
+        report([error.diagnostic()], arguments)
         return WRONG_USAGE, None
     except OSError as error:
         return complain(
@@ -121,21 +114,13 @@ def _build(builder: Builder, bar: _ProgressBar, arguments: Namespace) -> tuple[i
         from shaderlang.diagnostics import CompileError
 
         if isinstance(error, CompileError):
-            return _report(error.diagnostics, arguments), None
+            return report(error.diagnostics, arguments), None
         if not arguments.watch or isinstance(error, UsageError):
             raise
         # The next edit may well get past it.
         builder.forget()
         return complain(f"a fault of the compiler ({type(error).__name__}); please report it"), None
-    return _report(made.warnings, arguments), made
-
-
-def _report(diagnostics: list[Diagnostic], arguments: Namespace) -> int:
-    if diagnostics and arguments.diagnostics == "short":
-        from shaderlang.project.causes import with_causes_in_message
-
-        diagnostics = list(map(with_causes_in_message, diagnostics))
-    return common.report(diagnostics, arguments)
+    return report(made.warnings, arguments), made
 
 
 def _write_depfile(builder: Builder, made: Build, path: str, started_ns: int) -> None:

@@ -9,6 +9,10 @@ from shaderlang.cli import UsageError
 from shaderlang.files import list_sources, write_files
 
 
+def is_project(path: str) -> bool:
+    return path.lower().endswith(".toml") and not os.path.isdir(path)
+
+
 def named_sources(paths: Iterable[str], follows_links: bool = False) -> list[str]:
     """A folder stands for all the shaders below it."""
     files: list[str] = []

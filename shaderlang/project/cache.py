@@ -10,8 +10,6 @@ the key.
 The cache is only ever a help: what is damaged is a miss, and what cannot be written is left out.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re

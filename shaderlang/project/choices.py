@@ -7,9 +7,8 @@ from typing import Any
 
 from shaderlang.project.config import Project, Recipe, ShaderTable
 from shaderlang.project.mistakes import Key
-from shaderlang.reflect.languages import LANGUAGES
 from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
-from shaderlang.targets.settings import BINDING_MODELS, LIMITS, PROFILE_TARGETS
+from shaderlang.targets.settings import BINDING_MODELS, LIMITS, PROFILE_TARGETS, problem
 
 #: The one limit that is the build's own, and no output's.
 _VARIANTS = "variants"
@@ -30,10 +29,6 @@ def settings_for(recipe: Recipe, target: str, debug: bool) -> Settings:
 def most_variants(recipe: Recipe) -> int | None:
     found = [recipe.settings_of(target).get("limits", {}) for target in targets_of(recipe)]
     return min((each[_VARIANTS] for each in found if _VARIANTS in each), default=None)
-
-
-def check_languages(project: Project, table: ShaderTable) -> None:
-    project.expect(table.key_of("bindings"), table.bindings, LANGUAGES)
 
 
 def check_choices(project: Project, table: ShaderTable) -> None:
@@ -58,8 +53,10 @@ def _check_settings(project: Project, table: ShaderTable, target: str) -> None:
             raise document.unknown(place, f"unknown limit `{name}`", name, [*LIMITS, _VARIANTS])
     place = _key_of(project, table, target, "glsl_version")
     targets = [target] if place[0] == "target" else targets_of(table.recipe)
-    if problem := glsl_version_problem(targets, keys.get("glsl_version")):
-        raise document.mistake(place, f"`glsl_version` {problem}")
+    if phrase := glsl_version_problem(targets, keys.get("glsl_version")):
+        raise document.mistake(place, f"`glsl_version` {phrase}")
+    if mistake := problem(settings_for(table.recipe, target, False)):
+        raise document.mistake(_key_of(project, table, target, mistake[0]), f"`{mistake[0]}` {mistake[1]}")
 
 
 def _key_of(project: Project, table: ShaderTable, target: str, *names: str) -> Key:

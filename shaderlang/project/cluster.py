@@ -6,13 +6,14 @@ import errno
 import logging
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from functools import partial
 from threading import Event, Thread
 from typing import Any
 
 import distributed
+from distributed.comm.core import CommClosedError
 
 #: How long to wait for the scheduler to answer, and for a cluster without workers to get one.
 _PATIENCE_SECONDS = 10
@@ -55,6 +56,8 @@ class Cluster(Executor):
                     raise TimeoutError("it has no workers")
             except Exception as error:
                 message = f"the cluster at `{self._address}` failed: {str(error) or type(error).__name__}"
+                if isinstance(error, CancelledError | CommClosedError) or self._client.status != "running":
+                    message = f"the connection to the Dask scheduler at `{self._address}` was lost"
                 while self._pending:
                     self._pending.popitem()[0].set_exception(OSError(errno.EIO, message))
                 manned = time.monotonic()
@@ -72,7 +75,9 @@ def _plainly(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) 
 @contextmanager
 def connected(address: str) -> Iterator[Cluster]:
     """Raises `OSError` if there is no scheduler at the address."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # Dask gives some of its loggers levels of their own, and we say in a sentence what they would.
+    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         client = distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:

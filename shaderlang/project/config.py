@@ -1,7 +1,5 @@
 """Reads `shc.toml`. What only the compiler can judge, such as the name of a target, is left to `planning`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple

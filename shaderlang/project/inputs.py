@@ -1,7 +1,5 @@
 """What a build saw of the file system, so that a later one can tell whether it would see the same."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections.abc import Iterable
@@ -15,6 +13,8 @@ from shaderlang.version import __version__
 
 #: Folders that no output depends on. The import contract keeps those that hold code above the build.
 _WITHOUT_SAY = ("__pycache__", "cli", "editor", "gpu")
+#: With those of the parts of the bindings that are written by hand.
+_CODE_EXTENSIONS = (".py", ".sl", ".h", ".rs", ".ts")
 
 
 def digest(content: bytes) -> str:
@@ -51,7 +51,7 @@ def compiler_digest() -> str:
     paths = [bundled.GRAMMAR, *list_sources(bundled.STANDARD_LIBRARY, True)]
     for parent, folders, names in os.walk(package):
         folders[:] = sorted(name for name in folders if name not in _WITHOUT_SAY)
-        paths += [os.path.join(parent, name) for name in sorted(names) if name.endswith((".py", ".sl"))]
+        paths += [os.path.join(parent, name) for name in sorted(names) if name.endswith(_CODE_EXTENSIONS)]
     total = hashlib.sha256(__version__.encode())
     # An installed package holds the standard library, and a checkout has it outside.
     for path in dict.fromkeys(paths):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from shaderlang.compiler import Driver, Unit, select
 from shaderlang.diagnostics import CompileError
 from shaderlang.ir.program import Option
-from shaderlang.link.program import Program
+from shaderlang.link.program import EntryPoint, Program
 from shaderlang.modules.loading import ModuleCache
 from shaderlang.project.cache import content_name
 from shaderlang.project.inputs import compiler_digest
@@ -76,6 +76,7 @@ class _Outputs:
         self.files: dict[str, bytes] = {}
         self._names: dict[tuple[bytes | str, str], str] = {}
         self._values: dict[Option, object] = {}
+        self._measured: dict[EntryPoint, dict[str, Any]] = {}
         self._described: dict[Option, dict[str, Any]] = {}
 
     def of(self, program: Program, variant: dict[str, str]) -> Variant:
@@ -89,11 +90,24 @@ class _Outputs:
                 key = (code, f"{entry.stage.extension}.{TARGETS[target].extension}")
                 files[target] = self._names.get(key) or self._names.setdefault(key, self._add(*key))
             entries.append((entry.name, entry.stage.name, files))
-        figures = None
         text = driver.reflection_text(program, entry_points, task.settings, task.settings)
         return Variant(
-            self._options(program, variant), self._key(program, text), self._add(text, "json"), entries, figures
+            self._options(program, variant),
+            self._key(program, text),
+            self._add(text, "json"),
+            entries,
+            self._figures(program, entry_points),
         )
+
+    def _figures(self, program: Program, entry_points: Sequence[EntryPoint]) -> list[dict[str, Any]] | None:
+        if not self._task.measures:
+            return None
+        from shaderlang.project.figures import measure
+
+        for entry in entry_points:
+            if entry not in self._measured:
+                self._measured[entry] = measure(self._driver, program, entry)
+        return [self._measured[entry] for entry in entry_points]
 
     def _key(self, program: Program, reflection: str) -> int:
         # Few variants bring a new value, so few reflections have to be parsed.

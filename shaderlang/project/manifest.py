@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -66,10 +65,6 @@ class OutputFiles:
 def _folder(name: str) -> str:
     folder = re.sub(r"[^\w-]", "_", name)
     return f"{folder}_" if re.fullmatch(DEVICE_NAME, folder) else folder
-
-
-def stem(source: str) -> str:
-    return os.path.splitext(os.path.basename(source))[0]
 
 
 def identities(sources: Iterable[str]) -> Iterator[str]:

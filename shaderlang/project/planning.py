@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping
-from itertools import product
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice, product
 from typing import Any
 
 from shaderlang import limits
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import CompileError, Diagnostic
-from shaderlang.modules.index import SourceModule, declared_options
+from shaderlang.modules.index import Item, SourceModule, declared_options
 from shaderlang.option_text import option_text, option_texts
 from shaderlang.project import choices
 from shaderlang.project.config import Project, ShaderTable
@@ -21,6 +22,8 @@ from shaderlang.project.request import Request
 from shaderlang.syntax import ast
 
 MOST_VARIANTS = 100_000
+#: So many are tested one by one sooner than a search is set up.
+_FEW_VARIANTS = 32
 
 
 class Planner:
@@ -87,17 +90,35 @@ class Planner:
                 for name, values in listed.items()
                 if name in self.declared
             }
-        if (total := math.prod(map(len, axes.values()))) > MOST_VARIANTS:
+        total = math.prod(map(len, axes.values()))
+        found: Iterable[tuple[str, ...]] = product(*axes.values())
+        if total > _FEW_VARIANTS and (self._where or self._has_requires()):
+            # A mistake in `where` rules nothing out, and must not pass for too many variants.
+            self._permitted(dict(fixed), [{name: values[0] for name, values in axes.items()}])
+            with limits.deep_stack:
+                found = list(islice(self._sifted(fixed, axes), MOST_VARIANTS + 1))
+            total = total if len(found) > MOST_VARIANTS else len(found)
+        if total > MOST_VARIANTS:
             many = f"{total:,}" if total < 10**15 else "far too many"
             message = f"`{self._unit.root.file.source.path}` has {many} variants, over the limit of {MOST_VARIANTS:,}"
-            raise self._mistake(
-                "variants", message, "give some options one value in `options`, or list the ones to vary"
-            )
-        return [dict(zip(axes, values)) for values in product(*axes.values())]
+            help = "give some options one value in `options`, or list the ones to vary"
+            raise self._mistake("variants", message, help)
+        return [dict(zip(axes, values)) for values in found]
+
+    def _sifted(self, fixed: Mapping[str, str], axes: Mapping[str, list[str]]) -> Iterator[tuple[str, ...]]:
+        """With the first combination in any case, which is enough to tell what is wrong if none is permitted."""
+        from shaderlang.variants.combinations import Combinations
+
+        session_for = partial(self._driver.session, self._unit)
+        yield (first := tuple(values[0] for values in axes.values()))
+        yield from filter(first.__ne__, Combinations(session_for, self._unit.root, fixed, axes, self._where))
+
+    def _has_requires(self) -> bool:
+        return any("requires" in module.file.occurrences for module in self._unit.load.modules)
 
     def _permitted(self, fixed: dict[str, str], variants: list[dict[str, str]]) -> list[dict[str, str]]:
         driver, unit = self._driver, self._unit
-        if any("requires" in module.file.occurrences for module in unit.load.modules):
+        if self._has_requires():
             allowed = [each for each in variants if driver.permits(unit, fixed | each)]
             if not allowed and not driver.permits(unit, fixed):
                 return variants[:1]  # The fixed options are at fault, and compiling says how.
@@ -124,9 +145,15 @@ def is_whole(unit: Unit) -> bool:
     return not any(module.file.errors for module in modules) and all(isinstance(each, SourceModule) for each in imports)
 
 
+def _makes_a_shader(item: Item) -> bool:
+    if isinstance(item.node, ast.Pipeline):
+        return not item.node.generics
+    return isinstance(item.node, ast.PipelineInstance) or item.has_attribute("entry")
+
+
 def _is_only_a_module(root: SourceModule) -> bool:
-    """A pattern may match the modules and the tests that lie beside the shaders."""
+    """A pattern may match the modules and the tests that lie beside the shaders. Only a main file has settings."""
     items = root.namespace.items
-    has_entry = any(isinstance(item.node, ast.Pipeline) or item.has_attribute("entry") for item in items)
+    has_entry = any(map(_makes_a_shader, items)) or bool(root.namespace.eager_of[ast.Setting])
     has_use = any(item.has_attribute("export") or item.has_attribute("test") for item in items)
     return has_use and not has_entry and not root.file.errors

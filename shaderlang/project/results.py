@@ -1,7 +1,5 @@
 """What is made of a shader, as plain data that goes between processes and into the cache."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -61,6 +59,10 @@ def stored(entry: Entry | None) -> Compiled | None:
             ]
             files = {name: entry.files[name] for variant in variants for name in variant.names}
             found = [(_as_tuples(packed), words) for packed, words in diagnostics]
+            if found:
+                from shaderlang.project.causes import merge
+
+                merge([("", found)], str)  # Which takes each apart.
             return Compiled(variants, files, found, list(map(str, declared)), list(map(str, foreign)))
     return None
 

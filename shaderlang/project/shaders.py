@@ -38,6 +38,10 @@ class ShaderSet:
         """Raises `ProjectError` for the mistakes that show without compiling."""
         _check_sources(self.project, self.shaders)
         for table in self.project.shaders:
+            if table.bindings:
+                from shaderlang.reflect.languages import LANGUAGES
+
+                self.project.expect(table.key_of("bindings"), table.bindings, LANGUAGES)
             if path := table.variants_from:
                 from shaderlang.project.variant_lists import read_variants
 
@@ -56,8 +60,6 @@ class ShaderSet:
             key: cache.key(is_pattern(table.source), list(map(project.relative, table.include)), table.recipe, flags)
             for key, table in self._tables.items()
         }
-        if languages := [table.bindings for table in project.shaders if table.bindings]:
-            cache.data(("languages", languages), self._check_languages)
         for shader in self.shaders:
             shader.request = cache.key(shader.source, recipes[shader.table.key])
             if (known := cache.recall(shader.request)) and observer.is_current(known[1]):
@@ -85,12 +87,6 @@ class ShaderSet:
         if not any(each.has_errors() for each in results.values()):
             _check_not_empty(project, self._tables.values(), results)
         return results
-
-    def _check_languages(self) -> None:
-        from shaderlang.project.choices import check_languages
-
-        for table in self.project.shaders:
-            check_languages(self.project, table)
 
     def is_current(self) -> bool:
         """Whether another run would see the same files."""

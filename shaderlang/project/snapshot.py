@@ -1,7 +1,5 @@
 """All that loading a shader saw, so that a worker without our disk can load the very same."""
 
-from __future__ import annotations
-
 import os
 from typing import NamedTuple
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 
 from shaderlang.check import names
@@ -21,15 +22,25 @@ from shaderlang.variants.space import option_items
 @query
 def satisfies(session: Session, root: SourceModule, where: str) -> bool:
     """Whether an expression over the options, of the file and of its imports, holds."""
+    checker, node = condition(session, root, where)
+    return checker.truth(node)
+
+
+def condition(
+    session: Session, root: SourceModule, where: str, part: ast.Expression | None = None
+) -> tuple[checking.Checker, ast.Expression]:
+    """The expression, and a checker that knows the names in it, but reads only the options of a `part`, if given."""
     checker = checking.Checker(session, root.namespace)
     node, words = _expression(session, where)
+    read = re.findall(r"\w+", part.spelling) if part else words
     for item in reversed(option_items(session, root)):
         if item.name.text in words and names.exists(session, item):
             for word, resolved in _values(session, item):
                 if word in words and not names.find(session, root.namespace, word):
                     checker.scope.setdefault(word, resolved)
-            checker.scope[item.name.text] = top_level.resolve(session, item)
-    return checker.truth(node)
+            if item.name.text in read:
+                checker.scope[item.name.text] = top_level.resolve(session, item)
+    return checker, node
 
 
 def _values(session: Session, option: Item) -> Iterator[tuple[str, Resolution]]:
@@ -45,13 +56,14 @@ def _values(session: Session, option: Item) -> Iterator[tuple[str, Resolution]]:
 def without(where: str, absent: Collection[str]) -> tuple[str, list[str]]:
     """The condition less its operands of `&&` that name any of these, and the names that they did."""
     _, node = _parsed(where)
-    parts = {part: _names(part, absent) for part in _operands(node)} if node else {}
+    parts = {part: _names(part, absent) for part in operands(node)} if node else {}
     named = list(dict.fromkeys(name for found in parts.values() for name in found))
     kept = [part.spelling for part, found in parts.items() if not found]
     return " && ".join(kept or ["true"]) if named else where, named
 
 
-def _operands(node: ast.Expression) -> list[ast.Expression]:
+def operands(node: ast.Expression) -> list[ast.Expression]:
+    """Those of an outermost `&&`."""
     found = []
     while isinstance(node, ast.Binary) and node.operator == "&&":
         found.append(node.right)

@@ -276,8 +276,12 @@ def test_a_pattern_takes_every_file_with_an_entry_point_and_passes_over_modules_
         "draw": "[export] const K = 2.0; pipeline P(p: vec4) { vert { return p * K; } frag { return p; } }",
         "module": "[export] fn Look(entry: f32) -> f32 { return entry; }",
         "tests": "[test] fn Holds() { assert(true); }",
+        "Generic": "[export] pipeline Tinted[T: Float](p: vec4) { vert { return p; } frag { return p; } }",
+        "instance": "import * from Generic; [export] const K = 1; pipeline P = Tinted[f32];",
+        "setting": "import * from Base; option On = true; [export] const K = 1;",
     }
-    assert built(project, "", files) == {"draw": [()]}
+    write(project, {"Base.sl": f"option On: bool = false; [export] {FRAGMENT}"})
+    assert built(project, 'include = ["."]', files) == {"draw": [()], "instance": [()], "setting": [()]}
 
 
 def test_where_applies_to_the_files_that_have_its_options(project):

@@ -11,6 +11,7 @@ SOURCE = """
 struct Node { weight: f32, turn: mat4 }
 struct Scene { first: ptr[Node], items: array[f32, Count + 2] }
 external { scene: storage[Scene, readonly], [attachment_index(1)] albedo: input_attachment[f32] }
+[entry(vert), cull(back)] fn Place(place: vec4) -> vec4 { return place; }
 [entry(frag)] fn Main() -> vec4 { return albedo.Read() * scene.first.weight; }
 """
 
@@ -22,6 +23,9 @@ external { scene: storage[Scene, readonly], [attachment_index(1)] albedo: input_
         ("weight: f32", "weight: f32, more: f32", True, False),
         ("turn:", "[row_major] turn:", True, False),
         ("attachment_index(1)", "attachment_index(2)", False, True),
+        ("cull(back)", "cull(front)", False, False),
+        ("cull(back)", "cull(back), depth_test(less)", False, False),
+        ("entry(frag)", "entry(frag), early_fragment_tests(true)", False, False),
     ],
 )
 def test_an_edit(tmp_path, old, new, layout, bindings):
@@ -33,3 +37,5 @@ def test_an_edit(tmp_path, old, new, layout, bindings):
     builder.run()
     [found] = changes(before, builder.outputs)["changed_variants"]
     assert (found["layout_changed"], found["bindings_changed"]) == (layout, bindings)
+    assert found["state_changed"] == (not layout and not bindings and "Read" not in old)
+    assert found["key"] == builder.outputs.shaders[0]["variants"][0]["key"]

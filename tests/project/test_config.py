@@ -33,7 +33,7 @@ SHADER = '[[shader]]\nsource = "materials/lit.sl"\ninclude = ["modules"]\n'
         ("build.glsl_version = true", 1, "`glsl_version` must be a version"),
         (f'[build]\ntargets = ["spvv"]\n{SHADER}', 2, "unknown value `spvv` for `targets`; did you mean `spv`?"),
         (f'{SHADER}target_env = "vulkan12"', 4, "did you mean `vulkan1.2`?"),
-        (f'{SHADER}bindings = ["go"]', 4, "the choices are `c`, `rust` and `python`"),
+        (f'{SHADER}bindings = ["go"]', 4, "the choices are `c`, `rust`, `python` and `typescript`"),
         (f"{SHADER}embed = true", 4, "there are none"),
         (f'{SHADER}variants = "every"', 4, '`variants` must be `"all"` or a table'),
         (f"{SHADER}[shader.variants]\nWarm = [true]\nLift = true", 6, "`Lift` must be a list"),

@@ -3,13 +3,14 @@
 import os
 import re
 import shutil
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
 from shaderlang.project.depfile import depfile
-from tests.support.projects import FLAT, LIT, PROJECT, ROOT, TINT, assert_whole, edit, run, write
+from tests.support.projects import FLAT, LIT, PROJECT, ROOT, TINT, assert_whole, contents, edit, run, write
 
 ODD = "a b#c$dé:f"
 
@@ -64,9 +65,56 @@ def test_make_follows_other_odd_names(tmp_path, name):
     run("make", "-q", cwd=tmp_path, status=1)
 
 
-def test_a_name_that_cannot_be_written_is_refused():
-    with pytest.raises(OSError, match="cannot hold this name"):
-        depfile(["out"], ["a\nb"])
+@pytest.mark.parametrize("name", ["a\nb", "a;b/c.sl"])
+def test_a_name_that_cannot_be_written_is_refused(name):
+    with pytest.raises(OSError, match="cannot hold this name") as caught:
+        depfile(["out"], [name])
+    assert caught.value.filename == name
+
+
+#: `shc`, with a save of a source once it has been read, if the file `save` asks for one.
+SAVING = f"""#!{sys.executable}
+import os, sys
+from shaderlang.cli import main
+from shaderlang.compiler import Driver
+
+def emit(*arguments, real=Driver.emit):
+    if os.path.exists("save"):
+        os.replace("save", "materials/flat.sl")
+        os.utime("materials/flat.sl")
+    return real(*arguments)
+
+Driver.emit = emit
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+@pytest.mark.parametrize(("tool", "name"), [("make", "Makefile"), ("ninja", "build.ninja")])
+@pytest.mark.parametrize("command", ["build", "compile"])
+def test_a_save_while_it_runs_is_not_lost(project, tool, name, command):
+    rules = re.search(f"```{tool}\n(.*?)```", (ROOT / "docs/build.md").read_text(), re.S)[1]
+    if command == "compile":
+        rules = rules.replace("shc build", "shc compile materials/flat.sl -o build/shaders/manifest.json")
+    toml = PROJECT.replace('"out"', '"build/shaders"').replace("*", "flat")
+    write(project, {name: rules.replace("shc " + command, "./saving " + command), "shc.toml": toml, "saving": SAVING})
+    os.chmod("saving", 0o755)
+    # On a first build, and then on one that changes no output.
+    for number in (1, 2):
+        write(project, {"save": FLAT.replace("0.75", f"{number}.5")})
+        run(tool)
+        assert not os.path.exists("save")
+        stale = contents("build/shaders")
+        run(tool)
+        assert contents("build/shaders") != stale and "saving" not in run(tool, "-n").stdout
+        assert tool == "make" or is_up_to_date(tool)
+        time.sleep(0.02)
+        edit("materials/flat.sl", "[entry", "// Changes no output.\n[entry")
+
+
+def test_a_build_that_kept_going_is_not_up_to_date(project, shc):
+    write(project, {"materials/lit.sl": "fn", "Makefile": "out/manifest.json:\n\tshc\n-include build/a.d\n"})
+    shc("build", "--keep-going", "--depfile", "build/a.d", status=1)
+    assert not is_up_to_date("make")
 
 
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])

@@ -8,8 +8,9 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import distributed
 import pytest
@@ -17,7 +18,7 @@ import pytest
 from shaderlang import CompileError
 from shaderlang.project import cluster, workers
 from shaderlang.project.builder import build
-from tests.support.projects import SHC, TINT, assert_whole, contents, edit, run, with_switches, write
+from tests.support.projects import ROOT, SHC, TINT, assert_whole, contents, edit, run, with_switches, write
 
 
 @pytest.fixture
@@ -37,6 +38,24 @@ def test_processes_make_the_same_bytes(expected):
     expected = contents("expected")
     run(*SHC, "build", "-j3")
     assert contents("out") == expected
+
+
+def test_processes_start_only_where_they_pay(project, tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(workers, "_processes", lambda count: started.append(count) or ThreadPoolExecutor(1))
+    build(ROOT / "benchmarks/uber", out=tmp_path / "uber", cache=False, jobs=2)
+    build(jobs=64)
+    assert not started
+    write(project, {f"materials/many{number}.sl": with_switches(5) for number in range(4)})
+    build(jobs=64)
+    assert started == [4]
+
+
+def test_windows_gets_no_more_processes_than_it_allows(monkeypatch):
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", lambda count, *_: nullcontext(count))
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    with workers._processes(64) as count:
+        assert count == 61
 
 
 def test_workers_never_look_at_the_project(expected, project):
@@ -142,7 +161,7 @@ def test_a_dask_cluster_that_loses_its_workers(expected, tmp_path, shc, monkeypa
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
         file = elsewhere / "scheduler.json"
         address = json.loads(until(lambda: file.exists() and file.read_text().endswith("}") and file.read_text()))[
             "address"
@@ -164,4 +183,12 @@ def test_a_dask_cluster_that_loses_its_workers(expected, tmp_path, shc, monkeypa
             each.kill()
         monkeypatch.setattr(cluster, "_PATIENCE_SECONDS", 2)
         assert "it has no workers" in shc("build", "--no-cache", "--scheduler", address, status=2).err
+
+        with distributed.Client(address, set_as_default=False) as client:
+            command = [*SHC, "build", "--no-cache", "--scheduler", address]
+            waiting = stack.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+            until(lambda: client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
+        scheduler.kill()
+        lost = f"shc: error: the connection to the Dask scheduler at `{address}` was lost\n"
+        assert (waiting.communicate(timeout=100)[1], waiting.returncode) == (lost, 2)
     assert "cannot reach a Dask scheduler" in shc("build", "--scheduler", address, status=2).err
