@@ -1,6 +1,7 @@
-"""Writes the TextMate grammar and the Vim syntax file from the compiler's word lists: `python editors/generate.py`."""
+"""Writes each highlighter's files from the compiler's word lists: `python editors/generate.py`."""
 
 import json
+import runpy
 import textwrap
 from pathlib import Path
 
@@ -167,6 +168,7 @@ let b:current_syntax = "sl"
 
 
 FILES = {"grammar/sl.tmLanguage.json": textmate, "editors/vim/syntax/sl.vim": vim}
+FILES |= runpy.run_path(str(ROOT / "editors" / "tree-sitter" / "queries.py"))["FILES"]
 
 if __name__ == "__main__":
     for name, make in FILES.items():

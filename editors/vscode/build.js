@@ -3,7 +3,7 @@ const fs = require("node:fs");
 const esbuild = require("esbuild");
 
 esbuild.buildSync({
-  entryPoints: ["extension.js"],
+  entryPoints: ["src/extension.js"],
   outfile: "dist/extension.js",
   bundle: true,
   minify: true,
