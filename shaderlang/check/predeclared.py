@@ -68,8 +68,7 @@ def _templates() -> list[Template]:
             templates.append(ImageTemplate(kind, shape))
             if shape.dimension != "3D":
                 templates.append(ImageTemplate(kind, shape, is_depth=True))
-        if not shape.is_multisampled:
-            templates.append(ImageTemplate("texture", shape))
+        templates.append(ImageTemplate("texture", shape))
     return templates
 
 

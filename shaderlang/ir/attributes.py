@@ -240,6 +240,12 @@ ATTACHMENT_INDEX: Final = Attribute(
 ROW_MAJOR: Final = Attribute(
     "row_major", Marker(), [Site.FIELD], "Stores a matrix in a buffer row by row. `m[i]` is still a column."
 )
+CAPPED: Final = Attribute(
+    "capped",
+    Marker(),
+    [Site.FIELD],
+    "Promises that a specialised length stays within its default, so fields may follow.",
+)
 VALUES: Final = Attribute("values", Choices(), [Site.OPTION], "The values that the option may have.")
 REQUIRES: Final = Attribute(
     "requires", Condition(), [Site.OPTION], "The option may differ from its default only where the condition holds."
@@ -251,6 +257,9 @@ CONSTANT_ID: Final = Attribute(
 # Inputs and outputs
 
 LOCATION: Final = Attribute("location", Number(), _IO, "The location of an input or an output.")
+COMPONENT: Final = Attribute(
+    "component", Number(0, 3), _IO, "Where it starts among the four components of its location, which others may share."
+)
 BUILTIN: Final = Attribute(
     "builtin", BuiltinName(BUILTINS), _IO, "Makes this a value that the pipeline itself gives or takes."
 )
@@ -390,6 +399,14 @@ WINDING: Final = Attribute(
     stages=[TESS_EVAL],
     implied="ccw",
     key="winding",
+)
+POINT_MODE: Final = Attribute(
+    "point_mode",
+    Flag(),
+    [Site.FUNCTION],
+    "Makes a point of each tessellated vertex, in place of lines or triangles.",
+    stages=[TESS_EVAL],
+    key="point_mode",
 )
 INPUT: Final = Attribute(
     "input",

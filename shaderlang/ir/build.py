@@ -21,9 +21,9 @@ from shaderlang.ir.types import (
     Data,
     Enum,
     Matrix,
-    SpecializedArray,
     Type,
     Vector,
+    extent_of,
     indexable,
     part_types,
     scalar_of,
@@ -162,8 +162,8 @@ def is_trivial(value: Value) -> bool:
 def length_of(array: Place) -> Value:
     """The number of elements, as a `u32`."""
     type = indexable(array.type)
-    if isinstance(type, SpecializedArray):
-        return type.extent
+    if extent := extent_of(type):
+        return extent
     return Constant(U32, type.length) if type.length else Apply(U32, ops.ARRAY_SIZE, [array], array.span)
 
 

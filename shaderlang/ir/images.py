@@ -33,7 +33,12 @@ def image_methods(image: Image) -> list[Operation]:
     if image.kind == "texture":
         access = {"readonly": [ops.READ], "writeonly": [ops.WRITE]}.get(image.access or "", [ops.READ, ops.WRITE])
         has_atomics = image.access == "readwrite" and image.format in _ATOMIC_FORMATS
-        return [*access, ops.IMAGE_SIZE, *(ops.IMAGE_ATOMICS if has_atomics else ())]
+        return [
+            *access,
+            ops.IMAGE_SIZE,
+            *[ops.SAMPLES] * shape.is_multisampled,
+            *(ops.IMAGE_ATOMICS if has_atomics else ()),
+        ]
     if not has_levels(image):
         return [ops.FETCH, ops.IMAGE_SIZE, *[ops.SAMPLES] * shape.is_multisampled]
     gathers = shape.dimension in ("2D", "cube")
@@ -51,6 +56,8 @@ def has_levels(image: Image) -> bool:
 
 def parameters_of(image: Image, method: Operation) -> list[str]:
     """What a call has in the tree, less its sampler and its `offset`. An `index` is a level or a sample."""
+    if image.kind == "texture" and image.shape.is_multisampled and "texel" in method.prototype.names:
+        return ["texel", "index", *method.prototype.names[1:]]
     has_index = has_levels(image) or (image.shape.is_multisampled and method is not ops.IMAGE_SIZE)
     return [name for name in method.prototype.names if name != "index" or has_index]
 

@@ -702,7 +702,7 @@ REPORT_HIT: Final = _handover(
     "report_hit",
     "t: f32, kind: count, attribute: P -> bool",
     Ability.REPORTS_HITS,
-    "Offers a hit at distance `t`, and gives whether it was accepted.",
+    "Offers a hit at distance `t`, and gives whether it was accepted. `attribute` may be left out.",
 )
 CALL_SHADER: Final = _handover(
     "call_shader",

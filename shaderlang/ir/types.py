@@ -195,6 +195,12 @@ class BufferArray(Array):
         self.is_resource = True
 
 
+def extent_of(type: Type) -> Value | None:
+    """The length of an array, if that is made of specialisation constants."""
+    declared = type.declared if isinstance(type, BufferArray) else type
+    return declared.extent if isinstance(declared, SpecializedArray) else None
+
+
 class Field:
     def __init__(
         self,
@@ -315,6 +321,7 @@ SHAPES = [
     Shape("2D", "2D", 2),
     Shape("2D_array", "2D", 2, is_arrayed=True),
     Shape("2D_ms", "2D", 2, is_multisampled=True),
+    Shape("2D_ms_array", "2D", 2, is_arrayed=True, is_multisampled=True),
     Shape("3D", "3D", 3),
     Shape("_cube", "cube", 2),
     Shape("_cube_array", "cube", 2, is_arrayed=True),

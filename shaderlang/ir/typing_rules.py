@@ -48,6 +48,8 @@ def expected_types(node: Apply) -> list[Type] | None:
 
 def _by_prototype(operation: Operation, found: Sequence[Type], result: Type) -> list[Type] | None:
     codes = [parameter.code for parameter in operation.prototype.parameters]
+    if operation is ops.REPORT_HIT and len(found) == len(codes) - 1:
+        codes.pop()
     generic = next((type for code, type in zip(codes, found) if code in ("T", "T|S")), result)
     if len(codes) != len(found) or (operation.domain and generic not in operation.domain):
         return None

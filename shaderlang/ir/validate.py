@@ -28,10 +28,10 @@ from shaderlang.ir.types import (
     Pointer,
     Repeated,
     Scalar,
-    SpecializedArray,
     Struct,
     Type,
     Vector,
+    extent_of,
     is_integer,
     part_types,
     vector,
@@ -115,7 +115,7 @@ class _Validator(Traverser):
             raise self._fault(f"`{container}` is indexed")
         if step.type not in (I32, U32):
             raise self._fault(f"an index is `{step.type}`")
-        is_bounded = container.length and not isinstance(container, SpecializedArray)
+        is_bounded = container.length and not extent_of(container)
         if isinstance(step, Constant) and is_bounded and not 0 <= step.data < container.length:
             raise self._fault(f"the index {step.data} is outside `{container}`")
         return container.element

@@ -13,8 +13,9 @@ from shaderlang.link.numbering import Numbering
 from shaderlang.link.program import EntryPoint, Program, Resource
 from shaderlang.query import Session, query
 
+COMBINED = "combined image sampler"
 _IMAGE_DESCRIPTORS = {
-    ("sampler", None): "combined image sampler",
+    ("sampler", None): COMBINED,
     ("sampled", None): "sampled image",
     ("texture", None): "storage image",
     ("sampled", "buffer"): "uniform texel buffer",
@@ -101,7 +102,7 @@ def _number_block(
             if external.variable and BINDING in external.attributes:
                 numbers[external] = (set, external.attributes[BINDING])
                 clash = sets[set].claim(external.attributes[BINDING], count, external)
-                if clash and not _may_share(external, clash[1]):
+                if clash and not _may_share(block, external, clash[1]):
                     _refuse_clash(session, external, set, *clash)
         elif block.attributes.get(AUTO_BINDING, True):
             numbers[external] = (set, sets[set].take(count, external))
@@ -142,16 +143,22 @@ def descriptor_of(variable: Variable) -> str:
     return f"{variable.space} buffer"
 
 
-def shared_kind(variable: Variable) -> tuple[str, bool]:
-    """What `aliased` externals must agree on."""
-    return descriptor_of(variable), DYNAMIC in variable.attributes
+def family_of(variable: Variable) -> str:
+    """The same for externals that one descriptor can serve. A combined one serves its image and its sampler too."""
+    descriptor = descriptor_of(variable)
+    return COMBINED if descriptor in ("sampled image", "sampler") else descriptor
 
 
-def _may_share(first: External, second: External) -> bool:
+def shared_kind(block: ExternalBlock, variable: Variable) -> tuple[str | None, bool]:
+    """What `aliased` externals must agree on, used or not. The layout of a sealed set cannot follow their use."""
+    return family_of(variable) if SEALED in block.attributes else None, DYNAMIC in variable.attributes
+
+
+def _may_share(block: ExternalBlock, first: External, second: External) -> bool:
     if not first.variable or not second.variable or ALIASED not in first.attributes or ALIASED not in second.attributes:
         return False
     is_same_number = first.attributes.get(BINDING) == second.attributes.get(BINDING)
-    return is_same_number and shared_kind(first.variable) == shared_kind(second.variable)
+    return is_same_number and shared_kind(block, first.variable) == shared_kind(block, second.variable)
 
 
 def _refuse_clash(session: Session, external: External, set: int, binding: int, owner: External) -> None:
@@ -159,7 +166,9 @@ def _refuse_clash(session: Session, external: External, set: int, binding: int, 
     message = f"binding {binding} of set {set} is already in use"
     help = None
     if ALIASED in external.attributes or ALIASED in owner.attributes:
-        help = "to share a binding, each must be `aliased`, give that `binding`, and take one kind of descriptor"
+        help = "to share a binding, each must be `aliased` and give that `binding`"
+    if ALIASED in external.attributes and ALIASED in owner.attributes and BINDING in owner.attributes:
+        help = "they must agree on `binding` and `dynamic`, and in a sealed block take one kind of descriptor"
     session.error(
         "binding-collision", message, external.attributes.spans[BINDING], related=[(owner.span, how)], help=help
     )

@@ -14,6 +14,7 @@ from shaderlang.ir.attributes import (
     BLEND,
     BLEND_INDEX,
     BUILTIN,
+    COMPONENT,
     ENTRY,
     FORMAT,
     HIT_ATTRIBUTE,
@@ -64,7 +65,7 @@ from shaderlang.link.program import Blend, StageIo, StageVariable
 from shaderlang.query import Session, query
 from shaderlang.source import Span
 
-_NOT_FOR_STRUCTS: Sequence[tuple[Attribute[Any], str]] = [(BLEND, "target"), (FORMAT, "field")]
+_NOT_FOR_STRUCTS: Sequence[tuple[Attribute[Any], str]] = [(BLEND, "target"), (FORMAT, "field"), (COMPONENT, "field")]
 
 
 @query
@@ -311,12 +312,18 @@ class _Side:
         """Claim the explicit locations, then give the rest the lowest free runs."""
         numberings = Numbering[StageVariable](), Numbering[StageVariable]()
         located = [variable for variable in self.variables if not variable.builtin]
+        packed: set[StageVariable] = set()
+        if any(COMPONENT in variable.attributes for variable in self.variables):
+            from shaderlang.link import components
+
+            is_between_stages = not self.is_target and not (self.stage is VERTEX and self.is_input)
+            packed = components.claim(self.session, self.variables, numberings[0], is_between_stages)
         for variable in sorted(located, key=lambda variable: variable.location is None):
             count, span = location_count(variable.located_type), variable.attributes.spans.get(LOCATION, variable.span)
             numbering = numberings[variable.attributes.get(BLEND_INDEX, 0)]
             if variable.location is None:
                 variable.location = numbering.take(count, variable)
-            elif clash := numbering.claim(variable.location, count, variable):
+            elif variable not in packed and (clash := numbering.claim(variable.location, count, variable)):
                 taken = location_count(clash[1].located_type)
                 related = [
                     (

@@ -8,7 +8,7 @@ from contextlib import suppress
 from shaderlang.diagnostics import Reported, has_errors
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis import call_graph, usage
-from shaderlang.ir.attributes import ENTRY, INTERLOCK, PIPELINE
+from shaderlang.ir.attributes import ALIASED, ENTRY, INTERLOCK, PIPELINE
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.program import UnlinkedProgram
 from shaderlang.ir.stages import Stage
@@ -57,6 +57,10 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
 
     resources = bindings.assign(session, tuple(checked.blocks)).by_variable
     bindings.check_stage_flags(session, entry_points.values(), resources)
+    if any(ALIASED in variable.attributes for variable in resources):
+        from shaderlang.link import aliases
+
+        aliases.check(session, list(entry_points.values()), resources)
     return Program(
         checked.source,
         list(entry_points.values()),

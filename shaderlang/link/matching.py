@@ -37,13 +37,14 @@ def pipelines(entry_points: Sequence[EntryPoint]) -> list[tuple[EntryPoint, Entr
 def check(session: Session, before: tuple[str, StageIo], inputs: tuple[StageVariable, ...], is_strict: bool) -> None:
     """`before` is the name and the interface of the stage that feeds these inputs."""
     feeder, interface = before
-    outputs = {output.location: output for output in interface.outputs if not output.builtin}
+    outputs = {output.position: output for output in interface.outputs if not output.builtin}
     refuse = session.error if is_strict else session.warning
     for input in inputs:
         if input.builtin:
             continue
-        output = outputs.get(input.location)
+        output = outputs.get(input.position)
         subject = f"`{input.name}` is read at location {input.location}"
+        subject += f", component {input.position[1]}" if input.position[1] else ""
         if output is None:
             refuse("stage-mismatch", f"{subject}, which `{feeder}` does not write", input.span)
         elif _described(output) != _described(input) or output.type is not input.located_type:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import (
     ATTRIBUTES,
+    COMPONENT,
     DEPTH_WRITE,
     HIT_ATTRIBUTE,
     INTERLOCK,
@@ -72,6 +73,11 @@ class StageVariable:
         self.vertices = vertices
         #: Whether a mesh stage gives it to each primitive. Then `vertices` counts those.
         self.is_per_primitive = is_per_primitive
+
+    @property
+    def position(self) -> tuple[int | None, int]:
+        """Its location and its first component, by which stages are matched."""
+        return self.location, self.attributes.get(COMPONENT, 0)
 
     @property
     def located_type(self) -> Type:

@@ -45,8 +45,17 @@ def uses_of(operation: Operation, entry: EntryPoint) -> list[Apply]:
     return _Uses(operation, entry.functions).found
 
 
+def hit_attribute(report: Apply) -> Value | None:
+    """What a call of `report_hit` passes on, if anything."""
+    return report.arguments[2] if len(report.arguments) > 2 else None
+
+
+def reports_with_attributes(entry: EntryPoint) -> list[Apply]:
+    return list(filter(hit_attribute, uses_of(ops.REPORT_HIT, entry)))
+
+
 def _check_hit_attributes(report: Report, entry: EntryPoint) -> None:
-    reports = uses_of(ops.REPORT_HIT, entry)
+    reports = reports_with_attributes(entry)
     for each in reports[1:]:
         first, type = reports[0].arguments[-1].type, each.arguments[-1].type
         if type is not first:

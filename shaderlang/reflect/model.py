@@ -13,6 +13,7 @@ from shaderlang.ir.attributes import (
     ATTACHMENT_INDEX,
     BLEND_INDEX,
     COHERENT,
+    COMPONENT,
     CONSTANT_ID,
     DYNAMIC,
     ENTRY_SETTINGS,
@@ -29,8 +30,8 @@ from shaderlang.ir.layout import Layout
 from shaderlang.ir.program import Choice, Option
 from shaderlang.ir.stages import STAGES, VERTEX, Stage
 from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import Array, BufferArray, Field, Image, Pointer, Struct, Type, innermost
-from shaderlang.link.bindings import is_always_in_layout
+from shaderlang.ir.types import Array, BufferArray, Field, Image, Pointer, Struct, Type, extent_of, innermost
+from shaderlang.link.bindings import COMBINED, descriptor_of, is_always_in_layout
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable, VertexBuffer
 from shaderlang.reflect import values
 from shaderlang.reflect.json_text import Json, enclosed, render
@@ -76,10 +77,11 @@ class Reflector:
             first = namings.get("spv") or next(iter(namings.values()), None)
             resources = first.numbers if first and first.numbers else program.resources
             marked = self._sampling.marked(entry_points)
+            bound = _bound_as(program)
             lists = {
                 "entry_points": [self._entry_point(entry, namings) for entry in entry_points],
                 "resources": [
-                    self._resource(variable, each, entry_points, namings, indices, inputs, variable in marked)
+                    self._resource(variable, each, entry_points, namings, indices, inputs, variable in marked, bound)
                     for variable, each in resources.items()
                 ],
                 "options": [self._option(option) for option in program.options],
@@ -132,6 +134,7 @@ class Reflector:
         pointees: Mapping[Pointer, int],
         inputs: Mapping[str, Sequence[str]],
         is_marked: bool,
+        bound: Mapping[Variable, str],
     ) -> str:
         stages = [entry.stage for entry in entry_points if variable in entry.globals]
         key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, is_marked, *stages)
@@ -140,14 +143,26 @@ class Reflector:
         for target, naming in namings.items():
             if slot := naming.resources.get(variable):
                 key += (target, slot.name, slot.slot, slot.group, repr(slot.extra))
-        derived = {"derived_from": inputs[variable.name]} if variable.name in inputs else {}
-        key += (repr(derived),) if derived else ()
+        more: Json = {"derived_from": inputs[variable.name]} if variable.name in inputs else {}
+        more |= {"bound_as": bound[variable]} if variable in bound else {}
+        key += (repr(more),) if more else ()
         return self._pieces.get(key) or self._keep(
-            key, _resource(variable, resource, stages, namings, pointees, is_marked) | derived
+            key, _resource(variable, resource, stages, namings, pointees, is_marked) | more
         )
 
     def _option(self, option: Option) -> str:
         return self._pieces.get(option) or self._keep(option, _option(option))
+
+
+def _bound_as(program: Program) -> dict[Variable, str]:
+    """For each `aliased` external whose binding has another type of descriptor than its own, a `kind` of that type."""
+    if not any(ALIASED in variable.attributes for variable in program.resources):
+        return {}
+    from shaderlang.link import aliases
+
+    kinds = {descriptor_of(each): _kind(each) for each in program.resources} | {COMBINED: "sampler"}
+    held = aliases.descriptors(program.entry_points, program.resources)
+    return {each: kinds[descriptor] for each, descriptor in held.items() if descriptor != descriptor_of(each)}
 
 
 def _follows_pointers(entry: EntryPoint) -> bool:
@@ -208,6 +223,7 @@ def _stage_variable(variable: StageVariable, is_used: bool, namings: Mapping[str
         "vertices": 3 if is_per_vertex else 0 if variable.is_per_primitive else variable.vertices,
         "per_vertex": is_per_vertex,
         "per_primitive": variable.is_per_primitive,
+        "component": variable.attributes.get(COMPONENT),
         "blend_index": variable.attributes.get(BLEND_INDEX),
         "invariant": variable.attributes.get(INVARIANT),
         "emitted_name": {
@@ -265,6 +281,10 @@ def _resource(
         "stages": [name for name, stage in STAGES.items() if stage in (resource.block.get(STAGE_FLAGS) or stages)],
         **values.notes(variable.span, variable.attributes),
     }
+    if type.is_resource and (extent := extent_of(type)):
+        from shaderlang.reflect import extents
+
+        found["specialized_count"] = extents.described(extent)
     if TAG in resource.block:
         found["block_tag"] = resource.block[TAG]
     layout = {

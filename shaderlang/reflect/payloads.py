@@ -9,13 +9,12 @@ from shaderlang.ir.layout import layout_of, round_up
 from shaderlang.ir.stages import CALLABLE
 from shaderlang.ir.types import Array, Struct, Type
 from shaderlang.link.program import EntryPoint
-from shaderlang.link.protocols import uses_of
+from shaderlang.link.protocols import reports_with_attributes, uses_of
 
 #: The operations that hand a value to another stage: the name of its parameter, and the key of its size.
 _HANDOVERS = {
     ops.TRACE: ("payload", "payload_size"),
     ops.CALL_SHADER: ("data", "callable_data_size"),
-    ops.REPORT_HIT: ("attribute", "hit_attribute_size"),
 }
 
 
@@ -32,6 +31,8 @@ def sizes(entry: EntryPoint) -> dict[str, int]:
         for use in uses_of(operation, entry):
             # From the end, since the receiver of a method is an argument but no parameter.
             types[key].append(use.arguments[names.index(name) - len(names)].type)
+    for report in reports_with_attributes(entry):
+        types["hit_attribute_size"].append(report.arguments[-1].type)
     return {key: max(_measure(type)[0] for type in found) for key, found in types.items()}
 
 

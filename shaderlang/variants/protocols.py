@@ -23,6 +23,7 @@ from shaderlang.ir.tree import Signature
 from shaderlang.ir.types import Type
 from shaderlang.link import protocols
 from shaderlang.link.program import EntryPoint, StageIo
+from shaderlang.link.protocols import hit_attribute
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants.exploration import Exploration, Site, Task
@@ -75,7 +76,8 @@ def _interlock(_: Exploration, signature: Signature, body: Task) -> Iterator[Sus
 def _hit_attributes(_: Exploration, signature: Signature, body: Task) -> Iterator[Suspect]:
     by_type: dict[Type, dict[object, Site]] = defaultdict(dict)
     for report, site in _applications(reached(body), ops.REPORT_HIT):
-        by_type[report.arguments[-1].type][site.task, site.unit, frozenset(site.cube.items())] = site
+        if attribute := hit_attribute(report):
+            by_type[attribute.type][site.task, site.unit, frozenset(site.cube.items())] = site
     for first, second in combinations(by_type.values(), 2):
         yield from (Suspect("invalid-stage-call", None, pair) for pair in product(first.values(), second.values()))
 

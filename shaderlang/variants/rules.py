@@ -14,7 +14,17 @@ import attrs
 from shaderlang.check import program
 from shaderlang.check.declarations import options
 from shaderlang.check.expressions import pointers
-from shaderlang.link import bindings, divergence, host_rules, linker, matching, protocols, recursion, stage_rules
+from shaderlang.link import (
+    aliases,
+    bindings,
+    divergence,
+    host_rules,
+    linker,
+    matching,
+    protocols,
+    recursion,
+    stage_rules,
+)
 from shaderlang.variants import barriers, suspects
 from shaderlang.variants.exploration import Exploration
 from shaderlang.variants.host import host_rules_broken
@@ -42,6 +52,7 @@ RULES = (
     Rule(protocols.check, ["invalid-stage-call", "index-out-of-range", "type-mismatch"], protocols_broken),
     Rule(options.check_agreement, ["option-conflict", "option-defaults-differ"], suspects.option_conflicts),
     Rule(bindings.assign, ["duplicate-name", "binding-collision", "invalid-external"], suspects.binding_conflicts),
+    Rule(aliases.check, ["binding-collision"], suspects.mixed_aliases),
     Rule(bindings.check_stage_flags, ["wrong-stage"], suspects.stages_left_out),
     Rule(program.check_module_names, ["ambiguous-module"], suspects.ambiguous_modules),
     Rule(program.check_generic_depth, ["limit-exceeded"], suspects.deep_generics),

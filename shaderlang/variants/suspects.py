@@ -236,6 +236,28 @@ def stages_left_out(exploration: Exploration) -> Iterator[Suspect]:
                             yield Suspect("wrong-stage", None, [task.site(run, span), site])
 
 
+def mixed_aliases(exploration: Exploration) -> Iterator[Suspect]:
+    """Pairs of uses of `aliased` externals that may share a binding, and take different descriptors."""
+    views: dict[object, dict[str, list[tuple[Span, Site]]]] = defaultdict(lambda: defaultdict(list))
+    for _, task in exploration.externals:
+        for block, site in values_of(task):
+            for external in block.externals if isinstance(block, ExternalBlock) else ():
+                if (variable := external.variable) and ALIASED in variable.attributes:
+                    binding = bindings.demand(block, external)[0], external.attributes.get(BINDING)
+                    views[binding][bindings.family_of(variable)].append((variable.span, site))
+    rivals = [pair for families in views.values() for pair in combinations(families.values(), 2)]
+    uses: dict[Span, dict[object, Site]] = defaultdict(dict)
+    for _, body, _ in distinct(exploration.entry_points) if rivals else ():
+        for task in reached(body):
+            for run, span, resolved in task.observed():
+                if isinstance(resolved, tree.Place) and ALIASED in resolved.root.attributes:
+                    site = task.site(run, span)
+                    uses[resolved.root.span][task, site.unit, frozenset(site.cube.items())] = site
+    for pair in rivals:
+        sides = [[(site, use) for span, site in each for use in uses[span].values()] for each in pair]
+        yield from (Suspect("binding-collision", None, [*one, *other]) for one, other in product(*sides))
+
+
 def entry_names(exploration: Exploration) -> Iterator[Suspect]:
     by_name: dict[tuple[str, Stage], list[tuple[Span, Site]]] = defaultdict(list)
     for signature, body, _ in distinct(exploration.entry_points):
@@ -274,7 +296,7 @@ def _unfed_inputs(
 
 
 def _as_matched(variable: StageVariable) -> tuple[object, ...]:
-    return variable.location, variable.name, variable.located_type, variable.is_patch, variable.is_per_primitive
+    return variable.position, variable.name, variable.located_type, variable.is_patch, variable.is_per_primitive
 
 
 def payload_mismatches(exploration: Exploration) -> Iterator[Suspect]:
@@ -325,6 +347,7 @@ def option_conflicts(exploration: Exploration) -> Iterator[Suspect]:
 @attrs.define(eq=False)
 class _Claim:
     member: Item
+    block: ExternalBlock
     external: External
     site: Site
     set: int
@@ -335,7 +358,11 @@ class _Claim:
     def alias(self) -> tuple[int | None, object] | None:
         """What other `aliased` externals must agree on to share its binding."""
         variable = self.external.variable
-        return (self.binding, bindings.shared_kind(variable)) if variable and ALIASED in variable.attributes else None
+        return (
+            (self.binding, bindings.shared_kind(self.block, variable))
+            if variable and ALIASED in variable.attributes
+            else None
+        )
 
 
 def binding_conflicts(exploration: Exploration) -> Iterator[Suspect]:
@@ -347,7 +374,7 @@ def binding_conflicts(exploration: Exploration) -> Iterator[Suspect]:
         for block, site in values_of(task):
             for external in block.externals if isinstance(block, ExternalBlock) else ():
                 claim = _Claim(
-                    member, external, site, *bindings.demand(block, external), external.attributes.get(BINDING)
+                    member, block, external, site, *bindings.demand(block, external), external.attributes.get(BINDING)
                 )
                 for variable in external.variables:
                     by_name[variable.name].append(claim)

@@ -112,6 +112,13 @@ USING_FEATURE = {
     Feature.LEVELS_1D: with_image("sampler1D", ".SampleLevel(x, 1)"),
     Feature.CUBE_ARRAYS: with_image("sampler_cube_array", ".Sample(x.xxxx)"),
     Feature.MULTISAMPLED: with_image("sampler2D_ms", ".Fetch(ivec2(0), 1)"),
+    Feature.MULTISAMPLED_ARRAYS: with_image("sampler2D_ms_array", ".Fetch(ivec3(image.Size()) - 1, 1)"),
+    Feature.MULTISAMPLED_STORAGE: writing("texture2D_ms[f32, writeonly, rgba8]", "ivec2(0), 1"),
+    Feature.SPECIALIZED_COUNTS: "[constant_id(0)] option N: u32 = 2;"
+    + with_image("array[sampler2D, N]", "[0].Sample(x.xx)"),
+    Feature.CAPPED: "[constant_id(0)] option N: u32 = 2; struct S { [capped] a: array[f32, N], b: f32 }"
+    + counting("S", "n.b = n.a[0];"),
+    Feature.COMPONENTS: fragment("y", "", "[location(1), component(2)] y: f32"),
     Feature.IMAGE_ARRAYS: with_image("array[sampler2D, 2]", "[1].Sample(x.xx)"),
     Feature.IMAGE_INDEX: with_image("array[sampler2D, 2]", "[i32(x)].Sample(x.xx)"),
     Feature.SAMPLER_INDEX: with_image("sampled2D", ".Sample(states[i32(x)], x.xx)", "states: array[sampler_state, 2]"),

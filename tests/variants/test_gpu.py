@@ -80,7 +80,8 @@ WRONG_IN_ONE = {
     ],
     "binding-collision": [
         "external { [aliased, binding(0), cond(A)] a: storage[f32],"
-        "[aliased, binding(0), cond(B)] b: const_select(C, uniform[u32], storage[u32]) }",
+        "[aliased, binding(0), cond(B)] b: const_select(C, uniform[u32], storage[u32]) }"
+        "fn First() -> f32 { const if (A) return a; return 0; }" + frag("const if (B) return First() + f32(b);"),
         "external { [aliased, binding(0), cond(A)] a: sampled2D, [cond(B), binding(C ? 0 : 1)] c: sampled2D }",
     ],
     "invalid-external": [

@@ -6,7 +6,7 @@ Only a buffer can tell: its rule gives the alignments, and in a vertex buffer th
 from __future__ import annotations
 
 from shaderlang.diagnostics import Label, Report
-from shaderlang.ir.attributes import OFFSET
+from shaderlang.ir.attributes import CAPPED, OFFSET
 from shaderlang.ir.layout import Layout, field_demands, round_up
 from shaderlang.ir.types import Field, Struct
 from shaderlang.source import Span
@@ -38,7 +38,11 @@ def _are_aligned(report: Report, struct: Struct, layout: Layout, use: Label) -> 
 
 
 def _may_grow(field: Field) -> bool:
-    return field.type.is_unsized or field.type.is_specialized
+    if not field.type.is_specialized or CAPPED in field.attributes:
+        return field.type.is_unsized
+    from shaderlang.check.expressions import extents
+
+    return field.type.is_unsized or extents.may_grow(field.type)
 
 
 def _check_overlaps(report: Report, struct: Struct, layout: Layout, use: Label) -> None:

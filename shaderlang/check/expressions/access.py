@@ -24,9 +24,9 @@ from shaderlang.ir.types import (
     MeshOutput,
     Pointer,
     Pseudo,
-    SpecializedArray,
     Struct,
     Vector,
+    extent_of,
     scalar_of,
     vector,
 )
@@ -141,7 +141,7 @@ def element(checker: Checker, base: Value, node: ast.Index) -> Value:
         checker, checker.value(written, RESOURCE_INDEX if base.type.is_resource else None), written
     )
     if isinstance(index, Constant):
-        length = 0 if isinstance(base.type, SpecializedArray) else base.type.length
+        length = 0 if extent_of(base.type) else base.type.length
         if index.data < 0 or (length and index.data >= length):
             note = f"its indices are 0 to {length - 1}" if length else None
             message = f"index {index.data} is out of range for `{base.type}`"

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from shaderlang import limits
 from shaderlang.check.expressions import folding, matching
 from shaderlang.ir import build, tree
 from shaderlang.ir.analysis.specialization import can_size, is_specialized, options_in
+from shaderlang.ir.attributes import CAPPED
 from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Statement, Value
-from shaderlang.ir.types import U32, Array, SpecializedArray, Struct, Type
+from shaderlang.ir.types import U32, Array, Block, SpecializedArray, Struct, Type
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -68,10 +70,12 @@ def _no_function(signature: Signature) -> Function:
 
 
 def array(checker: Checker, element: Type, value: Value, node: ast.Expression) -> Array:
-    if element.is_resource:
+    if isinstance(element, Block):
         help = "use a `dyn_array`, whose length the host gives"
-        raise checker.error("not-constant", "an array of resources needs a constant length", node, help=help)
+        raise checker.error("not-constant", "an array of blocks needs a constant length", node, help=help)
     length, value = extent(checker, value, node)
+    if element.is_resource and length > limits.ARRAY_ELEMENTS:
+        raise checker.session.over_limit("this array has more resources than", limits.ARRAY_ELEMENTS, node)
     made: Array = element.derived.setdefault(_key(value), SpecializedArray(element, length, value, node.spelling))
     return made
 
@@ -83,11 +87,26 @@ def _key(value: Value) -> object:
 
 
 def check_buffer(checker: Checker, content: Type, node: Span) -> None:
-    """Nothing in a buffer may follow such an array, since its offset would depend on the options."""
-    *others, last = [field.type for field in content.fields] if isinstance(content, Struct) else [content]
-    if not isinstance(last, SpecializedArray) or any(each.is_specialized for each in [*others, last.element]):
+    """Nothing in a buffer may follow such an array, unless that is `capped`, since it could grow over what does."""
+    parts = _uncapped(content)
+    is_last = not isinstance(content, Struct) or CAPPED not in content.fields[-1].attributes
+    if is_last and isinstance(last := parts[-1], SpecializedArray):
+        parts[-1] = last.element
+    if any(map(may_grow, parts)):
         message = "only the last array of a buffer can take its length from a specialisation constant"
-        raise checker.error("invalid-type", message, node)
+        help = "mark any other `[capped]`, if the host never makes it longer than its default"
+        raise checker.error("invalid-type", message, node, help=help)
+
+
+def _uncapped(type: Type) -> list[Type]:
+    return [each.type for each in type.fields if CAPPED not in each.attributes] if isinstance(type, Struct) else [type]
+
+
+def may_grow(type: Type) -> bool:
+    """Whether the options can make it larger than its layout says."""
+    if not type.is_specialized or isinstance(type, SpecializedArray):
+        return type.is_specialized
+    return may_grow(type.element) if isinstance(type, Array) else any(map(may_grow, set(_uncapped(type))))
 
 
 def set_to_default(place: Value) -> Statement:

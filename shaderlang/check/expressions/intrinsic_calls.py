@@ -58,6 +58,8 @@ def call(checker: Checker, intrinsic: Operation, node: ast.Call, expected: Type 
     if intrinsic is ops.DEBUG_PRINT:
         return _debug_print(checker, node)
     parameters, result = intrinsic.prototype.parameters, intrinsic.prototype.result
+    if intrinsic is ops.REPORT_HIT and len(node.arguments) == len(parameters) - 1:
+        parameters = parameters[:-1]
     if len(node.arguments) != len(parameters):
         note = "for two arguments, write `atan2(y, x)`" if intrinsic is ops.ATAN else _usage(intrinsic)
         calls.expect_count(checker, node, intrinsic.word, len(parameters), note=note)

@@ -10,7 +10,7 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.evaluate.evaluator import Evaluator, Failure
 from shaderlang.ir.tree import Constant, Place, Value
-from shaderlang.ir.types import U32, Array, Data, Field, SpecializedArray, Struct
+from shaderlang.ir.types import U32, Array, Data, Field, Struct, extent_of
 from shaderlang.source import Span
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ class SizeAfterEffects(tree.Extract):
 
 
 def size_of(checker: Checker, array: Value, type: Array, span: Span) -> Value:
-    if isinstance(type, SpecializedArray):
-        return _after_effects(array, type.extent, span)
+    if extent := extent_of(type):
+        return _after_effects(array, extent, span)
     if type.length:
         return _after_effects(array, Constant(U32, type.length), span)
     space = tree.as_place(array).root.space

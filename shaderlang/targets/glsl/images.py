@@ -14,6 +14,7 @@ _SHAPES = {
     "1D_array": "1DArray",
     "2D_array": "2DArray",
     "2D_ms": "2DMS",
+    "2D_ms_array": "2DMSArray",
     "_cube": "Cube",
     "_cube_array": "CubeArray",
 }
@@ -26,15 +27,15 @@ _FUNCTIONS = {
     **dict.fromkeys([ops.COMPARE, ops.COMPARE_LEVEL_ZERO], ("texture", "point reference", "")),
     ops.GATHER: ("textureGather", "point", "component"),
     ops.FETCH: ("texelFetch", "texel index", ""),
-    ops.READ: ("imageLoad", "texel", ""),
-    ops.WRITE: ("imageStore", "texel value", ""),
+    ops.READ: ("imageLoad", "texel index", ""),
+    ops.WRITE: ("imageStore", "texel index value", ""),
     ops.IMAGE_SIZE: ("textureSize", "index", ""),
     ops.LEVELS: ("textureQueryLevels", "", ""),
     ops.SAMPLES: ("textureSamples", "", ""),
     ops.GATHER_COMPARE: ("textureGather", "point reference", ""),
     ops.QUERY_LEVEL: ("textureQueryLod", "point", ""),
     **{
-        method: ("image" + method.word.replace("CompareExchange", "CompSwap"), "texel value expected desired", "")
+        method: ("image" + method.word.replace("CompareExchange", "CompSwap"), "texel index value expected desired", "")
         for method in ops.IMAGE_ATOMICS
     },
 }
@@ -49,8 +50,8 @@ def image_type(image: Image) -> str:
 def image_call(printer: ExpressionPrinter, node: Apply) -> Code:
     call = ImageCall(printer, node)
     function, before, after = _FUNCTIONS[call.method]
-    if call.method is ops.IMAGE_SIZE and call.type.kind == "texture":
-        function = "imageSize"
+    if call.method in (ops.IMAGE_SIZE, ops.SAMPLES) and call.type.kind == "texture":
+        function = f"image{call.method.word}"
     offset = call.codes("offset")
     arguments = [call.image, *call.codes(*before.split()), *offset, *call.codes(*after.split())]
     return printer.called(f"{function}Offset" if offset else function, arguments)

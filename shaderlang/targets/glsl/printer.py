@@ -20,6 +20,7 @@ from shaderlang.ir.attributes import (
     MEDIUMP,
     OUTPUT,
     OUTPUT_VERTICES,
+    POINT_MODE,
     SPACING,
     WINDING,
 )
@@ -102,7 +103,8 @@ class GlslPrinter(Printer):
         elif stage is TESS_EVAL:
             # OpenGL's domain is the mirror image of Vulkan's, so the other word gives the same order of vertices.
             winding = "cw" if settings[WINDING] == "ccw" else "ccw"
-            yield f"layout({settings[DOMAIN]}, {settings[SPACING]}_spacing, {winding}) in;"
+            points = ", point_mode" if settings.get(POINT_MODE) else ""
+            yield f"layout({settings[DOMAIN]}, {settings[SPACING]}_spacing, {winding}{points}) in;"
         elif stage is GEOMETRY:
             invocations = f", invocations = {settings[INVOCATIONS]}" * (settings[INVOCATIONS] > 1)
             yield f"layout({settings[INPUT]}{invocations}) in;"

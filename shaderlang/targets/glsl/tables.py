@@ -77,6 +77,8 @@ SINCE: dict[Feature, Since] = {
     **dict.fromkeys([Feature.CLIP_DISTANCE, Feature.CLIP_INPUT], (330, None)),
     Feature.CUBE_ARRAYS: (400, 320),
     Feature.MULTISAMPLED: (330, 310),
+    Feature.MULTISAMPLED_ARRAYS: (330, 320),
+    Feature.MULTISAMPLED_STORAGE: (420, None),
     Feature.IMAGE_INDEX: (400, 320),
     **dict.fromkeys(
         [Feature.SAMPLER_INDEX, Feature.NON_UNIFORM, Feature.BINDLESS, Feature.CUBE_ARRAY_LEVEL], (None, None)
@@ -132,6 +134,9 @@ SINCE: dict[Feature, Since] = {
             Feature.INT64_ATOMICS,
             Feature.FLOAT_ATOMICS,
             Feature.POINTERS,
+            Feature.SPECIALIZED_COUNTS,
+            Feature.CAPPED,
+            Feature.COMPONENTS,
             Feature.INPUT_ATTACHMENTS,
             Feature.COMPUTE_DERIVATIVES,
             Feature.INTERLOCK,

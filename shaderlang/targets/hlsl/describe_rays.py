@@ -15,7 +15,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.build import NOWHERE, apply, assign, declare, evaluate, local, overloaded, type_word
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Body, Place, Signature, Statement, Value
-from shaderlang.ir.types import RAY_QUERY, VOID
+from shaderlang.ir.types import RAY_QUERY, U32, VOID
+from shaderlang.link.protocols import hit_attribute
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.targets.hlsl.payloads import as_struct, unwrapped
 from shaderlang.targets.hlsl.tables import RAY_DESC
@@ -67,7 +68,8 @@ class _Describer(ModuleRewriter):
         if node.operation in _RETURNING:
             return Apply(VOID, _RETURNING[node.operation], [], node.span)
         if node.operation is ops.REPORT_HIT:
-            t, kind, attribute = node.arguments
+            # HLSL always takes an attribute.
+            t, kind, attribute = *node.arguments[:2], hit_attribute(node) or tree.Constant(U32, 0)
             return overloaded(node.operation, (), {"t": t, "kind": kind, "attribute": _wrapped(attribute)}, node.type)
         if node.operation not in (ops.TRACE, ops.CALL_SHADER):
             return node

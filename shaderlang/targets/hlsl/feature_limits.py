@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import combinations
 
-from shaderlang.ir import operations as ops
 from shaderlang.ir.attributes import ALIASED, DERIVATIVES, INTERLOCK, WORKGROUP
 from shaderlang.ir.features import Feature
 from shaderlang.ir.host_layout import HostLayoutTypes
@@ -73,9 +72,9 @@ def _distances(_: Program, entry: EntryPoint, span: Span) -> Limits:
 
 
 def _rays(_: Program, entry: EntryPoint, __: Span) -> Limits:
-    from shaderlang.link.protocols import uses_of
+    from shaderlang.link.protocols import reports_with_attributes
 
-    attributes = [(each.arguments[-1].type, each.span) for each in uses_of(ops.REPORT_HIT, entry)]
+    attributes = [(each.arguments[-1].type, each.span) for each in reports_with_attributes(entry)]
     attributes += [(entry.hit_attribute.type, entry.hit_attribute.span)] if entry.hit_attribute else []
     for type, span in attributes:
         if layout_of(type, "scalar").size > _ATTRIBUTE_BYTES:

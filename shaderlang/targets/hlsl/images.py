@@ -9,7 +9,14 @@ from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.images import ImageCall
 from shaderlang.targets.text.syntax import Code, compose
 
-_SHAPES = {"1D_array": "1DArray", "2D_array": "2DArray", "2D_ms": "2DMS", "_cube": "Cube", "_cube_array": "CubeArray"}
+_SHAPES = {
+    "1D_array": "1DArray",
+    "2D_array": "2DArray",
+    "2D_ms": "2DMS",
+    "2D_ms_array": "2DMSArray",
+    "_cube": "Cube",
+    "_cube_array": "CubeArray",
+}
 _METHODS = {
     ops.SAMPLE: "Sample",
     ops.SAMPLE_BIAS: "SampleBias",

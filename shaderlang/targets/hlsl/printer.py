@@ -19,6 +19,7 @@ from shaderlang.ir.attributes import (
     OUTPUT,
     OUTPUT_VERTICES,
     PER_VERTEX,
+    POINT_MODE,
     SPACING,
     WINDING,
 )
@@ -167,6 +168,7 @@ class HlslPrinter(Printer):
             yield f'[domain("{tables.DOMAINS[domain[DOMAIN]][0]}")]'
         if stage.patch_function:
             topology = "line" if domain[DOMAIN] == "isolines" else f"triangle_{domain[WINDING]}"
+            topology = "point" if domain.get(POINT_MODE) else topology
             yield f'[partitioning("{tables.PARTITIONINGS.get(domain[SPACING], domain[SPACING])}")]'
             yield f'[outputtopology("{topology}")]'
             yield f"[outputcontrolpoints({settings[OUTPUT_VERTICES]})]"

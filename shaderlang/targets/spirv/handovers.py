@@ -88,10 +88,10 @@ def _ending(emitter: ValueEmitter, node: Apply) -> Instruction:
 
 
 def _report_hit(emitter: ValueEmitter, node: Apply) -> Instruction:
-    t, kind, attribute = map(emitter.value, node.arguments)
-    emitter.builder.effect(
-        Op.Store, None, emitter.pool.exchange(StorageClass.HitAttributeKHR, node.arguments[2].type), attribute
-    )
+    t, kind, *attribute = map(emitter.value, node.arguments)
+    if attribute:
+        variable = emitter.pool.exchange(StorageClass.HitAttributeKHR, node.arguments[2].type)
+        emitter.builder.effect(Op.Store, None, variable, *attribute)
     return emitter.builder.effect(Op.ReportIntersectionKHR, emitter.pool.type(node.type), t, kind)
 
 

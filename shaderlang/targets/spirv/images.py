@@ -115,8 +115,9 @@ def _atomic(emitter: ValueEmitter, node: Apply) -> Instruction:
     builder, pool, call = emitter.builder, emitter.pool, images.ImageOperands(node)
     image = _address(emitter, call.image)
     texel, *values = map(emitter.value, call.arguments.values())
+    sample = values.pop(0) if call.type.shape.is_multisampled else pool.unsigned(0)
     type = pool.pointer(StorageClass.Image, pool.type(call.type.component))
-    address = builder.add(Op.ImageTexelPointer, type, [image, texel, pool.unsigned(0)])
+    address = builder.add(Op.ImageTexelPointer, type, [image, texel, sample])
     if is_non_uniform(call.image):
         builder.mark_non_uniform(address)
     return invocations.atomic(

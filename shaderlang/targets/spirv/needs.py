@@ -25,6 +25,7 @@ _FEATURE_GROUPS: dict[tuple[str | None, str | None], str] = {
         imageCubeArray sampleRateShading shaderStorageImageExtendedFormats shaderStorageImageReadWithoutFormat
         shaderStorageImageWriteWithoutFormat multiViewport shaderOutputLayer shaderOutputViewportIndex dualSrcBlend
         independentBlend depthClamp fillModeNonSolid fragmentStoresAndAtomics vertexPipelineStoresAndAtomics
+        shaderStorageImageMultisample
         multiviewGeometryShader multiviewTessellationShader maintenance4 subgroupSupportedStages""",
     ("VK_KHR_shader_draw_parameters", "1.1"): "shaderDrawParameters",
     ("VK_KHR_multiview", "1.1"): "multiview",
@@ -89,6 +90,7 @@ _CAPABILITIES: dict[int, str | None] = {
     Capability.TessellationPointSize: "shaderTessellationAndGeometryPointSize",
     Capability.GeometryPointSize: "shaderTessellationAndGeometryPointSize",
     Capability.SampledCubeArray: "imageCubeArray",
+    Capability.ImageMSArray: "shaderStorageImageMultisample",
     Capability.InterpolationFunction: "sampleRateShading",
     Capability.MultiView: "multiview",
     Capability.ShaderLayer: "shaderOutputLayer",
@@ -117,6 +119,8 @@ _CAUSES = {
     Capability.Int64: Feature.INT64,
     Capability.SampledCubeArray: Feature.CUBE_ARRAYS,
     Capability.ImageCubeArray: Feature.CUBE_ARRAYS,
+    Capability.StorageImageMultisample: Feature.MULTISAMPLED_STORAGE,
+    Capability.ImageMSArray: Feature.MULTISAMPLED_STORAGE,
     Capability.RuntimeDescriptorArray: Feature.BINDLESS,
     Capability.StorageImageReadWithoutFormat: Feature.FORMATLESS_READ,
     Capability.StorageImageWriteWithoutFormat: Feature.FORMATLESS_WRITE,

@@ -198,6 +198,8 @@ class Pool:
             needs.append(Capability.ImageCubeArray if is_storage else Capability.SampledCubeArray)
         if shape.dimension == "buffer":
             needs.append(Capability.ImageBuffer if is_storage else Capability.SampledBuffer)
+        if is_storage and shape.is_multisampled:
+            needs += [Capability.StorageImageMultisample, *[Capability.ImageMSArray] * shape.is_arrayed]
         if shape.dimension == "attachment":
             needs.append(Capability.InputAttachment)
             is_storage = True
@@ -329,7 +331,7 @@ class Pool:
         if not isinstance(type, BufferArray):
             return self._block(layout, self._block_decoration(variable))
         if type.length:
-            return self.shared(Op.TypeArray, None, self.block_of(variable), self.unsigned(type.length))
+            return self.shared(Op.TypeArray, None, self.block_of(variable), self._length(type.declared))
         return self.shared(
             Op.TypeRuntimeArray, None, self.block_of(variable), needs=[Capability.RuntimeDescriptorArray]
         )

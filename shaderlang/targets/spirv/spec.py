@@ -89,6 +89,7 @@ class Capability:
     Int16 = 22
     TessellationPointSize = 23
     GeometryPointSize = 24
+    StorageImageMultisample = 27
     UniformBufferArrayDynamicIndexing = 28
     SampledImageArrayDynamicIndexing = 29
     StorageBufferArrayDynamicIndexing = 30
@@ -104,6 +105,7 @@ class Capability:
     SampledCubeArray = 45
     SampledBuffer = 46
     ImageBuffer = 47
+    ImageMSArray = 48
     StorageImageExtendedFormats = 49
     ImageQuery = 50
     DerivativeControl = 51
@@ -232,6 +234,7 @@ class Decoration:
     NonWritable = 24
     NonReadable = 25
     Location = 30
+    Component = 31
     Index = 32
     Binding = 33
     DescriptorSet = 34
@@ -261,6 +264,7 @@ class ExecutionMode:
     VertexOrderCcw = 5
     OriginUpperLeft = 7
     EarlyFragmentTests = 9
+    PointMode = 10
     DepthReplacing = 12
     DepthGreater = 14
     DepthLess = 15

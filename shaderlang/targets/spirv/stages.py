@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from shaderlang.ir.attributes import (
     BLEND_INDEX,
+    COMPONENT,
     DEPTH_WRITE,
     DERIVATIVES,
     DOMAIN,
@@ -19,6 +20,7 @@ from shaderlang.ir.attributes import (
     OUTPUT,
     OUTPUT_VERTICES,
     PER_VERTEX,
+    POINT_MODE,
     SPACING,
     WINDING,
     WORKGROUP,
@@ -274,6 +276,8 @@ def modes(entry: EntryPoint) -> Iterator[tuple[int, ...]]:
         yield (ExecutionMode.EarlyFragmentTests,)
     if entry.stage is FRAGMENT and any(each.builtin is BUILTINS["stencil_reference"] for each in entry.outputs):
         yield (ExecutionMode.StencilRefReplacingEXT,)
+    if settings.get(POINT_MODE):
+        yield (ExecutionMode.PointMode,)
     if WORKGROUP in settings:
         yield (ExecutionMode.LocalSize, *settings[WORKGROUP])
     for setting, words in _WORD_MODES.items():
@@ -296,6 +300,8 @@ def decorations(stage: Stage, variable: Variable, io: StageVariable, demotes: bo
     else:
         assert io.location is not None
         yield Decoration.Location, io.location
+        if COMPONENT in io.attributes:
+            yield Decoration.Component, io.attributes[COMPONENT]
     if BLEND_INDEX in io.attributes:
         yield Decoration.Index, io.attributes[BLEND_INDEX]
     if INVARIANT in io.attributes and variable.space == "output":

@@ -12,7 +12,9 @@ from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import (
     ALIASED,
     BLEND_INDEX,
+    CAPPED,
     COHERENT,
+    COMPONENT,
     CONSTANT_ID,
     DERIVATIVES,
     EARLY_FRAGMENT_TESTS,
@@ -46,6 +48,7 @@ from shaderlang.ir.types import (
     SpecializedArray,
     Struct,
     Type,
+    extent_of,
     indexable,
     innermost,
 )
@@ -68,7 +71,12 @@ HELP = {
 DEEPEST_STRUCT, _DEEPEST_CALL = 4, 250
 
 _COMMON_FORMATS = "rgba32f rgba16f r32f rgba8 rgba8_snorm rgba32i rgba16i rgba8i r32i rgba32ui rgba16ui rgba8ui r32ui"
-_SHAPES = {"1D_array": Feature.ARRAY_IMAGES_1D, "_cube_array": Feature.CUBE_ARRAYS, "2D_ms": Feature.MULTISAMPLED}
+_SHAPES = {
+    "1D_array": Feature.ARRAY_IMAGES_1D,
+    "_cube_array": Feature.CUBE_ARRAYS,
+    "2D_ms": Feature.MULTISAMPLED,
+    "2D_ms_array": Feature.MULTISAMPLED_ARRAYS,
+}
 _DIMENSIONS = {"1D": Feature.IMAGES_1D, "buffer": Feature.TEXEL_BUFFERS, "attachment": Feature.INPUT_ATTACHMENTS}
 _KINDS_OF_TYPE: dict[type, Feature] = {
     Pointer: Feature.POINTERS,
@@ -77,6 +85,8 @@ _KINDS_OF_TYPE: dict[type, Feature] = {
 }
 _ATTRIBUTES: dict[Attribute[Any], Feature] = {
     ALIASED: Feature.ALIASED,
+    CAPPED: Feature.CAPPED,
+    COMPONENT: Feature.COMPONENTS,
     COHERENT: Feature.COHERENT,
     DERIVATIVES: Feature.COMPUTE_DERIVATIVES,
     INTERLOCK: Feature.INTERLOCK,
@@ -208,6 +218,7 @@ class Uses(Traverser):
         is_array_buffer = variable.layout and isinstance(type, Array)
         self._note(Feature.DEEP_STRUCTS, span, is_array_buffer and struct_depth(type) == DEEPEST_STRUCT)
         if isinstance(type, Array) and type.is_resource:
+            self._note(Feature.SPECIALIZED_COUNTS, span, extent_of(type))
             self._note(Feature.BINDLESS, span, not type.length)
             self._note(Feature.BUFFER_ARRAYS, span, isinstance(type, BufferArray))
             self._note(Feature.IMAGE_ARRAYS, span, type.length and not isinstance(type, BufferArray))
@@ -218,6 +229,7 @@ class Uses(Traverser):
         self._note(Feature.DEPTH_IMAGES_1D, span, inner.is_depth and inner.shape.dimension == "1D")
         if inner.kind == "texture":
             self._note(Feature.STORAGE_IMAGES, span)
+            self._note(Feature.MULTISAMPLED_STORAGE, span, inner.shape.is_multisampled)
             self._note(Feature.CUBE_STORAGE_IMAGES, span, inner.shape.dimension == "cube")
             if not inner.format:
                 self._note(Feature.FORMATLESS_WRITE if inner.access == "writeonly" else Feature.FORMATLESS_READ, span)

@@ -286,6 +286,22 @@ def test_a_query_in_every_stage_of_a_draw(name):
     probes.check()
 
 
+def test_a_hit_needs_no_attribute():
+    probes = Probes()
+    source = f"""{EXTERNALS}
+    [entry(ray_gen)] fn G() {{ let n = 0; scene.Trace({RAY}, inout n, mask: 2); }}
+    [entry(intersection)] fn I() {{ report_hit(2.5, 9); }}
+    [entry(closest_hit)] fn H([builtin(hit_distance)] t: f32, [builtin(hit_kind)] kind: u32)
+    {{
+        {probes.store({"t": 2.5, "kind": 9})}
+    }}"""
+    code = compiled(source, "vulkan1.2")
+    hit = [HitGroup((code, "H"), intersection=(code, "I"))] * 4
+    trace((code, "G"), {(0, 0): probes.buffer, (0, 1): SCENE}, hit=hit)
+    probes.check()
+    assert "HitAttributeKHR" not in listing(source, target_env="vulkan1.2")
+
+
 def test_a_query_in_every_ray_stage():
     template = f"""
     [entry(ray_gen)] fn G()

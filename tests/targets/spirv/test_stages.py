@@ -546,6 +546,24 @@ def test_tessellation(domain, spacing, vertices):
     assert_close(records["f2"], [2, 3, 0, 0])
 
 
+@pytest.mark.parametrize(("is_on", "lit"), [("true", 4), ("false", 9)])
+def test_point_mode_draws_only_the_vertices(is_on, lit):
+    source = f"""
+    struct Levels {{ [builtin(tess_level_outer)] a: array[f32, 4], [builtin(tess_level_inner)] b: array[f32, 2] }}
+    struct Point {{ [builtin(position)] position: vec4, [builtin(point_size)] size: f32 }}
+    [entry(vert)] fn V() -> vec4 {{ return vec4(0); }}
+    [entry(tess_control), output_vertices(1)] fn C() -> Levels
+    {{
+        return Levels(array[f32](1, 1, 1, 1), array[f32](1, 1));
+    }}
+    [entry(tess_eval), domain(quads), point_mode({is_on})] fn E([builtin(tess_coord)] at: vec3) -> Point
+    {{
+        return Point(vec4(at.xy * 1.5 - 0.7, 0, 1), 1);
+    }}
+    [entry(frag)] fn F() -> vec4 {{ return vec4(1); }}"""
+    assert (drawn(source).color[..., 0] == 1).sum() == lit
+
+
 def test_winding_decides_the_facing():
     source = """
     struct Levels { [builtin(tess_level_outer)] outer: array[f32, 4], [builtin(tess_level_inner)] inner: array[f32, 2] }

@@ -106,7 +106,7 @@ class Declarations:
             return self._shared(DebugInfo.DebugTypeMatrix, self.type(type.element, user), type.length, is_by_columns)
         if isinstance(type, Array):
             # Zero is for any length that is not known yet.
-            length = 0 if isinstance(type, types.SpecializedArray) else type.length
+            length = 0 if types.extent_of(type) else type.length
             return self._shared(DebugInfo.DebugTypeArray, self.type(type.element, user), length)
         if isinstance(type, (Atomic, Pointer)):
             return self.type(type.element if isinstance(type, Atomic) else types.vector(U32, 2), user)

@@ -146,6 +146,7 @@ JUDGE_TEXTURE(depthcube_array, sample, JUDGE_LEVELS(float3)
     JUDGE_AREA JUDGE_LAYERS
     JUDGE_DEPTH((float3, uint), gradientcube, (), uint2, uint, uint))
 JUDGE_TEXTURE(depth2d_ms, read, JUDGE_SAMPLES JUDGE_READ(T, uint2, uint))
+JUDGE_TEXTURE(depth2d_ms_array, read, JUDGE_SAMPLES JUDGE_LAYERS JUDGE_READ(T, uint2, uint, uint))
 
 // The elements of an array of textures cannot be changed.
 template <template <class, access> class Texture, class T, access A, size_t N> struct array<Texture<T, A>, N> {
