@@ -81,9 +81,13 @@ class _Folder(Rewriter):
     def _constant(self, node: Value) -> Constant | None:
         if isinstance(node, Constant):
             return node
-        data, acts = self._peek(node)
+        return self._constant_given(node, *self._peek(node))
+
+    def _constant_given(self, node: Value, data: Data, acts: bool) -> Constant | None:
         if is_whole(node.type, data) and not acts:
             return Constant(node.type, data)
+        if not _has_call(node):
+            return None
         # Only the evaluator runs loops.
         read = {each: self._known.locals.get(each) for each in self._effects.reads(node) if each}
         known = {each: data for each, data in read.items() if is_whole(each.type, data)}
@@ -151,13 +155,15 @@ class _Folder(Rewriter):
         return [new]
 
     def visit_declare(self, node: tree.Declare) -> Body:
-        if constant := self._constant(node.value):
-            new = tree.Declare(node.span, node.variable, self._stored(node.value))
-            self._known.learn(node.variable, constant.data)
-            return [new]
-        return self._rewritten(
-            node, [node.value], lambda: tree.Declare(node.span, node.variable, self._stored(node.value))
-        )
+        def rewrite() -> Statement:
+            return tree.Declare(node.span, node.variable, self._stored(node.value))
+
+        if self._writes_locals(node.value):
+            return self._rewritten(node, [node.value], rewrite)
+        data, acts = self._peek(node.value)
+        constant, new = self._constant_given(node.value, data, acts), rewrite()
+        self._known.learn(node.variable, constant.data if constant else data)
+        return [new]
 
     def visit_assign(self, node: tree.Assign) -> Body:
         return self._rewritten(
@@ -243,6 +249,15 @@ class _Folder(Rewriter):
         self._is_reachable, self._has_jumped = False, node.keyword != "discard"
         self._is_left |= node.keyword == "break"
         return [node]
+
+
+def _has_call(node: Value) -> bool:
+    waiting = [node]
+    for each in waiting:
+        if isinstance(each, tree.Call):
+            return True
+        waiting += each.operands()
+    return False
 
 
 def _is_never_true(condition: Value) -> bool:

@@ -13,13 +13,14 @@ from collections.abc import Mapping, Sequence
 from shaderlang.ir import tree
 from shaderlang.ir.analysis import call_graph, usage
 from shaderlang.ir.analysis.effects import Effects, MemorySet
+from shaderlang.ir.attributes import ENTRY
 from shaderlang.ir.operation import Purity
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
 from shaderlang.ir.types import Field, Struct
 from shaderlang.ir.visitor import Traverser
 from shaderlang.link.dead_branches import without_dead_branches
-from shaderlang.link.known_parts import Outcome, outcome_of
+from shaderlang.link.known_parts import UNKNOWN, Outcome, outcome_of
 from shaderlang.link.pruning import ALL, NOTHING, Demand, Pruner, Written
 from shaderlang.query import Session, query
 
@@ -102,10 +103,12 @@ def _simplified(
         return callee.function, callee.outcome
 
     pruner = _CallPruner(session, direct, effects, *wanted)
-    body = pruner.run(Function(function.signature, without_dead_branches(function, enter, effects)))
+    before = _Census(function.body)
+    folded = without_dead_branches(function, enter, effects) if before.has_branches else function.body
+    body = pruner.run(Function(function.signature, folded))
     lean = Function(function.signature.replace(), body)
     called = [pruner.called[signature] for signature in lean.summary.callees]
-    before, after = _Census(function.body), _Census(body)
+    after = _Census(body)
     if (before.values, before.statements) == (after.values, after.statements) and all(
         each.function is each.original for each in called
     ):
@@ -118,7 +121,7 @@ def _simplified(
     writes = effects.writes_of(lean.signature)
     calls = after.calls + sum(each.calls for each in called)
     entered.update(pruner.called)
-    outcome = outcome_of(lean, enter, effects)
+    outcome = UNKNOWN if ENTRY in function.signature.attributes else outcome_of(lean, enter, effects)
     return _Simplified(function, callees, lean, called, pruner.needed, writes, outcome, values, calls, drops_calls)
 
 
@@ -134,16 +137,20 @@ class _Census(Traverser):
 
     def __init__(self, body: Body) -> None:
         self.values = self.statements = self.calls = 0
+        #: Whether there is anything to fold. A call that stands alone may have no effect with its arguments.
+        self.has_branches = False
         self.body(body)
 
     def value(self, node: Value) -> None:
         self.values += not isinstance(node, Constant)
+        self.has_branches |= isinstance(node, tree.Conditional)
         is_costly = isinstance(node, tree.Apply) and node.operation.purity is not Purity.PURE
         self.calls += is_costly or isinstance(node, tree.Call)
         super().value(node)
 
     def statement(self, node: Statement) -> None:
         self.statements += 1
+        self.has_branches |= isinstance(node, (tree.If, tree.Switch, tree.Loop, tree.Evaluate))
         self.calls += isinstance(node, tree.Jump) and node.keyword == "discard"
         super().statement(node)
 

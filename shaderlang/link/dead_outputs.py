@@ -2,7 +2,7 @@
 
     let n = Skin(normal); return Out(clip, n);   without `n`  ->  return Out(clip, vec3(0));
 
-It works field by field, and into the functions that return structs.
+It works field by field, and into the functions that return structs and back through their arguments.
 """
 
 from __future__ import annotations
@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import Effects
-from shaderlang.ir.tree import Body, Function, Signature, Value
+from shaderlang.ir.tree import Body, Function, Signature, Value, Variable
 from shaderlang.ir.types import Struct
-from shaderlang.link.pruning import Demand, Pruner
+from shaderlang.link.pruning import NOTHING, Demand, Pruner
 
 
 class DeadOutputEliminator:
@@ -24,13 +24,16 @@ class DeadOutputEliminator:
         self.functions = {function.signature: function for function in functions}
         self.effects = Effects(functions)
         self._pruned: dict[tuple[Signature, Demand], Function] = {}
+        #: What each pruned function reads of its parameters.
+        self.needs: dict[Signature, dict[Variable, Demand]] = {}
 
     def pruned(self, signature: Signature, demand: Demand) -> Function:
         """A function of its own that computes only these parts of the result, and has the same effects."""
         if (signature, demand) not in self._pruned:
-            body = _OutputPruner(self, demand).run(self.functions[signature])
+            pruner = _OutputPruner(self, demand)
+            body = pruner.run(self.functions[signature])
             made = self._pruned[signature, demand] = Function(signature.replace(), body)
-            self.functions[made.signature] = made
+            self.functions[made.signature], self.needs[made.signature] = made, pruner.needed
         return self._pruned[signature, demand]
 
 
@@ -43,7 +46,14 @@ class _OutputPruner(Pruner):
         if not isinstance(node.type, Struct):
             return self.visit_call(node)
         callee = self.eliminator.pruned(node.callee, demand).signature
-        return tree.Call(node.type, callee, self.visit_call(node).operands(), node.span)
+        needs = self.eliminator.needs[callee]
+        arguments = [
+            self._demanded(argument, needs.get(parameter, NOTHING))
+            if parameter.mode == "in"
+            else self.place(tree.as_place(argument))
+            for parameter, argument in zip(callee.parameters, node.arguments)
+        ]
+        return tree.Call(node.type, callee, arguments, node.span)
 
     def visit_evaluate(self, node: tree.Evaluate) -> Body:
         if isinstance(call := node.value, tree.Apply) and call.operation is ops.EMIT:

@@ -21,6 +21,7 @@ from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import Body, Function, Place, Signature, Value, Variable, as_place
 from shaderlang.ir.types import Array, Data, Field, Matrix, Struct, Type, Vector
 from shaderlang.ir.visitor import Traverser, Visitor
+from shaderlang.link.assembly import may_hold_alpha
 
 #: What is known of the locals at one point. One that is missing is unknown.
 Locals = dict[Variable, Data]
@@ -40,6 +41,8 @@ class Outcome(NamedTuple):
     #: Whether it may do more than give its result and write its arguments.
     acts: bool
 
+
+UNKNOWN = Outcome(None, {}, True)
 
 #: A function, and the outcome of a call of it with unknown arguments.
 Callees = Callable[[Signature], tuple[Function, Outcome]]
@@ -193,11 +196,16 @@ class Propagator(Visitor[Data, bool]):
         return None
 
     def visit_place(self, node: Place) -> Data:
-        self.acts |= bool(self._effects.own_writes(node))
+        if node.root.space != "function":
+            self.acts |= bool(self._effects.own_writes(node))
+        elif not node.path and not node.swizzle:
+            return self.locals.get(node.root)
         return self._load(node, [self._index(step) for step in node.path])
 
     def visit_apply(self, node: tree.Apply) -> Data:
         operands = [self.value(each) for each in node.arguments]
+        if node.operation.purity is Purity.PURE and operands.count(None) == len(operands):
+            return None
         self.acts |= None in self._effects.own_writes(node)
         for index in node.operation.writes:
             place = as_place(node.arguments[index])
@@ -254,7 +262,7 @@ class Propagator(Visitor[Data, bool]):
         function, outcome = self._callees(node.callee)
         if not self._depth:
             self._steps_left = _MOST_STEPS
-        if arguments and self._steps_left > 0:
+        if self._steps_left > 0 and _is_worth_following(node.callee, arguments):
             self._depth += 1
             outcome = self.run(function, arguments)
             self._depth -= 1
@@ -329,6 +337,13 @@ class Propagator(Visitor[Data, bool]):
         # A discarded fragment may run on, as a helper.
         self.acts |= node.keyword == "discard"
         return node.keyword == "discard"
+
+
+def _is_worth_following(callee: Signature, arguments: Locals) -> bool:
+    """A function of numbers that are not all known, such as a radius without its point, seldom gives a constant."""
+    if len(arguments) == len(callee.parameters) or not (callee.result.scalar and callee.result.scalar.is_float):
+        return bool(arguments)
+    return any(may_hold_alpha(each.type) for each in arguments) or (bool(arguments) and may_hold_alpha(callee.result))
 
 
 def _fixed_index(step: tree.PathStep) -> int | None:
