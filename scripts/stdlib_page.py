@@ -17,7 +17,7 @@ INTRODUCTION = """\
 
 The library is written in SL and comes with the compiler. It works on every target, and an import costs only what is
 used. `T: Float` takes a scalar or a vector. Entries of one name are overloads, and one marked `operator` is that
-operator too.
+operator too. [The tutorial](tutorial.md#materials-and-passes) shows `Std.Surface` in use.
 
 ```sl
 import Std.Color;
@@ -81,7 +81,7 @@ def _heading(prefix: str, node: ast.Named) -> str:
     else:
         text = node.source.text[node.start : node.name.start] + prefix + name + after
     text = " ".join((_attributes(node) + text).split())
-    return text.removesuffix(";").replace("{ }", "{}").replace("( ", "(").replace(", )", ")")
+    return text.removesuffix(";").replace("{ }", "{}").replace("( ", "(").replace(", )", ")").replace(" )", ")")
 
 
 def _prose(node: ast.Declaration) -> str:

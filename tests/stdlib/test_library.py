@@ -74,6 +74,24 @@ def test_an_import_costs_only_what_is_used():
     assert shaderlang.compile_source(imports + shader).code == shaderlang.compile_source(shader).code
 
 
+def test_overloads_leave_old_calls_and_a_program_s_own_names_alone(tmp_path):
+    (tmp_path / "Mine.sl").write_text("""
+        import Quaternion from Std.Math;
+        [export] fn Fbm(_p: vec2) -> f32 { return 1; }
+        [export] fn Worley(_p: vec2) -> f32 { return 2; }
+        [export] struct Material { }
+        impl Quaternion { fn Add(self, _other: Quaternion) -> f32 { return 3; } }
+    """)
+    (tmp_path / "main.sl").write_text("""
+        import * from Std.Math; import * from Std.Noise; import * from Std.Random; import * from Std.Depth;
+        import * from Mine;
+        alias Scramble = Hash;
+        const_assert(Scramble(0) == 129708002 && Linearize(1, 1, 2) == 2 && MaxComponent(vec3(1, 2, 3)) == 3);
+        const_assert(Fbm(vec2(0)) + Worley(vec2(0)) + Quaternion().Add(Quaternion()) == 6 && Material == Material);
+    """)
+    assert shaderlang.Compiler().check(tmp_path / "main.sl") == []
+
+
 def compiled(text):
     code = shaderlang.compile_source(text).code
     spirv.validate(code)
