@@ -8,8 +8,11 @@ set(CMAKE_C_STANDARD 11)
 
 shaderlang_add_shaders(shaders PROJECT shc.toml BINDINGS shaders.h)
 
-# The sprites' shader is in a pack, so an edit of a function in it compiles no C.
 find_package(Vulkan REQUIRED)
+add_executable(scene src/scene.c src/gpu.c)
+target_link_libraries(scene PRIVATE shaders Vulkan::Vulkan)
+
+# The sprites' shader is in a pack, so an edit of a function in it compiles no C.
 shaderlang_add_shaders(sprite_shaders PROJECT sprites/vulkan.toml BINDINGS shaders.h PACK shaders.pak)
 add_executable(sprites src/sprites.c src/gpu.c)
 target_compile_definitions(sprites PRIVATE PACK_PATH="$<TARGET_PROPERTY:sprite_shaders,SHADERLANG_PACK>")

@@ -1,60 +1,17 @@
-// A matt, textured surface.
+// A textured, opaque surface. src/scene.c draws it.
+import * from Game.Passes;
 
-import Game.Scene;
-import DepthPass from Game.Scene;
+option Surface = Lit;
 
-option HasTexture: bool = true;
+[export]
+struct Lit { albedo: sampler2D, tint: vec3 = vec3(1), roughness: f32 = 0.8 }
 
-/// Cuts holes where the texture is clear.
-[requires(HasTexture)]
-option AlphaTest: bool = false;
+external { [set(1)] lit: block[Lit] }
 
-struct Material
+impl Material for Lit
 {
-    tint: vec4 = vec4(1),
-    alphaCutoff: f32 = 0.5,
-}
-
-external
-{
-    model: push_constant[mat4],
-    [set(1), binding(0)] material: uniform[Material],
-    [set(1), binding(1), cond(HasTexture)] albedoMap: sampler2D,
-}
-
-struct Vertex
-{
-    position: vec3,
-    normal: vec3,
-    uv: vec2,
-}
-
-struct Varyings
-{
-    [builtin(position)] clip: vec4,
-    world: vec3,
-    normal: vec3,
-    uv: vec2,
-}
-
-[entry(vert)]
-fn VertexMain(vertex: Vertex) -> Varyings
-{
-    let world = (model * vec4(vertex.position, 1)).xyz;
-    return Varyings(Scene.Project(world), world, mat3(model) * vertex.normal, vertex.uv);
-}
-
-[entry(frag)]
-fn FragmentMain(input: Varyings) -> vec4
-{
-    let albedo = material.tint;
-    const if (HasTexture)
+    fn Describe(point: Point) -> Look
     {
-        albedo *= albedoMap.Sample(input.uv);
+        return Look(albedo: lit.albedo.Sample(point.uv).rgb * lit.tint, roughness: lit.roughness);
     }
-    if (AlphaTest && albedo.a < material.alphaCutoff)
-        discard;
-    if (DepthPass)
-        return vec4(0);
-    return vec4(Scene.Shade(albedo.rgb, input.world, normalize(input.normal)), albedo.a);
 }

@@ -2,6 +2,28 @@
 
 using namespace metal;
 
+struct View_std140 {
+    float4x4 toClip;
+    packed_float3 eye;
+    float time;
+};
+static_assert(__builtin_offsetof(View_std140, toClip) == 0, "not the host's layout");
+static_assert(__builtin_offsetof(View_std140, eye) == 64, "not the host's layout");
+static_assert(__builtin_offsetof(View_std140, time) == 76, "not the host's layout");
+static_assert(sizeof(View_std140) == 80, "not the host's layout");
+
+struct Sun {
+    float4x4 toShadow;
+    float3 toLight;
+    float3 color;
+    float3 ambient;
+};
+static_assert(__builtin_offsetof(Sun, toShadow) == 0, "not the host's layout");
+static_assert(__builtin_offsetof(Sun, toLight) == 64, "not the host's layout");
+static_assert(__builtin_offsetof(Sun, color) == 80, "not the host's layout");
+static_assert(__builtin_offsetof(Sun, ambient) == 96, "not the host's layout");
+static_assert(sizeof(Sun) == 112, "not the host's layout");
+
 struct Lamp_std140 {
     packed_float3 position;
     float radius;
@@ -12,25 +34,19 @@ static_assert(__builtin_offsetof(Lamp_std140, radius) == 12, "not the host's lay
 static_assert(__builtin_offsetof(Lamp_std140, color) == 16, "not the host's layout");
 static_assert(sizeof(Lamp_std140) == 32, "not the host's layout");
 
-struct Frame_std140 {
-    float4x4 viewProjection;
-    packed_float3 eye;
-    float time;
+struct Room_std140 {
     packed_float3 ambient;
     uint lampCount;
     packed_float3 fogColor;
     float fogDensity;
     array<Lamp_std140, 8> lamps;
 };
-static_assert(__builtin_offsetof(Frame_std140, viewProjection) == 0, "not the host's layout");
-static_assert(__builtin_offsetof(Frame_std140, eye) == 64, "not the host's layout");
-static_assert(__builtin_offsetof(Frame_std140, time) == 76, "not the host's layout");
-static_assert(__builtin_offsetof(Frame_std140, ambient) == 80, "not the host's layout");
-static_assert(__builtin_offsetof(Frame_std140, lampCount) == 92, "not the host's layout");
-static_assert(__builtin_offsetof(Frame_std140, fogColor) == 96, "not the host's layout");
-static_assert(__builtin_offsetof(Frame_std140, fogDensity) == 108, "not the host's layout");
-static_assert(__builtin_offsetof(Frame_std140, lamps) == 112, "not the host's layout");
-static_assert(sizeof(Frame_std140) == 368, "not the host's layout");
+static_assert(__builtin_offsetof(Room_std140, ambient) == 0, "not the host's layout");
+static_assert(__builtin_offsetof(Room_std140, lampCount) == 12, "not the host's layout");
+static_assert(__builtin_offsetof(Room_std140, fogColor) == 16, "not the host's layout");
+static_assert(__builtin_offsetof(Room_std140, fogDensity) == 28, "not the host's layout");
+static_assert(__builtin_offsetof(Room_std140, lamps) == 32, "not the host's layout");
+static_assert(sizeof(Room_std140) == 288, "not the host's layout");
 
 struct Water_std140 {
     packed_float3 color;
@@ -40,14 +56,54 @@ static_assert(__builtin_offsetof(Water_std140, color) == 0, "not the host's layo
 static_assert(__builtin_offsetof(Water_std140, height) == 12, "not the host's layout");
 static_assert(sizeof(Water_std140) == 16, "not the host's layout");
 
-struct VertexMainInput {
-    float2 place [[attribute(0)]];
+struct Placement {
+    float3x4 rows;
+    float3x3 normals;
+};
+static_assert(__builtin_offsetof(Placement, rows) == 0, "not the host's layout");
+static_assert(__builtin_offsetof(Placement, normals) == 48, "not the host's layout");
+static_assert(sizeof(Placement) == 96, "not the host's layout");
+
+struct Point {
+    float3 position;
+    float3 normal;
+    float4 tangent;
+    float2 uv;
 };
 
-struct VertexMainOutput {
-    float4 clip [[position]];
-    float3 world [[user(locn0)]];
-    float3 normal [[user(locn1)]];
+struct Vertex {
+    float3 position;
+    float3 normal;
+    float4 tangent;
+    float2 uv;
+};
+
+struct Indoors_vertInput {
+    float3 position [[attribute(0)]];
+};
+
+struct Indoors_vertOutput {
+    float4 position_position [[position, invariant]];
+    float3 point_position [[user(locn0)]];
+    float3 point_normal [[user(locn1)]];
+};
+
+struct Clip {
+    float4 position;
+};
+
+struct Indoors_vert_Outputs {
+    Clip position;
+    float3 point_position;
+    float3 point_normal;
+};
+
+struct Look {
+    float3 albedo;
+    float alpha;
+    float metallic;
+    float roughness;
+    float3 emission;
 };
 
 struct Lamp {
@@ -56,46 +112,139 @@ struct Lamp {
     float3 color;
 };
 
-struct FragmentMainInput {
-    float3 world [[user(locn0)]];
-    float3 normal [[user(locn1)]];
+struct Indoors_fragInput {
+    float3 point_position [[user(locn0)]];
+    float3 point_normal [[user(locn1)]];
 };
 
-struct FragmentMainOutput {
+struct Indoors_fragOutput {
     float4 result [[color(0)]];
 };
 
-struct Varyings {
-    float4 clip;
-    float3 world;
-    float3 normal;
+struct Indoors_frag_Inputs {
+    float3 point_position;
+    float3 point_normal;
 };
 
-static float Time(constant Frame_std140& frame) {
-    return frame.time;
+struct Forward_vertInput {
+    float3 position [[attribute(0)]];
+};
+
+struct Forward_vertOutput {
+    float4 position_position [[position, invariant]];
+    float3 point_position [[user(locn0)]];
+    float3 point_normal [[user(locn1)]];
+};
+
+struct Forward_vert_Outputs {
+    Clip position;
+    float3 point_position;
+    float3 point_normal;
+};
+
+struct Surface {
+    float3 diffuse;
+    float3 f0;
+    float roughness;
+};
+
+struct Forward_fragInput {
+    float3 point_position [[user(locn0)]];
+    float3 point_normal [[user(locn1)]];
+};
+
+struct Forward_fragOutput {
+    float4 result [[color(0)]];
+};
+
+struct Forward_frag_Inputs {
+    float3 point_position;
+    float3 point_normal;
+};
+
+struct GBuffer_vertInput {
+    float3 position [[attribute(0)]];
+};
+
+struct GBuffer_vertOutput {
+    float4 position_position [[position, invariant]];
+    float3 point_normal [[user(locn0)]];
+};
+
+struct GBuffer_vert_Outputs {
+    Clip position;
+    float3 point_normal;
+};
+
+struct Deferred {
+    float4 albedo;
+    float4 normal;
+    float4 emission;
+};
+
+struct GBuffer_fragInput {
+    float3 point_normal [[user(locn0)]];
+};
+
+struct GBuffer_fragOutput {
+    float4 albedo [[color(0)]];
+    float4 normal [[color(1)]];
+    float4 emission [[color(2)]];
+};
+
+struct GBuffer_frag_Inputs {
+    float3 point_normal;
+};
+
+struct Shadow_vertInput {
+    float3 position [[attribute(0)]];
+};
+
+struct Shadow_vertOutput {
+    float4 position_position [[position, invariant]];
+};
+
+struct Shadow_vert_Outputs {
+    Clip position;
+};
+
+struct Depth_vertInput {
+    float3 position [[attribute(0)]];
+};
+
+struct Depth_vertOutput {
+    float4 position_position [[position, invariant]];
+};
+
+struct Depth_vert_Outputs {
+    Clip position;
+};
+
+static Point Water_Displace(Point point, constant View_std140& view, constant Water_std140& water) {
+    float phase = point.position.x + view.time;
+    point.position.y += water.height * sin(phase);
+    return Point{point.position, normalize(float3(-water.height * cos(phase), 1.0f, 0.0f)), float4(0.0f), float2(0.0f)};
 }
 
-static float4 Project(float3 world, constant Frame_std140& frame) {
-    return frame.viewProjection * float4(world, 1.0f);
+static Point Vertex_ToPoint(Vertex self) {
+    return Point{self.position, float3(0.0f), float4(0.0f), float2(0.0f)};
 }
 
-vertex VertexMainOutput VertexMain(VertexMainInput inputs [[stage_in]], constant Water_std140& water [[buffer(1)]],
-    constant Frame_std140& frame [[buffer(0)]]) {
-    VertexMainOutput outputs = VertexMainOutput{};
-    float2 place = inputs.place;
-    float height = 0.0f;
-    float2 slope = float2(0.0f);
-    for (uint index = 0u; index < 3u; index++) {
-        float order = float(index + 1u);
-        float2 direction = order * float2(cos(2.4f * order), sin(2.4f * order));
-        float phase = dot(direction, place) + Time(frame) * sqrt(order);
-        height += water.height / order * sin(phase);
-        slope += water.height / order * cos(phase) * direction;
-    }
-    float3 world = float3(place.x, height, place.y);
-    outputs.clip = Project(world, frame);
-    outputs.world = world;
-    outputs.normal = float3(-slope.x, 1.0f, -slope.y);
+static Vertex Placement_Move(Placement self, Vertex vertex_) {
+    return Vertex{float4(vertex_.position, 1.0f) * self.rows, float3(0.0f), float4(0.0f), float2(0.0f)};
+}
+
+vertex Indoors_vertOutput Indoors_vert(Indoors_vertInput inputs [[stage_in]],
+    constant Placement& placement [[buffer(6)]], constant View_std140& view [[buffer(0)]],
+    constant Water_std140& water [[buffer(2)]]) {
+    Indoors_vertOutput outputs = Indoors_vertOutput{};
+    Vertex vertex_ = Vertex{inputs.position, float3(0.0f), float4(0.0f), float2(0.0f)};
+    Point point = Water_Displace(Vertex_ToPoint(Placement_Move(placement, vertex_)), view, water);
+    Indoors_vert_Outputs result = Indoors_vert_Outputs{Clip{view.toClip * float4(point.position, 1.0f)}, point.position,
+        point.normal};
+    outputs.position_position = result.position.position;
+    outputs.point_position = result.point_position;
+    outputs.point_normal = result.point_normal;
     return outputs;
 }
 
@@ -103,27 +252,216 @@ static float3 unpack_vec3(packed_float3 stored) {
     return float3(stored[0], stored[1], stored[2]);
 }
 
+static Look Water_Describe(Point point, constant Water_std140& water) {
+    return Look{unpack_vec3(water.color), 1.0f, 0.0f, 0.1f, float3(0.0f)};
+}
+
+static float3 Water_Normal(Point point) {
+    return point.normal;
+}
+
 static Lamp unpack_Lamp(Lamp_std140 stored) {
     return Lamp{unpack_vec3(stored.position), stored.radius, stored.color};
 }
 
-static float3 Shade(float3 albedo, float3 world, float3 normal, constant Frame_std140& frame) {
-    float3 light = unpack_vec3(frame.ambient);
-    uint end = min(frame.lampCount, 8u);
+static float4 Lamplit_Shade(Point point, Look look, constant Room_std140& room) {
+    float3 light = unpack_vec3(room.ambient);
+    uint end = min(room.lampCount, 8u);
     for (uint index = 0u; index < end; index++) {
-        Lamp lamp = unpack_Lamp(frame.lamps[index]);
-        float3 toLamp = lamp.position - world;
+        Lamp lamp = unpack_Lamp(room.lamps[index]);
+        float3 toLamp = lamp.position - point.position;
         float reach = saturate(1.0f - length(toLamp) / lamp.radius);
-        light += lamp.color * reach * reach * saturate(dot(normal, normalize(toLamp)));
+        light += lamp.color * reach * reach * saturate(dot(point.normal, normalize(toLamp)));
     }
-    float3 color = albedo * light;
-    return color;
+    float3 color = look.albedo * light + look.emission;
+    return float4(color, look.alpha);
 }
 
-fragment FragmentMainOutput FragmentMain(FragmentMainInput inputs [[stage_in]],
-    constant Water_std140& water [[buffer(1)]], constant Frame_std140& frame [[buffer(0)]]) {
-    FragmentMainOutput outputs = FragmentMainOutput{};
-    Varyings input = Varyings{float4(0.0f), inputs.world, inputs.normal};
-    outputs.result = float4(Shade(unpack_vec3(water.color), input.world, normalize(input.normal), frame), 1.0f);
+fragment Indoors_fragOutput Indoors_frag(Indoors_fragInput inputs [[stage_in]],
+    constant Water_std140& water [[buffer(2)]], constant Room_std140& room [[buffer(4)]]) {
+    Indoors_fragOutput outputs = Indoors_fragOutput{};
+    Indoors_frag_Inputs varyings = Indoors_frag_Inputs{inputs.point_position, inputs.point_normal};
+    Point point = Point{varyings.point_position, varyings.point_normal, float4(0.0f), float2(0.0f)};
+    point.normal = normalize(point.normal);
+    Look look = Water_Describe(point, water);
+    point.normal = Water_Normal(point);
+    outputs.result = Lamplit_Shade(point, look, room);
+    return outputs;
+}
+
+vertex Forward_vertOutput Forward_vert(Forward_vertInput inputs [[stage_in]],
+    constant Placement& placement [[buffer(6)]], constant View_std140& view [[buffer(0)]],
+    constant Water_std140& water [[buffer(2)]]) {
+    Forward_vertOutput outputs = Forward_vertOutput{};
+    Vertex vertex_ = Vertex{inputs.position, float3(0.0f), float4(0.0f), float2(0.0f)};
+    Point point = Water_Displace(Vertex_ToPoint(Placement_Move(placement, vertex_)), view, water);
+    Forward_vert_Outputs result = Forward_vert_Outputs{Clip{view.toClip * float4(point.position, 1.0f)}, point.position,
+        point.normal};
+    outputs.position_position = result.position.position;
+    outputs.point_position = result.point_position;
+    outputs.point_normal = result.point_normal;
+    return outputs;
+}
+
+static Surface Surface_FromMetallic(float3 baseColor, float metallic, float roughness) {
+    return Surface{baseColor * (1.0f - metallic), mix(float3(0.04f), baseColor, float3(metallic)),
+        max(roughness, 0.045f)};
+}
+
+static float Square(float x) {
+    return x * x;
+}
+
+static float DistributionGgx(float nDotH, float alpha) {
+    return Square(alpha / (1.0f - nDotH * nDotH + Square(nDotH * alpha))) / 3.1415927f;
+}
+
+static float VisibilitySmith(float nDotV, float nDotL, float alpha) {
+    float2 cosines = float2(nDotV, nDotL);
+    return 0.5f / max(dot(cosines.yx, sqrt(mix(cosines * cosines, float2(1.0f), float2(alpha * alpha)))), 1.0e-6f);
+}
+
+static float Grazing(float cosine) {
+    float x = saturate(1.0f - cosine);
+    return Square(x * x) * x;
+}
+
+static float3 FresnelSchlick(float3 f0, float cosine) {
+    return f0 + (1.0f - f0) * Grazing(cosine);
+}
+
+static float3 Surface_Direct(Surface self, float3 normal, float3 toView, float3 toLight) {
+    float3 sum = toView + toLight;
+    float3 halfway = sum * rsqrt(max(dot(sum, sum), 1.0e-12f));
+    float nDotV = saturate(dot(normal, toView));
+    float nDotL = saturate(dot(normal, toLight));
+    float alpha = Square(self.roughness);
+    float highlight = DistributionGgx(saturate(dot(normal, halfway)), alpha) * VisibilitySmith(nDotV, nDotL, alpha);
+    return mix(self.diffuse / 3.1415927f, float3(highlight), FresnelSchlick(self.f0, dot(toView, halfway))) * nDotL;
+}
+
+static float3 Project(float3 point, float4x4 toClip) {
+    float4 clip = toClip * float4(point, 1.0f);
+    return float3(clip.xy * 0.5f + clip.w * 0.5f, clip.z) / clip.w;
+}
+
+static bool IsInside(float3 coordinate) {
+    return all(coordinate >= float3(0.0f)) && all(coordinate <= float3(1.0f));
+}
+
+static uint TapCount(uint radius) {
+    return (2u * radius + 1u) * (2u * radius + 1u);
+}
+
+static float3 TentTap(uint index, uint radius) {
+    uint width = 2u * radius + 1u;
+    float2 offset = float2(uint2(index % width, index / width)) - float(radius);
+    float reach = float(radius + 1u);
+    float2 weights = (reach - abs(offset)) / (reach * reach);
+    return float3(offset, weights.x * weights.y);
+}
+
+static float Pcf_shadowMap(float3 coordinate, uint radius, depth2d<float> shadowMap, sampler shadowMap_sampler) {
+    float2 texel = 1.0f / float2(uint2(shadowMap.get_width(), shadowMap.get_height()));
+    float lit = 0.0f;
+    uint end = TapCount(radius);
+    for (uint i = 0u; i < end; i++) {
+        float3 tap = TentTap(i, radius);
+        lit += tap.z * shadowMap.sample_compare(shadowMap_sampler, coordinate.xy + tap.xy * texel, coordinate.z,
+            level(0.0f));
+    }
+    return lit;
+}
+
+static float4 Sunlit_Shade(Point point, Look look, constant View_std140& view, constant Sun& sun,
+    depth2d<float> shadowMap, sampler shadowMap_sampler) {
+    Surface surface = Surface_FromMetallic(look.albedo, look.metallic, look.roughness);
+    float3 direct = Surface_Direct(surface, point.normal, normalize(unpack_vec3(view.eye) - point.position),
+        sun.toLight) * sun.color;
+    float3 coordinate = Project(point.position, sun.toShadow);
+    if (IsInside(coordinate)) {
+        direct *= Pcf_shadowMap(coordinate, 1u, shadowMap, shadowMap_sampler);
+    }
+    return float4(direct + look.albedo * sun.ambient + look.emission, look.alpha);
+}
+
+fragment Forward_fragOutput Forward_frag(Forward_fragInput inputs [[stage_in]],
+    constant Water_std140& water [[buffer(2)]], constant View_std140& view [[buffer(0)]],
+    constant Sun& sun [[buffer(1)]], depth2d<float> shadowMap [[texture(2)]],
+    sampler shadowMap_sampler [[sampler(2)]]) {
+    Forward_fragOutput outputs = Forward_fragOutput{};
+    Forward_frag_Inputs varyings = Forward_frag_Inputs{inputs.point_position, inputs.point_normal};
+    Point point = Point{varyings.point_position, varyings.point_normal, float4(0.0f), float2(0.0f)};
+    point.normal = normalize(point.normal);
+    Look look = Water_Describe(point, water);
+    point.normal = Water_Normal(point);
+    outputs.result = Sunlit_Shade(point, look, view, sun, shadowMap, shadowMap_sampler);
+    return outputs;
+}
+
+vertex GBuffer_vertOutput GBuffer_vert(GBuffer_vertInput inputs [[stage_in]],
+    constant Placement& placement [[buffer(6)]], constant View_std140& view [[buffer(0)]],
+    constant Water_std140& water [[buffer(2)]]) {
+    GBuffer_vertOutput outputs = GBuffer_vertOutput{};
+    Vertex vertex_ = Vertex{inputs.position, float3(0.0f), float4(0.0f), float2(0.0f)};
+    Point point = Water_Displace(Vertex_ToPoint(Placement_Move(placement, vertex_)), view, water);
+    GBuffer_vert_Outputs result = GBuffer_vert_Outputs{Clip{view.toClip * float4(point.position, 1.0f)}, point.normal};
+    outputs.position_position = result.position.position;
+    outputs.point_normal = result.point_normal;
+    return outputs;
+}
+
+static float2 Unfold(float2 p) {
+    return (1.0f - abs(p.yx)) * select(float2(-1.0f), float2(1.0f), p >= float2(0.0f));
+}
+
+static float2 EncodeOctahedral(float3 direction) {
+    float2 p = direction.xy / dot(abs(direction), float3(1.0f));
+    return direction.z >= 0.0f ? p : Unfold(p);
+}
+
+static Deferred Deferred_Shade(Point point, Look look) {
+    float4 normal = float4(EncodeOctahedral(point.normal) * 0.5f + 0.5f, look.roughness, 0.0f);
+    return Deferred{float4(look.albedo, look.metallic), normal, float4(look.emission, 0.0f)};
+}
+
+fragment GBuffer_fragOutput GBuffer_frag(GBuffer_fragInput inputs [[stage_in]],
+    constant Water_std140& water [[buffer(2)]]) {
+    GBuffer_fragOutput outputs = GBuffer_fragOutput{};
+    GBuffer_frag_Inputs varyings = GBuffer_frag_Inputs{inputs.point_normal};
+    Point point = Point{float3(0.0f), varyings.point_normal, float4(0.0f), float2(0.0f)};
+    point.normal = normalize(point.normal);
+    Look look = Water_Describe(point, water);
+    point.normal = Water_Normal(point);
+    Deferred result = Deferred_Shade(point, look);
+    outputs.albedo = result.albedo;
+    outputs.normal = result.normal;
+    outputs.emission = result.emission;
+    return outputs;
+}
+
+static Point Water_Displace_1(Point point, constant View_std140& view, constant Water_std140& water) {
+    float phase = point.position.x + view.time;
+    point.position.y += water.height * sin(phase);
+    return Point{point.position, float3(0.0f), float4(0.0f), float2(0.0f)};
+}
+
+vertex Shadow_vertOutput Shadow_vert(Shadow_vertInput inputs [[stage_in]], constant Placement& placement [[buffer(6)]],
+    constant View_std140& view [[buffer(0)]], constant Water_std140& water [[buffer(2)]]) {
+    Shadow_vertOutput outputs = Shadow_vertOutput{};
+    Vertex vertex_ = Vertex{inputs.position, float3(0.0f), float4(0.0f), float2(0.0f)};
+    Point point = Water_Displace_1(Vertex_ToPoint(Placement_Move(placement, vertex_)), view, water);
+    Shadow_vert_Outputs result = Shadow_vert_Outputs{Clip{view.toClip * float4(point.position, 1.0f)}};
+    outputs.position_position = result.position.position;
+    return outputs;
+}
+
+vertex Depth_vertOutput Depth_vert(Depth_vertInput inputs [[stage_in]], constant Placement& placement [[buffer(6)]],
+    constant View_std140& view [[buffer(0)]], constant Water_std140& water [[buffer(2)]]) {
+    Depth_vertOutput outputs = Depth_vertOutput{};
+    Vertex vertex_ = Vertex{inputs.position, float3(0.0f), float4(0.0f), float2(0.0f)};
+    Point point = Water_Displace_1(Vertex_ToPoint(Placement_Move(placement, vertex_)), view, water);
+    Depth_vert_Outputs result = Depth_vert_Outputs{Clip{view.toClip * float4(point.position, 1.0f)}};
+    outputs.position_position = result.position.position;
     return outputs;
 }
