@@ -155,7 +155,7 @@ def exports(session: Session, namespace: Namespace, name: str) -> Items:
         permitted = set(map(_identity, declared(session, namespace, name)))
         targets = [target for item in own for target in _followed(session, item)]
         return tuple(dict.fromkeys([each for each in targets if _identity(each) in permitted] or targets[:1]))
-    passing = [statement for statement in namespace.exported_wildcards if is_exported(session, statement)]
+    passing = [each for each in namespace.exported_wildcards if _may_bring(each, name) and is_exported(session, each)]
     return _from_wildcards(session, passing, name)
 
 
@@ -181,6 +181,19 @@ def wildcard_binds(statement: Item, name: str) -> bool:
     return all(member.imported and member.imported.name.text != name for member in statement.members)
 
 
+def _may_bring(statement: Item, name: str) -> bool:
+    """Asked before the condition of a `*` import is, since that may need this very name."""
+    statements = [statement]
+    for each in statements:
+        module = each.imported_module
+        if not isinstance(module, SourceModule) or name in module.lost_names:
+            return True
+        if any(item.export for item in module.namespace.by_name.get(name, ())):
+            return True
+        statements += [inner for inner in module.namespace.exported_wildcards if inner not in statements]
+    return False
+
+
 def _from_wildcards(session: Session, statements: Sequence[Item], name: str) -> Items:
     found: dict[object, tuple[Item, Item]] = {}
     for statement in statements:
@@ -189,7 +202,7 @@ def _from_wildcards(session: Session, statements: Sequence[Item], name: str) -> 
             # The name may well be there, and the import has its own error.
             if name not in PREDECLARED and exists(session, statement):
                 raise Reported
-        elif name in module.namespace.by_name or module.namespace.exported_wildcards:
+        elif _may_bring(statement, name):
             if wildcard_binds(statement, name) and exists(session, statement):
                 for item in exports(session, module.namespace, name):
                     found.setdefault(_identity(item), (item, statement))

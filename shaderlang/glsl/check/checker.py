@@ -195,4 +195,4 @@ class _File:
             globals.add(name.text, Unusable(name, name.text, self._module, problem), assumption)
         # What a header only offers fails those that use it.
         is_offered = bool(globals.includer and names and problem.is_unsupported)
-        self._module.declarations.append(Declaration(assumption, Failure(problem, is_offered)))
+        self._module.fail(problem, assumption, is_offered)

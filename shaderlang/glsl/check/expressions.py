@@ -16,7 +16,7 @@ from shaderlang.glsl.check.moved_images import moved_image
 from shaderlang.glsl.check.scopes import Fork, Scopes
 from shaderlang.glsl.ir import build, tree
 from shaderlang.glsl.ir.builtin_variables import BLOCK_ARRAYS, MASKS, MESH_INDICES
-from shaderlang.glsl.ir.constants import component_index, integer_of, is_constant
+from shaderlang.glsl.ir.constants import component_index, integer_of, is_constant, without_locals
 from shaderlang.glsl.ir.symbols import EXTERNAL, BlockMember, Field, Storage, Struct, Variable
 from shaderlang.glsl.ir.tree import Value
 from shaderlang.glsl.ir.types import (
@@ -90,7 +90,7 @@ class Expressions:
         return value
 
     def constant_integer(self, node: ast.Expression) -> Value:
-        if not is_constant(value := self.integer(node)):
+        if not is_constant(value := without_locals(self.integer(node))):
             raise invalid("this must be a constant", node.at)
         return value
 

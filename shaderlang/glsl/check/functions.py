@@ -39,6 +39,8 @@ def declare_function(checker: Expressions, node: ast.Function) -> None:
                     scopes.declare_local(parameter)
                 function.body = Body(checker, function).items(node.body.items)
             except Problem as problem:
+                if module.is_lost(scopes.assumption):
+                    raise
                 function.body = [tree.Failure(node.at, problem)]
     if node.body or function.instruction:
         module.add(function, scopes.assumption)

@@ -54,6 +54,7 @@ class Globals:
 
     def adopt(self, header: Module, condition: Condition) -> None:
         names = self.module.names
+        self.module.lost |= header.lost & condition
         self.module.included |= {**header.included, header.unit: header}
         for name, candidates in header.names.items():
             if not condition.is_always:
@@ -159,7 +160,7 @@ class Scopes:
                 if isinstance(other, Variable):
                     variable.is_pinned = other.is_pinned = True
             twin = variable
-        elif twin.storage is Storage.CONSTANT:
+        else:
             twin.value = None
         scope[variable.name] = _merged(earlier, ((self.assumption, twin),))
         self._declaring_sides[twin] = self._sides[-1]

@@ -10,7 +10,7 @@ from shaderlang.glsl.check.intrinsics import handler_of
 from shaderlang.glsl.check.scopes import Fork
 from shaderlang.glsl.check.variables import declared_type, initialised, read_qualifiers
 from shaderlang.glsl.ir import build, tree
-from shaderlang.glsl.ir.constants import is_constant, is_specialized
+from shaderlang.glsl.ir.constants import is_constant, is_specialized, without_locals
 from shaderlang.glsl.ir.symbols import Function, Qualifiers, Storage, Symbol, Variable
 from shaderlang.glsl.ir.types import BOOL, VOID, Array, Type, is_resource
 from shaderlang.glsl.preprocess.conditions import Condition
@@ -184,8 +184,9 @@ class Body:
         if is_resource(type) or (isinstance(type, Array) and not type.size):
             raise unsupported(f"a local `{type}`", node.at)
         variable = Variable(node.at, node.at.text, None, type, Storage.LOCAL, qualifiers)
-        if "const" in qualifiers and value and is_constant(value) and not is_specialized(value):
-            variable.storage, variable.value, variable.is_pinned = Storage.CONSTANT, value, True
+        if "const" in qualifiers and value and is_constant(known := without_locals(value)):
+            variable.value, variable.is_pinned = known, True
+            variable.storage = Storage.LOCAL if is_specialized(known) else Storage.CONSTANT
         variable = self._scopes.declare_local(variable)
         if not variable.hides and handler_of(variable.name):
             variable.hides = Symbol(node.at, variable.name, None)

@@ -43,6 +43,13 @@ def is_specialized(value: Value) -> bool:
     )
 
 
+def without_locals(value: Value) -> Value:
+    """With each local made of specialisation constants written out, since to SL it is no constant."""
+    if isinstance(value, tree.Reference) and value.variable.storage is Storage.LOCAL:
+        return value.variable.value or value
+    return tree.with_operands(value, [without_locals(each) for each in value.operands])
+
+
 def integer_of(value: Value, defaults: Mapping[str, int] | None = None) -> int | None:
     """The value of an integer or a `bool`, if all variants agree on it. With `defaults`, that in the default one."""
     return _Evaluator(defaults).integer(value)

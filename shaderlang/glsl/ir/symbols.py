@@ -10,7 +10,7 @@ from attrs import Factory, define, frozen
 
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.glsl.ir.types import Type
-from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
+from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition
 from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.preprocess.macros import Macro
 from shaderlang.glsl.preprocess.stream import Failure, Unit
@@ -234,6 +234,8 @@ class Module:
     loose_uniforms: Variable | None = None
     #: Of an entry file: the macros that it defines for its modules, which are options there.
     settings: dict[str, Macro] = Factory(dict)
+    #: Where it stops at a `const_assert`.
+    lost: Condition = NEVER
     #: Whether it is still being checked.
     is_open: bool = True
     #: The stage of the entry file, if its meaning depends on that.
@@ -246,5 +248,11 @@ class Module:
     def add(self, subject: Variable | Struct | Function, condition: Condition = ALWAYS) -> None:
         self.declarations.append(Declaration(condition, subject))
 
-    def fail(self, problem: Problem, condition: Condition) -> None:
-        self.declarations.append(Declaration(condition, Failure(problem)))
+    def fail(self, problem: Problem, condition: Condition, is_only_offered: bool = False) -> None:
+        """What goes wrong on a side that is lost already most likely follows from that, and is not told."""
+        if not self.is_lost(condition):
+            self.declarations.append(Declaration(condition, Failure(problem, is_only_offered)))
+            self.lost |= NEVER if is_only_offered or condition.is_always else condition
+
+    def is_lost(self, condition: Condition) -> bool:
+        return not self.lost.is_always and condition.implies(self.lost)

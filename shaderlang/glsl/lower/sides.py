@@ -17,8 +17,9 @@ from attrs import evolve
 from shaderlang.glsl.ir import tree
 from shaderlang.glsl.ir.symbols import Variable
 from shaderlang.glsl.ir.tree import Body, Conditional, Statement
+from shaderlang.glsl.ir.types import Numeric
 from shaderlang.glsl.lower.flow import as_assignments, declarations_of
-from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
+from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition
 
 
 def lower_sides(conditional: Conditional, totals: Counter[Variable]) -> list[Statement]:
@@ -30,10 +31,7 @@ def lower_sides(conditional: Conditional, totals: Counter[Variable]) -> list[Sta
     if all(count >= totals[each] and not each.is_pinned and not each.hides for each, count in counts.items()):
         for variable in counts:
             variable.is_reassigned = True
-        return [
-            *[tree.Declare(conditional.at, each, None) for each in counts],
-            *as_assignments([conditional], outliving),
-        ]
+        return [*[_declaration(conditional, each) for each in counts], *as_assignments([conditional], outliving)]
     result: list[Statement] = []
     for (where, declaration), run in groupby(
         _flat([conditional], ALWAYS), lambda each: (each[0], isinstance(each[1], tree.Declare) and each[1])
@@ -44,6 +42,17 @@ def lower_sides(conditional: Conditional, totals: Counter[Variable]) -> list[Sta
         else:
             result.append(evolve(conditional, condition=where, then=statements, otherwise=[]))
     return result
+
+
+def _declaration(conditional: Conditional, variable: Variable) -> Statement:
+    declaration = tree.Declare(conditional.at, variable, None)
+    where = NEVER
+    for condition, statement in _flat([conditional], ALWAYS):
+        if isinstance(statement, tree.Declare) and statement.variable is variable:
+            where |= condition
+    # Any other type may be missing on the other sides.
+    is_plain = where.is_always or isinstance(variable.type, Numeric)
+    return declaration if is_plain else Conditional(conditional.at, where, [declaration], [])
 
 
 def is_bare(body: Body) -> bool:

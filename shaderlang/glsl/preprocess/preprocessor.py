@@ -46,6 +46,7 @@ class Preprocessor:
             environment.define(macro.name, macro, ALWAYS)
         budget = Budget("with its macros and includes expanded, this file has more tokens than", limits.TOKENS)
         _Reader(self, environment, budget, decisions, [unit.real_path]).file(outline, ALWAYS)
+        self.logic.has_constants |= bool(environment.settings)
         return unit, environment.settings
 
 

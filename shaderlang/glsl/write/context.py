@@ -14,7 +14,7 @@ from shaderlang.glsl.ir.effects import Effects
 from shaderlang.glsl.ir.symbols import Function, Import, Key, Module, Symbol, Variable
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition
 from shaderlang.glsl.preprocess.macros import Macro, Options
-from shaderlang.glsl.problems import Problem
+from shaderlang.glsl.problems import Problem, invalid
 from shaderlang.glsl.program.entries import Entry
 from shaderlang.glsl.program.facts import Facts
 from shaderlang.glsl.program.numbers import Numbers
@@ -121,7 +121,8 @@ class Context:
         assert symbol.module
         if symbol.key not in self._spellings:
             home = self.entry.by_path[symbol.module.path]
-            name = self.project.names_of(home).by_key[symbol.key]
+            if (name := self.project.names_of(home).by_key.get(symbol.key)) is None:
+                raise invalid(f"`{symbol.name}` is declared, but never defined", symbol.at)
             is_set = home is self.module and self.sets(symbol.name)
             self._spellings[symbol.key] = (
                 self._option(symbol.name) if is_set else self._reach(name, home, isinstance(symbol, Function))

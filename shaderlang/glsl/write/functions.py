@@ -94,7 +94,7 @@ def _name_locals(values: Values, function: Function, body: tree.Body) -> None:
             renamed |= {word} if variable.is_made_up or word != variable.name else set()
     for part in parts:
         if isinstance(part, tree.Call):
-            named.add(context.symbol(part.function))
+            named.add(part.function.name)
         elif isinstance(part, tree.Intrinsic):
             renamed.update(re.findall(r"(?<![.{])\b(\w+)\(", part.template) if _may_be_hidden(part) else ())
     variables: list[Variable] = [

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shaderlang.glsl.ir import tree
-from shaderlang.glsl.ir.symbols import Function, Key, Storage, Variable
+from shaderlang.glsl.ir.symbols import OF_THE_STAGE, Function, Key, Storage, Variable
 from shaderlang.glsl.ir.types import Array
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition
 from shaderlang.glsl.preprocess.lexer import Token
@@ -82,7 +82,7 @@ class Interface:
     # What the printers ask
 
     def spelling(self, variable: Variable) -> str | None:
-        spelling = self._spellings.get(variable.key)
+        spelling = self._spellings.get(variable.key) if variable.builtin or variable.storage in OF_THE_STAGE else None
         if spelling is None or not variable.is_arrayed:
             return spelling
         if "out" in variable.qualifiers or not self._modes.vertex_count.isdigit():

@@ -102,7 +102,7 @@ class Values:
             return _image_type(type, holder, compares)
         if type == SAMPLER and compares:
             return str(COMPARISON)
-        return f"atomic[{type}]" if holder and holder.key in facts.atomics else str(type)
+        return f"atomic[{type}]" if facts.is_atomic(holder) else str(type)
 
     def count(self, value: Value) -> str:
         """A constant for a place that takes any integer."""
@@ -154,13 +154,7 @@ class Values:
         return code._replace(is_grouped=True) if value.is_grouped else code
 
     def is_atomic(self, place: Value) -> bool:
-        atomics = self.context.project.facts.atomics
-        return (
-            bool(atomics)
-            and isinstance(place.type, Numeric)
-            and (holder := holder_of(place)) is not None
-            and holder.key in atomics
-        )
+        return isinstance(place.type, Numeric) and self.context.project.facts.is_atomic(holder_of(place))
 
     def place(self, value: Value) -> str:
         interface = self.context.interface
