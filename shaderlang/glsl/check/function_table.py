@@ -167,6 +167,7 @@ for _suffix in ("", "Buffer", "Image"):
     _add(
         f"memoryBarrier{_suffix}:memory_fence subgroupMemoryBarrier{_suffix}:memory_fence", "", "-> void", Nature.EFFECT
     )
+_add("memoryBarrierAtomicCounter:memory_fence", "", "-> void", Nature.EFFECT)
 _add("EmitVertex:{stream}.Emit({output}); EndPrimitive:{stream}.EndPrimitive()", "", "-> void", Nature.EFFECT)
 _add("SetMeshOutputsEXT:{mesh}.SetCounts({0}, {1})", "", "n n -> void", Nature.EFFECT)
 _add("EmitMeshTasksEXT:launch_meshes(uvec3({0}, {1}, {2}))", "", "uint uint uint -> void", Nature.EFFECT)

@@ -35,7 +35,7 @@ from shaderlang.glsl.ir.symbols import (
     Struct,
     Variable,
 )
-from shaderlang.glsl.ir.types import INT, UINT, Array, Type, is_resource, numeric
+from shaderlang.glsl.ir.types import COUNTER, INT, UINT, Array, Type, innermost, is_resource, numeric
 from shaderlang.glsl.preprocess.environment import pasting
 from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.problems import Retry, invalid, note, unsupported
@@ -128,6 +128,8 @@ class GlobalVariables:
         )
         if at.text.startswith("gl_"):
             return self._redeclare(at, type, qualifiers)
+        if storage is Storage.UNIFORM and innermost(type) == COUNTER:
+            return self._counter(at, type, qualifiers)
         if storage is Storage.UNIFORM and not is_resource(type):
             return self._loose_uniform(at, type, value, node)
         if storage in (Storage.CONSTANT, Storage.SPECIALIZATION) and not (value and is_constant(value)):
@@ -165,6 +167,24 @@ class GlobalVariables:
             owner.moved[at.text, *path] = moved
             module.add(moved, assumption)
             module.notes.append(note(f"`{'.'.join([at.text, *path])}` is now the external `{moved.name}`", at))
+
+    def _counter(self, at: Token, type: Type, qualifiers: Qualifiers) -> None:
+        """The atomic counters of one binding are the fields of a storage buffer."""
+        module, given = self._module, qualifiers.values
+        binding = given.get("binding", build.number(0))
+        name = f"Counters{integer_of(binding, {})}"
+        owner = next((each.subject for each in module.declarations if getattr(each.subject, "name", "") == name.lower()), None)
+        if not isinstance(owner, Variable) or not isinstance(owner.type, Struct):
+            block = Struct(at, name, module, qualifiers=Qualifiers(frozenset(["buffer"])))
+            owner = Variable(at, name.lower(), module, block, Storage.BUFFER, Qualifiers(values={"binding": binding}), None, True)
+            module.add(block)
+            module.add(owner)
+            module.notes.append(note(f"the atomic counters of this binding are now the storage buffer `{owner.name}`", at))
+        assert isinstance(owner.type, Struct)
+        place = Qualifiers(values={word: value for word, value in given.items() if word == "offset"})
+        counts = evolve(type, element=UINT) if isinstance(type, Array) else UINT
+        owner.type.fields.append(Field(at, at.text, counts, place, self._scopes.assumption, owner.type))
+        self._scopes.declare(BlockMember(at, at.text, module, owner, owner.type.fields[-1]))
 
     def _redeclare(self, at: Token, type: Type | None, qualifiers: Qualifiers) -> None:
         if at.text not in BUILTINS:

@@ -147,6 +147,18 @@ def _atomic(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
     )
 
 
+def _counter(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+    name = at.text.removeprefix("atomicCounter").removesuffix("ARB")
+    amount = [build.number(1, UINT)] if name in ("Increment", "Decrement") else []
+    if name not in ("Decrement", "Subtract"):
+        return _atomic(checker, at.but(text={"": "Load", "Increment": "Add"}.get(name, name)), [*arguments, *amount])
+    old = _atomic(checker, at.but(text="Add"), [*arguments, *amount])
+    assert isinstance(old, tree.Atomic)
+    old.method = "Sub"
+    # Of all these, only a decrement gives the new value.
+    return tree.Operator(UINT, [old, *amount], "-") if amount else old
+
+
 def _barrier_with_scopes(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     """SL's barriers order at least as much as these ask for."""
     if not arguments:
@@ -201,6 +213,7 @@ def _print(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value
 _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(BITCASTS, _bitcast),
     **{f"atomic{name}": _atomic for name in ATOMIC_METHODS},
+    **{f"atomicCounter{name}": _counter for name in ",Increment,Decrement,Subtract,Add,Min,Max,And,Or,Xor,Exchange,CompSwap".split(",")},
     **rays.HANDLERS,
     "transpose": _transpose,
     "outerProduct": _products,

@@ -9,7 +9,7 @@ from shaderlang.glsl.check.predeclared import PRIMITIVE_SIZES, unknown
 from shaderlang.glsl.check.scopes import Fork
 from shaderlang.glsl.ir.symbols import UNQUALIFIED, Field, Qualifiers, Struct
 from shaderlang.glsl.ir.tree import Default, Value
-from shaderlang.glsl.ir.types import VOID, Array, Type, innermost, is_resource
+from shaderlang.glsl.ir.types import COUNTER, VOID, Array, Type, innermost, is_resource
 from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
 from shaderlang.glsl.preprocess.stream import Failure, Remark
 from shaderlang.glsl.problems import Problem, invalid, unsupported
@@ -84,6 +84,8 @@ def declared_type(checker: Expressions, node: ast.Expression, declarators: Seque
                 if checker.scopes.candidates(node.at.text)
                 else unknown(node.at)
             )
+        if type == COUNTER and checker.scopes.locals:
+            raise unsupported("an `atomic_uint` that is no uniform", node.at)
         return type
     scopes = checker.scopes
     module = scopes.globals.module

@@ -113,6 +113,8 @@ class Opaque(Type):
 BOOL, INT, UINT, FLOAT = numeric("bool"), numeric("i32"), numeric("u32"), numeric("f32")
 VOID, STRING = Opaque("void"), Opaque("string")
 SAMPLER, COMPARISON = Opaque("sampler_state"), Opaque("comparison_state")
+#: OpenGL's atomic counter, which becomes a field of a buffer.
+COUNTER = Opaque("atomic_uint")
 SCENE, RAY_QUERY = Opaque("acceleration_structure"), Opaque("ray_query")
 
 #: For each scalar: GLSL's names of it, and the prefixes of its vectors and matrices.
@@ -141,6 +143,7 @@ _IMAGE_SHAPES = {
 
 def _named_types() -> dict[str, Type]:
     types: dict[str, Type] = {"void": VOID, "sampler": SAMPLER, "samplerShadow": COMPARISON}
+    types["atomic_uint"] = COUNTER
     types |= {"accelerationStructureEXT": SCENE, "rayQueryEXT": RAY_QUERY}
     for scalar, (names, prefixes) in _SCALARS.items():
         types |= dict.fromkeys(names.split(), numeric(scalar))

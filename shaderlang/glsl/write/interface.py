@@ -175,11 +175,11 @@ class Interface:
         name = self._word(name, is_variable=False)
         taken = {each.variable.name for each in varyings if each.variable.module}
         lines: list[str] = []
-        for each in varyings:
+        for each, previous in zip(varyings, [None, *[each.variable for each in varyings]]):
             variable = each.variable
             field = field_name(variable.name) if variable.module else fresh(variable.name, taken)
             self._spellings[variable.key] = f"{holder}.{field}"
-            add_comment(lines, each.before.lstrip("\n") if not lines else each.before)
+            add_comment(lines, each.before if previous and previous.module else each.before.lstrip("\n"))
             lines.append(Line.of(f"{self._attributes(each)}{field}: {each.type},", variable.at))
             add_comment(lines, each.after, is_trailing=True)
         self.declarations += ["", f"struct {name}", "{", *lines, "}"] if lines else ["", f"struct {name} {{ }}"]

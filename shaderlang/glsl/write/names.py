@@ -15,18 +15,7 @@ from shaderlang.glsl.preprocess.macros import Macro
 from shaderlang.ir.types import IMAGE_FORMATS
 from shaderlang.syntax.words import RESERVED_WORDS
 
-_NEVER_WRITTEN = {
-    "saturate",
-    "nmin",
-    "nmax",
-    "nclamp",
-    "assert",
-    "assert_eq",
-    "assert_near",
-    "Float",
-    "Integer",
-    "Number",
-}
+_NEVER_WRITTEN = {*"saturate nmin nmax nclamp assert assert_eq assert_near block Float Integer Number".split()}
 #: The predeclared names that the result may use where the GLSL does not. Any other is hidden there as it is in GLSL.
 _NEEDED = {name for name in PREDECLARED if not handler_of(name)} - _NEVER_WRITTEN | {"all", "any", "transpose"}
 _NOT_FOR_GLOBALS = frozenset([*RESERVED_WORDS, *_NEEDED, "self", "Self", "_"])
@@ -70,12 +59,12 @@ class ModuleNames:
             symbols += [subject] if isinstance(subject, Symbol) else []
         called = _called_builtins(module) if any(handler_of(each.name) for each in symbols) else set()
         wanted = {each.name for each in symbols}
-        for symbol in sorted(symbols, key=_is_second_choice):
+        for symbol in sorted(symbols, key=_rank):
             if symbol.key not in self.by_key:
                 name = symbol.name
                 if name in _NOT_FOR_GLOBALS or name in called or name in self.taken:
-                    is_block = isinstance(symbol, Struct) and symbol.qualifiers is not None
-                    name = fresh(f"{name}Block" if is_block else f"{name}_", self.taken, wanted)
+                    suffix = {1: "Block", 2: "Data"}.get(_rank(symbol), "_")
+                    name = fresh(name + suffix, self.taken, wanted)
                 self.by_key[symbol.key] = name
                 self.taken.add(name)
             if isinstance(symbol, Function):
@@ -84,9 +73,10 @@ class ModuleNames:
                 self.fixed.add(self.by_key[symbol.key])
 
 
-def _is_second_choice(symbol: Symbol) -> int:
+def _rank(symbol: Symbol) -> int:
+    """Which gives way where two want one name: a block, then a name that we made up, then a function's struct."""
     if isinstance(symbol, Struct):
-        return symbol.is_local or symbol.qualifiers is not None
+        return 3 if symbol.is_local else int(symbol.qualifiers is not None)
     return 2 * (isinstance(symbol, Variable) and symbol.is_made_up)
 
 

@@ -41,6 +41,7 @@ _LARGEST = {"f16": 65504.0, "f32": 3.4028235677973362e38, "f64": math.inf}
 #: SPIR-V's atomic for each method: on unsigned integers, on signed ones, and on floats.
 _ATOMIC_OPCODES = {
     "Add": ("IAdd", "IAdd", "FAddEXT"),
+    "Sub": ("ISub", "ISub", ""),
     "Min": ("UMin", "SMin", "FMinEXT"),
     "Max": ("UMax", "SMax", "FMaxEXT"),
 }
@@ -357,7 +358,10 @@ def _may_adapt(value: Value) -> bool:
 
 
 def _is_flexible(value: Value) -> bool:
-    """Whether it names a constant that SL reads as its literal where another type is wanted."""
+    """Whether it is made of constants that SL reads as their literals where another type is wanted."""
+    if isinstance(value, tree.Operator) and value.operator in "+-*" and integer_of(value) == exact_integer_of(value):
+        named = [each for each in value.operands if not is_bare_literal(each)]
+        return bool(named) and all(map(_is_flexible, named))
     if not isinstance(value, tree.Reference) or value.is_ambiguous or value.variable.storage is not Storage.CONSTANT:
         return False
     variable = value.variable

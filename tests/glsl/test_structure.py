@@ -1,0 +1,201 @@
+"""What a maintainer finds in the result: modules, options, constants, comments and names."""
+
+from pathlib import Path
+
+import pytest
+
+import shaderlang
+from shaderlang.source import Source
+from shaderlang.syntax.format import format_source
+from tests.support.snapshots import assert_snapshot
+
+HERE = Path(__file__).parent
+OUT = "layout(location = 0) out vec4 color;\n"
+
+
+def test_the_result_reads_as_written_by_hand():
+    files = shaderlang.import_glsl(HERE / "readable")
+    assert all(format_source(Source(name, text)) == text for name, text in files.items())
+    assert_snapshot(HERE / "readable.snapshot", "\n".join(f"// file: {name}\n{files[name]}" for name in sorted(files)))
+
+
+def test_one_module_serves_all_that_include_it(imported):
+    result = imported(f"""
+        #include "inc/pbr_util.h"
+        {OUT.strip()} void main() {{ color = vec4(Half(1)); }}
+        // file: deep/b.vert.glsl
+        #include "../inc/pbr_util.h"
+        #include "../inc/pbr_util.h"
+        void main() {{ gl_Position = vec4(Half(2)); }}
+        // file: inc/pbr_util.h
+        #pragma once
+        float Half(float x) {{ return x / 2; }}
+        // file: no_main.frag
+        float Unused() {{ return 1; }}
+    """)
+    assert sorted(result.files) == ["Inc/PbrUtil.sl", "a_frag.sl", "deep/b_vert.sl"]
+    assert result.diagnostics == []
+    assert result.compile("deep/b_vert.sl").warnings == []
+
+
+def test_a_module_whose_name_is_taken_or_is_none_gets_another(imported):
+    result = imported("""
+        #include "util.h"
+        #include "util.glsl"
+        #include "2d.h"
+        void main() { A(); B(); C(); }
+        // file: util.h
+        void A() { }
+        // file: util.glsl
+        void B() { }
+        // file: 2d.h
+        void C() { }
+    """)
+    assert sorted(result.files) == ["M2d.sl", "Util.sl", "UtilGlsl.sl", "a_frag.sl"]
+    assert len(result.said("glsl-changed")) == 2
+
+
+@pytest.mark.parametrize(
+    ("before", "header"),
+    [
+        ("float Own() { return 1; }", "float F() { return Own(); }"),
+        ("#define T float", "T F() { return 1; }"),
+        ("#define ZERO 0", "#ifdef ZERO\nfloat F() { return 1; }\n#endif"),
+        ("", "layout(location = 0) in float x; float F() { return x; }"),
+        ("float F();", "float F() { return 1; }"),
+    ],
+)
+def test_a_header_that_depends_on_its_includer_is_pasted_in(before, header, imported):
+    result = imported(f'{before}\n#include "h.h"\n{OUT}void main() {{ color = vec4(F()); }}\n// file: h.h\n{header}')
+    assert list(result.files) == ["a_frag.sl"]
+    assert ["pasted in" in each.message for each in result.diagnostics] == [True]
+
+
+def test_a_header_that_samples_is_pasted_only_where_both_kinds_of_stage_reach_that(imported):
+    text = """
+        #include "h.h"
+        layout(location = 0) out vec4 color; void main() { color = F(); }
+        // file: b.vert
+        #include "h.h"
+        void main() { gl_Position = BODY; }
+        // file: h.h
+        layout(binding = 0) uniform sampler2D map;
+        vec4 F() { return texture(map, vec2(0)); }
+    """
+    assert imported(text.replace("BODY", "vec4(1)")).diagnostics == []
+    result = imported(text.replace("BODY", "F()"))
+    assert "map.Sample(" in result.files["H.sl"] and "map.SampleLevel(" in result.files["b_vert.sl"]
+
+
+def test_a_macro_for_a_header_sets_its_option(imported):
+    result = imported("""
+        #define TAPS 5
+        #define SOFT
+        #include "h.h"
+        layout(location = 0) out vec4 color; void main() { color = vec4(F()); }
+        // file: b.frag
+        #include "h.h"
+        layout(location = 0) out vec4 color; void main() { color = vec4(F()); }
+        // file: h.h
+        #ifndef TAPS
+        #define TAPS 3
+        #endif
+        #ifdef SOFT
+        float F() { return TAPS; }
+        #else
+        float F() { return -TAPS; }
+        #endif
+    """)
+    assert result.diagnostics == []
+    assert "option TAPS = 5;\noption SOFT = true;" in result.files["a_frag.sl"]
+    assert result.compile("a_frag.sl").code == result.compile("b_frag.sl", TAPS=5, SOFT=True).code
+    assert result.compile("a_frag.sl").code != result.compile("b_frag.sl").code
+
+
+def test_conditional_includes_may_offer_one_name_and_pass_others_on(imported):
+    result = imported("""
+        #ifdef FAST
+        #include "fast.h"
+        #else
+        #include "slow.h"
+        #endif
+        layout(location = 0) out vec4 color; void main() { color = vec4(F() * Base); }
+        // file: fast.h
+        #include "base.h"
+        float F() { return 1; }
+        // file: slow.h
+        #include "base.h"
+        float F() { return 2; }
+        // file: base.h
+        #pragma once
+        const float Base = 3;
+    """)
+    assert result.diagnostics == [] and len(result.files) == 4
+    assert result.compile("a_frag.sl", FAST=True).code != result.compile("a_frag.sl").code
+
+
+@pytest.mark.parametrize(
+    ("test", "arguments", "declared"),
+    [
+        ("#ifdef X", {}, "option X: bool = false;"),
+        ("#if !defined(X) || defined X", {}, None),
+        ("#if X", {}, "[values(0, 1)] option X: i32 = 0;"),
+        ("#if X > 2", {}, "option X: i32 = 0;"),
+        ("#ifndef X\n#define X 4\n#endif\n#if X > 2", {}, "option X: i32 = 4;"),
+        ("#if X > 2", {"options": {"X": ["0", "4"]}}, "[values(0, 4)] option X: i32 = 0;"),
+        ("#define X 4\n#if X > 2", {"options": {"X": ["1", "4"]}}, "[values(1, 4)] option X: i32 = 4;"),
+        ("#define X 4\n#if X > 2", {}, None),
+        ("#if X > 2", {"defines": {"X": "3"}}, None),
+        ("#if defined(__cplusplus) || defined(GL_ES) || !defined(VULKAN) || defined(OTHER_H)", {}, None),
+    ],
+)
+def test_which_names_become_options(test, arguments, declared, imported):
+    text = imported(f"{OUT}void main()\n{{\n{test}\ncolor = vec4(1);\n#endif\n}}", **arguments).files["a_frag.sl"]
+    assert [line for line in text.splitlines() if "option" in line] == [declared] * bool(declared)
+
+
+@pytest.mark.parametrize(
+    "side",
+    ["#error no fog here", '#include "missing.h"', "template <class T> T f();", "float f() { return noise1(1); }\n#define USE"],
+)
+def test_a_side_that_cannot_be_converted_stops_only_its_variants(side, imported):
+    result = imported(f"#ifdef FOG\n{side}\n#endif\nvoid main()\n{{\n#ifdef USE\nf();\n#endif\n}}")
+    assert [(each.code, each.line) for each in result.diagnostics][:1] == [("glsl-side-lost", 2)]
+    assert "const_assert(false, " in result.files["a_frag.sl"]
+    result.compile("a_frag.sl")
+    with pytest.raises(shaderlang.CompileError, match="assertion-failed"):
+        result.compile("a_frag.sl", FOG=True)
+
+
+@pytest.mark.parametrize(
+    "header", ["float F() { return noise1(1); }", "layout(binding = 0) uniform sampler2DRect map; float F() { return texture(map, vec2(0)).x; }"]
+)
+def test_what_a_header_cannot_say_fails_only_the_files_that_reach_it(header, imported):
+    result = imported(f'#include "h.h"\nvoid main() {{ G(); }}\n// file: b.frag\n#include "h.h"\nvoid main() {{ F(); }}\n// file: h.h\n{header}\nvoid G() {{ }}')
+    assert sorted(result.files) == ["H.sl", "a_frag.sl"]
+    assert [Path(each.path).name for each in result.said("unsupported-glsl")] == ["h.h"]
+
+
+def test_a_builtin_output_exists_only_in_the_variants_that_write_it(imported):
+    result = imported("void Write() { gl_FragDepth = 1; }\nvoid main()\n{\n#ifdef DEPTH\nWrite();\n#endif\n}")
+    settings = [str(result.compile("a_frag.sl", DEPTH=each).reflection["entry_points"]) for each in (False, True)]
+    assert ["frag_depth" in each for each in settings] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace("\n", " \t\n").replace("\\ \t", "\\").rstrip().encode(),
+    ],
+)
+def test_files_as_people_save_them_give_the_same(saved, tmp_path):
+    text = f"// © Ångström\n#define TWO \\\n 2\n{OUT}void main() {{ color = vec4(TWO); }}\n"
+    (tmp_path / "a.frag").write_text(text, encoding="utf-8")
+    clean = shaderlang.import_glsl(tmp_path / "a.frag")
+    (tmp_path / "a.frag").write_bytes(saved(text))
+    assert shaderlang.import_glsl(tmp_path / "a.frag") == clean
+    assert clean["a_frag.sl"].startswith("// © Ångström\n")
