@@ -12,7 +12,7 @@ INSTALLER = HERE.parents[1] / "scripts" / "judges" / "tree-sitter"
 #: Of the generator's files, those that editors read, and the notice that each starts with. JSON can have none.
 NOTICES = {
     "parser.c": "// Made by editors/tree-sitter/generate.py from grammar.js; change that instead.\n",
-    "tree_sitter/parser.h": "// Written by tree-sitter's generator, under tree-sitter's MIT licence; do not change it.\n",
+    "tree_sitter/parser.h": "// Written by tree-sitter's generator, under its MIT licence; do not change it.\n",
     "grammar.json": "",
 }
 

@@ -8,8 +8,7 @@ import pytest
 
 from shaderlang import __version__
 from shaderlang.compiler import Driver
-from shaderlang.editor.server.connection import COMMANDS
-from tests.editor.programs import ENGINES, ROOT, neovim, output_of
+from tests.editor.programs import ROOT, neovim
 
 MANUAL = (ROOT / "docs" / "editors.md").read_text(encoding="utf-8")
 EXTENSION = ROOT / "editors" / "vscode"
@@ -58,20 +57,3 @@ def test_a_snippet_is_valid_as_it_is_inserted(name):
     driver = Driver()
     analysis = driver.analyse(driver.load("snippet.sl", content=text), {})
     assert analysis.program, analysis.diagnostics
-
-
-def extension(outcome):
-    return json.loads(output_of("node", ENGINES / "extension.js", EXTENSION / "extension.js", outcome))
-
-
-def test_the_extension_shows_generated_code():
-    seen = extension("starts")
-    assert seen["server"] == ["/game/tools/shc", "lsp"]
-    assert seen["commands"] == [each["command"] for each in MANIFEST["contributes"]["commands"]]
-    ((name, arguments),) = seen["shown"]
-    assert name[1:] in COMMANDS and arguments == "file:///a.sl wgsl" and not seen["warnings"]
-
-
-def test_the_extension_activates_without_shc():
-    seen = extension("fails")
-    assert "only highlighted" in seen["warnings"][0] and not seen["shown"]

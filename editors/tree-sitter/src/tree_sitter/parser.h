@@ -1,4 +1,4 @@
-// Written by tree-sitter's generator, under tree-sitter's MIT licence; do not change it.
+// Written by tree-sitter's generator, under its MIT licence; do not change it.
 #ifndef TREE_SITTER_PARSER_H_
 #define TREE_SITTER_PARSER_H_
 
