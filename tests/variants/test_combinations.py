@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from shaderlang import ProjectError
+from shaderlang import Compiler, ProjectError
 from shaderlang.project.builder import build
 from tests.support.projects import FLAT, write
 
@@ -33,7 +33,7 @@ def built(folder, text, where="true"):
 )
 def test_requires_leaves_25_of_16_million(tmp_path, requirements):
     found = built(tmp_path, source(requirements))
-    assert len(found) == 25
+    assert len(found) == 25 and found == list(Compiler().variants(tmp_path / "a.sl"))
 
 
 @pytest.mark.parametrize(

@@ -83,9 +83,9 @@ def of_library(is_long=False):
         count = len(subjects)
         for each in _exported(hosts.link(Path(module.source.path))):
             if _can_be_inferred(node := each.item.function):
-                callee = f"{dict(each.bindings).get('Self') or name.rpartition('.')[2]}.{node.name.text}"
+                callee = f"{dict(each.bindings).get('Self') or name.replace('.', '')}.{node.name.text}"
                 subjects.setdefault(node, Subject(callee, each, callee))
-        source += f"import {name};\n" * (len(subjects) > count)
+        source += f"import {name} as {name.replace('.', '')};\n" * (len(subjects) > count)
     signatures = [each.signature for each in subjects.values()]
     named = [
         *[p.type for each in signatures for p in each.parameters],
