@@ -47,6 +47,7 @@ class Feature(Enum):
     BINDLESS = "bindless tables"
     INTEGER_SAMPLING = "`Sample` methods on integer images"
     GATHER = "`Gather`"
+    GATHER_OFFSET = "run-time `offset` of a gather"
     LEVEL_COUNT = "`Levels`"
     CUBE_ARRAY_LEVEL = "`SampleDepthCompLevelZero` on cube arrays"
     ARRAY_COMPARE_OFFSET = "`offset` when comparing with a 2D array image"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.tree import Apply, Place, Value, Variable, as_place
+from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable, as_place
 from shaderlang.ir.types import (
     COMPARISON_STATE,
     F32,
@@ -116,6 +116,10 @@ class ImageOperands:
         names = node.operation.prototype.names if is_overload else parameters_of(self.type, node.operation)
         #: The other arguments, by name and in order.
         self.arguments: dict[str, Value] = dict(zip([*names, "offset"], node.arguments[1 + has_sampler :]))
+
+    @property
+    def has_run_time_offset(self) -> bool:
+        return "offset" in self.arguments and not isinstance(self.arguments["offset"], Constant)
 
 
 def _within_arrays(outer: Type, inner: Type) -> Type:

@@ -126,6 +126,7 @@ USING_FEATURE = {
     Feature.BINDLESS: with_image("dyn_array[sampler2D]", "[3].Sample(x.xx)"),
     Feature.INTEGER_SAMPLING: with_image("sampler2D[i32]", ".Sample(x.xx)"),
     Feature.GATHER: with_image("sampler2D", ".Gather(x.xx, 1)"),
+    Feature.GATHER_OFFSET: with_image("sampler2D", ".Gather(x.xx, 1, offset: ivec2(x.xx))"),
     Feature.LEVEL_COUNT: fragment("f32(image.Levels())", "external { image: sampler2D }"),
     Feature.CUBE_ARRAY_LEVEL: with_image("depth_sampler_cube_array", ".SampleDepthCompLevelZero(x.xxxx, x)"),
     Feature.ARRAY_COMPARE_OFFSET: with_image("depth_sampler2D_array", ".SampleDepthComp(x.xxx, x, offset: ivec2(1))"),

@@ -11,6 +11,7 @@ from shaderlang.check.resolutions import Callee, Overloads
 from shaderlang.diagnostics.wording import misspelt, nearest, quoted
 from shaderlang.ir import images
 from shaderlang.ir import operations as ops
+from shaderlang.ir.evaluate.evaluator import Failure
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, Place, Value, as_place
@@ -155,7 +156,13 @@ def _image_argument(checker: Checker, image: Image, method: Operation, parameter
     if parameter == "component":
         return Constant(I32, checker.natural(node, 0, 3))
     if parameter == "offset":
-        offset = checker.constant(node, wanted)
+        offset = checker.typed(node, wanted)
+        if method in (ops.GATHER, ops.GATHER_COMPARE) and not isinstance(offset, Constant):
+            try:
+                offset = checker.run(offset)
+            except Failure:
+                return offset  # Only a gather may work out its offset as the shader runs.
+        offset = checker.evaluated(offset, node)
         if any(number not in _OFFSETS for number in (offset.data if wanted.size > 1 else [offset.data])):
             raise checker.error("invalid-argument", f"an offset is {_OFFSETS[0]} to {_OFFSETS[-1]} texels", node)
         return offset

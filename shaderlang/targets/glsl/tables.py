@@ -84,6 +84,7 @@ SINCE: dict[Feature, Since] = {
         [Feature.SAMPLER_INDEX, Feature.NON_UNIFORM, Feature.BINDLESS, Feature.CUBE_ARRAY_LEVEL], (None, None)
     ),
     Feature.GATHER: (400, 310),
+    Feature.GATHER_OFFSET: (400, 320),
     Feature.LEVEL_COUNT: (430, None),
     Feature.ARRAY_COMPARE_OFFSET: (430, None),
     Feature.DERIVATIVE_CONTROL: (450, None),

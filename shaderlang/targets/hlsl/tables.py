@@ -39,6 +39,7 @@ HAS = (
     Feature.NON_UNIFORM,
     Feature.BINDLESS,
     Feature.GATHER,
+    Feature.GATHER_OFFSET,
     Feature.LEVEL_COUNT,
     Feature.CUBE_ARRAY_LEVEL,
     Feature.ARRAY_COMPARE_OFFSET,

@@ -92,6 +92,7 @@ LACKS = (
     Feature.MULTISAMPLED_STORAGE,
     Feature.SPECIALIZED_COUNTS,
     Feature.CAPPED,
+    Feature.GATHER_OFFSET,
     Feature.COMPONENTS,
     Feature.DEPTH_IMAGES_1D,
     Feature.LEVELS_1D,

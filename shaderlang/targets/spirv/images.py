@@ -41,6 +41,7 @@ _OPTIONAL = {
     "dx": ImageOperands.Grad,
     "dy": ImageOperands.Grad,
     "offset": ImageOperands.ConstOffset,
+    "run-time offset": ImageOperands.Offset,
     "sample": ImageOperands.Sample,
 }
 _WITHOUT_FORMAT = {
@@ -97,6 +98,8 @@ def _method(emitter: ValueEmitter, node: Apply) -> Instruction:
         values["texel"] = pool.constant(vector(I32, 2), (0, 0))
     if "index" in values:
         values["sample" if image.shape.is_multisampled else "level"] = values.pop("index")
+    if call.has_run_time_offset:
+        values["run-time offset"] = values.pop("offset")
     optional = {name: values.pop(name) for name in _OPTIONAL if name in values}
     operands: list[Word] = [handle, *values.values()]
     if optional:
@@ -106,6 +109,8 @@ def _method(emitter: ValueEmitter, node: Apply) -> Instruction:
         if method is ops.WRITE
         else builder.add(_INSTRUCTIONS[method], result, operands)
     )
+    if call.has_run_time_offset:
+        builder.needing(made, Capability.ImageGatherExtended)
     if MEDIUMP in place.root.attributes and node.type.size:
         made = emitter.qualified(place.root.attributes, node.type, made)
     return builder.needing(made, _WITHOUT_FORMAT[method]) if method in _WITHOUT_FORMAT and not image.format else made

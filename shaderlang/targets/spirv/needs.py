@@ -25,7 +25,7 @@ _FEATURE_GROUPS: dict[tuple[str | None, str | None], str] = {
         imageCubeArray sampleRateShading shaderStorageImageExtendedFormats shaderStorageImageReadWithoutFormat
         shaderStorageImageWriteWithoutFormat multiViewport shaderOutputLayer shaderOutputViewportIndex dualSrcBlend
         independentBlend depthClamp fillModeNonSolid fragmentStoresAndAtomics vertexPipelineStoresAndAtomics
-        shaderStorageImageMultisample
+        shaderStorageImageMultisample shaderImageGatherExtended
         multiviewGeometryShader multiviewTessellationShader maintenance4 subgroupSupportedStages""",
     ("VK_KHR_shader_draw_parameters", "1.1"): "shaderDrawParameters",
     ("VK_KHR_multiview", "1.1"): "multiview",

@@ -89,6 +89,7 @@ class Capability:
     Int16 = 22
     TessellationPointSize = 23
     GeometryPointSize = 24
+    ImageGatherExtended = 25
     StorageImageMultisample = 27
     UniformBufferArrayDynamicIndexing = 28
     SampledImageArrayDynamicIndexing = 29
@@ -411,6 +412,7 @@ class ImageOperands:
     Lod = 0x0002
     Grad = 0x0004
     ConstOffset = 0x0008
+    Offset = 0x0010
     Sample = 0x0040
 
 

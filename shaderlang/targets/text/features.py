@@ -278,6 +278,7 @@ class Uses(Traverser):
         self._note(
             Feature.CUBE_ARRAY_LEVEL, span, image.shape.suffix == "_cube_array" and method is ops.COMPARE_LEVEL_ZERO
         )
+        self._note(Feature.GATHER_OFFSET, span, operands.has_run_time_offset)
         is_comparison = "reference" in arguments
         self._note(Feature.DEPTH_SAMPLING, span, image.is_depth and method.takes_sampler and not is_comparison)
         if image.is_depth and method.takes_sampler and not sampler:

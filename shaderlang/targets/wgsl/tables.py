@@ -56,6 +56,7 @@ LACKS = (
     Feature.MULTISAMPLED_STORAGE,
     Feature.SPECIALIZED_COUNTS,
     Feature.CAPPED,
+    Feature.GATHER_OFFSET,
     Feature.COMPONENTS,
     Feature.VERTEX_WRITES,
     Feature.FORMATLESS_READ,

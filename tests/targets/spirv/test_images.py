@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+import shaderlang
 from shaderlang.check.expressions.methods import builtin_methods
 from shaderlang.ir import types
 from shaderlang.ir.operations import OPERATIONS
@@ -279,3 +280,15 @@ def test_non_uniform_reaches_the_operand_that_is_sampled(use, maker, environment
 
 def test_an_index_that_is_not_marked_is_not_decorated():
     assert "NonUniform" not in listing(BINDLESS.replace("USE", "Through(table[i])"))
+
+
+@pytest.mark.parametrize(("offset", "is_constant"), [("step", False), ("Step()", True)])
+def test_the_offset_of_a_gather_need_not_be_constant(offset, is_constant):
+    source = f"""external {{ res: storage[vec4], image: sampler2D, step: uniform[ivec2] }}
+    fn Step() -> ivec2 {{ return ivec2(1, -1); }}
+    [entry(comp), workgroup(1)] fn main() {{ res = image.Gather(vec2(0.5), 0, offset: {offset}); }}"""
+    texels = np.arange(16, dtype=np.float32).reshape(4, 4, 1).repeat(4, 2)
+    resources = {(0, 1): Image(texels), (0, 2): Buffer(np.int32([1, -1]), kind="uniform")}
+    assert computed(source, np.float32, 4, resources, validate=True).tolist() == [6, 7, 3, 2]
+    needs = shaderlang.compile_source(source).reflection["entry_points"][0]["needs"]["spv"]
+    assert ("shaderImageGatherExtended" in needs.get("features", [])) != is_constant
