@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from shaderlang.compiler import Driver, Unit
 from shaderlang.editor.scopes import Outline
@@ -21,9 +21,12 @@ class _Modules(ModuleCache):
     def __init__(self, trees: ModuleCache) -> None:
         super().__init__()
         self._trees = trees
+        #: Texts that are only tried out, whose trees must not take the place of the real ones.
+        self.trials: Collection[str] = ()
 
     def file(self, path: str, content: Content) -> ast.File:
-        return self._trees.file(path, content)
+        is_trial = isinstance(content, str) and content in self.trials
+        return super().file(path, content) if is_trial else self._trees.file(path, content)
 
 
 class Generation:
@@ -37,8 +40,14 @@ class Generation:
         self._replaced = trees.replaced
         self._unit: Unit | None = None
 
-    def load(self, path: str, include: Sequence[str], overlay: Mapping[str, str]) -> Unit:
-        load = Load(self._modules, include, overlay=overlay)
+    def load(
+        self, path: str, include: Sequence[str], texts: Mapping[str, str], instead: Mapping[str, str], like: Unit | None
+    ) -> Unit:
+        """`texts` are those of the open files. What was read for `like` is not read again."""
+        self._modules.trials = set(instead.values()).difference(texts.values())
+        load = Load(self._modules, include, overlay={**texts, **instead})
+        if like:
+            load.reads, load.listings = like.load.reads, like.load.listings
         self._unit = Unit(load.root(path), load)
         return self._unit
 
@@ -49,5 +58,5 @@ class Generation:
             return False
         needed = sum(len(module.file.source.text) for module in self._unit.load.modules)
         answers = self.driver.session(self._unit, {}).memo.size
-        edited = self.trees.replaced - self._replaced
+        edited = self.trees.replaced - self._replaced + self._modules.replaced
         return answers > _MOST_ANSWERS + needed // 4 or edited > _MOST_EDITED_TEXT + 4 * needed

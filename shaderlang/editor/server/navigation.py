@@ -128,10 +128,12 @@ def _candidates(workspace: Workspace, spot: Spot, mention: Mention, with_operato
         # A parameter is only named before a `:`, or before a comment and then that.
         after = r"\s*[:/]" if all(each.kind == "parameter" for each in targets) else r"\b"
         word = re.compile(r"\bimport\b" if operators else rf"\b{re.escape(name)}{after}")
+        latest = None
         for path, text in workspace.texts(spot.outline.path):
             if path != spot.outline.path and (operators or name in text) and word.search(text):
                 with suppress(OSError):
-                    resolvers.append(workspace.resolver(path))
+                    resolvers.append(workspace.resolver(path, like=latest))
+                    latest = resolvers[-1].snapshot.unit
     seen: set[SourceModule] = set()
     for resolver in resolvers:
         for module in resolver.snapshot.unit.load.modules:

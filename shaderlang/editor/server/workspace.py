@@ -14,6 +14,7 @@ from lsprotocol import types as lsp
 from pygls import uris
 
 from shaderlang import bundled
+from shaderlang.compiler import Unit
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.editor import inactive, shown
 from shaderlang.editor.cursor import Cursor
@@ -175,11 +176,14 @@ class Workspace:
             self._resolvers.clear()
             gc.collect()  # Answers refer to each other.
 
-    def resolver(self, path: str, instead: Mapping[str, str] | None = None) -> Resolver:
-        """For the file and its imports as they are now, or with other texts in place of some. Raises `OSError`."""
-        overlay = {name: document.text for name, document in self.documents.items()} | dict(instead or {})
+    def resolver(self, path: str, instead: Mapping[str, str] | None = None, like: Unit | None = None) -> Resolver:
+        """For the file and its imports as they are now, or with other texts in place of some. Raises `OSError`.
+
+        `like` is another file, loaded for the same request and with the same texts.
+        """
+        texts = {name: document.text for name, document in self.documents.items()}
         known = self._known
-        unit, document = known.load(path, self.include(path), overlay), self.documents.get(path)
+        unit, document = known.load(path, self.include(path), texts, instead or {}, like), self.documents.get(path)
         recipes = [table.recipe for table in self.projects.membership(path).tables]
         wishes = self._options | (document.options if document else {})
         options = shown.shown_options(known.driver, unit, recipes, wishes)
