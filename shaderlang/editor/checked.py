@@ -9,7 +9,8 @@ from shaderlang.check.declarations import impls, members
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.origins import Archetype, DeclaredEnum, declaration_of
 from shaderlang.check.resolutions import Overloads
-from shaderlang.editor.scopes import Mention, Scope, Symbol, called
+from shaderlang.editor.outline import called
+from shaderlang.editor.scopes import Mention, Scope, Symbol
 from shaderlang.editor.snapshot import Snapshot
 from shaderlang.ir.tree import Place, Value
 from shaderlang.ir.types import Field, Pointer, Struct, Type

@@ -13,7 +13,8 @@ from shaderlang.check.expressions import matching
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.editor import checked
 from shaderlang.editor.arguments import pairs_for
-from shaderlang.editor.scopes import Mention, Scope, Symbol, called
+from shaderlang.editor.outline import called
+from shaderlang.editor.scopes import Mention, Scope, Symbol
 from shaderlang.editor.syntactic import SyntacticResolver
 from shaderlang.ir.tree import Value
 from shaderlang.modules.index import Item

@@ -14,7 +14,8 @@ from shaderlang.check.origins import Instance
 from shaderlang.check.resolutions import Callee, LocalName
 from shaderlang.compiler import Analysis, Driver, Unit
 from shaderlang.diagnostics import Reported
-from shaderlang.editor.scopes import Outline, Scope, Symbol
+from shaderlang.editor.outline import Outline
+from shaderlang.editor.scopes import Scope, Symbol
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Call, Value, Variable

@@ -78,7 +78,16 @@ def test_option_gives_the_values():
 
 
 @pytest.mark.parametrize(
-    "flags", ["missing.frag", "empty", "a.frag --stage pixel", "a.frag -D 1=2", "a.frag -D A=/*", "a.frag --option A=b", "a.frag -D A --option A"]
+    "flags",
+    [
+        "missing.frag",
+        "empty",
+        "a.frag --stage pixel",
+        "a.frag -D 1=2",
+        "a.frag -D A=/*",
+        "a.frag --option A=b",
+        "a.frag -D A --option A",
+    ],
 )
 def test_wrong_usage(flags, capsys):
     save({"a.frag": GOOD, "empty/notes.txt": ""})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from shaderlang.compiler import Driver, Unit
-from shaderlang.editor.scopes import Outline
+from shaderlang.editor.outline import Outline
 from shaderlang.modules.index import SourceModule
 from shaderlang.modules.loading import Content, Load, ModuleCache
 from shaderlang.syntax import ast

@@ -10,8 +10,9 @@ import attrs
 from lsprotocol import types as lsp
 
 from shaderlang.check.declarations.members import operator_of
+from shaderlang.editor.outline import Outline
 from shaderlang.editor.resolver import Resolver
-from shaderlang.editor.scopes import Key, Mention, Outline, Scope, Symbol
+from shaderlang.editor.scopes import Key, Mention, Scope, Symbol
 from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Spot, Workspace
 from shaderlang.ir.attributes import EXPORT

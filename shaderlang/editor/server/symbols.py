@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from lsprotocol import types as lsp
 
 from shaderlang.editor import descriptions
-from shaderlang.editor.scopes import Outline
+from shaderlang.editor.outline import Outline
 from shaderlang.editor.server.kinds import KINDS
 from shaderlang.editor.server.positions import range_of
 from shaderlang.editor.server.workspace import Workspace

@@ -18,8 +18,9 @@ from shaderlang.compiler import Unit
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.editor import inactive, shown
 from shaderlang.editor.cursor import Cursor
+from shaderlang.editor.outline import Outline
 from shaderlang.editor.resolver import Resolver
-from shaderlang.editor.scopes import Mention, Outline
+from shaderlang.editor.scopes import Mention
 from shaderlang.editor.server.memory import Generation
 from shaderlang.editor.server.positions import offset_of, range_of
 from shaderlang.editor.server.projects import Projects

@@ -173,13 +173,19 @@ class GlobalVariables:
         module, given = self._module, qualifiers.values
         binding = given.get("binding", build.number(0))
         name = f"Counters{integer_of(binding, {})}"
-        owner = next((each.subject for each in module.declarations if getattr(each.subject, "name", "") == name.lower()), None)
+        owner = next(
+            (each.subject for each in module.declarations if getattr(each.subject, "name", "") == name.lower()), None
+        )
         if not isinstance(owner, Variable) or not isinstance(owner.type, Struct):
             block = Struct(at, name, module, qualifiers=Qualifiers(frozenset(["buffer"])))
-            owner = Variable(at, name.lower(), module, block, Storage.BUFFER, Qualifiers(values={"binding": binding}), None, True)
+            owner = Variable(
+                at, name.lower(), module, block, Storage.BUFFER, Qualifiers(values={"binding": binding}), None, True
+            )
             module.add(block)
             module.add(owner)
-            module.notes.append(note(f"the atomic counters of this binding are now the storage buffer `{owner.name}`", at))
+            module.notes.append(
+                note(f"the atomic counters of this binding are now the storage buffer `{owner.name}`", at)
+            )
         assert isinstance(owner.type, Struct)
         place = Qualifiers(values={word: value for word, value in given.items() if word == "offset"})
         counts = evolve(type, element=UINT) if isinstance(type, Array) else UINT

@@ -213,7 +213,10 @@ def _print(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value
 _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(BITCASTS, _bitcast),
     **{f"atomic{name}": _atomic for name in ATOMIC_METHODS},
-    **{f"atomicCounter{name}": _counter for name in ",Increment,Decrement,Subtract,Add,Min,Max,And,Or,Xor,Exchange,CompSwap".split(",")},
+    **{
+        f"atomicCounter{name}": _counter
+        for name in ",Increment,Decrement,Subtract,Add,Min,Max,And,Or,Xor,Exchange,CompSwap".split(",")
+    },
     **rays.HANDLERS,
     "transpose": _transpose,
     "outerProduct": _products,

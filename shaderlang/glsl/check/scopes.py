@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from shaderlang.glsl.ir.symbols import BlockMember, Candidates, Function, Module, Storage, Symbol, Unusable, Variable
+from shaderlang.glsl.ir.symbols import BlockMember, Candidates, Function, Module, Symbol, Unusable, Variable
 from shaderlang.glsl.ir.types import Array, is_same
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition
 from shaderlang.glsl.preprocess.environment import pasting

@@ -100,6 +100,10 @@ class Environment:
 
     def _can_set(self, macro: Macro) -> bool:
         """An option has one value in a whole program."""
-        if self.fact(SETTLE_CONSTANTS) or self.fact(settling(macro.name)) or self.settings.get(macro.name, macro) is not macro:
+        if (
+            self.fact(SETTLE_CONSTANTS)
+            or self.fact(settling(macro.name))
+            or self.settings.get(macro.name, macro) is not macro
+        ):
             return False
         return macro.is_kept and (macro.is_flag or macro.literal is not None)

@@ -76,7 +76,11 @@ class Facts:
 
     def is_atomic(self, holder: Field | Variable | None) -> bool:
         # Another side may have a variable of that name elsewhere.
-        return holder is not None and holder.key in self.atomics and getattr(holder, "storage", None) in (None, Storage.SHARED)
+        return (
+            holder is not None
+            and holder.key in self.atomics
+            and getattr(holder, "storage", None) in (None, Storage.SHARED)
+        )
 
     def _settings(self, entry: Entry, options: Options) -> None:
         for name, macro in entry.module.settings.items():
