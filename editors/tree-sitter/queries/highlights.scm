@@ -6,16 +6,17 @@
 ((identifier) @type.builtin (#any-of? @type.builtin
   "Float" "Integer" "Number" "acceleration_structure" "array" "atomic" "block" "bool" "bvec2" "bvec3" "bvec4"
   "comparison_state" "depth_sampled1D" "depth_sampled1D_array" "depth_sampled2D" "depth_sampled2D_array"
-  "depth_sampled2D_ms" "depth_sampled_cube" "depth_sampled_cube_array" "depth_sampler1D" "depth_sampler1D_array"
-  "depth_sampler2D" "depth_sampler2D_array" "depth_sampler2D_ms" "depth_sampler_cube" "depth_sampler_cube_array"
-  "dyn_array" "f16" "f32" "f64" "i16" "i32" "i64" "i8" "input_attachment" "input_attachment_ms" "ivec2" "ivec3"
-  "ivec4" "mat2" "mat2x2" "mat2x3" "mat2x4" "mat3" "mat3x2" "mat3x3" "mat3x4" "mat4" "mat4x2" "mat4x3" "mat4x4"
-  "mesh_output" "ptr" "push_constant" "ray_query" "sampled1D" "sampled1D_array" "sampled2D" "sampled2D_array"
-  "sampled2D_ms" "sampled3D" "sampled_cube" "sampled_cube_array" "sampler1D" "sampler1D_array" "sampler2D"
-  "sampler2D_array" "sampler2D_ms" "sampler3D" "sampler_cube" "sampler_cube_array" "sampler_state" "shader_record"
-  "storage" "storage_texel_buffer" "stream" "task_payload" "texel_buffer" "texture1D" "texture1D_array" "texture2D"
-  "texture2D_array" "texture3D" "texture_cube" "texture_cube_array" "u16" "u32" "u64" "u8" "uniform" "uvec2" "uvec3"
-  "uvec4" "vec2" "vec3" "vec4" "shared"))
+  "depth_sampled2D_ms" "depth_sampled2D_ms_array" "depth_sampled_cube" "depth_sampled_cube_array" "depth_sampler1D"
+  "depth_sampler1D_array" "depth_sampler2D" "depth_sampler2D_array" "depth_sampler2D_ms" "depth_sampler2D_ms_array"
+  "depth_sampler_cube" "depth_sampler_cube_array" "dyn_array" "f16" "f32" "f64" "i16" "i32" "i64" "i8"
+  "input_attachment" "input_attachment_ms" "ivec2" "ivec3" "ivec4" "mat2" "mat2x2" "mat2x3" "mat2x4" "mat3" "mat3x2"
+  "mat3x3" "mat3x4" "mat4" "mat4x2" "mat4x3" "mat4x4" "mesh_output" "ptr" "push_constant" "ray_query" "sampled1D"
+  "sampled1D_array" "sampled2D" "sampled2D_array" "sampled2D_ms" "sampled2D_ms_array" "sampled3D" "sampled_cube"
+  "sampled_cube_array" "sampler1D" "sampler1D_array" "sampler2D" "sampler2D_array" "sampler2D_ms" "sampler2D_ms_array"
+  "sampler3D" "sampler_cube" "sampler_cube_array" "sampler_state" "shader_record" "storage" "storage_texel_buffer"
+  "stream" "task_payload" "texel_buffer" "texture1D" "texture1D_array" "texture2D" "texture2D_array" "texture2D_ms"
+  "texture2D_ms_array" "texture3D" "texture_cube" "texture_cube_array" "u16" "u32" "u64" "u8" "uniform" "uvec2"
+  "uvec3" "uvec4" "vec2" "vec3" "vec4" "shared"))
 ((identifier) @constant.builtin (#any-of? @constant.builtin
   "coherent" "r11f_g11f_b10f" "r16" "r16_snorm" "r16f" "r16i" "r16ui" "r32f" "r32i" "r32ui" "r8" "r8_snorm" "r8i"
   "r8ui" "ray_flags" "readonly" "readwrite" "rg16" "rg16_snorm" "rg16f" "rg16i" "rg16ui" "rg32f" "rg32i" "rg32ui"
@@ -77,16 +78,17 @@
 ] (#any-of? @type.builtin
   "Float" "Integer" "Number" "acceleration_structure" "array" "atomic" "block" "bool" "bvec2" "bvec3" "bvec4"
   "comparison_state" "depth_sampled1D" "depth_sampled1D_array" "depth_sampled2D" "depth_sampled2D_array"
-  "depth_sampled2D_ms" "depth_sampled_cube" "depth_sampled_cube_array" "depth_sampler1D" "depth_sampler1D_array"
-  "depth_sampler2D" "depth_sampler2D_array" "depth_sampler2D_ms" "depth_sampler_cube" "depth_sampler_cube_array"
-  "dyn_array" "f16" "f32" "f64" "i16" "i32" "i64" "i8" "input_attachment" "input_attachment_ms" "ivec2" "ivec3"
-  "ivec4" "mat2" "mat2x2" "mat2x3" "mat2x4" "mat3" "mat3x2" "mat3x3" "mat3x4" "mat4" "mat4x2" "mat4x3" "mat4x4"
-  "mesh_output" "ptr" "push_constant" "ray_query" "sampled1D" "sampled1D_array" "sampled2D" "sampled2D_array"
-  "sampled2D_ms" "sampled3D" "sampled_cube" "sampled_cube_array" "sampler1D" "sampler1D_array" "sampler2D"
-  "sampler2D_array" "sampler2D_ms" "sampler3D" "sampler_cube" "sampler_cube_array" "sampler_state" "shader_record"
-  "storage" "storage_texel_buffer" "stream" "task_payload" "texel_buffer" "texture1D" "texture1D_array" "texture2D"
-  "texture2D_array" "texture3D" "texture_cube" "texture_cube_array" "u16" "u32" "u64" "u8" "uniform" "uvec2" "uvec3"
-  "uvec4" "vec2" "vec3" "vec4" "shared"))
+  "depth_sampled2D_ms" "depth_sampled2D_ms_array" "depth_sampled_cube" "depth_sampled_cube_array" "depth_sampler1D"
+  "depth_sampler1D_array" "depth_sampler2D" "depth_sampler2D_array" "depth_sampler2D_ms" "depth_sampler2D_ms_array"
+  "depth_sampler_cube" "depth_sampler_cube_array" "dyn_array" "f16" "f32" "f64" "i16" "i32" "i64" "i8"
+  "input_attachment" "input_attachment_ms" "ivec2" "ivec3" "ivec4" "mat2" "mat2x2" "mat2x3" "mat2x4" "mat3" "mat3x2"
+  "mat3x3" "mat3x4" "mat4" "mat4x2" "mat4x3" "mat4x4" "mesh_output" "ptr" "push_constant" "ray_query" "sampled1D"
+  "sampled1D_array" "sampled2D" "sampled2D_array" "sampled2D_ms" "sampled2D_ms_array" "sampled3D" "sampled_cube"
+  "sampled_cube_array" "sampler1D" "sampler1D_array" "sampler2D" "sampler2D_array" "sampler2D_ms" "sampler2D_ms_array"
+  "sampler3D" "sampler_cube" "sampler_cube_array" "sampler_state" "shader_record" "storage" "storage_texel_buffer"
+  "stream" "task_payload" "texel_buffer" "texture1D" "texture1D_array" "texture2D" "texture2D_array" "texture2D_ms"
+  "texture2D_ms_array" "texture3D" "texture_cube" "texture_cube_array" "u16" "u32" "u64" "u8" "uniform" "uvec2"
+  "uvec3" "uvec4" "vec2" "vec3" "vec4" "shared"))
 
 ; Declared names
 

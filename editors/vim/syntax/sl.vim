@@ -10,17 +10,18 @@ syntax keyword slBoolean false true
 syntax keyword slSelf Self self
 syntax keyword slType Float Integer Number acceleration_structure array atomic block bool bvec2 bvec3 bvec4
 syntax keyword slType comparison_state depth_sampled1D depth_sampled1D_array depth_sampled2D
-syntax keyword slType depth_sampled2D_array depth_sampled2D_ms depth_sampled_cube depth_sampled_cube_array
-syntax keyword slType depth_sampler1D depth_sampler1D_array depth_sampler2D depth_sampler2D_array
-syntax keyword slType depth_sampler2D_ms depth_sampler_cube depth_sampler_cube_array dyn_array f16 f32 f64 i16
-syntax keyword slType i32 i64 i8 input_attachment input_attachment_ms ivec2 ivec3 ivec4 mat2 mat2x2 mat2x3
-syntax keyword slType mat2x4 mat3 mat3x2 mat3x3 mat3x4 mat4 mat4x2 mat4x3 mat4x4 mesh_output ptr push_constant
-syntax keyword slType ray_query sampled1D sampled1D_array sampled2D sampled2D_array sampled2D_ms sampled3D
+syntax keyword slType depth_sampled2D_array depth_sampled2D_ms depth_sampled2D_ms_array depth_sampled_cube
+syntax keyword slType depth_sampled_cube_array depth_sampler1D depth_sampler1D_array depth_sampler2D
+syntax keyword slType depth_sampler2D_array depth_sampler2D_ms depth_sampler2D_ms_array depth_sampler_cube
+syntax keyword slType depth_sampler_cube_array dyn_array f16 f32 f64 i16 i32 i64 i8 input_attachment
+syntax keyword slType input_attachment_ms ivec2 ivec3 ivec4 mat2 mat2x2 mat2x3 mat2x4 mat3 mat3x2 mat3x3 mat3x4
+syntax keyword slType mat4 mat4x2 mat4x3 mat4x4 mesh_output ptr push_constant ray_query sampled1D
+syntax keyword slType sampled1D_array sampled2D sampled2D_array sampled2D_ms sampled2D_ms_array sampled3D
 syntax keyword slType sampled_cube sampled_cube_array sampler1D sampler1D_array sampler2D sampler2D_array
-syntax keyword slType sampler2D_ms sampler3D sampler_cube sampler_cube_array sampler_state shader_record storage
-syntax keyword slType storage_texel_buffer stream task_payload texel_buffer texture1D texture1D_array texture2D
-syntax keyword slType texture2D_array texture3D texture_cube texture_cube_array u16 u32 u64 u8 uniform uvec2
-syntax keyword slType uvec3 uvec4 vec2 vec3 vec4
+syntax keyword slType sampler2D_ms sampler2D_ms_array sampler3D sampler_cube sampler_cube_array sampler_state
+syntax keyword slType shader_record storage storage_texel_buffer stream task_payload texel_buffer texture1D
+syntax keyword slType texture1D_array texture2D texture2D_array texture2D_ms texture2D_ms_array texture3D
+syntax keyword slType texture_cube texture_cube_array u16 u32 u64 u8 uniform uvec2 uvec3 uvec4 vec2 vec3 vec4
 syntax keyword slConstant coherent r11f_g11f_b10f r16 r16_snorm r16f r16i r16ui r32f r32i r32ui r8 r8_snorm r8i r8ui
 syntax keyword slConstant ray_flags readonly readwrite rg16 rg16_snorm rg16f rg16i rg16ui rg32f rg32i rg32ui rg8
 syntax keyword slConstant rg8_snorm rg8i rg8ui rgb10_a2 rgb10_a2ui rgba16 rgba16_snorm rgba16f rgba16i rgba16ui
@@ -43,7 +44,7 @@ syntax region slString start=/"/ end=/"\|$/ contains=slEscape,@Spell
 syntax match slEscape /\\[nrt"\\]/ contained
 
 " A `;` or a brace ends attributes that are still being typed.
-syntax region slAttributes start=/\v[0-9A-Za-z_)\]]@1<!\[\ze\s*%(<%(aliased|allow|alpha_to_coverage|attachment_index|author|auto_binding|binding|blend|blend_index|builtin|capability|coherent|cond|constant_id|cull|depth_bias|depth_clamp|depth_store|depth_test|depth_write|derivatives|desc|domain|dynamic|early_discard|early_fragment_tests|entry|export|extension|feature|format|front_face|hit_attribute|host|input|interlock|interp|invariant|invocations|layout|license|location|max_primitives|max_vertices|mediump|meta|nzsl_version|offset|operator|output|output_vertices|patch|per_instance|per_primitive|per_vertex|polygon_mode|precise|pure|requires|row_major|sealed|set|spacing|spirv|stages|stencil|stencil_back|stride|tag|test|topology|uninitialized|unroll|values|winding|workgroup)>|$)/
+syntax region slAttributes start=/\v[0-9A-Za-z_)\]]@1<!\[\ze\s*%(<%(aliased|allow|alpha_to_coverage|attachment_index|author|auto_binding|binding|blend|blend_index|builtin|capability|capped|coherent|component|cond|constant_id|cull|depth_bias|depth_clamp|depth_store|depth_test|depth_write|derivatives|desc|domain|dynamic|early_discard|early_fragment_tests|entry|export|extension|feature|format|front_face|hit_attribute|host|input|interlock|interp|invariant|invocations|layout|license|location|max_primitives|max_vertices|mediump|meta|nzsl_version|offset|operator|output|output_vertices|patch|per_instance|per_primitive|per_vertex|point_mode|polygon_mode|precise|pure|requires|row_major|sealed|set|spacing|spirv|stages|stencil|stencil_back|stride|tag|test|topology|uninitialized|unroll|values|winding|workgroup)>|$)/
       \ end=/\v\]\[@!|\ze[;{}]/ contains=slAttribute,slArguments,slComment,slBlockComment
 syntax match slAttribute /\h\w*/ contained
 syntax region slArguments matchgroup=slParenthesis start=/(/ end=/)\|\ze[;{}]/ contained
