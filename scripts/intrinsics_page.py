@@ -46,14 +46,16 @@ unless it involves other invocations or has an effect.
 - Colour images have the `Sample` methods without `DepthComp`, and `Gather` if they are 2D or cubes. Depth images have
   `Sample`, `SampleLevel`, `Gather` and the methods with `DepthComp`. Both have `Size`, `Levels` and `QueryLevel`, and
   but for cubes `Fetch`.
-- Multisampled images have only `Fetch`, `Size()` and `Samples()`, texel buffers `Fetch(i)` and `Size()`, and input
+- Multisampled images have `Fetch`, `Size()` and `Samples()`, texel buffers `Fetch(i)` and `Size()`, and input
   attachments `Read`. Storage images and storage texel buffers have `Read`, `Write` and `Size()`, and the `Atomic`
-  methods if they are `readwrite` and `r32ui` or `r32i`.
+  methods if they are `readwrite` and `r32ui` or `r32i`. A multisampled storage image also has `Samples()`, and takes
+  a sample after each `texel`: `Write(texel, sample, value)`.
 - A texel is a `vec4` of the image's component type, and a depth is its `x`. A comparison gives an `f32`, and `Size`,
   `Levels` and `Samples` give `u32`s.
 - On an image without a sampler, sampling and `Gather` take the sampler first: a `comparison_state` to compare, and else
   a `sampler_state`.
-- Except on cubes, they and `Fetch` also take a last, constant `offset: ivec2(1, 0)`, of -8 to 7 texels.
+- Except on cubes, they and `Fetch` also take a last, constant `offset: ivec2(1, 0)`, of -8 to 7 texels. That of a
+  gather need not be constant.
 
 ## Methods of atomics
 
