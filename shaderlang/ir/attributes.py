@@ -229,7 +229,10 @@ STAGE_FLAGS: Final = Attribute(
 SEALED: Final = Attribute("sealed", Marker(), [Site.BLOCK], "Keeps every other block out of its set.")
 DYNAMIC: Final = Attribute("dynamic", Marker(), [Site.EXTERNAL], "Binds the buffer with a dynamic offset.")
 ALIASED: Final = Attribute(
-    "aliased", Marker(), [Site.EXTERNAL], "Lets it share its binding with others, whose writes it sees."
+    "aliased",
+    Word({"alike": "alike", "any": "any"}, default="alike"),
+    [Site.EXTERNAL],
+    "Lets it share its binding with others of its descriptor type, or of `any`, whose writes it sees.",
 )
 COHERENT: Final = Attribute(
     "coherent", Marker(), [Site.EXTERNAL], "Makes its writes reach other workgroups, in the order of `memory_fence()`."

@@ -151,7 +151,10 @@ def family_of(variable: Variable) -> str:
 
 def shared_kind(block: ExternalBlock, variable: Variable) -> tuple[str | None, bool]:
     """What `aliased` externals must agree on, used or not. The layout of a sealed set cannot follow their use."""
-    return family_of(variable) if SEALED in block.attributes else None, DYNAMIC in variable.attributes
+    kind: str | None = descriptor_of(variable)
+    if variable.attributes[ALIASED] == "any":
+        kind = family_of(variable) if SEALED in block.attributes else None
+    return kind, DYNAMIC in variable.attributes
 
 
 def _may_share(block: ExternalBlock, first: External, second: External) -> bool:
@@ -168,7 +171,8 @@ def _refuse_clash(session: Session, external: External, set: int, binding: int, 
     if ALIASED in external.attributes or ALIASED in owner.attributes:
         help = "to share a binding, each must be `aliased` and give that `binding`"
     if ALIASED in external.attributes and ALIASED in owner.attributes and BINDING in owner.attributes:
-        help = "they must agree on `binding` and `dynamic`, and in a sealed block take one kind of descriptor"
+        help = "they must agree on `binding`, `dynamic` and, unless each is `aliased(any)`, their type of descriptor"
+        help += "; in a sealed block one descriptor must serve all"
     session.error(
         "binding-collision", message, external.attributes.spans[BINDING], related=[(owner.span, how)], help=help
     )

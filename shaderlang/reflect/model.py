@@ -295,7 +295,7 @@ def _resource(
     found |= {key: each for key, each in layout.items() if each}
     for attribute in (ALIASED, COHERENT, DYNAMIC, ATTACHMENT_INDEX):
         if attribute in variable.attributes:
-            found[attribute.name] = variable.attributes.get(attribute)
+            found[attribute.name] = attribute is ALIASED or variable.attributes.get(attribute)
     for target, naming in namings.items():
         if slot := naming.resources.get(variable):
             for key, each in {"emitted_name": slot.name, "slot": slot.slot, **(slot.extra or {})}.items():

@@ -83,7 +83,7 @@ BROKEN = {
     ("binding_conflicts", "duplicate-name"): "[cond(A)] external N { t: sampler2D }"
     "[cond(B)] external { N_t: sampler2D }",
     ("mixed_aliases", "binding-collision"): """
-        external { [aliased, binding(0)] a: uniform[f32], [aliased, binding(0)] b: storage[f32] }
+        external { [aliased(any), binding(0)] a: uniform[f32], [aliased(any), binding(0)] b: storage[f32] }
         [entry(comp), workgroup(1)] fn Main() { const if (A) b = 1; const if (B) { let _a = a; } }""",
     ("binding_conflicts", "binding-collision"): "[cond(A)] external { a: sampler2D }"
     "[cond(B)] external { [binding(0)] b: sampler2D }",

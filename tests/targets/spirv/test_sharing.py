@@ -15,9 +15,9 @@ MAIN = "[entry(comp), workgroup(1)] fn main()"
 VIEWS = """external
 {
     res: storage[vec4],
-    [aliased, binding(1)] many: dyn_array[storage[vec4]], [aliased, binding(1)] one: uniform[vec4],
-    [aliased, binding(1)] bare: sampled2D, [aliased, binding(1)] state: sampler_state,
-    [aliased, binding(1)] both: sampler2D,
+    [aliased(any), binding(1)] many: dyn_array[storage[vec4]], [aliased(any), binding(1)] one: uniform[vec4],
+    [aliased(any), binding(1)] bare: sampled2D, [aliased(any), binding(1)] state: sampler_state,
+    [aliased(any), binding(1)] both: sampler2D,
 }"""
 COLOR = np.float32([1, 2, 3, 4])
 TEXELS = np.tile(COLOR, (2, 2, 1))

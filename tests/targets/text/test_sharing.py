@@ -10,8 +10,8 @@ from tests.support.vendors import shader_for
 VIEWS = """external
 {
     res: storage[vec4],
-    [aliased, binding(1)] words: storage[uvec4, readonly], [aliased, binding(1)] one: uniform[vec4],
-    [aliased, binding(1)] bare: sampled2D, [aliased, binding(1)] both: sampler2D,
+    [aliased(any), binding(1)] words: storage[uvec4, readonly], [aliased(any), binding(1)] one: uniform[vec4],
+    [aliased(any), binding(1)] bare: sampled2D, [aliased(any), binding(1)] both: sampler2D,
 }"""
 
 
