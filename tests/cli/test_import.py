@@ -103,6 +103,6 @@ def test_progress_shows_on_a_terminal(capsys, monkeypatch):
 
 
 def test_other_commands_do_not_load_the_converter():
-    script = "import sys, shaderlang.cli as c; c.main(['compile', 'a.sl']); print([m for m in sys.modules if 'lang.glsl' in m])"
+    script = "import sys, shaderlang.cli as c; c.main(['check', 'a.sl']); print('shaderlang.glsl' in sys.modules)"
     save({"a.sl": "[entry(frag)] fn main() { }"})
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

@@ -1,5 +1,6 @@
 """What is imported has the interface of `glslc`'s module, and gives its values, in every variant that a file lists."""
 
+import random
 import re
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import pytest
 
 import shaderlang
 from shaderlang.glsl.paths import candidates, stage_by_name
-from tests.judges.equivalence import judge
+from tests.glsl.programs import random_program
+from tests.judges.equivalence import assert_equivalent, judge
 from tests.judges.equivalence.reference import references
 from tests.support.cases import Word, load_case
 from tests.support.run import run_on_vulkan
@@ -68,3 +70,13 @@ def test_a_case_gives_its_output(path, tmp_path):
     for defines, words in re.findall(r"^// output with (.*): (.*)", case.source, re.M):
         code = shaderlang.compile_file(result, options={each.partition("=")[0]: True for each in defines.split()}).code
         run_on_vulkan(attrs.evolve(case, expected=[Word.parse(each) for each in words.split()]), code)
+
+
+@pytest.mark.parametrize("defines", [{}, {"A": ""}])
+def test_a_random_program_gives_what_glslc_makes_of_it(defines, tmp_path):
+    path = tmp_path / "random.comp"
+    path.write_text(random_program(random.Random(len(defines))))
+    code = shaderlang.compile_file(
+        imported(path, tmp_path) / "random_comp.sl", options=dict.fromkeys(defines, True)
+    ).code
+    assert_equivalent(path, code, defines=defines)

@@ -56,7 +56,9 @@ def test_a_mistake_is_told_at_its_line(line, code, words, imported):
     ],
 )
 def test_invocations_of_a_control_stage_cannot_share_outputs(statement, imported):
-    result = imported(f"layout(vertices = 3) out; layout(location = 0) out float own[];\nvoid main() {{ {statement} }}", "a.tesc")
+    result = imported(
+        f"layout(vertices = 3) out; layout(location = 0) out float own[];\nvoid main() {{ {statement} }}", "a.tesc"
+    )
     assert [(each.code, each.line) for each in result.diagnostics] == [(UNSUPPORTED, 2)]
 
 
@@ -66,7 +68,9 @@ def lines(form, count):
 
 EXCESSES = {
     "macros that double": lines("#define M{next} M{n} M{n}\n", 40) + "void main() { M40 }",
-    "operands that double": "float x;\n#define M0 (x)\n" + lines("#define M{next} (M{n} + M{n})\n", 40) + "void main() { x = M40; }",
+    "operands that double": "float x;\n#define M0 (x)\n"
+    + lines("#define M{next} (M{n} + M{n})\n", 40)
+    + "void main() { x = M40; }",
     "names that double": "#define J(x) x ## x\n#define D(x) J(x)\n" + f"void main() {{ {'D(' * 40}x{')' * 40}; }}",
     "nested macro calls": f"#define F(x) x\nvoid main() {{ {'F(' * 200}1{')' * 200}; }}",
     "an include of itself": '#include "a.frag"\nvoid main() { }',

@@ -52,7 +52,10 @@ def test_atomic_counters_are_a_buffer(imported):
     result = imported("""
         layout(binding = 2, offset = 4) uniform atomic_uint used;
         layout(location = 0) out uvec3 numbers;
-        void main() { numbers = uvec3(atomicCounterIncrement(used), atomicCounterDecrement(used), atomicCounter(used)); }
+        void main()
+        {
+            numbers = uvec3(atomicCounterIncrement(used), atomicCounterDecrement(used), atomicCounter(used));
+        }
     """)
     assert "[offset(4)] used: atomic[u32]" in result.files["a_frag.sl"]
     assert "counters2.used.Add(1), counters2.used.Sub(1) - 1, counters2.used.Load()" in result.files["a_frag.sl"]

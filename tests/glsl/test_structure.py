@@ -7,7 +7,7 @@ import pytest
 import shaderlang
 from shaderlang.source import Source
 from shaderlang.syntax.format import format_source
-from tests.support.snapshots import assert_snapshot
+from tests.support.snapshots import expect_snapshot
 
 HERE = Path(__file__).parent
 OUT = "layout(location = 0) out vec4 color;\n"
@@ -16,7 +16,7 @@ OUT = "layout(location = 0) out vec4 color;\n"
 def test_the_result_reads_as_written_by_hand():
     files = shaderlang.import_glsl(HERE / "readable")
     assert all(format_source(Source(name, text)) == text for name, text in files.items())
-    assert_snapshot(HERE / "readable.snapshot", "\n".join(f"// file: {name}\n{files[name]}" for name in sorted(files)))
+    expect_snapshot(HERE / "readable.snapshot", "\n".join(f"// file: {name}\n{files[name]}" for name in sorted(files)))
 
 
 def test_one_module_serves_all_that_include_it(imported):
@@ -156,7 +156,12 @@ def test_which_names_become_options(test, arguments, declared, imported):
 
 @pytest.mark.parametrize(
     "side",
-    ["#error no fog here", '#include "missing.h"', "template <class T> T f();", "float f() { return noise1(1); }\n#define USE"],
+    [
+        "#error no fog here",
+        '#include "missing.h"',
+        "template <class T> T f();",
+        "float f() { return noise1(1); }\n#define USE",
+    ],
 )
 def test_a_side_that_cannot_be_converted_stops_only_its_variants(side, imported):
     result = imported(f"#ifdef FOG\n{side}\n#endif\nvoid main()\n{{\n#ifdef USE\nf();\n#endif\n}}")
@@ -168,10 +173,23 @@ def test_a_side_that_cannot_be_converted_stops_only_its_variants(side, imported)
 
 
 @pytest.mark.parametrize(
-    "header", ["float F() { return noise1(1); }", "layout(binding = 0) uniform sampler2DRect map; float F() { return texture(map, vec2(0)).x; }"]
+    "header",
+    [
+        "float F() { return noise1(1); }",
+        "layout(binding = 0) uniform sampler2DRect map; float F() { return texture(map, vec2(0)).x; }",
+    ],
 )
 def test_what_a_header_cannot_say_fails_only_the_files_that_reach_it(header, imported):
-    result = imported(f'#include "h.h"\nvoid main() {{ G(); }}\n// file: b.frag\n#include "h.h"\nvoid main() {{ F(); }}\n// file: h.h\n{header}\nvoid G() {{ }}')
+    result = imported(f"""
+        #include "h.h"
+        void main() {{ G(); }}
+        // file: b.frag
+        #include "h.h"
+        void main() {{ F(); }}
+        // file: h.h
+        {header}
+        void G() {{ }}
+    """)
     assert sorted(result.files) == ["H.sl", "a_frag.sl"]
     assert [Path(each.path).name for each in result.said("unsupported-glsl")] == ["h.h"]
 

@@ -26,9 +26,11 @@ def declare_function(checker: Expressions, node: ast.Function) -> None:
         raise Retry(pasting(module.path))
     result = declared_type(checker, node.result.type)
     function = Function(node.at, node.at.text, module, _parameters(checker, node), result)
-    function.is_precise = any(each.at.text == "precise" for each in node.result.qualifiers)
+    function.is_precise = "precise" in read_qualifiers(checker, node.result.qualifiers)
     function.instruction = _instruction(checker, node)
-    function.family = _family(checker, function, is_definition=node.body is not None)
+    if (family := _family(checker, function, is_definition=node.body is not None)) is None:
+        return
+    function.family = family
     function.family.append(function)
     scopes.declare(function)
     if node.body:
@@ -70,16 +72,18 @@ def _parameters(checker: Expressions, node: ast.Function) -> list[Variable]:
     return parameters + moved
 
 
-def _family(checker: Expressions, function: Function, is_definition: bool) -> list[Function]:
-    """The earlier declarations of the same function."""
+def _family(checker: Expressions, function: Function, is_definition: bool) -> list[Function] | None:
+    """The earlier declarations of the same function. `None` for the prototype of what another module defines."""
     scopes = checker.scopes
     for where, other in scopes.globals.candidates(function.name):
         if not isinstance(other, Function) or len(other.parameters) != len(function.parameters) or not other.module:
             continue
         if not all(is_same(old.type, new.type) for old, new in zip(other.parameters, function.parameters)):
             continue
-        meets = scopes.assumption.meets(where)
-        if other.module is not function.module and meets:
+        if other.module is not function.module and scopes.assumption.meets(where):
+            if any(each.body is not None for each in other.family):
+                # Two modules may each define it, for includes that exclude each other.
+                return [] if is_definition else None
             # A function is in one module, with all that call it before it is defined.
             raise Retry(pasting(scopes.globals.module.path if other.module.is_open else other.module.path))
         if is_definition and other.body is not None and scopes.assumption.implies(where):

@@ -50,8 +50,10 @@ class _Arguments:
         is_converted = isinstance(value, tree.Convert) and value.operands[0].type is numeric("u32", size)
         return value.operands[0] if is_converted else value
 
-    def take_texel(self) -> Value:
-        return self.take_index(min(self.image.axes + self.image.is_arrayed, 3))
+    def take_texel(self) -> list[Value]:
+        """And the sample, of a multisampled image."""
+        texel = self.take_index(min(self.image.axes + self.image.is_arrayed, 3))
+        return [texel, self.take_index()] if self.image.is_multisampled else [texel]
 
     def method(self, name: str, type: Type, operands: Sequence[Value], nature: Nature = Nature.READS) -> Intrinsic:
         if self.rest:
@@ -165,7 +167,8 @@ def _gather(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
 
 def _fetch(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
-    operands = [given.take_texel(), *([] if given.image.dimension == "buffer" else [given.take_index()])]
+    has_levels = given.image.dimension != "buffer" and not given.image.is_multisampled
+    operands = [*given.take_texel(), *([given.take_index()] if has_levels else [])]
     offset = given.take(numeric("i32", given.image.axes)) if at.text == "texelFetchOffset" else None
     return _with_offset(given.method("Fetch", given.texel, operands), offset)
 
@@ -195,12 +198,12 @@ def _read(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     if at.text == "subpassLoad":
         return given.method("Read", given.texel, [given.take_index() for _ in range(given.image.is_multisampled)])
-    return given.method("Read", given.texel, [given.take_texel()])
+    return given.method("Read", given.texel, given.take_texel())
 
 
 def _write(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
-    return given.method("Write", VOID, [given.take_texel(), given.take(given.texel)], Nature.EFFECT)
+    return given.method("Write", VOID, [*given.take_texel(), given.take(given.texel)], Nature.EFFECT)
 
 
 def _atomic(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
@@ -209,7 +212,7 @@ def _atomic(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
     type = numeric(given.image.scalar)
     if type is FLOAT:
         raise unsupported("atomics on an image of floats", at)
-    operands = [given.take_texel(), *[given.take(type) for _ in range(count)]]
+    operands = [*given.take_texel(), *[given.take(type) for _ in range(count)]]
     order, given.rest = given.rest, []
     return ordered(
         given.method(f"Atomic{method}", VOID if method == "Store" else type, operands, Nature.EFFECT), order, at
@@ -232,7 +235,7 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(["textureGather", "textureGatherOffset", "textureGatherOffsets"], _gather),
     **dict.fromkeys(["texelFetch", "texelFetchOffset"], _fetch),
     **dict.fromkeys(["textureSize", "imageSize"], _size),
-    **dict.fromkeys(["textureQueryLevels", "textureSamples"], _count),
+    **dict.fromkeys(["textureQueryLevels", "textureSamples", "imageSamples"], _count),
     **dict.fromkeys(["textureQueryLod", "textureQueryLOD"], _level),
     **dict.fromkeys(["imageLoad", "subpassLoad"], _read),
     **{f"imageAtomic{name}": _atomic for name in ATOMIC_METHODS},

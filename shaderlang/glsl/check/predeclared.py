@@ -25,7 +25,7 @@ PATCH_SIZE = 32
 #: Types, functions and variables of GLSL and its extensions that no table here has.
 _FOREIGN = re.compile(
     r"gl_\w+|\w+(?:NV|AMD|ARB|EXT|KHR|OES|QCOM|ARM|INTEL)|(?:[iu](?:64)?|f16)?(?:sampler|texture|image)(?:[123]D|Ext)\w*"
-    r"|atomicCounter\w*|E(?:mit|nd)Stream\w+|noise[1-4]|[fiu]?coop[mMvV]\w+|imageSamples|subgroup[A-Z]\w+"
+    r"|atomicCounter\w*|E(?:mit|nd)Stream\w+|noise[1-4]|[fiu]?coop[mMvV]\w+|subgroup[A-Z]\w+"
 )
 
 

@@ -70,9 +70,11 @@ def _call(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
 
 
 def _report(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
-    has_attribute = checker.scopes.candidates(HIT_ATTRIBUTE)
-    attribute = _variable(checker, HIT_ATTRIBUTE, at) if has_attribute else build.number(0, UINT)
-    return Intrinsic(BOOL, [*_typed(at, arguments, "float n"), attribute], "report_hit({0}, {1}, {2})", Nature.EFFECT)
+    operands = _typed(at, arguments, "float n")
+    if not checker.scopes.candidates(HIT_ATTRIBUTE):
+        return Intrinsic(BOOL, operands, "report_hit({0}, {1})", Nature.EFFECT)
+    attribute = _variable(checker, HIT_ATTRIBUTE, at)
+    return Intrinsic(BOOL, [*operands, attribute], "report_hit({0}, {1}, {2})", Nature.EFFECT)
 
 
 def _start_query(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:

@@ -24,7 +24,7 @@ MODES = frozenset(
         early_fragment_tests depth_any depth_greater depth_less depth_unchanged origin_upper_left
         pixel_interlock_ordered pixel_interlock_unordered sample_interlock_ordered sample_interlock_unordered
         derivative_group_quadsnv derivative_group_linearnv derivative_group_quadskhr derivative_group_linearkhr
-        primitive_culling""".split(),
+        point_mode primitive_culling""".split(),
     ]
 )
 COUNTED_MODES = frozenset(

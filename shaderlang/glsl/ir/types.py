@@ -134,6 +134,7 @@ _IMAGE_SHAPES = {
     "2D": ("2D", False, False),
     "2DArray": ("2D", True, False),
     "2DMS": ("2D", False, True),
+    "2DMSArray": ("2D", True, True),
     "3D": ("3D", False, False),
     "Cube": ("_cube", False, False),
     "CubeArray": ("_cube", True, False),
@@ -160,7 +161,6 @@ def _named_types() -> dict[str, Type]:
             types[f"sampler{name}Shadow"] = Image("sampler", *shape, "f32", True)
         types[f"{prefix}subpassInput"] = Image("sampled", "attachment", False, False, scalar, False)
         types[f"{prefix}subpassInputMS"] = Image("sampled", "attachment", False, True, scalar, False)
-        del types[f"{prefix}image2DMS"]
     return types
 
 

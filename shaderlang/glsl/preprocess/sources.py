@@ -38,7 +38,7 @@ class Sources:
 def read_source(path: str) -> Source:
     content = read_file(path)
     source = Source(path, content)
-    if source.defect and source.defect[0] == "invalid-encoding":
+    if not source.defect and "\ufffd" in source.text and "\ufffd".encode() not in content:
         # GLSL takes any bytes in a comment, and old files have Windows' there.
         source = Source(path, content.decode("cp1252", "replace"))
     if source.defect:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from shaderlang import bundled
 from shaderlang.glsl.preprocess.lexer import END, NAME, Token
-from shaderlang.glsl.problems import Problem, invalid
+from shaderlang.glsl.problems import Problem, invalid, unsupported
 from shaderlang.glsl.syntax import ast
 from shaderlang.glsl.syntax.builder import Builder
 from shaderlang.syntax.tables import load
@@ -26,6 +26,7 @@ _LATE_QUALIFIERS = frozenset(
     hitAttributeNV callableDataNV callableDataInNV perprimitiveNV perviewNV pervertexNV taskNV
     __explicitInterpAMD hitObjectAttributeNV tileImageEXT""".split()
 )
+_FOREIGN_SYNTAX = ("subroutine", "coopmat", "coopvec", "fcoopmat", "tensorARM", "tensorLayout", "spirv_")
 _KINDS = {
     **{word: word for word in TABLES.literals if word.isalpha()},
     **dict.fromkeys(_QUALIFIERS.split(), "QUALIFIER"),
@@ -63,6 +64,8 @@ def parse(start: str, items: Sequence[Token | ast.Item], end: Token) -> Any:
             firsts.append(builder.first_token)
             states.append(table[states[-1][name]])
         if action is None:
+            if foreign := [each for each in items[max(index - 5, 0) : index] if _is_foreign(each)]:
+                raise unsupported(f"`{foreign[0].text}`", foreign[0])
             raise _unexpected(item if isinstance(item, Token) else end, kind, states[-1])
         states.append(table[action])
         values.append(item)
@@ -83,6 +86,11 @@ def _kinds(items: Sequence[Token | ast.Item]) -> list[str]:
         elif item.text != "nonuniformEXT" or kinds[index + 1] != "(":
             kinds[index] = _KINDS.get(item.text, NAME)
     return kinds
+
+
+def _is_foreign(item: Token | ast.Item) -> TypeGuard[Token]:
+    """Whether it starts a syntax that the grammar lacks."""
+    return isinstance(item, Token) and item.text.startswith(_FOREIGN_SYNTAX)
 
 
 def _unexpected(token: Token, kind: str, state: dict[str, int]) -> Problem:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from shaderlang.glsl.ir.constants import is_specialized
 from shaderlang.glsl.ir.symbols import PACKINGS, Field, Storage, Struct, Variable
-from shaderlang.glsl.ir.types import Numeric, Type, innermost, is_resource
+from shaderlang.glsl.ir.types import Array, Numeric, Type, innermost, is_resource
 from shaderlang.glsl.preprocess.conditions import Condition
 from shaderlang.glsl.problems import unsupported
 from shaderlang.glsl.program.entries import has_run_time_value
@@ -79,7 +80,11 @@ def _field_attributes(values: Values, field: Field) -> list[str]:
         words = interpolation_of(qualifiers, values.context.entry.stage)
         return location_of(values, field) + [each for each in words if each != "per_vertex"]
     words = [f"offset({values.count(qualifiers.values['offset'])})"] if "offset" in qualifiers else []
-    inner = innermost(field.type)
+    inner, is_free = field.type, struct.qualifiers is not None and field is struct.fields[-1]
+    while isinstance(inner, Array):
+        # Only a buffer's last array grows with a specialisation constant. Any other keeps the room of its default.
+        words += ["capped"] * bool(inner.size and is_specialized(inner.size) and not is_free and "capped" not in words)
+        inner, is_free = inner.element, False
     if isinstance(inner, Numeric) and inner.is_matrix and ("row_major" in qualifiers or struct.key in facts.by_rows):
         if struct.key in facts.by_columns:
             raise unsupported("a struct whose matrices one block stores by rows, and another by columns", field.at)

@@ -58,6 +58,8 @@ class Interface:
                         self._of_headers |= {used.key} if function.module is not entry.module else set()
                         named.setdefault(used, NEVER)
         varyings = [*self._declared(), *builtin_varyings(values, self._modes, named)]
+        fields = [each for each in varyings if each.variable.builtin and (each.is_output or each.variable.is_arrayed)]
+        self._partial = {each.variable for each in fields if not each.condition.is_always}
         self._inputs([each for each in varyings if not each.is_output])
         self._outputs([each for each in varyings if each.is_output])
         self._payloads()
@@ -111,6 +113,13 @@ class Interface:
         if any(isinstance(each, Variable) and each.is_arrayed and "out" in each.qualifiers for each in reach):
             used.add("mesh")
         return [handle for key, handle in self._handles.items() if key in used]
+
+    def presence(self, function: Function) -> Condition:
+        """A helper that names a builtin of a struct exists only where it is reached, as that field does."""
+        if self._partial and function not in self._entry.mains:
+            if not self._partial.isdisjoint(self._entry.reached_from(dict.fromkeys(function.family, ALWAYS))):
+                return self._entry.reach.get(function, NEVER)
+        return ALWAYS
 
     def framed(self, body: Sequence[tree.Statement]) -> tuple[list[tree.Statement], list[str], bool]:
         """The entry point's body, the lines before it, and whether it ends by returning its one output's value."""

@@ -43,7 +43,7 @@ _WORDS = {
         for word in ("quads", "linear")
         for vendor in ("nv", "khr")
     },
-    "in early_fragment_tests": ("early_fragment_tests", "true"),
+    **{f"in {word}": (word, "true") for word in ("early_fragment_tests", "point_mode")},
 }
 _COUNTS = {"vertices": "output_vertices", **{word: word for word in ("max_vertices", "max_primitives", "invocations")}}
 #: What holds on a side that says nothing.
@@ -52,6 +52,7 @@ _DEFAULTS = {
     "winding": "ccw",
     "depth_write": "replace",
     "early_fragment_tests": "false",
+    "point_mode": "false",
     "invocations": "1",
 }
 

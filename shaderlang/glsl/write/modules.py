@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, takewhile
+from operator import not_
 
 import attrs
 
@@ -55,25 +57,32 @@ class _Writer:
         if first and first.before.endswith("\n\n"):
             count = first.before.count("\n")
             opening, rest = opening + rest[:count], rest[count:]
-        context.written.lines = [*opening, *self._needed(is_after_comment=any(opening)), *rest]
+        imports = [line for module, names in sorted(context.imports.items()) for line in _import_lines(module, names)]
+        count = len(
+            list(takewhile(lambda line: isinstance(line, Line) and "import * from" in line, dropwhile(not_, rest)))
+        )
+        count += len(list(takewhile(not_, rest))) if count else 0
+        paragraphs = [opening, imports + rest[:count], *self._needed(), rest[count:]]
+        if not any(paragraphs[1:-1]):
+            paragraphs = [opening + rest]
+        context.written.lines = [line for paragraph in paragraphs if paragraph for line in [*paragraph, ""]]
         return context.written
 
-    def _needed(self, is_after_comment: bool) -> list[str]:
+    def _needed(self) -> list[list[str]]:
         context = self._context
         options = [option_declaration(context, macro) for macro in context.new_options.values()]
-        paragraphs = [
-            [line for module, names in sorted(context.imports.items()) for line in _import_lines(module, names)],
+        return [
             [attributes(["export"] * context.is_header + words) + text for words, text in options],
             [f"[{words}] {text}" for text, words in context.instructions.items()],
         ]
-        lines = [line for paragraph in paragraphs if paragraph for line in [*paragraph, ""]]
-        return [""] * is_after_comment + lines if lines else []
 
     def _pieces(self, declaration: Declaration) -> Iterator[_Piece]:
         context, where = self._context, declaration.condition
         subject = declaration.subject
         if isinstance(subject, Variable) and subject.storage in (Storage.INPUT, Storage.OUTPUT):
             return
+        if isinstance(subject, Function) and context.interface:
+            where &= context.interface.presence(subject)
         try:
             spelled = self._spelled(declaration)
         except Problem as problem:

@@ -11,7 +11,7 @@ from shaderlang.glsl.ir.constants import integer_of
 from shaderlang.glsl.ir.symbols import Declaration, Field, Qualifiers, Storage, Variable
 from shaderlang.glsl.ir.types import Array, Type
 from shaderlang.glsl.preprocess.conditions import Condition
-from shaderlang.glsl.problems import invalid, unsupported
+from shaderlang.glsl.problems import invalid
 from shaderlang.glsl.write.modes import Modes
 from shaderlang.glsl.write.values import Values
 
@@ -48,7 +48,7 @@ def location_of(values: Values, holder: Variable | Field) -> list[str]:
     given = holder.qualifiers.values
     words = [f"location({values.count(given['location'])})"] if "location" in given else []
     if "component" in given and integer_of(given["component"]) != 0:
-        raise unsupported("`layout(component)`", holder.at)
+        words.append(f"component({values.count(given['component'])})")
     return words + (["blend_index(1)"] if "index" in given and integer_of(given["index"]) != 0 else [])
 
 

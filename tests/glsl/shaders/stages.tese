@@ -1,5 +1,5 @@
 #version 450
-layout(triangles, fractional_odd_spacing, cw) in;
+layout(triangles, fractional_odd_spacing, cw, point_mode) in;
 layout(location = 0) in vec3 passed[];
 layout(location = 1) patch in float lift;
 
