@@ -15,7 +15,7 @@ from shaderlang.diagnostics import Diagnostic
 from shaderlang.glsl.ir.constants import integer_of
 from shaderlang.glsl.ir.layout import location_count
 from shaderlang.glsl.ir.symbols import Key, Storage, Struct, Variable
-from shaderlang.glsl.ir.types import Array, Image, innermost
+from shaderlang.glsl.ir.types import SCENE, Array, Image, innermost
 from shaderlang.glsl.problems import note
 from shaderlang.glsl.program.entries import Entry
 
@@ -32,7 +32,7 @@ def _descriptor(variable: Variable) -> object:
     inner = innermost(variable.type)
     if isinstance(inner, Image):
         return inner.kind, inner.dimension in ("buffer", "attachment") and inner.dimension
-    return variable.storage
+    return inner == SCENE, variable.storage
 
 
 def _linked_name(variable: Variable) -> str:
@@ -51,7 +51,8 @@ class Numbers:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.bindings: dict[Key, int] = {}
         self.locations: dict[Variable, int] = {}
-        self.aliased: set[Key] = set()
+        #: Those that share a binding, and whether one that they share it with is another kind of descriptor.
+        self.aliased: dict[Key, bool] = {}
         self.notes: defaultdict[Entry, list[Diagnostic]] = defaultdict(list)
 
         by_stem: defaultdict[object, list[Entry]] = defaultdict(list)
@@ -146,7 +147,9 @@ class Numbers:
                     yield a, b
 
     def _find_aliases(self, entry: Entry) -> None:
-        self.aliased.update(each.key for pair in self._sharing(entry) for each in pair)
+        for first, second in self._sharing(entry):
+            for each in (first, second):
+                self.aliased[each.key] = self.aliased.get(each.key) or _descriptor(first) != _descriptor(second)
 
     def _note(self, entry: Entry, word: str, numbers: Sequence[tuple[Variable, int]]) -> None:
         if numbers:

@@ -119,7 +119,7 @@ def external_lines(values: Values, variable: Variable) -> Spelled:
         if "input_attachment_index" in given
         else []
     )
-    words += ["aliased(any)"] * (variable.key in numbers.aliased)
+    words += ["aliased(any)" if numbers.aliased.get(variable.key) else "aliased"] * (variable.key in numbers.aliased)
     words += ["coherent"] * ("coherent" in variable.qualifiers or is_coherent(innermost(variable.type)))
     access = access_of(variable) if variable.storage is Storage.BUFFER else ""
     view = f"{_VIEWS[variable.storage]}[{{}}{f', {access}' * bool(access)}]" if variable.storage in _VIEWS else "{}"
