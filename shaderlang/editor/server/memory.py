@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from shaderlang.compiler import Driver, Unit
+from shaderlang.diagnostics import Diagnostic
 from shaderlang.editor.outline import Outline
 from shaderlang.modules.index import SourceModule
 from shaderlang.modules.loading import Content, Load, ModuleCache
@@ -21,6 +22,9 @@ class _Modules(ModuleCache):
     def __init__(self, trees: ModuleCache) -> None:
         super().__init__()
         self._trees = trees
+        self._latest: dict[str, SourceModule] = {}
+        #: How much text is in modules that an edit, of them or of an import, has made anew.
+        self.outdated = 0
         #: Texts that are only tried out, whose trees must not take the place of the real ones.
         self.trials: Collection[str] = ()
 
@@ -28,16 +32,22 @@ class _Modules(ModuleCache):
         is_trial = isinstance(content, str) and content in self.trials
         return super().file(path, content) if is_trial else self._trees.file(path, content)
 
+    def module(self, file: ast.File, imports: dict[str, SourceModule | Diagnostic]) -> SourceModule:
+        module = super().module(file, imports)
+        if self._latest.setdefault(file.source.path, module) is not module:
+            self._latest[file.source.path] = module
+            self.outdated += len(file.source.text)
+        return module
 
-class Generation:
-    """All that has been worked out since the server last forgot. Only the latest tree of each file is kept longer."""
 
-    def __init__(self, trees: ModuleCache) -> None:
-        self.trees = trees
+class Memory:
+    """Answers are forgotten first, then modules and their outlines. The latest tree of each file is kept."""
+
+    def __init__(self) -> None:
         self.driver = Driver(observes=True)
         self.outlines: dict[SourceModule, Outline] = {}
-        self._modules = _Modules(trees)
-        self._replaced = trees.replaced
+        self._trees = ModuleCache()
+        self._modules = _Modules(self._trees)
         self._unit: Unit | None = None
 
     def load(
@@ -51,12 +61,14 @@ class Generation:
         self._unit = Unit(load.root(path), load)
         return self._unit
 
-    @property
-    def is_full(self) -> bool:
-        """A large program is allowed more, or it would be forgotten at every edit."""
+    def forget_if_full(self) -> bool:
+        """Whether it did. A large program is allowed more, or it would be forgotten at every edit."""
         if self._unit is None:
             return False
         needed = sum(len(module.file.source.text) for module in self._unit.load.modules)
-        answers = self.driver.session(self._unit, {}).memo.size
-        edited = self.trees.replaced - self._replaced + self._modules.replaced
-        return answers > _MOST_ANSWERS + needed // 4 or edited > _MOST_EDITED_TEXT + 4 * needed
+        if self._modules.outdated > _MOST_EDITED_TEXT + 4 * needed:
+            self._modules, self.outlines = _Modules(self._trees), {}
+        elif self.driver.session(self._unit, {}).memo.size <= _MOST_ANSWERS + needed // 4:
+            return False
+        self.driver, self._unit = Driver(observes=True), None
+        return True

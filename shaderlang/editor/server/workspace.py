@@ -21,7 +21,7 @@ from shaderlang.editor.cursor import Cursor
 from shaderlang.editor.outline import Outline
 from shaderlang.editor.resolver import Resolver
 from shaderlang.editor.scopes import Mention
-from shaderlang.editor.server.memory import Generation
+from shaderlang.editor.server.memory import Memory
 from shaderlang.editor.server.positions import offset_of, range_of
 from shaderlang.editor.server.projects import Projects
 from shaderlang.editor.snapshot import Snapshot
@@ -29,7 +29,6 @@ from shaderlang.editor.vocabulary import NAME
 from shaderlang.files import list_sources, read_file
 from shaderlang.ir.attributes import EXPORT
 from shaderlang.modules.index import declared_name
-from shaderlang.modules.loading import ModuleCache
 from shaderlang.option_text import option_texts
 from shaderlang.project.discovery import nearest_project
 from shaderlang.source import Source, Span
@@ -123,7 +122,7 @@ class Workspace:
         self._include: list[str] = []
         self._resolvers: dict[str, Resolver] = {}
         self.projects = Projects()
-        self._known = Generation(ModuleCache())
+        self._memory = Memory()
 
     # What the client tells
 
@@ -172,8 +171,7 @@ class Workspace:
 
     def forget_if_full(self) -> None:
         """Called between requests."""
-        if self._known.is_full:
-            self._known = Generation(self._known.trees)
+        if self._memory.forget_if_full():
             self._resolvers.clear()
             gc.collect()  # Answers refer to each other.
 
@@ -183,7 +181,7 @@ class Workspace:
         `like` is another file, loaded for the same request and with the same texts.
         """
         texts = {name: document.text for name, document in self.documents.items()}
-        known = self._known
+        known = self._memory
         unit, document = known.load(path, self.include(path), texts, instead or {}, like), self.documents.get(path)
         recipes = [table.recipe for table in self.projects.membership(path).tables]
         wishes = self._options | (document.options if document else {})
