@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported
+from shaderlang.ir.attributes import BLAME
 from shaderlang.ir.tree import Variable
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.modules.index import SourceModule
@@ -51,7 +52,7 @@ class Outputs:
             self._held, self._excesses = program, {}
         for entry in entry_points:
             if (entry, settings) not in self._excesses:
-                self._excesses[entry, settings] = self._hold(program, entry, settings)
+                self._excesses[entry, settings] = _blamed(self._hold(program, entry, settings), [entry])
         found = [each for entry in entry_points for each in self._excesses[entry, settings]]
         return list({(each.span, each.message): each for each in found}.values())
 
@@ -78,7 +79,7 @@ class Outputs:
         program, entry_points = self._arranged(program, entry_points, target, settings)
         key = _key(program, entry_points, target, settings)
         if key not in self._codes:
-            with _reporting() as report:
+            with _reporting(entry_points) as report:
                 self._codes[key] = self._backend(target, settings).emit(program, entry_points, report)
         return self._codes[key]
 
@@ -131,12 +132,18 @@ class Outputs:
 
 
 @contextmanager
-def _reporting() -> Iterator[Report]:
+def _reporting(entry_points: Sequence[EntryPoint] = ()) -> Iterator[Report]:
     report = Report()
     try:
         yield report
     except Reported:
-        raise CompileError(report.diagnostics) from None
+        raise CompileError(_blamed(report.diagnostics, entry_points)) from None
+
+
+def _blamed(diagnostics: list[Diagnostic], entry_points: Sequence[EntryPoint]) -> list[Diagnostic]:
+    for blame in filter(None, [entry.attributes.get(BLAME) for entry in entry_points]):
+        diagnostics = list(map(blame, diagnostics))
+    return diagnostics
 
 
 def _key(program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings) -> tuple[object, ...]:

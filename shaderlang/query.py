@@ -234,8 +234,8 @@ class Session(Report):
         finally:
             inherited, self._inherited = self._inherited, outer
             for each in dict.fromkeys(diagnostic for answer in inherited for diagnostic in answer.diagnostics):
-                is_inside = each.span.source is within.source and within.start <= each.span.start < within.end
-                self.diagnostics.append(reworded(each) if is_inside and each.severity == "error" else each)
+                is_changed = within.holds(each.span) and each.severity == "error"
+                self.diagnostics.append(reworded(each) if is_changed else each)
 
     def explaining(self, within: Span, cause: Label) -> AbstractContextManager[None]:
         """Add a cause to those errors."""

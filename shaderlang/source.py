@@ -67,6 +67,10 @@ class Span:
         self.start = start
         self.end = end
 
+    def holds(self, other: Span) -> bool:
+        """Whether the other starts within this one."""
+        return other.source is self.source and self.start <= other.start < self.end
+
     @property
     def spelling(self) -> str:
         return self.source.text[self.start : self.end]

@@ -212,7 +212,8 @@ def _import_roots(session: Session, statement: Item) -> Roots:
                 items += [
                     item
                     for item in _exports(session, namespace)
-                    if namespace.module.has_externals or item.has_entry_points
+                    if (namespace.module.has_externals or item.has_entry_points)
+                    and not _is_replaced(session, statement.namespace, item)
                 ]
             else:
                 _check_name(session, statement.namespace, member.name.text)
@@ -230,6 +231,13 @@ def _import_roots(session: Session, statement: Item) -> Roots:
         [each for part in parts for each in part.entry_points],
         blocks=[each for part in parts for each in part.blocks],
     )
+
+
+def _is_replaced(session: Session, namespace: Namespace, imported: Item) -> bool:
+    """Whether it is a pipeline, and the importer has one of that name."""
+    kinds = (ast.Pipeline, ast.PipelineInstance)
+    own = namespace.by_name.get(imported.name.text, ()) if isinstance(imported.node, kinds) else ()
+    return any(isinstance(each.node, kinds) and names.exists(session, each) for each in own)
 
 
 def _exports(session: Session, namespace: Namespace) -> list[Item]:

@@ -23,14 +23,20 @@ def run(arguments: Namespace) -> int:
     paths = []
     for path in arguments.files:
         if not is_project(path):
-            paths += (found := named_sources([path], follows_links=True))
-            if not found:
+            paths += (sources := named_sources([path], follows_links=True))
+            if not sources:
                 raise UsageError(f"there is no shader in `{path}` or below it")
     driver, settings = Driver(), device_flags.settings(arguments)
     check = driver.check_all_variants if arguments.all_variants else driver.check
     diagnostics: list[Diagnostic] = []
     for unit, options in common.load_units(driver, paths, arguments):
-        diagnostics += check(unit, options, settings)
+        found = check(unit, options, settings)
+        if any(each.code == "invalid-option" for each in found):
+            from shaderlang.editor.shown import library_options, without_stand_ins
+
+            if stand_ins := library_options(driver, unit, options):
+                found = without_stand_ins(check(unit, options | stand_ins, settings), stand_ins)
+        diagnostics += found
     statuses = [_check_project(path, arguments) for path in dict.fromkeys(filter(is_project, arguments.files))]
     return max([common.report(diagnostics, arguments), *statuses])
 

@@ -74,11 +74,6 @@ class Diagnostic:
             self.replacement,
         )
 
-    def blamed_on(self, cause: Span, label: str) -> Diagnostic:
-        """A copy that points at its cause first, and then at its own place. It is no part of the public API."""
-        related = ((self.span, self.label or "it goes wrong here"), *self.related)
-        return Diagnostic(self.severity, self.code, self.message, cause, label, related, self.notes, self.help)
-
     @property
     def path(self) -> str:
         return self.span.source.path
@@ -98,6 +93,22 @@ class Diagnostic:
 
     def __repr__(self) -> str:
         return f"<{self.severity}[{self.code}] {self.path}:{self.line}:{self.column}: {self.message}>"
+
+
+class Blame:
+    """Points the errors within a library's code at the user's line that they follow from, then at their own place."""
+
+    def __init__(self, within: Span, cause: Span, label: str) -> None:
+        self.within = within
+        self.cause = cause
+        self.label = label
+
+    def __call__(self, each: Diagnostic) -> Diagnostic:
+        # A name that is unknown is the library's own fault.
+        if not self.within.holds(each.span) or each.severity != "error" or each.code == "unknown-name":
+            return each
+        related = ((each.span, each.label or "it goes wrong here"), *each.related)
+        return Diagnostic("error", each.code, each.message, self.cause, self.label, related, each.notes, each.help)
 
 
 class CompileError(Exception):

@@ -50,6 +50,13 @@ def option_space(driver: Driver, unit: Unit, recipes: Sequence[Recipe]) -> dict[
     return space
 
 
+def library_options(driver: Driver, unit: Unit, given: Mapping[str, str]) -> dict[str, str]:
+    """A stand-in for each type option that no struct could be the value of, until a material imports the file."""
+    lacking = [each for each in _without_value(unit) if each.name.text not in given]
+    open_ended = [each.name.text for each in lacking if _is_type_option(driver, unit, each)]
+    return {name: ANY_TYPE for name in open_ended if name not in option_space(driver, unit, ())}
+
+
 def without_stand_ins(diagnostics: Iterable[Diagnostic], options: Mapping[str, str]) -> list[Diagnostic]:
     """It is no fault of a library that its importers give a type option its value."""
     return [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Final, Generic, Literal, TypeVar
 
-from shaderlang.diagnostics import WARNINGS
+from shaderlang.diagnostics import WARNINGS, Blame
 from shaderlang.ir.attribute_forms import (
     Blend,
     BuiltinName,
@@ -524,6 +524,9 @@ ENTRY_SETTINGS: Final = [attribute for attribute in ATTRIBUTES.values() if attri
 # Added by the compiler
 
 PIPELINE: Final = Attribute("pipeline", Text(), [], "The pipeline block that an entry point was made from.")
+BLAME: Final[Attribute[Blame]] = Attribute(
+    "blame", Form(), [], "For an entry point of a pipeline that was given types, where its errors point first."
+)
 WORKGROUP_EXTENTS: Final[Attribute[Sequence[Value]]] = Attribute(
     "workgroup_extents", Form(), [], "The three `u32`s of a `workgroup` that has specialisation constants in it."
 )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from shaderlang.diagnostics import Reported, has_errors
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis import call_graph, usage
-from shaderlang.ir.attributes import ALIASED, ENTRY, INTERLOCK, PIPELINE
+from shaderlang.ir.attributes import ALIASED, BLAME, ENTRY, INTERLOCK, PIPELINE
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.program import UnlinkedProgram
 from shaderlang.ir.stages import Stage
@@ -34,7 +34,8 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
     for signature in checked.entry_points:
         if signature not in checked.functions:
             continue
-        with suppress(Reported):
+        blame = signature.attributes.get(BLAME)
+        with suppress(Reported), session.rewording(blame.within, blame) if blame else nullcontext():
             entry = entry_point(session, tuple(call_graph.reached_from(signature, checked.functions)))
             check_entry_name(session, entry_points.setdefault((entry.name, entry.stage), entry), entry)
 

@@ -28,6 +28,11 @@ _MOST_EXPLAINED = 50
 _MOST_HELD = 256
 
 
+def _points_at(diagnostic: Diagnostic, span: Span) -> bool:
+    """One that is blamed on a material has its own place as the first related one."""
+    return any(each.start == span.start for each in [diagnostic.span, *[each for each, _ in diagnostic.related[:1]]])
+
+
 def _identity(code: str, span: Span) -> Identity:
     return code, span.source, span.start
 
@@ -140,9 +145,7 @@ class _Search:
             found = self.run(candidate) or {}
             if suspect.search is not Search.BOUNDED:
                 self.space.spend(len(self._variants) - known, suspect.place, candidate)
-            if any(
-                each.code == suspect.code and (not span or each.span.start == span.start) for each in found.values()
-            ):
+            if any(each.code == suspect.code and (not span or _points_at(each, span)) for each in found.values()):
                 return
 
     def _further(self, suspect: Suspect, modelled: Cube, cube: Cube, exploration: Exploration) -> Iterator[Cube]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import shaderlang
+from shaderlang.cli import main
 from tests.judges.vulkan import Buffer, Image
 from tests.support.targets import Shader
 
@@ -188,3 +189,19 @@ def test_one_compiler_keeps_the_settings_of_two_materials_apart():
 
     for how in ("-D", "setting"):
         assert ["17.0" in text(17, how), "17.0" in text(18, how), "18.0" in text(18, how)] == [True, False, True]
+
+
+def test_a_refusal_of_a_target_in_a_generic_pipeline_points_at_the_instance():
+    source = "pipeline Bare[V](v: V) { vert { return vec4(v); } }\npipeline Wide = Bare[f64];"
+    with pytest.raises(shaderlang.CompileError) as raised:
+        shaderlang.compile_source(source, target="wgsl")
+    assert {(each.code, each.line) for each in raised.value.diagnostics} == {("unsupported-by-target", 2)}
+
+
+@pytest.mark.parametrize("flags", [[], ["--all-variants"]])
+@pytest.mark.parametrize(("member", "status"), [("Id", 0), ("Missing", 1)])
+def test_a_library_over_a_type_option_can_be_checked_alone(tmp_path, capsys, flags, member, status):
+    library = "interface Material { const Id: f32; } option Surface: Material;"
+    (tmp_path / "Lib.sl").write_text(f"{library} pipeline P() {{ vert {{ return vec4(Surface.{member}); }} }}")
+    assert main(["check", str(tmp_path / "Lib.sl"), *flags]) == status
+    assert "has no value" not in capsys.readouterr().err

@@ -329,8 +329,8 @@ def _interfaces(bounds: Sequence[Bound | Item]) -> tuple[Item, ...]:
     return tuple([each for each in bounds if isinstance(each, Item)])
 
 
-def interfaces_in_scope(session: Session, item: Item) -> list[Item]:
-    return [each for bounds in _all_bounds(session, item).values() for each in _interfaces(bounds)]
+def interfaces_in_scope(session: Session, item: Item) -> dict[str, tuple[Item, ...]]:
+    return {name: _interfaces(bounds) for name, bounds in _all_bounds(session, item).items()}
 
 
 def checker_of(session: Session, item: Item, bindings: Bindings) -> checking.Checker:

@@ -34,6 +34,10 @@ class Member:
         return impls.requirement_of(session, self.item, self.bindings, self.interface)
 
 
+def _bounds(checker: checking.Checker) -> list[Item]:
+    return [interface for interfaces in checker.bounds.values() for interface in interfaces]
+
+
 def _members(
     checker: checking.Checker, type: Type, further: Iterable[Namespace], is_wanted: Callable[[str], bool]
 ) -> Iterator[Member]:
@@ -45,7 +49,7 @@ def _members(
     if isinstance(type, Archetype):
         yield from (Member(item, own_type, interface) for interface in type.interfaces for item in wanted(interface))
         return
-    namespaces = [checker.namespace, *[bound.namespace for bound in checker.bounds], *further]
+    namespaces = [checker.namespace, *[bound.namespace for bound in _bounds(checker)], *further]
     for impl, bindings in impls.impls_for(session, type, namespaces):
         own = [Member(item, bindings, impl.interface) for item in wanted(impl.item)]
         yield from own
@@ -147,15 +151,19 @@ def _narrowed(
     checker: checking.Checker, type: Type, found: list[Member], use: Span, base: ast.Expression | None
 ) -> tuple[list[Member], bool]:
     """The members that a use can mean, and whether it goes through a bound."""
+    # Where the generic parameter is not named outright, the check of this body against its bounds has told which are
+    # meant, unless it did not get here.
+    promised = checker.bounds.get(base.text) if isinstance(base, ast.Name) else None
+    promised = promised or checker.promised.get(use.start)
+    bounded = [each for each in found if each.interface in (promised or _bounds(checker))]
     if isinstance(type, Archetype):
+        found = bounded or found
         if len({each.interface for each in found}) > 1 and isinstance(use, ast.Name):
             raise _refuse_several(checker, type, found, use)
         checker.through[use.start] = [each.interface for each in found if each.interface]
         return found, True
     checker.through[use.start] = ()
-    # The check of this body against its bounds has told which are meant, unless it did not get here.
-    promised = checker.promised.get(use.start)
-    if bounded := [each for each in found if each.interface in (promised or checker.bounds)]:
+    if bounded:
         return bounded, type in checker.scope.values() if promised is None else bool(promised)
     if len(found) > 1 and base and (interface := options.interface_of(checker.session, _declaration(checker, base))):
         return [each for each in found if each.interface is interface] or found, False

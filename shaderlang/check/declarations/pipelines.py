@@ -8,7 +8,6 @@ A generic pipeline gives none: its instances do. It is checked against its bound
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -20,16 +19,16 @@ from shaderlang.check.expressions import checking
 from shaderlang.check.origins import Instance
 from shaderlang.check.resolutions import Bindings, describe
 from shaderlang.check.statements.body import BodyChecker
-from shaderlang.diagnostics import Diagnostic, Reported, has_errors
+from shaderlang.diagnostics import Blame, Reported, has_errors
 from shaderlang.diagnostics.wording import nearest
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_forms import Site
 from shaderlang.ir.attribute_values import Attributes
-from shaderlang.ir.attributes import BUILTIN, ENTRY, PIPELINE
+from shaderlang.ir.attributes import BLAME, BUILTIN, ENTRY, PIPELINE
 from shaderlang.ir.stages import FRAGMENT, PIPELINE_STAGES, STAGES, VERTEX
 from shaderlang.ir.tree import Body, Function, Signature, Value, Variable
 from shaderlang.ir.types import F32, Struct, Type, vector
-from shaderlang.modules.index import Item, find_attribute, written_start
+from shaderlang.modules.index import Item, declared_namespaces, find_attribute, written_start
 from shaderlang.query import Session, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -75,10 +74,12 @@ def entry_points_of(session: Session, item: Item) -> tuple[Signature, ...]:
     promised = promise_of(session, use.block).through if use.bindings else {}
     if has_errors(session.collected()) and use.block is not item:
         raise Reported
+    blame = _blame(session, item, use)
     try:
-        return _Stages(session, use, item.name.text, promised).entry_points()
+        return _Stages(session, use, item.name.text, promised, blame).entry_points()
     finally:
-        _blame_material(session, item, use)
+        if blame:
+            session.diagnostics[:] = map(blame, session.diagnostics)
 
 
 @query
@@ -115,41 +116,36 @@ def promise_of(session: Session, block: Item) -> _Promise:
     if len(bounds) == len(block.pipeline.generics):
         with suppress(Reported):
             use = Use(block, generics.archetypes(session, bounds), Attributes())
-            return _Promise(_Stages(session, use, block.name.text, {}).checker.through)
+            return _Promise(_Stages(session, use, block.name.text, {}, None).checker.through)
     return _Promise({})
 
 
-def _blame_material(session: Session, item: Item, use: Use) -> None:
-    """Point the errors within a pipeline at the line that gave it its types. An unknown name is its own fault."""
+def _blame(session: Session, item: Item, use: Use) -> Blame | None:
+    """Errors within a pipeline point at the line that gave it its types: the main file's setting, or the instance."""
     block = use.block.node
-
-    def is_inside(each: Diagnostic) -> bool:
-        is_there = each.span.source is block.source and written_start(block) <= each.span.start < block.end
-        return is_there and each.severity == "error" and each.code != "unknown-name"
-
-    if not any(map(is_inside, session.diagnostics)):
-        return
-    if cause := item.binding.value if use.bindings else _type_setting(session, use.block):
-        label = f"`{use.block.name.text}` does not work with this"
-        session.diagnostics[:] = [
-            each.blamed_on(cause, label) if is_inside(each) else each for each in session.diagnostics
-        ]
+    cause = _type_setting(session, item) or _type_setting(session, use.block)
+    if cause is None and use.bindings:
+        cause = item.binding.value
+    within = Span(block.source, written_start(block), block.end)
+    return Blame(within, cause, f"`{item.name.text}` does not work with this") if cause else None
 
 
-def _type_setting(session: Session, block: Item) -> Span | None:
-    """The main file's value for a type option that a pipeline names."""
-    for word in dict.fromkeys(re.findall(r"\w+", block.node.spelling)):
-        setting = options.setting_of(session, word)
-        if setting and session.given(word) is None:
-            if options.interface_of(session, names.find(session, block.namespace, word)):
-                return setting.binding.value
+def _type_setting(session: Session, pipeline: Item) -> Span | None:
+    """The main file's value for a type option that a pipeline or an instance names."""
+    for namespace in declared_namespaces(pipeline.namespace.module):
+        for option in namespace.eager_of[ast.Option]:
+            name = option.name.text
+            is_named = name in pipeline.node.spelling and not isinstance(option.option.value, (ast.Boolean, ast.Number))
+            if is_named and (setting := options.setting_of(session, name)) and session.given(name) is None:
+                if names.exists(session, option) and options.interface_of(session, option):
+                    return setting.binding.value
     return None
 
 
 class _Stages:
     """The checked blocks of a pipeline."""
 
-    def __init__(self, session: Session, use: Use, name: str, promised: functions.Through) -> None:
+    def __init__(self, session: Session, use: Use, name: str, promised: functions.Through, blame: Blame | None) -> None:
         node, reader = use.block.pipeline, generics.checker_of(session, use.block, use.bindings)
         vert, *rest = _blocks(session, node)
         if cond := find_attribute(vert, "cond"):
@@ -159,8 +155,9 @@ class _Stages:
         vert, self._interpolations = _without_interpolations(reader, vert)
         vert_with_inputs = _replaced(vert, parameters=[*node.parameters, *vert.parameters])
         self._name = name
-        self._vertex = _stage_signature(reader, use, name, vert_with_inputs, state)
-        self._fragment = _stage_signature(reader, use, name, frag, Attributes()) if frag else None
+        blamed = Attributes().add(BLAME, blame) if blame else Attributes()
+        self._vertex = _stage_signature(reader, use, name, vert_with_inputs, Attributes(state, blamed))
+        self._fragment = _stage_signature(reader, use, name, frag, blamed) if frag else None
         _check_form(session, vert, self._vertex, self._fragment)
         self.checker = _StageChecker(reader, self._vertex, frag is not None, promised)
         self._vertex_body = self.checker.check_block(self._vertex)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -68,11 +68,13 @@ class Checker:
         self.out_of_scope: dict[str, ast.Name] = {}
         #: The function whose body this is.
         self.signature: Signature | None = None
-        #: Where else to look for the methods of a generic argument.
-        self.bounds: Sequence[Item] = ()
+        #: The interfaces that bound each generic parameter. Their files are looked in for methods too.
+        self.bounds: Mapping[str, Sequence[Item]] = {}
         #: The bounds that each member was found through, and the same from a check of this body against its bounds.
         self.through: dict[int, Sequence[Item]] = {}
         self.promised: functions.Through = {}
+        #: How many calls around the current one are trying their arguments under each overload's types.
+        self.hinted_calls = 0
         #: The parameters that `cond` has removed.
         self.removed: dict[str, Span] = {}
         #: The local variables that were declared `const`.
@@ -400,7 +402,13 @@ class Checker:
         if node.operator in ("==", "!=") and typenames.is_type(left) and typenames.is_type(right):
             are_same = typenames.as_type(self, left, node.left) is typenames.as_type(self, right, node.right)
             return TRUE if are_same == (node.operator == "==") else FALSE
-        return operators.binary(self, node, self.loaded(left, node.left), self.loaded(right, node.right), expected)
+        return operators.binary(self, node, self.operand(left, node.left), self.operand(right, node.right), expected)
+
+    def operand(self, resolved: Resolution, node: ast.Expression) -> Value:
+        """A block is not read: an operator of its own may take it."""
+        if type(resolved) is Place and type(resolved.type) is Block and not resolved.type.content.is_plain:
+            return resolved
+        return self.loaded(resolved, node)
 
     def _refuse_angle_brackets(self, comparison: ast.Binary) -> None:
         """`Make<f32>(x)` parses as two comparisons, though no `bool` can be ordered."""

@@ -50,7 +50,7 @@ def unary(checker: Checker, node: ast.Unary, expected: Type | None) -> Value:
     operator = node.operator
     if operator == "-" and isinstance(node.operand, ast.Number) and node.operand.spelling[-1] != "u":
         return literals.number(checker, node.operand, negation=node)
-    operand = checker.value(node.operand, operand_expectation(operator, expected))
+    operand = checker.operand(checker.resolve(node.operand, operand_expectation(operator, expected)), node.operand)
     if operator in "+-" and isinstance(node.operand, ast.Unary) and node.spelling.startswith(operator * 2):
         message = f"SL has no `{operator * 2}`, so these are two signs that change nothing"
         advice = f"write `x {operator}= 1;` as a statement of its own"

@@ -1,7 +1,8 @@
 """Chooses among functions of one name, or among the methods behind an operator.
 
 The one that fits is taken; of several, the one for which the most literals keep their default type, and then the one
-that is not generic. Only if none fits are the literals of constants written in.
+that is not generic. Only if none fits are the literals of constants written in, and after that, generic calls
+among the arguments told the types that are wanted.
 """
 
 from __future__ import annotations
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
 _MOST_LISTED: Final = 12
+#: Each level of calls whose arguments are checked again multiplies the work.
+_MOST_HINTED: Final = 2
 
 
 class Candidate:
@@ -99,7 +102,33 @@ def fitting(
     again = [
         Candidate(each.callee, _written_in(checker, each.given)) for each in possible if checker.has_bare_constants
     ]
-    return [each for each in again if _try(checker, each, node, expected)]
+    if found := [each for each in again if _try(checker, each, node, expected)]:
+        return found
+    hinted = [_hinted(checker, each, node) for each in possible]
+    return [each for each in hinted if each and _try(checker, each, node, expected)]
+
+
+def _hinted(checker: Checker, candidate: Candidate, node: ast.Expression) -> Candidate | None:
+    """The arguments that are calls, checked again: a parameter's type may settle their generic arguments."""
+    types = user_calls.known_types(checker, candidate.callee, node)
+    if types is None or checker.hinted_calls >= _MOST_HINTED:
+        return None
+
+    def again(each: Given) -> Given:
+        value, type = each.value, types[each.index]
+        is_open = isinstance(ast.ungrouped(each.node), (ast.Call, ast.Ternary))
+        if not is_open or not value or not type or not type.is_plain or matching.fits(value, matching.Parameter(type)):
+            return each
+        return Given(each.index, checker.value(each.node, type), each.node)
+
+    checker.hinted_calls += 1
+    try:
+        with checker.session.quietly():
+            return Candidate(candidate.callee, [again(each) for each in candidate.given])
+    except Reported:
+        return None
+    finally:
+        checker.hinted_calls -= 1
 
 
 def _written_in(checker: Checker, given: Sequence[Given]) -> list[Given]:
@@ -183,9 +212,8 @@ def _is_own_addition(checker: Checker, callee: Callee) -> bool:
 def _is_declared_twice(checker: Checker, callees: Sequence[Callee]) -> bool:
     """Reports it at the declaration, as the check of that file would, where one place declares the same twice."""
     first = callees[0]
-    are_together = all(
-        each.item.namespace.module is first.item.namespace.module and _is_plain(each) for each in callees
-    )
+    homes = {(each.item.namespace.module, each.item.name.text, each.bindings[:1]) for each in callees}
+    are_together = len(homes) == 1 and all(map(_is_plain, callees))
     known = first.bindings[:1] if first.item.owner else ()
     owner = first.item.owner.node if first.item.owner else None
     is_comparable = not (isinstance(owner, ast.Impl) and isinstance(owner.target, ast.Index))

@@ -109,7 +109,7 @@ def as_plain(checker: Checker, type: Type, node: Span, subject: str) -> Type:
         elif type.is_resource:
             note = "images, samplers and buffers are declared in an `external` block, and can be parameters"
         elif type.has_atomics:
-            note = "atomics live only in `shared` variables and storage buffers"
+            note = "atomics live only in `shared` variables and storage buffers, passed as `shared[T]` or `storage[T]`"
         elif type is RAY_QUERY:
             note = "a query lives in a local variable, and is passed as `inout`"
         elif type.is_specialized:

@@ -91,7 +91,7 @@ def _applied(
 
 def _equality(checker: Checker, node: ast.Binary, left: Value, right: Value) -> Value | None:
     """Of two values of one type."""
-    if not isinstance(left.type, (Matrix, Array, Struct)) or isinstance(left.type, Archetype):
+    if not isinstance(left.type, (Matrix, Array, Struct)) or isinstance(left.type, Archetype) or not left.type.is_plain:
         return None
     if checker.promised.get(node.operator_start):
         return None  # It is the operator of a bound.
