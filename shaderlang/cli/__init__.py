@@ -20,7 +20,7 @@ COMMANDS = {
     "build": "compile every variant of the shaders of a project",
     "pack": "list or extract what a pack holds",
     "stats": "show what the variants and options of shaders cost",
-    "reflect": "describe a shader to its host, as JSON or as C, Rust or Python",
+    "reflect": "describe a shader to its host, as JSON or as C, Rust, Python or TypeScript",
     "layout": "show the offsets and padding of a shader's buffers",
     "test": "run `[test]` functions",
     "preview": "draw a shader into an image",

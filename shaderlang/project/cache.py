@@ -28,6 +28,7 @@ CONTENT_NAME = r"[0-9a-f]{16}(?:\.[\w-]{1,32}){1,3}"
 #: What reading data of another shape than we wrote can raise.
 MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
+_is_content_name = re.compile(CONTENT_NAME).fullmatch
 _INDEX = "index"
 _EXTENSION = ".entry"
 _NAME_DIGITS = 16
@@ -41,7 +42,7 @@ def content_name(content: bytes, extension: str) -> str:
 
 
 def has_name(content: bytes, name: str) -> bool:
-    return bool(re.fullmatch(CONTENT_NAME, name)) and name == content_name(content, name.partition(".")[2])
+    return name.startswith(digest(content)[:_NAME_DIGITS]) and bool(_is_content_name(name))
 
 
 class Entry(NamedTuple):

@@ -11,8 +11,8 @@ from shaderlang.files import list_sources, read_file, walk
 from shaderlang.project.config import Project
 from shaderlang.version import __version__
 
-#: Folders that no output depends on. The import contract keeps those that hold code above the build.
-_WITHOUT_SAY = ("__pycache__", "cli", "editor", "gpu")
+#: The folders of the package that no output depends on. The import contract keeps them above the build.
+_WITHOUT_SAY = ("cli", "editor", "glsl", "gpu")
 #: With those of the parts of the bindings that are written by hand.
 _CODE_EXTENSIONS = (".py", ".sl", ".h", ".rs", ".ts")
 
@@ -50,13 +50,14 @@ def compiler_digest() -> str:
     package = os.path.dirname(os.path.abspath(bundled.__file__))
     paths = [bundled.GRAMMAR, *list_sources(bundled.STANDARD_LIBRARY, True)]
     for parent, folders, names in os.walk(package):
-        folders[:] = sorted(name for name in folders if name not in _WITHOUT_SAY)
-        paths += [os.path.join(parent, name) for name in sorted(names) if name.endswith(_CODE_EXTENSIONS)]
+        skipped = ("__pycache__", *(_WITHOUT_SAY if parent == package else ()))
+        folders[:] = sorted(name for name in folders if name not in skipped)
+        paths += [parent + os.sep + name for name in sorted(names) if name.endswith(_CODE_EXTENSIONS)]
     total = hashlib.sha256(__version__.encode())
     # An installed package holds the standard library, and a checkout has it outside.
     for path in dict.fromkeys(paths):
         with open(path, "rb", buffering=0) as stream:
-            total.update(os.fsencode(os.path.basename(path)) + stream.read())
+            total.update(os.fsencode(path.rpartition(os.sep)[2]) + stream.read())
     return total.hexdigest()
 
 

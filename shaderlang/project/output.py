@@ -22,6 +22,7 @@ from shaderlang.project.schema import is_file_name
 
 _JOURNAL = ".shc-journal"
 _PARTIAL = ".shc-partial"
+_PART_BYTES = 2**16
 OUTPUT_PATH = rf"[\w-]+/{CONTENT_NAME}"
 
 if sys.platform == "win32":
@@ -79,8 +80,8 @@ def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, bytes
     `indexes` name the other files, and the manifest is the last of them.
     """
     start = os.path.join(folder, "")
-    new_files = [name for name, content in files.items() if content_of(start + name) != content]
-    new_indexes = [name for name, content in indexes.items() if content_of(start + name) != content]
+    new_files = [name for name, content in files.items() if not _holds(start + name, content)]
+    new_indexes = [name for name, content in indexes.items() if not _holds(start + name, content)]
     journal = content_of(start + _JOURNAL)
     if not new_files and not new_indexes and journal is None:
         return [], []
@@ -111,11 +112,21 @@ def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, bytes
     return [*new_files, *new_indexes], removed
 
 
+def _holds(path: str, content: bytes) -> bool:
+    """Read in parts, since a pack is as large as all else together."""
+    with suppress(OSError), open(path, "rb", buffering=0) as stream:
+        at = 0
+        while (part := stream.read(_PART_BYTES)) and content.startswith(part, at):
+            at += len(part)
+        return not part and at == len(content)
+    return False
+
+
 def _is_own(start: str, name: str) -> bool:
     """Nothing else is ever removed, whatever a damaged manifest says."""
     if re.fullmatch(OUTPUT_PATH, name):
         return True
-    return is_file_name(name) and os.path.isfile(start + name) and is_generated(content_of(start + name) or b"")
+    return is_file_name(name) and os.path.isfile(start + name) and is_generated(start + name)
 
 
 def _leftovers(start: str, unfinished: list[str]) -> list[str]:

@@ -27,11 +27,14 @@ def content_of(path: str) -> bytes | None:
         return None
 
 
-def is_generated(content: bytes) -> bool:
-    """Whether these are bindings or a pack."""
+def is_generated(path: str) -> bool:
+    """Whether a file is bindings or a pack."""
     from shaderlang.reflect.host.writer import BANNER
+    from shaderlang.reflect.pack.reader import MAGIC
 
-    return content.startswith(b"SHCPACK\0") or BANNER.encode() in content[:_HEAD_BYTES]
+    with open(path, "rb") as stream:
+        head = stream.read(_HEAD_BYTES)
+    return head.startswith(MAGIC) or BANNER.encode() in head
 
 
 def not_ours(path: str) -> OSError:

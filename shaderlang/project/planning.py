@@ -60,11 +60,11 @@ class Planner:
         targets = choices.targets_of(recipe)
         settings = {target: choices.settings_for(recipe, target, request.debug) for target in targets}
         if (most := choices.most_variants(recipe)) is not None and len(variants) > most:
-            self.errors, variants = [self._too_many(len(variants), most)], []
+            self.errors, variants = [self._over_limit(len(variants), most)], []
         varied = list(dict.fromkeys(name for variant in variants for name in variant))
         return Task(settings, recipe.link, fixed, variants, varied, request.measures)
 
-    def _too_many(self, count: int, most: int) -> Diagnostic:
+    def _over_limit(self, count: int, most: int) -> Diagnostic:
         source = self._project.relative(self._unit.root.file.source.path)
         message = f"`{source}` has {count:,} variants, over the limit of {most:,}"
         help = "list the variants to build, narrow them with `where`, or raise `variants` in `[limits]`"
@@ -79,7 +79,16 @@ class Planner:
         for each in recipe.listed:
             own = {name: value for name, value in each.items() if name in self.declared}
             found.append({name: fixed[name] if name in fixed else option_text(value) for name, value in own.items()})
-        return list({frozenset(each.items()): each for each in found}.values()) if recipe.listed else found
+        found = list({frozenset(each.items()): each for each in found}.values()) if recipe.listed else found
+        self._refuse_too_many(len(found))
+        return found
+
+    def _refuse_too_many(self, total: int) -> None:
+        if total > MOST_VARIANTS:
+            many = f"{total:,}" if total < 10**15 else "far too many"
+            message = f"`{self._unit.root.file.source.path}` has {many} variants, over the limit of {MOST_VARIANTS:,}"
+            help = "give some options one value in `options`, or list the ones to vary"
+            raise self._mistake("variants", message, help)
 
     def _product(self, listed: dict[str, list[Any]] | str, fixed: Mapping[str, str]) -> list[dict[str, str]]:
         if isinstance(listed, str):
@@ -98,11 +107,7 @@ class Planner:
             with limits.deep_stack:
                 found = list(islice(self._sifted(fixed, axes), MOST_VARIANTS + 1))
             total = total if len(found) > MOST_VARIANTS else len(found)
-        if total > MOST_VARIANTS:
-            many = f"{total:,}" if total < 10**15 else "far too many"
-            message = f"`{self._unit.root.file.source.path}` has {many} variants, over the limit of {MOST_VARIANTS:,}"
-            help = "give some options one value in `options`, or list the ones to vary"
-            raise self._mistake("variants", message, help)
+        self._refuse_too_many(total)
         return [dict(zip(axes, values)) for values in found]
 
     def _sifted(self, fixed: Mapping[str, str], axes: Mapping[str, list[str]]) -> Iterator[tuple[str, ...]]:

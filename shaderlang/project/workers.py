@@ -27,11 +27,12 @@ _COLD_CHARACTERS = 800
 _WORTH_PROCESSES = 128
 #: Variants share most of their work, so two processes do no better on less than twice this of one shader.
 _SMALLEST_PIECE = 512
+_LARGEST_PIECE = 2048
 _SMALLEST_BATCH = 64
 #: What is lost if a worker dies or the build is interrupted, unless one shader is more.
 _LARGEST_BATCH = 256
 #: How much one driver does before it is dropped with its memos. This bounds the memory of each process.
-_STINT = 1024
+_STINT = 768
 #: Python allows no more in one pool there.
 _MOST_PROCESSES_ON_WINDOWS = 61
 
@@ -71,7 +72,9 @@ def run_all(
             for index, outcome in outcomes:
                 finish(index, outcome)
                 left.remove(index)
-    spent = 0
+    # The caller keeps its driver, so work that needs several leaves that one's memos empty.
+    spent = sum(_cost(work[index].unit, work[index].task) for index in left)
+    spent = spent if spent > _STINT else 0
     for index in sorted(left):
         unit, _, task = work[index]
         if spent > _STINT:
@@ -128,7 +131,7 @@ def _cost(unit: Unit, task: Task) -> int:
 def _batches(work: Sequence[Work], jobs: int, smallest_piece: int) -> list[list[Piece]]:
     """Runs of neighbouring variants, in which a shader is cut only if it is more than one worker's share."""
     share = -(-sum(_cost(each.unit, each.task) for each in work) // jobs)
-    piece_size = min(max(share, smallest_piece), 2 * _STINT)
+    piece_size = min(max(share, smallest_piece), _LARGEST_PIECE)
     batch_size = min(max(share // 4, _SMALLEST_BATCH), _LARGEST_BATCH)
     batches: list[list[Piece]] = []
     room = 0
