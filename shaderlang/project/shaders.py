@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Collection, Mapping
 from itertools import chain
@@ -19,6 +20,8 @@ from shaderlang.project.results import Compiled, Shader
 if TYPE_CHECKING:
     from shaderlang.compiler import Driver
     from shaderlang.diagnostics import Diagnostic
+
+_MOST_SHADERS_REMEMBERED = 32
 
 
 class ShaderSet:
@@ -82,6 +85,10 @@ class ShaderSet:
             _check_overrides(project, dict.fromkeys(chain(*options.values())), request.options)
         if compilation:
             compilation.run(request, options)
+        if len(missing) > _MOST_SHADERS_REMEMBERED:
+            # Their trees and memos are cycles, whose room the bindings and the pack can use.
+            compilation = self.driver = None
+            gc.collect()
         results = {shader: shader.compiled for shader in self.shaders if shader.compiled}
         results = {shader: each for shader, each in results.items() if each.variants or each.has_errors()}
         if not any(each.has_errors() for each in results.values()):
