@@ -11,6 +11,12 @@ from shaderlang import limits
 EXTENSIONS = (".sl", ".nzsl")
 #: A pattern for what `decode` makes of a byte that is no UTF-8.
 STRAY_BYTE = "[\udc80-\udcff]"
+#: Of a file to write: whole, or in parts.
+Content = bytes | list[bytes]
+
+
+def parts_of(content: Content) -> list[bytes]:
+    return content if isinstance(content, list) else [content]
 
 
 def read_file(path: str) -> bytes:
@@ -64,7 +70,7 @@ def walk(folder: str, follows_links: bool = True) -> Iterator[tuple[str, list[st
                 starts += filter(os.path.islink, (os.path.join(parent, name) for name in folders))
 
 
-def write_files(contents: Mapping[str, bytes]) -> None:
+def write_files(contents: Mapping[str, Content]) -> None:
     """Write every file beside its place, then move them all in, so that a failure leaves earlier files alone.
 
     An `OSError` names the file that was asked for.
@@ -78,7 +84,7 @@ def write_files(contents: Mapping[str, bytes]) -> None:
             if os.path.exists(path) and not os.path.isfile(path):
                 # A device or a pipe must be written to, not replaced.
                 with open(path, "wb") as stream:
-                    stream.write(content)
+                    stream.writelines(parts_of(content))
                 continue
             target = os.path.realpath(path)
             folder = os.path.dirname(target)
@@ -86,7 +92,7 @@ def write_files(contents: Mapping[str, bytes]) -> None:
             temporary = os.path.join(folder, f".shc-{os.urandom(8).hex()}.tmp")
             staged.append((temporary, target))
             with open(temporary, "xb") as stream:
-                stream.write(content)
+                stream.writelines(parts_of(content))
             with suppress(FileNotFoundError):
                 os.chmod(temporary, os.stat(target).st_mode)
         for temporary, path in staged:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from shaderlang.files import Content
 from shaderlang.project.cache import Cache
 from shaderlang.project.config import Project, read_project
 from shaderlang.project.discovery import PROJECT_FILE
@@ -190,7 +191,7 @@ class Builder:
         made = Build(out, layout.manifest(bindings, project.pack), [])
 
         loose = {path: layout.files[path] for path in loose_files(made.manifest)}
-        indexes = {**dict(generated.values()), MANIFEST: manifest_text(made.manifest)}
+        indexes: dict[str, Content] = {**dict(generated.values()), MANIFEST: manifest_text(made.manifest)}
         made.written, made.removed = publish(out, loose, indexes)
         made.variants = sum(len(compiled.variants) for compiled in results.values())
         made.cache_hits = sum(len(compiled.variants) for shader, compiled in results.items() if shader.is_cached)

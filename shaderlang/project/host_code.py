@@ -15,6 +15,7 @@ from functools import lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from shaderlang.files import Content
 from shaderlang.project.cache import Cache
 from shaderlang.project.config import ShaderTable
 from shaderlang.project.inputs import digest
@@ -36,10 +37,10 @@ _ANY_FOLDER = "@folder/"
 
 def host_code(
     cache: Cache, layout: OutputFiles, tables: Sequence[ShaderTable], pack: str | None
-) -> dict[str, tuple[str, bytes]]:
+) -> dict[str, tuple[str, Content]]:
     """The name and content of each language's file, and of the pack. `tables` has the `[[shader]]` of each shader."""
     shaders = [_Pieces(cache, layout, listed, table, bool(pack)) for listed, table in zip(layout.shaders, tables)]
-    found = {}
+    found: dict[str, tuple[str, Content]] = {}
     for language in dict.fromkeys(language for table in tables for language in table.bindings):
         chosen = [shader for shader, table in zip(shaders, tables) if language in table.bindings]
         found[language] = f"{_NAME}.{LANGUAGES[language]}", _bindings(cache, language, chosen, bool(pack))
@@ -184,7 +185,7 @@ def _frame(language: str, shaders: Sequence[_Pieces], is_packed: bool) -> Json:
     return {"texts": made.texts, "names": made.names, "tables": made.tables}
 
 
-def _pack(layout: OutputFiles, shaders: Sequence[_Pieces]) -> bytes:
+def _pack(layout: OutputFiles, shaders: Sequence[_Pieces]) -> list[bytes]:
     from shaderlang.reflect.pack.archive import Section, archive
 
     uses = stage_flags.united(shader.uses for shader in shaders)

@@ -14,7 +14,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from shaderlang.files import write_files
+from shaderlang.files import Content, parts_of, write_files
 from shaderlang.project.cache import CONTENT_NAME
 from shaderlang.project.manifest import MANIFEST, named_files
 from shaderlang.project.ownership import content_of, earlier_manifest, is_generated, not_ours
@@ -22,7 +22,6 @@ from shaderlang.project.schema import is_file_name
 
 _JOURNAL = ".shc-journal"
 _PARTIAL = ".shc-partial"
-_PART_BYTES = 2**16
 OUTPUT_PATH = rf"[\w-]+/{CONTENT_NAME}"
 
 if sys.platform == "win32":
@@ -74,7 +73,7 @@ def replace_file(path: str, content: bytes) -> None:
         raise OSError(error.errno, error.strerror, path) from None
 
 
-def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, bytes]) -> tuple[list[str], list[str]]:
+def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, Content]) -> tuple[list[str], list[str]]:
     """Make the folder hold these, and give the names of what was written and of what was removed.
 
     `indexes` name the other files, and the manifest is the last of them.
@@ -112,13 +111,9 @@ def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, bytes
     return [*new_files, *new_indexes], removed
 
 
-def _holds(path: str, content: bytes) -> bool:
-    """Read in parts, since a pack is as large as all else together."""
-    with suppress(OSError), open(path, "rb", buffering=0) as stream:
-        at = 0
-        while (part := stream.read(_PART_BYTES)) and content.startswith(part, at):
-            at += len(part)
-        return not part and at == len(content)
+def _holds(path: str, content: Content) -> bool:
+    with suppress(OSError), open(path, "rb") as stream:
+        return all(stream.read(len(part)) == part for part in parts_of(content)) and not stream.read(1)
     return False
 
 

@@ -27,8 +27,8 @@ def stored_name(name: str) -> str:
     return name.encode(errors="backslashreplace").decode().replace("\0", "\\x00")
 
 
-def archive(sections: Sequence[Section], read: Callable[[str], bytes]) -> bytes:
-    """`read` gives the code of a path."""
+def archive(sections: Sequence[Section], read: Callable[[str], bytes]) -> list[bytes]:
+    """The parts of the file, which are not joined since that would hold all code twice. `read` gives that of a path."""
     sections = sorted(sections, key=lambda section: stored_name(section.name).encode())
     directory, size = [], HEADER.size + DIRECTORY_ROW.size * len(sections)
     for section in sections:
@@ -56,4 +56,4 @@ def archive(sections: Sequence[Section], read: Callable[[str], bytes]) -> bytes:
     checksum = 0
     for part in parts:
         checksum = zlib.crc32(part, checksum)
-    return b"".join([HEADER.pack(MAGIC, VERSION, checksum, size, len(sections))[:CHECKED_FROM], *parts])
+    return [HEADER.pack(MAGIC, VERSION, checksum, size, len(sections))[:CHECKED_FROM], *parts]
