@@ -58,7 +58,7 @@ def find_all(session: Session, namespace: Namespace, name: str) -> Items:
     while scope:
         if name in scope.by_name and (items := declared(session, scope, name)):
             return items
-        if scope.wildcards and (items := _from_wildcards(session, scope.wildcards, name)):
+        if scope.wildcards and (items := _from_wildcards(session, scope.wildcards_for(name), name)):
             return items
         scope = scope.outer
     if name in namespace.module.lost_names and name not in PREDECLARED:
@@ -155,7 +155,7 @@ def exports(session: Session, namespace: Namespace, name: str) -> Items:
         permitted = set(map(_identity, declared(session, namespace, name)))
         targets = [target for item in own for target in _followed(session, item)]
         return tuple(dict.fromkeys([each for each in targets if _identity(each) in permitted] or targets[:1]))
-    passing = [each for each in namespace.exported_wildcards if _may_bring(each, name) and is_exported(session, each)]
+    passing = [statement for statement in namespace.wildcards_for(name) if is_exported(session, statement)]
     return _from_wildcards(session, passing, name)
 
 
@@ -181,19 +181,6 @@ def wildcard_binds(statement: Item, name: str) -> bool:
     return all(member.imported and member.imported.name.text != name for member in statement.members)
 
 
-def _may_bring(statement: Item, name: str) -> bool:
-    """Asked before the condition of a `*` import is, since that may need this very name."""
-    statements = [statement]
-    for each in statements:
-        module = each.imported_module
-        if not isinstance(module, SourceModule) or name in module.lost_names:
-            return True
-        if any(item.export for item in module.namespace.by_name.get(name, ())):
-            return True
-        statements += [inner for inner in module.namespace.exported_wildcards if inner not in statements]
-    return False
-
-
 def _from_wildcards(session: Session, statements: Sequence[Item], name: str) -> Items:
     found: dict[object, tuple[Item, Item]] = {}
     for statement in statements:
@@ -202,10 +189,9 @@ def _from_wildcards(session: Session, statements: Sequence[Item], name: str) -> 
             # The name may well be there, and the import has its own error.
             if name not in PREDECLARED and exists(session, statement):
                 raise Reported
-        elif _may_bring(statement, name):
-            if wildcard_binds(statement, name) and exists(session, statement):
-                for item in exports(session, module.namespace, name):
-                    found.setdefault(_identity(item), (item, statement))
+        elif wildcard_binds(statement, name) and exists(session, statement):
+            for item in exports(session, module.namespace, name):
+                found.setdefault(_identity(item), (item, statement))
     items = tuple([item for item, _ in found.values()])
     if len(items) > 1 and not all(item.may_be_overloaded for item in items):
         first, *others = dict.fromkeys([statement for _, statement in found.values()])

@@ -30,7 +30,7 @@ Locals = dict[Variable, Data]
 _MOST_STEPS = 200
 #: Each branch copies what is known, so only the latest locals are kept.
 _MOST_LOCALS = 256
-_BY_COMPONENT = (ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.DIVIDE)
+_FOLDED_BY_COMPONENT = (ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.DIVIDE)
 
 
 class Outcome(NamedTuple):
@@ -212,7 +212,7 @@ class Propagator(Visitor[Data, bool]):
             self._store(place, [_fixed_index(step) for step in place.path], None)
         if node.operation.purity is not Purity.PURE or node.operation.evaluate is None or not operands:
             return None
-        if node.operation in _BY_COMPONENT and isinstance(node.type, Vector):
+        if node.operation in _FOLDED_BY_COMPONENT and isinstance(node.type, Vector):
             scalar, columns = node.type.element, zip(*[_parts(node.type, each) for each in operands])
             return _of_parts(None if None in each else _result(node, scalar, scalar, each) for each in columns)
         is_known = all(map(is_whole, [each.type for each in node.arguments], operands))
@@ -290,7 +290,7 @@ class Propagator(Visitor[Data, bool]):
         return True
 
     def visit_if(self, node: tree.If) -> bool:
-        ends = []
+        ends: list[Locals] = []
         last = node.otherwise
         for condition, body in node.arms:
             holds = self.value(condition)
@@ -299,11 +299,15 @@ class Propagator(Visitor[Data, bool]):
                 break
             if holds is None:
                 before = dict(self.locals)
-                ends += [self.locals] * self.body(body)
+                ends += self._end_of(body)
                 self.locals = before
-        ends += [self.locals] * self.body(last)
+        ends += self._end_of(last)
         self.locals = joined(ends)
         return bool(ends)
+
+    def _end_of(self, arm: Body) -> list[Locals]:
+        """What is known after an arm, unless its end cannot be reached."""
+        return [self.locals] if self.body(arm) else []
 
     def visit_switch(self, node: tree.Switch) -> bool:
         selector = self.value(node.selector)

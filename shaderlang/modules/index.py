@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from shaderlang.diagnostics import Diagnostic
@@ -26,6 +26,8 @@ class Guard:
 
 
 _EAGER_KINDS = (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Setting, ast.Directive, ast.External)
+#: What a module that cannot be found may export.
+_ANY_NAME = "*"
 _UNCONDITIONAL_KINDS = (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Setting)
 
 
@@ -158,11 +160,21 @@ class Namespace:
         self.wildcards: list[Item] = []
         #: The wildcards that have `export`, and so pass on names that are not in `by_name`.
         self.exported_wildcards: list[Item] = []
+        self._wildcards_by_name: dict[str, list[Item]] | None = None
         self.impls: list[Item] = outer.impls if outer else []
         #: The items that count even where nothing names them.
         self.eager: list[Item] = outer.eager if outer else []
         #: The same by the class of their nodes, since every variant goes over some kinds.
         self.eager_of: dict[type, list[Item]] = outer.eager_of if outer else {kind: [] for kind in _EAGER_KINDS}
+
+    def wildcards_for(self, name: str) -> Sequence[Item]:
+        """The `*` imports that may bring a name under some options, or of which that cannot be told."""
+        if self._wildcards_by_name is None:
+            self._wildcards_by_name = {}
+            for statement in self.wildcards:
+                for each in _offered_names(statement.imported_module):
+                    self._wildcards_by_name.setdefault(each, []).append(statement)
+        return [*self._wildcards_by_name.get(name, ()), *self._wildcards_by_name.get(_ANY_NAME, ())]
 
     def index(self, declarations: Sequence[ast.Statement], guard: Guard | None = None) -> None:
         for node in declarations:
@@ -232,6 +244,14 @@ class SourceModule:
             if isinstance(item.node, ast.Broken)
             for word in re.findall(r"\w+", item.node.spelling)
         }
+        #: All that it may export, under any options.
+        self.offered_names: set[str] = self.lost_names.union(
+            [name for name, items in self.namespace.by_name.items() if any(item.export for item in items)],
+            *[
+                _offered_names(imports.get(each.import_statement.path.text))
+                for each in self.namespace.exported_wildcards
+            ],
+        )
         #: What it decides for its imports where it is the main file: its settings, and the types that `-D` may name.
         self.as_main: dict[str, Hashable] = {MAIN_NAMESPACE: self.namespace} | {
             setting_key(item.name.text): item for item in reversed(self.namespace.eager_of[ast.Setting])
@@ -239,6 +259,10 @@ class SourceModule:
         self.has_externals: bool = "external" in file.occurrences or any(
             isinstance(module, SourceModule) and module.has_externals for module in imports.values()
         )
+
+
+def _offered_names(module: SourceModule | Diagnostic | None) -> Iterable[str]:
+    return module.offered_names if isinstance(module, SourceModule) else [_ANY_NAME]
 
 
 def header_of(file: ast.File) -> ast.ModuleDeclaration | None:

@@ -89,6 +89,11 @@ class Binary(Expression):
         self.left = left
         self.right = right
 
+    @property
+    def mark(self) -> Span:
+        """The operator's own symbol."""
+        return Span(self.source, self.operator_start, self.operator_start + len(self.operator))
+
     def children(self) -> list[Node]:
         return [self.left, self.right]
 

@@ -10,7 +10,7 @@ from shaderlang import limits
 from shaderlang.check import names
 from shaderlang.check.declarations import functions, generics, members, top_level
 from shaderlang.check.expressions import access, calls, folding, literals, matching, operators, typenames
-from shaderlang.check.expressions.sizes import ConstantEvaluator
+from shaderlang.check.expressions.sizes import ConstantEvaluator, after_effects
 from shaderlang.check.origins import BareConstant
 from shaderlang.check.predeclared import TYPE_CONSTANTS
 from shaderlang.check.resolutions import (
@@ -163,7 +163,7 @@ class Checker:
                 raise self.error("buffer-access", f"cannot read `{node.spelling}`", node, related=related)
         if not resolved.type.is_plain:
             if isinstance(resolved.type, Block) and (empty := resolved.type.content).is_plain:
-                return Constant(empty, empty.default)
+                return after_effects(resolved, Constant(empty, empty.default), node)
             raise self._not_plain(resolved.type, node)
         return resolved
 

@@ -246,7 +246,7 @@ def _refuse(checker: Checker, node: ast.Binary, left: Type, right: Type) -> Repo
     return checker.error(
         "invalid-operands",
         f"`{operator}` cannot be applied to {name_of(left)} and {name_of(right)}",
-        Span(node.source, node.operator_start, node.operator_start + len(operator)),
+        node.mark,
         related=[(node.left, name_of(left)), (node.right, name_of(right))],
         help=retyping or _operand_help(node, left, right),
     )

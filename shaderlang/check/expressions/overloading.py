@@ -35,6 +35,8 @@ class Candidate:
         self.given = given
         #: Why it does not fit.
         self.problem = problem
+        #: Whether its types depend on a constant that only a generic argument can tell.
+        self.is_undecided = False
         self.kept_literals = 0
 
     @property
@@ -156,7 +158,7 @@ def _try(checker: Checker, candidate: Candidate, node: ast.Expression, expected:
                     candidate.kept_literals += type is value.type
         except Reported:
             errors = [each.message for each in checker.session.collected() if each.severity == "error"]
-            candidate.problem = errors[0] if errors else ""
+            candidate.problem, candidate.is_undecided = errors[0] if errors else "this may fit", not errors
     return candidate.problem is None
 
 
@@ -185,8 +187,8 @@ def choose(
         best = [each for each in best if _is_own_addition(checker, each.callee)] or best
     if len(best) == 1:
         return best[0]
-    if not best and any(each.problem == "" for each in candidates):
-        raise Reported  # One depends on a constant that only a generic argument can tell.
+    if not best and any(each.is_undecided for each in candidates):
+        raise Reported  # Each use of the generic around this call decides it.
     if best and _is_declared_twice(checker, [each.callee for each in best]):
         raise Reported
     given = next((each.given for each in [*best, *candidates] if each.given), ())

@@ -17,23 +17,25 @@ if TYPE_CHECKING:
     from shaderlang.check.expressions.checking import Checker
 
 
-class SizeAfterEffects(tree.Extract):
+class AfterEffects(tree.Extract):
     """`Measured(effects..., length).size`, since the tree has no comma operator."""
 
     def __init__(self, effects: Sequence[Value], length: Value, span: Span) -> None:
         types = [each.type for each in effects]
         fields = [Field("operand", type, index, span) for index, type in enumerate(types)]
-        fields.append(Field("size", U32, len(fields), span))
-        struct: Struct = types[0].derived.setdefault(("measured", *types), Struct("Measured", fields, span))
-        super().__init__(U32, tree.Construct(struct, [*effects, length]), struct.fields[-1], span)
+        fields.append(Field("size", length.type, len(fields), span))
+        struct: Struct = types[0].derived.setdefault(
+            ("measured", length.type, *types), Struct("Measured", fields, span)
+        )
+        super().__init__(length.type, tree.Construct(struct, [*effects, length]), struct.fields[-1], span)
         self.length = length
 
 
 def size_of(checker: Checker, array: Value, type: Array, span: Span) -> Value:
     if extent := extent_of(type):
-        return _after_effects(array, extent, span)
+        return after_effects(array, extent, span)
     if type.length:
-        return _after_effects(array, Constant(U32, type.length), span)
+        return after_effects(array, Constant(U32, type.length), span)
     space = tree.as_place(array).root.space
     if type.is_resource or space != "storage":
         subject = {
@@ -47,16 +49,17 @@ def size_of(checker: Checker, array: Value, type: Array, span: Span) -> Value:
     return tree.Apply(U32, ops.ARRAY_SIZE, [array], span)
 
 
-def _after_effects(array: Value, length: Value, span: Span) -> Value:
+def after_effects(array: Value, length: Value, span: Span) -> Value:
+    """A value that follows from the type of another, whose calls and atomics still run."""
     effects = [each for each in (array.operands() if isinstance(array, Place) else [array]) if may_have_effects(each)]
-    return SizeAfterEffects(effects, length, span) if effects else length
+    return AfterEffects(effects, length, span) if effects else length
 
 
 class ConstantEvaluator(Evaluator):
     """To this evaluator the size of a fixed array is a constant, even where the array is only known at run time."""
 
     def visit_extract(self, node: tree.Extract) -> Data:
-        if not isinstance(node, SizeAfterEffects):
+        if not isinstance(node, AfterEffects):
             return super().visit_extract(node)
         # Outside a function there is no variable that the effects could change.
         if self.running:

@@ -1,23 +1,18 @@
-"""The operators that methods give a type, and `==` on matrices, arrays and structs."""
+"""The operators that methods give a type."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 from typing import TYPE_CHECKING
 
-from shaderlang.check.declarations import functions, impls, members
-from shaderlang.check.expressions import bare_constants, checking, folding, literals, matching, overloading, user_calls
+from shaderlang.check.declarations import members
+from shaderlang.check.expressions import bare_constants, equality, folding, literals, overloading, user_calls
 from shaderlang.check.expressions.arguments import Given
-from shaderlang.check.origins import Archetype, DeclaredStruct, Generated
 from shaderlang.check.resolutions import Callee
-from shaderlang.diagnostics import Reported
-from shaderlang.ir import build, tree, types
 from shaderlang.ir import operations as ops
-from shaderlang.ir.tree import FALSE, TRUE, Apply, Constant, Value, Variable
-from shaderlang.ir.types import BOOL, I32, U32, Array, Matrix, Pointer, Struct, Type, innermost, vector
-from shaderlang.modules.index import Namespace
-from shaderlang.query import Session, query
+from shaderlang.ir import types
+from shaderlang.ir.tree import Value
+from shaderlang.ir.types import BOOL, Type
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -33,8 +28,8 @@ def unary(checker: Checker, node: ast.Unary, operand: Value) -> Value | None:
 
 def binary(checker: Checker, node: ast.Binary, left: Value, right: Value) -> Value | None:
     """`None` if no operator of the left operand's type has this symbol and takes two operands."""
-    symbol, mark = node.operator.replace("!=", "=="), _mark(node)
-    result = _equality(checker, node, left, right) if symbol == "==" else None
+    symbol, mark = node.operator.replace("!=", "=="), node.mark
+    result = equality.compared(checker, node, left, right) if symbol == "==" else None
     if result is None:
         further = members.visible_namespaces(checker, right.type)
         callees = [
@@ -46,10 +41,6 @@ def binary(checker: Checker, node: ast.Binary, left: Value, right: Value) -> Val
         is_optional = bool(left.type.scalar and right.type.scalar)
         result = _applied(checker, callees, _operands(node, left, right), node, mark, is_optional)
     return folding.apply(checker, BOOL, ops.NOT, [result], node) if result and node.operator == "!=" else result
-
-
-def _mark(node: ast.Binary) -> Span:
-    return Span(node.source, node.operator_start, node.operator_start + len(node.operator))
 
 
 def _operands(node: ast.Binary, left: Value, right: Value) -> list[Given]:
@@ -84,77 +75,3 @@ def _applied(
     checker.session.observe(mark, chosen.callee)
     checker.session.observe(mark, call)
     return call
-
-
-# Equality
-
-
-def _equality(checker: Checker, node: ast.Binary, left: Value, right: Value) -> Value | None:
-    """Of two values of one type."""
-    if not isinstance(left.type, (Matrix, Array, Struct)) or isinstance(left.type, Archetype) or not left.type.is_plain:
-        return None
-    if checker.promised.get(node.operator_start):
-        return None  # It is the operator of a bound.
-    if scalar := literals.common_scalar([left, right]):
-        scalar = literals.default_scalar(scalar) if scalar.is_literal else scalar
-        left = literals.adapt(checker, left, scalar, node.left)
-    if not matching.fits(right, matching.Parameter(left.type)):
-        return None
-    call = _equal(checker, left, matching.coerce(checker, right, left.type, node.right), node)
-    if isinstance(call, tree.Call):
-        checker.mentions.setdefault(call.callee, node)
-    checker.session.observe(_mark(node), call)
-    return call
-
-
-def _equal(checker: Checker, left: Value, right: Value, span: Span) -> Value:
-    type = left.type
-    if isinstance(type, Pointer):
-        left, right = [Apply(vector(U32, 2), ops.TO_WORDS, [each], span) for each in (left, right)]
-    if size := left.type.size:
-        pairs = Apply(vector(BOOL, size), ops.OPERATIONS["=="], [left, right], span)
-        return pairs if size == 1 else Apply(BOOL, ops.ALL, [pairs], span)
-    # One function serves a struct in all files. A matrix has no file, and takes that of its use.
-    namespace = impls.home_of(innermost(type)) or checker.namespace
-    return tree.Call(BOOL, _comparer(checker.session, type, namespace), [left, right], span)
-
-
-@query
-def _comparer(session: Session, type: Type, namespace: Namespace) -> tree.Signature:
-    """The struct's own `==`, or a function that compares part by part and stops at the first difference."""
-    checker, inner = checking.Checker(session, namespace), innermost(type)
-    span = inner.span if isinstance(inner, Struct) else Span(namespace.module.file.source, 0, 0)
-    left, right = [tree.whole(Variable(name, type, span)) for name in "ab"]
-    if isinstance(type, DeclaredStruct) and (own := _own_equality(checker, type, [left, right])):
-        return own
-    signature = Generated(f"equal_{build.type_word(type)}", [left.root, right.root], BOOL, span)
-
-    def equal_at(step: tree.Step) -> Value:
-        return _equal(checker, tree.part(left, step, span), tree.part(right, step, span), span)
-
-    def check_element(index: Value) -> tree.Statement:
-        return build.when(Apply(BOOL, ops.NOT, [equal_at(index)], span), [tree.Return(span, FALSE)])
-
-    if isinstance(type, Array):
-        return functions.with_body(signature, [build.counting(type.length, check_element), tree.Return(span, TRUE)])
-    steps: Sequence[tree.Step] = (
-        type.fields if isinstance(type, Struct) else [Constant(I32, i) for i in range(types.indexable(type).length)]
-    )
-    holds: Value = TRUE
-    result = reduce(lambda so_far, step: folding.conditional(so_far, equal_at(step), FALSE), steps, holds)
-    return functions.with_body(signature, [tree.Return(span, result)])
-
-
-def _own_equality(checker: Checker, struct: DeclaredStruct, operands: Sequence[Value]) -> tree.Signature | None:
-    name = struct.item.name
-    given = [Given(index, each, name) for index, each in enumerate(operands)]
-    callees = members.operators(checker, struct, "==", name, ())
-    candidates = [overloading.Candidate(each, given) for each in callees if len(each.item.function.parameters) == 2]
-    if not overloading.fitting(checker, candidates, name):
-        return None
-    call = user_calls.made(
-        checker, overloading.choose(checker, candidates, "`==`", name, name).callee, given, name, None
-    )
-    if not isinstance(call, tree.Call) or call.type is not BOOL:
-        raise Reported  # Its declaration has the error.
-    return call.callee

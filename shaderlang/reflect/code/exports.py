@@ -69,7 +69,9 @@ class _Exports:
             return
         code = self._decoder.decode(host["code"])
         uses = Counter(head["name"] for head in host["functions"])
-        for head, function in zip(host["functions"], code.functions):
+        # Overloads come last, so that the name of one never displaces a name that the user has written.
+        pairs = zip(host["functions"], code.functions)
+        for head, function in sorted(pairs, key=lambda pair: uses[pair[0]["name"]] > 1):
             words, doc, parameters, result = self._head(head, reflection["resources"])
             # No language here but C++ could tell overloads apart.
             words += [_type_word(each) for each in head.get("parameters", []) if uses[head["name"]] > 1]

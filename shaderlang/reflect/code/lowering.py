@@ -193,7 +193,7 @@ class FunctionLowering(Visitor[Expression, None]):
         if operation.writes:
             modes = ["out" if index in operation.writes else "in" for index in range(len(node.arguments))]
             splitter = self._operations.splitter(operation, node.type, operand_types)
-            return self._call(splitter, node.arguments, modes, range(len(modes)), [])
+            return self._call(splitter, node.arguments, modes, [])
         return self._operations.apply(operation, node.type, operand_types, *self._values(node.arguments))
 
     def visit_construct(self, node: tree.Construct) -> Expression:
@@ -246,14 +246,13 @@ class FunctionLowering(Visitor[Expression, None]):
         callee = self._callees[node.callee]
         modes = [each.mode for each in node.callee.parameters]
         cells = [self._variables[each] for each in callee.globals]
-        return self._call(callee.function, node.arguments, modes, range(len(modes)), cells)
+        return self._call(callee.function, node.arguments, modes, cells)
 
     def _call(
         self,
         function: Function,
         arguments: Sequence[tree.Value],
         modes: Sequence[str],
-        order: Sequence[int],
         globals: Sequence[Variable],
     ) -> Expression:
         targets: dict[int, _Target] = {}
@@ -265,10 +264,10 @@ class FunctionLowering(Visitor[Expression, None]):
             targets[index] = target = self._target(tree.as_place(node), is_kept=True)
             return self._load(node.type, target) if modes[index] == "inout" else nodes.zero(self._type(node.type))
 
-        values = dict(zip(order, self._in_order([partial(argument, index) for index in order])))
+        values = self._in_order([partial(argument, index) for index in range(len(modes))])
         for index in targets:
             values[index] = self._let(function.parameters[index].name, values[index], is_cell=True)
-        call = nodes.call(function, *[values[index] for index in range(len(values))], *globals)
+        call = nodes.call(function, *values, *globals)
         if not targets and not globals:
             return call
         self._effects += 1

@@ -38,6 +38,7 @@ class Printer(ABC):
         self.names: dict[Hashable, str] = {}
         self._locals = Namer(self.is_reserved)
         self._local_names: dict[Hashable, str] = {}
+        self._member_names: dict[nodes.Record, list[str]] = {}
         #: The keys of `RUNTIME` that the code so far names.
         self._needed: set[str] = set()
 
@@ -101,8 +102,10 @@ class Printer(ABC):
         return self._local_names[owner]
 
     def member_names(self, record: nodes.Record) -> list[str]:
-        namer = Namer(lambda name: self.is_reserved(name) or name in self.writer.scope)
-        return [namer.take(identifier([name])) for name, _ in record.fields]
+        if record not in self._member_names:
+            namer = Namer(lambda name: self.is_reserved(name) or name in self.writer.scope)
+            self._member_names[record] = [namer.take(identifier([name])) for name, _ in record.fields]
+        return self._member_names[record]
 
     # What a language says in its own way
 
