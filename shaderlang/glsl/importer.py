@@ -120,6 +120,11 @@ class Importer:
                 job = self._job(result)
             except (Problem, OverLimit) as problem:
                 result.diagnostics.append(problem.diagnostic)
+            except OSError as failure:
+                if candidate.is_named:
+                    raise
+                at = Span(Source(candidate.path, ""), 0, 0)
+                result.diagnostics.append(error("unreadable-file", f"cannot read this file: {failure.strerror}", at))
             else:
                 if job is None:
                     continue

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shaderlang.diagnostics import Diagnostic
+from shaderlang.glsl import limits
 from shaderlang.source import Span
 
 
@@ -58,6 +59,11 @@ class Budget:
     def __init__(self, subject: str, limit: int) -> None:
         self._subject = subject
         self._limit = self._left = limit
+
+    def grant(self, tokens: int) -> None:
+        """For so many tokens of source."""
+        self._limit += tokens * limits.REPEATED_PER_TOKEN
+        self._left += tokens * limits.REPEATED_PER_TOKEN
 
     def spend(self, amount: int, at: Span) -> None:
         self._left -= amount

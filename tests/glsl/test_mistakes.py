@@ -74,6 +74,7 @@ EXCESSES = {
     "names that double": "#define J(x) x ## x\n#define D(x) J(x)\n" + f"void main() {{ {'D(' * 40}x{')' * 40}; }}",
     "nested macro calls": f"#define F(x) x\nvoid main() {{ {'F(' * 200}1{')' * 200}; }}",
     "an include of itself": '#include "a.frag"\nvoid main() { }',
+    "structs that double": "struct S0 { int x; };" + lines("struct S{next} {{ S{n} a, b; }};", 40) + "void main() { }",
     "nested conditionals": "#if A\n" * 101 + "#endif\n" * 101 + "void main() { }",
     "nested brackets": f"void main() {{ {'(' * 101}1{')' * 101}; }}",
     "a long chain": f"void main() {{ 1{' + 1' * 1001}; }}",
@@ -89,8 +90,8 @@ EXCESSES = {
 
 @pytest.mark.parametrize("name", EXCESSES)
 def test_input_past_a_limit_is_refused(name, imported, monkeypatch):
-    for limit in ("TOKENS", "REPEATED", "FORKS"):
-        monkeypatch.setattr(limits, limit, getattr(limits, limit) // 20)
+    for limit in ("REPEATED", "FORKS"):
+        monkeypatch.setattr(limits, limit, getattr(limits, limit) // 10)
     result = imported(EXCESSES[name])
     assert [each.code for each in result.diagnostics] == ["limit-exceeded"]
     assert result.files == {}

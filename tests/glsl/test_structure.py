@@ -217,3 +217,47 @@ def test_files_as_people_save_them_give_the_same(saved, tmp_path):
     (tmp_path / "a.frag").write_bytes(saved(text))
     assert shaderlang.import_glsl(tmp_path / "a.frag") == clean
     assert clean["a_frag.sl"].startswith("// © Ångström\n")
+
+
+def test_a_module_is_not_taken_for_a_neighbour_of_its_name(imported):
+    result = imported("""
+        #include "lib/both.h"
+        layout(location = 0) out int n; void main() { n = Both; }
+        // file: lib/both.h
+        #include "util.h"
+        #include "../util.h"
+        const int Both = Inner + Outer;
+        // file: lib/util.h
+        const int Inner = 1;
+        // file: util.h
+        const int Outer = 2;
+    """)
+    assert result.diagnostics == []
+    assert result.files["Lib/Util.sl"].startswith("module Lib.Util;")
+
+
+def test_redefining_an_option_for_one_header_leaves_it_alone_for_another(imported):
+    result = imported("""
+        #include "first.h"
+        #undef N
+        #define N 5
+        #include "second.h"
+        layout(location = 0) out ivec2 n; void main() { n = ivec2(First, Second); }
+        // file: b.frag
+        layout(location = 0) out ivec2 n; void main() { n = ivec2(3, 5); }
+        // file: first.h
+        #ifndef N
+        #define N 3
+        #endif
+        const int First = N;
+        // file: second.h
+        const int Second = N;
+    """)
+    assert result.compile("a_frag.sl").code == result.compile("b_frag.sl").code
+
+
+def test_a_constant_with_the_id_of_a_workgroup_size_is_that_size(imported):
+    text = "layout(local_size_x_id = 2) in; layout(constant_id = 2) const int Width = 8; void main() { }"
+    result = imported(text, "a.comp")
+    assert "const workgroup_size_x = u32(Width);" in result.files["a_comp.sl"]
+    assert ["`Width`" in each.message for each in result.diagnostics] == [True]

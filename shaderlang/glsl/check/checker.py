@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from attrs import evolve
 
@@ -13,6 +14,7 @@ from shaderlang.glsl.check.expressions import Expressions
 from shaderlang.glsl.check.functions import declare_function
 from shaderlang.glsl.check.globals import GlobalVariables
 from shaderlang.glsl.check.scopes import Fork, Globals, Scopes
+from shaderlang.glsl.check.settling import settle
 from shaderlang.glsl.check.variables import declared_type
 from shaderlang.glsl.ir import build
 from shaderlang.glsl.ir.symbols import (
@@ -44,14 +46,17 @@ class Checker:
         self.options = options
         #: By macro, its function for each list of arguments that has been tried.
         self.macro_functions: defaultdict[str, dict[tuple[Type, ...], Function | None]] = defaultdict(dict)
+        self.text_of = cache(macros.parse_text)
         self._trees: dict[Unit, list[ast.Item]] = {}
         self._modules: defaultdict[Unit, list[Module]] = defaultdict(list)
 
     def entry(self, unit: Unit, stage: str) -> Module:
         self._stage = stage
-        self.budget = Budget("with its macros and conditionals expanded, this file has more nodes than", limits.TOKENS)
+        self.budget = Budget("with its macros and conditionals expanded, this file has more nodes than", limits.REPEATED)
         self.forks = Budget("conditionals call for more copies of the statements of this file than", limits.FORKS)
-        return self._check(Module(unit), parse_unit(unit), None)
+        module = self._check(Module(unit), parse_unit(unit), None)
+        settle(module)
+        return module
 
     def stage_of(self, globals: Globals) -> str:
         """Asking makes a header's module one for that stage alone."""
@@ -86,6 +91,7 @@ class Checker:
         return module
 
     def _check(self, module: Module, items: Sequence[ast.Item], includer: Globals | None) -> Module:
+        self.budget.grant(module.unit.size)
         _File(self, Globals(module, includer)).items(items)
         module.is_open = False
         return module

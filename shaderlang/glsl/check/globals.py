@@ -128,6 +128,8 @@ class GlobalVariables:
         )
         if at.text.startswith("gl_"):
             return self._redeclare(at, type, qualifiers)
+        if storage is Storage.SHARED and declarator.value:
+            raise unsupported("a `shared` variable with a first value", at)
         if storage is Storage.UNIFORM and innermost(type) == COUNTER:
             return self._counter(at, type, qualifiers)
         if storage is Storage.UNIFORM and not is_resource(type):
@@ -161,6 +163,7 @@ class GlobalVariables:
         self._scopes.declare(BlockMember(at, at.text, module, owner, field))
         owner.type.fields.append(field)
         for path, image in images_within(type):
+            owner.type.has_images = True
             moved = Variable(
                 at, "_".join([at.text, *path]), module, image, Storage.HANDLE, is_made_up=True, is_moved=True
             )

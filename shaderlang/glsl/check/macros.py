@@ -31,6 +31,10 @@ def symbol_name(macro: Macro) -> str:
     return f"#{macro.at.source.path}:{macro.at.start}"
 
 
+def parse_text(macro: Macro) -> ast.Expression:
+    return parse_expression(macro.expansion, macro.at)
+
+
 def declare(checker: Expressions, macro: Macro) -> Variable | None:
     """Gives the constant, if it has no parameters and its text is one."""
     globals = checker.scopes.globals
@@ -96,7 +100,7 @@ def _expanded(checker: Expressions, macro: Macro, arguments: Sequence[ast.Expres
     outer = checker.bindings
     checker.bindings = {name: (argument, outer) for name, argument in zip(macro.parameters or (), arguments)}
     try:
-        return _grouped(checker.value(parse_expression(macro.expansion, macro.at)))
+        return _grouped(checker.value(checker.checker.text_of(macro)))
     finally:
         checker.bindings = outer
 
@@ -106,7 +110,7 @@ def _in_isolation(checker: Expressions, globals: Globals, macro: Macro, paramete
     scopes = Scopes(globals, macro.condition)
     scopes.locals.append({each.name: ((macro.condition, each),) for each in parameters})
     try:
-        return _grouped(type(checker)(checker.checker, scopes).value(parse_expression(macro.expansion, macro.at)))
+        return _grouped(type(checker)(checker.checker, scopes).value(checker.checker.text_of(macro)))
     except (Problem, Fork):
         return None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shaderlang.glsl import limits
 from shaderlang.glsl.check.expressions import Expressions
 from shaderlang.glsl.check.predeclared import PRIMITIVE_SIZES, unknown
 from shaderlang.glsl.check.scopes import Fork
@@ -12,7 +13,7 @@ from shaderlang.glsl.ir.tree import Default, Value
 from shaderlang.glsl.ir.types import COUNTER, VOID, Array, Type, innermost, is_resource
 from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
 from shaderlang.glsl.preprocess.stream import Failure, Remark
-from shaderlang.glsl.problems import Problem, invalid, unsupported
+from shaderlang.glsl.problems import OverLimit, Problem, invalid, unsupported
 from shaderlang.glsl.syntax import ast
 from shaderlang.ir.types import IMAGE_FORMATS
 
@@ -116,6 +117,9 @@ def read_members(checker: Expressions, struct: Struct, block: ast.Block, inherit
     struct.is_one_line = block.is_one_line
     _Members(checker, struct, inherited).items(block.items, ALWAYS)
     inner = [innermost(field.type) for field in struct.fields]
+    struct.members = sum(1 + getattr(each, "members", 0) for each in inner)
+    if struct.members > limits.MEMBERS:
+        raise OverLimit("with those of its structs, this has more members than", limits.MEMBERS, struct.at)
     struct.has_images = any(is_resource(each) or (isinstance(each, Struct) and each.has_images) for each in inner)
 
 

@@ -149,6 +149,8 @@ class Struct(Symbol, Type):
     qualifiers: Qualifiers | None = None
     is_one_line: bool = False
     has_images: bool = False
+    #: How many it has, with those of the structs within.
+    members: int = 0
     #: Whether a function declares it, so that others may have its name.
     is_local: bool = False
     #: The comments after its last field.

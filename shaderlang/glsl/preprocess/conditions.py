@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from shaderlang.glsl.preprocess.macros import Macro
 
 
+#: A formula of so few terms stays as its author wrote it.
+_SHORT = 6
+
+
 @attrs.frozen(eq=False)
 class Operation:
     operator: str
@@ -44,6 +48,8 @@ class Logic:
 
     def __init__(self) -> None:
         self._tests: dict[str, _Diagram] = {}
+        self._formulas: list[Formula] = []
+        self._spelled: dict[_Diagram, Condition] = {True: ALWAYS, False: NEVER}
         self._unequal: dict[str, _Diagram] = {}
         self._decisions: dict[tuple[int, _Diagram, _Diagram], _Decision] = {}
         self._choices: dict[tuple[_Diagram, _Diagram, _Diagram], _Diagram] = {}
@@ -58,12 +64,28 @@ class Logic:
         """The variable of that key. Those that say `compared` equals some number exclude each other."""
         if key not in self._tests:
             diagram = self._decision(len(self._tests), False, True)
+            self._formulas.append(formula)
             if compared is not None:
                 others = self._unequal.get(compared, True)
                 self._unequal[compared] = self.choose(diagram, False, others)
                 diagram = self.choose(diagram, others, False)
             self._tests[key] = diagram
         return Condition(self._tests[key], formula, 1)
+
+    def spelled(self, diagram: _Diagram) -> Condition:
+        """With a formula that follows its decisions."""
+        if diagram not in self._spelled:
+            assert isinstance(diagram, _Decision)
+            test = Condition(self._decision(diagram.variable, False, True), self._formulas[diagram.variable], 1)
+            low, high = self.spelled(diagram.low), self.spelled(diagram.high)
+            if low.implies(high):
+                sides = [low, _joined("&&", high, test)]
+            elif high.implies(low):
+                sides = [high, _joined("&&", low, ~test)]
+            else:
+                sides = [_joined("&&", high, test), _joined("&&", low, ~test)]
+            self._spelled[diagram] = _joined("||", *sides)
+        return self._spelled[diagram]
 
     def choose(self, test: _Diagram, high: _Diagram, low: _Diagram) -> _Diagram:
         if isinstance(test, bool) or high is low:
@@ -128,20 +150,31 @@ class Condition:
         return Condition(_choose(self.diagram, False, True), Operation("!", (formula,)), self.terms)
 
     def __and__(self, other: Condition) -> Condition:
-        return self._join("&&", other, _choose(self.diagram, other.diagram, False))
+        return _shortest(_joined("&&", self, other))
 
     def __or__(self, other: Condition) -> Condition:
-        return self._join("||", other, _choose(self.diagram, True, other.diagram))
+        return _shortest(_joined("||", self, other))
 
-    def _join(self, operator: str, other: Condition, diagram: _Diagram) -> Condition:
-        if isinstance(diagram, bool):
-            return ALWAYS if diagram else NEVER
-        for operand in (self, other):
-            if operand.diagram is diagram:
-                return operand
-        if self.terms + other.terms > limits.CONDITION_TERMS:
-            raise OverLimit("a condition in this file has more terms than", limits.CONDITION_TERMS, diagram.logic.at)
-        return Condition(diagram, Operation(operator, (self.formula, other.formula)), self.terms + other.terms)
+
+def _joined(operator: str, first: Condition, second: Condition) -> Condition:
+    left, right = first.diagram, second.diagram
+    diagram = _choose(left, right, False) if operator == "&&" else _choose(left, True, right)
+    if isinstance(diagram, bool):
+        return ALWAYS if diagram else NEVER
+    if diagram is left or diagram is right:
+        return first if diagram is left else second
+    return Condition(diagram, Operation(operator, (first.formula, second.formula)), first.terms + second.terms)
+
+
+def _shortest(condition: Condition) -> Condition:
+    """Joining the sides of conditionals repeats their tests, which the diagram does not."""
+    if condition.terms <= _SHORT or isinstance(condition.diagram, bool):
+        return condition
+    logic = condition.diagram.logic
+    shortest = min(condition, logic.spelled(condition.diagram), key=lambda each: each.terms)
+    if shortest.terms > limits.CONDITION_TERMS:
+        raise OverLimit("a condition in this file has more terms than", limits.CONDITION_TERMS, logic.at)
+    return shortest
 
 
 ALWAYS = Condition(True, 1, 0)

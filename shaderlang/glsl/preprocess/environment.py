@@ -29,7 +29,7 @@ def settling(name: str) -> str:
 
 
 def tested(name: str) -> str:
-    """The fact that a conditional has made an option of a name that was not defined."""
+    """The fact that a name has become an option, so that no later macro of that name can be a constant."""
     return f"tested {name}"
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from shaderlang.glsl import limits
-from shaderlang.glsl.problems import OverLimit, invalid
+from shaderlang.glsl.problems import invalid
 from shaderlang.source import Source, Span
 
 if TYPE_CHECKING:
@@ -54,15 +53,13 @@ def lines_of(source: Source) -> list[list[Token]]:
     """The lines that have tokens, and then one with only the `END` token."""
     lines: list[list[Token]] = []
     previous: Token | None = None
-    for count, match in enumerate(_TOKEN.finditer(source.text)):
+    for match in _TOKEN.finditer(source.text):
         gap, group = match["gap"], match.lastgroup or "gap"
         text = "" if group == "gap" else match[group]
         kind = text if group == "mark" else END if group == "gap" else group
         token = Token(kind, text.replace("\\\n", ""), source, match.end("gap"), match.end())
         if kind == "/*":
             raise invalid("this comment is never closed", token)
-        if count > limits.TOKENS:
-            raise OverLimit("this file has more tokens than", limits.TOKENS, token)
         starts_line = len(gap) > 0 and gap != " " and _share_gap(gap, previous, token)
         if starts_line or previous is None or kind == END:
             lines.append([])

@@ -58,6 +58,7 @@ class Outline:
     source: Source
     parts: list[Part]
     end: Token
+    tokens: int
 
     @property
     def guard(self) -> Branches | None:
@@ -77,6 +78,7 @@ class Outline:
 
 def outline_of(source: Source) -> Outline:
     *lines, (end,) = lines_of(source)
+    size = sum(map(len, lines))
     top: list[Part] = []
     opened: list[Branches] = []
     for line in lines:
@@ -104,4 +106,4 @@ def outline_of(source: Source) -> Outline:
             parts.append(directive)
     if opened:
         raise invalid("this conditional has no `#endif`", opened[-1].arms[0][0].word)
-    return Outline(source, top, end)
+    return Outline(source, top, end, size)

@@ -20,8 +20,11 @@ from shaderlang.glsl.preprocess.predefined import predefined_macros
 from shaderlang.glsl.preprocess.sources import Sources
 from shaderlang.glsl.preprocess.stream import ELSE, END_IF, Define, Failure, If, Include, Remark, Unit
 from shaderlang.glsl.problems import Budget, OverLimit, Problem, Retry, invalid, note
+from shaderlang.source import Source
 
 _IGNORED = frozenset(["version", "extension", "pragma", "line", "#"])
+#: Finding a file takes as long as reading so many tokens.
+_INCLUDE_COST = 20
 _DEPTH_CHANGES = {"{": 1, "(": 1, "}": -1, ")": -1}
 #: The fact that a file has the header of this path as a module, and the fact that it has pasted it in.
 _IMPORTED, _PASTED = "imported {}", "pasted {}"
@@ -44,7 +47,8 @@ class Preprocessor:
         environment = Environment(unit, None, self.options, decisions)
         for macro in [*predefined_macros(*_version(outline), stage), *self._defines]:
             environment.define(macro.name, macro, ALWAYS)
-        budget = Budget("with its macros and includes expanded, this file has more tokens than", limits.TOKENS)
+        budget = Budget("with its macros and includes expanded, this file has more tokens than", limits.REPEATED)
+        self.counted: set[Source] = set()
         _Reader(self, environment, budget, decisions, [unit.real_path]).file(outline, ALWAYS)
         self.logic.has_constants |= bool(environment.settings)
         return unit, environment.settings
@@ -69,6 +73,10 @@ class _Reader:
         self._depth, self._is_within = 0, False
 
     def file(self, outline: Outline, assumption: Condition) -> None:
+        if outline.source not in self._shared.counted:
+            self._shared.counted.add(outline.source)
+            self._budget.grant(outline.tokens)
+            self._unit.size += outline.tokens
         self._parts(outline.parts, outline, assumption)
         self._remark(outline.end.before)
 
@@ -160,7 +168,7 @@ class _Reader:
                 self._add(default, definition, assumption, is_option=True)
             return len(branches.arms) == 2
         is_plain = is_option and len(branches.arms) == 2 and len(branches.arms[0][1]) == 1
-        if (definitions and not (is_set and is_plain)) or self._environment.fact(tested(name)):
+        if not (is_set and is_plain) and (definitions or self._environment.fact(tested(name))):
             return False
         for part in branches.arms[0][1]:
             if part is definition:
@@ -193,6 +201,7 @@ class _Reader:
         macro.is_option = macro.has_default = is_option
         if is_option:
             self._shared.options.use(macro)
+            self._unit.facts[tested(macro.name)] = True
         macro.is_kept = (is_option or self._is_name_free(macro)) and self._try_keeping(macro, assumption)
         self._environment.define(macro.name, macro, assumption)
         if macro.is_kept:
@@ -243,6 +252,7 @@ class _Reader:
             raise invalid('`#include` needs a `"file"` or a `<file>`', at)
         at = at.but(start=directive.operands[0].start, end=directive.operands[-1].end)
         outline = self._shared.sources.included(name[1] or name[2], at, is_beside=name[1] is not None)
+        self._budget.spend(_INCLUDE_COST, at)
         path = os.path.realpath(outline.source.path)
         is_guarded = outline.guard is not None or outline.has_pragma_once
         if path in self._chain and is_guarded:

@@ -69,6 +69,8 @@ class Unit:
     real_path: str
     #: The last token, which has the comments at the end.
     end: Token
+    #: How many tokens have been written for it.
+    size: int = 0
     elements: list[Element] = attrs.Factory(list)
     #: What it asked of its includer, with the answers. It serves every includer that gives the same.
     questions: dict[str, object] = attrs.Factory(dict)

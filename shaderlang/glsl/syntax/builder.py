@@ -15,6 +15,24 @@ _LEVELS = ["||", "^^", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -"
 _PRECEDENCE = {operator: level for level, operators in enumerate(_LEVELS) for operator in operators.split()}
 
 
+def _loop(
+    at: Token,
+    start: ast.Statement | None,
+    condition: ast.Expression | ast.Variables | None,
+    step: ast.Expression | None,
+    body: ast.Statement,
+) -> ast.Statement:
+    if not isinstance(condition, ast.Variables):
+        return ast.Loop(at, start, condition, step, body)
+    # `while (bool more = f())` is `{ bool more; while (more = f()) }`.
+    (declarator,) = condition.declarators
+    if declarator.value is None:
+        raise invalid("this condition needs a value", declarator.at)
+    test = ast.Assignment(at.but(text="="), ast.Name(declarator.at), declarator.value)
+    declarator.value, condition.typed.qualifiers = None, ()
+    return ast.Block(at, [condition, ast.Loop(at, start, test, step, body)], is_one_line=False)
+
+
 class Builder:
     def __init__(self) -> None:
         #: The first and the last token of what is being reduced.
@@ -155,7 +173,10 @@ class Builder:
 
     def while_loop(self, *children: Any) -> ast.Statement:
         at, _, condition, _, body = children
-        return ast.Loop(at, None, condition, None, body)
+        return _loop(at, None, condition, None, body)
+
+    def declared_condition(self, typed: ast.Typed, declarator: ast.Declarator) -> ast.Variables:
+        return ast.Variables(declarator.at, typed, [declarator])
 
     def do_loop(self, *children: Any) -> ast.Statement:
         at, body, _, _, condition, _, _ = children
@@ -163,7 +184,7 @@ class Builder:
 
     def for_loop(self, *children: Any) -> ast.Statement:
         at, _, start, condition, _, step, _, body = children
-        return ast.Loop(at, start, condition, step, body)
+        return _loop(at, start, condition, step, body)
 
     def switch(self, at: Token, _: Token, selector: ast.Expression, __: Token, body: ast.Block) -> ast.Statement:
         return ast.Switch(at, selector, body)

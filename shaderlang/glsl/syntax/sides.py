@@ -27,6 +27,8 @@ from shaderlang.glsl.syntax import ast
 from shaderlang.glsl.syntax.parser import parse
 
 _DECLARATIONS, _STATEMENTS, _MEMBERS = "DECLARATIONS", "STATEMENTS", "MEMBERS"
+#: Starting the parser on a side takes as long as reading so many tokens.
+_SIDE_COST = 4
 _DEPTH_CHANGES = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
@@ -51,7 +53,8 @@ class _Text:
             if element is ELSE or isinstance(element, If):
                 opened.append(index)
         subject = "conditionals that cut across the syntax repeat more tokens than"
-        self.budget = Budget(subject, limits.REPEATED + len(self.elements))
+        self.budget = Budget(subject, limits.REPEATED)
+        self.budget.grant(unit.size)
         #: The macros that are defined within the declaration that is being read.
         self.defines: dict[Define, None] = {}
 
@@ -134,7 +137,7 @@ class _Reading:
                 if len(alive) == 2 or self.index > end:
                     break
             number = alive[places.index(self.index)]
-            text.budget.spend(1, mark.at)
+            text.budget.spend(_SIDE_COST, mark.at)
             try:
                 if not sides[number].step(level):
                     if level != _DECLARATIONS:

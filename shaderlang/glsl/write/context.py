@@ -110,11 +110,12 @@ class Context:
         self.added.add(name)
         return name
 
-    def instruction_name(self, attributes: str) -> str:
+    def instruction_name(self, attributes: str, result: str) -> str:
+        """Those that differ in their parameters alone are overloads."""
         opcode = attributes.split('"')[1]
-        if (opcode,) not in self._spellings:
-            self._spellings[opcode,] = self.new_name(opcode.removeprefix("Op"))
-        return self._spellings[opcode,]
+        if (opcode, result) not in self._spellings:
+            self._spellings[opcode, result] = self.new_name(opcode.removeprefix("Op"))
+        return self._spellings[opcode, result]
 
     def symbol(self, symbol: Symbol) -> str:
         """Of a top-level declaration."""

@@ -28,11 +28,9 @@ _VIEWS = {
 def has_data(type: Type) -> bool:
     """Whether anything is left of a type once its images have moved out."""
     inner = innermost(type)
-    return (
-        any(has_data(each.type) for each in inner.fields)
-        if isinstance(inner, Struct) and inner.has_images
-        else not is_resource(inner)
-    )
+    if isinstance(inner, Struct) and inner.has_images:
+        return any(has_data(each.type) for each in inner.fields)
+    return not is_resource(inner)
 
 
 def struct_lines(values: Values, struct: Struct) -> Spelled:

@@ -9,6 +9,7 @@ from operator import not_
 import attrs
 
 from shaderlang.glsl.ir.symbols import EXTERNAL, OF_THE_STAGE, Declaration, Function, Import, Storage, Struct, Variable
+from shaderlang.glsl.ir.types import is_resource
 from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
 from shaderlang.glsl.preprocess.macros import Macro
 from shaderlang.glsl.preprocess.stream import Failure
@@ -62,11 +63,17 @@ class _Writer:
             list(takewhile(lambda line: isinstance(line, Line) and "import * from" in line, dropwhile(not_, rest)))
         )
         count += len(list(takewhile(not_, rest))) if count else 0
-        paragraphs = [opening, imports + rest[:count], *self._needed(), rest[count:]]
+        paragraphs = [opening, self._header(), imports + rest[:count], *self._needed(), rest[count:]]
         if not any(paragraphs[1:-1]):
             paragraphs = [opening + rest]
         context.written.lines = [line for paragraph in paragraphs if paragraph for line in [*paragraph, ""]]
         return context.written
+
+    def _header(self) -> list[str]:
+        """An import of `Util` looks beside its file first, and passes over `Lib/Util.sl` only if that names itself."""
+        names = self._context.project.module_names
+        own = names[self._context.module.path] if self._context.is_header else ""
+        return [f"module {own};"] if any(own.endswith(f".{each}") for each in names.values()) else []
 
     def _needed(self) -> list[list[str]]:
         context = self._context
@@ -102,7 +109,7 @@ class _Writer:
             case Struct():
                 return [struct_lines(values, subject)] if has_data(subject) else []
             case Variable() if subject.storage in EXTERNAL:
-                return [external_lines(values, subject)]
+                return [external_lines(values, subject)] if is_resource(subject.type) or has_data(subject.type) else []
             case Variable() if subject.storage in OF_THE_STAGE or (
                 "if_used" in subject.qualifiers and subject.key not in named
             ):

@@ -314,7 +314,7 @@ class Values:
     def _instruction(self, attributes: str, operands: Sequence[Value], writes: Sequence[int], result: Type) -> str:
         """Declare the function for an instruction of SPIR-V, and give its name."""
         context = self.context
-        name = context.instruction_name(attributes)
+        name = context.instruction_name(attributes, str(result))
         parameters = [
             f"{'inout ' * (index in writes)}{chr(ord('a') + index)}: {self.type(each.type)}"
             for index, each in enumerate(operands)

@@ -29,6 +29,7 @@ void main()
     for (;;) { if (++i[3].y > 2) break; }
     for (uint k = 7; k >= 2; k--) i[3].z += int(k);
     for (int k = 0; k < 4; k++) ;
+    while (bool more = i[3].w < count) i[3].w += more ? 2 : 9;
     int k = 0;
     do { k++; if (k == 2) continue; i[4].x += k; } while (k < count);
     do { switch (k--) { case 3: continue; case 2: break; default: i[4].y += 10; } i[4].y++; } while (k > 0);

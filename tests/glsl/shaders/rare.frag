@@ -6,6 +6,7 @@ layout(constant_id = 0) const int Count = 2;
 layout(binding = 0) uniform Lights { vec4 colors[Count]; float gain; };
 layout(binding = 1) uniform sampler2D maps[Count];
 layout(binding = 1) uniform samplerCube unused[Count];
+layout(binding = 2) uniform sampler2D open[];
 layout(location = 0) in vec2 uv;
 layout(location = 0, component = 2) in float fade;
 layout(location = 0, index = 0) out vec4 color;
@@ -17,7 +18,7 @@ void main()
     items[last] = fade;
     if (uv.x > 100)
         demote;
-    color = colors[last] * gain * texture(maps[1], uv) + items[last];
+    color = colors[last] * gain * texture(maps[1], uv) + items[last] + texture(open[2], uv);
     color.a += gl_SampleMaskIn[0] & 1;
     gl_SampleMask[0] = 1;
 }
