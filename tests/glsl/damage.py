@@ -2,15 +2,18 @@
 
 import re
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import shaderlang
 from shaderlang import limits
 from shaderlang.glsl.preprocess.macros import Options
+from shaderlang.glsl.preprocess.outline import outline_of
 from shaderlang.glsl.preprocess.preprocessor import Preprocessor
 from shaderlang.glsl.preprocess.sources import Sources
 from shaderlang.glsl.problems import OverLimit, Problem, Retry
 from shaderlang.glsl.syntax.sides import parse_unit
+from shaderlang.source import Source
 
 HERE = Path(__file__).parent
 WORDS = [
@@ -47,25 +50,29 @@ def damaged(text, rng):
     return text
 
 
-def _saved(content, folder, name):
-    if not (folder / "h.h").exists():
-        (folder / "h.h").write_text(_HEADER)
-    # The fuzzer must not find its way to other files.
-    (folder / name).write_bytes(re.sub(rb"(?s)include(?! \"(?:h\.h|lib/\w+\.\w+)\")", b"exclude", content))
-    return folder / name
+def _confined(content):
+    """The fuzzer must not find its way to other files."""
+    return re.sub(rb"(?s)include(?! \"(?:h\.h|lib/\w+\.\w+)\")", b"exclude", content)
+
+
+@cache
+def _sources(folder):
+    (folder / "h.h").write_text(_HEADER)
+    return Sources([str(folder)])
 
 
 def parse(content, folder):
-    sources = Sources(())
     with limits.deep_stack, suppress(Problem, OverLimit, Retry):
-        outline = sources.read(str(_saved(content, folder, "a.frag")))
-        parse_unit(Preprocessor(sources, {}, Options()).run(outline, "frag", set())[0])
+        outline = outline_of(Source(f"{folder}/a.frag", _confined(content)))
+        parse_unit(Preprocessor(_sources(folder), {}, Options()).run(outline, "frag", set())[0])
 
 
 def convert(content, folder, name="a.frag"):
     """Gives whether it was converted."""
+    _sources(folder)
+    (folder / name).write_bytes(_confined(content))
     try:
-        return bool(shaderlang.import_glsl(_saved(content, folder, name), include=HERE / "shaders"))
+        return bool(shaderlang.import_glsl(folder / name, include=HERE / "shaders"))
     except shaderlang.CompileError as error:
         assert all(each.line >= 1 and str(each) for each in error.diagnostics)
         return False

@@ -52,7 +52,9 @@ class Checker:
 
     def entry(self, unit: Unit, stage: str) -> Module:
         self._stage = stage
-        self.budget = Budget("with its macros and conditionals expanded, this file has more nodes than", limits.REPEATED)
+        self.budget = Budget(
+            "with its macros and conditionals expanded, this file has more nodes than", limits.REPEATED
+        )
         self.forks = Budget("conditionals call for more copies of the statements of this file than", limits.FORKS)
         module = self._check(Module(unit), parse_unit(unit), None)
         settle(module)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from shaderlang.glsl.preprocess.macros import Macro, predefined
+from shaderlang.glsl.preprocess.conditions import ALWAYS
+from shaderlang.glsl.preprocess.macros import Definitions, predefined
 
 _SETTLED = re.compile(r"GL_\w*|VULKAN|__\w*|_WIN32|_WIN64|_MSC_VER|true|false|\w+_(?:H|HPP|INCLUDED|HEADER_GUARD)_*")
 _STAGE_MACROS = {
@@ -71,13 +72,13 @@ def is_settled(name: str) -> bool:
 
 
 @cache
-def predefined_macros(version: int, is_es: bool, stage: str) -> list[Macro]:
+def predefined_macros(version: int, is_es: bool, stage: str) -> dict[str, Definitions]:
     extensions = f"{_EXTENSIONS} {_ES_EXTENSIONS if is_es else _DESKTOP_EXTENSIONS}"
     flags = ["GL_ES" if is_es else "GL_core_profile", "GL_FRAGMENT_PRECISION_HIGH"]
     flags += [f"GL_{name}" for name in extensions.split()]
     flags += [_STAGE_MACROS[stage]] if stage in _STAGE_MACROS and not is_es else []
     texts = {"__VERSION__": str(version), "__FILE__": "0", "VULKAN": "100"} | dict.fromkeys(flags, "1")
-    return [_macro(name, text) for name, text in texts.items()]
+    return {name: ((ALWAYS, _macro(name, text)),) for name, text in texts.items()}
 
 
 #: One object for each, so that a header which asks for one is read once for all versions and stages.

@@ -45,7 +45,8 @@ class Preprocessor:
         self.logic.start_file(outline.end.but(start=0, end=0))
         unit = Unit(os.path.realpath(outline.source.path), outline.end)
         environment = Environment(unit, None, self.options, decisions)
-        for macro in [*predefined_macros(*_version(outline), stage), *self._defines]:
+        unit.macros |= predefined_macros(*_version(outline), stage)
+        for macro in self._defines:
             environment.define(macro.name, macro, ALWAYS)
         budget = Budget("with its macros and includes expanded, this file has more tokens than", limits.REPEATED)
         self.counted: set[Source] = set()
