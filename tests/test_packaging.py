@@ -74,3 +74,5 @@ assert "lark" not in sys.modules
     assert str(site / "shaderlang" / "stdlib") in (tmp_path / "material.d").read_text()
     assert (tmp_path / "material.spv").read_bytes() == shaderlang.compile_file(ROOT / "samples" / "material.sl").code
     assert (site / "bin" / "shc").exists()
+    live = [path.relative_to(ROOT) for path in (ROOT / "shaderlang" / "live").rglob("*.*") if path.suffix != ".pyc"]
+    assert len(live) > 20 and all((site / path).is_file() for path in live)

@@ -1,4 +1,4 @@
-"""Previews and tests on a device, through wgpu. All but this file needs the `gpu` extra."""
+"""Previews and tests on a device, through wgpu. The live preview shares all that plans a draw, which needs no wgpu."""
 
 
 class GpuError(Exception):

@@ -40,6 +40,12 @@ class Leaf:
     is_written: bool = False
     #: Nothing in the source says what it holds.
     is_open: bool = False
+    #: The role that its default stands in for.
+    declined_role: str | None = None
+
+    @property
+    def buffer(self) -> str:
+        return _buffer_of(self.path)
 
     @property
     def scalar(self) -> Scalar:
@@ -50,6 +56,15 @@ class Leaf:
         """Columns and rows."""
         return self.member.get("columns", 1), self.member.get("rows") or self.member.get("components", 1)
 
+    def parse(self, text: str) -> list[Any]:
+        """The numbers of a `--set`."""
+        try:
+            numbers = _parse(text, self)
+            self._packed(numbers)
+        except (ValueError, OverflowError, struct.error):
+            raise GpuError(f"`{self.path}` takes {_expectation(self)}, not `{text}`") from None
+        return numbers
+
     def write(self, numbers: Sequence[Any]) -> None:
         """Column after column."""
         columns, rows = self.shape
@@ -57,12 +72,13 @@ class Leaf:
         if self.member.get("row_major"):
             numbers = [number for row in range(rows) for number in numbers[row::rows]]
             columns, rows = rows, columns
-        convert = float if self.scalar.is_float else int
         for column in range(columns):
             start = self.offset + column * self.member.get("matrix_stride", 0)
-            values = [convert(number) for number in numbers[column * rows : (column + 1) * rows]]
-            packed = arithmetic.to_bytes(self.scalar, values)
+            packed = self._packed(numbers[column * rows : (column + 1) * rows])
             memoryview(self.content)[start : start + len(packed)] = packed
+
+    def _packed(self, numbers: Sequence[Any]) -> bytes:
+        return arithmetic.to_bytes(self.scalar, [*map(float if self.scalar.is_float else int, numbers)])
 
 
 class Buffers:
@@ -73,7 +89,8 @@ class Buffers:
         #: By the resource's name. A `dyn_array` has one element.
         self.contents: dict[str, bytearray] = {}
         self._of_vertex: list[Leaf] = []
-        self._used: list[Leaf] = []
+        #: Those of the buffers that are `needed`.
+        self.used: list[Leaf] = []
         #: The inputs of each derived buffer, whose own bytes stay zero here.
         self._derived = {each["name"]: each["derived_from"] for each in resources if "derived_from" in each}
         stages = _stages_served(resources)
@@ -91,7 +108,7 @@ class Buffers:
                 continue
             leaves = list(self._fill(resource, resource["name"], content, 0, None, ()))
             self._leaves += leaves
-            self._used += leaves if resource["name"] in self.needed else []
+            self.used += leaves if resource["name"] in self.needed else []
             self._of_vertex += leaves if VERTEX.name in stages[resource["name"]] else []
 
     @property
@@ -114,14 +131,14 @@ class Buffers:
     def light_reversed(self) -> list[tuple[str, str]]:
         """As for `set`: each light direction that is known only by its name, pointing the other way."""
         numbers = [str(-number) for number in self._scene["lightDirection"]]
-        leaves = [leaf for leaf in self._used if leaf.role == "lightDirection" and leaf.scalar.is_float]
+        leaves = [leaf for leaf in self.used if leaf.role == "lightDirection" and leaf.scalar.is_float]
         return [
             (leaf.path, ",".join(numbers[: leaf.shape[1]])) for leaf in leaves if not UNIFORMS.declared(leaf.member)
         ]
 
     @property
     def unset(self) -> list[str]:
-        return [leaf.path for leaf in self._used if not leaf.is_written]
+        return [leaf.path for leaf in self.used if not leaf.is_written]
 
     def _fill(
         self, member: Json, path: str, content: bytearray, offset: int, default: Any, owners: Sequence[str]
@@ -187,24 +204,27 @@ class Buffers:
             return None
         if role.startswith("light") and _LATER_ELEMENT.search(leaf.path):
             return None
-        return None if has_default and not declared and role.startswith(_MATTERS_OF_TASTE) else role
+        if has_default and not declared and role.startswith(_MATTERS_OF_TASTE):
+            leaf.declined_role = role
+            return None
+        return role
 
-    def set(self, name: str, text: str) -> None:
+    def find(self, name: str) -> Leaf:
         """`name` is a path, or an end of only one."""
         found = [leaf for leaf in self._leaves if leaf.path == name]
         found = found or [leaf for leaf in self._leaves if leaf.path.endswith(f".{name}")]
         if len(found) != 1:
             raise GpuError(f"in `--set {name}`, {self._why_not(name, found)}")
-        (leaf,) = found
-        try:
-            leaf.write(_parse(text, leaf))
-        except (ValueError, OverflowError, struct.error):
-            raise GpuError(f"`{leaf.path}` takes {_expectation(leaf)}, not `{text}`") from None
+        return found[0]
+
+    def set(self, name: str, text: str) -> None:
+        leaf = self.find(name)
+        leaf.write(leaf.parse(text))
 
     def _why_not(self, name: str, found: Sequence[Leaf]) -> str:
         if found:
             return f"the name fits {quoted([leaf.path for leaf in found], most=6)}; give more of it"
-        if (buffer := re.split(r"[.\[]", name)[0]) in self._derived:
+        if (buffer := _buffer_of(name)) in self._derived:
             inputs = self._derived[buffer]
             return f"`{buffer}` is derived" + (f"; set a value in {quoted(inputs, 'or')}" if inputs else "")
         paths = [leaf.path for leaf in self._leaves]
@@ -214,6 +234,10 @@ class Buffers:
         if guess := nearest(name, [*paths, *(path.rpartition(".")[2] for path in paths)]):
             return f"there is no such value; did you mean `{guess}`?"
         return f"there is no such value; the shader has {quoted(paths) or 'none'}; options are set with `-D`"
+
+
+def _buffer_of(path: str) -> str:
+    return re.split(r"[.\[]", path)[0]
 
 
 def _stages_served(resources: Sequence[Json]) -> dict[str, set[str]]:

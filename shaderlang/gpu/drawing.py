@@ -10,27 +10,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shaderlang.gpu import GpuError
+from shaderlang.gpu import GpuError, textures
+from shaderlang.gpu.conventions import BACKGROUND, BLEND_CONSTANT, DEFAULT_STATE, SAMPLES, STAGE_FLAGS, target_formats
 from shaderlang.gpu.device import TARGET, Device, shader_stage
 from shaderlang.gpu.plan import Plan, StageCode
 from shaderlang.gpu.roles import Json
-from shaderlang.ir.stages import FRAGMENT, VERTEX
+from shaderlang.gpu.stages import shown_output
 from shaderlang.reflect.fixed_state import stencil_faces
 from shaderlang.reflect.scalars import HOST_SCALARS
 
-BACKGROUND = (0.09, 0.095, 0.11, 1.0)
-#: The stages that a preview draws, by name, with wgpu's flag for each. It refuses any other.
-STAGE_FLAGS = {VERTEX.name: "VERTEX", FRAGMENT.name: "FRAGMENT"}
-
-_SAMPLES = 4
 _WITH_STENCIL = "depth32float-stencil8"
-_TARGET_FORMATS = {1: "r8unorm", 2: "rg8unorm", 3: "rgba8unorm", 4: "rgba8unorm"}
-#: These two are keyed by the kind of a scalar.
-_GAP_FORMATS = {"float": "r8unorm", "int": "r8sint", "uint": "r8uint"}
+#: By the kind of a scalar.
 _SAMPLE_TYPES = {"float": "float", "int": "sint", "uint": "uint"}
 _ACCESS = {"readonly": "read-only", "writeonly": "write-only", "readwrite": "read-write"}
-_ENCODINGS = {"": "unorm", "_snorm": "snorm", "f": "float", "i": "sint", "ui": "uint"}
-_PACKED_FORMATS = {"r11f_g11f_b10f": "rg11b10ufloat", "rgb10_a2": "rgb10a2unorm", "rgb10_a2ui": "rgb10a2uint"}
 
 #: Where something is bound, its entry in the layout, and wgpu's object.
 Binding = tuple[tuple[int, int], Json, Any]
@@ -38,17 +30,27 @@ Binding = tuple[tuple[int, int], Json, Any]
 
 def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
     """Rows of RGB: the first colour target, as the shader wrote it."""
-    output = _shown_output(plan.fragment.entry)
-    channels = output.get("components", 1)
-    format = _TARGET_FORMATS[channels]
-    size = (*plan.size, 1)
-    # The targets before the one that is shown need attachments, which are not written.
-    formats = {
-        each["location"]: _GAP_FORMATS[HOST_SCALARS[each["scalar"]].kind] for each in plan.fragment.entry["outputs"]
-    }
-    gaps = [formats.get(location, _GAP_FORMATS["float"]) for location in range(output["location"])]
-    targets = [*({"format": each, "write_mask": 0} for each in gaps), {"format": format, **_blending(output)}]
-    state = _fixed_state(plan.vertex.entry)
+    pixels = _render(device, plan, is_unclamped=False)
+    return pixels.repeat(3, 2) if pixels.shape[2] == 1 else np.pad(pixels, [(0, 0), (0, 0), (0, 1)])[..., :3]
+
+
+def unclamped(device: Device, plan: Plan) -> NDArray[np.float32]:
+    """Rows of what the last fragment of each pixel wrote, without blending."""
+    return _render(device, plan, is_unclamped=True)[..., : shown_output(plan.fragment.entry).get("components", 1)]
+
+
+def _render(device: Device, plan: Plan, is_unclamped: bool) -> NDArray[Any]:
+    output = shown_output(plan.fragment.entry)
+    *gaps, format = target_formats(plan.fragment.entry, output)
+    channels, size = format.index("8"), (*plan.size, 1)
+    # A target of `f32` takes neither blending nor several samples.
+    format, samples, blending, type = (
+        (format.replace("8unorm", "32float"), 1, {}, "<f4")
+        if is_unclamped
+        else (format, SAMPLES, _blending(output), "u1")
+    )
+    targets = [*({"format": each, "write_mask": 0} for each in gaps), {"format": format, **blending}]
+    state = _fixed_state(DEFAULT_STATE | plan.vertex.entry, samples)
     depth_format = state["depth_stencil"]["format"]
     with device.working() as gpu:
         layouts, groups = _bind_groups(gpu, plan)
@@ -61,10 +63,12 @@ def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
 
         def attachment(format: str) -> Any:
             usage = "RENDER_ATTACHMENT"
-            return gpu.create_texture(size=size, format=format, sample_count=_SAMPLES, usage=usage).create_view()
+            return gpu.create_texture(size=size, format=format, sample_count=samples, usage=usage).create_view()
 
         picture = gpu.create_texture(size=size, format=format, usage="RENDER_ATTACHMENT|COPY_SRC")
-        color = {"view": attachment(format), "resolve_target": picture.create_view(), "clear_value": BACKGROUND}
+        color = {"view": picture.create_view(), "clear_value": BACKGROUND}
+        if samples > 1:
+            color |= {"view": attachment(format), "resolve_target": color["view"]}
         colors = [*({"view": attachment(each)} for each in gaps), color]
         depth = {"view": attachment(depth_format), "depth_clear_value": 0.0 if plan.reverses_depth else 1.0}
         if depth_format == _WITH_STENCIL:
@@ -76,7 +80,7 @@ def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
         )
         commands.set_pipeline(pipeline)
         commands.set_stencil_reference(0)
-        commands.set_blend_constant((0.5, 0.5, 0.5, 0.5))
+        commands.set_blend_constant(BLEND_CONSTANT)
         for index, group in enumerate(groups):
             commands.set_bind_group(index, group)
         for slot, content in enumerate(plan.vertex_buffers):
@@ -85,19 +89,9 @@ def draw(device: Device, plan: Plan) -> NDArray[np.uint8]:
         commands.draw_indexed(len(plan.indices), plan.instances)
         commands.end()
         gpu.queue.submit([encoder.finish()])
-        stored = 4 if channels == 3 else channels
-        content = gpu.queue.read_texture({"texture": picture}, {"bytes_per_row": size[0] * stored}, size)
-    pixels = np.frombuffer(content, np.uint8).reshape(size[1], size[0], stored)
-    return pixels.repeat(3, 2) if channels == 1 else np.pad(pixels, [(0, 0), (0, 0), (0, 1)])[..., :3]
-
-
-def _shown_output(fragment: Json) -> Json:
-    floats = [each for each in fragment["outputs"] if HOST_SCALARS[each["scalar"]].is_float]
-    outputs = [each for each in floats if not each.get("blend_index")]
-    if not outputs:
-        raise GpuError(f"`{fragment['name']}` writes no colour of floats, so there is nothing to show")
-    found: Json = min(outputs, key=lambda each: each["location"])
-    return found
+        rows = {"bytes_per_row": size[0] * channels * np.dtype(type).itemsize}
+        content = gpu.queue.read_texture({"texture": picture}, rows, size)
+    return np.frombuffer(content, type).reshape(size[1], size[0], channels)
 
 
 def _stage(gpu: Any, stage: StageCode) -> Json:
@@ -111,7 +105,7 @@ def _word(vulkan: str) -> str:
     return word.replace("saturate", "saturated").replace("_", "-")
 
 
-def _fixed_state(vertex: Json) -> Json:
+def _fixed_state(vertex: Json, samples: int) -> Json:
     topology = vertex.get("topology", "triangle_list")
     if not re.fullmatch(r"(point|line|triangle)_(list|strip)", topology):
         raise GpuError(f"wgpu, which draws previews, has no `{topology}` topology")
@@ -123,8 +117,8 @@ def _fixed_state(vertex: Json) -> Json:
     }
     depth = {
         "format": "depth32float",
-        "depth_compare": _word(vertex.get("depth_test", "less_or_equal")),
-        "depth_write_enabled": vertex.get("depth_store", True),
+        "depth_compare": _word(vertex["depth_test"]),
+        "depth_write_enabled": vertex["depth_store"],
     }
     # Only triangles are biased, and WebGPU refuses a bias for the rest.
     if "depth_bias" in vertex and topology.startswith("triangle"):
@@ -133,7 +127,10 @@ def _fixed_state(vertex: Json) -> Json:
     for key, face in zip(["stencil_front", "stencil_back"], stencil_faces(vertex)):
         operations = {f"{event}_op": _word(face[event]) for event in ("pass", "fail", "depth_fail")}
         depth |= {"format": _WITH_STENCIL, key: {"compare": _word(face["compare"]), **operations}}
-    multisample = {"count": _SAMPLES, "alpha_to_coverage_enabled": vertex.get("alpha_to_coverage", False)}
+    multisample = {
+        "count": samples,
+        "alpha_to_coverage_enabled": samples > 1 and vertex.get("alpha_to_coverage", False),
+    }
     return {"primitive": primitive, "depth_stencil": depth, "multisample": multisample}
 
 
@@ -191,7 +188,7 @@ def _bindings(gpu: Any, plan: Plan, resource: Json) -> Iterator[Binding]:
 
 
 def _sampler(gpu: Any, plan: Plan, type: str) -> tuple[Json, Any]:
-    address = "repeat" if plan.repeats_textures else "clamp-to-edge"
+    address = "repeat" if plan.has_camera else "clamp-to-edge"
     sampler = gpu.create_sampler(
         **{f"address_mode_{axis}": address for axis in "uvw"},
         **{f"{which}_filter": "nearest" if type == "non-filtering" else "linear" for which in ("mag", "min", "mipmap")},
@@ -203,36 +200,28 @@ def _sampler(gpu: Any, plan: Plan, type: str) -> tuple[Json, Any]:
 
 def _texture(gpu: Any, plan: Plan, resource: Json) -> tuple[Json, Any]:
     image = resource["image"]
-    view = image["dimension"].lower() + "-array" * image["arrayed"]
+    view, format = textures.view_of(resource), textures.format_of(resource)
     sample_type = "depth" if image["depth"] else _SAMPLE_TYPES[HOST_SCALARS[image["scalar"]].kind]
     levels = plan.images[resource["name"]]
     description = {"size": levels[0].shape[2::-1], "dimension": view if view in ("1d", "3d") else "2d"}
 
     if resource["kind"] == "texture":
-        format = _storage_format(image["format"])
         texture = gpu.create_texture(**description, format=format, usage="STORAGE_BINDING")
         layout = {"access": _ACCESS[resource["access"]], "format": format, "view_dimension": view}
         return {"storage_texture": layout}, texture.create_view(dimension=view)
 
-    format = {"depth": "depth32float", "float": "rgba8unorm"}.get(sample_type, f"rgba8{sample_type}")
     if image["multisampled"] or image["depth"]:
         # These cannot be copied into, and stay zero.
-        samples = _SAMPLES if image["multisampled"] else 1
+        samples = SAMPLES if image["multisampled"] else 1
         usage = "TEXTURE_BINDING|RENDER_ATTACHMENT"
         texture = gpu.create_texture(**description, format=format, sample_count=samples, usage=usage)
         sample_type = sample_type.replace("float", "unfilterable-float")
     else:
-        format += "-srgb" if sample_type == "float" and resource.get("meta", {}).get("srgb") else ""
         usage = "TEXTURE_BINDING|COPY_DST"
         texture = gpu.create_texture(**description, format=format, mip_level_count=len(levels), usage=usage)
-        for level, texels in enumerate(levels if sample_type == "float" else []):
+        for level, texels in enumerate(levels if textures.is_filled(resource) else []):
             rows = {"bytes_per_row": texels[0, 0].nbytes, "rows_per_image": texels.shape[1]}
             destination = {"texture": texture, "mip_level": level}
             gpu.queue.write_texture(destination, texels.tobytes(), rows, texels.shape[2::-1])
     layout = {"sample_type": sample_type, "view_dimension": view, "multisampled": image["multisampled"]}
     return {"texture": layout}, texture.create_view(dimension=view)
-
-
-def _storage_format(name: str) -> str:
-    suffix = name.lstrip("rgba").lstrip("0123456789")
-    return _PACKED_FORMATS.get(name) or name.removesuffix(suffix) + _ENCODINGS[suffix]

@@ -27,7 +27,7 @@ class Mesh:
     triangles: Indices
     colors: Floats | None = None
 
-    def values(self) -> dict[str, Floats]:
+    def values(self, eye: Floats = EYE) -> dict[str, Floats]:
         """For each of `roles.VERTICES`, four components a vertex."""
 
         def padded(part: Floats, last: float = 0) -> Floats:
@@ -45,7 +45,7 @@ class Mesh:
             "uv": padded(self.uvs),
             "color": np.ones_like(tangents) if self.colors is None else self.colors,
             "weights": padded(np.ones((len(tangents), 1))),
-            "toView": padded(unit(EYE - self.positions)),
+            "toView": padded(unit(eye - self.positions)),
         }
 
     def _tangents(self) -> Floats:

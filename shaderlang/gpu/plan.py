@@ -12,6 +12,7 @@ from shaderlang.api import compile_source
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.gpu import GpuError, guesses, meshes, scene, textures, vertices
 from shaderlang.gpu.buffers import Buffers
+from shaderlang.gpu.conventions import SETTINGS
 from shaderlang.gpu.meshes import Indices, Mesh
 from shaderlang.gpu.roles import VERTICES, Json
 
@@ -33,6 +34,7 @@ class Request:
     values: Sequence[tuple[str, str]] = ()
     #: Names with the paths of their images.
     textures: Sequence[tuple[str, str]] = ()
+    camera: scene.Camera = attrs.field(factory=scene.Camera)
 
 
 @attrs.frozen
@@ -57,8 +59,11 @@ class Plan:
     indices: Indices
     instances: int
     reverses_depth: bool
-    #: Textures repeat over a mesh, and stop at the edge of an effect.
-    repeats_textures: bool
+    #: Whether a camera looks at a mesh. Textures repeat over that, and stop at the edge of an effect.
+    has_camera: bool
+    mesh: Mesh
+    #: What is in `buffers`.
+    values: Buffers
     #: The values in used buffers that are zero because nothing gave them another.
     unset: Sequence[str]
     #: The values to set for a material whose light direction is the way that the light travels.
@@ -71,11 +76,11 @@ def plan(
     resources: Sequence[Json],
     request: Request,
     target: str,
-    derive: Derive,
+    derive: Derive | None = None,
 ) -> Plan:
-    """Without a vertex stage, one is made for `target`."""
+    """Without a vertex stage, one is made for `target`. Without `derive`, derived buffers stay zero."""
     reverses_depth = bool(vertex and vertex.entry.get("depth_test", "").startswith("greater"))
-    uniforms = scene.uniform_values(*request.size, reverses_depth)
+    uniforms = scene.uniform_values(*request.size, reverses_depth, request.camera.eye)
     first = vertex.entry if vertex else fragment.entry
     inputs_of = vertices.vertex_inputs if vertex else itemgetter("inputs")
     first = guesses.with_roles(first, inputs_of(first))
@@ -91,13 +96,14 @@ def plan(
         buffers.complete_camera()
     for name, text in request.values:
         buffers.set(name, text)
-    derive(buffers.contents, buffers.needed)
+    if derive:
+        derive(buffers.contents, buffers.needed)
     images = _images(resources, request.textures)
 
     has_camera = buffers.has_camera if vertex else bool(request.mesh) or "normal" in sizes
     shape = meshes.sphere if (has_camera or "normal" in sizes) and not is_flat else meshes.square
     mesh = meshes.named(request.mesh) if request.mesh else shape()
-    values = mesh.values()
+    values = mesh.values(request.camera.eye)
     to_clip = uniforms["viewProjection"] if has_camera else _FACING
     if not vertex or not has_camera:
         values["position" if vertex else "clip"] = values["position"] @ to_clip.T
@@ -125,7 +131,9 @@ def plan(
         indices,
         instances,
         reverses_depth,
-        repeats_textures=has_camera,
+        has_camera=has_camera,
+        mesh=mesh,
+        values=buffers,
         unset=buffers.unset,
         light_reversed=buffers.light_reversed if "normal" in sizes else (),
     )
@@ -163,7 +171,10 @@ def _passing_stage(fragment: Json, target: str) -> StageCode:
             return Passed(clip {"".join(f", v{number}" for number in range(len(inputs)))});
         }}
     """
-    shader = compile_source(source, "<preview>", target=target, flip_y=target == "wgsl")
+    settings = SETTINGS[target]
+    shader = compile_source(
+        source, "<preview>", target=target, flip_y=settings.flip_y, depth_range=settings.depth_range
+    )
     (entry,) = shader.reflection["entry_points"]
     roles = ["clip", *map(VERTICES.of, inputs)]
     return StageCode(

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import colorsys
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shaderlang.gpu.conventions import FAR, NEAR, VIEW_ANGLE
+
 Floats = NDArray[np.float64]
 
-_NEAR, _FAR = 0.1, 100.0
-_VIEW_ANGLE = math.radians(32)
 _SECONDS = 1.0
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -27,16 +28,30 @@ EYE = 4.2 * unit(np.array([0.5, 0.36, 0.87]))
 _TO_LIGHT = unit(np.array([-0.25, 0.7, 0.67]))
 
 
-def uniform_values(width: int, height: int, reverses_depth: bool = False) -> dict[str, Floats]:
+class Camera(NamedTuple):
+    """It looks at the origin. Its angles are in degrees: about y from +z, and above the ground."""
+
+    turn: float = math.degrees(math.atan2(EYE[0], EYE[2]))
+    rise: float = math.degrees(math.asin(unit(EYE)[1]))
+    distance: float = float(np.linalg.norm(EYE))
+
+    @property
+    def eye(self) -> Floats:
+        turn, rise = math.radians(self.turn), math.radians(self.rise)
+        back = [math.sin(turn) * math.cos(rise), math.sin(rise), math.cos(turn) * math.cos(rise)]
+        return np.array([self.distance * each for each in back])
+
+
+def uniform_values(width: int, height: int, reverses_depth: bool = False, eye: Floats = EYE) -> dict[str, Floats]:
     """The value of each of `roles.UNIFORMS`: a scalar, four components, or a matrix indexed by row."""
-    back = unit(EYE)
+    back = unit(eye)
     right = unit(np.cross([0.0, 1.0, 0.0], back))
     camera, model = np.eye(4), np.eye(4)
-    camera[:3] = np.column_stack([right, np.cross(back, right), back, EYE])
+    camera[:3] = np.column_stack([right, np.cross(back, right), back, eye])
     view = np.linalg.inv(camera)
 
-    focal = min(width, height) / math.tan(_VIEW_ANGLE / 2)
-    near, far = (_FAR, _NEAR) if reverses_depth else (_NEAR, _FAR)
+    focal = min(width, height) / math.tan(math.radians(VIEW_ANGLE) / 2)
+    near, far = (FAR, NEAR) if reverses_depth else (NEAR, FAR)
     slope = far / (near - far)
     projection = np.diag([focal / width, -focal / height, slope, 0])
     projection[2, 3], projection[3, 2] = slope * near, -1
@@ -52,9 +67,9 @@ def uniform_values(width: int, height: int, reverses_depth: bool = False) -> dic
         "inverseView": camera,
         "inverseProjection": np.linalg.inv(projection),
         "inverseViewProjection": np.linalg.inv(projection @ view),
-        "cameraPosition": [*EYE, 1],
-        "near": _NEAR,
-        "far": _FAR,
+        "cameraPosition": [*eye, 1],
+        "near": NEAR,
+        "far": FAR,
         "resolution": [width, height, 1 / width, 1 / height],
         "texelSize": [1 / width, 1 / height, width, height],
         "aspect": width / height,

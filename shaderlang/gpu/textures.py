@@ -20,6 +20,10 @@ _LONGEST_SIDE = 4096
 _CUBE_SIDE = 256
 _FLAT = {"black": (0, 0, 0, 255), "normal": (128, 128, 255, 255)}
 _WHITE = (255, 255, 255, 255)
+#: By the kind of a scalar.
+_SAMPLED_FORMATS = {"float": "rgba8unorm", "int": "rgba8sint", "uint": "rgba8uint"}
+_ENCODINGS = {"": "unorm", "_snorm": "snorm", "f": "float", "i": "sint", "ui": "uint"}
+_PACKED_FORMATS = {"r11f_g11f_b10f": "rg11b10ufloat", "rgb10_a2": "rgb10a2unorm", "rgb10_a2ui": "rgb10a2uint"}
 
 
 def read(path: str) -> Image.Image:
@@ -39,13 +43,32 @@ def read(path: str) -> Image.Image:
 
 def takes_a_file(resource: Json) -> bool:
     image = resource.get("image")
-    if not image or resource["kind"] == "texture":
-        return False
-    return (
-        image["dimension"] in ("2D", "cube")
-        and HOST_SCALARS[image["scalar"]].is_float
-        and not (image["depth"] or image["multisampled"])
-    )
+    return bool(image and image["dimension"] in ("2D", "cube") and is_filled(resource))
+
+
+def view_of(resource: Json) -> str:
+    """WebGPU's word for the dimension of an image."""
+    image = resource["image"]
+    return str(image["dimension"].lower() + "-array" * image["arrayed"])
+
+
+def format_of(resource: Json) -> str:
+    """WebGPU's word for the format that a preview gives an image."""
+    image = resource["image"]
+    if resource["kind"] == "texture":
+        suffix = image["format"].lstrip("rgba").lstrip("0123456789")
+        return _PACKED_FORMATS.get(image["format"]) or str(image["format"].removesuffix(suffix) + _ENCODINGS[suffix])
+    if image["depth"]:
+        return "depth32float"
+    is_srgb = is_filled(resource) and resource.get("meta", {}).get("srgb")
+    return "rgba8unorm-srgb" if is_srgb else _SAMPLED_FORMATS[HOST_SCALARS[image["scalar"]].kind]
+
+
+def is_filled(resource: Json) -> bool:
+    """Whether its `levels` are copied into an image. The others stay zero."""
+    image = resource["image"]
+    is_plain = resource["kind"] != "texture" and not (image["depth"] or image["multisampled"])
+    return is_plain and HOST_SCALARS[image["scalar"]].is_float
 
 
 def levels(resource: Json, image: Image.Image | None) -> list[Texels]:

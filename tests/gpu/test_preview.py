@@ -10,11 +10,11 @@ import trimesh
 from PIL import Image
 
 from shaderlang.cli import main
-from shaderlang.gpu import drawing, roles
+from shaderlang.gpu import conventions, roles
 from tests.judges.vulkan.worker import driver_environment
 
 ROOT = Path(__file__).parents[2]
-BACKGROUND = np.array(drawing.BACKGROUND[:3]) * 255
+BACKGROUND = np.array(conventions.BACKGROUND[:3]) * 255
 
 MESH = """[entry(mesh), workgroup(1), output(triangles), max_vertices(3), max_primitives(1)]
 fn Expand(mesh: mesh_output[vec4]) { mesh.SetCounts(0, 0); }

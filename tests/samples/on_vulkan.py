@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shaderlang.gpu.drawing import BACKGROUND
+from shaderlang.gpu.conventions import BACKGROUND
 from shaderlang.gpu.plan import StageCode, plan
 from tests.judges import spirv
 from tests.judges.vulkan import Attribute, Buffer, Depth, Image, Sampler, Target, VertexBuffer, draw

@@ -4,10 +4,12 @@ import asyncio
 import atexit
 import functools
 import os
+import re
 import shutil
 import signal
 import threading
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -32,12 +34,12 @@ FLAGS = [
     "--use-webgpu-adapter=swiftshader",
     # The time limit is the caller's
     "--disable-gpu-watchdog",
-    # No network
+    # No network, but for a server that a test has started
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
     "--no-proxy-server",
 ]
@@ -50,7 +52,18 @@ def ask(judge, request, seconds):
 
 def visit(folder, path):
     """A context with a `Tab` at this file of a folder, as a web server would give it. Its modules can be imported."""
-    return _browser(os.getpid()).visit(Path(folder), path)
+
+    async def serve(route):
+        file = Path(folder) / urlsplit(route.request.url).path.lstrip("/")
+        await (route.fulfill(path=file) if file.is_file() else route.fulfill(status=404))
+
+    return _browser(os.getpid()).open(f"{ORIGIN}/{path}", serve)
+
+
+def visit_server(address, **options):
+    """The same, at a server that the test has started. `options` are those of Playwright's `new_page`."""
+    assert urlsplit(address).hostname == "127.0.0.1"
+    return _browser(os.getpid()).open(address, **options)
 
 
 class Tab:
@@ -62,8 +75,9 @@ class Tab:
         page.on("console", lambda said: said.type in ("warning", "error") and self.complaints.append(said.text))
 
     def __getattr__(self, method):
-        """Those of Playwright's `Page`, waited for."""
-        return lambda *arguments, **options: self._wait(getattr(self._page, method)(*arguments, **options))
+        """Those of Playwright's `Page`, waited for. `mouse_down` is its `mouse.down`."""
+        call = attrgetter(re.sub("^(mouse|keyboard)_", r"\1.", method))(self._page)
+        return lambda *arguments, **options: self._wait(call(*arguments, **options))
 
 
 @functools.cache
@@ -96,20 +110,17 @@ class _Browser:
                 raise
 
     @contextmanager
-    def visit(self, folder, path):
-        async def serve(route):
-            file = folder / urlsplit(route.request.url).path.lstrip("/")
-            await (route.fulfill(path=file) if file.is_file() else route.fulfill(status=404))
-
+    def open(self, address, serve=None, **options):
         with self._lock:
             try:
                 if not self._page:
                     self._wait(self._start(), START_SECONDS)
-                page = self._wait(self._chromium.new_page(viewport=VIEWPORT), START_SECONDS)
+                page = self._wait(self._chromium.new_page(viewport=VIEWPORT, **options), START_SECONDS)
                 tab = Tab(page, lambda call: self._wait(call, PATIENCE_SECONDS))
                 page.set_default_timeout(1000 * PATIENCE_SECONDS)
-                tab.route(f"{ORIGIN}/**", serve)
-                tab.goto(f"{ORIGIN}/{path}")
+                if serve:
+                    tab.route(f"{ORIGIN}/**", serve)
+                tab.goto(address)
                 yield tab
                 tab.close()
             except BaseException:
