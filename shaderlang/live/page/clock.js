@@ -56,7 +56,10 @@ export class Clock {
 
     show() {
         const { seconds } = this;
-        this.scrubber.max = Math.max(this.scrubber.max, SHORTEST_RANGE * 2 ** Math.ceil(Math.log2(Math.abs(seconds) / SHORTEST_RANGE)));
+        this.scrubber.max = Math.max(
+            this.scrubber.max,
+            SHORTEST_RANGE * 2 ** Math.ceil(Math.log2(Math.abs(seconds) / SHORTEST_RANGE)),
+        );
         this.scrubber.value = seconds;
         if (this.box.valueAsNumber !== seconds) this.box.value = this.isRunning ? seconds.toFixed(2) : seconds;
     }

@@ -14,14 +14,17 @@ function textOf(leaf, number) {
 
 export function commandOf(start, wishes, { plan, orbits }, viewport, seconds) {
     const words = ["shc", "preview", asPath(start.path), ...start.include.flatMap((each) => ["-I", asPath(each)])];
-    for (const { name } of plan.options) if (wishes.options.has(name)) words.push("-D", `${name}=${wishes.options.get(name)}`);
+    for (const { name } of plan.options)
+        if (wishes.options.has(name)) words.push("-D", `${name}=${wishes.options.get(name)}`);
     for (const name of wishes.entries) words.push("--entry", name);
     words.push("--size", viewport.size.join("x"));
     const { turn, rise, distance } = viewport.camera;
     const isMoved = orbits && viewport.isMoved;
-    if (isMoved) words.push("--camera", [(turn + 360) % 360, rise, distance].map((each) => Number(each.toFixed(3))).join(","));
+    if (isMoved)
+        words.push("--camera", [(turn + 360) % 360, rise, distance].map((each) => Number(each.toFixed(3))).join(","));
     if (wishes.mesh) words.push("--mesh", asPath(wishes.mesh.name));
-    for (const { name } of plan.images) if (wishes.textures.has(name)) words.push("--texture", `${name}=${wishes.textures.get(name).name}`);
+    for (const { name } of plan.images)
+        if (wishes.textures.has(name)) words.push("--texture", `${name}=${wishes.textures.get(name).name}`);
     for (const leaf of plan.leaves) {
         // From another side, the still preview might judge the way of the light otherwise.
         const light = leaf.reversed && isMoved ? leaf.initial : undefined;
@@ -35,8 +38,13 @@ export function commandOf(start, wishes, { plan, orbits }, viewport, seconds) {
 export async function copy(command) {
     const box = find("#command textarea");
     box.value = command;
-    const isCopied = await navigator.clipboard.writeText(command).then(() => true, () => false);
-    find("#copied").textContent = isCopied ? "Copied. This draws the same picture into a PNG." : "Press Ctrl+C to copy this.";
+    const isCopied = await navigator.clipboard.writeText(command).then(
+        () => true,
+        () => false,
+    );
+    find("#copied").textContent = isCopied
+        ? "Copied. This draws the same picture into a PNG."
+        : "Press Ctrl+C to copy this.";
     find("#command").showPopover();
     box.select();
 }

@@ -7,15 +7,31 @@ import { menu, toggle, widgetOf } from "./widgets.js";
 
 /** `coatRoughness` and `coat_roughness` give "Coat roughness". */
 function titled(name) {
-    const words = name.replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll("_", " ").trim();
+    const words = name
+        .replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`)
+        .replaceAll("_", " ")
+        .trim();
     return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 /** Without `reset` it has nothing to go back to. */
 function row(path, name, doc, inputs, reset) {
-    const back = reset && element("button", { className: "quiet reset", ariaLabel: `Reset ${path}`, title: "Back to the default", onclick: reset }, "↺");
+    // The button hides once it has been pressed, and would take the focus with it.
+    const onclick = () => {
+        [inputs].flat()[0].focus();
+        reset();
+    };
+    const about = { className: "quiet reset", ariaLabel: `Reset ${path}`, title: "Back to the default" };
+    const back = reset && element("button", { ...about, onclick }, "↺");
     const label = element("span", { className: "name", title: path }, titled(name));
-    return element("div", { className: "row" }, label, element("div", { className: "inputs" }, inputs), back, doc && element("p", {}, sentence(doc)));
+    return element(
+        "div",
+        { className: "row" },
+        label,
+        element("div", { className: "inputs" }, inputs),
+        back,
+        doc && element("p", {}, sentence(doc)),
+    );
 }
 
 /** Calls `take` with a file that is dropped on the element. */
@@ -46,20 +62,37 @@ export class Controls {
 
     /** `scene` is the server's answer, whose plan this is. */
     show(plan, scene) {
-        const key = JSON.stringify([scene.staging, scene.entries, scene.entry, this.wishes.mesh, [...this.wishes.textures]]);
+        const key = JSON.stringify([
+            scene.staging,
+            scene.entries,
+            scene.entry,
+            this.wishes.mesh,
+            [...this.wishes.textures],
+        ]);
         if (key === this.key) return;
         Object.assign(this, { plan, key });
         const panel = find("#controls");
-        const [focused, { scrollTop }] = [panel.contains(document.activeElement) && document.activeElement.ariaLabel, panel];
+        const [focused, { scrollTop }] = [
+            panel.contains(document.activeElement) && document.activeElement.ariaLabel,
+            panel,
+        ];
         const images = plan.images.filter((each) => each.takesFile);
-        const drawn = [scene.entries.length > 1 && this.#entry(scene), plan.takesMesh && this.#mesh(), ...images.map((each) => this.#image(each))];
+        const drawn = [
+            scene.entries.length > 1 && this.#entry(scene),
+            plan.takesMesh && this.#mesh(),
+            ...images.map((each) => this.#image(each)),
+        ];
         fill(panel, [
-            plan.options.length > 0 && this.#group("Options", true, () => plan.options.map((each) => this.#option(each))),
+            plan.options.length > 0 &&
+                this.#group("Options", true, () => plan.options.map((each) => this.#option(each))),
             ...this.#valueGroups(plan.leaves),
             drawn.some(Boolean) && this.#group("Inputs", true, () => drawn),
         ]);
         panel.scrollTop = scrollTop;
-        if (focused) [...panel.querySelectorAll("[aria-label]")].find((each) => each.ariaLabel === focused)?.focus({ preventScroll: true });
+        if (focused)
+            [...panel.querySelectorAll("[aria-label]")]
+                .find((each) => each.ariaLabel === focused)
+                ?.focus({ preventScroll: true });
     }
 
     /** Its rows are made when it is first open, since an array may have a thousand. */
@@ -78,8 +111,12 @@ export class Controls {
     #valueGroups(leaves) {
         const groups = Map.groupBy(leaves, (leaf) => leaf.path.replace(/\[\d+\]$|\.[^.]*$|^[^.[]*$/, ""));
         const tuned = (leaves) => leaves.filter((leaf) => !leaf.role && leaf.columns === 1).length;
-        const [first, later] = [[...groups].filter(([path]) => !/\[[1-9]/.test(path)), [...groups].filter(([path]) => /\[[1-9]/.test(path))];
-        const group = ([path, own], isOpen) => this.#group(path || "Values", isOpen, () => own.map((leaf) => this.#value(leaf, path)), `.${path}`);
+        const [first, later] = [
+            [...groups].filter(([path]) => !/\[[1-9]/.test(path)),
+            [...groups].filter(([path]) => /\[[1-9]/.test(path)),
+        ];
+        const group = ([path, own], isOpen) =>
+            this.#group(path || "Values", isOpen, () => own.map((leaf) => this.#value(leaf, path)), `.${path}`);
         const isWorthShowing = (own) => own.length <= 32 && own.some((leaf) => leaf.columns === 1 && !leaf.supplier);
         return [
             ...first.sort(([, a], [, b]) => tuned(b) - tuned(a)).map((each) => group(each, isWorthShowing(each[1]))),
@@ -91,7 +128,12 @@ export class Controls {
         const { overrides } = this.wishes;
         const name = leaf.path.slice(owner.length).replace(/^\./, "");
         if (leaf.supplier === "clock" || (leaf.supplier && !overrides.get(leaf))) {
-            return row(leaf.path, name, leaf.doc, element("span", { className: "supplied" }, `from the ${leaf.supplier}`));
+            return row(
+                leaf.path,
+                name,
+                leaf.doc,
+                element("span", { className: "supplied" }, `from the ${leaf.supplier}`),
+            );
         }
         const present = () => overrides.get(leaf) ?? leaf.initial;
         const show = () => {
@@ -104,7 +146,7 @@ export class Controls {
             this.on.value();
         };
         const widget = widgetOf(leaf, (parts) => set(Object.assign([...present()], parts)));
-        const made = row(leaf.path, name, leaf.doc, widget.inputs, () => (set(undefined), widget.inputs[0].focus()));
+        const made = row(leaf.path, name, leaf.doc, widget.inputs, () => set(undefined));
         if (leaf.columns > 1) made.querySelector(".inputs").classList.add(`rows-${leaf.rows}`);
         show();
         return made;
@@ -123,16 +165,31 @@ export class Controls {
             this.on.choice();
         };
         const input =
-            scalar === "bool" ? toggle(name, (isOn) => set(String(isOn)))
-            : values ? menu(name, values.map((each) => [String(each), String(each)]), set)
-            : element("input", { type: "text", ariaLabel: name, spellcheck: false, onchange: () => set(input.value) });
-        const made = row(name, name, doc, input, usual !== undefined && (() => (input.focus(), set(String(usual)))));
+            scalar === "bool"
+                ? toggle(name, (isOn) => set(String(isOn)))
+                : values
+                  ? menu(
+                        name,
+                        values.map((each) => [String(each), String(each)]),
+                        set,
+                    )
+                  : element("input", {
+                        type: "text",
+                        ariaLabel: name,
+                        spellcheck: false,
+                        onchange: () => set(input.value),
+                    });
+        const made = row(name, name, doc, input, usual !== undefined && (() => set(String(usual))));
         show(String(value));
         return made;
     }
 
     #entry({ entries, entry }) {
-        const select = menu("Entry point", entries.map((each) => [each, each]), (name) => this.#wish(() => (this.wishes.entries = [name])));
+        const select = menu(
+            "Entry point",
+            entries.map((each) => [each, each]),
+            (name) => this.#wish(() => (this.wishes.entries = [name])),
+        );
         select.value = entry;
         return row("--entry", "Entry point", undefined, select);
     }
@@ -141,7 +198,8 @@ export class Controls {
         const { mesh } = this.wishes;
         const shapes = [["", "automatic"], ...this.shapes.map((each) => [each, each])];
         const file = mesh && !this.shapes.includes(mesh.key) ? [[mesh.key, mesh.name]] : [];
-        const choose = (key) => this.#wish(() => (this.wishes.mesh = key === mesh?.key ? mesh : key ? { key, name: key } : null));
+        const choose = (key) =>
+            this.#wish(() => (this.wishes.mesh = key === mesh?.key ? mesh : key ? { key, name: key } : null));
         const select = menu("Mesh", [...shapes, ...file], choose);
         select.value = mesh?.key ?? "";
         const take = (file) => this.#takeMesh(file);
@@ -154,15 +212,22 @@ export class Controls {
         const given = this.wishes.textures.get(name);
         const take = (file) => this.#takeImage(name, file);
         const button = this.#fileButton(name, given?.name ?? "Drop or choose an image", take);
-        const made = row(name, name, doc, button, () => (button.focus(), this.#wish(() => this.wishes.textures.delete(name))));
+        const made = row(name, name, doc, button, () => this.#wish(() => this.wishes.textures.delete(name)));
         made.classList.toggle("changed", Boolean(given));
         acceptDrops(made, take);
         return made;
     }
 
     #fileButton(name, text, take) {
-        const chooser = element("input", { type: "file", onchange: () => chooser.files.length && take(chooser.files[0]) });
-        return element("button", { className: "file", ariaLabel: name, title: text, onclick: () => chooser.click() }, text);
+        const chooser = element("input", {
+            type: "file",
+            onchange: () => chooser.files.length && take(chooser.files[0]),
+        });
+        return element(
+            "button",
+            { className: "file", ariaLabel: name, title: text, onclick: () => chooser.click() },
+            text,
+        );
     }
 
     #takeMesh(file) {

@@ -16,7 +16,11 @@ export function fill(parent, children) {
 
 /** Runs of text, each after its style. */
 export function styled(runs) {
-    return element("pre", {}, runs.map(([className, text]) => (className ? element("span", { className }, text) : text)));
+    return element(
+        "pre",
+        {},
+        runs.map(([className, text]) => (className ? element("span", { className }, text) : text)),
+    );
 }
 
 /** The shortest text that gives the same `f32`. */

@@ -40,18 +40,30 @@ class Preview {
             this.marks.ariaPressed = this.marks.ariaPressed !== "true";
             redraw();
         };
-        find("#copy").onclick = () => renderer.stage && copy(commandOf(start, this.wishes, renderer.stage, this.viewport, this.clock.seconds));
+        find("#copy").onclick = () =>
+            renderer.stage && copy(commandOf(start, this.wishes, renderer.stage, this.viewport, this.clock.seconds));
         follow(reload, () => showStatus("error", "Disconnected"));
     }
 
     get #choice() {
         const { entries, mesh, options, textures } = this.wishes;
         const keys = Object.fromEntries([...textures].map(([name, file]) => [name, file.key]));
-        return { target: this.renderer.device.target, entries, mesh: mesh?.key, options: Object.fromEntries(options), textures: keys };
+        return {
+            target: this.renderer.device.target,
+            entries,
+            mesh: mesh?.key,
+            options: Object.fromEntries(options),
+            textures: keys,
+        };
     }
 
     get #view() {
-        return { size: this.viewport.size, camera: this.viewport.camera, time: this.clock.seconds, overrides: this.wishes.overrides };
+        return {
+            size: this.viewport.size,
+            camera: this.viewport.camera,
+            time: this.clock.seconds,
+            overrides: this.wishes.overrides,
+        };
     }
 
     #need(what) {
@@ -105,7 +117,10 @@ class Preview {
             const [view, usual] = [{ ...this.#view, camera: this.start.camera }, leaves.map((leaf) => leaf.initial)];
             const before = await this.renderer.brightness(view);
             turn();
-            this.#reversals.set(key, (await this.renderer.brightness(view)) > this.start.conventions.clearlyBrighter * before);
+            this.#reversals.set(
+                key,
+                (await this.renderer.brightness(view)) > this.start.conventions.clearlyBrighter * before,
+            );
             leaves.forEach((leaf, index) => (leaf.initial = usual[index]));
         }
         if (this.#reversals.get(key)) turn();
@@ -115,7 +130,8 @@ class Preview {
         const { renderer } = this;
         if (!renderer.stage) return;
         const marks = this.marks.ariaPressed === "true";
-        if ((marks || this.viewport.pixel) && !renderer.hasProbe && this.#isCurrent) await this.#loadProbe().catch(fail);
+        if ((marks || this.viewport.pixel) && !renderer.hasProbe && this.#isCurrent)
+            await this.#loadProbe().catch(fail);
         const [view, { pixel }] = [this.#view, this.viewport];
         await renderer.draw(view, marks && renderer.hasProbe);
         if (!pixel || !renderer.hasProbe) showPixel(undefined);
@@ -142,9 +158,14 @@ async function open() {
     find("#file").title = start.path;
     const onLoss = () => fail(new Error("the browser has lost its graphics device; reload this page"));
     const wantsWebGl = new URLSearchParams(location.search).get("api") === "webgl";
-    const device = (!wantsWebGl && (await openWebGpu(canvas, start.conventions, onLoss))) || openWebGl(canvas, start.conventions, onLoss);
+    const device =
+        (!wantsWebGl && (await openWebGpu(canvas, start.conventions, onLoss))) ||
+        openWebGl(canvas, start.conventions, onLoss);
     if (!device) throw new Error("this browser has neither WebGPU nor WebGL 2");
-    const api = Object.assign(find("#api"), { value: device.api, onchange: () => (location.search = `api=${api.value}`) });
+    const api = Object.assign(find("#api"), {
+        value: device.api,
+        onchange: () => (location.search = `api=${api.value}`),
+    });
     api.disabled = device.api === "webgl" && !wantsWebGl;
     new Preview(start, await Renderer.open(device, canvas, await ask("presenter", { target: device.target })));
 }

@@ -10,8 +10,19 @@ export function sentence(text) {
 }
 
 export function problemCard({ severity, code, message, excerpt }) {
-    const title = element("summary", {}, element("b", {}, severity), element("span", {}, sentence(message)), code && element("small", {}, code));
-    return element("details", { className: `problem ${severity}`, open: severity === "error" }, title, excerpt && styled(excerpt));
+    const title = element(
+        "summary",
+        {},
+        element("b", {}, severity),
+        element("span", {}, sentence(message)),
+        code && element("small", {}, code),
+    );
+    return element(
+        "details",
+        { className: `problem ${severity}`, open: severity === "error" },
+        title,
+        excerpt && styled(excerpt),
+    );
 }
 
 export function showStatus(state, text) {

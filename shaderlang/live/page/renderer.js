@@ -43,7 +43,8 @@ export class Renderer {
             if (stage !== this.stage) stage.destroy();
             throw error;
         }
-        for (const old of [this.#pipeline, this.#probe?.pipeline, stage === this.stage ? undefined : this.stage]) old?.destroy();
+        for (const old of [this.#pipeline, this.#probe?.pipeline, stage === this.stage ? undefined : this.stage])
+            old?.destroy();
         [this.stage, this.#pipeline, this.#probe] = [stage, pipeline, undefined];
     }
 
@@ -61,7 +62,9 @@ export class Renderer {
     async draw(view, marks) {
         this.#update(view);
         const picture = this.#drawPicture("picture", view.size, this.#pictureForm(this.stage), this.#pipeline);
-        const bits = marks ? this.#drawWindow(view.size, COLOR_WINDOW) : this.#surface("unused", [1, 1], this.#probeForm());
+        const bits = marks
+            ? this.#drawWindow(view.size, COLOR_WINDOW)
+            : this.#surface("unused", [1, 1], this.#probeForm());
         const [width, height] = view.size;
         if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
         this.flags.write(bytesOf(this.stage.plan.components === 1, marks));
@@ -77,8 +80,15 @@ export class Renderer {
         if (!end) return undefined;
         const count = end - 4 * FIRST_PRINT_WINDOW;
         const length = Math.min(Math.ceil(count / 4), MOST_WINDOWS);
-        const words = (await Promise.all(Array.from({ length }, (_, index) => read(FIRST_PRINT_WINDOW + index)))).flat().slice(0, count);
-        return { color: color.slice(0, this.stage.plan.components), words, isCut: words.length < count, prints: this.#probe.prints };
+        const words = (await Promise.all(Array.from({ length }, (_, index) => read(FIRST_PRINT_WINDOW + index))))
+            .flat()
+            .slice(0, count);
+        return {
+            color: color.slice(0, this.stage.plan.components),
+            words,
+            isCut: words.length < count,
+            prints: this.#probe.prints,
+        };
     }
 
     /** The sum of the colours of a small picture. */
@@ -86,7 +96,9 @@ export class Renderer {
         const size = [TRIAL_SIDE, TRIAL_SIDE];
         this.#update({ ...view, size });
         const picture = this.#drawPicture("trial", size, this.#pictureForm(this.stage), this.#pipeline);
-        const rows = await Promise.all(Array.from({ length: TRIAL_SIDE }, (_, row) => this.device.read(picture, [0, row], TRIAL_SIDE)));
+        const rows = await Promise.all(
+            Array.from({ length: TRIAL_SIDE }, (_, row) => this.device.read(picture, [0, row], TRIAL_SIDE)),
+        );
         return rows.flat().reduce((sum, each, index) => sum + (index % 4 < 3 ? each : 0), 0);
     }
 
@@ -96,7 +108,12 @@ export class Renderer {
     }
 
     #pictureForm({ plan }) {
-        return { format: plan.format, location: plan.location, samples: this.device.conventions.samples, hasStencil: plan.hasStencil };
+        return {
+            format: plan.format,
+            location: plan.location,
+            samples: this.device.conventions.samples,
+            hasStencil: plan.hasStencil,
+        };
     }
 
     #probeForm() {
@@ -106,7 +123,11 @@ export class Renderer {
     #drawWindow(size, window, pixel) {
         this.window.write(bytesOf(window));
         const resources = new Map([...this.stage.resources, [this.#probe.window, this.window]]);
-        return this.#drawPicture("probe", size, this.#probeForm(), this.#probe.pipeline, { resources, color: [0, 0, 0, 0], pixel });
+        return this.#drawPicture("probe", size, this.#probeForm(), this.#probe.pipeline, {
+            resources,
+            color: [0, 0, 0, 0],
+            pixel,
+        });
     }
 
     #drawPicture(purpose, size, form, pipeline, more = {}) {

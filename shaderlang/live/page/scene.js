@@ -4,7 +4,12 @@ const radians = (degrees) => (degrees * Math.PI) / 180;
 const dot = (a, b) => a.reduce((sum, each, index) => sum + each * b[index], 0);
 
 export function transformed(matrix, vector) {
-    return [0, 1, 2, 3].map((row) => dot(vector, matrix.map((column) => column[row])));
+    return [0, 1, 2, 3].map((row) =>
+        dot(
+            vector,
+            matrix.map((column) => column[row]),
+        ),
+    );
 }
 
 const product = (left, right) => right.map((column) => transformed(left, column));
@@ -23,8 +28,18 @@ export function movingValues(camera, [width, height], reversesDepth, conventions
     const focal = Math.min(width, height) / Math.tan(radians(conventions.viewAngle) / 2);
     const [near, far] = reversesDepth ? [conventions.far, conventions.near] : [conventions.near, conventions.far];
     const [x, y, slope] = [focal / width, -focal / height, far / (near - far)];
-    const projection = [[x, 0, 0, 0], [0, y, 0, 0], [0, 0, slope, -1], [0, 0, slope * near, 0]];
-    const inverseProjection = [[1 / x, 0, 0, 0], [0, 1 / y, 0, 0], [0, 0, 0, 1 / (slope * near)], [0, 0, -1, 1 / near]];
+    const projection = [
+        [x, 0, 0, 0],
+        [0, y, 0, 0],
+        [0, 0, slope, -1],
+        [0, 0, slope * near, 0],
+    ];
+    const inverseProjection = [
+        [1 / x, 0, 0, 0],
+        [0, 1 / y, 0, 0],
+        [0, 0, 0, 1 / (slope * near)],
+        [0, 0, -1, 1 / near],
+    ];
     const viewProjection = product(projection, view);
     return {
         view,

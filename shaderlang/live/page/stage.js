@@ -5,7 +5,6 @@ import { bindingsAt, bytesAt, dataAt } from "./server.js";
 import { Contents } from "./values.js";
 
 export class Stage {
-    #owned = [];
     #followed;
 
     static async load(device, address) {
@@ -23,19 +22,25 @@ export class Stage {
 
     constructor(device, address, plan, { bindings, buffers, images, vertices, indices, positions }) {
         Object.assign(this, { address, plan, vertices, positions: new Float32Array(positions.buffer) });
-        const own = (made) => (this.#owned.push(made), made);
-        this.contents = new Contents(bindings, plan.leaves, new Map(plan.buffers.map(({ name }, index) => [name, buffers[index]])));
+        this.contents = new Contents(
+            bindings,
+            plan.leaves,
+            new Map(plan.buffers.map(({ name }, index) => [name, buffers[index]])),
+        );
         this.resources = new Map([
-            ...plan.buffers.map(({ name, isStorage }, index) => [name, own(device.buffer(buffers[index], isStorage ? "STORAGE" : "UNIFORM"))]),
-            ...plan.images.map((image, index) => [image.name, own(device.texture(image, images[index]))]),
+            ...plan.buffers.map(({ name, isStorage }, index) => [
+                name,
+                device.buffer(buffers[index], isStorage ? "STORAGE" : "UNIFORM"),
+            ]),
+            ...plan.images.map((image, index) => [image.name, device.texture(image, images[index])]),
         ]);
         const numbers = new Uint32Array(indices.buffer);
         for (let first = 0; device.provokesLast && plan.hasTriangleList && first + 2 < numbers.length; first += 3) {
             numbers.set([numbers[first + 1], numbers[first + 2], numbers[first]], first);
         }
         this.geometry = {
-            buffers: vertices.map((bytes) => own(device.buffer(bytes, "VERTEX"))),
-            indices: own(device.buffer(indices, "INDEX")),
+            buffers: vertices.map((bytes) => device.buffer(bytes, "VERTEX")),
+            indices: device.buffer(indices, "INDEX"),
             count: numbers.length,
             instances: plan.instances,
         };
@@ -62,13 +67,15 @@ export class Stage {
             const view = new DataView(this.vertices[slot].buffer);
             for (let vertex = 0; 3 * vertex < this.positions.length; vertex++) {
                 const value = ATTRIBUTES[role]([...this.positions.subarray(3 * vertex, 3 * vertex + 3)], moving);
-                for (let index = 0; index < components; index++) view.setFloat32(vertex * stride + offset + 4 * index, value[index], true);
+                for (let index = 0; index < components; index++)
+                    view.setFloat32(vertex * stride + offset + 4 * index, value[index], true);
             }
             this.geometry.buffers[slot].write(this.vertices[slot]);
         }
     }
 
     destroy() {
-        this.#owned.forEach((each) => each.destroy());
+        for (const each of [...this.resources.values(), ...this.geometry.buffers, this.geometry.indices])
+            each.destroy();
     }
 }

@@ -12,7 +12,8 @@ export class Tabs {
     /** `askFor` gives the server's listing of a tab. */
     constructor(titles, askFor) {
         this.askFor = askFor;
-        const tab = ([value, title]) => element("button", { role: "tab", value, onclick: () => this.#choose(value) }, title);
+        const tab = ([value, title]) =>
+            element("button", { role: "tab", value, onclick: () => this.#choose(value) }, title);
         this.buttons = Object.entries({ [CONTROLS]: "Controls", ...titles }).map(tab);
         fill(find("#tabs"), this.buttons);
         find("#tabs").onkeydown = (event) => {
@@ -29,7 +30,8 @@ export class Tabs {
 
     #choose(tab) {
         this.#chosen = tab;
-        for (const each of this.buttons) Object.assign(each, { ariaSelected: each.value === tab, tabIndex: each.value === tab ? 0 : -1 });
+        for (const each of this.buttons)
+            Object.assign(each, { ariaSelected: each.value === tab, tabIndex: each.value === tab ? 0 : -1 });
         find("#controls").hidden = tab !== CONTROLS;
         find("#listing").hidden = tab === CONTROLS;
         find("#listing").replaceChildren();

@@ -27,7 +27,10 @@ export class Contents {
         for (const leaf of leaves) {
             const scalar = bindings.shcScalars[leaf.scalar];
             const { columns, rows } = leaf;
-            leaf.codec = columns > 1 ? bindings.shcMatrix(scalar, columns, rows, leaf.matrix_stride, leaf.row_major) : bindings.shcArray(scalar, rows);
+            leaf.codec =
+                columns > 1
+                    ? bindings.shcMatrix(scalar, columns, rows, leaf.matrix_stride, leaf.row_major)
+                    : bindings.shcArray(scalar, rows);
             leaf.view = bindings.shcView(bytes.get(leaf.buffer));
             leaf.initial = leaf.codec.get(leaf.view, leaf.offset).map(Number);
             leaf.supplier = supplierOf(leaf.role);
@@ -39,7 +42,9 @@ export class Contents {
         for (const leaf of this.leaves) {
             // The clock starts at what `--set` gives it, and then runs on.
             const own = leaf.supplier === "clock" ? undefined : overrides.get(leaf);
-            const supplied = leaf.supplier && moving[leaf.role].slice(0, leaf.columns).flatMap((column) => column.slice(0, leaf.rows));
+            const supplied =
+                leaf.supplier &&
+                moving[leaf.role].slice(0, leaf.columns).flatMap((column) => column.slice(0, leaf.rows));
             const numbers = own ?? supplied ?? leaf.initial;
             leaf.codec.put(leaf.view, leaf.offset, /^[iu]64$/.test(leaf.scalar) ? numbers.map(BigInt) : numbers);
         }

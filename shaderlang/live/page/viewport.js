@@ -16,7 +16,14 @@ export class Viewport {
 
     /** `start` is the server's answer. */
     constructor(start, onChange, onSpace) {
-        Object.assign(this, { start, onChange, onSpace, camera: start.camera, canvas: find("canvas"), stage: find("#stage") });
+        Object.assign(this, {
+            start,
+            onChange,
+            onSpace,
+            camera: start.camera,
+            canvas: find("canvas"),
+            stage: find("#stage"),
+        });
         this.stage.classList.toggle("sized", Boolean(start.size));
         new ResizeObserver(onChange).observe(this.stage);
         this.canvas.onpointerdown = (event) => event.button === 0 && this.#drag(event);
@@ -31,7 +38,10 @@ export class Viewport {
 
     get size() {
         const { clientWidth, clientHeight } = this.stage;
-        const scale = Math.min(devicePixelRatio, this.start.conventions.longestSide / Math.max(clientWidth, clientHeight));
+        const scale = Math.min(
+            devicePixelRatio,
+            this.start.conventions.longestSide / Math.max(clientWidth, clientHeight),
+        );
         return this.start.size ?? [clientWidth, clientHeight].map((side) => Math.max(Math.round(side * scale), 1));
     }
 
@@ -73,6 +83,8 @@ export class Viewport {
         const marker = find("#marker");
         marker.hidden = !shares;
         if (shares) [marker.style.left, marker.style.top] = shares.map((share) => `${100 * share}%`);
+        // The card keeps out of the marker's way.
+        find("#inspector").classList.toggle("above", shares?.[1] > 0.5);
         this.onChange();
     }
 
@@ -89,7 +101,8 @@ export class Viewport {
         canvas.onpointerup = canvas.onpointercancel = ({ type }) => {
             canvas.onpointermove = canvas.onpointerup = canvas.onpointercancel = null;
             const { left, top, width, height } = canvas.getBoundingClientRect();
-            if (last === first && type === "pointerup") this.#pick([(first.clientX - left) / width, (first.clientY - top) / height]);
+            if (last === first && type === "pointerup")
+                this.#pick([(first.clientX - left) / width, (first.clientY - top) / height]);
         };
     }
 
@@ -101,7 +114,8 @@ export class Viewport {
 
     #press(event) {
         const arrow = ARROWS[event.key];
-        const step = (by) => this.pixel.map((each, axis) => (clamp(each + by[axis], 0, this.size[axis] - 1) + 0.5) / this.size[axis]);
+        const step = (by) =>
+            this.pixel.map((each, axis) => (clamp(each + by[axis], 0, this.size[axis] - 1) + 0.5) / this.size[axis]);
         const actions = {
             "+": () => this.#move(0, 0, 1 / ZOOM_A_KEY),
             "=": () => this.#move(0, 0, 1 / ZOOM_A_KEY),

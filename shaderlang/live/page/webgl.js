@@ -12,11 +12,21 @@ const FORMATS = {
     depth32float: "DEPTH_COMPONENT32F",
 };
 const VIEWS = { "2d": "TEXTURE_2D", "2d-array": "TEXTURE_2D_ARRAY", "3d": "TEXTURE_3D", cube: "TEXTURE_CUBE_MAP" };
-const BUFFER_TARGETS = { UNIFORM: "UNIFORM_BUFFER", STORAGE: "UNIFORM_BUFFER", VERTEX: "ARRAY_BUFFER", INDEX: "ELEMENT_ARRAY_BUFFER" };
+const BUFFER_TARGETS = {
+    UNIFORM: "UNIFORM_BUFFER",
+    STORAGE: "UNIFORM_BUFFER",
+    VERTEX: "ARRAY_BUFFER",
+    INDEX: "ELEMENT_ARRAY_BUFFER",
+};
 
 /** `undefined` where there is no WebGL 2. */
 export function openWebGl(canvas, conventions, onLoss) {
-    const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, preserveDrawingBuffer: true });
+    const gl = canvas.getContext("webgl2", {
+        alpha: false,
+        antialias: false,
+        depth: false,
+        preserveDrawingBuffer: true,
+    });
     canvas.addEventListener("webglcontextlost", onLoss);
     return gl ? new WebGl(gl, conventions) : undefined;
 }
@@ -48,13 +58,15 @@ class WebGl {
     texture(image, contents) {
         const { gl } = this;
         const [handle, target, format] = [gl.createTexture(), gl[VIEWS[image.view]], gl[FORMATS[image.format]]];
-        if (!target || image.isStorage || image.isMultisampled) throw new Error(`WebGL 2 has no image like \`${image.name}\``);
+        if (!target || image.isStorage || image.isMultisampled)
+            throw new Error(`WebGL 2 has no image like \`${image.name}\``);
         const isLayered = target === gl.TEXTURE_2D_ARRAY || target === gl.TEXTURE_3D;
         gl.bindTexture(target, handle);
         if (isLayered) gl.texStorage3D(target, contents.length || 1, format, ...image.size);
         else gl.texStorage2D(target, contents.length || 1, format, image.size[0], image.size[1]);
         // For an image that is only fetched from, and so has no sampler: one that would filter integers reads as black.
-        for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(target, filter, gl.NEAREST);
+        for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
+            gl.texParameteri(target, filter, gl.NEAREST);
         image.levels.forEach(({ size: [width, height, layers] }, level) => {
             const texels = [gl.RGBA, gl.UNSIGNED_BYTE, contents[level]];
             if (isLayered) return gl.texSubImage3D(target, level, 0, 0, 0, width, height, layers, ...texels);
@@ -81,7 +93,9 @@ class WebGl {
             return buffer;
         };
         const color = gl.COLOR_ATTACHMENT0 + location;
-        const depth = hasStencil ? [gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH32F_STENCIL8] : [gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT32F];
+        const depth = hasStencil
+            ? [gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH32F_STENCIL8]
+            : [gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT32F];
         const buffers = [attach(color, gl[FORMATS[format]]), attach(...depth)];
         gl.drawBuffers([...Array(location).fill(gl.NONE), color]);
         gl.readBuffer(color);
@@ -161,12 +175,21 @@ class WebGl {
         const { gl } = this;
         const numbers = new (hasWords ? Uint32Array : Uint8Array)(4 * width);
         gl.bindFramebuffer(gl.READ_FRAMEBUFFER, resolved);
-        gl.readPixels(...origin, width, 1, ...(hasWords ? [gl.RGBA_INTEGER, gl.UNSIGNED_INT] : [gl.RGBA, gl.UNSIGNED_BYTE]), numbers);
+        gl.readPixels(
+            ...origin,
+            width,
+            1,
+            ...(hasWords ? [gl.RGBA_INTEGER, gl.UNSIGNED_INT] : [gl.RGBA, gl.UNSIGNED_BYTE]),
+            numbers,
+        );
         return [...numbers];
     }
 
     async finish() {
         const error = this.gl.getError();
-        if (error) throw new Error(`WebGL 2 refuses this draw with the error 0x${error.toString(16)}; the browser's console says why`);
+        if (error)
+            throw new Error(
+                `WebGL 2 refuses this draw with the error 0x${error.toString(16)}; the browser's console says why`,
+            );
     }
 }

@@ -1,6 +1,7 @@
 // A device on WebGPU. webgl.js has the same methods, and all that either makes has a `destroy`.
 
-const WANTED_FEATURES = /^(clip-distances|depth32float-stencil8|dual-source-blending|primitive-index|shader-f16|subgroups|texture-formats-tier\d|core-features-and-limits)$/;
+const WANTED_FEATURES =
+    /^(clip-distances|depth32float-stencil8|dual-source-blending|primitive-index|shader-f16|subgroups|texture-formats-tier\d|core-features-and-limits)$/;
 const ROW_ALIGNMENT = 256;
 
 const depthFormat = (hasStencil) => (hasStencil ? "depth32float-stencil8" : "depth32float");
@@ -35,10 +36,18 @@ class WebGpu {
     /** `use` is "UNIFORM", "STORAGE", "VERTEX" or "INDEX". */
     buffer(bytes, use) {
         const size = Math.ceil(bytes.length / 4) * 4;
-        const buffer = this.device.createBuffer({ size, usage: GPUBufferUsage[use] | GPUBufferUsage.COPY_DST, mappedAtCreation: true });
+        const buffer = this.device.createBuffer({
+            size,
+            usage: GPUBufferUsage[use] | GPUBufferUsage.COPY_DST,
+            mappedAtCreation: true,
+        });
         new Uint8Array(buffer.getMappedRange()).set(bytes);
         buffer.unmap();
-        return { handle: buffer, write: (bytes) => this.device.queue.writeBuffer(buffer, 0, bytes), destroy: () => buffer.destroy() };
+        return {
+            handle: buffer,
+            write: (bytes) => this.device.queue.writeBuffer(buffer, 0, bytes),
+            destroy: () => buffer.destroy(),
+        };
     }
 
     /** `image` is as staging.py describes it, and `contents` has the bytes of each of its levels. */
@@ -50,10 +59,17 @@ class WebGpu {
             dimension: ["1d", "3d"].includes(image.view) ? image.view : "2d",
             mipLevelCount: contents.length || 1,
             sampleCount: image.isMultisampled ? this.conventions.samples : 1,
-            usage: image.isStorage ? STORAGE_BINDING : TEXTURE_BINDING | (image.isMultisampled ? RENDER_ATTACHMENT : COPY_DST),
+            usage: image.isStorage
+                ? STORAGE_BINDING
+                : TEXTURE_BINDING | (image.isMultisampled ? RENDER_ATTACHMENT : COPY_DST),
         });
         image.levels.forEach(({ size }, mipLevel) => {
-            this.device.queue.writeTexture({ texture, mipLevel }, contents[mipLevel], { bytesPerRow: 4 * size[0], rowsPerImage: size[1] }, size);
+            this.device.queue.writeTexture(
+                { texture, mipLevel },
+                contents[mipLevel],
+                { bytesPerRow: 4 * size[0], rowsPerImage: size[1] },
+                size,
+            );
         });
         return { handle: texture.createView({ dimension: image.view }), destroy: () => texture.destroy() };
     }
@@ -61,9 +77,13 @@ class WebGpu {
     /** What a draw goes into, with a depth buffer. It can then be bound as a texture. */
     surface(size, { format, samples, hasStencil }) {
         const { TEXTURE_BINDING, COPY_SRC, RENDER_ATTACHMENT } = GPUTextureUsage;
-        const made = (format, sampleCount, more = 0) => this.device.createTexture({ size, format, sampleCount, usage: RENDER_ATTACHMENT | more });
+        const made = (format, sampleCount, more = 0) =>
+            this.device.createTexture({ size, format, sampleCount, usage: RENDER_ATTACHMENT | more });
         const texture = made(format, 1, TEXTURE_BINDING | COPY_SRC);
-        const [depth, unresolved] = [made(depthFormat(hasStencil), samples), samples > 1 ? made(format, samples) : undefined];
+        const [depth, unresolved] = [
+            made(depthFormat(hasStencil), samples),
+            samples > 1 ? made(format, samples) : undefined,
+        ];
         const destroy = () => [texture, depth, unresolved].forEach((each) => each?.destroy());
         return { handle: texture.createView(), texture, depth, unresolved, hasStencil, destroy };
     }
@@ -104,8 +124,17 @@ class WebGpu {
         const stencil = surface?.hasStencil && { stencilLoadOp: "clear", stencilStoreOp: "discard" };
         const encoder = this.device.createCommandEncoder();
         const pass = encoder.beginRenderPass({
-            colorAttachments: [...Array(pipeline.location).fill(null), { ...target, clearValue: color, loadOp: "clear", storeOp: "store" }],
-            depthStencilAttachment: surface && { view: surface.depth.createView(), depthClearValue: depth, depthLoadOp: "clear", depthStoreOp: "discard", ...stencil },
+            colorAttachments: [
+                ...Array(pipeline.location).fill(null),
+                { ...target, clearValue: color, loadOp: "clear", storeOp: "store" },
+            ],
+            depthStencilAttachment: surface && {
+                view: surface.depth.createView(),
+                depthClearValue: depth,
+                depthLoadOp: "clear",
+                depthStoreOp: "discard",
+                ...stencil,
+            },
         });
         pass.setPipeline(pipeline.handle);
         pass.setBlendConstant(this.conventions.blendConstant);
@@ -133,10 +162,20 @@ class WebGpu {
     #sampler(type, repeats) {
         const key = `${type} ${repeats}`;
         if (!this.#samplers.has(key)) {
-            const [address, filter] = [repeats ? "repeat" : "clamp-to-edge", type === "non-filtering" ? "nearest" : "linear"];
+            const [address, filter] = [
+                repeats ? "repeat" : "clamp-to-edge",
+                type === "non-filtering" ? "nearest" : "linear",
+            ];
             const addresses = { addressModeU: address, addressModeV: address, addressModeW: address };
             const filters = { magFilter: filter, minFilter: filter, mipmapFilter: filter };
-            this.#samplers.set(key, this.device.createSampler({ ...addresses, ...filters, compare: type === "comparison" ? "always" : undefined }));
+            this.#samplers.set(
+                key,
+                this.device.createSampler({
+                    ...addresses,
+                    ...filters,
+                    compare: type === "comparison" ? "always" : undefined,
+                }),
+            );
         }
         return this.#samplers.get(key);
     }
@@ -149,7 +188,9 @@ class WebGpu {
         encoder.copyTextureToBuffer({ texture, origin }, { buffer }, [width, 1]);
         this.device.queue.submit([encoder.finish()]);
         await buffer.mapAsync(GPUMapMode.READ);
-        const numbers = [...new (texture.format.endsWith("uint") ? Uint32Array : Uint8Array)(buffer.getMappedRange(), 0, 4 * width)];
+        const numbers = [
+            ...new (texture.format.endsWith("uint") ? Uint32Array : Uint8Array)(buffer.getMappedRange(), 0, 4 * width),
+        ];
         buffer.destroy();
         return numbers;
     }

@@ -10,15 +10,14 @@ const encoded = (linear) => (linear <= 0.0031308 ? 12.92 * linear : 1.055 * line
 const decoded = (srgb) => (srgb <= 0.04045 ? srgb / 12.92 : ((srgb + 0.055) / 1.055) ** 2.4);
 
 export function toggle(name, onChange) {
-    const input = element("input", { type: "checkbox", role: "switch", ariaLabel: name, onchange: () => onChange(input.checked) });
-    return input;
+    const onchange = ({ target }) => onChange(target.checked);
+    return element("input", { type: "checkbox", role: "switch", ariaLabel: name, onchange });
 }
 
 /** `choices` are values, each with its text. */
 export function menu(name, choices, onChange) {
     const options = choices.map(([value, text]) => element("option", { value }, text));
-    const select = element("select", { ariaLabel: name, onchange: () => onChange(select.value) }, options);
-    return select;
+    return element("select", { ariaLabel: name, onchange: ({ target }) => onChange(target.value) }, options);
 }
 
 /** The least and the greatest of a scalar type. */
@@ -37,12 +36,21 @@ function rangeOf(leaf) {
     const reach = leaf.kind !== "float" ? Math.max(round, 10) : size >= 0.05 && size < 1 ? 1 : round;
     const min = given("min") ?? (initial < 0 ? -reach : 0);
     const max = given("max") ?? Math.max(reach, min + reach);
-    return { min, max, step: given("step") ?? (leaf.kind === "float" ? Number(((max - min) / SLIDER_STEPS).toPrecision(1)) : 1) };
+    return {
+        min,
+        max,
+        step: given("step") ?? (leaf.kind === "float" ? Number(((max - min) / SLIDER_STEPS).toPrecision(1)) : 1),
+    };
 }
 
 function isColor(leaf) {
     const byName = /(colou?r|tint|albedo|emission|emissive)$/i.test(leaf.path);
-    return leaf.kind === "float" && leaf.columns === 1 && leaf.rows > 2 && (leaf.meta?.widget ? leaf.meta.widget === "color" : byName);
+    return (
+        leaf.kind === "float" &&
+        leaf.columns === 1 &&
+        leaf.rows > 2 &&
+        (leaf.meta?.widget ? leaf.meta.widget === "color" : byName)
+    );
 }
 
 /**
@@ -64,8 +72,12 @@ export function widgetOf(leaf, change) {
 
     if (isColor(leaf)) {
         const picker = element("input", { type: "color", ariaLabel: leaf.path });
-        const channel = (start) => Number(decoded(parseInt(picker.value.slice(start, start + 2), 16) / 255).toPrecision(3));
-        const digits = (linear) => Math.round(255 * encoded(clamp(linear || 0, 0, 1))).toString(16).padStart(2, "0");
+        const channel = (start) =>
+            Number(decoded(parseInt(picker.value.slice(start, start + 2), 16) / 255).toPrecision(3));
+        const digits = (linear) =>
+            Math.round(255 * encoded(clamp(linear || 0, 0, 1)))
+                .toString(16)
+                .padStart(2, "0");
         picker.oninput = () => change([1, 3, 5].map(channel));
         add(picker, (numbers) => (picker.value = `#${numbers.slice(0, 3).map(digits).join("")}`));
     } else if (count === 1 && leaf.kind !== "bool" && !leaf.enum && leaf.meta?.widget !== "number") {
@@ -78,13 +90,21 @@ export function widgetOf(leaf, change) {
     }
     for (let index = 0; index < count; index++) {
         if (leaf.enum) {
-            const select = menu(nameOf(index), leaf.enum.members.map(({ name, value }) => [value, name]), (value) => change({ [index]: Number(value) }));
+            const select = menu(
+                nameOf(index),
+                leaf.enum.members.map(({ name, value }) => [value, name]),
+                (value) => change({ [index]: Number(value) }),
+            );
             add(select, (numbers) => (select.value = numbers[index]));
         } else if (leaf.kind === "bool") {
             const input = toggle(nameOf(index), (isOn) => change({ [index]: Number(isOn) }));
             add(input, (numbers) => (input.checked = Boolean(numbers[index])));
         } else {
-            const box = element("input", { type: "number", ariaLabel: nameOf(index), step: leaf.kind === "float" ? "any" : 1 });
+            const box = element("input", {
+                type: "number",
+                ariaLabel: nameOf(index),
+                step: leaf.kind === "float" ? "any" : 1,
+            });
             box.oninput = typed(box, index);
             // The browser's own steps are 1, which is the whole range of most values.
             box.onkeydown = (event) => {
@@ -94,7 +114,8 @@ export function widgetOf(leaf, change) {
                 box.value = Number(((box.valueAsNumber || 0) + sign * (event.shiftKey ? 0.1 : 0.01)).toFixed(6));
                 box.oninput();
             };
-            const text = (number) => (leaf.kind === "float" && !Number.isInteger(number) ? Number(number.toPrecision(SHOWN_DIGITS)) : number);
+            const text = (number) =>
+                leaf.kind === "float" && !Number.isInteger(number) ? Number(number.toPrecision(SHOWN_DIGITS)) : number;
             add(box, (numbers) => box.valueAsNumber !== numbers[index] && (box.value = text(numbers[index])));
         }
     }
