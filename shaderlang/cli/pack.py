@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -13,15 +12,12 @@ from typing import Any
 from shaderlang.cli import DONE, UsageError
 from shaderlang.cli.named_files import write_outputs
 from shaderlang.ir.stages import STAGES
+from shaderlang.project.manifest import Json, folder_of
 from shaderlang.reflect.host.names import comment_lines
 from shaderlang.reflect.pack.reader import ShcPackError, ShcShader, shc_pack_open
 from shaderlang.targets import TARGETS
 
-Json = dict[str, Any]
-
 _INDEX = "index.json"
-#: A file system takes 255 bytes in a name.
-_LONGEST_WORD = 64
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -55,15 +51,16 @@ def run(arguments: Namespace) -> int:
 
 
 def _contents(pack: Mapping[str, ShcShader]) -> tuple[Json, dict[str, memoryview]]:
-    """An index in the manifest's words, and the code by the paths in that: those that a build without a pack has."""
+    """An index in the manifest's words, and the code by the paths in that."""
     paths: dict[str, str] = {}
     files: dict[str, memoryview] = {}
 
     def path_of(shader: str, file: Any) -> str:
-        stage = STAGES[file.stage].extension if file.stage in STAGES else _word(file.stage)
-        target = TARGETS[file.target].extension if file.target in TARGETS else _word(file.target)
+        # Whatever a pack says, each part stays in its folder.
+        stage = STAGES[file.stage].extension if file.stage in STAGES else folder_of(file.stage)
+        target = TARGETS[file.target].extension if file.target in TARGETS else folder_of(file.target)
         name = f"{file.digest:016x}.{stage}.{target}"
-        files[paths.setdefault(name, f"{_word(shader)}/{name}")] = file.code
+        files[paths.setdefault(name, f"{folder_of(shader)}/{name}")] = file.code
         return paths[name]
 
     def listed(shader: str, variant: Any) -> Json:
@@ -84,11 +81,6 @@ def _options(text: str) -> Json:
         if isinstance(options := json.loads(text), dict):
             return options
     raise ShcPackError("the pack is damaged")
-
-
-def _word(name: str) -> str:
-    """Part of a path that stays in its folder, whatever the pack says."""
-    return re.sub(r"[^\w-]", "_", name)[:_LONGEST_WORD] or "_"
 
 
 def _lines(index: Json, files: Mapping[str, memoryview]) -> Iterator[str]:

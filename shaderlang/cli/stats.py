@@ -15,10 +15,10 @@ from shaderlang.diagnostics.wording import count
 from shaderlang.option_text import option_text
 from shaderlang.project.config import Project, make_project, read_project
 from shaderlang.project.discovery import PROJECT_FILE, include_folders
-from shaderlang.project.manifest import FORMAT
+from shaderlang.project.manifest import FORMAT, Json
 from shaderlang.project.mistakes import Document, ProjectError
 from shaderlang.project.shaders import diagnostics_of
-from shaderlang.project.statistics import COUNTS, Json, statistics
+from shaderlang.project.statistics import COUNTS, statistics
 
 
 def configure(parser: ArgumentParser) -> None:

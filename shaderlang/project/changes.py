@@ -10,12 +10,16 @@ from shaderlang.ir.attributes import ENTRY_SETTINGS
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.project.manifest import OutputFiles, code_files, identities
 
-#: The keys of the reflection that say where data lies, and those that say where a resource is bound.
+#: The keys of the reflection that say where data lies, and what it means.
 _LAYOUT_KEYS = """
     name type size offset array_stride matrix_stride row_major specialized_length expression members location
-    attributes format stride rate divisor
+    attributes format stride rate divisor enum value
 """
-_BINDING_KEYS = "name kind set binding count stages access slot emitted_name image attachment_index dynamic"
+#: The keys of a resource that have no say in how it is bound. Any other has.
+_UNBOUND_KEYS = """
+    type size layout struct members array_lengths array_stride matrix_stride row_major specialized_length scalar
+    components columns rows atomic enum pointer derived_from doc tag block_tag meta used
+""".split()
 _FLAGS = ("layout_changed", "bindings_changed", "state_changed")
 
 
@@ -61,7 +65,8 @@ def _contract(reflection: dict[str, Any]) -> tuple[object, object, object]:
     buffers = [each for each in resources if "size" in each] + reflection.get("pointees", [])
     vertices = [buffer for entry in entries for buffer in entry.get("vertex_buffers", ())]
     targets = [output for entry in entries if entry["stage"] == FRAGMENT.name for output in entry["outputs"]]
-    bindings = [{key: each.get(key) for key in _BINDING_KEYS.split()} for each in resources]
+    bindings = [{key: value for key, value in each.items() if key not in _UNBOUND_KEYS} for each in resources]
+    bindings += [entry["sdl3"] for entry in entries if "sdl3" in entry]
     return _only([buffers, vertices, targets], set(_LAYOUT_KEYS.split())), bindings, list(map(_state, entries))
 
 

@@ -19,7 +19,7 @@ from shaderlang.files import Content
 from shaderlang.project.cache import Cache
 from shaderlang.project.config import ShaderTable
 from shaderlang.project.inputs import digest
-from shaderlang.project.manifest import OutputFiles, code_files
+from shaderlang.project.manifest import Json, OutputFiles, code_files
 from shaderlang.reflect import interface, splicing, stage_flags
 from shaderlang.reflect.languages import LANGUAGES
 from shaderlang.reflect.stage_flags import Uses
@@ -27,7 +27,6 @@ from shaderlang.reflect.stage_flags import Uses
 if TYPE_CHECKING:
     from shaderlang.reflect.bindings import Shader
 
-Json = dict[str, Any]
 
 _NAME = "shaders"
 #: Stands for the folder of a file in a piece. A file lies in that of the first shader to have it, which an edit of
@@ -119,7 +118,7 @@ class _Pieces:
         return {
             "uses": stage_flags.uses_in(self._reflections()),
             "frame_digest": digest(json.dumps(interfaces).encode()),
-            "interface_digest": interface.digest(interface.unfolded(interfaces)),
+            "interface_digest": interface.digest(interface.unfolded(interfaces), interfaces["options"]),
         }
 
     def for_frame(self) -> Shader:

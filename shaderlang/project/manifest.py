@@ -31,7 +31,7 @@ class OutputFiles:
         self._paths: dict[str, str] = {}
 
     def add(self, shader: Shader, compiled: Compiled, steps: Sequence[Step]) -> None:
-        folder, paths = _folder(shader.name), self._paths
+        folder, paths = folder_of(shader.name), self._paths
         for name, content in compiled.files.items():
             self.files[paths.setdefault(name, f"{folder}/{name}")] = content
         variants = [
@@ -62,8 +62,9 @@ class OutputFiles:
         return {path for shader in self.shaders for variant in shader["variants"] for path in code_files(variant)}
 
 
-def _folder(name: str) -> str:
-    folder = re.sub(r"[^\w-]", "_", name)
+def folder_of(name: str) -> str:
+    """For a shader's outputs: one that every system can hold, in the output folder itself."""
+    folder = re.sub(r"[^\w-]", "_", name) or "_"
     return f"{folder}_" if re.fullmatch(DEVICE_NAME, folder) else folder
 
 

@@ -92,6 +92,7 @@ def publish(folder: str, files: Mapping[str, bytes], indexes: Mapping[str, Conte
             raise not_ours(start + name)
     unfinished = (journal or b"").decode(errors="replace").split("\n")
     stale = sorted(name for name in {*earlier, *unfinished} - {*files, *indexes} if _is_own(start, name))
+    stale = _without_aliases(start, stale, [*files, *indexes])
     replace_file(start + _JOURNAL, "\n".join([*stale, *files, *indexes]).encode())
     if journal is not None:
         _remove(start, _leftovers(start, unfinished))
@@ -122,6 +123,18 @@ def _is_own(start: str, name: str) -> bool:
     if re.fullmatch(OUTPUT_PATH, name):
         return True
     return is_file_name(name) and os.path.isfile(start + name) and is_generated(start + name)
+
+
+def _without_aliases(start: str, stale: list[str], current: list[str]) -> list[str]:
+    """Where the case of a name does not count, the old files of a renamed shader may be its new ones."""
+    by_name = {os.path.basename(name).casefold(): name for name in current}
+
+    def is_alias(name: str) -> bool:
+        with suppress(KeyError, OSError):
+            return os.path.samefile(start + name, start + by_name[os.path.basename(name).casefold()])
+        return False
+
+    return [name for name in stale if not is_alias(name)]
 
 
 def _leftovers(start: str, unfinished: list[str]) -> list[str]:

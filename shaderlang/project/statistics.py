@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from typing import Any
 
+from shaderlang.project.manifest import Json
 from shaderlang.project.results import Compiled, Shader, Variant
-
-Json = dict[str, Any]
 
 COUNTS = ("instructions", "samples", "varyings")
 

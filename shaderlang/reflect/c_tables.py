@@ -58,7 +58,8 @@ class Tables:
             return ["NULL", 0]
         if file not in self._codes:
             if target == "spv":
-                type, items = "uint32_t", [f"0x{word:08X}," for (word,) in struct.iter_unpack("<I", content)]
+                words = struct.iter_unpack("<I", content + bytes(-len(content) % 4))  # A step may write anything.
+                type, items = "uint32_t", [f"0x{word:08X}," for (word,) in words]
             else:
                 # Not a string, which a compiler may refuse past 4,095 characters.
                 type, items = "unsigned char", [f"{byte}," for byte in content + b"\0"]

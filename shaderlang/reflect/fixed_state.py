@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
-Json = Mapping[str, Any]
+from shaderlang.reflect import Json
 
 REPLACE = {"op": "add", "src": "one", "dst": "zero"}
 OPAQUE: Json = {"write_mask": "rgba", "color": REPLACE, "alpha": REPLACE}
 NO_STENCIL: Json = {"compare": "always", "pass": "keep", "fail": "keep", "depth_fail": "keep"}
+_DEFAULTS = {"topology": "triangle_list", "polygon_mode": "fill", "cull": "none", "front_face": "ccw"}
+
+
+def setting(point: Json, key: str) -> str:
+    return str(point.get(key, _DEFAULTS[key]))
 
 
 def blends(point: Json) -> list[Json | None]:
@@ -30,6 +33,15 @@ def is_blending(blend: Json) -> bool:
 
 def stores_depth(point: Json) -> bool:
     return bool(point.get("depth_store", "depth_test" in point))
+
+
+def depth_comparison(point: Json) -> str:
+    return str(point.get("depth_test", "always"))
+
+
+def tests_depth(point: Json) -> bool:
+    """Vulkan and OpenGL store no depth unless the test is on."""
+    return "depth_test" in point or stores_depth(point)
 
 
 def stencil_faces(point: Json) -> list[Json]:

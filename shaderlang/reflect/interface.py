@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
-Json = Mapping[str, Any]
+from shaderlang.reflect import Json
 
 #: How the keys of a resource end that hold a number for each target, such as `sampler_slot`.
 TARGET_NUMBERS = ("slot", "space", "group")
@@ -94,12 +94,23 @@ def _pointees_in(parts: Sequence[Json]) -> Iterator[int]:
         yield from _pointees_in(part.get("members", []))
 
 
-def digest(interfaces: Iterable[Json]) -> int:
-    """Of what a host that was compiled with the bindings relies on, in the interfaces of a packed shader."""
-    lists = ([*each["resources"], *each["entry_points"], each.get("host", {}).get("code")] for each in interfaces)
-    parts = {id(part): part for listed in lists for part in listed}
-    texts = {json.dumps(_without_remarks(part), sort_keys=True) for part in parts.values()}
+def digest(interfaces: Sequence[Json], varied: Iterable[Iterable[str]]) -> int:
+    """Of what a host that was compiled with the bindings relies on, in the interfaces of a packed shader.
+
+    `varied` has the options that each variant names. The values of all the others are compiled into the host's keys.
+    """
+    switches = set[str]().union(*varied)
+    parts = _each_once([*each["resources"], *each["entry_points"], *each.get("pointees", [])] for each in interfaces)
+    parts += _each_once([each["host"]] for each in interfaces if "host" in each)
+    for option in _each_once(each["options"] for each in interfaces):
+        unused = ["values", "requires", *["value"] * (option["name"] in switches)]
+        parts.append({key: value for key, value in option.items() if key not in unused})
+    texts = {json.dumps(_without_remarks(part), sort_keys=True) for part in parts}
     return zlib.crc32("".join(sorted(texts)).encode())
+
+
+def _each_once(lists: Iterable[Iterable[Json]]) -> list[Json]:
+    return list({id(part): part for parts in lists for part in parts}.values())
 
 
 def _without_remarks(value: object) -> object:

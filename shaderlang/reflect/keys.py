@@ -7,11 +7,10 @@ from __future__ import annotations
 
 import json
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
-Json = Mapping[str, Any]
+from shaderlang.reflect import Json
 
 #: A key fits a double, so that JSON and JavaScript hold it.
 KEY_MASK = 2**53 - 1

@@ -6,10 +6,13 @@ import builtins
 import inspect
 import keyword
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from shaderlang.reflect import keys
 from shaderlang.reflect.bindings import File, Frame, Shader
+from shaderlang.reflect.host import records
 from shaderlang.reflect.host.definitions import (
     Alias,
     Constant,
@@ -25,7 +28,7 @@ from shaderlang.reflect.host.definitions import (
 from shaderlang.reflect.host.entries import Entry
 from shaderlang.reflect.host.key_plan import Condition, Term, key_terms
 from shaderlang.reflect.host.names import Namer, comment_lines, identifier
-from shaderlang.reflect.host.writer import BANNER, Writer, content_name, indented, joined, numbers, outputs
+from shaderlang.reflect.host.writer import BANNER, Writer, content_name, indented, joined
 from shaderlang.reflect.pack import reader
 from shaderlang.reflect.scalars import HOST_SCALARS
 from shaderlang.reflect.stage_flags import StagesOf
@@ -36,7 +39,6 @@ SCALAR_TYPES = {name: f"<{_NUMPY_KINDS[scalar.kind]}{scalar.bits // 8}" for name
 
 #: What this module's own code names.
 _TAKEN = frozenset("np enum typing range zip dict list str int bytes value shape _struct ShcFile ShcVariant".split())
-_TAKEN_WITH_A_PACK = frozenset([*vars(builtins), *vars(reader), "key", "pack", "np", "mix", "WORD_MASK"])
 #: What an `IntEnum` keeps for itself.
 _ENUM_ATTRIBUTES = frozenset(["mro", "name", "value"])
 
@@ -99,10 +101,11 @@ def tables(name: str, array_name: str, shader: Shader, stages: StagesOf) -> list
     rows = []
     for variant in shader.variants:
         files = [
-            f"ShcFile({', '.join(map(ascii, output.texts.values()))}, {code(output.file)}),"
-            for output in outputs(variant, shader.steps)
+            f"ShcFile({', '.join(map(ascii, [*file[:4], file.code.path]))}, {code(file.code)}),"
+            for file in records.files(variant, shader.steps)
         ]
-        bindings = {name: (set, binding) for name, set, binding in numbers(variant)}
+        resources = variant.reflection["resources"]
+        bindings = {each["name"]: (each["set"], each["binding"]) for each in resources if each["set"] is not None}
         rows += ["ShcVariant(", *indented(["[", *indented(files), "],", f"{bindings!a},"]), "),"]
     return [[*codes.values(), "\n".join([f"{array_name} = [", *indented(rows), "]"])]]
 
@@ -113,6 +116,13 @@ def _pack_reader() -> str:
     return f"{source}\n\nWORD_MASK = {keys.WORD_MASK:#x}\n\n\n{inspect.getsource(keys.mix).rstrip()}"
 
 
+@cache
+def _taken_with_a_pack() -> set[str]:
+    """Only the builtins that the reader names, since the others differ from one Python, and one shell, to the next."""
+    named = vars(builtins).keys() & set(re.findall(r"[A-Za-z]\w*", _pack_reader()))
+    return {*named, *vars(reader), "key", "pack", "mix", "WORD_MASK"}
+
+
 class _Module(Writer):
     default_suffix = "default"
 
@@ -121,7 +131,7 @@ class _Module(Writer):
         self.name_fields(lambda name: keyword.iskeyword(name) or name in self.scope or self._is_taken_by_pack(name))
 
     def _is_taken_by_pack(self, name: str) -> bool:
-        return self.is_packed and name in _TAKEN_WITH_A_PACK
+        return self.is_packed and name in _taken_with_a_pack()
 
     def is_reserved(self, name: str) -> bool:
         is_counter = name[0] == "i" and name[1:].isdigit()

@@ -6,11 +6,11 @@ Sets are compatible only if their stage flags agree, so a resource has the same 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
+from shaderlang.reflect import Json
 from shaderlang.reflect.vulkan import descriptor_of
 
-Json = Mapping[str, Any]
 #: By the identity of a resource: the stages that use it, and the stages of the programs that declare it.
 Uses = Mapping[str, Sequence[Sequence[str]]]
 

@@ -63,3 +63,10 @@ def test_names_in_a_pack_stay_text(shc, tmp_path):
     assert shc("pack list odd.pak").startswith("../<U+001B>\n")
     shc("pack extract odd.pak -o nest/taken")
     assert len(projects.contents("nest")) == len(projects.contents("nest/taken")) == 10
+
+
+def test_extract_names_folders_as_a_build_does(shc, tmp_path):
+    (tmp_path / "materials/flat.sl").rename(tmp_path / "materials/aux.sl")
+    shc("build -j1")
+    shc("pack extract out/all.pak -o taken")
+    assert (tmp_path / "taken/aux_").is_dir()

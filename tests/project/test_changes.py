@@ -39,3 +39,26 @@ def test_an_edit(tmp_path, old, new, layout, bindings):
     assert (found["layout_changed"], found["bindings_changed"]) == (layout, bindings)
     assert found["state_changed"] == (not layout and not bindings and "Read" not in old)
     assert found["key"] == builder.outputs.shaders[0]["variants"][0]["key"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "flag"),
+    [
+        ("a.Sample(near, uv) + b.Sample(far, uv)", "a.Sample(far, uv) + b.Sample(near, uv)", "bindings_changed"),
+        ("Dry, Wet", "Wet, Dry", "layout_changed"),
+    ],
+)
+def test_an_edit_that_moves_no_number(tmp_path, old, new, flag):
+    source = """
+        enum Mode { Dry, Wet }
+        struct Params { mode: Mode }
+        external { params: uniform[Params], a: sampled2D, b: sampled2D, near: sampler_state, far: sampler_state }
+        [entry(frag)] fn Main(uv: vec2) -> vec4 { return a.Sample(near, uv) + b.Sample(far, uv); }
+    """
+    write(tmp_path, {"shc.toml": '[[shader]]\nsource = "a.sl"\ntargets = ["glsl"]', "a.sl": source})
+    builder = Builder(Request(str(tmp_path), None, {}, debug=False, cache=False, jobs=1))
+    builder.run()
+    before = builder.outputs
+    edit(tmp_path / "a.sl", old, new)
+    builder.run()
+    assert [key for key, value in changes(before, builder.outputs).items() if value is True] == [flag]

@@ -123,3 +123,11 @@ def test_the_manifest_of_another_program_is_left_alone(project, shc):
     write(project, {"out/manifest.json": '{"name": "A web page"}'})
     assert "not written by `shc build`" in shc("build", status=2).err
     assert contents("out") == {"manifest.json": b'{"name": "A web page"}'}
+
+
+def test_a_shader_whose_name_changes_its_case_keeps_its_files(project):
+    build()
+    os.rename("materials/flat.sl", "materials/Flat.sl")
+    os.symlink("flat", "out/Flat")  # One folder under two names, as on Windows and macOS.
+    assert build().removed == []
+    assert_whole("out")

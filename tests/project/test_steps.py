@@ -9,6 +9,7 @@ import pytest
 
 from shaderlang import ProjectError
 from shaderlang.project.builder import build
+from shaderlang.reflect.pack.reader import shc_pack_open
 from tests.judges.direct3d import signatures
 from tests.support.projects import FLAT, PROJECT, ROOT, assert_whole, contents, edit, write
 
@@ -134,3 +135,26 @@ def test_dxc_makes_dxil_for_the_manifest_and_the_pack(project, shc, monkeypatch)
     edit("shc.toml", "[build]", '[build]\npack = "all.pak"')
     shc("build")
     assert all(code in Path("out/all.pak").read_bytes() for code in made) and not list(Path("out").rglob("*.dxil"))
+
+
+def test_the_end_of_a_chain_has_the_names_and_slots_of_its_start(project):
+    steps = "".join(
+        f'[[step]]\nfrom = "{a}"\nto = "{b}"\nrun = ["cat"]\n' for a, b in [("glsl", "mini"), ("mini", "spv")]
+    )
+    write(".", {"shc.toml": PROJECT.replace("[build]", '[build]\ntargets = ["glsl"]\npack = "all.pak"') + steps})
+    build()
+    variant = shc_pack_open(Path("out/all.pak").read_bytes())["lit"].variants()[0]
+    assert (
+        {file.emitted_name for file in variant.files}
+        == {point.vulkan_name for point in variant.entry_points}
+        == {"main"}
+    )
+    assert [variant.slot("material", target).number for target in ("glsl", "mini", "spv")] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("target", "embedded"), [("spv", "0x64636261, 0x000000FF,"), ("wgsl", "100, 255, 0,")])
+def test_whatever_a_step_writes_can_be_embedded(project, target, embedded):
+    head = PROJECT.replace("[build]", '[build]\ntargets = ["glsl"]\nbindings = ["c", "typescript"]\nembed = true')
+    write(".", {"shc.toml": head + f"[[step]]\nfrom = 'glsl'\nto = '{target}'\nrun = ['printf', 'abcd\\377']"})
+    build()
+    assert embedded in Path("out/shaders.h").read_text()

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any, TypeVar, cast
 
 from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, VERTEX
+from shaderlang.reflect import Json
 from shaderlang.reflect.bindings import Shader
 from shaderlang.reflect.host import definitions, namesakes, records
 from shaderlang.reflect.host.definitions import (
@@ -29,7 +30,6 @@ from shaderlang.reflect.scalars import HOST_SCALARS, size_of
 from shaderlang.reflect.stage_flags import StagesOf, stages_by, uses_in
 from shaderlang.reflect.vulkan import DESCRIPTOR_OF_KIND
 
-Json = Mapping[str, Any]
 D = TypeVar("D", bound=Definition)
 
 

@@ -56,7 +56,7 @@ class Entry:
     @property
     def interface(self) -> int:
         """As the directory of a pack has it."""
-        return interface.digest(variant.reflection for variant in self.variants)
+        return interface.digest([each.reflection for each in self.variants], [each.options for each in self.variants])
 
     def deciding(self, outcomes: Mapping[int, object], switches: Sequence[Switch]) -> list[Switch]:
         """Of `switches`, as few as tell each variant's outcome, by its index. The earlier ones are preferred."""

@@ -10,8 +10,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from shaderlang.ir.layout import round_up
 from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, TESS_CONTROL, VERTEX
-from shaderlang.reflect import fixed_state, vulkan
+from shaderlang.reflect import Json, fixed_state, vulkan
 from shaderlang.reflect.bindings import Variant
 from shaderlang.reflect.host.vertices import vertex_format
 from shaderlang.reflect.interface import is_for_sdl
@@ -19,7 +20,6 @@ from shaderlang.reflect.keys import variant_key
 from shaderlang.reflect.pack.reader import SCHEMA, SHC_NONE
 from shaderlang.reflect.stage_flags import StagesOf
 
-Json = Mapping[str, Any]
 #: The named tuple of one of the tables in `SCHEMA`. The `code` of a file is a `File`.
 Record = Any
 
@@ -51,40 +51,52 @@ def variant(variant: Variant, stages: StagesOf, steps: Mapping[str, str]) -> Rec
     # SDL makes its own layouts, in which one resource may have a binding for each stage.
     laid_out = [] if is_for_sdl(reflection) else resources
     pushed = [each for each in laid_out if each["kind"] == "push_constant" and each["size"]]
-    files = [
+    return _record(
+        "variant",
+        key=variant_key(reflection["options"]),
+        files=files(variant, steps),
+        resources=tuple(_resource(each, points, stages, steps) for each in resources),
+        entry_points=tuple(_entry_point(each, points, steps) for each in points),
+        sets=_sets(laid_out, stages),
+        # One range for all: each starts at 0, and a push must name every stage whose range it touches.
+        push_constant_size=round_up(max([each["size"] for each in pushed], default=0), 4),
+        push_constant_stages=_flags({stage for each in pushed for stage in stages(each)}) if pushed else 0,
+    )
+
+
+def files(variant: Variant, steps: Mapping[str, str]) -> tuple[Record, ...]:
+    return tuple(
         _record(
             "file",
             entry_point=point["name"],
             stage=point["stage"],
             target=target,
-            emitted_name=emitted_name(point, steps.get(target, target)),
+            emitted_name=emitted_name(point, target, steps),
             code=file,
         )
-        for point, own in zip(points, variant.files)
+        for point, own in zip(variant.reflection["entry_points"], variant.files)
         for target, file in own.items()
-    ]
-    return _record(
-        "variant",
-        key=variant_key(reflection["options"]),
-        files=tuple(files),
-        resources=tuple(_resource(each, points, stages) for each in resources),
-        entry_points=tuple(_entry_point(each, points) for each in points),
-        sets=_sets(laid_out, stages),
-        # One range for all: each starts at 0, and a push must name every stage whose range it touches.
-        push_constant_size=-(-max([each["size"] for each in pushed], default=0) // 4) * 4,
-        push_constant_stages=_flags({stage for each in pushed for stage in stages(each)}) if pushed else 0,
     )
 
 
-def emitted_name(point: Json, target: str) -> str:
-    return str(point.get("emitted_name", {}).get(target, point["name"]))
+def emitted_name(point: Json, target: str, steps: Mapping[str, str]) -> str:
+    return str(point.get("emitted_name", {}).get(_origin(target, steps), point["name"]))
+
+
+def _origin(target: str, steps: Mapping[str, str]) -> str:
+    """The compiler's target from which a chain of steps has made this one."""
+    while target in steps:
+        target = steps[target]
+    return target
 
 
 def _flags(stages: set[str]) -> int:
     return vulkan.stage_flags(stages) or vulkan.SHADER_STAGE["all"]
 
 
-def _resource(resource: Json, points: Sequence[Json], stages: StagesOf) -> Record:
+def _resource(resource: Json, points: Sequence[Json], stages: StagesOf, steps: Mapping[str, str]) -> Record:
+    slots = list(_slots(resource, points))
+    slots += [slot._replace(target=made) for made in steps for slot in slots if slot.target == _origin(made, steps)]
     return _record(
         "resource",
         name=resource["name"],
@@ -96,7 +108,7 @@ def _resource(resource: Json, points: Sequence[Json], stages: StagesOf) -> Recor
         dynamic=int(resource.get("dynamic", False)),
         stages=_flags(stages(resource)),
         used=int(resource["used"]),
-        target_slots=tuple(_slots(resource, points)),
+        target_slots=tuple(slots),
     )
 
 
@@ -105,9 +117,8 @@ def _slots(resource: Json, points: Sequence[Json]) -> Iterator[Record]:
     for key in _BY_TARGET:
         for target, value in resource.get(key, {}).items():
             if value is not None and not target.startswith("spv"):
-                yield (
-                    slot(target, key, SHC_NONE, value) if isinstance(value, str) else slot(target, key, int(value), "")
-                )
+                number, text = (SHC_NONE, value) if isinstance(value, str) else (min(int(value), SHC_NONE), "")
+                yield slot(target, key, number, text)
     for target, units in resource.get("texture_units", {}).items():
         yield from (slot(target, "texture_unit", unit["slot"], unit["name"]) for unit in units)
     for point in points:
@@ -146,7 +157,7 @@ def descriptor_set(resources: Sequence[Json], stages: StagesOf) -> Record:
     return _record("set", descriptors=tuple(descriptors))
 
 
-def _entry_point(point: Json, points: Sequence[Json]) -> Record:
+def _entry_point(point: Json, points: Sequence[Json], steps: Mapping[str, str]) -> Record:
     stage, buffers = STAGES[point["stage"]], point.get("vertex_buffers", [])
     sdl_counts = {
         key.removeprefix("num_").removeprefix("readonly_"): count
@@ -157,7 +168,7 @@ def _entry_point(point: Json, points: Sequence[Json]) -> Record:
         "entry_point",
         name=point["name"],
         stage=stage.name,
-        vulkan_name=emitted_name(point, "spv"),
+        vulkan_name=emitted_name(point, "spv", steps),
         vulkan_stage=vulkan.stage_flags([stage.name]),
         **{f"workgroup_{axis}": size for axis, size in zip("xyz", point.get("workgroup", []))},
         payload_size=point.get("payload_size", 0),
@@ -193,24 +204,23 @@ def _attribute(attribute: Json, buffer: Json, point: Json) -> Record:
 def _state(point: Json, points: Sequence[Json]) -> Record:
     stages = [STAGES[each["stage"]] for each in points]
     is_tessellated = TESS_CONTROL in stages and stages.count(VERTEX) == 1
-    stores = fixed_state.stores_depth(point)
+    is_patches = is_tessellated and "topology" not in point
     bias = point.get("depth_bias", {})
     faces = fixed_state.stencil_faces(point)
     front, back = faces or [fixed_state.NO_STENCIL] * 2
     return _record(
         "state",
-        topology=vulkan.PRIMITIVE_TOPOLOGY[point.get("topology", "patch_list" if is_tessellated else "triangle_list")],
-        polygon_mode=vulkan.POLYGON_MODE[point.get("polygon_mode", "fill")],
-        cull_mode=vulkan.CULL_MODE[_CULLING[point.get("cull", "none")]],
-        front_face=vulkan.FRONT_FACE[_WINDINGS[point.get("front_face", "ccw")]],
+        topology=vulkan.PRIMITIVE_TOPOLOGY["patch_list" if is_patches else fixed_state.setting(point, "topology")],
+        polygon_mode=vulkan.POLYGON_MODE[fixed_state.setting(point, "polygon_mode")],
+        cull_mode=vulkan.CULL_MODE[_CULLING[fixed_state.setting(point, "cull")]],
+        front_face=vulkan.FRONT_FACE[_WINDINGS[fixed_state.setting(point, "front_face")]],
         depth_clamp=int(point.get("depth_clamp", False)),
         depth_bias=int(bool(bias)),
         depth_bias_constant=float(bias.get("constant", 0)),
         depth_bias_slope=float(bias.get("slope", 0)),
-        # Vulkan stores no depth unless the test is on.
-        depth_test=int(stores or "depth_test" in point),
-        depth_store=int(stores),
-        depth_compare=vulkan.COMPARE_OP[point.get("depth_test", "always")],
+        depth_test=int(fixed_state.tests_depth(point)),
+        depth_store=int(fixed_state.stores_depth(point)),
+        depth_compare=vulkan.COMPARE_OP[fixed_state.depth_comparison(point)],
         stencil_test=int(bool(faces)),
         **_stencil("front", front),
         **_stencil("back", back),

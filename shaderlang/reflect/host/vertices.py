@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 import attrs
 
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
+from shaderlang.reflect import Json
 from shaderlang.reflect.host.definitions import Field
 from shaderlang.reflect.scalars import HOST_SCALARS
-
-Json = Mapping[str, Any]
 
 #: By bits.
 _LARGEST_FLOATS = {16: 65504.0, 32: 3.4028234663852886e38, 64: sys.float_info.max}

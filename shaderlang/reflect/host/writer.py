@@ -5,12 +5,10 @@ from __future__ import annotations
 import hashlib
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count
 
-import attrs
-
-from shaderlang.reflect.bindings import File, Shader, Variant
+from shaderlang.reflect.bindings import Shader
 from shaderlang.reflect.host.catalogue import Catalogue
 from shaderlang.reflect.host.definitions import (
     Alias,
@@ -25,33 +23,9 @@ from shaderlang.reflect.host.definitions import (
 )
 from shaderlang.reflect.host.entries import Entry
 from shaderlang.reflect.host.names import Namer, capitals, identifier
-from shaderlang.reflect.host.records import emitted_name
 
 BANNER = "Made by shc from shader sources. Changes to this file will be lost."
 INDENT = "    "
-
-
-@attrs.frozen
-class Output:
-    """One file of a variant."""
-
-    entry_point: str
-    stage: str
-    target: str
-    #: What the code calls the entry point.
-    emitted_name: str
-    file: File
-
-    @property
-    def texts(self) -> dict[str, str]:
-        """The strings of its `ShcFile`, by field and in order."""
-        return {
-            "entry_point": self.entry_point,
-            "stage": self.stage,
-            "target": self.target,
-            "emitted_name": self.emitted_name,
-            "path": self.file.path,
-        }
 
 
 class Writer(ABC):
@@ -184,20 +158,6 @@ class Writer(ABC):
     def built(self) -> list[Entry]:
         """The shaders that have files."""
         return [entry for entry in self.catalogue.entries if entry.shader.is_built]
-
-
-def outputs(variant: Variant, steps: Mapping[str, str]) -> list[Output]:
-    return [
-        Output(point["name"], point["stage"], target, emitted_name(point, steps.get(target, target)), file)
-        for point, files in zip(variant.reflection["entry_points"], variant.files)
-        for target, file in files.items()
-    ]
-
-
-def numbers(variant: Variant) -> list[tuple[str, int, int]]:
-    """The name, set and binding of each resource that has them."""
-    resources = variant.reflection["resources"]
-    return [(each["name"], each["set"], each["binding"]) for each in resources if each["set"] is not None]
 
 
 def content_name(prefix: str, text: str) -> str:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from shaderlang.reflect import web
+from shaderlang.reflect import Json, web
 from shaderlang.reflect.bindings import File, Shader, Variant
 from shaderlang.reflect.host.records import emitted_name
 from shaderlang.reflect.host.writer import content_name, indented
 from shaderlang.reflect.stage_flags import StagesOf
 from shaderlang.reflect.typescript.words import literal
-from shaderlang.reflect.web.common import Json, given
+from shaderlang.reflect.web.common import given
 
 #: The runtime's type for each part of a description.
 _DESCRIPTIONS = {"webgpu": "ShcGpuDescription", "webgl": "ShcGlDescription"}
@@ -38,11 +38,11 @@ class Tables:
         return ["new ShcVariant([", *indented(files), f"], {{{parts}}}),"]
 
     def _file(self, point: Json, target: str, file: File | None, steps: Mapping[str, str]) -> str:
-        name = emitted_name(point, steps.get(target, target))
+        name = emitted_name(point, target, steps)
         texts = given(entryPoint=point["name"], stage=point["stage"], target=target, emittedName=name)
         fields = {key: literal(text) for key, text in (texts | given(path=file and file.path)).items()}
         if file and file.content is not None and target in web.TARGETS:
-            fields["code"] = self._share("string", file.content.decode())
+            fields["code"] = self._share("string", file.content.decode(errors="replace"))  # A step may write anything.
         return f"{{ {', '.join(f'{key}: {text}' for key, text in fields.items())} }},"
 
     def _share(self, type: str, data: object) -> str:

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import json
 
+from shaderlang.reflect import Json
 from shaderlang.reflect.stage_flags import StagesOf
 from shaderlang.reflect.web import webgl, webgpu
-from shaderlang.reflect.web.common import Json
 
 TARGETS = (webgpu.TARGET, webgl.TARGET)
 

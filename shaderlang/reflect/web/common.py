@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-Json = Mapping[str, Any]
+from shaderlang.ir.layout import round_up
+from shaderlang.reflect import Json
+
 T = TypeVar("T")
 
 
@@ -52,5 +54,4 @@ def bound_size(buffer: Json) -> int:
     while "array_lengths" not in last and last.get("members"):
         last = max(last["members"], key=lambda member: member["offset"])
     size: int = buffer["size"] + (last["array_stride"] if last.get("array_lengths", [1])[0] == 0 else 0)
-    unit = 4 if buffer["kind"] == "storage" else 16
-    return -(-size // unit) * unit
+    return round_up(size, 4 if buffer["kind"] == "storage" else 16)

@@ -7,10 +7,10 @@ from typing import Any
 
 from shaderlang.ir.stages import FRAGMENT, VERTEX
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
-from shaderlang.reflect import fixed_state
+from shaderlang.reflect import Json, fixed_state
 from shaderlang.reflect.host.vertices import vertex_format
 from shaderlang.reflect.web import common
-from shaderlang.reflect.web.common import Json, Stage, given
+from shaderlang.reflect.web.common import Stage, given
 
 TARGET = "glsl-es"
 
@@ -155,17 +155,16 @@ def _rasterization(stage: Stage) -> Json:
     point = stage.point
     bias = point.get("depth_bias")
     return {
-        "mode": stage.word(_MODES, point.get("topology", "triangle_list"), "topology"),
-        "cullFace": _CULLED_FACES[point.get("cull", "none")],
-        "frontFace": point.get("front_face", "ccw").upper(),
-        "polygonMode": stage.word(_POLYGON_MODES, point.get("polygon_mode", "fill"), "polygon mode"),
+        "mode": stage.word(_MODES, fixed_state.setting(point, "topology"), "topology"),
+        "cullFace": _CULLED_FACES[fixed_state.setting(point, "cull")],
+        "frontFace": fixed_state.setting(point, "front_face").upper(),
+        "polygonMode": stage.word(_POLYGON_MODES, fixed_state.setting(point, "polygon_mode"), "polygon mode"),
         "polygonOffset": bias and [bias["slope"], bias["constant"]],
         "depthClamp": point.get("depth_clamp") or None,
     }
 
 
 def _depth_stencil(point: Json) -> Json:
-    stores = fixed_state.stores_depth(point)
     faces = {
         name: {
             "func": _COMPARISONS[face["compare"]],
@@ -173,9 +172,8 @@ def _depth_stencil(point: Json) -> Json:
         }
         for name, face in zip(["FRONT", "BACK"], fixed_state.stencil_faces(point))
     }
-    # WebGL stores no depth unless the test is on.
-    comparison = _COMPARISONS[point.get("depth_test", "always")] if stores or "depth_test" in point else None
-    return {"depthFunc": comparison, "depthMask": stores, "stencil": faces or None}
+    comparison = _COMPARISONS[fixed_state.depth_comparison(point)] if fixed_state.tests_depth(point) else None
+    return {"depthFunc": comparison, "depthMask": fixed_state.stores_depth(point), "stencil": faces or None}
 
 
 def _targets(stage: Stage) -> list[Json]:

@@ -7,10 +7,10 @@ from typing import Any
 
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.vertex_formats import VERTEX_FORMATS
-from shaderlang.reflect import fixed_state
+from shaderlang.reflect import Json, fixed_state
 from shaderlang.reflect.stage_flags import StagesOf
 from shaderlang.reflect.web import common
-from shaderlang.reflect.web.common import Json, Stage, given
+from shaderlang.reflect.web.common import Stage, given
 
 TARGET = "wgsl"
 
@@ -170,9 +170,9 @@ def _vertex_buffer(stage: Stage, buffer: Json) -> Json:
 
 def _primitive(stage: Stage) -> Json:
     point = stage.point
-    stage.word({"fill": None}, point.get("polygon_mode", "fill"), "polygon mode")
+    stage.word({"fill": None}, fixed_state.setting(point, "polygon_mode"), "polygon mode")
     return given(
-        topology=stage.word(_TOPOLOGIES, point.get("topology", "triangle_list"), "topology"),
+        topology=stage.word(_TOPOLOGIES, fixed_state.setting(point, "topology"), "topology"),
         cullMode=point.get("cull"),
         frontFace=point.get("front_face"),
         unclippedDepth=point.get("depth_clamp"),
@@ -181,11 +181,11 @@ def _primitive(stage: Stage) -> Json:
 
 def _depth_stencil(point: Json) -> Json:
     found: dict[str, Any] = {
-        "depthCompare": _COMPARISONS[point.get("depth_test", "always")],
+        "depthCompare": _COMPARISONS[fixed_state.depth_comparison(point)],
         "depthWriteEnabled": fixed_state.stores_depth(point),
     }
     # Only triangles are biased, and WebGPU refuses a bias for the rest.
-    if "depth_bias" in point and point.get("topology", "triangle_list").startswith("triangle"):
+    if "depth_bias" in point and fixed_state.setting(point, "topology").startswith("triangle"):
         bias = point["depth_bias"]
         found |= {"depthBias": round(bias["constant"]), "depthBiasSlopeScale": bias["slope"]}
     for key, face in zip(["stencilFront", "stencilBack"], fixed_state.stencil_faces(point)):

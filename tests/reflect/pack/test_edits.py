@@ -140,3 +140,55 @@ def test_a_shader_has_its_own_names_whatever_others_there_are(tmp_path):
         assert hosts.load_python((out / "shaders.py").read_text()).brick_Params_default()["rough"] == 2
     rust = 'include!(env!("BINDINGS")); fn main() { print!("{} {}", brick_Params::default().rough, brick_Mode::Wet.0) }'
     assert hosts.run_rust(tmp_path, rust, (out / "shaders.rs").read_text()) == "2 1"
+
+
+OPTIONS = """
+    enum Pass { Depth, Forward }
+    /// Which one.
+    option Which: Pass = Pass.Depth;
+    option Steps: u32 = 1;
+    option Gain: f32 = 0.5;
+    [host] const Cells: u32 = 4;
+    struct Node { weight: f32, kind: u32 }
+    external { first: push_constant[ptr[Node]] }
+    [entry(frag)] fn Main() -> f32 { return first.weight * Gain * f32(Steps) * f32(Which == Pass.Depth); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "fits"),
+    [
+        ("a.sl", "Depth, Forward", "Forward, Depth", False),
+        ("a.sl", "0.5", "0.4", False),
+        ("a.sl", "option Gain", "option Loud: bool = false; option Gain", False),
+        ("a.sl", "weight: f32, kind: u32", "kind: u32, weight: f32", False),
+        ("a.sl", "u32 = 4", "u32 = 5", False),
+        ("a.sl", "Which one", "The pass", True),
+        ("shc.toml", "[1, 2]", "[1, 2, 3]", True),
+    ],
+)
+def test_the_interface_tells_whether_a_host_that_was_compiled_earlier_still_fits(file, old, new, fits, tmp_path):
+    shaders = '[[shader]]\nsource = "a.sl"\nvariants = { Which = ["Depth", "Forward"], Steps = [1, 2] }'
+    out = project.built(tmp_path, project.PACKED, shaders, {"a.sl": OPTIONS}, ["python"])
+    host = hosts.load_python((out / "shaders.py").read_text())
+    assert shc_pack_open((out / "shaders.pak").read_bytes())["a"].interface == host.A_INTERFACE
+    projects.edit(tmp_path / file, old, new)
+    build(tmp_path)
+    assert (shc_pack_open((out / "shaders.pak").read_bytes())["a"].interface == host.A_INTERFACE) == fits
+
+
+def test_the_python_bindings_do_not_depend_on_what_a_shell_adds_to_the_builtins(tmp_path, monkeypatch):
+    monkeypatch.setattr("builtins.display", print, raising=False)
+    files = {"a.sl": "option display: bool = false; option len: u32 = 1; [entry(frag)] fn Main() {}"}
+    shaders = '[[shader]]\nsource = "a.sl"\nvariants = { display = [false, true], len = [1] }'
+    out = project.built(tmp_path, project.PACKED, shaders, files, ["python"])
+    host = hosts.load_python((out / "shaders.py").read_text())
+    assert host.a_variant(host.shc_pack_open((out / "shaders.pak").read_bytes()), display=True, len_=1)
+
+
+def test_a_slot_that_no_word_holds_is_no_number(tmp_path):
+    files = {"a.sl": "external { [set(2147483647)] all: dyn_array[sampled2D] } [entry(frag)] fn Main() {}"}
+    settings = f'{project.PACKED}\ntargets = ["hlsl"]\nbinding_model = "stable"'
+    out = project.built(tmp_path, settings, '[[shader]]\nsource = "a.sl"', files, [])
+    [variant] = shc_pack_open((out / "shaders.pak").read_bytes())["a"].variants()
+    assert variant.slot("all", "hlsl", "space").number == 0xFFFFFFFF
