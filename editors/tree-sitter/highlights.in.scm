@@ -36,6 +36,9 @@
   (call_expression function: (index_expression value: (identifier) @type.builtin))
 ] (#any-of? @type.builtin $TYPES))
 
+; These are keywords too, and are types only before a `[`.
+(type (index_expression value: (identifier) @type.builtin) (#any-of? @type.builtin $TEMPLATES))
+
 ; Declared names
 
 (path (identifier) @module)

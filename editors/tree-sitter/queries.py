@@ -10,7 +10,8 @@ from shaderlang.syntax.lexer import KEYWORDS
 
 HERE = Path(__file__).resolve().parent
 WORDS = {
-    "TYPES": words.TYPES + words.KEYWORD_TYPES,
+    "TYPES": words.TYPES,
+    "TEMPLATES": words.KEYWORD_TYPES,
     "CONSTANTS": words.CONSTANTS,
     "FUNCTIONS": words.FUNCTIONS,
     "KEYWORDS": sorted(KEYWORDS - set(words.BOOLEANS)),

@@ -16,7 +16,7 @@
   "sampler3D" "sampler_cube" "sampler_cube_array" "sampler_state" "shader_record" "storage" "storage_texel_buffer"
   "stream" "task_payload" "texel_buffer" "texture1D" "texture1D_array" "texture2D" "texture2D_array" "texture2D_ms"
   "texture2D_ms_array" "texture3D" "texture_cube" "texture_cube_array" "u16" "u32" "u64" "u8" "uniform" "uvec2"
-  "uvec3" "uvec4" "vec2" "vec3" "vec4" "shared"))
+  "uvec3" "uvec4" "vec2" "vec3" "vec4"))
 ((identifier) @constant.builtin (#any-of? @constant.builtin
   "coherent" "r11f_g11f_b10f" "r16" "r16_snorm" "r16f" "r16i" "r16ui" "r32f" "r32i" "r32ui" "r8" "r8_snorm" "r8i"
   "r8ui" "ray_flags" "readonly" "readwrite" "rg16" "rg16_snorm" "rg16f" "rg16i" "rg16ui" "rg32f" "rg32i" "rg32ui"
@@ -88,7 +88,11 @@
   "sampler3D" "sampler_cube" "sampler_cube_array" "sampler_state" "shader_record" "storage" "storage_texel_buffer"
   "stream" "task_payload" "texel_buffer" "texture1D" "texture1D_array" "texture2D" "texture2D_array" "texture2D_ms"
   "texture2D_ms_array" "texture3D" "texture_cube" "texture_cube_array" "u16" "u32" "u64" "u8" "uniform" "uvec2"
-  "uvec3" "uvec4" "vec2" "vec3" "vec4" "shared"))
+  "uvec3" "uvec4" "vec2" "vec3" "vec4"))
+
+; These are keywords too, and are types only before a `[`.
+(type (index_expression value: (identifier) @type.builtin) (#any-of? @type.builtin
+  "shared"))
 
 ; Declared names
 

@@ -18,7 +18,11 @@ class Converter {
     subscriptions.push(
       this.#problems,
       // Nothing keeps them in step with the text.
-      vscode.workspace.onDidChangeTextDocument((event) => event.contentChanges.length && this.#problems.delete(event.document.uri)),
+      vscode.workspace.onDidChangeTextDocument(({ contentChanges, document }) => {
+        if (contentChanges.length) {
+          this.#problems.delete(document.uri);
+        }
+      }),
     );
   }
 
@@ -35,7 +39,8 @@ class Converter {
       return;
     }
     const isFolder = fs.statSync(uri.fsPath).isDirectory();
-    const args = ["import", uri.fsPath, "-o", isFolder ? uri.fsPath : path.dirname(uri.fsPath), "--diagnostics", "json"];
+    const output = isFolder ? uri.fsPath : path.dirname(uri.fsPath);
+    const args = ["import", uri.fsPath, "-o", output, "--diagnostics", "json"];
     args.push(...setting("glslInclude").flatMap((folder) => ["-I", folder]));
 
     let outcome = await run(args);
@@ -53,7 +58,8 @@ class Converter {
 
   async #report({ status, problems, rest }, uri, isFolder) {
     this.#problems.clear();
-    this.#problems.set(problems.map((each) => [vscode.Uri.file(path.resolve(program().cwd, each.path)), [diagnostic(each)]]));
+    const fileOf = (problem) => vscode.Uri.file(path.resolve(program().cwd, problem.path));
+    this.#problems.set(problems.map((each) => [fileOf(each), [diagnostic(each)]]));
     if (problems.length) {
       await vscode.commands.executeCommand("workbench.actions.view.problems");
     }

@@ -23,7 +23,11 @@ async function activate({ subscriptions }) {
   };
   subscriptions.push(
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`${SECTION}.${name}`, run)),
-    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(`${SECTION}.path`) && server.restart()),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration(`${SECTION}.path`)) {
+        server.restart();
+      }
+    }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
   );
   await server.restart();

@@ -27,7 +27,8 @@ class GeneratedCode {
       vscode.window.showWarningMessage("This needs an SL file, and a running language server.");
       return;
     }
-    const target = await vscode.window.showQuickPick(this.#server.execute("shaderlang.targets"), { placeHolder: "Target" });
+    const targets = this.#server.execute("shaderlang.targets");
+    const target = await vscode.window.showQuickPick(targets, { placeHolder: "Target" });
     if (!target) {
       return;
     }

@@ -62,10 +62,9 @@ class Previews {
     panel.onDidDispose(close);
 
     readline.createInterface(child.stdout).on("line", async (line) => {
-      // In a remote window, this forwards the port.
-      const address = ADDRESS.test(line) && (await vscode.env.asExternalUri(vscode.Uri.parse(line)));
+      const address = ADDRESS.test(line) && (await reachable(line));
       if (address && isOpen) {
-        panel.webview.html = framing(new URL(address.toString(true)));
+        panel.webview.html = framing(new URL(address));
       }
     });
     ended.then(({ errors }) => {
@@ -75,6 +74,12 @@ class Previews {
       }
     });
   }
+}
+
+/** A remote window on the desktop forwards the port. One in a browser would offer a proxy, whose host `shc` refuses. */
+async function reachable(address) {
+  const isInBrowser = vscode.env.uiKind === vscode.UIKind.Web;
+  return isInBrowser ? address : (await vscode.env.asExternalUri(vscode.Uri.parse(address))).toString(true);
 }
 
 /** A `URL` has its quotes and angle brackets escaped. */

@@ -32,9 +32,8 @@ function start(args) {
   let errors = "";
   child.stderr.setEncoding("utf8").on("data", (text) => (errors += text));
   const ended = new Promise((resolve) => {
-    child.on("error", ({ code }) =>
-      resolve({ status: null, errors: `"${command}" did not start (${code}). Install shaderlang, or set "${SECTION}.path".` }),
-    );
+    const advice = `Install shaderlang, or set "${SECTION}.path".`;
+    child.on("error", ({ code }) => resolve({ errors: `"${command}" did not start (${code}). ${advice}` }));
     child.on("close", (status) => resolve({ status, errors: errors.trim() }));
   });
   return { child, ended };

@@ -90,7 +90,8 @@ class Variants {
       return;
     }
     const chosen = Object.entries(this.#chosen.get(uri) ?? {}).map(spelled);
-    this.#item.text = `$(versions) ${chosen.length > 3 ? `${chosen.length} options set` : chosen.join(" ") || "Variant"}`;
+    const summary = chosen.length > 3 ? `${chosen.length} options set` : chosen.join(" ");
+    this.#item.text = `$(versions) ${summary || "Variant"}`;
     this.#item.tooltip = options.map(({ name, value }) => spelled([name, value ?? "(none)"])).join("\n");
     if (options.length) {
       this.#item.show();

@@ -42,9 +42,17 @@ const vscode = {
   ProgressLocation: {},
   Range: Array,
   StatusBarAlignment: {},
-  Uri: { file: uriOf, parse: String, from: (parts) => ({ ...parts, toString: () => JSON.stringify(parts) }) },
+  UIKind: { Web: "web" },
+  Uri: {
+    file: uriOf,
+    parse: (address) => new URL(address),
+    from: (parts) => ({ ...parts, toString: () => JSON.stringify(parts) }),
+  },
   ViewColumn: {},
-  commands: { registerCommand: (name, run) => seen.commands.push(name) && (commands[name] = run), executeCommand: never },
+  commands: {
+    registerCommand: (name, run) => seen.commands.push(name) && (commands[name] = run),
+    executeCommand: never,
+  },
   env: { asExternalUri: async (uri) => uri },
   languages: {
     createDiagnosticCollection: () => ({
