@@ -12,6 +12,7 @@ from typing import Any
 from shaderlang.cli import DONE, UsageError
 from shaderlang.cli.named_files import write_outputs
 from shaderlang.ir.stages import STAGES
+from shaderlang.project.cache import MISSHAPEN
 from shaderlang.project.manifest import Json, folder_of
 from shaderlang.reflect.host.names import comment_lines
 from shaderlang.reflect.pack.reader import ShcPackError, ShcShader, shc_pack_open
@@ -42,12 +43,21 @@ def run(arguments: Namespace) -> int:
         outputs = {os.path.join(arguments.output, path): bytes(code) for path, code in named.items()}
         if os.path.realpath(arguments.file) in map(os.path.realpath, outputs):
             raise UsageError(f"an output would overwrite `{arguments.file}`")
+        if os.path.isfile(path := os.path.join(arguments.output, _INDEX)) and not _is_index(path):
+            raise UsageError(f"`{path}` was not written by `shc pack extract`; move it, or choose another folder")
         write_outputs(outputs)
     elif arguments.format == "json":
         print(json.dumps(index, indent=1))
     else:
         print(*_lines(index, files), sep="\n")
     return DONE
+
+
+def _is_index(path: str) -> bool:
+    with suppress(*MISSHAPEN), open(path, "rb") as stream:
+        index = json.load(stream)
+        return list(index) == ["shaders"] and all(list(each) == ["name", "variants"] for each in index["shaders"])
+    return False
 
 
 def _contents(pack: Mapping[str, ShcShader]) -> tuple[Json, dict[str, memoryview]]:

@@ -18,7 +18,7 @@ from shaderlang.project.discovery import PROJECT_FILE, include_folders
 from shaderlang.project.manifest import FORMAT, Json
 from shaderlang.project.mistakes import Document, ProjectError
 from shaderlang.project.shaders import diagnostics_of
-from shaderlang.project.statistics import COUNTS, statistics
+from shaderlang.project.statistics import COUNTS, statistics, without_budgets
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,7 +37,8 @@ def run(arguments: Namespace) -> int:
         project = (
             read_project(path, projects.given_settings(arguments)) if is_project(path) else _alone(path, arguments)
         )
-        results = projects.compile_project(project, common.given_options(arguments), arguments.include, measures=True)
+        options = common.given_options(arguments)
+        results = projects.compile_project(without_budgets(project), options, arguments.include, measures=True)
     except ProjectError as error:
         if error.filename == path and not is_project(path):
             raise UsageError(f"{error.message}; set some options with `-D`, or list variants in a project") from None

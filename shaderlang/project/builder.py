@@ -13,7 +13,7 @@ from shaderlang.project.config import Project, read_project
 from shaderlang.project.discovery import PROJECT_FILE
 from shaderlang.project.inputs import files_read, folders_searched, whole_digest
 from shaderlang.project.manifest import MANIFEST, OutputFiles, identities, loose_files, manifest_text
-from shaderlang.project.output import locked, publish
+from shaderlang.project.output import locked, publish, refuse_file
 from shaderlang.project.ownership import check_owner, claim
 from shaderlang.project.request import CACHE_VARIABLE, Request
 from shaderlang.project.results import Compiled, Shader
@@ -123,6 +123,8 @@ class Builder:
 
             steps = Steps(project, request.jobs, seen.other_inputs)
         out = os.path.normpath(request.out or project.out)
+        if request.cache and request.cache_dir:
+            refuse_file(request.cache_dir)
         with locked(out):
             check_owner(project, out, [shader.source for shader in seen.shaders])
             cache = Cache(out if request.cache else None, request.cache_dir)
@@ -158,16 +160,23 @@ class Builder:
         published = {identity[shader]: shader.key for shader in results}
         if failed := self._failures(results):
             from shaderlang.diagnostics import CompileError
+            from shaderlang.project.last_good import LastGood
 
             if not request.keep_going:
                 raise CompileError(diagnostics)
-            results = _with_last_good(results, {shader: identity[shader] for shader in failed}, steps, cache, out)
-            if not results:
+            self.failed = [shader.source for shader in failed]
+            kept, lost = LastGood(out, cache).of({shader: identity[shader] for shader in failed}, steps)
+            if lost:
+                note = f"nothing is published, since the cache lacks the last good outputs of `{lost[0].source}`"
+                diagnostics[-1] = diagnostics[-1].replace(notes=(*diagnostics[-1].notes, note))
+            never_built = set(failed) - set(kept)
+            results = {shader: kept.get(shader, each) for shader, each in results.items() if shader not in never_built}
+            if lost or not results:
                 raise CompileError(diagnostics)
             published |= {identity[shader]: cache.published.get(identity[shader], "") for shader in failed}
 
         made = self._publish(project, results, cache, out)
-        made.warnings, self.failed = diagnostics, [shader.source for shader in failed]
+        made.warnings = diagnostics
         cache.published = published
         if request.cache:
             claim(project, out)
@@ -211,28 +220,11 @@ def _check_names(project: Project, results: Mapping[Shader, Compiled]) -> None:
         other = first.setdefault(shader.name, shader)
         if other is not shader and (project.pack or shader.table.name or other.table.name):
             message = f"`{other.source}` and `{shader.source}` would both have the name `{shader.name}`"
+            if other.source == shader.source:
+                message = f"two `[[shader]]` of `{shader.source}` would both have the name `{shader.name}`"
             help = "give one of them a `[[shader]]` of its own, with another `name`"
             if other.table is not shader.table:
                 help = "give one of them another `name`"
             raise project.document.mistake(
                 (*shader.table.key, "name" if shader.table.name else "source"), message, help
             )
-
-
-def _with_last_good(
-    results: Mapping[Shader, Compiled], failed: Mapping[Shader, str], steps: Steps | None, cache: Cache, out: str
-) -> dict[Shader, Compiled]:
-    """Each failed shader as it was last published, if it ever was. Empty if that would lose one."""
-    from shaderlang.project.last_good import LastGood
-
-    earlier = LastGood(out, cache)
-    found = {
-        shader: earlier.results(identity) for shader, identity in failed.items() if earlier.was_published(identity)
-    }
-    kept = {shader: compiled for shader, compiled in found.items() if compiled}
-    kept = steps.run(cache, kept) if steps and kept else kept
-    if len(kept) < len(found) or any(compiled.has_errors() for compiled in kept.values()):
-        return {}
-    return {
-        shader: kept.get(shader, each) for shader, each in results.items() if shader in kept or shader not in failed
-    }

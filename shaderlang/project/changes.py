@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from shaderlang.ir.attributes import ENTRY_SETTINGS
 from shaderlang.ir.stages import FRAGMENT
-from shaderlang.project.manifest import OutputFiles, code_files, identities
+from shaderlang.project.manifest import Json, OutputFiles, code_files, identities
 
 #: The keys of the reflection that say where data lies, and what it means.
 _LAYOUT_KEYS = """
@@ -23,43 +24,63 @@ _UNBOUND_KEYS = """
 _FLAGS = ("layout_changed", "bindings_changed", "state_changed")
 
 
-def changes(before: OutputFiles, after: OutputFiles) -> dict[str, Any]:
-    """Each variant that is new or has other files, and those that are gone."""
-    old, new = _variants(before), _variants(after)
+class _Variant(NamedTuple):
+    #: Of its shader, as `manifest.identities` gives it.
+    identity: str
+    #: What a host knows it by.
+    names: Json
+    entry_points: list[Json]
+    #: The path of its reflection, which may not be written.
+    reflection: str
+    #: The paths that the manifest has.
+    files: list[str]
+
+    @property
+    def options(self) -> tuple[str, str]:
+        return self.identity, json.dumps(self.names["options"], sort_keys=True)
+
+    @property
+    def key(self) -> tuple[str, object]:
+        return self.identity, self.names["key"] if self.names["key"] is not None else self.options
+
+
+def changes(before: OutputFiles, after: OutputFiles) -> Json:
+    """Each variant that is new or has other files, and those that are gone.
+
+    A variant stays the same one if it keeps its options, or its key: its options grow when another one varies more.
+    """
+    old, new = list(_variants(before)), list(_variants(after))
+    by_options, by_key = {each.options: each for each in old}, {each.key: each for each in old}
     contents = before.files | after.files
     contract = cache(lambda path: _contract(json.loads(contents[path])))
     changed = []
-    for identity, (names, variant) in new.items():
-        earlier = old[identity][1] if identity in old else None
-        if old.get(identity) == (names, variant):
+    for variant in new:
+        earlier = by_options.get(variant.options) or by_key.get(variant.key)
+        if earlier == variant:
             continue
-        then = contract(earlier["reflection"]) if earlier else [None] * len(_FLAGS)
-        flags = {flag: now != was for flag, now, was in zip(_FLAGS, contract(variant["reflection"]), then)}
-        kept = _files(earlier) if earlier else []
-        changed.append({**names, "files": [path for path in _files(variant) if path not in kept], **flags})
+        then = contract(earlier.reflection) if earlier else [None] * len(_FLAGS)
+        flags = {flag: now != was for flag, now, was in zip(_FLAGS, contract(variant.reflection), then)}
+        files = [path for path in variant.files if not earlier or path not in earlier.files]
+        changed.append({**variant.names, "files": files, **flags})
+    options, keys = {each.options for each in new}, {each.key for each in new}
     return {
         **{flag: any(each[flag] for each in changed) for flag in _FLAGS},
         "changed_variants": changed,
-        "removed_variants": [names for identity, (names, _) in old.items() if identity not in new],
+        "removed_variants": [each.names for each in old if each.options not in options and each.key not in keys],
     }
 
 
-def _variants(layout: OutputFiles) -> dict[tuple[str, str], tuple[dict[str, Any], dict[str, Any]]]:
-    """By shader and options: what a host knows a variant by, and the variant."""
-    found = {}
-    for identity, shader in zip(identities(each["source"] for each in layout.shaders), layout.shaders):
-        for variant in shader["variants"]:
-            options = variant["options"]
-            names = {"source": shader["source"], "name": shader["name"], "options": options, "key": variant.get("key")}
-            found[identity, json.dumps(options, sort_keys=True)] = names, variant
-    return found
+def _variants(layout: OutputFiles) -> Iterator[_Variant]:
+    sources = [each["source"] for each in layout.shaders]
+    for identity, shader, listed in zip(identities(sources), layout.shaders, layout.listed):
+        for variant, own in zip(shader["variants"], listed["variants"]):
+            names = {"source": shader["source"], "name": shader["name"]}
+            names |= {"options": variant["options"], "key": variant.get("key")}
+            files = [*code_files(own), *([own["reflection"]] if "reflection" in own else [])]
+            yield _Variant(identity, names, variant["entry_points"], variant["reflection"], files)
 
 
-def _files(variant: dict[str, Any]) -> list[str]:
-    return [*code_files(variant), variant["reflection"]]
-
-
-def _contract(reflection: dict[str, Any]) -> tuple[object, object, object]:
+def _contract(reflection: Json) -> tuple[object, object, object]:
     """The layouts that the host fills or reads, the bindings that it makes, and the state that it sets."""
     resources, entries = reflection["resources"], reflection["entry_points"]
     buffers = [each for each in resources if "size" in each] + reflection.get("pointees", [])
@@ -70,7 +91,7 @@ def _contract(reflection: dict[str, Any]) -> tuple[object, object, object]:
     return _only([buffers, vertices, targets], set(_LAYOUT_KEYS.split())), bindings, list(map(_state, entries))
 
 
-def _state(entry: dict[str, Any]) -> object:
+def _state(entry: Json) -> object:
     settings = [entry.get(attribute.key) for attribute in ENTRY_SETTINGS if attribute.key]
     return entry["stage"], settings, [(each["location"], each["blend"]) for each in entry["outputs"] if "blend" in each]
 

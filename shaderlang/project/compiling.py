@@ -78,6 +78,9 @@ class Compilation:
 
     def _keep(self, shader: Shader, planner: planning.Planner, work: Work, outcome: Outcome) -> None:
         """At once, so that an interrupted build does not lose it."""
+        # Two texts, such as `1` and `1.0`, may be one value.
+        variants = list({repr(variant.options): variant for variant in outcome.variants}.values())
+        planner.check_keys(variants)
         diagnostics = []
         if any(outcome.diagnostics) or planner.errors:
             from shaderlang.project.causes import by_cause, pack, relocated
@@ -87,8 +90,6 @@ class Compilation:
                 *by_cause(work.task.variants, outcome.diagnostics),
             ]
             diagnostics = [(relocated(packed, self._portable), words) for packed, words in found]
-        # Two texts, such as `1` and `1.0`, may be one value.
-        variants = list({repr(variant.options): variant for variant in outcome.variants}.values())
         files = self._cache.shared({name: outcome.files[name] for variant in variants for name in variant.names})
         shader.compiled = Compiled(variants, files, diagnostics, planner.declared, planner.foreign)
         if not shader.compiled.has_errors():

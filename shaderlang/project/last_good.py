@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from shaderlang.project.cache import MISSHAPEN, Cache, has_name
 from shaderlang.project.manifest import Json, code_files, identities
 from shaderlang.project.output import OUTPUT_PATH
 from shaderlang.project.ownership import content_of, earlier_manifest
-from shaderlang.project.results import Compiled, Variant, stored
+from shaderlang.project.results import Compiled, Shader, Variant, stored
+
+if TYPE_CHECKING:
+    from shaderlang.project.steps import Steps
 
 
 class LastGood:
@@ -20,10 +25,14 @@ class LastGood:
         shaders = manifest["shaders"] if manifest else []
         self._shaders = dict(zip(identities(shader["source"] for shader in shaders), shaders))
 
-    def was_published(self, identity: str) -> bool:
-        return identity in self._shaders
+    def of(self, failed: Mapping[Shader, str], steps: Steps | None) -> tuple[dict[Shader, Compiled], list[Shader]]:
+        """`failed` gives identities. Of those that were ever published: what they had then, and which are lost."""
+        found = {shader: self._results(identity) for shader, identity in failed.items() if identity in self._shaders}
+        kept = {shader: compiled for shader, compiled in found.items() if compiled}
+        kept = steps.run(self._cache, kept) if steps and kept else kept
+        return kept, [shader for shader in found if shader not in kept or kept[shader].has_errors()]
 
-    def results(self, identity: str) -> Compiled | None:
+    def _results(self, identity: str) -> Compiled | None:
         """The cache has what a pack or `reflection = false` keeps out of the folder."""
         with suppress(*MISSHAPEN):
             listed = self._shaders[identity]

@@ -27,7 +27,8 @@ class OutputFiles:
         self.files: dict[str, bytes] = {}
         #: As the manifest lists them, but that each variant has its reflection.
         self.shaders: list[Json] = []
-        self._listed: list[Json] = []
+        #: Just as the manifest lists them.
+        self.listed: list[Json] = []
         self._paths: dict[str, str] = {}
 
     def add(self, shader: Shader, compiled: Compiled, steps: Sequence[Step]) -> None:
@@ -52,11 +53,11 @@ class OutputFiles:
         self.shaders.append({**head, "variants": variants})
         if not shader.table.reflection:
             variants = [{key: value for key, value in each.items() if key != "reflection"} for each in variants]
-        self._listed.append({**head, "variants": variants})
+        self.listed.append({**head, "variants": variants})
 
     def manifest(self, bindings: Mapping[str, str], pack: str | None) -> Json:
         indexes = {"bindings": dict(bindings), "pack": pack}
-        return {"format": FORMAT, **{key: value for key, value in indexes.items() if value}, "shaders": self._listed}
+        return {"format": FORMAT, **{key: value for key, value in indexes.items() if value}, "shaders": self.listed}
 
     def code(self) -> set[str]:
         return {path for shader in self.shaders for variant in shader["variants"] for path in code_files(variant)}

@@ -46,8 +46,7 @@ else:
     @contextmanager
     def locked(folder: str) -> Iterator[None]:
         """Wait until no other build uses the folder. The system lets go of the lock if this process dies."""
-        if os.path.isfile(folder):
-            raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), folder)
+        refuse_file(folder)
         os.makedirs(folder, exist_ok=True)
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -58,6 +57,11 @@ else:
             with suppress(OSError):  # Closing is not enough while a forked worker has the descriptor too.
                 fcntl.flock(descriptor, fcntl.LOCK_UN)
             os.close(descriptor)
+
+
+def refuse_file(folder: str) -> None:
+    if os.path.isfile(folder):
+        raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), folder)
 
 
 def replace_file(path: str, content: bytes) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from shaderlang import limits
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import CompileError, Diagnostic
+from shaderlang.diagnostics.wording import quoted
 from shaderlang.modules.index import Item, SourceModule, declared_options
 from shaderlang.option_text import option_text, option_texts
 from shaderlang.project import choices
@@ -19,6 +20,7 @@ from shaderlang.project.jobs import Task
 from shaderlang.project.mistakes import ProjectError
 from shaderlang.project.patterns import is_pattern
 from shaderlang.project.request import Request
+from shaderlang.project.results import Variant
 from shaderlang.syntax import ast
 
 MOST_VARIANTS = 100_000
@@ -63,6 +65,19 @@ class Planner:
             self.errors, variants = [self._over_limit(len(variants), most)], []
         varied = list(dict.fromkeys(name for variant in variants for name in variant))
         return Task(settings, recipe.link, fixed, variants, varied, request.measures)
+
+    def check_keys(self, variants: Iterable[Variant]) -> None:
+        """A specialisation constant has one key whether a listed variant sets it to its default or leaves it open."""
+        first: dict[int | None, Variant] = {}
+        for variant in variants if self._table.recipe.listed else ():
+            other = first.setdefault(variant.key, variant)
+            if other.entry_points != variant.entry_points:
+                names = quoted(sorted(other.options.keys() ^ variant.options.keys()))
+                message = f"two variants have one key: one sets {names} to its default, and one leaves that to the host"
+                help = "set a specialisation constant in every variant, or in none"
+                key = "variants" if "variants" in self._table.own_keys else "variants_from"
+                self.errors.append(self._mistake(key, message, help).diagnostic())
+                return
 
     def _over_limit(self, count: int, most: int) -> Diagnostic:
         source = self._project.relative(self._unit.root.file.source.path)

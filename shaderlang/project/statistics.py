@@ -5,10 +5,26 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
+from shaderlang.project.config import Project, Recipe
 from shaderlang.project.manifest import Json
 from shaderlang.project.results import Compiled, Shader, Variant
 
 COUNTS = ("instructions", "samples", "varyings")
+_BUDGETS = ("variants", "instructions")
+
+
+def without_budgets(project: Project) -> Project:
+    """The figures are wanted most when a project is over the limits on them."""
+
+    def lifted(settings: Json) -> Json:
+        limits = settings.get("limits", {})
+        return settings | {"limits": {name: most for name, most in limits.items() if name not in _BUDGETS}}
+
+    def of(recipe: Recipe) -> Recipe:
+        by_target = {target: lifted(each) for target, each in recipe.target_settings.items()}
+        return recipe._replace(settings=lifted(recipe.settings), target_settings=by_target)
+
+    return project._replace(shaders=[each._replace(recipe=of(each.recipe)) for each in project.shaders])
 
 
 def statistics(shader: Shader, compiled: Compiled) -> Json:

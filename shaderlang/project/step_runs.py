@@ -65,6 +65,8 @@ def _run(step: Step, program: str, folder: str, run: Run, content: bytes) -> byt
                     stdout=said if "output" in used else stdout,
                     stderr=said,
                 )
+            except FileNotFoundError:
+                return Failure(f"`{step.run[0]}` cannot be started: check its `#!` line, and how that ends")
             except OSError as error:
                 return Failure(f"`{step.run[0]}` cannot be started: {error.strerror}")
         if not status and os.path.isfile(output) and os.path.getsize(output):

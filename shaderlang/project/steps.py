@@ -21,22 +21,7 @@ if TYPE_CHECKING:
 
 PLACEHOLDER = r"\{\{|\}\}|\{(\w+)\}"
 _PLACEHOLDERS = ("input", "output", "entry", "stage", "profile", "flags")
-#: An argument that names a file with one of these extensions is part of the program, as in `python optimise.py`.
-_PROGRAM_EXTENSIONS = (
-    ".bat",
-    ".cmd",
-    ".dll",
-    ".exe",
-    ".jar",
-    ".js",
-    ".lua",
-    ".mjs",
-    ".pl",
-    ".ps1",
-    ".py",
-    ".rb",
-    ".sh",
-)
+_SCRIPT = r"(?is).*\.(bat|cmd|dll|exe|jar|js|lua|mjs|pl|ps1|py|rb|sh)"
 #: How Direct3D's compilers name each stage. All those of rays are a library.
 _HLSL_STAGES = {
     "vert": "vs",
@@ -98,7 +83,7 @@ class Steps:
         if not (program := which(os.path.abspath(project.path(name)) if "/" in name else name)):
             help = "it must be executable, and on the `PATH` or given by a path from the folder of this file"
             raise project.document.mistake((*step.key, "run"), f"cannot find the program `{step.run[0]}`", help)
-        scripts = [project.path(each) for each in step.run[1:] if each.lower().endswith(_PROGRAM_EXTENSIONS)]
+        scripts = [project.path(each) for each in _scripts(step.run[1:])]
         return [os.path.abspath(program), *filter(os.path.isfile, scripts)]
 
     def run(self, cache: Cache, results: Mapping[Shader, Compiled]) -> dict[Shader, Compiled]:
@@ -193,6 +178,18 @@ class Steps:
             report = Report()
             report.error("step-failed", message, span)
             yield relocated(pack(report.diagnostics[0].replace(notes=tuple(notes))), self._project.relative), None
+
+
+def _scripts(arguments: list[str]) -> Iterator[str]:
+    """Those that are part of the program if they name files, as in `python optimise.py`, `sh tool` and `dxc @flags`.
+
+    Any other file may be one that the program writes, such as a log.
+    """
+    for number, argument in enumerate(arguments):
+        if argument.startswith("@"):
+            yield argument[1:]
+        elif re.fullmatch(_SCRIPT, argument) or (number == 0 and not os.path.splitext(argument)[1]):
+            yield argument
 
 
 def _takes(step: Step, compiled: Compiled) -> bool:

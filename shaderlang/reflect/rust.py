@@ -25,7 +25,6 @@ from shaderlang.reflect.host.key_plan import Condition, Term, key_terms
 from shaderlang.reflect.host.names import Namer, comment_lines, identifier
 from shaderlang.reflect.host.writer import BANNER, Writer, half_bits, indented, joined
 from shaderlang.reflect.keys import FLOAT_FORMATS, KEY_MASK
-from shaderlang.reflect.pack.reader import SCHEMA
 from shaderlang.reflect.rust_records import ALLOW, Tables, block, literal, number, string
 from shaderlang.reflect.stage_flags import StagesOf
 
@@ -56,7 +55,7 @@ KEYWORDS = frozenset(
 _TAKEN = re.compile(
     r"[iuf](8|16|32|64|size)|bool|str|core|Default|Option|Some|None|Clone|Copy|Debug|PartialEq|Eq|Hash"
     r"|Shc(File|Binding|Variant|Aligned|Probe)|value|options|probe|file|entry_point|target|i\d+"
-    rf"|shc_runtime|{'|'.join(table.type_name for table in SCHEMA.values())}"
+    r"|shc_runtime"
 )
 _TAKEN_WITH_A_PACK = re.compile(r"key|pack|Shc(Pack|PackError|List|Record|Row)|shc_(mix|pack_[a-z_]*[a-z])")
 
@@ -122,8 +121,9 @@ class _Module(Writer):
         return Frame([start, joined(lookups)], [self.names[entry, "variants"] for entry in self.catalogue.entries])
 
     def _set_layout(self, layout: SetLayout) -> list[str]:
-        rows = [f"{literal('ShcDescriptor', each._asdict())}," for each in layout.record.descriptors]
-        return [ALLOW, f"pub const {self.names[layout]}: &[ShcDescriptor] = &[", *indented(rows), "];"]
+        type = rust_records.path_of("descriptor")
+        rows = [f"{literal(type, each._asdict())}," for each in layout.record.descriptors]
+        return [ALLOW, f"pub const {self.names[layout]}: &[{type}] = &[", *indented(rows), "];"]
 
     def _host_code(self) -> list[list[str]]:
         """It takes its names last, so that no other changes."""

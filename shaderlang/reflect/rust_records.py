@@ -59,6 +59,11 @@ def _constants() -> str:
     )
 
 
+def path_of(table: str) -> str:
+    """Of its struct, whose plain name a user's struct may have."""
+    return f"shc_runtime::{SCHEMA[table].type_name}"
+
+
 def _type_name(table: ShcTable, is_packed: bool) -> str:
     borrows = is_packed and not set(table.marks.values()) <= {"", "u64", "f32"}
     return table.type_name + "<'a>" * borrows
@@ -116,7 +121,7 @@ class Tables:
         if (name, run) not in self._runs:
             marks = SCHEMA[name].marks
             rows = [dict(zip(marks, map(self._field, marks.values(), record))) for record in run]
-            self._runs[name, run] = self._table(SCHEMA[name].type_name, rows)
+            self._runs[name, run] = self._table(path_of(name), rows)
         return self._runs[name, run]
 
     def _field(self, mark: str, value: Record) -> str:

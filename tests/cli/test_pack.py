@@ -70,3 +70,11 @@ def test_extract_names_folders_as_a_build_does(shc, tmp_path):
     shc("build -j1")
     shc("pack extract out/all.pak -o taken")
     assert (tmp_path / "taken/aux_").is_dir()
+
+
+def test_extract_replaces_its_own_index_and_no_other(shc, tmp_path):
+    shc("pack extract out/all.pak -o taken")
+    shc("pack extract out/all.pak -o taken")
+    projects.write(tmp_path, {"site/index.json": '{"pages": []}'})
+    assert "was not written by `shc pack extract`" in shc("pack extract out/all.pak -o site", 2)
+    assert projects.contents("site") == {"index.json": b'{"pages": []}'}

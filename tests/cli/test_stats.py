@@ -109,3 +109,9 @@ def test_check_takes_just_the_variants_that_a_project_builds(shc):
     assert not Path("out").exists()
     write(".", {"shc.toml": "[biuld]"})
     assert "did you mean `build`?" in shc("check", "shc.toml", status=2).err
+
+
+def test_a_project_over_its_budgets_still_gets_its_figures(tmp_path, capsys):
+    write(tmp_path, {**FILES, "shc.toml": f"{PROJECT}[limits]\nvariants = 1\ninstructions = 1"})
+    assert main(["stats", str(tmp_path)]) == 0
+    assert "lit.sl: 12 variants" in capsys.readouterr().out

@@ -62,3 +62,17 @@ def test_an_edit_that_moves_no_number(tmp_path, old, new, flag):
     edit(tmp_path / "a.sl", old, new)
     builder.run()
     assert [key for key, value in changes(before, builder.outputs).items() if value is True] == [flag]
+
+
+def test_a_variant_that_keeps_its_key_is_not_removed_and_names_no_file_that_is_not_written(tmp_path):
+    source = "option Fog: bool = false; [entry(frag)] fn Main() -> f32 { return f32(Fog); }"
+    write(tmp_path, {"shc.toml": '[[shader]]\nsource = "a.sl"\nreflection = false\nvariants = [{}]', "a.sl": source})
+    builder = Builder(Request(str(tmp_path), None, {}, debug=False, cache=False, jobs=1))
+    builder.run()
+    before = builder.outputs
+    edit(tmp_path / "shc.toml", "[{}]", "[{}, { Fog = true }]")
+    made = builder.run()
+    found = changes(before, builder.outputs)
+    kept, new = found["changed_variants"]
+    assert (found["removed_variants"], kept["files"], kept["layout_changed"]) == ([], [], False)
+    assert [*new["files"], "manifest.json"] == made.written

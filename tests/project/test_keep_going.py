@@ -34,8 +34,9 @@ def test_nothing_is_published_if_a_shader_would_be_lost(project, shc):
     shc("build", "--no-cache")
     before = contents("out")
     write(project, {"materials/lit.sl": "fn", "materials/flat.sl": FLAT.replace("0.75", "0.5")})
-    shc("build", "--keep-going", status=1)
-    assert contents("out") == before
+    printed = shc("build", "--keep-going", "--diagnostics", "json", status=1)
+    assert contents("out") == before and json.loads(printed.out)["failed"] == ["materials/lit.sl"]
+    assert "nothing is published, since the cache lacks the last good outputs of `materials/lit.sl`" in printed.err
 
 
 def test_the_api_raises_after_it_has_published(project):

@@ -130,7 +130,7 @@ def test_a_limit_that_is_passed_is_an_error_of_that_shader(project, shc, limit, 
         ('pack = "../a.pak"', 4, "the name of a file in the output folder"),
         ('pack = "nul.pak"', 4, "the name of a file in the output folder"),
         ('pack = "manifest.json"', 4, "the name of another output"),
-        (f'pack = "a.pak"\n{SHADER}', 9, "would both have the name `lit`"),
+        (f'pack = "a.pak"\n{SHADER}', 9, "two `[[shader]]` of `materials/lit.sl` would both have the name `lit`"),
         ('[[shader]]\nsource = "materials/*.sl"\nname = "a"', 6, "would both have the name `a`"),
         (f"{SHADER}variants = []", 6, "this list has no variant"),
         (f"{SHADER}variants = [\n{{}},\n{{ Lifts = true }}]", 8, "did you mean `Lift`?"),
@@ -148,3 +148,10 @@ def test_no_output_folder_has_the_name_of_a_device_of_windows(project, name):
     write(project, {f"materials/{name}.sl": FLAT.replace("0.75", "0.5"), "materials/lit.sl": LIT})
     build()
     assert {path.split("/")[0] for path in contents("out")} == {f"{name}_", "flat", "lit", "manifest.json"}
+
+
+def test_two_listed_variants_with_one_key_and_different_code_are_refused(project):
+    write(".", {"a.sl": "[constant_id(0)] option Taps: u32 = 4; [entry(frag)] fn Main() -> u32 { return Taps; }"})
+    assert len(variants_of('[[shader]]\nsource = "a.sl"\nvariants = [{ Taps = 8 }, {}]')) == 2
+    with pytest.raises(CompileError, match="two variants have one key: one sets `Taps` to its default"):
+        variants_of('[[shader]]\nsource = "a.sl"\nvariants = [{ Taps = 4 }, {}]')

@@ -71,3 +71,7 @@ def test_a_sealed_entry_that_is_not_as_we_write_them_is_a_miss(project, tmp_path
     assert build(cache_dir=shared).cache_hits == 0
     assert contents("out") == contents("expected")
     assert all(path.is_relative_to(project / "out") for path in set(tmp_path.rglob("*")) - before)
+
+
+def test_a_file_in_place_of_the_folder_is_refused(project, shc):
+    assert "`shc.toml`: Not a directory" in shc("build", "--cache-dir", "shc.toml", status=2).err

@@ -158,3 +158,17 @@ def test_whatever_a_step_writes_can_be_embedded(project, target, embedded):
     write(".", {"shc.toml": head + f"[[step]]\nfrom = 'glsl'\nto = '{target}'\nrun = ['printf', 'abcd\\377']"})
     build()
     assert embedded in Path("out/shaders.h").read_text()
+
+
+@pytest.mark.parametrize("run", [("sh", "tool"), ("sh", "-c", "cat tool", "@tool")])
+def test_a_script_without_an_extension_and_a_response_file_count_as_the_program(project, run):
+    with_step(run=run)
+    for word in ("first", "second"):
+        write(".", {"tool": f"echo {word}"})
+        assert word in Path("out", entry_points(build())[0]["files"]["blob"]).read_text()
+
+
+def test_a_script_that_windows_saved_is_not_said_to_be_missing(project, shc):
+    with_step()
+    write(".", {"tool.sh": TOOL.replace("\n", "\r\n")})
+    assert "its `#!` line" in shc("build", status=1).err

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import struct
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count
 
@@ -72,10 +73,11 @@ class Writer(ABC):
             self.names |= {(enum, index): member for index, member in enumerate(members)}
 
     def _name_synonyms(self) -> Iterator[Synonym]:
-        """Those that are not their type's name already."""
-        for synonym in self.catalogue.synonyms:
-            name = identifier([*self.prefix, *synonym.words])
-            if name != self.names[synonym.target]:
+        """Those that are not their type's name already. One that would stand for two types stands for neither."""
+        wanted = {each: identifier([*self.prefix, *each.words]) for each in self.catalogue.synonyms}
+        meanings = Counter(name for name, _ in {(name, each.target) for each, name in wanted.items()})
+        for synonym, name in wanted.items():
+            if name != self.names[synonym.target] and meanings[name] == 1:
                 self.names[synonym] = name = self.scope.take(name)
                 if (synonym.target, "default") in self.names:
                     self.names[synonym, "default"] = self.scope.take(identifier([name, self.default_suffix]))

@@ -1,5 +1,3 @@
-use core::marker::PhantomData;
-
 $constants
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +28,7 @@ pub struct ShcList<'a, T> {
     pack: &'a [u8],
     section: &'a [u8],
     rows: &'a [u8],
-    record: PhantomData<T>,
+    record: core::marker::PhantomData<T>,
 }
 
 pub trait ShcRecord<'a>: Copy + 'a {
@@ -132,7 +130,7 @@ impl<'a> ShcRow<'a> {
     fn list<T: ShcRecord<'a>>(&self, index: usize) -> ShcList<'a, T> {
         let bytes = |index| row_bytes(T::TABLE) * self.number(index) as usize;
         let rows = &self.parts.tables[T::TABLE][bytes(index)..][..bytes(index + 1)];
-        ShcList { pack: self.parts.pack, section: self.section, rows, record: PhantomData }
+        ShcList { pack: self.parts.pack, section: self.section, rows, record: core::marker::PhantomData }
     }
 }
 
@@ -240,7 +238,7 @@ impl<'a> ShcPack<'a> {
             let section = part(self.bytes, word(row, 0), word(row, 1))?;
             let parts = Section::split(self.bytes, section)?;
             let rows = parts.tables[ShcVariant::TABLE];
-            let variants = ShcList { pack: self.bytes, section, rows, record: PhantomData };
+            let variants = ShcList { pack: self.bytes, section, rows, record: core::marker::PhantomData };
             Some((parts.string(0).cmp(name.as_bytes()), (word(row, 2), variants)))
         })
     }

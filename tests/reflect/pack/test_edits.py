@@ -192,3 +192,11 @@ def test_a_slot_that_no_word_holds_is_no_number(tmp_path):
     out = project.built(tmp_path, settings, '[[shader]]\nsource = "a.sl"', files, [])
     [variant] = shc_pack_open((out / "shaders.pak").read_bytes())["a"].variants()
     assert variant.slot("all", "hlsl", "space").number == 0xFFFFFFFF
+
+
+def test_a_name_that_two_shaders_would_spell_alike_means_neither(tmp_path):
+    source = "struct {0} {{ a: {1} }} external {{ p: uniform[{0}] }} [entry(frag)] fn Main() {{}}"
+    files = {"s/brick_wall.sl": source.format("Params", "f32"), "s/brick.sl": source.format("wall_Params", "vec4")}
+    out = project.built(tmp_path, "", '[[shader]]\nsource = "s/*.sl"', files, ["c"])
+    header = (out / "shaders.h").read_text()
+    assert "shaders_wall_Params;" in header and "shaders_brick_wall_Params" not in header

@@ -191,3 +191,15 @@ def test_the_example_of_the_manual(tmp_path):
         }}
     """
     assert hosts.run_c(tmp_path, program) == "7230203"
+
+
+@pytest.mark.parametrize("settings", ["", project.PACKED])
+def test_the_rust_module_suits_the_first_edition_and_leaves_users_their_names(settings, tmp_path):
+    source = """
+        struct ShcResource { a: f32 }  struct ShcDescriptor { inner: ShcResource }
+        [sealed] external Frame { frame: uniform[ShcDescriptor] }
+        [entry(frag)] fn Main() {}
+    """
+    out = project.built(tmp_path, settings, '[[shader]]\nsource = "a.sl"', {"a.sl": source}, ["rust"])
+    assert "pub inner: ShcResource," in (out / "shaders.rs").read_text()
+    hosts.run("rustc", "--edition=2015", "--crate-type=lib", "--emit=metadata", "--out-dir", out, out / "shaders.rs")
