@@ -115,6 +115,15 @@ def test_a_conversion_asks_for_the_stage_and_before_it_replaces(run, folder, ans
     assert seen["shown"] == [str(folder / "a_b.sl")] * bool(answer)
 
 
+def test_a_folder_is_converted_with_the_headers_of_the_setting(run, folder):
+    files = {"all/a.frag": GLSL.replace("void", '#include "tint.h"\nvoid'), "lib/tint.h": "const int A = 1;"}
+    for name, text in files.items():
+        (folder / name).parent.mkdir()
+        (folder / name).write_text(text)
+    seen = run("convertGlsl", file="all", settings={"glslInclude": ["lib"]})
+    assert "has been converted" in seen["messages"][0] and (folder / "all" / "a_frag.sl").exists()
+
+
 def test_an_error_in_glsl_is_shown_at_its_place(run, folder):
     (folder / "a.frag").write_text(GLSL.replace("vec4(1)", "nope"))
     seen = run("convertGlsl", file="a.frag")

@@ -67,6 +67,7 @@ const vscode = {
     createWebviewPanel,
     onDidChangeActiveTextEditor: never,
     showErrorMessage: (message) => seen.messages.push(message),
+    showInformationMessage: (message) => seen.messages.push(message),
     showInputBox: () => answers.shift(),
     showQuickPick,
     showTextDocument: (uri) => seen.shown.push(uri.fsPath ?? [uri.path, provider.provideTextDocumentContent(uri)]),
