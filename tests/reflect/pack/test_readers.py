@@ -90,7 +90,7 @@ def test_c_makes_the_structures_that_a_header_spells_out(packed, loose, compiler
 def test_c_says_why_it_finds_nothing(packed):
     program = f"""
         #include <stdio.h>
-        #define SHC_PACK_ROOM 1001
+        #define SHC_PACK_ROOM 1501
         #include "shaders.h"
         #define SAY(status) printf("%s|", shc_pack_message(status))
         #define FIND(name, key) SAY(shc_pack_find(&pack, name, key, &room) ? SHC_PACK_OK : room.status)
