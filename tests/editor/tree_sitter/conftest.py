@@ -1,4 +1,5 @@
 import ctypes
+import runpy
 
 import pytest
 from tree_sitter import Language
@@ -6,9 +7,10 @@ from tree_sitter import Language
 from tests.editor.programs import ROOT, output_of
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def library(tmp_path_factory):
-    """The committed parser, compiled as an editor would."""
+    """The parser, generated as the manual says and compiled as an editor would."""
+    runpy.run_path(str(ROOT / "editors" / "tree-sitter" / "generate.py"), run_name="__main__")
     path = tmp_path_factory.mktemp("parser") / "sl.so"
     output_of("cc", "-shared", "-fPIC", "-Wall", "-Werror", "-o", path, *ROOT.glob("editors/tree-sitter/src/*.c"))
     return path

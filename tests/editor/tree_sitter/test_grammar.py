@@ -1,7 +1,6 @@
 """The tree-sitter grammar, held to the compiler's parser. Set `SENTENCES` for a longer comparison."""
 
 import os
-import runpy
 from itertools import count, product
 from random import Random
 
@@ -77,12 +76,6 @@ def compare(editors_tree):
         return sum(tree is not None for tree in trees.values()) / len(trees)
 
     return share_accepted
-
-
-def test_the_committed_parser_is_current():
-    files = runpy.run_path(str(ROOT / "editors" / "tree-sitter" / "generate.py"))["files"]()
-    stale = [path.name for path, text in files.items() if path.read_text(encoding="utf-8") != text]
-    assert not stale, "run `python editors/tree-sitter/generate.py`"
 
 
 def test_both_have_the_same_keywords_and_operators(language):
