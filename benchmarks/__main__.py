@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import shaderlang
-from benchmarks import big_project, drawing, edit, scaling
+from benchmarks import big_project, drawing, edit, live, scaling
 from benchmarks.processes import SHC, UBER, cost, side_by_side
 from tests.judges import spirv
 
@@ -109,6 +109,11 @@ def editing(folder):
     row("diagnostics after an edit", edit.measure() * 1000, "glslc", theirs.seconds * 1000, "ms", "0.25")
 
 
+def preview(folder):
+    ours, theirs = live.measure(folder)
+    row("an edit reaches the preview", ours * 1000, "shc compile", theirs * 1000, "ms", "0.5")
+
+
 def growth(folder):
     for what, make in [("source", scaling.copies), ("variants", scaling.variants)]:
         large, small = side_by_side([[SHC, *make(folder / f"{what}{count}", count)] for count in (10, 1)], folder, 3)
@@ -129,7 +134,7 @@ def big(folder):
 
 
 def main(names):
-    rows = {each.__name__: each for each in (compile, size, draw, variants, idle, editing, growth, big)}
+    rows = {each.__name__: each for each in (compile, size, draw, variants, idle, editing, preview, growth, big)}
     for tool in itertools.filterfalse(shutil.which, ("glslc", "time")):
         sys.exit(f"the benchmarks need `{tool}`; Debian has it in the package of that name")
     if set(names) - rows.keys():
