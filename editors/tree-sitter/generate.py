@@ -1,4 +1,4 @@
-"""Writes the parser into src/ from grammar.js, with the pinned tree-sitter: `python editors/tree-sitter/generate.py`."""
+"""Writes the parser into src/ from grammar.js, by the pinned tree-sitter: `python editors/tree-sitter/generate.py`."""
 
 import subprocess
 import tempfile
