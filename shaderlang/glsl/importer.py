@@ -172,7 +172,6 @@ class Importer:
                 module = self._checker.entry(unit, job.stage)
                 module.settings = settings
                 job.entry = Entry(module, job.stage, self._finder)
-                job.entry.reach  # noqa: B018 (What may pass a limit is done here.)
                 return None
             except Retry as retry:
                 assert not job.decisions.issuperset(retry.args), "a decision has been ignored"

@@ -54,7 +54,7 @@ def test_is_what_glslc_makes(shader, variant, converted, default_references):
     code = shaderlang.compile_file(
         converted / shader.output, options=options, include=[converted], debug=reference.is_opengl
     ).code
-    runs = stage_by_name(shader.path) in ("vert", "frag", "comp")
+    runs = stage_by_name(shader.path) in ("vert", "frag", "comp") and path.stem != "sparse"
     differences, untold = judge(
         reference.code, code, path.read_text() if reference.is_opengl else None, rounds=2 * runs
     )

@@ -261,3 +261,17 @@ def test_a_constant_with_the_id_of_a_workgroup_size_is_that_size(imported):
     result = imported(text, "a.comp")
     assert "const workgroup_size_x = u32(Width);" in result.files["a_comp.sl"]
     assert ["`Width`" in each.message for each in result.diagnostics] == [True]
+
+
+def test_a_local_of_a_header_may_have_a_name_of_its_includer(imported):
+    result = imported("""
+        const float gain = 2;
+        #include "h.h"
+        void main() { F(); }
+        // file: b.frag
+        #include "h.h"
+        void main() { F(); }
+        // file: h.h
+        float F() { float gain = 3; return gain; }
+    """)
+    assert result.diagnostics == []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from attrs import evolve
 
@@ -123,7 +123,7 @@ class _File:
                 self._scopes.globals.adopt(header, assumption)
                 module.declarations.append(Declaration(assumption, Import(header, item.at), "", item.trailing_comment))
             elif isinstance(item, ast.Conditional):
-                self._sides(item.condition, lambda: self.items(item.then), lambda: self.items(item.otherwise))  # noqa: B023
+                self._sides(item.condition, partial(self.items, item.then), partial(self.items, item.otherwise))
             else:
                 self._declaration(item)
 
@@ -182,7 +182,7 @@ class _File:
         base = declared_type(self._expressions, node.typed.type, node.declarators) if is_struct else None
         for each in node.declarators:
             start = len(self._module.declarations)
-            self._attempt([each.at], node, lambda: self._variables.variable(node, each, base))  # noqa: B023
+            self._attempt([each.at], node, partial(self._variables.variable, node, each, base))
             self._comment(start, each)
 
     def _attempt(self, names: Sequence[Token], node: ast.Statement, declare: Callable[[], None]) -> None:

@@ -153,6 +153,7 @@ _add("fwidth fwidthFine:fwidthfine fwidthCoarse:fwidthcoarse", _FLOATS, "T -> T"
 _add("interpolateAtCentroid:interpolate_at_centroid", "f32", "T -> T", Nature.READS)
 _add("interpolateAtSample:interpolate_at_sample", "f32", "T n -> T", Nature.READS)
 _add("interpolateAtOffset:interpolate_at_offset", "f32", "T vec2 -> T", Nature.READS)
+_instruction("sparseTexelsResidentARB", "OpImageSparseTexelsResident", "", "int -> bool")
 _instruction("helperInvocationEXT", "OpIsHelperInvocationEXT", "", "-> bool", Nature.READS)
 for _suffix in ("ARB", "NV"):
     _add(f"beginInvocationInterlock{_suffix}:begin_interlock", "", "-> void", Nature.EFFECT)

@@ -10,8 +10,10 @@ from shaderlang.glsl.check.conversions import implicit
 from shaderlang.glsl.check.function_table import ATOMIC_METHODS
 from shaderlang.glsl.ir import build, tree
 from shaderlang.glsl.ir.constants import integer_of, is_constant, is_specialized
+from shaderlang.glsl.ir.symbols import UNQUALIFIED, Field, Struct
 from shaderlang.glsl.ir.tree import Intrinsic, Nature, Value
 from shaderlang.glsl.ir.types import FLOAT, INT, UINT, VOID, Array, Image, Numeric, Type, numeric
+from shaderlang.glsl.preprocess.conditions import ALWAYS
 from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.problems import invalid, unsupported
 
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from shaderlang.glsl.check.intrinsics import Handler
 
 _SAMPLING = re.compile(r"texture(?:[123]D|Cube)?(?P<projects>Proj)?(?P<level>Lod|Grad)?(?P<offset>Offset)?")
-_CLAMPED = re.compile(r"texture(?P<projects>)(?P<level>Grad)?(?P<offset>Offset)?ClampARB")
+_EXTENDED = re.compile(r"(?:t|sparseT)exture(?P<projects>)(?P<level>Lod|Grad)?(?P<offset>Offset)?(?:Clamp)?ARB")
 #: The bits of SPIR-V's image operands.
 _OPERAND_BITS = {"bias": 1, "level": 2, "dx": 4, "dy": 4, "offset": 8, "moving offset": 16, "offsets": 32, "least": 128}
 _CAPABILITIES = {"moving offset": "ImageGatherExtended", "offsets": "ImageGatherExtended", "least": "MinLod"}
@@ -94,7 +96,7 @@ def _is_zero(value: Value) -> bool:
 
 
 def _sample(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
-    form = _SAMPLING.fullmatch(at.text) or _CLAMPED.fullmatch(at.text)
+    form = _SAMPLING.fullmatch(at.text) or _EXTENDED.fullmatch(at.text)
     assert form
     given = _Arguments(at, arguments)
     image = given.image
@@ -109,7 +111,8 @@ def _sample(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
     more = {word: given.take(numeric("f32", image.axes)) for word in ("dx", "dy") if form["level"] == "Grad"}
     more |= {"level": given.take(FLOAT)} if form["level"] == "Lod" else {}
     offset = given.take(numeric("i32", image.axes)) if form["offset"] else None
-    more |= {"least": given.take(FLOAT)} if form.re is _CLAMPED else {}
+    more |= {"least": given.take(FLOAT)} if "Clamp" in at.text else {}
+    texel = checker.place(given.take(given.texel), at) if at.text.startswith("sparse") else None
     more |= {"bias": given.take(FLOAT)} if given.rest and not form["level"] else {}
 
     def sample(point: Value) -> Value:
@@ -121,6 +124,8 @@ def _sample(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
             parts = [tree.Operator(each.type, [each, build.components(point, whole - 1, 1)], "/") for each in parts]
         return _sample_at(given, [*parts, *separate], more, offset)
 
+    if texel:
+        return _sample_sparse(checker, given, coordinates, more | ({"offset": offset} if offset else {}), texel)
     if whole == size:
         return sample(coordinates)
     return build.sharing(coordinates, "point", at, sample, None if form["projects"] or size == 1 else size)
@@ -146,6 +151,25 @@ def _sample_at(given: _Arguments, place: list[Value], more: dict[str, Value], of
         return given.instruction(opcode, type, place, more | ({"offset": offset} if offset else {}))
     name = "SampleLevel" if "level" in more else "SampleBias" if "bias" in more else "SampleGrad"
     return given.sampling(name, type, [*place, *more.values()], offset)
+
+
+def _sample_sparse(checker: Expressions, given: _Arguments, point: Value, more: dict[str, Value], texel: Value) -> Value:
+    """SPIR-V gives the code of residency and the texel as one struct."""
+    at, module = given.at, checker.scopes.globals.module
+    if given.image.is_shadow:
+        raise unsupported("sparse sampling of depths", at)
+    name = f"Sparse{str(given.texel).capitalize()}"
+    struct = next((each.subject for each in module.declarations if getattr(each.subject, "name", "") == name), None)
+    if not isinstance(struct, Struct):
+        struct = Struct(at, name, module, is_one_line=True)
+        parts = {"residency": INT, "texel": given.texel}
+        struct.fields = [Field(at, word, type, UNQUALIFIED, ALWAYS, struct) for word, type in parts.items()]
+        module.add(struct)
+    opcode = f"OpImageSparseSample{'Explicit' if 'level' in more or 'dx' in more else 'Implicit'}Lod"
+    found = build.temporary(at, "sparse", struct)
+    code, colour = [tree.Member(field.type, [tree.reference(found)], field) for field in struct.fields]
+    rest = tree.Comma(INT, [tree.Assign(texel.type, [texel, colour], "="), code])
+    return tree.Bind(INT, [given.instruction(opcode, struct, [point], more), rest], found)
 
 
 def _gather(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
@@ -244,4 +268,4 @@ _HANDLERS: dict[str, Handler] = {
 
 
 def handler_of(name: str) -> Handler | None:
-    return _sample if _SAMPLING.fullmatch(name) or _CLAMPED.fullmatch(name) else _HANDLERS.get(name)
+    return _sample if _SAMPLING.fullmatch(name) or _EXTENDED.fullmatch(name) else _HANDLERS.get(name)

@@ -153,7 +153,10 @@ class Scopes:
         if any(self.assumption.implies(where) for where, _ in earlier):
             raise invalid(f"`{variable.name}` is declared twice", variable.at)
         if not isinstance(twin, Variable):
-            variable.hides = next((symbol for _, symbol in self.candidates(variable.name)), None)
+            # What only an includer declares does not count, or a module would differ by who includes it.
+            tables = [*reversed(self.locals), self.globals.module.names]
+            outer = [each for table in tables for each in table.get(variable.name, ())]
+            variable.hides = next((symbol for where, symbol in outer if self.assumption.meets(where)), None)
             if isinstance(variable.hides, Variable) and variable.hides.module is None:
                 variable.hides.is_hidden = True
             for _, other in earlier:

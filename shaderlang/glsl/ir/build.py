@@ -142,7 +142,9 @@ def temporary(at: Token, name: str, type: Type) -> Variable:
 def sharing(value: Value, name: str, at: Token, use: Callable[[Value], Value], split: int | None = None) -> Value:
     """`use` may name the value several times. With `split`, it only takes the components before and after that."""
     is_split = split is not None and _arguments_between(value, 0, split) is not None
-    if is_split or is_constant(value) or (len(tree.parts_of(value)) <= _CHEAP and is_repeatable(value)):
+    parts = tree.parts_of(value)
+    is_cheap = len(parts) <= _CHEAP and not any(isinstance(each, (tree.Intrinsic, tree.Call)) for each in parts)
+    if is_split or is_constant(value) or (is_cheap and is_repeatable(value)):
         return use(value)
     variable = temporary(at, name, value.type)
     result = use(tree.reference(variable))

@@ -66,6 +66,11 @@ class Entry:
     module: Module
     stage: str
     finder: UseFinder
+    #: All that the entry point uses, through calls too.
+    reach: Uses = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.reach = self.reached_from({**uses_in(self.start), **dict.fromkeys(self.mains, ALWAYS)})
 
     def holds(self, condition: Condition) -> bool:
         """In the variant that no `-D` changes."""
@@ -130,11 +135,6 @@ class Entry:
                 )
         return statements
 
-    @cached_property
-    def reach(self) -> Uses:
-        """All that the entry point uses, through calls too."""
-        return self.reached_from({**uses_in(self.start), **dict.fromkeys(self.mains, ALWAYS)})
-
     def reached_from(self, roots: Uses) -> Uses:
         reach = dict(roots)
         waiting = [each for each in roots if isinstance(each, Function)]
@@ -150,7 +150,8 @@ class Entry:
 
     @cached_property
     def modes(self) -> list[tuple[Condition, str, tree.Value | None]]:
-        return [(outer & where, *mode) for module, outer in self.modules.items() for where, *mode in module.modes]  # type: ignore[misc]
+        modes = [(outer, mode) for module, outer in self.modules.items() for mode in module.modes]
+        return [(outer & where, word, value) for outer, (where, word, value) in modes]
 
     @property
     def has_derivatives(self) -> bool:

@@ -71,7 +71,9 @@ def parse(start: str, items: Sequence[Token | ast.Item], end: Token) -> Any:
         values.append(item)
         firsts.append(index)
         if isinstance(item, Token) and (item.before or item.after):
-            builder.comments += [each for each in ((2 * index, item.before), (2 * index + 1, item.after)) if each[1]]
+            # What stands above an `else` is about the statement after it.
+            places = (2 * index + (kind == "else"), 2 * index + 1)
+            builder.comments += [each for each in zip(places, (item.before, item.after)) if each[1]]
     raise AssertionError("the end is never shifted")
 
 

@@ -36,21 +36,18 @@ def has_data(type: Type) -> bool:
 def struct_lines(values: Values, struct: Struct) -> Spelled:
     context = values.context
     # The sides of a conditional may have come out the same.
-    merged: dict[tuple[str, ...], tuple[Field, Condition]] = {}
+    merged: list[tuple[Field, Condition, list[str]]] = []
     for field in struct.fields:
         if has_data(field.type):
             value = f" = {values.text(field.default)}" if field.default else ""
-            words = (
-                *_field_attributes(values, field),
-                f"{field_name(field.name)}: {values.type(field.type, field)}{value}",
-            )
-            last = next(reversed(merged), None)
-            if last and last[1:] == words:
-                merged[last] = merged[last][0], merged[last][1] | field.condition
+            text = f"{field_name(field.name)}: {values.type(field.type, field)}{value}"
+            words = [*_field_attributes(values, field), text]
+            if merged and merged[-1][2] == words:
+                merged[-1] = merged[-1][0], merged[-1][1] | field.condition, words
             else:
-                merged[str(len(merged)), *words] = field, field.condition
+                merged.append((field, field.condition, words))
     lines: list[str] = []
-    for (_, *words, text), (field, where) in merged.items():  # type: ignore[assignment]
+    for field, where, (*words, text) in merged:
         add_comment(lines, field.before if lines else field.before.lstrip("\n"))
         condition = "" if where.is_always else f"cond({condition_text(context, where)})"
         lines.append(Line.of(f"{attributes([condition, *words])}{text},", field.at))

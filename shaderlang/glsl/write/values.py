@@ -169,11 +169,10 @@ class Values:
             if interface and isinstance(base, tree.Reference) and base.variable.is_arrayed:
                 return interface.element(base.variable, value.operands[1])
             return f"{self.place(base)}[{self.index(value.operands[1])}]"
+        step = value.letters if isinstance(value, tree.Swizzle) else field_name(value.field.name)
         if isinstance(base, tree.Operator) and isinstance(base.type, Pointer):
-            return f"{self.place(base.operands[0])}[{self.index(base.operands[1])}].{field_name(value.field.name)}"  # type: ignore[union-attr]
-        return (
-            f"{self.place(base)}.{value.letters if isinstance(value, tree.Swizzle) else field_name(value.field.name)}"
-        )
+            return f"{self.place(base.operands[0])}[{self.index(base.operands[1])}].{step}"
+        return f"{self.place(base)}.{step}"
 
     def index(self, value: Value) -> str:
         return self.text(value, is_placed=isinstance(value, tree.Literal))
