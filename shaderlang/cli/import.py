@@ -51,9 +51,11 @@ def run(arguments: Namespace) -> int:
     if both := sorted(options.keys() & defines.keys()):
         raise UsageError(f"`-D` settles `{both[0]}`, so `--option` cannot keep it")
     try:
-        results = Importer(arguments.include, defines, arguments.stage, options, _show_progress).run(arguments.paths)
+        importer = Importer(arguments.include, defines, arguments.stage, options, _show_progress)
     except ValueError as mistake:
         raise UsageError(str(mistake)) from None
+    try:
+        results = importer.run(arguments.paths)
     except OSError as failure:
         raise UsageError(f"cannot read `{failure.filename}`: {failure.strerror}") from None
     finally:

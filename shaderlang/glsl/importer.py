@@ -22,7 +22,7 @@ from shaderlang.glsl.check.macros import symbol_name
 from shaderlang.glsl.ir.effects import Effects
 from shaderlang.glsl.ir.symbols import Function, Key, Module
 from shaderlang.glsl.paths import STAGE_WORDS, Candidate, ModuleNamer, candidates, module_file, stage_by_name
-from shaderlang.glsl.preprocess.environment import SETTLE_CONSTANTS, pasting
+from shaderlang.glsl.preprocess.environment import FOR_OPENGL, SETTLE_CONSTANTS, pasting
 from shaderlang.glsl.preprocess.macros import Macro, Options
 from shaderlang.glsl.preprocess.outline import Outline
 from shaderlang.glsl.preprocess.preprocessor import Preprocessor
@@ -30,7 +30,7 @@ from shaderlang.glsl.preprocess.sources import Sources, read_source
 from shaderlang.glsl.problems import OverLimit, Problem, Retry, error, invalid
 from shaderlang.glsl.program.entries import Entry, UseFinder
 from shaderlang.glsl.program.facts import Facts
-from shaderlang.glsl.program.numbers import Numbers
+from shaderlang.glsl.program.numbers import Numbers, needs_linker
 from shaderlang.glsl.verdict import diagnostics_of
 from shaderlang.glsl.verify import Verifier
 from shaderlang.glsl.write.context import Context, Project, Written
@@ -87,6 +87,7 @@ class Importer:
         self._preprocessor = Preprocessor(self._sources, defines or {}, self._options)
         self._checker = Checker(self._options)
         self._finder = UseFinder()
+        self._numbers = Numbers([])
         self._verifier = Verifier()
         self._formatted = cache(lambda text: format_source(Source("", text)))
 
@@ -172,6 +173,10 @@ class Importer:
                 module = self._checker.entry(unit, job.stage)
                 module.settings = settings
                 job.entry = Entry(module, job.stage, self._finder)
+                if FOR_OPENGL not in job.decisions and needs_linker(job.entry):
+                    sources = [*self._preprocessor.counted, *[each.unit.end.source for each in job.entry.modules]]
+                    if any("VULKAN" in each.text for each in sources):
+                        raise Retry(FOR_OPENGL)
                 return None
             except Retry as retry:
                 assert not job.decisions.issuperset(retry.args), "a decision has been ignored"
@@ -237,6 +242,9 @@ class Importer:
             *self._numbers.notes.get(entry, ()),
             *[namer.notes[each] for each in entry.by_path if each in namer.notes],
         ]
+        for each in result.diagnostics:
+            # What Shadertoy declares stands in no file.
+            each.span = each.span if os.path.isfile(each.path) else result.at
         try:
             result.files = {path: self._formatted("\n".join(lines) + "\n") for path, lines in files.items()}
         except CompileError as failure:

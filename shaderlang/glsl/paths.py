@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import attrs
 
 from shaderlang.diagnostics import Diagnostic
-from shaderlang.glsl.check.globals import upper_camel
+from shaderlang.glsl.casing import upper_camel
 from shaderlang.glsl.ir.symbols import Module
 from shaderlang.glsl.problems import note
 from shaderlang.glsl.write.context import BUILTINS_PACKAGE
@@ -115,8 +115,7 @@ class ModuleNamer:
                 f"this file is the module `{name}`, since `{'.'.join(wanted)}` cannot be its name", Span(source, 0, 0)
             )
         self.names[module.path] = name
-        words = name.lower().split(".")
-        self._taken.add(".".join(words))
+        self._taken.add(name.lower())
 
     def _is_taken(self, name: str) -> bool:
         return name.lower() in self._taken

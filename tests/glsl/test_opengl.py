@@ -73,3 +73,9 @@ def test_a_shadertoy_is_drawn_the_right_way_up(tmp_path):
     assert main(["preview", str(tmp_path / "toy.sl"), "--size", "16x16", "-o", str(tmp_path / "toy.png")]) == 0
     image = Image.open(tmp_path / "toy.png").convert("RGBA")
     assert [image.getpixel(at) for at in [(2, 13), (13, 2)]] == [(0, 0, 255, 255), (255, 255, 255, 255)]
+
+
+def test_vulkan_is_not_defined_for_a_file_that_it_would_refuse(imported):
+    text = "out int n;\nvoid main()\n{\n#ifdef VULKAN\nn = 1;\n#else\nn = 2;\n#endif\n}"
+    assert "return 2;" in imported(text).files["a_frag.sl"]
+    assert "return 1;" in imported(f"layout(location = 0) {text}").files["a_frag.sl"]

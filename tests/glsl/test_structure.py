@@ -275,3 +275,19 @@ def test_a_local_of_a_header_may_have_a_name_of_its_includer(imported):
         float F() { float gain = 3; return gain; }
     """)
     assert result.diagnostics == []
+
+
+def test_defined_as_zero_is_a_variant_where_the_file_asks_for_it(imported):
+    result = imported(f"{OUT}void main()\n{{\n#if defined(MODE) && MODE == 0\ncolor = vec4(1);\n#endif\n}}")
+    assert result.compile("a_frag.sl", MODE_IS_DEFINED=True).code != result.compile("a_frag.sl").code
+
+
+def test_a_side_that_is_no_glsl_takes_nothing_after_it(imported):
+    result = imported(f"#ifdef Y\nno GLSL @\n#endif\n#if Z == 3\n#error bad\n#endif\n{OUT}void main() {{ }}")
+    assert result.files["a_frag.sl"].count("const_assert") == 2 and "cond" not in result.files["a_frag.sl"]
+
+
+def test_a_macro_that_guards_an_index_is_expanded(imported):
+    body = "int items[2], i = 5; color = vec4(OR(i < 2, items[i]), OR(i < 2, i), 0, 0);"
+    text = imported(f"#define OR(c, x) ((c) ? (x) : 0)\n{OUT}void main() {{ {body} }}").files["a_frag.sl"]
+    assert "i < 2 ? items[i] : 0, OR(i < 2, i)" in text

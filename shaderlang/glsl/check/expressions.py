@@ -114,7 +114,9 @@ class Expressions:
                 return operators.binary(at.text, self.value(node.left), self.value(node.right), at)
             case ast.Group():
                 inner = self.value(node.inner)
-                return evolve(inner, is_grouped=True) if isinstance(inner, (tree.Operator, tree.Choice)) else inner
+                # Around a name, they are a macro's.
+                is_kept = isinstance(inner, (tree.Operator, tree.Choice)) and not isinstance(node.inner, ast.Name)
+                return evolve(inner, is_grouped=True) if is_kept else inner
             case ast.Index():
                 return self._index(node)
             case ast.Assignment():

@@ -85,13 +85,13 @@ _add("ldexp", _FLOATS, "T I -> T")
 # Geometry and matrices
 
 _add("length", _FLOATS, "T -> S", for_scalars="abs({0})")
-_add("distance", _FLOATS, "T T -> S", for_scalars="length(vec2({0}, 0) - vec2({1}, 0))")
+_add("distance", _FLOATS, "T T -> S", for_scalars="length({pair}({0}, 0) - {pair}({1}, 0))")
 _add("dot", _FLOATS, "T T -> S", for_scalars="*")
 _add("normalize", _FLOATS, "T -> T", for_scalars="sign({0})")
 _add("cross", _FLOATS, "T T -> T")
-_add("reflect", _FLOATS, "T T -> T", for_scalars="reflect(vec2({0}, 0), vec2({1}, 0)).x")
-_add("refract", _FLOATS, "T T S -> T", for_scalars="refract(vec2({0}, 0), vec2({1}, 0), {2}).x")
-_add("faceforward", _FLOATS, "T T T -> T", for_scalars="faceforward(vec2({0}, 0), vec2({1}, 0), vec2({2}, 0)).x")
+_add("reflect", _FLOATS, "T T -> T", for_scalars="reflect({pair}({0}, 0), {pair}({1}, 0)).x")
+_add("refract", _FLOATS, "T T S -> T", for_scalars="refract({pair}({0}, 0), {pair}({1}, 0), {2}).x")
+_add("faceforward", _FLOATS, "T T T -> T", for_scalars="faceforward({pair}({0}, 0), {pair}({1}, 0), {pair}({2}, 0)).x")
 _add("inverse", _FLOATS, "T -> T")
 _add("determinant", _FLOATS, "T -> S")
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 
 from attrs import evolve
 
+from shaderlang.glsl.casing import lower_camel, upper_camel
 from shaderlang.glsl.check import predeclared, rays
 from shaderlang.glsl.check.expressions import Expressions
 from shaderlang.glsl.check.moved_images import images_within
@@ -68,19 +68,6 @@ _INHERITED = frozenset(
 _ARRAYED = {Storage.INPUT: ("tesc", "tese", "geom"), Storage.OUTPUT: ("tesc", "mesh")}
 
 
-def lower_camel(name: str) -> str:
-    """`Camera` is `camera`, `UBO` is `ubo`, and `UBOScene` is `uboScene`."""
-    return (
-        name.lower()
-        if name.isupper()
-        else re.sub(r"[A-Z]+(?![a-z])|[A-Z]|(?=.)", lambda match: match[0].lower(), name, count=1)
-    )
-
-
-def upper_camel(name: str) -> str:
-    return "".join(word[0].upper() + word[1:] for word in re.findall(r"[A-Za-z0-9]+", name))
-
-
 class GlobalVariables:
     def __init__(self, expressions: Expressions) -> None:
         self._expressions = expressions
@@ -108,6 +95,8 @@ class GlobalVariables:
                 raise invalid("in this stage, this must be an array", variable.at)
             if "builtin" in qualifiers:
                 variable.builtin = _spirv_builtin(variable, self._stage())
+        if variable.storage is Storage.OUTPUT and "invariant" in qualifiers:
+            self._not_invariant(variable.at)
         if is_named:
             self._scopes.declare(variable)
         for word in ("rayPayloadEXT", "rayPayloadInEXT", "callableDataEXT", "callableDataInEXT"):
@@ -117,6 +106,9 @@ class GlobalVariables:
         if variable.storage is Storage.HIT_ATTRIBUTE:
             self._scopes.globals.add(rays.HIT_ATTRIBUTE, variable, self._scopes.assumption)
         self._module.add(variable, self._scopes.assumption)
+
+    def _not_invariant(self, at: Token) -> None:
+        self._module.notes.append(note("in SL only the position can be `invariant`, so this no longer is", at))
 
     # Variables
 
@@ -210,7 +202,8 @@ class GlobalVariables:
     def block(self, node: ast.InterfaceBlock) -> None:
         own, storage = self._qualifiers(node.qualifiers)
         kind = "buffer" if "buffer" in own else "uniform"
-        qualifiers = own if storage in _ARRAYED or "push_constant" in own else self._defaults(kind) | own
+        defaults = UNQUALIFIED if storage in _ARRAYED else self._defaults(kind)
+        qualifiers = (Qualifiers(defaults.words.difference(PACKINGS)) if "push_constant" in own else defaults) | own
         struct = Struct(node.at, node.at.text, self._module, qualifiers=qualifiers)
         if "buffer_reference" in qualifiers:
             struct = self._reference(node.at, qualifiers)
@@ -287,6 +280,8 @@ class GlobalVariables:
                 self._reference(name, qualifiers)
             elif name.text.startswith("gl_"):
                 self._redeclare(name, None, qualifiers)
+            elif "invariant" in qualifiers:
+                self._not_invariant(name)
         if node.names and "precise" in qualifiers:
             self._module.modes.append((assumption, "precise", None))
         if not node.names and storage in (Storage.UNIFORM, Storage.BUFFER):

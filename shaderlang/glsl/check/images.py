@@ -153,7 +153,9 @@ def _sample_at(given: _Arguments, place: list[Value], more: dict[str, Value], of
     return given.sampling(name, type, [*place, *more.values()], offset)
 
 
-def _sample_sparse(checker: Expressions, given: _Arguments, point: Value, more: dict[str, Value], texel: Value) -> Value:
+def _sample_sparse(
+    checker: Expressions, given: _Arguments, point: Value, more: dict[str, Value], texel: Value
+) -> Value:
     """SPIR-V gives the code of residency and the texel as one struct."""
     at, module = given.at, checker.scopes.globals.module
     if given.image.is_shadow:

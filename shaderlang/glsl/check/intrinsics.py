@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
 from shaderlang.glsl.check import images, rays
 from shaderlang.glsl.check.conversions import common_scalar, cost, implicit
 from shaderlang.glsl.check.function_table import ATOMIC_METHODS, BITCASTS, ROWS, Row
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
 Handler = Callable[["Expressions", Token, Sequence[Value]], Value]
 NON_UNIFORM = "non_uniform({0})"
 _IN_SHAPE = {"B": "bool", "I": "i32", "U": "u32", "F": "f32"}
-_DEVICE_SCOPE = 1
 
 
 def handler_of(name: str) -> Handler | None:
@@ -52,10 +53,10 @@ def _from_table(checker: Expressions, at: Token, arguments: Sequence[Value]) -> 
     def call(operands: Sequence[Value]) -> Value:
         if "{" not in template and "(" not in template:
             return tree.Operator(result, operands, template)
-        text = template.replace("{result}", str(result))
+        text = template.replace("{result}", str(result)).replace("{pair}", str(numeric(generic.scalar, 2)))
         if "{device}" in text:
-            text, operands = text.replace("{device}", "{0}"), [build.number(_DEVICE_SCOPE, UINT)]
-        return Intrinsic(result, operands, text, row.nature, writes, instruction=row.instruction)
+            text, operands = text.replace("{device}", "{0}"), [build.number(tree.DEVICE_SCOPE, UINT)]
+        return build.in_order(Intrinsic(result, operands, text, row.nature, writes, instruction=row.instruction), at)
 
     value = checker.passing(arguments, types, writes, at, call)
     return build.convert(value, _IN_SHAPE[outer]) if outer else value
@@ -142,9 +143,14 @@ def _atomic(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
     if type is None or type.components > 1 or type is BOOL:
         raise no_overload(at, arguments)
     operands = [arguments[0], *[implicit(each, type, at) for each in arguments[1 : count + 1]]]
-    return images.ordered(
-        tree.Atomic(VOID if method == "Store" else type, operands, method), arguments[count + 1 :], at
-    )
+    atomic = tree.Atomic(VOID if method == "Store" else type, operands, method)
+    if count == 2 and not all(map(build.is_repeatable, operands[1:])):
+        # SPIR-V takes the two the other way round.
+        value = build.sharing_all(
+            operands[1:], "operand", at, lambda rest: evolve(atomic, operands=[operands[0], *rest])
+        )
+        return images.ordered(value, arguments[count + 1 :], at)
+    return images.ordered(atomic, arguments[count + 1 :], at)
 
 
 def _counter(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:

@@ -135,7 +135,21 @@ def _call(checker: Expressions, macro: Macro, symbol: Symbol, nodes: Sequence[as
     if types not in functions:
         functions[types] = _function(checker, macro, symbol, arguments)
     function = functions[types]
+    if function and _skips_operands(function) and any(map(_needs_its_guard, tree.parts_of(*arguments))):
+        return None
     return tree.Call(function.result, arguments, function) if function else None
+
+
+def _skips_operands(function: Function) -> bool:
+    """Another macro that it calls may do so."""
+    return any(isinstance(part, tree.Call) or tree.skips_operands(part) for part in tree.values_in(function.body or ()))
+
+
+def _needs_its_guard(value: Value) -> bool:
+    """Whether evaluating it where the macro would not may differ, or go out of bounds."""
+    if isinstance(value, tree.Intrinsic):
+        return value.nature is not tree.Nature.PURE
+    return isinstance(value, tree.Index) and not is_constant(value.operands[1])
 
 
 def _function(checker: Expressions, macro: Macro, symbol: Symbol, arguments: Sequence[Value]) -> Function | None:
@@ -146,6 +160,9 @@ def _function(checker: Expressions, macro: Macro, symbol: Symbol, arguments: Seq
     ]
     value = _in_isolation(checker, Globals(symbol.module, None), macro, parameters)
     if value is None or not isinstance(value.type, Numeric) or not build.is_repeatable(value):
+        return None
+    if tree.variable_of(value) in parameters:
+        # It may be assigned to.
         return None
     for part in tree.parts_of(value):
         is_of_stage = isinstance(part, tree.Reference) and part.variable.storage is not Storage.CONSTANT

@@ -60,7 +60,7 @@ def _trace(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value
     *operands, location = _typed(at, arguments, "accelerationStructureEXT n n n n n vec3 float vec3 float int")
     payload = _variable(checker, payload_name("rayPayloadEXT", integer_of(location)), at)
     template = f"{{0}}.Trace({{6}}, {{8}}, {{7}}, {{9}}, inout {{10}}{_named(operands[1:6], 1)})"
-    return Intrinsic(VOID, [*operands, payload], template, Nature.EFFECT, [10])
+    return build.in_order(Intrinsic(VOID, [*operands, payload], template, Nature.EFFECT, [10]), at)
 
 
 def _call(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
@@ -80,7 +80,9 @@ def _report(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
 def _start_query(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     query, *operands = _typed(at, arguments, "rayQueryEXT accelerationStructureEXT n n vec3 float vec3 float")
     template = f"{{0}}.Query({{3}}, {{5}}, {{4}}, {{6}}{_named(operands[1:3], 1)})"
-    return tree.Assign(RAY_QUERY, [query, Intrinsic(RAY_QUERY, operands, template, Nature.READS)], "=")
+    return tree.Assign(
+        RAY_QUERY, [query, build.in_order(Intrinsic(RAY_QUERY, operands, template, Nature.READS), at)], "="
+    )
 
 
 def _of_intersection(at: Token, arguments: Sequence[Value]) -> tuple[Value, str]:

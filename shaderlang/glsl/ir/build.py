@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Sequence
 
 from attrs import evolve
@@ -11,12 +12,14 @@ from shaderlang.glsl.ir import tree
 from shaderlang.glsl.ir.constants import component_index, is_constant
 from shaderlang.glsl.ir.symbols import Storage, Variable
 from shaderlang.glsl.ir.tree import Literal, Value
-from shaderlang.glsl.ir.types import BOOL, INT, Numeric, Type, numeric, wrapped
+from shaderlang.glsl.ir.types import BOOL, INT, Numeric, Type, is_resource, numeric, wrapped
 from shaderlang.glsl.preprocess.lexer import Token
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 #: The most nodes of a value that is written twice and not given a name.
 _CHEAP = 6
+#: The same for a constant, which may stand where there are no statements to give it one.
+_CHEAP_CONSTANT = 40
 
 
 def number(value: int, type: Numeric = INT) -> Value:
@@ -144,8 +147,12 @@ def sharing(value: Value, name: str, at: Token, use: Callable[[Value], Value], s
     is_split = split is not None and _arguments_between(value, 0, split) is not None
     parts = tree.parts_of(value)
     is_cheap = len(parts) <= _CHEAP and not any(isinstance(each, (tree.Intrinsic, tree.Call)) for each in parts)
-    if is_split or is_constant(value) or (is_cheap and is_repeatable(value)):
+    if is_split or (len(parts) <= _CHEAP_CONSTANT and is_constant(value)) or (is_cheap and is_repeatable(value)):
         return use(value)
+    return _named(value, name, at, use)
+
+
+def _named(value: Value, name: str, at: Token, use: Callable[[Value], Value]) -> Value:
     variable = temporary(at, name, value.type)
     result = use(tree.reference(variable))
     return tree.Bind(result.type, [value, result], variable)
@@ -154,9 +161,23 @@ def sharing(value: Value, name: str, at: Token, use: Callable[[Value], Value], s
 def sharing_all(values: Sequence[Value], name: str, at: Token, use: Callable[[list[Value]], Value]) -> Value:
     if not values:
         return use([])
-    return sharing(
-        values[0], name, at, lambda first: sharing_all(values[1:], name, at, lambda rest: use([first, *rest]))
-    )
+    # A later effect may change what even a cheap value reads.
+    share = sharing if is_constant(values[0]) or all(map(is_repeatable, values[1:])) else _named
+    return share(values[0], name, at, lambda first: sharing_all(values[1:], name, at, lambda rest: use([first, *rest])))
+
+
+def in_order(call: tree.Intrinsic, at: Token) -> Value:
+    """Where a template names its operands in another order, those with effects are evaluated beforehand."""
+    places = [int(each) for each in re.findall(r"\{(\d+)\}", call.template)]
+    if places == sorted(places) or all(map(is_repeatable, call.operands)):
+        return call
+    read = [each for index, each in enumerate(call.operands) if index not in call.writes and not is_resource(each.type)]
+
+    def with_names(names: list[Value]) -> Value:
+        named = dict(zip(read, names))
+        return evolve(call, operands=[named.get(each, each) for each in call.operands])
+
+    return sharing_all(read, "operand", at, with_names)
 
 
 def negation(value: Value) -> Value:

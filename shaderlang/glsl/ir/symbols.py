@@ -116,7 +116,8 @@ class Variable(Symbol):
 
     @property
     def key(self) -> Key:
-        return self.owner or super().key
+        # A name that we make up gives way to the same name of the shader's.
+        return self.owner or (*super().key, *["made up"] * self.is_made_up)
 
     @property
     def mode(self) -> str:

@@ -13,6 +13,9 @@ from shaderlang.glsl.preprocess.conditions import Condition
 from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.problems import Problem
 
+#: The scopes of SPIR-V that its instructions are given here.
+DEVICE_SCOPE, WORKGROUP_SCOPE = 1, 2
+
 
 @define(eq=False)
 class Value:
@@ -260,6 +263,10 @@ def parts_of(*values: Value) -> list[Value]:
     for value in found:
         found += value.operands
     return found
+
+
+def skips_operands(value: Value) -> bool:
+    return isinstance(value, Choice) or (isinstance(value, Operator) and value.operator in ("&&", "||"))
 
 
 def root_of(value: Value) -> Value:

@@ -70,7 +70,7 @@ class Hoister:
                 if place.variable.storage is Storage.LOCAL and counts[place.variable] == 1:
                     steps.append(tree.Evaluate(self._at, part))
                     return place
-            certain = 1 if _skips_operands(part) else len(part.operands)
+            certain = 1 if tree.skips_operands(part) else len(part.operands)
             return tree.with_operands(
                 part, [*[without_steps(each) for each in part.operands[:certain]], *part.operands[certain:]]
             )
@@ -89,7 +89,7 @@ class Hoister:
             self.run(value.operands[1])
         elif build.is_repeatable(value):
             return
-        elif _skips_operands(value):
+        elif tree.skips_operands(value):
             arms = [self._inner() for _ in value.operands[1:]]
             for arm, operand in zip(arms, value.operands[1:]):
                 arm.run(operand)
@@ -114,7 +114,7 @@ class Hoister:
         if isinstance(value, tree.Bind):
             self.before.append(tree.Declare(self._at, value.variable, self.value(value.operands[0])))
             return self.value(value.operands[1])
-        if _skips_operands(value) and any(needs_statements(each, self._effects) for each in value.operands[1:]):
+        if tree.skips_operands(value) and any(needs_statements(each, self._effects) for each in value.operands[1:]):
             return self._choice(value)
         if isinstance(value, tree.Call) and (late := _late_arguments(value, self._effects)):
             return tree.with_operands(value, self._operands(value.operands, [*written_operands(value), *late], True))
@@ -124,11 +124,16 @@ class Hoister:
     def _operands(self, operands: Sequence[Value], places: Collection[int], fixes_all: bool = False) -> list[Value]:
         last = max([index for index, each in enumerate(operands) if needs_statements(each, self._effects)], default=-1)
         last = len(operands) if fixes_all else last
+        # What the operands after each may write, as far as the last that needs statements.
+        changes: list[Places] = [set()]
+        for operand in reversed(operands[1 : last + 1]):
+            changes.append(changes[-1] | self._effects.of(operand)[1])
+        changes.reverse()
         lowered = []
         for index, operand in enumerate(operands):
             operand = self.value(operand)
             if index < last:
-                later = self._effects.of(*operands[index + 1 : last + 1])[1]
+                later = changes[index]
                 is_place = index in places or is_resource(operand.type)
                 operand = self._fixed_place(operand, later) if is_place else self._fixed(operand, later)
             lowered.append(operand)
@@ -192,7 +197,3 @@ class Hoister:
         is_or = isinstance(value, tree.Operator) and value.operator == "||"
         blocks = [tree.Block(self._at, arm.before, has_braces=False) for arm in arms]
         self.before.append(tree.If(self._at, build.negation(condition) if is_or else condition, *blocks))
-
-
-def _skips_operands(value: Value) -> bool:
-    return isinstance(value, tree.Choice) or (isinstance(value, tree.Operator) and value.operator in ("&&", "||"))

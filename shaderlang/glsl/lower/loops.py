@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from attrs import evolve
@@ -67,7 +68,7 @@ def _as_range(loop: tree.Loop, body: tree.Block, effects: Effects) -> tree.Range
         for each in tree.statements_in([body])
     )
     # A loop that is left early may have a bound that it could never reach, and that does not survive arithmetic.
-    is_reachable = not has_exit or (is_constant(end) and abs(integer_of(end) or 0) < 2**31 - 1)
+    is_reachable = not has_exit or ((last := integer_of(end)) is not None and abs(last) < 2**31 - 1)
     size, is_down = integer_of(stride), step.operator == "-="
     if counter.type is not type:
         first = integer_of(start.value)
@@ -141,6 +142,7 @@ def _exit_unless(loop: tree.Loop, effects: Effects) -> list[Statement]:
 def _ending_with(body: tree.Block, tail: list[Statement]) -> list[Statement]:
     """Runs `tail` at the end of each pass. What the body declares must not hide what that names."""
     named = {part.variable.name for part in tree.values_in(tail) if isinstance(part, tree.Reference)}
+    named |= {word for part in tree.values_in(tail) for word in re.findall(r"\w+", getattr(part, "template", ""))}
     for statement in tree.statements_in(body.body) if tail else ():
         if isinstance(statement, (tree.Declare, tree.Range)) and statement.variable.name in named:
             statement.variable.is_made_up = True

@@ -11,11 +11,14 @@ from typing import cast
 
 from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
 from shaderlang.glsl.preprocess.macros import Definitions, Macro, Options
+from shaderlang.glsl.preprocess.predefined import is_settled
 from shaderlang.glsl.preprocess.stream import Unit
 from shaderlang.glsl.problems import Retry
 
 #: The decision to settle each conditional on a macro that has a value, when keeping them all costs too much.
 SETTLE_CONSTANTS = "settle constants"
+#: The decision that a file is for OpenGL, and so has no `VULKAN`.
+FOR_OPENGL = "for OpenGL"
 
 
 def pasting(real_path: str) -> str:
@@ -26,6 +29,11 @@ def pasting(real_path: str) -> str:
 def settling(name: str) -> str:
     """The decision that a macro is no option."""
     return f"settle {name}"
+
+
+def counting_zero(name: str) -> str:
+    """The decision that a macro's being defined as 0 is told from its being undefined, by a second option."""
+    return f"zero {name}"
 
 
 def tested(name: str) -> str:
@@ -56,6 +64,10 @@ class Environment:
 
     def define(self, name: str, macro: Macro | None, condition: Condition) -> None:
         earlier = () if condition.is_always else self.definitions(name)
+        if not earlier and not condition.is_always and not is_settled(name) and (not macro or self.fact(tested(name))):
+            # On the other sides it stays what the command line may make it.
+            self.unit.facts[tested(name)] = True
+            earlier = ((ALWAYS, self._options.macro(name)),)
         rest = [(where & ~condition, other) for where, other in earlier if other is not macro]
         for where, other in earlier:
             condition |= where if other is macro else condition

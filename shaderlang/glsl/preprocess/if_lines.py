@@ -8,7 +8,7 @@ import attrs
 
 from shaderlang.glsl import limits
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition, Formula, Logic
-from shaderlang.glsl.preprocess.environment import SETTLE_CONSTANTS, Environment, settling, tested
+from shaderlang.glsl.preprocess.environment import SETTLE_CONSTANTS, Environment, counting_zero, settling, tested
 from shaderlang.glsl.preprocess.expansion import Expander
 from shaderlang.glsl.preprocess.formulas import condition_of, operation
 from shaderlang.glsl.preprocess.lexer import MACRO, NAME, NUMBER, Token
@@ -50,16 +50,35 @@ class IfLines:
         definitions = self.environment.definitions(name)
         if not definitions:
             option = self._new_option(name)
-            return condition_of(option, self.logic, self.options) if option else NEVER
+            return self._is_given(option) if option else NEVER
         result = NEVER
         for where, macro in definitions:
             if macro and macro.is_set_to_zero:
                 raise Retry(settling(name))
             if macro and self._is_its_own_test(macro, where):
-                result |= where & condition_of(macro, self.logic, self.options)
+                result |= where & self._is_given(macro)
             elif macro:
                 result |= where
         return result
+
+    def _is_given(self, macro: Macro) -> Condition:
+        """A number is defined where it is not 0, unless the file asks whether it is defined as 0."""
+        given = condition_of(macro, self.logic, self.options)
+        if macro.is_option:
+            self.environment.unit.facts[_DEFINED + macro.name] = True
+            if self.environment.fact(counting_zero(macro.name)):
+                given |= condition_of(self.options.macro(f"{macro.name}_IS_DEFINED"), self.logic, self.options)
+        return given
+
+    def _applied(self, at: Token, *operands: Formula) -> Formula:
+        if at.text in "/%" and operands[1:] == (0,):
+            raise invalid("this divides by 0", at)
+        option = operands[0]
+        is_about_zero = (at.text, *operands[1:]) in (("!",), ("==", 0), ("<=", 0), ("<", 1))
+        if is_about_zero and isinstance(option, Macro) and self.environment.fact(_DEFINED + option.name):
+            if not self.environment.fact(counting_zero(option.name)):
+                raise Retry(counting_zero(option.name))
+        return operation(at.text, *operands)
 
     def _is_its_own_test(self, macro: Macro, where: Condition) -> bool:
         if macro.is_option:
@@ -79,9 +98,9 @@ class IfLines:
         if isinstance(node, ast.Group):
             return self._formula(node.inner, depth + 1)
         if isinstance(node, ast.Unary) and node.at.text not in ("++", "--"):
-            return operation(node.at.text, self._formula(node.operand, depth + 1))
+            return self._applied(node.at, self._formula(node.operand, depth + 1))
         if isinstance(node, ast.Binary) and node.at.text not in ("^^", ","):
-            return operation(node.at.text, self._formula(node.left, depth + 1), self._formula(node.right, depth + 1))
+            return self._applied(node.at, self._formula(node.left, depth + 1), self._formula(node.right, depth + 1))
         token = node.at
         if token.kind == NUMBER and isinstance(value := read_number(token)[0], int):
             return value

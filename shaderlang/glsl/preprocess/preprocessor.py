@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from shaderlang.glsl import limits
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition, Logic
-from shaderlang.glsl.preprocess.environment import Environment, pasting, settling, tested
+from shaderlang.glsl.preprocess.environment import FOR_OPENGL, Environment, pasting, settling, tested
 from shaderlang.glsl.preprocess.expansion import Expander
 from shaderlang.glsl.preprocess.if_lines import IfLines
 from shaderlang.glsl.preprocess.keeping import is_one_operand
@@ -38,6 +38,8 @@ class Preprocessor:
         self.options = options
         self.logic = Logic()
         self.readings: defaultdict[str, list[Unit]] = defaultdict(list)
+        #: The files that have been read for the latest entry file.
+        self.counted: set[Source] = set()
         self._defines = [_given_macro(name, text) for name, text in defines.items()]
 
     def run(self, outline: Outline, stage: str, decisions: Set[str]) -> tuple[Unit, dict[str, Macro]]:
@@ -46,10 +48,12 @@ class Preprocessor:
         unit = Unit(os.path.realpath(outline.source.path), outline.end)
         environment = Environment(unit, None, self.options, decisions)
         unit.macros |= predefined_macros(*_version(outline), stage)
+        if FOR_OPENGL in decisions:
+            del unit.macros["VULKAN"]
         for macro in self._defines:
             environment.define(macro.name, macro, ALWAYS)
         budget = Budget("with its macros and includes expanded, this file has more tokens than", limits.REPEATED)
-        self.counted: set[Source] = set()
+        self.counted.clear()
         _Reader(self, environment, budget, decisions, [unit.real_path]).file(outline, ALWAYS)
         self.logic.has_constants |= bool(environment.settings)
         return unit, environment.settings
@@ -154,11 +158,13 @@ class _Reader:
     def _takes_default(self, branches: Branches, outline: Outline, assumption: Condition) -> bool:
         """Follow an `#ifndef X` that defines `X`, as an include guard or the default of an option."""
         definition = branches.own_definition
-        if not definition:
+        if not definition or len(branches.arms) > 2:
             return False
         name = definition.operands[0].text
         definitions = self._environment.definitions(name)
-        is_set = any(macro and macro.is_option and not macro.has_default for _, macro in definitions)
+        is_set = any(
+            where.is_always and each and each.is_option and not each.has_default for where, each in definitions
+        )
         is_repeated = any(macro and macro.has_default for _, macro in definitions)
         default = self._macro(definition, assumption)
         is_option = default.literal is not None and branches is not outline.guard
@@ -167,8 +173,8 @@ class _Reader:
             # Declared here too, so that a module is the same whichever header gave the default first.
             if definitions[0][1].has_text_of(default) and definitions[0][1].home != default.home:
                 self._add(default, definition, assumption, is_option=True)
-            return len(branches.arms) == 2
-        is_plain = is_option and len(branches.arms) == 2 and len(branches.arms[0][1]) == 1
+            return True
+        is_plain = is_option and len(branches.arms[0][1]) == 1
         if not (is_set and is_plain) and (definitions or self._environment.fact(tested(name))):
             return False
         for part in branches.arms[0][1]:

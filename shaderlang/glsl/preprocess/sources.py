@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Sequence
 
@@ -40,7 +41,7 @@ def read_source(path: str) -> Source:
     source = Source(path, content)
     if not source.defect and "\ufffd" in source.text and "\ufffd".encode() not in content:
         # GLSL takes any bytes in a comment, and old files have Windows' there.
-        source = Source(path, content.decode("cp1252", "replace"))
+        source = Source(path, content.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
     if source.defect:
         raise Problem(error(*source.defect, Span(source, 0, 0)))
     return source

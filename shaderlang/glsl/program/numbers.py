@@ -47,6 +47,13 @@ def _lacks_location(variable: Variable) -> bool:
     return not (has_own or variable.builtin or "location" in variable.qualifiers)
 
 
+def needs_linker(entry: Entry) -> bool:
+    """Whether its default variant leaves out numbers that Vulkan demands."""
+    left = [where for where, each in entry.variables(*_BOUND) if "binding" not in each.qualifiers]
+    left += [where for where, each in entry.variables(Storage.INPUT, Storage.OUTPUT) if _lacks_location(each)]
+    return any(map(entry.holds, left))
+
+
 class Numbers:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.bindings: dict[Key, int] = {}

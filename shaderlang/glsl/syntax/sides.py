@@ -122,14 +122,15 @@ class _Reading:
             text.defines.clear()
         return True
 
-    def _fork(self, start: int, cut: int, level: str) -> None:
+    def _fork(self, start: int, cut: int, level: str, known: dict[int, Problem] | None = None) -> None:
+        """`known` has the side that is known to fail, if any."""
         text = self.text
         mark = text.elements[cut]
         assert isinstance(mark, If)
         end = text.partner[text.partner[cut]]
         tests = (mark.condition, ~mark.condition)
         sides = [_Reading(text, start, self.assumption & test, self.depth, is_side=True) for test in tests]
-        problems: dict[int, Problem] = {}
+        problems = dict(known or {})
         while alive := [number for number in (0, 1) if number not in problems]:
             places = [text.settled(sides[number].index) for number in alive]
             self.index = min(places)
@@ -143,8 +144,8 @@ class _Reading:
                     if level != _DECLARATIONS:
                         raise _Cut(cut)
                     raise invalid("the brackets of this side do not match", mark.at)
-            except Problem as problem:
-                problems[number] = problem
+            except Problem as mistake:
+                problems[number] = mistake
             except _Cut as inner:
                 raise _Cut(cut) if inner.index < 0 else inner from None
         else:
@@ -155,7 +156,12 @@ class _Reading:
             [Failure(problems[number])] if number in problems else _parsed(level, sides[number].taken, mark.at)
             for number in (0, 1)
         ]
-        self.taken.append(ast.Conditional(mark.at, mark.condition, then, otherwise))
+        if start == cut and not known and self.index > text.settled(end):
+            # A side that is no GLSL has run on, and must not take what follows with it.
+            for number, side in enumerate((then, otherwise)):
+                if problem := _only_problem(side):
+                    return self._fork(start, cut, level, {number: problem})
+        return self.taken.append(ast.Conditional(mark.at, mark.condition, then, otherwise))
 
     # Tokens
 
@@ -267,6 +273,16 @@ class _Reading:
             previous, has_value = ")" if token.kind == "(" else token.kind, has_value or token.kind == "="
         self._take()
         return None
+
+
+def _only_problem(items: Sequence[ast.Item]) -> Problem | None:
+    """Why they fail, if they do on all their sides."""
+    for item in items:
+        if isinstance(item, Failure):
+            return item.problem
+        if isinstance(item, ast.Conditional) and _only_problem(item.then) and (last := _only_problem(item.otherwise)):
+            return last
+    return None
 
 
 def _parsed(level: str, taken: Sequence[Token | ast.Item], at: Token) -> list[ast.Item]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from shaderlang.glsl.check.globals import upper_camel
+from shaderlang.glsl.casing import upper_camel
 from shaderlang.glsl.ir.effects import Effects
 from shaderlang.glsl.ir.symbols import Function, Import, Key, Module, Symbol, Variable
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition

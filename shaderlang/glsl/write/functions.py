@@ -96,7 +96,8 @@ def _name_locals(values: Values, function: Function, body: tree.Body) -> None:
         if isinstance(part, tree.Call):
             named.add(part.function.name)
         elif isinstance(part, tree.Intrinsic):
-            renamed.update(re.findall(r"(?<![.{])\b(\w+)\(", part.template) if _may_be_hidden(part) else ())
+            words = re.findall(r"(?<![.{])\b(\w+)\(", part.template)
+            (renamed if _may_be_hidden(part) else named).update(words)
     variables: list[Variable] = [
         each.variable for each in tree.statements_in(body) if isinstance(each, (tree.Declare, tree.Range))
     ]

@@ -45,7 +45,6 @@ _ATOMIC_OPCODES = {
     "Min": ("UMin", "SMin", "FMinEXT"),
     "Max": ("UMax", "SMax", "FMaxEXT"),
 }
-_DEVICE_SCOPE, _WORKGROUP_SCOPE = 1, 2
 
 
 def access_of(holder: Variable | Struct) -> str:
@@ -329,7 +328,11 @@ class Values:
         # A component of a vector, or part of what is copied whole, cannot be of an `atomic` type.
         type, root = build.shape_of(place), tree.variable_of(place)
         opcode = _ATOMIC_OPCODES.get(value.method, [value.method] * 3)["uif".index(type.scalar[0])]
-        scope = _WORKGROUP_SCOPE if root and root.storage in (Storage.SHARED, Storage.TASK_PAYLOAD) else _DEVICE_SCOPE
+        scope = (
+            tree.WORKGROUP_SCOPE
+            if root and root.storage in (Storage.SHARED, Storage.TASK_PAYLOAD)
+            else tree.DEVICE_SCOPE
+        )
         order = [build.number(each, UINT) for each in [scope, 0, *[0] * (len(operands) == 2)]]
         needs = (
             f', capability("AtomicFloat{type.bits}{"Add" if value.method == "Add" else "MinMax"}EXT")'

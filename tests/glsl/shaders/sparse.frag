@@ -8,5 +8,5 @@ layout(location = 0) out vec4 color;
 void main()
 {
     if (!sparseTexelsResidentARB(sparseTextureARB(map, uv, color, 1.0)))
-        sparseTextureLodARB(map, uv, color, 4);
+        sparseTextureLodARB(map, uv, 4, color);
 }
