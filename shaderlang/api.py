@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property, partial
 from threading import RLock
 from typing import Any, TypedDict, Unpack
@@ -98,7 +100,7 @@ class Compiler:
     ) -> list[Diagnostic]:
         """The errors and warnings of a file, which needs no entry point."""
         settings = _with_device(Settings(), profile, features, limits, binding_model)
-        with self._lock:
+        with self._lock, _collector_paused():
             unit = self._driver.load(os.fspath(path), [*_folders(include), *self._include])
             return self._driver.check(unit, option_texts(options), settings)
 
@@ -164,7 +166,7 @@ class Compiler:
         settings = Settings(bool(debug), target_env, glsl_version, bool(flip_y), depth_range, origin)
         settings = _with_device(settings, profile, features, limits, binding_model)
         driver = self._driver
-        with self._lock:
+        with self._lock, _collector_paused():
             unit = driver.load(path, [*_folders(include), *self._include], content)
             analysis = driver.analyse(unit, option_texts(options), link)
             program = analysis.program
@@ -191,6 +193,19 @@ def compile_file(path: Path, **arguments: Unpack[CompileArguments]) -> Shader:
 def compile_source(text: str | bytes, name: Path = "shader.sl", **arguments: Unpack[CompileArguments]) -> Shader:
     """As `Compiler().compile_source`."""
     return Compiler().compile_source(text, name, **arguments)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A compile makes few cycles of garbage, and searching its trees for them again and again doubles its time."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _folders(include: Path | Iterable[Path]) -> list[str]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from shaderlang import limits
 from shaderlang.check.program import check_program
@@ -53,13 +53,17 @@ class Unit:
 
 class Analysis:
     def __init__(
-        self, diagnostics: list[Diagnostic], linked: Program | None = None, observations: Sequence[Observation] = ()
+        self, diagnostics: list[Diagnostic], linked: Program | None = None, observed: Session | None = None
     ) -> None:
         self.diagnostics = diagnostics
         #: What could be made of the program, errors or not.
         self.linked = linked
-        #: What each piece of source means, if the driver observes.
-        self.observations = observations
+        self._observed = observed
+
+    @cached_property
+    def observations(self) -> Sequence[Observation]:
+        """What each piece of source means, if the driver observes."""
+        return self._observed.observations() if self._observed else ()
 
     @property
     def program(self) -> Program | None:
@@ -77,7 +81,6 @@ class Driver:
         self._loader = loader
         self._observes = observes
         self._given_observers = observers
-        self._roots: WeakKeyDictionary[Program, SourceModule] = WeakKeyDictionary()
         self._forget()
 
     def _forget(self) -> None:
@@ -87,7 +90,7 @@ class Driver:
         self._observers = list(self._given_observers)
         if self._validator:
             self._observers.append(self._validator)
-        self._outputs = Outputs(self._observers, self._roots)
+        self._outputs = Outputs(self._observers)
         self._reflector: Reflector | None = None
 
     def load(
@@ -123,14 +126,14 @@ class Driver:
             report, start = Report(), Span(unit.root.file.source, 0, 0)
             report.over_limit("chains of operators and declarations add up to more than", limits.CHAIN_LINKS, start)
             return Analysis(report.diagnostics)
-        self._roots[program] = unit.root
+        program.root = unit.root
         found = session.collected()
         diagnostics = _in_order(found, unit, checked.importers) if found else []
         if self._validator and not has_errors(found):
             with limits.deep_stack:
                 self._validator.check("check", program.functions.values())
                 self._validator.check("link", [each for entry in program.entry_points for each in entry.functions])
-        return Analysis(diagnostics, program, session.observations() if self._observes else ())
+        return Analysis(diagnostics, program, session if self._observes else None)
 
     def check(self, unit: Unit, options: Mapping[str, str], settings: Settings) -> list[Diagnostic]:
         """The diagnostics of one variant, with what the profile, the limits and the binding model refuse."""

@@ -6,13 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported
 from shaderlang.ir.attributes import BLAME
 from shaderlang.ir.tree import Variable
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.modules.index import SourceModule
 from shaderlang.targets import PROFILE_TARGETS, TARGETS, Backend, Naming, Settings
 
 if TYPE_CHECKING:
@@ -24,10 +22,8 @@ if TYPE_CHECKING:
 class Outputs:
     """Remembers each output under all that it is made from. Its methods raise `CompileError`."""
 
-    def __init__(self, observers: Sequence[Observer], roots: WeakKeyDictionary[Program, SourceModule]) -> None:
-        """`roots` has the main file of each program."""
+    def __init__(self, observers: Sequence[Observer]) -> None:
         self._observers = observers
-        self._roots = roots
         self._backends: dict[tuple[str, Settings], Backend] = {}
         self._codes: dict[tuple[object, ...], bytes | str] = {}
         self._needs: dict[tuple[object, ...], Mapping[str, object] | None] = {}
@@ -120,7 +116,7 @@ class Outputs:
             return None
         with _reporting() as report:
             backend = self._backend(target, settings)
-            return self._arranger.arrange(program, self._roots.get(program), target, backend, report)
+            return self._arranger.arrange(program, program.root, target, backend, report)
 
     def _arranged(
         self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings

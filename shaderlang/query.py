@@ -301,9 +301,10 @@ class Session(Report):
 
 def query(function: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate[Session, P], R]:
     """Memoise a function of a session and one to three hashable arguments. Its result must be hashable too."""
+    start = (function,)
 
     def ask(session: Session, *arguments: Any) -> Any:
-        return session.ask((function, *arguments))
+        return session.ask(start + arguments)
 
     ask.__wrapped__ = function  # type: ignore[attr-defined]
     return ask  # type: ignore[return-value]

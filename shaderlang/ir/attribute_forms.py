@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from enum import Enum
+from shaderlang.enums import Enum
 from typing import TYPE_CHECKING, Final, Generic, TypeAlias, TypeVar
 
 from shaderlang.diagnostics import Label

@@ -4,10 +4,9 @@ The rows of scalars, stages, builtins and operations name the features that they
 feature whether it has it, and refuses the shader where one is used that it lacks.
 """
 
-from enum import Enum, unique
+from shaderlang.enums import Enum
 
 
-@unique
 class Feature(Enum):
     """Each value reads on from "HLSL has no", and is a row of the manual's table."""
 

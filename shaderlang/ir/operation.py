@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
+from shaderlang.enums import Enum, auto
 from typing import TypeAlias
 
 from shaderlang.ir.evaluate.arithmetic import each, has_nan, narrow

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from enum import Enum, auto
+from shaderlang.enums import Enum, auto
 from typing import Final
 
 from shaderlang.ir.features import Feature

@@ -1,7 +1,7 @@
 """A linked program: all that targets and the reflection know."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import (
@@ -265,6 +265,8 @@ class Program:
         #: What each pointer in a buffer points at, and so on through the pointers in that.
         self.pointees = pointees or {}
         self.host = host
+        #: The main file's module, from which a binding model learns of the other variants. The driver sets it.
+        self.root: Any = None
 
     def with_entry_points(self, entry_points: Sequence[EntryPoint]) -> "Program":
         return Program(

@@ -6,6 +6,7 @@ import errno
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 
 from shaderlang import bundled, limits
 from shaderlang.diagnostics import Diagnostic, Report, Reported
@@ -27,6 +28,7 @@ class ModuleCache:
     def __init__(self) -> None:
         self._files: dict[str, tuple[Content, ast.File]] = {}
         self._modules: dict[tuple[object, ...], SourceModule] = {}
+        self._imports: dict[ast.File, list[ast.Import]] = {}
         #: How much text has been parsed and then edited. What was made of it is still held.
         self.replaced = 0
 
@@ -36,6 +38,11 @@ class ModuleCache:
             self.replaced += len(known[0]) if known else 0
             known = self._files[path] = (content, parse(Source(path, content, os.path.basename(path))))
         return known[1]
+
+    def imports(self, file: ast.File) -> list[ast.Import]:
+        if file not in self._imports:
+            self._imports[file] = list(imports_of(file.declarations))
+        return self._imports[file]
 
     def module(self, file: ast.File, imports: dict[str, SourceModule | Diagnostic]) -> SourceModule:
         key = (file, *[each if isinstance(each, SourceModule) else str(each) for each in imports.values()])
@@ -50,12 +57,12 @@ class Load:
 
     def __init__(
         self,
-        cache: ModuleCache,
+        known: ModuleCache,
         include: Sequence[str],
         loader: Loader | None = None,
         overlay: Mapping[str, str] | None = None,
     ) -> None:
-        self._cache = cache
+        self._cache = known
         self._overlay = {os.path.realpath(path): text for path, text in (overlay or {}).items()}
         self._include = include
         self._loader = loader
@@ -66,11 +73,12 @@ class Load:
         #: By real path, the importer before its imports. `None` while its imports are being loaded.
         self._modules: dict[str, SourceModule | None] = {}
         self._importers: list[ast.File] = []
+        self._real_path = cache(os.path.realpath)
 
     def root(self, path: str, content: Content | None = None) -> SourceModule:
         """The module of a file, which is read unless its content is given. Raises `OSError` if that fails."""
         if content is None and self._overlay:
-            content = self._overlay.get(os.path.realpath(path))
+            content = self._overlay.get(self._real_path(path))
         if content is None:
             content = self.reads[path] = self._loader(path) if self._loader else read_file(path)
         if content is None:
@@ -98,13 +106,13 @@ class Load:
                         yield declared_name(file) or name, file
 
     def _identity(self, path: str) -> str:
-        return os.path.normpath(path) if self._loader else os.path.realpath(path)
+        return os.path.normpath(path) if self._loader else self._real_path(path)
 
     def _module(self, file: ast.File, identity: str) -> SourceModule:
         self._modules[identity] = None
         self._importers.append(file)
         imports: dict[str, SourceModule | Diagnostic] = {}
-        for node in imports_of(file.declarations):
+        for node in self._cache.imports(file):
             if node.path.text not in imports:
                 report = Report()
                 try:
@@ -205,7 +213,7 @@ class Load:
 
     def _read(self, path: str) -> Content | None:
         if path not in self.reads:
-            if self._overlay and (text := self._overlay.get(os.path.realpath(path))) is not None:
+            if self._overlay and (text := self._overlay.get(self._real_path(path))) is not None:
                 self.reads[path] = text
             elif self._loader and not path.startswith(bundled.STANDARD_LIBRARY + os.sep):
                 self.reads[path] = self._loader(path)

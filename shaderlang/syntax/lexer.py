@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -20,17 +21,19 @@ KEYWORDS = frozenset(literal for literal in TABLES.literals if literal.isidentif
 _PUNCTUATION = sorted({*TABLES.literals, UNCLOSED_COMMENT} - KEYWORDS, key=len, reverse=True)
 _FIXED_KINDS = {literal: literal for literal in (*KEYWORDS, *_PUNCTUATION)} | {"": tables.END}
 
+#: The marks that no longer token starts with. They are half of all tokens, and so are tried first.
+_LONE_MARKS = r"[(),:;\[\]{}]"
 _LONG_PUNCTUATION = [re.escape(text) for text in _PUNCTUATION if len(text) > 1]
 # Takes a faulty string whole too: starting again at each quote inside it would take quadratic time.
 _QUOTED = r'"(?:[^"\\\n]|\\.)*+"?'
-_PATTERNS = [*(TABLES.patterns | {"STRING": _QUOTED}).values(), *_LONG_PUNCTUATION]
+_PATTERNS = [_LONE_MARKS, *(TABLES.patterns | {"STRING": _QUOTED}).values(), *_LONG_PUNCTUATION]
 _GAP_AND_TOKEN = re.compile(rf"((?:{'|'.join(TABLES.ignored)})*+)({'|'.join(_PATTERNS)}|.|\Z)")
 
 
 class Tokens:
     """The tokens of a text, as parallel lists; a token is known by its index. The last is the empty end."""
 
-    __slots__ = ("ends", "kinds", "starts", "texts")
+    __slots__ = ("ends", "kinds", "occurrences", "starts", "texts")
 
     def __init__(self, text: str) -> None:
         # `split` gives a flat list of nothing, gap, token, nothing, gap, token..., all without a Python loop.
@@ -38,11 +41,12 @@ class Tokens:
         del pieces[::3]
         if pieces[-3:] == ["", "", ""]:
             del pieces[-2:]
-        offsets = array("l", accumulate(map(len, pieces)))
+        offsets = array("I", accumulate(map(len, pieces)))
         self.texts: list[str] = pieces[1::2]
         self.starts: Sequence[int] = offsets[::2]
         self.ends: Sequence[int] = offsets[1::2]
-        kinds = {text: _FIXED_KINDS.get(text) or _kind(text) for text in set(self.texts)}
+        self.occurrences = Counter(self.texts)
+        kinds = {text: _FIXED_KINDS.get(text) or _kind(text) for text in self.occurrences}
         self.kinds: list[str] = list(map(kinds.__getitem__, self.texts))
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, count, repeat
-from typing import Any
+from typing import Any, Final, TypeAlias
 
 from shaderlang import limits
 from shaderlang.diagnostics import Report
@@ -13,9 +12,18 @@ from shaderlang.source import Source, Span
 from shaderlang.syntax import ast
 from shaderlang.syntax.builder import Builder, ChainTooLong
 from shaderlang.syntax.lexer import INVALID, TABLES, Tokens
-from shaderlang.syntax.tables import END
+from shaderlang.syntax.tables import State
 
 _DEPTH_CHANGES = ({"{": 1, "}": -1}, {"(": 1, "[": 1, ")": -1, "]": -1})
+
+#: `None`, or a tuple of the state that the top value was pushed in, that value, and the stack below it.
+Stack: TypeAlias = Any
+
+#: Each rule's name, how many children it is built from as they stand (else 0), and its method of the builder.
+_REDUCTIONS: Final[list[tuple[str, int, Any]]] = [
+    (name, 0 if absent or name == "<start>" else length, getattr(Builder, method, None))
+    for name, length, method, absent in TABLES.rules
+]
 
 
 def parse(source: Source) -> ast.File:
@@ -51,61 +59,78 @@ def parse(source: Source) -> ast.File:
     except ChainTooLong as stop:
         report.over_limit("this chain has more links than", limits.CHAIN_LINKS, stop.args[0])
         return _unreadable(source, report)
-    return ast.File(source, parser.declarations, report.diagnostics, Counter(tokens.texts))
+    return ast.File(source, parser.declarations, report.diagnostics, tokens.occurrences)
 
 
 class Parser:
-    """The stacks of an LR parser, which can be fed again after it has refused a token."""
+    """The stack of an LR parser, which can be fed again after it has refused a token."""
 
     def __init__(self, source: Source, tokens: Tokens) -> None:
-        builder = Builder(source, tokens)
-        self._rules: list[tuple[str, int, Any, tuple[int, ...]]] = [
-            (name, length, getattr(builder, method, None), absent) for name, length, method, absent in TABLES.rules
-        ]
-        self.states = [TABLES.states[TABLES.start]]
-        self.values: list[Any] = []
+        self._builder = Builder(source, tokens)
+        self.state: State = TABLES.states[TABLES.start]
+        self.stack: Stack = None
         #: The result, once the end of the file has been taken.
         self.declarations: list[ast.Statement] | None = None
 
     def feed(self, tokens: Iterable[tuple[str, Any]]) -> Any:
         """Take kinds and tokens up to the first that does not fit, and return that token."""
-        table, rules, states, values = TABLES.states, self._rules, self.states, self.values
-        state = states[-1]
+        table, builder, state, stack = TABLES.states, self._builder, self.state, self.stack
         for kind, token in tokens:
             while True:
                 try:
                     action = state[kind]
                 except KeyError:
+                    self.state, self.stack = state, stack
                     return token
                 if action >= 0:
+                    stack = (state, token, stack)
                     state = table[action]
-                    states.append(state)
-                    values.append(token)
                     break
-                name, length, build, absent = rules[~action]
-                if length == 1 and not absent and kind != END:
-                    # Most reductions, and they need no slices.
-                    values[-1] = build(values[-1])
-                    state = states[-1] = table[states[-2][name]]
-                    continue
-                kept = len(values) - length
-                children = values[kept:]
-                del values[kept:], states[kept + 1 :]
-                for place in absent:
-                    children.insert(place, None)
-                values.append(build(*children))
-                if name == "<start>":
-                    self.declarations = values.pop()
-                    return token
-                state = table[states[-1][name]]
-                states.append(state)
+                name, length, build = _REDUCTIONS[~action]
+                # Nearly all reductions are short, and those need no list.
+                if length == 1:
+                    state, first, stack = stack
+                    value = build(builder, first)
+                elif length == 2:
+                    _, second, (state, first, stack) = stack
+                    value = build(builder, first, second)
+                elif length == 3:
+                    _, third, (_, second, (state, first, stack)) = stack
+                    value = build(builder, first, second, third)
+                else:
+                    _, length, _, absent = TABLES.rules[~action]
+                    children: list[Any] = []
+                    for _ in range(length):
+                        state, child, stack = stack
+                        children.append(child)
+                    children.reverse()
+                    for place in absent:
+                        children.insert(place, None)
+                    value = build(builder, *children)
+                    if name == "<start>":
+                        self.declarations = value
+                        return token
+                stack = (state, value, stack)
+                state = table[state[name]]
+        self.state, self.stack = state, stack
         return None
+
+    def values(self) -> Iterator[Any]:
+        """Those on the stack, from the top down."""
+        stack = self.stack
+        while stack:
+            _, value, stack = stack
+            yield value
+
+    def pop(self) -> Any:
+        self.state, value, self.stack = self.stack
+        return value
 
 
 def _too_deep(tokens: Tokens) -> int | None:
     """The first bracket past the limit of nesting."""
     for changes in _DEPTH_CHANGES:
-        if sum([tokens.kinds.count(mark) for mark, change in changes.items() if change > 0]) <= limits.NESTING:
+        if sum([tokens.occurrences[mark] for mark, change in changes.items() if change > 0]) <= limits.NESTING:
             continue
         depths = list(accumulate(map(changes.get, tokens.kinds, repeat(0))))
         if max(depths) > limits.NESTING:

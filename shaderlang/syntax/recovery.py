@@ -20,8 +20,6 @@ from shaderlang.syntax.mistakes import Mistake, describe
 from shaderlang.syntax.parser import Parser
 from shaderlang.syntax.tables import END
 
-State = dict[str, int]
-
 _KINDS = [*TABLES.literals, *TABLES.patterns, END]
 _FORGETTABLE = (";", ")", "]", ",")
 _ONLY_AT_TOP_LEVEL = frozenset(["fn", "struct", "external", "import", "option", "alias", "module", END])
@@ -90,16 +88,15 @@ class Recovery:
     def _mistake(self, refused: int, missing: str | None) -> Mistake:
         expected = frozenset(kind for kind in _KINDS if self._reads([kind]))
         after_arrow = self.kinds[refused - 2 : refused] == [")", "->"]
-        wants_type = after_arrow or "<type>" in self.parser.states[-1]
+        wants_type = after_arrow or "<type>" in self.parser.state
         opened, is_declaration = self._open_brackets(), self._starts_declaration(refused)
         return Mistake(self.source, self.tokens, refused, expected, wants_type, missing, opened, is_declaration)
 
     def _rewind(self, refused: int) -> int:
         """After an unclosed block, go back over the first tokens of a declaration that passed for a statement."""
-        states, values = self.parser.states, self.parser.values
-        if not values or self._unclosed_braces(refused) <= 0:
+        if not self.parser.stack or self._unclosed_braces(refused) <= 0:
             return refused
-        top = values[-1]
+        top = next(self.parser.values())
         if self.kinds[refused - 1] in _CONTEXTUAL_AT_TOP_LEVEL and self._starts_line(refused - 1):
             start = refused - 1
         elif isinstance(top, list) and top and isinstance(top[0], ast.Attribute):
@@ -108,7 +105,7 @@ class Recovery:
             return refused
         if not self._starts_declaration(start):
             return refused
-        del states[-1], values[-1]
+        self.parser.pop()
         return start
 
     def _unclosed_braces(self, index: int) -> int:
@@ -126,7 +123,7 @@ class Recovery:
     def _open_brackets(self) -> list[int]:
         """The brackets on the parser's stack that have no partner yet, innermost last."""
         opened: list[int] = []
-        for value in self.parser.values:
+        for value in reversed(list(self.parser.values())):
             if type(value) is int and self.kinds[value] in ("(", "[", "{"):
                 opened.append(value)
             elif type(value) is int and self.kinds[value] in (")", "]", "}") and opened:
@@ -162,7 +159,7 @@ class Recovery:
         return kind in _ONLY_AT_TOP_LEVEL and following not in ([":"], ["="], ["."])
 
     def _mend(self, refused: int, missing: str | None, again: bool) -> int:
-        """Change the parser's stacks so that it can go on, and return the token to go on from."""
+        """Change the parser's stack so that it can go on, and return the token to go on from."""
         if missing:
             self.parser.feed([(missing, refused - 1)])
             return refused
@@ -175,15 +172,13 @@ class Recovery:
         return self._give_up(refused, again)
 
     def _give_up(self, refused: int, again: bool) -> int:
-        states, values = self.parser.states, self.parser.values
         first = refused
         is_directive = self.tokens.texts[refused] == "#"
         # The item before may be whole, and only wait for a token that can follow it.
         is_between_items = self.kinds[refused - 1] in (";", "{", "}") and self._reads(["BROKEN"])
         if not is_between_items and not is_directive:
             while not self._at_item_boundary():
-                states.pop()
-                first = min(first, self._first_token(values.pop(), first))
+                first = min(first, self._first_token(self.parser.pop(), first))
         index = self._next_line(refused) if is_directive else self._end_of_item(first, refused, again)
         if not is_directive or self._reads(["BROKEN"]):
             self.parser.feed([("BROKEN", (first, max(first, index - 1)))])
@@ -228,8 +223,8 @@ class Recovery:
 
     def _at_item_boundary(self) -> bool:
         """Whether the parser stands between the statements of a block, or the declarations of a module."""
-        states, values = self.parser.states, self.parser.values
-        return not values or (states[-1].get("BROKEN", -1) >= 0 and type(values[-1]) is list)
+        parser = self.parser
+        return not parser.stack or (parser.state.get("BROKEN", -1) >= 0 and type(next(parser.values())) is list)
 
     def _first_token(self, value: object, fallback: int) -> int:
         if isinstance(value, list) and value:
@@ -240,21 +235,16 @@ class Recovery:
 
     def _reads(self, kinds: Iterable[str]) -> bool:
         """Whether the parser would take these tokens next. Leaves it as it is."""
-        below = self.parser.states
-        height = len(below)
-        above: list[State] = []
+        state, stack = self.parser.state, self.parser.stack
         for kind in kinds:
-            while True:
-                action = (above[-1] if above else below[height - 1]).get(kind)
-                if action is None:
-                    return False
-                if action >= 0:
-                    above.append(TABLES.states[action])
-                    break
+            while (action := state.get(kind)) is not None and action < 0:
                 name, length, _, _ = TABLES.rules[~action]
                 if name == "<start>":
                     return True
-                height -= max(length - len(above), 0)
-                del above[max(len(above) - length, 0) :]
-                above.append(TABLES.states[(above[-1] if above else below[height - 1])[name]])
+                for _ in range(length):
+                    state, _, stack = stack
+                state, stack = TABLES.states[state[name]], (state, None, stack)
+            if action is None:
+                return False
+            state, stack = TABLES.states[action], (state, None, stack)
         return True

@@ -57,9 +57,9 @@ class Support:
         #: The rows that the target neither spells nor refuses by a feature. A test holds that there are none.
         self.unanswered: list[Row] = []
         for rows, keys in tables:
-            names = set(map(str, keys))
+            answered = set(keys)
             for row in rows:
-                if row.name not in names and not any(feature in lacks for feature in features_of(row)):
+                if row not in answered and row.name not in answered and not any(feature in lacks for feature in features_of(row)):
                     self.unanswered.append(row)
 
     def _may_run(self, stage: Stage) -> bool:

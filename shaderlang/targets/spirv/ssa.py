@@ -68,7 +68,9 @@ class Builder:
         key = (op, type, *operands)
         found = self._available.get(key)
         if found is None:
-            found = self._available[key] = self.add(op, type, operands)
+            assert self.block
+            found = self._available[key] = Instruction(op, type, operands)
+            self.block.code.append(found)
         return found
 
     def effect(self, op: int, type: Global | None, *operands: Word) -> Instruction:
