@@ -39,7 +39,7 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     modules = _modules(session, root)
     namespaces = modules.namespaces
     found = options.of_program(session, namespaces, root)
-    starts = [roots for namespace in namespaces for roots in roots_of(session, namespace, namespace is root.namespace)]
+    starts = [roots_of(session, namespace, namespace is root.namespace) for namespace in namespaces]
     walk = _Walk(session)
     walk.visit([signature for roots in starts for signature in roots.functions])
     host = None

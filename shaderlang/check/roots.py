@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from shaderlang.check import names
@@ -39,12 +39,23 @@ class Roots:
         self.blocks = blocks
 
 
-def roots_of(session: Session, namespace: Namespace, is_main: bool) -> Iterator[Roots]:
+@query
+@query
+def roots_of(session: Session, namespace: Namespace, is_main: bool) -> Roots:
+    """Those of all its items together, so that a variant asks again only about the items that options change."""
+    parts = []
     for item in starting_items(namespace, is_main):
         try:
-            yield item_roots(session, item, is_main)
+            parts.append(item_roots(session, item, is_main))
         except Reported:
             continue
+    return Roots(
+        [each for part in parts for each in part.functions],
+        [each for part in parts for each in part.uncalled],
+        [each for part in parts for each in part.entry_points],
+        [each for part in parts for each in part.tests],
+        [each for part in parts for each in part.blocks],
+    )
 
 
 def starting_items(namespace: Namespace, is_main: bool) -> Sequence[Item]:

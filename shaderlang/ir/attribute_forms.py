@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from shaderlang.enums import Enum
 from typing import TYPE_CHECKING, Final, Generic, TypeAlias, TypeVar
 
 from shaderlang.diagnostics import Label
+from shaderlang.enums import Enum
 from shaderlang.ir.builtins import Builtin
 from shaderlang.ir.stages import Stage
 from shaderlang.ir.types import Data, Type

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from shaderlang.enums import Enum, auto
 from typing import TypeAlias
 
+from shaderlang.enums import Enum, auto
 from shaderlang.ir.evaluate.arithmetic import each, has_nan, narrow
 from shaderlang.ir.features import Feature
 from shaderlang.ir.prototypes import Prototype, domain_of, prototype_of

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from shaderlang.enums import Enum, auto
 from typing import Final
 
+from shaderlang.enums import Enum, auto
 from shaderlang.ir.features import Feature
 
 

@@ -59,7 +59,11 @@ class Support:
         for rows, keys in tables:
             answered = set(keys)
             for row in rows:
-                if row not in answered and row.name not in answered and not any(feature in lacks for feature in features_of(row)):
+                if (
+                    row not in answered
+                    and row.name not in answered
+                    and not any(feature in lacks for feature in features_of(row))
+                ):
                     self.unanswered.append(row)
 
     def _may_run(self, stage: Stage) -> bool:
