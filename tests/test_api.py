@@ -157,3 +157,14 @@ print(*shader.warnings)
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "class Diagnostic" in printed
     assert "warning[unused-name]" in printed and "let spare = 1;" in printed
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_compile_leaves_the_collector_as_it_was(is_enabled):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        with pytest.raises(shaderlang.CompileError):
+            shaderlang.compile_source("fn")
+        assert gc.isenabled() is is_enabled
+    finally:
+        gc.enable()

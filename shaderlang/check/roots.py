@@ -40,7 +40,6 @@ class Roots:
 
 
 @query
-@query
 def roots_of(session: Session, namespace: Namespace, is_main: bool) -> Roots:
     """Those of all its items together, so that a variant asks again only about the items that options change."""
     parts = []

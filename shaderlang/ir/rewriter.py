@@ -24,9 +24,8 @@ class Rewriter(Visitor[Value, Body]):
 
     def place(self, node: Place) -> Place:
         """A place that is written, or that a load is of."""
-        if not node.path:
-            return node
-        return node.with_operands([self.value(index) for index in node.operands()])
+        indices = node.operands()
+        return node.with_operands([self.value(index) for index in indices]) if indices else node
 
     def visit_constant(self, node: tree.Constant) -> Value:
         return node

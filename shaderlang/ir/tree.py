@@ -253,9 +253,11 @@ class Place(Value):
 
     def operands(self) -> Sequence[Value]:
         """The indices and offsets of the path."""
-        return [
-            step.offset if isinstance(step, ByteOffset) else step for step in self.path if not isinstance(step, Field)
-        ]
+        found = []
+        for step in self.path:
+            if not isinstance(step, Field):
+                found.append(step.offset if isinstance(step, ByteOffset) else step)
+        return found
 
     @property
     def is_at_offset(self) -> bool:

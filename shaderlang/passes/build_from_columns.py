@@ -20,7 +20,7 @@ LOWERED = (ops.DIAGONAL, ops.RESIZE, ops.MATRIX_OVER_SCALAR, ops.OUTER_PRODUCT)
 
 
 def build_from_columns(module: Module) -> None:
-    _Columns(module).run()
+    _Columns(module).run_keeping()
 
 
 class _Columns(ModuleRewriter):

@@ -22,7 +22,7 @@ _DIVISIONS = {ops.DIVIDE: "Divide", ops.REMAINDER: "Remainder"}
 
 
 def guard_least_integer(module: Module, guards_abs: bool = False) -> None:
-    _Guard(module, guards_abs).run()
+    _Guard(module, guards_abs).run_keeping(guards_abs)
 
 
 class _Guard(ModuleRewriter):

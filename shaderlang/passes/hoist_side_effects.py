@@ -10,14 +10,26 @@ may be evaluated in any order, and a written argument may be passed by reference
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import Effects
 from shaderlang.ir.build import NOWHERE, apply, assign, declare, is_trivial, local, when
 from shaderlang.ir.operation import Family, Purity
-from shaderlang.ir.tree import Apply, Body, Call, Conditional, Constant, Place, Statement, Value, Variable, step_type
+from shaderlang.ir.tree import (
+    Apply,
+    Body,
+    Call,
+    Conditional,
+    Constant,
+    Function,
+    Place,
+    Statement,
+    Value,
+    Variable,
+    step_type,
+)
 from shaderlang.ir.types import BOOL, VOID, Field, Type, Vector
 from shaderlang.passes.module import Module, ModuleRewriter
 
@@ -67,7 +79,7 @@ class Expressions:
 
 
 def hoist_side_effects(module: Module, target: Expressions) -> None:
-    _Hoister(module, target).run()
+    _Hoister(module, target).run_keeping(target)
 
 
 def _is_aggregate(value: Value) -> bool:
@@ -99,6 +111,14 @@ class _Hoister(ModuleRewriter):
         #: Values that can stay where they are, whatever the target: that of a statement, and parts of an initialiser.
         self._outermost: set[Value] = set()
 
+    def context(self, function: Function) -> Hashable:
+        effects, callees = self._effects, function.summary.callees
+        return tuple([(effects.reads_of(each), effects.writes_of(each), self._cannot_nest(each)) for each in callees])
+
+    def function(self, function: Function) -> list[Statement]:
+        self._depths, self._outermost = {}, set()
+        return super().function(function)
+
     def _apart(self, node: Value) -> tuple[list[Statement], Value]:
         outer, self._before = self._before, []
         value = self.value(node)
@@ -123,7 +143,7 @@ class _Hoister(ModuleRewriter):
     def _in_order(self, nodes: Sequence[Value], pins: Sequence[Value] = ()) -> list[Value]:
         """Rewrite operands, and keep the value of each that a later one conflicts with, or that is in `pins`."""
         effects = self._effects
-        has_writes = any([effects.writes(node) for node in nodes])  # noqa: C419
+        has_writes = len(nodes) > 1 and any([effects.writes(node) for node in nodes])  # noqa: C419
         values = []
         for index, node in enumerate(nodes):
             value = self.value(node)
@@ -136,7 +156,10 @@ class _Hoister(ModuleRewriter):
     # Values
 
     def value(self, node: Value) -> Value:
-        value = super().value(node)
+        if isinstance(node, Constant) or (isinstance(node, Place) and not node.operands()):
+            self._depths[node] = 1
+            return node
+        value = node.accept(self)
         depth = 1 + max([self._depths.get(each, 0) for each in value.operands()], default=0)
         self._depths[value] = depth
         is_misplaced = _is_aggregate(value) and not self._target.constructs and node not in self._outermost
@@ -209,12 +232,11 @@ class _Hoister(ModuleRewriter):
 
     def _nested_calls(self, node: Call) -> list[Value]:
         """The arguments that call the same function, where the target cannot nest those."""
-        callee = node.callee
-        if self._target.nests_writing_calls or self.module.functions[callee].summary.written.keys().isdisjoint(
-            callee.parameters
-        ):
-            return []
-        return [each for each in node.arguments if _calls(each, callee)]
+        return [each for each in node.arguments if _calls(each, node.callee)] if self._cannot_nest(node.callee) else []
+
+    def _cannot_nest(self, callee: tree.Signature) -> bool:
+        written = self.module.functions[callee].summary.written
+        return not self._target.nests_writing_calls and not written.keys().isdisjoint(callee.parameters)
 
     def _can_refer_to(self, place: Place, call: Call, position: int) -> bool:
         """Whether a reference to the place behaves as a copy in and a copy back."""

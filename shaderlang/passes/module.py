@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from shaderlang.ir.analysis.call_graph import reached_from
+from shaderlang.ir.analysis.call_graph import callees_first, reached_from
 from shaderlang.ir.attributes import BLEND_INDEX, DEPTH_WRITE
 from shaderlang.ir.build import declare, local, returning, type_word
 from shaderlang.ir.builtins import Builtin
@@ -15,6 +16,11 @@ from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Statement
 from shaderlang.ir.types import Field, Type
 from shaderlang.link.program import EntryPoint, StageVariable
 from shaderlang.source import Span
+
+if TYPE_CHECKING:
+    from shaderlang.passes.rewrites import Rewrites
+
+T = TypeVar("T")
 
 
 class LoweredStage:
@@ -97,7 +103,9 @@ class IoVariable:
 class Module:
     """The code of one output. Passes replace its functions; the nodes themselves never change."""
 
-    def __init__(self, entries: Sequence[EntryPoint]) -> None:
+    def __init__(self, entries: Sequence[EntryPoint], kept: Mapping[Hashable, Rewrites] | None = None) -> None:
+        #: What each pass has made of functions for earlier outputs. It has an entry for any key.
+        self.kept = kept
         self.functions = {function.signature: function for entry in entries for function in entry.functions}
         self.stages = [LoweredStage(entry, entry.function.signature, []) for entry in entries]
         self.io_variables: dict[Variable | Field, IoVariable] = {}
@@ -128,7 +136,7 @@ class Module:
 
     def reached(self) -> list[Function]:
         """The functions that are still called, callees first."""
-        return list(dict.fromkeys([each for start in self.starts() for each in reached_from(start, self.functions)]))
+        return callees_first(self.starts(), self.functions, lambda _: None)
 
     def globals(self) -> list[Variable]:
         return list(dict.fromkeys([variable for function in self.reached() for variable in function.summary.globals]))
@@ -154,13 +162,40 @@ class ModuleRewriter(Rewriter):
 
     def __init__(self, module: Module) -> None:
         self.module = module
-        self._helpers: dict[object, Signature] = {}
+        self._helpers: dict[object, Any] = {}
+        self._helper_functions: dict[Signature, Function] = {}
 
     def run(self) -> None:
         for function in self.module.reached():
             if self.concerns(function):
-                self.current = function
-                self.module.add(Function(function.signature, self.function(function)))
+                self.module.add(self._rewritten(function))
+
+    def run_keeping(self, *arguments: Hashable) -> None:
+        """`run`, for a pass whose result follows from these arguments, the function and its `context` alone.
+
+        What it has made of a function for an earlier output serves again. It must add functions by `helper` only.
+        """
+        module = self.module
+        if module.kept is None:
+            self.run()
+            return
+        kept = module.kept[type(self), *arguments]
+        self._helpers, self._helper_functions = kept.helpers, kept.functions
+        module.functions = kept.functions | module.functions
+        for function in module.reached():
+            if self.concerns(function):
+                context, known = self.context(function), kept.results.get(function)
+                if known is None or known[0] != context:
+                    known = kept.results[function] = context, self._rewritten(function)
+                module.add(known[1])
+
+    def _rewritten(self, function: Function) -> Function:
+        self.current = function
+        return Function(function.signature, self.function(function))
+
+    def context(self, function: Function) -> Hashable:
+        """What the result for a function takes from the rest of the module."""
+        return None
 
     def concerns(self, function: Function) -> bool:
         return True
@@ -168,11 +203,14 @@ class ModuleRewriter(Rewriter):
     def function(self, function: Function) -> list[Statement]:
         return self.body(function.body)
 
-    def helper(self, key: object, make: Callable[[], Signature]) -> Signature:
-        """A function that is made once for each key."""
+    def helper(self, key: object, make: Callable[[], T]) -> T:
+        """A function or a variable that is made once for each key."""
         if key not in self._helpers:
-            self._helpers[key] = make()
-        return self._helpers[key]
+            new = self._helpers[key] = make()
+            if isinstance(new, Signature):
+                self._helper_functions[new] = self.module.functions[new]
+        made: T = self._helpers[key]
+        return made
 
     def at_run_time(self, constant: Value) -> Value:
         """The same value by way of a function, so that a target does not check it as a constant."""

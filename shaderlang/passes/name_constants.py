@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Hashable
 
 from shaderlang.ir import tree
 from shaderlang.ir.build import NOWHERE, assign, counting, declare, local, part, parts, returning, type_word
@@ -26,7 +27,7 @@ _MOST_REPEATS = 8
 
 def name_constants(module: Module, spells_zero: bool, builds_in_place: bool = True) -> None:
     """`spells_zero`: the target has a word for the zero of any type. `builds_in_place`: it has struct literals."""
-    _Constants(module, spells_zero, builds_in_place).run()
+    _Constants(module, spells_zero, builds_in_place).name_all()
 
 
 def _is_finite(data: Data) -> bool:
@@ -51,21 +52,27 @@ class _Constants(ModuleRewriter):
         #: Private variables that start undefined now, by what they were.
         self._late: dict[Variable, Variable] = {}
 
-    def run(self) -> None:
+    def name_all(self) -> None:
         used = self.module.globals_by_function()
         for variable in self.module.globals():
             start = Constant(variable.type, variable.initial)
             if variable.space == "private" and start.data is not None:
                 if self._is_long(start) or not _is_finite(start.data):
                     self._late[variable] = Variable(variable.name, variable.type, variable.span, variable.space)
-        super().run()
+        self.run_keeping(self._spells_zero, self._builds_in_place)
         for signature in self.module.starts():
             starts = [
                 assign(tree.whole(self._late[each]), self.visit_constant(Constant(each.type, each.initial)))
                 for each in used[signature]
                 if each in self._late
             ]
-            self.module.add(Function(signature, [*starts, *self.module.functions[signature].body]))
+            if starts:
+                self.module.add(Function(signature, [*starts, *self.module.functions[signature].body]))
+
+    def context(self, function: Function) -> Hashable:
+        """Tables and late variables are those of one module."""
+        is_alone = not self._late and not function.summary.indexes_constant
+        return None if is_alone else object()
 
     def _is_long(self, node: Constant) -> bool:
         """Whether it repeats an element more often than one would write it."""

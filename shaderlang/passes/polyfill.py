@@ -93,7 +93,7 @@ def polyfill(module: Module, library: Library, is_lacking: Callable[[Apply], boo
     splits = () if has_splits else SPLITS
     _Polyfiller(
         module, library, lambda node: node.operation in splits or has_other_width(node) or is_lacking(node)
-    ).run()
+    ).run_keeping(library, is_lacking, has_splits)
     for stage in module.stages:
         module.find_helpers(stage)
 

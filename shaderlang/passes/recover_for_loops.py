@@ -16,7 +16,7 @@ from shaderlang.passes.module import Module, StatementRewriter
 
 
 def recover_for_loops(module: Module) -> None:
-    _Loops(module).run()
+    _Loops(module).run_keeping()
 
 
 class _Loops(StatementRewriter):

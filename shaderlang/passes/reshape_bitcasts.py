@@ -18,7 +18,7 @@ from shaderlang.passes.module import Module, ModuleRewriter
 
 
 def reshape_bitcasts(module: Module) -> None:
-    _Bitcasts(module).run()
+    _Bitcasts(module).run_keeping()
 
 
 def _to_words(value: Value) -> Value:

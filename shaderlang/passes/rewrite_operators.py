@@ -45,7 +45,7 @@ _PROMOTING = (Family.ARITHMETIC, Family.BITWISE, Family.SHIFT)
 
 
 def rewrite_operators(module: Module, rules: Sequence[Rule]) -> None:
-    _Operators(module, rules).run()
+    _Operators(module, rules).run_keeping(*rules)
 
 
 def mask_shift_counts(node: Apply) -> Value | None:

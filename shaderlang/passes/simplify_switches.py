@@ -13,13 +13,13 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import can_complete
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.build import assign, declare, local, when
-from shaderlang.ir.tree import Body, Place, Statement, Value
+from shaderlang.ir.tree import Body, Function, Place, Statement, Value
 from shaderlang.ir.types import BOOL
 from shaderlang.passes.module import Module, ModuleRewriter
 
 
 def simplify_switches(module: Module, only_nested: bool = False) -> None:
-    _Switches(module, only_nested).run()
+    _Switches(module, only_nested).run_keeping(only_nested)
 
 
 class _Switches(ModuleRewriter):
@@ -29,6 +29,9 @@ class _Switches(ModuleRewriter):
         #: How many switches there are up to the nearest loop, and the flag of the innermost, once it needs one.
         self._depth = 0
         self._flag: Place | None = None
+
+    def concerns(self, function: Function) -> bool:
+        return function.summary.has_switch
 
     def value(self, node: Value) -> Value:
         return node

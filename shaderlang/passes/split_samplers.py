@@ -9,7 +9,7 @@ Leaves no combined sampler. Runs after `hoist_side_effects`, which makes the ind
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 from shaderlang.ir.images import handle_in, with_image_kind
 from shaderlang.ir.operation import Family
@@ -19,24 +19,27 @@ from shaderlang.passes.module import Module, ModuleRewriter
 
 def split_samplers(module: Module, samplers: Mapping[Variable, Variable]) -> None:
     """`samplers` has the variable for the sampler in each combined one."""
-    _Splitter(module, samplers).run()
+    _Splitter(module, samplers).run_keeping()
 
 
 class _Splitter(ModuleRewriter):
     def __init__(self, module: Module, samplers: Mapping[Variable, Variable]) -> None:
         super().__init__(module)
         self._samplers = samplers
-        self._images = {each: each.stand_in(with_image_kind(each.type, "sampled")) for each in samplers}
 
     def concerns(self, function: Function) -> bool:
         return function.summary.uses(Family.IMAGE)
 
+    def context(self, function: Function) -> Hashable:
+        return tuple(map(self._samplers.get, function.summary.globals))
+
     def visit_apply(self, node: Apply) -> Value:
         node = node.with_arguments([self.value(argument) for argument in node.arguments])
-        if node.operation.family is not Family.IMAGE or node.receiver.root not in self._images:
+        if node.operation.family is not Family.IMAGE or node.receiver.root not in self._samplers:
             return node
         image = node.receiver
-        handles = [handle_in(image, self._images[image.root])]
+        alone = self.helper(image.root, lambda: image.root.stand_in(with_image_kind(image.root.type, "sampled")))
+        handles = [handle_in(image, alone)]
         if node.operation.takes_sampler:
             handles.append(handle_in(image, self._samplers[image.root]))
         return node.with_arguments([*handles, *node.arguments[1:]])

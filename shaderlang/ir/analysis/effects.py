@@ -60,6 +60,9 @@ class Effects:
             writes |= self._writes.get(callee, _OUTSIDE)
         self._reads[function.signature], self._writes[function.signature] = reads, writes
 
+    def reads_of(self, callee: Signature) -> MemorySet:
+        return self._reads.get(callee, _OUTSIDE)
+
     def writes_of(self, callee: Signature) -> MemorySet:
         """What a function writes, besides its arguments."""
         return self._writes.get(callee, _OUTSIDE)
@@ -76,6 +79,8 @@ class Effects:
             # A loop may wait on coherent memory, so reading that is never dropped or moved. An array is only measured.
             may_wait = isinstance(node, Place) and is_coherent(node) and not isinstance(node.type, Array)
             return _OUTSIDE if may_wait else _NOTHING
+        if node.operation.purity is not Purity.EFFECT and not node.operation.writes:
+            return _NOTHING
         written = _memory_of([as_place(node.arguments[index]).root for index in node.operation.writes])
         return written | _OUTSIDE if _acts_outside(node.operation) else written
 
@@ -98,7 +103,7 @@ class Effects:
         if isinstance(node, Place):
             return _memory_of([node.root])
         if isinstance(node, Call):
-            return self._reads.get(node.callee, _OUTSIDE)
+            return self.reads_of(node.callee)
         return _OUTSIDE if isinstance(node, Apply) and node.operation.purity is Purity.VARYING else _NOTHING
 
 

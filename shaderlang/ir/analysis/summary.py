@@ -20,6 +20,8 @@ class Summary(Traverser):
         #: Variables outside the function that it names.
         self.globals: dict[Variable, Span] = {}
         self.names_coherent = False
+        self.has_switch = False
+        self.indexes_constant = False
         #: `discard` counts as one.
         self.operations: dict[Operation, Span] = {}
         #: Fields with a `builtin` attribute that it names.
@@ -123,6 +125,7 @@ class Summary(Traverser):
     def visit_extract(self, node: tree.Extract) -> None:
         if isinstance(node.step, Field):
             self.fields_read.add(node.step)
+        self.indexes_constant |= isinstance(node.base, Constant)
         super().visit_extract(node)
 
     def visit_call(self, node: tree.Call) -> None:
@@ -193,6 +196,7 @@ class Summary(Traverser):
             self.seems_wasteful = True
 
     def visit_switch(self, node: tree.Switch) -> None:
+        self.has_switch = True
         self.value(node.selector)
         for _, body in node.cases:
             self._arm(body)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
@@ -57,6 +58,7 @@ _OPERATORS = [
 ]
 
 
+@cache
 def _expressions(is_es: bool) -> Expressions:
     return Expressions(
         # WebGL has no `?:` for structs and arrays.
@@ -150,7 +152,7 @@ class Glsl(TextBackend[GlslBindingMap]):
             Pass(combine_samplers, bindings.combined),
             Pass(reshape_bitcasts),
             Pass(guard_least_integer),
-            Pass(polyfill, self.polyfills, lambda node: _is_lacking(node, version)),
+            Pass(polyfill, self.polyfills, _lacking_in(version)),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             *([Pass(bound_endless_loops)] if self.is_es else []),
             *_switch_passes(features),
@@ -200,6 +202,11 @@ def _builtin_types(stage: LoweredStage, io: StageVariable) -> Sequence[Type]:
     # The builtins of workgroups and subgroups have no sign, and all others have one.
     is_unsigned = stage.entry.stage.has_workgroup or (io.builtin and io.builtin.feature in OF_SUBGROUPS)
     return [vector(U32 if is_unsigned else I32, type.size)]
+
+
+@cache
+def _lacking_in(version: Version) -> Callable[[Apply], bool]:
+    return lambda node: _is_lacking(node, version)
 
 
 def _is_lacking(node: Apply, version: Version) -> bool:

@@ -9,7 +9,8 @@ Afterwards every image that is sampled is a combined sampler. The first for each
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlang.ir import operations as ops
@@ -61,8 +62,9 @@ def pairings(functions: Iterable[Function]) -> dict[Variable, dict[Pairing, Vari
     return combined
 
 
+@lru_cache(maxsize=1024)
 def _combined(image: Variable, use: Pairing, is_first: bool) -> Variable:
-    """The first use of an image has its name and slot."""
+    """The first use of an image has its name and slot. Variants share the result, and so the functions that name it."""
     type = with_image_kind(image.type, "sampler", use.is_raw)
     if is_first:
         return image.stand_in(type)
@@ -82,7 +84,7 @@ class _Pairings(Traverser):
 
 
 def combine_samplers(module: Module, combined: Mapping[Variable, Mapping[Pairing, Variable]]) -> None:
-    _Combiner(module, combined).run()
+    _Combiner(module, combined).run_keeping()
 
 
 class _Combiner(ModuleRewriter):
@@ -92,6 +94,9 @@ class _Combiner(ModuleRewriter):
 
     def concerns(self, function: Function) -> bool:
         return function.summary.uses(Family.IMAGE)
+
+    def context(self, function: Function) -> Hashable:
+        return tuple([tuple(self._combined.get(each, {}).items()) for each in function.summary.globals])
 
     def visit_apply(self, node: Apply) -> Value:
         arguments = [self.value(argument) for argument in node.arguments]

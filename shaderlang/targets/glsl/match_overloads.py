@@ -17,11 +17,11 @@ from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.tree import Apply, Constant, Value
 from shaderlang.ir.types import F32, I32, vector, with_scalar
 from shaderlang.passes.module import Module
-from shaderlang.targets.text.lowering import replace_operations
+from shaderlang.targets.text.lowering import respell_operations
 
 
 def match_overloads(module: Module) -> None:
-    replace_operations(
+    respell_operations(
         module,
         {
             ops.BITCAST: _bitcast,

@@ -16,11 +16,11 @@ from shaderlang.ir.images import ImageOperands, has_levels
 from shaderlang.ir.tree import Apply, Value
 from shaderlang.ir.types import I32, U32, vector, with_scalar
 from shaderlang.passes.module import Module
-from shaderlang.targets.text.lowering import replace_operations
+from shaderlang.targets.text.lowering import respell_operations
 
 
 def address_texels(module: Module) -> None:
-    replace_operations(module, {ops.FETCH: _with_level, ops.READ: _unsigned, ops.WRITE: _unsigned})
+    respell_operations(module, {ops.FETCH: _with_level, ops.READ: _unsigned, ops.WRITE: _unsigned})
 
 
 def _with_level(node: Apply) -> Value:

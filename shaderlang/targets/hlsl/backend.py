@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
@@ -97,6 +97,7 @@ def _agree(value: Place, shared: Place, store: Statement) -> Body:
     return [when(UNDER_FXC, [store, barrier, assign(value, shared), barrier]), returning(value)]
 
 
+@cache
 def _expressions(constructs: bool) -> Expressions:
     # Before HLSL 2021, `?:`, `&&` and `||` evaluate both sides. FXC never calls `f` in `int2(1, f()).x`.
     return Expressions(

@@ -23,7 +23,7 @@ _FROM_OUTSIDE = ("uniform", "storage", "push_constant", "workgroup")
 
 
 def bound_operands(module: Module) -> None:
-    _Bounder(module).run()
+    _Bounder(module).run_keeping()
 
 
 def _is_from_outside(value: Value) -> bool:

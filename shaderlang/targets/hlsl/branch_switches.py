@@ -14,7 +14,7 @@ from __future__ import annotations
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.build import apply
-from shaderlang.ir.tree import Body
+from shaderlang.ir.tree import Body, Function
 from shaderlang.passes.module import Module, StatementRewriter
 from shaderlang.targets.hlsl.compilers import AS_BRANCH
 
@@ -23,10 +23,13 @@ _MOST_CASES = 16
 
 
 def branch_switches(module: Module) -> None:
-    _Marker(module).run()
+    _Marker(module).run_keeping()
 
 
 class _Marker(StatementRewriter):
+    def concerns(self, function: Function) -> bool:
+        return function.summary.has_switch
+
     def visit_switch(self, node: tree.Switch) -> Body:
         can_branch = len(node.cases) <= _MOST_CASES and "return" not in exits_of([node])
         selector = apply(AS_BRANCH, node.selector) if can_branch else node.selector

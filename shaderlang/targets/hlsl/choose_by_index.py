@@ -37,7 +37,7 @@ _IN_REGISTERS = ("function", "private")
 
 
 def choose_by_index(module: Module) -> None:
-    _Chooser(module).run()
+    _Chooser(module).run_keeping()
 
 
 def _is_run_time(step: Step) -> bool:

@@ -15,12 +15,12 @@ from shaderlang.ir.build import apply
 from shaderlang.ir.tree import Apply, Value
 from shaderlang.ir.types import scalar_of
 from shaderlang.passes.module import Module
-from shaderlang.targets.text.lowering import replace_operations
+from shaderlang.targets.text.lowering import respell_operations
 
 
 def expose_nan_tests(module: Module) -> None:
     comparisons = [ops.EQUAL, ops.NOT_EQUAL, ops.LESS_OR_EQUAL, ops.GREATER_OR_EQUAL]
-    replace_operations(module, dict.fromkeys(comparisons, _compare))
+    respell_operations(module, dict.fromkeys(comparisons, _compare))
 
 
 def _compare(node: Apply) -> Value:

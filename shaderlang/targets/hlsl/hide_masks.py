@@ -13,11 +13,11 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.build import apply
 from shaderlang.ir.tree import Apply, Constant, Place, Value
 from shaderlang.passes.module import Module
-from shaderlang.targets.text.lowering import replace_operations
+from shaderlang.targets.text.lowering import respell_operations
 
 
 def hide_masks(module: Module) -> None:
-    replace_operations(module, {ops.AND: _by_or})
+    respell_operations(module, {ops.AND: _by_or})
 
 
 def _is_all_or_nothing(value: Value) -> bool:

@@ -19,7 +19,7 @@ _MOST_PASSES = 1024
 
 
 def limit_unrolling(module: Module) -> None:
-    _Limiter(module).run()
+    _Limiter(module).run_keeping()
 
 
 class _Limiter(StatementRewriter):

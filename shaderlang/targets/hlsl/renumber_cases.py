@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, converted, local, returning, when
-from shaderlang.ir.tree import Body, Constant, Signature, Value
+from shaderlang.ir.tree import Body, Constant, Function, Signature, Value
 from shaderlang.ir.types import BOOL, U32, bit_width
 from shaderlang.passes.module import Module, StatementRewriter
 
@@ -31,6 +31,9 @@ def _word(number: int) -> Constant:
 
 
 class _Renumberer(StatementRewriter):
+    def concerns(self, function: Function) -> bool:
+        return function.summary.has_switch
+
     def visit_switch(self, node: tree.Switch) -> Body:
         labels = sorted([label for labels, _ in node.cases for label in labels])
         if not labels or (all(label in _MATCHED for label in labels) and bit_width(node.selector.type) != 16):

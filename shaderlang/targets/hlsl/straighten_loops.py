@@ -18,7 +18,7 @@ from shaderlang.passes.module import Module, StatementRewriter
 
 
 def straighten_loops(module: Module) -> None:
-    _Straightener(module).run()
+    _Straightener(module).run_keeping()
 
 
 class _Straightener(StatementRewriter):

@@ -13,13 +13,13 @@ from shaderlang.ir.build import converted
 from shaderlang.ir.tree import Apply, Value
 from shaderlang.ir.types import F16, F32, with_scalar
 from shaderlang.passes.module import Module
-from shaderlang.targets.text.lowering import replace_operations
+from shaderlang.targets.text.lowering import respell_operations
 
 _WITHOUT_HALVES = [ops.OPERATIONS[name] for name in "sinh cosh tanh atan2 nmin nmax".split()]
 
 
 def widen_halves(module: Module) -> None:
-    replace_operations(module, dict.fromkeys(_WITHOUT_HALVES, _widened))
+    respell_operations(module, dict.fromkeys(_WITHOUT_HALVES, _widened))
 
 
 def _widened(node: Apply) -> Value:

@@ -199,9 +199,9 @@ def _features(program: Program, entry: EntryPoint, declared: Declared) -> Iterab
 def _of_capabilities(program: Program, entry: EntryPoint, used: Mapping[int, Span]) -> Iterator[tuple[str, Span]]:
     causes: Mapping[Feature, Span] = {}
     if not _CAUSES.keys().isdisjoint(used) or not _SUBGROUPS.keys().isdisjoint(used):
-        from shaderlang.targets.text.features import Uses
+        from shaderlang.targets.text.features import uses_of
 
-        uses = Uses(program, entry)
+        uses = uses_of(program, entry)
         causes = uses.features
         for node in uses.subgroup_operations:
             scalar = node.arguments[0].type.scalar if node.arguments else None

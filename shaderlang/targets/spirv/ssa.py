@@ -68,9 +68,7 @@ class Builder:
         key = (op, type, *operands)
         found = self._available.get(key)
         if found is None:
-            assert self.block
-            found = self._available[key] = Instruction(op, type, operands)
-            self.block.code.append(found)
+            found = self._available[key] = self.add(op, type, operands)
         return found
 
     def effect(self, op: int, type: Global | None, *operands: Word) -> Instruction:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from shaderlang.diagnostics import Report, Reported
@@ -16,11 +17,12 @@ from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
 from shaderlang.passes.module import Module
 from shaderlang.passes.polyfill import SPLITS, Library
+from shaderlang.passes.rewrites import Rewrites
 from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Span
 from shaderlang.targets import Backend, Naming, Settings
 from shaderlang.targets.text.binding_map import BindingMap, count
-from shaderlang.targets.text.features import HELP, Uses
+from shaderlang.targets.text.features import HELP, Uses, uses_of
 from shaderlang.targets.text.limits import Limits, floored_extents, two_way_samplers
 from shaderlang.targets.text.syntax import BINARY_OPERATORS, PREFIX_OPERATORS
 
@@ -45,6 +47,7 @@ class TextBackend(Backend, Generic[P]):
         super().__init__(settings, observers)
         self.polyfills = Library()
         self.discarding = self.make_discarding()
+        self._kept: defaultdict[Hashable, Rewrites] = defaultdict(Rewrites)
         self._latest: P | None = None
 
     @abstractmethod
@@ -98,7 +101,7 @@ class TextBackend(Backend, Generic[P]):
         return self.print(module, bindings, layouts)
 
     def _lowered(self, bindings: P, entry_points: Sequence[EntryPoint]) -> tuple[Module, BufferLayouts]:
-        module, layouts = Module(entry_points), self.buffer_layouts(bindings)
+        module, layouts = Module(entry_points, self._kept), self.buffer_layouts(bindings)
         passes = [*self._first_passes(module, bindings), *self.passes(module, bindings, layouts)]
         self.lower(bindings.program, module, passes)
         return module, layouts
@@ -115,9 +118,7 @@ class TextBackend(Backend, Generic[P]):
         self.check(bindings, [entry], report)
         if report.diagnostics:
             raise Reported
-        return self.device_needs(
-            bindings, entry, bindings.uses(entry) if entry is entry.as_written else Uses(program, entry)
-        )
+        return self.device_needs(bindings, entry, uses_of(program, entry))
 
     def slots_taken(self, program: Program, entry: EntryPoint) -> Iterator[tuple[str, int, Span]]:
         bindings = self.bindings(program)

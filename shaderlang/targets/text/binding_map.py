@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from shaderlang.ir.build import type_word
 from shaderlang.ir.features import Feature
@@ -18,7 +19,7 @@ from shaderlang.link.matching import neighbours
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.module import Module
 from shaderlang.targets import Naming, Slot
-from shaderlang.targets.text.features import Uses
+from shaderlang.targets.text.features import Uses, uses_of
 from shaderlang.targets.text.namer import Namer, Reserved
 
 
@@ -26,7 +27,6 @@ class BindingMap(ABC):
     def __init__(self, program: Program, words: Reserved, taken: Iterable[str] = ()) -> None:
         """`taken` are the names that only this program must keep clear of."""
         self.program = program
-        self._uses: dict[EntryPoint, Uses] = {}
         self.namer = Namer(words, taken)
         self.names: dict[Variable | Struct, str] = {each: self.namer.claim(each.name) for each in program.resources}
         self.entry_names = {entry: self.namer.claim(entry.name) for entry in program.entry_points}
@@ -62,9 +62,7 @@ class BindingMap(ABC):
 
     def uses(self, entry: EntryPoint) -> Uses:
         """Dead calls count."""
-        if entry not in self._uses:
-            self._uses[entry] = Uses(self.program, entry.as_written)
-        return self._uses[entry]
+        return uses_of(self.program, entry.as_written)
 
     def features_of(self, module: Module) -> set[Feature]:
         return {feature for stage in module.stages for feature in self.uses(stage.entry).features}
@@ -82,8 +80,7 @@ class BindingMap(ABC):
     def split_samplers(self) -> None:
         for resource in list(self.resources):
             if type := self._sampler_type(resource.variable):
-                sampler = resource.variable.replace(name=f"{resource.variable.name}_sampler", type=type)
-                self.samplers[resource.variable] = sampler
+                sampler = self.samplers[resource.variable] = _sampler_of(resource.variable, type)
                 self.add(Resource(sampler, resource.set, resource.binding, pins=resource.pins))
 
     def _sampler_type(self, image: Variable) -> Type | None:
@@ -130,6 +127,12 @@ class BindingMap(ABC):
             each: Slot(self.names[each], self.slots.get(each), self.extra(each)) for each in self.program.resources
         }
         return Naming(self.entry_names, resources)
+
+
+@lru_cache(maxsize=1024)
+def _sampler_of(image: Variable, type: Type) -> Variable:
+    """The same in all variants, so that they can share the functions that name it."""
+    return image.replace(name=f"{image.name}_sampler", type=type)
 
 
 def in_set_zero(resource: Resource) -> int | None:

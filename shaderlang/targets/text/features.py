@@ -103,7 +103,7 @@ _EXACT_ON_F64 = {ops.ABS, ops.MIN, ops.MAX, ops.CLAMP, ops.SATURATE, ops.FMA, op
 
 
 def used_features(program: Program, entry: EntryPoint) -> dict[Feature, Span]:
-    return Uses(program, entry.as_written).features
+    return uses_of(program, entry.as_written).features
 
 
 @lru_cache(maxsize=1024)
@@ -115,7 +115,7 @@ def struct_depth(type: Type) -> int:
 class Uses(Traverser):
     """What an entry point uses, each with the place of its first use."""
 
-    def __init__(self, program: Program, entry: EntryPoint) -> None:
+    def __init__(self, entry: EntryPoint, is_lone_control: bool) -> None:
         self._entry = entry
         self.features: dict[Feature, Span] = {}
         self.types = used_types(entry.functions)
@@ -125,7 +125,7 @@ class Uses(Traverser):
         self.image_atomics: list[Apply] = []
         #: The combined depth samplers that filter, each with whether they then compare.
         self.depth_samplers: dict[tuple[Variable, bool], Span] = {}
-        self._stage(program)
+        self._stage(is_lone_control)
         for io in [*entry.inputs, *entry.outputs]:
             self._io(io)
         for variable in entry.globals:
@@ -163,7 +163,7 @@ class Uses(Traverser):
         for field in type.fields if isinstance(type, Struct) else ():
             self._attributes(field.attributes)
 
-    def _stage(self, program: Program) -> None:
+    def _stage(self, is_lone_control: bool) -> None:
         entry, spans = self._entry, self._entry.attributes.spans
         self._note(entry.stage.feature, spans[ENTRY])
         if entry.attributes.get(WORKGROUP_EXTENTS):
@@ -173,9 +173,7 @@ class Uses(Traverser):
         if entry.settings.get(EARLY_FRAGMENT_TESTS):
             self._note(Feature.EARLY_FRAGMENT_TESTS, spans[EARLY_FRAGMENT_TESTS])
         if entry.stage is TESS_CONTROL:
-            self._note(
-                Feature.LONE_TESS_CONTROL, spans[ENTRY], all(it.stage is not TESS_EVAL for it in program.entry_points)
-            )
+            self._note(Feature.LONE_TESS_CONTROL, spans[ENTRY], is_lone_control)
             written = [each for function in entry.functions for each in function.summary.written]
             for variable in [each for each in written if each.is_writable_resource]:
                 self._note(Feature.TESS_CONTROL_WRITES, entry.globals[variable])
@@ -285,6 +283,15 @@ class Uses(Traverser):
             self.depth_samplers.setdefault((operands.image.root, is_comparison), span)
         is_array_compare = method is ops.COMPARE and image.shape.suffix == "2D_array"
         self._note(Feature.ARRAY_COMPARE_OFFSET, span, is_array_compare and "offset" in arguments)
+
+
+def uses_of(program: Program, entry: EntryPoint) -> Uses:
+    is_lone = entry.stage is TESS_CONTROL and all(each.stage is not TESS_EVAL for each in program.entry_points)
+    return _shared_uses(entry, is_lone)
+
+
+#: Variants share most entry points, and so each is searched once.
+_shared_uses = lru_cache(maxsize=256)(Uses)
 
 
 def _is_indexed(place: Place) -> bool:

@@ -20,6 +20,11 @@ def replace_operations(module: Module, replacements: Mapping[Operation, Replacem
     _Replacer(module, replacements).run()
 
 
+def respell_operations(module: Module, replacements: Mapping[Operation, Replacement]) -> None:
+    """The same, by functions that look only at their node and are the same for every output."""
+    _Replacer(module, replacements).run_keeping(*replacements.items())
+
+
 def expand_operations(module: Module, expansions: Mapping[Operation, Expansion]) -> None:
     """Put statements in the place of each use of these operations, which `hoist_side_effects` has made stand alone."""
     _Expander(module, expansions).run()

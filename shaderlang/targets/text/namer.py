@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 #: WebGL takes 256 characters, and a suffix must still fit.
 _LONGEST = 200
@@ -21,6 +22,17 @@ class Reserved:
         #: Matches the names of its many vectors, matrices and images.
         self.types = types
         self.prefixes = prefixes
+
+    @lru_cache(maxsize=4096)  # noqa: B019  (Each target has one, for good.)
+    def legal(self, preferred: str, is_field: bool) -> str:
+        # Every target keeps double underscores for itself, and C++ a leading one too.
+        name = re.sub(r"[\W_]+", "_", preferred.rstrip("]")).lstrip("_")
+        if not name[:1].isalpha():
+            name = f"v{name}"
+        if name.startswith(self.prefixes):
+            return f"my_{name}"
+        is_predeclared = name in self.predeclared and not is_field
+        return f"{name}_" if is_predeclared or name in self.keywords or self.types.fullmatch(name) else name
 
 
 def reserved(keywords: str, predeclared: str, types: str, prefixes: str) -> Reserved:
@@ -60,21 +72,10 @@ class Namer:
             self._suffixes.pop(name.rpartition("_")[0], None)
 
     def _unique(self, preferred: str, avoided: set[str] | tuple[()]) -> str:
-        name = self._legal(preferred[:_LONGEST])
+        name = self._words.legal(preferred[:_LONGEST], self._names_fields)
         stem = name.rstrip("_")
         while name in self.visible or name in avoided:
             self._suffixes[stem] = self._suffixes.get(stem, 0) + 1
-            name = self._legal(f"{stem}_{self._suffixes[stem]}")
+            name = self._words.legal(f"{stem}_{self._suffixes[stem]}", self._names_fields)
         self.visible[name] = None
         return name
-
-    def _legal(self, preferred: str) -> str:
-        # Every target keeps double underscores for itself, and C++ a leading one too.
-        name = re.sub(r"[\W_]+", "_", preferred.rstrip("]")).lstrip("_")
-        words = self._words
-        if not name[:1].isalpha():
-            name = f"v{name}"
-        if name.startswith(words.prefixes):
-            return f"my_{name}"
-        is_predeclared = name in words.predeclared and not self._names_fields
-        return f"{name}_" if is_predeclared or name in words.keywords or words.types.fullmatch(name) else name

@@ -10,7 +10,7 @@ Runs after `split_samplers`, and after `hoist_side_effects` has made the `split_
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -20,7 +20,7 @@ from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Value
 from shaderlang.ir.types import F32, Image, Scalar, Shape, innermost, with_scalar
 from shaderlang.passes.module import Module
-from shaderlang.targets.text.lowering import replace_operations
+from shaderlang.targets.text.lowering import Replacement, respell_operations
 
 _FACES = 6
 _SAMPLING = [
@@ -34,7 +34,7 @@ def split_layers(module: Module, index: Scalar, depth_level: Scalar = F32) -> No
     images = [type for variable in module.globals() if isinstance(type := innermost(variable.type), Image)]
     splits_points = any(image.shape.is_arrayed or image.is_depth for image in images)
     methods = [ops.FETCH, ops.READ, ops.WRITE, ops.IMAGE_SIZE, *(_SAMPLING if splits_points else ())]
-    replace_operations(module, dict.fromkeys(methods, partial(_split, index, depth_level)))
+    respell_operations(module, dict.fromkeys(methods, _splitter(index, depth_level)))
 
 
 def split_arguments(node: Apply) -> Sequence[Value]:
@@ -48,6 +48,11 @@ def split_arguments(node: Apply) -> Sequence[Value]:
     if method is ops.IMAGE_SIZE or shape.is_arrayed or shape.dimension == "cube":
         repeated += [arguments[name] for name in ("point", "texel", "index") if name in arguments]
     return repeated
+
+
+@cache
+def _splitter(index: Scalar, depth_level: Scalar) -> Replacement:
+    return partial(_split, index, depth_level)
 
 
 def _split(index: Scalar, depth_level: Scalar, node: Apply) -> Value:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from shaderlang.ir.evaluate.arithmetic import narrow
@@ -116,10 +118,15 @@ def infixed(operator: str, left: Code, right: Code) -> Code:
 
 def float_text(scalar: Scalar, number: float) -> str:
     """The fewest digits that read back as this finite number."""
+    return ("-" if math.copysign(1, number) < 0 else "") + _digits(scalar, abs(number))
+
+
+@lru_cache(maxsize=1024)
+def _digits(scalar: Scalar, number: float) -> str:
     for digits in range(1, 18):
         shortest = float(f"{number:.{digits}g}")
         # WGSL refuses a literal past the largest number, even one that rounds to it.
-        if narrow(scalar, shortest) == number and abs(shortest) <= _LARGEST[scalar.bits]:
+        if narrow(scalar, shortest) == number and shortest <= _LARGEST[scalar.bits]:
             break
     mantissa, _, exponent = repr(shortest).partition("e")
     return mantissa + ("" if "." in mantissa else ".0") + (f"e{int(exponent)}" if exponent else "")

@@ -18,7 +18,7 @@ from shaderlang.passes.module import Module, StatementRewriter
 
 
 def choose_immutables(module: Module) -> None:
-    _Chooser(module).run()
+    _Chooser(module).run_keeping()
 
 
 class _Chooser(StatementRewriter):

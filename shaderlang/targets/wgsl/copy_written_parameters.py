@@ -15,7 +15,7 @@ from shaderlang.passes.module import Copier, Module
 
 
 def copy_written_parameters(module: Module) -> None:
-    _Parameters(module, {}).run()
+    _Parameters(module, {}).run_keeping()
 
 
 class _Parameters(Copier):

@@ -32,7 +32,7 @@ _CHECKED: dict[Operation, tuple[Sequence[int], Callable[..., bool]]] = {
 
 
 def hide_constants(module: Module) -> None:
-    _Hider(module).run()
+    _Hider(module).run_keeping()
 
 
 def _is_refused(node: Apply) -> bool:

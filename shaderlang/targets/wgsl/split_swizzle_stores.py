@@ -16,7 +16,7 @@ from shaderlang.passes.module import Module, ModuleRewriter
 
 
 def split_swizzle_stores(module: Module) -> None:
-    _Splitter(module).run()
+    _Splitter(module).run_keeping()
 
 
 class _Splitter(ModuleRewriter):

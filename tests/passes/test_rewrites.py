@@ -1,0 +1,65 @@
+"""Variants share what passes have made of their functions, and still have the text of a fresh compile."""
+
+from itertools import product
+
+import pytest
+
+import shaderlang
+from shaderlang.passes.module import ModuleRewriter
+
+TARGETS = ["glsl", "glsl-es", "hlsl", "msl", "wgsl"]
+
+# `Sum` is one function in all variants, but needs a temporary only where `Next` writes. The helpers, the table and the
+# late variable are first needed by `First` in some variants, and by `Second` in others.
+SOURCE = """
+option Writes: bool = false;
+option HasFirst: bool = false;
+option HasBins: bool = false;
+
+external { albedo: sampler2D[f32] }
+
+const Kernel = array(1.0, 4.0, 6.0);
+const Weights = array(1.0, 4.0, 6.0);
+let count = 0;
+let bins: array[i32, 64];
+
+fn Next() -> i32 { const if (Writes) { count += 1; } return count; }
+fn Sum() -> i32 { return count + Next(); }
+fn First(i: i32, v: vec4) -> f32 { return Kernel[i % count] + v[i] + mat2(v.x)[i].x; }
+fn Second(i: i32, v: vec4) -> f32 { return Weights[i] + f32(i % count) + v[i] + mat2(v.y)[i].x; }
+fn Third(i: i32) -> i32 { let own: array[i32, 64]; own[i] = count; return own[count] % i; }
+fn Bin(i: i32) -> i32 { bins[i] += 1; return bins[count]; }
+fn Colour(uv: vec2) -> vec4 { return albedo.Sample(uv); }
+
+[entry(frag)]
+fn Main(uv: vec2) -> vec4
+{
+    count = i32(uv.x);
+    let colour = Colour(uv);
+    const if (HasFirst) { colour.x += First(Sum(), colour); }
+    const if (HasBins) { colour.y += f32(Bin(Sum())); }
+    return colour * Second(Third(Sum()), colour);
+}
+"""
+VARIANTS = [dict(zip(["Writes", "HasFirst", "HasBins"], values)) for values in product([True, False], repeat=3)]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_variants_have_the_text_of_a_fresh_compile(target):
+    fresh = [shaderlang.compile_source(SOURCE, options=each, target=target).code for each in VARIANTS]
+    assert len(set(fresh)) == len(VARIANTS)
+    for order in (1, -1):
+        compiler = shaderlang.Compiler()
+        shared = [compiler.compile_source(SOURCE, options=each, target=target).code for each in VARIANTS[::order]]
+        assert shared == fresh[::order]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_second_variant_rewrites_only_what_differs(target, monkeypatch):
+    compiler, rewritten, rewrite = shaderlang.Compiler(), set(), ModuleRewriter._rewritten
+    compiler.compile_source(SOURCE, options={"HasFirst": True}, target=target)
+    monkeypatch.setattr(
+        ModuleRewriter, "_rewritten", lambda self, each: rewritten.add(each.signature.name) or rewrite(self, each)
+    )
+    compiler.compile_source(SOURCE, target=target)
+    assert "Main" in rewritten and rewritten.isdisjoint(["Next", "Sum", "Third", "Colour"])
