@@ -103,12 +103,12 @@ class IoVariable:
 class Module:
     """The code of one output. Passes replace its functions; the nodes themselves never change."""
 
-    def __init__(self, entries: Sequence[EntryPoint], kept: Mapping[Hashable, Rewrites] | None = None) -> None:
-        #: What each pass has made of functions for earlier outputs. It has an entry for any key.
-        self.kept = kept
+    def __init__(self, entries: Sequence[EntryPoint]) -> None:
         self.functions = {function.signature: function for entry in entries for function in entry.functions}
         self.stages = [LoweredStage(entry, entry.function.signature, []) for entry in entries]
         self.io_variables: dict[Variable | Field, IoVariable] = {}
+        #: From a back end that keeps them, what each pass has made of functions before. It has an entry for any key.
+        self.kept: Mapping[Hashable, Rewrites] | None = None
         #: For generated code, which never causes an error.
         self.span: Span = entries[0].function.signature.span
 

@@ -101,7 +101,8 @@ class TextBackend(Backend, Generic[P]):
         return self.print(module, bindings, layouts)
 
     def _lowered(self, bindings: P, entry_points: Sequence[EntryPoint]) -> tuple[Module, BufferLayouts]:
-        module, layouts = Module(entry_points, self._kept), self.buffer_layouts(bindings)
+        module, layouts = Module(entry_points), self.buffer_layouts(bindings)
+        module.kept = self._kept
         passes = [*self._first_passes(module, bindings), *self.passes(module, bindings, layouts)]
         self.lower(bindings.program, module, passes)
         return module, layouts
