@@ -48,8 +48,9 @@ class Logic:
 
     def __init__(self) -> None:
         self._tests: dict[str, _Diagram] = {}
-        self._formulas: list[Formula] = []
-        self._spelled: dict[_Diagram, Condition] = {True: ALWAYS, False: NEVER}
+        self._variables: dict[str, int] = {}
+        #: The variable of each test that has been made. Several files may have their own macro for one.
+        self._of_formulas: dict[Formula, int] = {}
         self._unequal: dict[str, _Diagram] = {}
         self._decisions: dict[tuple[int, _Diagram, _Diagram], _Decision] = {}
         self._choices: dict[tuple[_Diagram, _Diagram, _Diagram], _Diagram] = {}
@@ -64,28 +65,37 @@ class Logic:
         """The variable of that key. Those that say `compared` equals some number exclude each other."""
         if key not in self._tests:
             diagram = self._decision(len(self._tests), False, True)
-            self._formulas.append(formula)
+            self._variables[key] = len(self._tests)
             if compared is not None:
                 others = self._unequal.get(compared, True)
                 self._unequal[compared] = self.choose(diagram, False, others)
                 diagram = self.choose(diagram, others, False)
             self._tests[key] = diagram
+        self._of_formulas[formula] = self._variables[key]
         return Condition(self._tests[key], formula, 1)
 
-    def spelled(self, diagram: _Diagram) -> Condition:
-        """With a formula that follows its decisions."""
-        if diagram not in self._spelled:
-            assert isinstance(diagram, _Decision)
-            test = Condition(self._decision(diagram.variable, False, True), self._formulas[diagram.variable], 1)
-            low, high = self.spelled(diagram.low), self.spelled(diagram.high)
-            if low.implies(high):
-                sides = [low, _joined("&&", high, test)]
-            elif high.implies(low):
-                sides = [high, _joined("&&", low, ~test)]
-            else:
-                sides = [_joined("&&", high, test), _joined("&&", low, ~test)]
-            self._spelled[diagram] = _joined("||", *sides)
-        return self._spelled[diagram]
+    def respelled(self, condition: Condition) -> Condition:
+        """With a formula of the same tests that follows the decisions of its diagram."""
+        tests: dict[int, Formula] = {}
+        waiting = [condition.formula]
+        for formula in waiting:
+            if formula in self._of_formulas:
+                tests[self._of_formulas[formula]] = formula
+            if isinstance(formula, Operation):
+                waiting += formula.operands
+        known: dict[_Diagram, Condition] = {True: ALWAYS, False: NEVER}
+
+        def spelled(diagram: _Diagram) -> Condition:
+            if isinstance(diagram, _Decision) and diagram not in known:
+                self._budget.spend(1, self.at)
+                # A test that the formula lacks is for another number of a macro, and counts as failed.
+                known[diagram] = low = spelled(diagram.low)
+                if diagram.variable in tests:
+                    test = Condition(self._decision(diagram.variable, False, True), tests[diagram.variable], 1)
+                    known[diagram] = _either(test, spelled(diagram.high), low)
+            return known[diagram]
+
+        return attrs.evolve(spelled(condition.diagram), diagram=condition.diagram)
 
     def choose(self, test: _Diagram, high: _Diagram, low: _Diagram) -> _Diagram:
         if isinstance(test, bool) or high is low:
@@ -166,12 +176,18 @@ def _joined(operator: str, first: Condition, second: Condition) -> Condition:
     return Condition(diagram, Operation(operator, (first.formula, second.formula)), first.terms + second.terms)
 
 
+def _either(test: Condition, high: Condition, low: Condition) -> Condition:
+    when_true = high if high.implies(low) else _joined("&&", high, test)
+    when_false = low if low.implies(high) else _joined("&&", low, ~test)
+    return _joined("||", when_false, when_true)
+
+
 def _shortest(condition: Condition) -> Condition:
     """Joining the sides of conditionals repeats their tests, which the diagram does not."""
     if condition.terms <= _SHORT or isinstance(condition.diagram, bool):
         return condition
     logic = condition.diagram.logic
-    shortest = min(condition, logic.spelled(condition.diagram), key=lambda each: each.terms)
+    shortest = min(condition, logic.respelled(condition), key=lambda each: each.terms)
     if shortest.terms > limits.CONDITION_TERMS:
         raise OverLimit("a condition in this file has more terms than", limits.CONDITION_TERMS, logic.at)
     return shortest
