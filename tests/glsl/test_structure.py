@@ -291,3 +291,15 @@ def test_a_macro_that_guards_an_index_is_expanded(imported):
     body = "int items[2], i = 5; color = vec4(OR(i < 2, items[i]), OR(i < 2, i), 0, 0);"
     text = imported(f"#define OR(c, x) ((c) ? (x) : 0)\n{OUT}void main() {{ {body} }}").files["a_frag.sl"]
     assert "i < 2 ? items[i] : 0, OR(i < 2, i)" in text
+
+
+@pytest.mark.parametrize("include", ['#include "outer.h"', '#ifndef OFF\n#include "outer.h"\n#endif'])
+def test_a_header_may_define_a_macro_for_another(include, imported):
+    result = imported(
+        f"{include}\nlayout(location = 0) out ivec2 n; void main() {{ n = ivec2(Inner, SET); }}\n"
+        "// file: b.frag\nlayout(location = 0) out ivec2 n; void main() { n = ivec2(6, 3); }\n"
+        '// file: outer.h\n#define SET 3\n#include "inner.h"\n'
+        "// file: inner.h\nconst int Inner = SET * 2;"
+    )
+    assert ("option SET = 3;" in result.files["a_frag.sl"]) == ("Inner.sl" in result.files) == ("OFF" not in include)
+    assert result.compile("a_frag.sl").code == result.compile("b_frag.sl").code

@@ -19,6 +19,7 @@ from shaderlang.glsl.problems import Retry
 SETTLE_CONSTANTS = "settle constants"
 #: The decision that a file is for OpenGL, and so has no `VULKAN`.
 FOR_OPENGL = "for OpenGL"
+_SETTING = "setting "
 
 
 def pasting(real_path: str) -> str:
@@ -41,6 +42,11 @@ def tested(name: str) -> str:
     return f"tested {name}"
 
 
+def _settings_of(unit: Unit) -> dict[str, Macro]:
+    """The macros that it, or a module of it, defines for a header. They are options there."""
+    return {macro.name: macro for macro in unit.facts.values() if isinstance(macro, Macro)}
+
+
 class Environment:
     """Holds macros by their names, and facts by keys that have a space."""
 
@@ -49,8 +55,10 @@ class Environment:
         self.includer = includer
         self._options = options
         self._decisions = decisions
-        #: Of an entry file: the macros that it defines for its modules, which are options there.
-        self.settings: dict[str, Macro] = {}
+
+    @property
+    def settings(self) -> dict[str, Macro]:
+        return _settings_of(self.unit)
 
     def definitions(self, name: str) -> Definitions:
         if name in self.unit.macros:
@@ -75,6 +83,11 @@ class Environment:
 
     def adopt(self, header: Unit, condition: Condition) -> None:
         """Take what a module leaves, where it is included."""
+        for name, macro in _settings_of(header).items():
+            # Only the entry file can set an option, and for all its variants.
+            if self.fact(_SETTING + name) is not macro:
+                if not condition.is_always or self.fact(_SETTING + name) or self.fact(tested(name)):
+                    raise Retry(settling(name))
         self.unit.facts.update(header.facts)
         for name, definitions in header.macros.items():
             if condition.is_always:
@@ -104,18 +117,15 @@ class Environment:
         if own[0].is_option and len(definitions) == 1:
             # A module cannot import its includer, but it can declare the same option.
             return ((definitions[0][0], self._options.default_of(own[0])),)
-        if self.includer or not definitions[0][0].is_always or not self._can_set(own[0]):
+        if not definitions[0][0].is_always or not self._can_set(own[0]):
             raise Retry(pasting(header.real_path))
-        self.settings[question] = own[0]
+        self.unit.facts[_SETTING + question] = own[0]
         value, scalar = own[0].literal or (1, "i32")
         return ((ALWAYS, self._options.macro(question, scalar, is_set_to_zero=not value, is_empty=own[0].is_flag)),)
 
     def _can_set(self, macro: Macro) -> bool:
         """An option has one value in a whole program."""
-        if (
-            self.fact(SETTLE_CONSTANTS)
-            or self.fact(settling(macro.name))
-            or self.settings.get(macro.name, macro) is not macro
-        ):
+        earlier = self.fact(_SETTING + macro.name) or macro
+        if self.fact(SETTLE_CONSTANTS) or self.fact(settling(macro.name)) or earlier is not macro:
             return False
         return macro.is_kept and (macro.is_flag or macro.literal is not None)

@@ -299,13 +299,16 @@ class _Reader:
         earlier = environment.fact(_IMPORTED.format(path))
         header = earlier if isinstance(earlier, Unit) and is_guarded else self._reading(outline, path)
         if isinstance(earlier, Unit) and earlier is not header:
-            raise Retry(pasting(path))
+            if not all(isinstance(each, Remark) for each in header.elements):
+                raise Retry(pasting(path))
+            # It has only macros that are expanded, so there is nothing more to import.
+            return environment.adopt(header, assumption)
         self._unit.facts[_IMPORTED.format(path)] = header
         where = self._unit.facts.get(f"adopted {path} in {self._unit.real_path}", NEVER)
         assert isinstance(where, Condition)
         environment.adopt(header, assumption & ~where if is_guarded else assumption)
         self._unit.facts[f"adopted {path} in {self._unit.real_path}"] = where | assumption
-        self._elements.append(Include(include.at, header, include.trailing_comment))
+        return self._elements.append(Include(include.at, header, include.trailing_comment))
 
     def _reading(self, outline: Outline, path: str) -> Unit:
         readings = self._shared.readings[path]

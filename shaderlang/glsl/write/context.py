@@ -124,7 +124,7 @@ class Context:
             home = self.entry.by_path[symbol.module.path]
             if (name := self.project.names_of(home).by_key.get(symbol.key)) is None:
                 raise invalid(f"`{symbol.name}` is declared, but never defined", symbol.at)
-            is_set = home is self.module and self.sets(symbol.name)
+            is_set = home is self.module and self.sets(symbol.name) and self.gives(symbol.name)
             self._spellings[symbol.key] = (
                 self._option(symbol.name) if is_set else self._reach(name, home, isinstance(symbol, Function))
             )
@@ -139,12 +139,16 @@ class Context:
         return self._spellings[macro.name]
 
     def sets(self, name: str) -> bool:
-        """Whether a macro of this file gives its value to an option of a module."""
+        """Whether this file sets that option of a module."""
         return (
             not self.is_header
             and name in self.entry.module.settings
             and any(name in each.options for each in self._earlier.values())
         )
+
+    def gives(self, name: str) -> bool:
+        """Whether the macro of that setting is this file's own, and not a header's."""
+        return self.module.settings[name].home == self.module.path
 
     def builtin(self, variable: Variable, type: str) -> str:
         """Of an input that a header reads."""
@@ -179,14 +183,11 @@ class Context:
         if home is self.module:
             return name
         where = self._visible.get(home)
-        rivals = [
-            names
-            for other, condition in self._visible.items()
-            if other is not home
-            and name in (names := self.project.names_of(other)).taken
-            and condition.meets(where or ALWAYS)
-        ]
-        are_overloads = is_function and all(name in each.functions for each in rivals)
+        names_of = self.project.names_of
+        others = [each for each, condition in self._visible.items() if condition.meets(where or ALWAYS)]
+        others = [each for each in others if each is not home]
+        rivals = [each for each in others if name in names_of(each).taken or name in self._earlier[each].options]
+        are_overloads = is_function and all(name in names_of(each).functions for each in rivals)
         is_hidden = name in self.names.taken or name in self.added
         if where and not is_hidden and (are_overloads or not rivals):
             return name

@@ -15,11 +15,12 @@ from shaderlang.glsl.preprocess.macros import Macro
 from shaderlang.glsl.preprocess.stream import Failure
 from shaderlang.glsl.problems import Problem
 from shaderlang.glsl.program.facts import macro_key
-from shaderlang.glsl.write.conditions import condition_text, failure_line, option_declaration, scalar_of, value_text
+from shaderlang.glsl.write.conditions import condition_text, failure_line, option_declaration, value_text
 from shaderlang.glsl.write.context import Context, Line, Written, attributes
 from shaderlang.glsl.write.declarations import Spelled, external_lines, has_data, struct_lines, variable_lines
 from shaderlang.glsl.write.functions import function_lines
 from shaderlang.glsl.write.interface import Interface
+from shaderlang.glsl.write.names import global_name
 from shaderlang.glsl.write.statements import add_comment
 from shaderlang.glsl.write.values import Values
 
@@ -78,10 +79,16 @@ class _Writer:
     def _needed(self) -> list[list[str]]:
         context = self._context
         options = [option_declaration(context, macro) for macro in context.new_options.values()]
+        given = [each for each in context.module.settings.values() if each.home != context.module.path]
         return [
+            [self._setting(macro) for macro in given if context.sets(macro.name)],
             [attributes(["export"] * context.is_header + words) + text for words, text in options],
             [f"[{words}] {text}" for text, words in context.instructions.items()],
         ]
+
+    def _setting(self, macro: Macro) -> str:
+        scalar = "bool" if self._context.project.options.uses[macro.name].scalar is None else "number"
+        return f"option {global_name(macro.name)} = {value_text(macro, scalar)};"
 
     def _pieces(self, declaration: Declaration) -> Iterator[_Piece]:
         context, where = self._context, declaration.condition
@@ -114,9 +121,8 @@ class _Writer:
                 "if_used" in subject.qualifiers and subject.key not in named
             ):
                 return []
-            case Variable() | Macro() if context.sets(subject.name):
-                macro = context.module.settings[subject.name]
-                return [([], [f"option {subject.name} = {value_text(macro, scalar_of(context, macro))};"])]
+            case Variable() | Macro() if context.sets(subject.name) and context.gives(subject.name):
+                return [([], [self._setting(context.module.settings[subject.name])])]
             case Variable():
                 return [variable_lines(values, subject)]
             case Macro() if subject.is_option:
