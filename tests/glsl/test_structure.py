@@ -303,3 +303,9 @@ def test_a_header_may_define_a_macro_for_another(include, imported):
     )
     assert ("option SET = 3;" in result.files["a_frag.sl"]) == ("Inner.sl" in result.files) == ("OFF" not in include)
     assert result.compile("a_frag.sl").code == result.compile("b_frag.sl").code
+
+
+def test_the_comment_that_opens_a_header_stays_above_what_it_gains(imported):
+    header = "/*\nA notice.\n*/\n\nlayout(binding = SLOT) uniform sampler2D map;"
+    text = imported(f'#define SLOT 1\n#include "h.h"\nvoid main() {{ }}\n// file: h.h\n{header}').files["H.sl"]
+    assert text.startswith("/*\nA notice.\n*/\n\n[export] option SLOT: i32 = 0;\n\n[export] external")

@@ -83,9 +83,9 @@ class Environment:
 
     def adopt(self, header: Unit, condition: Condition) -> None:
         """Take what a module leaves, where it is included."""
-        for name, macro in _settings_of(header).items():
+        for name, setting in _settings_of(header).items():
             # Only the entry file can set an option, and for all its variants.
-            if self.fact(_SETTING + name) is not macro:
+            if self.fact(_SETTING + name) is not setting:
                 if not condition.is_always or self.fact(_SETTING + name) or self.fact(tested(name)):
                     raise Retry(settling(name))
         self.unit.facts.update(header.facts)

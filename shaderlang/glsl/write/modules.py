@@ -54,11 +54,11 @@ class _Writer:
         pieces = _merged([piece for each in context.module.declarations for piece in self._pieces(each)])
         # The comments that open the file stay first.
         start = next((index for index, each in enumerate(pieces) if each.lines), len(pieces))
-        opening, rest = self._joined(pieces[:start]), self._joined(pieces[start:])
-        first = pieces[start].declaration if start < len(pieces) else None
-        if first and first.before.endswith("\n\n"):
-            count = first.before.count("\n")
-            opening, rest = opening + rest[:count], rest[count:]
+        opening = self._joined(pieces[:start])
+        if start < len(pieces) and (first := pieces[start].declaration).before.endswith("\n\n"):
+            add_comment(opening, first.before)
+            pieces[start].declaration = attrs.evolve(first, before="")
+        rest = self._joined(pieces[start:])
         imports = [line for module, names in sorted(context.imports.items()) for line in _import_lines(module, names)]
         count = len(
             list(takewhile(lambda line: isinstance(line, Line) and "import * from" in line, dropwhile(not_, rest)))
