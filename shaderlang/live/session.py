@@ -6,6 +6,7 @@ import json
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -86,12 +87,28 @@ class Session:
         if not (program := analysis.program):
             return analysis.diagnostics
         try:
-            reflection = self._driver.reflection(program, self._stages(program, self._start.entries), [], Settings())
+            refusal = self._refusal(program, self._start.entries, self._start.request)
         except CompileError as error:
             return [*analysis.diagnostics, *error.diagnostics]
-        stages = {entry["stage"]: StageCode("", entry) for entry in reflection["entry_points"]}
-        plan(stages.get(VERTEX.name), stages[FRAGMENT.name], reflection["resources"], self._start.request, "wgsl")
+        if refusal and not self._is_of_the_shader(program, refusal):
+            raise GpuError(refusal)
         return analysis.diagnostics
+
+    def _is_of_the_shader(self, program: Program, refusal: str) -> bool:
+        """Whether it comes without the flags too."""
+        with suppress(CompileError):
+            return refusal == self._refusal(program, [], Request(self._start.request.size, None, [], [], Camera()))
+        return False
+
+    def _refusal(self, program: Program, entries: Sequence[str], request: Request) -> str | None:
+        """Why the still preview would not draw this. Raises `CompileError`."""
+        try:
+            reflection = self._driver.reflection(program, self._stages(program, entries), [], Settings())
+            stages = {entry["stage"]: StageCode("", entry) for entry in reflection["entry_points"]}
+            plan(stages.get(VERTEX.name), stages[FRAGMENT.name], reflection["resources"], request, "wgsl")
+        except GpuError as error:
+            return str(error)
+        return None
 
     def refresh(self) -> bool:
         """Whether a file has changed since the last call."""
@@ -175,6 +192,7 @@ class Session:
             "staging": staged.address,
             "code": {VERTEX.name: staged.plan.vertex.code} | code,
             "entries": [_entry_word(each) for each in fragments],
+            "named": self._named(program, choice.entries),
             "entry": _entry_word(stages[-1]),
         }
 
@@ -201,10 +219,13 @@ class Session:
         return {"listings": [{"title": title, "text": text} for title, text in texts.items()]}
 
     def _stages(self, program: Program, names: Sequence[str]) -> list[EntryPoint]:
+        return stages_to_draw(program, self._named(program, names))
+
+    def _named(self, program: Program, names: Sequence[str]) -> list[str]:
         """A name that an edit has removed is left out."""
         present = {word for each in program.entry_points for word in (each.name, _entry_word(each))}
         self._entries_seen |= present
-        return stages_to_draw(program, [name for name in names if name in present or name not in self._entries_seen])
+        return [name for name in names if name in present or name not in self._entries_seen]
 
     def _code(self, program: Program, stages: Sequence[EntryPoint], target: str, settings: Settings) -> Json:
         """By the stage."""

@@ -33,13 +33,16 @@ class Staging:
 
 
 def staging(reflection: Json, target: str, request: Request) -> Staging:
-    """A value or an image of the request that this variant lacks is left out. Raises `GpuError`."""
+    """A value, an image or a mesh of the request that this variant has no use for is left out. Raises `GpuError`."""
     stages = {entry["stage"]: StageCode("", entry) for entry in reflection["entry_points"]}
     fragment, resources = stages[FRAGMENT.name], reflection["resources"]
     shown = shown_output(fragment.entry)
     fillable = {each["name"] for each in resources if textures.takes_a_file(each)}
     files = [(name, path) for name, path in request.textures if name in fillable]
-    made = plan(stages.get(VERTEX.name), fragment, resources, attrs.evolve(request, values=(), textures=files), target)
+    own_vertex = stages.get(VERTEX.name)
+    takes_mesh = not own_vertex or bool(vertices.vertex_inputs(own_vertex.entry))
+    usable = attrs.evolve(request, values=(), textures=files, mesh=request.mesh if takes_mesh else None)
+    made = plan(own_vertex, fragment, resources, usable, target)
     vertex, blobs = made.vertex.entry, Blobs()
     given, reversed_light = _parsed(made, request.values), _parsed(made, made.light_reversed)
     following = list(_following_the_camera(made))
@@ -51,7 +54,7 @@ def staging(reflection: Json, target: str, request: Request) -> Staging:
         "hasStencil": bool(stencil_faces(vertex)),
         "reversesDepth": made.reverses_depth,
         "hasCamera": made.has_camera,
-        "takesMesh": VERTEX.name not in stages or bool(vertices.vertex_inputs(vertex)),
+        "takesMesh": takes_mesh,
         "buffers": [_buffer(each, made, blobs) for each in resources if "size" in each],
         "images": [_image(each, made, blobs) for each in made.resources if "image" in each],
         "vertexBuffers": [blobs.add(each) for each in made.vertex_buffers],

@@ -188,6 +188,9 @@ def test_each_value_and_option_has_a_control(server, api):
         eventually(lambda: np.testing.assert_allclose(page.picture()[0, 47, 1], 25.5, atol=1))
         page.select_option(named("Entry point"), "Other")
         assert page.shows_its_command("--entry Other")[0, 0].tolist() == [0, 255, 0]
+        server.save(CONTROLLED.replace("Other", "Another"))
+        page.says("#controls", "Another")
+        assert "--entry" not in page.command()
 
 
 def test_time_runs_pauses_and_scrubs(server, api):
@@ -196,6 +199,10 @@ def test_time_runs_pauses_and_scrubs(server, api):
         assert page.input_value("#time") == "0.25"
         page.click(named("Play"))
         eventually(lambda: np.testing.assert_(page.picture()[0, 47, 2] > 100))
+        server.save(CONTROLLED.replace("time", "tide"))
+        page.says("#controls", "Tide")
+        server.save(CONTROLLED)
+        page.says("#controls", "from the clock")
         page.press("canvas", "Space")
         assert page.is_visible(named("Play"))
         page.shows_its_command(f"look.time={float(page.input_value('#time')):g}")
@@ -229,6 +236,10 @@ def test_images_and_meshes_are_dropped(server, api):
         page.shows(boxed)
         page.select_option(named("Mesh"), "plane")
         assert differ(boxed, page.shows_its_command("--mesh plane"))
+        # A vertex stage without inputs has no use for the mesh.
+        server.save(KINDS["one channel, of flat inputs"])
+        page.shows(page.still())
+        assert "--mesh" not in page.command()
 
 
 def test_a_pixel_tells_its_value_and_what_was_printed(server, api, capsys):

@@ -10,10 +10,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
+import trimesh
 
 from shaderlang.cli import main
 from tests.judges.chromium import browser
-from tests.support.live import eventually
+from tests.support.live import eventually, serving
 
 PLAIN = "external { image: sampler2D } [entry(frag)] fn Main(uv: vec2) -> vec4 { return image.Sample(uv); }"
 
@@ -69,6 +70,18 @@ def test_it_serves_no_file_but_its_own(server):
     assert status == 200 and re.fullmatch(r"\w+\.obj", json.loads(kept)["key"])
 
 
+def test_a_dropped_mesh_cannot_name_another_file(server):
+    parts = trimesh.creation.box().export(file_type="gltf")
+    for name, content in parts.items():
+        (server.folder / name).write_bytes(content)
+    assert len(trimesh.load_mesh(server.folder / "model.gltf").faces) == 12
+    for start in [server.folder, f"{'../' * 20}{server.folder}"]:
+        model = json.loads(parts["model.gltf"])
+        for buffer in model["buffers"]:
+            buffer["uri"] = f"{start}/{buffer['uri']}"
+        assert request(server, "/files?kind=mesh&name=model.gltf", json.dumps(model))[0] == 400
+
+
 @pytest.mark.parametrize(
     ("path", "body"),
     [
@@ -91,17 +104,33 @@ def test_a_file_past_the_limit_is_refused_unread(server):
     assert request(server, "/files", "", Content_Length=str(2**30)) == (413, "a file may have 256 MiB")
 
 
+def has_problems(server, *messages):
+    def check():
+        found = json.loads(request(server, "/scene", "{}")[1])["problems"]
+        assert tuple(each["message"] for each in found) == messages
+
+    eventually(check)
+
+
 def test_a_shader_may_go_and_come_back(server):
-    def problems():
-        return [each["message"] for each in json.loads(request(server, "/scene", "{}")[1])["problems"]]
-
-    def is_gone():
-        assert problems() == ["cannot read `shader.sl`: No such file or directory"]
-
     (server.folder / "shader.sl").unlink()
-    eventually(is_gone)
+    has_problems(server, "cannot read `shader.sl`: No such file or directory")
     server.save(PLAIN)
-    assert problems() == []
+    has_problems(server)
+
+
+def test_it_starts_with_nothing_to_draw_and_follows_where_imports_lead(tmp_path):
+    (tmp_path / "shader.sl").write_text("[entry(frag)] fn Main() { }")
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "Near.sl").write_text("[export] const A = 1.0;")
+    with serving(tmp_path) as server:
+        has_problems(server, "`Main` writes no colour of floats, so there is nothing to show")
+        server.save("import A from Near; import B from Far; [entry(frag)] fn Main() -> f32 { return A + B; }")
+        has_problems(server, "cannot find the module `Near`", "cannot find the module `Far`")
+        (tmp_path / "shc.toml").write_text('[build]\ninclude = ["lib"]')
+        has_problems(server, "cannot find the module `Far`")
+        (tmp_path / "lib" / "other.sl").write_text("module Far; [export] const B = 1.0;")
+        has_problems(server)
 
 
 def test_it_works_in_the_frame_of_an_editor(server, tmp_path):

@@ -9,6 +9,8 @@ export class Clock {
     #seconds = 0;
     /** When it had `#seconds`, while it runs. */
     #since;
+    /** Whether it ran when an edit took the time from the shader. */
+    #resumes = false;
 
     constructor(onChange) {
         this.onChange = onChange;
@@ -32,7 +34,9 @@ export class Clock {
     enable(isEnabled) {
         for (const each of [this.button, this.scrubber, this.box]) each.disabled = !isEnabled;
         find("#bar").classList.toggle("timeless", !isEnabled);
-        if (!isEnabled) this.run(false);
+        const shouldRun = this.isRunning || this.#resumes;
+        this.#resumes = shouldRun && !isEnabled;
+        this.run(shouldRun && isEnabled);
     }
 
     toggle() {

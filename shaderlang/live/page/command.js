@@ -12,19 +12,20 @@ function textOf(leaf, number) {
     return leaf.kind === "bool" ? Boolean(number) : leaf.kind === "float" ? spelled(number) : number;
 }
 
-export function commandOf(start, wishes, { plan, orbits }, viewport, seconds) {
+/** `entries` are those of the wishes that the shader still has. */
+export function commandOf(start, wishes, entries, { plan, orbits }, viewport, seconds) {
     const words = ["shc", "preview", asPath(start.path), ...start.include.flatMap((each) => ["-I", asPath(each)])];
     for (const { name } of plan.options)
         if (wishes.options.has(name)) words.push("-D", `${name}=${wishes.options.get(name)}`);
-    for (const name of wishes.entries) words.push("--entry", name);
+    for (const name of entries) words.push("--entry", name);
     words.push("--size", viewport.size.join("x"));
     const { turn, rise, distance } = viewport.camera;
     const isMoved = orbits && viewport.isMoved;
     if (isMoved)
         words.push("--camera", [(turn + 360) % 360, rise, distance].map((each) => Number(each.toFixed(3))).join(","));
-    if (wishes.mesh) words.push("--mesh", asPath(wishes.mesh.name));
-    for (const { name } of plan.images)
-        if (wishes.textures.has(name)) words.push("--texture", `${name}=${wishes.textures.get(name).name}`);
+    if (wishes.mesh && plan.takesMesh) words.push("--mesh", asPath(wishes.mesh.name));
+    for (const { name, takesFile } of plan.images)
+        if (takesFile && wishes.textures.has(name)) words.push("--texture", `${name}=${wishes.textures.get(name).name}`);
     for (const leaf of plan.leaves) {
         // From another side, the still preview might judge the way of the light otherwise.
         const light = leaf.reversed && isMoved ? leaf.initial : undefined;

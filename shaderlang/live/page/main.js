@@ -22,6 +22,8 @@ class Preview {
     /** Whether the files on disk give the shader that is drawn, so that the server can make its probe. */
     #isCurrent = false;
     #hasTime = false;
+    /** The entry points that were asked for, and are drawn. */
+    #named = [];
     /** By the paths of the light directions: whether they point the other way. */
     #reversals = new Map();
 
@@ -41,7 +43,8 @@ class Preview {
             redraw();
         };
         find("#copy").onclick = () =>
-            renderer.stage && copy(commandOf(start, this.wishes, renderer.stage, this.viewport, this.clock.seconds));
+            renderer.stage &&
+            copy(commandOf(start, this.wishes, this.#named, renderer.stage, this.viewport, this.clock.seconds));
         follow(reload, () => showStatus("error", "Disconnected"));
     }
 
@@ -92,6 +95,7 @@ class Preview {
             await this.renderer.load(scene);
             const { stage } = this.renderer;
             this.#isCurrent = this.#due.picture = true;
+            this.#named = scene.named;
             this.#startClock(stage.timeLeaf);
             await this.#turnLight(stage.plan.leaves.filter((leaf) => leaf.reversed));
             this.viewport.allowOrbit(stage.orbits);
