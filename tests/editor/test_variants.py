@@ -51,6 +51,15 @@ def test_an_option_without_a_default_takes_a_value_that_is_built(editor):
     assert "= 3" in editor.ask("hover").contents.value
 
 
+def test_the_definitions_give_the_variant_that_is_shown(editor):
+    build(editor, "options = { Fog = true }\nvariants = [{ Count = 3 }]")
+    uri = editor.open(f"option Count: u32;\n{SHADER}").uri("main.sl")
+    editor.command("variant", uri, {"Steps": 2})
+    assert sorted(editor.command("definitions", uri)) == ["Count=3", "Fog=true", "Steps=2"]
+    with pytest.raises(JsonRpcException, match="at most 1 argument"):
+        editor.command("definitions", uri, "more")
+
+
 def test_hover_and_completion_work_in_code_that_is_off(editor):
     text = editor.open(SHADER.replace("let haze", "let §haze")).ask("hover").contents.value
     assert "let haze: vec3" in text and "`Thick=true` and `Fog=true`" in text

@@ -85,7 +85,7 @@ def test_the_picker_adds_to_earlier_choices_and_resets_them(run):
 
 def test_a_preview_has_the_shown_variant_and_ends_with_its_panel(run, folder):
     steps = ["openPreview", "waitForPanel", "openPreview", "codeAction", "openPreview", "waitForPanel", "closePanel"]
-    seen = run(*steps, shc=PREVIEWER, settings={"options": {"Fog": True, "Other": 1}, "include": ["lib"]})
+    seen = run(*steps, shc=PREVIEWER, settings={"include": ["lib"]})
     start, end = ["preview", "--live", "--no-open", "-DFog=true"], ["-I", "lib", str(folder / "a.sl")]
     started = [json.loads(line) for line in (folder / "started").read_text().splitlines()]
     assert started == [[*start, *end], [*start, "-DSteps=4", *end]]

@@ -1,7 +1,8 @@
 // The variant picker in the status bar.
 const vscode = require("vscode");
-const { setting, showError } = require("./program");
+const { showError } = require("./program");
 
+const DEFINITIONS = "shaderlang.definitions";
 const LIST = "shaderlang.options";
 const SWITCH = "shaderlang.variant";
 
@@ -35,17 +36,13 @@ class Variants {
   }
 
   /** `NAME=VALUE` for each of a file's options that is not left to its default. */
-  async definitions(uri) {
-    const given = { ...setting("options"), ...this.#chosen.get(uri) };
-    const declared = new Set((await this.#options(uri)).map(({ name }) => name));
-    return Object.entries(given)
-      .filter(([name, value]) => declared.has(name) && value !== null)
-      .map(spelled);
+  definitions(uri) {
+    return this.#list(DEFINITIONS, uri);
   }
 
   async pick() {
     const uri = activeShader();
-    const options = await this.#options(uri);
+    const options = await this.#list(LIST, uri);
     if (!options.length) {
       vscode.window.showWarningMessage("This needs an SL file with options, and a running language server.");
       return;
@@ -77,15 +74,15 @@ class Variants {
     return this.#refresh();
   }
 
-  /** None, if the server cannot say: the file may just have been deleted. */
-  async #options(uri) {
-    return uri && this.#server.isRunning ? this.#server.execute(LIST, uri).catch(() => []) : [];
+  /** Empty, if the server cannot say: the file may just have been deleted. */
+  async #list(command, uri) {
+    return uri && this.#server.isRunning ? this.#server.execute(command, uri).catch(() => []) : [];
   }
 
   async #refresh() {
     const turn = ++this.#refreshes;
     const uri = activeShader();
-    const options = await this.#options(uri);
+    const options = await this.#list(LIST, uri);
     if (turn !== this.#refreshes) {
       return;
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import inspect
 import logging
 import sys
 import time
@@ -16,6 +17,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from shaderlang import limits
+from shaderlang.diagnostics.wording import count
 from shaderlang.editor.server import completion, generated, navigation, rename, semantic_tokens, symbols, variants
 from shaderlang.editor.server.diagnostics import Board
 from shaderlang.editor.server.formatting import formatting
@@ -49,6 +51,7 @@ FEATURES: dict[str, tuple[Feature, object]] = {
     lsp.WORKSPACE_SYMBOL: (symbols.workspace_symbols, None),
 }
 COMMANDS: dict[str, Feature] = {
+    "shaderlang.definitions": variants.definitions,
     "shaderlang.generate": generated.generate,
     "shaderlang.options": variants.options,
     "shaderlang.targets": generated.targets,
@@ -115,7 +118,11 @@ class Server(LanguageServer):
             self.command(name)(self._answering(command))
 
     def _answering(self, feature: Feature) -> Feature:
+        most = len(inspect.signature(feature).parameters) - 1
+
         def answer(*arguments):  # type: ignore[no-untyped-def]  # pygls would convert arguments to their annotation
+            if len(arguments) > most:
+                raise JsonRpcInvalidParams(f"this takes at most {count(most, 'argument')}")
             try:
                 self.files.forget_if_full()
                 result = feature(self.files, *arguments)

@@ -28,9 +28,7 @@ _LONGEST_LINE = 2**30
 
 def options(workspace: Workspace, uri: object = None) -> list[dict[str, object]]:
     """Each option of a file, with its value in the variant that is shown and the values that can be listed."""
-    if not isinstance(uri, str):
-        raise JsonRpcInvalidParams("the argument is a file's URI")
-    path = path_of(uri)
+    path = _path_of_argument(uri)
     snapshot = workspace.resolver(path).snapshot
     space, linked = workspace.option_space(path), snapshot.analysis.linked
     values = {each.name: spell(each.value) for each in (linked.options if linked else ())}
@@ -42,6 +40,18 @@ def options(workspace: Workspace, uri: object = None) -> list[dict[str, object]]
         }
         for name in declared_options(snapshot.module)
     ]
+
+
+def definitions(workspace: Workspace, uri: object = None) -> list[str]:
+    """What `-D` must be given for the variant that is shown."""
+    shown = workspace.resolver(_path_of_argument(uri)).snapshot.options
+    return [f"{name}={text}" for name, text in shown.items() if text != ANY_TYPE]
+
+
+def _path_of_argument(uri: object) -> str:
+    if not isinstance(uri, str):
+        raise JsonRpcInvalidParams("the argument is a file's URI")
+    return path_of(uri)
 
 
 def switch(workspace: Workspace, uri: object = None, chosen: object = None) -> list[dict[str, object]]:

@@ -90,6 +90,7 @@ const vscode = {
 };
 
 const REPLIES = {
+  "shaderlang.definitions": ["Fog=true"],
   "shaderlang.targets": ["wgsl"],
   "shaderlang.generate": [{ name: "a.wgsl", text: "code" }],
   "shaderlang.options": [
@@ -120,7 +121,10 @@ Module._load = (name, ...rest) =>
 /** The steps that are not commands. */
 const ACTIONS = {
   closePanel: () => seen.panels.at(-1).dispose(),
-  codeAction: () => middleware.executeCommand("shaderlang.variant", [`${document.uri}`, { Steps: 4 }], never),
+  codeAction() {
+    REPLIES["shaderlang.definitions"].push("Steps=4");
+    return middleware.executeCommand("shaderlang.variant", [`${document.uri}`, { Steps: 4 }], never);
+  },
   async waitForPanel() {
     while (!seen.panels.at(-1).webview.html && !seen.panels.at(-1).isClosed) await setTimeout(10);
   },
