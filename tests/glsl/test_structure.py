@@ -309,3 +309,9 @@ def test_the_comment_that_opens_a_header_stays_above_what_it_gains(imported):
     header = "/*\nA notice.\n*/\n\nlayout(binding = SLOT) uniform sampler2D map;"
     text = imported(f'#define SLOT 1\n#include "h.h"\nvoid main() {{ }}\n// file: h.h\n{header}').files["H.sl"]
     assert text.startswith("/*\nA notice.\n*/\n\n[export] option SLOT: i32 = 0;\n\n[export] external")
+
+
+def test_a_lost_side_may_have_declared_what_a_later_one_uses(imported):
+    result = imported("void main()\n{\n#ifdef A\nint x = 1; missing();\n#endif\n#ifdef A\nx++;\n#endif\n}")
+    assert [each.code for each in result.diagnostics] == ["glsl-side-lost"]
+    result.compile("a_frag.sl")

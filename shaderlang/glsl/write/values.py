@@ -189,7 +189,8 @@ class Values:
         if variable.module is None and variable.value:
             # A function's constant, in the type of a struct that has moved out of it.
             return self.code(variable.value).within(POSTFIX)
-        return context.symbol(variable)
+        # A local without a declaration is of a side that has been lost.
+        return context.symbol(variable) if variable.module else field_name(variable.name)
 
     def siblings(self, values: Sequence[Value], is_placed: bool = False) -> list[Code]:
         """Values that SL gives one scalar: a typed one among them places the others."""
