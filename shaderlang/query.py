@@ -262,13 +262,13 @@ class Session(Report):
         return tuple(dict.fromkeys(inherited + self.diagnostics))
 
     def _recall(self, key: Key) -> Answer | None:
-        node = self.memo.varying.get(key)
+        node, given, answers = self.memo.varying.get(key), self._given, self._answers
         while type(node) is _Fork:
             if node.option is not None:
-                node = node.branches.get(self._given.get(node.option))
+                node = node.branches.get(given.get(node.option))
                 continue
             # What a fork asks depends on an option, so its answer is not among the fixed ones.
-            answer = self._answers.get(node.question) or self._work_out(node.question)
+            answer = answers.get(node.question) or self._work_out(node.question)
             if answer is _RUNNING:
                 return None
             node = node.branches.get(answer.token)

@@ -9,7 +9,7 @@ from typing import Final, TypeAlias
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.features import Feature
-from shaderlang.ir.operation import Operation
+from shaderlang.ir.operation import Operation, Purity
 from shaderlang.ir.stages import Ability
 from shaderlang.ir.tree import (
     STORAGE_SPACES,
@@ -114,14 +114,20 @@ class PixelWork:
         operands = node.operands()
         if not operands and not isinstance(node, Call):
             return 0
-        if node not in self._known:
-            self._known[node] = self.own(node) | self.of_values(operands)
-        return self._known[node]
+        work = self._known.get(node)
+        if work is None:
+            work = self.own(node)
+            for operand in operands:
+                work |= self.of_value(operand)
+            self._known[node] = work
+        return work
 
     def own(self, node: Value) -> Work:
         """What a value does once its operands have been evaluated."""
         if isinstance(node, Apply):
             work = DERIVATIVE if is_derivative(node.operation) else 0
+            if node.operation.purity is Purity.PURE and not node.operation.writes:
+                return work
         elif isinstance(node, Call):
             work = self._of_call(node.callee)
         else:

@@ -63,3 +63,57 @@ def test_a_second_variant_rewrites_only_what_differs(target, monkeypatch):
     )
     compiler.compile_source(SOURCE, target=target)
     assert "Main" in rewritten and rewritten.isdisjoint(["Next", "Sum", "Third", "Colour"])
+
+
+# Each option changes something outside `Shade`: a slot, a name that it would take, or what feeds it.
+PAIR = """
+option HasEarlier: bool = false;
+option TakesName: bool = false;
+option GivesMore: bool = false;
+option Bends: bool = false;
+
+struct Out { [builtin(position)] at: vec4, uv: vec2, [cond(GivesMore)] more: vec4 }
+struct In { uv: vec2, [builtin(primitive_index)] primitive: u32 }
+
+external
+{
+    [cond(HasEarlier), set(1)] heights: sampler2D[f32],
+    [set(2)] albedo: sampler2D[f32],
+    [cond(TakesName), set(3)] tint: uniform[vec4],
+}
+
+[entry(vert)]
+fn Place(at: vec4) -> Out
+{
+    let result: Out;
+    result.at = at;
+    const if (Bends) { result.at.x += at.y; }
+    const if (TakesName) { result.at += tint; }
+    return result;
+}
+
+fn Shaded(uv: vec2) -> vec4 { let _tint = albedo.Sample(uv); return _tint * _tint; }
+
+[entry(frag)]
+fn Shade(given: In) -> vec4 { return Shaded(given.uv) * f32(given.primitive); }
+"""
+
+
+@pytest.mark.parametrize("target", ["glsl", "hlsl", "msl", "wgsl"])
+@pytest.mark.parametrize("option", ["HasEarlier", "TakesName", "GivesMore", "Bends"])
+def test_a_stage_follows_what_it_sees_of_the_rest_of_its_program(target, option):
+    source = PAIR if target == "hlsl" else PAIR.replace("[builtin(primitive_index)] ", "")
+    compiler = shaderlang.Compiler()
+    for value in (False, True, False):
+        arguments = {"options": {option: value}, "target": target, "stage": "frag"}
+        assert compiler.compile_source(source, **arguments).code == shaderlang.compile_source(source, **arguments).code
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_stage_is_not_made_again_for_a_change_that_it_does_not_see(target):
+    source, compiler = PAIR.replace("[builtin(primitive_index)] ", ""), shaderlang.Compiler()
+    first, second = (
+        compiler.compile_source(source, options={"Bends": value}, target=target, stage="frag").code
+        for value in (False, True)
+    )
+    assert first is second

@@ -80,7 +80,9 @@ class Summary(Traverser):
                 fields.add(step)
                 if step.attributes.spans and BUILTIN in step.attributes:
                     self.builtin_fields.setdefault(step, node.span)
-            elif isinstance(step, ByteOffset):
+                container = step.type
+                continue
+            if isinstance(step, ByteOffset):
                 self.value(step.offset)
             elif not isinstance(step, Constant):
                 self.value(step)
@@ -113,7 +115,7 @@ class Summary(Traverser):
             if index in written:
                 self._write(argument)
             else:
-                self.value(argument)
+                argument.accept(self)
 
     def visit_construct(self, node: tree.Construct) -> None:
         if isinstance(node.type, Struct):

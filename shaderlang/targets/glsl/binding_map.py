@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from shaderlang.ir.host_layout import HostLayoutTypes, Rules
 from shaderlang.ir.stages import FRAGMENT, VERTEX
@@ -57,6 +57,13 @@ class GlslBindingMap(BindingMap):
 
     def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
         return variable, *self.combined.get(variable, {}).values()
+
+    def outline(self, entry: EntryPoint) -> tuple[Hashable, ...] | None:
+        shared = super().outline(entry)
+        return shared and (*shared, self.version(entry), self.locates_varyings(entry), *self.io_names(entry).values())
+
+    def outline_of(self, variable: Variable) -> Hashable:
+        return super().outline_of(variable), *self.combined.get(variable, {}).items()
 
     def version(self, entry: EntryPoint) -> Version:
         if self._version or not self._is_es:

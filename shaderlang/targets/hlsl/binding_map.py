@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import ALIASED, BLEND_INDEX, PER_VERTEX
@@ -12,6 +12,7 @@ from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import AccelerationStructure, BufferArray, Image, Sampler, innermost
 from shaderlang.link.numbering import location_count
 from shaderlang.link.program import EntryPoint, Program, Resource
+from shaderlang.targets.hlsl.signatures import declaring_feeder
 from shaderlang.targets.hlsl.tables import LATER_NAMES, RESERVED
 from shaderlang.targets.text.binding_map import BindingMap, count, repacked, take_run
 
@@ -56,6 +57,13 @@ class HlslBindingMap(BindingMap):
 
     def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
         return self.raw_buffers.get(variable, variable), self.samplers.get(variable)
+
+    def outline(self, entry: EntryPoint) -> tuple[Hashable, ...] | None:
+        shared = None if self.raw_buffers else super().outline(entry)
+        return shared and (*shared, declaring_feeder(self.program, entry))
+
+    def outline_of(self, variable: Variable) -> Hashable:
+        return super().outline_of(variable), self.spaces[variable]
 
     def _pack(self) -> None:
         """Class by class in the order of sets and bindings. Only where a class then overflows do stages share."""

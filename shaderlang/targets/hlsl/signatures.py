@@ -64,6 +64,13 @@ def _feeder(program: Program, entry: EntryPoint) -> EntryPoint | None:
     return feeders[0] if len(feeders) == 1 else None
 
 
+def declaring_feeder(program: Program, entry: EntryPoint) -> EntryPoint | None:
+    """The stage before a fragment stage, if that may have to declare its outputs too."""
+    feeder = _feeder(program, entry)
+    has_trailing = any(each.builtin in _TRAILING for each in entry.io.inputs)
+    return feeder if feeder and (has_trailing or feeder.stage is MESH) else None
+
+
 def _is_in_struct(io: IoVariable) -> bool:
     """Whether a builtin input comes from the stage before."""
     return io.builtin in (POSITION, FRAG_COORD, *DISTANCES) or (io.builtin in _TRAILING and io.stage is FRAGMENT)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir.build import NOWHERE
@@ -59,6 +59,10 @@ class MslBindingMap(BindingMap):
     def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
         is_measured = ops.ARRAY_SIZE in entry.operations and variable.type.is_unsized and variable.layout
         return variable, self.samplers.get(variable), self.sizes if is_measured else None
+
+    def outline(self, entry: EntryPoint) -> tuple[Hashable, ...] | None:
+        shared = super().outline(entry)
+        return shared and (*shared, self.slots.get(self.sizes))
 
     def overruns(self, entry: EntryPoint) -> dict[Variable, Variable]:
         """Those of its `arguments` that lie past the end of their table."""

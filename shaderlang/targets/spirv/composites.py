@@ -89,9 +89,9 @@ def insert(builder: Builder, base: Instruction, index: int, part: Instruction) -
         and len(type.operands) <= _MOST_REBUILT_PARTS
         and base.op in (*_MADE_OF_PARTS, Op.ConstantNull)
     ):
-        return construct(
-            builder, type, [part if i == index else extract(builder, base, i) for i in range(len(type.operands))]
-        )
+        parts = list(map(builder.pool.null, type.operands) if base.op == Op.ConstantNull else base.operands)
+        parts[index] = part
+        return construct(builder, type, parts)
     return builder.pure(Op.CompositeInsert, type, part, base, index)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from shaderlang.diagnostics import Report, Reported
@@ -24,6 +24,7 @@ from shaderlang.targets import Backend, Naming, Settings
 from shaderlang.targets.text.binding_map import BindingMap, count
 from shaderlang.targets.text.features import HELP, Uses, uses_of
 from shaderlang.targets.text.limits import Limits, floored_extents, two_way_samplers
+from shaderlang.targets.text.namer import has_kin
 from shaderlang.targets.text.syntax import BINARY_OPERATORS, PREFIX_OPERATORS
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ class TextBackend(Backend, Generic[P]):
         self.polyfills = Library()
         self.discarding = self.make_discarding()
         self._kept: defaultdict[Hashable, Rewrites] = defaultdict(Rewrites)
+        #: By entry points and their outlines: the latest text, and the names that it kept clear of.
+        self._texts: dict[Hashable, tuple[str, Set[str]]] = {}
         self._latest: P | None = None
 
     @abstractmethod
@@ -97,8 +100,21 @@ class TextBackend(Backend, Generic[P]):
         if report.diagnostics:
             raise Reported
         self.support.refuse_unanswered(entry_points, report)
+        return self._text(bindings, entry_points)
+
+    def _text(self, bindings: P, entry_points: Sequence[EntryPoint]) -> str:
+        """That of an earlier variant, if the two differ only in what these entry points do not see."""
+        outlines, taken = list(map(bindings.outline, entry_points)), bindings.namer.visible.keys()
+        key = (*entry_points, *outlines)
+        if key in self._texts:
+            text, taken_then = self._texts[key]
+            if not any(has_kin(text, name) for name in taken ^ taken_then):
+                return text
         module, layouts = self._lowered(bindings, entry_points)
-        return self.print(module, bindings, layouts)
+        text = self.print(module, bindings, layouts)
+        if all(outlines):
+            self._texts[key] = text, taken
+        return text
 
     def _lowered(self, bindings: P, entry_points: Sequence[EntryPoint]) -> tuple[Module, BufferLayouts]:
         module, layouts = Module(entry_points), self.buffer_layouts(bindings)

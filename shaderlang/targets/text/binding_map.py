@@ -5,13 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from shaderlang.ir.build import type_word
 from shaderlang.ir.features import Feature
 from shaderlang.ir.images import sampler_type, with_image_kind
-from shaderlang.ir.stages import FRAGMENT
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import COMPARISON_STATE, Array, Struct, Type, innermost
 from shaderlang.link.bindings import seen_by
@@ -59,6 +59,25 @@ class BindingMap(ABC):
 
     def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
         return variable, self.samplers.get(variable)
+
+    def outline(self, entry: EntryPoint) -> tuple[Hashable, ...] | None:
+        """All that the text of an entry point takes from its program, besides the names that it must keep clear of.
+
+        `None` where that is more than can be listed. A target whose passes or printer read more must add it.
+        """
+        if self.namer.has_clashed or entry.stage not in (VERTEX, FRAGMENT, COMPUTE):
+            return None
+        named = [*seen_by(self.program, entry), *entry.as_written.globals]
+        bound = {each for variable in named for each in self.bound_for(variable, entry)}
+        return (
+            self.entry_names[entry],
+            self.program.feeds_rasterizer(entry),
+            *map(self.interpolation, entry.io.outputs),
+            *[self.outline_of(each.variable) for each in self.resources if each.variable in bound],
+        )
+
+    def outline_of(self, variable: Variable) -> Hashable:
+        return self.names.get(variable), variable.type, self.slots.get(variable)
 
     def uses(self, entry: EntryPoint) -> Uses:
         """Dead calls count."""

@@ -41,6 +41,12 @@ def reserved(keywords: str, predeclared: str, types: str, prefixes: str) -> Rese
     )
 
 
+def has_kin(text: str, name: str) -> bool:
+    """Whether a text holds a name, or one that differs from it only by the suffixes of a `Namer`."""
+    stem = re.sub(r"(_\d*)+$", "", name)
+    return stem in text and re.search(rf"\b{re.escape(stem)}(_\d*)*\b", text) is not None
+
+
 class Namer:
     """No name hides another, so that code can move between scopes, but scopes side by side may use the same."""
 
@@ -52,6 +58,11 @@ class Namer:
         self._scopes: list[list[str]] = []
         #: For each stem, a suffix below which all are taken.
         self._suffixes: dict[str, int] = {}
+
+    @property
+    def has_clashed(self) -> bool:
+        """Whether a visible name has needed a suffix."""
+        return bool(self._suffixes)
 
     def claim(self, preferred: str) -> str:
         """A name outside functions. It may be asked for at any time."""

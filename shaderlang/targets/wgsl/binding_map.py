@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from shaderlang.ir.attributes import SEALED, SET
 from shaderlang.ir.tree import Variable
 from shaderlang.link.program import Program, Resource
@@ -48,6 +50,9 @@ class WgslBindingMap(BindingMap):
             return resource.block.get(SET, 0)
         sealed = {each.set for each in self.resources if SEALED in each.block}
         return min(set(range(len(sealed) + 1)) - sealed)
+
+    def outline_of(self, variable: Variable) -> Hashable:
+        return super().outline_of(variable), self.groups[variable]
 
     def naming(self) -> Naming:
         naming = super().naming()
