@@ -123,7 +123,7 @@ class Recovery:
     def _open_brackets(self) -> list[int]:
         """The brackets on the parser's stack that have no partner yet, innermost last."""
         opened: list[int] = []
-        for value in reversed(list(self.parser.values())):
+        for value in list(self.parser.values())[::-1]:
             if type(value) is int and self.kinds[value] in ("(", "[", "{"):
                 opened.append(value)
             elif type(value) is int and self.kinds[value] in (")", "]", "}") and opened:
