@@ -11,6 +11,7 @@ from functools import cached_property
 
 import attrs
 
+from shaderlang.check.declarations.members import operator_of
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.check.resolutions import Template, TemplateFamily
 from shaderlang.editor.arguments import pairs_for
@@ -136,11 +137,25 @@ class SyntacticResolver(TopLevel):
         holders = [each for each in self.named(base, scope) if each.kind in ("module", "block", "enum")]
         if holders:
             return [member for holder in holders for member in self._static_members(holder)]
-        types = self.bounded(self.named(base, scope)) if not isinstance(base, ast.Call) else []
+        named = [*self.named(base, scope), *self._struct_parameters(base, scope)]
+        types = self.bounded(named) if not isinstance(base, ast.Call) else []
         found = [method for each in types for method in self.methods(each)]
         for type in self.types(base, scope):
             found += [*self._children(type), *self.methods(type)] if type.kind == "struct" else self.methods(type)
         return list(dict.fromkeys(found))
+
+    def _struct_parameters(self, node: ast.Expression, scope: Scope) -> list[Symbol]:
+        """For the `M` of `impl Wet[M]`, that parameter of the struct, whose bounds it has."""
+        impl = scope.owner.node if scope.owner else None
+        if not isinstance(impl, ast.Impl) or not isinstance(impl.target, ast.Index):
+            return []
+        return [
+            symbol
+            for struct in self.named(impl.target, Scope(scope.namespace))
+            if isinstance(struct.node, ast.Struct)
+            for parameter, argument in zip(struct.node.generics, impl.target.arguments)
+            if argument.spelling == node.spelling and (symbol := self.snapshot.symbol_at(parameter.name))
+        ]
 
     def parameters(self, callee: Symbol, has_receiver: bool = False) -> list[Symbol]:
         """What the arguments of a call are for: a function's parameters, or a struct's fields."""
@@ -253,8 +268,10 @@ class SyntacticResolver(TopLevel):
             return [each for arm in arms for each in self._types_written(arm, scope)]
         if isinstance(node, ast.Index):
             return self._elements(node.base, scope)
-        if isinstance(node, ast.Binary) and node.operator == "+":
-            return [each for each in self._types_written(node.left, scope) if self._arguments([each], "pointer")]
+        if isinstance(node, ast.Binary):
+            left = self._types_written(node.left, scope) if node.operator == "+" else []
+            pointers = [each for each in left if self._arguments([each], "pointer")]
+            return [*pointers, *self._operator_results(node, scope)]
         if isinstance(node, ast.Call):
             return self._results(node, scope)
         symbols = self.followed(self.declarations(node, scope))
@@ -262,6 +279,15 @@ class SyntacticResolver(TopLevel):
         if isinstance(node, ast.Member) and (arguments := self._generic_arguments(node.base, scope)):
             return [attrs.evolve(each, arguments=arguments) for each in declared]
         return declared
+
+    def _operator_results(self, node: ast.Binary, scope: Scope) -> list[Written]:
+        methods = [method for type in self.types(node.left, scope) for method in self.methods(type)]
+        return [
+            Written(each.node.result.type, each.scope)
+            for each in methods
+            if each.item and operator_of(each.item) == node.operator and isinstance(each.node, ast.Function)
+            if len(each.node.parameters) == 2 and each.node.result and each.node.result.type
+        ]
 
     def _results(self, call: ast.Call, scope: Scope) -> list[Written]:
         """The result type of each function that may be called; or, for a constructor, the type that it names."""

@@ -10,6 +10,7 @@ from shaderlang.editor.snapshot import Snapshot
 from shaderlang.editor.syntactic import SyntacticResolver
 from shaderlang.ir.types import BOOL
 from shaderlang.project.discovery import include_folders
+from shaderlang.syntax import ast
 from tests.editor.programs import ROOT
 
 #: Each folder, and how many mentions in it the checker must at least have an answer for.
@@ -53,8 +54,9 @@ def compare(snapshot):
                 expected = {as_written(each, written) for each in answer}
                 # The syntax also gives the declarations of other variants.
                 found = {each for each in written if each in expected or exists(each)}
-                # Nor can it tell overloads apart by their types.
-                if len(found) > len(expected) and all(each.item and each.item.may_be_overloaded for each in found):
+                # Nor can it tell overloads, or their named arguments, apart by their types.
+                are_overloads = all(each.item and each.item.may_be_overloaded for each in found)
+                if len(found) > len(expected) and (are_overloads or isinstance(mention.context, ast.Call)):
                     found &= expected
                 compared.add((mention.name.source.path, mention.name.start))
                 if found != expected:

@@ -79,8 +79,8 @@ WRONG_IN_ONE = {
         f"[cond(A)] {TASK} {{ }} [cond(B && C)] {mesh('', more=', it: task_payload[u32]')}",
     ],
     "binding-collision": [
-        "external { [aliased, binding(0), cond(A)] a: storage[f32],"
-        "[aliased, binding(0), cond(B)] b: const_select(C, uniform[u32], storage[u32]) }"
+        "external { [aliased(any), binding(0), cond(A)] a: storage[f32],"
+        "[aliased(any), binding(0), cond(B)] b: const_select(C, uniform[u32], storage[u32]) }"
         "fn First() -> f32 { const if (A) return a; return 0; }" + frag("const if (B) return First() + f32(b);"),
         "external { [aliased, binding(0), cond(A)] a: sampled2D, [cond(B), binding(C ? 0 : 1)] c: sampled2D }",
     ],

@@ -212,7 +212,7 @@ def test_debugging_asks_no_more_of_the_device():
         let loaded = x + 1;
         loaded = far[0];
         let unread = x * 3;
-        res += f32(byte) + f32(packed.half);
+        res += f32(byte) + f32(packed.half) + x;
     }"""
     code = compiled(source, debug=True)
     assert spirv.capabilities(code) == spirv.capabilities(compiled(source))

@@ -77,6 +77,12 @@ NEEDS = [
     (fragment("f32(x)", "x: f16"), "StorageInputOutput16", HALVES),
     (fragment("line.Sample(0)"), "Sampled1D", {}),
     (fragment("row.Read(0)"), "Image1D", {}),
+    (fragment("plain.Gather(res.xy, 0, offset: ivec2(res.zw))"), "ImageGatherExtended", {}),
+    (
+        "external { ms: texture2D_ms_array[f32, readonly, rgba8] }" + fragment("ms.Read(ivec3(0), 0)"),
+        "StorageImageMultisample ImageMSArray",
+        {},
+    ),
     (fragment("cubes.Sample(res)"), "SampledCubeArray", {}),
     (fragment("faces.Read(ivec3(0))"), "ImageCubeArray", {}),
     (fragment("pair.Read(ivec2(0))"), "StorageImageExtendedFormats", {}),
