@@ -12,7 +12,7 @@ from shaderlang.project.config import Project
 from shaderlang.version import __version__
 
 #: The folders of the package that no output depends on. The import contract keeps them above the build.
-_WITHOUT_SAY = ("cli", "editor", "glsl", "gpu")
+_WITHOUT_SAY = ("cli", "editor", "glsl", "gpu", "live")
 #: With those of the parts of the bindings that are written by hand.
 _CODE_EXTENSIONS = (".py", ".sl", ".h", ".rs", ".ts")
 

@@ -215,7 +215,7 @@ NEEDS = [
 
 def assert_reassembles(source, environment="vulkan1.1", **arguments):
     code = compiled(source, environment, **arguments)
-    text = shaderlang.compile_source(source, target="spv-asm", target_env=environment, **arguments).code
+    text = shaderlang.compile_source(source, target="spv-asm", target_env=environment, include=INCLUDE, **arguments).code
     again = spirv.assemble(text, environment)
     # The third word names the tool.
     assert (again[:8], again[12:]) == (code[:8], code[12:])
