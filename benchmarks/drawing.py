@@ -6,6 +6,7 @@ import time
 import numpy as np
 
 from tests.judges.vulkan import Attribute, Buffer, Image, Sampler, VertexBuffer, draw
+from tests.judges.vulkan.worker import in_worker
 
 #: Members that need more than any number from 0.2 to 0.9. A list has a value for each element.
 _VALUES = {
@@ -86,13 +87,19 @@ def picture(stages, reflection, size=64, instances=1):
     return draw(stages, resources, size=(size, size), vertex_buffers=list(_vertex_buffers()), instances=instances).color
 
 
+@in_worker
+def _driver_time():
+    """The driver runs in the judge's own process."""
+    return time.process_time()
+
+
 def seconds(contenders, reflection, rounds=7, size=256, instances=24):
     """The CPU time of drawing alone: that of many instances less that of one, which holds the driver's compile."""
 
     def spent(stages, count):
-        start = time.process_time()
+        start = _driver_time()
         picture(stages, reflection, size, count)
-        return time.process_time() - start
+        return _driver_time() - start
 
     samples = [[spent(stages, instances + 1) - spent(stages, 1) for stages in contenders] for _ in range(rounds)]
     return [statistics.median(each) for each in zip(*samples)]

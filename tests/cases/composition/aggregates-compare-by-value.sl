@@ -13,6 +13,8 @@ external { [binding(0)] args: storage[Inputs, readonly], [binding(1)] res: stora
 
 fn Make(x: f32, n: i32) -> Outer { return Outer(array(Inner(), Inner(bvec2(true, n > 0), mat2(1, 2, 3, x))), n); }
 
+fn Halving(x: f32, label: i32) -> array[Angle, 2] { return array(Angle(x, 1), Angle(x / 2, label)); }
+
 [entry(comp), workgroup(1)]
 fn main()
 {
@@ -21,7 +23,7 @@ fn main()
     res[2] = u32(Make(args.none, 3) != Make(args.none, 3));
     res[3] = u32(Make(1, args.n) == Make(1, 4));
     res[4] = u32(mat2(args.zero) == mat2(0));
-    res[5] = u32(array(Angle(args.one, 1), Angle(args.one / 2, 2)) == array(Angle(3, 3), Angle(2.5, 4)));
-    res[6] = u32(array(Angle(args.one, 0)) == array(Angle(0.25, 0)));
+    res[5] = u32(Halving(args.one, 2) == array(Angle(3, 3), Angle(2.5, 4)));
+    res[6] = u32(Halving(args.one, 0) == Halving(0.25, 0));
     res[7] = u32(array(args.n, 1) != array(3, 2));
 }

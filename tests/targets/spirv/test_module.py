@@ -14,7 +14,7 @@ from shaderlang.targets.spirv import module
 from shaderlang.targets.spirv.instructions import Code
 from shaderlang.targets.spirv.spec import Capability
 from tests.judges import spirv
-from tests.support.cases import CASES, load_cases
+from tests.support.cases import CASES, INCLUDE, load_cases
 from tests.support.operations import operation_case
 from tests.targets.spirv.running import compiled, declared, listing
 
@@ -215,7 +215,9 @@ NEEDS = [
 
 def assert_reassembles(source, environment="vulkan1.1", **arguments):
     code = compiled(source, environment, **arguments)
-    text = shaderlang.compile_source(source, target="spv-asm", target_env=environment, include=INCLUDE, **arguments).code
+    text = shaderlang.compile_source(
+        source, target="spv-asm", target_env=environment, include=INCLUDE, **arguments
+    ).code
     again = spirv.assemble(text, environment)
     # The third word names the tool.
     assert (again[:8], again[12:]) == (code[:8], code[12:])
