@@ -71,6 +71,12 @@ class Tab:
         self._page, self._wait = page, wait
         #: Uncaught errors, and the console's warnings and errors, among which are those of WebGPU and WebGL.
         self.complaints = []
+        wait(self._listen())
+
+    async def _listen(self):
+        """These send messages too, and Playwright may be used from its own thread alone."""
+        page = self._page
+        page.set_default_timeout(1000 * PATIENCE_SECONDS)
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("console", lambda said: said.type in ("warning", "error") and self.complaints.append(said.text))
 
@@ -117,7 +123,6 @@ class _Browser:
                     self._wait(self._start(), START_SECONDS)
                 page = self._wait(self._chromium.new_page(viewport=VIEWPORT, **options), START_SECONDS)
                 tab = Tab(page, lambda call: self._wait(call, PATIENCE_SECONDS))
-                page.set_default_timeout(1000 * PATIENCE_SECONDS)
                 if serve:
                     tab.route(f"{ORIGIN}/**", serve)
                 tab.goto(address)
