@@ -82,6 +82,13 @@ def find_dotted(session: Session, namespace: Namespace, path: str) -> Item | Non
     return next(iter(exports(session, inner, rest)), None) if isinstance(inner, Namespace) else None
 
 
+def outright(checker: checking.Checker, node: ast.Expression) -> Item | None:
+    """The top-level declaration that an expression names outright, with generic arguments or without."""
+    node = node.base if isinstance(node, ast.Index) else node
+    is_name = isinstance(node, (ast.Name, ast.Member)) and node.spelling.partition(".")[0] not in checker.scope
+    return find_dotted(checker.session, checker.namespace, node.spelling) if is_name else None
+
+
 @query
 def declared(session: Session, namespace: Namespace, name: str) -> Items:
     """What this very namespace declares or imports under a name."""

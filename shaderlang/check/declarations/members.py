@@ -165,16 +165,9 @@ def _narrowed(
     checker.through[use.start] = ()
     if bounded:
         return bounded, type in checker.scope.values() if promised is None else bool(promised)
-    if len(found) > 1 and base and (interface := options.interface_of(checker.session, _declaration(checker, base))):
+    if len(found) > 1 and base and (interface := options.interface_of(checker.session, names.outright(checker, base))):
         return [each for each in found if each.interface is interface] or found, False
     return found, False
-
-
-def _declaration(checker: checking.Checker, node: ast.Expression) -> Item | None:
-    """The top-level declaration that an expression names outright."""
-    node = node.base if isinstance(node, ast.Index) else node
-    is_name = isinstance(node, (ast.Name, ast.Member)) and node.spelling.partition(".")[0] not in checker.scope
-    return names.find_dotted(checker.session, checker.namespace, node.spelling) if is_name else None
 
 
 def _callee(
@@ -193,7 +186,7 @@ def _callee(
 
 def _is_through_option(checker: checking.Checker, type: Type, member: Member, base: ast.Expression) -> bool:
     """Whether the receiver is a type option, or a value of one whose `impl` stands in another file."""
-    item, module = _declaration(checker, base), checker.namespace.module
+    item, module = names.outright(checker, base), checker.namespace.module
     if item and isinstance(item.node, (ast.Option, ast.Struct, ast.Enum)):
         return isinstance(item.node, ast.Option)
     assert member.interface

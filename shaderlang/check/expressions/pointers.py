@@ -50,9 +50,7 @@ def _pointer(session: Session, target: Type | tuple[Item, Bindings], access: Acc
 
 def _target(checker: Checker, node: ast.Expression) -> Type | tuple[Item, Bindings]:
     """A struct that is named outright is not checked here, so that it can point to itself."""
-    base = node.base if isinstance(node, ast.Index) else node
-    is_name = isinstance(base, (ast.Name, ast.Member)) and base.spelling.partition(".")[0] not in checker.scope
-    item = names.find_dotted(checker.session, checker.namespace, base.spelling) if is_name else None
+    item = names.outright(checker, node)
     if item and isinstance(item.node, ast.Struct) and bool(item.node.generics) == isinstance(node, ast.Index):
         given = generics.given_arguments(checker, item, (), node) if isinstance(node, ast.Index) else ()
         return item, generics.infer(checker, item, given, (), node)
