@@ -1,1 +1,1 @@
-"""Measures `shc` beside `glslc`. Run `python -m benchmarks` from the root of a checkout."""
+"""Measures `shc` beside its peers. Run `python -m benchmarks` from the root of a checkout."""

@@ -4,7 +4,7 @@ import shutil
 import statistics
 from pathlib import Path
 
-from benchmarks.processes import SHC, UBER, Cost, cost
+from benchmarks.processes import UBER, Cost, cost
 
 #: With four options each, 3,200 variants.
 MATERIALS = 200
@@ -47,18 +47,18 @@ def make(folder, keys, materials=MATERIALS):
     return folder
 
 
-def build(project):
-    return cost([SHC, "build", "-j", "1"], project)
+def build(shc, project):
+    return cost([shc, "build", "-j", "1"], project)
 
 
-def edits(projects, rounds):
+def edits(shc, projects, rounds):
     """For each project, the median cost of a build after an edit of one body, and whether any wrote the bindings."""
     samples = {project: [] for project in projects}
     before = list(map(_bindings_time, projects))
     for number in range(rounds):
         for project in projects:
             (project / "materials" / "m000.sl").write_text(material(-number - 1))
-            samples[project].append(build(project))
+            samples[project].append(build(shc, project))
     costs = [Cost(*map(statistics.median, zip(*each))) for each in samples.values()]
     return costs, [_bindings_time(project) != then for project, then in zip(projects, before)]
 

@@ -4,16 +4,21 @@ import os
 import statistics
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 SHC = str(Path(sys.executable).with_name("shc"))
-UBER = Path(__file__).parent / "uber"
+UBER = Path(__file__).resolve().parent / "uber"
+#: Less what would change which compiler runs, or how.
+ENVIRONMENT = {
+    name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "SHADERLANG_", "SHC_"))
+}
 
 
 class Cost(NamedTuple):
     seconds: float
-    mebibytes: float
+    mebibytes: float = 0
 
 
 def cost(command, folder):
@@ -22,6 +27,7 @@ def cost(command, folder):
     process = subprocess.Popen(
         ["time", "-f", "%M", "-o", report, *map(str, command)],
         cwd=folder,
+        env=ENVIRONMENT,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     )
@@ -33,7 +39,13 @@ def cost(command, folder):
     return Cost(usage.ru_utime + usage.ru_stime, int(report.read_text()) / 1024)
 
 
+def in_turns(contenders, rounds):
+    """The median `Cost` of each function, under its key. They take turns, so that a busy moment slows all of them."""
+    samples = [[measure() for measure in contenders.values()] for _ in range(rounds)]
+    return {key: Cost(*map(statistics.median, zip(*costs))) for key, costs in zip(contenders, zip(*samples))}
+
+
 def side_by_side(commands, folder, rounds):
-    """The median cost of each. They take turns, so that a busy moment slows all of them."""
-    samples = [[cost(command, folder) for command in commands] for _ in range(rounds + 1)][1:]
-    return [Cost(*map(statistics.median, zip(*costs))) for costs in zip(*samples)]
+    """The median cost of each command."""
+    contenders = {index: partial(cost, command, folder) for index, command in enumerate(commands)}
+    return list(in_turns(contenders, rounds).values())

@@ -7,9 +7,11 @@ import pytest
 
 import shaderlang
 from benchmarks import drawing, scaling
+from benchmarks.peers import TWIN, Libshaderc
 from benchmarks.processes import UBER
 from shaderlang.cli import main
 from tests.judges import spirv
+from tests.judges.installation import installed
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,14 @@ def test_the_material_draws_the_pixels_of_its_glsl_twin(options):
     assert ours[..., 3].min() > 0
     assert ours[..., :3].std() > 0.01
     np.testing.assert_allclose(ours, drawing.picture(twin, shader.reflection), atol=1e-4)
+
+
+def test_libshaderc_makes_of_each_variant_as_much_code_as_glslc(tmp_path):
+    def glslc(*flags):
+        return sum(len(subprocess.check_output([installed("bin/glslc"), *flags, path, "-o", "-"])) for path in TWIN)
+
+    whole, less = Libshaderc(tmp_path).compile([{}, {"Parallax": False, "Skinning": False}])
+    assert whole.size == glslc() > less.size == glslc("-DParallax=0", "-DSkinning=0")
 
 
 def test_every_copy_of_the_grown_source_is_compiled(tmp_path):
