@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 
@@ -38,7 +37,7 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     """Errors are left in the session; the result holds what could be made of the rest."""
     modules = _modules(session, root)
     namespaces = modules.namespaces
-    found = options.of_program(session, namespaces, root)
+    found = options.of_program(session, modules.option_items, namespaces, root)
     starts = [roots_of(session, namespace, namespace is root.namespace) for namespace in namespaces]
     walk = _Walk(session)
     walk.visit([signature for roots in starts for signature in roots.functions])
@@ -54,12 +53,12 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     )
 
     whole = {block for roots in starts for block in roots.blocks}
-    blocks = _numbered_blocks(session, namespaces, whole, walk)
+    blocks = _numbered_blocks(session, modules, whole, walk)
     # The value of a derived buffer may name more externals, which may be derived in turn.
     while host and (new := _new_derivations(session, modules.host_items, blocks, derivations)):
         derivations |= new
         walk.visit(list(new.values()))
-        blocks = _numbered_blocks(session, namespaces, whole, walk)
+        blocks = _numbered_blocks(session, modules, whole, walk)
     if host and not (derivations or host.functions or host.constants):
         host = None
     entry_points = list(dict.fromkeys([signature for roots in starts for signature in roots.entry_points]))
@@ -71,16 +70,16 @@ def check_program(session: Session, root: SourceModule) -> CheckedProgram:
     )
 
 
-def _numbered_blocks(
-    session: Session, namespaces: Sequence[Namespace], whole: Set[Item], walk: _Walk
-) -> list[ExternalBlock]:
-    named = {each.span for each in walk.named.difference(walk.functions) if isinstance(each, Variable)}
-    return [
-        block
-        for namespace in namespaces
-        for item in namespace.eager_of[ast.External]
-        if (block := numbered_block(session, item, item in whole, named))
-    ]
+def _numbered_blocks(session: Session, modules: _Modules, whole: Set[Item], walk: _Walk) -> list[ExternalBlock]:
+    blocks = []
+    for item, members in modules.external_blocks:
+        used = members & walk.declarations
+        if used or item in whole:
+            try:
+                blocks.append(numbered_block(session, item, None if item in whole else used))
+            except Reported:
+                continue
+    return blocks
 
 
 def _new_derivations(
@@ -131,6 +130,14 @@ class _Modules:
         #: Those of the main file come first, and so keep their names in a clash.
         self.host_items = [
             item for each in reversed(self.namespaces) for item in host_items(each, each is root.namespace)
+        ]
+        main_first = [self.namespaces[-1], *self.namespaces[:-1]]
+        self.option_items = [item for each in main_first for item in each.eager_of[ast.Option]]
+        #: Each with the names of its members.
+        self.external_blocks = [
+            (item, frozenset[Span]([member.name for member in item.members]))
+            for each in self.namespaces
+            for item in each.eager_of[ast.External]
         ]
 
 
@@ -210,31 +217,40 @@ class _Walk:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.functions: dict[Signature, Function] = {}
-        self.named: set[Variable | Signature] = set()
         self.items: set[Item] = set()
+        #: The names in the declarations of the variables that the bodies mention.
+        self.declarations: set[Span] = set()
+        self._seen: set[Signature] = set()
 
     def visit(self, starts: Sequence[Signature]) -> None:
-        waiting: deque[tuple[Signature, Span | None, int]] = deque()
-        waiting += [(each, None, 0) for each in dict.fromkeys(starts) if each not in self.named]
-        self.named.update(starts)
-        while waiting:
-            signature, use, depth = waiting.popleft()
-            instance = signature if isinstance(signature, Instance) else None
-            if instance:
-                self.items.add(instance.item)
+        seen = self._seen
+        # Each with the use that led to it, and the number of generic uses on the way. The loop goes on to what it adds.
+        waiting: list[tuple[Signature, Span | None, int]] = []
+        waiting += [(each, None, 0) for each in dict.fromkeys(starts) if each not in seen]
+        seen.update(starts)
+        for signature, use, depth in waiting:
             try:
-                body = self._body(signature, instance, use, depth)
+                if not isinstance(signature, Instance):
+                    body = functions.body(self.session, signature)
+                elif not signature.bindings:
+                    self.items.add(signature.item)
+                    body, depth = functions.body(self.session, signature), 0
+                else:
+                    self.items.add(signature.item)
+                    body = self._bound_body(signature, use, depth)
+                    depth = depth + 1 if signature.item.function.generics else 0
             except Reported:
                 continue
             self.functions[signature] = body.function
-            if body.callees:
-                depth = depth if instance is None else depth + 1 if instance.item.function.generics else 0
-                waiting += [(callee, span, depth) for callee, span in body.callees if callee not in self.named]
-            self.named.update(body.mentions)
+            self.declarations.update(body.declarations)
+            for callee, span in body.callees:
+                if callee not in seen:
+                    seen.add(callee)
+                    waiting.append((callee, span, depth))
 
-    def _body(self, signature: Signature, instance: Instance | None, use: Span | None, depth: int) -> CheckedBody:
-        if use is None or instance is None or not instance.bindings:
-            return functions.body(self.session, signature)
+    def _bound_body(self, instance: Instance, use: Span | None, depth: int) -> CheckedBody:
+        if use is None:
+            return functions.body(self.session, instance)
         check_generic_depth(self.session, depth, use)
         with functions.noting_use(self.session, instance.item, instance.bindings, use):
-            return functions.body(self.session, signature)
+            return functions.body(self.session, instance)

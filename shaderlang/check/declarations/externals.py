@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
 from contextlib import suppress
 
 from shaderlang.check import names
@@ -16,22 +15,12 @@ from shaderlang.query import Session, query
 from shaderlang.source import Span
 
 
-def numbered_block(session: Session, item: Item, is_whole: bool, named: Set[Span]) -> ExternalBlock | None:
-    """The part of an external block that takes binding numbers. `named` has the declarations that are used."""
-    with suppress(Reported):
-        if is_whole:
-            return _whole_block(session, item)
-        if any(member.name in named for member in item.members):
-            if names.is_exported(session, item) or item.has_attribute("sealed"):
-                return _whole_block(session, item)
-            members = tuple([member for member in item.members if member.name in named])
-            return block_of(session, item, members)
-    return None
-
-
 @query
-def _whole_block(session: Session, item: Item) -> ExternalBlock:
-    return block_of(session, item, tuple(item.members))
+def numbered_block(session: Session, item: Item, used: frozenset[Span] | None) -> ExternalBlock:
+    """The part of an external block that takes binding numbers. `used` names some members; `None` stands for all."""
+    if used is None or names.is_exported(session, item) or item.has_attribute("sealed"):
+        return block_of(session, item, tuple(item.members))
+    return block_of(session, item, tuple([member for member in item.members if member.name in used]))
 
 
 @query

@@ -79,6 +79,8 @@ class CheckedBody:
         self.mentions = mentions
         #: The functions among those.
         self.callees = [(each, span) for each, span in mentions.items() if isinstance(each, Signature)]
+        #: The variables among those, by the names in their declarations.
+        self.declarations = [each.span for each in mentions if isinstance(each, Variable)]
 
 
 @query

@@ -376,17 +376,20 @@ def active_option(session: Session, item: Item) -> DeclaredOption | None:
     return option(session, item) if names.exists(session, item) else None
 
 
-def of_program(session: Session, namespaces: Sequence[Namespace], root: SourceModule) -> list[DeclaredOption]:
+def of_program(
+    session: Session, items: Sequence[Item], namespaces: Sequence[Namespace], root: SourceModule
+) -> list[DeclaredOption]:
     """One option for each name, once those that share a name are seen to agree."""
     by_name: dict[str, DeclaredOption] = {}
     by_id: dict[int, DeclaredOption] = {}
-    main_first = [namespaces[-1], *namespaces[:-1]]
-    for item in [item for namespace in main_first for item in namespace.eager_of[ast.Option]]:
-        with suppress(Reported):
+    for item in items:
+        try:
             if option := active_option(session, item):
                 check_agreement(session, option, by_name, by_id)
                 if REQUIRES in option.attributes:
                     check_requirement(session, item)
+        except Reported:
+            continue
     unknown = [name for name in session.options if name not in by_name]
     if unknown and not any(namespace.module.file.errors for namespace in namespaces):
         check_given_names(session, unknown, root)
