@@ -42,28 +42,51 @@ class Failure(Exception):
     """Its arguments are the cause and the detail."""
 
 
-def parse_arguments(arguments):
-    parser = argparse.ArgumentParser(description=__doc__)
+def existing_folder(text):
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text)
+
+
+class Define(argparse.Action):
+    def __call__(self, parser, options, text, flag=None):
+        name, _, value = text.partition("=")
+        options.defines = options.defines | {name: value}
+
+
+def folder_parser(description):
+    """The arguments that choose files and convert them, and the means to add another source of modules."""
+    parser = argparse.ArgumentParser(description=description)
     add = parser.add_argument
-    add("folder", type=Path)
+    add("folder", type=existing_folder)
     add("-I", dest="include", action="append", default=[], metavar="DIR")
-    add("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]")
+    add("-D", dest="defines", action=Define, default={}, metavar="NAME[=VALUE]")
     add("-k", dest="patterns", action="append", metavar="GLOB", help="only files with this somewhere in their path")
-    add("--failed", action="store_true", help="only files that failed when they were last judged")
     add("--every", type=int, default=1, metavar="N", help="only every Nth file")
+    source = parser.add_mutually_exclusive_group().add_argument
+    source("--keep", type=Path, metavar="DIR", help="write each file's SL to a folder of its own under DIR")
+    source("--converted", type=Path, metavar="DIR", help="take what `shc import FOLDER -o DIR` has written")
+    return parser, source
+
+
+def parse_arguments(arguments):
+    parser, source = folder_parser(__doc__)
+    add = parser.add_argument
+    add("--failed", action="store_true", help="only files that failed when they were last judged")
     add("--values", action="store_true", help="also run vertex, fragment and compute shaders, and compare results")
     add("--rounds", type=int, default=1, metavar="N", help="seeds for each shader, with --values (default: 1)")
     add("-j", dest="workers", type=int, choices=[1, 2], default=1, help="processes (default: 1)")
     add("-v", dest="verbose", action="store_true", help="list all files of each cause, and those that were left out")
-    source = parser.add_mutually_exclusive_group().add_argument
-    source("--keep", type=Path, metavar="DIR", help="write each file's SL to a folder of its own under DIR")
-    source("--converted", type=Path, metavar="DIR", help="judge what `shc import FOLDER -o DIR` has written")
     source("--optimized", action="store_true", help="judge `glslc -O` instead, as a check on the judge")
-    options = parser.parse_args(arguments)
-    if not options.folder.is_dir():
-        parser.error(f"{options.folder} is not a folder")
-    options.defines = dict(each.partition("=")[::2] for each in options.defines)
-    return options
+    return parser.parse_args(arguments)
+
+
+def chosen_files(options):
+    return [
+        path
+        for path in entry_files(options.folder)
+        if any(fnmatch.fnmatch(path.relative_to(options.folder), f"*{each}*") for each in options.patterns or [""])
+    ][:: options.every]
 
 
 def output_name(path):
@@ -104,13 +127,13 @@ def memory_compiler():
     return shaderlang.Compiler(include=["."], loader=lambda path: files.get(os.path.normpath(path))), files
 
 
-def convert_and_compile(options, path, debug):
+def convert_and_compile(options, path, **settings):
     relative = path.relative_to(options.folder)
     if options.converted:
         converted = options.converted / relative.with_name(output_name(path))
         if not converted.exists():
             raise Failure("convert: no file was written", str(converted))
-        return attempt("compile", shaderlang.compile_file, converted, include=[options.converted], debug=debug).code
+        return attempt("compile", shaderlang.compile_file, converted, include=[options.converted], **settings).code
     texts = attempt("convert", shaderlang.import_glsl, path, include=options.include, defines=options.defines)
     if options.keep:
         for name, text in texts.items():
@@ -119,7 +142,7 @@ def convert_and_compile(options, path, debug):
     compiler, files = memory_compiler()
     files.clear()
     files |= {os.path.normpath(name): text for name, text in texts.items()}
-    return attempt("compile", compiler.compile_file, output_name(path), debug=debug).code
+    return attempt("compile", compiler.compile_file, output_name(path), **settings).code
 
 
 def judge_file(options, path, reference, candidate):
@@ -171,11 +194,7 @@ def report(options, found, outcomes):
 
 def main(arguments=None):
     options = parse_arguments(arguments)
-    paths = [
-        path
-        for path in entry_files(options.folder)
-        if any(fnmatch.fnmatch(path.relative_to(options.folder), f"*{each}*") for each in options.patterns or [""])
-    ][:: options.every]
+    paths = chosen_files(options)
     failures_key = "failures", options.folder.resolve(), options.optimized
     failures = cache.load(failures_key) or set()
     if options.failed:

@@ -40,8 +40,12 @@ def validate(code, target_env=None, scalar_layout=False):
 
 def optimize(code, scalar_layout=False):
     """The module after `spirv-opt -O`."""
-    options = [f"--target-env={ENVIRONMENTS[code[5]]}", *(["--scalar-block-layout"] if scalar_layout else [])]
-    return _run_tool(["spirv-opt", "-O", *options, "-o", "-"], code)
+    return run_passes(code, ["-O", *(["--scalar-block-layout"] if scalar_layout else [])])
+
+
+def run_passes(code, flags):
+    """The module after `spirv-opt` with these flags."""
+    return _run_tool(["spirv-opt", f"--target-env={ENVIRONMENTS[code[5]]}", *flags, "-o", "-"], code)
 
 
 def disassemble(code):
