@@ -8,6 +8,7 @@ from shaderlang import limits
 from shaderlang.ir import tree
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.evaluate.arithmetic import NoResult, each
+from shaderlang.ir.evaluate.patched import TooLarge, Unpatcher, replaced
 from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import Body, Function, Place, Signature, Value, Variable, as_place, step_type
 from shaderlang.ir.types import (
@@ -34,7 +35,7 @@ Exit = str | None
 #: A place whose indices have been evaluated.
 Address = tuple[Place, list[int]]
 
-#: Copying this many elements counts as one step.
+#: Going over this many elements or labels counts as one step.
 _ELEMENTS_A_STEP = 64
 
 
@@ -101,15 +102,15 @@ def _unwritten(type: Type) -> Data:
 def _unwritten_part(type: Type, data: Data) -> str | None:
     """The path to the first part of a value that has not been written, if there is one."""
     if isinstance(type, Struct):
-        parts = [(f".{field.name}", field.type) for field in type.fields]
+        for field, content in zip(type.fields, data):
+            if (rest := _unwritten_part(field.type, content)) is not None:
+                return f".{field.name}{rest}"
     elif isinstance(type, (Vector, Matrix, Array)):
-        indices = range(1 if isinstance(data, Repeated) else type.length)
-        parts = [(element_step(type, index), type.element) for index in indices]
-    else:
-        return "" if data is None else None
-    for (step, part), content in zip(parts, data):
-        if (rest := _unwritten_part(part, content)) is not None:
-            return step + rest
+        for index in range(1 if isinstance(data, Repeated) else type.length):
+            if (rest := _unwritten_part(type.element, data[index])) is not None:
+                return element_step(type, index) + rest
+    elif data is None:
+        return ""
     return None
 
 
@@ -130,6 +131,7 @@ class Evaluator(Visitor[Data, Exit]):
         self.result: Data = None
         #: The variables of which some part may still be without a value.
         self._unfinished: set[Variable] = set()
+        self._has_patches = False
 
     def variables_of(self, place: Place) -> dict[Variable, Data]:
         """The table that holds the root of a place."""
@@ -145,8 +147,11 @@ class Evaluator(Visitor[Data, Exit]):
     def spend(self, steps: int, span: Span) -> None:
         self.steps_left -= steps
         if self.steps_left < 0:
-            message = f"evaluation takes more than the limit of {self.limit:,} steps"
-            raise Failure("limit-exceeded", message, span, "still running here")
+            raise self._out_of_steps(span)
+
+    def _out_of_steps(self, span: Span) -> Failure:
+        message = f"evaluation takes more than the limit of {self.limit:,} steps"
+        return Failure("limit-exceeded", message, span, "still running here")
 
     # Places
 
@@ -189,10 +194,8 @@ class Evaluator(Visitor[Data, Exit]):
             changes = dict(zip(place.swizzle, new if len(place.swizzle) > 1 else [new]))
             new = tuple([changes.get(index, component) for index, component in enumerate(old)])
         for container, index in zip(reversed(containers), reversed(indices)):
-            self.spend(len(container) // _ELEMENTS_A_STEP, place.span)
-            parts = list(container)
-            parts[index] = new
-            new = tuple(parts)
+            new = replaced(container, index, new)
+            self._has_patches |= type(new) is not tuple
         variables[place.root] = new
 
     # Values
@@ -296,10 +299,25 @@ class Evaluator(Visitor[Data, Exit]):
         """The result of a function. `arguments` is left holding the last values of its parameters."""
         caller, self.locals = self.locals, arguments
         self.running.add(function.signature)
-        self.body(function.body)
-        self.running.remove(function.signature)
-        self.locals = caller
+        try:
+            self.body(function.body)
+        finally:
+            self.running.discard(function.signature)
+            self.locals = caller
+        if self._has_patches and not self.running:
+            self._unpatch(arguments, function.signature)
         return self.result
+
+    def _unpatch(self, arguments: dict[Variable, Data], signature: Signature) -> None:
+        """What the outermost call leaves behind is for others to read."""
+        unpatcher = Unpatcher(self.limit * _ELEMENTS_A_STEP)
+        try:
+            result = unpatcher.plain(self.result)
+            written = {each: unpatcher.plain(arguments[each]) for each in signature.parameters if each.mode != "in"}
+        except TooLarge:
+            raise self._out_of_steps(signature.span) from None
+        self.result = result
+        arguments.update(written)
 
     # Statements
 
