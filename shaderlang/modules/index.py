@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.ir.types import NZSL_1_0_MODE, NZSL_1_1_MODE, SL_MODE, Mode
+from shaderlang.modules.wildcards import UNKNOWN, Exporters, Wildcards
 from shaderlang.query import MAIN_NAMESPACE, setting_key
 from shaderlang.source import Span
 from shaderlang.syntax import ast
@@ -26,8 +27,6 @@ class Guard:
 
 
 _EAGER_KINDS = (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Setting, ast.Directive, ast.External)
-#: What a module that cannot be found may export.
-_ANY_NAME = "*"
 _UNCONDITIONAL_KINDS = (ast.Import, ast.ModuleDeclaration, ast.Option, ast.Setting)
 
 
@@ -124,6 +123,12 @@ class Item:
         return self.namespace.module.imports[self.import_statement.path.text]
 
     @property
+    def reach(self) -> int:
+        """The modules whose exports a `*` import may bring."""
+        module = self.namespace.module.imports.get(self.import_statement.path.text)
+        return module.reach if isinstance(module, SourceModule) else UNKNOWN
+
+    @property
     def has_entry_points(self) -> bool:
         return isinstance(self.node, (ast.Pipeline, ast.PipelineInstance)) or self.has_attribute("entry")
 
@@ -160,7 +165,7 @@ class Namespace:
         self.wildcards: list[Item] = []
         #: The wildcards that have `export`, and so pass on names that are not in `by_name`.
         self.exported_wildcards: list[Item] = []
-        self._wildcards_by_name: dict[str, list[Item]] | None = None
+        self._wildcard_tree: Wildcards | None = None
         self.impls: list[Item] = outer.impls if outer else []
         #: The items that count even where nothing names them.
         self.eager: list[Item] = outer.eager if outer else []
@@ -169,12 +174,16 @@ class Namespace:
 
     def wildcards_for(self, name: str) -> Sequence[Item]:
         """The `*` imports that may bring a name under some options, or of which that cannot be told."""
-        if self._wildcards_by_name is None:
-            self._wildcards_by_name = {}
-            for statement in self.wildcards:
-                for each in _offered_names(statement.imported_module):
-                    self._wildcards_by_name.setdefault(each, []).append(statement)
-        return [*self._wildcards_by_name.get(name, ()), *self._wildcards_by_name.get(_ANY_NAME, ())]
+        if not self.wildcards:
+            return ()
+        self._wildcard_tree = self._wildcard_tree or Wildcards(self.wildcards)
+        return self._wildcard_tree.reaching(self.module.exporters.of(name) | UNKNOWN)
+
+    def only_exporter(self, name: str) -> Namespace | None:
+        """Where an export comes from, if that is one module and nothing on the way there can hold it back."""
+        module = self.module
+        is_plain = module.passes_all_on and self is module.namespace
+        return module.exporters.only(module.exporters.of(name) & module.reach) if is_plain else None
 
     def index(self, declarations: Sequence[ast.Statement], guard: Guard | None = None) -> None:
         for node in declarations:
@@ -213,7 +222,8 @@ class Namespace:
             named = [member for member in item.members if member.imported and member.imported.name.text != "*"]
             if len(named) < len(node.items):
                 self.wildcards.append(item)
-                self.exported_wildcards += [item] * item.has_attribute("export")
+                if item.has_attribute("export"):
+                    self.exported_wildcards.append(item)
         elif isinstance(node, ast.External) and not node.name:
             named = item.members
         elif isinstance(node, ast.ModuleDeclaration) and node.path and node.declarations is not None:
@@ -231,7 +241,10 @@ class Namespace:
 class SourceModule:
     """A parsed file with the modules that it imports. An edit to any makes a new one, so no answer goes stale."""
 
-    def __init__(self, file: ast.File, imports: Mapping[str, SourceModule | Diagnostic]) -> None:
+    def __init__(
+        self, file: ast.File, imports: Mapping[str, SourceModule | Diagnostic], exporters: Exporters | None = None
+    ) -> None:
+        """A module shares `exporters` with its imports."""
         self.file = file
         #: By dotted name: the module, or why there is none.
         self.imports = imports
@@ -244,14 +257,15 @@ class SourceModule:
             if isinstance(item.node, ast.Broken)
             for word in re.findall(r"\w+", item.node.spelling)
         }
-        #: All that it may export, under any options.
-        self.offered_names: set[str] = self.lost_names.union(
-            [name for name, items in self.namespace.by_name.items() if any(item.export for item in items)],
-            *[
-                _offered_names(imports.get(each.import_statement.path.text))
-                for each in self.namespace.exported_wildcards
-            ],
-        )
+        self.exporters = exporters or Exporters()
+        own = [name for name, items in self.namespace.by_name.items() if any(item.export for item in items)]
+        #: This module, and those whose exports it may pass on.
+        self.reach: int = self.exporters.add(self.namespace, [*own, *self.lost_names])
+        #: Whether it passes on all of them, under any options.
+        self.passes_all_on: bool = not self.lost_names
+        for statement in self.namespace.exported_wildcards:
+            self.reach |= statement.reach
+            self.passes_all_on &= _passes_all_on(statement, imports.get(statement.import_statement.path.text))
         #: What it decides for its imports where it is the main file: its settings, and the types that `-D` may name.
         self.as_main: dict[str, Hashable] = {MAIN_NAMESPACE: self.namespace} | {
             setting_key(item.name.text): item for item in reversed(self.namespace.eager_of[ast.Setting])
@@ -261,8 +275,11 @@ class SourceModule:
         )
 
 
-def _offered_names(module: SourceModule | Diagnostic | None) -> Iterable[str]:
-    return module.offered_names if isinstance(module, SourceModule) else [_ANY_NAME]
+def _passes_all_on(statement: Item, module: SourceModule | Diagnostic | None) -> bool:
+    """Whether it is a bare `[export] import * from M;`, and the same holds in `M`."""
+    export = statement.export
+    is_bare = export is not None and not export.arguments and not statement.guard and len(statement.members) == 1
+    return is_bare and isinstance(module, SourceModule) and module.passes_all_on
 
 
 def header_of(file: ast.File) -> ast.ModuleDeclaration | None:

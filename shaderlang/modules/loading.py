@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import errno
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
 
 from shaderlang import bundled, limits
 from shaderlang.diagnostics import Diagnostic, Report, Reported
 from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.files import EXTENSIONS, list_sources, read_file
 from shaderlang.modules.index import SourceModule, declared_name, imports_of
+from shaderlang.modules.wildcards import Exporters
 from shaderlang.source import Source
 from shaderlang.syntax import ast
+from shaderlang.syntax.lexer import scan
 from shaderlang.syntax.parser import parse
 
 Content = str | bytes
@@ -29,6 +31,9 @@ class ModuleCache:
         self._files: dict[str, tuple[Content, ast.File]] = {}
         self._modules: dict[tuple[object, ...], SourceModule] = {}
         self._imports: dict[ast.File, list[ast.Import]] = {}
+        self._exporters = Exporters()
+        #: The latest load that found all its imports, by its main file, its folders and whether it had a loader.
+        self.loads: dict[tuple[object, ...], Load] = {}
         #: How much text has been parsed and then edited. What was made of it is still held.
         self.replaced = 0
 
@@ -46,7 +51,7 @@ class ModuleCache:
 
     def module(self, file: ast.File, imports: dict[str, SourceModule | Diagnostic]) -> SourceModule:
         key = (file, *[each if isinstance(each, SourceModule) else str(each) for each in imports.values()])
-        return self._modules.get(key) or self._modules.setdefault(key, SourceModule(file, imports))
+        return self._modules.get(key) or self._modules.setdefault(key, SourceModule(file, imports, self._exporters))
 
 
 class Load:
@@ -73,7 +78,15 @@ class Load:
         #: By real path, the importer before its imports. `None` while its imports are being loaded.
         self._modules: dict[str, SourceModule | None] = {}
         self._importers: list[ast.File] = []
-        self._real_path = cache(os.path.realpath)
+        self._resolved: dict[str, str] = {}
+        #: The identity of each file that an import led to, and of the main file.
+        self._identities: dict[str, str] = {}
+        #: Those of the files that may be another one under a second name.
+        self._twins: dict[str, str] = {}
+        #: For each listing, its files by the name that their headers seem to have.
+        self._headers: dict[tuple[str, bool], dict[str | None, list[str]]] = {}
+        #: Whether the same reads and listings would give the same modules.
+        self._is_repeatable = not overlay
 
     def root(self, path: str, content: Content | None = None) -> SourceModule:
         """The module of a file, which is read unless its content is given. Raises `OSError` if that fails."""
@@ -83,7 +96,34 @@ class Load:
             content = self.reads[path] = self._loader(path) if self._loader else read_file(path)
         if content is None:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-        return self._module(self._cache.file(path, content), self._identity(path))
+        file = self._cache.file(path, content)
+        key = (path, self._loader is None, *self._include)
+        earlier = self._cache.loads.get(key) if self._is_repeatable else None
+        if earlier and (module := next(iter(earlier._modules.values()))) and module.file is file:
+            if self._sees_the_same(earlier):
+                self._modules = earlier._modules
+                return module
+        module = self._module(file, self._identify(path))
+        if self._is_repeatable:
+            self._twins = self._find_twins()
+            self._cache.loads[key] = self
+        return module
+
+    def _sees_the_same(self, earlier: Load) -> bool:
+        """Every file is read again, since no time stamp shows every edit."""
+        try:
+            return (
+                all(self._listing(folder, deep) == seen for (folder, deep), seen in earlier.listings.items())
+                and all(self._read(path) == seen for path, seen in earlier.reads.items())
+                and all(self._identity(path) == seen for path, seen in earlier._twins.items())
+            )
+        except OSError:
+            return False
+
+    def _find_twins(self) -> dict[str, str]:
+        """Only files of equal content can be one, and resolving a path costs more than reading its file."""
+        counts = Counter([self.reads.get(path) for path in self._identities])
+        return {path: each for path, each in self._identities.items() if counts[self.reads.get(path)] > 1}
 
     @property
     def modules(self) -> list[SourceModule]:
@@ -108,6 +148,15 @@ class Load:
     def _identity(self, path: str) -> str:
         return os.path.normpath(path) if self._loader else self._real_path(path)
 
+    def _identify(self, path: str) -> str:
+        identity = self._identities[path] = self._identity(path)
+        return identity
+
+    def _real_path(self, path: str) -> str:
+        if path not in self._resolved:
+            self._resolved[path] = os.path.realpath(path)
+        return self._resolved[path]
+
     def _module(self, file: ast.File, identity: str) -> SourceModule:
         self._modules[identity] = None
         self._importers.append(file)
@@ -119,6 +168,7 @@ class Load:
                     imports[node.path.text] = self._import(node.path, report)
                 except Reported:
                     imports[node.path.text] = report.diagnostics[0]
+                    self._is_repeatable = False
         self._importers.pop()
         module = self._modules[identity] = self._cache.module(file, imports)
         return module
@@ -128,7 +178,7 @@ class Load:
             file = self._find(name, report)
         except OSError as error:
             raise report.error("unreadable-file", f"cannot read `{error.filename}`: {error.strerror}", name) from None
-        identity = self._identity(file.source.path)
+        identity = self._identify(file.source.path)
         if identity not in self._modules:
             if len(self._importers) > limits.CHAIN_LINKS:
                 raise report.over_limit("imports chain deeper than", limits.CHAIN_LINKS, name)
@@ -152,7 +202,7 @@ class Load:
                 misnamed = misnamed or file
 
         for folder, recursive in self._searched_by_header(beside):
-            files = {self._identity(file.source.path): file for file in self._declaring(name.text, folder, recursive)}
+            files = {self._identify(file.source.path): file for file in self._declaring(name.text, folder, recursive)}
             if len(files) > 1:
                 paths = quoted(file.source.path for file in files.values())
                 raise report.error("ambiguous-module", f"{paths} each declare the module `{name.text}`", name)
@@ -182,20 +232,26 @@ class Load:
         return [(beside, False), *((folder, True) for folder in self._include)]
 
     def _declaring(self, name: str, folder: str, recursive: bool) -> Iterator[ast.File]:
-        last = name.rpartition(".")[2]
-        # A loader cannot list its files, but the likeliest can be asked for.
-        guesses = [os.path.normpath(os.path.join(folder, last + each)) for each in EXTENSIONS if self._loader]
-        for path in dict.fromkeys([*self._listing(folder, recursive), *guesses]):
+        if (folder, recursive) not in self._headers:
+            self._headers[folder, recursive] = self._by_header(self._listing(folder, recursive))
+        paths = self._headers[folder, recursive].get(name, [])
+        if self._loader:
+            # A loader cannot list its files, but the likeliest can be asked for.
+            guesses = [os.path.normpath(os.path.join(folder, name.rpartition(".")[2] + each)) for each in EXTENSIONS]
+            paths = [*paths, *self._by_header(guesses).get(name, [])]
+        for path in dict.fromkeys(paths):
+            if (file := self._parsed(path)) and declared_name(file) == name:
+                yield file
+
+    def _by_header(self, paths: Sequence[str]) -> dict[str | None, list[str]]:
+        found: dict[str | None, list[str]] = {}
+        for path in paths:
             try:
-                content = self._read(path)
+                if content := self._read(path):
+                    found.setdefault(_likely_name(Source(path, content).text), []).append(path)
             except OSError:
-                continue
-            # Few files are worth parsing.
-            text = "" if content is None else Source(path, content).text
-            if content and last in text and _may_declare(text, last):
-                file = self._cache.file(path, content)
-                if declared_name(file) == name:
-                    yield file
+                self._is_repeatable = False
+        return found
 
     def _known_names(self, beside: str) -> Iterator[str]:
         for folder, recursive in [(bundled.STANDARD_LIBRARY, True), *self._searched_by_header(beside)]:
@@ -222,6 +278,16 @@ class Load:
         return self.reads[path]
 
 
-def _may_declare(text: str, last: str) -> bool:
-    """Whether some `module` is followed by that word before the next `;`."""
-    return any(last in rest.partition(";")[0] or "/" in rest.partition(";")[0] for rest in text.split("module")[1:])
+def _likely_name(text: str) -> str | None:
+    """The dotted name after the first `module`, which spares parsing every file in a folder."""
+    # A mark outside ASCII is an error that the file should get to report.
+    tokens = filter(str.isascii, scan(text if "module" in text else ""))
+    for token in tokens:
+        if token == "{":
+            break
+        if token == "module":
+            parts = [next(tokens, "")]
+            while next(tokens, "") == ".":
+                parts.append(next(tokens, ""))
+            return ".".join(parts)
+    return None

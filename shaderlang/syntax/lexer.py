@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from shaderlang.syntax import tables
@@ -48,6 +48,11 @@ class Tokens:
         self.occurrences = Counter(self.texts)
         kinds = {text: _FIXED_KINDS.get(text) or _kind(text) for text in self.occurrences}
         self.kinds: list[str] = list(map(kinds.__getitem__, self.texts))
+
+
+def scan(text: str) -> Iterator[str]:
+    """The text of each token, for a reader that needs only the first few."""
+    return (found[2] for found in _GAP_AND_TOKEN.finditer(blank_block_comments(text)))
 
 
 def _kind(text: str) -> str:
