@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported
 from shaderlang.ir.attributes import BLAME
-from shaderlang.ir.tree import Variable
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.targets import PROFILE_TARGETS, TARGETS, Backend, Naming, Settings
 
@@ -145,12 +144,13 @@ def _blamed(diagnostics: list[Diagnostic], entry_points: Sequence[EntryPoint]) -
 def _key(program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings) -> tuple[object, ...]:
     """All that an output is made from."""
     key: tuple[object, ...] = (target, settings, *entry_points)
-    resources = list(program.resources.values())
+    by_variable = program.resources
     if TARGETS[target].sees_whole_program:
+        resources = list(by_variable.values())
         key += (None, *program.entry_points, *[each.block for each in resources])
     else:
-        used = set[Variable]().union(*[entry.globals for entry in entry_points])
-        resources = [each for each in resources if each.variable in used or each.variable.space == "primitive"]
+        resources = [by_variable[each] for entry in entry_points for each in entry.globals if each in by_variable]
+        key += tuple([each for each in by_variable if each.space == "primitive"])
     key += tuple([(each.variable, each.set, each.binding, *each.pins.values()) for each in resources])
     if settings.flip_y or settings.depth_range or settings.origin:
         key += tuple(map(program.feeds_rasterizer, entry_points))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from shaderlang.ir.attributes import ALIASED, AUTO_BINDING, BINDING, DYNAMIC, EXPORT, SEALED, SET, STAGE_FLAGS
 from shaderlang.ir.program import External, ExternalBlock
@@ -27,6 +27,9 @@ _IMAGE_DESCRIPTORS = {
 class Bindings:
     def __init__(self, by_variable: dict[Variable, Resource]) -> None:
         self.by_variable = by_variable
+        #: Those whose block names its `stages`.
+        self.fixed = [each for each in by_variable.values() if STAGE_FLAGS in each.block]
+        self.has_aliases = any(ALIASED in variable.attributes for variable in by_variable)
 
 
 @query
@@ -66,12 +69,9 @@ def _check_seals(session: Session, blocks: Sequence[ExternalBlock]) -> None:
             session.error("binding-collision", f"set {set} is sealed", external.span, related=related, help=help)
 
 
-def check_stage_flags(
-    session: Session, entry_points: Iterable[EntryPoint], resources: Mapping[Variable, Resource]
-) -> None:
+def check_stage_flags(session: Session, entry_points: Iterable[EntryPoint], fixed: Sequence[Resource]) -> None:
     """Only the `stages` of a block may use its externals."""
-    fixed = [each for each in resources.values() if STAGE_FLAGS in each.block]
-    for entry in entry_points if fixed else ():
+    for entry in entry_points:
         for each in fixed:
             if (use := entry.as_written.globals.get(each.variable)) and entry.stage not in each.block[STAGE_FLAGS]:
                 message = f"`{each.variable.name}` is not bound in the {entry.stage.title} stage"

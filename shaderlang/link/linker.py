@@ -8,7 +8,7 @@ from contextlib import nullcontext, suppress
 from shaderlang.diagnostics import Reported, has_errors
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis import call_graph, usage
-from shaderlang.ir.attributes import ALIASED, BLAME, ENTRY, INTERLOCK, PIPELINE
+from shaderlang.ir.attributes import BLAME, ENTRY, INTERLOCK, PIPELINE
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.program import UnlinkedProgram
 from shaderlang.ir.stages import Stage
@@ -25,18 +25,16 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
 
     With `joins_stages`, an input that is not fed is an error, and outputs that the next stage does not read go.
     """
-    recursion.check_recursion(session, checked.functions)
+    reached = recursion.check_recursion(session, checked.functions, checked.entry_points)
     if checked.host:
         from shaderlang.link import host_rules
 
         host_rules.check(session, checked.host, checked.functions)
     entry_points: dict[tuple[str, Stage], EntryPoint] = {}
-    for signature in checked.entry_points:
-        if signature not in checked.functions:
-            continue
+    for signature, functions in reached.items():
         blame = signature.attributes.get(BLAME)
         with suppress(Reported), session.rewording(blame.within, blame) if blame else nullcontext():
-            entry = entry_point(session, tuple(call_graph.reached_from(signature, checked.functions)))
+            entry = entry_point(session, tuple(functions))
             check_entry_name(session, entry_points.setdefault((entry.name, entry.stage), entry), entry)
 
     pairs = matching.neighbours(list(entry_points.values()))
@@ -56,9 +54,10 @@ def link(session: Session, checked: UnlinkedProgram, joins_stages: bool = False)
             entry_points[key] = _without_dead_calls(session, entry_points[key])
         _drop_dead_varyings(session, entry_points, joins_stages)
 
-    resources = bindings.assign(session, tuple(checked.blocks)).by_variable
-    bindings.check_stage_flags(session, entry_points.values(), resources)
-    if any(ALIASED in variable.attributes for variable in resources):
+    bound = bindings.assign(session, tuple(checked.blocks))
+    resources = bound.by_variable
+    bindings.check_stage_flags(session, entry_points.values(), bound.fixed)
+    if bound.has_aliases:
         from shaderlang.link import aliases
 
         aliases.check(session, list(entry_points.values()), resources)

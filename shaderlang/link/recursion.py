@@ -16,7 +16,21 @@ def _call(caller: Signature, callee: Signature) -> str:
     return f"`{caller.span.spelling}` calls `{callee.span.spelling}`"
 
 
-def check_recursion(report: Report, functions: Functions) -> None:
+def check_recursion(
+    report: Report, functions: Functions, starts: Sequence[Signature]
+) -> dict[Signature, list[Function]]:
+    """Gives all that each start reaches, callees first. In most programs those walks leave little else to search."""
+    cycles: list[list[Signature]] = []
+    reached = {each: callees_first([each], functions, cycles.append) for each in starts if each in functions}
+    seen = {function.signature for each in reached.values() for function in each}
+    rest = {signature: function for signature, function in functions.items() if signature not in seen}
+    callees_first(rest, rest, cycles.append)
+    if cycles:
+        _refuse_cycles(report, functions)
+    return reached
+
+
+def _refuse_cycles(report: Report, functions: Functions) -> None:
     def refuse(cycle: list[Signature]) -> None:
         calls = [(functions[a].summary.callees[b], _call(a, b)) for a, b in pairwise(cycle[:6])]
         closing = functions[cycle[-1]].summary.callees[cycle[0]]

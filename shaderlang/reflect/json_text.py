@@ -16,11 +16,12 @@ def render(value: object, depth: int) -> str:
     """The text of a value that stands `depth` levels in, less the indentation of its first line."""
     if not isinstance(value, (dict, list)):
         return _one_line(value)
-    parts = value.values() if isinstance(value, dict) else value
-    if not any(isinstance(part, list) and part and isinstance(part[0], dict) for part in parts):
-        line = _one_line(value)
-        if len(line) <= _WIDTH or not any(isinstance(part, (dict, list)) for part in parts):
-            return line
+    nested = [part for part in (value.values() if isinstance(value, dict) else value) if isinstance(part, (dict, list))]
+    if not nested:
+        return _one_line(value)
+    lists_objects = any(isinstance(part, list) and part and isinstance(part[0], dict) for part in nested)
+    if not lists_objects and len(line := _one_line(value)) <= _WIDTH:
+        return line
     if isinstance(value, list):
         return enclosed("[]", [render(part, depth + 1) for part in value], depth)
     return enclosed("{}", [f"{_one_line(key)}: {render(part, depth + 1)}" for key, part in value.items()], depth)

@@ -59,6 +59,7 @@ class Reflector:
     def __init__(self) -> None:
         self._pieces: dict[object, str] = {}
         self._sampling = Sampling()
+        self._marked: dict[EntryPoint, set[Variable]] = {}
         self._followed: dict[EntryPoint, Mapping[Pointer, Layout]] = {}
 
     def data(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> Json:
@@ -70,20 +71,9 @@ class Reflector:
         with limits.deep_stack:
             pointees, indices = self._pointees(program)
             host = self._describer.describe(program) if program.host else {}
-            inputs = {
-                each["name"]: each.get("derived_from") for each in host.get("functions", []) if "derived_from" in each
-            }
-            # The numbers are Vulkan's, where the targets have different binding models.
-            first = namings.get("spv") or next(iter(namings.values()), None)
-            resources = first.numbers if first and first.numbers else program.resources
-            marked = self._sampling.marked(entry_points)
-            bound = _bound_as(program)
             lists = {
                 "entry_points": [self._entry_point(entry, namings) for entry in entry_points],
-                "resources": [
-                    self._resource(variable, each, entry_points, namings, indices, inputs, variable in marked, bound)
-                    for variable, each in resources.items()
-                ],
+                "resources": self._resources(program, entry_points, namings, indices, host),
                 "options": [self._option(option) for option in program.options],
                 **({"pointees": pointees} if pointees else {}),
             }
@@ -102,14 +92,15 @@ class Reflector:
 
     def _pointees(self, program: Program) -> tuple[list[str], Mapping[Pointer, int]]:
         """The text of each pointee, and the index of each pointer's."""
-        users = [each for each in program.entry_points if _follows_pointers(each)]
-        if not users and not program.pointees:
+        targets = dict(program.pointees)
+        for entry in program.entry_points:
+            if entry not in self._followed:
+                self._followed[entry] = _followed_by(entry)
+            targets.update(self._followed[entry])
+        if not targets:
             return [], {}
         from shaderlang.reflect import pointees
 
-        targets = dict(program.pointees)
-        for entry in users:
-            targets.update(self._followed.get(entry) or self._followed.setdefault(entry, pointees.followed_by(entry)))
         listed, indices = pointees.listed(targets)
         return [render(each, _DEPTH) for each in listed], indices
 
@@ -125,30 +116,50 @@ class Reflector:
                 key += tuple(map(naming.stage_variables.get, [*entry.io.inputs, *entry.io.outputs]))
         return self._pieces.get(key) or self._keep(key, _entry_point(entry, namings))
 
-    def _resource(
+    def _resources(
         self,
-        variable: Variable,
-        resource: Resource,
+        program: Program,
         entry_points: Sequence[EntryPoint],
         namings: Mapping[str, Naming],
         pointees: Mapping[Pointer, int],
-        inputs: Mapping[str, Sequence[str]],
-        is_marked: bool,
-        bound: Mapping[Variable, str],
-    ) -> str:
-        stages = [entry.stage for entry in entry_points if variable in entry.globals]
-        key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, is_marked, *stages)
-        if variable.type.has_pointers:
-            key += tuple(pointees.items())
-        for target, naming in namings.items():
-            if slot := naming.resources.get(variable):
-                key += (target, slot.name, slot.slot, slot.group, repr(slot.extra))
-        more: Json = {"derived_from": inputs[variable.name]} if variable.name in inputs else {}
-        more |= {"bound_as": bound[variable]} if variable in bound else {}
-        key += (repr(more),) if more else ()
-        return self._pieces.get(key) or self._keep(
-            key, _resource(variable, resource, stages, namings, pointees, is_marked) | more
-        )
+        host: Json,
+    ) -> list[str]:
+        # The numbers are Vulkan's, where the targets have different binding models.
+        first = namings.get("spv") or next(iter(namings.values()), None)
+        resources = first.numbers if first and first.numbers else program.resources
+        stages: dict[Variable, tuple[Stage, ...]] = {}
+        marked: set[Variable] = set()
+        for entry in entry_points:
+            if entry not in self._marked:
+                self._marked[entry] = self._sampling.marked([entry])
+            marked |= self._marked[entry]
+            for variable in entry.globals:
+                stages[variable] = (*stages.get(variable, ()), entry.stage)
+        inputs = {each["name"]: each["derived_from"] for each in host.get("functions", []) if "derived_from" in each}
+        bound = _bound_as(program)
+        slots = [(target, naming.resources) for target, naming in namings.items()]
+
+        pieces = []
+        for variable, resource in resources.items():
+            users, is_marked = stages.get(variable, ()), variable in marked
+            key: tuple[object, ...] = (variable, resource.set, resource.binding, resource.block, is_marked, users)
+            if pointees and variable.type.has_pointers:
+                key += tuple(pointees.items())
+            for target, by_variable in slots:
+                if slot := by_variable.get(variable):
+                    key += (target, slot.name, slot.slot, slot.group, repr(slot.extra) if slot.extra else None)
+            more: Json = {}
+            if variable.name in inputs:
+                more["derived_from"] = inputs[variable.name]
+            if variable in bound:
+                more["bound_as"] = bound[variable]
+            if more:
+                key += (repr(more),)
+            piece = self._pieces.get(key)
+            pieces.append(
+                piece or self._keep(key, _resource(variable, resource, users, namings, pointees, is_marked) | more)
+            )
+        return pieces
 
     def _option(self, option: Option) -> str:
         return self._pieces.get(option) or self._keep(option, _option(option))
@@ -165,8 +176,12 @@ def _bound_as(program: Program) -> dict[Variable, str]:
     return {each: kinds[descriptor] for each, descriptor in held.items() if descriptor != descriptor_of(each)}
 
 
-def _follows_pointers(entry: EntryPoint) -> bool:
-    return any(variable.space == "device" for variable in entry.as_written.globals)
+def _followed_by(entry: EntryPoint) -> Mapping[Pointer, Layout]:
+    if all(variable.space != "device" for variable in entry.as_written.globals):
+        return {}
+    from shaderlang.reflect import pointees
+
+    return pointees.followed_by(entry)
 
 
 def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:

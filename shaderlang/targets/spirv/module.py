@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain
+from struct import iter_unpack
 from typing import TYPE_CHECKING
 
 from shaderlang import limits
@@ -26,10 +27,10 @@ from shaderlang.source import Span
 from shaderlang.targets import Backend, Naming, Settings, Slot
 from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.function import emit_function
-from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words, encode, string, to_bytes
+from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Words, encode, string
+from shaderlang.targets.spirv.numbering import Relocatable, numbered
 from shaderlang.targets.spirv.pool import SCALAR_CAPABILITIES, Pool, coherent_members
 from shaderlang.targets.spirv.spec import (
-    MAGIC,
     AddressingModel,
     Capability,
     Decoration,
@@ -47,9 +48,6 @@ if TYPE_CHECKING:
 
 #: Some passes make new functions for each variant, whose code would otherwise pile up.
 _MOST_KEPT_FUNCTIONS = 2000
-_MOST_IDS = 0x3FFFFF
-#: Zero stands for a tool that Khronos has given no number, and SPIR-V reserves the schema.
-_GENERATOR = _SCHEMA = 0
 #: What only some versions of Vulkan lack is refused by `environments`.
 _LACKS = frozenset([Feature.LOOSE_EXTERNALS])
 _BITS = frozenset(ops.of_family(Family.BITS).values())
@@ -87,7 +85,7 @@ class Binary(Backend):
 
             self.debug_info = declarations.Declarations(self.pool)
         self._other_widths: dict[Function, bool] = {}
-        self._codes: dict[Function, Code] = {}
+        self._codes: dict[Function, Relocatable] = {}
         #: Of the modules that had one entry point.
         self._declared: dict[EntryPoint, environments.Declared] = {}
         self._lowerings = LoweringCache()
@@ -95,7 +93,10 @@ class Binary(Backend):
         self._discarding = Discarding(kills=True, demotes=demotes, masks_stores=demotes)
 
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
-        return to_bytes(self.words(program, entry_points, report))
+        return self.binary(program, entry_points, report)
+
+    def words(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> list[int]:
+        return [word for (word,) in iter_unpack("<I", self.binary(program, entry_points, report))]
 
     def naming(self, program: Program) -> Naming:
         resources = {variable: Slot(variable.name, each.binding) for variable, each in program.resources.items()}
@@ -107,7 +108,7 @@ class Binary(Backend):
 
         backend = self._backend_for([entry])
         if entry not in backend._declared:
-            backend.words(program, [entry], report)
+            backend.binary(program, [entry], report)
         declared = backend._declared[entry]
         return Needs(declared.environment.removeprefix("vulkan"), list(needs_of(program, entry, declared)))
 
@@ -119,9 +120,9 @@ class Binary(Backend):
         )
         return self._later
 
-    def words(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> list[int]:
+    def binary(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes:
         if (backend := self._backend_for(entry_points)) is not self:
-            return backend.words(program, entry_points, report)
+            return backend.binary(program, entry_points, report)
         for variable in program.resources:
             if variable.space == "primitive":
                 help = f"write `uniform[{variable.type}]`"
@@ -142,14 +143,14 @@ class Binary(Backend):
             for stage in module.stages:
                 builder.add(module, stage)
             builder.specialize_workgroups(entry_points, report)
-            words = builder.finish(report)
+            binary = builder.finish(report)
         except TooLarge:
             raise report.over_limit(
                 "something here has more parts than SPIR-V can hold, past", limits.ARRAY_ELEMENTS, builder.span
             ) from None
         if len(entry_points) == 1:
             self._declared[entry_points[0]] = builder.declared
-        return words
+        return binary
 
     def _passes(self, module: Module) -> list[Pass]:
         passes = [*self._discarding.passes(module), Pass(lower_stage_io, stages.native_type, self._lowerings)]
@@ -179,8 +180,8 @@ class Binary(Backend):
         }
         return any(map(self._other_widths.__getitem__, entry.functions))
 
-    def code(self, function: Function) -> Code:
-        return self._codes.get(function) or self._codes.setdefault(function, self._emit(function))
+    def code(self, function: Function) -> Relocatable:
+        return self._codes.get(function) or self._codes.setdefault(function, Relocatable(self._emit(function)))
 
     def _emit(self, function: Function) -> Code:
         if self.debug_info is None:
@@ -205,7 +206,7 @@ class _ModuleBuilder:
         self.program = program
         #: What is being added.
         self.span = Span(program.source, 0, 0)
-        self.codes: dict[Code, None] = {}
+        self.codes: dict[Code, Relocatable] = {}
         self.globals: dict[Global, None] = {}
         self.needs: dict[environments.Need, Span] = {Capability.Shader: self.span}
         self.entry_points: Words = []
@@ -221,8 +222,9 @@ class _ModuleBuilder:
         interface: list[Global] = []
         for function in module.functions_of(stage):
             self.span = function.signature.span
-            code = self.backend.code(function)
-            self.codes[code] = None
+            relocatable = self.backend.code(function)
+            code = relocatable.code
+            self.codes[code] = relocatable
             self.globals |= code.globals
             self.needs |= code.capabilities
             if entry.stage.is_ray:
@@ -296,7 +298,7 @@ class _ModuleBuilder:
             self.globals |= self.backend.debug_info.global_variable(variable).closure
         return made
 
-    def finish(self, report: Report) -> list[int]:
+    def finish(self, report: Report) -> bytes:
         for variable, is_coherent in self.resources.items():
             made, resource = self.pool.variable(variable), self.program.resources[variable]
             if resource.set is not None and resource.binding is not None:
@@ -315,10 +317,12 @@ class _ModuleBuilder:
         sections = {Op.ExtInstImport: imports, Op.String: strings, Op.ExtInst: descriptions}
         for each in self.globals:
             sections.get(each.op, declarations).extend(each.words)
-            names += each.names
-            self.annotations += each.annotations
-            for capability in each.capabilities:
-                self.needs.setdefault(capability, self.span)
+            if each.names:
+                names += each.names
+            if each.annotations:
+                self.annotations += each.annotations
+            if each.capabilities:
+                self.needs |= {need: self.span for need in each.capabilities if need not in self.needs}
         if self.pool.narrow:
             from shaderlang.targets.spirv import narrow
 
@@ -353,10 +357,5 @@ class _ModuleBuilder:
             *[code.annotations for code in self.codes],
             declarations,
             descriptions,
-            *[code.words for code in self.codes],
         )
-        ids: dict[Word, Word] = dict(zip(chain(self.globals, *[code.results for code in self.codes]), count(1)))
-        if len(ids) >= _MOST_IDS:
-            raise TooLarge
-        numbered: Words = list(map(ids.get, words, words))
-        return [MAGIC, self.pool.version, _GENERATOR, len(ids) + 1, _SCHEMA, *numbered]
+        return numbered(self.pool.version, self.globals, words, self.codes.values())
