@@ -13,6 +13,8 @@ EXTENSIONS = (".sl", ".nzsl")
 STRAY_BYTE = "[\udc80-\udcff]"
 #: Of a file to write: whole, or in parts.
 Content = bytes | list[bytes]
+#: A read first allocates all that it asks for, which for the largest source takes longer than to read a usual one.
+_PIECE_BYTES = 2**16
 
 
 def parts_of(content: Content) -> list[bytes]:
@@ -20,8 +22,14 @@ def parts_of(content: Content) -> list[bytes]:
 
 
 def read_file(path: str) -> bytes:
-    with open(path, "rb") as stream:
-        return stream.read(limits.SOURCE_BYTES + 1)
+    """All of it, or enough to tell that it is too large for a source."""
+    pieces: list[bytes] = []
+    room = limits.SOURCE_BYTES + 1
+    with open(path, "rb", buffering=0) as stream:
+        while piece := stream.read(min(room, _PIECE_BYTES)):
+            pieces.append(piece)
+            room -= len(piece)
+    return b"".join(pieces)
 
 
 def decode(content: bytes) -> str:
@@ -41,12 +49,15 @@ def is_source(name: str) -> bool:
 
 def list_sources(folder: str, recursive: bool, follows_links: bool = True) -> list[str]:
     """The shader files in a folder, sorted."""
-    found = []
-    for parent, names in walk(folder, follows_links):
-        found += [os.path.normpath(os.path.join(parent, name)) for name in names if is_source(name)]
-        if not recursive:
-            break
-    return sorted(found)
+    listed = walk(folder, follows_links) if recursive else [(folder, _files_in(folder))]
+    return sorted(
+        [os.path.normpath(os.path.join(parent, name)) for parent, names in listed for name in names if is_source(name)]
+    )
+
+
+def _files_in(folder: str) -> list[str]:
+    """As `walk` has them, without its search for real paths."""
+    return next(os.walk(folder or os.curdir), (folder, [], []))[2]
 
 
 def walk(folder: str, follows_links: bool = True) -> Iterator[tuple[str, list[str]]]:

@@ -162,6 +162,9 @@ def exports(session: Session, namespace: Namespace, name: str) -> Items:
         permitted = set(map(_identity, declared(session, namespace, name)))
         targets = [target for item in own for target in _followed(session, item)]
         return tuple(dict.fromkeys([each for each in targets if _identity(each) in permitted] or targets[:1]))
+    source = namespace.only_exporter(name)
+    if source and source is not namespace:
+        return exports(session, source, name)
     passing = [statement for statement in namespace.wildcards_for(name) if is_exported(session, statement)]
     return _from_wildcards(session, passing, name)
 
@@ -175,11 +178,12 @@ def is_exported(session: Session, item: Item) -> bool:
 
 def exportable_names(namespace: Namespace) -> Iterator[str]:
     """All that a module may export, under any options."""
-    sources = [namespace]
+    sources, seen = [namespace], {namespace}
     for source in sources:
         yield from (name for name, items in source.by_name.items() if any(item.export for item in items))
         for statement in source.exported_wildcards:
-            if isinstance(module := statement.imported_module, SourceModule) and module.namespace not in sources:
+            if isinstance(module := statement.imported_module, SourceModule) and module.namespace not in seen:
+                seen.add(module.namespace)
                 sources.append(module.namespace)
 
 
