@@ -202,7 +202,15 @@ class Importer:
                 namer.add(module)
         facts = Facts(entries, self._options)
         self._numbers = Numbers(entries)
-        project = Project(facts, self._numbers, self._options, Effects(), self._macro_functions, namer.names)
+        project = Project(
+            facts,
+            self._numbers,
+            self._options,
+            Effects(),
+            self._macro_functions,
+            self._preprocessor.unused_macros,
+            namer.names,
+        )
         known: dict[tuple[Module, frozenset[Key]], Written] = {}
         for number, (job, entry) in enumerate(zip(jobs, entries)):
             self._progress("converting", number, len(jobs))

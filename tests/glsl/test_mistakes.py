@@ -36,6 +36,13 @@ INVALID, UNSUPPORTED = "invalid-glsl", "unsupported-glsl"
         ("uniform sampler2DRect map;", UNSUPPORTED, "`sampler2DRect`"),
         ("layout(pixel_center_integer) in vec4 gl_FragCoord;", UNSUPPORTED, "`layout(pixel_center_integer)`"),
         ("layout(location = 0, xfb_buffer = 0) out vec4 x;", UNSUPPORTED, "`layout(xfb_buffer)`"),
+        ("#line", INVALID, "number of a line"),
+        ("struct S { double a; float b; }; layout(scalar) buffer B { S s[2]; float z; };", UNSUPPORTED, "padding"),
+        (
+            "layout(buffer_reference, buffer_reference_align = 4) buffer P { vec4 a; int b; }; void f(P p) { p + 1; }",
+            UNSUPPORTED,
+            "`buffer_reference_align`",
+        ),
         ("float x = gl_DepthRange.near;", UNSUPPORTED, "`gl_DepthRange`"),
     ],
 )

@@ -315,3 +315,35 @@ def test_a_lost_side_may_have_declared_what_a_later_one_uses(imported):
     result = imported("void main()\n{\n#ifdef A\nint x = 1; missing();\n#endif\n#ifdef A\nx++;\n#endif\n}")
     assert [each.code for each in result.diagnostics] == ["glsl-side-lost"]
     result.compile("a_frag.sl")
+
+
+def test_a_comment_tells_what_is_left_out(imported):
+    result = imported(f"""
+        #define UNUSED(x) ((x) * 2)
+        #define PASTED(x) x * 2
+        {OUT.strip()} void main()
+        {{
+        #if 0
+            color = vec4(1);
+            color *= 2;
+        #elif 1
+            color = vec4(PASTED(3));
+        #else
+            discard;
+        #endif
+        #ifdef __cplusplus
+            color = glm::vec4();
+        #endif
+        }}
+    """)
+    assert [line.strip() for line in result.files["a_frag.sl"].splitlines() if "//" in line] == [
+        "// Left out, from line 6 of the GLSL: 2 lines of disabled code.",
+        "// Left out, from line 11 of the GLSL: 1 line of disabled code.",
+        "// Left out, since nothing uses it: the macro `UNUSED`.",
+    ]
+
+
+def test_a_long_step_is_not_copied_to_each_continue(imported):
+    step, body = "x = " + " + ".join(["sin(x)"] * 30), "if (x > 1) continue;" * 30
+    result = imported(f"{OUT}void main() {{ for (float x = 0; x < 9; {step}) {{ {body} color.x = x; }} }}")
+    assert result.files["a_frag.sl"].count("sin(") == 30

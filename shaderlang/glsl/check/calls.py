@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     from shaderlang.glsl.check.expressions import Expressions
 
 
-def call(checker: Expressions, node: ast.Call) -> Value:
+def call(expressions: Expressions, node: ast.Call) -> Value:
     callee, at = node.callee, node.at
     if isinstance(callee, ast.Member) and at.text == "length" and not node.arguments:
-        return _length(checker, callee)
+        return _length(expressions, callee)
     if isinstance(callee, ast.Name) and at.kind == MACRO:
-        return macros.use(checker, at, node.arguments)
-    arguments = [checker.value(each) for each in node.arguments]
-    type = checker.type(callee)
+        return macros.use(expressions, at, node.arguments)
+    arguments = [expressions.value(each) for each in node.arguments]
+    type = expressions.type(callee)
     if isinstance(type, Image) and type.kind == "sampler":
         if (
             len(arguments) != 2
@@ -43,15 +43,15 @@ def call(checker: Expressions, node: ast.Call) -> Value:
         raise unsupported("an acceleration structure that is made from its address", at)
     # `texture2D` is a type in Vulkan, and a function in old OpenGL.
     if type and not isinstance(type, Image):
-        return checker.construct(type, arguments, at)
+        return expressions.construct(type, arguments, at)
     if not isinstance(callee, ast.Name):
         raise invalid("this cannot be called", at)
     handler = intrinsics.handler_of(at.text)
-    if function := _overload(checker, at, arguments, has_builtin=handler is not None):
-        return _call_function(checker, function, arguments, at)
+    if function := _overload(expressions, at, arguments, has_builtin=handler is not None):
+        return _call_function(expressions, function, arguments, at)
     if handler:
-        return handler(checker, at, arguments)
-    raise intrinsics.no_overload(at, arguments) if checker.scopes.candidates(at.text) else predeclared.unknown(at)
+        return handler(expressions, at, arguments)
+    raise intrinsics.no_overload(at, arguments) if expressions.scopes.candidates(at.text) else predeclared.unknown(at)
 
 
 def written_parameters(function: Function) -> list[Variable]:
@@ -59,8 +59,8 @@ def written_parameters(function: Function) -> list[Variable]:
     return [each for each in function.parameters if not each.is_moved]
 
 
-def _overload(checker: Expressions, at: Token, arguments: Sequence[Value], has_builtin: bool) -> Function | None:
-    scopes = checker.scopes
+def _overload(expressions: Expressions, at: Token, arguments: Sequence[Value], has_builtin: bool) -> Function | None:
+    scopes = expressions.scopes
     candidates = scopes.candidates(at.text)
     fits = []
     for where, symbol in candidates:
@@ -72,7 +72,7 @@ def _overload(checker: Expressions, at: Token, arguments: Sequence[Value], has_b
                 raise symbol.problem
         return None
     price, _, best = min(fits, key=lambda each: each[0])
-    if price and has_builtin and _fits_builtin(checker, at, arguments):
+    if price and has_builtin and _fits_builtin(expressions, at, arguments):
         return None
     present = NEVER
     for _, where, function in fits:
@@ -85,11 +85,11 @@ def _overload(checker: Expressions, at: Token, arguments: Sequence[Value], has_b
     return best
 
 
-def _fits_builtin(checker: Expressions, at: Token, arguments: Sequence[Value]) -> bool:
+def _fits_builtin(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> bool:
     """Whether GLSL's own function of that name takes the arguments as they are."""
     handler = intrinsics.handler_of(at.text)
     try:
-        return handler is not None and {*handler(checker, at, arguments).operands} <= {*arguments}
+        return handler is not None and {*handler(expressions, at, arguments).operands} <= {*arguments}
     except Problem:
         return False
 
@@ -107,31 +107,31 @@ def _costs(function: Function, arguments: Sequence[Value]) -> list[int] | None:
     return costs
 
 
-def _call_function(checker: Expressions, function: Function, arguments: Sequence[Value], at: Token) -> Value:
+def _call_function(expressions: Expressions, function: Function, arguments: Sequence[Value], at: Token) -> Value:
     if any(isinstance(each.type, Image) and isinstance(each, tree.Construct) for each in arguments):
         raise invalid("a sampler must be constructed where it is used", at)
     parameters = written_parameters(function)
     images = [moved_image(each, path, at) for each, parameter in zip(arguments, parameters) for path in parameter.moved]
     writes = [index for index, parameter in enumerate(parameters) if parameter.mode]
     types = [parameter.type for parameter in parameters]
-    return checker.passing(
+    return expressions.passing(
         arguments, types, writes, at, lambda given: tree.Call(function.result, [*given, *images], function)
     )
 
 
-def _length(checker: Expressions, callee: ast.Member) -> Value:
+def _length(expressions: Expressions, callee: ast.Member) -> Value:
     name = callee.base.at
     if isinstance(callee.base, ast.Name) and name.text in BLOCK_ARRAYS:
-        base: Value = tree.reference(predeclared.of_vertices(checker, name, name.but(text="gl_Position")))
+        base: Value = tree.reference(predeclared.of_vertices(expressions, name, name.but(text="gl_Position")))
     else:
-        base = checker.value(callee.base)
+        base = expressions.value(callee.base)
     type = base.type
     if isinstance(type, Numeric) and type.size > 1:
         return build.number(type.columns if type.is_matrix else type.size)
     if not isinstance(type, Array):
         raise invalid(f"a `{type}` has no `length`", callee.at)
     if isinstance(base, tree.Reference) and base.variable.is_arrayed:
-        return predeclared.vertex_count(checker, base.variable, callee.at)
+        return predeclared.vertex_count(expressions, base.variable, callee.at)
     if type.size and not (isinstance(base, tree.Reference) and base.is_ambiguous):
         if not isinstance(type.size, tree.Literal):
             return build.convert(type.size, "i32")

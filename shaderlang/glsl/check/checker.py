@@ -10,9 +10,10 @@ from attrs import evolve
 
 from shaderlang.glsl import limits
 from shaderlang.glsl.check import macros
+from shaderlang.glsl.check.blocks import declare_block, requalify
 from shaderlang.glsl.check.expressions import Expressions
 from shaderlang.glsl.check.functions import declare_function
-from shaderlang.glsl.check.globals import GlobalVariables
+from shaderlang.glsl.check.globals import declare_global
 from shaderlang.glsl.check.scopes import Fork, Globals, Scopes
 from shaderlang.glsl.check.settling import settle
 from shaderlang.glsl.check.variables import declared_type
@@ -105,7 +106,6 @@ class _File:
         self._module = globals.module
         self._scopes = Scopes(globals)
         self._expressions = Expressions(checker, self._scopes)
-        self._variables = GlobalVariables(self._expressions)
         self._defined: set[Macro] = set()
 
     def items(self, items: Sequence[ast.Item]) -> None:
@@ -141,7 +141,7 @@ class _File:
             self._module.declarations.append(Declaration(macro.condition, constant or macro, "", item.trailing_comment))
 
     def _declaration(self, node: ast.Statement) -> None:
-        module, variables = self._module, self._variables
+        module = self._module
         start = len(module.declarations)
         loose = module.loose_uniforms.type if module.loose_uniforms else None
         fields = len(loose.fields) if isinstance(loose, Struct) else 0
@@ -153,20 +153,20 @@ class _File:
             case ast.InterfaceBlock():
                 members = [each for item in node.members.items for each in getattr(item, "declarators", ())]
                 names = [node.at, *[each.at for each in ([node.instance] if node.instance else members)]]
-                self._attempt(names, node, lambda: variables.block(node))
+                self._attempt(names, node, lambda: declare_block(self._expressions, node))
             case ast.Requalification():
-                self._attempt([], node, lambda: variables.requalification(node))
+                self._attempt([], node, lambda: requalify(self._expressions, node))
         loose = module.loose_uniforms.type if module.loose_uniforms else None
         if isinstance(loose, Struct) and len(loose.fields) > fields:
             loose.fields[fields].before, loose.fields[-1].after = node.before, node.after
-            module.declarations.insert(start, Declaration(ALWAYS, None, "\n" * (not fields)))
+            module.declarations.insert(start, Declaration(ALWAYS, None, "" if fields else "\n"))
         else:
             self._comment(start, node)
 
     def _comment(self, start: int, node: ast.Statement | ast.Declarator) -> None:
         declarations = self._module.declarations
         if len(declarations) <= start or isinstance(node, ast.Requalification):
-            text = node.before + f"{node.after}\n" * bool(node.after)
+            text = f"{node.before}{node.after}\n" if node.after else node.before
             declarations.insert(start, Declaration(self._scopes.assumption, None, text))
             return
         first = (
@@ -182,7 +182,7 @@ class _File:
         base = declared_type(self._expressions, node.typed.type, node.declarators) if is_struct else None
         for each in node.declarators:
             start = len(self._module.declarations)
-            self._attempt([each.at], node, partial(self._variables.variable, node, each, base))
+            self._attempt([each.at], node, partial(declare_global, self._expressions, node, each, base))
             self._comment(start, each)
 
     def _attempt(self, names: Sequence[Token], node: ast.Statement, declare: Callable[[], None]) -> None:

@@ -26,6 +26,8 @@ _WIDER = {
     "f32": "f64",
     "f64": "",
 }
+#: Where no operand's scalar will do: 64-bit integers need an extension, so `abs(1u)` is a float.
+_FALLBACKS = "i8 u8 i16 u16 i32 u32 f16 f32 i64 u64 f64".split()
 _COSTS = {
     source: {target: cost for cost, target in enumerate([source, *wider.split()])} for source, wider in _WIDER.items()
 }
@@ -41,7 +43,7 @@ def cost(source: Type, target: Type) -> int | None:
 def common_scalar(scalars: Sequence[str], allowed: Sequence[str] = tuple(_WIDER)) -> str | None:
     """The scalar that all convert to: one of them, or else the narrowest."""
     return next(
-        (each for each in [*scalars, *_WIDER] if each in allowed and all(each in _COSTS[s] for s in scalars)), None
+        (each for each in [*scalars, *_FALLBACKS] if each in allowed and all(each in _COSTS[s] for s in scalars)), None
     )
 
 

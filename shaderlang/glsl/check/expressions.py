@@ -53,6 +53,9 @@ class Expressions:
         self.bindings: macros.Bindings = {}
         self._depth = 0
 
+    def stage(self) -> str:
+        return self.checker.stage_of(self.scopes.globals)
+
     def value(self, node: ast.Expression) -> Value:
         self.checker.budget.spend(1, node.at)
         if self._depth > limits.CHAIN:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from shaderlang.glsl.ir.tree import Nature
+from shaderlang.glsl.ir.tree import Nature, Trait
 
 
 @attrs.frozen
@@ -28,6 +28,7 @@ class Row:
     #: The template where `T` is a scalar, which SL's function does not take.
     for_scalars: str
     instruction: str
+    traits: Trait
 
 
 ROWS: defaultdict[str, list[Row]] = defaultdict(list)
@@ -40,25 +41,38 @@ _ANY = f"bool {_NUMBERS}"
 
 
 def _add(
-    names: str, scalars: str, signature: str, nature: Nature = Nature.PURE, for_scalars: str = "", instruction: str = ""
+    names: str,
+    scalars: str,
+    signature: str,
+    nature: Nature = Nature.PURE,
+    for_scalars: str = "",
+    instruction: str = "",
+    traits: Trait = Trait.NONE,
 ) -> None:
     """A name is `glsl`, or `glsl:sl`. Names are parted by `;` if a template has spaces."""
     *parameters, _, result = signature.split()
+    if scalars and nature is Nature.PURE:
+        traits |= Trait.GENERIC
     for name in names.split(";") if "{" in names else names.split():
         glsl, _, template = name.strip().partition(":")
         template = template or glsl
         if template.isidentifier():
-            places = [f"{'out ' * each.startswith('&')}{{{place}}}" for place, each in enumerate(parameters)]
+            places = [
+                f"out {{{place}}}" if each.startswith("&") else f"{{{place}}}" for place, each in enumerate(parameters)
+            ]
             template += f"({', '.join(places)})"
-        ROWS[glsl].append(Row(scalars.split(), parameters, result, template, nature, for_scalars, instruction))
+        ROWS[glsl].append(Row(scalars.split(), parameters, result, template, nature, for_scalars, instruction, traits))
 
 
-def _instruction(
-    name: str, opcode: str, scalars: str, signature: str, nature: Nature = Nature.PURE, more: str = ""
-) -> None:
+def _instruction(name: str, opcode: str, signature: str, nature: Nature = Nature.PURE) -> None:
     places = ", ".join(f"{{{place}}}" for place in range(len(signature.split()) - 2))
-    attributes = f'spirv("{opcode}"){more}{", pure" * (nature is Nature.PURE)}'
-    _add(f"{name}:{{instruction}}({places})", scalars, signature, nature, instruction=attributes)
+    attributes = f'spirv("{opcode}"), pure' if nature is Nature.PURE else f'spirv("{opcode}")'
+    _add(f"{name}:{{instruction}}({places})", "", signature, nature, instruction=attributes)
+
+
+def _packing(pack: str, unpack: str, vector: str, scalar: str) -> None:
+    for name, signature in ((pack, f"{vector} -> {scalar}"), (unpack, f"{scalar} -> {vector}")):
+        _add(f"{name}:bitcast[{{result}}]({{0}})", "", signature, traits=Trait.READS_BITS)
 
 
 # Maths
@@ -133,13 +147,11 @@ for _name, _vector, _scalar in map(
     """Int2x32 ivec2 int64_t, Uint2x32 uvec2 uint64_t, Float2x16 f16vec2 uint, Int2x16 i16vec2 int,
     Uint2x16 u16vec2 uint, Int4x16 i16vec4 int64_t, Uint4x16 u16vec4 uint64_t""".split(","),
 ):
-    _add(f"pack{_name}:bitcast[{{result}}]({{0}})", "", f"{_vector} -> {_scalar}")
-    _add(f"unpack{_name}:bitcast[{{result}}]({{0}})", "", f"{_scalar} -> {_vector}")
+    _packing(f"pack{_name}", f"unpack{_name}", _vector, _scalar)
 for _sign, _word in (("i", "int"), ("u", "uint")):
     for _bits, _size in ((8, 2), (8, 4), (16, 2), (16, 4), (32, 2)):
         _vector, _scalar = f"{_sign}{_bits}vec{_size}", f"{_word}{_bits * _size}_t"
-        _add(f"pack{_bits * _size}:bitcast[{{result}}]({{0}})", "", f"{_vector} -> {_scalar}")
-        _add(f"unpack{_bits}:bitcast[{{result}}]({{0}})", "", f"{_scalar} -> {_vector}")
+        _packing(f"pack{_bits * _size}", f"unpack{_bits}", _vector, _scalar)
 
 # Fragments
 
@@ -153,15 +165,16 @@ _add("fwidth fwidthFine:fwidthfine fwidthCoarse:fwidthcoarse", _FLOATS, "T -> T"
 _add("interpolateAtCentroid:interpolate_at_centroid", "f32", "T -> T", Nature.READS)
 _add("interpolateAtSample:interpolate_at_sample", "f32", "T n -> T", Nature.READS)
 _add("interpolateAtOffset:interpolate_at_offset", "f32", "T vec2 -> T", Nature.READS)
-_instruction("sparseTexelsResidentARB", "OpImageSparseTexelsResident", "", "int -> bool")
-_instruction("helperInvocationEXT", "OpIsHelperInvocationEXT", "", "-> bool", Nature.READS)
+_instruction("sparseTexelsResidentARB", "OpImageSparseTexelsResident", "int -> bool")
+_instruction("helperInvocationEXT", "OpIsHelperInvocationEXT", "-> bool", Nature.READS)
 for _suffix in ("ARB", "NV"):
     _add(f"beginInvocationInterlock{_suffix}:begin_interlock", "", "-> void", Nature.EFFECT)
     _add(f"endInvocationInterlock{_suffix}:end_interlock", "", "-> void", Nature.EFFECT)
 
 # Barriers, and what belongs to one stage
 
-_add("barrier:workgroup_barrier subgroupBarrier:subgroup_barrier", "", "-> void", Nature.EFFECT)
+_add("barrier:workgroup_barrier", "", "-> void", Nature.EFFECT, traits=Trait.WAITS)
+_add("subgroupBarrier:subgroup_barrier", "", "-> void", Nature.EFFECT)
 _add("memoryBarrierShared:workgroup_fence groupMemoryBarrier:workgroup_fence", "", "-> void", Nature.EFFECT)
 _add("subgroupMemoryBarrierShared:workgroup_fence", "", "-> void", Nature.EFFECT)
 for _suffix in ("", "Buffer", "Image"):
@@ -171,7 +184,13 @@ for _suffix in ("", "Buffer", "Image"):
 _add("memoryBarrierAtomicCounter:memory_fence", "", "-> void", Nature.EFFECT)
 _add("EmitVertex:{stream}.Emit({output}); EndPrimitive:{stream}.EndPrimitive()", "", "-> void", Nature.EFFECT)
 _add("SetMeshOutputsEXT:{mesh}.SetCounts({0}, {1})", "", "n n -> void", Nature.EFFECT)
-_add("EmitMeshTasksEXT:launch_meshes(uvec3({0}, {1}, {2}))", "", "uint uint uint -> void", Nature.EFFECT)
+_add(
+    "EmitMeshTasksEXT:launch_meshes(uvec3({0}, {1}, {2}))",
+    "",
+    "uint uint uint -> void",
+    Nature.EFFECT,
+    traits=Trait.ENDS_STAGE,
+)
 _add("clock2x32ARB:clock", "", "-> uvec2", Nature.EFFECT)
 _add("clockARB:bitcast[{result}](clock())", "", "-> uint64_t", Nature.EFFECT)
 for _name, _result in (("clockRealtime2x32EXT", "uvec2"), ("clockRealtimeEXT", "uint64_t")):
@@ -208,8 +227,8 @@ for _suffix in ("", "ARB"):
 _add("readInvocationARB:subgroup_shuffle", _NUMBERS, "T n -> T", Nature.READS)
 _add("readFirstInvocationARB:subgroup_broadcast_first", _NUMBERS, "T -> T", Nature.READS)
 _add("ballotARB:bitcast[{result}](subgroup_ballot({0}).xy)", "", "bool -> uint64_t", Nature.READS)
-_instruction("subgroupQuadAll", "OpGroupNonUniformQuadAllKHR", "", "bool -> bool", Nature.READS)
-_instruction("subgroupQuadAny", "OpGroupNonUniformQuadAnyKHR", "", "bool -> bool", Nature.READS)
+_instruction("subgroupQuadAll", "OpGroupNonUniformQuadAllKHR", "bool -> bool", Nature.READS)
+_instruction("subgroupQuadAny", "OpGroupNonUniformQuadAnyKHR", "bool -> bool", Nature.READS)
 
 # Ray queries, whose first parameter is the query
 

@@ -19,16 +19,16 @@ from shaderlang.ir import spirv_grammar
 MAIN = "main"
 
 
-def declare_function(checker: Expressions, node: ast.Function) -> None:
-    scopes = checker.scopes
+def declare_function(expressions: Expressions, node: ast.Function) -> None:
+    scopes = expressions.scopes
     module = scopes.globals.module
     if node.at.text == MAIN and scopes.globals.includer:
         raise Retry(pasting(module.path))
-    result = declared_type(checker, node.result.type)
-    function = Function(node.at, node.at.text, module, _parameters(checker, node), result)
-    function.is_precise = "precise" in read_qualifiers(checker, node.result.qualifiers)
-    function.instruction = _instruction(checker, node)
-    if (family := _family(checker, function, is_definition=node.body is not None)) is None:
+    result = declared_type(expressions, node.result.type)
+    function = Function(node.at, node.at.text, module, _parameters(expressions, node), result)
+    function.is_precise = "precise" in read_qualifiers(expressions, node.result.qualifiers)
+    function.instruction = _instruction(expressions, node)
+    if (family := _family(expressions, function, is_definition=node.body is not None)) is None:
         return
     function.family = family
     function.family.append(function)
@@ -39,7 +39,7 @@ def declare_function(checker: Expressions, node: ast.Function) -> None:
             try:
                 for parameter in written_parameters(function):
                     scopes.declare_local(parameter)
-                function.body = Body(checker, function).items(node.body.items)
+                function.body = Body(expressions, function).items(node.body.items)
             except Problem as problem:
                 if module.is_lost(scopes.assumption):
                     raise
@@ -48,18 +48,20 @@ def declare_function(checker: Expressions, node: ast.Function) -> None:
         module.add(function, scopes.assumption)
 
 
-def _parameters(checker: Expressions, node: ast.Function) -> list[Variable]:
-    owner = (checker.scopes.globals.module.path, node.at.text, str(len(node.parameters)))
+def _parameters(expressions: Expressions, node: ast.Function) -> list[Variable]:
+    owner = (expressions.scopes.globals.module.path, node.at.text, str(len(node.parameters)))
     parameters: list[Variable] = []
     moved: list[Variable] = []
     for index, each in enumerate(node.parameters):
         declarator = each.declarator
-        type = checker.arrayed(declared_type(checker, each.typed.type), declarator.dimensions if declarator else ())
+        type = expressions.arrayed(
+            declared_type(expressions, each.typed.type), declarator.dimensions if declarator else ()
+        )
         if type == VOID and not declarator and len(node.parameters) == 1:
             break
-        qualifiers = read_qualifiers(checker, each.typed.qualifiers)
+        qualifiers = read_qualifiers(expressions, each.typed.qualifiers)
         if type == RAY_QUERY or "spirv_by_reference" in qualifiers:
-            qualifiers |= Qualifiers(frozenset(["inout"]))
+            qualifiers |= Qualifiers.of("inout")
         at = declarator.at if declarator else each.typed.type.at
         name = at.text if declarator else f"_unused{index}"
         parameter = Variable(at, name, None, type, Storage.LOCAL, qualifiers, owner=(*owner, str(index), str(type)))
@@ -72,9 +74,9 @@ def _parameters(checker: Expressions, node: ast.Function) -> list[Variable]:
     return parameters + moved
 
 
-def _family(checker: Expressions, function: Function, is_definition: bool) -> list[Function] | None:
+def _family(expressions: Expressions, function: Function, is_definition: bool) -> list[Function] | None:
     """The earlier declarations of the same function. `None` for the prototype of what another module defines."""
-    scopes = checker.scopes
+    scopes = expressions.scopes
     for where, other in scopes.globals.candidates(function.name):
         if not isinstance(other, Function) or len(other.parameters) != len(function.parameters) or not other.module:
             continue
@@ -94,7 +96,7 @@ def _family(checker: Expressions, function: Function, is_definition: bool) -> li
     return []
 
 
-def _instruction(checker: Expressions, node: ast.Function) -> str:
+def _instruction(expressions: Expressions, node: ast.Function) -> str:
     """The attributes for a function that `spirv_instruction` qualifies."""
     settings = {
         setting.target.at.text: setting.value
@@ -108,7 +110,7 @@ def _instruction(checker: Expressions, node: ast.Function) -> str:
         raise unsupported("a `spirv_instruction` of an extended set", node.at)
 
     def name(kind: str, number: ast.Expression) -> str:
-        member = spirv_grammar.by_number(kind).get(integer_of(checker.integer(number)) or 0)
+        member = spirv_grammar.by_number(kind).get(integer_of(expressions.integer(number)) or 0)
         if member is None:
             raise unsupported(f"this `{kind}` of SPIR-V", number.at)
         return member.name

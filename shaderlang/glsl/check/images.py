@@ -11,7 +11,7 @@ from shaderlang.glsl.check.function_table import ATOMIC_METHODS
 from shaderlang.glsl.ir import build, tree
 from shaderlang.glsl.ir.constants import integer_of, is_constant, is_specialized
 from shaderlang.glsl.ir.symbols import UNQUALIFIED, Field, Struct
-from shaderlang.glsl.ir.tree import Intrinsic, Nature, Value
+from shaderlang.glsl.ir.tree import Intrinsic, Nature, Trait, Value
 from shaderlang.glsl.ir.types import FLOAT, INT, UINT, VOID, Array, Image, Numeric, Type, numeric
 from shaderlang.glsl.preprocess.conditions import ALWAYS
 from shaderlang.glsl.preprocess.lexer import Token
@@ -92,10 +92,14 @@ def _is_zero(value: Value) -> bool:
         return all(_is_zero(each) for each in value.operands)
     if isinstance(value, tree.Reference) and value.variable.value and is_constant(value) and not value.is_ambiguous:
         return "const" in value.variable.qualifiers and not is_specialized(value) and _is_zero(value.variable.value)
+    return _is_literal_zero(value)
+
+
+def _is_literal_zero(value: Value) -> bool:
     return isinstance(value, tree.Literal) and value.value == 0
 
 
-def _sample(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _sample(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     form = _SAMPLING.fullmatch(at.text) or _EXTENDED.fullmatch(at.text)
     assert form
     given = _Arguments(at, arguments)
@@ -112,7 +116,7 @@ def _sample(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
     more |= {"level": given.take(FLOAT)} if form["level"] == "Lod" else {}
     offset = given.take(numeric("i32", image.axes)) if form["offset"] else None
     more |= {"least": given.take(FLOAT)} if "Clamp" in at.text else {}
-    texel = checker.place(given.take(given.texel), at) if at.text.startswith("sparse") else None
+    texel = expressions.place(given.take(given.texel), at) if at.text.startswith("sparse") else None
     more |= {"bias": given.take(FLOAT)} if given.rest and not form["level"] else {}
 
     def sample(point: Value) -> Value:
@@ -125,7 +129,7 @@ def _sample(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
         return _sample_at(given, [*parts, *separate], more, offset)
 
     if texel:
-        return _sample_sparse(checker, given, coordinates, more | ({"offset": offset} if offset else {}), texel)
+        return _sample_sparse(expressions, given, coordinates, more | ({"offset": offset} if offset else {}), texel)
     if whole == size:
         return sample(coordinates)
     return build.sharing(coordinates, "point", at, sample, None if form["projects"] or size == 1 else size)
@@ -154,14 +158,14 @@ def _sample_at(given: _Arguments, place: list[Value], more: dict[str, Value], of
 
 
 def _sample_sparse(
-    checker: Expressions, given: _Arguments, point: Value, more: dict[str, Value], texel: Value
+    expressions: Expressions, given: _Arguments, point: Value, more: dict[str, Value], texel: Value
 ) -> Value:
     """SPIR-V gives the code of residency and the texel as one struct."""
-    at, module = given.at, checker.scopes.globals.module
+    at, module = given.at, expressions.scopes.globals.module
     if given.image.is_shadow:
         raise unsupported("sparse sampling of depths", at)
     name = f"Sparse{str(given.texel).capitalize()}"
-    struct = next((each.subject for each in module.declarations if getattr(each.subject, "name", "") == name), None)
+    struct = module.declared(name)
     if not isinstance(struct, Struct):
         struct = Struct(at, name, module, is_one_line=True)
         parts = {"residency": INT, "texel": given.texel}
@@ -174,7 +178,7 @@ def _sample_sparse(
     return tree.Bind(INT, [given.instruction(opcode, struct, [point], more), rest], found)
 
 
-def _gather(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _gather(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     image, pair = given.image, numeric("i32", 2)
     operands = [
@@ -191,7 +195,7 @@ def _gather(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
     return given.sampling("GatherDepthComp" if image.is_shadow else "Gather", given.texel, operands, offset)
 
 
-def _fetch(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _fetch(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     has_levels = given.image.dimension != "buffer" and not given.image.is_multisampled
     operands = [*given.take_texel(), *([given.take_index()] if has_levels else [])]
@@ -199,40 +203,38 @@ def _fetch(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value
     return _with_offset(given.method("Fetch", given.texel, operands), offset)
 
 
-def _size(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _size(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     size = given.image.axes - (given.image.dimension == "_cube") + given.image.is_arrayed
-    level = [
-        each
-        for each in [given.take_index() for _ in given.rest[:1]]
-        if not isinstance(each, tree.Literal) or each.value
-    ]
-    return build.convert(given.method("Size", numeric("u32", size), level), "i32", is_exact=True)
+    level = [given.take_index()] if given.rest else []
+    value = given.method("Size", numeric("u32", size), [each for each in level if not _is_literal_zero(each)])
+    value.traits = Trait.STEADY
+    return build.convert(value, "i32", is_exact=True)
 
 
-def _count(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _count(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     name = "Levels" if at.text == "textureQueryLevels" else "Samples"
     return build.convert(_Arguments(at, arguments).method(name, UINT, ()), "i32", is_exact=True)
 
 
-def _level(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _level(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     return given.sampling("QueryLevel", numeric("f32", 2), [given.take(numeric("f32", given.image.axes))], None)
 
 
-def _read(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _read(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     if at.text == "subpassLoad":
         return given.method("Read", given.texel, [given.take_index() for _ in range(given.image.is_multisampled)])
     return given.method("Read", given.texel, given.take_texel())
 
 
-def _write(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _write(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     return given.method("Write", VOID, [*given.take_texel(), given.take(given.texel)], Nature.EFFECT)
 
 
-def _atomic(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _atomic(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     method, count = ATOMIC_METHODS[at.text.removeprefix("imageAtomic")]
     given = _Arguments(at, arguments)
     type = numeric(given.image.scalar)

@@ -14,8 +14,9 @@ from shaderlang.glsl.check.function_table import ATOMIC_METHODS, BITCASTS, ROWS,
 from shaderlang.glsl.check.operators import by_columns
 from shaderlang.glsl.check.predeclared import belongs_to_entry
 from shaderlang.glsl.ir import build, tree
+from shaderlang.glsl.ir.builtin_variables import CONSTANTS
 from shaderlang.glsl.ir.constants import integer_of
-from shaderlang.glsl.ir.tree import Intrinsic, Nature, Value
+from shaderlang.glsl.ir.tree import Intrinsic, Nature, Trait, Value
 from shaderlang.glsl.ir.types import BOOL, NAMED_TYPES, STRING, UINT, VOID, Numeric, Type, is_resource, numeric
 from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.problems import Problem, invalid, unsupported
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 Handler = Callable[["Expressions", Token, Sequence[Value]], Value]
 NON_UNIFORM = "non_uniform({0})"
 _IN_SHAPE = {"B": "bool", "I": "i32", "U": "u32", "F": "f32"}
+_SUBGROUP, _SHARED = CONSTANTS["gl_ScopeSubgroup"][1], CONSTANTS["gl_StorageSemanticsShared"][1]
 
 
 def handler_of(name: str) -> Handler | None:
@@ -38,13 +40,13 @@ def no_overload(at: Token, arguments: Sequence[Value]) -> Problem:
     return invalid(f"no `{at.text}` takes ({', '.join(f'`{each.type}`' for each in arguments)})", at)
 
 
-def _from_table(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _from_table(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     fits = [(fit, row) for row in ROWS[at.text] if (fit := _fit(row, arguments))]
     if not fits:
         raise no_overload(at, arguments)
     (_, types, generic), row = min(fits, key=lambda each: each[0][0])
     if "{stream}" in row.template or "{mesh}" in row.template:
-        belongs_to_entry(checker)
+        belongs_to_entry(expressions)
     writes = [place for place, each in enumerate(row.parameters) if each.startswith("&")]
     inner, _, outer = row.result.partition(">")
     result = _type_of(inner, generic)
@@ -56,9 +58,10 @@ def _from_table(checker: Expressions, at: Token, arguments: Sequence[Value]) -> 
         text = template.replace("{result}", str(result)).replace("{pair}", str(numeric(generic.scalar, 2)))
         if "{device}" in text:
             text, operands = text.replace("{device}", "{0}"), [build.number(tree.DEVICE_SCOPE, UINT)]
-        return build.in_order(Intrinsic(result, operands, text, row.nature, writes, instruction=row.instruction), at)
+        value = Intrinsic(result, operands, text, row.nature, writes, instruction=row.instruction, traits=row.traits)
+        return build.in_order(value, at)
 
-    value = checker.passing(arguments, types, writes, at, call)
+    value = expressions.passing(arguments, types, writes, at, call)
     return build.convert(value, _IN_SHAPE[outer]) if outer else value
 
 
@@ -100,22 +103,21 @@ def _shapes(at: Token, arguments: Sequence[Value], count: int) -> list[Numeric]:
     return shapes
 
 
-def _bitcast(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _bitcast(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     source, target = BITCASTS[at.text]
     (shape,) = _shapes(at, arguments, 1)
-    return Intrinsic(
-        shape.of(target), [implicit(arguments[0], shape.of(source), at)], f"bitcast[{shape.of(target)}]({{0}})"
-    )
+    operand, result = implicit(arguments[0], shape.of(source), at), shape.of(target)
+    return Intrinsic(result, [operand], f"bitcast[{result}]({{0}})", traits=Trait.READS_BITS)
 
 
-def _transpose(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _transpose(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     (shape,) = _shapes(at, arguments, 1)
     if not shape.is_matrix:
         raise no_overload(at, arguments)
     return Intrinsic(numeric(shape.scalar, shape.columns, shape.size), arguments, "transpose({0})")
 
 
-def _products(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _products(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     first, second = _shapes(at, arguments, 2)
     scalar = common_scalar([first.scalar, second.scalar], ("f16", "f32", "f64"))
     is_outer = at.text == "outerProduct"
@@ -127,17 +129,17 @@ def _products(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Va
     return by_columns("*", left, implicit(right, left.type, at), at)
 
 
-def _extended_product(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _extended_product(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     type = _shapes(at, arguments, 4)[2].of("u32" if at.text == "umulExtended" else "i32")
 
     def call(operands: Sequence[Value]) -> Value:
         low = Intrinsic(type, operands[:3], "mul_extended({0}, {1}, out {2})", writes=[2])
         return tree.Assign(type, [operands[3], low], "=")
 
-    return checker.passing(arguments, [type] * 4, [2, 3], at, call)
+    return expressions.passing(arguments, [type] * 4, [2, 3], at, call)
 
 
-def _atomic(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _atomic(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     method, count = ATOMIC_METHODS[at.text.removeprefix("atomic")]
     type = _shapes(at, arguments, len(arguments))[0] if len(arguments) > count else None
     if type is None or type.components > 1 or type is BOOL:
@@ -153,39 +155,44 @@ def _atomic(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Valu
     return images.ordered(atomic, arguments[count + 1 :], at)
 
 
-def _counter(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _counter(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     name = at.text.removeprefix("atomicCounter").removesuffix("ARB")
     amount = [build.number(1, UINT)] if name in ("Increment", "Decrement") else []
     if name not in ("Decrement", "Subtract"):
-        return _atomic(checker, at.but(text={"": "Load", "Increment": "Add"}.get(name, name)), [*arguments, *amount])
-    old = _atomic(checker, at.but(text="Add"), [*arguments, *amount])
+        return _atomic(
+            expressions, at.but(text={"": "Load", "Increment": "Add"}.get(name, name)), [*arguments, *amount]
+        )
+    old = _atomic(expressions, at.but(text="Add"), [*arguments, *amount])
     assert isinstance(old, tree.Atomic)
     old.method = "Sub"
     # Of all these, only a decrement gives the new value.
     return tree.Operator(UINT, [old, *amount], "-") if amount else old
 
 
-def _barrier_with_scopes(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _barrier_with_scopes(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     """SL's barriers order at least as much as these ask for."""
     if not arguments:
-        return _from_table(checker, at, arguments)
+        return _from_table(expressions, at, arguments)
     numbers = [integer_of(each) for each in arguments]
     if None in numbers or len(numbers) != (4 if at.text == "controlBarrier" else 3):
         raise no_overload(at, arguments)
-    is_shared_only = numbers[-2] in (0, 0x100)
-    fence = Intrinsic(VOID, (), "workgroup_fence()" if numbers[-2] == 0x100 else "memory_fence()", Nature.EFFECT)
+    storage = numbers[-2]
+    fence = Intrinsic(VOID, (), "workgroup_fence()" if storage == _SHARED else "memory_fence()", Nature.EFFECT)
     if len(numbers) == 3:
         return fence
-    wait = Intrinsic(VOID, (), "subgroup_barrier()" if numbers[0] == 3 else "workgroup_barrier()", Nature.EFFECT)
-    return wait if is_shared_only else tree.Comma(VOID, [fence, wait])
+    if numbers[0] == _SUBGROUP:
+        wait = Intrinsic(VOID, (), "subgroup_barrier()", Nature.EFFECT)
+    else:
+        wait = Intrinsic(VOID, (), "workgroup_barrier()", Nature.EFFECT, traits=Trait.WAITS)
+    return wait if storage in (0, _SHARED) else tree.Comma(VOID, [fence, wait])
 
 
-def _broadcast(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _broadcast(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     is_fixed = len(arguments) != 2 or integer_of(arguments[1]) is not None
-    return _from_table(checker, at if is_fixed else at.but(text="subgroupShuffle"), arguments)
+    return _from_table(expressions, at if is_fixed else at.but(text="subgroupShuffle"), arguments)
 
 
-def _non_uniform(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _non_uniform(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     if len(arguments) != 1:
         raise no_overload(at, arguments)
     return non_uniform(arguments[0])
@@ -203,7 +210,7 @@ def non_uniform(value: Value) -> Value:
     return tree.with_operands(value, [non_uniform(each) for each in value.operands]) if is_resource(type) else value
 
 
-def _print(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _print(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     if not arguments or not isinstance(form := arguments[0], tree.Literal) or form.type != STRING:
         raise no_overload(at, arguments)
     if "{}" in form.text:

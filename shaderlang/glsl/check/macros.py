@@ -35,12 +35,12 @@ def parse_text(macro: Macro) -> ast.Expression:
     return parse_expression(macro.expansion, macro.at)
 
 
-def declare(checker: Expressions, macro: Macro) -> Variable | None:
+def declare(expressions: Expressions, macro: Macro) -> Variable | None:
     """Gives the constant, if it has no parameters and its text is one."""
-    globals = checker.scopes.globals
+    globals = expressions.scopes.globals
     symbol = Symbol(macro.at, macro.name, globals.module)
     if macro.parameters is None and not macro.is_flag and not macro.is_option:
-        value = _in_isolation(checker, globals, macro, ())
+        value = _in_isolation(expressions, globals, macro, ())
         if value is None or not is_constant(value) or not isinstance(value.type, Numeric):
             return None
         words = Qualifiers(frozenset(["const", *["constant_id"] * is_specialized(value)]))
@@ -49,22 +49,22 @@ def declare(checker: Expressions, macro: Macro) -> Variable | None:
     return symbol if isinstance(symbol, Variable) else None
 
 
-def option(checker: Expressions, macro: Macro) -> Value:
-    checker.checker.options.use(macro).is_switch = False
-    default = _expanded(checker, macro, ())
+def option(expressions: Expressions, macro: Macro) -> Value:
+    expressions.checker.options.use(macro).is_switch = False
+    default = _expanded(expressions, macro, ())
     variable = Variable(macro.at, macro.name, None, default.type, Storage.OPTION, value=default, macro=macro)
     return tree.reference(variable)
 
 
-def use(checker: Expressions, at: Token, arguments: Sequence[ast.Expression] | None) -> Value:
-    if at.text in checker.bindings:
-        outer = checker.bindings
-        argument, checker.bindings = outer[at.text]
+def use(expressions: Expressions, at: Token, arguments: Sequence[ast.Expression] | None) -> Value:
+    if at.text in expressions.bindings:
+        outer = expressions.bindings
+        argument, expressions.bindings = outer[at.text]
         try:
-            return _grouped(checker.value(argument))
+            return _grouped(expressions.value(argument))
         finally:
-            checker.bindings = outer
-    assumption = checker.scopes.assumption
+            expressions.bindings = outer
+    assumption = expressions.scopes.assumption
     sides = [(where, macro) for where, macro in at.definitions if macro and where.meets(assumption)]
     if not sides:
         raise invalid(f"cannot find `{at.text}`", at)
@@ -72,23 +72,23 @@ def use(checker: Expressions, at: Token, arguments: Sequence[ast.Expression] | N
     given = None if arguments is None else len(arguments)
     if given != (None if macro.parameters is None else len(macro.parameters)) and len(sides) == 1:
         raise invalid(f"`{at.text}` cannot be given these arguments", at)
-    symbols = [_symbol(checker, each) for _, each in sides]
+    symbols = [_symbol(expressions, each) for _, each in sides]
     constants = [each for each in symbols if isinstance(each, Variable)]
     if len(constants) == len(sides) and len({(each.type, each.module) for each in constants}) == 1 and given is None:
         return tree.Reference(constants[0].type, (), constants[0], is_ambiguous=len(sides) > 1)
     if len(sides) > 1:
         raise Fork(where)
     if macro.is_option:
-        return option(checker, macro)
-    call = _call(checker, macro, symbols[0], arguments) if symbols[0] and arguments is not None else None
-    return call or _expanded(checker, macro, arguments or ())
+        return option(expressions, macro)
+    call = _call(expressions, macro, symbols[0], arguments) if symbols[0] and arguments is not None else None
+    return call or _expanded(expressions, macro, arguments or ())
 
 
-def _symbol(checker: Expressions, macro: Macro) -> Symbol | None:
+def _symbol(expressions: Expressions, macro: Macro) -> Symbol | None:
     """`None` where a local hides a name in its text, or it has not been declared yet."""
-    if any(checker.scopes.is_local(name) for name in macro.names):
+    if any(expressions.scopes.is_local(name) for name in macro.names):
         return None
-    return next((symbol for _, symbol in checker.scopes.globals.candidates(symbol_name(macro))), None)
+    return next((symbol for _, symbol in expressions.scopes.globals.candidates(symbol_name(macro))), None)
 
 
 def _grouped(value: Value) -> Value:
@@ -96,28 +96,30 @@ def _grouped(value: Value) -> Value:
     return evolve(value, is_grouped=False) if value.is_grouped else value
 
 
-def _expanded(checker: Expressions, macro: Macro, arguments: Sequence[ast.Expression]) -> Value:
-    outer = checker.bindings
-    checker.bindings = {name: (argument, outer) for name, argument in zip(macro.parameters or (), arguments)}
+def _expanded(expressions: Expressions, macro: Macro, arguments: Sequence[ast.Expression]) -> Value:
+    outer = expressions.bindings
+    expressions.bindings = {name: (argument, outer) for name, argument in zip(macro.parameters or (), arguments)}
     try:
-        return _grouped(checker.value(checker.checker.text_of(macro)))
+        return _grouped(expressions.value(expressions.checker.text_of(macro)))
     finally:
-        checker.bindings = outer
+        expressions.bindings = outer
 
 
-def _in_isolation(checker: Expressions, globals: Globals, macro: Macro, parameters: Sequence[Variable]) -> Value | None:
+def _in_isolation(
+    expressions: Expressions, globals: Globals, macro: Macro, parameters: Sequence[Variable]
+) -> Value | None:
     """The text of a macro, as if it stood at the top level of its module."""
     scopes = Scopes(globals, macro.condition)
     scopes.locals.append({each.name: ((macro.condition, each),) for each in parameters})
     try:
-        return _grouped(type(checker)(checker.checker, scopes).value(checker.checker.text_of(macro)))
+        return _grouped(type(expressions)(expressions.checker, scopes).value(expressions.checker.text_of(macro)))
     except (Problem, Fork):
         return None
 
 
-def _call(checker: Expressions, macro: Macro, symbol: Symbol, nodes: Sequence[ast.Expression]) -> Value | None:
+def _call(expressions: Expressions, macro: Macro, symbol: Symbol, nodes: Sequence[ast.Expression]) -> Value | None:
     try:
-        arguments = [_grouped(checker.value(each)) for each in nodes]
+        arguments = [_grouped(expressions.value(each)) for each in nodes]
     except Problem:
         return None
     for argument in arguments:
@@ -130,10 +132,10 @@ def _call(checker: Expressions, macro: Macro, symbol: Symbol, nodes: Sequence[as
             or is_specialized(argument)
         ):
             return None
-    functions = checker.checker.macro_functions[symbol_name(macro)]
+    functions = expressions.checker.macro_functions[symbol_name(macro)]
     types = tuple([each.type for each in arguments])
     if types not in functions:
-        functions[types] = _function(checker, macro, symbol, arguments)
+        functions[types] = _function(expressions, macro, symbol, arguments)
     function = functions[types]
     if function and _skips_operands(function) and any(map(_needs_its_guard, tree.parts_of(*arguments))):
         return None
@@ -152,13 +154,13 @@ def _needs_its_guard(value: Value) -> bool:
     return isinstance(value, tree.Index) and not is_constant(value.operands[1])
 
 
-def _function(checker: Expressions, macro: Macro, symbol: Symbol, arguments: Sequence[Value]) -> Function | None:
+def _function(expressions: Expressions, macro: Macro, symbol: Symbol, arguments: Sequence[Value]) -> Function | None:
     assert symbol.module
     parameters = [
         Variable(macro.at, name, None, argument.type, Storage.CONSTANT)
         for name, argument in zip(macro.parameters or (), arguments)
     ]
-    value = _in_isolation(checker, Globals(symbol.module, None), macro, parameters)
+    value = _in_isolation(expressions, Globals(symbol.module, None), macro, parameters)
     if value is None or not isinstance(value.type, Numeric) or not build.is_repeatable(value):
         return None
     if tree.variable_of(value) in parameters:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from shaderlang.glsl.check.conversions import common_scalar, cost, implicit
 from shaderlang.glsl.ir import build, tree
 from shaderlang.glsl.ir.constants import integer_of
-from shaderlang.glsl.ir.layout import extent
-from shaderlang.glsl.ir.symbols import PACKINGS
+from shaderlang.glsl.ir.layout import end_of, extent
 from shaderlang.glsl.ir.tree import Operator, Value
-from shaderlang.glsl.ir.types import BOOL, Image, Numeric, Opaque, Pointer, Type, is_same, numeric
+from shaderlang.glsl.ir.types import BOOL, INT, Image, Numeric, Opaque, Pointer, Type, is_same, numeric
 from shaderlang.glsl.preprocess.lexer import Token
+from shaderlang.glsl.preprocess.numbers import remainder
 from shaderlang.glsl.problems import Problem, invalid, unsupported
+from shaderlang.ir.layout import round_up
 
 _ON_INTEGERS = ("%", "&", "|", "^")
 _ORDERINGS = ("<", ">", "<=", ">=")
@@ -45,10 +46,20 @@ def binary(operator: str, left: Value, right: Value, at: Token) -> Value:
     if not scalar or not type:
         raise _mismatch(operator, left, right, at)
     left, right = build.convert(left, scalar), build.convert(right, scalar)
+    if operator == "%" and type is INT and (folded := _constant_remainder(left, right)):
+        return folded
     if type.is_matrix and operator != "*" and (first is not second or operator == "/"):
         if operator != "/" or second.is_matrix:
             return by_columns(operator, left, right, at)
     return Operator(type, [left, right], operator)
+
+
+def _constant_remainder(left: Value, right: Value) -> Value | None:
+    """glslang gives a remainder of constants the sign of the dividend. Any other has the divisor's, as in SL."""
+    dividend, divisor = integer_of(left), integer_of(right)
+    if dividend is None or not divisor or (dividend < 0) == (divisor < 0):
+        return None
+    return build.number(remainder(dividend, divisor))
 
 
 def _result(operator: str, first: Numeric, second: Numeric) -> Numeric | None:
@@ -116,11 +127,11 @@ def require_natural_stride(pointer: Type, at: Token) -> None:
     """GLSL rounds the step of a reference up to its `buffer_reference_align`, and SL to the alignment of its target."""
     assert isinstance(pointer, Pointer) and pointer.target.qualifiers
     qualifiers = pointer.target.qualifiers
-    packing = next((each for each in PACKINGS if each in qualifiers), "std430")
+    packing = qualifiers.packing or "std430"
     size, _ = extent(pointer.target, packing, False, at)
     given = qualifiers.values.get("buffer_reference_align")
-    if size % ((integer_of(given) if given else None) or 16):
-        raise unsupported("arithmetic on a reference whose `buffer_reference_align` pads its target", at)
+    if round_up(end_of(pointer.target, packing), (given and integer_of(given)) or 16) != size:
+        raise unsupported("arithmetic on a reference whose `buffer_reference_align` is not that of its target", at)
 
 
 def _mismatch(operator: str, left: Value, right: Value, at: Token) -> Problem:

@@ -46,47 +46,49 @@ def builtin_variable(builtin: Builtin, block: str = "") -> Variable:
     )
 
 
-def belongs_to_entry(checker: Expressions) -> None:
-    globals = checker.scopes.globals
+def belongs_to_entry(expressions: Expressions) -> None:
+    globals = expressions.scopes.globals
     if globals.includer:
         raise Retry(pasting(globals.module.path))
 
 
-def value(checker: Expressions, at: Token) -> Value:
+def value(expressions: Expressions, at: Token) -> Value:
     name = at.text
     if name in RAY_FLAGS:
         return tree.Intrinsic(UINT, (), f"ray_flags.{RAY_FLAGS[name]}")
     if name in CONSTANTS:
         return build.number(CONSTANTS[name][1], UINT if CONSTANTS[name][0] == "uint" else INT)
     if name in TRANSPOSES:
-        return tree.Intrinsic(numeric("f32", 4, 3), [value(checker, at.but(text=TRANSPOSES[name]))], "transpose({0})")
+        return tree.Intrinsic(
+            numeric("f32", 4, 3), [value(expressions, at.but(text=TRANSPOSES[name]))], "transpose({0})"
+        )
     if name == "gl_FragColor":
-        belongs_to_entry(checker)
-        return tree.reference(checker.checker.fragment_colour(checker.scopes.globals, at))
+        belongs_to_entry(expressions)
+        return tree.reference(expressions.checker.fragment_colour(expressions.scopes.globals, at))
     if name not in BUILTINS:
         raise unknown(at)
     builtin = BUILTINS[name]
-    if checker.checker.stage_of(checker.scopes.globals) in builtin.output_of if builtin.output_of else False:
-        belongs_to_entry(checker)
+    if builtin.output_of and expressions.stage() in builtin.output_of:
+        belongs_to_entry(expressions)
     index = tree.reference(builtin_variable(builtin))
-    if name == "gl_InstanceID" and checker.checker.stage_of(checker.scopes.globals) == "vert":
+    if name == "gl_InstanceID" and expressions.stage() == "vert":
         return tree.Operator(INT, [index, tree.reference(builtin_variable(BUILTINS["gl_BaseInstance"]))], "-")
     return index
 
 
-def of_vertices(checker: Expressions, block: Token, member: Token) -> Variable:
+def of_vertices(expressions: Expressions, block: Token, member: Token) -> Variable:
     """`gl_in[i].gl_Position` is element `i` of this."""
-    belongs_to_entry(checker)
+    belongs_to_entry(expressions)
     if member.text not in BUILTINS:
         raise unknown(member)
     return builtin_variable(BUILTINS[member.text], block.text)
 
 
-def vertex_count(checker: Expressions, variable: Variable, at: Token) -> Value:
+def vertex_count(expressions: Expressions, variable: Variable, at: Token) -> Value:
     """The `length()` of an array with an element for each vertex."""
-    stage = checker.checker.stage_of(checker.scopes.globals)
-    for condition, word, count in checker.scopes.globals.module.modes:
-        if checker.scopes.assumption.implies(condition):
+    stage = expressions.stage()
+    for condition, word, count in expressions.scopes.globals.module.modes:
+        if expressions.scopes.assumption.implies(condition):
             if count and word in ("vertices", "max_vertices") and "out" in variable.qualifiers:
                 return build.convert(count, "i32")
             if stage == "geom" and word.removeprefix("in ") in PRIMITIVE_SIZES and "in" in variable.qualifiers:

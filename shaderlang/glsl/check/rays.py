@@ -39,8 +39,8 @@ def _typed(at: Token, arguments: Sequence[Value], types: str) -> list[Value]:
     ]
 
 
-def _variable(checker: Expressions, name: str, at: Token) -> Value:
-    symbol, _ = checker.scopes.find(name)
+def _variable(expressions: Expressions, name: str, at: Token) -> Value:
+    symbol, _ = expressions.scopes.find(name)
     if not isinstance(symbol, Variable):
         raise invalid(f"there is no `{name}`", at)
     return tree.reference(symbol)
@@ -56,28 +56,28 @@ def _named(settings: Sequence[Value], first: int) -> str:
     )
 
 
-def _trace(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _trace(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     *operands, location = _typed(at, arguments, "accelerationStructureEXT n n n n n vec3 float vec3 float int")
-    payload = _variable(checker, payload_name("rayPayloadEXT", integer_of(location)), at)
+    payload = _variable(expressions, payload_name("rayPayloadEXT", integer_of(location)), at)
     template = f"{{0}}.Trace({{6}}, {{8}}, {{7}}, {{9}}, inout {{10}}{_named(operands[1:6], 1)})"
     return build.in_order(Intrinsic(VOID, [*operands, payload], template, Nature.EFFECT, [10]), at)
 
 
-def _call(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _call(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     index, location = _typed(at, arguments, "n int")
-    data = _variable(checker, payload_name("callableDataEXT", integer_of(location)), at)
+    data = _variable(expressions, payload_name("callableDataEXT", integer_of(location)), at)
     return Intrinsic(VOID, [index, data], "call_shader({0}, inout {1})", Nature.EFFECT, [1])
 
 
-def _report(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _report(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     operands = _typed(at, arguments, "float n")
-    if not checker.scopes.candidates(HIT_ATTRIBUTE):
+    if not expressions.scopes.candidates(HIT_ATTRIBUTE):
         return Intrinsic(BOOL, operands, "report_hit({0}, {1})", Nature.EFFECT)
-    attribute = _variable(checker, HIT_ATTRIBUTE, at)
+    attribute = _variable(expressions, HIT_ATTRIBUTE, at)
     return Intrinsic(BOOL, [*operands, attribute], "report_hit({0}, {1}, {2})", Nature.EFFECT)
 
 
-def _start_query(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _start_query(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     query, *operands = _typed(at, arguments, "rayQueryEXT accelerationStructureEXT n n vec3 float vec3 float")
     template = f"{{0}}.Query({{3}}, {{5}}, {{4}}, {{6}}{_named(operands[1:3], 1)})"
     return tree.Assign(
@@ -93,14 +93,14 @@ def _of_intersection(at: Token, arguments: Sequence[Value]) -> tuple[Value, str]
     return query, "{0}." if value else "{0}.Candidate"
 
 
-def _ask(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _ask(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     query, start = _of_intersection(at, arguments)
     method, name = INTERSECTION_QUERIES[at.text]
     value = Intrinsic(UINT if name == "int" else NAMED_TYPES[name], [query], f"{start}{method}()", Nature.READS)
     return build.convert(value, "i32", is_exact=True) if name == "int" else value
 
 
-def _kind(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _kind(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     query, start = _of_intersection(at, arguments)
 
     def choice(template: str, then: Value, otherwise: int) -> Value:
@@ -113,7 +113,7 @@ def _kind(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     return choice("{0}.HasHit()", choice("{0}.IsTriangle()", build.number(1, UINT), 2), 0)
 
 
-def _corners(checker: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
+def _corners(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     query, start = _of_intersection(at, arguments)
     type = Array(numeric("f32", 3), build.number(3), 3)
     value = Intrinsic(type, [query], f"{start}TriangleVertexPositions()", Nature.READS)

@@ -54,4 +54,4 @@ def _share_constant_ids(module: Module) -> None:
             if size.value and integer_of(size.value, {}) != integer_of(value, {}):
                 module.notes.append(note(f"unless the host sets it, this size is now that of `{option.name}`", size.at))
             size.storage, size.value = Storage.CONSTANT, value
-            size.qualifiers = Qualifiers(frozenset(["const", "constant_id"]))
+            size.qualifiers = Qualifiers.of("const", "constant_id")

@@ -45,7 +45,7 @@ _COHERENT = "volatile devicecoherent queuefamilycoherent workgroupcoherent subgr
 _FOREIGN_SUFFIXES = ("NV", "AMD", "subroutine", "tileImageEXT", "spirv_storage_class")
 
 
-def read_qualifiers(checker: Expressions, nodes: Sequence[ast.Qualifier]) -> Qualifiers:
+def read_qualifiers(expressions: Expressions, nodes: Sequence[ast.Qualifier]) -> Qualifiers:
     result = UNQUALIFIED
     for node in nodes:
         word = node.at.text
@@ -53,59 +53,61 @@ def read_qualifiers(checker: Expressions, nodes: Sequence[ast.Qualifier]) -> Qua
             raise unsupported(f"`{word}`", node.at)
         if word == "layout":
             for setting in node.settings:
-                result |= _layout(checker, setting)
+                result |= _layout(expressions, setting)
         elif word == "spirv_decorate":
-            numbers = [checker.constant_integer(each) for each in node.settings if not isinstance(each, ast.Assignment)]
+            numbers = [
+                expressions.constant_integer(each) for each in node.settings if not isinstance(each, ast.Assignment)
+            ]
             if [getattr(each, "value", None) for each in numbers[:-1]] != [11]:
                 raise unsupported("a `spirv_decorate` other than `BuiltIn`", node.at)
             result |= Qualifiers(values={"builtin": numbers[-1]})
         else:
-            result |= Qualifiers(frozenset(["coherent" if word in _COHERENT else word]))
+            result |= Qualifiers.of("coherent" if word in _COHERENT else word)
     return result
 
 
-def _layout(checker: Expressions, setting: ast.Expression) -> Qualifiers:
+def _layout(expressions: Expressions, setting: ast.Expression) -> Qualifiers:
     name = setting.target.at if isinstance(setting, ast.Assignment) else setting.at
     word = name.text.lower()
     if isinstance(setting, ast.Assignment) and word in _NUMBERS:
-        return Qualifiers(values={word: checker.constant_integer(setting.value)})
+        return Qualifiers(values={word: expressions.constant_integer(setting.value)})
     if isinstance(setting, ast.Name) and (word in _WORDS or word in _FREE_PACKINGS):
-        return Qualifiers(frozenset(["std140" if word in _FREE_PACKINGS else word]))
+        return Qualifiers.of("std140" if word in _FREE_PACKINGS else word)
     raise unsupported(f"`layout({name.text})`", name)
 
 
-def declared_type(checker: Expressions, node: ast.Expression, declarators: Sequence[ast.Declarator] = ()) -> Type:
+def declared_type(expressions: Expressions, node: ast.Expression, declarators: Sequence[ast.Declarator] = ()) -> Type:
     """A struct that is declared within a function or another struct moves to the top level."""
     if not isinstance(node, ast.Structure):
-        if (type := checker.type(node)) is None:
+        if (type := expressions.type(node)) is None:
             while isinstance(node, ast.Index):
                 node = node.base
             raise (
                 invalid(f"`{node.at.text}` is no type", node.at)
-                if checker.scopes.candidates(node.at.text)
+                if expressions.scopes.candidates(node.at.text)
                 else unknown(node.at)
             )
-        if type == COUNTER and checker.scopes.locals:
+        if type == COUNTER and expressions.scopes.locals:
             raise unsupported("an `atomic_uint` that is no uniform", node.at)
         return type
-    scopes = checker.scopes
+    scopes = expressions.scopes
     module = scopes.globals.module
     first = declarators[0].at.text if declarators else "struct"
     name = node.name.text if node.name else f"{first[0].upper()}{first[1:]}Type"
     struct = Struct(node.name or node.at, name, module, is_local=bool(scopes.locals))
-    read_members(checker, struct, node.members, UNQUALIFIED)
+    read_members(expressions, struct, node.members, UNQUALIFIED)
     if node.name:
         scopes.declare(struct)
     module.add(struct, scopes.assumption)
     return struct
 
 
-def initialised(checker: Expressions, base: Type, node: ast.Declarator) -> tuple[Type, Value | None]:
+def initialised(expressions: Expressions, base: Type, node: ast.Declarator) -> tuple[Type, Value | None]:
     """The type of a variable, with the lengths that its value gives, and that value."""
-    type = checker.arrayed(base, node.dimensions)
+    type = expressions.arrayed(base, node.dimensions)
     if type == VOID:
         raise invalid("nothing can be of the type `void`", node.at)
-    value = checker.typed(node.value, type) if node.value else None
+    value = expressions.typed(node.value, type) if node.value else None
     value = None if isinstance(value, Default) else value
     part = type
     while isinstance(part, Array) and part.size:
@@ -113,9 +115,9 @@ def initialised(checker: Expressions, base: Type, node: ast.Declarator) -> tuple
     return value.type if value and isinstance(part, Array) else type, value
 
 
-def read_members(checker: Expressions, struct: Struct, block: ast.Block, inherited: Qualifiers) -> None:
+def read_members(expressions: Expressions, struct: Struct, block: ast.Block, inherited: Qualifiers) -> None:
     struct.is_one_line = block.is_one_line
-    _Members(checker, struct, inherited).items(block.items, ALWAYS)
+    _Members(expressions, struct, inherited).items(block.items, ALWAYS)
     inner = [innermost(field.type) for field in struct.fields]
     struct.members = sum(1 + getattr(each, "members", 0) for each in inner)
     if struct.members > limits.MEMBERS:
@@ -124,8 +126,8 @@ def read_members(checker: Expressions, struct: Struct, block: ast.Block, inherit
 
 
 class _Members:
-    def __init__(self, checker: Expressions, struct: Struct, inherited: Qualifiers) -> None:
-        self._checker = checker
+    def __init__(self, expressions: Expressions, struct: Struct, inherited: Qualifiers) -> None:
+        self._expressions = expressions
         self._struct = struct
         self._inherited = inherited
 
@@ -142,11 +144,11 @@ class _Members:
                 try:
                     self._fields(item, condition)
                 except Fork as fork:
-                    self._checker.checker.forks.spend(1, item.at)
+                    self._expressions.checker.forks.spend(1, item.at)
                     self._sides(fork.condition, [[item], [item]], condition)
 
     def _sides(self, test: Condition, sides: Sequence[Sequence[ast.Item]], condition: Condition) -> None:
-        scopes = self._checker.scopes
+        scopes = self._expressions.scopes
         for where, items in zip((test, ~test), sides):
             if scopes.assumption.meets(where):
                 is_certain = scopes.assumption.implies(where)
@@ -157,14 +159,14 @@ class _Members:
                         scopes.globals.module.fail(problem, scopes.assumption)
 
     def _fields(self, node: ast.Variables, condition: Condition) -> None:
-        checker, struct = self._checker, self._struct
-        qualifiers = self._inherited | read_qualifiers(checker, node.typed.qualifiers)
-        base = declared_type(checker, node.typed.type, node.declarators)
+        expressions, struct = self._expressions, self._struct
+        qualifiers = self._inherited | read_qualifiers(expressions, node.typed.qualifiers)
+        base = declared_type(expressions, node.typed.type, node.declarators)
         fields = [
             Field(
                 each.at,
                 each.at.text,
-                initialised(checker, base, each)[0],
+                initialised(expressions, base, each)[0],
                 qualifiers,
                 condition,
                 struct,

@@ -1,15 +1,17 @@
 """How much room a type takes, in a buffer or among a stage's locations.
 
-SL lays buffers out as GLSL does. These are needed only for what SL has no word for, such as `align`.
+SL lays buffers out as GLSL does. These are needed only for what SL has no word for: `align`, and `scalar`'s use of the
+padding that ends a struct.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from shaderlang.glsl.ir.constants import integer_of
 from shaderlang.glsl.ir.symbols import Field, Struct
-from shaderlang.glsl.ir.types import Array, Numeric, Pointer, Type, numeric
+from shaderlang.glsl.ir.types import Array, Numeric, Pointer, Type, innermost, numeric
 from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.problems import unsupported
 from shaderlang.ir.layout import round_up
@@ -56,6 +58,50 @@ def placed(struct: Struct, packing: str, is_row_major: bool) -> dict[Field, tupl
         places[field] = cursor, size, alignment
         cursor += size
     return places
+
+
+def end_of(struct: Struct, packing: str) -> int:
+    """Where its last field ends, as GLSL counts."""
+    places = placed(struct, packing, False)
+    if not places:
+        return 0
+    last = struct.fields[-1]
+    offset, size, _ = places[last]
+    return offset + size - (_last_padding(last.type, last.at) if packing == "scalar" else 0)
+
+
+def refuse_shared_padding(block: Struct) -> None:
+    """Under `scalar`, GLSL starts a field in the padding that ends the struct before it, and SL after that."""
+    for struct in structs_within(block, set()):
+        for field, following in pairwise(struct.fields):
+            width = max(_widths(following.type))
+            is_placed = "offset" in following.qualifiers
+            if not is_placed and width < max(_widths(field.type)) and width <= _last_padding(field.type, field.at):
+                raise unsupported("a member of a `scalar` block in the padding of the struct before it", following.at)
+
+
+def _last_padding(type: Type, at: Token) -> int:
+    """Under `scalar`, that of a struct, or of the last one of an array."""
+    inner = innermost(type)
+    if not isinstance(inner, Struct) or len(_widths(inner)) == 1:
+        return 0
+    return extent(inner, "scalar", False, at)[0] - end_of(inner, "scalar")
+
+
+def _widths(type: Type) -> set[int]:
+    """Of its scalars, in bytes."""
+    parts = [type, *[field.type for struct in structs_within(type, set()) for field in struct.fields]]
+    leaves = [each for each in map(innermost, parts) if not isinstance(each, Struct)]
+    return {each.bits // 8 if isinstance(each, Numeric) else 8 for each in leaves} or {1}
+
+
+def structs_within(type: Type, seen: set[Struct]) -> Iterator[Struct]:
+    inner = innermost(type)
+    if isinstance(inner, Struct) and inner not in seen:
+        seen.add(inner)
+        yield inner
+        for field in inner.fields:
+            yield from structs_within(field.type, seen)
 
 
 def location_count(type: Type, defaults: Mapping[str, int] | None = None) -> int:

@@ -58,6 +58,14 @@ class Qualifiers:
     words: frozenset[str] = frozenset()
     values: dict[str, Value] = Factory(dict)
 
+    @staticmethod
+    def of(*words: str) -> Qualifiers:
+        return Qualifiers(frozenset(words))
+
+    @property
+    def packing(self) -> str | None:
+        return next((each for each in PACKINGS if each in self.words), None)
+
     def __contains__(self, word: str) -> bool:
         return word in self.words or word in self.values
 
@@ -247,6 +255,11 @@ class Module:
     @property
     def path(self) -> str:
         return self.unit.real_path
+
+    def declared(self, name: str) -> Symbol | None:
+        """For what an import makes up, which GLSL's names do not lead to."""
+        subjects = [each.subject for each in self.declarations]
+        return next((each for each in subjects if isinstance(each, Symbol) and each.name == name), None)
 
     def add(self, subject: Variable | Struct | Function, condition: Condition = ALWAYS) -> None:
         self.declarations.append(Declaration(condition, subject))

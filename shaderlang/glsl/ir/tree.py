@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import Enum, auto
+from enum import Enum, Flag, auto
 
 from attrs import define, evolve, field
 
@@ -101,6 +102,19 @@ class Nature(Enum):
     EFFECT = auto()
 
 
+class Trait(Flag):
+    NONE = 0
+    #: Given literals alone, it is a literal to SL.
+    GENERIC = auto()
+    #: Its operands must show their types, since it takes their bits.
+    READS_BITS = auto()
+    #: It reads what no invocation can change.
+    STEADY = auto()
+    #: It waits for the workgroup, or the patch.
+    WAITS = auto()
+    ENDS_STAGE = auto()
+
+
 @define(eq=False)
 class Intrinsic(Value):
     #: SL's spelling, with `{0}` for the first operand. A word in braces is something of the entry point's.
@@ -114,6 +128,16 @@ class Intrinsic(Value):
     instruction: str = ""
     #: Whether it compares the depths of its first operand, with its second as the sampler.
     compares: bool = False
+    traits: Trait = Trait.NONE
+
+    @property
+    def is_method(self) -> bool:
+        return self.template.startswith(("{0}.", "{mesh}."))
+
+    @property
+    def called(self) -> list[str]:
+        """The functions of SL that its template names."""
+        return re.findall(r"(?<!\.)\b(\w+)\(", self.template)
 
 
 @define(eq=False)
@@ -233,6 +257,10 @@ class Jump(Statement):
     @property
     def ends_stage(self) -> bool:
         return self.word not in ("break", "continue")
+
+    @property
+    def ends_ray(self) -> bool:
+        return self.ends_stage and self.word != "discard"
 
 
 @define(eq=False)

@@ -47,8 +47,8 @@ def _completes(statement: Statement) -> bool:
             return not is_endless or bool(jumps_in([statement.body], "break"))
         case tree.Switch():
             return any(completes(case.body) or jumps_in(case.body, "break") for case in statement.cases)
-        case tree.Evaluate(value=tree.Intrinsic(template=template)):
-            return not template.startswith("launch_meshes")
+        case tree.Evaluate(value=tree.Intrinsic(traits=traits)):
+            return tree.Trait.ENDS_STAGE not in traits
     return True
 
 
@@ -98,8 +98,10 @@ def declarations_of(body: Body) -> list[tree.Declare]:
 def as_assignments(body: Body, declarations: list[tree.Declare]) -> list[Statement]:
     """For variables that are now declared earlier."""
 
+    moved = set(declarations)
+
     def assignment(statement: Statement) -> Body | None:
-        if not isinstance(statement, tree.Declare) or statement not in declarations:
+        if not isinstance(statement, tree.Declare) or statement not in moved:
             return None
         place = tree.reference(statement.variable)
         return [

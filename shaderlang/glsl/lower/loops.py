@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
 from attrs import evolve
@@ -11,12 +10,15 @@ from shaderlang.glsl.ir import build, tree
 from shaderlang.glsl.ir.constants import integer_of, is_constant
 from shaderlang.glsl.ir.effects import Effects
 from shaderlang.glsl.ir.symbols import Variable
-from shaderlang.glsl.ir.tree import Body, Statement, Value
+from shaderlang.glsl.ir.tree import Body, Statement, Trait, Value
 from shaderlang.glsl.ir.types import BOOL, INT, UINT, Numeric
 from shaderlang.glsl.lower.effects import Hoister, needs_statements
 from shaderlang.glsl.lower.flow import completes, jumps_in, replaced
+from shaderlang.glsl.preprocess.lexer import Token
 
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+#: The nodes of a step that its copies at each `continue` may have in all. Past that, it opens each pass but the first.
+_MOST_COPIED = 100
 
 
 def lower_loop(loop: tree.Loop, effects: Effects, lower: Callable[[Body], list[Statement]]) -> list[Statement]:
@@ -24,10 +26,8 @@ def lower_loop(loop: tree.Loop, effects: Effects, lower: Callable[[Body], list[S
     if counting := _as_range(loop, body, effects):
         return [counting]
     start = lower(loop.start)
-    statements = [
-        *start,
-        *(_tested_last(loop, body, effects) if loop.is_tested_last else [_tested_first(loop, body, effects)]),
-    ]
+    as_while = _tested_last if loop.is_tested_last else _tested_first
+    statements = [*start, *as_while(loop, body, effects)]
     hides = any(isinstance(each, tree.Declare) and each.variable.hides for each in start)
     return [tree.Block(loop.at, statements)] if hides else statements
 
@@ -104,7 +104,7 @@ def _counter(value: Value, variable: Variable) -> bool:
 def _is_steady(*values: Value) -> bool:
     """Whether other invocations have no say in them."""
     for part in tree.parts_of(*values):
-        if isinstance(part, tree.Intrinsic) and part.nature is not tree.Nature.PURE and ".Size(" not in part.template:
+        if isinstance(part, tree.Intrinsic) and part.nature is not tree.Nature.PURE and Trait.STEADY not in part.traits:
             return False
         if isinstance(part, tree.Reference) and "coherent" in part.variable.qualifiers:
             return False
@@ -132,7 +132,7 @@ def _exit_unless(loop: tree.Loop, effects: Effects) -> list[Statement]:
     condition = hoister.value(loop.condition)
     leave = tree.Jump(loop.at, "break")
     if isinstance(condition, tree.Literal):
-        return hoister.before + [leave] * (not condition.value)
+        return hoister.before if condition.value else [*hoister.before, leave]
     return [
         *hoister.before,
         tree.If(loop.at, build.negation(condition), tree.Block(loop.at, [leave], has_braces=False)),
@@ -141,27 +141,42 @@ def _exit_unless(loop: tree.Loop, effects: Effects) -> list[Statement]:
 
 def _ending_with(body: tree.Block, tail: list[Statement]) -> list[Statement]:
     """Runs `tail` at the end of each pass. What the body declares must not hide what that names."""
-    named = {part.variable.name for part in tree.values_in(tail) if isinstance(part, tree.Reference)}
-    named |= {word for part in tree.values_in(tail) for word in re.findall(r"\w+", getattr(part, "template", ""))}
+    parts = tree.values_in(tail)
+    named = {part.variable.name for part in parts if isinstance(part, tree.Reference)}
+    named |= {part.function.name for part in parts if isinstance(part, tree.Call)}
+    named |= {name for part in parts if isinstance(part, tree.Intrinsic) for name in part.called}
     for statement in tree.statements_in(body.body) if tail else ():
         if isinstance(statement, (tree.Declare, tree.Range)) and statement.variable.name in named:
             statement.variable.is_made_up = True
-    continues = jumps_in(body.body, "continue") if tail else []
+    continues = set(jumps_in(body.body, "continue") if tail else ())
     statements = (
         replaced(body.body, lambda each: [*tail, each] if each in continues else None) if continues else body.body
     )
     return [*statements, *(tail if completes(statements) else [])]
 
 
-def _tested_first(loop: tree.Loop, body: tree.Block, effects: Effects) -> Statement:
-    hoister = Hoister(effects, loop.at)
+def _tested_first(loop: tree.Loop, body: tree.Block, effects: Effects) -> list[Statement]:
+    at, hoister = loop.at, Hoister(effects, loop.at)
     if loop.step:
         hoister.run(loop.step)
-    statements = _ending_with(body, hoister.before)
+    step = hoister.before
+    if len(jumps_in(body.body, "continue")) * len(tree.values_in(step)) > _MOST_COPIED:
+        first, declaration, started = _first_pass(at)
+        opening = [tree.If(at, build.negation(first), tree.Block(at, step)), started]
+        statements = [*opening, *(_exit_unless(loop, effects) if loop.condition else []), *body.body]
+        return [declaration, tree.Loop(at, build.boolean(True), evolve(body, body=statements), hint=loop.hint)]
+    statements = _ending_with(body, step)
     condition = loop.condition
     if condition and needs_statements(condition, effects):
         condition, statements = None, [*_exit_unless(loop, effects), *statements]
-    return tree.Loop(loop.at, condition or build.boolean(True), evolve(body, body=statements), hint=loop.hint)
+    return [tree.Loop(at, condition or build.boolean(True), evolve(body, body=statements), hint=loop.hint)]
+
+
+def _first_pass(at: Token) -> tuple[Value, Statement, Statement]:
+    """A flag that holds only in a loop's first pass, its declaration, and the statement that clears it."""
+    first = tree.reference(build.temporary(at, "isFirstPass", BOOL))
+    cleared = tree.Assign(BOOL, [first, build.boolean(False)], "=")
+    return first, tree.Declare(at, first.variable, build.boolean(True)), tree.Evaluate(at, cleared)
 
 
 def _tested_last(loop: tree.Loop, body: tree.Block, effects: Effects) -> list[Statement]:
@@ -176,10 +191,6 @@ def _tested_last(loop: tree.Loop, body: tree.Block, effects: Effects) -> list[St
         )
     # A test before each `continue` could not leave the loop from within a `switch`.
     assert loop.condition
-    first = tree.reference(build.temporary(at, "isFirstPass", BOOL))
-    started = tree.Evaluate(at, tree.Assign(BOOL, [first, build.boolean(False)], "="))
+    first, declaration, started = _first_pass(at)
     plain = evolve(loop, condition=tree.Operator(BOOL, [first, loop.condition], "||"))
-    return [
-        tree.Declare(at, first.variable, build.boolean(True)),
-        _tested_first(plain, evolve(body, body=[started, *body.body]), effects),
-    ]
+    return [declaration, *_tested_first(plain, evolve(body, body=[started, *body.body]), effects)]

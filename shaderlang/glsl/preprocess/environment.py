@@ -10,10 +10,12 @@ from collections.abc import Set
 from typing import cast
 
 from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
+from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.preprocess.macros import Definitions, Macro, Options
 from shaderlang.glsl.preprocess.predefined import is_settled
 from shaderlang.glsl.preprocess.stream import Unit
 from shaderlang.glsl.problems import Retry
+from shaderlang.source import Source
 
 #: The decision to settle each conditional on a macro that has a value, when keeping them all costs too much.
 SETTLE_CONSTANTS = "settle constants"
@@ -55,10 +57,16 @@ class Environment:
         self.includer = includer
         self._options = options
         self._decisions = decisions
+        #: What `#line` adds to the numbers of a file's lines.
+        self.line_shifts: dict[Source, int] = {}
 
     @property
     def settings(self) -> dict[str, Macro]:
         return _settings_of(self.unit)
+
+    def line_of(self, token: Token) -> int:
+        """The value of `__LINE__` there."""
+        return token.source.position(token.start)[0] + self.line_shifts.get(token.source, 0)
 
     def definitions(self, name: str) -> Definitions:
         if name in self.unit.macros:

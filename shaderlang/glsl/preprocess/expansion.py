@@ -38,6 +38,10 @@ class Expander:
     budget: Budget
     #: Whether this is for an `#if`, which keeps only what has a number or is an option.
     is_in_condition: bool = False
+    #: Whether `__LINE__` has been replaced, so that the result holds only where it stands.
+    has_read_line: bool = False
+    #: The use of a macro that no other has led to.
+    _outermost: Token | None = None
     _active: set[str] = attrs.Factory(set)
     _depth: int = 0
 
@@ -52,15 +56,18 @@ class Expander:
             elif not isinstance(token, Token) or token.kind != NAME or token.is_painted:
                 result.append(token)
             elif not (definitions := definitions_of(token.text)):
-                is_line = token.text == "__LINE__"
-                result.append(
-                    token.but(kind=NUMBER, text=str(token.source.position(token.start)[0])) if is_line else token
-                )
+                result.append(self._line(token) if token.text == "__LINE__" else token)
             elif token.text in self._active:
                 result.append(token.but(is_painted=True))
             else:
+                self._outermost = self._outermost if self._active else token
                 self._use(token, sides_of(definitions, assumption), waiting, result, assumption, keeps)
         return result
+
+    def _line(self, token: Token) -> Token:
+        self.has_read_line = True
+        place = self._outermost if self._active and self._outermost else token
+        return token.but(kind=NUMBER, text=str(self.environment.line_of(place)))
 
     def _use(
         self,
@@ -72,6 +79,8 @@ class Expander:
         keeps: bool,
     ) -> None:
         macros = [macro for _, macro in sides if macro]
+        for macro in macros:
+            macro.is_used = True
         is_called = self._is_called(waiting)
         if all(macro.parameters is not None for macro in macros) and not (macros and is_called):
             result.append(name)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition, Formula, Logic, Operation
 from shaderlang.glsl.preprocess.macros import Macro, Options
-from shaderlang.glsl.preprocess.numbers import divide
+from shaderlang.glsl.preprocess.numbers import divide, remainder
 
 _UNARY: dict[str, Callable[[int], int]] = {
     "!": operator.not_,
@@ -18,7 +18,7 @@ _UNARY: dict[str, Callable[[int], int]] = {
 BINARY: dict[str, Callable[[int, int], int]] = {
     "*": operator.mul,
     "/": divide,
-    "%": lambda left, right: left - divide(left, right) * right,
+    "%": remainder,
     "+": operator.add,
     "-": operator.sub,
     "<<": lambda left, right: left << (right & 63),
@@ -48,6 +48,11 @@ def value_of(formula: Formula, settings: Mapping[str, Macro]) -> int:
         return (setting or formula).truth
     values = [value_of(each, settings) for each in formula.operands]
     value = _UNARY[formula.operator](*values) if len(values) == 1 else BINARY[formula.operator](*values)
+    return as_int32(value)
+
+
+def as_int32(value: int) -> int:
+    """glslang's preprocessor has no other type."""
     return (value + 2**31) % 2**32 - 2**31
 
 

@@ -10,7 +10,7 @@ from shaderlang.glsl import limits
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition, Formula, Logic
 from shaderlang.glsl.preprocess.environment import SETTLE_CONSTANTS, Environment, counting_zero, settling, tested
 from shaderlang.glsl.preprocess.expansion import Expander
-from shaderlang.glsl.preprocess.formulas import condition_of, operation
+from shaderlang.glsl.preprocess.formulas import as_int32, condition_of, macros_in, operation, value_of
 from shaderlang.glsl.preprocess.lexer import MACRO, NAME, NUMBER, Token
 from shaderlang.glsl.preprocess.macros import Macro, Options
 from shaderlang.glsl.preprocess.numbers import read_number
@@ -71,13 +71,17 @@ class IfLines:
         return given
 
     def _applied(self, at: Token, *operands: Formula) -> Formula:
-        if at.text in "/%" and operands[1:] == (0,):
+        if at.text in ("/", "%") and operands[1:] == (0,):
             raise invalid("this divides by 0", at)
         option = operands[0]
         is_about_zero = (at.text, *operands[1:]) in (("!",), ("==", 0), ("<=", 0), ("<", 1))
         if is_about_zero and isinstance(option, Macro) and self.environment.fact(_DEFINED + option.name):
             if not self.environment.fact(counting_zero(option.name)):
                 raise Retry(counting_zero(option.name))
+        if at.text == "%" and any(value_of(each, {}) < 0 for each in operands):
+            # SL's remainder has the sign of the divisor.
+            self.budget.spend(sum(1 for each in operands for _ in macros_in(each)), at)
+            return operation("-", operands[0], operation("*", operation("/", *operands), operands[1]))
         return operation(at.text, *operands)
 
     def _is_its_own_test(self, macro: Macro, where: Condition) -> bool:
@@ -103,7 +107,7 @@ class IfLines:
             return self._applied(node.at, self._formula(node.left, depth + 1), self._formula(node.right, depth + 1))
         token = node.at
         if token.kind == NUMBER and isinstance(value := read_number(token)[0], int):
-            return value
+            return as_int32(value)
         if isinstance(node, ast.Name) and token.text.startswith(_DEFINED):
             # As a number, `defined` is 0 or 1 whatever the macro's value.
             return operation("!", operation("!", self.defined(token.text.removeprefix(_DEFINED)).formula))

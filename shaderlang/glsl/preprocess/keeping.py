@@ -20,7 +20,7 @@ def is_one_operand(body: Sequence[Token], parameters: Sequence[str] | None, at: 
     for token, before, after in zip(body, kinds, kinds[2:]):
         if token.text in (parameters or ()) and not (before in _OPENERS and after in _CLOSERS):
             return False
-        if token.text in _NOT_FUNCTIONS or token.text == "__LINE__":
+        if token.text in _NOT_FUNCTIONS:
             return False
     try:
         node = parse_expression(body, at)

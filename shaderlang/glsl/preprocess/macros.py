@@ -9,9 +9,9 @@ from typing import TypeAlias
 import attrs
 
 from shaderlang.glsl.preprocess.conditions import ALWAYS, Condition
-from shaderlang.glsl.preprocess.lexer import NUMBER, Token, tokens_of
+from shaderlang.glsl.preprocess.lexer import NAME, NUMBER, Token, tokens_of
 from shaderlang.glsl.preprocess.numbers import read_number
-from shaderlang.glsl.problems import Problem
+from shaderlang.glsl.problems import Problem, invalid
 
 
 @attrs.define(eq=False, slots=False)
@@ -27,6 +27,7 @@ class Macro:
     #: Whether SL may keep it as a constant or a function. Its uses are then `MACRO` tokens.
     is_kept: bool = False
     is_option: bool = False
+    is_used: bool = False
     #: Of a kept one: the body with its macros expanded, and what each name in it stood for.
     expansion: Sequence[Token] = ()
     names: dict[str, Definitions] = attrs.Factory(dict)
@@ -84,6 +85,21 @@ Definitions: TypeAlias = tuple[tuple[Condition, Macro | None], ...]
 def predefined(name: str, text: str) -> Macro:
     at, *body = tokens_of(f"{name} {text}", "<command line>")
     return Macro(at, None, body)
+
+
+def read_definition(at: Token, tokens: Sequence[Token]) -> Macro:
+    """A macro from what follows `#define`."""
+    if not tokens or tokens[0].kind != NAME:
+        raise invalid("`#define` needs the name of a macro", at)
+    name, *body = [token.but(before="", after="") if token.before or token.after else token for token in tokens]
+    if not body or body[0].kind != "(" or body[0].start != name.end:
+        return Macro(name, None, body)
+    kinds = [token.kind for token in body]
+    end = kinds.index(")") if ")" in kinds else 0
+    names = body[1:end:2]
+    if not end or kinds[1:end] != ([NAME, ","] * len(names))[:-1]:
+        raise invalid(f"the parameters of `{name.text}` must be names between commas", name)
+    return Macro(name, [token.text for token in names], body[end + 1 :])
 
 
 @attrs.define

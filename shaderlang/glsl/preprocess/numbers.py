@@ -30,3 +30,7 @@ def read_number(token: Token) -> tuple[int | float, str, str]:
 def divide(left: int, right: int) -> int:
     """As C divides. Nothing can be relied on for a divisor of 0."""
     return 0 if right == 0 else abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+
+
+def remainder(left: int, right: int) -> int:
+    return left - divide(left, right) * right

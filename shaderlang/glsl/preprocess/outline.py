@@ -8,7 +8,7 @@ from typing import TypeAlias
 import attrs
 
 from shaderlang.glsl import limits
-from shaderlang.glsl.preprocess.lexer import Token, lines_of
+from shaderlang.glsl.preprocess.lexer import NUMBER, Token, lines_of
 from shaderlang.glsl.problems import OverLimit, invalid
 from shaderlang.source import Source
 
@@ -37,6 +37,11 @@ class Branches:
     """From `#if` to `#endif`. The last arm is that of the `#endif`, and is empty."""
 
     arms: list[tuple[Directive, list[Part]]]
+
+    @property
+    def is_switch(self) -> bool:
+        """Whether it tests nothing but numbers, as `#if 0` does."""
+        return all(token.kind == NUMBER for head, _ in self.arms for token in head.operands)
 
     @property
     def own_definition(self) -> Directive | None:

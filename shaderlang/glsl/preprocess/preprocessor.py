@@ -7,14 +7,16 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 
+from shaderlang.diagnostics.wording import count
 from shaderlang.glsl import limits
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition, Logic
 from shaderlang.glsl.preprocess.environment import FOR_OPENGL, Environment, pasting, settling, tested
 from shaderlang.glsl.preprocess.expansion import Expander
 from shaderlang.glsl.preprocess.if_lines import IfLines
 from shaderlang.glsl.preprocess.keeping import is_one_operand
-from shaderlang.glsl.preprocess.lexer import MACRO, NAME, Token, tokens_of
-from shaderlang.glsl.preprocess.macros import Macro, Options
+from shaderlang.glsl.preprocess.lexer import MACRO, NAME, NUMBER, Token, tokens_of
+from shaderlang.glsl.preprocess.macros import Macro, Options, predefined, read_definition
+from shaderlang.glsl.preprocess.numbers import read_number
 from shaderlang.glsl.preprocess.outline import Branches, Directive, Outline, Part
 from shaderlang.glsl.preprocess.predefined import predefined_macros
 from shaderlang.glsl.preprocess.sources import Sources
@@ -22,7 +24,7 @@ from shaderlang.glsl.preprocess.stream import ELSE, END_IF, Define, Failure, If,
 from shaderlang.glsl.problems import Budget, OverLimit, Problem, Retry, invalid, note
 from shaderlang.source import Source
 
-_IGNORED = frozenset(["version", "extension", "pragma", "line", "#"])
+_IGNORED = frozenset(["version", "extension", "pragma", "#"])
 #: Finding a file takes as long as reading so many tokens.
 _INCLUDE_COST = 20
 _DEPTH_CHANGES = {"{": 1, "(": 1, "}": -1, ")": -1}
@@ -40,6 +42,8 @@ class Preprocessor:
         self.readings: defaultdict[str, list[Unit]] = defaultdict(list)
         #: The files that have been read for the latest entry file.
         self.counted: set[Source] = set()
+        #: By the real path of the entry file or module that defines them, in all its readings.
+        self.function_like: defaultdict[str, list[Macro]] = defaultdict(list)
         self._defines = [_given_macro(name, text) for name, text in defines.items()]
 
     def run(self, outline: Outline, stage: str, decisions: Set[str]) -> tuple[Unit, dict[str, Macro]]:
@@ -57,6 +61,12 @@ class Preprocessor:
         _Reader(self, environment, budget, decisions, [unit.real_path]).file(outline, ALWAYS)
         self.logic.has_constants |= bool(environment.settings)
         return unit, environment.settings
+
+    def unused_macros(self, real_path: str) -> list[str]:
+        """Those with parameters. No use tells their types, so they cannot be functions."""
+        macros = self.function_like[real_path]
+        used = {each.name for each in macros if each.is_used}
+        return [name for name in dict.fromkeys(each.name for each in macros) if name not in used]
 
 
 class _Reader:
@@ -119,11 +129,24 @@ class _Reader:
             self._environment.define(operands[0].text, None, assumption)
         elif word.text == "include":
             self._include(directive, assumption)
+        elif word.text == "line":
+            self._renumber(directive, assumption)
         elif word.text == "error":
             text = word.source.text[operands[0].start : operands[-1].end] if operands else "#error"
             raise invalid(" ".join(text.strip('"').split()), word)
         elif word.text not in _IGNORED:
             raise invalid(f"`#{word.text}` is no directive of GLSL", word)
+
+    def _renumber(self, directive: Directive, assumption: Condition) -> None:
+        """`#line` changes only `__LINE__` and `__FILE__`. Messages give the true place, which an editor can open."""
+        at, environment = directive.word, self._environment
+        operands = Expander(environment, self._budget).expand(directive.operands, assumption, keeps=False)
+        numbers = [each for each in operands if isinstance(each, Token) and each.kind == NUMBER]
+        if not numbers or not isinstance(line := read_number(numbers[0])[0], int):
+            raise invalid("`#line` needs the number of a line", at)
+        environment.line_shifts[at.source] = line - (at.source.position(at.start)[0] + 1)
+        for file in numbers[1:2]:
+            environment.define("__FILE__", predefined("__FILE__", file.text), assumption)
 
     # Conditionals
 
@@ -138,6 +161,7 @@ class _Reader:
                 condition = ALWAYS if head.word.text == "else" else self._if_lines.condition(head, assumption)
                 verdict = assumption.decides(condition)
                 if verdict is False:
+                    self._remark(_switched_off(branches, head, following))
                     continue
                 if verdict is None:
                     self._elements.append(If(head.word, condition))
@@ -148,6 +172,7 @@ class _Reader:
                 self._parts(parts, outline, assumption & condition)
                 self._remark(following.mark.before.rstrip("\n") + "\n" if following.mark.before.strip() else "")
                 if verdict:
+                    self._remark(_switched_off(branches, following, branches.arms[-1][0]))
                     break
                 self._elements.append(ELSE)
                 assumption &= ~condition
@@ -194,6 +219,8 @@ class _Reader:
     def _macro(self, directive: Directive, assumption: Condition) -> Macro:
         macro = read_definition(directive.word, directive.operands)
         macro.home, macro.condition = self._unit.real_path, assumption
+        if macro.parameters is not None:
+            self._shared.function_like[macro.home].append(macro)
         return macro
 
     def _define(self, directive: Directive, assumption: Condition) -> None:
@@ -233,9 +260,12 @@ class _Reader:
         if any(token.kind in ("#", "##", ";", "{") or token.text == macro.name for token in macro.body):
             return False
         body = [token.but(is_painted=True) if token.text in parameters else token for token in macro.body]
+        expander = Expander(self._environment, self._budget)
         try:
-            expansion = Expander(self._environment, self._budget).expand(body, assumption)
+            expansion = expander.expand(body, assumption)
         except Problem:
+            return False
+        if expander.has_read_line:
             return False
         macro.expansion = [each for each in expansion if isinstance(each, Token)]
         names = {token.text for token in [*body, *macro.expansion] if token.kind in (NAME, MACRO)} - {*parameters}
@@ -321,18 +351,12 @@ class _Reader:
         return header
 
 
-def read_definition(at: Token, tokens: Sequence[Token]) -> Macro:
-    """A macro from what follows `#define`."""
-    if not tokens or tokens[0].kind != NAME:
-        raise invalid("`#define` needs the name of a macro", at)
-    name, *body = [token.but(before="", after="") if token.before or token.after else token for token in tokens]
-    if not body or body[0].kind != "(" or body[0].start != name.end:
-        return Macro(name, None, body)
-    kinds = [token.kind for token in body]
-    end = kinds.index(")") if ")" in kinds else 0
-    if not end or kinds[1:end] != [NAME, ","] * ((end - 1) // 2) + [NAME] * (end > 1):
-        raise invalid(f"the parameters of `{name.text}` must be names between commas", name)
-    return Macro(name, [token.text for token in body[1:end:2]], body[end + 1 :])
+def _switched_off(branches: Branches, first: Directive, end: Directive) -> str:
+    """The comment for the lines between two directives, if their author has switched them off with `#if 0`."""
+    start, stop = [each.mark.source.position(each.mark.start)[0] for each in (first, end)]
+    if not branches.is_switch or stop - start < 2:
+        return ""
+    return f"// Left out, from line {start + 1} of the GLSL: {count(stop - start - 1, 'line')} of disabled code.\n"
 
 
 def _given_macro(name: str, text: str) -> Macro:

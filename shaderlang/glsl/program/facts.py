@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from shaderlang.glsl.ir import tree
 from shaderlang.glsl.ir.effects import written_operands
+from shaderlang.glsl.ir.layout import structs_within
 from shaderlang.glsl.ir.symbols import Field, Function, Key, Module, Storage, Struct, Variable
-from shaderlang.glsl.ir.types import Array, Numeric, Pointer, Type, innermost, is_resource
+from shaderlang.glsl.ir.types import Array, Numeric, Pointer, Type, is_resource
 from shaderlang.glsl.preprocess.conditions import Condition
 from shaderlang.glsl.preprocess.formulas import macros_in
 from shaderlang.glsl.preprocess.macros import Macro, Options
@@ -25,15 +26,6 @@ def holder_of(place: tree.Value) -> Field | Variable | None:
     return (
         place.field if isinstance(place, tree.Member) else place.variable if isinstance(place, tree.Reference) else None
     )
-
-
-def structs_within(type: Type, seen: set[Struct]) -> Iterator[Struct]:
-    inner = innermost(type)
-    if isinstance(inner, Struct) and inner not in seen:
-        seen.add(inner)
-        yield inner
-        for field in inner.fields:
-            yield from structs_within(field.type, seen)
 
 
 def macro_key(macro: Macro) -> Key:

@@ -73,7 +73,8 @@ class Project:
     options: Options
     effects: Effects
     macro_functions: Callable[[Macro], list[Function]]
-    #: By real path.
+    #: These two go by a module's real path.
+    unused_macros: Callable[[str], list[str]]
     module_names: Mapping[str, str]
     names_of: Callable[[Module], ModuleNames] = attrs.Factory(lambda: cache(ModuleNames))
 

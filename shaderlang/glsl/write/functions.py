@@ -96,13 +96,12 @@ def _name_locals(values: Values, function: Function, body: tree.Body) -> None:
         if isinstance(part, tree.Call):
             named.add(part.function.name)
         elif isinstance(part, tree.Intrinsic):
-            words = re.findall(r"(?<![.{])\b(\w+)\(", part.template)
-            (renamed if _may_be_hidden(part) else named).update(words)
+            (renamed if _may_be_hidden(part) else named).update(part.called)
     variables: list[Variable] = [
         each.variable for each in tree.statements_in(body) if isinstance(each, (tree.Declare, tree.Range))
     ]
     handles = context.interface.words if context.interface else set()
-    unavailable = context.names.fixed | context.added - context.variables | renamed | handles
+    unavailable = context.names.fixed | context.names.borrowed | (context.added - context.variables) | renamed | handles
     values.locals = local_names([*function.parameters, *variables], unavailable, named)
 
 

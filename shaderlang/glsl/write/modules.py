@@ -67,6 +67,8 @@ class _Writer:
         paragraphs = [opening, self._header(), imports + rest[:count], *self._needed(), rest[count:]]
         if not any(paragraphs[1:-1]):
             paragraphs = [opening + rest]
+        if unused := context.project.unused_macros(context.module.path):
+            paragraphs.append([f"// Left out, since nothing uses it: the macro `{name}`." for name in unused])
         context.written.lines = [line for paragraph in paragraphs if paragraph for line in [*paragraph, ""]]
         return context.written
 

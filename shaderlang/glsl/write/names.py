@@ -43,7 +43,7 @@ def is_module_name(name: str) -> bool:
 
 
 class ModuleNames:
-    """The top-level names of a module. They depend on nothing outside it."""
+    """The top-level names of a module. Its own depend on nothing outside it."""
 
     def __init__(self, module: Module) -> None:
         self.by_key: dict[Key, str] = {}
@@ -51,6 +51,8 @@ class ModuleNames:
         self.fixed: set[str] = set()
         self.functions: set[str] = set()
         self.taken: set[str] = set()
+        #: What it takes from headers that only its includer includes. The checker has not noted that a local hides one.
+        self.borrowed = {name for name, found in module.questions.items() if found and name not in module.names}
         symbols: list[Symbol] = []
         for declaration in module.declarations:
             subject = declaration.subject
@@ -91,10 +93,8 @@ def _called_builtins(module: Module) -> set[str]:
         if isinstance(each.subject, Function)
         for statement in each.subject.body or ()
     ]
-    templates = {
-        each.template for each in [*tree.parts_of(*values), *tree.values_in(bodies)] if isinstance(each, tree.Intrinsic)
-    }
-    return {word for template in templates for word in re.findall(r"(?<!\.)\b(\w+)\(", template)}
+    parts = [*tree.parts_of(*values), *tree.values_in(bodies)]
+    return {name for each in parts if isinstance(each, tree.Intrinsic) for name in each.called}
 
 
 def local_names(

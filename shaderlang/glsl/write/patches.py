@@ -84,4 +84,4 @@ class Patch:
                 for each in parts
             ):
                 raise unsupported("reading an output of the patch after a `barrier()`", statement.at)
-            waits = waits or any(isinstance(each, tree.Intrinsic) and "barrier" in each.template for each in parts)
+            waits = waits or any(isinstance(each, tree.Intrinsic) and tree.Trait.WAITS in each.traits for each in parts)

@@ -239,10 +239,15 @@ class Values:
                 is_placed
                 and fits
                 and operand.type is INT
-                and (_is_flexible(operand) or (code.is_untyped and "/" not in code.text))
+                and (_is_flexible(operand) or (code.is_untyped and not _has_operator(operand, "/")))
             ):
                 return code
-            if code.is_untyped and not fits and operand.type is INT and not (type is FLOAT and "<<" not in code.text):
+            if (
+                code.is_untyped
+                and not fits
+                and operand.type is INT
+                and (type is not FLOAT or _has_operator(operand, "<<"))
+            ):
                 code = Code(f"i32({code.text})")
         return Code(f"{self.type(type)}({code.text})")
 
@@ -286,10 +291,9 @@ class Values:
 
     def _intrinsic(self, value: tree.Intrinsic) -> Code:
         template = value.without_derivatives if self.is_flat and value.without_derivatives else value.template
-        is_method = template.startswith(("{0}.", "{mesh}"))
-        if template.startswith("bitcast") or value.instruction:
+        if tree.Trait.READS_BITS in value.traits or value.instruction:
             codes = [self.code(each) for each in value.operands]
-        elif is_method:
+        elif value.is_method:
             codes = [self.code(each, is_placed=True) for each in value.operands]
         else:
             codes = self.siblings(value.operands)
@@ -303,7 +307,7 @@ class Values:
                 return self.context.interface.word(word) + dot
             return mode + (codes[int(word)].within(POSTFIX) if dot else codes[int(word)].text) + dot
 
-        is_generic = value.nature is tree.Nature.PURE and not template.startswith(("bitcast", "pack", "unpack", "{"))
+        is_generic = tree.Trait.GENERIC in value.traits
         of_result = [code for code, each in zip(codes, value.operands) if each.type is not BOOL]
         is_untyped = (
             is_generic and value.type in (INT, FLOAT) and bool(of_result) and all(code.is_untyped for code in of_result)
@@ -345,6 +349,10 @@ class Values:
         return Code(
             f"{name}(inout {self.place(place)}, {', '.join([self.text(each, False) for each in everything[1:]])})"
         )
+
+
+def _has_operator(value: Value, operator: str) -> bool:
+    return any(isinstance(part, tree.Operator) and part.operator == operator for part in tree.parts_of(value))
 
 
 def _is_literal(value: Value) -> bool:
