@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from shaderlang.project.cache import MISSHAPEN, Cache, has_name
@@ -13,6 +14,8 @@ from shaderlang.project.manifest import Json, code_files, identities
 from shaderlang.project.output import OUTPUT_PATH
 from shaderlang.project.ownership import content_of, earlier_manifest
 from shaderlang.project.results import Compiled, Shader, Variant, stored
+from shaderlang.project.schema import is_file_name
+from shaderlang.reflect.pack.reader import shc_pack_open
 
 if TYPE_CHECKING:
     from shaderlang.project.steps import Steps
@@ -23,6 +26,7 @@ class LastGood:
         self._out, self._cache = out, cache
         manifest = earlier_manifest(out)
         shaders = manifest["shaders"] if manifest else []
+        self._pack: str | None = manifest.get("pack") if manifest else None
         self._shaders = dict(zip(identities(shader["source"] for shader in shaders), shaders))
 
     def of(self, failed: Mapping[Shader, str], steps: Steps | None) -> tuple[dict[Shader, Compiled], list[Shader]]:
@@ -33,7 +37,7 @@ class LastGood:
         return kept, [shader for shader in found if shader not in kept or kept[shader].has_errors()]
 
     def _results(self, identity: str) -> Compiled | None:
-        """The cache has what a pack or `reflection = false` keeps out of the folder."""
+        """The cache has what `reflection = false` keeps out of the folder."""
         with suppress(*MISSHAPEN):
             listed = self._shaders[identity]
             return self._from_cache(identity, listed) or self._from_folder(listed)
@@ -54,7 +58,7 @@ class LastGood:
         def read(path: str) -> str:
             name = os.path.basename(path)
             if name not in files:
-                content = content_of(os.path.join(self._out, path)) if re.fullmatch(OUTPUT_PATH, path) else None
+                content = self._content(path) if re.fullmatch(OUTPUT_PATH, path) else None
                 if content is None or not has_name(content, name):
                     raise LookupError(path)
                 files[name] = content
@@ -68,3 +72,16 @@ class LastGood:
             ]
             variants.append(Variant(variant["options"], variant.get("key"), read(variant["reflection"]), entries))
         return Compiled(variants, files, [], [], [])
+
+    def _content(self, path: str) -> bytes | None:
+        digest = int(os.path.basename(path).partition(".")[0], 16)
+        return self._packed.get(digest) or content_of(os.path.join(self._out, path))
+
+    @cached_property
+    def _packed(self) -> dict[int, bytes]:
+        """The code in the pack, by the digest that starts its name. A damaged pack raises a `ValueError`."""
+        if not is_file_name(self._pack):
+            return {}
+        shaders = shc_pack_open(content_of(f"{self._out}/{self._pack}") or b"").values()
+        views = {file.digest: file.code for shader in shaders for each in shader.variants() for file in each.files}
+        return {digest: bytes(view) for digest, view in views.items()}

@@ -14,7 +14,10 @@ from tests.support.projects import FLAT, LIT, contents, edit, with_switches, wri
 PACKED = '[build]\npack = "all.pak"\nreflection = false\nbindings = ["c"]'
 
 
-@pytest.mark.parametrize(("keys", "flags"), [("[build]", []), ("[build]", ["--no-cache"]), (PACKED, [])])
+@pytest.mark.parametrize(
+    ("keys", "flags"),
+    [("[build]", []), ("[build]", ["--no-cache"]), (PACKED, []), ('[build]\npack = "all.pak"', ["--no-cache"])],
+)
 def test_the_rest_is_published_beside_the_last_good_outputs(project, shc, keys, flags):
     edit("shc.toml", "[build]", keys)
     shc("build", *flags)
