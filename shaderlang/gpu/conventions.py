@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
+from shaderlang.gpu.roles import Json
 from shaderlang.ir.stages import FRAGMENT, VERTEX
 from shaderlang.reflect.scalars import HOST_SCALARS
 from shaderlang.targets import Settings
@@ -20,7 +18,7 @@ SAMPLES = 4
 LONGEST_SIDE = 4096
 BLEND_CONSTANT = (0.5, 0.5, 0.5, 0.5)
 #: For a shader that does not say.
-DEFAULT_STATE = {"depth_test": "less_or_equal", "depth_store": True}
+_DEFAULT_STATE = {"depth_test": "less_or_equal", "depth_store": True}
 #: The state that wgpu does not pass on to the device, with the value that it always has.
 LACKING_STATE = {"polygon_mode": "fill", "depth_clamp": False}
 
@@ -53,7 +51,21 @@ _TARGET_FORMATS = {1: "r8unorm", 2: "rg8unorm", 3: "rgba8unorm", 4: "rgba8unorm"
 _GAP_FORMATS = {"float": "r8unorm", "int": "r8sint", "uint": "r8uint"}
 
 
-def target_formats(fragment: Mapping[str, Any], shown: Mapping[str, Any]) -> list[str]:
+def as_drawn(vertex: Json, fragment: Json) -> tuple[Json, Json]:
+    """The reflections of two stages, with the state that a preview gives them."""
+    # The plan has repeated each instance's values for its divisor.
+    buffers = [each | {"divisor": 1} for each in vertex["vertex_buffers"]]
+    outputs = [each | {"blend": _portable(each["blend"])} if "blend" in each else each for each in fragment["outputs"]]
+    return _DEFAULT_STATE | vertex | LACKING_STATE | {"vertex_buffers": buffers}, fragment | {"outputs": outputs}
+
+
+def _portable(blend: Json) -> Json:
+    """The blend constant is a grey, so its colour can stand for its alpha, by which WebGPU cannot scale a colour."""
+    color = {key: word.replace("constant_alpha", "constant_color") for key, word in blend["color"].items()}
+    return blend | {"color": color}
+
+
+def target_formats(fragment: Json, shown: Json) -> list[str]:
     """By location. The targets before the one that is shown need attachments, which are not written."""
     kinds = {each["location"]: HOST_SCALARS[each["scalar"]].kind for each in fragment["outputs"]}
     gaps = [_GAP_FORMATS[kinds.get(location, "float")] for location in range(shown["location"])]

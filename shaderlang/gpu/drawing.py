@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shaderlang.diagnostics.wording import joined
 from shaderlang.gpu import GpuError, textures
-from shaderlang.gpu.conventions import BACKGROUND, BLEND_CONSTANT, DEFAULT_STATE, SAMPLES, STAGE_FLAGS, target_formats
+from shaderlang.gpu.conventions import BACKGROUND, BLEND_CONSTANT, SAMPLES, STAGE_FLAGS, as_drawn, target_formats
 from shaderlang.gpu.device import TARGET, Device, shader_stage
 from shaderlang.gpu.plan import Plan, StageCode
 from shaderlang.gpu.roles import Json
 from shaderlang.gpu.stages import shown_output
-from shaderlang.reflect.fixed_state import stencil_faces
 from shaderlang.reflect.scalars import HOST_SCALARS
+from shaderlang.reflect.web import webgpu
 
 _WITH_STENCIL = "depth32float-stencil8"
 #: By the kind of a scalar.
 _SAMPLE_TYPES = {"float": "float", "int": "sint", "uint": "uint"}
-_ACCESS = {"readonly": "read-only", "writeonly": "write-only", "readwrite": "read-write"}
 
 #: Where something is bound, its entry in the layout, and wgpu's object.
 Binding = tuple[tuple[int, int], Json, Any]
@@ -43,20 +43,21 @@ def _render(device: Device, plan: Plan, is_unclamped: bool) -> NDArray[Any]:
     output = shown_output(plan.fragment.entry)
     *gaps, format = target_formats(plan.fragment.entry, output)
     channels, size = format.index("8"), (*plan.size, 1)
+    vertex, fragment = map(_described, as_drawn(plan.vertex.entry, plan.fragment.entry))
     # A target of `f32` takes neither blending nor several samples.
     format, samples, blending, type = (
         (format.replace("8unorm", "32float"), 1, {}, "<f4")
         if is_unclamped
-        else (format, SAMPLES, _blending(output), "u1")
+        else (format, SAMPLES, fragment["targets"][output["location"]], "u1")
     )
     targets = [*({"format": each, "write_mask": 0} for each in gaps), {"format": format, **blending}]
-    state = _fixed_state(DEFAULT_STATE | plan.vertex.entry, samples)
+    state = _fixed_state(vertex, samples)
     depth_format = state["depth_stencil"]["format"]
     with device.working() as gpu:
         layouts, groups = _bind_groups(gpu, plan)
         pipeline = gpu.create_render_pipeline(
             layout=gpu.create_pipeline_layout(bind_group_layouts=layouts),
-            vertex=_stage(gpu, plan.vertex) | {"buffers": [*map(_vertex_layout, plan.vertex.entry["vertex_buffers"])]},
+            vertex=_stage(gpu, plan.vertex) | {"buffers": vertex["buffers"]},
             fragment=_stage(gpu, plan.fragment) | {"targets": targets},
             **state,
         )
@@ -98,60 +99,29 @@ def _stage(gpu: Any, stage: StageCode) -> Json:
     return shader_stage(gpu, stage.code, stage.entry["emitted_name"][TARGET])
 
 
-def _word(vulkan: str) -> str:
-    """WebGPU's word for one of Vulkan's."""
-    # The blend constant is a grey, so its alpha can stand for it.
-    word = re.sub(r"_color$|_(or|and)(?=_)|(?<=constant)_alpha", "", vulkan)
-    return word.replace("saturate", "saturated").replace("_", "-")
+def _described(entry: Json) -> Json:
+    """Its state as the TypeScript bindings, and so the live preview, have it."""
+    described = webgpu.describe_stage(entry)
+    if "unsupported" in described:
+        raise GpuError(f"wgpu, which draws previews, lacks {joined(described['unsupported'])}")
+    found: Json = _in_snake_case(described)
+    return found
+
+
+def _in_snake_case(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {re.sub("(?=[A-Z])", "_", key).lower(): _in_snake_case(each) for key, each in data.items()}
+    return list(map(_in_snake_case, data)) if isinstance(data, list) else data
 
 
 def _fixed_state(vertex: Json, samples: int) -> Json:
-    topology = vertex.get("topology", "triangle_list")
-    if not re.fullmatch(r"(point|line|triangle)_(list|strip)", topology):
-        raise GpuError(f"wgpu, which draws previews, has no `{topology}` topology")
-    primitive = {
-        "topology": _word(topology),
-        "strip_index_format": "uint32" if topology.endswith("strip") else None,
-        "front_face": vertex.get("front_face", "ccw"),
-        "cull_mode": vertex.get("cull", "none"),
+    primitive, depth = vertex["primitive"], vertex["depth_stencil"]
+    covers_by_alpha = samples > 1 and vertex.get("alpha_to_coverage", False)
+    return {
+        "primitive": primitive | {"strip_index_format": "uint32" if primitive["topology"].endswith("strip") else None},
+        "depth_stencil": depth | {"format": _WITH_STENCIL if "stencil_front" in depth else "depth32float"},
+        "multisample": {"count": samples, "alpha_to_coverage_enabled": covers_by_alpha},
     }
-    depth = {
-        "format": "depth32float",
-        "depth_compare": _word(vertex["depth_test"]),
-        "depth_write_enabled": vertex["depth_store"],
-    }
-    # Only triangles are biased, and WebGPU refuses a bias for the rest.
-    if "depth_bias" in vertex and topology.startswith("triangle"):
-        bias = vertex["depth_bias"]
-        depth |= {"depth_bias": round(bias["constant"]), "depth_bias_slope_scale": bias["slope"]}
-    for key, face in zip(["stencil_front", "stencil_back"], stencil_faces(vertex)):
-        operations = {f"{event}_op": _word(face[event]) for event in ("pass", "fail", "depth_fail")}
-        depth |= {"format": _WITH_STENCIL, key: {"compare": _word(face["compare"]), **operations}}
-    multisample = {
-        "count": samples,
-        "alpha_to_coverage_enabled": samples > 1 and vertex.get("alpha_to_coverage", False),
-    }
-    return {"primitive": primitive, "depth_stencil": depth, "multisample": multisample}
-
-
-def _blending(output: Json) -> Json:
-    if not (blend := output.get("blend")):
-        return {}
-
-    def equation(of: Json) -> Json:
-        src, dst = ("one", "one") if of["op"] in ("min", "max") else (of["src"], of["dst"])
-        return {"operation": _word(of["op"]), "src_factor": _word(src), "dst_factor": _word(dst)}
-
-    mask = sum(1 << "rgba".index(channel) for channel in blend["write_mask"])
-    return {"blend": {"color": equation(blend["color"]), "alpha": equation(blend["alpha"])}, "write_mask": mask}
-
-
-def _vertex_layout(buffer: Json) -> Json:
-    attributes = [
-        {"format": each["format"].replace("_", "-"), "offset": each["offset"], "shader_location": each["location"]}
-        for each in buffer["attributes"]
-    ]
-    return {"array_stride": buffer["stride"], "step_mode": buffer["rate"], "attributes": attributes}
 
 
 def _bind_groups(gpu: Any, plan: Plan) -> tuple[list[Any], list[Any]]:
@@ -207,7 +177,7 @@ def _texture(gpu: Any, plan: Plan, resource: Json) -> tuple[Json, Any]:
 
     if resource["kind"] == "texture":
         texture = gpu.create_texture(**description, format=format, usage="STORAGE_BINDING")
-        layout = {"access": _ACCESS[resource["access"]], "format": format, "view_dimension": view}
+        layout = {"access": webgpu.ACCESS[resource["access"]], "format": format, "view_dimension": view}
         return {"storage_texture": layout}, texture.create_view(dimension=view)
 
     if image["multisampled"] or image["depth"]:

@@ -130,7 +130,7 @@ def named(name: str) -> Mesh:
             placed = [(scene.geometry[key], matrix) for matrix, key in map(scene.graph.get, scene.graph.nodes_geometry)]
             parts = [_of_part(part, matrix) for part, matrix in placed if len(getattr(part, "faces", ()))]
     except Exception as error:  # Its readers let out whatever their input happens to cause.
-        raise GpuError(f"cannot read the mesh `{name}`: {error or 'it is damaged'}") from None
+        raise GpuError(f"cannot read the mesh `{name}`: {str(error) or 'it is damaged'}") from None
     if not parts:
         raise GpuError(f"the mesh `{name}` has no triangles")
     starts = np.cumsum([0, *(len(part.positions) for part in parts)])

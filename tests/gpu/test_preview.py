@@ -251,7 +251,7 @@ def test_entry_picks_a_pipeline(preview):
         (NORMALS, ["--mesh", "nan.obj"], 2, "`nan.obj` has no finite size"),
         (NORMALS.replace("viewProj:", '[meta(preview: "veiw")] viewProj:'), [], 2, "did you mean `view`?"),
         (NORMALS.replace("viewProj:", '[meta(preview: "time")] viewProj:'), [], 2, "`time` is a number"),
-        (NORMALS.replace("cull(back)", "topology(triangle_fan)"), [], 2, "no `triangle_fan` topology"),
+        (NORMALS.replace("cull(back)", "topology(triangle_fan)"), [], 2, "lacks the topology `triangle_fan`"),
         ((ROOT / "samples/terrain.sl").read_text(), [], 2, "no tessellation control or tessellation"),
         ("[entry(frag)] fn Main() -> u32 { return 1; }", [], 2, "nothing to show"),
         ("[entry(comp), workgroup(1)] fn Main() {}", [], 1, "no fragment entry point"),

@@ -21,7 +21,7 @@ def _hyphenated(words: str) -> dict[str, str]:
 
 #: `GPUShaderStage`.
 _VISIBILITIES = {VERTEX.name: 1, FRAGMENT.name: 2, COMPUTE.name: 4}
-_ACCESS = {"readonly": "read-only", "writeonly": "write-only", "readwrite": "read-write"}
+ACCESS = {"readonly": "read-only", "writeonly": "write-only", "readwrite": "read-write"}
 _SAMPLE_TYPES = {"i32": "sint", "u32": "uint"}
 #: Those that WGSL has without a feature.
 _STORAGE_FORMATS = {"rgba8": "rgba8unorm", "rgba8_snorm": "rgba8snorm"} | {
@@ -65,7 +65,7 @@ def describe(reflection: Json, stages_of: StagesOf) -> Json:
         "languageFeatures": sorted(common.needs(reflection, TARGET, "extensions")),
         "bindings": bindings(resources),
         "constants": common.constants(reflection),
-        "stages": [_stage(point) for point in points],
+        "stages": [describe_stage(point) for point in points],
     }
 
 
@@ -108,7 +108,7 @@ def _parts(resource: Json) -> Iterator[tuple[int, Json, Json]]:
     elif (image := resource.get("image")) and (dimension := _DIMENSIONS.get((image["dimension"], image["arrayed"]))):
         if kind == "texture":
             if format := _STORAGE_FORMATS.get(image.get("format")):
-                storage = {"access": _ACCESS[resource["access"]], "format": format, "viewDimension": dimension}
+                storage = {"access": ACCESS[resource["access"]], "format": format, "viewDimension": dimension}
                 yield slot, {}, {"storageTexture": storage}
             return
         texture = {"sampleType": _sample_type(resource), "viewDimension": dimension}
@@ -136,7 +136,7 @@ def _sampler_type(combined: Json) -> str:
     return "non-filtering" if image["depth"] or image["scalar"] in _SAMPLE_TYPES else "filtering"
 
 
-def _stage(point: Json) -> Json:
+def describe_stage(point: Json) -> Json:
     stage = Stage(point)
     state: dict[str, Any] = {}
     if point["stage"] == VERTEX.name:
