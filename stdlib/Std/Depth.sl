@@ -11,7 +11,7 @@ fn Linearize[T: Float](depth: T, near: f32, far: f32) -> T
     return near * far / lerp(far, near, depth);
 }
 
-/// `LinearizeInfinite`.
+/// The same as `LinearizeInfinite`.
 [export]
 fn Linearize[T: Float](depth: T, near: f32) -> T
 {

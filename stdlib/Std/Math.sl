@@ -137,7 +137,7 @@ fn Rotation(axis: vec3, angle: f32) -> mat3
     return Quaternion.FromAxisAngle(axis, angle).ToMatrix();
 }
 
-/// `Rotation2D`.
+/// The same as `Rotation2D`.
 [export]
 fn Rotation(angle: f32) -> mat2
 {

@@ -55,7 +55,7 @@ fn FromMap(texel: vec3, strength: f32) -> vec3
     return normalize((texel * 2 - 1) * vec3(strength, strength, 1));
 }
 
-/// `FromTwoChannelMap`.
+/// The same as `FromTwoChannelMap`.
 [export]
 fn FromMap(texel: vec2, strength: f32) -> vec3
 {

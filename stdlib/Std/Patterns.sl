@@ -13,7 +13,7 @@ fn ValueNoise(p: vec2) -> f32
     return Noise.Value2D(p);
 }
 
-/// `Noise.Value3D`.
+/// `Noise.Value3D`: the same, in space.
 [export]
 fn ValueNoise(p: vec3) -> f32
 {
@@ -27,7 +27,7 @@ fn GradientNoise(p: vec2) -> f32
     return Noise.Gradient2D(p);
 }
 
-/// `Noise.Gradient3D`.
+/// `Noise.Gradient3D`: the same, in space.
 [export]
 fn GradientNoise(p: vec3) -> f32
 {
@@ -41,7 +41,7 @@ fn SimplexNoise(p: vec2) -> f32
     return Noise.Simplex2D(p);
 }
 
-/// `Noise.Simplex3D`.
+/// `Noise.Simplex3D`: the same, in space.
 [export]
 fn SimplexNoise(p: vec3) -> f32
 {
@@ -55,7 +55,7 @@ fn WorleyNoise(p: vec2) -> vec2
     return Noise.Worley2D(p);
 }
 
-/// `Noise.Worley3D`.
+/// `Noise.Worley3D`: the same, in space.
 [export]
 fn WorleyNoise(p: vec3) -> vec2
 {
@@ -69,7 +69,7 @@ fn Fbm[B: Basis](p: vec2, octaves: u32 = 5, gain: f32 = 0.5) -> f32
     return Noise.Fbm2D[B](p, octaves, gain);
 }
 
-/// `Noise.Fbm3D`.
+/// `Noise.Fbm3D`: the same, in space.
 [export]
 fn Fbm[B: Basis](p: vec3, octaves: u32 = 5, gain: f32 = 0.5) -> f32
 {

@@ -10,14 +10,14 @@ fn Hash(value: u32) -> u32
     return Permute(Advance(value));
 }
 
-/// `Hash2D`.
+/// The same as `Hash2D`.
 [export]
 fn Hash(value: uvec2) -> u32
 {
     return Hash2D(value);
 }
 
-/// `Hash3D`.
+/// The same as `Hash3D`.
 [export]
 fn Hash(value: uvec3) -> u32
 {

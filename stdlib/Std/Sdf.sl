@@ -17,7 +17,7 @@ fn Box(p: vec3, halfSize: vec3, radius: f32) -> f32
     return length(max(outside, 0)) + min(max(outside.x, max(outside.y, outside.z)), 0) - radius;
 }
 
-/// `Rectangle`.
+/// The same as `Rectangle`.
 [export]
 fn Box(p: vec2, halfSize: vec2, radius: f32) -> f32
 {

@@ -17,7 +17,7 @@ fn Pcf(map: depth_sampler2D, coordinate: vec3, radius: u32) -> f32
     return lit;
 }
 
-/// `PcfLayer`.
+/// The same as `PcfLayer`.
 [export]
 fn Pcf(maps: depth_sampler2D_array, layer: u32, coordinate: vec3, radius: u32) -> f32
 {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "gpu.h"
+#include "ppm.h"
 /* After vulkan.h, so that it has Vulkan's structs too. */
 #include "shaders.h"
 
@@ -279,17 +280,6 @@ static VkSampler create_sampler(VkDevice device, bool compares)
     return sampler;
 }
 
-static bool save(const char *path, const unsigned char *pixels)
-{
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return false;
-    fprintf(file, "P6\n%d %d\n255\n", SIZE, SIZE);
-    for (int i = 0; i < SIZE * SIZE; i++)
-        fwrite(&pixels[4 * i], 1, 3, file);
-    return fclose(file) == 0;
-}
-
 int main(int argc, char **argv)
 {
     if (argc != 2) {
@@ -333,7 +323,7 @@ int main(int argc, char **argv)
 
     const unsigned char *pixels = gpu_read(&gpu, forward.color);
     gpu_run(&gpu);
-    bool is_saved = save(argv[1], pixels);
+    bool is_saved = ppm_save(argv[1], SIZE, pixels);
     if (!is_saved)
         perror(argv[1]);
 

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ppm.h"
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { SIZE = 64 };
@@ -80,17 +82,6 @@ static void *read_file(const char *path, size_t *size)
     return bytes;
 }
 
-static bool save(const char *path, const unsigned char *pixels)
-{
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return false;
-    fprintf(file, "P6\n%d %d\n255\n", SIZE, SIZE);
-    for (int i = 0; i < SIZE * SIZE; i++)
-        fwrite(&pixels[4 * i], 1, 3, file);
-    return fclose(file) == 0;
-}
-
 /* Saves a picture with the shader that these bytes hold. Gives NULL, or what went wrong. */
 static const char *draw_pack(const void *bytes, size_t size, Flags flags, Draw *draw, void *renderer)
 {
@@ -104,7 +95,7 @@ static const char *draw_pack(const void *bytes, size_t size, Flags flags, Draw *
     const ShcVariant *variant = shaders_sprite_variant(&pack, flags.options, &room);
     if (!variant)
         return shc_pack_message(room.status);
-    return save(flags.image, draw(renderer, variant)) ? NULL : "the picture cannot be saved";
+    return ppm_save(flags.image, SIZE, draw(renderer, variant)) ? NULL : "the picture cannot be saved";
 }
 
 static bool skip_line(void)
