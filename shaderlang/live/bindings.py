@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from graphlib import TopologicalSorter
 
-from shaderlang.gpu.conventions import DEFAULT_STATE, LACKING_STATE
+from shaderlang.gpu.conventions import as_drawn
 from shaderlang.gpu.roles import Json
 from shaderlang.reflect import splicing
 from shaderlang.reflect.bindings import Shader, Variant, tables
@@ -35,9 +35,7 @@ class _Module(Module):
 
     functions: Sequence[tuple[PublicFunction, str]] = ()
 
-    def _host_code(self) -> list[list[str]]:
-        if not self.has_host_code:
-            return []
+    def print_host_code(self) -> list[list[str]]:
         printer = TypeScriptPrinter(self, self.is_typed, comment)
         paragraphs = printer.paragraphs()
         self.functions = [(each, name) for each, name in printer.names.items() if isinstance(each, PublicFunction)]
@@ -46,7 +44,7 @@ class _Module(Module):
     def derivations(self, reflection: Json) -> Iterator[str]:
         """Each after those of its inputs."""
         heads = reflection.get("host", {}).get("functions", [])
-        found = {head["name"]: each for head, each in zip(heads, self.functions) if "derived_from" in head}
+        found = {each.result.name: (each, name) for each, name in self.functions if each.is_derivation}
         inputs = {head["name"]: head["derived_from"] for head in heads if "derived_from" in head}
         for buffer in filter(found.__contains__, TopologicalSorter(inputs).static_order()):
             function, name = found[buffer]
@@ -61,8 +59,5 @@ class _Module(Module):
 
 def as_previewed(reflection: Json, vertex: Json, fragment: Json) -> Json:
     """The reflection of these two stages, with the state that the still preview gives them."""
-    # The plan has repeated each instance's values for its divisor.
-    buffers = [each | {"divisor": 1} for each in vertex["vertex_buffers"]]
-    points = [DEFAULT_STATE | vertex | LACKING_STATE | {"vertex_buffers": buffers}, fragment]
     resources = [each | {"dynamic": False} for each in reflection["resources"] if each["used"] or "size" in each]
-    return reflection | {"entry_points": points, "resources": resources}
+    return reflection | {"entry_points": list(as_drawn(vertex, fragment)), "resources": resources}

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shaderlang.project.config import Project, Recipe, ShaderTable
 from shaderlang.project.mistakes import Key
 from shaderlang.targets import ENVIRONMENTS, TARGETS, Settings
 from shaderlang.targets.settings import BINDING_MODELS, LIMITS, PROFILE_TARGETS, problem
+
+if TYPE_CHECKING:
+    from shaderlang.diagnostics import Diagnostic
 
 #: The one limit that is the build's own, and no output's.
 _VARIANTS = "variants"
@@ -29,6 +32,18 @@ def settings_for(recipe: Recipe, target: str, debug: bool) -> Settings:
 def most_variants(recipe: Recipe) -> int | None:
     found = [recipe.settings_of(target).get("limits", {}) for target in targets_of(recipe)]
     return min((each[_VARIANTS] for each in found if _VARIANTS in each), default=None)
+
+
+def idle_target_tables(project: Project) -> list[Diagnostic]:
+    """A warning for each `[target.NAME]` that no shader is built for. It is no error: `--profile` changes which are."""
+    built = {target for table in project.shaders for target in targets_of(table.recipe)}
+    help = "add it to `targets`, or remove this table"
+    mistakes = [
+        project.document.mistake(("target", name), f"no shader is built for `{name}`, so this has no effect", help)
+        for name in project.data["target"]
+        if name not in built
+    ]
+    return [each.diagnostic().replace(severity="warning") for each in mistakes]
 
 
 def check_choices(project: Project, table: ShaderTable) -> None:

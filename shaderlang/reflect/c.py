@@ -128,7 +128,7 @@ class _Header(Writer):
         ]
         switch = ["#define SHC_IF_VULKAN(state) state", "#else", "#define SHC_IF_VULKAN(state) NULL", "#endif"]
         texts = [
-            joined([*start, *definitions, *self._host_code()]),
+            joined([*start, *definitions, *self.host_code()]),
             joined([["#ifdef VK_VERSION_1_0"], [runtime.source("vulkan.h")]]),
             joined([*layouts, switch]),
             joined([["#undef SHC_IF_VULKAN"], *self._helpers(), *lookups, ["#endif"]]),
@@ -148,10 +148,7 @@ class _Header(Writer):
 
             yield [c_sdl.helpers()]
 
-    def _host_code(self) -> list[list[str]]:
-        """It takes its names last, so that no other changes."""
-        if not self.has_host_code:
-            return []
+    def print_host_code(self) -> list[list[str]]:
         from shaderlang.reflect.code.c import CPrinter
 
         return CPrinter(self).paragraphs()

@@ -25,7 +25,7 @@ _OF_USE = frozenset(
 )
 _OF_ENTRY_POINTS = "name stage vertex_buffers workgroup specialized_workgroup max_vertices max_primitives".split()
 #: Where a stage has the variables whose locations a host needs: vertex attributes and colour targets.
-_FACING_THE_HOST = {"vert": "inputs", "frag": "outputs"}
+FACING_THE_HOST = {"vert": "inputs", "frag": "outputs"}
 _REMARKS = frozenset(["doc", "tag", "block_tag", "meta", "default"])
 
 
@@ -66,7 +66,7 @@ def _resource(resource: Json, is_packed: bool) -> dict[str, Any]:
 def _entry_point(point: Json, is_packed: bool) -> Json:
     found = {key: point[key] for key in [*_OF_ENTRY_POINTS, *([] if is_packed else PAYLOAD_SIZES)] if key in point}
     found |= {"inputs": [], "outputs": [], **({"sdl3": {}} if "sdl3" in point else {})}
-    if key := _FACING_THE_HOST.get(point["stage"]):
+    if key := FACING_THE_HOST.get(point["stage"]):
         found[key] = list(map(_without_use, point[key]))
     return found
 

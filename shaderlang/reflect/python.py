@@ -113,14 +113,18 @@ def tables(name: str, array_name: str, shader: Shader, stages: StagesOf) -> list
 def _pack_reader() -> str:
     """The source of the module, less its docstring, and the function that keys are made with."""
     source = inspect.getsource(reader).partition("\n\n")[2]
-    return f"{source}\n\nWORD_MASK = {keys.WORD_MASK:#x}\n\n\n{inspect.getsource(keys.mix).rstrip()}"
+    source += f"\n\nWORD_MASK = {keys.WORD_MASK:#x}\n\n\n{inspect.getsource(keys.mix).rstrip()}"
+    # A shader may well have a constant `Version`, or a function `mix`.
+    own = [name for name in vars(reader) if name.isupper() and not name.startswith("SHC_")]
+    return re.sub(rf"\b({'|'.join(own)}|WORD_MASK|mix)\b", r"_shc_\1", source)
 
 
 @cache
 def _taken_with_a_pack() -> set[str]:
     """Only the builtins that the reader names, since the others differ from one Python, and one shell, to the next."""
-    named = vars(builtins).keys() & set(re.findall(r"[A-Za-z]\w*", _pack_reader()))
-    return {*named, *vars(reader), "key", "pack", "mix", "WORD_MASK"}
+    words = set(re.findall(r"\w+", _pack_reader()))
+    globals = vars(builtins).keys() | vars(reader).keys()
+    return {*(word for word in words if word in globals or word.startswith("_shc_")), "key", "pack"}
 
 
 class _Module(Writer):
@@ -149,7 +153,7 @@ class _Module(Writer):
         lookups = [list(self._lookup(entry)) for entry in self.built]
         types = [_pack_reader() if self.is_packed else _VARIANT_TYPES] if lookups else []
         layouts = map(self._set_layout, self.set_layouts)
-        paragraphs = [*self.definitions(), *layouts, types, *self._host_code()]
+        paragraphs = [*self.definitions(), *layouts, types, *self.host_code()]
         start = joined([[f'"""{BANNER}"""', "", _PRELUDE], *paragraphs], "\n\n\n")
         names = [self.names[entry, "variants"] for entry in self.catalogue.entries]
         return Frame([start, joined(lookups, "\n\n\n")], names)
@@ -157,10 +161,7 @@ class _Module(Writer):
     def _set_layout(self, layout: SetLayout) -> list[str]:
         return [f"{self.names[layout]} = [", *indented(f"{each._asdict()}," for each in layout.record.descriptors), "]"]
 
-    def _host_code(self) -> list[list[str]]:
-        """It takes its names last, so that no other changes."""
-        if not self.has_host_code:
-            return []
+    def print_host_code(self) -> list[list[str]]:
         from shaderlang.reflect.code.python import PythonPrinter
 
         return PythonPrinter(self).paragraphs()
@@ -247,7 +248,7 @@ class _Module(Writer):
             if switch.element in keys.FLOAT_FORMATS:
                 type = self.type_name(switch.element)
                 word = f"np.array({word}, {type}).view({type.replace('f', 'u')})"
-            amount = f"mix({amount} + int({word}))"
+            amount = f"_shc_mix({amount} + int({word}))"
         step = [f"key += {amount}"]
         return [f"if {' or '.join(map(self._condition, term.when))}:", *indented(step)] if term.when else step
 

@@ -117,7 +117,7 @@ class _Module(Writer):
         lookups = [list(self._lookup(entry)) for entry in self.built]
         layouts = list(map(self._set_layout, self.set_layouts))
         types = [rust_records.module(self.is_packed)] if lookups or layouts else []
-        start = joined([[f"// {BANNER}"], [_ASSERT_LAYOUT], *self.definitions(), types, *layouts, *self._host_code()])
+        start = joined([[f"// {BANNER}"], [_ASSERT_LAYOUT], *self.definitions(), types, *layouts, *self.host_code()])
         return Frame([start, joined(lookups)], [self.names[entry, "variants"] for entry in self.catalogue.entries])
 
     def _set_layout(self, layout: SetLayout) -> list[str]:
@@ -125,10 +125,7 @@ class _Module(Writer):
         rows = [f"{literal(type, each._asdict())}," for each in layout.record.descriptors]
         return [ALLOW, f"pub const {self.names[layout]}: &[{type}] = &[", *indented(rows), "];"]
 
-    def _host_code(self) -> list[list[str]]:
-        """It takes its names last, so that no other changes."""
-        if not self.has_host_code:
-            return []
+    def print_host_code(self) -> list[list[str]]:
         from shaderlang.reflect.code.rust import RustPrinter
 
         return RustPrinter(self).paragraphs()

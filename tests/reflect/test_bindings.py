@@ -83,6 +83,25 @@ def test_c_is_clean(everything, compiler, tmp_path):
     assert hosts.run_c(tmp_path, program, compiler) == expected
 
 
+def test_a_header_of_the_first_release_goes_after_one_of_today(tmp_path):
+    (tmp_path / "new.h").write_text(hosts.bindings("c", "[entry(frag)] fn Main() -> f32 { return 1; }", "new"))
+    old, new = f'#include "{hosts.ROOT}/tests/project/earlier_release/out/shaders.h"', '#include "new.h"'
+    program = """
+        #include <stdio.h>
+        #include <vulkan/vulkan.h>
+        #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+        %s
+        %s
+        int main(void) {
+            fputs(shc_file(shaders_flat_variant(), "frag", "spv")->path, stdout);
+            return shc_entry_point(shaders_flat_variant(), "frag") || !shc_entry_point(new_variant(), "frag");
+        }
+    """
+    assert hosts.run_c(tmp_path, program % (new, old)) == "flat/934f09e383613b8a.frag.spv"
+    with pytest.raises(AssertionError, match="make it again, or include it after this one"):
+        hosts.run_c(tmp_path, program % (old, new))
+
+
 def test_rust_is_clean(everything, tmp_path):
     program = """
         #![deny(unsafe_code)]

@@ -48,8 +48,6 @@ function(shaderlang_add_shaders target)
   add_library(${target} INTERFACE)
   add_dependencies(${target} ${target}_build)
   target_include_directories(${target} INTERFACE "${out}")
-  # Derived buffers and [host] functions may call the C library's mathematics.
-  target_link_libraries(${target} INTERFACE $<$<BOOL:${UNIX}>:m>)
   set_target_properties(${target} PROPERTIES SHADERLANG_OUTPUT_DIRECTORY "${out}" SHADERLANG_PACK "${given_PACK}")
 endfunction()
 

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
 
+from shaderlang.reflect import Json
 from shaderlang.reflect.code import nodes
 from shaderlang.reflect.code.encoding import Decoder
 from shaderlang.reflect.host.catalogue import Catalogue
 from shaderlang.reflect.host.definitions import Definition, Enum, Field, Struct
 from shaderlang.reflect.host.entries import Entry
-
-Json = Mapping[str, Any]
 
 
 @attrs.frozen(eq=False)
@@ -40,6 +39,8 @@ class PublicFunction(Definition):
     result: Port
     code: nodes.Function
     halves: nodes.Halves | None
+    #: Whether it computes a derived buffer, which its result is named after.
+    is_derivation: bool
 
 
 @attrs.define(eq=False)
@@ -76,7 +77,9 @@ class _Exports:
             # No language here but C++ could tell overloads apart.
             words += [_type_word(each) for each in head.get("parameters", []) if uses[head["name"]] > 1]
             details = [(port.name, port.mode, *_type_key(port.field)) for port in (*parameters, result)]
-            public = PublicFunction([*entry.words, *words], doc, "", parameters, result, function, code.halves)
+            public = PublicFunction(
+                [*entry.words, *words], doc, "", parameters, result, function, code.halves, "derived_from" in head
+            )
             define(public, (entry, "function", *words), function, *details)
 
     def _head(self, head: Json, resources: Sequence[Json]) -> tuple[list[str], str, list[Port], Port]:

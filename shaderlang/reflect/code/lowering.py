@@ -32,6 +32,8 @@ from shaderlang.reflect.code.sharing import with_copies
 
 #: A value that nests deeper gets a variable. Compilers refuse a few hundred brackets, and readers far fewer.
 _MOST_DEPTH = 6
+#: Compilers take each `else if` for one more level of nesting. Python runs out of stack at 3,000.
+_MOST_ARMS = 64
 _TRUE, _FALSE = Literal("bool", True), Literal("bool", False)
 #: The value of a call that has none.
 _NOTHING = nodes.Zero(nodes.VOID)
@@ -306,7 +308,7 @@ class FunctionLowering(Visitor[Expression, None]):
         self._branch([test for test, _ in arms], [body for _, body in arms], self._nested(node.otherwise))
 
     def _branch(self, tests: Sequence[_Guarded], bodies: Sequence[nodes.Body], otherwise: nodes.Body) -> None:
-        if not any(before for before, _ in tests[1:]):
+        if len(tests) <= _MOST_ARMS and not any(before for before, _ in tests[1:]):
             self._out += [*tests[0][0], If(tuple(zip([test for _, test in tests], bodies)), otherwise)]
             return
         # The statements of a condition run only if no arm before it has. A flag keeps a long chain from nesting.
@@ -318,11 +320,15 @@ class FunctionLowering(Visitor[Expression, None]):
     def visit_switch(self, node: tree.Switch) -> None:
         selector = self._simple(self.value(node.selector))
         bodies = [_without_last_break(body) for body in [*[body for _, body in node.cases], node.default]]
-        tests = [_is_among(selector, labels) for labels, _ in node.cases]
+        tests: list[_Guarded] = [([], _is_among(selector, labels)) for labels, _ in node.cases]
 
         def branches() -> list[Statement]:
             *cases, default = map(self._nested, bodies)
-            return [If(tuple(zip(tests, cases)), default)] if cases else list(default)
+            if not cases:
+                return list(default)
+            with self._block() as chain:
+                self._branch(tests, cases, default)
+            return chain
 
         exits = set[str]().union(*map(exits_of, bodies))
         if "break" not in exits:

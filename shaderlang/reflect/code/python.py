@@ -5,8 +5,9 @@ It names no builtin but `int`, `list` and `range`, since a shader's struct may h
 
 from __future__ import annotations
 
+import errno
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from shaderlang.reflect import python
@@ -18,6 +19,9 @@ from shaderlang.reflect.code.printer import Lines, Printer
 from shaderlang.reflect.host.definitions import Enum, Field, Struct
 from shaderlang.reflect.host.writer import indented
 from shaderlang.reflect.scalars import HOST_SCALARS
+
+#: How many of each CPython compiles inside one another, in the body of a function.
+_MOST_LOOPS, _MOST_BLOCKS = 20, 98
 
 _PRIMITIVES = {
     "negate": "-{a}",
@@ -129,6 +133,11 @@ def $buffer(value):
         return []
 
     def function(self, name: str, function: nodes.Function) -> Lines:
+        if excess := _too_deep(function.body):
+            advice = "move the inner ones into a function of their own"
+            raise OSError(
+                errno.EINVAL, f"Python cannot run `{function.name}`, which nests more than {excess}; {advice}"
+            )
         head = f"def {name}({', '.join(map(self.local, function.parameters))})"
         return self.block(head, self.body(function.body))
 
@@ -171,6 +180,21 @@ def $buffer(value):
         if isinstance(element, Enum) and (member := self.writer.member_of(element, number)):
             return f"{self.writer.names[element]}.{member}"
         return str(number) if math.isfinite(number) else str(number).replace("inf", "np.inf").replace("nan", "np.nan")
+
+
+def _too_deep(body: Iterable[nodes.Node], loops: int = 0, blocks: int = 0) -> str | None:
+    """The limit that these statements pass, if they stand within so many loops and blocks."""
+    if loops > _MOST_LOOPS:
+        return f"{_MOST_LOOPS} loops"
+    if blocks > _MOST_BLOCKS:
+        return f"{_MOST_BLOCKS} blocks"
+    for node in body:
+        is_loop = isinstance(node, (nodes.Loop, nodes.For))
+        if (is_loop or isinstance(node, nodes.If)) and (
+            excess := _too_deep(node.children(), loops + is_loop, blocks + 1)
+        ):
+            return excess
+    return None
 
 
 def _narrowed(scalar: str, exact: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from shaderlang.ir.evaluate.arithmetic import spell
-from shaderlang.reflect import rust
+from shaderlang.reflect import rust, rust_records
 from shaderlang.reflect.code import nodes
 from shaderlang.reflect.code.boundary import Crossing, Outer, Storage
 from shaderlang.reflect.code.constants import Fields, Number, Shaped, shaped
@@ -143,7 +143,7 @@ class RustPrinter(Printer):
             return half_bits(number) if element == "f16" else str(int(number))
         scalar = "f32" if element == "f16" else element
         if not math.isfinite(number):
-            return f"{scalar}::{'NAN' if math.isnan(number) else 'INFINITY' if number > 0 else 'NEG_INFINITY'}"
+            return rust_records.number(scalar, number)
         return f"{number}{scalar}" if scalar != "bool" else str(number).lower()
 
 

@@ -1,1 +1,1 @@
-"""What the writers of C, Rust and Python share: the types and constants to define, and their names."""
+"""What the writers of the host languages share: the types and constants to define, and their names."""

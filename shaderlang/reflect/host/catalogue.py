@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, VERTEX
+from shaderlang.ir.stages import MESH
 from shaderlang.reflect import Json
 from shaderlang.reflect.bindings import Shader
 from shaderlang.reflect.host import definitions, namesakes, records
@@ -25,7 +25,7 @@ from shaderlang.reflect.host.definitions import (
 from shaderlang.reflect.host.entries import Entry, Switch, spelled
 from shaderlang.reflect.host.names import Namer, identifier
 from shaderlang.reflect.host.vertices import vertex_fields
-from shaderlang.reflect.interface import PAYLOAD_SIZES, TARGET_NUMBERS, is_for_sdl
+from shaderlang.reflect.interface import FACING_THE_HOST, PAYLOAD_SIZES, TARGET_NUMBERS, is_for_sdl
 from shaderlang.reflect.scalars import HOST_SCALARS, size_of
 from shaderlang.reflect.stage_flags import StagesOf, stages_by, uses_in
 from shaderlang.reflect.vulkan import DESCRIPTOR_OF_KIND
@@ -166,7 +166,7 @@ class Catalogue:
         for key in [*PAYLOAD_SIZES, *(["max_vertices", "max_primitives"] if stage == MESH.name else [])]:
             if key in point:
                 self._constant(entry, [name, key], point[key], stage)
-        for variable in _facing_the_host(point):
+        for variable in point[FACING_THE_HOST[stage]] if stage in FACING_THE_HOST else []:
             self._constant(entry, [name, variable["name"], "location"], variable["location"], stage)
             self.enum_of(variable)
         for buffer in point.get("vertex_buffers", []):
@@ -311,13 +311,6 @@ def _sealed(reflection: Json) -> list[Json]:
 
 def _is_named_type(definition: Definition) -> bool:
     return isinstance(definition, (Enum, Alias)) or (isinstance(definition, Struct) and not definition.is_wrapper)
-
-
-def _facing_the_host(point: Json) -> Sequence[Json]:
-    """The inputs or outputs whose locations a host needs: vertex attributes and colour targets."""
-    stage = STAGES[point["stage"]]
-    variables: Sequence[Json] = point["inputs"] if stage is VERTEX else point["outputs"] if stage is FRAGMENT else []
-    return variables
 
 
 def _is_unsized(member: Json) -> bool:

@@ -109,6 +109,9 @@ class Writer(ABC):
     @abstractmethod
     def constant(self, constant: Constant) -> str: ...
 
+    @abstractmethod
+    def print_host_code(self) -> list[list[str]]: ...
+
     def definitions(self) -> Iterator[Iterable[str]]:
         """Paragraphs of lines."""
         yield from map(self.enum, self.catalogue.of_kind(Enum))
@@ -117,10 +120,10 @@ class Writer(ABC):
         yield [line for each in self.synonyms for line in self.synonym(each)]
         yield map(self.constant, self.catalogue.of_kind(Constant))
 
-    @property
-    def has_host_code(self) -> bool:
-        """Whether `reflect.code` has anything to print, and so is worth importing."""
-        return any("host" in variant.reflection for entry in self.catalogue.entries for variant in entry.variants)
+    def host_code(self) -> list[list[str]]:
+        """Call it last: it takes its names then, so that no other changes. Few files need `reflect.code` imported."""
+        is_needed = any("host" in each.reflection for entry in self.catalogue.entries for each in entry.variants)
+        return self.print_host_code() if is_needed else []
 
     def late_types(self, definitions: Sequence[Definition]) -> list[list[str]]:
         """Names and prints the types among definitions that were added after all the others had their names."""

@@ -1,5 +1,11 @@
-#ifndef SHC_TYPES_1
+#if defined(SHC_TYPES_1) && !defined(SHC_TYPES_2)
+#error "a header from an earlier shc has defined smaller types: make it again, or include it after this one"
+#endif
+
+/* Version 2 only adds to the ends of version 1's structs, so it serves a header of either. */
+#ifndef SHC_TYPES_2
 #define SHC_TYPES_1
+#define SHC_TYPES_2
 
 #ifdef __cplusplus
 #define SHC_ASSERT(condition) static_assert(condition, #condition)

@@ -17,6 +17,7 @@ typedef struct ShcVulkanEntryPoint {
     /** Of a vertex stage. */
     const VkPipelineVertexInputStateCreateInfo *vertex_input;
     const VkPipelineInputAssemblyStateCreateInfo *input_assembly;
+    /** Of a vertex or mesh stage. */
     const VkPipelineRasterizationStateCreateInfo *rasterization;
     const VkPipelineDepthStencilStateCreateInfo *depth_stencil;
     /** Of a tessellation control stage. */

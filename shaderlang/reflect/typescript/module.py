@@ -46,13 +46,10 @@ class Module(Writer):
         head = [[f"// {BANNER}"], *fixed, self._pack_tables() if self.is_packed else [], *self.definitions()]
         head += map(self._set_layout, self.set_layouts)
         tail = [paragraph for entry in entries for paragraph in self._lookups(entry)]
-        head += self._host_code()
+        head += self.host_code()
         return Frame([joined(head), joined(tail)], [self.names[entry, "variants"] for entry in entries])
 
-    def _host_code(self) -> list[list[str]]:
-        """It takes its names last, so that no other changes."""
-        if not self.has_host_code:
-            return []
+    def print_host_code(self) -> list[list[str]]:
         from shaderlang.reflect.code.typescript import TypeScriptPrinter
 
         return TypeScriptPrinter(self, self.is_typed, comment).paragraphs()

@@ -11,6 +11,7 @@ from shaderlang.cli import main
 from tests.reflect import hosts
 from tests.reflect.code.corpora import CORPORA, trial
 from tests.reflect.code.trials import SANITIZED, generator
+from tests.reflect.pack import project
 from tests.reflect.typescript import tools
 
 PROBE = Path(__file__).parent / "probe.sl"
@@ -218,6 +219,39 @@ def test_a_long_chain_nests_no_deeper_than_python_allows():
     """
     module = hosts.load_python(hosts.bindings("python", source))
     assert (module.Sum(2), module.Chain(139), module.Choice(140)) == (3002, 140, 140**2)
+
+
+def test_a_switch_may_have_thousands_of_cases():
+    cases = "".join(f"case {n}: {{ x = {n * 3}; }}" for n in range(3100))
+    source = f"[host] fn Look(x: i32) -> i32 {{ switch (x) {{ {cases} default: {{ x = -1; }} }} return x; }}"
+    module = hosts.load_python(hosts.bindings("python", source))
+    assert [module.Look(x) for x in (1, 3099, 3100)] == [3, 9297, -1]
+
+
+@pytest.mark.parametrize(
+    ("head", "most", "words"), [("for _ in 0 -> 1", 20, "20 loops"), ("if (x > 0)", 98, "98 blocks")]
+)
+def test_what_nests_deeper_than_python_allows_is_refused(head, most, words, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for depth, status in [(most, 0), (most + 1, 2)]:
+        Path("deep.sl").write_text(f"[host] fn Deep(x: i32) -> i32 {{ {f'{head} ' * depth} x += 1; return x; }}")
+        assert main(["reflect", "deep.sl", "--format", "python", "-o", "deep.py"]) == status
+        assert hosts.load_python(Path("deep.py").read_text()).Deep(4) == 5
+    assert f"Python cannot run `Deep`, which nests more than {words}" in capsys.readouterr().err
+
+
+def test_the_reader_of_a_pack_leaves_a_shader_its_names(tmp_path):
+    source = """
+        [export] const Version = 7;
+        [host] fn mix(x: i32) -> i32 { return x + 1; }
+        option Fog: bool = false;
+        [entry(frag)] fn Main() -> f32 { return f32(Fog); }
+    """
+    shader = '[[shader]]\nsource = "shaders.sl"\nvariants = "all"'
+    out = project.built(tmp_path, project.PACKED, shader, {"shaders.sl": source}, ["python"])
+    module = hosts.load_python((out / "shaders.py").read_text())
+    assert (module.VERSION, module.mix(1)) == (7, 2)
+    assert module.variant(module.shc_pack_open((out / "shaders.pak").read_bytes()), Fog=True).options == '{"Fog":true}'
 
 
 def test_a_build_gives_each_variant_its_code_also_from_the_cache(tmp_path, monkeypatch):

@@ -150,8 +150,10 @@ def test_rust_reads_the_records_that_a_module_spells_out(packed, loose, tmp_path
         assert part in printed
 
 
-@pytest.mark.parametrize("edition", ["2015", "2024"])
-def test_the_rust_reader_needs_no_std(packed, edition, tmp_path):
+@pytest.mark.parametrize("age", ["first", "latest"])
+def test_the_rust_reader_needs_no_std(packed, age, tmp_path):
+    release = int(hosts.run("rustc", "--version").split(".")[1])
+    edition = 2015 if age == "first" else 2024 if release >= 85 else 2021
     library = f'#![no_std] pub mod shaders {{ include!("{packed}/shaders.rs"); }}'
     flags = [f"--edition={edition}", "-Dwarnings", "--crate-type=lib", "--emit=metadata", "--out-dir", tmp_path]
     hosts.run("rustc", *flags, "-", input=library)
