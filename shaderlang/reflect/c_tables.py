@@ -15,6 +15,7 @@ from shaderlang.reflect.host.writer import content_name, indented
 from shaderlang.reflect.pack.reader import SCHEMA, SHC_NONE
 
 _NUMBERS_IN_A_LINE = 10
+_SPIRV_MAGIC = (0x07230203).to_bytes(4, "little")
 
 
 class Tables:
@@ -57,7 +58,8 @@ class Tables:
         if content is None:
             return ["NULL", 0]
         if file not in self._codes:
-            if target == "spv":
+            # What a step makes of SPIR-V may be SPIR-V again, which a driver reads as words.
+            if target == "spv" or content.startswith(_SPIRV_MAGIC):
                 words = struct.iter_unpack("<I", content + bytes(-len(content) % 4))  # A step may write anything.
                 type, items = "uint32_t", [f"0x{word:08X}," for (word,) in words]
             else:

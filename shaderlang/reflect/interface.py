@@ -115,7 +115,9 @@ def _each_once(lists: Iterable[Iterable[Json]]) -> list[Json]:
 
 def _without_remarks(value: object) -> object:
     if isinstance(value, dict):
-        return {key: _without_remarks(each) for key, each in value.items() if key not in _REMARKS}
+        # The keys within a `value` are the names of a struct's fields.
+        kept = {key: each for key, each in value.items() if key not in _REMARKS}
+        return {key: each if key == "value" else _without_remarks(each) for key, each in kept.items()}
     return list(map(_without_remarks, value)) if isinstance(value, list) else value
 
 

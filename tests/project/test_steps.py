@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -172,3 +173,12 @@ def test_a_script_that_windows_saved_is_not_said_to_be_missing(project, shc):
     with_step()
     write(".", {"tool.sh": TOOL.replace("\n", "\r\n")})
     assert "its `#!` line" in shc("build", status=1).err
+
+
+def test_embedded_spirv_from_a_step_is_words(project, shc):
+    grow = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read() + bytes(4))"
+    step = f'[[step]]\nfrom = "spv"\nto = "tuned"\nrun = {json.dumps([sys.executable, "-c", grow])}\n'
+    head = '[build]\nout = "out"\nbindings = ["c"]\nembed = true\n[[shader]]\nsource = "flat.sl"\n'
+    write(project, {"shc.toml": head + step, "flat.sl": "[entry(frag)] fn Main() -> f32 { return 1; }"})
+    shc("build")
+    assert re.findall(r"static const ([\w ]+) shaders_code_", Path("out/shaders.h").read_text()) == ["uint32_t"] * 2

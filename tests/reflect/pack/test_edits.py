@@ -177,6 +177,15 @@ def test_the_interface_tells_whether_a_host_that_was_compiled_earlier_still_fits
     assert (shc_pack_open((out / "shaders.pak").read_bytes())["a"].interface == host.A_INTERFACE) == fits
 
 
+def test_a_field_of_a_constant_counts_in_the_interface_whatever_its_name(tmp_path):
+    def interface(number):
+        source = f"struct Kind {{ tag: u32 }} [export] const Own = Kind({number}); [entry(frag)] fn Main() {{}}"
+        out = project.built(tmp_path, project.PACKED, '[[shader]]\nsource = "a.sl"', {"a.sl": source}, [])
+        return shc_pack_open((out / "shaders.pak").read_bytes())["a"].interface
+
+    assert interface(1) != interface(2)
+
+
 def test_the_python_bindings_do_not_depend_on_what_a_shell_adds_to_the_builtins(tmp_path, monkeypatch):
     monkeypatch.setattr("builtins.display", print, raising=False)
     files = {"a.sl": "option display: bool = false; option len: u32 = 1; [entry(frag)] fn Main() {}"}
