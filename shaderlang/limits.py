@@ -1,7 +1,18 @@
-"""The sizes past which the compiler refuses a program, and the interpreter stack that they call for."""
+"""The sizes past which the compiler refuses a program, and the stack that they call for."""
 
 import sys
 from _thread import allocate_lock
+from functools import wraps
+
+from shaderlang import stack
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import ParamSpec, TypeVar
+
+    P = ParamSpec("P")
+    R = TypeVar("R")
 
 SOURCE_BYTES = 4 * 2**20
 NESTING = 128
@@ -28,10 +39,7 @@ _FRAMES = 25 * CHAIN_LINKS
 
 
 class _DeepStack:
-    """Lifts Python's recursion limit while any thread is compiling, and puts it back after the last.
-
-    Calls between Python functions take no C stack, so the limits above are what bounds a walk's depth.
-    """
+    """Lifts Python's recursion limit while any thread is compiling, and puts it back after the last."""
 
     def __init__(self) -> None:
         self._lock = allocate_lock()
@@ -53,3 +61,14 @@ class _DeepStack:
 
 
 deep_stack = _DeepStack()
+
+
+def on_deep_stack(function: "Callable[P, R]") -> "Callable[P, R]":
+    """Gives a function, which is no generator, the stack for any walk that the limits above allow."""
+
+    @wraps(function)
+    def call(*arguments: "P.args", **keywords: "P.kwargs") -> "R":
+        with deep_stack:
+            return stack.call(function, arguments, keywords)
+
+    return call
