@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
+from shaderlang import frozen
 from shaderlang.version import __version__
 
 DONE, SHADER_ERRORS, WRONG_USAGE, COMPILER_FAULT, INTERRUPTED = 0, 1, 2, 70, 130
@@ -104,6 +105,7 @@ def complain(message: str) -> int:
 
 
 def run() -> None:
+    frozen.import_from_it()
     # Nearly all that a compile makes lives to its end, so looking for garbage often, or on the way out, is wasted.
     gc.set_threshold(200_000)
     # So is argparse's search for translations of its own words, which imports `locale`: none of ours are translated.

@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
     for unit, options in common.load_units(driver, paths, arguments):
         found = check(unit, options, settings)
         if any(each.code == "invalid-option" for each in found):
-            from shaderlang.editor.shown import library_options, without_stand_ins
+            from shaderlang.stand_ins import library_options, without_stand_ins
 
             if stand_ins := library_options(driver, unit, options):
                 found = without_stand_ins(check(unit, options | stand_ins, settings), stand_ins)
