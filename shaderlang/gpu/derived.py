@@ -16,21 +16,21 @@ from shaderlang.testing.on_cpu import derived_value
 from shaderlang.testing.outcome import diagnostic_of
 
 
+@limits.on_deep_stack
 def derive(program: Program, contents: Mapping[str, bytearray], used: frozenset[str]) -> None:
     """Overwrites those of the buffers, which go by their names, that are derived and used."""
     derived = [each for each in (program.host.derivations if program.host else ()) if each.name in used]
     inputs = {each: None for variable in derived for each in inputs_of(program, variable) if each not in derived}
-    with limits.deep_stack:
-        known = {each: _read(each.layout, contents[each.name]) for each in inputs if each.layout}
-        for variable in derived:
-            assert variable.layout
-            try:
-                value = derived_value(program, variable, known)
-            except Failure as failure:
-                raise CompileError([diagnostic_of(failure)]) from None
-            for (offset, scalar), number in zip(_places(variable.layout, 0), _flattened(variable.type, value)):
-                packed = arithmetic.to_bytes(scalar, [number])
-                contents[variable.name][offset : offset + len(packed)] = packed
+    known = {each: _read(each.layout, contents[each.name]) for each in inputs if each.layout}
+    for variable in derived:
+        assert variable.layout
+        try:
+            value = derived_value(program, variable, known)
+        except Failure as failure:
+            raise CompileError([diagnostic_of(failure)]) from None
+        for (offset, scalar), number in zip(_places(variable.layout, 0), _flattened(variable.type, value)):
+            packed = arithmetic.to_bytes(scalar, [number])
+            contents[variable.name][offset : offset + len(packed)] = packed
 
 
 def _places(layout: Layout, start: int) -> Iterator[tuple[int, Scalar]]:

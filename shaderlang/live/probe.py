@@ -45,6 +45,7 @@ class Probe:
     prints: Sequence[Json]
 
 
+@limits.on_deep_stack
 def probe(program: Program, stages: Sequence[EntryPoint], location: int) -> Probe:
     """The fragment stage is the last of `stages`, and its colour is at `location`."""
     *others, fragment = stages
@@ -54,10 +55,9 @@ def probe(program: Program, stages: Sequence[EntryPoint], location: int) -> Prob
     window = Variable(name, U32, NOWHERE, "uniform", "readonly", buffer_layout(U32, "uniform"))
     taken = [each.binding for each in program.resources.values() if each.set == 0 and each.binding is not None]
     resources = {**program.resources, window: Resource(window, 0, max(taken, default=-1) + 1)}
-    with limits.deep_stack:
-        rewriter = _Recorder(fragment, window, location)
-        functions = call_graph.reached_from(rewriter.entry, rewriter.functions)
-        entry = linker.entry_point(Session(Memo(), {}, rewriter.entry.span), tuple(functions))
+    rewriter = _Recorder(fragment, window, location)
+    functions = call_graph.reached_from(rewriter.entry, rewriter.functions)
+    entry = linker.entry_point(Session(Memo(), {}, rewriter.entry.span), tuple(functions))
     functions_of_all = {**program.functions, **rewriter.functions}
     probing = Program(program.source, [*others, entry], resources, program.options, functions_of_all, [])
     return Probe(probing, name, rewriter.prints)

@@ -23,6 +23,7 @@ from shaderlang.targets.spirv.instructions import count_instructions
 _HOST_SPACES = ("uniform", "push_constant", "primitive")
 
 
+@limits.on_deep_stack
 def measure(driver: Driver, program: Program, entry: EntryPoint) -> dict[str, Any]:
     instructions = None
     with suppress(CompileError):  # What only OpenGL has is no SPIR-V.
@@ -30,11 +31,10 @@ def measure(driver: Driver, program: Program, entry: EntryPoint) -> dict[str, An
         instructions = count_instructions(code) if isinstance(code, bytes) else None
     samples: dict[tree.Signature, int] = {}
     products: list[Span] = []
-    with limits.deep_stack:
-        for function in entry.functions:
-            walk = _Walk(function, samples)
-            samples[function.signature] = walk.samples
-            products += walk.products
+    for function in entry.functions:
+        walk = _Walk(function, samples)
+        samples[function.signature] = walk.samples
+        products += walk.products
     passed = entry.inputs if entry.stage is FRAGMENT else entry.outputs
     return {
         "instructions": instructions,

@@ -19,10 +19,10 @@ class Snapshot(NamedTuple):
     #: For telling that two paths are one file.
     real_paths: dict[str, str]
 
+    @limits.on_deep_stack
     def load(self, modules: ModuleCache) -> Unit:
         load = _Replay(modules, self)
-        with limits.deep_stack:
-            return Unit(load.root(self.path), load)
+        return Unit(load.root(self.path), load)
 
 
 def take_snapshot(unit: Unit, include: list[str]) -> Snapshot:

@@ -42,6 +42,7 @@ class Printer(ABC):
         #: The keys of `RUNTIME` that the code so far names.
         self._needed: set[str] = set()
 
+    @limits.on_deep_stack
     def paragraphs(self) -> list[list[str]]:
         """Call it when the writer has taken all its own names, none of which then changes."""
         writer = self.writer
@@ -58,9 +59,8 @@ class Printer(ABC):
             self.names[node] = self._private_name("table" if isinstance(node, nodes.Table) else node.name)
         self.names |= {word: self._private_name(word) for word in self.RUNTIME} if functions else {}
 
-        with limits.deep_stack:
-            code = [list(self._private(node)) for node in private]
-            code += [list(self._public(*each)) for each in functions.items()]
+        code = [list(self._private(node)) for node in private]
+        code += [list(self._public(*each)) for each in functions.items()]
         values = [line for each in constants for line in self.constant(self.names[each], each)]
         return [*types, values, *(self.enclosed(self._with_runtime(code)) if code else [])]
 
