@@ -227,7 +227,9 @@ class HostLayoutTypes:
             type = original
         else:
             shape = (original, *[(each.name, each.type, each.attributes.get(PADDED_SIZE)) for each in fields.made])
-            type = self._structs.setdefault(shape, Struct(name, fields.made, NOWHERE))
+            # Variants share the struct, and so the functions that name it.
+            made = original.derived.setdefault((name, shape), Struct(name, fields.made, NOWHERE))
+            type = self._structs.setdefault(shape, made)
         own = tuple([field and type.fields[field.index] for field in kept])
         host = HostLayoutType(original, type, "fields", size, fields.alignment, host_types, own, tuple(fields.offsets))
         self.structs[type] = host

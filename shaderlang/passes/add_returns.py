@@ -15,15 +15,25 @@ from shaderlang.ir.analysis.completion import can_complete
 from shaderlang.ir.build import declare, local, returning
 from shaderlang.ir.tree import Body, Constant, Function, Statement
 from shaderlang.ir.types import VOID, Type
-from shaderlang.passes.module import Module
+from shaderlang.passes.module import Module, ModuleRewriter
 
 
 def add_returns(module: Module, completes: Callable[[Body], bool] = can_complete, initialises: bool = False) -> None:
     """`completes` is the target's own rule. `initialises`: it refuses to return a variable that has no value."""
-    for function in module.reached():
-        result = function.signature.result
-        if result is not VOID and completes(function.body):
-            module.add(Function(function.signature, [*function.body, *_leaving(result, initialises)]))
+    _Ender(module, completes, initialises).run_keeping(completes, initialises)
+
+
+class _Ender(ModuleRewriter):
+    def __init__(self, module: Module, completes: Callable[[Body], bool], initialises: bool) -> None:
+        super().__init__(module)
+        self._completes = completes
+        self._initialises = initialises
+
+    def concerns(self, function: Function) -> bool:
+        return function.signature.result is not VOID and self._completes(function.body)
+
+    def function(self, function: Function) -> list[Statement]:
+        return [*function.body, *_leaving(function.signature.result, self._initialises)]
 
 
 def _leaving(type: Type, initialises: bool) -> list[Statement]:

@@ -21,20 +21,25 @@ from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Statement, Value, Variable
 from shaderlang.ir.types import F32, I32, Field, vector
 from shaderlang.link.program import Program, StageVariable
-from shaderlang.passes.module import Module
+from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.source import Span
 
 
 def adjust_clip_space(module: Module, program: Program, flips_y: bool, widens_depth: bool) -> None:
     for stage in module.stages:
         position = next((output for output in stage.entry.outputs if output.builtin is POSITION), None)
-        if position is None or not program.feeds_rasterizer(stage.entry):
-            continue
-        for function in module.functions_of(stage):
-            is_entry = function.signature is stage.signature
-            if is_entry or any(each.space == "stream" for each in function.summary.globals):
-                body = _Adjuster(position, flips_y, widens_depth, is_entry).body(function.body)
-                module.add(Function(function.signature, body))
+        if position and program.feeds_rasterizer(stage.entry):
+            module.rewrite_stage(stage, _adjust_stage, position, flips_y, widens_depth)
+
+
+def _adjust_stage(
+    module: Module, stage: LoweredStage, position: StageVariable, flips_y: bool, widens_depth: bool
+) -> None:
+    for function in module.functions_of(stage):
+        is_entry = function.signature is stage.signature
+        if is_entry or any(each.space == "stream" for each in function.summary.globals):
+            body = _Adjuster(position, flips_y, widens_depth, is_entry).body(function.body)
+            module.add(Function(function.signature, body))
 
 
 class _Adjuster(Rewriter):

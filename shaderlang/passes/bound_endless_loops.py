@@ -10,15 +10,14 @@ The same goes for a loop whose exits all hang on values that it does not change.
 
 from __future__ import annotations
 
-from collections.abc import Container
-from functools import cached_property
+from collections.abc import Container, Hashable
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import exits_of
-from shaderlang.ir.analysis.effects import Effects
+from shaderlang.ir.analysis.effects import Effects, MemorySet
 from shaderlang.ir.build import NOWHERE, apply, assign, declare, local
-from shaderlang.ir.tree import Body, Constant, Function, Statement, Value, Variable
+from shaderlang.ir.tree import Body, Constant, Function, Signature, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, U32
 from shaderlang.passes.module import Module, StatementRewriter
 
@@ -27,13 +26,23 @@ _FOLDABLE = ("function", "private", "specialization")
 
 
 def bound_endless_loops(module: Module) -> None:
-    _Bounder(module).run()
+    _Bounder(module).run_keeping()
 
 
 class _Bounder(StatementRewriter):
-    @cached_property
-    def _effects(self) -> Effects:
-        return Effects(self.module.reached())
+    def __init__(self, module: Module) -> None:
+        super().__init__(module)
+        self._functions = module.reached()
+        self._effects: Effects | None = None
+
+    def context(self, function: Function) -> Hashable:
+        if not function.summary.written_in or not self.concerns(function):
+            return None
+        return tuple(map(self._writes_of, function.summary.callees))
+
+    def _writes_of(self, callee: Signature) -> MemorySet:
+        self._effects = self._effects or Effects(self._functions)
+        return self._effects.writes_of(callee)
 
     def concerns(self, function: Function) -> bool:
         return any(loop.step is None for loop in function.summary.written_in)
@@ -53,7 +62,7 @@ class _Bounder(StatementRewriter):
     def _seems_endless(self, loop: tree.Loop) -> bool:
         summary = Function(self.current.signature, [loop]).summary
         changing = {*summary.written, *_declared_in(loop.body)}
-        changing |= {each for callee in summary.callees for each in self._effects.writes_of(callee) if each}
+        changing |= {each for callee in summary.callees for each in self._writes_of(callee) if each}
         is_fixed = loop.condition is None or _is_fixed(loop.condition, changing)
         return is_fixed and not _can_leave(loop.body, changing)
 

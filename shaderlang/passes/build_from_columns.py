@@ -12,8 +12,9 @@ from collections.abc import Callable
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, components, converted, local, part, resized, returning, type_word
-from shaderlang.ir.tree import Apply, Constant, Signature, Value
+from shaderlang.ir.tree import Apply, Constant, Function, Signature, Value
 from shaderlang.ir.types import Matrix, indexable
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 LOWERED = (ops.DIAGONAL, ops.RESIZE, ops.MATRIX_OVER_SCALAR, ops.OUTER_PRODUCT)
@@ -24,6 +25,10 @@ def build_from_columns(module: Module) -> None:
 
 
 class _Columns(ModuleRewriter):
+    def concerns(self, function: Function) -> bool:
+        converts = any(isinstance(each.type, Matrix) for each in inventory(function).conversions)
+        return converts or not function.summary.operations.keys().isdisjoint(LOWERED)
+
     def visit_apply(self, node: Apply) -> Value:
         type = node.type
         if not isinstance(type, Matrix) or node.operation not in LOWERED:

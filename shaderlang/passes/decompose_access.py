@@ -11,7 +11,8 @@ after `legalize_buffer_layout`, on the buffers that it left.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from shaderlang.ir import operations as ops
@@ -64,7 +65,8 @@ IN_BUFFER = Operation("in_buffer", Family.ANNOTATION, "index: T, offset: u32 -> 
 
 def decompose_access(module: Module, layouts: BufferLayouts, merged: Mapping[Variable, Variable] | None = None) -> None:
     """`merged` has the buffer to use in the place of each that shares its memory with others."""
-    _Words(module, layouts.without_host_type, merged or {}).run()
+    if layouts.without_host_type:
+        _Words(module, layouts.without_host_type, merged or {}).run_keeping()
 
 
 class _Raw(NamedTuple):
@@ -140,8 +142,10 @@ class _Words(ModuleRewriter):
     def __init__(self, module: Module, buffers: Sequence[Variable], merged: Mapping[Variable, Variable]) -> None:
         super().__init__(module)
         owners = {each: merged.get(each, each) for each in buffers}
-        words = {owner: _words_of(owner) for owner in owners.values()}
-        self._raw = {each: words[owner] for each, owner in owners.items()}
+        self._raw = {each: module.kept.get(_words_of, it, partial(_words_of, it)) for each, it in owners.items()}
+
+    def context(self, function: Function) -> Hashable:
+        return tuple(map(self._raw.get, function.summary.globals))
 
     def concerns(self, function: Function) -> bool:
         return any(variable in self._raw for variable in function.summary.globals)

@@ -91,11 +91,15 @@ def leaves(source: StageVariable) -> Iterator[tuple[str, Type, tuple[int, ...], 
 
 def flatten_io(module: Module, conventions: IoConventions) -> None:
     for stage in module.stages:
-        old = set(stage.variables)
-        flattener = _Flattener(module, stage, conventions)
-        for function in module.functions_of(stage):
-            if not old.isdisjoint(function.summary.globals):
-                module.add(Function(function.signature, flattener.body(function.body)))
+        module.rewrite_stage(stage, _flatten, conventions)
+
+
+def _flatten(module: Module, stage: LoweredStage, conventions: IoConventions) -> None:
+    old = set(stage.variables)
+    flattener = _Flattener(module, stage, conventions)
+    for function in module.functions_of(stage):
+        if not old.isdisjoint(function.summary.globals):
+            module.add(Function(function.signature, flattener.body(function.body)))
 
 
 class _Flattener(Rewriter):
@@ -107,7 +111,7 @@ class _Flattener(Rewriter):
         self._parts: dict[Variable, dict[tuple[int, ...], Variable]] = {}
         old, stage.variables = stage.variables, []
         for variable in old:
-            whole = module.io_variables.pop(variable)
+            whole = module.io_variables[variable]
             assert whole.source
             source = self._sources[variable] = whole.source
             made = self._parts[variable] = {}

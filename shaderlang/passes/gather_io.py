@@ -63,7 +63,11 @@ def with_position(stage: LoweredStage, side: IoVariable, members: list[Member]) 
 
 def gather_io(module: Module, conventions: StructConventions) -> None:
     for stage in module.stages:
-        _Gatherer(module, stage, conventions).run()
+        module.rewrite_stage(stage, _gather, conventions)
+
+
+def _gather(module: Module, stage: LoweredStage, conventions: StructConventions) -> None:
+    _Gatherer(module, stage, conventions).run()
 
 
 def _input_vertices(stage: LoweredStage, conventions: StructConventions) -> int:

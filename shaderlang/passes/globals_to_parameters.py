@@ -11,6 +11,7 @@ pass that adds a function, or a use of such a variable.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from shaderlang.ir import tree
 from shaderlang.ir.rewriter import Rewriter
@@ -19,22 +20,29 @@ from shaderlang.passes.module import Module
 
 
 def globals_to_parameters(module: Module, is_passed: Callable[[Variable], bool]) -> None:
+    if not any(map(is_passed, module.globals())):
+        return
     used = module.globals_by_function()
     signatures: dict[Signature, Signature] = {}
     for function in module.reached():
         old = function.signature
         if added := [variable for variable in used[old] if is_passed(variable)]:
-            signatures[old] = old.replace(parameters=list(dict.fromkeys([*old.parameters, *added])))
-            module.add(Function(signatures[old], _Calls(signatures).body(function.body)))
+            parameters = tuple(dict.fromkeys([*old.parameters, *added]))
+            signatures[old] = module.kept.get(_Calls, (old, parameters), partial(old.replace, parameters=parameters))
+            key = function, signatures[old], *map(signatures.get, function.summary.callees)
+            module.add(module.kept.get(globals_to_parameters, key, partial(_Calls(signatures).function, function)))
     for stage in module.stages:
         stage.signature = signatures.get(stage.signature, stage.signature)
 
 
 class _Calls(Rewriter):
     def __init__(self, signatures: dict[Signature, Signature]) -> None:
-        self._conventions = signatures
+        self._signatures = signatures
+
+    def function(self, function: Function) -> Function:
+        return Function(self._signatures[function.signature], self.body(function.body))
 
     def visit_call(self, node: tree.Call) -> Value:
-        callee = self._conventions.get(node.callee, node.callee)
+        callee = self._signatures.get(node.callee, node.callee)
         added = [tree.whole(variable) for variable in callee.parameters[len(node.arguments) :]]
         return tree.Call(node.type, callee, [*map(self.value, node.arguments), *added], node.span)

@@ -10,12 +10,15 @@ Runs before `polyfill`, and before `rewrite_operators`, which makes the negation
 
 from __future__ import annotations
 
+from functools import partial
+
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.quotients import may_overflow
 from shaderlang.ir.build import apply, filled, local, returning, type_word
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import BOOL, Type, scalar_of, with_scalar
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _DIVISIONS = {ops.DIVIDE: "Divide", ops.REMAINDER: "Remainder"}
@@ -31,15 +34,19 @@ class _Guard(ModuleRewriter):
         self._guards_abs = guards_abs
 
     def concerns(self, function: Function) -> bool:
-        return any(each in function.summary.operations for each in (*_DIVISIONS, ops.ABS))
+        return any(map(self._is_at_risk, inventory(function).applications))
+
+    def _is_at_risk(self, node: Apply) -> bool:
+        if node.operation is ops.ABS:
+            return self._guards_abs and scalar_of(node.type).is_signed
+        return node.operation in _DIVISIONS and may_overflow(node)
 
     def visit_apply(self, node: Apply) -> Value:
         type, operation, arguments = node.type, node.operation, [self.value(each) for each in node.arguments]
-        if operation is ops.ABS and self._guards_abs and scalar_of(type).is_signed:
-            return self.module.call(self.helper((operation, type), lambda: self._abs(type)), *arguments)
-        if operation in _DIVISIONS and may_overflow(node):
-            return self.module.call(self.helper((operation, type), lambda: self._divide(operation, type)), *arguments)
-        return node.with_arguments(arguments)
+        if not self._is_at_risk(node):
+            return node.with_arguments(arguments)
+        make = partial(self._abs, type) if operation is ops.ABS else partial(self._divide, operation, type)
+        return self.module.call(self.helper((operation, type), make), *arguments)
 
     def _abs(self, type: Type) -> Signature:
         x = local("x", type)

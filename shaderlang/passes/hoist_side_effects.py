@@ -112,8 +112,12 @@ class _Hoister(ModuleRewriter):
         self._outermost: set[Value] = set()
 
     def context(self, function: Function) -> Hashable:
+        """A read matters only if the function may write the same, itself or in a call."""
         effects, callees = self._effects, function.summary.callees
-        return tuple([(effects.reads_of(each), effects.writes_of(each), self._cannot_nest(each)) for each in callees])
+        written = effects.writes_of(function.signature)
+        return tuple(
+            [(effects.reads_of(each) & written, effects.writes_of(each), self._cannot_nest(each)) for each in callees]
+        )
 
     def function(self, function: Function) -> list[Statement]:
         self._depths, self._outermost = {}, set()
@@ -235,8 +239,9 @@ class _Hoister(ModuleRewriter):
         return [each for each in node.arguments if _calls(each, node.callee)] if self._cannot_nest(node.callee) else []
 
     def _cannot_nest(self, callee: tree.Signature) -> bool:
-        written = self.module.functions[callee].summary.written
-        return not self._target.nests_writing_calls and not written.keys().isdisjoint(callee.parameters)
+        if self._target.nests_writing_calls:
+            return False
+        return not self.module.functions[callee].summary.written.keys().isdisjoint(callee.parameters)
 
     def _can_refer_to(self, place: Place, call: Call, position: int) -> bool:
         """Whether a reference to the place behaves as a copy in and a copy back."""

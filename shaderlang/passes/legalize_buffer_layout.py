@@ -8,7 +8,9 @@ Code keeps the user's types. A buffer without a host-layout type is left to `dec
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import TypeAlias
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -45,27 +47,54 @@ from shaderlang.ir.types import (
 )
 from shaderlang.passes.module import Module, ModuleRewriter
 
+#: A buffer takes the first of the rules that this gives under which it has a host-layout type.
+Choices: TypeAlias = Callable[[Variable], Sequence[Rules]]
+
 
 class BufferLayouts:
     """How a target lays out its buffers, and what this pass has decided by that, for later passes and the printer."""
 
-    def __init__(
-        self, choices: Callable[[Variable], Sequence[Rules]], host_types: HostLayoutTypes | None = None
-    ) -> None:
-        #: A buffer takes the first of these rules under which it has a host-layout type.
+    def __init__(self, choices: Choices, program_buffers: tuple[Variable, ...] = ()) -> None:
         self.choices = choices
-        self.host_types = host_types or HostLayoutTypes()
+        #: For a target whose stages must agree on the types: all the buffers of the program, used or not.
+        self.program_buffers = program_buffers
+        #: For each struct that a buffer holds, where its fields lie.
+        self.structs: Mapping[Struct, HostLayoutType] = {}
         #: The rules that each buffer is now laid out by.
         self.rules: dict[Variable, Rules] = {}
         self.without_host_type: list[Variable] = []
 
 
+class Fits:
+    """The host-layout types of some buffers. Buffers share structs, which the first of them names."""
+
+    def __init__(self, buffers: Sequence[Variable], choices: Choices) -> None:
+        types = HostLayoutTypes()
+        self.by_buffer = {each: types.first_fit(each.layout, choices(each)) for each in buffers if each.layout}
+        self.structs = types.structs
+
+
+#: Most variants have the same buffers.
+fits_of: Callable[[tuple[Variable, ...], Choices], Fits] = lru_cache(maxsize=256)(Fits)
+
+
 def legalize_buffer_layout(module: Module, layouts: BufferLayouts) -> None:
-    legalizer = _Legalizer(module, {})
-    for variable in module.globals():
-        if variable.layout:
-            legalizer.choose(variable, variable.layout, layouts)
-    legalizer.run()
+    buffers = [each for each in module.globals() if each.layout]
+    fits = fits_of(tuple(dict.fromkeys([*layouts.program_buffers, *buffers])), layouts.choices)
+    layouts.structs = fits.structs
+    types: dict[Variable, HostLayoutType] = {}
+    for variable in buffers:
+        fit = fits.by_buffer[variable]
+        if fit is None:
+            layouts.without_host_type.append(variable)
+            continue
+        layouts.rules[variable], host = fit
+        if isinstance(type := variable.type, BufferArray):
+            host = HostLayoutType(type, with_element(type, host.type), "elements", 0, 1, (host,))
+        if not host.is_original:
+            types[variable] = host
+    if types:
+        _Legalizer(module, types).run_keeping(layouts.choices)
 
 
 def store_as(module: Module, types: dict[Variable, HostLayoutType]) -> None:
@@ -76,20 +105,13 @@ def store_as(module: Module, types: dict[Variable, HostLayoutType]) -> None:
 class _Legalizer(ModuleRewriter):
     def __init__(self, module: Module, types: dict[Variable, HostLayoutType]) -> None:
         super().__init__(module)
-        self._buffers = {variable: (variable.stand_in(host.type), host) for variable, host in types.items()}
+        self._buffers = {
+            each: (module.kept.get(Variable.stand_in, (each, host.type), partial(each.stand_in, host.type)), host)
+            for each, host in types.items()
+        }
 
-    def choose(self, variable: Variable, layout: Layout, layouts: BufferLayouts) -> None:
-        fit = layouts.host_types.first_fit(layout, layouts.choices(variable))
-        if fit is None:
-            layouts.without_host_type.append(variable)
-            return
-        rules, host = fit
-        if isinstance(type := variable.type, BufferArray):
-            host = HostLayoutType(type, with_element(type, host.type), "elements", 0, 1, (host,))
-        new = variable if host.is_original else variable.stand_in(host.type)
-        layouts.rules[new] = rules
-        if new is not variable:
-            self._buffers[variable] = new, host
+    def context(self, function: Function) -> Hashable:
+        return tuple([self._buffers[each][0] for each in function.summary.globals if each in self._buffers])
 
     def concerns(self, function: Function) -> bool:
         return any(variable in self._buffers for variable in function.summary.globals)

@@ -46,10 +46,10 @@ def lower_stage_io(
     module: Module, native_type: Callable[[LoweredStage, StageVariable], Type], cache: LoweringCache | None = None
 ) -> None:
     """`native_type` gives a builtin's type on the target: an integer of the other sign, or an array of one."""
-    known = cache.lowerings if cache else {}
+    known = cache.lowerings if cache else module.kept.table(lower_stage_io)
     for stage in module.stages:
         *helpers, start = module.functions_of(stage)
-        key = (start, stage.entry.inputs, stage.entry.outputs)
+        key = (start, stage.entry.inputs, stage.entry.outputs, native_type, stage.evaluation)
         if key not in known:
             known[key] = _Lowering(stage.entry, partial(native_type, stage))
         lowering = known[key]

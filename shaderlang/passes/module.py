@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Hashable, Sequence, Set
+from typing import Any, TypeVar
 
 from shaderlang.ir.analysis.call_graph import callees_first, reached_from
 from shaderlang.ir.attributes import BLEND_INDEX, DEPTH_WRITE
@@ -11,14 +11,12 @@ from shaderlang.ir.build import declare, local, returning, type_word
 from shaderlang.ir.builtins import Builtin
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.rewriter import Rewriter
-from shaderlang.ir.stages import FRAGMENT, VERTEX
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Statement, Value, Variable, whole
 from shaderlang.ir.types import Field, Type
 from shaderlang.link.program import EntryPoint, StageVariable
+from shaderlang.passes.kept import Kept
 from shaderlang.source import Span
-
-if TYPE_CHECKING:
-    from shaderlang.passes.rewrites import Rewrites
 
 T = TypeVar("T")
 
@@ -45,6 +43,9 @@ class LoweredStage:
         self.privates: list[Variable] = []
         #: What `lower_discards` sets in a discarded pixel, if that may go on to a store.
         self.discard_flag: Place | None = None
+        #: For a target whose stage must declare what others do: the stage before, and that of tessellation evaluation.
+        self.feeder: EntryPoint | None = None
+        self.evaluation: EntryPoint | None = None
 
 
 class IoVariable:
@@ -103,17 +104,20 @@ class IoVariable:
 class Module:
     """The code of one output. Passes replace its functions; the nodes themselves never change."""
 
-    def __init__(self, entries: Sequence[EntryPoint]) -> None:
+    def __init__(self, entries: Sequence[EntryPoint], kept: Kept | None = None) -> None:
+        #: Only `add` changes it.
         self.functions = {function.signature: function for entry in entries for function in entry.functions}
         self.stages = [LoweredStage(entry, entry.function.signature, []) for entry in entries]
         self.io_variables: dict[Variable | Field, IoVariable] = {}
-        #: From a back end that keeps them, what each pass has made of functions before. It has an entry for any key.
-        self.kept: Mapping[Hashable, Rewrites] | None = None
+        #: What passes have made for earlier outputs.
+        self.kept = kept or Kept()
         #: For generated code, which never causes an error.
         self.span: Span = entries[0].function.signature.span
+        self._reach: _Reach | None = None
 
     def add(self, function: Function) -> Signature:
         self.functions[function.signature] = function
+        self._reach = None
         return function.signature
 
     def define(self, name: str, parameters: Sequence[Variable], result: Type, body: Body) -> Signature:
@@ -134,15 +138,27 @@ class Module:
         """The functions that the pipeline calls."""
         return [each for stage in self.stages for each in (stage.patch_function, stage.signature) if each]
 
-    def reached(self) -> list[Function]:
+    def _reached(self) -> _Reach:
+        starts = self.starts()
+        if self._reach is None or self._reach.starts != starts:
+            self._reach = _Reach(starts, callees_first(starts, self.functions, lambda _: None))
+        return self._reach
+
+    def reached(self) -> Sequence[Function]:
         """The functions that are still called, callees first."""
-        return callees_first(self.starts(), self.functions, lambda _: None)
+        return self._reached().functions
 
-    def globals(self) -> list[Variable]:
-        return list(dict.fromkeys([variable for function in self.reached() for variable in function.summary.globals]))
+    def globals(self) -> Sequence[Variable]:
+        reach = self._reached()
+        if reach.globals is None:
+            reach.globals = list({each: None for function in reach.functions for each in function.summary.globals})
+        return reach.globals
 
-    def operations(self) -> set[Operation]:
-        return {operation for function in self.reached() for operation in function.summary.operations}
+    def operations(self) -> Set[Operation]:
+        reach = self._reached()
+        if reach.operations is None:
+            reach.operations = {each for function in reach.functions for each in function.summary.operations}
+        return reach.operations
 
     def globals_by_function(self) -> dict[Signature, dict[Variable, None]]:
         """The variables outside functions that each function names, itself or through its callees."""
@@ -152,6 +168,57 @@ class Module:
             for callee in function.summary.callees:
                 own |= found[callee]
         return found
+
+    def rewrite_stage(self, stage: LoweredStage, rewrite: Callable[..., None], *arguments: Hashable) -> None:
+        """`rewrite(module, stage, *arguments)`, or what that did to the same stage in an earlier output.
+
+        It may change the stage's `variables` and the functions that name its inputs and outputs.
+        """
+        entry, table = stage.entry, self.kept.table(rewrite)
+        # In these stages only the entry point's own function does, so variants that differ in others share a result.
+        is_alone = entry.stage in (VERTEX, FRAGMENT, COMPUTE)
+        code = (self.functions[stage.signature],) if is_alone else (entry, *self.functions_of(stage))
+        key = (code, entry.io, entry.inputs, entry.outputs, stage.feeder, stage.evaluation, arguments, *stage.variables)
+        if key in table:
+            table[key].apply(self, stage)
+        else:
+            functions, io_variables = dict(self.functions), dict(self.io_variables)
+            rewrite(self, stage, *arguments)
+            table[key] = _StageChange(
+                stage,
+                [each for each in self.functions.values() if each is not functions.get(each.signature)],
+                {holder: io for holder, io in self.io_variables.items() if io is not io_variables.get(holder)},
+            )
+
+
+class _Reach:
+    """What some functions reach. Most passes change nothing, and so share it."""
+
+    def __init__(self, starts: list[Signature], functions: list[Function]) -> None:
+        self.starts = starts
+        self.functions = functions
+        self.globals: list[Variable] | None = None
+        self.operations: set[Operation] | None = None
+
+
+class _StageChange:
+    """What a pass has made of a stage."""
+
+    def __init__(
+        self, stage: LoweredStage, functions: list[Function], io_variables: dict[Variable | Field, IoVariable]
+    ) -> None:
+        self._signature = stage.signature
+        self._patch_function = stage.patch_function
+        self._variables = list(stage.variables)
+        self._functions = functions
+        self._io_variables = io_variables
+
+    def apply(self, module: Module, stage: LoweredStage) -> None:
+        stage.signature, stage.patch_function = self._signature, self._patch_function
+        stage.variables = list(self._variables)
+        module.io_variables.update(self._io_variables)
+        for function in self._functions:
+            module.add(function)
 
 
 class ModuleRewriter(Rewriter):
@@ -175,26 +242,31 @@ class ModuleRewriter(Rewriter):
 
         What it has made of a function for an earlier output serves again. It must add functions by `helper` only.
         """
-        module = self.module
-        if module.kept is None:
-            self.run()
-            return
-        kept = module.kept[type(self), *arguments]
-        self._helpers, self._helper_functions = kept.helpers, kept.functions
-        module.functions = kept.functions | module.functions
+        module, owner = self.module, (type(self), *arguments)
+        results = module.kept.table(owner)
+        self._helpers = module.kept.table((owner, "helpers"))
+        self._helper_functions = module.kept.table((owner, "helper functions"))
         for function in module.reached():
-            if self.concerns(function):
-                context, known = self.context(function), kept.results.get(function)
-                if known is None or known[0] != context:
-                    known = kept.results[function] = context, self._rewritten(function)
-                module.add(known[1])
+            context = self.context(function)
+            key = function if context is None else (function, context)
+            result = results.get(key)
+            if result is None:
+                result = results[key] = self._rewritten(function) if self.concerns(function) else function
+            if result is not function:
+                self._add_with_helpers(result)
+
+    def _add_with_helpers(self, function: Function) -> None:
+        self.module.add(function)
+        for callee in function.summary.callees if self._helper_functions else ():
+            if callee not in self.module.functions:
+                self._add_with_helpers(self._helper_functions[callee])
 
     def _rewritten(self, function: Function) -> Function:
         self.current = function
         return Function(function.signature, self.function(function))
 
     def context(self, function: Function) -> Hashable:
-        """What the result for a function takes from the rest of the module."""
+        """What `concerns` and the result for a function take from the rest of the module."""
         return None
 
     def concerns(self, function: Function) -> bool:
@@ -210,6 +282,8 @@ class ModuleRewriter(Rewriter):
             if isinstance(new, Signature):
                 self._helper_functions[new] = self.module.functions[new]
         made: T = self._helpers[key]
+        if isinstance(made, Signature) and made not in self.module.functions:
+            self._add_with_helpers(self._helper_functions[made])
         return made
 
     def at_run_time(self, constant: Value) -> Value:

@@ -14,20 +14,29 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Hashable
+from functools import partial
+from typing import TypeAlias
 
 from shaderlang.ir import tree
 from shaderlang.ir.build import NOWHERE, assign, counting, declare, local, part, parts, returning, type_word
 from shaderlang.ir.evaluate.arithmetic import exact_text
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
 from shaderlang.ir.types import Array, Data, Repeated, Struct, Type, indexable
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _MOST_REPEATS = 8
+
+_TableKey: TypeAlias = tuple[Type, str]
 
 
 def name_constants(module: Module, spells_zero: bool, builds_in_place: bool = True) -> None:
     """`spells_zero`: the target has a word for the zero of any type. `builds_in_place`: it has struct literals."""
     _Constants(module, spells_zero, builds_in_place).name_all()
+
+
+def _undefined(variable: Variable) -> Variable:
+    return Variable(variable.name, variable.type, variable.span, variable.space)
 
 
 def _is_finite(data: Data) -> bool:
@@ -48,19 +57,21 @@ class _Constants(ModuleRewriter):
         super().__init__(module)
         self._spells_zero = spells_zero
         self._builds_in_place = builds_in_place
-        self._tables: dict[tuple[Type, str], Variable] = {}
+        self._tables: dict[_TableKey, Variable] = {}
+        #: By the type and the identity of the data, which every mention of a named constant shares.
+        self._table_keys: dict[tuple[Type, int], _TableKey | None] = {}
         #: Private variables that start undefined now, by what they were.
         self._late: dict[Variable, Variable] = {}
 
     def name_all(self) -> None:
-        used = self.module.globals_by_function()
         for variable in self.module.globals():
             start = Constant(variable.type, variable.initial)
             if variable.space == "private" and start.data is not None:
                 if self._is_long(start) or not _is_finite(start.data):
-                    self._late[variable] = Variable(variable.name, variable.type, variable.span, variable.space)
+                    self._late[variable] = self.module.kept.get(_undefined, variable, partial(_undefined, variable))
+        used = self.module.globals_by_function() if self._late else {}
         self.run_keeping(self._spells_zero, self._builds_in_place)
-        for signature in self.module.starts():
+        for signature in self.module.starts() if self._late else ():
             starts = [
                 assign(tree.whole(self._late[each]), self.visit_constant(Constant(each.type, each.initial)))
                 for each in used[signature]
@@ -70,9 +81,36 @@ class _Constants(ModuleRewriter):
                 self.module.add(Function(signature, [*starts, *self.module.functions[signature].body]))
 
     def context(self, function: Function) -> Hashable:
-        """Tables and late variables are those of one module."""
-        is_alone = not self._late and not function.summary.indexes_constant
-        return None if is_alone else object()
+        """Its late variables, and its tables. A table has the name that its first use in the module gives it."""
+        summary = function.summary
+        if not self._late and not summary.indexes_constant:
+            return None
+        uses = self.module.kept.get((_Constants, self._spells_zero, "tables"), function, lambda: self._uses(function))
+        for key, table in uses:
+            self._tables.setdefault(key, table)
+        return *[self._tables[key] for key, _ in uses], *map(self._late.get, summary.globals)
+
+    def _uses(self, function: Function) -> list[tuple[_TableKey, Variable]]:
+        """The tables that a function indexes, as it would name them."""
+        found = []
+        for node in inventory(function).extracts:
+            if isinstance(base := node.base, Constant) and (key := self._table_key(base)):
+                written = re.match(r"(?:\w+\.)*([A-Za-z_]\w*)(?:\[[^(]|$)", node.span.spelling)
+                name = written[1] if written and written[1] != "array" else "table"
+                table = Variable(name, base.type, NOWHERE, "private", "readonly", initial=base.data)
+                found.append((key, self.module.kept.table("tables").setdefault((name, key), table)))
+        return found
+
+    def _table_key(self, node: Constant) -> _TableKey | None:
+        """`None` for a constant that can be no table."""
+        identity = node.type, id(node.data)
+        if identity not in self._table_keys:
+            is_table = isinstance(node.type, Array) and _is_finite(node.data) and not self._is_long(node)
+            self._table_keys[identity] = (node.type, _spelled(node.data)) if is_table else None
+        return self._table_keys[identity]
+
+    def concerns(self, function: Function) -> bool:
+        return bool(inventory(function).aggregates) or not self._late.keys().isdisjoint(function.summary.globals)
 
     def _is_long(self, node: Constant) -> bool:
         """Whether it repeats an element more often than one would write it."""
@@ -111,16 +149,9 @@ class _Constants(ModuleRewriter):
         return self.module.define(f"default_{type_word(node.type)}", [], node.type, body)
 
     def visit_extract(self, node: tree.Extract) -> Value:
-        base = node.base
-        if not isinstance(base, Constant) or not isinstance(base.type, Array) or not _is_finite(base.data):
+        key = self._table_key(node.base) if isinstance(node.base, Constant) else None
+        if key is None:
             return super().visit_extract(node)
-        if self._is_long(base):
-            return super().visit_extract(node)
-        key = (base.type, _spelled(base.data))
-        if key not in self._tables:
-            written = re.match(r"(?:\w+\.)*([A-Za-z_]\w*)(?:\[[^(]|$)", node.span.spelling)
-            name = written[1] if written and written[1] != "array" else "table"
-            self._tables[key] = Variable(name, base.type, NOWHERE, "private", "readonly", initial=base.data)
         return tree.part(tree.whole(self._tables[key]), self.step(node.step), node.span)
 
     def visit_declare(self, node: tree.Declare) -> Body:

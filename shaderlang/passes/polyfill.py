@@ -25,6 +25,7 @@ from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import U32, Matrix, Type, scalar_of
 from shaderlang.modules.loading import Load, ModuleCache
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.query import Memo, Session
 from shaderlang.source import Span
@@ -108,6 +109,9 @@ class _Polyfiller(ModuleRewriter):
         super().__init__(module)
         self._library = library
         self._is_lacking = is_lacking
+
+    def concerns(self, function: Function) -> bool:
+        return any(map(self._is_lacking, inventory(function).applications))
 
     def visit_apply(self, node: Apply) -> Value:
         arguments = [self.value(argument) for argument in node.arguments]

@@ -16,7 +16,7 @@ from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.build import apply, converted, filled
 from shaderlang.ir.evaluate.arithmetic import tanh_limit
 from shaderlang.ir.operation import Family, Operation
-from shaderlang.ir.tree import Apply, Body, Constant, Value
+from shaderlang.ir.tree import Apply, Body, Constant, Function, Value
 from shaderlang.ir.types import (
     BOOL,
     F32,
@@ -30,6 +30,7 @@ from shaderlang.ir.types import (
     with_scalar,
     without_sign,
 )
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 #: Gives another way to say an operation, or `None` if it has no quarrel with it.
@@ -159,6 +160,11 @@ class _Operators(ModuleRewriter):
     def __init__(self, module: Module, rules: Sequence[Rule]) -> None:
         super().__init__(module)
         self._rules = [single_precision_derivatives, *rules]
+
+    def concerns(self, function: Function) -> bool:
+        if ops.DEBUG_PRINT in function.summary.operations:
+            return True
+        return any(any(map(rule, inventory(function).applications)) for rule in self._rules)
 
     def visit_apply(self, node: Apply) -> Value:
         value = super().visit_apply(node)

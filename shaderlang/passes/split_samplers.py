@@ -28,7 +28,7 @@ class _Splitter(ModuleRewriter):
         self._samplers = samplers
 
     def concerns(self, function: Function) -> bool:
-        return function.summary.uses(Family.IMAGE)
+        return not self._samplers.keys().isdisjoint(function.summary.globals)
 
     def context(self, function: Function) -> Hashable:
         return tuple(map(self._samplers.get, function.summary.globals))

@@ -137,17 +137,16 @@ class Glsl(TextBackend[GlslBindingMap]):
         return Needs(str(bindings.version(entry).number), list(needs.needs_of(bindings, entry)))
 
     def buffer_layouts(self, bindings: GlslBindingMap) -> BufferLayouts:
-        return BufferLayouts(buffer_rules, bindings.host_types)
+        return BufferLayouts(buffer_rules, bindings.buffers)
 
     def passes(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> list[Pass]:
         version = bindings.version(module.stages[0].entry)
-        conventions = IoConventions(_builtin_types)
         features = bindings.features_of(module)
         return [
             *self.discarding.passes(module),
-            Pass(lower_stage_io, conventions.native_type),
+            Pass(lower_stage_io, _IO.native_type),
             Pass(add_point_size),
-            Pass(flatten_io, conventions),
+            Pass(flatten_io, _IO),
             *([Pass(turn_window, needs_height=self.is_es)] if self._is_turned else []),
             Pass(combine_samplers, bindings.combined),
             Pass(reshape_bitcasts),
@@ -202,6 +201,9 @@ def _builtin_types(stage: LoweredStage, io: StageVariable) -> Sequence[Type]:
     # The builtins of workgroups and subgroups have no sign, and all others have one.
     is_unsigned = stage.entry.stage.has_workgroup or (io.builtin and io.builtin.feature in OF_SUBGROUPS)
     return [vector(U32 if is_unsigned else I32, type.size)]
+
+
+_IO = IoConventions(_builtin_types)
 
 
 @cache

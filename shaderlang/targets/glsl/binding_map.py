@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
-from shaderlang.ir.host_layout import HostLayoutTypes, Rules
+from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.stages import FRAGMENT, VERTEX
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import Image, innermost
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.flatten_io import leaves
+from shaderlang.passes.legalize_buffer_layout import fits_of
 from shaderlang.targets import Naming, Slot
 from shaderlang.targets.glsl.combine_samplers import pairings
 from shaderlang.targets.glsl.tables import RESERVED, VARYING_LOCATIONS, Version, since
@@ -32,10 +33,9 @@ class GlslBindingMap(BindingMap):
         self._needs: dict[EntryPoint, int] = {}
         self.entry_names = dict.fromkeys(program.entry_points, "main")
         self.block_names = {each: self.namer.claim(f"{each.name}_block") for each in program.resources if each.layout}
-        self.host_types = HostLayoutTypes()
-        for each in program.resources:
-            if each.layout and (fit := self.host_types.first_fit(each.layout, buffer_rules(each))):
-                self.name_structs(fit[1].type)
+        self.buffers = tuple(self.block_names)
+        for _, host in filter(None, fits_of(self.buffers, buffer_rules).by_buffer.values()):
+            self.name_structs(host.type)
         self.combined = pairings({each: None for entry in program.entry_points for each in entry.as_written.functions})
         for uses in self.combined.values():
             for variable in uses.values():

@@ -17,8 +17,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.images import ImageOperands, handle_in, with_image_kind
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Value, Variable
-from shaderlang.ir.types import Image
-from shaderlang.ir.visitor import Traverser
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 
@@ -48,12 +47,12 @@ def pairing(node: Apply) -> Pairing:
 
 def pairings(functions: Iterable[Function]) -> dict[Variable, dict[Pairing, Variable]]:
     """A combined sampler for each way in which these functions use an image that can be sampled."""
-    finder = _Pairings()
+    found: dict[Variable, dict[Pairing, None]] = {}
     for function in functions:
-        if function.summary.uses(Family.IMAGE):
-            finder.body(function.body)
+        for use in _pairings_in(function):
+            found.setdefault(use.image, {})[use] = None
     combined: dict[Variable, dict[Pairing, Variable]] = {}
-    for image, uses in finder.found.items():
+    for image, uses in found.items():
         # What needs no sampler can do with any.
         if any(use.sampler for use in uses):
             uses.pop(Pairing(image), None)
@@ -71,16 +70,10 @@ def _combined(image: Variable, use: Pairing, is_first: bool) -> Variable:
     return image.replace(name=f"{image.name}_{use.sampler.name if use.sampler else 'raw'}", type=type)
 
 
-class _Pairings(Traverser):
-    def __init__(self) -> None:
-        self.found: dict[Variable, dict[Pairing, None]] = {}
-
-    def visit_apply(self, node: Apply) -> None:
-        image = node.arguments[0].type if node.operation.family is Family.IMAGE else None
-        if isinstance(image, Image) and image.kind != "texture":
-            use = pairing(node)
-            self.found.setdefault(use.image, {})[use] = None
-        super().visit_apply(node)
+@lru_cache(maxsize=1024)
+def _pairings_in(function: Function) -> list[Pairing]:
+    methods = [each for each in inventory(function).applications if each.operation.family is Family.IMAGE]
+    return [pairing(each) for each in methods if ImageOperands(each).type.kind != "texture"]
 
 
 def combine_samplers(module: Module, combined: Mapping[Variable, Mapping[Pairing, Variable]]) -> None:
@@ -93,10 +86,10 @@ class _Combiner(ModuleRewriter):
         self._combined = combined
 
     def concerns(self, function: Function) -> bool:
-        return function.summary.uses(Family.IMAGE)
+        return not self._combined.keys().isdisjoint(function.summary.globals)
 
     def context(self, function: Function) -> Hashable:
-        return tuple([tuple(self._combined.get(each, {}).items()) for each in function.summary.globals])
+        return tuple([tuple(self._combined[each].items()) for each in function.summary.globals if each in self._combined])
 
     def visit_apply(self, node: Apply) -> Value:
         arguments = [self.value(argument) for argument in node.arguments]

@@ -26,7 +26,7 @@ def is_open(buffer: Variable) -> bool:
 
 
 def open_blocks(module: Module) -> None:
-    _Opener(module).run()
+    _Opener(module).run_keeping()
 
 
 class _Opener(ModuleRewriter):

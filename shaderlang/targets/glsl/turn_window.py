@@ -11,7 +11,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import NOWHERE, apply, components
 from shaderlang.ir.builtins import BUILTINS, FRAG_COORD
-from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
+from shaderlang.ir.tree import Apply, Constant, Function, Place, Value, Variable
 from shaderlang.ir.types import F32
 from shaderlang.passes.module import Module, ModuleRewriter
 
@@ -24,13 +24,18 @@ _AT_OFFSET = ops.FUNCTIONS["interpolate_at_offset"]
 
 
 def turn_window(module: Module, needs_height: bool) -> None:
-    _Turner(module, needs_height).run()
+    _Turner(module, needs_height).run_keeping(needs_height)
 
 
 class _Turner(ModuleRewriter):
     def __init__(self, module: Module, needs_height: bool) -> None:
         super().__init__(module)
         self._needs_height = needs_height
+
+    def concerns(self, function: Function) -> bool:
+        summary = function.summary
+        turns = not summary.operations.keys().isdisjoint([*_DOWNWARDS, _AT_OFFSET])
+        return turns or any(each.space == "input" for each in summary.globals)
 
     def visit_place(self, node: Place) -> Value:
         io = self.module.io_variables.get(node.root)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, assign, evaluate, returning, when
+from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.operation import Family
 from shaderlang.ir.stages import MESH
-from shaderlang.ir.tree import Apply, Body, Place, Statement, Value
+from shaderlang.ir.tree import Apply, Body, Place, Statement, Value, Variable
 from shaderlang.ir.types import VOID, Type, scalar_of
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes import rewrite_operators
@@ -21,7 +22,7 @@ from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.flag_jumps import flag_jumps
-from shaderlang.passes.flatten_io import IoConventions, flatten_io
+from shaderlang.passes.flatten_io import flatten_io
 from shaderlang.passes.gather_io import gather_io
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
 from shaderlang.passes.guard_least_integer import guard_least_integer
@@ -87,9 +88,9 @@ def _repeated(node: Apply) -> Sequence[Value]:
     return node.arguments if tables.INTRINSICS.get(node.operation.name, "").count("{0") > 1 else ()
 
 
-def _native_type(conventions: IoConventions, stage: LoweredStage, source: StageVariable) -> Type:
+def _native_type(stage: LoweredStage, source: StageVariable) -> Type:
     """`gather_mesh_outputs` converts the outputs of a mesh."""
-    return source.type if stage.entry.stage is MESH and not source.parameter else conventions.native_type(stage, source)
+    return source.type if stage.entry.stage is MESH and not source.parameter else signatures.IO.native_type(stage, source)
 
 
 def _agree(value: Place, shared: Place, store: Statement) -> Body:
@@ -162,20 +163,18 @@ class Hlsl(TextBackend[HlslBindingMap]):
         return Needs(needs.LEAST_VERSION, list(needs.needs_of(bindings, entry, uses)))
 
     def buffer_layouts(self, bindings: HlslBindingMap) -> BufferLayouts:
-        return BufferLayouts(lambda buffer: [] if buffer.space == "storage" else [tables.CBUFFER])
+        return BufferLayouts(_rules)
 
     def passes(self, module: Module, bindings: HlslBindingMap, layouts: BufferLayouts) -> list[Pass]:
-        builtin_types = partial(signatures.builtin_types, bindings.program)
-        conventions = IoConventions(builtin_types, widens=lambda io: io.is_varying, has_clip_w=True)
         features, program = bindings.features_of(module), bindings.program
         return [
             *self.discarding.passes(module),
             *optional.before_stage_io(features),
-            Pass(lower_stage_io, partial(_native_type, conventions)),
+            Pass(lower_stage_io, _native_type),
             *mask_passes(features),
             *optional.after_stage_io(features, program),
-            Pass(flatten_io, conventions),
-            Pass(gather_io, signatures.conventions(program)),
+            Pass(flatten_io, signatures.IO),
+            Pass(gather_io, signatures.STRUCTS),
             *optional.after_gathering(features, module),
             Pass(feign_emit),
             Pass(copy_varyings),
@@ -221,7 +220,11 @@ class Hlsl(TextBackend[HlslBindingMap]):
         ]
 
     def print(self, module: Module, bindings: HlslBindingMap, layouts: BufferLayouts) -> str:
-        return HlslPrinter(module, bindings, layouts.host_types.structs).text()
+        return HlslPrinter(module, bindings, layouts.structs).text()
+
+
+def _rules(buffer: Variable) -> list[Rules]:
+    return [] if buffer.space == "storage" else [tables.CBUFFER]
 
 
 def _is_lacking(node: Apply) -> bool:

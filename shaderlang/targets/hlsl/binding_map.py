@@ -12,7 +12,7 @@ from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import AccelerationStructure, BufferArray, Image, Sampler, innermost
 from shaderlang.link.numbering import location_count
 from shaderlang.link.program import EntryPoint, Program, Resource
-from shaderlang.targets.hlsl.signatures import declaring_feeder
+from shaderlang.targets.hlsl.signatures import neighbours
 from shaderlang.targets.hlsl.tables import LATER_NAMES, RESERVED
 from shaderlang.targets.text.binding_map import BindingMap, count, repacked, take_run
 
@@ -59,8 +59,10 @@ class HlslBindingMap(BindingMap):
         return self.raw_buffers.get(variable, variable), self.samplers.get(variable)
 
     def outline(self, entry: EntryPoint) -> tuple[Hashable, ...] | None:
-        shared = None if self.raw_buffers else super().outline(entry)
-        return shared and (*shared, declaring_feeder(self.program, entry))
+        return None if self.raw_buffers else super().outline(entry)
+
+    def neighbours(self, entry: EntryPoint) -> tuple[EntryPoint | None, EntryPoint | None]:
+        return neighbours(self.program, entry)
 
     def outline_of(self, variable: Variable) -> Hashable:
         return super().outline_of(variable), self.spaces[variable]

@@ -15,8 +15,9 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.loops import counter_values
 from shaderlang.ir.build import apply, converted, filled, local, returning, type_word
-from shaderlang.ir.tree import Apply, Body, Constant, Place, Signature, Step, Value, Variable, step_type
+from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Step, Value, Variable, step_type
 from shaderlang.ir.types import BOOL, U32, Array, Field, SpecializedArray, Type, indexable, scalar_of, with_scalar
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _FROM_OUTSIDE = ("uniform", "storage", "push_constant", "workgroup")
@@ -32,10 +33,17 @@ def _is_from_outside(value: Value) -> bool:
     return not isinstance(value, tree.Call) and any(map(_is_from_outside, value.operands()))
 
 
+def _divides_integers(node: Apply) -> bool:
+    return node.operation in (ops.DIVIDE, ops.REMAINDER) and scalar_of(node.type).is_integer
+
+
 class _Bounder(ModuleRewriter):
     def __init__(self, module: Module) -> None:
         super().__init__(module)
         self._counters: dict[Variable, range] = {}
+
+    def concerns(self, function: Function) -> bool:
+        return inventory(function).has_run_time_index or any(map(_divides_integers, inventory(function).applications))
 
     def visit_loop(self, node: tree.Loop) -> Body:
         if node.start and (values := counter_values(node, self.current)):
@@ -73,7 +81,7 @@ class _Bounder(ModuleRewriter):
 
     def visit_apply(self, node: Apply) -> Value:
         arguments = [self.value(each) for each in node.arguments]
-        if node.operation in (ops.DIVIDE, ops.REMAINDER) and scalar_of(node.type).is_integer:
+        if _divides_integers(node):
             written, divisor = node.arguments[1], arguments[1]
             values = self._values_of(written)
             if not (isinstance(written, Constant) or _is_from_outside(written) or (values and 0 not in values)):

@@ -27,8 +27,9 @@ from shaderlang.ir.build import (
     returning,
     type_word,
 )
-from shaderlang.ir.tree import Body, Constant, Place, Signature, Statement, Step, Value, as_place, step_type
+from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Step, Value, as_place, step_type
 from shaderlang.ir.types import BOOL, U32, Array, Field, Struct, Type, Vector, indexable
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.targets.hlsl.compilers import UNDER_FXC
 
@@ -69,6 +70,9 @@ def _is_unaddressable(base: Value) -> bool:
 
 
 class _Chooser(ModuleRewriter):
+    def concerns(self, function: Function) -> bool:
+        return inventory(function).has_run_time_index
+
     # Loads
 
     def visit_place(self, node: Place) -> Value:

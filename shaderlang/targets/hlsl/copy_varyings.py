@@ -17,32 +17,29 @@ from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Value
 from shaderlang.ir.types import Array, Field, scalar_of
-from shaderlang.ir.visitor import Traverser
-from shaderlang.passes.module import Module
+from shaderlang.passes.inventory import inventory
+from shaderlang.passes.module import LoweredStage, Module
 
 
 def copy_varyings(module: Module) -> None:
     for stage in module.stages:
         if stage.entry.stage is FRAGMENT and any(map(_indexes_an_array, module.functions_of(stage))):
-            body = _Copier(module).body(module.functions[stage.signature].body)
-            module.add(Function(stage.signature, body))
+            module.rewrite_stage(stage, _copy)
+
+
+def _copy(module: Module, stage: LoweredStage) -> None:
+    module.add(Function(stage.signature, _Copier(module).body(module.functions[stage.signature].body)))
 
 
 def _indexes_an_array(function: Function) -> bool:
-    extracts = _Extracts()
-    extracts.body(function.body)
-    return extracts.found or any(
+    return any(map(_is_array_at_run_time, inventory(function).extracts)) or any(
         each.space in ("function", "private") and each.access != "readonly" for each in function.summary.indexed
     )
 
 
-class _Extracts(Traverser):
-    found = False
-
-    def visit_extract(self, node: tree.Extract) -> None:
-        is_table = isinstance(node.base, Constant)
-        self.found |= isinstance(node.base.type, Array) and not is_table and not isinstance(node.step, Constant)
-        super().visit_extract(node)
+def _is_array_at_run_time(node: tree.Extract) -> bool:
+    is_table = isinstance(node.base, Constant)
+    return isinstance(node.base.type, Array) and not is_table and not isinstance(node.step, Constant)
 
 
 class _Copier(Rewriter):

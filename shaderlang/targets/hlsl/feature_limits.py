@@ -87,7 +87,7 @@ def _rays(_: Program, entry: EntryPoint, __: Span) -> Limits:
 def _meshes(program: Program, entry: EntryPoint, _: Span) -> Limits:
     from shaderlang.targets.hlsl.meshes import mesh_limits
 
-    yield from mesh_limits(program, entry) if entry.stage.is_meshing else ()
+    yield from mesh_limits(entry) if entry.stage.is_meshing else ()
 
 
 #: Each is given the entry point as it is written, and the place where that first uses the feature.

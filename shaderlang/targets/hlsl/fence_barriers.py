@@ -18,7 +18,7 @@ from shaderlang.targets.hlsl.compilers import fence
 
 
 def fence_barriers(module: Module) -> None:
-    _Fencer(module).run()
+    _Fencer(module).run_keeping()
 
 
 class _Fencer(StatementRewriter):

@@ -33,7 +33,7 @@ from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.stages import MESH, Ability
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Statement, Value, Variable, whole
 from shaderlang.ir.types import BOOL, U32, VOID, Array, Field, Struct, Type, array, scalar_of, with_scalar
-from shaderlang.link.program import Program, StageVariable
+from shaderlang.link.program import StageVariable
 from shaderlang.passes.flatten_io import leaves
 from shaderlang.passes.module import IoVariable, LoweredStage, Module, ModuleRewriter
 from shaderlang.passes.polyfill import LANE_QUERIES
@@ -60,22 +60,22 @@ class _Leaf(NamedTuple):
     component: int | None = None
 
 
-def gather_mesh_outputs(module: Module, program: Program) -> None:
+def gather_mesh_outputs(module: Module) -> None:
     for stage in module.stages:
         if stage.entry.stage is MESH:
-            _Gatherer(module, stage, program).run()
+            _Gatherer(module, stage).run()
             module.find_helpers(stage)
 
 
 class _Gatherer(ModuleRewriter):
-    def __init__(self, module: Module, stage: LoweredStage, program: Program) -> None:
+    def __init__(self, module: Module, stage: LoweredStage) -> None:
         super().__init__(module)
         self._stage = stage
         settings = stage.entry.settings
         self._arrays: list[Variable] = []
         #: By location, or by builtin and its index.
         self._homes: dict[int | tuple[Builtin, int] | None, tuple[Variable, Field]] = {}
-        vertices, primitives = mesh_members(program, stage)
+        vertices, primitives = mesh_members(stage)
         for name, members, most in [("vertices", vertices, MAX_VERTICES), ("primitives", primitives, MAX_PRIMITIVES)]:
             fields = [Field(member.name, member.type, index, NOWHERE) for index, member in enumerate(members)]
             if fields:

@@ -13,7 +13,7 @@ from shaderlang.ir.stages import TASK
 from shaderlang.ir.tree import Apply, Body, Constant, Signature, Value
 from shaderlang.ir.types import VOID
 from shaderlang.ir.visitor import Traverser
-from shaderlang.link.program import EntryPoint, Program
+from shaderlang.link.program import EntryPoint
 from shaderlang.passes.module import LoweredStage
 from shaderlang.source import Span
 from shaderlang.targets.hlsl.signatures import mesh_members
@@ -33,7 +33,7 @@ def sets_no_counts(value: Value) -> bool:
     return all(isinstance(each, Constant) and not each.data for each in value.arguments[1:])
 
 
-def mesh_limits(program: Program, entry: EntryPoint) -> Limits:
+def mesh_limits(entry: EntryPoint) -> Limits:
     payload = entry.function.signature.task_payload
     size = layout_of(payload.type, "scalar").size if payload else 0
     if payload and size > _PAYLOAD_BYTES:
@@ -41,7 +41,7 @@ def mesh_limits(program: Program, entry: EntryPoint) -> Limits:
     if entry.stage is TASK:
         yield from _launches(entry)
     else:
-        yield from _outputs(program, entry, min(_OUTPUT_BYTES, _PAYLOAD_AND_OUTPUT_BYTES - min(size, _PAYLOAD_BYTES)))
+        yield from _outputs(entry, min(_OUTPUT_BYTES, _PAYLOAD_AND_OUTPUT_BYTES - min(size, _PAYLOAD_BYTES)))
         yield from _Counts(entry).faults
 
 
@@ -57,7 +57,7 @@ def _launches(entry: EntryPoint) -> Limits:
             launching[function.signature] = span
 
 
-def _outputs(program: Program, entry: EntryPoint, room: int) -> Limits:
+def _outputs(entry: EntryPoint, room: int) -> Limits:
     settings, signature = entry.settings, entry.function.signature
     if settings[OUTPUT] == "points":
         yield "mesh of points", settings.spans[OUTPUT]
@@ -65,7 +65,7 @@ def _outputs(program: Program, entry: EntryPoint, room: int) -> Limits:
     if excessive := [each for each in bounds if settings[each] > _MOST_OUTPUTS]:
         yield from ((f"`{each}` past {_MOST_OUTPUTS}", settings.spans[each]) for each in excessive)
         return
-    sides, span = mesh_members(program, LoweredStage(entry, signature, [])), (signature.stream or signature).span
+    sides, span = mesh_members(LoweredStage(entry, signature, [])), (signature.stream or signature).span
     widths = [sum([4 * member.type.size for member in members]) for members in sides]
     size = sum([width * round_up(settings[most], 32) for width, most in zip(widths, bounds)])
     if sum([-(-width // 16) for width in widths]) > _REGISTERS:

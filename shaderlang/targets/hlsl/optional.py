@@ -29,7 +29,7 @@ def after_stage_io(features: set[Feature], program: Program) -> Iterator[Pass]:
         from shaderlang.targets.hlsl.gather_mesh_outputs import gather_mesh_outputs
 
         yield Pass(lower_mesh_outputs)
-        yield Pass(gather_mesh_outputs, program)
+        yield Pass(gather_mesh_outputs)
     if Feature.PER_VERTEX in features:
         from shaderlang.targets.hlsl.read_vertices import read_vertices
 

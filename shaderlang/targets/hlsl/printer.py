@@ -163,7 +163,7 @@ class HlslPrinter(Printer):
         if kind is GEOMETRY:
             yield f"[maxvertexcount({settings[MAX_VERTICES]})]"
             yield from [f"[instance({settings[INVOCATIONS]})]"] * (settings[INVOCATIONS] > 1)
-        domain = evaluation_settings(self.bindings.program, stage)
+        domain = evaluation_settings(stage)
         if kind.is_tessellation:
             yield f'[domain("{tables.DOMAINS[domain[DOMAIN]][0]}")]'
         if stage.patch_function:

@@ -9,7 +9,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
 from shaderlang.ir.features import Feature
 from shaderlang.ir.host_layout import Rules
-from shaderlang.ir.tree import Apply, Value
+from shaderlang.ir.tree import Apply, Value, Variable
 from shaderlang.ir.types import U32, scalar_of
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import rewrite_operators
@@ -32,7 +32,7 @@ from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets import SlotTables
 from shaderlang.targets.msl import tables
-from shaderlang.targets.msl.binding_map import STABLE_BUFFERS, MslBindingMap
+from shaderlang.targets.msl.binding_map import SIZES, STABLE_BUFFERS, MslBindingMap
 from shaderlang.targets.msl.drop_late_depth import drop_late_depth
 from shaderlang.targets.msl.fence_images import fence_images
 from shaderlang.targets.msl.legalize_shared_memory import legalize_shared_memory
@@ -54,6 +54,8 @@ from shaderlang.targets.text.split_layers import split_layers
 _LEAST_TEXTURES = 31
 _RULES = Rules(has_wide_vec3=True)
 _LIMITED = {Feature.IMAGE_ATOMICS, Feature.INT64, Feature.FLOAT_ATOMICS, Feature.COHERENT, Feature.SUBGROUPS_ANYWHERE}
+_IO = IoConventions(unsigned_builtin, widens=is_colour)
+_STRUCTS = StructConventions(with_position)
 _POLYFILLED = {*tables.POLYFILLED, *MASKS}
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
@@ -111,7 +113,7 @@ class Msl(TextBackend[MslBindingMap]):
         overruns = {each: owner for entry in entry_points for each, owner in bindings.overruns(entry).items()}
         for each, owner in overruns.items():
             table, last = bindings.table_of(each) or "", bindings.slots[each] + count(each.type) - 1
-            taker = f"the size of `{owner.name}`" if each is bindings.sizes else f"`{owner.name}`"
+            taker = f"the size of `{owner.name}`" if each is SIZES else f"`{owner.name}`"
             message = f"MSL has no {table} slot {last}, which {taker} would take"
             note = f"the {table} slots of each stage are 0 to {tables.SLOTS[table] - 1}"
             report.error("unsupported-by-target", message, owner.span, note=note)
@@ -131,21 +133,20 @@ class Msl(TextBackend[MslBindingMap]):
         return Needs(needs.LEAST_VERSION, list(needs.needs_of(entry, uses)))
 
     def buffer_layouts(self, bindings: MslBindingMap) -> BufferLayouts:
-        return BufferLayouts(lambda _: [_RULES])
+        return BufferLayouts(_rules)
 
     def passes(self, module: Module, bindings: MslBindingMap, layouts: BufferLayouts) -> list[Pass]:
-        conventions = IoConventions(unsigned_builtin, widens=is_colour)
         features = bindings.features_of(module)
         return [
             *self.discarding.passes(module),
-            Pass(lower_stage_io, conventions.native_type),
+            Pass(lower_stage_io, _IO.native_type),
             *mask_passes(features),
             Pass(add_point_size),
-            Pass(flatten_io, conventions),
+            Pass(flatten_io, _IO),
             Pass(narrow_to_samples),
             *_query_passes(features),
             Pass(drop_late_depth),
-            Pass(gather_io, StructConventions(with_position)),
+            Pass(gather_io, _STRUCTS),
             Pass(guard_least_integer, guards_abs=True),
             Pass(polyfill, self.polyfills, _is_lacking),
             *lane_passes(features),
@@ -155,7 +156,7 @@ class Msl(TextBackend[MslBindingMap]):
             Pass(name_constants, spells_zero=True),
             Pass(hoist_side_effects, _EXPRESSIONS),
             Pass(split_samplers, bindings.samplers),
-            Pass(read_buffer_sizes, bindings.sizes, bindings.slots.__getitem__),
+            Pass(read_buffer_sizes, SIZES, bindings.slots.__getitem__),
             Pass(legalize_buffer_layout, layouts),
             Pass(legalize_shared_memory),
             Pass(fence_images),
@@ -168,7 +169,11 @@ class Msl(TextBackend[MslBindingMap]):
         ]
 
     def print(self, module: Module, bindings: MslBindingMap, layouts: BufferLayouts) -> str:
-        return MslPrinter(module, bindings, layouts.host_types.structs).text()
+        return MslPrinter(module, bindings, layouts.structs).text()
+
+
+def _rules(buffer: Variable) -> list[Rules]:
+    return [_RULES]
 
 
 def _query_passes(features: set[Feature]) -> Iterator[Pass]:

@@ -16,6 +16,9 @@ from shaderlang.targets.text.binding_map import BindingMap, count, in_set_zero, 
 #: Under the stable model the sets share this many buffer slots. Then come the push constant and the buffers' sizes.
 STABLE_BUFFERS = 24
 _STABLE_SIZES_SLOT = STABLE_BUFFERS + 1
+#: The size in bytes of each buffer, by its slot.
+SIZES = Variable("buffer_sizes", array(U32, 0), NOWHERE, "uniform", "readonly")
+_INSIDE_WORDS = tables.RESERVED_INSIDE.keywords | tables.RESERVED_INSIDE.predeclared
 
 
 class MslBindingMap(BindingMap):
@@ -24,14 +27,11 @@ class MslBindingMap(BindingMap):
     def __init__(self, program: Program, is_stable: bool = False) -> None:
         super().__init__(program, tables.RESERVED)
         # No host sees the name of a struct, so the printer may change one that is on its longer list of words.
-        words = tables.RESERVED_INSIDE.keywords | tables.RESERVED_INSIDE.predeclared
-        self.names = {each: name for each, name in self.names.items() if each in program.resources or name not in words}
+        self.names = {each: name for each, name in self.names.items() if each in program.resources or name not in _INSIDE_WORDS}
         self.split_samplers()
-        #: The size in bytes of each buffer, by its slot.
-        self.sizes = Variable("buffer_sizes", array(U32, 0), NOWHERE, "uniform", "readonly")
         self._has_sizes = any(ops.ARRAY_SIZE in entry.as_written.operations for entry in program.entry_points)
         if self._has_sizes:
-            self.add(Resource(self.sizes, None, None, pins={"buffer": _STABLE_SIZES_SLOT} if is_stable else None))
+            self.add(Resource(SIZES, None, None, pins={"buffer": _STABLE_SIZES_SLOT} if is_stable else None))
         self.number(lambda each: self.table_of(each.variable), self._preferred_slot)
         if any(each.pins for each in self.resources):
             return
@@ -53,16 +53,16 @@ class MslBindingMap(BindingMap):
 
     def extra(self, variable: Variable) -> Mapping[str, object]:
         if self._has_sizes and variable.layout and variable.type.is_unsized:
-            return {"sizes_slot": self.slots[self.sizes]}
+            return {"sizes_slot": self.slots[SIZES]}
         return super().extra(variable) if self.samplers.get(variable) in self.slots else {}
 
     def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
         is_measured = ops.ARRAY_SIZE in entry.operations and variable.type.is_unsized and variable.layout
-        return variable, self.samplers.get(variable), self.sizes if is_measured else None
+        return variable, self.samplers.get(variable), SIZES if is_measured else None
 
     def outline(self, entry: EntryPoint) -> tuple[Hashable, ...] | None:
         shared = super().outline(entry)
-        return shared and (*shared, self.slots.get(self.sizes))
+        return shared and (*shared, self.slots.get(SIZES))
 
     def overruns(self, entry: EntryPoint) -> dict[Variable, Variable]:
         """Those of its `arguments` that lie past the end of their table."""

@@ -30,7 +30,7 @@ def narrow_to_samples(module: Module) -> None:
     for stage in module.stages:
         is_per_sample = any(each.builtin in _OF_ONE_SAMPLE or each.sampling == "sample" for each in stage.entry.inputs)
         if stage.entry.stage is FRAGMENT and is_per_sample:
-            _narrow(module, stage)
+            module.rewrite_stage(stage, _narrow)
 
 
 def _narrow(module: Module, stage: LoweredStage) -> None:

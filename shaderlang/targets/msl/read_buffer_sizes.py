@@ -9,7 +9,7 @@ Runs before `legalize_buffer_layout`.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -19,7 +19,8 @@ from shaderlang.passes.module import Module, ModuleRewriter
 
 
 def read_buffer_sizes(module: Module, sizes: Variable, slot: Callable[[Variable], int]) -> None:
-    _Sizes(module, sizes, slot).run()
+    if ops.ARRAY_SIZE in module.operations():
+        _Sizes(module, sizes, slot).run_keeping(sizes)
 
 
 class _Sizes(ModuleRewriter):
@@ -27,6 +28,9 @@ class _Sizes(ModuleRewriter):
         super().__init__(module)
         self._sizes = sizes
         self._slot = slot
+
+    def context(self, function: Function) -> Hashable:
+        return tuple([self._slot(each) for each in function.summary.globals if each.layout and each.type.is_unsized])
 
     def concerns(self, function: Function) -> bool:
         return ops.ARRAY_SIZE in function.summary.operations

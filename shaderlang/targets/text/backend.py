@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
@@ -14,10 +13,10 @@ from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Variable
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes.discarding import Discarding
+from shaderlang.passes.kept import Kept
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
 from shaderlang.passes.module import Module
 from shaderlang.passes.polyfill import SPLITS, Library
-from shaderlang.passes.rewrites import Rewrites
 from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Span
 from shaderlang.targets import Backend, Naming, Settings
@@ -48,7 +47,7 @@ class TextBackend(Backend, Generic[P]):
         super().__init__(settings, observers)
         self.polyfills = Library()
         self.discarding = self.make_discarding()
-        self._kept: defaultdict[Hashable, Rewrites] = defaultdict(Rewrites)
+        self._kept = Kept()
         #: By entry points and their outlines: the latest text, and the names that it kept clear of.
         self._texts: dict[Hashable, tuple[str, Set[str]]] = {}
         self._latest: P | None = None
@@ -117,8 +116,10 @@ class TextBackend(Backend, Generic[P]):
         return text
 
     def _lowered(self, bindings: P, entry_points: Sequence[EntryPoint]) -> tuple[Module, BufferLayouts]:
-        module, layouts = Module(entry_points), self.buffer_layouts(bindings)
-        module.kept = self._kept
+        self._kept.make_room()
+        module, layouts = Module(entry_points, self._kept), self.buffer_layouts(bindings)
+        for stage in module.stages:
+            stage.feeder, stage.evaluation = bindings.neighbours(stage.entry)
         passes = [*self._first_passes(module, bindings), *self.passes(module, bindings, layouts)]
         self.lower(bindings.program, module, passes)
         return module, layouts

@@ -15,7 +15,7 @@ from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import COMPARISON_STATE, Array, Struct, Type, innermost
 from shaderlang.link.bindings import seen_by
-from shaderlang.link.matching import neighbours
+from shaderlang.link import matching
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.module import Module
 from shaderlang.targets import Naming, Slot
@@ -34,7 +34,7 @@ class BindingMap(ABC):
             self.name_structs(variable.type)
         #: For each output that the fragment stage reads, its input there.
         self._readers: dict[StageVariable, StageVariable] = {}
-        for before, after in neighbours(program.entry_points):
+        for before, after in matching.neighbours(program.entry_points):
             read = {(each.location, each.type): each for each in after.inputs if after.stage is FRAGMENT}
             self._readers |= {each: read.get((each.location, each.type), each) for each in before.outputs}
         self.slots: dict[Variable, int] = {}
@@ -72,12 +72,17 @@ class BindingMap(ABC):
         return (
             self.entry_names[entry],
             self.program.feeds_rasterizer(entry),
+            self.neighbours(entry),
             *map(self.interpolation, entry.io.outputs),
             *[self.outline_of(each.variable) for each in self.resources if each.variable in bound],
         )
 
     def outline_of(self, variable: Variable) -> Hashable:
         return self.names.get(variable), variable.type, self.slots.get(variable)
+
+    def neighbours(self, entry: EntryPoint) -> tuple[EntryPoint | None, EntryPoint | None]:
+        """The `feeder` and the `evaluation` of its `LoweredStage`."""
+        return None, None
 
     def uses(self, entry: EntryPoint) -> Uses:
         """Dead calls count."""

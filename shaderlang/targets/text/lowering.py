@@ -8,8 +8,10 @@ from typing import TypeAlias
 from shaderlang.ir import tree
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Body, Function, Place, Value
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter, StatementRewriter
 
+#: Gives the node itself to leave it alone.
 Replacement: TypeAlias = Callable[[Apply], Value]
 #: Is given the variable that takes the result, if any does, and declares it.
 Expansion: TypeAlias = Callable[[Apply, Place | None], Body]
@@ -22,12 +24,14 @@ def replace_operations(module: Module, replacements: Mapping[Operation, Replacem
 
 def respell_operations(module: Module, replacements: Mapping[Operation, Replacement]) -> None:
     """The same, by functions that look only at their node and are the same for every output."""
-    _Replacer(module, replacements).run_keeping(*replacements.items())
+    if not module.operations().isdisjoint(replacements):
+        _Replacer(module, replacements).run_keeping(*replacements.items())
 
 
 def expand_operations(module: Module, expansions: Mapping[Operation, Expansion]) -> None:
     """Put statements in the place of each use of these operations, which `hoist_side_effects` has made stand alone."""
-    _Expander(module, expansions).run()
+    if not module.operations().isdisjoint(expansions):
+        _Expander(module, expansions).run_keeping(*expansions.items())
 
 
 class _Replacer(ModuleRewriter):
@@ -36,7 +40,11 @@ class _Replacer(ModuleRewriter):
         self._replacements = replacements
 
     def concerns(self, function: Function) -> bool:
-        return not self._replacements.keys().isdisjoint(function.summary.operations)
+        replacements = self._replacements
+        if replacements.keys().isdisjoint(function.summary.operations):
+            return False
+        nodes = [each for each in inventory(function).applications if each.operation in replacements]
+        return any(replacements[each.operation](each) is not each for each in nodes)
 
     def visit_apply(self, node: Apply) -> Value:
         node = node.with_arguments([self.value(argument) for argument in node.arguments])

@@ -15,14 +15,14 @@ from shaderlang.ir.build import apply
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Constant, Value
 from shaderlang.passes.module import Module
-from shaderlang.targets.text.lowering import replace_operations
+from shaderlang.targets.text.lowering import respell_operations
 
 _ON_IMAGES = {atomic: method for method, atomic in ops.IMAGE_ATOMICS.items()}
 
 
 def reduce_atomics(module: Module) -> None:
     reductions = {ops.ATOMIC_LOAD: _load, ops.ATOMIC_STORE: _store, ops.ATOMIC_SUB: _subtract}
-    replace_operations(module, reductions | {_ON_IMAGES[each]: reduce for each, reduce in reductions.items()})
+    respell_operations(module, reductions | {_ON_IMAGES[each]: reduce for each, reduce in reductions.items()})
 
 
 def _instead(node: Apply, atomic: Operation, *arguments: Value) -> Value:

@@ -12,7 +12,7 @@ from shaderlang.ir.build import apply, returning
 from shaderlang.ir.features import Feature
 from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.operation import Family, Operation, Purity
-from shaderlang.ir.tree import Apply, Variable
+from shaderlang.ir.tree import Apply, Body, Variable
 from shaderlang.ir.types import I32, scalar_of
 from shaderlang.link import divergence
 from shaderlang.link.program import EntryPoint, Program
@@ -57,6 +57,8 @@ from shaderlang.targets.wgsl.split_swizzle_stores import split_swizzle_stores
 _STORAGE = Rules(pads_by_size=True)
 _READ_ONLY = Rules(pads_by_size=True, has_atomics=False)
 _UNIFORM = Rules(pads_by_size=True, demands_rounded_aggregates=True)
+_IO = IoConventions(unsigned_builtin, widens=is_colour)
+_STRUCTS = StructConventions(with_position)
 _POLYFILLED = {*tables.POLYFILLED, *MASKS}
 _OPERATORS = [
     rewrite_operators.clamp_for_tanh,
@@ -124,14 +126,13 @@ class Wgsl(TextBackend[WgslBindingMap]):
         return BufferLayouts(_rules)
 
     def passes(self, module: Module, bindings: WgslBindingMap, layouts: BufferLayouts) -> list[Pass]:
-        conventions = IoConventions(unsigned_builtin, widens=is_colour)
         features = bindings.features_of(module)
         return [
             *self.discarding.passes(module),
-            Pass(lower_stage_io, conventions.native_type),
+            Pass(lower_stage_io, _IO.native_type),
             *mask_passes(features),
-            Pass(flatten_io, conventions),
-            Pass(gather_io, StructConventions(with_position)),
+            Pass(flatten_io, _IO),
+            Pass(gather_io, _STRUCTS),
             Pass(reshape_bitcasts),
             Pass(polyfill, self.polyfills, _is_lacking),
             *lane_passes(features),
@@ -149,7 +150,7 @@ class Wgsl(TextBackend[WgslBindingMap]):
             Pass(copy_written_parameters),
             Pass(copy_specializations),
             Pass(prove_uniformity, _UNIFORMITY),
-            Pass(add_returns, lambda body: "next" in exits_of(body)),
+            Pass(add_returns, _completes),
             Pass(recover_for_loops),
             Pass(retry_exchanges),
             Pass(add_texture_barriers),
@@ -159,6 +160,10 @@ class Wgsl(TextBackend[WgslBindingMap]):
 
     def print(self, module: Module, bindings: WgslBindingMap, layouts: BufferLayouts) -> str:
         return WgslPrinter(module, bindings).text()
+
+
+def _completes(body: Body) -> bool:
+    return "next" in exits_of(body)
 
 
 def _rules(buffer: Variable) -> list[Rules]:

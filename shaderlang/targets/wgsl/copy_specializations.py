@@ -14,7 +14,7 @@ from shaderlang.passes.module import Copier, Module
 
 
 def copy_specializations(module: Module) -> None:
-    _Specializations(module, {}).run()
+    _Specializations(module, {}).run_keeping()
 
 
 class _Specializations(Copier):

@@ -16,6 +16,7 @@ from shaderlang.ir.build import apply
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Constant, Function, Value
 from shaderlang.ir.types import F16
+from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _SHUFFLE, _BROADCAST = ops.FUNCTIONS["subgroup_shuffle"], ops.FUNCTIONS["subgroup_broadcast"]
@@ -36,6 +37,8 @@ def hide_constants(module: Module) -> None:
 
 
 def _is_refused(node: Apply) -> bool:
+    if node.operation not in _CHECKED:
+        return False
     indices, refuses = _CHECKED[node.operation]
     checked = [node.arguments[index] for index in indices]
     numbers = [each.data if each.type.size > 1 else [each.data] for each in checked if isinstance(each, Constant)]
@@ -44,11 +47,11 @@ def _is_refused(node: Apply) -> bool:
 
 class _Hider(ModuleRewriter):
     def concerns(self, function: Function) -> bool:
-        return not _CHECKED.keys().isdisjoint(function.summary.operations)
+        return any(map(_is_refused, inventory(function).applications))
 
     def visit_apply(self, node: Apply) -> Value:
         arguments = [self.value(each) for each in node.arguments]
-        if node.operation not in _CHECKED or not _is_refused(node):
+        if not _is_refused(node):
             return node.with_arguments(arguments)
         index = _CHECKED[node.operation][0][-1]
         arguments[index] = self.at_run_time(arguments[index])

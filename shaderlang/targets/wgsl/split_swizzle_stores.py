@@ -11,17 +11,22 @@ from __future__ import annotations
 
 from shaderlang.ir import tree
 from shaderlang.ir.build import by_components
-from shaderlang.ir.tree import Body, Value
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.ir.tree import Body, Function
+from shaderlang.passes.inventory import inventory
+from shaderlang.passes.module import Module, StatementRewriter
 
 
 def split_swizzle_stores(module: Module) -> None:
     _Splitter(module).run_keeping()
 
 
-class _Splitter(ModuleRewriter):
-    def value(self, node: Value) -> Value:
-        return node
+def _stores_swizzle(node: tree.Assign) -> bool:
+    return len(node.place.swizzle or ()) > 1
+
+
+class _Splitter(StatementRewriter):
+    def concerns(self, function: Function) -> bool:
+        return any(map(_stores_swizzle, inventory(function).assignments))
 
     def visit_assign(self, node: tree.Assign) -> Body:
-        return by_components(node) if len(node.place.swizzle or ()) > 1 else [node]
+        return by_components(node) if _stores_swizzle(node) else [node]
