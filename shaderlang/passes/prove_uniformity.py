@@ -81,13 +81,17 @@ class _TargetUniformity(Uniformity):
 
 
 class _TargetWalk(Walk):
-    analysis: _TargetUniformity
+    def __init__(
+        self, target: _TargetUniformity, function: Function, divergent: set[Variable], control: Span | None
+    ) -> None:
+        super().__init__(target, function, divergent, control)
+        self._target = target
 
     def guarded(self, condition: Value, span: Span) -> None:
-        if condition not in self.analysis.deciding:
+        if condition not in self._target.deciding:
             super().guarded(condition, span)
         elif self.diverges(condition):
-            self.analysis.unproved.add(condition)
+            self._target.unproved.add(condition)
 
     def rejoin(self, node: tree.Loop | tree.Switch, keyword: str, earlier: Span | None) -> None:
         """Invocations only meet again after a statement that has one way out."""
@@ -97,7 +101,7 @@ class _TargetWalk(Walk):
 
     def visit_place(self, node: Place) -> None:
         super().visit_place(node)
-        self.found |= node.root.space in self.analysis.doubted and node.root.access != "readonly"
+        self.found |= node.root.space in self._target.doubted and node.root.access != "readonly"
 
     def visit_apply(self, node: tree.Apply) -> None:
         if node.operation not in (ops.ARRAY_SIZE, ops.UNIFORM_LOAD):

@@ -43,7 +43,7 @@ class _Switches(ModuleRewriter):
         outer = self._depth, self._flag
         self._depth, self._flag = self._depth + 1 if isinstance(node, tree.Switch) else 0, None
         (statement,) = super().visit_switch(node) if isinstance(node, tree.Switch) else super().visit_loop(node)
-        flag = self._flag
+        flag: Place | None = self._flag
         self._depth, self._flag = outer
         return statement, flag
 

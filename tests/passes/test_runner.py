@@ -104,8 +104,8 @@ from shaderlang.ir.tree import Function
 from shaderlang.passes.module import Module
 
 make = Module.__init__
-def make_and_break(module, entries):
-    make(module, entries)
+def make_and_break(module, *arguments):
+    make(module, *arguments)
     shade = module.reached()[0]
     module.add(Function(shade.signature, [*shade.body, shade.body[-1]]))
 Module.__init__ = make_and_break

@@ -137,7 +137,7 @@ class Glsl(TextBackend[GlslBindingMap]):
         return Needs(str(bindings.version(entry).number), list(needs.needs_of(bindings, entry)))
 
     def buffer_layouts(self, bindings: GlslBindingMap) -> BufferLayouts:
-        return BufferLayouts(buffer_rules, bindings.buffers)
+        return BufferLayouts(buffer_rules, tuple(bindings.fits))
 
     def passes(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> list[Pass]:
         version = bindings.version(module.stages[0].entry)

@@ -33,8 +33,8 @@ class GlslBindingMap(BindingMap):
         self._needs: dict[EntryPoint, int] = {}
         self.entry_names = dict.fromkeys(program.entry_points, "main")
         self.block_names = {each: self.namer.claim(f"{each.name}_block") for each in program.resources if each.layout}
-        self.buffers = tuple(self.block_names)
-        for _, host in filter(None, fits_of(self.buffers, buffer_rules).by_buffer.values()):
+        self.fits = fits_of(tuple(self.block_names), buffer_rules).by_buffer
+        for _, host in filter(None, self.fits.values()):
             self.name_structs(host.type)
         self.combined = pairings({each: None for entry in program.entry_points for each in entry.as_written.functions})
         for uses in self.combined.values():

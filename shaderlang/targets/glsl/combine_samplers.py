@@ -89,7 +89,9 @@ class _Combiner(ModuleRewriter):
         return not self._combined.keys().isdisjoint(function.summary.globals)
 
     def context(self, function: Function) -> Hashable:
-        return tuple([tuple(self._combined[each].items()) for each in function.summary.globals if each in self._combined])
+        return tuple(
+            [tuple(self._combined[each].items()) for each in function.summary.globals if each in self._combined]
+        )
 
     def visit_apply(self, node: Apply) -> Value:
         arguments = [self.value(argument) for argument in node.arguments]

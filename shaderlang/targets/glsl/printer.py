@@ -27,7 +27,7 @@ from shaderlang.ir.attributes import (
 from shaderlang.ir.builtins import FRAG_COORD, INSTANCE_INDEX
 from shaderlang.ir.features import Feature
 from shaderlang.ir.stages import COMPUTE, GEOMETRY, TESS_CONTROL, TESS_EVAL
-from shaderlang.ir.tree import Apply, Constant, Place, Value, Variable
+from shaderlang.ir.tree import Apply, Constant, Place, Signature, Value, Variable
 from shaderlang.ir.types import (
     I32,
     Array,
@@ -65,12 +65,12 @@ class GlslPrinter(Printer):
     statements = tables.STATEMENTS
     scalars = tables.SCALARS
     mixing_operators = (*Printer.mixing_operators, "<<", ">>")
-    bindings: GlslBindingMap
 
     def __init__(
         self, module: Module, bindings: GlslBindingMap, version: Version, std430: Collection[Variable], is_turned: bool
     ) -> None:
-        super().__init__(module, bindings)
+        super().__init__(module, bindings, version)
+        self._bindings = bindings
         self._version = version
         self._std430 = std430
         self._is_turned = is_turned
@@ -86,7 +86,7 @@ class GlslPrinter(Printer):
         version = self._version
         lines = [f"#version {version.number} {'es' if version.is_es else 'core'}"]
         builtins = {io.builtin: self._entry.function.signature.span for io in self._io_variables if io.builtin}
-        needed = extensions(self.bindings, self._entry, builtins, self.operations)
+        needed = extensions(self._bindings, self._entry, builtins, self.operations)
         lines += [f"#extension {name} : require" for name, _ in needed]
         lines += ["", "precision highp float;", "precision highp int;"] if version.is_es else []
         lines += [each for constant in self.sizing_constants for each in ["", *macro_default(self, constant)]]
@@ -153,7 +153,7 @@ class GlslPrinter(Printer):
     def _layout(self, variable: Variable, first: str | None) -> Piece:
         words = [first] if first else []
         if self._version.has(tables.BINDINGS):
-            words.append(f"binding = {self.bindings.slots[variable.resource]}")
+            words.append(f"binding = {self._bindings.slots[variable.resource]}")
         return compose("layout({0})", listed(words)) if words else ""
 
     def _access(self, variable: Variable, access: str | None) -> list[str]:
@@ -168,7 +168,7 @@ class GlslPrinter(Printer):
             words += [*self._access(variable, "readonly" if variable.access == "readonly" else "readwrite"), "buffer"]
         else:
             words.append("uniform")
-        head = spaced(*words, self.bindings.block_names[variable.resource])
+        head = spaced(*words, self._bindings.block_names[variable.resource])
         type = variable.type
         if isinstance(type, BufferArray) and isinstance(type.element, Struct):
             self.name_fields(type.element)
@@ -183,12 +183,12 @@ class GlslPrinter(Printer):
         assert source and io.location is not None
         name = self.names[variable] = self._io_names[source, io.location]
         words: list[Piece] = []
-        if not io.is_varying or self.bindings.locates_varyings(self._entry):
+        if not io.is_varying or self._bindings.locates_varyings(self._entry):
             is_second = source.attributes.get(BLEND_INDEX)
             words.append(
                 compose("layout(location = {0}, index = 1)" if is_second else "layout(location = {0})", io.location)
             )
-        for word in filter(None, self.bindings.interpolation(source)):
+        for word in filter(None, self._bindings.interpolation(source)):
             # What the version lacks is refused in the stage that asks for it.
             if word not in QUALIFIER_FEATURES or self._version.has(tables.SINCE[QUALIFIER_FEATURES[word]]):
                 words.append(_QUALIFIERS.get(word, word))
@@ -218,7 +218,7 @@ class GlslPrinter(Printer):
     def entry_name(self, stage: LoweredStage) -> str:
         return "main"
 
-    def entry_head(self, stage: LoweredStage) -> list[Code]:
+    def entry_head(self, stage: LoweredStage, signature: Signature) -> list[Code]:
         return [Code("void main()")]
 
     # Types and values
@@ -241,7 +241,7 @@ class GlslPrinter(Printer):
         return super().root(variable)
 
     def visit_place(self, node: Place) -> Code:
-        io = self.module.io_variables.get(node.root)
+        io = self.io_of(node.root) if node.root.space in ("input", "output") else None
         if not io or not io.builtin or not io.source:
             return super().visit_place(node)
         name = tables.BUILTINS[io.builtin.name]

@@ -90,7 +90,9 @@ def _repeated(node: Apply) -> Sequence[Value]:
 
 def _native_type(stage: LoweredStage, source: StageVariable) -> Type:
     """`gather_mesh_outputs` converts the outputs of a mesh."""
-    return source.type if stage.entry.stage is MESH and not source.parameter else signatures.IO.native_type(stage, source)
+    return (
+        source.type if stage.entry.stage is MESH and not source.parameter else signatures.IO.native_type(stage, source)
+    )
 
 
 def _agree(value: Place, shared: Place, store: Statement) -> Body:

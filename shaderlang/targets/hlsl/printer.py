@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -78,10 +78,10 @@ class HlslPrinter(Printer):
     retry_hint = "[allow_uav_condition]"
     mixing_operators = (*Printer.mixing_operators, "<<", ">>", "==", "!=", "<", "<=", ">", ">=")
     leaks_counters = True
-    bindings: HlslBindingMap
 
     def __init__(self, module: Module, bindings: HlslBindingMap, in_buffers: Collection[Struct]) -> None:
         super().__init__(module, bindings)
+        self._bindings = bindings
         self._row_major = {field for struct in in_buffers for field in struct.fields if isinstance(field.type, Matrix)}
         # FXC cannot store to a row of a `groupshared` matrix at a run-time index, unless each row lies in one piece.
         # The payloads of rays have that order too, so that stages agree on it whatever else their files hold.
@@ -121,7 +121,7 @@ class HlslPrinter(Printer):
 
     def _resource(self, variable: Variable) -> Lines:
         name, type = self.name(variable), variable.type
-        register = compose("register({0})", listed(self.bindings.register(variable.resource)))
+        register = compose("register({0})", listed(self._bindings.register(variable.resource)))
         if variable.space == "handle":
             declarator = self.declarator(type, name)
         elif variable.space == "storage":
@@ -142,13 +142,23 @@ class HlslPrinter(Printer):
         return [line("static const {0} = {1};", self.declarator(value.type, name), self._in_full(value))]
 
     def field(self, field: Field) -> Code:
-        declarator = spaced("row_major" if field in self._row_major else "", super().field(field))
-        return _with_semantic(declarator, self.module.io_variables.get(field))
+        declarator = spaced(self.replay.ask(HlslPrinter._order, field), super().field(field))
+        return _with_semantic(declarator, self.io_of(field))
+
+    def _order(self, field: Field) -> str:
+        return "row_major" if field in self._row_major else ""
 
     # Functions
 
-    def entry_head(self, stage: LoweredStage) -> list[Code]:
-        return [*map(Code, self._attributes(stage)), self.function_head(stage.signature)]
+    def entry_head(self, stage: LoweredStage, signature: Signature) -> list[Code]:
+        attributes = list(map(Code, self._attributes(stage))) if signature is stage.signature else []
+        parameters = []
+        for each in signature.parameters:
+            if query := _query(self.io_of(each)):
+                self.locals[each] = f"{query}()"
+            else:
+                parameters.append(self._stage_parameter(stage.entry, each))
+        return [*attributes, self.declared_function(signature, parameters)]
 
     def _attributes(self, stage: LoweredStage) -> Iterator[str]:
         kind, settings = stage.entry.stage, stage.entry.settings
@@ -174,28 +184,24 @@ class HlslPrinter(Printer):
             yield f"[outputcontrolpoints({settings[OUTPUT_VERTICES]})]"
             yield f'[patchconstantfunc("{self.names[stage.patch_function]}")]'
 
-    def function_head(self, signature: Signature, parameters: Sequence[Code] | None = None) -> Code:
-        stage = next((each for each in self.module.stages if signature in (each.signature, each.patch_function)), None)
-        if stage is None:
-            return super().function_head(signature)
-        kept = [each for each in signature.parameters if not _query(self.module.io_variables.get(each))]
-        return super().function_head(signature, [self._stage_parameter(stage.entry, each) for each in kept])
-
     def parameter(self, variable: Variable) -> Code:
         if variable.space == "stream" and isinstance(variable.type, Array):
             return spaced("out", variable.name, self.declarator(variable.type, self.name(variable)))
         if not isinstance(variable.type, Stream):
             return super().parameter(variable)
-        owner = next(each.entry for each in self.module.stages if variable in each.signature.parameters)
-        kind = tables.STREAMS[owner.settings[OUTPUT]]
+        kind = self.replay.ask(HlslPrinter._kind_of_stream, variable)
         return compose("inout {0}<{1}> {2}", kind, self.type(variable.type.vertex), self.name(variable))
+
+    def _kind_of_stream(self, stream: Variable) -> str:
+        owner = next(each.entry for each in self.module.stages if stream in each.signature.parameters)
+        return tables.STREAMS[owner.settings[OUTPUT]]
 
     def _stage_parameter(self, entry: EntryPoint, variable: Variable) -> Code:
         type, name = variable.type, self.name(variable)
         if variable.space == "task_payload":
             return spaced("in payload", self.parameter(variable))
         if not isinstance(type, Array) or entry.stage is MESH:
-            return _with_semantic(self.parameter(variable), self.module.io_variables.get(variable))
+            return _with_semantic(self.parameter(variable), self.io_of(variable))
         if entry.stage is GEOMETRY:
             return spaced(tables.PRIMITIVES[entry.settings[INPUT]], self.parameter(variable))
         kind = "InputPatch" if entry.stage is TESS_CONTROL else "const OutputPatch"
@@ -275,10 +281,6 @@ class HlslPrinter(Printer):
 
     def nan(self, scalar: Scalar, bits: int) -> Code | None:
         return Code(f"asfloat16(uint16_t(0x{bits:X}u))") if scalar is F16 else super().nan(scalar, bits)
-
-    def root(self, variable: Variable) -> Code:
-        query = _query(self.module.io_variables.get(variable))
-        return Code(f"{query}()" if query else self.name(variable))
 
     def visit_place(self, node: Place) -> Code:
         return self._raw(node, "Load") if node.is_at_offset else super().visit_place(node)

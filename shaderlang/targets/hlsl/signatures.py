@@ -69,7 +69,7 @@ def _feeder(program: Program, entry: EntryPoint) -> EntryPoint | None:
 
 def _is_in_struct(io: IoVariable) -> bool:
     """Whether a builtin input comes from the stage before."""
-    return io.builtin in (POSITION, FRAG_COORD, *DISTANCES) or (io.builtin in _TRAILING and io.stage is FRAGMENT)
+    return io.builtin in {POSITION, FRAG_COORD, *DISTANCES} or (io.builtin in _TRAILING and io.stage is FRAGMENT)
 
 
 def evaluation_settings(stage: LoweredStage) -> Attributes:

@@ -27,7 +27,9 @@ class MslBindingMap(BindingMap):
     def __init__(self, program: Program, is_stable: bool = False) -> None:
         super().__init__(program, tables.RESERVED)
         # No host sees the name of a struct, so the printer may change one that is on its longer list of words.
-        self.names = {each: name for each, name in self.names.items() if each in program.resources or name not in _INSIDE_WORDS}
+        self.names = {
+            each: name for each, name in self.names.items() if each in program.resources or name not in _INSIDE_WORDS
+        }
         self.split_samplers()
         self._has_sizes = any(ops.ARRAY_SIZE in entry.as_written.operations for entry in program.entry_points)
         if self._has_sizes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
@@ -93,19 +93,25 @@ class MslPrinter(Printer):
 
     def struct_definition(self, struct: Struct, name: str) -> Lines:
         lines = super().struct_definition(struct, name)
-        if host := self._host_types.get(struct):
+        if placement := self.replay.ask(MslPrinter._placement, struct):
+            offsets, size = placement
             # Metal has no `offsetof` but the compiler's own.
             facts = [
-                compose("__builtin_offsetof({0}, {1}) == {2}", name, self.names[field], offset)
-                for field, offset in zip(struct.fields, host.offsets)
+                compose("__builtin_offsetof({0}, {1}) == {2}", name, self.name(field), offset)
+                for field, offset in zip(struct.fields, offsets)
             ]
             if not struct.is_unsized:
-                facts.append(Code(f"sizeof({name}) == {host.size}"))
+                facts.append(Code(f"sizeof({name}) == {size}"))
             lines += [line('static_assert({0}, "not the host\'s layout");', fact) for fact in facts]
         return lines
 
+    def _placement(self, struct: Struct) -> tuple[tuple[int, ...], int] | None:
+        """The offsets and the size of a struct that a buffer holds."""
+        host = self._host_types.get(struct)
+        return (host.offsets, host.size) if host else None
+
     def field(self, field: Field) -> Code:
-        io, name, type = self.module.io_variables.get(field), self.names[field], field.type
+        io, name, type = self.io_of(field), self.name(field), field.type
         if io and isinstance(type, Array):
             return compose("{0} {1} {2} [{3}]", self.type(type.element), name, _io_attribute(io), type.length)
         if isinstance(type, Array) and not type.length:
@@ -114,8 +120,8 @@ class MslPrinter(Printer):
 
     # Functions
 
-    def entry_head(self, stage: LoweredStage) -> list[Code]:
-        settings, signature = stage.entry.settings, stage.signature
+    def entry_head(self, stage: LoweredStage, signature: Signature) -> list[Code]:
+        settings = stage.entry.settings
         parameters = []
         for each in signature.parameters:
             if table := self.bindings.table_of(each):
@@ -127,21 +133,23 @@ class MslPrinter(Printer):
         lines = [Code("[[early_fragment_tests]]")] if settings.get(EARLY_FRAGMENT_TESTS) else []
         if size := settings.get(WORKGROUP):
             lines.append(Code(f"// Dispatch with threadgroups of {' x '.join(map(str, size))}."))
-        return [*lines, spaced(tables.STAGES[stage.entry.stage], self.function_head(signature, parameters))]
+        return [*lines, spaced(tables.STAGES[stage.entry.stage], self.declared_function(signature, parameters))]
 
-    def function_head(self, signature: Signature, parameters: Sequence[Code] | None = None) -> Code:
+    def function_head(self, signature: Signature) -> Code:
         # Files that are linked into one library may have helpers of the same name.
-        return spaced("" if signature in self.stages else "static", super().function_head(signature, parameters))
+        return spaced("static", super().function_head(signature))
 
-    def entry_prologue(self, stage: LoweredStage) -> None:
+    def entry_prologue(self, stage: LoweredStage) -> list[Code]:
+        lines = []
         for each in stage.signature.parameters:
             declarator = self.declarator(each.type, self.name(each))
             if each.space == "workgroup":
-                self.line("threadgroup {0};", declarator)
+                lines.append(compose("threadgroup {0};", declarator))
             elif each.space == "private" and each.initial is None:
-                self.line("{0};", declarator)
+                lines.append(compose("{0};", declarator))
             elif each.space == "private":
-                self.line("{0} = {1};", declarator, self.value(Constant(each.type, each.initial)))
+                lines.append(compose("{0} = {1};", declarator, self.value(Constant(each.type, each.initial))))
+        return lines
 
     def parameter(self, variable: Variable) -> Code:
         name, type = self.name(variable), variable.type

@@ -14,8 +14,8 @@ from shaderlang.ir.images import sampler_type, with_image_kind
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import COMPARISON_STATE, Array, Struct, Type, innermost
-from shaderlang.link.bindings import seen_by
 from shaderlang.link import matching
+from shaderlang.link.bindings import seen_by
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.module import Module
 from shaderlang.targets import Naming, Slot

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attributes import CONSTANT_ID
-from shaderlang.ir.build import parts, type_word
+from shaderlang.ir.build import NOWHERE, parts, type_word
 from shaderlang.ir.evaluate.arithmetic import bits_of
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Place, Signature, Step, Value, Variable
@@ -33,10 +33,11 @@ from shaderlang.ir.types import (
     with_scalar,
 )
 from shaderlang.ir.visitor import Visitor
-from shaderlang.passes.module import Module
+from shaderlang.passes.module import IoVariable, Module
 from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.lines import Lines
 from shaderlang.targets.text.namer import Namer, Reserved
+from shaderlang.targets.text.replay import Replay
 from shaderlang.targets.text.syntax import (
     BINARY_OPERATORS,
     PRECEDENCE,
@@ -67,6 +68,11 @@ def macro_of(constant: Variable) -> str:
 
 
 class ExpressionPrinter(Visitor[Code, None]):
+    """The text of functions and structs is kept for other files: see `replay`.
+
+    So whatever prints them reads and changes the state of this file, its module and its bindings, only in a question.
+    """
+
     reserved: ClassVar[Reserved]
     #: For each intrinsic, its name there or a template: `{0}` is an argument, `{T}` the result type.
     intrinsics: ClassVar[Mapping[str, str]]
@@ -74,11 +80,14 @@ class ExpressionPrinter(Visitor[Code, None]):
     #: The operators that take a scalar beside a vector.
     mixing_operators: ClassVar[Sequence[str]] = (*ARITHMETIC, "&", "|", "^")
 
-    def __init__(self, module: Module, bindings: BindingMap) -> None:
+    def __init__(self, module: Module, bindings: BindingMap, version: Hashable = None) -> None:
         self.module = module
         self.bindings = bindings
         self.namer = Namer(self.reserved, bindings.namer.visible)
+        self.replay = Replay(self, module.kept, (self.__class__.__name__, version))
         self.names: dict[Variable | Signature | Field, str] = {}
+        #: The names in the function that is being printed.
+        self.locals: dict[Variable, str] = {}
         self._type_names: dict[Type, Code] = {}
         #: Definitions that were found to be needed along the way, each after those that it uses.
         self.definitions: list[Lines] = []
@@ -98,15 +107,21 @@ class ExpressionPrinter(Visitor[Code, None]):
     def constant_definition(self, name: str, value: Constant) -> Lines: ...
 
     def type(self, type: Type) -> Code:
+        return self.replay.ask(ExpressionPrinter._defined_type, type)
+
+    def _defined_type(self, type: Type) -> Code:
         if type not in self._type_names:
             if isinstance(type, Struct):
                 name = self.bindings.names.get(type) or self.namer.claim(type_word(type))
                 self.name_fields(type)
-                self.definitions.append(self.struct_definition(type, name))
+                self.definitions.append(self.replay.kept(ExpressionPrinter._struct_lines, (type, name)))
                 self._type_names[type] = Code(name)
             else:
                 self._type_names[type] = self.builtin_type(plain(type))
         return self._type_names[type]
+
+    def _struct_lines(self, named: tuple[Struct, str]) -> Lines:
+        return self.struct_definition(*named)
 
     def predeclare(self, struct: Struct) -> None:
         """A struct that the target has by itself, under the same names."""
@@ -114,10 +129,12 @@ class ExpressionPrinter(Visitor[Code, None]):
         self.names |= {field: field.name for field in struct.fields}
 
     def name_fields(self, struct: Struct) -> None:
+        self.names.update(self.replay.kept(ExpressionPrinter._field_names, struct))
+
+    def _field_names(self, struct: Struct) -> list[tuple[Field, str]]:
         types = [self.type(innermost(field.type)).text for field in struct.fields]
         namer = Namer(self.reserved, types, names_fields=True)
-        for field in struct.fields:
-            self.names[field] = namer.claim(field.name)
+        return [(field, namer.claim(field.name)) for field in struct.fields]
 
     def declarator(self, type: Type, name: str) -> Code:
         """A name with its type, as in C."""
@@ -142,7 +159,7 @@ class ExpressionPrinter(Visitor[Code, None]):
     def visit_constant(self, node: Constant) -> Code:
         type = node.type
         if isinstance(type, Enum):
-            return self._member(type, node.data)
+            return self.replay.ask(ExpressionPrinter._member, (type, node.data))
         if isinstance(type, Scalar):
             return self.number(type, node.data)
         scalar = tree.splatted(node)
@@ -151,14 +168,15 @@ class ExpressionPrinter(Visitor[Code, None]):
     def visit_undefined(self, node: tree.Undefined) -> Code:
         raise TypeError("an undefined value is not printed: its declaration has no initialiser")
 
-    def _member(self, enum: Enum, number: int) -> Code:
-        member = next((name for name, value in enum.members.items() if value == number), None)
-        if member is None:
-            return self.number(U32, number)
-        if (enum, number) not in self._members:
-            name = self._members[enum, number] = self.namer.claim(f"{enum.name}_{member}")
+    def _member(self, constant: tuple[Enum, int]) -> Code:
+        if constant not in self._members:
+            enum, number = constant
+            member = next((name for name, value in enum.members.items() if value == number), None)
+            if member is None:
+                return self.number(U32, number)
+            name = self._members[constant] = self.namer.claim(f"{enum.name}_{member}")
             self.definitions.append(self.constant_definition(name, Constant(U32, number)))
-        return Code(self._members[enum, number])
+        return Code(self._members[constant])
 
     def number(self, scalar: Scalar, number: Data) -> Code:
         if scalar is BOOL:
@@ -181,21 +199,36 @@ class ExpressionPrinter(Visitor[Code, None]):
         return Code(text, UNARY if text[0] == "-" else PRIMARY)
 
     def not_finite(self, bits: int) -> Code:
-        return self.value(Apply(F32, ops.BITCAST, [Constant(U32, bits)], self.module.span))
+        return self.value(Apply(F32, ops.BITCAST, [Constant(U32, bits)], NOWHERE))
 
     def nan(self, scalar: Scalar, bits: int) -> Code | None:
         """A NaN of another width than 32 bits. `None` where the target can only convert it from an `f32`."""
         if scalar is not F64:
             return None
         words = Constant(vector(U32, 2), (bits & U32.mask, bits >> 32))
-        return self.value(Apply(F64, ops.PACK_DOUBLE, [words], self.module.span))
+        return self.value(Apply(F64, ops.PACK_DOUBLE, [words], NOWHERE))
 
     # Places
 
-    def name(self, variable: Variable) -> str:
-        if variable not in self.names:
-            self.names[variable] = self.bindings.names.get(variable.resource) or self.namer.claim(variable.name)
-        return self.names[variable]
+    def name(self, named: Variable | Signature | Field) -> str:
+        """A variable gets its name when that is first asked for, and a local one in the scope that is open then."""
+        return self.replay.ask(ExpressionPrinter._claimed_name, named)
+
+    def _claimed_name(self, named: Variable | Signature | Field) -> str:
+        if isinstance(named, Variable):
+            if named.space == "function":
+                if named not in self.locals:
+                    self.locals[named] = self.namer.claim_local(named.name)
+                return self.locals[named]
+            if named not in self.names:
+                self.names[named] = self.bindings.names.get(named.resource) or self.namer.claim(named.name)
+        return self.names[named]
+
+    def io_of(self, holder: Variable | Field) -> IoVariable | None:
+        return self.replay.ask(ExpressionPrinter._io_variable, holder)
+
+    def _io_variable(self, holder: Variable | Field) -> IoVariable | None:
+        return self.module.io_variables.get(holder)
 
     def root(self, variable: Variable) -> Code:
         return Code(self.name(variable))
@@ -208,7 +241,7 @@ class ExpressionPrinter(Visitor[Code, None]):
     def follow(self, base: Code, path: Sequence[Step], swizzle: Sequence[int] | None = None) -> Code:
         if not path and not swizzle:
             return base
-        steps = [self.names[step] if isinstance(step, Field) else self.value(step) for step in path]
+        steps = [self.name(step) if isinstance(step, Field) else self.value(step) for step in path]
         forms = [f".{{{at}}}" if isinstance(step, Field) else f"[{{{at}}}]" for at, step in enumerate(path, 1)]
         letters = f".{''.join(['xyzw'[index] for index in swizzle])}" if swizzle else ""
         return compose(f"{{0:p}}{''.join(forms)}{letters}", base, *steps)
@@ -263,7 +296,7 @@ class ExpressionPrinter(Visitor[Code, None]):
         return (left if node.operation.family is Family.SHIFT else tree.splatted(left) or left), right
 
     def visit_call(self, node: tree.Call) -> Code:
-        return self.called(self.names[node.callee], self.values(node.arguments))
+        return self.called(self.name(node.callee), self.values(node.arguments))
 
     def visit_apply(self, node: Apply) -> Code:
         name, family = node.operation.name, node.operation.family

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any
 
@@ -33,8 +34,8 @@ from shaderlang.ir.builtins import CLIP_DISTANCE, LAYER
 from shaderlang.ir.features import Feature
 from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.operation import Family
-from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX
-from shaderlang.ir.tree import Apply, Constant, Declare, Place, Signature, Variable
+from shaderlang.ir.stages import COMPUTE, FRAGMENT, GEOMETRY, TESS_CONTROL, TESS_EVAL, VERTEX, Stage
+from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Variable
 from shaderlang.ir.types import (
     ATOMIC_SCALARS,
     F64,
@@ -52,8 +53,8 @@ from shaderlang.ir.types import (
     indexable,
     innermost,
 )
-from shaderlang.ir.visitor import Traverser
 from shaderlang.link.program import EntryPoint, Program, StageVariable
+from shaderlang.passes.inventory import inventory
 from shaderlang.source import Span
 
 HELP = {
@@ -112,34 +113,45 @@ def struct_depth(type: Type) -> int:
     return 1 + max([0, *[struct_depth(field.type) for field in inner.fields]]) if isinstance(inner, Struct) else 0
 
 
-class Uses(Traverser):
-    """What an entry point uses, each with the place of its first use."""
+class Uses:
+    """What an entry point or a part of one uses, each with the place of its first use."""
 
-    def __init__(self, entry: EntryPoint, is_lone_control: bool) -> None:
-        self._entry = entry
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
         self.features: dict[Feature, Span] = {}
-        self.types = used_types(entry.functions)
+        self.types: dict[Type, Span] = {}
         #: The first `[precise]`.
         self.precise: Span | None = None
         self.subgroup_operations: list[Apply] = []
         self.image_atomics: list[Apply] = []
         #: The combined depth samplers that filter, each with whether they then compare.
         self.depth_samplers: dict[tuple[Variable, bool], Span] = {}
-        self._stage(is_lone_control)
+
+    def note_entry(self, entry: EntryPoint, is_lone_control: bool) -> None:
+        self._settings(entry, is_lone_control)
         for io in [*entry.inputs, *entry.outputs]:
-            self._io(io)
+            self._include(_uses_of_part(Uses._io, io, entry.stage))
         for variable in entry.globals:
-            self._global(variable)
-        for type, span in self.types.items():
-            self._type(type, span)
+            self._include(_uses_of_part(Uses._global, variable, entry.stage))
+        self.types = used_types(entry.functions)
+        for found in self.types.items():
+            self._include(_uses_of_part(Uses._type, found, entry.stage))
         depths: dict[Signature, int] = {}
         for function in entry.functions:
-            self._attributes(function.signature.attributes)
-            self.body(function.body)
+            self._include(_uses_of_part(Uses._function, function, entry.stage))
             callees = function.summary.callees
             depths[function.signature] = 1 + max([0, *[depths[callee] for callee in callees]])
             for callee, span in callees.items():
                 self._note(Feature.DEEP_CALLS, span, depths[callee] >= _DEEPEST_CALL)
+
+    def _include(self, part: Uses) -> None:
+        for feature, span in part.features.items():
+            self.features.setdefault(feature, span)
+        for sampler, span in part.depth_samplers.items():
+            self.depth_samplers.setdefault(sampler, span)
+        self.precise = self.precise or part.precise
+        self.subgroup_operations += part.subgroup_operations
+        self.image_atomics += part.image_atomics
 
     def _note(self, feature: Feature | None, span: Span, applies: object = True) -> None:
         if feature and applies:
@@ -151,7 +163,8 @@ class Uses(Traverser):
             if attribute is PRECISE:
                 self.precise = self.precise or span
 
-    def _type(self, type: Type, span: Span) -> None:
+    def _type(self, found: tuple[Type, Span]) -> None:
+        type, span = found
         for kind, feature in _KINDS_OF_TYPE.items():
             self._note(feature, span, isinstance(type, kind))
         self._note(type.scalar.feature if type.scalar else None, span)
@@ -163,8 +176,8 @@ class Uses(Traverser):
         for field in type.fields if isinstance(type, Struct) else ():
             self._attributes(field.attributes)
 
-    def _stage(self, is_lone_control: bool) -> None:
-        entry, spans = self._entry, self._entry.attributes.spans
+    def _settings(self, entry: EntryPoint, is_lone_control: bool) -> None:
+        spans = entry.attributes.spans
         self._note(entry.stage.feature, spans[ENTRY])
         if entry.attributes.get(WORKGROUP_EXTENTS):
             self._note(Feature.SPECIALIZED_SIZES, spans[WORKGROUP])
@@ -181,7 +194,7 @@ class Uses(Traverser):
                 self._note(Feature.TESS_CONTROL_WRITES, span, operation.writes_image)
 
     def _io(self, io: StageVariable) -> None:
-        span, stage, is_input = io.span, self._entry.stage, io.parameter is not None
+        span, stage, is_input = io.span, self._stage, io.parameter is not None
         self._note(io.builtin.feature if io.builtin else None, span)
         if io.builtin and io.builtin.feature in OF_SUBGROUPS:
             self._subgroups(span)
@@ -201,14 +214,14 @@ class Uses(Traverser):
 
     def _subgroups(self, span: Span) -> None:
         self._note(Feature.SUBGROUPS, span)
-        self._note(Feature.SUBGROUPS_ANYWHERE, span, self._entry.stage not in (COMPUTE, FRAGMENT))
+        self._note(Feature.SUBGROUPS_ANYWHERE, span, self._stage not in (COMPUTE, FRAGMENT))
 
     def _global(self, variable: Variable) -> None:
         span, type, inner = variable.span, variable.type, innermost(variable.type)
         self._note(_SPACES.get(variable.space), span)
         self._attributes(variable.attributes)
-        self._note(Feature.RAY_QUERY, span, isinstance(inner, AccelerationStructure) and not self._entry.stage.is_ray)
-        self._note(Feature.VERTEX_WRITES, span, self._entry.stage is VERTEX and variable.is_writable_resource)
+        self._note(Feature.RAY_QUERY, span, isinstance(inner, AccelerationStructure) and not self._stage.is_ray)
+        self._note(Feature.VERTEX_WRITES, span, self._stage is VERTEX and variable.is_writable_resource)
         if variable.attributes.get(CONSTANT_ID, 0) > 0xFFFF:
             self._note(Feature.LARGE_CONSTANT_IDS, variable.attributes.spans[CONSTANT_ID])
         is_real_constant = variable.space == "specialization" and isinstance(variable.initial, float)
@@ -237,7 +250,18 @@ class Uses(Traverser):
                     Feature.WIDE_READ_WRITE, span, inner.access == "readwrite" and not inner.format.startswith("r32")
                 )
 
-    def visit_apply(self, node: Apply) -> None:
+    def _function(self, function: Function) -> None:
+        self._attributes(function.signature.attributes)
+        nodes = inventory(function)
+        for application in nodes.applications:
+            self._application(application)
+        for place in nodes.indexed_places:
+            is_buffer = isinstance(place.root.type, BufferArray)
+            self._note(Feature.BUFFER_INDEX, place.span, is_buffer and not isinstance(place.path[0], Constant))
+        for declaration in nodes.declarations:
+            self._attributes(declaration.variable.attributes)
+
+    def _application(self, node: Apply) -> None:
         operation = node.operation
         for feature in operation.features:
             self._note(feature, node.span)
@@ -248,16 +272,6 @@ class Uses(Traverser):
         self._note(Feature.F64_FUNCTIONS, node.span, is_inexact and node.arguments[0].type.scalar is F64)
         if operation.family is Family.IMAGE:
             self._image(node)
-        super().visit_apply(node)
-
-    def visit_place(self, node: Place) -> None:
-        if isinstance(node.root.type, BufferArray) and node.path:
-            self._note(Feature.BUFFER_INDEX, node.span, not isinstance(node.path[0], Constant))
-        super().visit_place(node)
-
-    def visit_declare(self, node: Declare) -> None:
-        self._attributes(node.variable.attributes)
-        super().visit_declare(node)
 
     def _image(self, node: Apply) -> None:
         operands, method, span = ImageOperands(node), node.operation, node.span
@@ -287,11 +301,24 @@ class Uses(Traverser):
 
 def uses_of(program: Program, entry: EntryPoint) -> Uses:
     is_lone = entry.stage is TESS_CONTROL and all(each.stage is not TESS_EVAL for each in program.entry_points)
-    return _shared_uses(entry, is_lone)
+    return _uses_of_entry(entry, is_lone)
 
 
-#: Variants share most entry points, and so each is searched once.
-_shared_uses = lru_cache(maxsize=256)(Uses)
+# Variants share many entry points and nearly all their parts, and so each is searched once.
+
+
+@lru_cache(maxsize=256)
+def _uses_of_entry(entry: EntryPoint, is_lone_control: bool) -> Uses:
+    uses = Uses(entry.stage)
+    uses.note_entry(entry, is_lone_control)
+    return uses
+
+
+@lru_cache(maxsize=2048)
+def _uses_of_part(search: Callable[[Uses, Any], None], part: Hashable, stage: Stage) -> Uses:
+    uses = Uses(stage)
+    search(uses, part)
+    return uses
 
 
 def _is_indexed(place: Place) -> bool:

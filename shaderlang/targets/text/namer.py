@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import lru_cache
 
 #: WebGL takes 256 characters, and a suffix must still fit.
@@ -74,10 +73,10 @@ class Namer:
         self._scopes[-1].append(name)
         return name
 
-    @contextmanager
-    def scope(self) -> Iterator[None]:
+    def open_scope(self) -> None:
         self._scopes.append([])
-        yield
+
+    def close_scope(self) -> None:
         for name in self._scopes.pop():
             del self.visible[name]
             self._suffixes.pop(name.rpartition("_")[0], None)

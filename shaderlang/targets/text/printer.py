@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import ClassVar
 
@@ -46,12 +46,13 @@ class Printer(ExpressionPrinter):
     #: Whether the counter of a `for` is still in scope after it.
     leaks_counters: ClassVar[bool] = False
 
-    def __init__(self, module: Module, bindings: BindingMap) -> None:
-        super().__init__(module, bindings)
+    def __init__(self, module: Module, bindings: BindingMap, version: Hashable = None) -> None:
+        super().__init__(module, bindings, version)
         self.functions = module.reached()
         self.globals = module.globals()
-        self.operations = {each for function in self.functions for each in function.summary.operations}
-        self.stages = {stage.signature: stage for stage in module.stages}
+        self.operations = module.operations()
+        #: By the functions that the pipeline calls.
+        self.stages = {each: it for it in module.stages for each in (it.signature, it.patch_function) if each}
         #: The specialisation constants that give the size of a workgroup or of an array.
         self.sizing_constants: dict[Variable, None] = {}
         for entry in [stage.entry for stage in module.stages]:
@@ -61,6 +62,8 @@ class Printer(ExpressionPrinter):
                 self.sizing_constants |= dict.fromkeys([each for extent in extents for each in options_in(extent)])
         self._lines: Lines = []
         self._depth = 0
+        #: How many scopes the function has had so far.
+        self._scopes = 0
 
     # The file
 
@@ -72,7 +75,7 @@ class Printer(ExpressionPrinter):
     def global_declaration(self, variable: Variable) -> Lines: ...
 
     @abstractmethod
-    def entry_head(self, stage: LoweredStage) -> list[Code]:
+    def entry_head(self, stage: LoweredStage, signature: Signature) -> list[Code]:
         """The lines before the body, the last of which is the function's own head."""
 
     def entry_name(self, stage: LoweredStage) -> str:
@@ -89,7 +92,10 @@ class Printer(ExpressionPrinter):
     def text(self) -> str:
         for function in self.functions:
             signature, stage = function.signature, self.stages.get(function.signature)
-            self.names[signature] = self.entry_name(stage) if stage else self.namer.claim(signature.name)
+            if stage and signature is stage.signature:
+                self.names[signature] = self.entry_name(stage)
+            else:
+                self.names[signature] = self.namer.claim(signature.name)
         declarations = [lines for each in self.declared_globals() if (lines := self.global_declaration(each))]
         functions = [self.function(function) for function in self.functions]
         sections = [self.header(), *_paragraphs(self.definitions), *_paragraphs(declarations), *functions]
@@ -102,26 +108,33 @@ class Printer(ExpressionPrinter):
         return [compose("{0};", self.field(field)) for field in struct.fields]
 
     def field(self, field: Field) -> Code:
-        return self.declarator(field.type, self.names[field])
+        return self.declarator(field.type, self.name(field))
 
     # Functions
 
     def function(self, function: Function) -> Lines:
-        self._lines = []
-        signature, body = function.signature, function.body
-        with self.namer.scope():
-            for parameter in signature.parameters:
-                if parameter.space == "function":
-                    self.name_local(parameter)
-            stage = self.stages.get(signature)
-            *attributes, head = self.entry_head(stage) if stage else [self.function_head(signature)]
-            for attribute in attributes:
-                self.line("{0}", attribute)
-            with self.braces("{0}", head):
-                if stage:
-                    self.entry_prologue(stage)
-                ends_idly = body and isinstance(body[-1], tree.Return) and body[-1].value is None
-                self.body(body[:-1] if ends_idly else body)
+        signature, self.locals = function.signature, {}
+        self.namer.open_scope()
+        for parameter in signature.parameters:
+            if parameter.space == "function":
+                self.name_local(parameter)
+        if stage := self.stages.get(signature):
+            *attributes, head = self.entry_head(stage, signature)
+            prologue = [laid_out(each, 1) for each in self.entry_prologue(stage)]
+            opening = [*map(laid_out, attributes), line("{0} {{", head), *prologue]
+        else:
+            opening = self.replay.kept(Printer._opening, signature)
+        body = self.replay.kept(Printer._body_lines, function)
+        self.namer.close_scope()
+        return [*opening, *body, "}"]
+
+    def _opening(self, signature: Signature) -> Lines:
+        return [line("{0} {{", self.function_head(signature))]
+
+    def _body_lines(self, function: Function) -> Lines:
+        self._lines, self._depth, self._scopes, body = [], 1, 0, function.body
+        ends_idly = body and isinstance(body[-1], tree.Return) and body[-1].value is None
+        self.body(body[:-1] if ends_idly else body)
         return self._lines
 
     def workgroup_size(self, entry: EntryPoint) -> list[Piece]:
@@ -131,13 +144,15 @@ class Printer(ExpressionPrinter):
             return [self.extent(each) for each in extents]
         return [each.data for each in extents if isinstance(each, Constant)]
 
-    def entry_prologue(self, stage: LoweredStage) -> None:
-        pass
+    def entry_prologue(self, stage: LoweredStage) -> list[Code]:
+        return []
 
-    def function_head(self, signature: Signature, parameters: Sequence[Code] | None = None) -> Code:
-        parameters = [self.parameter(each) for each in signature.parameters] if parameters is None else parameters
+    def function_head(self, signature: Signature) -> Code:
+        return self.declared_function(signature, [self.parameter(each) for each in signature.parameters])
+
+    def declared_function(self, signature: Signature, parameters: Sequence[Code]) -> Code:
         result = "void" if signature.result is VOID else self.type(signature.result)
-        return compose("{0} {1}({2})", result, self.names[signature], listed(parameters))
+        return compose("{0} {1}({2})", result, self.name(signature), listed(parameters))
 
     def parameter(self, variable: Variable) -> Code:
         declarator = self.declarator(variable.type, self.name(variable))
@@ -145,8 +160,21 @@ class Printer(ExpressionPrinter):
 
     def name_local(self, variable: Variable) -> str:
         self.type(innermost(variable.type))  # A struct has the first claim to its name.
-        name = self.names[variable] = self.namer.claim_local(variable.name)
-        return name
+        return self.name(variable)
+
+    @contextmanager
+    def _scope(self) -> Iterator[None]:
+        """Its number makes each scope a question of its own."""
+        number = self._scopes = self._scopes + 1
+        self.replay.ask(Printer._open_scope, number)
+        yield
+        self.replay.ask(Printer._close_scope, number)
+
+    def _open_scope(self, number: int) -> None:
+        self.namer.open_scope()
+
+    def _close_scope(self, number: int) -> None:
+        self.namer.close_scope()
 
     # Statements
 
@@ -161,7 +189,7 @@ class Printer(ExpressionPrinter):
             head = "}} " + head
         self.line(head + " {{", *pieces)
         self._depth += 1
-        with self.namer.scope():
+        with self._scope():
             yield
         self._depth -= 1
         self.line("}}")
@@ -239,7 +267,7 @@ class Printer(ExpressionPrinter):
                 self.line("break;")
 
     def visit_loop(self, node: tree.Loop) -> None:
-        with nullcontext() if self.leaks_counters else self.namer.scope():
+        with nullcontext() if self.leaks_counters else self._scope():
             hint = self.retry_hint if node.is_retry else self.unroll_hints.get(node.unroll or "", "")
             head = self._loop_head(node)
             if hint.startswith("#"):  # A directive takes a line of its own.

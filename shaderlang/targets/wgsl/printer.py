@@ -27,6 +27,7 @@ from shaderlang.ir.types import (
     Type,
     scalar_of,
 )
+from shaderlang.link.program import StageVariable
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.targets.text.expressions import ARITHMETIC, plain
 from shaderlang.targets.text.lines import Lines, braced, line
@@ -59,6 +60,9 @@ class WgslPrinter(Printer):
     # The file
 
     def header(self) -> Lines:
+        features = [feature for each in self.operations for feature in each.features]
+        if Feature.SUBGROUPS in features:
+            self._enable("subgroups")
         lines = [f"enable {name};" for name in sorted(self._extensions)]
         # SL, like the other targets, leaves it to the author to use other invocations only where they are there.
         if any(each.needs is Ability.DERIVATIVES for each in self.operations):
@@ -101,41 +105,45 @@ class WgslPrinter(Printer):
         return spaced(size, *self._io_attributes(field), super().field(field))
 
     def _io_attributes(self, holder: Variable | Field) -> list[Piece]:
-        io = self.module.io_variables.get(holder)
+        io = self.io_of(holder)
         if io is None:
             return []
         written = io.source.attributes if io.source else NO_ATTRIBUTES
         if io.builtin:
-            self._extensions.update(filter(None, [tables.EXTENSIONS.get(io.builtin.name)]))
-            self._note_subgroups([io.builtin.feature])
+            if extension := tables.EXTENSIONS.get(io.builtin.name):
+                self.replay.ask(WgslPrinter._enable, extension)
+            if io.builtin.feature is Feature.SUBGROUPS:
+                self.replay.ask(WgslPrinter._enable, "subgroups")
             is_invariant = INVARIANT in written and not io.is_input
             return [f"@builtin({tables.BUILTINS[io.builtin.name]})", "@invariant" if is_invariant else ""]
         attributes: list[Piece] = [f"@location({io.location})"]
         if io.is_dual_source:
-            self._extensions.add("dual_source_blending")
+            self.replay.ask(WgslPrinter._enable, "dual_source_blending")
             attributes.append(f"@blend_src({written.get(BLEND_INDEX, 0)})")
-        kind, sampling = self.bindings.interpolation(io.source) if io.source else (None, None)
+        kind, sampling = self.replay.ask(WgslPrinter._interpolation, io.source) if io.source else (None, None)
         if kind or sampling:
             words = [_INTERPOLATIONS[kind], *([sampling] if sampling and kind != "flat" else [])]
             attributes.append(compose("@interpolate({0})", listed(words)))
         return attributes
 
-    def _note_subgroups(self, features: Sequence[Feature | None]) -> None:
-        if Feature.SUBGROUPS in features:
-            self._extensions.add("subgroups")
+    def _interpolation(self, io: StageVariable) -> tuple[str | None, str | None]:
+        return self.bindings.interpolation(io)
+
+    def _enable(self, extension: str) -> None:
+        self._extensions.add(extension)
 
     # Functions
 
-    def entry_head(self, stage: LoweredStage) -> list[Code]:
+    def entry_head(self, stage: LoweredStage, signature: Signature) -> list[Code]:
         size = self.workgroup_size(stage.entry)
         attributes = spaced(
             tables.STAGES[stage.entry.stage], compose("@workgroup_size({0})", listed(size)) if size else ""
         )
-        return [attributes, self.function_head(stage.signature)]
+        return [attributes, self.function_head(signature)]
 
-    def function_head(self, signature: Signature, parameters: Sequence[Code] | None = None) -> Code:
+    def function_head(self, signature: Signature) -> Code:
         result = None if signature.result is VOID else self.type(signature.result)
-        head = compose("fn {0}({1})", self.names[signature], listed(list(map(self.parameter, signature.parameters))))
+        head = compose("fn {0}({1})", self.name(signature), listed(list(map(self.parameter, signature.parameters))))
         return compose("{0} -> {1}", head, result) if result else head
 
     def parameter(self, variable: Variable) -> Code:
@@ -164,7 +172,7 @@ class WgslPrinter(Printer):
 
     def builtin_type(self, type: Type) -> Code:
         if type.scalar is F16:
-            self._extensions.add("f16")
+            self._enable("f16")
         if isinstance(type, Scalar):
             return Code(self.scalars[type].name)
         if isinstance(type, Array):
@@ -190,6 +198,9 @@ class WgslPrinter(Printer):
         return compose("{0}()", self.type(node.type)) if is_zero else super().visit_constant(node)
 
     def not_finite(self, bits: int) -> Code:
+        return self.replay.ask(WgslPrinter._made_from_bits, bits)
+
+    def _made_from_bits(self, bits: int) -> Code:
         if not self._from_bits:
             self._from_bits = self.namer.claim("float_from_bits")
             function = braced(Code(f"fn {self._from_bits}(bits: u32) -> f32"), [Code("return bitcast<f32>(bits);")], "")
@@ -206,7 +217,7 @@ class WgslPrinter(Printer):
                 place = tree.as_place(node.arguments[index])
                 is_pointer = place.root.mode != "in" and not place.path and not place.swizzle
                 arguments[index] = Code(self.name(place.root)) if is_pointer else prefixed("&", arguments[index])
-        return self.called(self.names[node.callee], arguments)
+        return self.called(self.name(node.callee), arguments)
 
     def called(self, function: Piece, arguments: Sequence[Code]) -> Code:
         # `f(a < b, c > d)` would read as a template.
@@ -233,10 +244,6 @@ class WgslPrinter(Printer):
             least = PRECEDENCE["+"]
         is_chain = left.operator == operator and operator in ("&&", "||", "&", "|", "^")
         return infixed(operator, left if is_chain else left.at(least), right.at(least))
-
-    def visit_apply(self, node: Apply) -> Code:
-        self._note_subgroups(node.operation.features)
-        return super().visit_apply(node)
 
     def image_method(self, node: Apply) -> Code:
         return image_call(self, node)
