@@ -120,11 +120,13 @@ class Compiler:
 
             values = {name: {spell(one): one for one in each.values} for name, each in ranges.items()}
             axes = {name: list(each) for name, each in values.items()}
-            with self._lock, limits.deep_stack:
-                candidates = iter(Combinations(partial(self._driver.session, unit), unit.root, fixed, axes))
+            with self._lock:
+                sessions = partial(self._driver.session, unit)
+                candidates = iter(limits.on_deep_stack(Combinations)(sessions, unit.root, fixed, axes))
+            advance = limits.on_deep_stack(lambda: next(candidates, None))
             while True:
-                with self._lock, limits.deep_stack:
-                    if (texts := next(candidates, None)) is None:
+                with self._lock:
+                    if (texts := advance()) is None:
                         return
                     chosen = dict(zip(axes, texts))
                     is_permitted = self._driver.permits(unit, fixed | chosen)
@@ -168,7 +170,7 @@ class Compiler:
         driver = self._driver
         with self._lock, _collector_paused():
             unit = driver.load(path, [*_folders(include), *self._include], content)
-            analysis = driver.analyse(unit, option_texts(options), link)
+            analysis = driver.analyse(unit, option_texts(options), bool(link))
             program = analysis.program
             if program is None:
                 raise CompileError(analysis.diagnostics)

@@ -93,6 +93,7 @@ class Driver:
         self._outputs = Outputs(self._observers)
         self._reflector: Reflector | None = None
 
+    @limits.on_deep_stack
     def load(
         self,
         path: str,
@@ -107,19 +108,18 @@ class Driver:
         if self._memo.size + self._outputs.size > _MOST_ANSWERS or self._modules.replaced > _MOST_PARSED_TEXT:
             self._forget()
         load = Load(self._modules, include, self._loader, overlay)
-        with limits.deep_stack:
-            return Unit(load.root(path, content), load)
+        return Unit(load.root(path, content), load)
 
     def session(self, unit: Unit, options: Mapping[str, str]) -> Session:
         return Session(self._memo, options, Span(unit.root.file.source, 0, 0), unit.root.as_main)
 
+    @limits.on_deep_stack
     def analyse(self, unit: Unit, options: Mapping[str, str], link: bool = False) -> Analysis:
         """Check and link one variant. `link` holds its stages to each other, and drops what they do not pass on."""
         session = self.session(unit, options)
         try:
-            with limits.deep_stack:
-                checked = check_program(session, unit.root)
-                program = linker.link(session, checked.program, link)
+            checked = check_program(session, unit.root)
+            program = linker.link(session, checked.program, link)
         except TooManyErrors as stop:
             return Analysis(_in_order(stop.errors, unit, {}))
         except RecursionError:
@@ -130,26 +130,26 @@ class Driver:
         found = session.collected()
         diagnostics = _in_order(found, unit, checked.importers) if found else []
         if self._validator and not has_errors(found):
-            with limits.deep_stack:
-                self._validator.check("check", program.functions.values())
-                self._validator.check("link", [each for entry in program.entry_points for each in entry.functions])
+            self._validator.check("check", program.functions.values())
+            self._validator.check("link", [each for entry in program.entry_points for each in entry.functions])
         return Analysis(diagnostics, program, session if self._observes else None)
 
+    @limits.on_deep_stack
     def check(self, unit: Unit, options: Mapping[str, str], settings: Settings) -> list[Diagnostic]:
         """The diagnostics of one variant, with what the profile, the limits and the binding model refuse."""
         analysis = self.analyse(unit, options)
         if not (program := analysis.program) or not settings.holds:
             return analysis.diagnostics
-        with limits.deep_stack:
-            return [*analysis.diagnostics, *self._outputs.excesses(program, program.entry_points, settings)]
+        return [*analysis.diagnostics, *self._outputs.excesses(program, program.entry_points, settings)]
 
     # Variants
 
+    @limits.on_deep_stack
     def option_ranges(self, unit: Unit, fixed: Mapping[str, str]) -> dict[str, Range]:
         """What "all variants" ranges over, where these options are set."""
         from shaderlang.variants.space import option_ranges
 
-        with limits.deep_stack, _as_compile_error():
+        with _as_compile_error():
             return option_ranges(self.session(unit, fixed), unit.root)
 
     def option_space(self, unit: Unit, fixed: Mapping[str, str]) -> dict[str, list[str]]:
@@ -157,13 +157,14 @@ class Driver:
 
         return texts(self.option_ranges(unit, fixed))
 
+    @limits.on_deep_stack
     def permits(self, unit: Unit, options: Mapping[str, str], where: str | None = None) -> bool:
         """Whether every `requires` holds, and the expression `where`. Raises `CompileError` for errors in that."""
         from shaderlang.variants.space import forbidding_item
         from shaderlang.variants.where import satisfies
 
         session = self.session(unit, options)
-        with limits.deep_stack, _as_compile_error():
+        with _as_compile_error():
             try:
                 return not forbidding_item(session, unit.root) and (
                     where is None or satisfies(session, unit.root, where)
@@ -171,15 +172,15 @@ class Driver:
             except Reported:
                 raise CompileError(session.collected()) from None
 
+    @limits.on_deep_stack
     def check_all_variants(
         self, unit: Unit, fixed: Mapping[str, str], settings: Settings | None = None
     ) -> list[Diagnostic]:
         from shaderlang.variants.proof import check_all_variants
 
         try:
-            with limits.deep_stack:
-                held = settings or Settings()
-                found = check_all_variants(unit.root, fixed, lambda options: self.check(unit, options, held), held)
+            held = settings or Settings()
+            found = check_all_variants(unit.root, fixed, lambda options: self.check(unit, options, held), held)
         except (TooManyErrors, RecursionError):
             found = self.analyse(unit, fixed).diagnostics
             if not has_errors(found):
@@ -190,12 +191,12 @@ class Driver:
 
     # Outputs
 
+    @limits.on_deep_stack
     def emit(
         self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings
     ) -> bytes | str:
         """One output, the very same object if nothing that it is made from differs. Raises `CompileError`."""
-        with limits.deep_stack:
-            return self._outputs.emit(program, entry_points, target, settings)
+        return self._outputs.emit(program, entry_points, target, settings)
 
     @property
     def reflector(self) -> Reflector:
@@ -204,17 +205,17 @@ class Driver:
         self._reflector = self._reflector or Reflector()
         return self._reflector
 
+    @limits.on_deep_stack
     def namings(
         self, program: Program, targets: Iterable[str], settings: ByTarget, entry_points: Sequence[EntryPoint] = ()
     ) -> dict[str, Naming]:
         """With the needs of `entry_points`. Raises `CompileError` if a binding model refuses the program."""
-        with limits.deep_stack:
-            return {
-                target: self._outputs.naming(
-                    program, entry_points, target, settings if isinstance(settings, Settings) else settings[target]
-                )
-                for target in targets
-            }
+        return {
+            target: self._outputs.naming(
+                program, entry_points, target, settings if isinstance(settings, Settings) else settings[target]
+            )
+            for target in targets
+        }
 
     def reflection_text(
         self, program: Program, entry_points: Sequence[EntryPoint], targets: Iterable[str], settings: ByTarget

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported
@@ -24,6 +23,7 @@ class Outputs:
     def __init__(self, observers: Sequence[Observer]) -> None:
         self._observers = observers
         self._backends: dict[tuple[str, Settings], Backend] = {}
+        self._made_arranger: Arranger | None = None
         self._codes: dict[tuple[object, ...], bytes | str] = {}
         self._needs: dict[tuple[object, ...], Mapping[str, object] | None] = {}
         #: The program that was last held to a profile, and what each of its entry points exceeds.
@@ -104,18 +104,18 @@ class Outputs:
             self._backends[target, settings] = TARGETS[target].start(chosen, self._observers)
         return self._backends[target, settings]
 
-    @cached_property
     def _arranger(self) -> Arranger:
         from shaderlang.variants.arranging import Arranger
 
-        return Arranger()
+        self._made_arranger = self._made_arranger or Arranger()
+        return self._made_arranger
 
     def _arrangement(self, program: Program, target: str, settings: Settings) -> Arrangement | None:
         if not settings.binding_model:
             return None
         with _reporting() as report:
             backend = self._backend(target, settings)
-            return self._arranger.arrange(program, program.root, target, backend, report)
+            return self._arranger().arrange(program, program.root, target, backend, report)
 
     def _arranged(
         self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings

@@ -14,7 +14,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
-from shaderlang import limits
+from shaderlang import limits, stack
 from shaderlang.diagnostics import Diagnostic, Label, Report, Reported
 from shaderlang.source import Span
 
@@ -142,6 +142,11 @@ class Session(Report):
             if len(self._errors) == limits.ERRORS:
                 self.over_limit("there are more errors than", limits.ERRORS, diagnostic.span)
                 raise TooManyErrors(self._errors)
+
+    @property
+    def error_count(self) -> int:
+        """Of all the queries that it has worked out."""
+        return len(self._errors)
 
     def given(self, name: str) -> str | None:
         """The text that an option was set to. This is the only way to learn it."""
@@ -275,6 +280,7 @@ class Session(Report):
         return node if type(node) is Answer else None
 
     def _compute(self, key: Key) -> Answer:
+        stack.check()
         asker = self.diagnostics, self._reads, self._inherited, self._observations, self._questions
         self.diagnostics, self._reads, self._inherited = [], {}, {}
         if self._questions is not None:

@@ -36,7 +36,7 @@ def unknown_name(checker: Checker, node: ast.Name) -> Reported:
     name, namespace = node.text, checker.namespace
     message = f"cannot find `{name}`"
 
-    if len(checker.session.diagnostics) > _MOST_GUESSES:
+    if checker.session.error_count > _MOST_GUESSES:
         return checker.error("unknown-name", message, node)
     if removed := checker.removed.get(name):
         return checker.error("unknown-name", message, node, related=[(removed, "removed under these options")])

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from shaderlang import frozen
+from shaderlang.stack import IS_COMPILED
 from shaderlang.version import __version__
 
 DONE, SHADER_ERRORS, WRONG_USAGE, COMPILER_FAULT, INTERRUPTED = 0, 1, 2, 70, 130
@@ -54,7 +55,8 @@ class _Formatter(argparse.HelpFormatter):
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("shc", description="The compiler of SL shaders.", formatter_class=_Formatter)
-    parser.add_argument("--version", action="version", version=f"shc {__version__}")
+    build = "compiled" if IS_COMPILED else "pure Python"
+    parser.add_argument("--version", action="version", version=f"shc {__version__} ({build})")
     parser.add_argument("--debug", action="store_true", help="show a traceback if the compiler itself fails")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name in [chosen] if chosen in COMMANDS else COMMANDS:

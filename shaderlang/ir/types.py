@@ -433,23 +433,8 @@ class MeshOutput(Struct):
 #: How many vertices make each primitive of a mesh stage.
 MESH_PRIMITIVES: Final = {"points": 1, "lines": 2, "triangles": 3}
 
-#: Every type. A reader that handles them one by one ends in `assert_never`, so that mypy finds it when one is added.
-Type: TypeAlias = (
-    Pseudo
-    | Scalar
-    | Vector
-    | Matrix
-    | Array
-    | Struct
-    | Atomic
-    | Pointer
-    | RayQuery
-    | Image
-    | Sampler
-    | AccelerationStructure
-    | View
-    | Stream
-)
+#: Every type. The union is short, since mypyc tests for each of its members wherever a field is read.
+Type: TypeAlias = Scalar | Vector | Matrix | _WithoutScalar
 #: The types that have an `element` and a `length`.
 Indexable: TypeAlias = Vector | Matrix | Array
 

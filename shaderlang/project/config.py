@@ -1,4 +1,4 @@
-"""Reads `shc.toml`. What only the compiler can judge, such as the name of a target, is left to `planning`."""
+"""Reads `shc.toml`. What only the compiler can judge, such as the name of a target, is left to `choices`."""
 
 import os
 from collections.abc import Collection, Iterable, Mapping

@@ -34,11 +34,13 @@ class ProjectError(OSError):
         return ProjectError, self._details
 
     def diagnostic(self) -> Diagnostic:
-        from shaderlang.diagnostics import Diagnostic
+        from shaderlang.diagnostics import Report
         from shaderlang.source import Source, Span
 
         path, text, start, end, message, help = self._details
-        return Diagnostic("error", "invalid-project", message, Span(Source(path, text), start, end), help=help)
+        report = Report()
+        report.error("invalid-project", message, Span(Source(path, text), start, end), help=help)
+        return report.diagnostics[0]
 
 
 class Document:

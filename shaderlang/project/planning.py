@@ -31,6 +31,7 @@ _FEW_VARIANTS = 32
 class Planner:
     """For one file of one `[[shader]]`."""
 
+    @limits.on_deep_stack
     def __init__(
         self, driver: Driver, project: Project, table: ShaderTable, unit: Unit, known: Collection[str]
     ) -> None:
@@ -45,8 +46,7 @@ class Planner:
         if self._where and (absent := set(known) - {*self.declared, *unit.root.namespace.by_name}):
             from shaderlang.variants.where import without
 
-            with limits.deep_stack:
-                self._where, self.foreign = without(self._where, absent)
+            self._where, self.foreign = without(self._where, absent)
 
     def task(self, request: Request) -> Task:
         recipe = self._table.recipe
@@ -105,6 +105,7 @@ class Planner:
             help = "give some options one value in `options`, or list the ones to vary"
             raise self._mistake("variants", message, help)
 
+    @limits.on_deep_stack
     def _product(self, listed: dict[str, list[Any]] | str, fixed: Mapping[str, str]) -> list[dict[str, str]]:
         if isinstance(listed, str):
             axes = self._driver.option_space(self._unit, fixed)
@@ -119,8 +120,7 @@ class Planner:
         if total > _FEW_VARIANTS and (self._where or self._has_requires()):
             # A mistake in `where` rules nothing out, and must not pass for too many variants.
             self._permitted(dict(fixed), [{name: values[0] for name, values in axes.items()}])
-            with limits.deep_stack:
-                found = list(islice(self._sifted(fixed, axes), MOST_VARIANTS + 1))
+            found = list(islice(self._sifted(fixed, axes), MOST_VARIANTS + 1))
             total = total if len(found) > MOST_VARIANTS else len(found)
         self._refuse_too_many(total)
         return [dict(zip(axes, values)) for values in found]

@@ -127,11 +127,16 @@ class ShaderSet:
 
 
 def diagnostics_of(project: Project, results: Mapping[Shader, Compiled]) -> list[Diagnostic]:
-    if not any(compiled.diagnostics for compiled in results.values()):
-        return []
-    from shaderlang.project.causes import merge
+    found: list[Diagnostic] = []
+    if "target" in project.data:
+        from shaderlang.project.choices import idle_target_tables
 
-    return merge([(shader.source, compiled.diagnostics) for shader, compiled in results.items()], project.path)
+        found += idle_target_tables(project)
+    if any(compiled.diagnostics for compiled in results.values()):
+        from shaderlang.project.causes import merge
+
+        found += merge([(shader.source, compiled.diagnostics) for shader, compiled in results.items()], project.path)
+    return found
 
 
 def _check_sources(project: Project, shaders: list[Shader]) -> None:

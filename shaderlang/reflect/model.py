@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from shaderlang import limits
@@ -59,6 +58,7 @@ class Reflector:
     def __init__(self) -> None:
         self._pieces: dict[object, str] = {}
         self._sampling = Sampling()
+        self._describer: Describer | None = None
         self._marked: dict[EntryPoint, set[Variable]] = {}
         self._followed: dict[EntryPoint, Mapping[Pointer, Layout]] = {}
 
@@ -67,25 +67,25 @@ class Reflector:
         found: Json = json.loads(self.text(program, entry_points, namings))
         return found
 
+    @limits.on_deep_stack
     def text(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> str:
-        with limits.deep_stack:
-            pointees, indices = self._pointees(program)
-            host = self._describer.describe(program) if program.host else {}
-            lists = {
-                "entry_points": [self._entry_point(entry, namings) for entry in entry_points],
-                "resources": self._resources(program, entry_points, namings, indices, host),
-                "options": [self._option(option) for option in program.options],
-                **({"pointees": pointees} if pointees else {}),
-            }
+        pointees, indices = self._pointees(program)
+        host = self._host(program) if program.host else {}
+        lists = {
+            "entry_points": [self._entry_point(entry, namings) for entry in entry_points],
+            "resources": self._resources(program, entry_points, namings, indices, host),
+            "options": [self._option(option) for option in program.options],
+            **({"pointees": pointees} if pointees else {}),
+        }
         items = [f'"{key}": {enclosed("[]", pieces, 1)}' for key, pieces in lists.items()]
         items += [f'"host": {render(host, 1)}'] if host else []
         return enclosed("{}", [f'"format": {FORMAT}', *items], 0) + "\n"
 
-    @cached_property
-    def _describer(self) -> Describer:
+    def _host(self, program: Program) -> Json:
         from shaderlang.reflect.code.describing import Describer  # Few shaders have anything for the host.
 
-        return Describer()
+        self._describer = self._describer or Describer()
+        return self._describer.describe(program)
 
     def _keep(self, key: object, piece: Json) -> str:
         return self._pieces.setdefault(key, render(piece, _DEPTH))

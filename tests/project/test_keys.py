@@ -91,6 +91,14 @@ def test_a_shader_s_setting_is_over_its_target_s_and_that_over_the_build_s(proje
             assert Path("out", name).read_bytes() == Path("one").read_bytes()
 
 
+def test_the_table_of_a_target_that_is_not_built_gets_a_warning(project, shc):
+    Path("shc.toml").write_text(HEAD + "[target.wgsl]\nflip_y = true\n" + SHADER)
+    for _ in ("cold", "from the cache"):
+        found = json.loads(shc("build", "--diagnostics", "json").err)
+        assert (found["severity"], found["line"]) == ("warning", 4) and "built for `wgsl`" in found["message"]
+    assert not shc("build", "--profile", "webgpu").err
+
+
 def test_a_profile_picks_the_target_and_the_flag_is_over_the_key(project, shc):
     assert list(variants_of(HEAD + 'profile = "webgpu"\n' + SHADER)[0]["entry_points"][0]["files"]) == ["wgsl"]
     shc("build", "--profile", "d3d11")

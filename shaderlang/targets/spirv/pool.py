@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import assert_never
 
 from shaderlang import limits
 from shaderlang.ir import types
@@ -35,16 +34,13 @@ from shaderlang.ir.types import (
     Image,
     Matrix,
     Pointer,
-    Pseudo,
     RayQuery,
     Sampler,
     Scalar,
     SpecializedArray,
-    Stream,
     Struct,
     Type,
     Vector,
-    View,
     part_types,
     scalar_of,
 )
@@ -178,9 +174,7 @@ class Pool:
             return self.shared(Op.TypeRayQueryKHR, None, needs=[Capability.RayQueryKHR])
         if type is VOID:
             return self.void
-        if isinstance(type, (Pseudo, View, Stream)):
-            raise TypeError(f"no value has the type `{type}`")
-        assert_never(type)
+        raise TypeError(f"no value has the type `{type}`")
 
     def _length(self, type: Array) -> Global:
         if not isinstance(type, SpecializedArray):
