@@ -115,5 +115,5 @@ def _show_progress(step: str, done: int, total: int) -> None:
 
 def _summary(results: Sequence[Result], files: int) -> str:
     converted = sum(bool(each.files) for each in results)
-    failed = f"; {len(results) - converted} failed" * (converted < len(results))
+    failed = f"; {len(results) - converted} failed" if converted < len(results) else ""
     return f"imported {converted} of {count(len(results), 'shader')}, with {count(files - converted, 'module')}{failed}"

@@ -71,7 +71,7 @@ def attributes_at(cursor: Cursor) -> list[str]:
     stage = _stage(cursor)
     found = [name for name, each in ATTRIBUTES.items() if not sites.isdisjoint(each.sites) and _suits(each, stage)]
     # A variable of `vert` may become a varying.
-    return found + [INTERP.name] * (owner == VERTEX.name)
+    return [*found, INTERP.name] if owner == VERTEX.name else found
 
 
 def words_at(cursor: Cursor) -> list[str]:

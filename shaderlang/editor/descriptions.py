@@ -48,7 +48,8 @@ def one_line(span: Span, end: int | None = None) -> str:
     """Source text without its comments and line ends."""
     tokens = Tokens(span.source.text[span.start : end or span.end])
     ends = [0, *tokens.ends]
-    return "".join(" " * (end < start) + text for end, start, text in zip(ends, tokens.starts, tokens.texts)).strip()
+    parts = [f" {text}" if end < start else text for end, start, text in zip(ends, tokens.starts, tokens.texts)]
+    return "".join(parts).strip()
 
 
 def documentation(symbol: Symbol) -> str:
@@ -81,7 +82,7 @@ def intrinsic_prototype(intrinsic: Operation, receiver: Type | None = None) -> P
     result = _spelled(intrinsic.prototype.result)
     if isinstance(receiver, Image):
         has_sampler = receiver.kind == "sampled" and intrinsic.takes_sampler
-        parameters = ["sampler"] * has_sampler + images.parameters_of(receiver, intrinsic)
+        parameters = (["sampler"] if has_sampler else []) + images.parameters_of(receiver, intrinsic)
     tail = f" -> {result}" if result not in ("", "()") else ""
     return Prototype(f"fn {intrinsic.word}", [*parameters, *named.values()], tail, "\n\n".join(_notes(intrinsic)))
 

@@ -21,10 +21,14 @@ def insertion(resolver: Resolver, impl: ast.Impl, missing: Sequence[Symbol]) -> 
     source, closer = impl.source, impl.end - 1
     line = source.line(source.position(impl.start)[0])
     margin = line[: len(line) - len(line.lstrip())]
-    lines = [""] * bool(impl.members and isinstance(impl.members[-1], ast.Function))
-    for symbol in missing:
-        gap = [""] * bool(lines and lines[-1] and (lines[-1] == "}" or isinstance(symbol.node, ast.Function)))
-        lines += [*gap, *_lines(resolver, symbol)]
+    lines: list[str] = []
+    for previous, symbol in zip(
+        [impl.members[-1] if impl.members else None, *[each.node for each in missing]], missing
+    ):
+        # A blank line parts a function from its neighbours.
+        if previous and (isinstance(previous, ast.Function) or isinstance(symbol.node, ast.Function)):
+            lines.append("")
+        lines += _lines(resolver, symbol)
     text = "".join(f"\n{margin}{_INDENT}{each}" if each else "\n" for each in lines) + f"\n{margin}"
     if source.text[impl.target.end : closer].strip() == "{":
         return Span(source, impl.target.end, closer), f"\n{margin}{{{text}"

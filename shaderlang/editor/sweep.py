@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import TypedDict
 
+from shaderlang import limits
 from shaderlang.check.declarations.options import ANY_TYPE
 from shaderlang.compiler import Driver, Unit
 from shaderlang.diagnostics import CompileError, Diagnostic
@@ -96,6 +97,7 @@ def _with_causes(by_variant: list[tuple[dict[str, str], list[Diagnostic]]]) -> I
         yield (severity, code, f"{message}, in {words}" if words else message, *rest)
 
 
+@limits.on_deep_stack
 def main() -> None:
     gc.set_threshold(200_000)
     order: Order = json.load(sys.stdin.buffer)

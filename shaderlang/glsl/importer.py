@@ -91,23 +91,23 @@ class Importer:
         self._verifier = Verifier()
         self._formatted = cache(lambda text: format_source(Source("", text)))
 
+    @limits.on_deep_stack
     def run(self, paths: Sequence[str]) -> list[Result]:
         """Raises `OSError` if a file that is named cannot be read."""
-        with limits.deep_stack:
-            results, jobs = self._read(candidates(paths))
-            roots = [each if os.path.isdir(each) else os.path.dirname(each) or os.curdir for each in paths]
-            folders = [each for each in paths if os.path.isdir(each)]
-            namer = ModuleNamer(
-                [*folders, *self._include] if folders else [*self._include, *roots],
-                [each.candidate.output for each in results],
-            )
-            while pasted := self._write([job for job in jobs if job.entry], namer):
-                for job in pasted:
-                    self._check(job)
-            for number, job in enumerate(jobs):
-                self._progress("formatting", number, len(jobs))
-                if job.entry:
-                    self._finish(job, namer)
+        results, jobs = self._read(candidates(paths))
+        roots = [each if os.path.isdir(each) else os.path.dirname(each) or os.curdir for each in paths]
+        folders = [each for each in paths if os.path.isdir(each)]
+        namer = ModuleNamer(
+            [*folders, *self._include] if folders else [*self._include, *roots],
+            [each.candidate.output for each in results],
+        )
+        while pasted := self._write([job for job in jobs if job.entry], namer):
+            for job in pasted:
+                self._check(job)
+        for number, job in enumerate(jobs):
+            self._progress("formatting", number, len(jobs))
+            if job.entry:
+                self._finish(job, namer)
         return results
 
     # Reading

@@ -89,8 +89,7 @@ class ModuleNamer:
         # In lower case, as some file systems compare names, and from each folder, where an import looks first.
         self._taken = {
             ".".join(parts[start:])
-            for each in outputs
-            for parts in [each[:-3].lower().split("/")]
+            for parts in [each.removesuffix(".sl").lower().split("/") for each in outputs]
             for start in range(len(parts))
         }
 
@@ -104,7 +103,8 @@ class ModuleNamer:
         stem, extension = os.path.splitext(file)
         wanted = [upper_camel(each) for each in [*folders, stem]]
         parts = [each if is_module_name(each) else f"M{each}" for each in wanted]
-        parts[0] += "_" * (parts[0] in _TAKEN_PACKAGES and len(parts) > 1)
+        if parts[0] in _TAKEN_PACKAGES and len(parts) > 1:
+            parts[0] += "_"
         name = ".".join(parts)
         if self._is_taken(name):
             name += upper_camel(extension)

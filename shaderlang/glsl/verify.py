@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from shaderlang.compiler import Driver
 from shaderlang.diagnostics import Diagnostic
 from shaderlang.glsl.problems import error
-from shaderlang.glsl.write.context import Line
+from shaderlang.glsl.write.lines import Line
 from shaderlang.source import Span
 
 _ROOT = os.path.abspath(os.sep + "<imported>")

@@ -267,6 +267,7 @@ def _plain(handler: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda params: handler(params)
 
 
+@limits.on_deep_stack
 def serve() -> None:
     """Speak the protocol on the standard streams until the client leaves."""
     # A refusal is an answer, but pygls would log its traceback.
@@ -274,5 +275,5 @@ def serve() -> None:
         lambda entry: not (entry.exc_info and isinstance(entry.exc_info[1], JsonRpcException))
     )
     # pygls closes the stream that it is given, so that is not `sys.stdout` itself.
-    with limits.deep_stack, open(sys.stdout.fileno(), "wb", closefd=False) as output:
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         Server().start_io(stdout=output)

@@ -70,7 +70,8 @@ def _declaration(resolver: Resolver, targets: list[Symbol], mention: Mention) ->
         text += f" = {descriptions.one_line(node.value)}"
     if isinstance(node, (ast.Struct, ast.Enum)):
         members = [descriptions.one_line(each) for each in node.children() if _is_member(each)]
-        lines = [f"    {each}," for each in members[:_MOST_MEMBERS]] + ["    ..."] * (len(members) > _MOST_MEMBERS)
+        lines = [f"    {each}," for each in members[:_MOST_MEMBERS]]
+        lines += ["    ..."] if len(members) > _MOST_MEMBERS else []
         text = "\n".join([text, "{", *lines, "}"])
     if isinstance(node, ast.Function):
         # An import, or a call in doubt, stands for several overloads.
@@ -121,7 +122,7 @@ def _places(snapshot: Snapshot, symbol: Symbol, resolutions: Iterable[Any]) -> I
                 if resource := program.resources.get(part):
                     facts = [] if resource.binding is None else [f"set {resource.set}, binding {resource.binding}"]
                     facts += [_size(part.layout)] if part.layout else []
-                    yield f"`{part.name}`: " * is_block + "; ".join(facts)
+                    yield (f"`{part.name}`: " if is_block else "") + "; ".join(facts)
     elif isinstance(struct := symbol.node if symbol.kind == "struct" else symbol.owner, ast.Struct):
         known = resolutions if symbol.kind == "struct" else _owner_types(snapshot, symbol)
         for layout in _layouts(snapshot, struct, [each for each in known if isinstance(each, Struct)]):

@@ -158,7 +158,7 @@ def _stays_in_its_file(symbol: Symbol) -> bool:
 def _operators_of(resolver: Resolver, symbol: Symbol) -> list[str]:
     items = [each.item for each in (symbol, *resolver.requirements(symbol)) if each.item]
     marks = [mark for item in items if (mark := operator_of(item))]
-    return marks + ["!="] * ("==" in marks)
+    return [*marks, "!="] if "==" in marks else marks
 
 
 def _uses(resolver: Resolver, outline: Outline, mentions: Iterable[Mention]) -> Iterator[Use]:

@@ -65,7 +65,7 @@ def _colour(resolver: Resolver, mention: Mention) -> Colour | None:
         return "parameter", ["defaultLibrary"]
     if isinstance(context, ast.Name) and name in PREDECLARED:
         kind = predeclared_kind(PREDECLARED[name])
-        return KINDS[kind].token, ["defaultLibrary", *["readonly"] * (kind == "constant")]
+        return KINDS[kind].token, ["defaultLibrary", "readonly"] if kind == "constant" else ["defaultLibrary"]
     if isinstance(context, ast.Member) and (resolutions := resolver.snapshot.observed.get(context)):
         return "method" if isinstance(resolutions[0], Operation) else "property", ["defaultLibrary"]
     return None

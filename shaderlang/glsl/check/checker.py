@@ -143,22 +143,21 @@ class _File:
     def _declaration(self, node: ast.Statement) -> None:
         module = self._module
         start = len(module.declarations)
-        loose = module.loose_uniforms.type if module.loose_uniforms else None
-        fields = len(loose.fields) if isinstance(loose, Struct) else 0
+        fields = len(module.loose_fields)
         match node:
             case ast.Variables():
                 self._attempt([each.at for each in node.declarators], node, lambda: self._global_variables(node))
             case ast.Function():
                 self._attempt([node.at], node, lambda: declare_function(self._expressions, node))
             case ast.InterfaceBlock():
-                members = [each for item in node.members.items for each in getattr(item, "declarators", ())]
+                lists = [item.declarators for item in node.members.items if isinstance(item, ast.Variables)]
+                members = [each for declarators in lists for each in declarators]
                 names = [node.at, *[each.at for each in ([node.instance] if node.instance else members)]]
                 self._attempt(names, node, lambda: declare_block(self._expressions, node))
             case ast.Requalification():
                 self._attempt([], node, lambda: requalify(self._expressions, node))
-        loose = module.loose_uniforms.type if module.loose_uniforms else None
-        if isinstance(loose, Struct) and len(loose.fields) > fields:
-            loose.fields[fields].before, loose.fields[-1].after = node.before, node.after
+        if added := module.loose_fields[fields:]:
+            added[0].before, added[-1].after = node.before, node.after
             module.declarations.insert(start, Declaration(ALWAYS, None, "" if fields else "\n"))
         else:
             self._comment(start, node)

@@ -74,7 +74,7 @@ class _Arguments:
             raise unsupported(f"this form of `{self.at.text}` on a texture with a separate sampler", self.at)
         words = sorted(more, key=_OPERAND_BITS.__getitem__)
         mask = build.number(sum({_OPERAND_BITS[word] for word in words}), UINT)
-        everything = [*self.handles, *operands, *[mask] * bool(more), *[more[word] for word in words]]
+        everything = [*self.handles, *operands, *([mask] if more else []), *[more[word] for word in words]]
         needs = "".join(f', capability("{_CAPABILITIES[word]}")' for word in words if word in _CAPABILITIES)
         template = f"{{instruction}}({', '.join(f'{{{place}}}' for place in range(len(everything)))})"
         return Intrinsic(type, everything, template, Nature.READS, instruction=f'spirv("{opcode}"){needs}')
@@ -120,10 +120,9 @@ def _sample(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> 
     more |= {"bias": given.take(FLOAT)} if given.rest and not form["level"] else {}
 
     def sample(point: Value) -> Value:
-        parts = [
-            build.components(point, 0, size),
-            *[build.components(point, max(size, 2), 1) for _ in range(has_reference)],
-        ]
+        parts = [build.components(point, 0, size)]
+        if has_reference:
+            parts.append(build.components(point, max(size, 2), 1))
         if form["projects"]:
             parts = [tree.Operator(each.type, [each, build.components(point, whole - 1, 1)], "/") for each in parts]
         return _sample_at(given, [*parts, *separate], more, offset)
@@ -151,7 +150,7 @@ def _sample_at(given: _Arguments, place: list[Value], more: dict[str, Value], of
     if is_shadow and is_explicit and all(_is_zero(each) for each in more.values()):
         return given.sampling("SampleDepthCompLevelZero", type, place, offset)
     if is_shadow or "least" in more:
-        opcode = f"OpImageSample{'Dref' * is_shadow}{'Explicit' if is_explicit else 'Implicit'}Lod"
+        opcode = f"OpImageSample{'Dref' if is_shadow else ''}{'Explicit' if is_explicit else 'Implicit'}Lod"
         return given.instruction(opcode, type, place, more | ({"offset": offset} if offset else {}))
     name = "SampleLevel" if "level" in more else "SampleBias" if "bias" in more else "SampleGrad"
     return given.sampling(name, type, [*place, *more.values()], offset)
@@ -181,10 +180,9 @@ def _sample_sparse(
 def _gather(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     image, pair = given.image, numeric("i32", 2)
-    operands = [
-        given.take(numeric("f32", image.axes + image.is_arrayed)),
-        *[given.take(FLOAT) for _ in range(image.is_shadow)],
-    ]
+    operands = [given.take(numeric("f32", image.axes + image.is_arrayed))]
+    if image.is_shadow:
+        operands.append(given.take(FLOAT))
     is_four = at.text.endswith("Offsets")
     offset = given.take(Array(pair, build.number(4), 4) if is_four else pair) if "Offset" in at.text else None
     if not image.is_shadow:
@@ -225,7 +223,7 @@ def _level(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> V
 def _read(expressions: Expressions, at: Token, arguments: Sequence[Value]) -> Value:
     given = _Arguments(at, arguments)
     if at.text == "subpassLoad":
-        return given.method("Read", given.texel, [given.take_index() for _ in range(given.image.is_multisampled)])
+        return given.method("Read", given.texel, [given.take_index()] if given.image.is_multisampled else [])
     return given.method("Read", given.texel, given.take_texel())
 
 

@@ -43,7 +43,7 @@ def declare(expressions: Expressions, macro: Macro) -> Variable | None:
         value = _in_isolation(expressions, globals, macro, ())
         if value is None or not is_constant(value) or not isinstance(value.type, Numeric):
             return None
-        words = Qualifiers(frozenset(["const", *["constant_id"] * is_specialized(value)]))
+        words = Qualifiers.of("const", "constant_id") if is_specialized(value) else Qualifiers.of("const")
         symbol = Variable(macro.at, macro.name, globals.module, value.type, Storage.CONSTANT, words, value)
     globals.add(symbol_name(macro), symbol, macro.condition)
     return symbol if isinstance(symbol, Variable) else None
@@ -154,6 +154,12 @@ def _needs_its_guard(value: Value) -> bool:
     return isinstance(value, tree.Index) and not is_constant(value.operands[1])
 
 
+def _depends_on_the_stage(value: Value) -> bool:
+    if isinstance(value, tree.Reference):
+        return value.variable.storage not in (Storage.CONSTANT, Storage.OPTION)
+    return isinstance(value, tree.Intrinsic) and value.nature is not tree.Nature.PURE
+
+
 def _function(expressions: Expressions, macro: Macro, symbol: Symbol, arguments: Sequence[Value]) -> Function | None:
     assert symbol.module
     parameters = [
@@ -166,11 +172,8 @@ def _function(expressions: Expressions, macro: Macro, symbol: Symbol, arguments:
     if tree.variable_of(value) in parameters:
         # It may be assigned to.
         return None
-    for part in tree.parts_of(value):
-        is_of_stage = isinstance(part, tree.Reference) and part.variable.storage is not Storage.CONSTANT
-        if is_of_stage or (isinstance(part, tree.Intrinsic) and part.nature is not tree.Nature.PURE):
-            if not (isinstance(part, tree.Reference) and part.variable.storage is Storage.OPTION):
-                return None
+    if any(map(_depends_on_the_stage, tree.parts_of(value))):
+        return None
     for parameter in parameters:
         parameter.storage = Storage.LOCAL
     function = Function(macro.at, macro.name, symbol.module, parameters, value.type, [tree.Return(macro.at, value)])

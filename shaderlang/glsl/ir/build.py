@@ -15,7 +15,7 @@ from shaderlang.glsl.ir.tree import Literal, Value
 from shaderlang.glsl.ir.types import BOOL, INT, Numeric, Type, is_resource, numeric, wrapped
 from shaderlang.glsl.preprocess.lexer import Token
 
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 #: The most nodes of a value that is written twice and not given a name.
 _CHEAP = 6
 #: The same for a constant, which may stand where there are no statements to give it one.
@@ -187,6 +187,6 @@ def negation(value: Value) -> Value:
             return evolve(value.operands[0], is_grouped=False)
         # A NaN fails a comparison and its opposite.
         is_ordered = isinstance(operand, Numeric) and operand.is_integer
-        if value.operator in ("==", "!=") or (value.operator in _OPPOSITES and is_ordered):
-            return evolve(value, operator=_OPPOSITES[value.operator])
+        if value.operator in ("==", "!=") or (value.operator in OPPOSITES and is_ordered):
+            return evolve(value, operator=OPPOSITES[value.operator])
     return tree.Operator(BOOL, [value], "!")

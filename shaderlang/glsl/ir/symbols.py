@@ -125,7 +125,7 @@ class Variable(Symbol):
     @property
     def key(self) -> Key:
         # A name that we make up gives way to the same name of the shader's.
-        return self.owner or (*super().key, *["made up"] * self.is_made_up)
+        return self.owner or ((*super().key, "made up") if self.is_made_up else super().key)
 
     @property
     def mode(self) -> str:
@@ -255,6 +255,11 @@ class Module:
     @property
     def path(self) -> str:
         return self.unit.real_path
+
+    @property
+    def loose_fields(self) -> list[Field]:
+        block = self.loose_uniforms and self.loose_uniforms.type
+        return block.fields if isinstance(block, Struct) else []
 
     def declared(self, name: str) -> Symbol | None:
         """For what an import makes up, which GLSL's names do not lead to."""

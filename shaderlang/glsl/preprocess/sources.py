@@ -25,7 +25,7 @@ class Sources:
         return self._outlines[key]
 
     def included(self, name: str, at: Span, is_beside: bool) -> Outline:
-        folders = [os.path.dirname(at.source.path)] * is_beside + list(self._include)
+        folders = [os.path.dirname(at.source.path), *self._include] if is_beside else self._include
         for folder in folders:
             path = os.path.normpath(os.path.join(folder, name.replace("\\", "/")))
             if os.path.isfile(path):

@@ -39,6 +39,10 @@ class _Cut(Exception):
         self.index = index
 
 
+class _CaseInSide(Exception):
+    """SL has no conditional case, so the side must hold the whole `switch`."""
+
+
 class _Text:
     """What all readings of a unit share."""
 
@@ -112,8 +116,6 @@ class _Reading:
             self.taken[count:count] = self._remarks
             self._remarks = state[2]
         except _Cut as cut:
-            if cut.index < 0:
-                raise
             del self.taken[count:]
             self.depth, self.is_side, self._remarks = state
             self._fork(start, cut.index, level)
@@ -146,8 +148,8 @@ class _Reading:
                     raise invalid("the brackets of this side do not match", mark.at)
             except Problem as mistake:
                 problems[number] = mistake
-            except _Cut as inner:
-                raise _Cut(cut) if inner.index < 0 else inner from None
+            except _CaseInSide:
+                raise _Cut(cut) from None
         else:
             if start != cut:
                 raise problems[0]
@@ -209,7 +211,7 @@ class _Reading:
                 continue
             seen.add(index)
             verdict = self.assumption.decides(element.condition) if isinstance(element, If) else True
-            waiting += [index + 1] * (verdict is not False)
+            waiting += [] if verdict is False else [index + 1]
             waiting += [] if verdict else [self.text.partner[index] + 1]
         return False
 
@@ -249,8 +251,7 @@ class _Reading:
             self._declaration(_STATEMENTS)
         elif word in ("case", "default"):
             if self.is_side:
-                # SL has no conditional case, so the side must hold the whole `switch`.
-                raise _Cut(-1)
+                raise _CaseInSide
             while self._take().kind != ":":
                 pass
         else:

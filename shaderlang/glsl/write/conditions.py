@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
+from shaderlang.glsl.ir.build import OPPOSITES
 from shaderlang.glsl.preprocess.conditions import Condition, Formula
 from shaderlang.glsl.preprocess.macros import Macro
 from shaderlang.glsl.preprocess.numbers import read_number
 from shaderlang.glsl.problems import Problem
 from shaderlang.glsl.write.code import PRECEDENCE, PREFIX, Code
-from shaderlang.glsl.write.context import Context, assertion
+from shaderlang.glsl.write.context import Context
+from shaderlang.glsl.write.lines import assertion
 from shaderlang.glsl.write.names import global_name
 
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-_LOGICAL = ("!", "&&", "||", *_OPPOSITES)
+_LOGICAL = ("!", "&&", "||", *OPPOSITES)
 
 
 def condition_text(context: Context, condition: Condition) -> str:
     return _test(context, condition.formula, True).text
 
 
+def cond_attribute(context: Context, condition: Condition) -> str:
+    return "" if condition.is_always else f"cond({condition_text(context, condition)})"
+
+
+def guarded(context: Context, condition: Condition, statement: str) -> str:
+    return statement if condition.is_always else f"const if ({condition_text(context, condition)}) {statement}"
+
+
 def failure_line(context: Context, problem: Problem, condition: Condition) -> str:
     """For the top level."""
     context.written.failures.append((condition, problem, None))
-    return (
-        assertion(problem)
-        if condition.is_always
-        else f"const if ({condition_text(context, condition)}) {assertion(problem)}"
-    )
+    return guarded(context, condition, assertion(problem))
 
 
 def scalar_of(context: Context, macro: Macro) -> str:
@@ -54,7 +59,8 @@ def option_declaration(context: Context, macro: Macro) -> tuple[list[str], str]:
     if not values and scalar == "i32" and use.is_switch and macro.truth in (0, 1):
         values = ["0", "1"]
     context.written.options.add(macro.name)
-    return [f"values({', '.join(values)})"] * bool(values), f"option {global_name(macro.name)}: {scalar} = {default};"
+    words = [f"values({', '.join(values)})"] if values else []
+    return words, f"option {global_name(macro.name)}: {scalar} = {default};"
 
 
 def _binary(operator: str, left: Code, right: Code) -> Code:
@@ -79,8 +85,8 @@ def _test(context: Context, formula: Formula, holds: bool) -> Code:
     operator, operands = formula.operator, formula.operands
     if operator == "!":
         return _test(context, operands[0], not holds)
-    if operator in _OPPOSITES:
-        return _binary(operator if holds else _OPPOSITES[operator], *[_number(context, each) for each in operands])
+    if operator in OPPOSITES:
+        return _binary(operator if holds else OPPOSITES[operator], *[_number(context, each) for each in operands])
     joiner = "&&" if (operator == "&&") == holds else "||"
     return _binary(joiner, *[_test(context, each, holds) for each in operands])
 

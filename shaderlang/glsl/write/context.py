@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -19,35 +19,12 @@ from shaderlang.glsl.program.entries import Entry
 from shaderlang.glsl.program.facts import Facts
 from shaderlang.glsl.program.numbers import Numbers
 from shaderlang.glsl.write.names import ModuleNames, fresh, global_name
-from shaderlang.source import Span
 
 if TYPE_CHECKING:
     from shaderlang.glsl.write.interface import Interface
 
 #: Each builtin that a header reads has a module here, with one variable that the entry point sets.
 BUILTINS_PACKAGE = "Builtins"
-
-
-class Line(str):
-    """Text of the result, with the GLSL that it comes from."""
-
-    origin: Span
-
-    @staticmethod
-    def of(text: str, origin: Span) -> Line:
-        line = Line(text)
-        line.origin = origin
-        return line
-
-
-def assertion(problem: Problem) -> str:
-    message = problem.diagnostic.message.replace("\\", "\\\\").replace('"', '\\"')
-    return f'const_assert(false, "{"".join(each if " " <= each <= "~" else "?" for each in message)}");'
-
-
-def attributes(words: Iterable[str]) -> str:
-    listing = ", ".join(filter(None, words))
-    return listing and f"[{listing}] "
 
 
 @attrs.define(eq=False)
@@ -96,8 +73,10 @@ class Context:
         self.added: set[str] = set()
         #: Those of them that are variables, which a local may hide.
         self.variables: set[str] = set()
-        #: By module, the names that are imported one by one. `""` stands for the module itself.
+        #: By module, the names that are imported one by one, each with its name here.
         self.imports: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        #: The name here of each module that is imported as a whole.
+        self.module_aliases: dict[str, str] = {}
         #: The options that it must declare, and the `spirv` functions.
         self.new_options: dict[str, Macro] = {}
         self.instructions: dict[str, str] = {}
@@ -196,9 +175,9 @@ class Context:
             self._import(name, home)
             return name
         path = self.project.module_names[home.path]
-        if "" not in self.imports[path]:
-            self.imports[path][""] = self.new_name(path.rpartition(".")[2])
-        return f"{self.imports[path]['']}.{name}"
+        if path not in self.module_aliases:
+            self.module_aliases[path] = self.new_name(path.rpartition(".")[2])
+        return f"{self.module_aliases[path]}.{name}"
 
     def _has_overloads_elsewhere(self, name: str, home: Module) -> bool:
         return any(

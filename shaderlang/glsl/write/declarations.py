@@ -8,11 +8,11 @@ from shaderlang.glsl.ir.types import Array, Numeric, Type, innermost, is_resourc
 from shaderlang.glsl.preprocess.conditions import Condition
 from shaderlang.glsl.problems import unsupported
 from shaderlang.glsl.program.entries import has_run_time_value
-from shaderlang.glsl.write.conditions import condition_text
-from shaderlang.glsl.write.context import Line, attributes
+from shaderlang.glsl.write.conditions import cond_attribute
+from shaderlang.glsl.write.lines import Line, add_comment, attributes, is_only_code
 from shaderlang.glsl.write.names import field_name
-from shaderlang.glsl.write.statements import add_comment, precision_of
-from shaderlang.glsl.write.values import Values, access_of, is_coherent
+from shaderlang.glsl.write.qualifiers import access_of, is_coherent, variable_attributes
+from shaderlang.glsl.write.values import Values
 from shaderlang.glsl.write.varyings import interpolation_of, location_of
 
 Spelled = tuple[list[str], list[str]]
@@ -49,18 +49,13 @@ def struct_lines(values: Values, struct: Struct) -> Spelled:
     lines: list[str] = []
     for field, where, (*words, text) in merged:
         add_comment(lines, field.before if lines else field.before.lstrip("\n"))
-        condition = "" if where.is_always else f"cond({condition_text(context, where)})"
-        lines.append(Line.of(f"{attributes([condition, *words])}{text},", field.at))
+        lines.append(Line.of(f"{attributes([cond_attribute(context, where), *words])}{text},", field.at))
         add_comment(lines, field.after, is_trailing=True)
     add_comment(lines, struct.closing if struct.closing.strip() else "")
     head = f"struct {context.symbol(struct)}"
-    is_one_line = struct.is_one_line and all(isinstance(each, Line) and "//" not in each for each in lines)
-    return _layout(struct), [f"{head} {{ {' '.join(lines)} }}"] if is_one_line or not lines else [
-        head,
-        "{",
-        *lines,
-        "}",
-    ]
+    if not lines or (struct.is_one_line and is_only_code(lines)):
+        return _layout(struct), [f"{head} {{ {' '.join(lines)} }}"]
+    return _layout(struct), [head, "{", *lines, "}"]
 
 
 def _layout(struct: Struct) -> list[str]:
@@ -78,7 +73,8 @@ def _field_attributes(values: Values, field: Field) -> list[str]:
     inner, is_free = field.type, struct.qualifiers is not None and field is struct.fields[-1]
     while isinstance(inner, Array):
         # Only a buffer's last array grows with a specialisation constant. Any other keeps the room of its default.
-        words += ["capped"] * bool(inner.size and is_specialized(inner.size) and not is_free and "capped" not in words)
+        if inner.size and is_specialized(inner.size) and not is_free and "capped" not in words:
+            words.append("capped")
         inner, is_free = inner.element, False
     if isinstance(inner, Numeric) and inner.is_matrix and ("row_major" in qualifiers or struct.key in facts.by_rows):
         if struct.key in facts.by_columns:
@@ -96,7 +92,7 @@ def variable_lines(values: Values, variable: Variable) -> Spelled:
         return [], [f"const {name} = {values.text(value, is_placed=False)};"]
     if variable.storage is Storage.SHARED:
         return [], [f"shared {name}: {values.type(variable.type, variable)};"]
-    words = ["precise"] * ("precise" in variable.qualifiers) + precision_of(variable)
+    words = variable_attributes(variable)
     if value and not has_run_time_value(variable):
         return words, [f"let {name} = {values.text(value, is_placed=False)};"]
     return words, [f"let {name}: {values.type(variable.type)};"]
@@ -109,13 +105,15 @@ def external_lines(values: Values, variable: Variable) -> Spelled:
         words += [f"set({values.count(given['set'])})"] if "set" in given else []
         binding = numbers.bindings.get(variable.key)
         words.append(f"binding({values.count(given['binding']) if binding is None else binding})")
-    words += (
-        [f"attachment_index({values.count(given['input_attachment_index'])})"]
-        if "input_attachment_index" in given
-        else []
-    )
-    words += ["aliased(any)" if numbers.aliased.get(variable.key) else "aliased"] * (variable.key in numbers.aliased)
-    words += ["coherent"] * ("coherent" in variable.qualifiers or is_coherent(innermost(variable.type)))
-    access = access_of(variable) if variable.storage is Storage.BUFFER else ""
-    view = f"{_VIEWS[variable.storage]}[{{}}{f', {access}' * bool(access)}]" if variable.storage in _VIEWS else "{}"
+    if "input_attachment_index" in given:
+        words.append(f"attachment_index({values.count(given['input_attachment_index'])})")
+    if variable.key in numbers.aliased:
+        words.append("aliased(any)" if numbers.aliased[variable.key] else "aliased")
+    if is_coherent(variable):
+        words.append("coherent")
+    view = "{}"
+    if variable.storage is Storage.BUFFER and (access := access_of(variable)):
+        view = f"{view}, {access}"
+    if variable.storage in _VIEWS:
+        view = f"{_VIEWS[variable.storage]}[{view}]"
     return words, [f"{values.context.symbol(variable)}: {values.type(variable.type, variable, view)},"]

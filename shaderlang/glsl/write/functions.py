@@ -10,52 +10,46 @@ from shaderlang.glsl.ir.types import VOID, Image, innermost
 from shaderlang.glsl.lower.bodies import lower_body
 from shaderlang.glsl.lower.flow import completes
 from shaderlang.glsl.preprocess.conditions import Condition
+from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.problems import Problem
-from shaderlang.glsl.write.context import Line, attributes
+from shaderlang.glsl.write.interface import Interface
+from shaderlang.glsl.write.lines import Line, attributes, is_only_code
 from shaderlang.glsl.write.names import local_names
-from shaderlang.glsl.write.statements import Statements, precision_of
+from shaderlang.glsl.write.qualifiers import precision_of
+from shaderlang.glsl.write.statements import Statements
 from shaderlang.glsl.write.values import Values
 
 
 def function_lines(values: Values, function: Function, condition: Condition) -> tuple[list[str], list[str]]:
     """Its attributes, and the rest."""
     context = values.context
-    is_main = function in context.entry.mains
-    written = (
-        [*context.entry.start, *_paragraph(function, context.entry.start), *(function.body or ())]
-        if is_main
-        else function.body or ()
-    )
-    body = lower_body(function, written, context.project.effects) if function.body is not None else []
+    interface = context.interface if function in context.entry.mains else None
+    body: tree.Body = function.body or ()
+    if interface and (start := context.entry.start):
+        body = [*start, tree.Comment(function.at, "\n"), *body]
+    if function.body is not None:
+        body = lower_body(function, body, context.project.effects)
     values.is_flat = function.key in context.flat
     _name_locals(values, function, body)
     statements = Statements(values, function, condition)
-    words = ["precise"] * function.is_precise
-    if is_main and context.interface:
-        interface = context.interface
-        listing = "".join(each if each.endswith("\n") else f"{each}, " for each in interface.parameters).removesuffix(
-            ", "
-        )
-        head = f"fn main({listing}){interface.result}"
+    words = ["precise"] if function.is_precise else []
+    if interface:
         words = list(dict.fromkeys([*interface.attributes, *words]))
-        body, opening, is_returned = interface.framed(body)
-        lines = (
-            opening
-            + statements.lines(body)
-            + (interface.leaving(is_last=True) if completes(body) and not is_returned else [])
-        )
+        head, lines = interface.head, _entry_lines(interface, statements, body, function.at)
     else:
         head, lines = _head(values, function), statements.lines(body)
     values.locals = {}
     if function.body is None:
         return [function.instruction], [Line.of(f"{head};", function.at)]
-    if function.is_one_line and not any("//" in each for each in lines):
+    if function.is_one_line and is_only_code(lines):
         return words, [Line.of(f"{head} {{ {' '.join(lines)} }}", function.at)]
     return words, [Line.of(head, function.at), "{", *lines, "}"]
 
 
-def _paragraph(function: Function, before: tree.Body) -> list[tree.Statement]:
-    return [tree.Comment(function.at, "\n")] if before else []
+def _entry_lines(interface: Interface, statements: Statements, body: tree.Body, at: Token) -> list[str]:
+    body, opening = interface.framed(body)
+    closing = interface.leaving(is_last=True) if completes(body) else []
+    return [*[Line.of(each, at) for each in opening], *statements.lines(body), *[Line.of(each, at) for each in closing]]
 
 
 def _head(values: Values, function: Function) -> str:
@@ -68,7 +62,7 @@ def _head(values: Values, function: Function) -> str:
             generics.append(f"{name[0].upper()}{name[1:]}Type")
             parameters.append(f"{name}: {generics[-1]}")
         else:
-            mode = f"{parameter.mode} " * bool(parameter.mode)
+            mode = parameter.mode and f"{parameter.mode} "
             parameters.append(
                 f"{attributes(precision_of(parameter))}{mode}{name}: {values.type(parameter.type, parameter)}"
             )

@@ -14,14 +14,15 @@ from shaderlang.glsl.ir.types import Array
 from shaderlang.glsl.preprocess.conditions import ALWAYS, NEVER, Condition
 from shaderlang.glsl.preprocess.lexer import Token
 from shaderlang.glsl.problems import Problem, unsupported
-from shaderlang.glsl.write.conditions import condition_text, failure_line
-from shaderlang.glsl.write.context import Line, attributes
+from shaderlang.glsl.write.conditions import cond_attribute, failure_line, guarded
+from shaderlang.glsl.write.lines import Line, add_comment, attributes
 from shaderlang.glsl.write.modes import Modes
 from shaderlang.glsl.write.names import field_name, fresh
 from shaderlang.glsl.write.patches import Patch
-from shaderlang.glsl.write.statements import add_comment
 from shaderlang.glsl.write.values import Values
 from shaderlang.glsl.write.varyings import Varying, builtin_varyings, declared_varying
+
+_INOUT = "inout "
 
 
 class Interface:
@@ -31,8 +32,9 @@ class Interface:
         self._entry = entry = context.entry
         self._modes = Modes(values)
         self._patch = Patch(entry) if entry.stage == "tesc" else None
-        self.parameters: list[str] = []
-        self.result = ""
+        #: Each with the comments above it, and the one after it.
+        self._parameters: list[tuple[str, str, str]] = []
+        self._result = ""
         #: The structs and the top-level variables that it needs.
         self.declarations: list[str] = []
         #: The names that it makes up, which no local may hide.
@@ -63,9 +65,9 @@ class Interface:
         self._inputs([each for each in varyings if not each.is_output])
         self._outputs([each for each in varyings if each.is_output])
         self._payloads()
-        writes_depth = any("builtin(frag_depth)" in each.attributes for each in varyings if not each.condition.is_never)
+        writes_depth = any(each.is_builtin("gl_FragDepth") for each in varyings if not each.condition.is_never)
         is_precise = "precise" in self._modes or any("precise" in each.variable.qualifiers for each in varyings)
-        self.attributes = self._modes.attributes(writes_depth) + ["precise"] * is_precise
+        self.attributes = self._modes.attributes(writes_depth) + (["precise"] if is_precise else [])
         if self._patch:
             self._patch.check()
 
@@ -82,6 +84,14 @@ class Interface:
         return varyings
 
     # What the printers ask
+
+    @property
+    def head(self) -> str:
+        listing = ""
+        for number, (before, text, after) in enumerate(self._parameters, 1):
+            listing += f"\n{before}\n{text}" if before else text
+            listing += f", {after}\n" if after else ", " if number < len(self._parameters) else ""
+        return f"fn main({listing}){self._result}"
 
     def spelling(self, variable: Variable) -> str | None:
         spelling = self._spellings.get(variable.key) if variable.builtin or variable.storage in OF_THE_STAGE else None
@@ -121,26 +131,19 @@ class Interface:
                 return self._entry.reach.get(function, NEVER)
         return ALWAYS
 
-    def framed(self, body: Sequence[tree.Statement]) -> tuple[list[tree.Statement], list[str], bool]:
-        """The entry point's body, the lines before it, and whether it ends by returning its one output's value."""
+    def framed(self, body: Sequence[tree.Statement]) -> tuple[list[tree.Statement], list[str]]:
+        """The entry point's body, and the lines before it. One that only ends by setting its output returns that."""
         statements = tree.without_comments(body)
         last = statements[-1] if statements else None
-        if (
-            self._only_output
-            and isinstance(last, tree.Evaluate)
-            and isinstance(last.value, tree.Assign)
-            and last.value.operator == "="
-        ):
-            uses = [
-                each
-                for each in tree.values_in(body)
-                if isinstance(each, tree.Reference) and each.variable is self._only_output
-            ]
+        if isinstance(last, tree.Evaluate) and isinstance(last.value, tree.Assign) and last.value.operator == "=":
+            references = [each for each in tree.values_in(body) if isinstance(each, tree.Reference)]
+            uses = [each for each in references if each.variable is self._only_output]
             has_return = any(isinstance(each, tree.Return) for each in tree.statements_in(body))
             if uses == [last.value.operands[0]] and not has_return:
                 result = tree.Return(last.at, last.value.operands[1])
-                return [result if each is last else each for each in body], self._paragraph(self._opening[:-1]), True
-        return list(body), self._paragraph(self._opening), False
+                # The last line of the opening declares the output.
+                return [result if each is last else each for each in body], self._paragraph(self._opening[:-1])
+        return list(body), self._paragraph(self._opening)
 
     def _paragraph(self, lines: list[str]) -> list[str]:
         return [*lines, ""] if len(lines) > 1 else list(lines)
@@ -169,15 +172,13 @@ class Interface:
         return name
 
     def _attributes(self, varying: Varying) -> str:
-        return attributes([self._cond(varying.condition), *varying.attributes])
+        return attributes([cond_attribute(self._context, varying.condition), *varying.attributes])
 
-    def _cond(self, condition: Condition) -> str:
-        return "" if condition.is_always else f"cond({condition_text(self._context, condition)})"
+    def _conditional(self, condition: Condition, declaration: str) -> str:
+        return attributes([cond_attribute(self._context, condition)]) + declaration
 
-    def _guarded(self, condition: Condition, statement: str) -> str:
-        return (
-            statement if condition.is_always else f"const if ({condition_text(self._context, condition)}) {statement}"
-        )
+    def _add_parameter(self, text: str, before: str = "", after: str = "") -> None:
+        self._parameters.append((before.strip("\n"), text, after))
 
     def _struct(self, name: str, varyings: Sequence[Varying], holder: str) -> str:
         """Declare a struct of them. `holder` is how a variable of it is spelled."""
@@ -203,42 +204,38 @@ class Interface:
         for each in inputs:
             if each not in arrayed and each not in copied:
                 self._spellings[each.variable.key] = name = self._own_name(each.variable)
-                before, after = each.before.strip("\n"), f" {each.after}" * bool(each.after)
-                self.parameters.append(
-                    f"\n{before}\n" * bool(before)
-                    + f"{self._attributes(each)}{name}: {each.type}"
-                    + f",{after}\n" * bool(after)
-                )
+                self._add_parameter(f"{self._attributes(each)}{name}: {each.type}", each.before, each.after)
         if given := [each for each in copied if not each.condition.is_never]:
             name = self._word("input")
-            self.parameters.append(f"{name}: {self._struct('Input', given, name)}")
-        self.declarations += [""] * bool(copied)
+            self._add_parameter(f"{name}: {self._struct('Input', given, name)}")
+        self.declarations += [""] if copied else []
         for each in copied:
             variable = each.variable
             if variable.key in self._of_headers:
                 name = self._context.builtin(variable, each.type)
             else:
                 name = self._own_name(variable)
-                self.declarations.append(
-                    f"{attributes([self._cond(each.condition) if variable.module else ''])}let {name}: {each.type};"
+                where = each.condition if variable.module else ALWAYS
+                self.declarations.append(self._conditional(where, f"let {name}: {each.type};"))
+            if each in given:
+                self._opening.append(
+                    guarded(self._context, each.condition, f"{name} = {self._spellings[variable.key]};")
                 )
-            self._opening += (
-                [self._guarded(each.condition, f"{name} = {self._spellings[variable.key]};")] if each in given else []
-            )
             if not any(other.variable.key == variable.key for other in copied[copied.index(each) + 1 :]):
                 self._spellings[variable.key] = name
 
     def _parameter(self, name: str, type: str, is_shared: bool, start: str = "", condition: Condition = ALWAYS) -> None:
         given = self._word(f"given{name[0].upper()}{name[1:]}") if is_shared else name
-        self.parameters.append(f"{attributes([self._cond(condition)])}{start}{given}: {type}")
+        self._add_parameter(self._conditional(condition, f"{start}{given}: {type}"))
         if is_shared:
-            self.declarations += ["", f"{attributes([self._cond(condition)])}let {name}: {type};"]
-            self._opening.append(self._guarded(condition, f"{name} = {given};"))
-            self._closing += [self._guarded(condition, f"{given} = {name};")] * (start == "inout ")
+            self.declarations += ["", self._conditional(condition, f"let {name}: {type};")]
+            self._opening.append(guarded(self._context, condition, f"{name} = {given};"))
+            if start == _INOUT:
+                self._closing.append(guarded(self._context, condition, f"{given} = {name};"))
 
     def _outputs(self, outputs: Sequence[Varying]) -> None:
         stage = self._entry.stage
-        outputs = sorted(outputs, key=lambda each: "builtin(position)" not in each.attributes)
+        outputs = sorted(outputs, key=lambda each: not each.is_builtin("gl_Position"))
         if stage == "mesh":
             return self._mesh(outputs)
         if not outputs and stage != "geom":
@@ -253,13 +250,16 @@ class Interface:
             name, type = self._own_name(only.variable), only.type
             self._spellings[only.variable.key] = name
             self._only_output = None if is_shared else only.variable
-            self.result = f" -> {attributes(only.attributes)}{type}".replace("[builtin(position)] ", "")
-            add_comment(self.declarations, "\n" * bool(only.before.strip() or only.after) + only.before.lstrip("\n"))
+            # A bare result is the position already.
+            is_implied = only.is_builtin("gl_Position") and len(only.attributes) == 1
+            self._result = f" -> {type}" if is_implied else f" -> {attributes(only.attributes)}{type}"
+            self.declarations += [""] if only.before.strip() or only.after else []
+            add_comment(self.declarations, only.before.lstrip("\n"))
             add_comment(self.declarations, only.after)
         else:
             name = self._word("output")
             type = self._struct("Output", outputs, name)
-            self.result = "" if stage == "geom" else f" -> {type}"
+            self._result = "" if stage == "geom" else f" -> {type}"
         if is_shared:
             self.declarations += ["", f"let {name}: {type};"]
         else:
@@ -274,7 +274,7 @@ class Interface:
     def _handle(self, word: str, name: str, type: str) -> None:
         self._named[word] = name if name in self.words else self._word(name)
         self._handles[word] = self._named[word], type
-        self.parameters.append(f"{self._named[word]}: {type}")
+        self._add_parameter(f"{self._named[word]}: {type}")
 
     def _mesh(self, outputs: Sequence[Varying]) -> None:
         name = self._word("mesh")
@@ -297,8 +297,8 @@ class Interface:
                 self._handles[variable.key] = name, f"task_payload[{type}]"
                 self._parameter(name, f"task_payload[{type}]", False, "", where)
             elif variable.storage is Storage.INCOMING_PAYLOAD:
-                self._parameter(name, type, is_shared, "inout ", where)
+                self._parameter(name, type, is_shared, _INOUT, where)
             elif self._entry.stage in ("rchit", "rahit"):
                 self._parameter(name, type, is_shared, "[hit_attribute] ", where)
             else:
-                self.declarations += ["", f"{attributes([self._cond(where)])}let {name}: {type};"]
+                self.declarations += ["", self._conditional(where, f"let {name}: {type};")]

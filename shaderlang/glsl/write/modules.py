@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, takewhile
-from operator import not_
 
 import attrs
 
@@ -15,13 +13,13 @@ from shaderlang.glsl.preprocess.macros import Macro
 from shaderlang.glsl.preprocess.stream import Failure
 from shaderlang.glsl.problems import Problem
 from shaderlang.glsl.program.facts import macro_key
-from shaderlang.glsl.write.conditions import condition_text, failure_line, option_declaration, value_text
-from shaderlang.glsl.write.context import Context, Line, Written, attributes
+from shaderlang.glsl.write.conditions import cond_attribute, failure_line, guarded, option_declaration, value_text
+from shaderlang.glsl.write.context import Context, Written
 from shaderlang.glsl.write.declarations import Spelled, external_lines, has_data, struct_lines, variable_lines
 from shaderlang.glsl.write.functions import function_lines
 from shaderlang.glsl.write.interface import Interface
+from shaderlang.glsl.write.lines import Line, add_comment, attributes
 from shaderlang.glsl.write.names import global_name
-from shaderlang.glsl.write.statements import add_comment
 from shaderlang.glsl.write.values import Values
 
 
@@ -46,6 +44,7 @@ class _Writer:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._values = Values(context)
+        self._export = "export" if context.is_header else ""
 
     def write(self) -> Written:
         context = self._context
@@ -58,14 +57,12 @@ class _Writer:
         if start < len(pieces) and (first := pieces[start].declaration).before.endswith("\n\n"):
             add_comment(opening, first.before)
             pieces[start].declaration = attrs.evolve(first, before="")
-        rest = self._joined(pieces[start:])
-        imports = [line for module, names in sorted(context.imports.items()) for line in _import_lines(module, names)]
-        count = len(
-            list(takewhile(lambda line: isinstance(line, Line) and "import * from" in line, dropwhile(not_, rest)))
-        )
-        count += len(list(takewhile(not_, rest))) if count else 0
-        paragraphs = [opening, self._header(), imports + rest[:count], *self._needed(), rest[count:]]
-        if not any(paragraphs[1:-1]):
+        end = start + _count_includes(pieces[start:])
+        includes, rest = self._joined(pieces[start:end]), self._joined(pieces[end:])
+        header, imports, needed = self._header(), list(_import_lines(context)), self._needed()
+        if header or imports or includes or any(needed):
+            paragraphs = [opening, header, imports + includes, *needed, rest]
+        else:
             paragraphs = [opening + rest]
         if unused := context.project.unused_macros(context.module.path):
             paragraphs.append([f"// Left out, since nothing uses it: the macro `{name}`." for name in unused])
@@ -84,7 +81,7 @@ class _Writer:
         given = [each for each in context.module.settings.values() if each.home != context.module.path]
         return [
             [self._setting(macro) for macro in given if context.sets(macro.name)],
-            [attributes(["export"] * context.is_header + words) + text for words, text in options],
+            [attributes([self._export, *words]) + text for words, text in options],
             [f"[{words}] {text}" for text, words in context.instructions.items()],
         ]
 
@@ -123,7 +120,7 @@ class _Writer:
                 "if_used" in subject.qualifiers and subject.key not in named
             ):
                 return []
-            case Variable() | Macro() if context.sets(subject.name) and context.gives(subject.name):
+            case Variable() | Macro() if self._is_setting(subject):
                 return [([], [self._setting(context.module.settings[subject.name])])]
             case Variable():
                 return [variable_lines(values, subject)]
@@ -148,7 +145,8 @@ class _Writer:
         context = self._context
         lines: list[str] = []
         externals: list[list[str]] = []
-        is_framed = False
+        # What the entry point needs stands before the first function.
+        of_interface = context.interface.declarations if context.interface else []
         for piece in pieces:
             declaration, subject = piece.declaration, piece.declaration.subject
             if piece.is_external:
@@ -162,21 +160,18 @@ class _Writer:
                 continue
             lines += self._external_block(externals)
             externals = []
-            is_user = isinstance(subject, Function) and context.interface is not None and not is_framed
-            if is_user and context.interface:
-                lines, is_framed = (
-                    [*lines, *context.interface.declarations, *[""] * bool(context.interface.declarations)],
-                    True,
-                )
+            if isinstance(subject, Function) and of_interface:
+                lines += [*of_interface, ""]
+                of_interface = []
             add_comment(lines, declaration.before)
             lines += self._attributed(piece) if piece.lines else []
             add_comment(lines, declaration.after, is_trailing=bool(piece.lines))
         return lines + self._external_block(externals)
 
     def _external_block(self, externals: Sequence[Sequence[str]]) -> list[str]:
-        head = attributes(["export"] * self._context.is_header) + "external"
+        head = attributes([self._export]) + "external"
         lines = [line for each in externals for line in each]
-        if len(lines) == 1 and isinstance(only := lines[0], Line) and "//" not in only:
+        if len(lines) == 1 and isinstance(only := lines[0], Line) and not only.has_comment:
             return ["", Line.of(f"{head} {{ {only} }}", only.origin), ""]
         return ["", head, "{", *lines, "}", ""] if lines else []
 
@@ -186,18 +181,34 @@ class _Writer:
         if isinstance(subject, Failure):
             return [Line.of(first, subject.problem.diagnostic.span)]
         assert subject
-        words = ["export"] * (context.is_header and not piece.is_external)
-        is_option = first.startswith("option ")
-        test = "" if piece.condition.is_always or is_option else condition_text(context, piece.condition)
+        export = "" if piece.is_external else self._export
         if isinstance(subject, Import):
-            return [Line.of(f"const if ({test}) " * bool(test) + attributes(words) + first, subject.at)]
-        head = attributes([*words, test and f"cond({test})", *piece.words])
-        is_above = isinstance(subject, (Function, Struct)) and (bool(test) or bool(piece.words)) and bool(rest)
-        return (
-            [Line.of(head.rstrip(), subject.at), first, *rest]
-            if is_above
-            else [Line.of(head + first, subject.at), *rest]
-        )
+            return [Line.of(guarded(context, piece.condition, attributes([export]) + first), subject.at)]
+        condition = "" if self._is_option(subject) else cond_attribute(context, piece.condition)
+        head = attributes([export, condition, *piece.words])
+        if isinstance(subject, (Function, Struct)) and (condition or piece.words) and rest:
+            return [Line.of(head.rstrip(), subject.at), first, *rest]
+        return [Line.of(head + first, subject.at), *rest]
+
+    def _is_setting(self, subject: Variable | Macro) -> bool:
+        return self._context.sets(subject.name) and self._context.gives(subject.name)
+
+    def _is_option(self, subject: object) -> bool:
+        """SL has an option in all variants, so it takes no `cond`."""
+        if isinstance(subject, Variable):
+            return subject.storage is Storage.SPECIALIZATION or self._is_setting(subject)
+        return isinstance(subject, Macro) and (subject.is_option or self._is_setting(subject))
+
+
+def _count_includes(pieces: Sequence[_Piece]) -> int:
+    """How many pieces the `#include`s at their start take, up to a comment or a blank line."""
+    count = 0
+    for index, piece in enumerate(pieces):
+        is_include = isinstance(piece.declaration.subject, Import)
+        if (piece.lines and not is_include) or (index and piece.declaration.before):
+            break
+        count = index + 1 if is_include else count
+    return count
 
 
 def _merged(pieces: Sequence[_Piece]) -> list[_Piece]:
@@ -221,8 +232,10 @@ def _merged(pieces: Sequence[_Piece]) -> list[_Piece]:
     return result
 
 
-def _import_lines(module: str, names: dict[str, str]) -> Iterator[str]:
-    if "" in names:
-        yield f"import {module}{f' as {names[str()]}' * (names[''] != module.rpartition('.')[2])};"
-    if listing := [name if name == alias else f"{name} as {alias}" for name, alias in sorted(names.items()) if name]:
-        yield f"import {', '.join(listing)} from {module};"
+def _import_lines(context: Context) -> Iterator[str]:
+    for module in sorted({*context.imports, *context.module_aliases}):
+        if alias := context.module_aliases.get(module):
+            yield f"import {module};" if alias == module.rpartition(".")[2] else f"import {module} as {alias};"
+        names = sorted(context.imports.get(module, {}).items())
+        if listing := [name if name == alias else f"{name} as {alias}" for name, alias in names]:
+            yield f"import {', '.join(listing)} from {module};"

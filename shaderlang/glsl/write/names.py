@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable
-from itertools import count
+from itertools import chain, count
 
 from shaderlang.check.predeclared import PREDECLARED
 from shaderlang.glsl.check.intrinsics import handler_of
@@ -23,11 +23,9 @@ _NOT_FOR_LOCALS = _NOT_FOR_GLOBALS - {*IMAGE_FORMATS, "stream"}
 
 
 def fresh(name: str, *taken: Container[str]) -> str:
-    for number in count(1):
-        candidate = name if number == 1 else f"{name}{'_' * name[-1].isdigit()}{number}"
-        if not any(candidate in each for each in taken):
-            return candidate
-    raise AssertionError
+    stem = f"{name}_" if name[-1].isdigit() else name
+    candidates = chain([name], (f"{stem}{number}" for number in count(2)))
+    return next(each for each in candidates if not any(each in names for names in taken))
 
 
 def field_name(name: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shaderlang.glsl.ir import tree
-from shaderlang.glsl.ir.symbols import Function, Storage, Variable
+from shaderlang.glsl.ir.symbols import Function, Storage
 from shaderlang.glsl.ir.tree import Body, Statement
 from shaderlang.glsl.ir.types import UINT
 from shaderlang.glsl.lower.flow import declarations_of
@@ -13,22 +13,11 @@ from shaderlang.glsl.lower.sides import is_bare
 from shaderlang.glsl.preprocess.conditions import Condition
 from shaderlang.glsl.problems import Problem
 from shaderlang.glsl.write.conditions import condition_text
-from shaderlang.glsl.write.context import Line, assertion, attributes
+from shaderlang.glsl.write.lines import Line, add_comment, assertion, attributes, is_only_code
+from shaderlang.glsl.write.qualifiers import variable_attributes
 from shaderlang.glsl.write.values import Values
 
-_COMPOUND = (tree.If, tree.Conditional, tree.Loop, tree.Range, tree.Switch, tree.Block)
-
-
-def add_comment(lines: list[str], text: str, is_trailing: bool = False) -> None:
-    if is_trailing and text and lines and lines[-1] and "//" not in lines[-1]:
-        last = lines[-1]
-        lines[-1] = Line.of(f"{last} {text}", last.origin) if isinstance(last, Line) else f"{last} {text}"
-    elif text:
-        lines += text.removesuffix("\n").split("\n")
-
-
-def precision_of(variable: Variable) -> list[str]:
-    return ["mediump"] * ("mediump" in variable.qualifiers or "lowp" in variable.qualifiers)
+_NESTING = (tree.If, tree.Loop, tree.Range, tree.Switch, tree.Block)
 
 
 class Statements:
@@ -37,6 +26,8 @@ class Statements:
         self._context = values.context
         self._function = function
         self._condition = condition
+        #: The conditionals that have been written as a `const if`, which can follow an `else` without braces.
+        self._chains: set[Statement] = set()
         self._interface = self._context.interface if function in self._context.entry.mains else None
 
     def lines(self, body: Body) -> list[str]:
@@ -99,12 +90,9 @@ class Statements:
             case tree.Return():
                 return self._interface.leaving() if self._interface else ["return;"]
             case tree.Jump():
-                interface = self._context.interface
-                is_of_ray = statement.word.endswith("()") and interface
-                return [
-                    *(interface.before_ray_ends(self._function, statement.at) if interface and is_of_ray else []),
-                    f"{statement.word};",
-                ]
+                interface = self._context.interface if statement.ends_ray else None
+                closing = interface.before_ray_ends(self._function, statement.at) if interface else []
+                return [*closing, f"{statement.word};"]
             case tree.Conditional():
                 return self._conditional(statement)
             case tree.Failure():
@@ -113,14 +101,12 @@ class Statements:
 
     def _evaluation(self, value: tree.Value) -> list[str]:
         values = self._values
+        if isinstance(value, tree.Intrinsic) and tree.Trait.WAITS in value.traits:
+            if self._context.entry.stage == "tesc" and not self._context.is_header:
+                # No invocation of a control stage reads another's outputs, so none has anything to wait for.
+                return []
         if not isinstance(value, tree.Assign):
-            text = values.text(value)
-            # No invocation of a control stage reads another's outputs, so none has anything to wait for.
-            return (
-                []
-                if text == "workgroup_barrier()" and self._context.entry.stage == "tesc" and not self._context.is_header
-                else [f"{text};"]
-            )
+            return [f"{values.text(value)};"]
         place, operand = value.operands
         if values.is_atomic(place):
             stored = (
@@ -134,19 +120,14 @@ class Statements:
 
     def _declaration(self, statement: tree.Declare) -> str:
         variable, values = statement.variable, self._values
-        words = ["precise"] * ("precise" in variable.qualifiers) + precision_of(variable)
+        name, words = values.locals[variable], variable_attributes(variable)
         is_fixed = "const" in variable.qualifiers and statement.value is not None and not variable.is_reassigned
-        is_constant = variable.storage is Storage.CONSTANT or (
-            is_fixed and not words and not variable.hides and not variable.is_hidden
-        )
-        head = (
-            f"const {values.locals[variable]}" if is_constant else f"{attributes(words)}let {values.locals[variable]}"
-        )
-        return (
-            f"{head} = {values.text(statement.value, False)};"
-            if statement.value
-            else f"{head}: {values.type(variable.type)};"
-        )
+        is_plain = not (words or variable.hides or variable.is_hidden)
+        is_constant = variable.storage is Storage.CONSTANT or (is_fixed and is_plain)
+        head = f"const {name}" if is_constant else f"{attributes(words)}let {name}"
+        if statement.value:
+            return f"{head} = {values.text(statement.value, is_placed=False)};"
+        return f"{head}: {values.type(variable.type)};"
 
     def _range(self, loop: tree.Range) -> str:
         values = self._values
@@ -157,23 +138,12 @@ class Statements:
         return f"{values.locals[loop.variable]} in {first.text} -> {end.text}{step}"
 
     def _body(self, block: tree.Block, is_followed: bool = False) -> list[str]:
-        lines, statements = self._inner(block.body), tree.without_comments(block.body)
-        is_simple = (
-            len(statements) == 1
-            and sum(isinstance(each, Line) for each in lines) == 1
-            and not isinstance(statements[0], tree.Declare)
-        )
-        is_nested = (
-            len(statements) == 1
-            and isinstance(statements[0], _COMPOUND)
-            and not isinstance(statements[0], tree.Conditional)
-            and not is_followed
-        )
-        is_bare_body = (
-            not block.has_braces
-            and (is_simple or is_nested)
-            and not any(each.lstrip().startswith("[") for each in lines[:1])
-        )
+        """`is_followed` by an `else`, which an `if` within it would take."""
+        lines, only = self._inner(block.body), _only(block.body)
+        if block.has_braces or only is None or isinstance(only, tree.Declare) or _hint_of(only):
+            is_bare_body = False
+        else:
+            is_bare_body = _is_one_line(lines) or (isinstance(only, _NESTING) and not is_followed)
         return lines if is_bare_body else ["{", *lines, "}"]
 
     def _if(self, statement: tree.If) -> list[str]:
@@ -191,7 +161,7 @@ class Statements:
         head, body = "default:" if None in case.labels else f"case {labels}:", self._inner(case.body)
         if None in case.labels and labels:
             lines.append(f"// Also for {labels}.")
-        if len(body) < 2 and not any("//" in each for each in body):
+        if len(body) < 2 and is_only_code(body):
             return [*lines, Line.of(f"{head} {{ {''.join(body)} }}", case.at)]
         return [*lines, head, "{", *body, "}"]
 
@@ -213,18 +183,23 @@ class Statements:
             return comments + sides[0][1]
         lines = [f"const if ({condition_text(self._context, condition)})"]
         for index, (body, inner) in enumerate(sides):
-            statements = tree.without_comments(body)
-            is_one = len(statements) == 1 and sum(isinstance(each, Line) for each in inner) == 1
-            is_chain = (
-                len(statements) == 1
-                and isinstance(statements[0], tree.Conditional)
-                and index == 1
-                and _is_one_chain(inner)
-            )
+            only = _only(body)
+            is_chain = index == 1 and only is body[0] and only in self._chains
             needs_scope = any(each.variable.outlives_side for each in declarations_of(body)) and is_bare(body)
-            lines += ["else"] * index + (inner if is_one or is_chain or needs_scope else ["{", *inner, "}"])
+            lines += ["else"] if index else []
+            lines += inner if (only and _is_one_line(inner)) or is_chain or needs_scope else ["{", *inner, "}"]
+        self._chains.add(statement)
         return lines + comments
 
 
-def _is_one_chain(lines: Sequence[str]) -> bool:
-    return bool(lines) and lines[0].startswith("const if")
+def _only(body: Body) -> Statement | None:
+    statements = tree.without_comments(body)
+    return statements[0] if len(statements) == 1 else None
+
+
+def _hint_of(statement: Statement) -> str:
+    return statement.hint if isinstance(statement, (tree.Loop, tree.Range)) else ""
+
+
+def _is_one_line(lines: Sequence[str]) -> bool:
+    return sum(isinstance(each, Line) for each in lines) == 1

@@ -1,12 +1,7 @@
-"""Spells types and values.
-
-A value is *placed* if its place gives a literal exactly the value's type. Elsewhere a literal must show its type:
-`x * 2`, but `let x = 2.0;`.
-"""
+"""Spells types and values. `literals.py` says what it is for a value to be *placed*."""
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -33,11 +28,11 @@ from shaderlang.glsl.problems import unsupported
 from shaderlang.glsl.program.facts import holder_of
 from shaderlang.glsl.write.code import CHOICE, POSTFIX, PRECEDENCE, PREFIX, Code
 from shaderlang.glsl.write.context import Context
+from shaderlang.glsl.write.literals import is_flexible, is_literal, literal_code, may_adapt
 from shaderlang.glsl.write.names import field_name
-from shaderlang.ir.types import IMAGE_FORMATS
+from shaderlang.glsl.write.qualifiers import access_of, image_type, is_coherent
 
 _PLACEHOLDER = re.compile(r"(out )?\{(\w+)\}(\.?)")
-_LARGEST = {"f16": 65504.0, "f32": 3.4028235677973362e38, "f64": math.inf}
 #: SPIR-V's atomic for each method: on unsigned integers, on signed ones, and on floats.
 _ATOMIC_OPCODES = {
     "Add": ("IAdd", "IAdd", "FAddEXT"),
@@ -45,34 +40,6 @@ _ATOMIC_OPCODES = {
     "Min": ("UMin", "SMin", "FMinEXT"),
     "Max": ("UMax", "SMax", "FMaxEXT"),
 }
-
-
-def access_of(holder: Variable | Struct) -> str:
-    """`readonly`, `writeonly` or nothing. SL says it of a whole buffer."""
-    struct = holder.type if isinstance(holder, Variable) else holder
-    while isinstance(struct, Array):
-        struct = struct.element
-    fields = struct.fields if isinstance(struct, Struct) else []
-    for word in ("readonly", "writeonly"):
-        if word in (holder.qualifiers or ()) or (fields and all(word in each.qualifiers for each in fields)):
-            return word
-    return ""
-
-
-def is_coherent(struct: Type) -> bool:
-    return isinstance(struct, Struct) and (
-        "coherent" in (struct.qualifiers or ()) or any("coherent" in each.qualifiers for each in struct.fields)
-    )
-
-
-def is_bare_literal(value: Value) -> bool:
-    """Whether a constant that is declared with it stands for a literal in SL."""
-    inner = (
-        value.operands[0]
-        if isinstance(value, tree.Operator) and len(value.operands) == 1 and value.operator == "-"
-        else value
-    )
-    return isinstance(inner, tree.Literal) and inner.type in (INT, FLOAT) and 0 <= inner.value < 2**31
 
 
 class Values:
@@ -95,11 +62,13 @@ class Values:
         if isinstance(type, Struct):
             return view.format(self.context.symbol(type))
         if isinstance(type, Pointer):
-            words = ["readonly"] * (access_of(type.target) == "readonly") + ["coherent"] * is_coherent(type.target)
-            return f"ptr[{', '.join([self.context.symbol(type.target), *words])}]"
+            words = [self.context.symbol(type.target)]
+            words += ["readonly"] if access_of(type.target) == "readonly" else []
+            words += ["coherent"] if is_coherent(type.target) else []
+            return f"ptr[{', '.join(words)}]"
         compares = holder is not None and holder.key in facts.comparing
         if isinstance(type, Image):
-            return _image_type(type, holder, compares)
+            return image_type(type, holder, compares)
         if type == SAMPLER and compares:
             return str(COMPARISON)
         return f"atomic[{type}]" if facts.is_atomic(holder) else str(type)
@@ -118,9 +87,9 @@ class Values:
     def code(self, value: Value, is_placed: bool = False) -> Code:
         match value:
             case tree.Literal():
-                return _literal(value, is_placed)
+                return literal_code(value, is_placed)
             case tree.Reference() | tree.Member() | tree.Index():
-                return Code(self.place(value) + ".Load()" * self.is_atomic(value))
+                return Code(f"{self.place(value)}.Load()" if self.is_atomic(value) else self.place(value))
             case tree.Swizzle():
                 return Code(self.place(value))
             case tree.Operator():
@@ -136,7 +105,7 @@ class Values:
                 return Code(self._construction(value))
             case tree.ConstructStruct():
                 is_by_name = any(not field.condition.is_always for field in value.fields[0].struct.fields)
-                names = [f"{field_name(field.name)}: " * is_by_name for field in value.fields]
+                names = [f"{field_name(field.name)}: " if is_by_name else "" for field in value.fields]
                 arguments = [name + self.text(each) for name, each in zip(names, value.operands)]
                 return Code(f"{self.type(value.type)}({', '.join(arguments)})")
             case tree.Call():
@@ -162,6 +131,7 @@ class Values:
             return self._variable(value.variable)
         if not isinstance(value, (tree.Member, tree.Swizzle, tree.Index)):
             code = self.code(value)
+            # `2.0.x` would not be read as a member.
             return f"({code.text})" if code.text[0].isdigit() else code.within(POSTFIX)
         base = value.operands[0]
         if isinstance(value, tree.Index):
@@ -194,11 +164,11 @@ class Values:
 
     def siblings(self, values: Sequence[Value], is_placed: bool = False) -> list[Code]:
         """Values that SL gives one scalar: a typed one among them places the others."""
-        codes: list[Code | None] = [None if _may_adapt(each) else self.code(each) for each in values]
+        codes: list[Code | None] = [None if may_adapt(each) else self.code(each) for each in values]
         typed = {
             each.type.scalar
             for each, code in zip(values, codes)
-            if code and not code.is_untyped and isinstance(each.type, Numeric) and not _is_flexible(each)
+            if code and not code.is_untyped and isinstance(each.type, Numeric) and not is_flexible(each)
         }
         return [
             code
@@ -239,7 +209,7 @@ class Values:
                 is_placed
                 and fits
                 and operand.type is INT
-                and (_is_flexible(operand) or (code.is_untyped and not _has_operator(operand, "/")))
+                and (is_flexible(operand) or (code.is_untyped and not _has_operator(operand, "/")))
             ):
                 return code
             if (
@@ -254,14 +224,9 @@ class Values:
     def _construction(self, value: tree.Construct) -> str:
         type = value.type
         if isinstance(type, Array):
-            is_evident = (
-                not isinstance(type.element, Numeric) or type.element.components > 1 or type.element in (INT, BOOL)
-            )
-            is_evident = is_evident or (
-                type.element is FLOAT and any("." in getattr(each, "text", "") for each in value.operands)
-            )
+            is_evident = _tell_their_type(value.operands, type.element)
             name = "array" if is_evident else f"array[{self.type(type.element)}]"
-            elements = [self.text(each, is_placed=_is_literal(each) or not is_evident) for each in value.operands]
+            elements = [self.text(each, is_placed=is_literal(each) or not is_evident) for each in value.operands]
             return f"{name}({', '.join(elements)})"
         arguments = []
         for operand in value.operands:
@@ -319,7 +284,7 @@ class Values:
         context = self.context
         name = context.instruction_name(attributes, str(result))
         parameters = [
-            f"{'inout ' * (index in writes)}{chr(ord('a') + index)}: {self.type(each.type)}"
+            f"{'inout ' if index in writes else ''}{chr(ord('a') + index)}: {self.type(each.type)}"
             for index, each in enumerate(operands)
         ]
         arrow = "" if result == VOID else f" -> {self.type(result)}"
@@ -333,17 +298,16 @@ class Values:
         # A component of a vector, or part of what is copied whole, cannot be of an `atomic` type.
         type, root = build.shape_of(place), tree.variable_of(place)
         opcode = _ATOMIC_OPCODES.get(value.method, [value.method] * 3)["uif".index(type.scalar[0])]
-        scope = (
-            tree.WORKGROUP_SCOPE
-            if root and root.storage in (Storage.SHARED, Storage.TASK_PAYLOAD)
-            else tree.DEVICE_SCOPE
-        )
-        order = [build.number(each, UINT) for each in [scope, 0, *[0] * (len(operands) == 2)]]
-        needs = (
-            f', capability("AtomicFloat{type.bits}{"Add" if value.method == "Add" else "MinMax"}EXT")'
-            * opcode.endswith("EXT")
-        )
-        needs += ', capability("Int64Atomics")' * (type.is_integer and type.bits == 64)
+        is_shared = root is not None and root.storage in (Storage.SHARED, Storage.TASK_PAYLOAD)
+        relaxed = [0, 0] if value.method == "CompareExchange" else [0]
+        order = [
+            build.number(each, UINT) for each in (tree.WORKGROUP_SCOPE if is_shared else tree.DEVICE_SCOPE, *relaxed)
+        ]
+        needs = ""
+        if type.is_float and value.method in _ATOMIC_OPCODES:
+            needs = f', capability("AtomicFloat{type.bits}{"Add" if value.method == "Add" else "MinMax"}EXT")'
+        elif type.is_integer and type.bits == 64:
+            needs = ', capability("Int64Atomics")'
         everything = [place, *order, *reversed(operands)]
         name = self._instruction(f'spirv("OpAtomic{opcode}"){needs}', everything, [0], value.type)
         return Code(
@@ -355,56 +319,8 @@ def _has_operator(value: Value, operator: str) -> bool:
     return any(isinstance(part, tree.Operator) and part.operator == operator for part in tree.parts_of(value))
 
 
-def _is_literal(value: Value) -> bool:
-    while isinstance(value, tree.Operator) and len(value.operands) == 1:
-        value = value.operands[0]
-    return isinstance(value, tree.Literal) and isinstance(value.type, Numeric)
-
-
-def _may_adapt(value: Value) -> bool:
-    """Whether its spelling depends on its being placed."""
-    return _is_literal(value) or (
-        isinstance(value, tree.Convert) and value.operands[0].type is INT and integer_of(value.operands[0]) is not None
-    )
-
-
-def _is_flexible(value: Value) -> bool:
-    """Whether it is made of constants that SL reads as their literals where another type is wanted."""
-    if isinstance(value, tree.Operator) and value.operator in "+-*" and integer_of(value) == exact_integer_of(value):
-        named = [each for each in value.operands if not is_bare_literal(each)]
-        return bool(named) and all(map(_is_flexible, named))
-    if not isinstance(value, tree.Reference) or value.is_ambiguous or value.variable.storage is not Storage.CONSTANT:
-        return False
-    variable = value.variable
-    is_set = variable.module is not None and variable.name in variable.module.settings
-    return variable.value is not None and is_bare_literal(variable.value) and not is_set
-
-
-def _literal(literal: tree.Literal, is_placed: bool) -> Code:
-    type, text = literal.type, literal.text
-    if not isinstance(type, Numeric) or type is BOOL:
-        return Code(text)
-    if type.is_float and abs(literal.value) >= _LARGEST[type.scalar] * (1.0003 if type.bits == 16 else 1):
-        return Code(f"{type}.Infinity")
-    if literal.value < 0:
-        return Code(f"{type}({text}u)" if type is INT else f"{type}(u{type.bits}({text}))")
-    if is_placed or type is INT:
-        return Code(text, POSTFIX, True)
+def _tell_their_type(elements: Sequence[Value], type: Type) -> bool:
+    """Whether SL infers an array's element type from them, even if all are literals."""
     if type is FLOAT:
-        return Code(text if "." in text or "e" in text else f"{text}.0", POSTFIX, True)
-    return Code(f"{text}u" if type is UINT else f"{type}({text})")
-
-
-def _image_type(image: Image, holder: Variable | Field | None, compares: bool) -> str:
-    if image.dimension == "attachment":
-        name = "input_attachment" + "_ms" * image.is_multisampled
-    elif image.dimension == "buffer":
-        name = "storage_" * (image.kind == "texture") + "texel_buffer"
-    else:
-        name = image.kind + image.dimension + "_ms" * image.is_multisampled + "_array" * image.is_arrayed
-    if image.is_shadow or compares:
-        return f"depth_{name}"
-    words = [image.scalar]
-    if image.kind == "texture" and isinstance(holder, Variable):
-        words += [access_of(holder) or "readwrite", *[each for each in IMAGE_FORMATS if each in holder.qualifiers]]
-    return name if words == ["f32"] else f"{name}[{', '.join(words)}]"
+        return any(isinstance(each, tree.Literal) and "." in each.text for each in elements)
+    return not isinstance(type, Numeric) or type.components > 1 or type in (INT, BOOL)

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 import attrs
 
 from shaderlang.glsl.ir import build, tree
+from shaderlang.glsl.ir.builtin_variables import BUILTINS
 from shaderlang.glsl.ir.constants import integer_of
-from shaderlang.glsl.ir.symbols import Declaration, Field, Qualifiers, Storage, Variable
+from shaderlang.glsl.ir.symbols import Declaration, Field, Qualifiers, Storage, Struct, Variable
 from shaderlang.glsl.ir.types import Array, Type
 from shaderlang.glsl.preprocess.conditions import Condition
 from shaderlang.glsl.problems import invalid
@@ -30,6 +31,9 @@ class Varying:
     before: str = ""
     after: str = ""
 
+    def is_builtin(self, name: str) -> bool:
+        return self.variable.builtin is BUILTINS[name]
+
     @property
     def is_per_primitive(self) -> bool:
         return "perprimitiveEXT" in self.variable.qualifiers
@@ -41,7 +45,7 @@ def interpolation_of(qualifiers: Qualifiers, stage: str) -> list[str]:
     place = [word for word in ("centroid", "sample") if word in qualifiers]
     words = [f"interp({', '.join([kind or 'smooth', *place])})"] if kind or place else []
     words += [word for name, word in _MARKERS.items() if name in qualifiers]
-    return words + ["per_primitive"] * ("perprimitiveEXT" in qualifiers and stage == "frag")
+    return [*words, "per_primitive"] if "perprimitiveEXT" in qualifiers and stage == "frag" else words
 
 
 def location_of(values: Values, holder: Variable | Field) -> list[str]:
@@ -55,9 +59,11 @@ def location_of(values: Values, holder: Variable | Field) -> list[str]:
 def declared_varying(values: Values, declaration: Declaration, variable: Variable) -> Varying:
     context = values.context
     number = context.project.numbers.locations.get(variable)
-    words = (
-        [f"builtin({variable.builtin.word})"] if variable.builtin else [f"location({number})"] * (number is not None)
-    )
+    words = []
+    if variable.builtin:
+        words.append(f"builtin({variable.builtin.word})")
+    elif number is not None:
+        words.append(f"location({number})")
     words += location_of(values, variable)
     type = variable.type
     if isinstance(type, Array) and variable.is_arrayed:
@@ -65,7 +71,7 @@ def declared_varying(values: Values, declaration: Declaration, variable: Variabl
     elif isinstance(type, Array) and "pervertexEXT" in variable.qualifiers:
         type = Array(type.element, build.number(3), 3)
     qualifiers = variable.qualifiers
-    if getattr(type, "qualifiers", None):
+    if isinstance(type, Struct) and type.qualifiers:
         # The members of a block have these themselves.
         qualifiers = Qualifiers(qualifiers.words & {"pervertexEXT"})
     words += interpolation_of(qualifiers, context.entry.stage)
@@ -81,7 +87,9 @@ def builtin_varyings(values: Values, modes: Modes, named: dict[Variable, Conditi
         builtin = variable.builtin
         if builtin and variable.storage is Storage.BUILTIN:
             is_output = "out" in variable.qualifiers if variable.is_arrayed else stage in builtin.output_of
-            words = [f"builtin({builtin.word})"] + ["invariant"] * (is_output and f"invariant {builtin.word}" in modes)
+            words = [f"builtin({builtin.word})"]
+            if is_output and f"invariant {builtin.word}" in modes:
+                words.append("invariant")
             yield Varying(
                 variable, where, is_output, words, _builtin_type(values, modes, variable, builtin.type, is_output)
             )
