@@ -70,10 +70,10 @@ class Batch:
     traits: Trait
     #: A `Fragment`, or its text.
     source: Fragment | str
-    options: dict[str, str]
+    options: dict[str, str] = attrs.field(hash=False)
     input_kind: str
     #: What the host sets specialisation constants to, by name.
-    overrides: dict
+    overrides: dict = attrs.field(hash=False)
 
     @property
     def text(self):

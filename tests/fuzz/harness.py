@@ -23,6 +23,7 @@ from .batches import batch
 from .lockstep import Unspecified
 from .oracle import trial_of
 from .shrinker import shrink
+from .traits import REACH
 
 PATIENCE_SECONDS = 120
 WRONG_VALUES = "wrong values"
@@ -97,7 +98,7 @@ def _override(shader, overrides):
     return {}
 
 
-def attempt(batch, judge, seconds=PATIENCE_SECONDS):
+def attempt(batch, judge, seconds=PATIENCE_SECONDS, trial_of=trial_of):
     """The `Outcome` of a batch."""
     source = None
     try:
@@ -120,11 +121,14 @@ def _first(error):
     return first if isinstance(error, AssertionError | shaderlang.CompileError) else f"{type(error).__name__}: {first}"
 
 
+_shared_trial_of = functools.lru_cache(maxsize=len(REACH))(trial_of)
+
+
 def attempt_in_time(batch, judge, seconds):
-    """The same, but a hang ends this process."""
+    """As `attempt`, of a flattened batch, which is evaluated once for all judges. A hang ends this process."""
     signal.alarm(PATIENCE_SECONDS + seconds)
     try:
-        return attempt(batch, judge, seconds)
+        return attempt(batch, judge, seconds, _shared_trial_of)
     finally:
         signal.alarm(0)
 
@@ -143,8 +147,9 @@ def specified(seed, size, reach, judge, attempt=attempt):
 def _is_specified(batch):
     try:
         trial_of(batch)
-    except Unspecified:
-        return False
+    except Exception as error:
+        # Any other is a fault, which `attempt` will report.
+        return not isinstance(error, Unspecified)
     return True
 
 

@@ -202,8 +202,8 @@ def test_a_failure_shrinks_to_a_case_that_fails_only_with_the_fault(monkeypatch,
 
 def test_the_command_counts_what_it_ran(tmp_path, capsys):
     assert main(["-t", "spv", "--programs", "3", "--batch", "3", "-o", str(tmp_path)]) == 0
-    summary = "spv, to seed 0: 3 programs, 3 accepted, 3 run for values, 0 failed; 0 more dropped as unspecified\n"
-    assert capsys.readouterr().out == summary
+    counts = "3 programs, 3 accepted, 3 right, 0 wrong, 0 not run for values, 0 failed; 0 more dropped as unspecified"
+    assert capsys.readouterr().out == f"spv: {counts}\n"
 
 
 def test_the_command_groups_failures_by_their_error(tmp_path, capsys, monkeypatch):
@@ -211,11 +211,11 @@ def test_the_command_groups_failures_by_their_error(tmp_path, capsys, monkeypatc
         return harness.Outcome("failed", f"shader.hlsl({batch.seed},9): error X4000: 'v{batch.seed}' is unset", "text")
 
     monkeypatch.setattr(Worker, "attempt", refuse)
-    assert main(["-t", "fxc", "--programs", "2", "--seed", "5", "-o", str(tmp_path)]) == 1
+    assert main(["-t", "fxc", "--programs", "8", "--seed", "5", "-o", str(tmp_path)]) == 1
     assert capsys.readouterr().out.splitlines() == [
         "fxc seed 5: shader.hlsl(5,9): error X4000: 'v5' is unset",
         "fxc seed 6: shader.hlsl(6,9): error X4000: 'v6' is unset",
-        "fxc, to seed 6: 2 programs, 0 accepted, 0 run for values, 2 failed; 0 more dropped as unspecified",
+        "fxc: 8 programs, 0 accepted, 0 right, 0 wrong, 0 not run for values, 8 failed; 0 more dropped as unspecified",
         "     2 x error X4000: _ is unset (seeds 5 6)",
     ]
     assert (tmp_path / "fxc-6.sl").read_text() == "text"

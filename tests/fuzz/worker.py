@@ -5,10 +5,9 @@ import multiprocessing
 import os
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-from . import harness
+from tests.judges.installation import FRUGAL
 
-#: Each shader runs once, so LLVM's optimiser and more threads only cost time.
-FRUGAL_MESA = {"GALLIVM_PERF": "nopt", "LP_NUM_THREADS": "1"}
+from . import harness
 
 
 class Worker:
@@ -33,7 +32,7 @@ class Worker:
 
 
 def _prepare():
-    for name, value in FRUGAL_MESA.items():
+    for name, value in FRUGAL.items():
         os.environ.setdefault(name, value)
     # The compiler's memos grow with each program, and every full collection would walk them again.
     gc.freeze()

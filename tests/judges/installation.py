@@ -19,6 +19,9 @@ PACKAGES = [
     "vulkan-validation-layers>=1.4.328",
 ]
 
+#: Variables for a run of many small shaders, in which LLVM's optimiser and more threads only cost time.
+FRUGAL = {"GALLIVM_PERF": "nopt", "LP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "shaderlang", "vulkan")
 PREFIX = CACHE / f"tools-{hashlib.sha256(repr(PACKAGES).encode()).hexdigest()[:12]}"
 #: Written last. A conda environment holds its own path, so it cannot be made elsewhere and renamed.

@@ -21,7 +21,6 @@ import ctypes
 import functools
 import os
 import re
-import subprocess
 from collections.abc import Mapping
 from contextlib import ExitStack, contextmanager
 from unittest import mock
@@ -29,6 +28,7 @@ from unittest import mock
 import moderngl
 import numpy as np
 
+from tests.judges import glslang
 from tests.judges.texels import stored_levels
 from tests.judges.vulkan import Buffer, Frame, Image, Sampler, TexelBuffer
 
@@ -37,14 +37,13 @@ from .vulkan.images import SHAPES
 
 __all__ = ["Buffer", "Image", "Sampler", "dispatch", "draw", "validate"]
 
-# The name of each stage in glslang, and in moderngl.
+# The name of each graphics stage in moderngl.
 STAGES = {
-    "vert": ("vert", "vertex_shader"),
-    "tess_control": ("tesc", "tess_control_shader"),
-    "tess_eval": ("tese", "tess_evaluation_shader"),
-    "geom": ("geom", "geometry_shader"),
-    "frag": ("frag", "fragment_shader"),
-    "comp": ("comp", None),
+    "vert": "vertex_shader",
+    "tess_control": "tess_control_shader",
+    "tess_eval": "tess_evaluation_shader",
+    "geom": "geometry_shader",
+    "frag": "fragment_shader",
 }
 TOPOLOGIES = {
     "point_list": moderngl.POINTS,
@@ -107,9 +106,7 @@ FIRST_CLIP_DISTANCE = 0x3000
 def validate(source, stage):
     """Fail with glslang's message unless the source is valid in the version that it names."""
     assert source.startswith("#version "), "the first line must be `#version`, as OpenGL ES demands"
-    command = ["glslangValidator", "--stdin", "-S", STAGES[stage][0], "-l"]
-    result = subprocess.run(command, input=source, capture_output=True, encoding="utf-8")
-    assert result.returncode == 0, f"glslangValidator: {result.stdout}{result.stderr}"
+    glslang.validate(source, stage)
 
 
 def dispatch(source, resources, groups=(1, 1, 1), *, uniforms=None):
@@ -147,7 +144,7 @@ def draw(
     targets = {0: "rgba32f"} if targets is None else targets
     with _job() as job:
         context = job.context
-        program = job.own(context.program(**{STAGES[stage][1]: source for stage, source in stages.items()}))
+        program = job.own(context.program(**{STAGES[stage]: source for stage, source in stages.items()}))
         colors = [job.target(size, targets.get(at, "rgba32f")) for at in range(max(targets, default=0) + 1)]
         depths = depth and job.own(context.depth_texture(size))
         framebuffer = job.own(context.framebuffer(colors, depths))

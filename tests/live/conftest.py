@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.live import HEIGHT, WIDTH, serving
+from tests.support.long import long
 
 
 @pytest.fixture(scope="session")
@@ -20,4 +21,10 @@ def server(running, monkeypatch):
 
 @pytest.fixture(params=["webgpu", "webgl"])
 def api(request):
+    return request.param
+
+
+@pytest.fixture(params=["webgl", long("webgpu")])
+def either_api(request):
+    """For a test of the part of the page that both share."""
     return request.param

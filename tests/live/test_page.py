@@ -120,11 +120,11 @@ def differ(one, other):
     return np.mean(abs(one - other).max(2) > 12) > 0.15
 
 
-def test_a_save_shows_and_keeps_the_camera_and_the_values(server, api):
+def test_a_save_shows_and_keeps_the_camera_and_the_values(server, either_api):
     server.save("", "shader.sl")
     (server.folder / "Shades.sl").unlink(missing_ok=True)
     server.save(TINTED)
-    with server.page(api) as page:
+    with server.page(either_api) as page:
         page.says("#problems", "Shades")
         server.save(SHADES % "normal * 0.5 + 0.5", "Shades.sl")
         page.shows(first := page.still())
@@ -154,9 +154,9 @@ def test_a_save_shows_and_keeps_the_camera_and_the_values(server, api):
         assert differ(edited, page.shows_its_command(command)) and page.is_hidden("#problems")
 
 
-def test_each_value_and_option_has_a_control(server, api):
+def test_each_value_and_option_has_a_control(server, either_api):
     server.save(CONTROLLED)
-    with server.page(api) as page:
+    with server.page(either_api) as page:
         page.says("#controls", "Swaps <b>red</b> and blue.", "How <img src=x> much.", "from the clock")
         slider = named("look.gain slider")
         assert [page.get_attribute(slider, key) for key in ("min", "max", "step")] == ["0.5", "2.5", "0.5"]
@@ -193,9 +193,9 @@ def test_each_value_and_option_has_a_control(server, api):
         assert "--entry" not in page.command()
 
 
-def test_time_runs_pauses_and_scrubs(server, api):
+def test_time_runs_pauses_and_scrubs(server, either_api):
     server.save(CONTROLLED)
-    with server.page(api) as page:
+    with server.page(either_api) as page:
         assert page.input_value("#time") == "0.25"
         page.click(named("Play"))
         eventually(lambda: np.testing.assert_(page.picture()[0, 47, 2] > 100))
@@ -321,24 +321,22 @@ def test_every_role_has_the_still_previews_value_from_another_side(server, api):
         assert "--camera" not in page.command()
 
 
-def test_the_sample_starts_as_the_command_line_says(tmp_path, monkeypatch):
+def test_the_sample_starts_as_the_command_line_says(tmp_path, monkeypatch, either_api):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "shader.sl").write_text((SAMPLES / "material.sl").read_text())
     Image.new("RGB", (2, 2), "orange").save("paint.png")
     flags = ["--mesh", "cube", "--set", "baseColor=0.9", "-D", "ClearCoat=false", "--texture", "baseColorMap=paint.png"]
     flags += ["--camera", "100,-10,3", "--set", "inlayWidth=0"]
-    with serving(tmp_path, "--size", f"{WIDTH}x{HEIGHT}", *flags) as server:
-        for api, color in [("webgpu", "blue"), ("webgl", "green")]:
-            with server.page(api) as page:
-                page.shows(before := page.still(*flags))
-                Image.new("RGB", (2, 2), color).save("new.png")
-                Path("new.png").replace("paint.png")
-                assert differ(before, page.shows_its_command("material.baseColor=0.9,0.9,0.9,0.9", "--mesh cube"))
+    with serving(tmp_path, "--size", f"{WIDTH}x{HEIGHT}", *flags) as server, server.page(either_api) as page:
+        page.shows(before := page.still(*flags))
+        Image.new("RGB", (2, 2), "blue").save("new.png")
+        Path("new.png").replace("paint.png")
+        assert differ(before, page.shows_its_command("material.baseColor=0.9,0.9,0.9,0.9", "--mesh cube"))
 
 
-def test_tabs_show_each_targets_code_and_the_layouts(server, api):
+def test_tabs_show_each_targets_code_and_the_layouts(server, either_api):
     server.save(CONTROLLED)
-    with server.page(api) as page:
+    with server.page(either_api) as page:
         page.check(named("Swap"))
         page.focus("[role=tab]")
         for target in ["wgsl", "glsl", "glsl-es", "hlsl", "msl", "spv-asm"]:

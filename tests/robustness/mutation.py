@@ -1,6 +1,10 @@
-"""Feeds the compiler damaged shaders. For a long run: `python -m tests.robustness.mutation FIRST LAST`, of seeds."""
+"""Feeds the compiler damaged shaders. For a long run: `python -m tests.robustness.mutation FIRST LAST`, of seeds.
+
+A seed gives 50 inputs. No failure ends a run, and an interrupt still prints the counts.
+"""
 
 import functools
+import gc
 import random
 import re
 import signal
@@ -20,6 +24,7 @@ from tests.judges import spirv
 ROOT = Path(__file__).parents[2]
 SECONDS_AN_INPUT = 20
 STEPS = 50
+OUTCOMES = ("refused", "checked", "compiled")
 
 _PIECE = re.compile(r"\s*(?://[^\n]*\s*)*(?:\w[\w.]*(?<=\d)|\w+|->|[-+*/%&|^<>=!]+|\S)")
 _NUMBERS = "0 1 2 3 -1 0u 31 32 64 0.0 0.5 1e38 1e39 2147483647 2147483648 4294967295 65536 100000 true false".split()
@@ -140,6 +145,10 @@ def _time_out(*_):
 def main(first, last):
     """Leaves the first input of each kind of failure in the current folder."""
     signal.signal(signal.SIGALRM, _time_out)
+    corpus()
+    # Every full collection would walk the corpus and the compiler's memos again.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
     drivers, validated, counts = [Driver()], set(), Counter()
 
     def attempt(content):
@@ -154,13 +163,20 @@ def main(first, last):
                 Path(f"failure-{first}-{len(counts)}.sl").write_bytes(content)
                 print(f"failure-{first}-{len(counts)}.sl: {kind}", flush=True)
             drivers[0] = Driver()
+        finally:
+            signal.alarm(0)
         counts[kind] += 1
         return kind
 
-    for seed in range(first, last):
-        walk(seed, attempt)
-    print(*(f"{number:8} {kind}" for kind, number in counts.most_common()), sep="\n")
+    try:
+        for seed in range(first, last):
+            walk(seed, attempt)
+    finally:
+        failed = sum(number for kind, number in counts.items() if kind not in OUTCOMES)
+        print(f"{counts.total()} inputs, {failed} failed")
+        print(*(f"{number:8} {kind}" for kind, number in counts.most_common()), sep="\n")
+    return int(failed > 0)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    sys.exit(main(*map(int, sys.argv[1:])))

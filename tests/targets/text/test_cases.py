@@ -11,6 +11,7 @@ from shaderlang.targets.glsl.tables import SINCE, Version
 from shaderlang.targets.text.features import used_features
 from tests.judges.direct3d import ToolFailure
 from tests.support.cases import load_cases
+from tests.support.long import long
 from tests.support.targets import TEXT_TARGETS, analyse, check_case, is_refusal
 from tests.support.vendors import VENDORS, OutOfReach, check_where_runnable, shader_for
 from tests.targets.text.running import OLDEST_GLSL
@@ -47,8 +48,10 @@ BEYOND = {
 }
 #: Those that it accepts, and the tools behind it cannot run.
 NOT_RUN = {"layout/one-struct-in-two-layouts": "dxc", "gpu/wide-and-float-atomics": "dxc"}
+#: Those that keep it busy for ten seconds or more. test_meaning.py has shorter chains.
+SLOW = {"core/else-if-chain-of-2000": ["glsl-es", "hlsl", "wgsl"]}
 RUNS = [
-    pytest.param(judge, case, id=f"{judge}-{case.name}")
+    long(judge, case, id=f"{judge}-{case.name}", when=judge in SLOW.get(case.name, ()))
     for judge in [*TEXT_TARGETS, *VENDORS]
     for case in load_cases("run", "draw", "compile")
     if judge not in BEYOND.get(case.name, ())

@@ -6,6 +6,7 @@ import pytest
 
 from shaderlang.testing.on_device import BINDING, SET, as_compute
 from tests.judges.vulkan import Buffer
+from tests.support.long import long
 from tests.support.targets import TEXT_TARGETS, analyse
 from tests.support.vendors import VENDORS, VettedShader, shader_for
 from tests.targets.text.running import unless_refused
@@ -20,6 +21,8 @@ LACKING = {
     "ray_shadows": ("ray queries", ["glsl", "glsl-es", "msl", "wgsl"]),
     "transparency": ("atomics on images", ["glsl-es", "wgsl"]),
 }
+#: FXC and DXC run the text that Slang would.
+JUDGES = [long(judge, when=judge == "hlsl") for judge in [*TEXT_TARGETS, *VENDORS]]
 
 
 def stem(path):
@@ -27,7 +30,7 @@ def stem(path):
 
 
 @pytest.mark.parametrize("path", MODULES, ids=stem)
-@pytest.mark.parametrize("judge", [*TEXT_TARGETS, *VENDORS])
+@pytest.mark.parametrize("judge", JUDGES)
 def test_the_library_passes_its_tests(judge, path):
     tests = as_compute(analyse(None, path=path))
     verdicts = Buffer(bytes(tests.size))

@@ -12,6 +12,7 @@ import pytest
 from shaderlang.ir.types import SCALARS
 from shaderlang.targets import TARGETS, Settings
 from tests.support import operations
+from tests.support.long import long
 from tests.support.operations import OTHER_WIDTHS, case_of
 from tests.support.targets import Shader, check_case
 from tests.support.vendors import VENDORS, shader_for
@@ -67,7 +68,11 @@ def sample(target, name):
     return checks[:: 7 if is_repetitive else 1]
 
 
-@pytest.mark.parametrize(("target", "name"), RUNS)
+def is_run_by_dxc_too(judge, name):
+    return judge == "hlsl" and name != "conversions-widths" and checks_for(judge, name) == checks_for("dxc", name)
+
+
+@pytest.mark.parametrize(("target", "name"), [long(*run, when=is_run_by_dxc_too(*run)) for run in RUNS])
 def test_gives_what_numpy_gives(target, name):
     checks = sample(target, name)
     assert checks
