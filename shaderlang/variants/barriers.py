@@ -14,8 +14,9 @@ from shaderlang.ir.attributes import BUILTIN
 from shaderlang.ir.types import VOID
 from shaderlang.source import Span
 from shaderlang.syntax import ast
-from shaderlang.variants.exploration import Exploration, Site, Task
+from shaderlang.variants.exploration import Exploration
 from shaderlang.variants.suspects import Search, Suspect
+from shaderlang.variants.tasks import Site, Task
 from shaderlang.variants.units import Unit
 
 Piece = tuple[Task, Unit | None]

@@ -6,11 +6,9 @@ permitted variant brings it about is for `variants.proof` to find out.
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import ChainMap, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-
-import attrs
 
 from shaderlang import limits
 from shaderlang.check import names, program
@@ -28,85 +26,16 @@ from shaderlang.ir.tree import Signature
 from shaderlang.ir.types import Struct, Type, innermost
 from shaderlang.link.interface import io_of
 from shaderlang.modules.index import Item, SourceModule, declared_namespaces
-from shaderlang.query import SKIPPED, Answer, Failed, Key, Observation, Session, key_of, query
+from shaderlang.query import SKIPPED, Failed, Key, Session, key_of, query
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants.fields import SHAPE
-from shaderlang.variants.space import Cube, Model, joined
+from shaderlang.variants.space import Cube, Model
+from shaderlang.variants.tasks import Agenda, Run, Site, Task
 from shaderlang.variants.units import Unit, Units
 
-#: A choice of more options than this comes from one piece that reads many, and would fit with no other.
-_MOST_MERGED = 8
 _CHEAP_RUNS = 4
 _CHEAP_RUN_COST = 0.1
-
-
-@attrs.define(eq=False)
-class Run:
-    """A task under one choice of options."""
-
-    options: Cube
-    answer: Answer
-    observations: list[Observation]
-    #: The options that each piece read, in order. Under `None`, those read outside any.
-    reads: Mapping[Unit | None, Sequence[str]]
-    #: Whether it read an option that is not ranged over.
-    is_limited: bool
-
-
-@attrs.define(eq=False)
-class Site:
-    """A place in a task, and the options that were found to matter there."""
-
-    task: Task
-    unit: Unit | None
-    cube: Cube
-
-
-class Task:
-    """A query, where some options are already settled because its arguments came from them."""
-
-    def __init__(self, key: Key, cube: Cube, span: Span, first_use: Site | None) -> None:
-        self.key = key
-        self.cube = cube
-        self.span = span
-        #: Options under which it is likely to be part of the program.
-        self.witness: Cube = {**first_use.task.witness, **first_use.cube, **cube} if first_use else cube
-        self.units = Units(())
-        self.runs: list[Run] = []
-        self.users: list[Site] = []
-        self.callees: dict[Task, None] = {}
-        #: The declarations whose types differ between runs. Others pass no dependence on.
-        self.varying: set[Unit] = set()
-
-    def options_of(self, run: Run, unit: Unit | None, known: dict[Unit | None, list[str]] | None = None) -> list[str]:
-        """All that decides how a piece is checked, in an order that does not depend on what comes later in it."""
-        known = {} if known is None else known
-        if unit not in known:
-            found = list(run.reads.get(None, ()))
-            for guard in unit.guards if unit else ():
-                found += self.options_of(run, guard, known)
-            for declaration in unit.declarations if unit else ():
-                passes_on = declaration in self.varying or isinstance(declaration.span, ast.Const)
-                for cause in [declaration] if passes_on else declaration.guards:
-                    found += self.options_of(run, cause, known)
-            known[unit] = list(dict.fromkeys([*found, *run.reads.get(unit, ())]))
-        return known[unit]
-
-    def site(self, run: Run, span: Span) -> Site:
-        unit = self.units.at(span)
-        options = self.options_of(run, unit)
-        if unit is None:
-            options = [*options, *(name for each in self.units.flow for name in self.options_of(run, each))]
-        return Site(self, unit, {**self.cube, **{name: run.options[name] for name in options}})
-
-    def options_around(self, unit: Unit | None) -> set[str]:
-        """Every option that can decide whether a piece is in the code, and what it does."""
-        deciders = [unit, *(unit.conditions if unit else ()), *self.units.flow]
-        return {name for run in self.runs for each in deciders for name in self.options_of(run, each)} | set(self.cube)
-
-    def observed(self) -> Iterator[tuple[Run, Span, object]]:
-        return ((run, span, resolved) for run in self.runs for span, resolved in run.observations)
 
 
 @query
@@ -153,51 +82,6 @@ EXPLORED = (
 )
 
 
-def is_skipped(run: Run, span: Span) -> bool:
-    return any(
-        resolved is SKIPPED and skipped.start <= span.start and span.end <= skipped.end
-        for skipped, resolved in run.observations
-    )
-
-
-class _Agenda:
-    """The choices of options that some run of a task must yet agree with."""
-
-    def __init__(self) -> None:
-        self._seen: set[frozenset[tuple[str, str]]] = set()
-        self._pending: deque[Cube] = deque()
-        #: For each option and value, a bit for each run that has it.
-        self._having: defaultdict[tuple[str, str], int] = defaultdict(int)
-        self._runs = 0
-
-    def add(self, cubes: Iterable[Cube]) -> None:
-        for cube in cubes:
-            if not self._is_done(cube) and (identity := frozenset(cube.items())) not in self._seen:
-                self._seen.add(identity)
-                self._pending.append(cube)
-
-    def note(self, options: Cube) -> None:
-        for pair in options.items():
-            self._having[pair] |= 1 << self._runs
-        self._runs += 1
-
-    def take(self) -> Cube | None:
-        """The next, joined with those that do not contradict it: one run then serves many pieces."""
-        while self._pending:
-            if not self._is_done(cube := self._pending.popleft()):
-                for other in self._pending if len(cube) <= _MOST_MERGED else ():
-                    if len(other) <= _MOST_MERGED and (both := joined(cube, other)) and not self._is_done(other):
-                        cube = both
-                return cube
-        return None
-
-    def _is_done(self, cube: Cube) -> bool:
-        agreeing = (1 << self._runs) - 1
-        for pair in cube.items():
-            agreeing &= self._having[pair]
-        return agreeing != 0
-
-
 class Exploration:
     def __init__(self, model: Model, root: SourceModule) -> None:
         self.model = model
@@ -217,6 +101,7 @@ class Exploration:
         #: The derived buffers and the `[host]` functions.
         self.hosted: list[tuple[Item, Task]] = []
         self._waiting: deque[Task] = deque()
+        self._block_uses: dict[Item, list[Site]] = {}
         for namespace in declared_namespaces(root):
             children = self._task(key_of(program.children, namespace), {}, Span(namespace.module.file.source, 0, 0))
             self.children.append(children)
@@ -248,9 +133,7 @@ class Exploration:
             self._explore(self._waiting.popleft())
         for item, task in self.hosted:
             # An imported buffer is derived if it takes a number, which the use of one beside it may bring about.
-            task.users += [
-                site for each in (item.owner.members if item.owner else ()) for site in self.uses.get(each.name, ())
-            ]
+            task.users += self.block_uses(item) if item.owner else ()
 
     @cached_property
     def uses(self) -> Mapping[Span, list[Site]]:
@@ -261,6 +144,14 @@ class Exploration:
                 if isinstance(resolved, tree.Place) and resolved.root.space != "function":
                     uses[resolved.root.span].append(task.site(run, span))
         return uses
+
+    def block_uses(self, member: Item) -> Sequence[Site]:
+        """An imported external takes its number if it is used, or one of an exported block beside it."""
+        block = member.owner
+        assert block
+        if block not in self._block_uses:
+            self._block_uses[block] = [site for each in block.members for site in self.uses.get(each.name, ())]
+        return self._block_uses[block]
 
     def _task(self, key: Key, cube: Cube, span: Span, use: Site | None = None, is_whole: bool = True) -> Task:
         identity = (key, frozenset(cube.items()))
@@ -277,13 +168,13 @@ class Exploration:
 
     def _explore(self, task: Task) -> None:
         """Run a task until, for each piece and any options, some run agrees on all that the piece depends on."""
-        agenda = _Agenda()
+        agenda = Agenda(self.model.start)
         agenda.add([task.cube])
         types: dict[Unit, object] = {}
         while (cube := agenda.take()) is not None:
             run = self._run(task, cube)
             task.runs.append(run)
-            agenda.note(run.options)
+            agenda.note(cube)
             for each in task.runs if _note_types(task, run, types) else [run]:
                 agenda.add(self._neighbours(task, each))
 
@@ -327,7 +218,7 @@ class Exploration:
         if not task.units.all and not pipelines:
             reads[None] = self._ranging(session, key)
         is_limited = any(name not in self.model.values for name in session.options_behind(key))
-        run = Run({**self.model.start, **cube}, answer, list(answer.observations), reads, is_limited)
+        run = Run(ChainMap(dict(cube), self.model.start), answer, list(answer.observations), reads, is_limited)
         for item in pipelines:
             if isinstance(use := session.answer(key_of(use_of, item)).value, Use):
                 asker = task.site(run, task.span)

@@ -24,8 +24,8 @@ SHAPE = "<shape>"
 FULL = "<full>"
 EMPTY = "<empty>"
 
-#: For the query behind each field's `cond`, the one choice of options under which it holds.
-Conditions = Mapping[Key, Mapping[str, str]]
+#: For the query behind each field's `cond`, the name of the field and the one choice of options under which it holds.
+Conditions = Mapping[Key, tuple[str, Mapping[str, str]]]
 
 #: Fields that read no more options than this, all together or in one `cond`, are explored as they are.
 _FEW_OPTIONS = 5
@@ -41,7 +41,7 @@ class ShapedSession(Session):
     def ask(self, key: Key) -> Any:
         if key not in self.conditions:
             return super().ask(key)
-        return self.lacking[self.given(SHAPE)].isdisjoint(self.conditions[key])
+        return self.lacking[self.given(SHAPE)].isdisjoint(self.conditions[key][1])
 
 
 def conditions(
@@ -49,13 +49,13 @@ def conditions(
 ) -> Conditions:
     """The conditions of the fields that can all be there at once; none, unless shapes would save work."""
     found = {
-        key: needed
-        for key, field in _candidates(root)
+        key: (name, needed)
+        for name, key, field in _candidates(root)
         if (needed := _only_choice(key, values, session)) and _is_sound_when_removed(field, needed, values, session)
     }
-    wanted = Counter(name for name, _ in {pair for needed in found.values() for pair in needed.items()})
-    agreed = {key: needed for key, needed in found.items() if all(wanted[name] == 1 for name in needed)}
-    return agreed if len({name for needed in agreed.values() for name in needed}) > _FEW_OPTIONS else {}
+    wanted = Counter(name for name, _ in {pair for _, needed in found.values() for pair in needed.items()})
+    agreed = {key: each for key, each in found.items() if all(wanted[name] == 1 for name in each[1])}
+    return agreed if len({name for _, needed in agreed.values() for name in needed}) > _FEW_OPTIONS else {}
 
 
 @query
@@ -63,8 +63,8 @@ def _field_alone(session: Session, namespace: Namespace, node: ast.Field) -> Non
     top_level.struct_field(checking.Checker(session, namespace), node, 0, None)
 
 
-def _candidates(root: SourceModule) -> Iterator[tuple[Key, Key]]:
-    """The query behind each field's `cond`, and one that checks the field."""
+def _candidates(root: SourceModule) -> Iterator[tuple[str, Key, Key]]:
+    """Each field's name, the query behind its `cond`, and one that checks the field."""
     for namespace in declared_namespaces(root):
         for node in [item.node for item in namespace.items if isinstance(item.node, ast.Struct)]:
             uses = Counter(field.name.text for field in node.fields)
@@ -73,7 +73,8 @@ def _candidates(root: SourceModule) -> Iterator[tuple[Key, Key]]:
             for field in node.fields:
                 cond = find_attribute(field, "cond")
                 if cond and len(cond.arguments) == 1 and uses[field.name.text] == 1:
-                    yield key_of(names.condition, namespace, cond.arguments[0]), key_of(_field_alone, namespace, field)
+                    condition = key_of(names.condition, namespace, cond.arguments[0])
+                    yield field.name.text, condition, key_of(_field_alone, namespace, field)
 
 
 def _is_sound_when_removed(

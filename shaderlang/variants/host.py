@@ -8,8 +8,9 @@ from shaderlang.ir import tree
 from shaderlang.link import host_rules
 from shaderlang.source import Span
 from shaderlang.syntax import ast
-from shaderlang.variants.exploration import Exploration, Site, Task, is_skipped
+from shaderlang.variants.exploration import Exploration
 from shaderlang.variants.suspects import Suspect, discards, reached
+from shaderlang.variants.tasks import Site, Task
 
 
 def host_rules_broken(exploration: Exploration) -> Iterator[Suspect]:
@@ -29,7 +30,7 @@ def host_rules_broken(exploration: Exploration) -> Iterator[Suspect]:
                     elif is_derivation:
                         reads.setdefault(item.name, []).append((resolved.root.span, task.site(run, span)))
             for jump in discards(task):
-                runs = [run for run in task.runs if not is_skipped(run, jump)]
+                runs = [run for run in task.runs if not run.skips(jump)]
                 yield from (Suspect("needs-gpu", None, [task.site(run, jump)]) for run in runs)
     yield from _cycles(reads)
 

@@ -20,9 +20,10 @@ from shaderlang.targets import Settings
 from shaderlang.targets.profiles import demands
 from shaderlang.targets.profiles.holding import limits_of, profile_of
 from shaderlang.targets.profiles.table import Profile
-from shaderlang.variants.exploration import Exploration, Site, Task
+from shaderlang.variants.exploration import Exploration
 from shaderlang.variants.space import Cube, joined
 from shaderlang.variants.suspects import Search, Suspect, distinct, values_of
+from shaderlang.variants.tasks import Site, Task
 
 CODE = "exceeds-profile"
 

@@ -10,14 +10,15 @@ from shaderlang import limits
 from shaderlang.diagnostics import Diagnostic, Report
 from shaderlang.diagnostics.wording import quoted
 from shaderlang.modules.index import SourceModule
-from shaderlang.query import SKIPPED
 from shaderlang.source import Span
 from shaderlang.targets import Settings
-from shaderlang.variants.exploration import Exploration, is_skipped
+from shaderlang.variants.dead_code import warn_of_dead_code
+from shaderlang.variants.exploration import Exploration
 from shaderlang.variants.fields import EMPTY, SHAPE
 from shaderlang.variants.rules import all_suspects
 from shaderlang.variants.space import Cube, Model, OverBudget, Space, joined
 from shaderlang.variants.suspects import Search, Suspect
+from shaderlang.variants.telling_shapes import telling_shapes
 
 #: Checks and links the variant with these options.
 Analyse = Callable[[Mapping[str, str]], Iterable[Diagnostic]]
@@ -49,7 +50,7 @@ def check_all_variants(
     report = Report()
     search.run({})
     try:
-        _warn_of_dead_code(report, _prove(search, root, settings), root)
+        warn_of_dead_code(report, _prove(search, root, settings), root)
     except OverBudget as stop:
         if space.size <= limits.VARIANT_CHECKS:
             for cube in space.cubes(space.values):
@@ -63,11 +64,21 @@ def _prove(search: _Search, root: SourceModule, settings: Settings) -> Explorati
     """Settle every suspect. Where the shapes of structs leave one in doubt, do it again with the real structs."""
     model = Model(search.space, root, has_shapes=True)
     try:
-        return search.settle(Exploration(model, root), settings)
+        return search.settle(_explored(model, root), settings)
     except OverBudget:
         if not model.full or 2 ** len(model.full) > limits.VARIANT_CHECKS:
             raise
     return search.settle(Exploration(Model(search.space, root, has_shapes=False), root), settings)
+
+
+def _explored(model: Model, root: SourceModule) -> Exploration:
+    budget = model.space.budget
+    exploration = Exploration(model, root)
+    if not model.full or not (shapes := telling_shapes(exploration)):
+        return exploration
+    model.add_shapes(shapes)
+    model.space.budget = budget
+    return Exploration(model, root)
 
 
 class _Search:
@@ -217,32 +228,6 @@ class _Search:
             if name not in cube and any(self._shows(identity, {**cube, name: value}) is False for value in values)
         }
         return {**cube, **needed}
-
-
-def _warn_of_dead_code(report: Report, exploration: Exploration, root: SourceModule) -> None:
-    """Only in the main file: an imported one may serve other shaders too."""
-    is_alive: dict[Span, bool] = {}
-    for task in exploration.tasks.values():
-        if task.span.source is not root.file.source:
-            continue
-        for span in dict.fromkeys(span for _, span, resolved in task.observed() if resolved is SKIPPED):
-            is_alive.setdefault(span, False)
-    for task in exploration.tasks.values():
-        for span in [span for span, alive in is_alive.items() if not alive and _holds(task.span, span)]:
-            unit = task.units.first_in(span)
-            runs = [run for run in task.runs if task.units.all or span is task.span]
-            cubes = [task.site(run, unit.span if unit else span).cube for run in runs if not is_skipped(run, span)]
-            is_alive[span] = any(map(exploration.model.is_possible, cubes))
-            # An option that stays as it is here may be set otherwise in a build.
-            is_alive[span] |= any(run.is_limited for run in runs)
-    dead = [span for span, alive in is_alive.items() if not alive]
-    for span in dead:
-        if not any(other is not span and _holds(other, span) for other in dead):
-            report.warning("never-compiled", "no variant compiles this", span, help="remove it, or mend its condition")
-
-
-def _holds(outer: Span, inner: Span) -> bool:
-    return outer.source is inner.source and outer.start <= inner.start and inner.end <= outer.end
 
 
 def _refuse(report: Report, stop: OverBudget) -> None:

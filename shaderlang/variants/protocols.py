@@ -26,9 +26,10 @@ from shaderlang.link.program import EntryPoint, StageIo
 from shaderlang.link.protocols import hit_attribute
 from shaderlang.source import Span
 from shaderlang.syntax import ast
-from shaderlang.variants.exploration import Exploration, Site, Task
+from shaderlang.variants.exploration import Exploration
 from shaderlang.variants.fields import SHAPE
 from shaderlang.variants.suspects import Suspect, distinct, reached
+from shaderlang.variants.tasks import Site, Task
 
 
 @attrs.define(eq=False)

@@ -26,6 +26,7 @@ from shaderlang.link import (
     stage_rules,
 )
 from shaderlang.variants import barriers, suspects
+from shaderlang.variants.bindings import binding_conflicts, mixed_aliases
 from shaderlang.variants.exploration import Exploration
 from shaderlang.variants.host import host_rules_broken
 from shaderlang.variants.protocols import protocols_broken
@@ -51,8 +52,8 @@ RULES = (
     Rule(matching.check_payloads, ["stage-mismatch"], suspects.payload_mismatches),
     Rule(protocols.check, ["invalid-stage-call", "index-out-of-range", "type-mismatch"], protocols_broken),
     Rule(options.check_agreement, ["option-conflict", "option-defaults-differ"], suspects.option_conflicts),
-    Rule(bindings.assign, ["duplicate-name", "binding-collision", "invalid-external"], suspects.binding_conflicts),
-    Rule(aliases.check, ["binding-collision"], suspects.mixed_aliases),
+    Rule(bindings.assign, ["duplicate-name", "binding-collision", "invalid-external"], binding_conflicts),
+    Rule(aliases.check, ["binding-collision"], mixed_aliases),
     Rule(bindings.check_stage_flags, ["wrong-stage"], suspects.stages_left_out),
     Rule(program.check_module_names, ["ambiguous-module"], suspects.ambiguous_modules),
     Rule(program.check_generic_depth, ["limit-exceeded"], suspects.deep_generics),

@@ -61,10 +61,12 @@ def option_ranges(session: Session, root: SourceModule) -> dict[str, Range]:
 
 def forbidding_item(session: Session, root: SourceModule) -> Item | None:
     """An option whose `requires` forbids the session's options."""
-    return next(
-        (item for item in option_items(session, root) if item.has_attribute("requires") and _forbids(session, item)),
-        None,
-    )
+    return next((item for item in _requiring_items(session, root) if _forbids(session, item)), None)
+
+
+@query
+def _requiring_items(session: Session, root: SourceModule) -> tuple[Item, ...]:
+    return tuple([item for item in option_items(session, root) if item.has_attribute("requires")])
 
 
 @query
@@ -78,9 +80,13 @@ def texts(ranges: Mapping[str, Range]) -> dict[str, list[str]]:
     return {name: list(dict.fromkeys(map(options.spell, each.values))) for name, each in ranges.items()}
 
 
+def agree(first: Cube, second: Cube) -> bool:
+    return all(first.get(name, value) == value for name, value in second.items())
+
+
 def joined(first: Cube, second: Cube) -> Cube | None:
     """`None` if they disagree."""
-    return None if any(first.get(name, value) != value for name, value in second.items()) else {**first, **second}
+    return {**first, **second} if agree(first, second) else None
 
 
 class OverBudget(Exception):
@@ -96,7 +102,7 @@ class Space:
         self._root = root
         self._fixed = fixed
         self._memo = Memo()
-        self._budget: float = limits.VARIANT_CHECKS
+        self.budget: float = limits.VARIANT_CHECKS
         self.start: Cube = {}
         ranges = option_ranges(self.session({}), root)
         self.values = texts(ranges)
@@ -117,8 +123,8 @@ class Space:
         return (dict(zip(listed, values)) for values in product(*[self.values[name] for name in listed]))
 
     def spend(self, checks: float, span: Span, cube: Cube) -> None:
-        self._budget -= checks
-        if self._budget < 0:
+        self.budget -= checks
+        if self.budget < 0:
             raise OverBudget(span, cube)
 
     def is_permitted(self, cube: Cube) -> bool:
@@ -149,11 +155,20 @@ class Model:
         self._memo = Memo(observes=True)
         self._conditions = fields.conditions(root, space.values, space.session) if has_shapes else {}
         #: The options that shapes stand in for, each with the value that keeps its fields.
-        self.full = {name: value for needed in self._conditions.values() for name, value in needed.items()}
-        self.values = {**space.values, SHAPE: [FULL, *self.full, EMPTY]}
+        self.full: dict[str, str] = {}
+        #: The same options, by the names of their fields.
+        self.fields: dict[str, list[str]] = {}
+        for field, needed in self._conditions.values():
+            self.full |= needed
+            self.fields.setdefault(field, []).extend(needed)
+        self.values = {**space.values, SHAPE: [FULL, EMPTY]}
         self.start = {**space.start, SHAPE: FULL}
         self._lacking: dict[str | None, set[str]] = {FULL: set(), EMPTY: set(self.full)}
-        self._lacking |= {name: self._going_with(name, root) for name in self.full}
+
+    def add_shapes(self, names: Sequence[str]) -> None:
+        """Range over the shapes in which one of these options is turned, too."""
+        self._lacking |= {name: self._going_with(name, self._root) for name in names}
+        self.values[SHAPE] = [FULL, *names, EMPTY]
 
     def _going_with(self, name: str, root: SourceModule) -> set[str]:
         """An option, and those whose `requires` then keeps them from having their fields too."""
@@ -181,9 +196,10 @@ class Model:
         rest = {name: value for name, value in cube.items() if name != SHAPE}
         if SHAPE not in cube:
             return rest
-        shapes = {each.get(SHAPE) for each in alike if joined(each, rest) is not None}
-        needed = {name: value for name, value in self.full.items() if FULL in shapes and not shapes & {name, None}}
-        return joined(rest, {**needed, **self._turned({cube[SHAPE]} & self.full.keys())})
+        shapes = {each.get(SHAPE) for each in alike if agree(each, rest)}
+        explored = self.values[SHAPE][1:-1] if FULL in shapes and None not in shapes else ()
+        needed = {name: self.full[name] for name in explored if name not in shapes}
+        return joined(rest, {**needed, **self._turned([cube[SHAPE]] if cube[SHAPE] in self.full else [])})
 
     def is_possible(self, cube: Cube) -> bool:
         real = self.real(cube)

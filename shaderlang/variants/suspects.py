@@ -7,7 +7,7 @@ every suspect is then looked for in real variants.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import combinations, islice, pairwise, product
 from typing import Any
@@ -20,27 +20,25 @@ from shaderlang.check.declarations.options import DeclaredOption, defaults_diffe
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attributes import (
-    ALIASED,
-    AUTO_BINDING,
-    BINDING,
     CONSTANT_ID,
     DERIVATIVES,
     ENTRY,
     PIPELINE,
-    SEALED,
     STAGE_FLAGS,
 )
-from shaderlang.ir.program import External, ExternalBlock
+from shaderlang.ir.program import ExternalBlock
 from shaderlang.ir.stages import MESH, MESH_DRAW, TASK, VERTEX_DRAW, Ability, Stage
 from shaderlang.ir.tree import UNBOUND_SPACES, Signature
 from shaderlang.ir.types import Field
-from shaderlang.link import bindings, stage_rules
+from shaderlang.link import stage_rules
 from shaderlang.link.program import StageIo, StageVariable
-from shaderlang.modules.index import Item, SourceModule
+from shaderlang.modules.index import SourceModule
 from shaderlang.source import Span
 from shaderlang.syntax import ast
-from shaderlang.variants.exploration import Exploration, Run, Site, Task, is_skipped
+from shaderlang.variants.exploration import Exploration
 from shaderlang.variants.space import Cube, joined
+from shaderlang.variants.tasks import Site, Task
+from shaderlang.variants.telling_shapes import lacks_named_field
 
 _MOST_PAIRS = 100_000
 _MOST_TRIES = 4
@@ -92,38 +90,26 @@ def values_of(task: Task) -> Iterator[tuple[Any, Site]]:
     return ((run.answer.value, task.site(run, task.span)) for run in task.runs)
 
 
-def _block_uses(member: Item, uses: Mapping[Span, list[Site]]) -> list[Site]:
-    """An imported external takes its number if it is used, or one of an exported block beside it."""
-    assert member.owner
-    return [site for each in member.owner.members for site in uses.get(each.name, ())]
-
-
 def seen_in_exploration(exploration: Exploration) -> Iterator[Suspect]:
     members = {task: member for member, task in exploration.externals}
     holders = _pointer_holders(exploration)
     for task in exploration.tasks.values():
-        others = _block_uses(members[task], exploration.uses) if task in members else []
-        others += holders if task in exploration.pointees else []
+        others = exploration.block_uses(members[task]) if task in members else []
+        others = holders if task in exploration.pointees else others
         for run in task.runs:
             for each in run.answer.diagnostics:
                 search = Search.ONCE if each.severity == "warning" else Search.COMPLETE
-                for site in _causes(task, run, each.span):
-                    yield Suspect(each.code, each.span, [site], others, search, run.options)
+                for site in task.causes(run, each.span):
+                    # The shape that lacks only that field has the error too, wherever a variant can have it.
+                    if not lacks_named_field(site, each):
+                        yield Suspect(each.code, each.span, [site], others, search, run.options)
 
 
 def _pointer_holders(exploration: Exploration) -> list[Site]:
     """The uses of the externals that hold pointers, which decide whether the program has what those point at."""
     users = {site.task for task in exploration.pointees for site in task.users}
     members = [member for member, task in exploration.externals if task in users]
-    return [site for member in members for site in _block_uses(member, exploration.uses)]
-
-
-def _causes(task: Task, run: Run, span: Span) -> Iterable[Site]:
-    """An error outside the task's own text came with something that one of its pieces asked about."""
-    if task.units.at(span) or not task.units.all:
-        return [task.site(run, span)]
-    sites = [task.site(run, unit.span) for unit in task.units.all] + [task.site(run, task.span)]
-    return {frozenset(site.cube.items()): site for site in reversed(sites)}.values()
+    return [site for member in members for site in exploration.block_uses(member)]
 
 
 def reached(start: Task) -> list[Task]:
@@ -201,7 +187,7 @@ def _stage_rules(signature: Signature, body: Task, io: Task) -> Iterator[Suspect
                 yield Suspect("wrong-stage", span, [task.site(run, span)])
         for jump in () if stage_rules.allows_operation(stage, ops.DISCARD) else discards(task):
             if task is not body or _is_in_stage(task, signature, jump):
-                runs = [run for run in task.runs if not is_skipped(run, jump)]
+                runs = [run for run in task.runs if not run.skips(jump)]
                 yield from (Suspect("wrong-stage", jump, [task.site(run, jump)]) for run in runs)
     for uses in unbound.values():
         for (first, one), (second, other) in combinations(uses.items(), 2):
@@ -234,28 +220,6 @@ def stages_left_out(exploration: Exploration) -> Iterator[Suspect]:
                     for stages, site in flags.get(resolved.root.span, ()):
                         if signature.attributes[ENTRY] not in stages:
                             yield Suspect("wrong-stage", None, [task.site(run, span), site])
-
-
-def mixed_aliases(exploration: Exploration) -> Iterator[Suspect]:
-    """Pairs of uses of `aliased` externals that may share a binding, and take different descriptors."""
-    views: dict[object, dict[str, list[tuple[Span, Site]]]] = defaultdict(lambda: defaultdict(list))
-    for _, task in exploration.externals:
-        for block, site in values_of(task):
-            for external in block.externals if isinstance(block, ExternalBlock) else ():
-                if (variable := external.variable) and ALIASED in variable.attributes:
-                    binding = bindings.demand(block, external)[0], external.attributes.get(BINDING)
-                    views[binding][bindings.family_of(variable)].append((variable.span, site))
-    rivals = [pair for families in views.values() for pair in combinations(families.values(), 2)]
-    uses: dict[Span, dict[object, Site]] = defaultdict(dict)
-    for _, body, _ in distinct(exploration.entry_points) if rivals else ():
-        for task in reached(body):
-            for run, span, resolved in task.observed():
-                if isinstance(resolved, tree.Place) and ALIASED in resolved.root.attributes:
-                    site = task.site(run, span)
-                    uses[resolved.root.span][task, site.unit, frozenset(site.cube.items())] = site
-    for pair in rivals:
-        sides = [[(site, use) for span, site in each for use in uses[span].values()] for each in pair]
-        yield from (Suspect("binding-collision", None, [*one, *other]) for one, other in product(*sides))
 
 
 def entry_names(exploration: Exploration) -> Iterator[Suspect]:
@@ -342,89 +306,3 @@ def option_conflicts(exploration: Exploration) -> Iterator[Suspect]:
             elif defaults_differ(first, second):
                 for option in (first, second):
                     yield Suspect("option-defaults-differ", option.item.name, [one, other], search=Search.BOUNDED)
-
-
-@attrs.define(eq=False)
-class _Claim:
-    member: Item
-    block: ExternalBlock
-    external: External
-    site: Site
-    set: int
-    count: int
-    binding: int | None
-
-    @property
-    def alias(self) -> tuple[int | None, object] | None:
-        """What other `aliased` externals must agree on to share its binding."""
-        variable = self.external.variable
-        return (
-            (self.binding, bindings.shared_kind(self.block, variable))
-            if variable and ALIASED in variable.attributes
-            else None
-        )
-
-
-def binding_conflicts(exploration: Exploration) -> Iterator[Suspect]:
-    uses = exploration.uses
-    by_set: dict[int, list[_Claim]] = defaultdict(list)
-    by_name: dict[str, list[_Claim]] = defaultdict(list)
-    seals: list[_Claim] = []
-    for member, task in exploration.externals:
-        for block, site in values_of(task):
-            for external in block.externals if isinstance(block, ExternalBlock) else ():
-                claim = _Claim(
-                    member, block, external, site, *bindings.demand(block, external), external.attributes.get(BINDING)
-                )
-                for variable in external.variables:
-                    by_name[variable.name].append(claim)
-                if claim.count and SEALED in block.attributes:
-                    seals.append(claim)
-                if claim.count and (external.variable or claim.binding is None):
-                    by_set[claim.set].append(claim)
-                if (
-                    claim.count
-                    and external.variable
-                    and claim.binding is None
-                    and not block.attributes.get(AUTO_BINDING, True)
-                ):
-                    yield Suspect("invalid-external", external.span, [site], _block_uses(member, uses))
-
-    def around(claims: Iterable[_Claim]) -> list[Site]:
-        return [site for claim in claims for site in (claim.site, *_block_uses(claim.member, uses))]
-
-    for claims in by_name.values():
-        for pair in combinations(claims, 2):
-            if pair[0].member is not pair[1].member:
-                yield Suspect("duplicate-name", None, [claim.site for claim in pair], around(pair))
-    for seal in seals:
-        for claim in by_set[seal.set]:
-            if claim.member.owner is not seal.member.owner:
-                yield Suspect("binding-collision", claim.external.span, [seal.site, claim.site], around([seal, claim]))
-    for claims in by_set.values():
-        explicit = [(claim.binding, claim) for claim in claims if claim.binding is not None]
-        for (start, first), (other, second) in combinations(explicit, 2):
-            if first.member is second.member or (first.alias and first.alias == second.alias):
-                continue
-            if start < other + second.count and other < start + first.count:
-                yield Suspect("binding-collision", None, [first.site, second.site], around([first, second]))
-        for start, claim in explicit:
-            earlier = [other for other in claims if _may_come_before(other.member, claim.member)]
-            # Each automatic run may skip a gap that is just too small for it, before every number that is taken.
-            widest = max((other.count for other in earlier if other.binding is None), default=0)
-            if start < widest * sum(
-                {other.member: other.count for other in sorted(earlier, key=lambda each: each.count)}.values()
-            ):
-                yield Suspect(
-                    "binding-collision",
-                    claim.external.attributes.spans[BINDING],
-                    [claim.site],
-                    around([claim, *earlier]),
-                )
-
-
-def _may_come_before(first: Item, second: Item) -> bool:
-    """Whether the block of one external may be numbered before that of another."""
-    if first.namespace.items is second.namespace.items:
-        return first.owner is not second.owner and first.node.start < second.node.start
-    return True

@@ -7,7 +7,7 @@ that it reads itself, on the `const if`s around it, and on the declarations that
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 import attrs
@@ -40,7 +40,9 @@ class Units:
         self.flow: dict[Unit, None] = {}
         #: Whether those can make the difference between a `return` and none.
         self.may_miss_return = False
-        self._switches: list[Unit] = []
+        #: The innermost `switch` that each piece stands in.
+        self._switch_around: dict[Unit, Unit | None] = {}
+        self._switch: Unit | None = None
         scope: dict[str, list[Unit]] = {}
         for function in functions:
             statements = function.body.statements if function.body else ()
@@ -52,13 +54,14 @@ class Units:
 
     def at(self, span: Span) -> Unit | None:
         index = bisect_right(self._starts, span.start) - 1
-        for unit in [self.all[index], *reversed(self._switches)] if index >= 0 else ():
-            if unit.span.source is span.source and unit.span.start <= span.start < unit.span.end:
-                return unit
-        return None
+        unit = self.all[index] if index >= 0 else None
+        while unit and not unit.span.holds(span):
+            unit = self._switch_around[unit]
+        return unit
 
     def first_in(self, span: Span) -> Unit | None:
-        return next((unit for unit in self.all if span.start <= unit.span.start < span.end), None) or self.at(span)
+        index = bisect_left(self._starts, span.start)
+        return self.all[index] if index < len(self.all) and self._starts[index] < span.end else self.at(span)
 
     def _unit(
         self,
@@ -70,6 +73,7 @@ class Units:
     ) -> Unit:
         words = dict.fromkeys(word for part in own_parts or [span] for word in re.findall(r"\w+", part.spelling))
         self.all.append(Unit(span, guards, conditions, [unit for word in words for unit in scope.get(word, ())]))
+        self._switch_around[self.all[-1]] = self._switch
         return self.all[-1]
 
     def _add(
@@ -105,10 +109,11 @@ class Units:
             # Its labels are checked against each other, so they are one piece: all of it that is in no other.
             parts = [node.selector, *(label for case in node.cases for label in case.labels)]
             head = self._unit(node, scope, guards, conditions, parts)
-            self._switches.append(head)
+            outer, self._switch = self._switch, head
             self.flow |= dict.fromkeys([*guards, *conditions, head])
             for case in node.cases:
                 self._add(case.body, dict(scope), (*guards, head), conditions)
+            self._switch = outer
         else:
             unit = self._unit(node, scope, guards, conditions)
             if isinstance(node, (ast.Return, ast.Jump)):

@@ -41,9 +41,8 @@ const_assert(Filled.rows[1][8191] == 8192 && Filled.rows[0][8191] == 0 && Filled
 
 
 def test_a_store_takes_the_same_few_steps_in_a_table_of_any_length():
-    assert "8190, 8191, 8192)" in " ".join(shaderlang.compile_source(FILLED, target="wgsl").code.split()).replace(
-        "u", ""
-    )
+    code = shaderlang.compile_source(FILLED, target="wgsl").code
+    assert "8190,8191,8192" in "".join(code.split()).replace("u", "")
 
 
 HUGE = "fn F() -> array[u32, 400_000_000] { let t: array[u32, 400_000_000]; t[5] = 1; return t; }"
