@@ -18,11 +18,11 @@ from shaderlang.testing.outcome import Outcome, diagnostic_of
 _STEPS = 3_000_000
 
 
+@limits.on_deep_stack
 def run_test(program: Program, test: Signature) -> Outcome:
     invocation = _Invocation(program, {})
     try:
-        with limits.deep_stack:
-            invocation.run(program.functions[test], {})
+        invocation.run(program.functions[test], {})
     except Failure as failure:
         return Outcome(test, diagnostic_of(failure), invocation.printed)
     except RecursionError:

@@ -109,6 +109,7 @@ class DeviceTests:
         return outcomes
 
 
+@limits.on_deep_stack
 def as_compute(program: Program, tests: Sequence[Signature] | None = None) -> DeviceTests:
     """These tests, or all of the program's. There must be at least one."""
     tests = program.tests if tests is None else tests
@@ -116,20 +117,19 @@ def as_compute(program: Program, tests: Sequence[Signature] | None = None) -> De
     reached: dict[Function, None] = {}
     obstacles = {}
     initial: dict[Variable, Data] = {}
-    with limits.deep_stack:
-        for test in tests:
-            functions = call_graph.reached_from(test, program.functions)
-            if obstacle := next(filter(None, _obstacles(functions)), None) or _start(program, functions, initial):
-                obstacles[test] = obstacle
-            else:
-                reached.update(dict.fromkeys(functions))
-        rewriter = _Instrumenter(span, initial)
-        for function in reached:
-            rewriter.function(function)
-        record_words = 1 + max([_record_size(assertion) for assertion in rewriter.assertions], default=0)
-        main, results = rewriter.main(tests, record_words)
-        functions = call_graph.reached_from(main, rewriter.functions)
-        entry = linker.entry_point(Session(Memo(), {}, span), tuple(functions))
+    for test in tests:
+        functions = call_graph.reached_from(test, program.functions)
+        if obstacle := next(filter(None, _obstacles(functions)), None) or _start(program, functions, initial):
+            obstacles[test] = obstacle
+        else:
+            reached.update(dict.fromkeys(functions))
+    rewriter = _Instrumenter(span, initial)
+    for function in reached:
+        rewriter.function(function)
+    record_words = 1 + max([_record_size(assertion) for assertion in rewriter.assertions], default=0)
+    main, results = rewriter.main(tests, record_words)
+    functions = call_graph.reached_from(main, rewriter.functions)
+    entry = linker.entry_point(Session(Memo(), {}, span), tuple(functions))
     resources = {results: Resource(results, SET, BINDING)}
     linked = Program(program.source, [entry], resources, program.options, rewriter.functions, [])
     return DeviceTests(linked, entry, tests, obstacles, rewriter.assertions, record_words)

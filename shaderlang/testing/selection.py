@@ -10,6 +10,7 @@ from shaderlang import limits
 _RESERVED = ("and", "or", ")")
 
 
+@limits.on_deep_stack
 def matches(pattern: str, name: str) -> bool:
     """Raises `ValueError`, whatever the name, for a malformed pattern. An empty one matches everything."""
     words = deque(re.findall(r"[()]|[^\s()]+", pattern))
@@ -41,8 +42,7 @@ def matches(pattern: str, name: str) -> bool:
             raise ValueError(f"expected part of a name {f'before `{words[0]}`' if words else 'at the end'}")
         return words.popleft().casefold() in name.casefold()
 
-    with limits.deep_stack:
-        found = not words or either()
+    found = not words or either()
     if words:
         raise ValueError(f"expected `and` or `or` before `{words[0]}`")
     return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from shaderlang import limits
+from shaderlang import limits, stack
 from shaderlang.ir import tree
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.evaluate.arithmetic import NoResult, each
@@ -297,6 +297,7 @@ class Evaluator(Visitor[Data, Exit]):
 
     def run(self, function: Function, arguments: dict[Variable, Data]) -> Data:
         """The result of a function. `arguments` is left holding the last values of its parameters."""
+        stack.check()
         caller, self.locals = self.locals, arguments
         self.running.add(function.signature)
         try:

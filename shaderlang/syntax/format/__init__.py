@@ -17,14 +17,14 @@ _SWITCH = re.compile(r"//\s*fmt:\s*(off|on)")
 _MARKED_ENCODINGS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
+@limits.on_deep_stack
 def format_source(source: Source) -> str:
     """The text in the one style. Raises `CompileError` if it has a syntax error."""
-    with limits.deep_stack:
-        file = parse(source)
-        if file.errors:
-            raise CompileError(file.errors)
-        stream = Stream(source.text)
-        text = render(Statements(stream).file(file)).rstrip(" \n")
+    file = parse(source)
+    if file.errors:
+        raise CompileError(file.errors)
+    stream = Stream(source.text)
+    text = render(Statements(stream).file(file)).rstrip(" \n")
     if "fmt:" in text:
         text = _with_kept_regions(text, source.text)
     if Stream(text).content() != stream.content():
