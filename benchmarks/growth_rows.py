@@ -81,6 +81,21 @@ def options(folder, count):
     return ["check", folder / "main.sl", "--all-variants"]
 
 
+def varyings(folder, count):
+    """The same, with fields that the stages pass on."""
+    fields = lines("[cond(Has$i)] uv$i: vec2,", count)
+    (folder / "main.sl").write_text(
+        lines("option Has$i: bool = false; [cond(Has$i)] external { map$i: sampler2D[f32] }", count)
+        + f"struct Passed {{\n[builtin(position)] position: vec4,\n{fields}}}\n"
+        + "[entry(vert)] fn Vertex(p: vec4) -> Passed {\nlet to = Passed(position: p);\n"
+        + lines("const if (Has$i) to.uv$i = p.xy;", count)
+        + "return to;\n}\n[entry(frag)] fn Fragment(given: Passed) -> f32 {\nlet x = 0.0;\n"
+        + lines("const if (Has$i) x += map$i.Sample(given.uv$i).x;", count)
+        + "return x;\n}\n"
+    )
+    return ["check", folder / "main.sl", "--all-variants"]
+
+
 def statements(folder, kibibytes):
     return compiling(folder, shader("", "x += u;\n" * (kibibytes * 128 - 16)))
 

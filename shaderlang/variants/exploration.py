@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import ChainMap, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from shaderlang import limits
 from shaderlang.check import names, program
@@ -176,22 +177,24 @@ class Exploration:
             task.runs.append(run)
             agenda.note(cube)
             for each in task.runs if _note_types(task, run, types) else [run]:
+                each.known.clear()
                 agenda.add(self._neighbours(task, each))
 
     def _neighbours(self, task: Task, run: Run) -> Iterator[Cube]:
         """For each piece, the ways in which its options could have gone otherwise."""
-        known: dict[Unit | None, list[str]] = {}
-        orders = [task.options_of(run, unit, known) for unit in (None, *task.units.all)]
+        orders = [task.options_of(run, unit) for unit in (None, *task.units.all)]
         if task.units.may_miss_return:
-            orders.append([name for unit in task.units.flow for name in known[unit]])
+            orders.append([name for unit in task.units.flow for name in task.options_of(run, unit)])
+        # A trie of the orders, since pieces share the options of their guards.
+        seen: dict[str, Any] = {}
         for order in dict.fromkeys(map(tuple, orders)):
-            prefix = dict(task.cube)
+            prefix, node = dict(task.cube), seen
             for name in order:
                 if name not in prefix:
-                    yield from (
-                        {**prefix, name: value} for value in self.model.values[name] if value != run.options[name]
-                    )
-                    prefix[name] = run.options[name]
+                    own = run.options[name]
+                    if name not in node:
+                        yield from ({**prefix, name: value} for value in self.model.values[name] if value != own)
+                    prefix[name], node = own, node.setdefault(name, {})
 
     def _run(self, task: Task, cube: Cube) -> Run:
         # Shapes multiply the functions that take such a struct by a number that options do not blow up.

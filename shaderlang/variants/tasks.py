@@ -31,6 +31,8 @@ class Run:
     reads: Mapping[Unit | None, Sequence[str]]
     #: Whether it read an option that is not ranged over.
     is_limited: bool
+    #: What `Task.options_of` has worked out so far.
+    known: dict[Unit | None, list[str]] = attrs.Factory(dict)
 
     @cached_property
     def skipped(self) -> list[Span]:
@@ -75,17 +77,18 @@ class Task:
         #: The declarations whose types differ between runs. Others pass no dependence on.
         self.varying: set[Unit] = set()
 
-    def options_of(self, run: Run, unit: Unit | None, known: dict[Unit | None, list[str]] | None = None) -> list[str]:
+    def options_of(self, run: Run, unit: Unit | None) -> list[str]:
         """All that decides how a piece is checked, in an order that does not depend on what comes later in it."""
-        known = {} if known is None else known
+        known = run.known
         if unit not in known:
             found = list(run.reads.get(None, ()))
-            for guard in unit.guards if unit else ():
-                found += self.options_of(run, guard, known)
+            # The innermost guard has the options of those around it.
+            for guard in unit.guards[-1:] if unit else ():
+                found += self.options_of(run, guard)
             for declaration in unit.declarations if unit else ():
                 passes_on = declaration in self.varying or isinstance(declaration.span, ast.Const)
-                for cause in [declaration] if passes_on else declaration.guards:
-                    found += self.options_of(run, cause, known)
+                for cause in [declaration] if passes_on else declaration.guards[-1:]:
+                    found += self.options_of(run, cause)
             known[unit] = list(dict.fromkeys([*found, *run.reads.get(unit, ())]))
         return known[unit]
 

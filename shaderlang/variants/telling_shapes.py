@@ -6,14 +6,17 @@ interface, and code mostly names a field under that field's own option.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shaderlang.diagnostics import Diagnostic
-from shaderlang.ir.types import Struct, innermost
+from shaderlang.ir.attributes import COND, ENTRY, INTERP, LOCATION, PIPELINE
+from shaderlang.ir.stages import FRAGMENT, VERTEX
+from shaderlang.ir.types import Field
+from shaderlang.link.program import StageIo, StageVariable
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 from shaderlang.variants.exploration import Exploration
-from shaderlang.variants.fields import EMPTY, SHAPE
+from shaderlang.variants.fields import EMPTY, FULL, SHAPE
 from shaderlang.variants.tasks import Site
 
 
@@ -46,14 +49,29 @@ def lacks_named_field(site: Site, error: Diagnostic) -> bool:
 
 
 def _stage_fields(exploration: Exploration) -> Iterator[str]:
-    """The names of the fields in the inputs and outputs of entry points."""
-    waiting = []
-    for signature, _, _ in exploration.entry_points:
-        variables = [*signature.parameters, signature.stream, signature.task_payload]
-        waiting += [signature.result, *[each.type for each in variables if each]]
-    seen = set()
-    while waiting:
-        if isinstance(type := innermost(waiting.pop()), Struct) and type not in seen:
-            seen.add(type)
-            waiting += [field.type for field in type.fields]
-            yield from type.by_name
+    """The names of the inputs and outputs without which others may clash, or go unfed."""
+    sides: list[Sequence[StageVariable]] = []
+    between: list[Sequence[StageVariable]] = []
+    for signature, _, task in exploration.entry_points:
+        stage = signature.attributes[ENTRY]
+        for io in [run.answer.value for run in task.runs if run.options[SHAPE] == FULL]:
+            if isinstance(io, StageIo):
+                sides += [io.inputs, io.outputs]
+                if PIPELINE not in signature.attributes:
+                    between += [io.inputs] if stage is not VERTEX else []
+                    between += [io.outputs] if stage is not FRAGMENT else []
+    # Stages that pass on the very same fields match under any shape.
+    are_same = len({tuple([each.span for each in side if not each.builtin]) for side in between}) < 2
+    for side in [*[side for side in sides if not _is_uniform(side)], *([] if are_same else between)]:
+        yield from (name for variable in side for name in _names_on_path(variable))
+    yield from (name for side in sides for variable in side if variable.builtin for name in _names_on_path(variable))
+
+
+def _is_uniform(side: Sequence[StageVariable]) -> bool:
+    """Whether all have a `location` or none has, and nothing else places them: then fewer clash only if all do."""
+    written = {frozenset(each.attributes.spans) - {COND, INTERP} for each in side if not each.builtin}
+    return written <= {frozenset()} or written == {frozenset([LOCATION])}
+
+
+def _names_on_path(variable: StageVariable) -> list[str]:
+    return [step.name for step in variable.path if isinstance(step, Field)]

@@ -6,8 +6,9 @@ from shaderlang.compiler import Driver
 from tests.variants.test_proof import brute_force, check, errors
 
 FLAGS = "ABCDEF"
+OPTIONS = "".join(f"option {each}: bool = true;" for each in FLAGS)
 LIBRARY = f"""
-{"".join(f"option {each}: bool = true;" for each in FLAGS)}
+{OPTIONS}
 [export] struct S {{ base: f32, {", ".join(f"[cond({each})] {each.lower()}: f32" for each in FLAGS)} }}
 [export] fn Both(s: S) -> f32 {{ let first = s.a; return first + s.b; }}
 [export] fn Generic[T](s: T) -> f32 {{ return s.c; }}
@@ -33,10 +34,22 @@ BODIES = {
 
 @pytest.mark.parametrize("body", BODIES)
 def test_agrees_with_brute_force(body):
-    source = f"""import * from Library; {"".join(f"option {each}: bool = true;" for each in FLAGS)}
+    source = f"""import * from Library; {OPTIONS}
     struct Other {{ z: f32 }} external {{ s: uniform[S] }}
     [entry(frag)] fn Main(x: f32) -> f32 {{ {body} return x; }}"""
     loader = {"Library.sl": LIBRARY}.get
     found = {(each.code, each.line, each.column) for each in errors(check(source, driver=Driver(loader)))}
     assert found == brute_force(source, Driver(loader))
     assert len(found) == BODIES[body]
+
+
+REST = ", ".join(f"[cond({each})] {each.lower()}: f32" for each in FLAGS[2:])
+
+
+def test_finds_the_output_that_another_option_removes_than_its_input():
+    (warning,) = check(f"""{OPTIONS}
+    struct Out {{ [builtin(position)] position: vec4, {REST}, [cond(A)] uv: vec2 }}
+    struct In {{ {REST}, [cond(B)] uv: vec2 }}
+    [entry(vert)] fn Vertex() -> Out {{ return Out(); }}
+    [entry(frag)] fn Fragment(given: In) -> f32 {{ const if (B) return given.uv.x; return 1; }}""")
+    assert warning.code == "stage-mismatch" and "`A=false`" in warning.message
