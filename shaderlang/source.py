@@ -62,6 +62,8 @@ class Source:
 class Span:
     """A range of a source's text. Every syntax node is one."""
 
+    __slots__ = ("end", "source", "start")
+
     def __init__(self, source: Source, start: int, end: int) -> None:
         self.source = source
         self.start = start

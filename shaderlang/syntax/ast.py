@@ -1,4 +1,7 @@
-"""The syntax tree. A node is the span of its text, less any attributes before it."""
+"""The syntax tree. A node is the span of its text, less any attributes before it.
+
+A file has thousands of nodes. So they set their fields without a call of `super`, and the commonest have slots.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +16,8 @@ ModeWord = Literal["in", "out", "inout"]
 
 
 class Node(Span):
+    __slots__ = ()
+
     def children(self) -> list[Node]:
         """The nodes directly inside this one, in the order of the text."""
         return []
@@ -22,22 +27,23 @@ def _present(*nodes: Node | None) -> list[Node]:
     return [node for node in nodes if node is not None]
 
 
-# Expressions set their span without a call of `super`, since a file has thousands of them.
 # Types are written as expressions too: `vec3[f32]` is an `Index`.
 
 
 class Expression(Node):
-    pass
+    __slots__ = ()
 
 
 class Name(Expression):
+    __slots__ = ("text",)
+
     def __init__(self, source: Source, start: int, end: int, text: str) -> None:
         self.source, self.start, self.end = source, start, end
         self.text = text
 
 
 class Number(Expression):
-    pass
+    __slots__ = ()
 
 
 class Boolean(Expression):
@@ -54,6 +60,8 @@ class String(Expression):
 
 
 class Group(Expression):
+    __slots__ = ("inner",)
+
     def __init__(self, source: Source, start: int, end: int, inner: Expression) -> None:
         self.source, self.start, self.end = source, start, end
         self.inner = inner
@@ -63,6 +71,8 @@ class Group(Expression):
 
 
 class Unary(Expression):
+    __slots__ = ("operand", "operator")
+
     def __init__(self, source: Source, start: int, end: int, operator: str, operand: Expression) -> None:
         self.source, self.start, self.end = source, start, end
         self.operator = operator
@@ -73,6 +83,8 @@ class Unary(Expression):
 
 
 class Binary(Expression):
+    __slots__ = ("left", "operator", "operator_start", "right")
+
     def __init__(
         self,
         source: Source,
@@ -112,6 +124,8 @@ class Ternary(Expression):
 
 
 class Member(Expression):
+    __slots__ = ("base", "name")
+
     def __init__(self, source: Source, start: int, end: int, base: Expression, name: Name) -> None:
         self.source, self.start, self.end = source, start, end
         self.base = base
@@ -122,6 +136,8 @@ class Member(Expression):
 
 
 class Index(Expression):
+    __slots__ = ("arguments", "base")
+
     def __init__(self, source: Source, start: int, end: int, base: Expression, arguments: Sequence[Expression]) -> None:
         self.source, self.start, self.end = source, start, end
         self.base = base
@@ -132,6 +148,8 @@ class Index(Expression):
 
 
 class Call(Expression):
+    __slots__ = ("arguments", "callee")
+
     def __init__(
         self, source: Source, start: int, end: int, callee: Expression, arguments: Sequence[Expression]
     ) -> None:
@@ -164,7 +182,7 @@ class Argument(Expression):
 
 class Attribute(Node):
     def __init__(self, source: Source, start: int, end: int, name: Name, arguments: Sequence[Expression]) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.name = name
         self.arguments = arguments
 
@@ -178,7 +196,7 @@ Attributes = Sequence[Attribute]
 
 
 class Statement(Node):
-    pass
+    __slots__ = ()
 
 
 class Broken(Statement):
@@ -187,7 +205,7 @@ class Broken(Statement):
 
 class Block(Statement):
     def __init__(self, source: Source, start: int, end: int, statements: Sequence[Statement]) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.statements = statements
 
     def children(self) -> list[Node]:
@@ -198,7 +216,7 @@ class If(Statement):
     def __init__(
         self, source: Source, start: int, end: int, condition: Expression, then: Statement, otherwise: Statement | None
     ) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.condition = condition
         self.then = then
         self.otherwise = otherwise
@@ -209,7 +227,7 @@ class If(Statement):
 
 class ConstIf(Statement):
     def __init__(self, source: Source, start: int, end: int, attributes: Attributes, chain: If) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.attributes = attributes
         self.chain = chain
 
@@ -221,7 +239,7 @@ class While(Statement):
     def __init__(
         self, source: Source, start: int, end: int, attributes: Attributes, condition: Expression, body: Statement
     ) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.attributes = attributes
         self.condition = condition
         self.body = body
@@ -245,7 +263,7 @@ class For(Statement):
         step: Expression | None,
         body: Statement,
     ) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.attributes = attributes
         self.name = name
         self.first = first
@@ -259,7 +277,7 @@ class For(Statement):
 
 class Case(Node):
     def __init__(self, source: Source, start: int, end: int, labels: Sequence[Expression], body: Block) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         #: Empty for `default`.
         self.labels = labels
         self.body = body
@@ -270,7 +288,7 @@ class Case(Node):
 
 class Switch(Statement):
     def __init__(self, source: Source, start: int, end: int, selector: Expression, cases: Sequence[Case]) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.selector = selector
         self.cases = cases
 
@@ -280,7 +298,7 @@ class Switch(Statement):
 
 class Return(Statement):
     def __init__(self, source: Source, start: int, end: int, value: Expression | None) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.value = value
 
     def children(self) -> list[Node]:
@@ -289,15 +307,17 @@ class Return(Statement):
 
 class Jump(Statement):
     def __init__(self, source: Source, start: int, end: int, keyword: JumpWord) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.keyword = keyword
 
 
 class Assign(Statement):
+    __slots__ = ("operator", "target", "value")
+
     def __init__(
         self, source: Source, start: int, end: int, target: Expression, operator: str, value: Expression
     ) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.target = target
         #: What stands before the `=`: nothing, or a binary operator.
         self.operator = operator
@@ -308,8 +328,10 @@ class Assign(Statement):
 
 
 class Evaluate(Statement):
+    __slots__ = ("expression",)
+
     def __init__(self, source: Source, start: int, end: int, expression: Expression) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.expression = expression
 
     def children(self) -> list[Node]:
@@ -321,7 +343,7 @@ class Evaluate(Statement):
 
 class Declaration(Statement):
     def __init__(self, source: Source, start: int, end: int, attributes: Attributes) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         self.attributes = attributes
 
     def children(self) -> list[Node]:
@@ -330,7 +352,7 @@ class Declaration(Statement):
 
 class Named(Declaration):
     def __init__(self, source: Source, start: int, end: int, attributes: Attributes, name: Name) -> None:
-        super().__init__(source, start, end, attributes)
+        self.source, self.start, self.end, self.attributes = source, start, end, attributes
         self.name = name
 
     def children(self) -> list[Node]:
@@ -350,7 +372,7 @@ class Binding(Named):
         type: Expression | None,
         value: Expression | None,
     ) -> None:
-        super().__init__(source, start, end, attributes, name)
+        self.source, self.start, self.end, self.attributes, self.name = source, start, end, attributes, name
         self.type = type
         self.value = value
 
@@ -414,7 +436,7 @@ class Parameter(Named):
         type: Expression | None,
         default: Expression | None,
     ) -> None:
-        super().__init__(source, start, end, attributes, name)
+        self.source, self.start, self.end, self.attributes, self.name = source, start, end, attributes, name
         self.mode = mode
         self.type = type
         self.default = default
@@ -425,7 +447,7 @@ class Parameter(Named):
 
 class Result(Declaration):
     def __init__(self, source: Source, start: int, end: int, attributes: Attributes, type: Expression | None) -> None:
-        super().__init__(source, start, end, attributes)
+        self.source, self.start, self.end, self.attributes = source, start, end, attributes
         #: `None` for `-> ()`.
         self.type = type
 
@@ -446,7 +468,7 @@ class Function(Named):
         result: Result | None,
         body: Block | None,
     ) -> None:
-        super().__init__(source, start, end, attributes, name)
+        self.source, self.start, self.end, self.attributes, self.name = source, start, end, attributes, name
         self.generics = generics
         self.parameters = parameters
         self.result = result
@@ -467,7 +489,7 @@ class Struct(Named):
         generics: Sequence[Binding],
         fields: Sequence[Field],
     ) -> None:
-        super().__init__(source, start, end, attributes, name)
+        self.source, self.start, self.end, self.attributes, self.name = source, start, end, attributes, name
         self.generics = generics
         self.fields = fields
 
@@ -479,7 +501,7 @@ class Enum(Named):
     def __init__(
         self, source: Source, start: int, end: int, attributes: Attributes, name: Name, members: Sequence[Enumerator]
     ) -> None:
-        super().__init__(source, start, end, attributes, name)
+        self.source, self.start, self.end, self.attributes, self.name = source, start, end, attributes, name
         self.members = members
 
     def children(self) -> list[Node]:
@@ -490,7 +512,7 @@ class Interface(Named):
     def __init__(
         self, source: Source, start: int, end: int, attributes: Attributes, name: Name, members: Sequence[Named]
     ) -> None:
-        super().__init__(source, start, end, attributes, name)
+        self.source, self.start, self.end, self.attributes, self.name = source, start, end, attributes, name
         #: Functions, constants and aliases.
         self.members = members
 
@@ -510,7 +532,7 @@ class Pipeline(Named):
         parameters: Sequence[Parameter],
         stages: Sequence[Function],
     ) -> None:
-        super().__init__(source, start, end, attributes, name)
+        self.source, self.start, self.end, self.attributes, self.name = source, start, end, attributes, name
         self.generics = generics
         self.parameters = parameters
         self.stages = stages
@@ -530,7 +552,7 @@ class Impl(Declaration):
         target: Expression,
         members: Sequence[Named],
     ) -> None:
-        super().__init__(source, start, end, attributes)
+        self.source, self.start, self.end, self.attributes = source, start, end, attributes
         self.interface = interface
         self.target = target
         self.members = members
@@ -543,7 +565,7 @@ class External(Declaration):
     def __init__(
         self, source: Source, start: int, end: int, attributes: Attributes, name: Name | None, fields: Sequence[Field]
     ) -> None:
-        super().__init__(source, start, end, attributes)
+        self.source, self.start, self.end, self.attributes = source, start, end, attributes
         self.name = name
         self.fields = fields
 
@@ -555,7 +577,7 @@ class Directive(Declaration):
     """A call at top level: `const_assert(...)`."""
 
     def __init__(self, source: Source, start: int, end: int, attributes: Attributes, call: Call) -> None:
-        super().__init__(source, start, end, attributes)
+        self.source, self.start, self.end, self.attributes = source, start, end, attributes
         self.call = call
 
     def children(self) -> list[Node]:
@@ -564,7 +586,7 @@ class Directive(Declaration):
 
 class ImportItem(Node):
     def __init__(self, source: Source, start: int, end: int, name: Name, alias: Name | None) -> None:
-        super().__init__(source, start, end)
+        self.source, self.start, self.end = source, start, end
         #: Its text is `*` for the wildcard.
         self.name = name
         self.alias = alias
@@ -584,7 +606,7 @@ class Import(Declaration):
         items: Sequence[ImportItem] | None,
         alias: Name | None,
     ) -> None:
-        super().__init__(source, start, end, attributes)
+        self.source, self.start, self.end, self.attributes = source, start, end, attributes
         #: The module's dotted name.
         self.path = path
         #: `None` where the module itself is bound.
@@ -605,7 +627,7 @@ class ModuleDeclaration(Declaration):
         path: Name | None,
         declarations: Sequence[Statement] | None,
     ) -> None:
-        super().__init__(source, start, end, attributes)
+        self.source, self.start, self.end, self.attributes = source, start, end, attributes
         self.path = path
         #: `None` for the header of a file.
         self.declarations = declarations

@@ -73,7 +73,7 @@ class Builder:
         return ast.Boolean(*self._span(token, token))
 
     def group(self, first: Token, inner: Expression, last: Token) -> Expression:
-        return ast.Group(*self._span(first, last), inner)
+        return ast.Group(self.source, self.starts[first], self.ends[last], inner)
 
     def const_select(self, keyword: Token, _: Mark, arguments: Arguments, last: Token) -> Expression:
         return ast.ConstSelect(*self._span(keyword, last), self.name(keyword), arguments or ())
@@ -110,20 +110,22 @@ class Builder:
 
     def chain(self, first: Expression, links: list[Link]) -> Expression:
         """Fold `a + b * c - d` by precedence, to the left among equals."""
-        waiting: list[tuple[int, Token, Expression]] = []
+        if len(links) == 1:
+            return self._binary(first, links[0][0], links[0][1])
+        waiting: list[tuple[int, Expression, Token]] = []
         right = first
         for operator, operand in links:
             level = PRECEDENCE[self.texts[operator]]
             while waiting and waiting[-1][0] >= level:
-                right = self._binary(waiting.pop(), right)
-            waiting.append((level, operator, right))
+                _, left, earlier = waiting.pop()
+                right = self._binary(left, earlier, right)
+            waiting.append((level, right, operator))
             right = operand
-        while waiting:
-            right = self._binary(waiting.pop(), right)
+        for _, left, operator in reversed(waiting):
+            right = self._binary(left, operator, right)
         return right
 
-    def _binary(self, waiting: tuple[int, Token, Expression], right: Expression) -> Expression:
-        _, operator, left = waiting
+    def _binary(self, left: Expression, operator: Token, right: Expression) -> Expression:
         return ast.Binary(self.source, left.start, right.end, self.texts[operator], self.starts[operator], left, right)
 
     def ternary(self, condition: Expression, _if: Mark, then: Expression, _else: Mark, last: Expression) -> Expression:
@@ -194,44 +196,44 @@ class Builder:
 
     # Declarations
 
-    def _binding(self, kind: type[ast.Binding], attributes: Attributes, keyword: Token, *children: Any) -> Statement:
-        name, _, annotation, _, value, last = children
+    def _binding(self, kind: type[ast.Binding], children: Sequence[Any]) -> Statement:
+        attributes, keyword, name, _, annotation, _, value, last = children
         return kind(self.source, self.starts[keyword], self.ends[last], attributes, name, annotation, value)
 
     def variable(self, *children: Any) -> Statement:
-        return self._binding(ast.Let, *children)
+        return self._binding(ast.Let, children)
 
     def constant(self, *children: Any) -> Statement:
-        return self._binding(ast.Const, *children)
+        return self._binding(ast.Const, children)
 
     def option(self, *children: Any) -> Statement:
-        return self._binding(ast.Option, *children)
+        return self._binding(ast.Option, children)
 
-    def _typed(self, kind: type[ast.Binding], attributes: Attributes, keyword: Token, *children: Any) -> Statement:
-        name, _, annotation, last = children
+    def _typed(self, kind: type[ast.Binding], children: Sequence[Any]) -> Statement:
+        attributes, keyword, name, _, annotation, last = children
         return kind(*self._span(keyword, last), attributes, name, annotation, None)
 
     def default_variable(self, *children: Any) -> Statement:
-        return self._typed(ast.Let, *children)
+        return self._typed(ast.Let, children)
 
     def shared(self, *children: Any) -> Statement:
-        return self._typed(ast.Shared, *children)
+        return self._typed(ast.Shared, children)
 
     def required_constant(self, *children: Any) -> Statement:
-        return self._typed(ast.Const, *children)
+        return self._typed(ast.Const, children)
 
-    def _valued(self, kind: type[ast.Binding], attributes: Attributes, keyword: Token, *children: Any) -> Statement:
-        name, _, value, last = children
+    def _valued(self, kind: type[ast.Binding], children: Sequence[Any]) -> Statement:
+        attributes, keyword, name, _, value, last = children
         return kind(*self._span(keyword, last), attributes, name, None, value)
 
     def alias(self, *children: Any) -> Statement:
-        return self._valued(ast.Alias, *children)
+        return self._valued(ast.Alias, children)
 
     def setting(self, *children: Any) -> Statement:
-        return self._valued(ast.Setting, *children)
+        return self._valued(ast.Setting, children)
 
     def pipeline_instance(self, *children: Any) -> Statement:
-        return self._valued(ast.PipelineInstance, *children)
+        return self._valued(ast.PipelineInstance, children)
 
     def required_alias(self, attributes: Attributes, keyword: Token, name: Name, last: Token) -> Statement:
         return ast.Alias(*self._span(keyword, last), attributes, name, None, None)

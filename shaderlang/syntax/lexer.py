@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
 
 from shaderlang.syntax import tables
@@ -41,10 +40,10 @@ class Tokens:
         del pieces[::3]
         if pieces[-3:] == ["", "", ""]:
             del pieces[-2:]
-        offsets = array("I", accumulate(map(len, pieces)))
+        offsets = list(accumulate(map(len, pieces)))
         self.texts: list[str] = pieces[1::2]
-        self.starts: Sequence[int] = offsets[::2]
-        self.ends: Sequence[int] = offsets[1::2]
+        self.starts = offsets[::2]
+        self.ends = offsets[1::2]
         self.occurrences = Counter(self.texts)
         kinds = {text: _FIXED_KINDS.get(text) or _kind(text) for text in self.occurrences}
         self.kinds: list[str] = list(map(kinds.__getitem__, self.texts))
@@ -52,12 +51,15 @@ class Tokens:
 
 def scan(text: str) -> Iterator[str]:
     """The text of each token, for a reader that needs only the first few."""
-    return (found[2] for found in _GAP_AND_TOKEN.finditer(blank_block_comments(text)))
+    for found in _GAP_AND_TOKEN.finditer(blank_block_comments(text)):
+        yield found[2]
 
 
 def _kind(text: str) -> str:
     if text[0] == '"':
-        return "STRING" if re.fullmatch(TABLES.patterns["STRING"], text) else INVALID
+        # Most strings have no escape, and spare a compile the making of this pattern.
+        is_whole = re.fullmatch(TABLES.patterns["STRING"], text) if "\\" in text else text.count('"') == 2
+        return "STRING" if is_whole else INVALID
     if text[0] in "0123456789.":
         return "NUMBER"
     return "NAME" if text.isidentifier() and text.isascii() else INVALID

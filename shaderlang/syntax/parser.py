@@ -19,9 +19,9 @@ _DEPTH_CHANGES = ({"{": 1, "}": -1}, {"(": 1, "[": 1, ")": -1, "]": -1})
 #: `None`, or a tuple of the state that the top value was pushed in, that value, and the stack below it.
 Stack: TypeAlias = Any
 
-#: Each rule's name, how many children it is built from as they stand (else 0), and its method of the builder.
+#: Each rule's name, how many children it is built from as they stand (else -1), and its method of the builder.
 _REDUCTIONS: Final[list[tuple[str, int, Any]]] = [
-    (name, 0 if absent or name == "<start>" else length, getattr(Builder, method, None))
+    (name, -1 if absent or name == "<start>" else length, getattr(Builder, method, None))
     for name, length, method, absent in TABLES.rules
 ]
 
@@ -97,6 +97,11 @@ class Parser:
                 elif length == 3:
                     _, third, (_, second, (state, first, stack)) = stack
                     value = build(builder, first, second, third)
+                elif length == 4:
+                    _, fourth, (_, third, (_, second, (state, first, stack))) = stack
+                    value = build(builder, first, second, third, fourth)
+                elif length == 0:
+                    value = build(builder)
                 else:
                     _, length, _, absent = TABLES.rules[~action]
                     children: list[Any] = []
@@ -146,8 +151,12 @@ def _check_depth(declarations: list[ast.Statement]) -> None:
         if depth > limits.CHAIN_LINKS:
             raise ChainTooLong(node)
         # Each level takes a character at least, so almost nothing needs to be looked into.
-        if depth + node.end - node.start > limits.CHAIN_LINKS or isinstance(node, ast.Declaration):
-            waiting += [(child, depth + 1) for child in node.children()]
+        room = limits.CHAIN_LINKS - depth - 1
+        waiting += [
+            (child, depth + 1)
+            for child in node.children()
+            if child.end - child.start > room or isinstance(child, ast.Declaration)
+        ]
 
 
 def _unreadable(source: Source, report: Report) -> ast.File:

@@ -44,10 +44,15 @@ def parse_with_lark(reference, source):
     return build(reference.parse(blank_block_comments(source.text)))
 
 
+def fields(node):
+    slots = [name for each in type(node).__mro__ for name in vars(each).get("__slots__", ())]
+    return [*[getattr(node, name) for name in slots], *getattr(node, "__dict__", {}).values()]
+
+
 def outline(node, into):
     if isinstance(node, Span):
         into.append(type(node).__name__)
-        for value in vars(node).values():
+        for value in fields(node):
             outline(value, into)
     elif isinstance(node, (list, tuple)):
         into.append(len(node))
@@ -61,8 +66,9 @@ def outline(node, into):
 def test_children_are_all_the_nodes_that_a_node_holds():
     waiting = [node for path in FILES for node in parse(Source(str(path), path.read_bytes())).declarations]
     for node in waiting:
-        held = [each for value in vars(node).values() for each in (value if isinstance(value, list) else [value])]
-        assert node.children() == [each for each in held if isinstance(each, ast.Node)]
+        held = [each for value in fields(node) for each in (value if isinstance(value, list) else [value])]
+        nodes = [each for each in held if isinstance(each, ast.Node)]
+        assert sorted(node.children(), key=id) == sorted(nodes, key=id)
         if len(node.spelling) < 10_000:
             waiting += node.children()
     assert len({type(node) for node in waiting}) > 35

@@ -38,7 +38,7 @@ class Patched:
         return node
 
     def __iter__(self) -> Iterator[Data]:
-        return (self[index] for index in range(len(self.base)))
+        return map(self.__getitem__, range(len(self.base)))
 
 
 def replaced(data: Data, index: int, part: Data) -> Data:
