@@ -270,6 +270,10 @@ class SourceModule:
         self.as_main: dict[str, Hashable] = {MAIN_NAMESPACE: self.namespace} | {
             setting_key(item.name.text): item for item in reversed(self.namespace.eager_of[ast.Setting])
         }
+        #: Whether a `*` may bring an entry point from it, which then joins the program without being named.
+        self.has_entry_points: bool = any(word in file.occurrences for word in ("entry", "pipeline")) or any(
+            isinstance(module, SourceModule) and module.has_entry_points for module in imports.values()
+        )
         self.has_externals: bool = "external" in file.occurrences or any(
             isinstance(module, SourceModule) and module.has_externals for module in imports.values()
         )
