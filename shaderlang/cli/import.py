@@ -38,8 +38,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from shaderlang.glsl.importer import Importer
-    from shaderlang.glsl.paths import STAGE_WORDS
-    from shaderlang.glsl.write.modes import STAGES
+    from shaderlang.glsl.stages import STAGE_WORDS, STAGES
 
     if arguments.stage is not None and arguments.stage not in STAGE_WORDS:
         raise UsageError(f"`--stage` is {quoted(STAGES, 'or', most=len(STAGES))}, not `{arguments.stage}`")

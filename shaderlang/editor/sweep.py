@@ -43,7 +43,7 @@ class Order(TypedDict):
     overlay: dict[str, str]
 
 
-def errors_of(driver: Driver, subject: Subject, overlay: Mapping[str, str]) -> list[Packed]:
+def _errors_of(driver: Driver, subject: Subject, overlay: Mapping[str, str]) -> list[Packed]:
     """Of the variants that the project builds; of all, if it does not build the file."""
     unit = driver.load(subject["path"], subject["include"], overlay=overlay)
     options, is_built = subject["options"], False
@@ -106,7 +106,7 @@ def main() -> None:
         errors: list[Packed] = []
         # What keeps a file from being read or planned is reported for the variant that is shown.
         with suppress(OSError, CompileError):
-            errors = errors_of(driver, subject, order["overlay"])
+            errors = _errors_of(driver, subject, order["overlay"])
         print(json.dumps([subject["path"], errors]), flush=True)
 
 

@@ -21,7 +21,7 @@ from shaderlang.glsl.check.checker import Checker
 from shaderlang.glsl.check.macros import symbol_name
 from shaderlang.glsl.ir.effects import Effects
 from shaderlang.glsl.ir.symbols import Function, Key, Module
-from shaderlang.glsl.paths import STAGE_WORDS, Candidate, ModuleNamer, candidates, module_file, stage_by_name
+from shaderlang.glsl.paths import Candidate, ModuleNamer, candidates, module_file
 from shaderlang.glsl.preprocess.environment import FOR_OPENGL, SETTLE_CONSTANTS, pasting
 from shaderlang.glsl.preprocess.macros import Macro, Options
 from shaderlang.glsl.preprocess.outline import Outline
@@ -31,6 +31,7 @@ from shaderlang.glsl.problems import OverLimit, Problem, Retry, error, invalid
 from shaderlang.glsl.program.entries import Entry, UseFinder
 from shaderlang.glsl.program.facts import Facts
 from shaderlang.glsl.program.numbers import Numbers, needs_linker
+from shaderlang.glsl.stages import STAGE_WORDS, stage_by_name
 from shaderlang.glsl.verdict import diagnostics_of
 from shaderlang.glsl.verify import Verifier
 from shaderlang.glsl.write.context import Context, Project, Written
@@ -130,17 +131,11 @@ class Importer:
                 if job is None:
                     continue
                 self._check(job)
-                if job.entry and not job.entry.mains and not candidate.is_named and not _has_failure(job.entry):
+                if job.entry and not job.entry.mains and not candidate.is_named and not _spells_main(job.entry):
                     continue
                 jobs.append(job)
             results.append(result)
-        by_output = defaultdict(list)
-        for job in jobs:
-            by_output[job.result.candidate.output].append(job)
-        for output, rivals in by_output.items():
-            for job, other in zip(rivals, rivals[1:] + rivals[:1]) if len(rivals) > 1 else ():
-                message = f"this file and `{other.result.candidate.path}` would both become `{output}`"
-                job.fail(error("output-conflict", message, Span(job.outline.source, 0, 0)))
+        _fail_rivals(jobs)
         return results, jobs
 
     def _job(self, result: Result) -> _Job | None:
@@ -261,7 +256,18 @@ class Importer:
             result.diagnostics = [error("limit-exceeded", f"as SL, {failure.diagnostics[0].message}", result.at)]
 
 
-def _has_failure(entry: Entry) -> bool:
+def _fail_rivals(jobs: Iterable[_Job]) -> None:
+    by_output = defaultdict(list)
+    for job in jobs:
+        by_output[job.result.candidate.output].append(job)
+    for output, rivals in by_output.items():
+        for job, other in zip(rivals, rivals[1:] + rivals[:1]):
+            if other is not job:
+                message = f"this file and `{other.result.candidate.path}` would both become `{output}`"
+                job.fail(error("output-conflict", message, Span(job.outline.source, 0, 0)))
+
+
+def _spells_main(entry: Entry) -> bool:
     """Whether its `main` may have been lost to a mistake, and is not just absent."""
     return re.search(r"\bvoid\s+main\s*\(", entry.module.unit.end.source.text) is not None
 

@@ -11,27 +11,11 @@ from shaderlang.diagnostics import Diagnostic
 from shaderlang.glsl.casing import upper_camel
 from shaderlang.glsl.ir.symbols import Module
 from shaderlang.glsl.problems import note
+from shaderlang.glsl.stages import stage_by_name
 from shaderlang.glsl.write.context import BUILTINS_PACKAGE
-from shaderlang.glsl.write.modes import STAGES
 from shaderlang.glsl.write.names import is_module_name
 from shaderlang.source import Span
 
-#: The stage of each extension, and of each word of `--stage` or of `#pragma shader_stage`.
-_EXTENSIONS = {**{stage: stage for stage in STAGES}, "vs": "vert", "gs": "geom", "fs": "frag"}
-STAGE_WORDS = {
-    **{word: stage for stage, word in STAGES.items()},
-    **_EXTENSIONS,
-    "vertex": "vert",
-    "tesscontrol": "tesc",
-    "tesseval": "tese",
-    "geometry": "geom",
-    "fragment": "frag",
-    "compute": "comp",
-    "raygen": "rgen",
-    "closest": "rchit",
-    "anyhit": "rahit",
-    "intersect": "rint",
-}
 #: In a folder, these are looked into for a `#pragma shader_stage` or a `mainImage`, and take `--stage`.
 _GLSL_EXTENSIONS = ("glsl", "vsh", "fsh", "gsh", "csh", "vp", "fp", "tcs", "tes", "cs", "shader")
 _TAKEN_PACKAGES = ("Std", BUILTINS_PACKAGE)
@@ -46,11 +30,6 @@ class Candidate:
     output: str
     #: Whether it was named, and not found in a folder.
     is_named: bool
-
-
-def stage_by_name(path: str) -> str | None:
-    _name, dot, extension = os.path.basename(path).removesuffix(".glsl").rpartition(".")
-    return _EXTENSIONS.get(extension) if dot else None
 
 
 def candidates(paths: Iterable[str]) -> list[Candidate]:

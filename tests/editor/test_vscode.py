@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from shaderlang.editor.server.connection import COMMANDS
-from shaderlang.glsl.write.modes import STAGES
+from shaderlang.glsl.stages import STAGES
 from tests.editor.programs import ENGINES, ROOT, output_of
 
 EXTENSION = ROOT / "editors" / "vscode"

@@ -8,7 +8,8 @@ import attrs
 import pytest
 
 import shaderlang
-from shaderlang.glsl.paths import candidates, stage_by_name
+from shaderlang.glsl.paths import candidates
+from shaderlang.glsl.stages import stage_by_name
 from tests.glsl.programs import random_program
 from tests.judges.equivalence import assert_equivalent, judge
 from tests.judges.equivalence.reference import references

@@ -47,7 +47,7 @@ def declare_block(expressions: Expressions, node: ast.InterfaceBlock) -> None:
     elif is_varying and node.instance is None:
         _open_varyings(expressions, struct, qualifiers, storage)
     else:
-        _place_fields(struct, qualifiers, storage)
+        _place_fields(struct, qualifiers, storage, names_packing=own.packing is not None)
         module.add(struct, scopes.assumption)
         if node.instance:
             at, type = node.instance.at, expressions.arrayed(struct, node.instance.dimensions)
@@ -99,15 +99,15 @@ def _reference(scopes: Scopes, at: Token, qualifiers: Qualifiers) -> Struct:
     return struct
 
 
-def _place_fields(struct: Struct, qualifiers: Qualifiers, storage: Storage) -> None:
+def _place_fields(struct: Struct, qualifiers: Qualifiers, storage: Storage, names_packing: bool) -> None:
     """SL has no `align`, so a field that has one gets the offset that follows from it."""
     assert struct.module
     packing = qualifiers.packing or ("std140" if storage is Storage.UNIFORM else "std430")
     if packing == "scalar":
         refuse_shared_padding(struct)
     aligned = [field for field in struct.fields if "align" in field.qualifiers]
-    if aligned and not qualifiers.packing and storage in (Storage.UNIFORM, Storage.BUFFER):
-        message = f"as in `glslc`, `align` has no effect in a block that does not say `{packing}`"
+    if aligned and not names_packing and storage in (Storage.UNIFORM, Storage.BUFFER):
+        message = f"as in `glslc`, `align` has no effect in a block that does not itself say `{packing}`"
         struct.module.notes.append(note(message, aligned[0].at))
         for field in aligned:
             values = {word: value for word, value in field.qualifiers.values.items() if word != "align"}

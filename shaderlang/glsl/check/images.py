@@ -57,14 +57,20 @@ class _Arguments:
         texel = self.take_index(min(self.image.axes + self.image.is_arrayed, 3))
         return [texel, self.take_index()] if self.image.is_multisampled else [texel]
 
-    def method(self, name: str, type: Type, operands: Sequence[Value], nature: Nature = Nature.READS) -> Intrinsic:
+    def method(
+        self, name: str, type: Type, operands: Sequence[Value], nature: Nature = Nature.READS, last: str = ""
+    ) -> Intrinsic:
+        """`last` is the text of one more argument."""
         if self.rest:
             raise invalid(f"`{self.at.text}` is given too many arguments", self.at)
-        places = ", ".join(f"{{{place}}}" for place in range(1, len(operands) + 1))
-        return Intrinsic(type, [self.handles[0], *operands], f"{{0}}.{name}({places})", nature)
+        places = [f"{{{place}}}" for place in range(1, len(operands) + 1)]
+        listing = ", ".join([*places, last] if last else places)
+        return Intrinsic(type, [self.handles[0], *operands], f"{{0}}.{name}({listing})", nature)
 
-    def sampling(self, name: str, type: Type, operands: Sequence[Value], offset: Value | None) -> Intrinsic:
-        value = self.method(name, type, [*self.handles[1:], *operands])
+    def sampling(
+        self, name: str, type: Type, operands: Sequence[Value], offset: Value | None, last: str = ""
+    ) -> Intrinsic:
+        value = self.method(name, type, [*self.handles[1:], *operands], last=last)
         value.compares = self.image.is_shadow
         return _with_offset(value, offset)
 
@@ -141,11 +147,9 @@ def _sample_at(given: _Arguments, place: list[Value], more: dict[str, Value], of
     if not more:
         value = given.sampling("SampleDepthComp" if is_shadow else "Sample", type, place, offset)
         if is_shadow:
-            value.without_derivatives = value.template.replace("Comp(", "CompLevelZero(")
+            value.without_derivatives = given.sampling("SampleDepthCompLevelZero", type, place, offset).template
         else:
-            value.without_derivatives = re.sub(
-                r"Sample\((.*?)(, offset: .*)?\)", r"SampleLevel(\1, 0\2)", value.template
-            )
+            value.without_derivatives = given.sampling("SampleLevel", type, place, offset, last="0").template
         return value
     if is_shadow and is_explicit and all(_is_zero(each) for each in more.values()):
         return given.sampling("SampleDepthCompLevelZero", type, place, offset)

@@ -34,7 +34,7 @@ def unknown(at: Token) -> Problem:
 
 
 @cache
-def builtin_variable(builtin: Builtin, block: str = "") -> Variable:
+def _builtin_variable(builtin: Builtin, block: str = "") -> Variable:
     """One for all shaders. With `block`, it is that member of each element of `gl_in` or the like."""
     (at,) = tokens_of(builtin.name, "<built-in>")
     type = Array(builtin.type, None, None) if block else builtin.type
@@ -70,9 +70,9 @@ def value(expressions: Expressions, at: Token) -> Value:
     builtin = BUILTINS[name]
     if builtin.output_of and expressions.stage() in builtin.output_of:
         belongs_to_entry(expressions)
-    index = tree.reference(builtin_variable(builtin))
+    index = tree.reference(_builtin_variable(builtin))
     if name == "gl_InstanceID" and expressions.stage() == "vert":
-        return tree.Operator(INT, [index, tree.reference(builtin_variable(BUILTINS["gl_BaseInstance"]))], "-")
+        return tree.Operator(INT, [index, tree.reference(_builtin_variable(BUILTINS["gl_BaseInstance"]))], "-")
     return index
 
 
@@ -81,7 +81,7 @@ def of_vertices(expressions: Expressions, block: Token, member: Token) -> Variab
     belongs_to_entry(expressions)
     if member.text not in BUILTINS:
         raise unknown(member)
-    return builtin_variable(BUILTINS[member.text], block.text)
+    return _builtin_variable(BUILTINS[member.text], block.text)
 
 
 def vertex_count(expressions: Expressions, variable: Variable, at: Token) -> Value:

@@ -40,7 +40,6 @@ class Body:
         self._scopes = expressions.scopes
         self._function = function
         self._depth = 0
-        self._forks = 0
 
     def items(self, items: Sequence[ast.Item]) -> Statements:
         return [statement for item in items for statement in self._item(item)]

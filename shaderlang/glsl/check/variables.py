@@ -8,6 +8,7 @@ from shaderlang.glsl import limits
 from shaderlang.glsl.check.expressions import Expressions
 from shaderlang.glsl.check.predeclared import PRIMITIVE_SIZES, unknown
 from shaderlang.glsl.check.scopes import Fork
+from shaderlang.glsl.ir.constants import integer_of
 from shaderlang.glsl.ir.symbols import UNQUALIFIED, Field, Qualifiers, Struct
 from shaderlang.glsl.ir.tree import Default, Value
 from shaderlang.glsl.ir.types import COUNTER, VOID, Array, Type, innermost, is_resource
@@ -42,6 +43,8 @@ _NUMBERS = COUNTED_MODES.union(
 #: OpenGL leaves these layouts to the driver, and so any will do.
 _FREE_PACKINGS = ("shared", "packed")
 _COHERENT = "volatile devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent".split()
+#: SPIR-V's number for that decoration.
+_BUILT_IN = 11
 _FOREIGN_SUFFIXES = ("NV", "AMD", "subroutine", "tileImageEXT", "spirv_storage_class")
 
 
@@ -58,7 +61,7 @@ def read_qualifiers(expressions: Expressions, nodes: Sequence[ast.Qualifier]) ->
             numbers = [
                 expressions.constant_integer(each) for each in node.settings if not isinstance(each, ast.Assignment)
             ]
-            if [getattr(each, "value", None) for each in numbers[:-1]] != [11]:
+            if [integer_of(each) for each in numbers[:-1]] != [_BUILT_IN]:
                 raise unsupported("a `spirv_decorate` other than `BuiltIn`", node.at)
             result |= Qualifiers(values={"builtin": numbers[-1]})
         else:
@@ -119,7 +122,7 @@ def read_members(expressions: Expressions, struct: Struct, block: ast.Block, inh
     struct.is_one_line = block.is_one_line
     _Members(expressions, struct, inherited).items(block.items, ALWAYS)
     inner = [innermost(field.type) for field in struct.fields]
-    struct.members = sum(1 + getattr(each, "members", 0) for each in inner)
+    struct.members = len(inner) + sum(each.members for each in inner if isinstance(each, Struct))
     if struct.members > limits.MEMBERS:
         raise OverLimit("with those of its structs, this has more members than", limits.MEMBERS, struct.at)
     struct.has_images = any(is_resource(each) or (isinstance(each, Struct) and each.has_images) for each in inner)

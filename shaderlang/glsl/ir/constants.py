@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from shaderlang.glsl.ir import tree
 from shaderlang.glsl.ir.symbols import Storage, Variable
 from shaderlang.glsl.ir.tree import Value
-from shaderlang.glsl.ir.types import Numeric, wrapped
+from shaderlang.glsl.ir.types import Array, Numeric, wrapped
 from shaderlang.glsl.preprocess.formulas import BINARY
 
 _CONSTANT_STORAGE = (Storage.CONSTANT, Storage.OPTION, Storage.SPECIALIZATION)
@@ -20,7 +20,7 @@ def is_constant(value: Value) -> bool:
     waiting = [value]
     while waiting:
         part = waiting.pop()
-        if isinstance(part, tree.Length) and getattr(part.operands[0].type, "size", None):
+        if isinstance(part, tree.Length) and isinstance(array := part.operands[0].type, Array) and array.size:
             continue
         waiting += part.operands
         if isinstance(part, tree.Reference):
@@ -82,19 +82,17 @@ class _Evaluator:
             return None if value.is_ambiguous and self._defaults is None else self._variable(value.variable)
         if isinstance(value, tree.Length):
             array = value.operands[0]
-            return (
-                None
-                if isinstance(array, tree.Reference) and array.is_ambiguous
-                else getattr(array.type, "length", None)
-            )
+            is_ambiguous = isinstance(array, tree.Reference) and array.is_ambiguous
+            return array.type.length if isinstance(array.type, Array) and not is_ambiguous else None
         if isinstance(value, tree.Convert) and isinstance(literal := value.operands[0], tree.Literal):
             return int(literal.value) if math.isfinite(literal.value) else None
         if isinstance(value, tree.Swizzle) and isinstance(whole := value.operands[0], tree.Reference):
             vector = (
                 None if whole.is_ambiguous or whole.variable.storage is not Storage.CONSTANT else whole.variable.value
             )
-            if isinstance(vector, tree.Construct) and len(vector.operands) == getattr(vector.type, "size", 0):
-                return self.integer(vector.operands[component_index(value.letters)])
+            if isinstance(vector, tree.Construct) and isinstance(vector.type, Numeric):
+                if len(vector.operands) == vector.type.size:
+                    return self.integer(vector.operands[component_index(value.letters)])
         operands = []
         for operand in value.operands:
             if (number := self.integer(operand)) is None:

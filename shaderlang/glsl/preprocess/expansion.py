@@ -21,7 +21,7 @@ _WORDS_BEFORE_OPERANDS = frozenset(["return", "case", "else"])
 _Waiting = list[Element | str]
 
 
-def sides_of(definitions: Definitions, assumption: Condition) -> Definitions:
+def _sides_of(definitions: Definitions, assumption: Condition) -> Definitions:
     """What a name may stand for under an assumption, with `None` where it is no macro."""
     if len(definitions) == 1 and definitions[0][0].is_always:
         return definitions
@@ -61,7 +61,7 @@ class Expander:
                 result.append(token.but(is_painted=True))
             else:
                 self._outermost = self._outermost if self._active else token
-                self._use(token, sides_of(definitions, assumption), waiting, result, assumption, keeps)
+                self._use(token, _sides_of(definitions, assumption), waiting, result, assumption, keeps)
         return result
 
     def _line(self, token: Token) -> Token:
@@ -106,7 +106,7 @@ class Expander:
 
     def _can_keep(self, sides: Definitions, macros: list[Macro], previous: Element | None) -> bool:
         if self.is_in_condition:
-            return len(sides) == 1 and is_kept_in_conditions(macros[0], self.environment)
+            return len(sides) == 1 and _is_kept_in_conditions(macros[0], self.environment)
         if (
             isinstance(previous, Token)
             and previous.kind in _OPERAND_ENDS
@@ -197,7 +197,7 @@ class Expander:
         return left.but(kind=tokens[0].kind, text=tokens[0].text, is_painted=False)
 
 
-def is_kept_in_conditions(macro: Macro, environment: Environment) -> bool:
+def _is_kept_in_conditions(macro: Macro, environment: Environment) -> bool:
     """Whether a conditional on this macro becomes a `const if` on its name."""
     if macro.is_option:
         return True

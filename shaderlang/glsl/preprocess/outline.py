@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 import attrs
@@ -32,13 +33,13 @@ class Directive:
         return tokens[-1] if tokens and words in (["ifndef"], ["if", "!", "defined"]) else None
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Branches:
     """From `#if` to `#endif`. The last arm is that of the `#endif`, and is empty."""
 
     arms: list[tuple[Directive, list[Part]]]
 
-    @property
+    @cached_property
     def is_switch(self) -> bool:
         """Whether it tests nothing but numbers, as `#if 0` does."""
         return all(token.kind == NUMBER for head, _ in self.arms for token in head.operands)

@@ -354,7 +354,7 @@ class _Reader:
 def _switched_off(branches: Branches, first: Directive, end: Directive) -> str:
     """The comment for the lines between two directives, if their author has switched them off with `#if 0`."""
     start, stop = [each.mark.source.position(each.mark.start)[0] for each in (first, end)]
-    if not branches.is_switch or stop - start < 2:
+    if stop - start < 2 or not branches.is_switch:
         return ""
     return f"// Left out, from line {start + 1} of the GLSL: {count(stop - start - 1, 'line')} of disabled code.\n"
 

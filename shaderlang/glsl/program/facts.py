@@ -68,11 +68,9 @@ class Facts:
 
     def is_atomic(self, holder: Field | Variable | None) -> bool:
         # Another side may have a variable of that name elsewhere.
-        return (
-            holder is not None
-            and holder.key in self.atomics
-            and getattr(holder, "storage", None) in (None, Storage.SHARED)
-        )
+        if holder is None or (isinstance(holder, Variable) and holder.storage is not Storage.SHARED):
+            return False
+        return holder.key in self.atomics
 
     def _settings(self, entry: Entry, options: Options) -> None:
         for name, macro in entry.module.settings.items():

@@ -6,26 +6,10 @@ from collections import defaultdict
 
 from shaderlang.glsl.check.predeclared import PATCH_SIZE, PRIMITIVE_SIZES
 from shaderlang.glsl.preprocess.conditions import NEVER, Condition
+from shaderlang.glsl.stages import STAGES
 from shaderlang.glsl.write.conditions import condition_text
 from shaderlang.glsl.write.values import Values
 
-#: By GLSL's extension.
-STAGES = {
-    "vert": "vert",
-    "tesc": "tess_control",
-    "tese": "tess_eval",
-    "geom": "geom",
-    "frag": "frag",
-    "comp": "comp",
-    "task": "task",
-    "mesh": "mesh",
-    "rgen": "ray_gen",
-    "rchit": "closest_hit",
-    "rahit": "any_hit",
-    "rmiss": "miss",
-    "rint": "intersection",
-    "rcall": "callable",
-}
 #: For each word of a layout, the attribute and its argument.
 _WORDS = {
     **{f"in {word}": ("input", word) for word in (*PRIMITIVE_SIZES, "quads", "isolines")},

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from shaderlang.glsl.ir import build, tree
 from shaderlang.glsl.ir.constants import exact_integer_of, integer_of
-from shaderlang.glsl.ir.symbols import Field, Storage, Struct, Variable
+from shaderlang.glsl.ir.symbols import Field, Function, Storage, Struct, Variable
 from shaderlang.glsl.ir.tree import Value
 from shaderlang.glsl.ir.types import (
     BOOL,
@@ -245,7 +245,7 @@ class Values:
         home = context.module if function.name in context.module.names else function.module
         meanings = [*home.names.get(function.name, ()), *context.module.questions.get(function.name, ())]
         is_overloaded = function.macro is not None or any(
-            getattr(each, "family", None) is not function.family for _, each in meanings
+            not isinstance(each, Function) or each.family is not function.family for _, each in meanings
         )
         arguments = [
             f"{parameter.mode} {self.place(each)}" if parameter.mode else self.text(each, is_placed=not is_overloaded)

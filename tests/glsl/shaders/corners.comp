@@ -6,7 +6,8 @@
 
 layout(local_size_x = 1) in;
 layout(binding = 0) buffer Results { float reals[8]; int numbers[16]; };
-// `align` counts only in a block that names its packing.
+// `align` counts only in a block that names its packing; a default will not do.
+layout(std140) uniform;
 layout(binding = 1) uniform Loose { float seed; layout(align = 16) float unmoved; };
 layout(binding = 2, std140) uniform Strict { float first; layout(align = 16) float moved; };
 
