@@ -117,9 +117,13 @@ class Operation:
         self.purity = purity
         #: The indices of the arguments that are places which the operation writes.
         self.writes = [0] if family is Family.ATOMIC or (family is Family.RAY_QUERY and purity is Purity.EFFECT) else []
+        #: Those among them that are `out`, and so are not read first.
+        self.only_writes: list[int] = []
         for index, parameter in enumerate(self.prototype.parameters if "out " in prototype else (), self.is_method):
             if parameter.mode != "in":
                 self.writes.append(index)
+            if parameter.mode == "out":
+                self.only_writes.append(index)
         #: What the stage that reaches it must be able to do.
         self.needs = needs
         #: What a target must have to use it.

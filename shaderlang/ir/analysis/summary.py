@@ -95,6 +95,10 @@ class Summary(Traverser):
         self._name(place, self.fields_stored if place.root.space == "function" else self.fields_read)
         self.written[place.root] = None
 
+    def _note_inout(self, argument: Value) -> None:
+        if (place := as_place(argument)).root in self._parameters:
+            self.parameter_reads.append(place)
+
     def _note_store(self, root: Variable) -> None:
         if root.space == "function" and root.mode == "in":
             self._now += 1
@@ -114,6 +118,8 @@ class Summary(Traverser):
         for index, argument in enumerate(node.arguments):
             if index in written:
                 self._write(argument)
+                if index not in node.operation.only_writes:
+                    self._note_inout(argument)
             else:
                 argument.accept(self)
 
@@ -138,8 +144,8 @@ class Summary(Traverser):
             if parameter.mode != "in":
                 self._write(argument)
                 self._note_store(as_place(argument).root)
-                if parameter.mode == "inout" and isinstance(argument, Place) and argument.root in self._parameters:
-                    self.parameter_reads.append(argument)
+                if parameter.mode == "inout":
+                    self._note_inout(argument)
             elif isinstance(argument, Place) and argument.root in self._parameters:
                 self._name(argument, self.fields_read)
                 self._read_at[argument.root] = self._now
