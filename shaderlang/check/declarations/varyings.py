@@ -9,6 +9,7 @@ from shaderlang import limits
 from shaderlang.check.declarations import functions
 from shaderlang.check.expressions import folding
 from shaderlang.diagnostics import Reported
+from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis import usage
 from shaderlang.ir.attribute_values import Attributes
@@ -17,11 +18,43 @@ from shaderlang.ir.builtins import POSITION
 from shaderlang.ir.operation import Family
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.tree import Body, Constant, Function, Signature, Value, Variable, as_place
-from shaderlang.ir.types import BOOL, F32, I32, U32, Array, Field, Struct, innermost, vector, with_scalar
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    I32,
+    RAY_QUERY,
+    U32,
+    Array,
+    Field,
+    Pointer,
+    Struct,
+    Type,
+    extent_of,
+    innermost,
+    vector,
+    with_scalar,
+)
 from shaderlang.query import Session
 from shaderlang.source import Span
 
 _VEC4 = vector(F32, 4)
+
+
+def _carrier(type: Type) -> Type:
+    """The type of the varying that holds a value. No stage passes on a `bool`, an 8-bit integer or a pointer."""
+    if isinstance(type, Pointer):
+        return vector(U32, 2)
+    scalar = type.scalar
+    if scalar and (scalar is BOOL or scalar.bits == 8):
+        return with_scalar(type, I32 if scalar.is_signed else U32)
+    return type
+
+
+def _recast(type: Type, value: Value, span: Span) -> Value:
+    """To a carrier, or back."""
+    if isinstance(type, Pointer) or isinstance(value.type, Pointer):
+        return tree.Apply(type, ops.TO_POINTER if isinstance(type, Pointer) else ops.TO_WORDS, [value], span)
+    return folding.convert(type, value)
 
 
 class Plumbing:
@@ -68,12 +101,16 @@ class Plumbing:
             return Constant(type, type.zero)
         if len(self.fields) > limits.LOCATIONS or type.parts > limits.TYPE_PARTS:
             raise self.session.over_limit("`frag` reads more values of `vert` than", limits.LOCATIONS, self.span)
+        if extent_of(type) or type is RAY_QUERY:
+            what = "a query stays in its invocation" if type is RAY_QUERY else "a varying has a constant length"
+            span = as_place(source).root.span
+            raise self.session.error("invalid-interface", f"`vert` cannot pass a `{type}` to `frag`", span, note=what)
         parts: Iterable[tuple[str, Field | int, Attributes]]
         if isinstance(type, Struct):
             parts = [
                 (each.name, each, each.attributes if INTERP in each.attributes else interp) for each in type.fields
             ]
-        elif isinstance(type, Array) and (isinstance(inner, Struct) or inner.scalar is BOOL):
+        elif isinstance(type, Array) and (isinstance(inner, Struct) or _carrier(inner) is not inner):
             parts = ((str(index), index, interp) for index in range(min(type.length, limits.LOCATIONS + 2)))
         else:
             return self._varying(name, source, path, interp)
@@ -92,19 +129,18 @@ class Plumbing:
         return tree.Construct(type, values)
 
     def _varying(self, name: str, source: Value, path: usage.Path, interp: Attributes) -> Value:
-        # No stage passes on a `bool`.
-        type = with_scalar(source.type, U32) if source.type.scalar is BOOL else source.type
+        type = _carrier(source.type)
         written = Attributes()
         if INTERP in interp:
             written.add(INTERP, interp[INTERP], interp.spans[INTERP])
         while any(field.name == name for field in self.fields):
             name += "_"
         self.fields.append(Field(name, type, len(self.fields), as_place(source).root.span, None, written))
-        self.sources.append(folding.convert(type, source))
+        self.sources.append(_recast(type, source, self.span))
         place = self.places[as_place(source).root, path] = tree.Place(
             type, self.inputs, (self.fields[-1],), None, self.span
         )
-        return folding.convert(source.type, place)
+        return _recast(source.type, place, self.span)
 
     def vertex_function(self, name: str, signature: Signature, body: Body) -> Function:
         written = Attributes(signature.result_attributes)
