@@ -126,7 +126,7 @@ def _pointees(session: Session, blocks: Sequence[ExternalBlock]) -> dict[Pointer
 class _Modules:
     def __init__(self, session: Session, root: SourceModule) -> None:
         self.importers: dict[Source, Span] = {}
-        self.namespaces = reached_namespaces(session, root, self.importers)
+        self.namespaces = _reached_namespaces(session, root, self.importers)
         #: Those of the main file come first, and so keep their names in a clash.
         self.host_items = [
             item for each in reversed(self.namespaces) for item in host_items(each, each is root.namespace)
@@ -146,7 +146,7 @@ def _modules(session: Session, root: SourceModule) -> _Modules:
     return _Modules(session, root)
 
 
-def reached_namespaces(session: Session, root: SourceModule, importers: dict[Source, Span]) -> list[Namespace]:
+def _reached_namespaces(session: Session, root: SourceModule, importers: dict[Source, Span]) -> list[Namespace]:
     """The modules of the program, embedded ones too, each after those that it imports."""
     order: list[Namespace] = []
     seen = {root.namespace}

@@ -154,10 +154,6 @@ def describe(resolved: Resolution) -> str:
         return "a group of constants"
     if isinstance(resolved, Template) and resolved.family in ("bitcast", "const_assert", "bound"):
         return "a bound for generic parameters" if resolved.family == "bound" else "a function"
-    return (
-        "a module"
-        if isinstance(resolved, Namespace)
-        else "a type"
-        if isinstance(resolved, (Type, Template))
-        else "a function"
-    )
+    if isinstance(resolved, Namespace):
+        return "a module"
+    return "a type" if isinstance(resolved, (Type, Template)) else "a function"

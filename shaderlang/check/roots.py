@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from shaderlang.check import names
-from shaderlang.check.declarations import functions, generics, impls, members, options, top_level
+from shaderlang.check.declarations import functions, generics, impls, members, top_level
 from shaderlang.check.expressions import checking
 from shaderlang.check.resolutions import Bindings
 from shaderlang.diagnostics import Reported
@@ -66,7 +66,9 @@ def item_roots(session: Session, item: Item, is_main: bool) -> Roots:
     """Checks an item, but for the bodies of functions, which it lists."""
     node = item.node
     if isinstance(node, ast.Setting):
-        options.check_setting(session, item)
+        from shaderlang.check.declarations.settings import check_setting
+
+        check_setting(session, item)
         return Roots()
     if not names.exists(session, item):
         session.observe(node, SKIPPED)

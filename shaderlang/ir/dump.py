@@ -113,14 +113,10 @@ class _Dumper(Visitor[str, list[str]]):
         if isinstance(type, Pseudo):
             return repr(node.data)
         text = show(type, node.data)
+        if type in (BOOL, I32, F32) or isinstance(type, Enum):
+            return text
         if isinstance(type, Scalar):
-            return (
-                text
-                if type in (BOOL, I32, F32) or isinstance(type, Enum)
-                else f"{text}u"
-                if type is U32
-                else f"{type}({text})"
-            )
+            return f"{text}u" if type is U32 else f"{type}({text})"
         return self._type(type) + text[text.index("(") :]
 
     def visit_undefined(self, node: tree.Undefined) -> str:

@@ -1,4 +1,4 @@
-"""The types of SL, as a closed union. They are interned, so `is` compares them. A type carries no buffer layout."""
+"""The types of SL. They are interned, so `is` compares them. A type carries no buffer layout."""
 
 from __future__ import annotations
 
@@ -433,7 +433,8 @@ class MeshOutput(Struct):
 #: How many vertices make each primitive of a mesh stage.
 MESH_PRIMITIVES: Final = {"points": 1, "lines": 2, "triangles": 3}
 
-#: Every type. The union is short, since mypyc tests for each of its members wherever a field is read.
+#: Every type. The union is short, since mypyc tests for each of its members wherever a field is read. So mypy cannot
+#: tell that a reader has missed a kind of type: one that takes them one by one must end by raising.
 Type: TypeAlias = Scalar | Vector | Matrix | _WithoutScalar
 #: The types that have an `element` and a `length`.
 Indexable: TypeAlias = Vector | Matrix | Array

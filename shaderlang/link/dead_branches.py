@@ -43,14 +43,13 @@ class _PartialEvaluator(Evaluator):
         self.spend(1, node.span)
         if node.written_arguments():
             raise Failure("not-constant", "the call writes its arguments", node.span)
-        arguments, variables = {}, self.locals
+        arguments = {}
         for parameter, argument in zip(node.callee.parameters, node.arguments):
             try:
                 arguments[parameter] = self.value(argument)
             except Failure:
                 if self._effects.writes(argument):
                     raise
-                self.locals = variables
         return self.run(self.function_of(node.callee), arguments)
 
     def visit_apply(self, node: tree.Apply) -> Data:

@@ -29,7 +29,7 @@ from shaderlang.modules.index import (
     declared_options,
     find_attribute,
 )
-from shaderlang.query import MAIN_NAMESPACE, Session, key_of, query, setting_key
+from shaderlang.query import MAIN_NAMESPACE, Session, query, setting_key
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -131,12 +131,13 @@ def setting_of(session: Session, name: str) -> Item | None:
 
 def interface_of(session: Session, item: Item | None) -> Item | None:
     """If the item is a type option, its interface."""
-    declared = _type(session, item) if item and isinstance(item.node, ast.Option) else None
+    declared = declared_type(session, item) if item and isinstance(item.node, ast.Option) else None
     return declared if isinstance(declared, Item) else None
 
 
 @query
-def _type(session: Session, item: Item) -> Type | Item:
+def declared_type(session: Session, item: Item) -> Type | Item:
+    """The type of an option, or the interface of a type option."""
     node = item.option
     assert node.type
     checker = checking.Checker(session, item.namespace)
@@ -153,10 +154,10 @@ def _type(session: Session, item: Item) -> Type | Item:
 @query
 def default(session: Session, item: Item) -> Choice | None:
     node = item.option.value
-    return _written(session, item.namespace, _type(session, item), node) if node else None
+    return written_choice(session, item.namespace, declared_type(session, item), node) if node else None
 
 
-def _written(session: Session, namespace: Namespace, type: Type | Item, node: ast.Expression) -> Choice:
+def written_choice(session: Session, namespace: Namespace, type: Type | Item, node: ast.Expression) -> Choice:
     checker = checking.Checker(session, namespace)
     if isinstance(type, Type):
         return constants.interned(checker.constant(node, type))
@@ -166,51 +167,15 @@ def _written(session: Session, namespace: Namespace, type: Type | Item, node: as
 
 
 @query
-def _set_value(session: Session, setting: Item, type: Type | Item) -> Choice:
-    assert setting.binding.value
-    return _written(session, setting.namespace, type, setting.binding.value)
-
-
-def _set_to(session: Session, item: Item, setting: Item) -> Choice:
-    type, node = _type(session, item), setting.binding.value
-    assert node
-    session.site = setting.name
-    choice = _set_value(session, setting, type)
-    if isinstance(type, Type) and (needed := session.options_behind(key_of(_set_value, setting, type))):
-        message = f"the value of `{item.name.text}` cannot depend on the option `{needed[0]}`"
-        raise session.error("invalid-option", message, node, help="declare a `const` instead, or set it with `-D`")
-    return choice
-
-
-def check_setting(session: Session, setting: Item) -> None:
-    """That a setting of the main file is its only one for that name, holds always, and has an option to set."""
-    name, module = setting.name, setting.namespace.module
-    top_level.attributes_of(session, setting)
-    if setting.guard:
-        raise session.error("invalid-option", "an option is set under no condition", name)
-    if (first := setting_of(session, name.text)) and first is not setting:
-        related = [(first.name, "first set here")]
-        raise session.error("duplicate-name", f"the option `{name.text}` is set twice", name, related=related)
-    imported = [item for each in declared_namespaces(module)[1:] for item in each.eager_of[ast.Option]]
-    named = [item for item in imported if item.name.text == name.text]
-    if not named and all(isinstance(each, SourceModule) for each in module.imports.values()):
-        guess = nearest(name.text, [item.name.text for item in imported])
-        help = None if guess else f"to declare one, give it a type: `option {name.text}: bool = ...;`"
-        message = f"no import declares an option `{name.text}`"
-        raise session.error("unknown-option", message, name, help=help, replacement=guess)
-    for item in named:
-        if names.exists(session, item):
-            _set_to(session, item, setting)
-
-
-@query
 def _value(session: Session, item: Item) -> Choice:
     name = item.name
     text = session.given(name.text)
     if text is not None and text != ANY_TYPE:
         return _parsed(session, item, text)
     if setting := setting_of(session, name.text):
-        return _set_to(session, item, setting)
+        from shaderlang.check.declarations.settings import set_to
+
+        return set_to(session, item, setting)
     if written := default(session, item):
         return written
     help = f"set it with `-D {name.text}=...`, or with `option {name.text} = ...;` in a file that imports it"
@@ -221,7 +186,7 @@ def _value(session: Session, item: Item) -> Choice:
 
 
 def _parsed(session: Session, item: Item, text: str) -> Choice:
-    type = _type(session, item)
+    type = declared_type(session, item)
     known: Sequence[str] = ()
     if isinstance(type, Item):
         for namespace in _homes(session, item):
@@ -317,9 +282,9 @@ def _arguments(item: Item, attribute: Attribute[Any]) -> Sequence[ast.Expression
 @query
 def choices(session: Session, item: Item) -> tuple[Choice, ...] | None:
     """The values that an option can have, if they can be listed."""
-    type, written = _type(session, item), top_level.attributes_of(session, item)
+    type, written = declared_type(session, item), top_level.attributes_of(session, item)
     if VALUES in written:
-        return tuple([_written(session, item.namespace, type, node) for node in _arguments(item, VALUES)])
+        return tuple([written_choice(session, item.namespace, type, node) for node in _arguments(item, VALUES)])
     if isinstance(type, Item):
         for namespace in _homes(session, item):
             if found := _implementations(session, namespace, type):
@@ -334,7 +299,7 @@ def choices(session: Session, item: Item) -> tuple[Choice, ...] | None:
 def option(session: Session, item: Item) -> DeclaredOption:
     """An option in full, with its `values` enforced."""
     name, written = item.name, top_level.attributes_of(session, item)
-    type, usual, value = _type(session, item), default(session, item), _value(session, item)
+    type, usual, value = declared_type(session, item), default(session, item), _value(session, item)
     values = choices(session, item)
     for choice in filter(None, [usual, value]):
         if values and VALUES in written and not any(_same(choice, allowed) for allowed in values):

@@ -10,7 +10,6 @@ from shaderlang import limits
 from shaderlang.check import names
 from shaderlang.check.declarations import functions, generics, members, top_level
 from shaderlang.check.expressions import access, calls, folding, literals, matching, operators, typenames
-from shaderlang.check.expressions.sizes import ConstantEvaluator, after_effects
 from shaderlang.check.origins import BareConstant
 from shaderlang.check.predeclared import TYPE_CONSTANTS
 from shaderlang.check.resolutions import (
@@ -163,7 +162,7 @@ class Checker:
                 raise self.error("buffer-access", f"cannot read `{node.spelling}`", node, related=related)
         if not resolved.type.is_plain:
             if isinstance(resolved.type, Block) and (empty := resolved.type.content).is_plain:
-                return after_effects(resolved, Constant(empty, empty.default), node)
+                return folding.known_by_type(resolved, Constant(empty, empty.default), node)
             raise self._not_plain(resolved.type, node)
         return resolved
 
@@ -240,6 +239,8 @@ class Checker:
 
     def run(self, value: Value) -> Constant:
         """Only here are functions run at compile time. Raises `Failure`."""
+        from shaderlang.check.expressions.after_effects import ConstantEvaluator
+
         evaluator = ConstantEvaluator(lambda signature: functions.runnable(self.session, signature))
         return Constant(value.type, evaluator.value(value))
 
@@ -247,7 +248,7 @@ class Checker:
         if failure.calls:
             related = [(failure.span, failure.label or "it happens here")]
             return self.error(failure.code, failure.message, node, "this must be constant", related=related)
-        read = failure.span in [span for each, span in self.mentions.items() if _is_specialised(each)]
+        read = failure.span in [span for each, span in self.mentions.items() if _is_specialization(each)]
         note = "an option with a `constant_id` is only a constant where it is set" if read else None
         return self.error(failure.code, failure.message, failure.span, failure.label, note=note)
 
@@ -430,7 +431,7 @@ class Checker:
         raise self.error("argument-mode", f"this argument cannot be `{node.mode}`", node, help=f"remove `{node.mode}`")
 
 
-def _is_specialised(mention: Variable | Signature) -> bool:
+def _is_specialization(mention: Variable | Signature) -> bool:
     return isinstance(mention, Variable) and mention.space == "specialization"
 
 

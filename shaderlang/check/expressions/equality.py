@@ -85,11 +85,11 @@ def _own_equality(checker: Checker, struct: DeclaredStruct, operands: Sequence[V
     given = [Given(index, each, name) for index, each in enumerate(operands)]
     callees = members.operators(checker, struct, "==", name, ())
     candidates = [overloading.Candidate(each, given) for each in callees if len(each.item.function.parameters) == 2]
-    if not overloading.fitting(checker, candidates, name):
+    found = overloading.fitting(checker, candidates, name)
+    if not found:
         return None
-    call = user_calls.made(
-        checker, overloading.choose(checker, candidates, "`==`", name, name).callee, given, name, None
-    )
+    chosen = overloading.best_of(checker, found, candidates, "`==`", name)
+    call = user_calls.made(checker, chosen.callee, given, name, None)
     if not isinstance(call, tree.Call) or call.type is not BOOL:
         raise Reported  # Its declaration has the error.
     return call.callee

@@ -95,6 +95,16 @@ def convert(type: Type, value: Value) -> Value:
     )
 
 
+def known_by_type(operand: Value, result: Value, span: Span) -> Value:
+    """A result that follows from the type of an operand, which is then evaluated only for its effects."""
+    parts = operand.operands() if isinstance(operand, tree.Place) else [operand]
+    if effects := [each for each in parts if may_have_effects(each)]:
+        from shaderlang.check.expressions.after_effects import AfterEffects
+
+        return AfterEffects(effects, result, span)
+    return result
+
+
 def conditional(condition: Value, then: Value, otherwise: Value) -> Value:
     if isinstance(condition, Constant):
         return then if condition.data else otherwise

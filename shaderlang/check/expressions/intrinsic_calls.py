@@ -94,11 +94,9 @@ def typed_arguments(
     def check(index: int) -> Value:
         parameter, node = parameters[index], nodes[index]
         if parameter.mode != "in":
-            return (
-                checker.loaded(place, node)
-                if (place := _written(checker, parameter, node)).type is RAY_QUERY
-                else place
-            )
+            place = calls.written_argument(checker, checker.resolve(node), node, parameter.mode)
+            # Only a user's function takes a query, and reading one says so.
+            return checker.loaded(place, node) if place.type is RAY_QUERY else place
         value = checker.value(node)
         return literals.with_default_type(checker, value, node) if parameter.code == "P" else value
 
@@ -145,10 +143,6 @@ def _settled_type(
     return generic
 
 
-def _written(checker: Checker, parameter: prototypes.Parameter, node: ast.Expression) -> Place:
-    return calls.written_argument(checker, checker.resolve(node), node, parameter.mode)
-
-
 def _lane(checker: Checker, operation: Operation, code: str, value: Value, node: ast.Expression) -> Constant:
     if operation.word == "subgroup_broadcast" and isinstance(value, Place) and value.root.space != "specialization":
         help = "`subgroup_shuffle` takes any invocation"
@@ -177,10 +171,8 @@ def _outer_product(checker: Checker, node: ast.Call) -> Value:
 
 
 def _usage(intrinsic: Operation) -> str:
-    parameters, _, result = intrinsic.prototype.text.partition(" -> ")
-    usage = f"it is `{intrinsic.name}({parameters}) -> {result or 'matrix'}`".replace("T|S", "T").replace(
-        "-> transposed", "-> matrix"
-    )
+    parameters, _, result = intrinsic.prototype.text.replace("T|S", "T").partition(" -> ")
+    usage = f"it is `{intrinsic.name}({parameters}) -> {'matrix' if result in ('', 'transposed') else result}`"
     return f"{usage}, where `T` is {intrinsic.domain}" if intrinsic.domain else usage
 
 
@@ -314,9 +306,8 @@ def _assertion(checker: Checker, assertion: Operation, node: ast.Call) -> Value:
     first, second = node.arguments[:2]
     left, right = checker.agreeing([left, right], [first, second])
     if scalar := literals.common_scalar([left, right]):
-        scalar = (
-            F32 if scalar.is_literal and tolerance else literals.default_scalar(scalar) if scalar.is_literal else scalar
-        )
+        if scalar.is_literal:
+            scalar = F32 if tolerance else literals.default_scalar(scalar)
         left = literals.adapt(checker, left, scalar, first)
     right = matching.coerce(checker, right, left.type, second, (first, f"this is {name_of(left.type)}"))
     if tolerance:

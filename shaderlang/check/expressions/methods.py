@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from shaderlang.check.declarations import members
-from shaderlang.check.expressions import calls, matching, sizes
+from shaderlang.check.expressions import calls, folding, matching
 from shaderlang.check.origins import Archetype
 from shaderlang.check.resolutions import Callee, Overloads
 from shaderlang.diagnostics.wording import misspelt, nearest, quoted
@@ -18,6 +18,7 @@ from shaderlang.ir.tree import Apply, Constant, Place, Value, as_place
 from shaderlang.ir.types import (
     ATOMIC_SCALARS,
     I32,
+    U32,
     VOID,
     AccelerationStructure,
     Array,
@@ -28,7 +29,9 @@ from shaderlang.ir.types import (
     Stream,
     Struct,
     Type,
+    extent_of,
 )
+from shaderlang.source import Span
 from shaderlang.syntax import ast
 
 if TYPE_CHECKING:
@@ -43,6 +46,14 @@ _FAMILIES: Final[dict[type, Family]] = {
     RayQuery: Family.RAY_QUERY,
 }
 _FLOAT_ATOMICS: Final = (ops.ATOMIC_LOAD, ops.ATOMIC_STORE, ops.ATOMIC_ADD, ops.ATOMIC_EXCHANGE)
+
+
+#: What a `dyn_array` without a `Size()` is called, by its space.
+_UNMEASURED: Final = {
+    "device": "an array behind a pointer",
+    "stream": "an output of a mesh",
+    "shader_record": "a shader record",
+}
 
 
 def builtin_methods(type: Type) -> dict[str, Operation]:
@@ -95,7 +106,7 @@ def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: as
         return _image_call(checker, base, type, method, node)
     if isinstance(type, Array):
         calls.expect_count(checker, node, name, 0)
-        return sizes.size_of(checker, base, type, node)
+        return size_of(checker, base, type, node)
     if isinstance(type, RayQuery):
         if not isinstance(base, Place):
             help = "write `let query = ...;`, and call its methods on that"
@@ -120,6 +131,16 @@ def call(checker: Checker, method: Operation, receiver: calls.Receiver, node: as
     calls.expect_count(checker, node, name, len(wanted))
     arguments = checker.each(lambda index: checker.typed(node.arguments[index], wanted[index]), range(len(wanted)))
     return Apply(result, method, [base, *arguments], node)
+
+
+def size_of(checker: Checker, array: Value, type: Array, span: Span) -> Value:
+    if type.length:
+        return folding.known_by_type(array, extent_of(type) or Constant(U32, type.length), span)
+    space = as_place(array).root.space
+    if type.is_resource or space != "storage":
+        message = f"{_UNMEASURED.get(space, 'a bindless table')} does not know its size"
+        raise checker.error("invalid-argument", message, span)
+    return Apply(U32, ops.ARRAY_SIZE, [array], span)
 
 
 def _image_call(checker: Checker, base: Value, image: Image, method: Operation, node: ast.Call) -> Value:

@@ -14,7 +14,7 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.tree import FALSE, TRUE, Apply, Constant, Value
-from shaderlang.ir.types import BOOL, Pointer, Scalar, Struct, Type, is_integer, product_type, scalar_of
+from shaderlang.ir.types import BOOL, Array, Pointer, Scalar, Struct, Type, is_integer, product_type, scalar_of
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -145,6 +145,16 @@ def _otherwise(
 
     if result := user_operators.binary(checker, node, left, right):
         return result
+    # These come last, since a method has always been free to mean them.
+    if isinstance(left.type, Pointer):
+        from shaderlang.check.expressions import pointers
+
+        if node.operator == "-" and pointers.is_step(right):
+            return pointers.stepped_back(checker, left, right, node)
+    if node.operator in ("==", "!=") and isinstance(left.type, Array) and isinstance(right.type, Array):
+        first, second = checker.agreeing([left, right], [node.left, node.right])
+        if first.type is not left.type or second.type is not right.type:
+            return binary(checker, node, first, second, expected, folds)
     raise _refuse(checker, node, left.type, right.type)
 
 
@@ -260,7 +270,7 @@ def _operand_help(node: ast.Binary, left: Type, right: Type) -> str | None:
     if operator in COMPARISONS and isinstance(node.left, ast.Binary) and node.left.operator in COMPARISONS:
         return "comparisons do not chain; join two with `&&`"
     if isinstance(left, Pointer) or isinstance(right, Pointer):
-        return "a pointer has `==` and `!=` with its like, and `p + i`, where `i` may be negative"
+        return "a pointer has `==` and `!=` with its like, and `p + i` and `p - i` with an integer"
     if not left.scalar or not right.scalar or (operator in COMPARISONS and not (left.size and right.size)):
         if operator in ("==", "!="):
             return left.promise if isinstance(left, Archetype) else "both sides must have one type"

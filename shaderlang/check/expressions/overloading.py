@@ -72,12 +72,13 @@ def call(
     candidates = [
         Candidate(callee, (), shape)
         if isinstance(shape, str)
-        else Candidate(callee, [*user_calls.received(callee, receiver), *map(Given, shape, values, nodes)])
+        else Candidate(callee, [*user_calls.received(checker, callee, receiver), *map(Given, shape, values, nodes)])
         for callee, shape in zip(callees, shapes)
     ]
     subject = f"`{callees[0].item.name.text}`"
     # What is expected of the result chooses nothing, but may tell the generic arguments where there is no choice.
-    chosen = choose(checker, candidates, subject, node, node, expected if len(possible) == 1 else None)
+    found = fitting(checker, candidates, node, expected if len(possible) == 1 else None)
+    chosen = best_of(checker, found, candidates, subject, node)
     checker.session.observe(node.callee.base if isinstance(node.callee, ast.Index) else node.callee, chosen.callee)
     return user_calls.made(checker, chosen.callee, chosen.given, node, expected)
 
@@ -166,21 +167,14 @@ def with_fitting_constants(
     checker: Checker, callee: Callee, given: list[Given], node: ast.Call, expected: Type | None
 ) -> list[Given]:
     """The arguments of a generic function, with the literals of constants written in if it takes them only so."""
-    if not any(each.value and bare_constants.can_write_in(checker, each.value, each.node) for each in given):
-        return given
     found = fitting(checker, [Candidate(callee, given)], node, expected)
     return list(found[0].given) if found else given
 
 
-def choose(
-    checker: Checker,
-    candidates: Sequence[Candidate],
-    subject: str,
-    node: ast.Expression,
-    span: Span,
-    expected: Type | None = None,
+def best_of(
+    checker: Checker, found: Sequence[Candidate], candidates: Sequence[Candidate], subject: str, span: Span
 ) -> Candidate:
-    found = fitting(checker, candidates, node, expected)
+    """The one to call, of those that `fitting` has found among the candidates."""
     best_rank = max([each.rank for each in found], default=None)
     best = [each for each in found if each.rank == best_rank]
     if len(best) > 1:

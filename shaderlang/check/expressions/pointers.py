@@ -20,7 +20,7 @@ from shaderlang.ir.attributes import LAYOUT
 from shaderlang.ir.build import DEVICE_MEMORY
 from shaderlang.ir.layout import Layout, layout_of, pointer_stride
 from shaderlang.ir.tree import Address, Constant, Place, Value
-from shaderlang.ir.types import BOOL, U32, U64, Access, Pointer, Struct, Type, innermost, scalar_of, vector
+from shaderlang.ir.types import BOOL, I32, I64, U32, U64, Access, Pointer, Struct, Type, innermost, scalar_of, vector
 from shaderlang.modules.index import Item
 from shaderlang.query import Session, query
 from shaderlang.source import Span
@@ -113,6 +113,10 @@ def followed(checker: Checker, pointer: Value, span: Span) -> Place:
     return Place(layout.type, DEVICE_MEMORY[pointer.type.access], (Address(pointer, layout),), None, span)
 
 
+def is_step(value: Value) -> bool:
+    return value.type.size == 1 and scalar_of(value.type).is_integer
+
+
 def advanced(checker: Checker, pointer: Value, index: Value, node: ast.Expression, span: Span) -> Value:
     assert isinstance(pointer.type, Pointer)
     index = matching.integer(checker, index, node)
@@ -128,9 +132,23 @@ def advanced(checker: Checker, pointer: Value, index: Value, node: ast.Expressio
     )
 
 
+def stepped_back(checker: Checker, pointer: Value, count: Value, node: ast.Binary) -> Value:
+    """`p - i`, as steps by signed numbers."""
+    count = matching.integer(checker, count, node.right)
+    scalar = scalar_of(count.type)
+    if scalar.bits != 32 or (isinstance(count, Constant) and abs(count.data) <= I32.greatest):
+        signed = I64 if scalar.bits == 64 else I32
+        step = folding.apply(checker, signed, ops.NEGATE, [folding.convert(signed, count)], node)
+        return advanced(checker, pointer, step, node.right, node)
+    # Not every `-i` is an `i32`, but every `bias - i` is.
+    bias = -1 if scalar.is_signed else I32.greatest
+    step = folding.convert(I32, folding.apply(checker, scalar, ops.SUBTRACT, [Constant(scalar, bias), count], node))
+    return advanced(checker, advanced(checker, pointer, step, node.right, node), Constant(I32, -bias), node.right, node)
+
+
 def binary(checker: Checker, node: ast.Binary, left: Value, right: Value) -> Value | None:
     """`None` if the operator does not take these operands."""
-    if node.operator == "+" and right.type.size == 1 and scalar_of(right.type).is_integer:
+    if node.operator == "+" and is_step(right):
         return advanced(checker, left, right, node.right, node)
     if not isinstance(left.type, DeclaredPointer) or not isinstance(right.type, DeclaredPointer):
         return None

@@ -7,7 +7,8 @@ from contextlib import nullcontext
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from shaderlang.check.declarations import functions, generics
+from shaderlang.check import names
+from shaderlang.check.declarations import functions, generics, top_level
 from shaderlang.check.expressions import access, arguments, calls, matching
 from shaderlang.check.expressions.arguments import Given, Mismatch
 from shaderlang.check.origins import Generated
@@ -16,7 +17,7 @@ from shaderlang.diagnostics import Reported
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.tree import Apply, Constant, Place, Signature, Value, Variable
-from shaderlang.ir.types import VOID, Field, Type
+from shaderlang.ir.types import VOID, Field, Pointer, Type
 from shaderlang.modules.index import Item
 from shaderlang.query import Session, query
 from shaderlang.syntax import ast
@@ -58,24 +59,40 @@ def call(
                 raise
             return Given(index, None, argument)  # The other arguments can still be held against their types.
 
-    given = [*received(callee, receiver), *checker.each(find, range(len(indices)))]
-    if types is None and checker.has_bare_constants:
+    given = [*received(checker, callee, receiver), *checker.each(find, range(len(indices)))]
+    if types is None and checker.has_bare_constants and _has_bare_constants(checker, given):
         from shaderlang.check.expressions import overloading
 
         given = overloading.with_fitting_constants(checker, callee, given, node, expected)
     return made(checker, callee, given, node, expected)
 
 
-def received(callee: Callee, receiver: calls.Receiver | None) -> list[Given]:
+def _has_bare_constants(checker: Checker, given: Sequence[Given]) -> bool:
+    from shaderlang.check.expressions.bare_constants import can_write_in
+
+    return any(each.value and can_write_in(checker, each.value, each.node) for each in given)
+
+
+def received(checker: Checker, callee: Callee, receiver: calls.Receiver | None) -> list[Given]:
     """The receiver as the first argument. A method that takes a pointer gets the one that was followed."""
     if receiver is None:
         return []
     value, node = receiver
-    written = callee.item.function.parameters[0].type
-    if isinstance(written, ast.Index) and written.base.spelling == "ptr" and isinstance(value, Place):
-        if len(value.path) == 1 and isinstance(value.path[0], tree.Address):
-            value = value.path[0].offset
+    step = value.path[0] if isinstance(value, Place) and len(value.path) == 1 and not value.swizzle else None
+    if isinstance(step, tree.Address) and _takes_pointer(checker.session, callee.item):
+        value = step.offset
     return [Given(0, value, node)]
+
+
+def _takes_pointer(session: Session, method: Item) -> bool:
+    """Told from the syntax, since the header may need generic arguments that the receiver is to give."""
+    written = method.function.parameters[0].type
+    if isinstance(written, ast.Index):
+        return written.base.spelling == "ptr"
+    item = names.find_dotted(session, method.namespace, written.spelling) if written else None
+    if item is None or not isinstance(item.node, ast.Alias):
+        return False
+    return isinstance(top_level.resolve(session, item), Pointer)
 
 
 def _lacks_self(callee: Callee) -> bool:

@@ -12,7 +12,7 @@ from shaderlang.check.resolutions import Callee
 from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.tree import Value
-from shaderlang.ir.types import BOOL, Type
+from shaderlang.ir.types import BOOL, Pointer, Type
 from shaderlang.source import Span
 from shaderlang.syntax import ast
 
@@ -37,8 +37,8 @@ def binary(checker: Checker, node: ast.Binary, left: Value, right: Value) -> Val
             for type in _left_types(checker, left, node.left)
             for callee in members.operators(checker, type, symbol, mark, further)
         ]
-        # Between numbers, SL's own operators have the better message, and may yet take a constant's literal.
-        is_optional = bool(left.type.scalar and right.type.scalar)
+        # SL's own operators have the better message between numbers, and may yet take a pointer and a number.
+        is_optional = bool((left.type.scalar or isinstance(left.type, Pointer)) and right.type.scalar)
         result = _applied(checker, callees, _operands(node, left, right), node, mark, is_optional)
     return folding.apply(checker, BOOL, ops.NOT, [result], node) if result and node.operator == "!=" else result
 
@@ -68,9 +68,10 @@ def _applied(
         for callee in callees
         if len(callee.item.function.parameters) == len(operands)
     ]
-    if not candidates or (is_optional and not overloading.fitting(checker, candidates, node)):
+    found = overloading.fitting(checker, candidates, node)
+    if not candidates or (is_optional and not found):
         return None
-    chosen = overloading.choose(checker, candidates, f"`{mark.spelling}`", node, mark)
+    chosen = overloading.best_of(checker, found, candidates, f"`{mark.spelling}`", mark)
     call = user_calls.made(checker, chosen.callee, chosen.given, node, None)
     checker.session.observe(mark, chosen.callee)
     checker.session.observe(mark, call)

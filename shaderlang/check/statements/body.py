@@ -13,7 +13,7 @@ from shaderlang.check.expressions import literals, matching, operators
 from shaderlang.check.expressions.checking import Checker
 from shaderlang.check.origins import Instance
 from shaderlang.check.resolutions import Resolution
-from shaderlang.check.statements import loops, switches, variables
+from shaderlang.check.statements import loops, variables
 from shaderlang.diagnostics import Label, Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -262,12 +262,14 @@ class BodyChecker(Checker):
         value = self.resolve(node.expression)
         if not isinstance(value, Value) or value.type is not VOID:
             value = literals.with_default_type(self, self.loaded(value, node.expression), node.expression)
-            if not may_have_effects(value) or _only_compares(value):
+            has_effects = may_have_effects(value)
+            if not has_effects or _only_compares(value):
                 is_equality = isinstance(node.expression, ast.Binary) and node.expression.operator == "=="
                 help = "to assign, write `=`" if is_equality else None
                 self.session.warning(
                     "unused-value", "this value is computed and then dropped", node.expression, help=help
                 )
+            if not has_effects:
                 return
         operation = value.operation if isinstance(value, tree.Apply) else None
         if isinstance(value, tree.Apply) and operation in (ops.SET_VERTEX, ops.SET_PRIMITIVE, ops.SET_INDICES):
@@ -317,6 +319,11 @@ class BodyChecker(Checker):
                 self.skipped.append(condition or statement)
         if taken:
             self.statements([taken])
+
+    def _switch(self, node: ast.Switch) -> None:
+        from shaderlang.check.statements.switches import switch  # Most shaders have none.
+
+        switch(self, node)
 
     def _return(self, node: ast.Return) -> None:
         result, function = self.instance.result, self.instance.item.function
@@ -395,7 +402,7 @@ _RULES: dict[type, Callable[[BodyChecker, Any], None]] = {
     ast.ConstIf: BodyChecker._const_if,
     ast.While: loops.while_loop,
     ast.For: loops.for_loop,
-    ast.Switch: switches.switch,
+    ast.Switch: BodyChecker._switch,
     ast.Return: BodyChecker._return,
     ast.Jump: BodyChecker._jump,
     ast.Broken: BodyChecker._broken,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from shaderlang.check import attributes
-from shaderlang.check.expressions import literals, matching, sizes
+from shaderlang.check.expressions import literals, matching, methods
 from shaderlang.diagnostics import Reported
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -84,10 +84,10 @@ def _range(checker: BodyChecker, node: ast.For, last: ast.Expression) -> Head:
 
     counter = tree.whole(checker.declare(node.name, first, node, expects_use=False))
     checker.counters.add(counter.root)
-    is_specialised = scalar_of(type).is_signed and not isinstance(stride, Constant) and is_specialized(stride)
+    may_turn = scalar_of(type).is_signed and not isinstance(stride, Constant) and is_specialized(stride)
     end, stride = checker.to_temporary(end, "end", node), checker.to_temporary(stride, "stride", node)
     condition: Value = Apply(BOOL, ops.GREATER if counts_down else ops.LESS, [counter, end], node)
-    if is_specialised:
+    if may_turn:
         # The loop must run as it would had the option been set with `-D`.
         is_negative = Apply(BOOL, ops.LESS, [stride, Constant(type, 0)], node)
         condition = tree.Conditional(BOOL, is_negative, Apply(BOOL, ops.GREATER, [counter, end], node), condition)
@@ -124,7 +124,7 @@ def _each(checker: BodyChecker, node: ast.For) -> Head:
     )
     index = tree.whole(Variable("index", U32, node))
     element = checker.loaded(tree.part(array, index, node.first), node.first)
-    length = sizes.size_of(checker, array, type, node.first)
+    length = methods.size_of(checker, array, type, node.first)
 
     checker.emit(tree.Declare(node, index.root, Constant(U32, 0)))
     step = tree.Assign(node, index, Apply(U32, ops.ADD, [index, Constant(U32, 1)], node))

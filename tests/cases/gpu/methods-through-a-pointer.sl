@@ -4,9 +4,12 @@
 
 struct List { count: atomic[u32], items: dyn_array[u32] }
 
+alias Handle = ptr[List];
+
 impl List
 {
     fn Push(self: ptr[Self], item: u32) { self.items[self.count.Add(1)] = item; }
+    fn Count(self: Handle) -> u32 { return self.count.Load(); }
 }
 
 external { [binding(0)] list: storage[ptr[List], readonly], [binding(1)] output: storage[array[u32, 3]] }
@@ -16,5 +19,5 @@ fn main()
 {
     list.Push(7);
     list[0].Push(9);
-    output = array(list.count.Load(), list.items[0], list.items[1]);
+    output = array(list.Count(), list.items[0], list.items[1]);
 }
