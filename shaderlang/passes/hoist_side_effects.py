@@ -108,6 +108,8 @@ class _Hoister(ModuleRewriter):
         #: Temporaries that keep their value.
         self._settled: set[Variable] = set()
         self._depths: dict[Value, int] = {}
+        self._unsafe: set[Value] = set()
+        self._has_changed = False
         #: Values that can stay where they are, whatever the target: that of a statement, and parts of an initialiser.
         self._outermost: set[Value] = set()
 
@@ -119,9 +121,10 @@ class _Hoister(ModuleRewriter):
             [(effects.reads_of(each) & written, effects.writes_of(each), self._cannot_nest(each)) for each in callees]
         )
 
-    def function(self, function: Function) -> list[Statement]:
-        self._depths, self._outermost = {}, set()
-        return super().function(function)
+    def function(self, function: Function) -> Body:
+        self._depths, self._unsafe, self._outermost, self._has_changed = {}, set(), set(), False
+        body = super().function(function)
+        return body if self._has_changed else function.body
 
     def _apart(self, node: Value) -> tuple[list[Statement], Value]:
         outer, self._before = self._before, []
@@ -160,9 +163,9 @@ class _Hoister(ModuleRewriter):
     # Values
 
     def value(self, node: Value) -> Value:
-        if isinstance(node, Constant) or (isinstance(node, Place) and not node.operands()):
-            self._depths[node] = 1
+        if self._is_safe(node):
             return node
+        self._has_changed = True
         value = node.accept(self)
         depth = 1 + max([self._depths.get(each, 0) for each in value.operands()], default=0)
         self._depths[value] = depth
@@ -172,6 +175,36 @@ class _Hoister(ModuleRewriter):
             if is_misplaced or (depth > _DEEPEST_EXPRESSION and value.type.is_plain)
             else value
         )
+
+    def _is_safe(self, node: Value) -> bool:
+        """Whether a value can stay as it is. Most can, and this is far quicker to find than a copy is to make."""
+        if node in self._unsafe:
+            return False
+        depth, operands = 1, node.operands()
+        for operand in operands:
+            if not self._is_safe(operand):
+                self._unsafe.add(node)
+                return False
+            depth = max(depth, self._depths[operand] + 1)
+        is_leaf = not operands and isinstance(node, (Constant, Place))
+        if not is_leaf and (depth > _DEEPEST_EXPRESSION or self._may_need_care(node)):
+            self._unsafe.add(node)
+            return False
+        self._depths[node] = depth
+        return True
+
+    def _may_need_care(self, node: Value) -> bool:
+        """Whether any rule below may apply to a node whose operands are safe."""
+        target = self._target
+        if self._effects.own_writes(node) or isinstance(node, Conditional):
+            return True
+        if isinstance(node, Apply):
+            return target.is_statement(node) or not all(map(is_trivial, target.repeated(node)))
+        if isinstance(node, tree.Construct):
+            return bool(node.order) or (not target.constructs and _is_aggregate(node))
+        if isinstance(node, Call):
+            return self._cannot_nest(node.callee)
+        return isinstance(node, tree.Extract) and isinstance(node.base, Place)
 
     def visit_place(self, node: Place) -> Value:
         if not node.path:
@@ -344,7 +377,7 @@ class _Hoister(ModuleRewriter):
     def visit_evaluate(self, node: tree.Evaluate) -> Body:
         if isinstance(node.value, Apply):
             self._outermost.add(node.value)
-        value = self.value(node.value)
+        value, self._has_changed = self.value(node.value), True
         if is_trivial(value):
             return []
         # Only a call is a statement everywhere: in C, `int(F());` declares a function.
@@ -353,6 +386,7 @@ class _Hoister(ModuleRewriter):
         return [tree.Evaluate(node.span, value) if is_call else declare(local("unused", value.type), value)]
 
     def visit_if(self, node: tree.If) -> Body:
+        self._has_changed |= len(node.arms) > _LONGEST_CHAIN
         arms = [(*self._apart(condition), self.body(body)) for condition, body in node.arms]
         return _chain(arms, self.body(node.otherwise))
 

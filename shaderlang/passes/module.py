@@ -263,7 +263,8 @@ class ModuleRewriter(Rewriter):
 
     def _rewritten(self, function: Function) -> Function:
         self.current = function
-        return Function(function.signature, self.function(function))
+        body = self.function(function)
+        return function if body is function.body else Function(function.signature, body)
 
     def context(self, function: Function) -> Hashable:
         """What `concerns` and the result for a function take from the rest of the module."""
@@ -272,7 +273,7 @@ class ModuleRewriter(Rewriter):
     def concerns(self, function: Function) -> bool:
         return True
 
-    def function(self, function: Function) -> list[Statement]:
+    def function(self, function: Function) -> Body:
         return self.body(function.body)
 
     def helper(self, key: object, make: Callable[[], T]) -> T:

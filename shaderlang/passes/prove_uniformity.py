@@ -21,6 +21,7 @@ from shaderlang.ir.analysis.uniformity import Uniformity, Walk
 from shaderlang.ir.analysis.waiting import Waiting
 from shaderlang.ir.build import NOWHERE, apply, assign, converted, local, when
 from shaderlang.ir.builtins import LOCAL_INVOCATION_INDEX
+from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Space, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, U32
 from shaderlang.link.divergence import divergent_barriers
@@ -37,7 +38,7 @@ class UniformityRules(NamedTuple):
 
 
 def prove_uniformity(module: Module, rules: UniformityRules) -> None:
-    if not Waiting(module.reached()).deciding:
+    if all(each.family is not Family.BARRIER for each in module.operations()) or not Waiting(module.reached()).deciding:
         return
     _Unsharer(module).run()
     deciding = Waiting(module.reached()).deciding

@@ -21,7 +21,6 @@ from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import Discarding
-from shaderlang.passes.flag_jumps import flag_jumps
 from shaderlang.passes.flatten_io import flatten_io
 from shaderlang.passes.gather_io import gather_io
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
@@ -67,7 +66,7 @@ from shaderlang.targets.hlsl.shield_discards import shield_discards
 from shaderlang.targets.hlsl.straighten_loops import straighten_loops
 from shaderlang.targets.needs import Needs
 from shaderlang.targets.support import Support
-from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, mask_passes
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, jump_passes, mask_passes
 from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.reduce_atomics import reduce_atomics
@@ -188,7 +187,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             Pass(hide_masks),
             Pass(bound_endless_loops),
-            Pass(flag_jumps),
+            *jump_passes(module),
             Pass(name_constants, spells_zero=False, builds_in_place=False),
             Pass(hoist_side_effects, _expressions(constructs=True)),
             Pass(split_samplers, bindings.samplers),

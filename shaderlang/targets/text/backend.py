@@ -125,7 +125,7 @@ class TextBackend(Backend, Generic[P]):
         return module, layouts
 
     def added_shared(self, program: Program, entry: EntryPoint) -> Sequence[Variable]:
-        if not any(each.family is Family.BARRIER for each in entry.operations):
+        if not has_barrier(entry):
             return ()
         module, _ = self._lowered(self.bindings(program), [entry])
         own = {each.span for each in entry.globals}
@@ -172,6 +172,17 @@ class TextBackend(Backend, Generic[P]):
         entries = () if report.diagnostics else entry_points
         for subject, span in dict.fromkeys([each for entry in entries for each in self.limits(bindings, entry)]):
             report.error("unsupported-by-target", f"{title} has no {subject}", span)
+
+
+def has_barrier(entry: EntryPoint) -> bool:
+    return any(each.family is Family.BARRIER for each in entry.operations)
+
+
+def jump_passes(module: Module) -> Iterator[Pass]:
+    if any(has_barrier(stage.entry) for stage in module.stages):
+        from shaderlang.passes.flag_jumps import flag_jumps
+
+        yield Pass(flag_jumps)
 
 
 def mask_passes(features: set[Feature]) -> Iterator[Pass]:

@@ -236,7 +236,7 @@ class ExpressionPrinter(Visitor[Code, None]):
     def visit_place(self, node: Place) -> Code:
         if self._is_in_extent:
             return self.called(self.type(node.type), [Code(macro_of(node.root))])
-        return self.follow(self.root(node.root), node.steps(), node.swizzle)
+        return self.follow(self.root(node.root), node.steps() if node.path else (), node.swizzle)
 
     def follow(self, base: Code, path: Sequence[Step], swizzle: Sequence[int] | None = None) -> Code:
         if not path and not swizzle:

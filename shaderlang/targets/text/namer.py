@@ -8,6 +8,7 @@ from functools import lru_cache
 
 #: WebGL takes 256 characters, and a suffix must still fit.
 _LONGEST = 200
+_GAPS = re.compile(r"[\W_]+")
 
 
 class Reserved:
@@ -24,8 +25,10 @@ class Reserved:
 
     @lru_cache(maxsize=4096)  # noqa: B019  (Each target has one, for good.)
     def legal(self, preferred: str, is_field: bool) -> str:
-        # Every target keeps double underscores for itself, and C++ a leading one too.
-        name = re.sub(r"[\W_]+", "_", preferred.rstrip("]")).lstrip("_")
+        name = preferred
+        if not name.isalnum():
+            # Every target keeps double underscores for itself, and C++ a leading one too.
+            name = _GAPS.sub("_", name.rstrip("]")).lstrip("_")
         if not name[:1].isalpha():
             name = f"v{name}"
         if name.startswith(self.prefixes):

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
 from shaderlang.ir.analysis.completion import exits_of
-from shaderlang.ir.build import apply, returning
 from shaderlang.ir.features import Feature
 from shaderlang.ir.host_layout import Rules
-from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Body, Variable
 from shaderlang.ir.types import I32, scalar_of
-from shaderlang.link import divergence
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes import rewrite_operators
 from shaderlang.passes.add_returns import add_returns
@@ -22,7 +19,6 @@ from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import Discarding
-from shaderlang.passes.flag_jumps import flag_jumps
 from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
 from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
@@ -31,20 +27,18 @@ from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import Module
 from shaderlang.passes.name_constants import name_constants
 from shaderlang.passes.polyfill import MASKS, polyfill
-from shaderlang.passes.prove_uniformity import UniformityRules, prove_uniformity
 from shaderlang.passes.recover_for_loops import recover_for_loops
 from shaderlang.passes.reshape_bitcasts import reshape_bitcasts
 from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.needs import Needs
 from shaderlang.targets.support import Support
-from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, lane_passes, mask_passes
+from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, has_barrier, jump_passes, lane_passes, mask_passes
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.limits import Limits
 from shaderlang.targets.text.split_layers import split_layers
 from shaderlang.targets.wgsl import tables
-from shaderlang.targets.wgsl.add_texture_barriers import add_texture_barriers
 from shaderlang.targets.wgsl.binding_map import WgslBindingMap
 from shaderlang.targets.wgsl.choose_immutables import choose_immutables
 from shaderlang.targets.wgsl.copy_specializations import copy_specializations
@@ -67,11 +61,6 @@ _OPERATORS = [
     rewrite_operators.unordered_inequality,
     rewrite_operators.numeric_subgroup_exchanges,
 ]
-_UNIFORM_LOAD = Operation("uniform_load", Family.BARRIER, "x: u32 -> u32", purity=Purity.EFFECT)
-_UNIFORMITY = UniformityRules(
-    doubted=("private", "workgroup", "storage"),
-    agree=lambda _, shared, store: [store, returning(apply(_UNIFORM_LOAD, shared))],
-)
 _EXPRESSIONS = Expressions(
     chooses=lambda type: type.size > 0,
     chooses_lazily=False,
@@ -104,11 +93,10 @@ class Wgsl(TextBackend[WgslBindingMap]):
 
     def check(self, bindings: WgslBindingMap, entry_points: Sequence[EntryPoint], report: Report) -> None:
         super().check(bindings, entry_points, report)
-        waiting = [entry for entry in entry_points if any(each.family is Family.BARRIER for each in entry.operations)]
-        barriers = {at: cause for entry in waiting for at, cause in divergence.divergent_barriers(entry).items()}
-        for barrier, cause in barriers.items():
-            message, related = "WGSL has no barrier that some invocations may skip", [(cause, divergence.CAUSE)]
-            report.error("unsupported-by-target", message, barrier, related=related, help=divergence.HELP)
+        if any(map(has_barrier, entry_points)):
+            from shaderlang.targets.wgsl.barriers import refuse_divergent
+
+            refuse_divergent(list(filter(has_barrier, entry_points)), report)
 
     def limits(self, bindings: WgslBindingMap, entry: EntryPoint) -> Limits:
         yield from super().limits(bindings, entry)
@@ -140,7 +128,7 @@ class Wgsl(TextBackend[WgslBindingMap]):
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             Pass(hide_constants),
             Pass(bound_endless_loops),
-            Pass(flag_jumps),
+            *jump_passes(module),
             Pass(name_constants, spells_zero=True),
             Pass(hoist_side_effects, _EXPRESSIONS),
             Pass(split_samplers, bindings.samplers),
@@ -149,17 +137,32 @@ class Wgsl(TextBackend[WgslBindingMap]):
             Pass(split_swizzle_stores),
             Pass(copy_written_parameters),
             Pass(copy_specializations),
-            Pass(prove_uniformity, _UNIFORMITY),
+            *_uniformity_passes(module),
             Pass(add_returns, _completes),
             Pass(recover_for_loops),
             Pass(retry_exchanges),
-            Pass(add_texture_barriers),
+            *_texture_passes(module),
             Pass(split_layers, I32, depth_level=I32),
             Pass(choose_immutables),
         ]
 
     def print(self, module: Module, bindings: WgslBindingMap, layouts: BufferLayouts) -> str:
         return WgslPrinter(module, bindings).text()
+
+
+def _uniformity_passes(module: Module) -> Iterator[Pass]:
+    if any(has_barrier(stage.entry) for stage in module.stages):
+        from shaderlang.passes.prove_uniformity import prove_uniformity
+        from shaderlang.targets.wgsl.barriers import UNIFORMITY
+
+        yield Pass(prove_uniformity, UNIFORMITY)
+
+
+def _texture_passes(module: Module) -> Iterator[Pass]:
+    if ops.STORAGE_BARRIER in module.operations():
+        from shaderlang.targets.wgsl.add_texture_barriers import add_texture_barriers
+
+        yield Pass(add_texture_barriers)
 
 
 def _completes(body: Body) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from shaderlang.ir import tree
@@ -221,12 +220,10 @@ class WgslPrinter(Printer):
 
     def called(self, function: Piece, arguments: Sequence[Code]) -> Code:
         # `f(a < b, c > d)` would read as a template.
-        last = max([index for index, each in enumerate(arguments) if ">" in each.text], default=0)
-        guarded = [
-            compose("({0})", each) if re.search(" <<? ", each.text) and each.operator else each
-            for each in arguments[:last]
-        ]
-        return super().called(function, [*guarded, *arguments[last:]])
+        if any("<" in each.text for each in arguments):
+            last = max([index for index, each in enumerate(arguments) if ">" in each.text], default=0)
+            arguments = [*map(_enclosed_less, arguments[:last]), *arguments[last:]]
+        return super().called(function, arguments)
 
     def choice(self, condition: Code, then: Code, otherwise: Code) -> Code:
         return self.called("select", [otherwise, then, condition])
@@ -247,3 +244,7 @@ class WgslPrinter(Printer):
 
     def image_method(self, node: Apply) -> Code:
         return image_call(self, node)
+
+
+def _enclosed_less(code: Code) -> Code:
+    return compose("({0})", code) if code.operator and (" < " in code.text or " << " in code.text) else code
