@@ -18,6 +18,7 @@ from shaderlang.ir.types import BOOL, Access, Data, Field, Image, Pointer, Type,
 from shaderlang.source import Span
 
 if TYPE_CHECKING:
+    from shaderlang.ir.analysis.inventory import Inventory
     from shaderlang.ir.analysis.summary import Summary
     from shaderlang.ir.attributes import Unrolling
     from shaderlang.ir.visitor import Visitor
@@ -560,6 +561,8 @@ class Function:
         #: Whether statements with errors were left out.
         self.is_incomplete = is_incomplete
         self._summary: Summary | None = None
+        #: `inventory` of `ir.analysis` keeps its result here.
+        self.inventory: Inventory | None = None
 
     @property
     def summary(self) -> Summary:

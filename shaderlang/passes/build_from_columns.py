@@ -11,10 +11,10 @@ from collections.abc import Callable
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import apply, components, converted, local, part, resized, returning, type_word
 from shaderlang.ir.tree import Apply, Constant, Function, Signature, Value
 from shaderlang.ir.types import Matrix, indexable
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 LOWERED = (ops.DIAGONAL, ops.RESIZE, ops.MATRIX_OVER_SCALAR, ops.OUTER_PRODUCT)

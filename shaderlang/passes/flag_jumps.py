@@ -16,9 +16,12 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.analysis.waiting import Waiting
 from shaderlang.ir.build import apply, assign, declare, local, when
-from shaderlang.ir.tree import Body, Function, Place, Statement
+from shaderlang.ir.tree import Body, Function, Place, Statement, Value
 from shaderlang.ir.types import BOOL
 from shaderlang.passes.module import Module, StatementRewriter
+
+#: Past so many jumps in a row their guards follow each other, since targets limit how deep they nest.
+_DEEPEST_GUARDS = 16
 
 
 def flag_jumps(module: Module) -> None:
@@ -60,12 +63,38 @@ def without_jumps(keyword: str, body: Body) -> Body:
 
 def _flagged(body: Body, keyword: str, skips: Place) -> list[Statement]:
     """A body in which each such jump sets the flag, and what would come after it is left out while that is set."""
-    for index, node in enumerate(body):
-        if keyword in exits_of([node]):
-            rest = _flagged(body[index + 1 :], keyword, skips)
-            guarded = [when(apply(ops.NOT, skips), rest)] if rest else []
-            return [*body[:index], _statement(node, keyword, skips), *guarded]
-    return list(body)
+    ends = [index + 1 for index, node in enumerate(body) if keyword in exits_of([node])]
+    if not ends:
+        return list(body)
+    *pieces, rest = [body[start:end] for start, end in zip([0, *ends], [*ends, len(body)])]
+    first, *later = [[*piece[:-1], _statement(piece[-1], keyword, skips)] for piece in pieces]
+    guard = apply(ops.NOT, skips)
+    following: list[Statement] = [when(guard, rest)] if rest else []
+    for depth, piece in enumerate(reversed(later), 1):
+        if depth > _DEEPEST_GUARDS and not any(map(_declares_aggregate, piece)):
+            following[:0] = _declared_outside(guard, piece)
+        else:
+            following = [when(guard, [*piece, *following])]
+    return [*first, *following]
+
+
+def _declares_aggregate(node: Statement) -> bool:
+    """HLSL has some values of structs and arrays only in a declaration."""
+    return isinstance(node, tree.Declare) and not node.variable.type.scalar
+
+
+def _declared_outside(guard: Value, piece: Body) -> Body:
+    """Some statements under a guard, with their variables still in scope after it."""
+    declarations: list[Statement] = []
+    guarded: list[Statement] = []
+    for node in piece:
+        if not isinstance(node, tree.Declare):
+            guarded.append(node)
+            continue
+        declarations.append(declare(variable := tree.whole(node.variable)))
+        if not isinstance(node.value, tree.Undefined):
+            guarded.append(assign(variable, node.value))
+    return [*declarations, when(guard, guarded)]
 
 
 def _statement(node: Statement, keyword: str, skips: Place) -> Statement:

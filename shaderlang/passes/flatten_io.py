@@ -139,7 +139,8 @@ class _Flattener(Rewriter):
     def _forwarded(self, statements: Body) -> Body:
         """Where a struct is built only to be returned field by field, give each output its value directly."""
         stores = list(takewhile(self._is_store, reversed(statements[:-1])))[::-1]
-        *before, built, leave = [None, None, *statements[: -len(stores) - 1], *statements[-1:]]
+        padded: list[Statement | None] = [None, None, *statements[: -len(stores) - 1], *statements[-1:]]
+        *before, built, leave = padded
         if not (isinstance(leave, tree.Return) and isinstance(built, tree.Declare)):
             return statements
         struct = built.value

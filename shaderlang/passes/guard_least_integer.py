@@ -13,12 +13,12 @@ from __future__ import annotations
 from functools import partial
 
 from shaderlang.ir import operations as ops
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.analysis.quotients import may_overflow
 from shaderlang.ir.build import apply, filled, local, returning, type_word
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import BOOL, Type, scalar_of, with_scalar
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _DIVISIONS = {ops.DIVIDE: "Divide", ops.REMAINDER: "Remainder"}

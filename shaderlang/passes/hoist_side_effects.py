@@ -10,7 +10,7 @@ may be evaluated in any order, and a written argument may be passed by reference
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -149,16 +149,29 @@ class _Hoister(ModuleRewriter):
 
     def _in_order(self, nodes: Sequence[Value], pins: Sequence[Value] = ()) -> list[Value]:
         """Rewrite operands, and keep the value of each that a later one conflicts with, or that is in `pins`."""
-        effects = self._effects
-        has_writes = len(nodes) > 1 and any([effects.writes(node) for node in nodes])  # noqa: C419
-        values = []
+        early, values = self._early(nodes), []
         for index, node in enumerate(nodes):
             value = self.value(node)
-            is_early = has_writes and any(effects.conflict(node, later) for later in nodes[index + 1 :])
-            if is_early or (node in pins and not is_trivial(value)):
+            if index in early or (node in pins and not is_trivial(value)):
                 value = self._to_temporary(value)
             values.append(value)
         return values
+
+    def _early(self, nodes: Sequence[Value]) -> Container[int]:
+        """The positions of the operands that a later one conflicts with."""
+        effects = self._effects
+        if len(nodes) < 2 or not any([effects.writes(node) for node in nodes]):  # noqa: C419
+            return ()
+        early: set[int] = set()
+        written: set[Variable | None] = set()
+        touched: set[Variable | None] = set()
+        for index in reversed(range(len(nodes))):
+            reads, writes = effects.reads(nodes[index]), effects.writes(nodes[index])
+            if not (touched.isdisjoint(writes) and written.isdisjoint(reads)):
+                early.add(index)
+            written.update(writes)
+            touched.update(reads, writes)
+        return early
 
     # Values
 
@@ -244,11 +257,11 @@ class _Hoister(ModuleRewriter):
             return Call(node.type, node.callee, self._in_order(node.arguments, pins), node.span)
         arguments: list[Value] = []
         copies: list[Statement] = []
+        early = self._early(node.arguments)
         for index, (parameter, argument) in enumerate(zip(node.callee.parameters, node.arguments)):
             if parameter.mode == "in" or not isinstance(argument, Place):
                 value = self.value(argument)
-                is_early = any(self._effects.conflict(argument, later) for later in node.arguments[index + 1 :])
-                arguments.append(self._to_temporary(value) if is_early or argument in pins else value)
+                arguments.append(self._to_temporary(value) if index in early or argument in pins else value)
             elif self._can_refer_to(argument, node, index):
                 arguments.append(self.visit_place(argument))
             else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence, Set
+from itertools import islice
 from typing import Any, TypeVar
 
 from shaderlang.ir.analysis.call_graph import callees_first, reached_from
@@ -114,9 +115,12 @@ class Module:
         #: For generated code, which never causes an error.
         self.span: Span = entries[0].function.signature.span
         self._reach: _Reach | None = None
+        #: The functions that have been added lately, for `rewrite_stage`.
+        self._added: list[Function] = []
 
     def add(self, function: Function) -> Signature:
         self.functions[function.signature] = function
+        self._added.append(function)
         self._reach = None
         return function.signature
 
@@ -172,7 +176,8 @@ class Module:
     def rewrite_stage(self, stage: LoweredStage, rewrite: Callable[..., None], *arguments: Hashable) -> None:
         """`rewrite(module, stage, *arguments)`, or what that did to the same stage in an earlier output.
 
-        It may change the stage's `variables` and the functions that name its inputs and outputs.
+        It may change the stage's `variables` and the functions that name its inputs and outputs, and add to
+        `io_variables`.
         """
         entry, table = stage.entry, self.kept.table(rewrite)
         # In these stages only the entry point's own function does, so variants that differ in others share a result.
@@ -182,13 +187,11 @@ class Module:
         if key in table:
             table[key].apply(self, stage)
         else:
-            functions, io_variables = dict(self.functions), dict(self.io_variables)
+            self._added, known = [], len(self.io_variables)
             rewrite(self, stage, *arguments)
-            table[key] = _StageChange(
-                stage,
-                [each for each in self.functions.values() if each is not functions.get(each.signature)],
-                {holder: io for holder, io in self.io_variables.items() if io is not io_variables.get(holder)},
-            )
+            new = list(islice(reversed(self.io_variables.items()), len(self.io_variables) - known))
+            table[key] = _StageChange(stage, self._added, dict(new))
+            self._added = []
 
 
 class _Reach:

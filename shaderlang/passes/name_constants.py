@@ -5,8 +5,9 @@ Folding puts an array wherever its name stood, and a default may have millions o
     array(1, 4, 6)[i]  ->  Kernel[i], after const Kernel = array(1, 4, 6);
     let bins: array[u32, 256];  ->  let bins = default_array_u32_256();
 
-A table is a private, read-only variable. Afterwards every such variable starts at a constant that can be spelled out;
-any other is assigned as the entry point starts. Runs before `hoist_side_effects`.
+A table is a private, read-only variable. What can be no table is built by a function. Afterwards every private variable
+starts at a constant that can be spelled out; any other is assigned as the entry point starts. Runs before
+`hoist_side_effects`.
 """
 
 from __future__ import annotations
@@ -15,19 +16,18 @@ import math
 import re
 from collections.abc import Hashable
 from functools import partial
-from typing import TypeAlias
 
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import NOWHERE, assign, counting, declare, local, part, parts, returning, type_word
 from shaderlang.ir.evaluate.arithmetic import exact_text
-from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Value, Variable
-from shaderlang.ir.types import Array, Data, Repeated, Struct, Type, indexable
-from shaderlang.passes.inventory import inventory
+from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Value, Variable
+from shaderlang.ir.types import Array, Data, Repeated, Struct, Type
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _MOST_REPEATS = 8
-
-_TableKey: TypeAlias = tuple[Type, str]
+#: A constant of more scalars, vectors and matrices than these is spelled only once.
+_MOST_LEAVES = 128
 
 
 def name_constants(module: Module, spells_zero: bool, builds_in_place: bool = True) -> None:
@@ -35,125 +35,177 @@ def name_constants(module: Module, spells_zero: bool, builds_in_place: bool = Tr
     _Constants(module, spells_zero, builds_in_place).name_all()
 
 
+class _Content:
+    """What a constant is made of. Constants with the same type and bits have the very same."""
+
+    def __init__(self, leaves: int, is_finite: bool, is_built: bool) -> None:
+        #: How many scalars, vectors and matrices its spelling has.
+        self.leaves = leaves
+        self.is_finite = is_finite
+        #: Whether to spell it would repeat a part more often than one would write it, so that code must build it.
+        self.is_built = is_built
+
+    @property
+    def is_literal(self) -> bool:
+        """Whether it can be the initialiser of a variable outside functions."""
+        return self.is_finite and not self.is_built
+
+
+class _Contents:
+    """Parts of constants are shared, and may be far more than their source. So each is looked at once."""
+
+    def __init__(self, module: Module, spells_zero: bool) -> None:
+        self._spells_zero = spells_zero
+        self._by_value: dict[Hashable, _Content] = module.kept.table((_Contents, spells_zero))
+        #: By the type and the identity of the data, which the entry keeps alive.
+        self._by_identity: dict[tuple[Type, int], tuple[Data, _Content]] = {}
+
+    def of(self, type: Type, data: Data) -> _Content:
+        identity = type, id(data)
+        if identity not in self._by_identity:
+            value, content = self._described(type, data)
+            self._by_identity[identity] = data, self._by_value.setdefault((type, value), content)
+        return self._by_identity[identity][1]
+
+    def _described(self, type: Type, data: Data) -> tuple[Hashable, _Content]:
+        if self._spells_zero and data is type.zero and not type.scalar:
+            return None, _Content(1, True, False)
+        if isinstance(type, Array) and isinstance(data, Repeated):
+            element = self.of(type.element, data.element)
+            leaves, is_nested = element.leaves * type.length, isinstance(type.element, Array)
+            is_built = type.length > _MOST_REPEATS or is_nested or element.is_built or leaves > _MOST_LEAVES
+            return element, _Content(leaves, element.is_finite, is_built)
+        leaf = type.element if isinstance(type, Array) else type
+        if leaf.scalar:
+            numbers = _numbers(data)
+            leaves = 1 if leaf is type else len(data)
+            return " ".join(map(exact_text, numbers)), _Content(leaves, all(map(math.isfinite, numbers)), False)
+        pieces = parts(Constant(type, data))
+        inner = tuple([self.of(each.type, each.data) for each in pieces])
+        # Large parts that are structs or twins may double at each level, with one more line of source.
+        large = [(each.type, content) for each, content in zip(pieces, inner) if content.leaves > _MOST_LEAVES]
+        may_double = len(set(large)) < len(large) or any(isinstance(each, Struct) for each, _ in large)
+        leaves, is_built = sum([each.leaves for each in inner]), may_double or any(each.is_built for each in inner)
+        return inner, _Content(max(leaves, 1), all(each.is_finite for each in inner), is_built)
+
+
+def _numbers(data: Data) -> list[Data]:
+    return [number for each in data for number in _numbers(each)] if isinstance(data, (tuple, Repeated)) else [data]
+
+
 def _undefined(variable: Variable) -> Variable:
     return Variable(variable.name, variable.type, variable.span, variable.space)
-
-
-def _is_finite(data: Data) -> bool:
-    if isinstance(data, Repeated):
-        return _is_finite(data.element)
-    return all(map(_is_finite, data)) if isinstance(data, tuple) else math.isfinite(data)
-
-
-def _spelled(data: Data) -> str:
-    """The same for constants with the same bits."""
-    if isinstance(data, Repeated):
-        return f"({_spelled(data.element)}...)"
-    return f"({', '.join(map(_spelled, data))})" if isinstance(data, tuple) else exact_text(data)
 
 
 class _Constants(ModuleRewriter):
     def __init__(self, module: Module, spells_zero: bool, builds_in_place: bool) -> None:
         super().__init__(module)
-        self._spells_zero = spells_zero
+        self._arguments = spells_zero, builds_in_place
         self._builds_in_place = builds_in_place
-        self._tables: dict[_TableKey, Variable] = {}
-        #: By the type and the identity of the data, which every mention of a named constant shares.
-        self._table_keys: dict[tuple[Type, int], _TableKey | None] = {}
+        self._contents = _Contents(module, spells_zero)
+        self._tables: dict[_Content, Variable] = {}
+        #: By function: the tables that it indexes, as it would name them.
+        self._indexed: dict[Function, list[tuple[_Content, Variable]]] = module.kept.table((_Constants, spells_zero))
         #: Private variables that start undefined now, by what they were.
         self._late: dict[Variable, Variable] = {}
 
     def name_all(self) -> None:
-        for variable in self.module.globals():
-            start = Constant(variable.type, variable.initial)
-            if variable.space == "private" and start.data is not None:
-                if self._is_long(start) or not _is_finite(start.data):
-                    self._late[variable] = self.module.kept.get(_undefined, variable, partial(_undefined, variable))
-        used = self.module.globals_by_function() if self._late else {}
-        self.run_keeping(self._spells_zero, self._builds_in_place)
-        for signature in self.module.starts() if self._late else ():
+        module = self.module
+        for each in module.globals():
+            if each.space == "private" and each.initial is not None:
+                if not self._contents.of(each.type, each.initial).is_literal:
+                    self._late[each] = module.kept.get(_undefined, each, partial(_undefined, each))
+        used = module.globals_by_function() if self._late else {}
+        self.run_keeping(*self._arguments)
+        for signature in module.starts() if self._late else ():
             starts = [
                 assign(tree.whole(self._late[each]), self.visit_constant(Constant(each.type, each.initial)))
                 for each in used[signature]
                 if each in self._late
             ]
             if starts:
-                self.module.add(Function(signature, [*starts, *self.module.functions[signature].body]))
+                module.add(Function(signature, [*starts, *module.functions[signature].body]))
 
     def context(self, function: Function) -> Hashable:
         """Its late variables, and its tables. A table has the name that its first use in the module gives it."""
-        summary = function.summary
-        if not self._late and not summary.indexes_constant:
+        if not self._late and not function.summary.indexes_constant:
             return None
-        uses = self.module.kept.get((_Constants, self._spells_zero, "tables"), function, lambda: self._uses(function))
-        for key, table in uses:
-            self._tables.setdefault(key, table)
-        return *[self._tables[key] for key, _ in uses], *map(self._late.get, summary.globals)
+        if function not in self._indexed:
+            found = map(self._table_in, inventory(function).extracts)
+            self._indexed[function] = list(dict.fromkeys(filter(None, found)))
+        tables = [self._tables.setdefault(content, table) for content, table in self._indexed[function]]
+        return *tables, *map(self._late.get, function.summary.globals)
 
-    def _uses(self, function: Function) -> list[tuple[_TableKey, Variable]]:
-        """The tables that a function indexes, as it would name them."""
-        found = []
-        for node in inventory(function).extracts:
-            if isinstance(base := node.base, Constant) and (key := self._table_key(base)):
-                written = re.match(r"(?:\w+\.)*([A-Za-z_]\w*)(?:\[[^(]|$)", node.span.spelling)
-                name = written[1] if written and written[1] != "array" else "table"
-                table = Variable(name, base.type, NOWHERE, "private", "readonly", initial=base.data)
-                found.append((key, self.module.kept.table("tables").setdefault((name, key), table)))
-        return found
+    def _table_in(self, node: tree.Extract) -> tuple[_Content, Variable] | None:
+        base = node.base
+        if not isinstance(base, Constant) or not isinstance(base.type, Array) or not self._content(base).is_literal:
+            return None
+        written = re.match(r"(?:\w+\.)*([A-Za-z_]\w*)(?:\[[^(]|$)", node.span.spelling)
+        return self._content(base), self._table(written[1] if written and written[1] != "array" else "table", base)
 
-    def _table_key(self, node: Constant) -> _TableKey | None:
-        """`None` for a constant that can be no table."""
-        identity = node.type, id(node.data)
-        if identity not in self._table_keys:
-            is_table = isinstance(node.type, Array) and _is_finite(node.data) and not self._is_long(node)
-            self._table_keys[identity] = (node.type, _spelled(node.data)) if is_table else None
-        return self._table_keys[identity]
+    def _table(self, name: str, node: Constant) -> Variable:
+        make = partial(Variable, name, node.type, NOWHERE, "private", "readonly", initial=node.data)
+        return self.module.kept.get(_Content, (name, self._content(node)), make)
+
+    def _content(self, node: Constant) -> _Content:
+        return self._contents.of(node.type, node.data)
+
+    def _is_short(self, node: Constant) -> bool:
+        """Whether it can be spelled out at each use."""
+        content = self._content(node)
+        return not content.is_built and content.leaves <= _MOST_LEAVES
 
     def concerns(self, function: Function) -> bool:
-        return bool(inventory(function).aggregates) or not self._late.keys().isdisjoint(function.summary.globals)
-
-    def _is_long(self, node: Constant) -> bool:
-        """Whether it repeats an element more often than one would write it."""
-        type, data = node.type, node.data
-        if type.scalar or (self._spells_zero and data is type.zero):
-            return False
-        if isinstance(data, Repeated) and isinstance(type, Array):
-            is_nested = isinstance(type.element, Array)
-            return type.length > _MOST_REPEATS or is_nested or self._is_long(Constant(type.element, data.element))
-        return any(map(self._is_long, parts(node)))
+        summary, aggregates = function.summary, inventory(function).aggregates
+        if summary.indexes_constant or not self._late.keys().isdisjoint(summary.globals):
+            return True
+        return not all(self._builds_in_place and self._is_short(each) for each in aggregates)
 
     def place(self, node: Place) -> Place:
         node = super().place(node)
         return node.moved(self._late[node.root]) if node.root in self._late else node
 
     def visit_constant(self, node: Constant) -> Value:
-        if not isinstance(node.type, (Array, Struct)):
+        if node.type.scalar:
             return node
-        if not self._is_long(node):
-            return (
-                node if self._builds_in_place else tree.Construct(node.type, [*map(self.visit_constant, parts(node))])
-            )
-        if not isinstance(node.data, Repeated):
-            return tree.Construct(node.type, [self.visit_constant(each) for each in parts(node)])
-        key = (node.type, _spelled(node.data))
-        return self.module.call(self.helper(key, lambda: self._filler(node)))
+        if self._is_short(node):
+            return node if self._builds_in_place else self._constructed(node)
+        content = self._content(node)
+        if content.is_literal and isinstance(node.type, Array):
+            return tree.whole(self._table("table", node))
+        if content.is_built and not isinstance(node.data, Repeated) and self._is_few_calls(node):
+            return self._constructed(node)
+        return self.module.call(self.helper(content, partial(self._builder, node)))
 
-    def _filler(self, node: Constant) -> Signature:
-        type = indexable(node.type)
-        result, element = local("result", type), self.visit_constant(Constant(type.element, node.data.element))
-        body: list[Statement] = [
-            declare(result),
-            counting(type.length, lambda index: assign(part(result, index), element)),
-            returning(result),
-        ]
-        return self.module.define(f"default_{type_word(node.type)}", [], node.type, body)
+    def _is_few_calls(self, node: Constant) -> bool:
+        """Whether it is short once its arrays of one element are built by functions."""
+        waiting, room = [node], _MOST_LEAVES
+        while waiting and room >= 0:
+            each, room = waiting.pop(), room - 1
+            if not (each.type.scalar or isinstance(each.data, Repeated)):
+                waiting += parts(each)
+        return room >= 0
+
+    def _constructed(self, node: Constant) -> Value:
+        return tree.Construct(node.type, [self.visit_constant(each) for each in parts(node)])
+
+    def _builder(self, node: Constant) -> Signature:
+        type = node.type
+        body: Body
+        if isinstance(type, Array) and isinstance(node.data, Repeated):
+            result, element = local("result", type), self.visit_constant(Constant(type.element, node.data.element))
+            fill = counting(type.length, lambda index: assign(part(result, index), element))
+            body = [declare(result), fill, returning(result)]
+        else:
+            body = [returning(self._constructed(node))]
+        return self.module.define(f"default_{type_word(type)}", [], type, body)
 
     def visit_extract(self, node: tree.Extract) -> Value:
-        key = self._table_key(node.base) if isinstance(node.base, Constant) else None
-        if key is None:
+        table = self._tables.get(self._content(node.base)) if isinstance(node.base, Constant) else None
+        if table is None:
             return super().visit_extract(node)
-        return tree.part(tree.whole(self._tables[key]), self.step(node.step), node.span)
+        return tree.part(tree.whole(table), self.step(node.step), node.span)
 
     def visit_declare(self, node: tree.Declare) -> Body:
-        is_literal = isinstance(node.value, Constant) and not self._is_long(node.value)
+        is_literal = isinstance(node.value, Constant) and (node.value.type.scalar or self._is_short(node.value))
         return [node] if is_literal else super().visit_declare(node)

@@ -18,6 +18,7 @@ from shaderlang.check.program import check_program
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.bit_fields import has_other_width
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import assign, components, declare, local, returning, type_word
 from shaderlang.ir.builtins import SUBGROUP_MASKS
 from shaderlang.ir.features import Feature
@@ -25,7 +26,6 @@ from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import U32, Matrix, Type, scalar_of
 from shaderlang.modules.loading import Load, ModuleCache
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.query import Memo, Session
 from shaderlang.source import Span

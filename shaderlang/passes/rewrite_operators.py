@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.effects import may_have_effects
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import apply, converted, filled
 from shaderlang.ir.evaluate.arithmetic import tanh_limit
 from shaderlang.ir.operation import Family, Operation
@@ -30,7 +31,6 @@ from shaderlang.ir.types import (
     with_scalar,
     without_sign,
 )
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 #: Gives another way to say an operation, or `None` if it has no quarrel with it.

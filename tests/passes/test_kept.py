@@ -127,7 +127,10 @@ module Library;
 
 [export] enum Kind { Flat, Round }
 [export] struct Light { on: bool, pose: mat2, at: vec3 }
-[export] struct In { uv: vec2, [interp(flat), cond(IsFlat)] tone: f32, [interp(smooth, centroid), cond(!IsFlat)] tone: f32 }
+[export] struct In
+{
+    uv: vec2, [interp(flat), cond(IsFlat)] tone: f32, [interp(smooth, centroid), cond(!IsFlat)] tone: f32
+}
 [export] option IsFlat: bool = false;
 [export] option Counts: bool = false;
 

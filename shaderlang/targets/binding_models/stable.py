@@ -11,7 +11,6 @@ On a target without sets, the sets share each table from both ends and from the 
 
 from __future__ import annotations
 
-from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -24,7 +23,7 @@ from shaderlang.link.numbering import Numbering
 from shaderlang.link.program import Program, Resource
 from shaderlang.targets import SlotTables
 from shaderlang.targets.binding_models import Arrangement, renumbered
-from shaderlang.targets.text.binding_map import count, take_run
+from shaderlang.targets.text.slots import Runs, count
 
 #: A bindless table has the register space of this many for each set up to its own, and its binding.
 _SPACES_OF_A_SET = 1000
@@ -224,13 +223,13 @@ def _position(set: int, index: int, length: int, size: int) -> int:
 
 def _granted(wishes: Sequence[_Wish]) -> Iterator[tuple[_Wish, int]]:
     """Firm wishes may overlap, since no variant need have both."""
-    runs: defaultdict[object, list[tuple[int, int]]] = defaultdict(list)
+    runs: defaultdict[object, Runs] = defaultdict(Runs)
     for wish in sorted(wishes, key=lambda wish: not wish.is_firm):
         if wish.is_firm and wish.first is not None:
-            insort(runs[wish.table], (wish.first, wish.first + wish.length))
+            runs[wish.table].add(wish.first, wish.length)
             yield wish, wish.first
         else:
-            yield wish, take_run(runs[wish.table], wish.first, wish.length)
+            yield wish, runs[wish.table].take(wish.first, wish.length)
 
 
 def _check_apart(

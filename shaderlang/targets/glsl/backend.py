@@ -166,6 +166,7 @@ class Glsl(TextBackend[GlslBindingMap]):
             Pass(recover_for_loops),
             Pass(reduce_atomics),
             Pass(match_overloads),
+            *_component_passes(features),
         ]
 
     def print(self, module: Module, bindings: GlslBindingMap, layouts: BufferLayouts) -> str:
@@ -182,6 +183,13 @@ def _switch_passes(features: set[Feature]) -> Iterator[Pass]:
         from shaderlang.targets.text.narrow_switches import narrow_switches
 
         yield Pass(narrow_switches)
+
+
+def _component_passes(features: set[Feature]) -> Iterator[Pass]:
+    if Feature.INT64 in features:
+        from shaderlang.targets.glsl.name_components import name_components
+
+        yield Pass(name_components)
 
 
 def _block_passes(features: set[Feature]) -> Iterator[Pass]:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from shaderlang.ir.host_layout import Rules
 from shaderlang.ir.stages import FRAGMENT, VERTEX
 from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import Image, innermost
+from shaderlang.ir.types import I32, Image, innermost
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
 from shaderlang.passes.flatten_io import leaves
 from shaderlang.passes.legalize_buffer_layout import fits_of
@@ -17,6 +17,7 @@ from shaderlang.targets.glsl.tables import RESERVED, VARYING_LOCATIONS, Version,
 from shaderlang.targets.glsl.turn_window import TARGET_HEIGHT
 from shaderlang.targets.text.binding_map import BindingMap, in_set_zero
 from shaderlang.targets.text.namer import Namer
+from shaderlang.targets.text.slots import count
 
 _DEFAULT_VERSION, _LEAST_ES, _USUAL_ES = 450, 300, 310
 #: Names that stages without locations meet by.
@@ -64,6 +65,9 @@ class GlslBindingMap(BindingMap):
 
     def outline_of(self, variable: Variable) -> Hashable:
         return super().outline_of(variable), *self.combined.get(variable, {}).items()
+
+    def numbers_of(self, variable: Variable) -> Iterable[tuple[str, int, int]]:
+        return [("binding", self.slots.get(variable, 0) + count(variable.type) - 1, I32.greatest)]
 
     def version(self, entry: EntryPoint) -> Version:
         if self._version or not self._is_es:

@@ -14,10 +14,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shaderlang.ir import operations as ops
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.images import ImageOperands, handle_in, with_image_kind
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Value, Variable
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 

@@ -14,10 +14,13 @@ from shaderlang.link.numbering import location_count
 from shaderlang.link.program import EntryPoint, Program, Resource
 from shaderlang.targets.hlsl.signatures import neighbours
 from shaderlang.targets.hlsl.tables import LATER_NAMES, RESERVED
-from shaderlang.targets.text.binding_map import BindingMap, count, repacked, take_run
+from shaderlang.targets.text.binding_map import BindingMap
+from shaderlang.targets.text.slots import Runs, count, repacked
 
 #: What Direct3D 11 has of each class.
 PACKED_REGISTERS = {"b": 14, "t": 128, "s": 16, "u": 8}
+#: A range that ends at the register after this has no bound, and the spaces after this are the runtime's.
+_LAST_REGISTER, _LAST_SPACE = 0xFFFFFFFE, 0xFFFFFFEF
 #: The builtins of a fragment stage that are calls.
 _ASKED_FOR = ("helper_invocation", "sample_position")
 
@@ -67,6 +70,10 @@ class HlslBindingMap(BindingMap):
     def outline_of(self, variable: Variable) -> Hashable:
         return super().outline_of(variable), self.spaces[variable]
 
+    def numbers_of(self, variable: Variable) -> Iterable[tuple[str, int, int]]:
+        last = self.slots[variable] + count(variable.type) - 1
+        return ("register", last, _LAST_REGISTER), ("register space", self.spaces[variable], _LAST_SPACE)
+
     def _pack(self) -> None:
         """Class by class in the order of sets and bindings. Only where a class then overflows do stages share."""
         self.slots = {each.variable: 0 for each in self.resources}
@@ -78,10 +85,10 @@ class HlslBindingMap(BindingMap):
         for table, size in PACKED_REGISTERS.items():
             ordered = sorted(self.resources, key=lambda it: (it.set is None, it.set, it.binding))
             variables = [each.variable for each in ordered if self.table_of(each.variable) == table]
-            runs: list[tuple[int, int]] = []
+            taken = Runs()
             for each in variables:
-                self.slots[each] = take_run(runs, None, count(each.type), floors.get(each, 0))
-            groups = [[each for each in variables if each in found] for found in arguments.values()]
+                self.slots[each] = taken.take(None, count(each.type), floors.get(each, 0))
+            groups = [{each for each in variables if each in found} for found in arguments.values()]
             used = [each for each in variables if any(each in group for group in groups)]
             if any(self.slots[each] + count(each.type) > size for each in used):
                 self.slots = repacked(self.slots, used, groups, size, floors) or self.slots

@@ -10,19 +10,29 @@ Runs after `branch_stores`, and leaves its marks alone.
 
 from __future__ import annotations
 
+from collections.abc import Collection, Hashable
+from functools import partial
+
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.equality import is_same_value
 from shaderlang.ir.build import apply, assign
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Signature, Value
 from shaderlang.passes.module import Module, StatementRewriter
 from shaderlang.targets.hlsl.compilers import AS_BRANCH, IS_FXC
-from shaderlang.targets.hlsl.inlining import summaries_within
 
 
 def branch_resets(module: Module) -> None:
-    marker = _Marker(module)
+    repeated: set[Signature] = set()
     for function in reversed(module.reached()):
-        marker.rewrite(function)
+        if function.signature in repeated:
+            repeated.update(function.summary.callees)
+        elif function.summary.written_in:
+            repeated.update(module.kept.get(_called_in_loops, function, partial(_called_in_loops, function)))
+    _Marker(module, repeated).run_keeping()
+
+
+def _called_in_loops(function: Function) -> Collection[Signature]:
+    return Function(function.signature, list(function.summary.written_in)).summary.callees
 
 
 def _has_zero(value: Value) -> bool:
@@ -37,26 +47,27 @@ def _marked(condition: Value) -> Value:
 
 
 class _Marker(StatementRewriter):
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, repeated: set[Signature]) -> None:
         super().__init__(module)
-        #: Whether the statement at hand is in a loop, and the functions that loops reach.
+        #: The functions that loops reach, and whether the statement at hand is in a loop.
+        self._repeated = repeated
         self._repeats = False
-        self._reached: set[Signature] = set()
         #: How many assignments of zero there have been in loops.
         self._resets = 0
 
-    def rewrite(self, function: Function) -> None:
-        """Callers come first."""
-        self.current, self._repeats = function, function.signature in self._reached
-        if self._repeats or function.summary.written_in:
-            before, body = self._resets, self.function(function)
-            if self._resets > before:
-                self.module.add(Function(function.signature, body))
+    def context(self, function: Function) -> Hashable:
+        return function.signature in self._repeated
+
+    def concerns(self, function: Function) -> bool:
+        return function.signature in self._repeated or bool(function.summary.written_in)
+
+    def function(self, function: Function) -> Body:
+        self._repeats, before = function.signature in self._repeated, self._resets
+        body = super().function(function)
+        return body if self._resets > before else function.body
 
     def visit_loop(self, node: tree.Loop) -> Body:
         outer, self._repeats = self._repeats, True
-        if not outer:
-            self._reached.update(*[each.callees for each in summaries_within([node], self.current, self.module)])
         body, self._repeats = self.body(node.body), outer
         return [node.with_body(body)]
 

@@ -14,10 +14,10 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.summary import Summary
 from shaderlang.ir.build import apply
 from shaderlang.ir.operation import Family
-from shaderlang.ir.tree import Body, Function, Signature, Statement
+from shaderlang.ir.tree import Body, Function, Signature
 from shaderlang.passes.module import Module, StatementRewriter
 from shaderlang.targets.hlsl.compilers import AS_BRANCH, IS_FXC
-from shaderlang.targets.hlsl.inlining import summaries_within
+from shaderlang.targets.hlsl.inlining import Inlined
 
 
 def branch_stores(module: Module) -> None:
@@ -38,11 +38,15 @@ def _is_constant(condition: tree.Value) -> bool:
 class _Marker(StatementRewriter):
     def __init__(self, module: Module) -> None:
         super().__init__(module)
+        self._stores = Inlined(module, _stores)
         #: How many `if`s with a store there have been, and the functions that reach one.
         self._count = 0
         self._reaching: set[Signature] = set()
 
-    def function(self, function: Function) -> list[Statement]:
+    def concerns(self, function: Function) -> bool:
+        return self._stores.holds_in(function.summary)
+
+    def function(self, function: Function) -> Body:
         before, body = self._count, super().function(function)
         if self._count > before or not self._reaching.isdisjoint(function.summary.callees):
             self._reaching.add(function.signature)
@@ -51,9 +55,9 @@ class _Marker(StatementRewriter):
     def visit_if(self, node: tree.If) -> Body:
         before = self._count
         arms, otherwise = [(condition, self.body(body)) for condition, body in node.arms], self.body(node.otherwise)
-        inside = summaries_within([node], self.current, self.module)
-        if any(map(_stores, inside)) and not _is_constant(arms[0][0]):
-            if len(arms) > 1 or self._count > before or not self._reaching.isdisjoint(inside[0].callees):
+        inside = Function(self.current.signature, [node]).summary
+        if self._stores.holds_in(inside) and not _is_constant(arms[0][0]):
+            if len(arms) > 1 or self._count > before or not self._reaching.isdisjoint(inside.callees):
                 arms = [(apply(AS_BRANCH, condition), body) for condition, body in arms]
             self._count += 1
         return [tree.If(node.span, arms, otherwise)]

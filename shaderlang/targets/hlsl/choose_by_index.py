@@ -12,9 +12,11 @@ in the place of such `out` arguments.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import (
     NOWHERE,
     apply,
@@ -29,7 +31,6 @@ from shaderlang.ir.build import (
 )
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Step, Value, as_place, step_type
 from shaderlang.ir.types import BOOL, U32, Array, Field, Struct, Type, Vector, indexable
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.targets.hlsl.compilers import UNDER_FXC
 
@@ -45,6 +46,7 @@ def _is_run_time(step: Step) -> bool:
     return not isinstance(step, (Field, Constant))
 
 
+@lru_cache(maxsize=256)
 def _has_floats(type: Type) -> bool:
     if isinstance(type, Struct):
         return any(_has_floats(field.type) for field in type.fields)

@@ -9,12 +9,14 @@ Runs after `prove_uniformity`, and before `recover_for_loops` and `reduce_atomic
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
+
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, assign, counting, evaluate, part, when
 from shaderlang.ir.stages import COMPUTE
-from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Statement, Step, Value, Variable
-from shaderlang.ir.types import VOID, Array, Atomic, Field, SpecializedArray, Struct
+from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Statement, Value, Variable
+from shaderlang.ir.types import VOID, Array, Atomic, SpecializedArray, Struct
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.module import Module
 from shaderlang.targets.hlsl.compilers import UNDER_FXC
@@ -46,10 +48,29 @@ def _cleared(place: Value) -> Statement:
     return assign(place, Constant(type, type.zero))
 
 
-def _may_be_same(first: Step, second: Step) -> bool:
-    if isinstance(first, Constant) and isinstance(second, Constant):
-        return bool(first.data == second.data)
-    return first is second or not isinstance(first, Field)
+class _Stored:
+    """The parts of a value that have been stored to, by the steps to them. `None` is an index that may be any."""
+
+    def __init__(self) -> None:
+        self._is_whole = False
+        self._parts: dict[Hashable, _Stored] = {}
+
+    def add(self, path: Sequence[Hashable]) -> None:
+        if path:
+            self._parts.setdefault(path[0], _Stored()).add(path[1:])
+        else:
+            self._is_whole = True
+
+    def may_overlap(self, path: Sequence[Hashable]) -> bool:
+        if self._is_whole or not path:
+            return True
+        parts = self._parts.values() if path[0] is None else filter(None, map(self._parts.get, [path[0], None]))
+        return any(each.may_overlap(path[1:]) for each in parts)
+
+
+def _path(place: Place) -> list[Hashable]:
+    steps = [each.data if isinstance(each, Constant) else each for each in place.steps()]
+    return [place.root, *[None if isinstance(each, Value) else each for each in steps]]
 
 
 class _EarlyReads(Traverser):
@@ -58,7 +79,7 @@ class _EarlyReads(Traverser):
     def __init__(self, module: Module) -> None:
         self._module = module
         self._entered: set[Signature] = set()
-        self._stores: list[Place] = []
+        self._stored = _Stored()
         #: The reads that no store has come before.
         self._early: list[Place] = []
 
@@ -72,14 +93,12 @@ class _EarlyReads(Traverser):
             self.body(self._module.functions[callee].body)
 
     def _is_stored(self, read: Place) -> bool:
-        return any(
-            each.root is read.root and all(map(_may_be_same, each.steps(), read.steps())) for each in self._stores
-        )
+        return self._stored.may_overlap(_path(read))
 
     def _store(self, place: Place) -> None:
         super().visit_place(place)
         if place.root.space == "workgroup":
-            self._stores.append(place)
+            self._stored.add(_path(place))
 
     def visit_place(self, node: Place) -> None:
         super().visit_place(node)

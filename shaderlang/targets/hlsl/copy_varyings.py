@@ -11,13 +11,13 @@ from __future__ import annotations
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import apply, filled
 from shaderlang.ir.operation import Family
 from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Value
 from shaderlang.ir.types import Array, Field, scalar_of
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import LoweredStage, Module
 
 

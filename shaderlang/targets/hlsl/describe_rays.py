@@ -69,7 +69,7 @@ class _Describer(ModuleRewriter):
             return Apply(VOID, _RETURNING[node.operation], [], node.span)
         if node.operation is ops.REPORT_HIT:
             # HLSL always takes an attribute.
-            t, kind, attribute = *node.arguments[:2], hit_attribute(node) or tree.Constant(U32, 0)
+            (t, kind), attribute = node.arguments[:2], hit_attribute(node) or tree.Constant(U32, 0)
             return overloaded(node.operation, (), {"t": t, "kind": kind, "attribute": _wrapped(attribute)}, node.type)
         if node.operation not in (ops.TRACE, ops.CALL_SHADER):
             return node

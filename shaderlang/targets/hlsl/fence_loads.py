@@ -51,6 +51,7 @@ class _Loads(Traverser):
 class _Fencer(StatementRewriter):
     def __init__(self, module: Module) -> None:
         super().__init__(module)
+        self._starts = set(module.starts())
         self._loading: set[tree.Signature] = set()
         for function in module.reached():
             if self._loads(function.body):
@@ -66,8 +67,8 @@ class _Fencer(StatementRewriter):
     def concerns(self, function: Function) -> bool:
         return bool(self._loading) and any(map(_is_writable_buffer, function.summary.written))
 
-    def function(self, function: Function) -> list[Statement]:
-        self._is_pending = function.signature not in self.module.starts()
+    def function(self, function: Function) -> Body:
+        self._is_pending = function.signature not in self._starts
         return super().function(function)
 
     def _store(self, node: Statement, operands: list[Value]) -> Body:
@@ -104,8 +105,9 @@ class _Fencer(StatementRewriter):
         return [tree.If(node.span, arms, self._branch(node.otherwise, ()))]
 
     def visit_switch(self, node: tree.Switch) -> Body:
-        cases = [(labels, self._branch(body, [node])) for labels, body in node.cases]
-        return [tree.Switch(node.span, node.selector, cases, self._branch(node.default, [node]))]
+        self._plain(node)
+        cases = [(labels, self._branch(body, ())) for labels, body in node.cases]
+        return [tree.Switch(node.span, node.selector, cases, self._branch(node.default, ()))]
 
     def visit_loop(self, node: tree.Loop) -> Body:
         return [node.with_body(self._branch(node.body, [node]))]

@@ -12,10 +12,11 @@ from __future__ import annotations
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.summary import Summary
 from shaderlang.ir.tree import Body, Function
 from shaderlang.passes.module import Module, StatementRewriter
 from shaderlang.targets.hlsl.compilers import fence
-from shaderlang.targets.hlsl.inlining import summaries_within
+from shaderlang.targets.hlsl.inlining import Inlined
 
 
 def fence_loops(module: Module) -> None:
@@ -23,16 +24,28 @@ def fence_loops(module: Module) -> None:
         _Fencer(module).run()
 
 
+def _loops(summary: Summary) -> bool:
+    return bool(summary.written_in)
+
+
+def _waits(summary: Summary) -> bool:
+    return ops.WORKGROUP_BARRIER in summary.operations
+
+
+def _stores_shared(summary: Summary) -> bool:
+    return any(variable.space == "workgroup" for variable in summary.written)
+
+
 class _Fencer(StatementRewriter):
+    def __init__(self, module: Module) -> None:
+        super().__init__(module)
+        self._conditions = [Inlined(module, each) for each in (_loops, _waits, _stores_shared)]
+
     def concerns(self, function: Function) -> bool:
         return bool(function.summary.written_in)
 
     def visit_loop(self, node: tree.Loop) -> Body:
-        inside = summaries_within(node.body, self.current, self.module)
-        is_at_risk = (
-            any(each.written_in for each in inside)
-            and any(ops.WORKGROUP_BARRIER in each.operations for each in inside)
-            and any(variable.space == "workgroup" for each in inside for variable in each.written)
-        )
+        inside = Function(self.current.signature, node.body).summary
+        is_at_risk = all(each.holds_in(inside) for each in self._conditions)
         body = self.body(node.body)
         return [node.with_body([fence("workgroup"), *body] if is_at_risk else body)]

@@ -13,13 +13,14 @@ in order instead. Only constant addresses are compared. Runs after `pass_results
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import components
 from shaderlang.ir.operation import Family
-from shaderlang.ir.tree import Apply, Body, Constant, Place, Signature, Value, Variable, step_type
+from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Value, Variable, step_type
 from shaderlang.ir.types import Array, Field, Matrix, Struct, Type
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.module import Module, StatementRewriter
@@ -31,18 +32,21 @@ _SPACE_ORDERED_BY = {ops.WORKGROUP_BARRIER: "workgroup", ops.STORAGE_BARRIER: "s
 #: FXC merges up to this many words.
 _WIDEST_STORE = 4
 
-#: Words of variables. `None` stands for some word.
-_Words: TypeAlias = frozenset[tuple[Variable, int | None]]
+#: A word of a variable. `None` stands for some word.
+_Word: TypeAlias = tuple[Variable, int | None]
+#: A set of words, with a bit for each: one is kept for each call, and a long shader has many.
+_Words: TypeAlias = int
 
 
 def fence_stores(module: Module) -> None:
     if any(each.space == "workgroup" or each.is_writable_resource for each in module.globals()):
         flow = _Flow(module)
         for start in module.starts():
-            flow.after(start, frozenset())
+            flow.after(start, 0)
         _Fencer(module, flow.exposed).run()
 
 
+@lru_cache(maxsize=256)
 def _size(type: Type) -> int:
     """In words, as FXC packs a `shared` variable."""
     if isinstance(type, Struct):
@@ -77,14 +81,19 @@ class _Flow(Traverser):
         self._module = module
         #: The places, of stores and atomic operations, that need a fence first.
         self.exposed: set[Value] = set()
-        self._stored: _Words = frozenset()
+        self._stored: _Words = 0
         #: What was stored at the jumps of this function so far, wherever they lead.
-        self._at_jumps: _Words = frozenset()
+        self._at_jumps: _Words = 0
         self._results: dict[tuple[Signature, _Words], _Words] = {}
+        self._bits: dict[_Word, int] = {}
+        self._in_space: dict[str, _Words] = {"storage": 0, "workgroup": 0}
+
+    def _is_stored(self, word: _Word) -> bool:
+        return word in self._bits and bool(self._stored >> self._bits[word] & 1)
 
     def after(self, callee: Signature, stored: _Words) -> _Words:
         if (callee, stored) not in self._results:
-            outer, self._at_jumps, self._stored = self._at_jumps, frozenset(), stored
+            outer, self._at_jumps, self._stored = self._at_jumps, 0, stored
             self.body(self._module.functions[callee].body)
             self._results[callee, stored], self._at_jumps = self._stored | self._at_jumps, outer
         return self._results[callee, stored]
@@ -99,9 +108,12 @@ class _Flow(Traverser):
             return
         words = set(_words(place))
         later = set(range(min(words), max(words) + _WIDEST_STORE)) - words if words else set()
-        if any((root, word) in self._stored for word in later):
+        if any(self._is_stored((root, word)) for word in later):
             self._expose(place)
-        self._stored |= {(root, word) for word in [None, *words]}
+        for word in [None, *words]:
+            bit = 1 << self._bits.setdefault((root, word), len(self._bits))
+            self._stored |= bit
+            self._in_space[root.space] |= bit
 
     def _expose(self, place: Place) -> None:
         self.exposed.add(place)
@@ -115,13 +127,13 @@ class _Flow(Traverser):
         super().visit_apply(node)
         if node.operation.name == ops.ATOMIC_STORE.name:
             self._store(node.receiver)
-        elif node.operation.family is Family.ATOMIC and (node.receiver.root, None) in self._stored:
+        elif node.operation.family is Family.ATOMIC and self._is_stored((node.receiver.root, None)):
             self._expose(node.receiver)
         elif node.operation in _SPACE_ORDERED_BY:
             self._order(_SPACE_ORDERED_BY[node.operation])
 
     def _order(self, space: str) -> None:
-        self._stored = frozenset([each for each in self._stored if each[0].space != space])
+        self._stored &= ~self._in_space[space]
 
     def _either(self, bodies: Sequence[Body]) -> None:
         before, after = self._stored, self._at_jumps
@@ -141,7 +153,7 @@ class _Flow(Traverser):
         self._either([*[body for _, body in node.cases], node.default])
 
     def visit_loop(self, node: tree.Loop) -> None:
-        before = None
+        before = -1
         while before != self._stored:
             before = self._stored
             super().visit_loop(node)
@@ -159,6 +171,9 @@ class _Fencer(StatementRewriter):
     def __init__(self, module: Module, exposed: set[Value]) -> None:
         super().__init__(module)
         self._exposed = exposed
+
+    def concerns(self, function: Function) -> bool:
+        return any(each.space in ("storage", "workgroup") for each in function.summary.globals)
 
     def visit_evaluate(self, node: tree.Evaluate) -> Body:
         value = node.value

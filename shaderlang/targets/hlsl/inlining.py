@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from shaderlang.ir.analysis.call_graph import reached_from
+from collections.abc import Callable
+
 from shaderlang.ir.analysis.summary import Summary
-from shaderlang.ir.tree import Body, Function
+from shaderlang.ir.tree import Signature
 from shaderlang.passes.module import Module
 
 
-def summaries_within(body: Body, owner: Function, module: Module) -> list[Summary]:
-    """That of a body in `owner`, and then those of the functions that it reaches."""
-    own = Function(owner.signature, body).summary
-    return [own, *[each.summary for callee in own.callees for each in reached_from(callee, module.functions)]]
+class Inlined:
+    """Tells whether code has some property, itself or in a function that it reaches."""
+
+    def __init__(self, module: Module, has_it: Callable[[Summary], bool]) -> None:
+        self._has_it = has_it
+        self._reaching: set[Signature] = set()
+        for function in module.reached():
+            if self.holds_in(function.summary):
+                self._reaching.add(function.signature)
+
+    def holds_in(self, summary: Summary) -> bool:
+        return self._has_it(summary) or not self._reaching.isdisjoint(summary.callees)

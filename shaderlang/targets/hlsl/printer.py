@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
@@ -319,13 +320,13 @@ class HlslPrinter(Printer):
         return images.image_call(self, node)
 
 
-def _matrix_fields(type: Type) -> Iterator[Field]:
+@lru_cache(maxsize=256)
+def _matrix_fields(type: Type) -> set[Field]:
     """The fields, at any depth, that are matrices or arrays of them."""
     inner = innermost(type)
-    for field in inner.fields if isinstance(inner, Struct) else ():
-        if isinstance(innermost(field.type), Matrix):
-            yield field
-        yield from _matrix_fields(field.type)
+    fields = inner.fields if isinstance(inner, Struct) else ()
+    own = {field for field in fields if isinstance(innermost(field.type), Matrix)}
+    return own.union(*[_matrix_fields(field.type) for field in fields])
 
 
 def _query(io: IoVariable | None) -> str | None:

@@ -11,6 +11,8 @@ Leaves the entry point's own `discard` alone if the stage has no writable resour
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, evaluate
@@ -26,17 +28,22 @@ _CLIP = Operation("clip", Family.JUMP, " -> ()", purity=Purity.EFFECT, needs=Abi
 
 def shield_discards(module: Module) -> None:
     if entries := [stage.entry for stage in module.stages if ops.DISCARD in stage.entry.operations]:
-        _Shielder(module, any(each.is_writable_resource for entry in entries for each in entry.globals)).run()
+        can_store = any(each.is_writable_resource for entry in entries for each in entry.globals)
+        _Shielder(module, can_store).run_keeping(can_store)
 
 
 class _Shielder(StatementRewriter):
     def __init__(self, module: Module, can_store: bool) -> None:
         super().__init__(module)
         self._can_store = can_store
+        self._starts = set(module.starts())
+
+    def context(self, function: Function) -> Hashable:
+        return function.signature in self._starts
 
     def concerns(self, function: Function) -> bool:
-        is_called = function.signature not in self.module.starts()
-        return ops.DISCARD in function.summary.operations and (self._can_store or is_called)
+        discards = ops.DISCARD in function.summary.operations
+        return discards and (self._can_store or function.signature not in self._starts)
 
     def visit_jump(self, node: tree.Jump) -> Body:
         if node.keyword != "discard":

@@ -26,7 +26,7 @@ from shaderlang.ir.builtins import (
     VIEWPORT_INDEX,
     Builtin,
 )
-from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, TESS_EVAL
+from shaderlang.ir.stages import FRAGMENT, MESH, STAGES, TESS_EVAL, VERTEX
 from shaderlang.ir.types import F32, Array, Type, array, vector, widened
 from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes.flatten_io import IoConventions, leaves, unsigned_builtin
@@ -45,6 +45,8 @@ _TRAILING = (*DISTANCES, LAYER, VIEWPORT_INDEX, _GIVEN_RATE, _TAKEN_RATE, PRIMIT
 
 def neighbours(program: Program, entry: EntryPoint) -> tuple[EntryPoint | None, EntryPoint | None]:
     """The stage before, if this one may have to declare its outputs too, and that of tessellation evaluation."""
+    if not entry.stage.is_graphics or entry.stage is VERTEX:
+        return None, None
     feeder = _feeder(program, entry)
     if entry.stage.is_tessellation:
         return feeder, next((each for each in [entry, *program.entry_points] if each.stage is TESS_EVAL), None)

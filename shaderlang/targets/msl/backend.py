@@ -44,10 +44,10 @@ from shaderlang.targets.msl.widen_halves import widen_halves
 from shaderlang.targets.needs import Needs
 from shaderlang.targets.support import Support
 from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, lane_passes, mask_passes
-from shaderlang.targets.text.binding_map import count
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.limits import Limits
+from shaderlang.targets.text.slots import count
 from shaderlang.targets.text.split_layers import split_layers
 
 #: What the oldest devices have.

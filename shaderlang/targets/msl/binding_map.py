@@ -11,7 +11,8 @@ from shaderlang.ir.types import U32, Image, array, innermost
 from shaderlang.ir.visitor import Traverser
 from shaderlang.link.program import EntryPoint, Program, Resource
 from shaderlang.targets.msl import tables
-from shaderlang.targets.text.binding_map import BindingMap, count, in_set_zero, repacked
+from shaderlang.targets.text.binding_map import BindingMap, in_set_zero
+from shaderlang.targets.text.slots import count, repacked
 
 #: Under the stable model the sets share this many buffer slots. Then come the push constant and the buffers' sizes.
 STABLE_BUFFERS = 24
@@ -35,7 +36,8 @@ class MslBindingMap(BindingMap):
         if self._has_sizes:
             self.add(Resource(SIZES, None, None, pins={"buffer": _STABLE_SIZES_SLOT} if is_stable else None))
         self.number(lambda each: self.table_of(each.variable), self._preferred_slot)
-        if any(each.pins for each in self.resources):
+        self._all_fit = all(map(self._fits, self.slots))
+        if self._all_fit or any(each.pins for each in self.resources):
             return
         crowded = {self.table_of(each) for entry in program.entry_points for each in self.overruns(entry.as_written)}
         for table in tables.SLOTS:
@@ -66,9 +68,14 @@ class MslBindingMap(BindingMap):
         shared = super().outline(entry)
         return shared and (*shared, self.slots.get(SIZES))
 
+    def numbers_of(self, variable: Variable) -> Iterable[tuple[str, int, int]]:
+        """`overruns` has what entry points use."""
+        return [] if self._all_fit else [("slot", self.slots.get(variable, 0) + count(variable.type) - 1, U32.greatest)]
+
     def overruns(self, entry: EntryPoint) -> dict[Variable, Variable]:
         """Those of its `arguments` that lie past the end of their table."""
-        return {each: owner for each, owner in self.arguments(entry).items() if not self._fits(each)}
+        arguments = {} if self._all_fit else self.arguments(entry)
+        return {each: owner for each, owner in arguments.items() if not self._fits(each)}
 
     def _fits(self, variable: Variable) -> bool:
         return self.slots[variable] + count(variable.type) <= tables.SLOTS[self.table_of(variable) or ""]
@@ -83,8 +90,8 @@ class MslBindingMap(BindingMap):
         else:
             fixed |= {each.variable for each in self.resources if in_set_zero(each) is not None}
         groups = [[each for each in self.arguments(entry) if self.table_of(each) == table] for entry in entries]
-        used = {each for group in groups for each in group}
-        movable = [each.variable for each in self.resources if each.variable in used - fixed]
+        loose = {each for group in groups for each in group} - fixed
+        movable = [each.variable for each in self.resources if each.variable in loose]
         # The slots that stay may leave no run that is long enough for an array.
         for moved in ([each for each in movable if not self._fits(each)], movable):
             if (slots := repacked(self.slots, moved, groups, tables.SLOTS[table])) is not None:

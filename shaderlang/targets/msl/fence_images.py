@@ -11,12 +11,13 @@ Runs after `hoist_side_effects`, which makes a write a statement and the index i
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import apply, evaluate
 from shaderlang.ir.operation import Family, Operation, Purity
-from shaderlang.ir.tree import Apply, Body, Function, Signature
+from shaderlang.ir.tree import Apply, Body, Function, Signature, Variable
 from shaderlang.ir.types import VOID
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.module import Module, StatementRewriter
@@ -31,10 +32,10 @@ def fence_images(module: Module) -> None:
         _Fencer(module, _Hazards(module.reached()).found).run()
 
 
-def _must_see(read: Apply, write: Apply) -> bool:
-    """Whether it takes a fence for a read to see an earlier write."""
-    is_plain = read.operation is ops.READ or write.operation is ops.WRITE
-    return is_plain and read.receiver.root is write.receiver.root
+#: An image, and whether it is accessed otherwise than atomically.
+_Access: TypeAlias = tuple[Variable, bool]
+#: The writes that are not yet known to need a fence.
+_Writes: TypeAlias = dict[_Access, set[Apply]]
 
 
 class _Hazards(Traverser):
@@ -43,24 +44,28 @@ class _Hazards(Traverser):
     def __init__(self, functions: Iterable[Function]) -> None:
         """The functions come callees first."""
         self.found: set[Apply] = set()
-        self._accesses: dict[Signature, tuple[set[Apply], set[Apply]]] = {}
+        self._accesses: dict[Signature, tuple[set[_Access], _Writes]] = {}
         for function in functions:
-            self._read: set[Apply] = set()
-            self._writes: set[Apply] = set()
+            self._read: set[_Access] = set()
+            self._writes: _Writes = {}
             self.body(function.body)
             self._accesses[function.signature] = self._read, self._writes
 
-    def _follow_with(self, read: set[Apply], writes: set[Apply]) -> None:
-        self.found.update([write for write in self._writes if any(_must_see(each, write) for each in read)])
+    def _follow_with(self, read: set[_Access], writes: _Writes) -> None:
+        for image, is_plain in read:
+            self.found.update(self._writes.pop((image, True), ()))
+            if is_plain:
+                self.found.update(self._writes.pop((image, False), ()))
         self._read |= read
-        self._writes |= writes
+        for access, nodes in writes.items():
+            self._writes.setdefault(access, set()).update(nodes)
 
     def visit_apply(self, node: Apply) -> None:
         super().visit_apply(node)
         if node.operation is ops.READ or node.operation in ops.IMAGE_ATOMICS:
-            self._follow_with({node}, set())
+            self._follow_with({(node.receiver.root, node.operation is ops.READ)}, {})
         if node.operation.writes_image:
-            self._writes.add(node)
+            self._follow_with(set(), {(node.receiver.root, node.operation is ops.WRITE): {node}})
 
     def visit_call(self, node: tree.Call) -> None:
         super().visit_call(node)
@@ -68,10 +73,10 @@ class _Hazards(Traverser):
 
     def visit_loop(self, node: tree.Loop) -> None:
         before = self._read, self._writes
-        self._read, self._writes = set(), set()
+        self._read, self._writes = set(), {}
         super().visit_loop(node)
         inside = self._read, self._writes
-        self._follow_with(*inside)  # The next pass.
+        self._follow_with(self._read, {})  # The next pass.
         self._read, self._writes = before
         self._follow_with(*inside)
 

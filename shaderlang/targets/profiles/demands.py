@@ -18,7 +18,7 @@ from shaderlang.link.numbering import location_count
 from shaderlang.link.program import EntryPoint, Program, StageIo, StageVariable
 from shaderlang.source import Span
 from shaderlang.targets.profiles.table import Profile
-from shaderlang.targets.text.binding_map import count
+from shaderlang.targets.text.slots import count
 
 
 class Demand(NamedTuple):

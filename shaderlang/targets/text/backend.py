@@ -20,10 +20,11 @@ from shaderlang.passes.polyfill import SPLITS, Library
 from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Span
 from shaderlang.targets import Backend, Naming, Settings
-from shaderlang.targets.text.binding_map import BindingMap, count
+from shaderlang.targets.text.binding_map import BindingMap
 from shaderlang.targets.text.features import HELP, Uses, uses_of
 from shaderlang.targets.text.limits import Limits, floored_extents, two_way_samplers
 from shaderlang.targets.text.namer import has_kin
+from shaderlang.targets.text.slots import count
 from shaderlang.targets.text.syntax import BINARY_OPERATORS, PREFIX_OPERATORS
 
 if TYPE_CHECKING:
@@ -172,6 +173,9 @@ class TextBackend(Backend, Generic[P]):
         entries = () if report.diagnostics else entry_points
         for subject, span in dict.fromkeys([each for entry in entries for each in self.limits(bindings, entry)]):
             report.error("unsupported-by-target", f"{title} has no {subject}", span)
+        for number, owner, last in bindings.past_the_end(entries) if entries else ():
+            message = f"{title} has no {number}, which `{owner.name}` would take"
+            report.error("unsupported-by-target", message, owner.span, note=f"the last is {last}")
 
 
 def has_barrier(entry: EntryPoint) -> bool:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from bisect import insort
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from shaderlang.ir.build import type_word
@@ -13,7 +12,7 @@ from shaderlang.ir.features import Feature
 from shaderlang.ir.images import sampler_type, with_image_kind
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import COMPARISON_STATE, Array, Struct, Type, innermost
+from shaderlang.ir.types import COMPARISON_STATE, U32, Array, Struct, Type, innermost
 from shaderlang.link import matching
 from shaderlang.link.bindings import seen_by
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
@@ -21,6 +20,7 @@ from shaderlang.passes.module import Module
 from shaderlang.targets import Naming, Slot
 from shaderlang.targets.text.features import Uses, uses_of
 from shaderlang.targets.text.namer import Namer, Reserved
+from shaderlang.targets.text.slots import Runs, count
 
 
 class BindingMap(ABC):
@@ -59,6 +59,22 @@ class BindingMap(ABC):
 
     def bound_for(self, variable: Variable, entry: EntryPoint) -> Iterable[Variable | None]:
         return variable, self.samplers.get(variable)
+
+    def past_the_end(self, entry_points: Iterable[EntryPoint]) -> Iterator[tuple[str, Variable, int]]:
+        """What takes a number that the target cannot write: the number in words, its owner, and the last there is.
+
+        What no entry point uses has its numbers only in the reflection, where they need only be `u32`s.
+        """
+        for resource in self.resources:
+            for word, number, last in self.numbers_of(resource.variable):
+                if number > last:
+                    owners = {each: it for entry in entry_points for each, it in self.arguments(entry).items()}
+                    if resource.variable in owners or number > U32.greatest:
+                        yield f"{word} {number}", owners.get(resource.variable, resource.variable), last
+
+    def numbers_of(self, variable: Variable) -> Iterable[tuple[str, int, int]]:
+        """The highest of each kind of number that it takes: the target's word, the number, and the last there is."""
+        return ()
 
     def outline(self, entry: EntryPoint) -> tuple[Hashable, ...] | None:
         """All that the text of an entry point takes from its program, besides the names that it must keep clear of.
@@ -126,17 +142,17 @@ class BindingMap(ABC):
             tables[table(resource)].append(resource)
         tables.pop(None, None)
         for resources in tables.values():
-            runs: list[tuple[int, int]] = []
+            taken = Runs()
             loose = []
             for each in resources:
                 if (pin := each.pins.get(self.table_of(each.variable) or "")) is None:
                     loose.append(each)
                 else:
                     self.slots[each.variable] = pin
-                    insort(runs, (pin, pin + count(each.variable.type)))
+                    taken.add(pin, count(each.variable.type))
             # An array gives way to the single resources that follow it.
             for each in sorted(loose, key=lambda each: (preferred(each) is None, count(each.variable.type) > 1)):
-                self.slots[each.variable] = take_run(runs, preferred(each), count(each.variable.type))
+                self.slots[each.variable] = taken.take(preferred(each), count(each.variable.type))
 
     def extra(self, variable: Variable) -> Mapping[str, object]:
         """Further keys for the reflection of a resource."""
@@ -162,50 +178,6 @@ def _sampler_of(image: Variable, type: Type) -> Variable:
 def in_set_zero(resource: Resource) -> int | None:
     """The preferred slot of a resource on a target that has no sets."""
     return resource.binding if resource.set == 0 else None
-
-
-def count(type: Type) -> int:
-    """How many slots a resource takes."""
-    return max(type.length, 1) * count(type.element) if isinstance(type, Array) and type.is_resource else 1
-
-
-def take_run(runs: list[tuple[int, int]], preferred: int | None, length: int, floor: int = 0) -> int:
-    """Add a run to those that are taken, which are in order, and give its start."""
-    if preferred is not None and all(preferred >= stop or preferred + length <= start for start, stop in runs):
-        first = preferred
-    else:
-        first = floor
-        for start, stop in runs:
-            if first + length <= start:
-                break
-            first = max(first, stop)
-    insort(runs, (first, first + length))
-    return first
-
-
-def repacked(
-    old: Mapping[Variable, int],
-    moved: Sequence[Variable],
-    groups: Sequence[Sequence[Variable]],
-    size: int,
-    floors: Mapping[Variable, int] | None = None,
-) -> dict[Variable, int] | None:
-    """The slots, with each of `moved` in the lowest run that is free in all its groups. `None` if one finds none.
-
-    `floors` has the least slot of those that cannot have any.
-    """
-    slots = {each: slot for each, slot in old.items() if each not in moved}
-    # What several groups share goes first, so that it does not split the room that they have left.
-    for variable in sorted(moved, key=lambda each: (-sum(each in group for group in groups), -count(each.type))):
-        length = count(variable.type)
-        neighbours = [each for group in groups if variable in group for each in group if each in slots]
-        runs = [(slots[each], slots[each] + count(each.type)) for each in neighbours]
-        starts = range((floors or {}).get(variable, 0), size - length + 1)
-        free = [at for at in starts if all(at >= stop or at + length <= start for start, stop in runs)]
-        if not free:
-            return None
-        slots[variable] = free[0]
-    return slots
 
 
 def _structs(type: Type, known: Mapping[Variable | Struct, str]) -> Iterator[Struct]:

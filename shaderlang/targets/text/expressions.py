@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import ClassVar
 
 from shaderlang.ir import operations as ops
@@ -65,6 +66,11 @@ def plain(type: Type) -> Type:
 
 def macro_of(constant: Variable) -> str:
     return f"SL_CONSTANT_{constant.attributes[CONSTANT_ID]}"
+
+
+@lru_cache(maxsize=64)
+def _members_by_number(enum: Enum) -> dict[int, str]:
+    return {number: name for name, number in reversed(list(enum.members.items()))}
 
 
 class ExpressionPrinter(Visitor[Code, None]):
@@ -171,7 +177,7 @@ class ExpressionPrinter(Visitor[Code, None]):
     def _member(self, constant: tuple[Enum, int]) -> Code:
         if constant not in self._members:
             enum, number = constant
-            member = next((name for name, value in enum.members.items() if value == number), None)
+            member = _members_by_number(enum).get(number)
             if member is None:
                 return self.number(U32, number)
             name = self._members[constant] = self.namer.claim(f"{enum.name}_{member}")

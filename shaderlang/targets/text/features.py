@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from shaderlang.ir import operations as ops
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.analysis.used_types import used_types
 from shaderlang.ir.attribute_values import Attributes
 from shaderlang.ir.attributes import (
@@ -54,7 +55,6 @@ from shaderlang.ir.types import (
     innermost,
 )
 from shaderlang.link.program import EntryPoint, Program, StageVariable
-from shaderlang.passes.inventory import inventory
 from shaderlang.source import Span
 
 HELP = {

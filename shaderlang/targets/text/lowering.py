@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Body, Function, Place, Value
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter, StatementRewriter
 
 #: Gives the node itself to leave it alone.

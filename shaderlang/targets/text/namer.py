@@ -58,7 +58,7 @@ class Namer:
         self.visible = dict.fromkeys(taken)
         self._ever: set[str] = set()
         self._scopes: list[list[str]] = []
-        #: For each stem, a suffix below which all are taken.
+        #: For each stem, a suffix up to which all are taken.
         self._suffixes: dict[str, int] = {}
 
     @property
@@ -82,7 +82,9 @@ class Namer:
     def close_scope(self) -> None:
         for name in self._scopes.pop():
             del self.visible[name]
-            self._suffixes.pop(name.rpartition("_")[0], None)
+            stem, _, suffix = name.rpartition("_")
+            if stem in self._suffixes:
+                self._suffixes[stem] = min(self._suffixes[stem], max(int(suffix) - 1, 0) if suffix.isdigit() else 0)
 
     def _unique(self, preferred: str, avoided: set[str] | tuple[()]) -> str:
         name = self._words.legal(preferred[:_LONGEST], self._names_fields)

@@ -18,7 +18,7 @@ from shaderlang.ir.build import apply, components, converted, overloaded
 from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Value
-from shaderlang.ir.types import F32, Image, Scalar, Shape, innermost, with_scalar
+from shaderlang.ir.types import F32, Scalar, Shape, with_scalar
 from shaderlang.passes.module import Module
 from shaderlang.targets.text.lowering import Replacement, respell_operations
 
@@ -31,9 +31,7 @@ _GIVING_DEPTHS = (ops.FETCH, ops.SAMPLE, ops.SAMPLE_LEVEL)
 
 def split_layers(module: Module, index: Scalar, depth_level: Scalar = F32) -> None:
     """`index` is the target's type for a layer, a level and a texel; `depth_level` for the level of a sampled depth."""
-    images = [type for variable in module.globals() if isinstance(type := innermost(variable.type), Image)]
-    splits_points = any(image.shape.is_arrayed or image.is_depth for image in images)
-    methods = [ops.FETCH, ops.READ, ops.WRITE, ops.IMAGE_SIZE, *(_SAMPLING if splits_points else ())]
+    methods = [ops.FETCH, ops.READ, ops.WRITE, ops.IMAGE_SIZE, *_SAMPLING]
     respell_operations(module, dict.fromkeys(methods, _splitter(index, depth_level)))
 
 
@@ -57,6 +55,8 @@ def _splitter(index: Scalar, depth_level: Scalar) -> Replacement:
 
 def _split(index: Scalar, depth_level: Scalar, node: Apply) -> Value:
     given = ImageOperands(node)
+    if node.operation.takes_sampler and not (given.type.shape.is_arrayed or given.type.is_depth):
+        return node
     operands: dict[str, Value] = {}
     for name, value in given.arguments.items():
         if name == "point":

@@ -33,7 +33,14 @@ from shaderlang.passes.runner import Pass
 from shaderlang.passes.split_samplers import split_samplers
 from shaderlang.targets.needs import Needs
 from shaderlang.targets.support import Support
-from shaderlang.targets.text.backend import COMMON_OPERATIONS, TextBackend, has_barrier, jump_passes, lane_passes, mask_passes
+from shaderlang.targets.text.backend import (
+    COMMON_OPERATIONS,
+    TextBackend,
+    has_barrier,
+    jump_passes,
+    lane_passes,
+    mask_passes,
+)
 from shaderlang.targets.text.exchanges import is_exchange, repeated_arguments
 from shaderlang.targets.text.features import Uses
 from shaderlang.targets.text.limits import Limits

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from shaderlang.ir.attributes import SEALED, SET
 from shaderlang.ir.tree import Variable
@@ -13,6 +13,8 @@ from shaderlang.targets.wgsl import tables
 
 #: Under the stable model: the binding of the push constant, and how far a split sampler's is from its image's.
 _STABLE_PUSH_CONSTANT, _STABLE_SAMPLERS = 255, 256
+#: A number without a suffix is an `i32`.
+_LAST_NUMBER = 0x7FFFFFFF
 
 
 class WgslBindingMap(BindingMap):
@@ -53,6 +55,9 @@ class WgslBindingMap(BindingMap):
 
     def outline_of(self, variable: Variable) -> Hashable:
         return super().outline_of(variable), self.groups[variable]
+
+    def numbers_of(self, variable: Variable) -> Iterable[tuple[str, int, int]]:
+        return ("binding", self.slots[variable], _LAST_NUMBER), ("group", self.groups[variable], _LAST_NUMBER)
 
     def naming(self) -> Naming:
         naming = super().naming()

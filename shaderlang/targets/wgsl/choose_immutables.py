@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from shaderlang.ir import tree
 from shaderlang.ir.operation import Family
-from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Statement, Value, Variable
+from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Value, Variable
 from shaderlang.ir.visitor import Traverser
 from shaderlang.passes.module import Module, StatementRewriter
 
@@ -22,7 +22,7 @@ def choose_immutables(module: Module) -> None:
 
 
 class _Chooser(StatementRewriter):
-    def function(self, function: Function) -> list[Statement]:
+    def function(self, function: Function) -> Body:
         #: The locals that only name constants.
         self._constants: set[Variable] = set()
         self._bounded: set[Variable | None] | None = None

@@ -12,11 +12,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from shaderlang.ir import operations as ops
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import apply
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Constant, Function, Value
 from shaderlang.ir.types import F16
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, ModuleRewriter
 
 _SHUFFLE, _BROADCAST = ops.FUNCTIONS["subgroup_shuffle"], ops.FUNCTIONS["subgroup_broadcast"]

@@ -10,9 +10,9 @@ Runs after `hoist_side_effects`.
 from __future__ import annotations
 
 from shaderlang.ir import tree
+from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import by_components
 from shaderlang.ir.tree import Body, Function
-from shaderlang.passes.inventory import inventory
 from shaderlang.passes.module import Module, StatementRewriter
 
 

@@ -79,6 +79,18 @@ def test_mesa_refuses_a_wide_shift_count():
         opengl.dispatch(source, {0: Buffer(bytes(8))})
 
 
+def test_mesa_folds_an_index_into_a_wide_vector_to_zero():
+    source = """#version 450 core
+    #extension GL_ARB_gpu_shader_int64 : require
+    layout(local_size_x = 1) in; layout(std430, binding = 0) buffer B { uint indexed; uint named; };
+    uint Indexed(i64vec4 x) { return uint(x[1]); }
+    uint Named(i64vec4 x) { return uint(x.y); }
+    void main() { i64vec4 v = i64vec4(1l, 2l, 3l, 4l); indexed = Indexed(v); named = Named(v); }"""
+    output = Buffer(bytes(8))
+    opengl.dispatch(source, {0: output})
+    assert output.data == np.uint32([0, 2]).tobytes()
+
+
 def test_naga_refuses_to_enable_subgroups():
     with pytest.raises(AssertionError, match="not yet supported"):
         webgpu.validate("enable  subgroups;")  # with two spaces, which the judge leaves alone

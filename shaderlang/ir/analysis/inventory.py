@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Apply, Constant, Function, Place
 from shaderlang.ir.types import Field
@@ -62,6 +60,7 @@ class Inventory(Traverser):
         super().visit_assign(node)
 
 
-@lru_cache(maxsize=1024)
 def inventory(function: Function) -> Inventory:
-    return Inventory(function)
+    if function.inventory is None:
+        function.inventory = Inventory(function)
+    return function.inventory
