@@ -12,6 +12,7 @@ from shaderlang.targets.spirv.spec import Op
 from shaderlang.targets.spirv.ssa import Builder
 
 _MADE_OF_PARTS = (Op.CompositeConstruct, Op.ConstantComposite)
+CONSTANTS: frozenset[int] = frozenset([Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantComposite, Op.ConstantNull])
 #: Filling a struct rebuilds it at each field, which past this many would take too long.
 _MOST_REBUILT_PARTS = 64
 _LONGEST_LOOK_BACK = 64
@@ -32,7 +33,7 @@ def width(value: Instruction) -> int:
 
 def splatted(value: Instruction) -> Instruction | None:
     parts = value.operands
-    is_splat = value.op == Op.CompositeConstruct and len(parts) == width(value) == parts.count(parts[0])
+    is_splat = value.op in _MADE_OF_PARTS and len(parts) == width(value) == parts.count(parts[0])
     return parts[0] if is_splat else None
 
 
@@ -40,12 +41,25 @@ def construct(builder: Builder, type: Global, parts: Sequence[Instruction]) -> I
     if type.op == Op.TypeVector and len(parts) == 1:
         parts = [parts[0]] * type.operands[1]
     is_flat = type.op != Op.TypeVector or len(parts) == type.operands[1]
-    if is_flat and all([part.op in _CONSTANTS for part in parts]):  # noqa: C419
+    if is_flat and all([part.op in CONSTANTS for part in parts]):  # noqa: C419
         return builder.pool.shared(Op.ConstantComposite, type, *parts) if parts else builder.pool.null(type)
-    return builder.pure(Op.CompositeConstruct, type, *parts)
+    shuffled = _shuffled(builder, type, parts) if is_flat and type.op == Op.TypeVector else None
+    return shuffled or builder.pure(Op.CompositeConstruct, type, *parts)
 
 
-_CONSTANTS = frozenset([Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantComposite, Op.ConstantNull])
+def _shuffled(builder: Builder, type: Global, parts: Sequence[Instruction]) -> Instruction | None:
+    """A vector whose components come from one or two others. A splat is left for `splatted` to find."""
+    for part in parts:
+        if part.op != Op.CompositeExtract or part.operands[0].type.op != Op.TypeVector:
+            return None
+    sources = list(dict.fromkeys([part.operands[0] for part in parts]))
+    if len(sources) > 2 or parts.count(parts[0]) == len(parts):
+        return None
+    first = sources[0]
+    picks = [part.operands[1] + (0 if part.operands[0] is first else width(first)) for part in parts]
+    if len(sources) == 1:
+        return swizzle(builder, type, first, picks)
+    return builder.pure(Op.VectorShuffle, type, first, sources[1], *picks)
 
 
 def extract(builder: Builder, base: Instruction, index: int) -> Instruction:
@@ -92,6 +106,8 @@ def insert(builder: Builder, base: Instruction, index: int, part: Instruction) -
         parts = list(map(builder.pool.null, type.operands) if base.op == Op.ConstantNull else base.operands)
         parts[index] = part
         return construct(builder, type, parts)
+    if base.op == Op.ConstantComposite and part.op in CONSTANTS and len(base.operands) <= _MOST_REBUILT_PARTS:
+        return construct(builder, type, [*base.operands[:index], part, *base.operands[index + 1 :]])
     return builder.pure(Op.CompositeInsert, type, part, base, index)
 
 

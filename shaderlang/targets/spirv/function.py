@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES
 from shaderlang.ir.attributes import MEDIUMP, PRECISE
@@ -10,10 +12,10 @@ from shaderlang.ir.types import RAY_QUERY, VOID, Array, scalar_of
 from shaderlang.targets.spirv import handovers
 from shaderlang.targets.spirv.environments import DEPRECATES_KILL
 from shaderlang.targets.spirv.instructions import Code, Global, Instruction
-from shaderlang.targets.spirv.memory import Pointer
+from shaderlang.targets.spirv.memory import Pointer, is_constant
 from shaderlang.targets.spirv.pool import SCALAR_CAPABILITIES, Pool, literal
 from shaderlang.targets.spirv.spec import FunctionControl, LoopControl, Op, SelectionControl, StorageClass
-from shaderlang.targets.spirv.ssa import Block, Builder, Join
+from shaderlang.targets.spirv.ssa import Block, Builder, Join, TooManyMoves
 from shaderlang.targets.spirv.values import ValueEmitter
 
 _LOOP_CONTROLS = {
@@ -24,10 +26,21 @@ _LOOP_CONTROLS = {
 }
 #: Drivers do badly with longer arrays as values.
 _LONGEST_ARRAY_VALUE = 32
+#: How many values SSA form may carry along edges: in any function, and for each of its statements.
+_FREE_MOVES, _MOVES_PER_STATEMENT = 256, 8
+_ANY_MOVES = 2**60
 
 
 def emit_function(pool: Pool, function: Function) -> Code:
-    return FunctionEmitter(function, Builder(pool, function.signature.span)).run()
+    return emit_within_bounds(lambda: FunctionEmitter(function, Builder(pool, function.signature.span)))
+
+
+def emit_within_bounds(make_emitter: Callable[[], FunctionEmitter]) -> Code:
+    """N variables that differ on N ways to one block take N * N operands of phis, but only N stores in memory."""
+    try:
+        return make_emitter().run(writes_to_memory=False)
+    except TooManyMoves:
+        return make_emitter().run(writes_to_memory=True)
 
 
 class FunctionEmitter(ValueEmitter):
@@ -40,9 +53,13 @@ class FunctionEmitter(ValueEmitter):
         self._targets: dict[str, Join] = {}
         #: The parameters that are copied back, and where to.
         self._returned: list[tuple[Variable, Pointer]] = []
+        self._writes_to_memory = False
 
-    def run(self) -> Code:
+    def run(self, writes_to_memory: bool) -> Code:
+        """With `writes_to_memory`, every variable that is written is kept in memory, and takes no phi."""
         builder, pool, signature = self.builder, self.pool, self.function.signature
+        self._writes_to_memory = writes_to_memory
+        builder.spare_moves = _ANY_MOVES if writes_to_memory else _FREE_MOVES
         parameters = [self._parameter(parameter) for parameter in signature.parameters]
         self.body(self.function.body)
         if builder.block and signature.result is VOID:
@@ -75,15 +92,17 @@ class FunctionEmitter(ValueEmitter):
 
     def _needs_memory(self, variable: Variable) -> bool:
         type = variable.type
+        if variable in self.summary.indexed or not type.is_plain:
+            return True
         is_long = isinstance(type, Array) and type.length > _LONGEST_ARRAY_VALUE
-        return variable in self.summary.indexed or (is_long and variable in self.summary.written) or not type.is_plain
+        return (is_long or self._writes_to_memory) and variable in self.summary.written
 
     def _bind(self, variable: Variable, value: Instruction) -> None:
         if variable.attributes.spans or self.qualifiers.spans:
             value = self.qualified(variable.attributes, variable.type, value)
         if not self._needs_memory(variable):
             self.builder.name(value, variable.name)
-            self.builder.assign(variable, value)
+            self.builder.define(variable, value)
             return
         if isinstance(value, Global) and variable not in self.summary.written:
             pointer = self.memory.spill(variable.type, value)
@@ -94,6 +113,7 @@ class FunctionEmitter(ValueEmitter):
         self.in_memory[variable] = pointer
 
     def body(self, statements: Body) -> None:
+        self.builder.spare_moves += _MOVES_PER_STATEMENT * len(statements)
         for statement in statements:
             if self.builder.block:
                 self.builder.span = statement.span
@@ -106,8 +126,17 @@ class FunctionEmitter(ValueEmitter):
             self.builder.name(self.in_memory[variable].base, variable.name)
             if isinstance(value, tree.Apply):
                 handovers.start_query(self, self.in_memory[variable], value)
+        elif isinstance(value, tree.Place) and self._is_alias(variable, value):
+            self.in_memory[variable] = self.pointer(value)
         else:
             self._bind(variable, self.value(value))
+
+    def _is_alias(self, variable: Variable, source: tree.Place) -> bool:
+        """Whether a copy that would need memory always equals its source, which can then be indexed in its place."""
+        if variable not in self.summary.indexed or variable in self.summary.written or variable.attributes.spans:
+            return False
+        # A debugger shows a local only from a variable of its own, and `-g` must take no capability for that one.
+        return is_constant(source.root) and not self.pool.debug and not self.builder.has_narrow(self.pool.type(variable.type))
 
     def visit_assign(self, node: tree.Assign) -> None:
         if node.place.type is RAY_QUERY and isinstance(node.value, tree.Apply):
@@ -141,7 +170,7 @@ class FunctionEmitter(ValueEmitter):
         self._targets = outer | {"break": join}
         self.depth += 1
         for block, body in ways:
-            builder.rewind(join.mark)
+            builder.rewind(join)
             builder.start(block)
             self.body(body)
             builder.leave_for(join)
@@ -159,6 +188,7 @@ class FunctionEmitter(ValueEmitter):
             for variable in self.summary.written_in[node]
             if (value := builder.values.get(variable))
         }
+        builder.count_moves(2 * len(phis))
         for variable, phi in phis.items():
             builder.name(phi, variable.name)
             builder.assign(variable, phi)
@@ -207,6 +237,7 @@ class FunctionEmitter(ValueEmitter):
         value = self.value(node.value) if node.value else None
         if value and node.value and self.qualifiers.spans:
             value = self.qualified(NO_ATTRIBUTES, node.value.type, value)
+        self.builder.count_moves(len(self._returned))
         for variable, pointer in self._returned:
             self.memory.store(pointer, self.builder.values[variable])
         self.builder.end(Op.ReturnValue, value) if value else self.builder.end(Op.Return)

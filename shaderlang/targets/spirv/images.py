@@ -153,7 +153,8 @@ def _address(emitter: ValueEmitter, place: Place) -> Instruction:
 
 
 def load_handle(emitter: ValueEmitter, place: Place) -> Instruction:
-    handle = emitter.builder.add(Op.Load, emitter.pool.type(place.type), [_address(emitter, place)])
+    address = _address(emitter, place)
+    handle = emitter.builder.load_once(emitter.pool.type(place.type), address, address)
     if is_non_uniform(place):
         emitter.builder.mark_non_uniform(handle)
     return handle

@@ -216,7 +216,7 @@ def _array_size(emitter: ValueEmitter, node: Apply) -> Instruction:
 
 def _non_uniform(emitter: ValueEmitter, node: Apply) -> Instruction:
     # A copy, so that other uses of the index are not marked.
-    copy = emitter.builder.add(Op.CopyObject, emitter.pool.type(node.type), [emitter.value(node.arguments[0])])
+    copy = emitter.builder.pure(Op.CopyObject, emitter.pool.type(node.type), emitter.value(node.arguments[0]))
     emitter.builder.mark_non_uniform(copy)
     return emitter.builder.needing(copy, Capability.ShaderNonUniform)
 

@@ -16,6 +16,17 @@ from shaderlang.targets.spirv.ssa import Block, Builder
 
 #: An array with more scalars, vectors and matrices in it than this is copied in a loop.
 _MOST_UNROLLED = 32
+#: Here only the invocation itself writes, and no two variables overlap.
+_OWN_STORAGE: frozenset[int] = frozenset(
+    [
+        StorageClass.Function,
+        StorageClass.Private,
+        StorageClass.RayPayloadKHR,
+        StorageClass.IncomingRayPayloadKHR,
+        StorageClass.CallableDataKHR,
+        StorageClass.IncomingCallableDataKHR,
+    ]
+)
 
 
 class Pointer:
@@ -53,14 +64,8 @@ class Memory:
         pool, layout = self.pool, variable.layout
         is_wrapped = layout is not None and not isinstance(variable.type, (Struct, BufferArray))
         indices = (pool.unsigned(0),) if is_wrapped else ()
-        return Pointer(
-            pool.variable(variable),
-            variable.type,
-            pool.storage_class(variable),
-            layout,
-            variable.access == "readonly" and (variable.space != "storage" or _is_alone(variable)),
-            indices,
-        )
+        storage = pool.storage_class(variable)
+        return Pointer(pool.variable(variable), variable.type, storage, layout, is_constant(variable), indices)
 
     def at_address(self, address: Address, words: Instruction) -> Pointer:
         """What a pointer points at. Any two may alias, so no load is reused."""
@@ -132,11 +137,12 @@ class Memory:
                 builder, self.pool.type(type), [self.load(each) for each in self._members(pointer)]
             )
         stored, address = self._pointee(pointer), self.address(pointer)
-        value = (
-            builder.pure(Op.Load, stored, address)
-            if pointer.is_constant
-            else builder.add(Op.Load, stored, [address, *_alignment(pointer)])
-        )
+        if pointer.is_constant:
+            value = builder.pure(Op.Load, stored, address)
+        elif pointer.storage in _OWN_STORAGE:
+            value = builder.load_once(stored, pointer.base, address)
+        else:
+            value = builder.add(Op.Load, stored, [address, *_alignment(pointer)])
         if pointer.layout and type.scalar is BOOL:
             return builder.pure(Op.INotEqual, self.pool.type(type), value, self._words(type, 0))
         return value
@@ -153,7 +159,7 @@ class Memory:
                 value = builder.pure(
                     Op.Select, self._pointee(pointer), value, self._words(type, 1), self._words(type, 0)
                 )
-            builder.effect(Op.Store, None, self.address(pointer), value, *_alignment(pointer))
+            builder.store(pointer.base, self.address(pointer), value, _alignment(pointer))
 
     def store_components(self, pointer: Pointer, components: Sequence[int], value: Instruction) -> None:
         # One by one, since other invocations may be writing the other components.
@@ -176,12 +182,12 @@ class Memory:
 
     def _repeat(self, count: int, emit: Callable[[Instruction], None]) -> None:
         builder, pool = self.builder, self.pool
-        before, mark = builder.block, builder.mark()
-        header, body, step, after = Block(), Block(), Block(), Block()
+        before, after = builder.block, builder.join()
+        header, body, step = Block(), Block(), Block()
         builder.end(Op.Branch, header)
         builder.start(header)
         index = builder.add(Op.Phi, pool.type(U32), [])
-        builder.effect(Op.LoopMerge, None, after, step, LoopControl.MaskNone)
+        builder.effect(Op.LoopMerge, None, after.block, step, LoopControl.MaskNone)
         builder.end(Op.Branch, body)
         builder.start(body)
         emit(index)
@@ -189,19 +195,16 @@ class Memory:
         builder.start(step)
         following = builder.pure(Op.IAdd, pool.type(U32), index, pool.unsigned(1))
         index.operands = [pool.unsigned(0), before, following, step]
-        builder.end(
-            Op.BranchConditional,
-            builder.pure(Op.ULessThan, pool.type(BOOL), following, pool.unsigned(count)),
-            header,
-            after,
-        )
-        builder.rewind(mark)
-        builder.start(after)
+        goes_on = builder.pure(Op.ULessThan, pool.type(BOOL), following, pool.unsigned(count))
+        builder.end(Op.BranchConditional, goes_on, header, after.block)
+        builder.enter(after)
 
 
-def _is_alone(buffer: Variable) -> bool:
-    """Whether a `readonly` buffer stays as it is while the shader runs."""
-    return ALIASED not in buffer.attributes and COHERENT not in buffer.attributes
+def is_constant(variable: Variable) -> bool:
+    """Whether a variable outside functions stays as it is while the shader runs."""
+    if variable.access != "readonly" or variable.space in ("function", "device"):
+        return False
+    return variable.space != "storage" or (ALIASED not in variable.attributes and COHERENT not in variable.attributes)
 
 
 def _alignment(pointer: Pointer) -> tuple[int, ...]:

@@ -9,13 +9,13 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import types
 from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
 from shaderlang.ir.analysis.quotients import may_overflow
-from shaderlang.ir.evaluate.arithmetic import tanh_limit
+from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, as_place
 from shaderlang.ir.types import BOOL, F32, I32, U32, Data, Kind, Matrix, Scalar, Type, indexable, scalar_of
-from shaderlang.targets.spirv import composites
-from shaderlang.targets.spirv.instructions import Instruction
+from shaderlang.targets.spirv import composites, folding
+from shaderlang.targets.spirv.instructions import Global, Instruction
 from shaderlang.targets.spirv.spec import Glsl, Op
 from shaderlang.targets.spirv.ssa import Builder
 
@@ -161,11 +161,16 @@ def opcode(operation: Operation, operand: Type) -> int:
     return pick(_CORE[operation], operand)
 
 
+def _core(builder: Builder, op: int, type: Global, operands: Operands) -> Instruction:
+    unchanged = folding.unchanged_operand(op, operands[0], operands[1]) if op in folding.NEUTRALS else None
+    return unchanged or builder.pure(op, type, *operands)
+
+
 def _plain(builder: Builder, operation: Operation, type: Type, operand: Type, operands: Operands) -> Instruction:
     """The one instruction of an operation whose first operand has the type `operand`."""
     result = builder.pool.type(type)
     if opcodes := _CORE.get(operation):
-        return builder.pure(pick(opcodes, operand), result, *operands)
+        return _core(builder, pick(opcodes, operand), result, operands)
     return builder.pure(Op.ExtInst, result, builder.pool.glsl, pick(_EXTENDED[operation], operand), *operands)
 
 
@@ -199,7 +204,7 @@ def _multiply(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     if type.size > 1 and type.scalar and type.scalar.is_float:
         for vector, other in (operands, reversed(operands)):
             if scalar := composites.splatted(other):
-                return builder.pure(Op.VectorTimesScalar, builder.pool.type(type), vector, scalar)
+                return _core(builder, Op.VectorTimesScalar, builder.pool.type(type), [vector, scalar])
     return _plain(builder, ops.MULTIPLY, type, type, operands)
 
 
@@ -268,10 +273,12 @@ def _remainder(builder: Builder, node: Apply, operands: Operands) -> Instruction
 
 
 def _shift(builder: Builder, node: Apply, operands: Operands) -> Instruction:
-    value, count = operands
-    if not isinstance(node.arguments[1], Constant):
-        type = node.arguments[1].type
-        count = _plain(builder, ops.AND, type, type, [count, filled(builder, type, scalar_of(node.type).bits - 1)])
+    (value, count), written = operands, node.arguments[1]
+    type, mask = written.type, scalar_of(node.type).bits - 1
+    if isinstance(written, Constant):
+        count = builder.pool.constant(type, arithmetic.each(lambda number: number & mask, written.data))
+    else:
+        count = _plain(builder, ops.AND, type, type, [count, filled(builder, type, mask)])
     return _direct(builder, node, [value, count])
 
 
@@ -292,7 +299,7 @@ def _saturate(builder: Builder, node: Apply, operands: Operands) -> Instruction:
 
 def _tanh(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     """Vulkan lets a driver work it out from `exp`, which overflows, and then gives NaN."""
-    type, limit = node.type, tanh_limit(scalar_of(node.type))
+    type, limit = node.type, arithmetic.tanh_limit(scalar_of(node.type))
     bounds = [filled(builder, type, -limit), filled(builder, type, limit)]
     return _plain(builder, ops.TANH, type, type, [_plain(builder, ops.CLAMP, type, type, [*operands, *bounds])])
 
@@ -380,9 +387,16 @@ def _on_values(build: Callable[[Builder, Apply, Operands], Instruction]) -> Emit
     """The emitter that evaluates the arguments from left to right, and hands them to `build`."""
 
     def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
-        operands = []
+        operands, knows_more = [], False
         for argument in node.arguments:
-            operands.append(argument.accept(emitter))
+            operand = argument.accept(emitter)
+            operands.append(operand)
+            if operand.op in composites.CONSTANTS and not isinstance(argument, Constant):
+                knows_more = True
+        if knows_more:
+            node = folding.with_constants(node, operands)
+            if folded := folding.applied(emitter.pool, node):
+                return folded
         return build(emitter.builder, node, operands)
 
     return emit
@@ -444,7 +458,8 @@ def convert(builder: Builder, type: Type, source: Type, value: Instruction) -> I
     if old.is_float or new.is_float:
         return builder.pure(_CONVERSIONS[old.kind, new.kind], result, value)
     if old.bits == new.bits:
-        return builder.pure(Op.Bitcast, result, value)
+        is_cast_back = value.op == Op.Bitcast and value.operands[0].type is result
+        return value.operands[0] if is_cast_back else builder.pure(Op.Bitcast, result, value)
     if old.is_signed or new.bits < old.bits:
         # Truncation is the same for either sign, and `OpSConvert` may give either.
         return builder.pure(Op.SConvert, result, value)

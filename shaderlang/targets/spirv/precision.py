@@ -57,7 +57,8 @@ class _Slice:
     """All that computes the precise values of a module: through calls, parameters, variables and branches."""
 
     def __init__(self, codes: Collection[Code]) -> None:
-        self._by_id = {code.id: code for code in codes}
+        #: These and the conditions are each taken once, however many calls or phis lead to them.
+        self._results = {code.id: code.results for code in codes}
         self._owners = {each: code for code in codes for each in code.results}
         #: By variable, the stores to it and the calls that it is lent to.
         self._writes: dict[Instruction, list[Instruction]] = defaultdict(list)
@@ -82,7 +83,7 @@ class _Slice:
         elif instruction.op == Op.FunctionCall:
             callee, *arguments = instruction.operands
             # A function's results start with its parameters.
-            for parameter, argument in zip(self._by_id[callee].results, arguments):
+            for parameter, argument in zip(self._results[callee], arguments):
                 self._arguments[parameter].append(argument)
                 if _is_local_pointer(argument):
                     self._writes[argument].append(instruction)
@@ -95,9 +96,9 @@ class _Slice:
         yield from (each for each in instruction.operands if type(each) in (Instruction, Global))
         yield from self._arguments.get(instruction, ())
         if instruction.op == Op.FunctionCall:
-            yield from self._by_id[instruction.operands[0]].results
+            yield from self._results.pop(instruction.operands[0], ())
         elif instruction.op in (Op.Phi, Op.Store):
-            yield from self._conditions[self._owners[instruction]]
+            yield from self._conditions.pop(self._owners[instruction], ())
 
 
 def _root(pointer: Instruction) -> Instruction:

@@ -24,12 +24,18 @@ class Block(Instruction):
 class Join:
     """A block that several ways lead to, and what each of them has assigned since they parted."""
 
-    __slots__ = ("arrivals", "block", "mark")
+    __slots__ = ("arrivals", "available", "block", "depth")
 
-    def __init__(self, mark: tuple[int, int]) -> None:
+    def __init__(self, depth: int, available: int) -> None:
         self.block = Block()
-        self.mark = mark
+        #: How many joins were open, and how many values were reusable, where the ways parted.
+        self.depth = depth
+        self.available = available
         self.arrivals: list[tuple[Block, dict[Hashable, Instruction]]] = []
+
+
+class TooManyMoves(Exception):
+    """SSA form would grow faster than the function's source."""
 
 
 class Builder:
@@ -42,7 +48,14 @@ class Builder:
         self.blocks = [self.block]
         #: The current value of each variable that is not in memory.
         self.values: dict[Hashable, Instruction] = {}
-        self._assignments: list[tuple[Hashable, Instruction | None]] = []
+        #: How many joins were open where each of those variables was defined.
+        self._depths: dict[Hashable, int] = {}
+        #: For each open join, the variables from outside it that the current way has assigned, with their old values.
+        self._overwritten: list[dict[Hashable, Instruction]] = []
+        #: How many more values may be carried along an edge, as an operand of a phi is.
+        self.spare_moves = 0
+        #: By variable and address, what has been loaded or stored since the last effect of any other kind.
+        self._contents: dict[Instruction, dict[Instruction, Instruction]] = {}
         #: The reusable values of the blocks that dominate this one, oldest first.
         self._available: dict[tuple[Word, ...], Instruction] = {}
         self._variables: list[Instruction] = []
@@ -74,7 +87,20 @@ class Builder:
     def effect(self, op: int, type: Global | None, *operands: Word) -> Instruction:
         instruction = self.add(op, type, operands)
         self._effects.append(instruction)
+        self._contents.clear()
         return instruction
+
+    def store(self, variable: Instruction, address: Instruction, value: Instruction, access: Sequence[int]) -> None:
+        self._effects.append(self.add(Op.Store, None, (address, value, *access)))
+        self._contents[variable] = {address: value}
+
+    def load_once(self, type: Global, variable: Instruction, address: Instruction) -> Instruction:
+        """A load from a variable that nothing else overlaps and no other invocation writes.
+
+        It is reused only within the block, as a load of an image must be.
+        """
+        known = self._contents.setdefault(variable, {})
+        return known.get(address) or known.setdefault(address, self.add(Op.Load, type, (address,)))
 
     def variable(self, type: Global, initial: Global | None = None) -> Instruction:
         pointer = self.pool.pointer(StorageClass.Function, type)
@@ -96,28 +122,35 @@ class Builder:
             return
         # To the validator, even a name is a use that a narrow number which is only stored may not have.
         type = instruction.type
-        if type and (type.op == Op.TypePointer or self.pool.narrow.keys().isdisjoint(type.closure)):
+        if type and (type.op == Op.TypePointer or not self.has_narrow(type)):
             self._names.setdefault(instruction, name)
+
+    def has_narrow(self, type: Global) -> bool:
+        return not self.pool.narrow.keys().isdisjoint(type.closure)
 
     # Variables and control flow
 
+    def define(self, variable: Hashable, value: Instruction) -> None:
+        """Give a variable its first value. It goes out of scope at the innermost open join."""
+        self._depths[variable] = len(self._overwritten)
+        self.assign(variable, value)
+
     def assign(self, variable: Hashable, value: Instruction) -> None:
-        self._assignments.append((variable, self.values.get(variable)))
+        if self._depths[variable] < len(self._overwritten):
+            self._overwritten[-1].setdefault(variable, self.values[variable])
         self.values[variable] = value
 
-    def mark(self) -> tuple[int, int]:
-        return len(self._assignments), len(self._available)
+    def count_moves(self, count: int) -> None:
+        self.spare_moves -= count
+        if self.spare_moves < 0:
+            raise TooManyMoves
 
-    def rewind(self, mark: tuple[int, int]) -> None:
-        """Forget what has been assigned and computed since a mark, to take another way from there."""
-        assignments, available = mark
-        while len(self._assignments) > assignments:
-            variable, old = self._assignments.pop()
-            if old is None:
-                del self.values[variable]
-            else:
-                self.values[variable] = old
-        while len(self._available) > available:
+    def rewind(self, join: Join) -> None:
+        """Forget what has been assigned and computed since the innermost open join's ways parted."""
+        overwritten = self._overwritten[join.depth]
+        self.values.update(overwritten)
+        overwritten.clear()
+        while len(self._available) > join.available:
             self._available.popitem()
 
     def start(self, block: Block) -> None:
@@ -129,12 +162,18 @@ class Builder:
         self.block = None
 
     def join(self) -> Join:
-        return Join(self.mark())
+        """Open a join where its ways part. Joins nest: `enter` closes the innermost."""
+        self._overwritten.append({})
+        return Join(len(self._overwritten) - 1, len(self._available))
 
     def arrive(self, join: Join) -> None:
         """Note that the current block will branch to a join."""
         assert self.block
-        changes = {variable: self.values[variable] for variable, _ in self._assignments[join.mark[0] :]}
+        changes = {}
+        for overwritten in self._overwritten[join.depth :]:
+            for variable in overwritten:
+                changes[variable] = self.values[variable]
+        self.count_moves(len(changes))
         join.arrivals.append((self.block, changes))
 
     def leave_for(self, join: Join) -> None:
@@ -144,15 +183,19 @@ class Builder:
 
     def enter(self, join: Join) -> None:
         """Go on in a join's block, with a phi for each variable that the ways there disagree on."""
-        self.rewind(join.mark)
+        self.rewind(join)
+        self._overwritten.pop()
         self.start(join.block)
         for variable in dict.fromkeys([variable for _, changes in join.arrivals for variable in changes]):
-            if before := self.values.get(variable):
-                values = [changes.get(variable, before) for _, changes in join.arrivals]
-                if values.count(values[0]) < len(values):
-                    pairs = [word for value, (block, _) in zip(values, join.arrivals) for word in (value, block)]
-                    values[0] = self.add(Op.Phi, before.type, pairs)
-                self.assign(variable, values[0])
+            if self._depths[variable] > join.depth:
+                continue
+            self.count_moves(len(join.arrivals))
+            before = self.values[variable]
+            values = [changes.get(variable, before) for _, changes in join.arrivals]
+            if values.count(values[0]) < len(values):
+                pairs = [word for value, (block, _) in zip(values, join.arrivals) for word in (value, block)]
+                values[0] = self.add(Op.Phi, before.type, pairs)
+            self.assign(variable, values[0])
 
     def merge(self, join: Join) -> None:
         self.enter(join)

@@ -13,7 +13,7 @@ from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable, as_place
 from shaderlang.ir.types import BOOL, F32, RAY_QUERY, BufferArray, Field, Type, Vector, scalar_of, vector
 from shaderlang.ir.visitor import Visitor
-from shaderlang.targets.spirv import composites, handovers, images, invocations, operations
+from shaderlang.targets.spirv import composites, folding, handovers, images, invocations, operations
 from shaderlang.targets.spirv.instructions import Global, Instruction
 from shaderlang.targets.spirv.memory import Memory, Pointer
 from shaderlang.targets.spirv.pool import can_relax
@@ -195,7 +195,8 @@ class ValueEmitter(Visitor[Instruction, None]):
                 value = operations.convert(builder, whole, location.type, self.memory.load(location))
                 return composites.swizzle(builder, self.pool.type(node.type), value, source.swizzle)
             return operations.convert(builder, node.type, source.type, self.read(source, location))
-        return operations.convert(builder, node.type, source.type, self.value(source))
+        value = self.value(source)
+        return folding.converted(self.pool, node, value) or operations.convert(builder, node.type, source.type, value)
 
     def visit_call(self, node: tree.Call) -> Instruction:
         arguments = []
@@ -237,7 +238,7 @@ class ValueEmitter(Visitor[Instruction, None]):
             arms.append((last.condition, last.then))
             last = last.otherwise
         # A constant needs no block of its own.
-        builder.assign(node, self.value(last) if isinstance(last, Constant) else self.pool.null(type))
+        builder.define(node, self.value(last) if isinstance(last, Constant) else self.pool.null(type))
         self.choose(
             arms, None if isinstance(last, Constant) else last, lambda arm: builder.assign(node, self.value(arm))
         )
@@ -258,7 +259,7 @@ class ValueEmitter(Visitor[Instruction, None]):
             return
 
         builder, is_open = self.builder, object()
-        builder.assign(is_open, self.visit_constant(TRUE))
+        builder.define(is_open, self.visit_constant(TRUE))
 
         def take(arm: T) -> None:
             builder.assign(is_open, self.visit_constant(FALSE))
@@ -288,7 +289,7 @@ class ValueEmitter(Visitor[Instruction, None]):
         builder.end(Op.BranchConditional, condition, ways[0][0], ways[1][0] if otherwise else join.block)
         self.depth += 1
         for block, emit in ways:
-            builder.rewind(join.mark)
+            builder.rewind(join)
             builder.start(block)
             emit()
             builder.leave_for(join)

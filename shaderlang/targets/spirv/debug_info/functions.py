@@ -17,7 +17,7 @@ from shaderlang.ir.tree import Body, Function, Value, Variable
 from shaderlang.source import Span
 from shaderlang.targets.spirv.debug_info.declarations import Declarations, Operand
 from shaderlang.targets.spirv.debug_info.survival import Survival
-from shaderlang.targets.spirv.function import FunctionEmitter
+from shaderlang.targets.spirv.function import FunctionEmitter, emit_within_bounds
 from shaderlang.targets.spirv.instructions import Code, Global, Instruction, Word
 from shaderlang.targets.spirv.pool import Pool
 from shaderlang.targets.spirv.spec import DebugInfo, Op
@@ -30,7 +30,7 @@ _COMPOUND = (tree.If, tree.Switch, tree.Loop, tree.Block)
 
 
 def emit_function(pool: Pool, declarations: Declarations, function: Function) -> Code:
-    return _Emitter(function, _Builder(pool, declarations, function)).run()
+    return emit_within_bounds(lambda: _Emitter(function, _Builder(pool, declarations, function)))
 
 
 class _Builder(Builder):
@@ -59,9 +59,9 @@ class _Builder(Builder):
         super().assign(variable, value)
         self._changed[variable] = None
 
-    def rewind(self, mark: tuple[int, int]) -> None:
-        self._changed |= dict.fromkeys(variable for variable, _ in self._assignments[mark[0] :])
-        super().rewind(mark)
+    def rewind(self, join: Join) -> None:
+        self._changed |= dict.fromkeys(self._overwritten[join.depth])
+        super().rewind(join)
 
     def within(self, span: Span, emit: Callable[[], None]) -> None:
         """Emit a lexical block."""
