@@ -60,7 +60,7 @@ class Global(Instruction):
 class Code:
     """A finished function."""
 
-    __slots__ = ("annotations", "capabilities", "description", "globals", "id", "names", "precise", "results", "words")
+    __slots__ = ("annotations", "capabilities", "description", "globals", "id", "names", "precise", "results", "tables", "words")
 
     def __init__(self, id: Global) -> None:
         self.id = id
@@ -72,6 +72,8 @@ class Code:
         #: Its instructions that need an id.
         self.results: list[Instruction] = []
         self.globals: dict[Global, None] = {}
+        #: Its large constants, whose parts are left out of `globals`, since many functions may share them.
+        self.tables: list[Global] = []
         #: Each with a place that needs it.
         self.capabilities: dict[Need, Span] = {}
         self.annotations: Words = []
