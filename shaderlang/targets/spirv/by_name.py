@@ -53,6 +53,8 @@ def emit(emitter: ValueEmitter, node: Apply) -> Instruction:
         made = builder.add(op, type, operands)
     else:
         made = builder.pure(op, type, *operands)
+    if row.writes:
+        builder.forget_contents()
     for place, location, pointer in copies:
         emitter.write(place, location, memory.load(pointer))
     extensions = [Requirement(name, None, None, name) for name in row.extensions]

@@ -98,17 +98,30 @@ def _origin(base: Instruction, index: int) -> tuple[Instruction, int | None]:
 def insert(builder: Builder, base: Instruction, index: int, part: Instruction) -> Instruction:
     type = base.type
     assert type
-    if (
-        type.op == Op.TypeStruct
-        and len(type.operands) <= _MOST_REBUILT_PARTS
-        and base.op in (*_MADE_OF_PARTS, Op.ConstantNull)
-    ):
-        parts = list(map(builder.pool.null, type.operands) if base.op == Op.ConstantNull else base.operands)
+    # Only a struct is rebuilt from values: for a vector or an array that takes no fewer instructions.
+    is_constant = base.op in CONSTANTS and part.op in CONSTANTS
+    if (is_constant or type.op == Op.TypeStruct) and (parts := _known_parts(builder, type, base)):
         parts[index] = part
         return construct(builder, type, parts)
-    if base.op == Op.ConstantComposite and part.op in CONSTANTS and len(base.operands) <= _MOST_REBUILT_PARTS:
-        return construct(builder, type, [*base.operands[:index], part, *base.operands[index + 1 :]])
     return builder.pure(Op.CompositeInsert, type, part, base, index)
+
+
+def _known_parts(builder: Builder, type: Global, value: Instruction) -> list[Instruction]:
+    """Empty if they are not at hand, or too many."""
+    if value.op in _MADE_OF_PARTS:
+        return list(value.operands) if len(value.operands) <= _MOST_REBUILT_PARTS else []
+    count = _part_count(type) if value.op == Op.ConstantNull else 0
+    return [builder.pool.null(part_type(type, i)) for i in range(count if count <= _MOST_REBUILT_PARTS else 0)]
+
+
+def _part_count(type: Global) -> int:
+    """Zero for an array whose length the host sets."""
+    if type.op == Op.TypeStruct:
+        return len(type.operands)
+    length = type.operands[1]
+    if type.op == Op.TypeArray:
+        length = length.operands[0] if length.op == Op.Constant else 0
+    return int(length)
 
 
 def swizzle(builder: Builder, type: Global, base: Instruction, components: Sequence[int]) -> Instruction:

@@ -226,6 +226,8 @@ class _ModuleBuilder:
             code = relocatable.code
             self.codes[code] = relocatable
             self.globals |= code.globals
+            for table in code.tables:
+                self.globals |= {} if table in self.globals else table.closure
             self.needs |= code.capabilities
             if entry.stage.is_ray:
                 interface += [

@@ -113,6 +113,8 @@ class Pool:
         self.debug = debug
         self._shared: dict[tuple[object, ...], Global] = {}
         self._types: dict[Type | Layout, Global] = {}
+        #: Arrays and structs, by the identity of their data. Holding the data keeps that unique.
+        self._aggregates: dict[tuple[Type, int], tuple[Global, Data]] = {}
         self._variables: dict[Variable, Global] = {}
         self._blocks: dict[Variable, Global] = {}
         self._device_pointers: dict[tuple[Layout, bool], Global] = {}
@@ -261,16 +263,30 @@ class Pool:
             if type is BOOL:
                 return self.shared(Op.ConstantTrue if data else Op.ConstantFalse, spirv_type)
             return self.shared(Op.Constant, spirv_type, *literal(type, data))
-        if data is type.zero and not type.scalar:
+        if type.scalar:
+            return self._composite(type, data)
+        if data is type.zero:
             return self.null(spirv_type)
+        # All uses of a table share its data, as nested defaults do, and it is walked only for the first.
+        key = (type, id(data))
+        if key not in self._aggregates:
+            self._aggregates[key] = self._composite(type, data), data
+        return self._aggregates[key][0]
+
+    def in_rows(self, type: Array, data: Data) -> Global:
+        """A flat table as an array of arrays. Copies of its first element fill the last row."""
+        key, width = (type, id(data)), types.indexable(type.element).length
+        if key not in self._aggregates:
+            flat = [*data, *[data[0]] * (type.length * width - len(data))]
+            rows = tuple([tuple(flat[start : start + width]) for start in range(0, len(flat), width)])
+            self._aggregates[key] = self._composite(type, rows), data
+        return self._aggregates[key][0]
+
+    def _composite(self, type: Type, data: Data) -> Global:
         if len(data) > limits.ARRAY_ELEMENTS:
             raise TooLarge
-        # Nested defaults share their data, and would otherwise be walked once for each way down to them.
-        if data is type.default and (known := self._shared.get((type,))):
-            return known
         parts = [self.constant(part_type, part) for part_type, part in zip(part_types(type), data)]
-        made = self.shared(Op.ConstantComposite, spirv_type, *parts)
-        return self._shared.setdefault((type,), made) if data is type.default else made
+        return self.shared(Op.ConstantComposite, self.type(type), *parts)
 
     def null(self, type: Global) -> Global:
         return self.shared(Op.ConstantNull, type)

@@ -10,6 +10,9 @@ from shaderlang.targets.spirv.instructions import MOST_WORDS, Code, Global, Inst
 from shaderlang.targets.spirv.pool import Pool, name_words
 from shaderlang.targets.spirv.spec import Decoration, Op, StorageClass
 
+#: In declarations.
+_LARGE_CONSTANT = 64
+
 
 class Block(Instruction):
     """A label, and the instructions after it."""
@@ -87,8 +90,11 @@ class Builder:
     def effect(self, op: int, type: Global | None, *operands: Word) -> Instruction:
         instruction = self.add(op, type, operands)
         self._effects.append(instruction)
-        self._contents.clear()
+        self.forget_contents()
         return instruction
+
+    def forget_contents(self) -> None:
+        self._contents.clear()
 
     def store(self, variable: Instruction, address: Instruction, value: Instruction, access: Sequence[int]) -> None:
         self._effects.append(self.add(Op.Store, None, (address, value, *access)))
@@ -233,7 +239,11 @@ class Builder:
         words += encode(Op.FunctionEnd)
 
         for word in dict.fromkeys(words):
-            if type(word) is Global and word not in code.globals:
+            if type(word) is not Global or word in code.globals:
+                continue
+            if word.op == Op.ConstantComposite and len(word.closure) > _LARGE_CONSTANT:
+                code.tables.append(word)
+            else:
                 code.globals.update(word.closure)
         code.capabilities = {capability: span for instruction, capability, span in self._needs if instruction in live}
         for instruction in dict.fromkeys(self._non_uniform):

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from shaderlang import limits
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import MEDIUMP, PRECISE
 from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable, as_place
-from shaderlang.ir.types import BOOL, F32, RAY_QUERY, BufferArray, Field, Type, Vector, scalar_of, vector
+from shaderlang.ir.types import BOOL, F32, RAY_QUERY, U32, Array, BufferArray, Field, Type, Vector, array, indexable, scalar_of, vector
 from shaderlang.ir.visitor import Visitor
 from shaderlang.targets.spirv import composites, folding, handovers, images, invocations, operations
 from shaderlang.targets.spirv.instructions import Global, Instruction
@@ -42,6 +43,8 @@ EMITTERS[ops.SPIRV_INSTRUCTION] = _named_instruction
 _DEEPEST_CHAIN = 48
 #: How many operations are worth computing needlessly to save a branch.
 _MOST_SPECULATED = 8
+#: A table with more elements than one instruction can list is held in rows of this length.
+_ROW = 256
 
 
 class ValueEmitter(Visitor[Instruction, None]):
@@ -177,10 +180,21 @@ class ValueEmitter(Visitor[Instruction, None]):
         return composites.construct(self.builder, self.pool.type(node.type), parts)
 
     def visit_extract(self, node: tree.Extract) -> Instruction:
+        if isinstance(table := node.base, Constant) and isinstance(node.step, Value) and _is_too_long(table):
+            return self._look_up_in_rows(table, node.step)
         base, index = self.value(node.base), self._index(node.step)
         if isinstance(index, int) or isinstance(node.base.type, Vector):
             return self._part(base, index)
         return self.memory.load(self.memory.element(self.memory.spill(node.base.type, base), index))
+
+    def _look_up_in_rows(self, table: Constant, step: Value) -> Instruction:
+        builder, memory, pool, flat = self.builder, self.memory, self.pool, indexable(table.type)
+        type = array(array(flat.element, _ROW), -(-flat.length // _ROW))
+        index = operations.convert(builder, U32, step.type, self.value(step))
+        pointer = memory.spill(type, pool.in_rows(type, table.data))
+        for op in (Op.UDiv, Op.UMod):
+            pointer = memory.element(pointer, builder.pure(op, pool.type(U32), index, pool.unsigned(_ROW)))
+        return memory.load(pointer)
 
     def visit_swizzle(self, node: tree.Swizzle) -> Instruction:
         return composites.swizzle(self.builder, self.pool.type(node.type), self.value(node.base), node.components)
@@ -295,6 +309,11 @@ class ValueEmitter(Visitor[Instruction, None]):
             builder.leave_for(join)
         self.depth -= 1
         builder.merge(join)
+
+
+def _is_too_long(table: Constant) -> bool:
+    type = table.type
+    return isinstance(type, Array) and type.length > limits.ARRAY_ELEMENTS and table.data is not type.zero
 
 
 def _cost(value: Value, spent: int) -> int:
