@@ -155,11 +155,14 @@ class Generator:
 
     def spec(self) -> Iterator[str]:
         yield f'{NOTICE}"""The numbers of the SPIR-V specification that this compiler uses."""\n'
-        yield f"MAGIC = 0x{self.grammar.magic:08X}\n"
+        yield "from typing import Final\n"
+        yield f"MAGIC: Final = 0x{self.grammar.magic:08X}\n"
         for kind, members in self.classes.items():
             yield f"\nclass {kind}:"
             for name, member in members.items():
-                yield f"    {name} = {_word(member.version) if kind.endswith('Since') else self._literal(kind, member)}"
+                number = _word(member.version) if kind.endswith("Since") else self._literal(kind, member)
+                # `Final` lets mypyc put the number itself where its name is used.
+                yield f"    {name}: Final = {number}"
             yield ""
 
         yield "\n#: Each capability that SPIR-V 1.0 lacks: the version that has it, and the extension that brings it."

@@ -14,7 +14,7 @@ from shaderlang.ir.operation import Operation
 from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, as_place
 from shaderlang.ir.types import BOOL, F32, I32, U32, Data, Kind, Matrix, Scalar, Type, indexable, scalar_of
-from shaderlang.targets.spirv import composites, folding
+from shaderlang.targets.spirv import composites
 from shaderlang.targets.spirv.instructions import Global, Instruction
 from shaderlang.targets.spirv.spec import Glsl, Op
 from shaderlang.targets.spirv.ssa import Builder
@@ -154,6 +154,17 @@ _CARRIES: dict[Operation, int | ByKind] = {
     ops.SUB_BORROW: Op.ISubBorrow,
     ops.MUL_EXTENDED: for_integers(Op.SMulExtended, Op.UMulExtended),
 }
+_FLOAT_ONE = 0x3F800000
+#: For an opcode, the word of the right operand with which it gives its left one, and whether it commutes.
+#: `x + 0.0` is not here, since it is not `x` for `-0.0`.
+_NEUTRALS: dict[int, tuple[int, bool]] = {
+    **dict.fromkeys([Op.IAdd, Op.BitwiseOr, Op.BitwiseXor], (0, True)),
+    **dict.fromkeys([Op.ISub, Op.FSub, Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.ShiftRightArithmetic], (0, False)),
+    **dict.fromkeys([Op.SDiv, Op.UDiv], (1, False)),
+    **dict.fromkeys([Op.FDiv, Op.VectorTimesScalar], (_FLOAT_ONE, False)),
+    Op.IMul: (1, True),
+    Op.FMul: (_FLOAT_ONE, True),
+}
 
 
 def opcode(operation: Operation, operand: Type) -> int:
@@ -162,8 +173,19 @@ def opcode(operation: Operation, operand: Type) -> int:
 
 
 def _core(builder: Builder, op: int, type: Global, operands: Operands) -> Instruction:
-    unchanged = folding.unchanged_operand(op, operands[0], operands[1]) if op in folding.NEUTRALS else None
-    return unchanged or builder.pure(op, type, *operands)
+    if op in _NEUTRALS:
+        neutral, commutes = _NEUTRALS[op]
+        if _is_filled_with(operands[1], neutral):
+            return operands[0]
+        if commutes and _is_filled_with(operands[0], neutral):
+            return operands[1]
+    return builder.pure(op, type, *operands)
+
+
+def _is_filled_with(value: Instruction, word: int) -> bool:
+    if value.op == Op.ConstantComposite:
+        value = composites.splatted(value) or value
+    return value.op == Op.Constant and value.operands == (word,)
 
 
 def _plain(builder: Builder, operation: Operation, type: Type, operand: Type, operands: Operands) -> Instruction:
@@ -394,6 +416,8 @@ def _on_values(build: Callable[[Builder, Apply, Operands], Instruction]) -> Emit
             if operand.op in composites.CONSTANTS and not isinstance(argument, Constant):
                 knows_more = True
         if knows_more:
+            from shaderlang.targets.spirv import folding
+
             node = folding.with_constants(node, operands)
             if folded := folding.applied(emitter.pool, node):
                 return folded

@@ -14,7 +14,7 @@ from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable, as_place
 from shaderlang.ir.types import BOOL, F32, RAY_QUERY, U32, Array, BufferArray, Field, Type, Vector, array, indexable, scalar_of, vector
 from shaderlang.ir.visitor import Visitor
-from shaderlang.targets.spirv import composites, folding, handovers, images, invocations, operations
+from shaderlang.targets.spirv import composites, handovers, images, invocations, operations
 from shaderlang.targets.spirv.instructions import Global, Instruction
 from shaderlang.targets.spirv.memory import Memory, Pointer
 from shaderlang.targets.spirv.pool import can_relax
@@ -210,7 +210,12 @@ class ValueEmitter(Visitor[Instruction, None]):
                 return composites.swizzle(builder, self.pool.type(node.type), value, source.swizzle)
             return operations.convert(builder, node.type, source.type, self.read(source, location))
         value = self.value(source)
-        return folding.converted(self.pool, node, value) or operations.convert(builder, node.type, source.type, value)
+        if value.op in composites.CONSTANTS:
+            from shaderlang.targets.spirv import folding
+
+            if folded := folding.converted(self.pool, node, value):
+                return folded
+        return operations.convert(builder, node.type, source.type, value)
 
     def visit_call(self, node: tree.Call) -> Instruction:
         arguments = []

@@ -25,6 +25,8 @@ def renumbered(reference, candidate, source):
     ours.sort(key=_numbers)
 
     partners = {}
+    blocks = {each.id: first for each in free if (first := _block_location(each, ours)) is not None}
+    free = [each for each in free if each.id not in blocks]
     for matches in (
         lambda variable, other: _name(variable) and _name(other) == _name(variable),
         lambda variable, other: _name(variable) and _name(other).endswith(_name(variable)),
@@ -37,6 +39,7 @@ def renumbered(reference, candidate, source):
                 ours.remove(fitting[0])
 
     numbers = {id: partner.decorations for id, partner in partners.items()}
+    numbers |= {id: {"Location": first} for id, first in blocks.items()}
     # The others must not be taken for a variable that has got their number.
     spare_location = max((slot.location + 1 for slot in _all_slots(candidate)), default=0)
     for spare_binding, variable in enumerate(free, SPARE_BINDING):
@@ -51,6 +54,27 @@ def renumbered(reference, candidate, source):
     for block in _loose_uniforms(module):
         _drop_placeholders(block)
     return module
+
+
+def _block_location(variable, others):
+    """Where a block of inputs starts, if its members are variables among the others. Its first may be absent."""
+    if variable.storage != "Input" or variable.type.kind != "Struct":
+        return None
+    before = 0
+    for member in variable.type.members:
+        for other in others:
+            if (other.storage, other.name) == (variable.storage, member.name):
+                return other.decorations["Location"] - before
+        before += _slot_count(member.type)
+    return None
+
+
+def _slot_count(type):
+    if type.kind == "Struct":
+        return sum(_slot_count(each.type) for each in type.members)
+    if type.kind in ("Array", "Matrix"):
+        return type.count * _slot_count(type.element)
+    return 1 + (type.dtype.itemsize * (type.count or 1) > 16)
 
 
 def _redecorated(code, changes):

@@ -175,10 +175,26 @@ def test_a_cached_reference_follows_its_header(tmp_path, monkeypatch):
     assert "LocalSize 5 2 1" in disassembly()
 
 
-def test_the_script_lists_failures_by_cause(tmp_path, monkeypatch):
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
     (tmp_path / "cache/shaderlang").mkdir(parents=True)
     (tmp_path / "cache/shaderlang/vulkan").symlink_to(cache.CACHE)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+def test_sizes_are_compared_after_inlining(tmp_path, own_cache):
+    head = "#version 450\nlayout(location = 0) in float x; layout(location = 0) out float y;\n"
+    (tmp_path / "calls.frag").write_text(head + "float F(float a) { return sin(a); } void main() { y = F(F(x)); }")
+    (tmp_path / "broken.frag").write_text(head + "void main() { y = z; }")
+    command = [sys.executable, SCRIPT.with_name("compare_spirv.py"), tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert "left out broken.frag" in result.stdout and "1 of 2 files compared" in result.stdout
+    # A load, two sines, a store and the return. Only we keep the function, and so have more bytes.
+    assert "  1.00      5      5  calls.frag\ninstructions: geometric mean 1.000" in result.stdout
+    assert "larger in 1, smaller in 0" in result.stdout and result.returncode == 1
+
+
+def test_the_script_lists_failures_by_cause(tmp_path, own_cache):
     glsl, sl = (PAIRS / "sized.comp").read_text(), (PAIRS / "sized_comp.sl").read_text()
     files = {
         "glsl/right/a.comp": glsl,

@@ -308,7 +308,7 @@ def test_debug_information_has_names_lines_and_the_source(environment):
     assert {"Light", "light", "Dim", "color", "dimmed", "main", "uv"} <= set(re.findall(r'OpName %\d+ "(\w+)"', text))
     assert re.search(r'OpMemberName %\d+ 0 "color"', text)
     file = re.search(r'(%\d+) = OpString "lit.sl"', text)[1]
-    assert re.search(rf"OpLine {file} 6 \d+\n.* OpFMul", text)
+    assert re.search(rf"OpLine {file} 6 \d+\n.* OpVectorTimesScalar", text)
     assert DEBUGGED.encode() in compiled(DEBUGGED, environment, debug=True)
     assert 'OpString "at %v2f, 100%% %d %u %u"' in text
     assert declared(text, "Extension") == (set() if environment == "vulkan1.3" else {"SPV_KHR_non_semantic_info"})
