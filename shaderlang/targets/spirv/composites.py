@@ -12,7 +12,9 @@ from shaderlang.targets.spirv.spec import Op
 from shaderlang.targets.spirv.ssa import Builder
 
 _MADE_OF_PARTS = (Op.CompositeConstruct, Op.ConstantComposite)
-CONSTANTS: frozenset[int] = frozenset([Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantComposite, Op.ConstantNull])
+CONSTANTS: frozenset[int] = frozenset(
+    [Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantComposite, Op.ConstantNull]
+)
 #: Filling a struct rebuilds it at each field, which past this many would take too long.
 _MOST_REBUILT_PARTS = 64
 _LONGEST_LOOK_BACK = 64

@@ -136,7 +136,11 @@ class FunctionEmitter(ValueEmitter):
         if variable not in self.summary.indexed or variable in self.summary.written or variable.attributes.spans:
             return False
         # A debugger shows a local only from a variable of its own, and `-g` must take no capability for that one.
-        return is_constant(source.root) and not self.pool.debug and not self.builder.has_narrow(self.pool.type(variable.type))
+        return (
+            is_constant(source.root)
+            and not self.pool.debug
+            and not self.builder.has_narrow(self.pool.type(variable.type))
+        )
 
     def visit_assign(self, node: tree.Assign) -> None:
         if node.place.type is RAY_QUERY and isinstance(node.value, tree.Apply):

@@ -60,7 +60,18 @@ class Global(Instruction):
 class Code:
     """A finished function."""
 
-    __slots__ = ("annotations", "capabilities", "description", "globals", "id", "names", "precise", "results", "tables", "words")
+    __slots__ = (
+        "annotations",
+        "capabilities",
+        "description",
+        "globals",
+        "id",
+        "names",
+        "precise",
+        "results",
+        "tables",
+        "words",
+    )
 
     def __init__(self, id: Global) -> None:
         self.id = id

@@ -12,7 +12,21 @@ from shaderlang.ir.attribute_values import NO_ATTRIBUTES, Attributes
 from shaderlang.ir.attributes import MEDIUMP, PRECISE
 from shaderlang.ir.operation import Purity
 from shaderlang.ir.tree import FALSE, TRUE, Constant, Place, Value, Variable, as_place
-from shaderlang.ir.types import BOOL, F32, RAY_QUERY, U32, Array, BufferArray, Field, Type, Vector, array, indexable, scalar_of, vector
+from shaderlang.ir.types import (
+    BOOL,
+    F32,
+    RAY_QUERY,
+    U32,
+    Array,
+    BufferArray,
+    Field,
+    Type,
+    Vector,
+    array,
+    indexable,
+    scalar_of,
+    vector,
+)
 from shaderlang.ir.visitor import Visitor
 from shaderlang.targets.spirv import composites, handovers, images, invocations, operations
 from shaderlang.targets.spirv.instructions import Global, Instruction

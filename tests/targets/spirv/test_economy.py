@@ -102,14 +102,17 @@ def test_is_right_and_short(name):
 
 
 def test_an_image_is_loaded_once_in_each_block():
-    code = compiled("""
+    code = compiled(
+        """
     external { images: array[sampler2D, 4] }
     [entry(frag)] fn main(uv: vec2, [interp(flat)] i: u32) -> vec4
     {
         let sum = images[non_uniform(i)].Sample(uv) + images[non_uniform(i)].Sample(uv.yx);
         if (uv.x > 0) sum += images[non_uniform(i)].SampleLevel(uv, 0);
         return sum;
-    }""", "vulkan1.2")
+    }""",
+        "vulkan1.2",
+    )
     text = spirv.disassemble(code)
     image = re.search(r"(%\w+) = OpTypeSampledImage", text)[1]
     assert (text.count(f"OpLoad {image} "), text.count("OpCopyObject")) == (2, 1)

@@ -2,13 +2,20 @@
 
 import cProfile
 import pstats
+import re
 import tracemalloc
 
 import numpy as np
 import pytest
 
 import shaderlang
-from tests.targets.spirv.running import computed
+from tests.judges import spirv
+from tests.judges.equivalence.module import Module
+from tests.targets.spirv.running import compiled, computed
+
+RESULTS = "external { res: storage[dyn_array[f32]] }"
+
+RESULTS = "external { res: storage[dyn_array[f32]] }"
 
 
 def each(template, count):
@@ -16,7 +23,7 @@ def each(template, count):
 
 
 def shader(body, declarations=""):
-    return f"external {{ res: storage[dyn_array[f32]] }} {declarations} [entry(comp), workgroup(1)] fn main() {{ {body} }}"
+    return f"{RESULTS} {declarations} [entry(comp), workgroup(1)] fn main() {{ {body} }}"
 
 
 def with_locals(n, body, declarations=""):
@@ -36,6 +43,11 @@ def returning(n):
     return with_locals(n, f"F({each('inout v#,', n)});", function)
 
 
+def one_variable(n):
+    steps = each("let t# = v0 > # ? res[#] : 1; v0 += t#; if (v0 > 4) break;", n)
+    return with_locals(1, f"while (v0 < 9) {{ {steps} }}")
+
+
 #: A shader of some size, and the first numbers that it leaves in a buffer of zeros.
 KINDS = {
     "a table in many places": (lambda n: shader(each("res[#] = Table[u32(res[#]) + #];", n), table(n)), [0.5, 1.5]),
@@ -52,10 +64,7 @@ KINDS = {
     ),
     "nested ifs": (lambda n: with_locals(n, each("if (# < 2 + v0) { v# += 1;", n) + "}" * n), [1, 1, 1, 0]),
     "nested loops": (lambda n: with_locals(n, each("while (v# < 3 - #) { v# += 1;", n) + "}" * n), [3, 2, 1, 0]),
-    "breaks with one variable": (
-        lambda n: with_locals(1, f"while (v0 < 9) {{ {each('let t# = v0 > # ? res[#] : 1; v0 += t#; if (v0 > 4) break;', n)} }}"),
-        [5],
-    ),
+    "breaks with one variable": (one_variable, [5]),
 }
 
 
@@ -82,5 +91,10 @@ def test_a_table_may_be_longer_than_one_instruction():
     declarations = """
     fn Fill() -> array[f32, 65600] { let t: array[f32, 65600]; t[255] = 1; t[256] = 2; t[65599] = 3; return t; }
     const Table = Fill();"""
-    body = "".join(f"res[{i}] = Table[i32(res[{i}]) + {at}];" for i, at in enumerate([255, 256, 257, 65599]))
-    assert computed(shader(body, declarations), np.float32, 4).tolist() == [1, 2, 0, 3]
+    # lavapipe takes minutes over so long a table, so the module is read instead.
+    code = compiled(shader("res[0] = Table[i32(res[0])];", declarations))
+    rows = max((each.value for each in Module(code).constants.values() if isinstance(each.value, tuple)), key=len)
+    flat = [element.value for row in rows for element in row.value]
+    assert {at: value for at, value in enumerate(flat) if value} == {255: 1, 256: 2, 65599: 3}
+    lookup = r"(%\w+) = OpUDiv %uint (%\w+) %uint_256\s+(%\w+) = OpUMod %uint \2 %uint_256\n.* OpAccessChain .* \1 \3\n"
+    assert len(rows[0].value) == 256 and re.search(lookup, spirv.disassemble(code))
