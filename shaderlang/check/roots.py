@@ -220,10 +220,11 @@ def _import_roots(session: Session, statement: Item) -> Roots:
                 raise session.error("invalid-import", message, member.imported)
             seen.add((name.text, member.name.text))
             if name.text == "*":
+                may_matter = namespace.module.has_externals or namespace.module.has_entry_points
                 # Checking all the rest too would only matter for the binding numbers of what it reaches.
                 items += [
                     item
-                    for item in _exports(session, namespace)
+                    for item in (_exports(session, namespace) if may_matter else ())
                     if (namespace.module.has_externals or item.has_entry_points)
                     and not _is_replaced(session, statement.namespace, item)
                 ]

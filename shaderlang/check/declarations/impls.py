@@ -118,11 +118,27 @@ def declared_in(session: Session, namespace: Namespace) -> Iterator[Impl]:
                 yield impl(session, item)
 
 
+class _ByTarget:
+    def __init__(self, session: Session, namespace: Namespace) -> None:
+        self.impls: dict[object, list[Impl]] = {}
+        for each in declared_in(session, namespace):
+            self.impls.setdefault(each.target, []).append(each)
+
+
+@query
+def _by_target(session: Session, namespace: Namespace) -> _ByTarget:
+    return _ByTarget(session, namespace)
+
+
 @query
 def _impls_in(session: Session, namespace: Namespace, type: Type) -> tuple[tuple[Impl, Bindings], ...]:
-    return tuple(
-        [(each, found) for each in declared_in(session, namespace) if (found := _applies(session, each, type))]
-    )
+    by_target = _by_target(session, namespace).impls
+    candidates = sorted([*by_target.get(type, ()), *by_target.get(declaration_of(type), ())], key=_start_of)
+    return tuple([(each, found) for each in candidates if (found := _applies(session, each, type))])
+
+
+def _start_of(given: Impl) -> int:
+    return given.item.node.start
 
 
 @query
@@ -151,8 +167,6 @@ def own_bindings(session: Session, given: Impl) -> Bindings | None:
 
 
 def _applies(session: Session, candidate: Impl, type: Type) -> Bindings | None:
-    if candidate.target is not type and candidate.target is not declaration_of(type):
-        return None
     bindings: dict[str, GenericArgument] = {"Self": type}
     actuals = [actual for _, actual in type.bindings] if isinstance(type, DeclaredStruct) else []
     checker = checking.Checker(session, candidate.item.namespace)
@@ -195,7 +209,17 @@ def struct_names(session: Session, namespace: Namespace, interface: Item) -> Ite
 
 def members_of(session: Session, owner: Item) -> dict[str, list[Item]]:
     """Those of an `impl` or an interface. Only methods may share a name."""
-    return _by_name(session, [member for member in owner.members if names.exists(session, member)])
+    return _members(session, owner).by_name
+
+
+class _Members:
+    def __init__(self, by_name: dict[str, list[Item]]) -> None:
+        self.by_name = by_name
+
+
+@query
+def _members(session: Session, owner: Item) -> _Members:
+    return _Members(_by_name(session, [member for member in owner.members if names.exists(session, member)]))
 
 
 def _by_name(session: Session, members: Sequence[Item]) -> dict[str, list[Item]]:

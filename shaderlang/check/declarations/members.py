@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from shaderlang.check import attributes, names
@@ -39,12 +39,14 @@ def _bounds(checker: checking.Checker) -> list[Item]:
 
 
 def _members(
-    checker: checking.Checker, type: Type, further: Iterable[Namespace], is_wanted: Callable[[str], bool]
+    checker: checking.Checker, type: Type, further: Iterable[Namespace], name: str | None = None
 ) -> Iterator[Member]:
+    """Those of one name, or all."""
     session, own_type = checker.session, (("Self", type),)
 
     def wanted(owner: Item) -> list[Item]:
-        return [each for name, named in impls.members_of(session, owner).items() if is_wanted(name) for each in named]
+        by_name = impls.members_of(session, owner)
+        return by_name.get(name, []) if name else [each for named in by_name.values() for each in named]
 
     if isinstance(type, Archetype):
         yield from (Member(item, own_type, interface) for interface in type.interfaces for item in wanted(interface))
@@ -74,7 +76,7 @@ def _imports(checker: checking.Checker) -> list[Namespace]:
 
 
 def member_names(checker: checking.Checker, type: Type, kind: type[ast.Named] = ast.Named) -> list[str]:
-    found = _members(checker, impls.subject(type), _imports(checker), lambda _: True)
+    found = _members(checker, impls.subject(type), _imports(checker))
     return list(dict.fromkeys([each.item.name.text for each in found if isinstance(each.item.node, kind)]))
 
 
@@ -89,7 +91,7 @@ def find(
     type, session = impls.subject(type), checker.session
 
     def named(further: Iterable[Namespace]) -> list[Member]:
-        return list(_members(checker, type, further, name.text.__eq__))
+        return list(_members(checker, type, further, name.text))
 
     # Imports come last, so that a new method in one of them never changes what a call means.
     found, is_through_bound = _narrowed(checker, type, named(()) or named(_imports(checker)), name, base)
@@ -122,7 +124,7 @@ def operators(
     type, session = impls.subject(type), checker.session
     found = [
         each
-        for each in _members(checker, type, _imports(checker) if further is None else further, lambda _: True)
+        for each in _members(checker, type, _imports(checker) if further is None else further)
         if symbol in (operator_of(each.item), _required_operator(session, each))
     ]
     found, _ = _narrowed(checker, type, found, span, None)
