@@ -23,6 +23,9 @@ Content = str | bytes
 #: Gives the content of a path, or `None` if there is no such file.
 Loader = Callable[[str], Content | None]
 
+#: For how many missing modules a similar name is looked for, which goes over all files in reach.
+_MOST_GUESSES = 20
+
 
 class ModuleCache:
     """The latest tree of each path, and the modules made of them."""
@@ -87,6 +90,7 @@ class Load:
         self._headers: dict[tuple[str, bool], dict[str | None, list[str]]] = {}
         #: Whether the same reads and listings would give the same modules.
         self._is_repeatable = not overlay
+        self._guesses = 0
 
     def root(self, path: str, content: Content | None = None) -> SourceModule:
         """The module of a file, which is read unless its content is given. Raises `OSError` if that fails."""
@@ -102,6 +106,7 @@ class Load:
         if earlier and (module := next(iter(earlier._modules.values()))) and module.file is file:
             if self._sees_the_same(earlier):
                 self._modules = earlier._modules
+                self.listings.update(earlier.listings)
                 return module
         module = self._module(file, self._identify(path))
         if self._is_repeatable:
@@ -111,14 +116,15 @@ class Load:
 
     def _sees_the_same(self, earlier: Load) -> bool:
         """Every file is read again, since no time stamp shows every edit."""
+        for key, paths in earlier.listings.items():
+            # Not by `_listing`: a folder that this load does not search must not count as one that it depends on.
+            if paths != (self.listings[key] if key in self.listings else list_sources(key[0], key[1])):
+                return False
         try:
-            return (
-                all(self._listing(folder, deep) == seen for (folder, deep), seen in earlier.listings.items())
-                and all(self._read(path) == seen for path, seen in earlier.reads.items())
-                and all(self._identity(path) == seen for path, seen in earlier._twins.items())
-            )
+            has_same_files = all(self._read(path) == seen for path, seen in earlier.reads.items())
         except OSError:
             return False
+        return has_same_files and all(self._identity(path) == seen for path, seen in earlier._twins.items())
 
     def _find_twins(self) -> dict[str, str]:
         """Only files of equal content can be one, and resolving a path costs more than reading its file."""
@@ -138,7 +144,7 @@ class Load:
         places = [] if self._loader else self._searched_by_header(os.path.dirname(importer))
         for folder, recursive in [*places, (bundled.STANDARD_LIBRARY, True)]:
             for path in list_sources(folder, recursive):
-                name = os.path.splitext(os.path.relpath(path, folder or os.curdir))[0].replace(os.sep, ".")
+                name = _dotted_name(path, folder)
                 with suppress(OSError):
                     content = self._overlay.get(os.path.realpath(path)) or (os.path.isfile(path) and read_file(path))
                     if content and path != importer and (word in name or word in Source(path, content).text):
@@ -219,7 +225,8 @@ class Load:
         )
         if misnamed:
             note = f"`{misnamed.source.path}` declares another module, `{declared_name(misnamed)}`"
-        guess = nearest(name.text, self._known_names(beside))
+        self._guesses += 1
+        guess = nearest(name.text, self._known_names(beside)) if self._guesses <= _MOST_GUESSES else None
         help = None if guess else "add the folder that holds it with `-I`, or to `include` in `shc.toml`"
         message = f"cannot find the module `{name.text}`"
         raise report.error("unknown-module", message, name, note=note, help=help, replacement=guess)
@@ -256,7 +263,7 @@ class Load:
     def _known_names(self, beside: str) -> Iterator[str]:
         for folder, recursive in [(bundled.STANDARD_LIBRARY, True), *self._searched_by_header(beside)]:
             for path in self._listing(folder, recursive):
-                yield os.path.splitext(os.path.relpath(path, folder or os.curdir))[0].replace(os.sep, ".")
+                yield _dotted_name(path, folder)
 
     def _listing(self, folder: str, recursive: bool) -> list[str]:
         if (folder, recursive) not in self.listings:
@@ -276,6 +283,10 @@ class Load:
             else:
                 self.reads[path] = read_file(path) if os.path.isfile(path) else None
         return self.reads[path]
+
+
+def _dotted_name(path: str, folder: str) -> str:
+    return os.path.splitext(os.path.relpath(path, folder or os.curdir))[0].replace(os.sep, ".")
 
 
 def _likely_name(text: str) -> str | None:

@@ -40,6 +40,16 @@ def test_unchanged_files_are_not_resolved_again(tmp_path, monkeypatch):
     assert (again.modules, again.reads, again.listings) == (first.modules, first.reads, first.listings)
 
 
+def test_a_folder_that_is_no_longer_searched_is_no_dependency(tmp_path):
+    main, cache = str(write(tmp_path / "main.sl", MAIN)), ModuleCache()
+    write(tmp_path / "any.sl", module(1.25))
+    Load(cache, ()).root(main)
+    write(tmp_path / "Lib/Values.sl", module(2.25))
+    again, fresh = Load(cache, ()), Load(ModuleCache(), ())
+    again.root(main), fresh.root(main)
+    assert (again.reads, again.listings) == (fresh.reads, fresh.listings)
+
+
 def test_an_edit_is_seen_that_keeps_size_and_time(tmp_path, code):
     path = write(tmp_path / "Lib/Values.sl", module(1.25))
     assert "1.25" in code() and "1.25" in code()
