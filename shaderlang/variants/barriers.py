@@ -59,10 +59,13 @@ class _DependenceGraph:
             self._add(task, *[(task, unit) for unit in task.units.flow])
             for unit in task.units.all:
                 self._add((task, unit), task, *[(task, each) for each in (*unit.guards, *unit.conditions)])
+            sites: dict[Site, None] = {}
             for run, span, resolved in task.observed():
                 site = task.site(run, span)
-                self._sites[task, site.unit].setdefault(frozenset(site.cube.items()), site)
+                sites[site] = None
                 self._add_observation((task, site.unit), span, resolved)
+            for site in sites:
+                self._sites[task, site.unit].setdefault(frozenset(site.cube.items()), site)
 
     def _add(self, node: Node, *inputs: Node) -> None:
         self._inputs[node] |= dict.fromkeys(inputs)

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import ChainMap, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
 
 from shaderlang import limits
 from shaderlang.check import names, program
@@ -37,6 +36,9 @@ from shaderlang.variants.units import Unit, Units
 
 _CHEAP_RUNS = 4
 _CHEAP_RUN_COST = 0.1
+
+#: The options whose values are all on the agenda, and for each value those that are so in turn.
+_Branchings = dict[str, dict[str, "_Branchings"]]
 
 
 @query
@@ -172,29 +174,28 @@ class Exploration:
         agenda = Agenda(self.model.start)
         agenda.add([task.cube])
         types: dict[Unit, object] = {}
+        branched: _Branchings = {}
         while (cube := agenda.take()) is not None:
             run = self._run(task, cube)
             task.runs.append(run)
             agenda.note(cube)
             for each in task.runs if _note_types(task, run, types) else [run]:
-                each.known.clear()
-                agenda.add(self._neighbours(task, each))
+                each.known, each.sites = {}, {}
+                agenda.add(self._neighbours(task, each, branched))
 
-    def _neighbours(self, task: Task, run: Run) -> Iterator[Cube]:
+    def _neighbours(self, task: Task, run: Run, branched: _Branchings) -> Iterator[Cube]:
         """For each piece, the ways in which its options could have gone otherwise."""
         orders = [task.options_of(run, unit) for unit in (None, *task.units.all)]
         if task.units.may_miss_return:
             orders.append([name for unit in task.units.flow for name in task.options_of(run, unit)])
-        # A trie of the orders, since pieces share the options of their guards.
-        seen: dict[str, Any] = {}
         for order in dict.fromkeys(map(tuple, orders)):
-            prefix, node = dict(task.cube), seen
+            prefix, node = dict(task.cube), branched
             for name in order:
                 if name not in prefix:
                     own = run.options[name]
                     if name not in node:
                         yield from ({**prefix, name: value} for value in self.model.values[name] if value != own)
-                    prefix[name], node = own, node.setdefault(name, {})
+                    prefix[name], node = own, node.setdefault(name, {}).setdefault(own, {})
 
     def _run(self, task: Task, cube: Cube) -> Run:
         # Shapes multiply the functions that take such a struct by a number that options do not blow up.

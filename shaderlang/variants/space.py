@@ -51,10 +51,11 @@ def option_ranges(session: Session, root: SourceModule) -> dict[str, Range]:
                 fixed.add(name)
             elif values := options.choices(session, item):
                 known = ranges[name].values if name in ranges else values
-                shared = [each for each in known if options.spell(each) in map(options.spell, values)] or known
+                spelled = set(map(options.spell, values))
+                shared = [each for each in known if options.spell(each) in spelled] or known
                 ranges.setdefault(name, Range(shared, options.spell(shared[0]))).values = shared
                 default = options.default(session, item)
-                if known is values and default and options.spell(default) in map(options.spell, values):
+                if known is values and default and options.spell(default) in spelled:
                     ranges[name].start = options.spell(default)
     return {name: each for name, each in ranges.items() if name not in fixed}
 

@@ -31,8 +31,9 @@ class Run:
     reads: Mapping[Unit | None, Sequence[str]]
     #: Whether it read an option that is not ranged over.
     is_limited: bool
-    #: What `Task.options_of` has worked out so far.
+    #: What its task has worked out for each piece, which holds until more types are found to vary.
     known: dict[Unit | None, list[str]] = attrs.Factory(dict)
+    sites: dict[Unit | None, Site] = attrs.Factory(dict)
 
     @cached_property
     def skipped(self) -> list[Span]:
@@ -94,10 +95,11 @@ class Task:
 
     def site(self, run: Run, span: Span) -> Site:
         unit = self.units.at(span)
-        options = self.options_of(run, unit)
-        if unit is None:
-            options = [*options, *(name for each in self.units.flow for name in self.options_of(run, each))]
-        return Site(self, unit, {**self.cube, **{name: run.options[name] for name in options}})
+        if unit not in run.sites:
+            deciders = [unit] if unit else [None, *self.units.flow]
+            cube = {name: run.options[name] for each in deciders for name in self.options_of(run, each)}
+            run.sites[unit] = Site(self, unit, {**self.cube, **cube})
+        return run.sites[unit]
 
     def causes(self, run: Run, span: Span) -> Iterable[Site]:
         """An error outside the task's own text came with something that one of its pieces asked about."""
@@ -122,6 +124,8 @@ class Agenda:
         self._start = start
         self._seen: set[frozenset[tuple[str, str]]] = set()
         self._pending: deque[Cube] = deque()
+        #: The options that any choice has had. One that has them all leaves nothing to add.
+        self._names: set[str] = set()
         #: For each option and value, a bit for each run that was given it. Any other run has the option at its start.
         self._having: defaultdict[tuple[str, str], int] = defaultdict(int)
         self._setting: defaultdict[str, int] = defaultdict(int)
@@ -132,6 +136,7 @@ class Agenda:
             if not self._is_done(cube) and (identity := frozenset(cube.items())) not in self._seen:
                 self._seen.add(identity)
                 self._pending.append(cube)
+                self._names.update(cube)
 
     def note(self, cube: Cube) -> None:
         for name, value in cube.items():
@@ -144,7 +149,7 @@ class Agenda:
         while self._pending:
             if not self._is_done(cube := self._pending.popleft()):
                 merged = dict(cube)
-                for other in self._pending if len(cube) <= _MOST_MERGED else ():
+                for other in self._pending if len(cube) <= min(_MOST_MERGED, len(self._names) - 1) else ():
                     if len(other) <= _MOST_MERGED and agree(merged, other) and not self._is_done(other):
                         merged |= other
                 return merged
