@@ -8,8 +8,10 @@ from itertools import accumulate
 
 from shaderlang import limits
 from shaderlang.files import STRAY_BYTE, decode
+from shaderlang.native import mypyc_attr
 
 
+@mypyc_attr(serializable=True)
 class Source:
     """The text of one file, with LF line ends and no byte order mark."""
 
@@ -68,6 +70,10 @@ class Span:
         self.source = source
         self.start = start
         self.end = end
+
+    def __reduce__(self) -> tuple[type[Span], tuple[Source, int, int]]:
+        """A copy of a syntax node is only its place, so that a diagnostic travels without the tree."""
+        return Span, (self.source, self.start, self.end)
 
     def holds(self, other: Span) -> bool:
         """Whether the other starts within this one."""

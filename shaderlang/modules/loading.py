@@ -14,6 +14,7 @@ from shaderlang.diagnostics.wording import nearest, quoted
 from shaderlang.files import EXTENSIONS, list_sources, read_file
 from shaderlang.modules.index import SourceModule, declared_name, imports_of
 from shaderlang.modules.wildcards import Exporters
+from shaderlang.native import mypyc_attr
 from shaderlang.source import Source
 from shaderlang.syntax import ast
 from shaderlang.syntax.lexer import scan
@@ -27,6 +28,7 @@ Loader = Callable[[str], Content | None]
 _MOST_GUESSES = 20
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class ModuleCache:
     """The latest tree of each path, and the modules made of them."""
 
@@ -57,6 +59,7 @@ class ModuleCache:
         return self._modules.get(key) or self._modules.setdefault(key, SourceModule(file, imports, self._exporters))
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Load:
     """Resolves and reads one program's imports, reading each file at most once.
 

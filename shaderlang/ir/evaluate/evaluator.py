@@ -39,6 +39,7 @@ Address = tuple[Place, list[int]]
 _ELEMENTS_A_STEP = 64
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Failure(Exception):
     """Evaluation cannot go on."""
 
