@@ -26,6 +26,7 @@ from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import U32, Matrix, Type, scalar_of
 from shaderlang.modules.loading import Load, ModuleCache
+from shaderlang.native import mypyc_attr
 from shaderlang.passes.module import Module, ModuleRewriter
 from shaderlang.query import Memo, Session
 from shaderlang.source import Span
@@ -46,6 +47,7 @@ BALLOT_QUERIES = [name for name in ops.FUNCTIONS if name.startswith(("subgroup_b
 MASKS = [builtin.name for builtin in SUBGROUP_MASKS.values()]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Library:
     """Checks each polyfill when it is first asked for with some types."""
 

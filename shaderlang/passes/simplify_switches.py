@@ -43,9 +43,12 @@ class _Switches(ModuleRewriter):
         outer = self._depth, self._flag
         self._depth, self._flag = self._depth + 1 if isinstance(node, tree.Switch) else 0, None
         (statement,) = super().visit_switch(node) if isinstance(node, tree.Switch) else super().visit_loop(node)
-        flag: Place | None = self._flag
-        self._depth, self._flag = outer
-        return statement, flag
+        return statement, self._leave(*outer)
+
+    def _leave(self, depth: int, flag: Place | None) -> Place | None:
+        """Go back to the statement outside, and give the flag of the one that is left."""
+        inner, self._depth, self._flag = self._flag, depth, flag
+        return inner
 
     def visit_loop(self, node: tree.Loop) -> Body:
         return [self._inside(node)[0]]
