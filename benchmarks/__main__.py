@@ -13,10 +13,13 @@ from benchmarks import builds, others, speed
 #: The measurements under the heading of each table.
 TABLES = {
     speed.heading: [speed.variants, speed.text, speed.cold, speed.warm],
-    others.heading: [others.size, others.draw, others.idle, others.editing, others.preview, others.growth, others.big],
+    others.heading: [
+        *[others.size, others.draw, others.idle, others.editing, others.preview],
+        *[others.growth, others.shapes, others.big],
+    ],
 }
 #: These take minutes, and run only by name.
-LONG = ["big"]
+LONG = ["shapes", "big"]
 
 
 class Run(NamedTuple):
@@ -50,7 +53,7 @@ def main():
     names = [measure.__name__ for measure in itertools.chain(*TABLES.values())]
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help=f"of {', '.join(names)} (default: all but {', '.join(LONG)})")
+    add("names", nargs="*", metavar="NAME", help=f"of {', '.join(names)} (default: all but {' and '.join(LONG)})")
     add("--compiled", type=_build, metavar="PATH", help="the `shc` or the Python of an installed compiled build")
     add("--pure", type=_build, metavar="PATH", help="the same of a pure build (default: install the checkout)")
     add("--nzslc", type=_program, metavar="PATH", help="NZSL's compiler, as one more peer of a cold compile")

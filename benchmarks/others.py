@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 
 import shaderlang
-from benchmarks import big_project, drawing, edit, live, scaling, table
+from benchmarks import big_project, drawing, edit, growth_rows, live, scaling, table
 from benchmarks.peers import TWIN
 from benchmarks.processes import UBER, cost, side_by_side
 from benchmarks.speed import SHADER
@@ -66,8 +66,27 @@ def growth(run, folder):
     for what, make in [("source", scaling.copies), ("variants", scaling.variants)]:
         commands = [[run.pure.shc, *make(folder / f"{what}{count}", count)] for count in (10, 1)]
         large, small = side_by_side(commands, folder, run.rounds or 3)
-        figures = [table.time_ratio(large.seconds, small.seconds), table.ratio(large.mebibytes, small.mebibytes, "MiB")]
-        table.row(f"Ten times the {what}", "once", ", ".join(figures), "13")
+        table.row(f"Ten times the {what}", "once", _time_and_memory(large, small), "13")
+
+
+def shapes(run, folder):
+    for number, row in enumerate(growth_rows.ROWS):
+        commands = []
+        for count in (row.larger, row.smaller):
+            (own := folder / f"{number}-{count}").mkdir()
+            commands.append([run.pure.shc, *row.make(own, count)])
+        try:
+            large, small = side_by_side(commands, folder, run.rounds or 1)
+            figures = _time_and_memory(large, small)
+        except RuntimeError as failure:
+            if "error[limit-exceeded]" not in str(failure):
+                raise
+            figures = "refused at a limit"
+        table.row(f"{row.title}; N = {row.larger:,}", f"N = {row.smaller:,}", figures, "13")
+
+
+def _time_and_memory(ours, theirs):
+    return f"{table.time_ratio(ours.seconds, theirs.seconds)}, {table.ratio(ours.mebibytes, theirs.mebibytes, 'MiB')}"
 
 
 def big(run, folder):
