@@ -32,9 +32,6 @@ FLAGS = [
     "--use-angle=swiftshader",
     "--use-vulkan=swiftshader",
     "--use-webgpu-adapter=swiftshader",
-    # Pages are drawn sooner in plain software than on that imitation of a GPU
-    "--disable-gpu-compositing",
-    "--disable-gpu-rasterization",
     # The time limit is the caller's
     "--disable-gpu-watchdog",
     # No network, but for a server that a test has started
