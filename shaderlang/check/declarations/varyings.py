@@ -29,7 +29,6 @@ from shaderlang.ir.types import (
     Pointer,
     Struct,
     Type,
-    extent_of,
     innermost,
     vector,
     with_scalar,
@@ -57,6 +56,10 @@ def _recast(type: Type, value: Value, span: Span) -> Value:
     return folding.convert(type, value)
 
 
+def _interp_of(field: Field, outer: Attributes) -> Attributes:
+    return field.attributes if INTERP in field.attributes else outer
+
+
 class Plumbing:
     """The varyings of one pipeline."""
 
@@ -75,17 +78,35 @@ class Plumbing:
     def connect(self, fragment: Function) -> list[tree.Statement]:
         """Add a varying for each part that is read, and give the statements that rebuild the variables from them."""
         reads = usage.parts_read(fragment, self._function_of)
-        return [
-            tree.Declare(
-                self.span,
-                variable,
-                self._rebuilt(variable.name, tree.whole(variable), (), paths, self._interp(variable)),
-            )
-            for variable, paths in reads.items()
-            if paths
-            or variable in fragment.summary.written
-            or any(each[0].root is variable for each in fragment.summary.parameter_passes)
-        ]
+        passed = {place.root for place, _, _ in fragment.summary.parameter_passes}
+        prologue: list[tree.Statement] = []
+        for variable, paths in reads.items():
+            if not (paths or variable in fragment.summary.written or variable in passed):
+                continue
+            name, whole, interp = variable.name, tree.whole(variable), self._interp(variable)
+            if variable.type.is_plain:
+                prologue.append(tree.Declare(self.span, variable, self._rebuilt(name, whole, (), paths, interp)))
+            else:
+                prologue.append(tree.Declare(self.span, variable, tree.Undefined(variable.type)))
+                prologue += self._refilled(name, whole, paths, interp)
+        return prologue
+
+    def _refilled(self, name: str, place: tree.Place, reads: set[usage.Path], interp: Attributes) -> Body:
+        """Assignments to the parts that are read of a variable which cannot be made whole."""
+        type, path = place.type, usage.path_of(place)
+        if not usage.overlaps(path, reads):
+            return []
+        if type.is_plain:
+            return [tree.Assign(self.span, place, self._rebuilt(name, place, path, reads, interp))]
+        if not isinstance(type, Struct):
+            note = "a query stays in its invocation" if type is RAY_QUERY else "a varying has a constant length"
+            message = f"`vert` cannot pass a `{type}` to `frag`"
+            raise self.session.error("invalid-interface", message, place.root.span, note=note)
+        statements: list[tree.Statement] = []
+        for field in type.fields:
+            part = as_place(tree.part(place, field, self.span))
+            statements += self._refilled(f"{name}_{field.name}", part, reads, _interp_of(field, interp))
+        return statements
 
     def _function_of(self, signature: Signature) -> Function | None:
         with suppress(Reported):
@@ -101,15 +122,9 @@ class Plumbing:
             return Constant(type, type.zero)
         if len(self.fields) > limits.LOCATIONS or type.parts > limits.TYPE_PARTS:
             raise self.session.over_limit("`frag` reads more values of `vert` than", limits.LOCATIONS, self.span)
-        if extent_of(type) or type is RAY_QUERY:
-            what = "a query stays in its invocation" if type is RAY_QUERY else "a varying has a constant length"
-            span = as_place(source).root.span
-            raise self.session.error("invalid-interface", f"`vert` cannot pass a `{type}` to `frag`", span, note=what)
         parts: Iterable[tuple[str, Field | int, Attributes]]
         if isinstance(type, Struct):
-            parts = [
-                (each.name, each, each.attributes if INTERP in each.attributes else interp) for each in type.fields
-            ]
+            parts = [(each.name, each, _interp_of(each, interp)) for each in type.fields]
         elif isinstance(type, Array) and (isinstance(inner, Struct) or _carrier(inner) is not inner):
             parts = ((str(index), index, interp) for index in range(min(type.length, limits.LOCATIONS + 2)))
         else:
