@@ -67,6 +67,10 @@ class Code:
             return compose("({0})", self)
         return self.at({"p": PRIMARY, "u": UNARY}[spec]) if spec else self
 
+    def __str__(self) -> str:
+        """What mypyc's f-strings ask for, in place of `__format__`."""
+        return self.text
+
     def __format__(self, spec: str) -> str:
         return self.in_field(spec).text if spec else self.text
 
