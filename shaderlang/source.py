@@ -61,6 +61,7 @@ class Source:
         return self._line_starts
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Span:
     """A range of a source's text. Every syntax node is one."""
 
