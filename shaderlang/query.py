@@ -16,6 +16,7 @@ from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 from shaderlang import limits, stack
 from shaderlang.diagnostics import Diagnostic, Label, Report, Reported
+from shaderlang.native import mypyc_attr
 from shaderlang.source import Span
 
 P = ParamSpec("P")
@@ -111,6 +112,7 @@ class Memo:
         branches[edge] = answer
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Session(Report):
     """Answers queries under one choice of options. What a query reports becomes part of its answer."""
 

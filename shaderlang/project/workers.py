@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 # Work is counted in variants of SPIR-V. A text target shares less between variants, and costs this many.
-_TEXT_TARGET = 6
+_TEXT_TARGET = 2
 #: The first variant of a shader finds the memos empty, and costs one more for so much source.
 _COLD_CHARACTERS = 800
 #: Less than this is done sooner than processes are started for it.

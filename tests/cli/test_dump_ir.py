@@ -8,6 +8,7 @@ import pytest
 
 from shaderlang.cli import main
 from shaderlang.targets import TARGETS
+from tests.support.long import long
 
 SOURCE = "[entry(frag)] fn Main(uv: vec2) -> vec4 { return vec4(uv, 0, 1); }"
 LINKED = """// after link
@@ -62,7 +63,7 @@ def test_a_program_with_an_error_gets_that_and_no_dump(shc, tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("target", ["spv", "hlsl", "wgsl"])
+@pytest.mark.parametrize("target", ["spv", "wgsl", long("hlsl")])
 @pytest.mark.parametrize("chain", CHAINS)
 def test_a_long_chain_is_dumped_whole(chain, target):
     """In a process of its own, since an overflow of the stack would take the interpreter with it."""

@@ -44,8 +44,10 @@ class Token(Span):
         self.end = end
 
     def but(self, **changes: object) -> Token:
-        copy = Token.__new__(Token)
-        vars(copy).update(vars(self), **changes)
+        copy = Token(self.kind, self.text, self.source, self.start, self.end)
+        # A span's own fields are not in `vars`.
+        for name, value in (vars(self) | changes).items():
+            setattr(copy, name, value)
         return copy
 
 
