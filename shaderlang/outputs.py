@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from shaderlang.diagnostics import CompileError, Diagnostic, Report, Reported
 from shaderlang.ir.attributes import BLAME
 from shaderlang.link.program import EntryPoint, Program
+from shaderlang.passes.kept import Kept
 from shaderlang.targets import PROFILE_TARGETS, TARGETS, Backend, Naming, Settings
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ class Outputs:
 
     def __init__(self, observers: Sequence[Observer]) -> None:
         self._observers = observers
+        self._kept = Kept()
         self._backends: dict[tuple[str, Settings], Backend] = {}
         self._made_arranger: Arranger | None = None
         self._codes: dict[tuple[object, ...], bytes | str] = {}
@@ -101,7 +103,7 @@ class Outputs:
                 from shaderlang.targets.profiles.table import with_version
 
                 chosen = with_version(settings, PROFILE_TARGETS[settings.profile])
-            self._backends[target, settings] = TARGETS[target].start(chosen, self._observers)
+            self._backends[target, settings] = TARGETS[target].start(chosen, self._observers, self._kept)
         return self._backends[target, settings]
 
     def _arranger(self) -> Arranger:

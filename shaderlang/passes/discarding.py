@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from shaderlang.ir import operations as ops
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.stages import Ability
 from shaderlang.passes.module import Module
 from shaderlang.passes.runner import Pass
-
-if TYPE_CHECKING:
-    from shaderlang.passes.lower_discards import Lowering
 
 #: Turns the pixel into a helper and goes on, for a target whose `discard` kills.
 DEMOTE = Operation("demote", Family.JUMP, " -> ()", purity=Purity.EFFECT, needs=Ability.PIXELS)
@@ -25,8 +20,6 @@ class Discarding:
         self.demotes = demotes
         #: Whether it keeps such a helper from writing to buffers and images.
         self.masks_stores = masks_stores
-        #: What `lower_discards` has made so far, for as long as the back end lives.
-        self.lowerings: dict[tuple[object, ...], Lowering] = {}
 
     def passes(self, module: Module) -> list[Pass]:
         """None for a module without `discard`, which so does not pay for their import."""

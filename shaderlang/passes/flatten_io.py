@@ -63,13 +63,17 @@ class IoConventions:
         return types[0] if types and types[0].size == source.type.size > 0 else source.type
 
 
-def is_colour(io: IoVariable) -> bool:
+def _is_colour(io: IoVariable) -> bool:
     return io.stage is FRAGMENT and not io.is_input
 
 
 def unsigned_builtin(stage: LoweredStage, source: StageVariable) -> Sequence[Type]:
     """For a target whose integer builtins have no sign."""
     return [without_sign(source.type) if source.type.scalar and source.type.scalar.is_signed else source.type]
+
+
+#: Those of Metal and WGSL.
+UNSIGNED_IO = IoConventions(unsigned_builtin, widens=_is_colour)
 
 
 def leaves(source: StageVariable) -> Iterator[tuple[str, Type, tuple[int, ...], int]]:

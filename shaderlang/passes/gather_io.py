@@ -54,11 +54,14 @@ class StructConventions:
         self.control_points = control_points
 
 
-def with_position(stage: LoweredStage, side: IoVariable, members: list[Member]) -> list[Member]:
-    """For a target whose vertex stage must have a position."""
+def _with_position(stage: LoweredStage, side: IoVariable, members: list[Member]) -> list[Member]:
     if side.stage is not VERTEX or side.is_input or any(member.io.builtin is POSITION for member in members):
         return members
     return [Member("position", vector(F32, 4), side.as_builtin(POSITION)), *members]
+
+
+#: For a target whose vertex stage must have a position.
+WITH_POSITION = StructConventions(_with_position)
 
 
 def gather_io(module: Module, conventions: StructConventions) -> None:

@@ -34,8 +34,8 @@ class Kept:
         return made
 
     def make_room(self) -> None:
-        """Between outputs: forget everything if there is too much. A large program has room for a few outputs."""
+        """Between outputs: forget everything if there is too much. A large program has room for all targets."""
         size = sum(map(len, self._tables.values()))
         self._largest_output, self._size = max(self._largest_output, size - self._size), size
-        if size > max(_MOST_RESULTS, 4 * self._largest_output):
+        if size > max(_MOST_RESULTS, 16 * self._largest_output):
             self._tables, self._size = {}, 0

@@ -44,14 +44,15 @@ _FLAG = tree.whole(Variable("is_discarded", BOOL, NOWHERE, "private", initial=Fa
 
 
 def lower_discards(module: Module, target: Discarding) -> None:
+    known = module.kept.table((Lowering, target.kills, target.demotes, target.masks_stores))
     for stage in module.stages:
         if ops.DISCARD in stage.entry.operations:
             functions = module.functions_of(stage)
             work = PixelWork(functions)
             key = _all_that_matters(functions, work)
-            if key not in target.lowerings:
-                target.lowerings[key] = Lowering(functions, work, target)
-            target.lowerings[key].apply(module, stage)
+            if key not in known:
+                known[key] = Lowering(functions, work, target)
+            known[key].apply(module, stage)
 
 
 def _all_that_matters(functions: Sequence[Function], work: PixelWork) -> tuple[object, ...]:

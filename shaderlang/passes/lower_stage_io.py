@@ -35,18 +35,9 @@ Path = tuple[Field | int, ...]
 EMIT_OUTPUTS = Operation("stream.EmitOutputs", Family.STREAM, "", purity=Purity.EFFECT, needs=Ability.STREAM)
 
 
-class LoweringCache:
-    """Lets variants that share an entry point's function share its lowering too, and so the code made from that."""
-
-    def __init__(self) -> None:
-        self.lowerings: dict[tuple[object, ...], _Lowering] = {}
-
-
-def lower_stage_io(
-    module: Module, native_type: Callable[[LoweredStage, StageVariable], Type], cache: LoweringCache | None = None
-) -> None:
+def lower_stage_io(module: Module, native_type: Callable[[LoweredStage, StageVariable], Type]) -> None:
     """`native_type` gives a builtin's type on the target: an integer of the other sign, or an array of one."""
-    known = cache.lowerings if cache else module.kept.table(lower_stage_io)
+    known = module.kept.table(lower_stage_io)
     for stage in module.stages:
         *helpers, start = module.functions_of(stage)
         key = (start, stage.entry.inputs, stage.entry.outputs, native_type, stage.evaluation)

@@ -13,6 +13,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from shaderlang.check.program import check_program
 from shaderlang.ir import operations as ops
@@ -45,8 +46,16 @@ LANE_QUERIES = {
 BALLOT_QUERIES = [name for name in ops.FUNCTIONS if name.startswith(("subgroup_ballot_", "subgroup_inverse_"))]
 #: The masks of a subgroup, which `compute_masks` turns into operations of the same names.
 MASKS = [builtin.name for builtin in SUBGROUP_MASKS.values()]
+_FUNCTION = re.compile(r"\bfn (\w+)")
 
 
+@cache
+def _polyfills() -> str:
+    with open(os.path.join(os.path.dirname(__file__), "polyfills.sl"), encoding="utf-8") as file:
+        return file.read()
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Library:
     """Checks each polyfill when it is first asked for with some types."""
@@ -55,16 +64,12 @@ class Library:
         self._modules = ModuleCache()
         self._memo = Memo()
         self._instances: dict[tuple[object, ...], Function] = {}
-        self._text = ""
         #: The functions of the library that polyfills call.
         self.helpers: dict[Signature, Function] = {}
 
     @property
     def text(self) -> str:
-        if not self._text:
-            with open(os.path.join(os.path.dirname(__file__), "polyfills.sl"), encoding="utf-8") as file:
-                self._text = file.read()
-        return self._text
+        return _polyfills()
 
     def defines(self, name: str) -> bool:
         return re.search(rf"\bfn {name}\b", self.text) is not None
@@ -74,13 +79,22 @@ class Library:
         head = re.search(rf"\bfn {stem_of(operation)}\b.*?\)", self.text)
         return [LANE_QUERIES[name] for name in re.findall(r"\b(lanes?):", head[0])] if head else []
 
+    def _module_of(self, name: str) -> tuple[str, str]:
+        """The name and the text of a module with a function. To parse all of them would slow a whole compile."""
+        polyfills = _polyfills()
+        own = "\n\n".join([each for each in polyfills.split("\n\n") if name in _FUNCTION.findall(each)])
+        if own and set(_FUNCTION.findall(polyfills)).intersection(re.findall(r"\w+", own)) == {name}:
+            return f"Polyfill{name}", f"module Polyfill{name};\n{own}"
+        return "Polyfills", self.text
+
     def instance(self, name: str, types: Sequence[Type], written: Sequence[int]) -> Function:
         key = (name, *types)
         if key not in self._instances:
             parameters = ", ".join(f"p{index}: {type}" for index, type in enumerate(types))
             arguments = ", ".join(f"{'out ' * (index in written)}p{index}" for index in range(len(types)))
-            use = f"import {name} from Polyfills; fn Use({parameters}) {{ {name}({arguments}); }}"
-            load = Load(self._modules, (), {"Polyfills.sl": self.text}.get)
+            module, text = self._module_of(name)
+            use = f"import {name} from {module}; fn Use({parameters}) {{ {name}({arguments}); }}"
+            load = Load(self._modules, (), {f"{module}.sl": text}.get)
             root = load.root("use.sl", use)
             session = Session(self._memo, {}, Span(root.file.source, 0, 0))
             functions = check_program(session, root).program.functions
@@ -91,12 +105,9 @@ class Library:
         return self._instances[key]
 
 
-def polyfill(module: Module, library: Library, is_lacking: Callable[[Apply], bool], has_splits: bool = False) -> None:
+def polyfill(module: Module, is_lacking: Callable[[Apply], bool] | None = None, has_splits: bool = False) -> None:
     """Only SPIR-V `has_splits`: no other two agree on `frexp` and `modf`, nor on where a second result goes."""
-    splits = () if has_splits else SPLITS
-    _Polyfiller(
-        module, library, lambda node: node.operation in splits or has_other_width(node) or is_lacking(node)
-    ).run_keeping(library, is_lacking, has_splits)
+    _Polyfiller(module, is_lacking, has_splits).run_keeping(is_lacking, has_splits)
     for stage in module.stages:
         module.find_helpers(stage)
 
@@ -107,10 +118,16 @@ def stem_of(operation: Operation) -> str:
 
 
 class _Polyfiller(ModuleRewriter):
-    def __init__(self, module: Module, library: Library, is_lacking: Callable[[Apply], bool]) -> None:
+    def __init__(self, module: Module, is_lacking: Callable[[Apply], bool] | None, has_splits: bool) -> None:
         super().__init__(module)
-        self._library = library
-        self._is_lacking = is_lacking
+        self._library = module.kept.get(Library, None, Library)
+        self._target_lacks = is_lacking
+        self._splits = () if has_splits else SPLITS
+
+    def _is_lacking(self, node: Apply) -> bool:
+        if node.operation in self._splits or has_other_width(node):
+            return True
+        return self._target_lacks is not None and self._target_lacks(node)
 
     def concerns(self, function: Function) -> bool:
         return any(map(self._is_lacking, inventory(function).applications))

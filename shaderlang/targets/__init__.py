@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from shaderlang.diagnostics import Report
     from shaderlang.ir.tree import Variable
     from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
+    from shaderlang.passes.kept import Kept
     from shaderlang.passes.module import Module
     from shaderlang.passes.runner import Observer, Pass
     from shaderlang.source import Span
@@ -88,8 +89,10 @@ class Backend(ABC):
 
     support: ClassVar[Support]
 
-    def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
+    def __init__(self, settings: Settings, observers: Sequence[Observer], kept: Kept) -> None:
         self.settings = settings
+        #: What passes have made. Back ends share it, and so the work of the passes that they have in common.
+        self.kept = kept
         self._observers = observers
 
     @property
@@ -133,6 +136,7 @@ class Backend(ABC):
             from shaderlang.passes.adjust_clip_space import adjust_clip_space
 
             passes = [Pass(adjust_clip_space, program, flips_y, widens_depth), *passes]
+        self.kept.make_room()
         run_passes(module, passes, self._observers)
 
 
@@ -148,9 +152,11 @@ class Target:
         #: Whether an output also depends on the program's other entry points and resources, which take names and slots.
         self.sees_whole_program = sees_whole_program
 
-    def start(self, settings: Settings, observers: Sequence[Observer] = ()) -> Backend:
+    def start(self, settings: Settings, observers: Sequence[Observer] = (), kept: Kept | None = None) -> Backend:
+        from shaderlang.passes.kept import Kept
+
         module, _, name = self.backend.partition(":")
-        backend: Backend = getattr(import_module(f"{__name__}.{module}"), name)(settings, observers)
+        backend: Backend = getattr(import_module(f"{__name__}.{module}"), name)(settings, observers, kept or Kept())
         return backend
 
     def file_name(self, stem: str, entry: EntryPoint) -> str:

@@ -195,7 +195,7 @@ def test_what_is_kept_is_bounded(monkeypatch):
     sizes, make_room, compiler = [], kept.Kept.make_room, shaderlang.Compiler()
     monkeypatch.setattr(kept, "_MOST_RESULTS", 1)
     monkeypatch.setattr(kept.Kept, "make_room", lambda self: make_room(self) or sizes.append(self._size))
-    for number in range(12):
+    for number in range(36):
         source = f"[entry(frag)] fn Main(x: f32) -> f32 {{ return x % {number + 1}; }}"
         assert compiler.compile_source(source, target="wgsl").code.count("fn FlooredMod") == 1
-    assert sizes.count(0) > 1 and max(sizes) <= 4 * sizes[1]
+    assert sizes.count(0) > 1 and max(sizes) <= 16 * sizes[1]

@@ -151,7 +151,7 @@ class Glsl(TextBackend[GlslBindingMap]):
             Pass(combine_samplers, bindings.combined),
             Pass(reshape_bitcasts),
             Pass(guard_least_integer),
-            Pass(polyfill, self.polyfills, _lacking_in(version)),
+            Pass(polyfill, _lacking_in(version)),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             *([Pass(bound_endless_loops)] if self.is_es else []),
             *_switch_passes(features),

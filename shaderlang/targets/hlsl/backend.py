@@ -182,7 +182,7 @@ class Hlsl(TextBackend[HlslBindingMap]):
             Pass(reshape_bitcasts),
             Pass(expose_nan_tests),
             Pass(guard_least_integer),
-            Pass(polyfill, self.polyfills, _is_lacking),
+            Pass(polyfill, _is_lacking),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
             Pass(hide_masks),

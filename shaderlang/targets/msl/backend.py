@@ -17,8 +17,8 @@ from shaderlang.passes.add_point_size import add_point_size
 from shaderlang.passes.add_returns import add_returns
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.discarding import Discarding
-from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
-from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
+from shaderlang.passes.flatten_io import UNSIGNED_IO, flatten_io
+from shaderlang.passes.gather_io import WITH_POSITION, gather_io
 from shaderlang.passes.globals_to_parameters import globals_to_parameters
 from shaderlang.passes.guard_least_integer import guard_least_integer
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
@@ -54,8 +54,6 @@ from shaderlang.targets.text.split_layers import split_layers
 _LEAST_TEXTURES = 31
 _RULES = Rules(has_wide_vec3=True)
 _LIMITED = {Feature.IMAGE_ATOMICS, Feature.INT64, Feature.FLOAT_ATOMICS, Feature.COHERENT, Feature.SUBGROUPS_ANYWHERE}
-_IO = IoConventions(unsigned_builtin, widens=is_colour)
-_STRUCTS = StructConventions(with_position)
 _POLYFILLED = {*tables.POLYFILLED, *MASKS}
 _OPERATORS = [
     rewrite_operators.mask_shift_counts,
@@ -125,7 +123,7 @@ class Msl(TextBackend[MslBindingMap]):
         if not _LIMITED.isdisjoint(bindings.uses(entry).features):
             from shaderlang.targets.msl.limits import exceeded_limits
 
-            yield from exceeded_limits(bindings.uses(entry), entry.as_written, self.polyfills)
+            yield from exceeded_limits(bindings.uses(entry), entry.as_written)
 
     def device_needs(self, bindings: MslBindingMap, entry: EntryPoint, uses: Uses) -> Needs:
         from shaderlang.targets.msl import needs
@@ -139,16 +137,16 @@ class Msl(TextBackend[MslBindingMap]):
         features = bindings.features_of(module)
         return [
             *self.discarding.passes(module),
-            Pass(lower_stage_io, _IO.native_type),
+            Pass(lower_stage_io, UNSIGNED_IO.native_type),
             *mask_passes(features),
             Pass(add_point_size),
-            Pass(flatten_io, _IO),
+            Pass(flatten_io, UNSIGNED_IO),
             Pass(narrow_to_samples),
             *_query_passes(features),
             Pass(drop_late_depth),
-            Pass(gather_io, _STRUCTS),
+            Pass(gather_io, WITH_POSITION),
             Pass(guard_least_integer, guards_abs=True),
-            Pass(polyfill, self.polyfills, _is_lacking),
+            Pass(polyfill, _is_lacking),
             *lane_passes(features),
             Pass(widen_halves),
             Pass(build_from_columns),

@@ -13,7 +13,7 @@ from shaderlang.targets.text.features import OF_SUBGROUPS, Uses
 from shaderlang.targets.text.limits import Limits, integers_between_invocations
 
 
-def exceeded_limits(uses: Uses, entry: EntryPoint, polyfills: Library) -> Limits:
+def exceeded_limits(uses: Uses, entry: EntryPoint) -> Limits:
     yield from integers_between_invocations(uses, entry, 64)
     for variable in entry.globals:
         if variable.space == "workgroup" and _has_float_atomics(variable.type):
@@ -26,7 +26,7 @@ def exceeded_limits(uses: Uses, entry: EntryPoint, polyfills: Library) -> Limits
     if entry.stage is VERTEX:
         spans = [io.span for io in entry.inputs if io.builtin and io.builtin.feature in OF_SUBGROUPS]
         for node in uses.subgroup_operations:
-            if node.operation.name in POLYFILLED and polyfills.lane_queries(node.operation):
+            if node.operation.name in POLYFILLED and Library().lane_queries(node.operation):
                 spans.append(node.span)
         yield from (("index or size within a subgroup in the vertex stage", span) for span in spans)
 

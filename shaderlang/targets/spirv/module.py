@@ -20,7 +20,8 @@ from shaderlang.ir.tree import Function, Variable
 from shaderlang.ir.types import ACCELERATION_STRUCTURE, innermost
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.passes.discarding import Discarding
-from shaderlang.passes.lower_stage_io import LoweringCache, lower_stage_io
+from shaderlang.passes.kept import Kept
+from shaderlang.passes.lower_stage_io import lower_stage_io
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Span
@@ -69,8 +70,8 @@ class Binary(Backend):
         builtins=stages.spelled_builtins(),
     )
 
-    def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
-        super().__init__(settings, observers)
+    def __init__(self, settings: Settings, observers: Sequence[Observer], kept: Kept) -> None:
+        super().__init__(settings, observers, kept)
         self.environment = settings.target_env or environments.USUAL
         #: The back end for the outputs that raise the default environment.
         self._later: Binary | None = None
@@ -88,7 +89,6 @@ class Binary(Backend):
         self._codes: dict[Function, Relocatable] = {}
         #: Of the modules that had one entry point.
         self._declared: dict[EntryPoint, environments.Declared] = {}
-        self._lowerings = LoweringCache()
         demotes = self.pool.version >= environments.DEMOTES
         self._discarding = Discarding(kills=True, demotes=demotes, masks_stores=demotes)
 
@@ -116,7 +116,7 @@ class Binary(Backend):
         if self.settings.target_env is not None or not any(map(_has_meshes_or_rays, entry_points)):
             return self
         self._later = self._later or Binary(
-            self.settings._replace(target_env=environments.FOR_MESHES_AND_RAYS), self._observers
+            self.settings._replace(target_env=environments.FOR_MESHES_AND_RAYS), self._observers, self.kept
         )
         return self._later
 
@@ -136,7 +136,7 @@ class Binary(Backend):
         self.support.refuse_unanswered(entry_points, report)
         if len(self._codes) > _MOST_KEPT_FUNCTIONS:
             self._start_afresh()
-        module = Module(entry_points)
+        module = Module(entry_points, self.kept)
         self.lower(program, module, self._passes(module))
         builder = _ModuleBuilder(self, program)
         try:
@@ -153,7 +153,7 @@ class Binary(Backend):
         return binary
 
     def _passes(self, module: Module) -> list[Pass]:
-        passes = [*self._discarding.passes(module), Pass(lower_stage_io, stages.native_type, self._lowerings)]
+        passes = [*self._discarding.passes(module), Pass(lower_stage_io, stages.native_type)]
         if any(stage.entry.stage.is_meshing or stage.entry.stage.is_ray for stage in module.stages):
             from shaderlang.passes.complete_launches import complete_launches
             from shaderlang.passes.lower_mesh_outputs import lower_mesh_outputs
@@ -163,9 +163,9 @@ class Binary(Backend):
             passes = [Pass(complete_launches), Pass(lower_ray_parameters), *passes]
             passes += [Pass(lower_mesh_outputs), Pass(share_ray_end)]
         if any(self._uses_other_width(stage.entry) for stage in module.stages):
-            from shaderlang.passes.polyfill import Library, polyfill
+            from shaderlang.passes.polyfill import polyfill
 
-            passes.append(Pass(polyfill, Library(), lambda _: False, has_splits=True))
+            passes.append(Pass(polyfill, has_splits=True))
         if any(stage.entry.lacks_point_size for stage in module.stages):
             from shaderlang.passes.add_point_size import add_point_size
 

@@ -16,7 +16,7 @@ from shaderlang.passes.discarding import Discarding
 from shaderlang.passes.kept import Kept
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
 from shaderlang.passes.module import Module
-from shaderlang.passes.polyfill import SPLITS, Library
+from shaderlang.passes.polyfill import SPLITS
 from shaderlang.passes.runner import Observer, Pass
 from shaderlang.source import Span
 from shaderlang.targets import Backend, Naming, Settings
@@ -44,11 +44,9 @@ class TextBackend(Backend, Generic[P]):
     #: Whether it has a form of its own for a `workgroup_uniform_load` of a fixed part of a variable.
     loads_uniformly: ClassVar[bool] = False
 
-    def __init__(self, settings: Settings, observers: Sequence[Observer] = ()) -> None:
-        super().__init__(settings, observers)
-        self.polyfills = Library()
+    def __init__(self, settings: Settings, observers: Sequence[Observer], kept: Kept) -> None:
+        super().__init__(settings, observers, kept)
         self.discarding = self.make_discarding()
-        self._kept = Kept()
         #: By entry points and their outlines: the latest text, and the names that it kept clear of.
         self._texts: dict[Hashable, tuple[str, Set[str]]] = {}
         self._latest: P | None = None
@@ -117,8 +115,7 @@ class TextBackend(Backend, Generic[P]):
         return text
 
     def _lowered(self, bindings: P, entry_points: Sequence[EntryPoint]) -> tuple[Module, BufferLayouts]:
-        self._kept.make_room()
-        module, layouts = Module(entry_points, self._kept), self.buffer_layouts(bindings)
+        module, layouts = Module(entry_points, self.kept), self.buffer_layouts(bindings)
         for stage in module.stages:
             stage.feeder, stage.evaluation = bindings.neighbours(stage.entry)
         passes = [*self._first_passes(module, bindings), *self.passes(module, bindings, layouts)]

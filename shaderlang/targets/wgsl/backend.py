@@ -19,8 +19,8 @@ from shaderlang.passes.bound_endless_loops import bound_endless_loops
 from shaderlang.passes.build_from_columns import build_from_columns
 from shaderlang.passes.decompose_access import decompose_access
 from shaderlang.passes.discarding import Discarding
-from shaderlang.passes.flatten_io import IoConventions, flatten_io, is_colour, unsigned_builtin
-from shaderlang.passes.gather_io import StructConventions, gather_io, with_position
+from shaderlang.passes.flatten_io import UNSIGNED_IO, flatten_io
+from shaderlang.passes.gather_io import WITH_POSITION, gather_io
 from shaderlang.passes.hoist_side_effects import Expressions, hoist_side_effects
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts, legalize_buffer_layout
 from shaderlang.passes.lower_stage_io import lower_stage_io
@@ -58,8 +58,6 @@ from shaderlang.targets.wgsl.split_swizzle_stores import split_swizzle_stores
 _STORAGE = Rules(pads_by_size=True)
 _READ_ONLY = Rules(pads_by_size=True, has_atomics=False)
 _UNIFORM = Rules(pads_by_size=True, demands_rounded_aggregates=True)
-_IO = IoConventions(unsigned_builtin, widens=is_colour)
-_STRUCTS = StructConventions(with_position)
 _POLYFILLED = {*tables.POLYFILLED, *MASKS}
 _OPERATORS = [
     rewrite_operators.clamp_for_tanh,
@@ -124,12 +122,12 @@ class Wgsl(TextBackend[WgslBindingMap]):
         features = bindings.features_of(module)
         return [
             *self.discarding.passes(module),
-            Pass(lower_stage_io, _IO.native_type),
+            Pass(lower_stage_io, UNSIGNED_IO.native_type),
             *mask_passes(features),
-            Pass(flatten_io, _IO),
-            Pass(gather_io, _STRUCTS),
+            Pass(flatten_io, UNSIGNED_IO),
+            Pass(gather_io, WITH_POSITION),
             Pass(reshape_bitcasts),
-            Pass(polyfill, self.polyfills, _is_lacking),
+            Pass(polyfill, _is_lacking),
             *lane_passes(features),
             Pass(build_from_columns),
             Pass(rewrite_operators.rewrite_operators, _OPERATORS),
