@@ -1,5 +1,6 @@
 """The examples of the manual work, its links lead somewhere, and the reference names all that the compiler knows."""
 
+import inspect
 import re
 import shutil
 import subprocess
@@ -11,8 +12,10 @@ import pytest
 
 import shaderlang
 from shaderlang import limits
+from shaderlang.api import CompileArguments
 from shaderlang.cli import COMMANDS, main
 from shaderlang.diagnostics import WARNINGS
+from shaderlang.project import schema
 from shaderlang.syntax.lexer import KEYWORDS
 from tests.judges import spirv
 
@@ -79,7 +82,7 @@ def test_the_reference_names_every_word():
 
 def test_the_reference_gives_the_limits():
     table = read(ROOT / "docs" / "language.md").partition("## Limits")[2]
-    numbers = {name: value for name, value in vars(limits).items() if re.fullmatch("[A-Z][A-Z_]*", name)}
+    numbers = {name: value for name, value in vars(limits).items() if name[0] != "_" and type(value) is int}
     sizes = {"SOURCE_BYTES": f"{limits.SOURCE_BYTES >> 20} MiB", "TYPE_BYTES": f"{limits.TYPE_BYTES >> 30} GiB"}
     assert [name for name, value in numbers.items() if f"| {sizes.get(name, f'{value:,}')} " not in table] == []
 
@@ -91,6 +94,31 @@ def test_the_manual_names_every_flag_and_public_name(capsys):
     flags = set(re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", capsys.readouterr().out)) - {"-h"}
     assert len(flags) > 25
     assert [word for word in [*flags, *shaderlang.__all__] if not re.search(rf"(?<![\w-]){word}\b", manual)] == []
+
+
+def test_every_flag_of_an_example_exists(capsys):
+    examples = re.findall(r"(?:`|^(?:\$ )?)shc (pack \w+|[a-z]+) ([^`#\n]*)", "".join(map(read, PAGES)), re.M)
+    assert len(examples) > 50
+    for command, arguments in examples:
+        assert main([*command.split(), "--help"]) == 0, command
+        known = {"--help", "--debug", *re.findall(r"--?\w[\w-]*", capsys.readouterr().out)}
+        assert set(re.findall(r"(?<!\S)--?[A-Za-z][\w-]*", arguments)) <= known, command
+
+
+def code_words(*pages):
+    spans = [span for page in pages for span in re.findall(r"`([^`]+)`", prose(ROOT / "docs" / page))]
+    return set(re.findall(r"\w+", " ".join(spans)))
+
+
+def test_the_manual_names_every_key_of_a_project():
+    assert {key for table in schema._TABLES.values() for key in table} - code_words("build.md") == set()
+
+
+def test_the_manual_names_every_argument_of_the_api():
+    methods = {name: each for name, each in vars(shaderlang.Compiler).items() if not name.startswith("_")}
+    functions = [shaderlang.Compiler, shaderlang.build, shaderlang.import_glsl, *methods.values()]
+    arguments = {name for each in functions for name in inspect.signature(each).parameters} - {"self", "arguments"}
+    assert {*methods, *arguments, *CompileArguments.__annotations__} - code_words("api.md", "build.md") == set()
 
 
 def test_the_commands_of_the_tutorial_work(tmp_path, monkeypatch):
