@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
+from shaderlang.native import mypyc_attr
 from shaderlang.source import Span
 
 Severity = Literal["error", "warning"]
@@ -24,6 +25,7 @@ WARNINGS = (
 )
 
 
+@mypyc_attr(serializable=True)
 class Diagnostic:
     """An error or a warning. `str()` gives the form that `shc` prints."""
 
@@ -126,6 +128,7 @@ class Reported(Exception):
     """Abandons a piece of the program whose error is already in the report, so that it causes no second one."""
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Report:
     """Collects diagnostics."""
 

@@ -24,6 +24,7 @@ from shaderlang.ir.program import HostPart, Option
 from shaderlang.ir.stages import MESH, VERTEX_DRAW, Stage
 from shaderlang.ir.tree import Constant, Function, Signature, Value, Variable
 from shaderlang.ir.types import U32, Array, Field, Pointer, Type
+from shaderlang.native import mypyc_attr
 from shaderlang.source import Source, Span
 
 _IMPLIED = [attribute for attribute in ATTRIBUTES.values() if attribute.implied is not None]
@@ -221,6 +222,7 @@ class EntryPoint:
         return Attributes(implied, self.attributes)
 
 
+@mypyc_attr(serializable=True)
 class Resource:
     def __init__(
         self,
@@ -243,6 +245,7 @@ class Resource:
         self.pins = pins or {}
 
 
+@mypyc_attr(serializable=True)
 class Program:
     def __init__(
         self,
