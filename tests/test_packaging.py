@@ -1,5 +1,6 @@
 """The package as users install it, away from the checkout."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -73,6 +74,19 @@ assert "lark" not in sys.modules
     run(sys.executable, "-S", "-c", script, cwd=tmp_path)
     assert str(site / "shaderlang" / "stdlib") in (tmp_path / "material.d").read_text()
     assert (tmp_path / "material.spv").read_bytes() == shaderlang.compile_file(ROOT / "samples" / "material.sl").code
-    assert (site / "bin" / "shc").exists()
+    # `shc` imports from the frozen bytecode, and so does not miss a source.
+    (site / "shaderlang" / "compiler.py").unlink()
+    program = str(site / "bin" / "shc")
+    shc = f"import runpy, sys; sys.path.insert(0, {str(site)!r}); runpy.run_path({program!r}, None, '__main__')"
+    run(sys.executable, "-S", "-c", shc, "compile", "material.sl", cwd=tmp_path)
+    assert run(sys.executable, "-S", "-c", shc, "--version", cwd=tmp_path).endswith("(pure Python)\n")
     live = [path.relative_to(ROOT) for path in (ROOT / "shaderlang" / "live").rglob("*.*") if path.suffix != ".pyc"]
     assert len(live) > 20 and all((site / path).is_file() for path in live)
+
+
+def test_the_compiled_build_says_at_once_that_it_has_no_c_compiler(tmp_path):
+    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    environment = os.environ | {"SHADERLANG_NATIVE": "1", "CC": "no-such-cc"}
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert "needs a C compiler" in done.stderr and "`no-such-cc`" in done.stderr
