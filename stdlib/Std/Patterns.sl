@@ -1,4 +1,5 @@
-/// The noises of `Std.Noise` under one name each, for the plane and for space.
+/// The noises of `Std.Noise` under one name each, for the plane and for space. It passes on `Basis`, `Value`,
+/// `Gradient` and `Simplex`, for `Fbm`.
 module Std.Patterns;
 
 import Std.Noise;
