@@ -6,6 +6,7 @@ import pytest
 
 import shaderlang
 from tests.support.cases import load_cases
+from tests.support.long import long
 from tests.support.run import run_on_vulkan
 
 
@@ -13,8 +14,15 @@ def name(case):
     return case.name
 
 
-@pytest.mark.parametrize(("target_env", "debug"), [("vulkan1.0", False), (None, False), ("vulkan1.3", True)])
-@pytest.mark.parametrize("case", load_cases("run", "draw", "compile"), ids=name)
+RUNS = [
+    # The chain keeps the driver busy for seconds, so CI runs it once.
+    long(case, target_env, debug, id=f"{case.name}-{target_env}", when=target_env and "chain-of-2000" in case.name)
+    for case in load_cases("run", "draw", "compile")
+    for target_env, debug in [("vulkan1.0", False), (None, False), ("vulkan1.3", True)]
+]
+
+
+@pytest.mark.parametrize(("case", "target_env", "debug"), RUNS)
 def test_gives_the_right_values(case, target_env, debug):
     if target_env == "vulkan1.0" and re.search(r"entry\(mesh\)|acceleration_structure|subgroup_", case.source):
         target_env = "vulkan1.2"

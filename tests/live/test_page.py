@@ -294,7 +294,7 @@ def test_each_kind_of_shader_draws_as_in_the_still_preview(server, api):
             assert page.inner_text("#status") == "Up to date", kind
 
 
-def test_every_role_has_the_still_previews_value_from_another_side(server, api):
+def test_every_role_has_the_still_previews_value_from_another_side(server, either_api):
     """Each pixel shows one number."""
     vectors = "cameraPosition resolution texelSize lightDirection lightPosition lightColor".split()
     matrices = [role for role in UNIFORMS.aliases if re.search("model|view|projection|matrix", role, re.I)]
@@ -312,7 +312,7 @@ def test_every_role_has_the_still_previews_value_from_another_side(server, api):
             return vec4(sin(number * vec3(0.03, 1, 20)) * 0.5 + 0.5, 1);
         }}
     """)
-    with server.page(api) as page:
+    with server.page(either_api) as page:
         for key in ["ArrowLeft", "ArrowLeft", "ArrowUp", "-"]:
             page.press("canvas", key)
         expected = page.shows_its_command("--camera 39.887,14.", ",4.62")
