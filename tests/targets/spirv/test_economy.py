@@ -123,3 +123,15 @@ def test_folding_takes_no_capability_for_narrow_numbers():
     external { halves: storage[array[f16, 2]] }
     [entry(comp), workgroup(1)] fn main() { let x = 1.5; halves[0] = f16(x * x); }"""
     assert "Float16" not in spirv.capabilities(compiled(source))
+
+
+def test_a_patch_is_not_copied_to_be_indexed():
+    source = """
+    struct Corner { [builtin(position)] position: vec4, uv: vec2 }
+    struct Output { corner: Corner, [builtin(tess_level_outer)] outer: array[f32, 4] }
+    [entry(tess_control), output_vertices(3)]
+    fn main(corners: array[Corner, 32], [builtin(invocation_index)] i: i32) -> Output
+    {
+        return Output(corners[i], array[f32](1, 1, 1, corners[(i + 1) % 3].uv.x));
+    }"""
+    assert spirv.disassemble(compiled(source)).count("OpLoad") == 4
