@@ -10,12 +10,11 @@ from shaderlang.ir import spirv_grammar as grammar
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.types import Scalar
 from shaderlang.link.program import EntryPoint, Program
-from shaderlang.targets.spirv.instructions import string, to_bytes
+from shaderlang.targets.spirv.instructions import HEADER_WORDS, string, to_bytes
 from shaderlang.targets.spirv.module import Binary
 from shaderlang.targets.spirv.pool import DEBUG_INFO_SET, GLSL_SET, SCALAR_CAPABILITIES, scalar_declaration
 from shaderlang.targets.spirv.spec import Op
 
-_HEADER_WORDS = 5
 #: By the opcode and operands that declare it.
 _SCALARS = {scalar_declaration(scalar): scalar for scalar in SCALAR_CAPABILITIES}
 _SETS = {tuple(string(GLSL_SET)): "Glsl", tuple(string(DEBUG_INFO_SET)): "DebugInfo"}
@@ -34,9 +33,9 @@ class _Disassembler:
         self.sets: dict[int, str] = {}
 
     def lines(self, words: list[int]) -> Iterator[str]:
-        _, version, _, bound, _ = words[:_HEADER_WORDS]
+        _, version, _, bound, _ = words[:HEADER_WORDS]
         yield from ["; SPIR-V", f"; Version: {version >> 16}.{version >> 8 & 0xFF}", f"; Bound: {bound}"]
-        position = _HEADER_WORDS
+        position = HEADER_WORDS
         while position < len(words):
             length, op = divmod(words[position], 1 << 16)
             yield self._instruction(op, words[position + 1 : position + length])

@@ -17,7 +17,7 @@ Words = list[Word]
 
 #: Of one instruction.
 MOST_WORDS = 0xFFFF
-_HEADER_WORDS = 5
+HEADER_WORDS = 5
 _UNCOUNTED = (Op.Function, Op.FunctionParameter, Op.FunctionEnd, Op.Label)
 
 
@@ -107,7 +107,7 @@ def count_instructions(code: bytes) -> int:
     words = array("I", code)
     if sys.byteorder == "big":
         words.byteswap()
-    position, count, is_in_function, debug_sets = _HEADER_WORDS, 0, False, set()
+    position, count, is_in_function, debug_sets = HEADER_WORDS, 0, False, set()
     while position < len(words):
         length, op = divmod(words[position], 1 << 16)
         if op == Op.ExtInstImport and code.startswith(b"NonSemantic.", 4 * (position + 2)):

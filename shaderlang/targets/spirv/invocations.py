@@ -15,7 +15,8 @@ from shaderlang.passes.discarding import DEMOTE
 from shaderlang.passes.lower_stage_io import EMIT_OUTPUTS
 from shaderlang.targets.spirv import operations
 from shaderlang.targets.spirv.instructions import Instruction, string
-from shaderlang.targets.spirv.operations import ByKind, Emitter, for_integers, for_numbers, pick
+from shaderlang.targets.spirv.opcodes import ByKind, for_integers, for_numbers, pick
+from shaderlang.targets.spirv.operations import Emitter
 from shaderlang.targets.spirv.spec import Capability, DebugPrintf, Glsl, GroupOperation, MemorySemantics, Op, Scope
 from shaderlang.targets.spirv.ssa import Builder
 

@@ -58,9 +58,13 @@ class Memory:
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
         self.pool = builder.pool
+        self._globals: dict[Variable, Pointer] = {}
         self._tables: dict[Instruction, Instruction] = {}
 
     def of_global(self, variable: Variable) -> Pointer:
+        return self._globals.get(variable) or self._globals.setdefault(variable, self._whole(variable))
+
+    def _whole(self, variable: Variable) -> Pointer:
         pool, layout = self.pool, variable.layout
         is_wrapped = layout is not None and not isinstance(variable.type, (Struct, BufferArray))
         indices = (pool.unsigned(0),) if is_wrapped else ()
@@ -136,7 +140,8 @@ class Memory:
             return composites.construct(
                 builder, self.pool.type(type), [self.load(each) for each in self._members(pointer)]
             )
-        stored, address = self._pointee(pointer), self.address(pointer)
+        stored = self._pointee(pointer)
+        address = self.chain(pointer, stored, pointer.indices) if pointer.indices else pointer.base
         if pointer.is_constant:
             value = builder.pure(Op.Load, stored, address)
         elif pointer.storage in _OWN_STORAGE:

@@ -11,12 +11,12 @@ from shaderlang.ir.analysis.bit_fields import has_safe_bit_field
 from shaderlang.ir.analysis.quotients import may_overflow
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.operations import FUNCTIONS
 from shaderlang.ir.tree import Apply, Constant, as_place
 from shaderlang.ir.types import BOOL, F32, I32, U32, Data, Kind, Matrix, Scalar, Type, indexable, scalar_of
 from shaderlang.targets.spirv import composites
 from shaderlang.targets.spirv.instructions import Global, Instruction
-from shaderlang.targets.spirv.spec import Glsl, Op
+from shaderlang.targets.spirv.opcodes import CARRIES, CONVERSIONS, CORE, EXTENDED, NEUTRALS, SPLITS, pick
+from shaderlang.targets.spirv.spec import Op
 from shaderlang.targets.spirv.ssa import Builder
 
 if TYPE_CHECKING:
@@ -25,156 +25,11 @@ if TYPE_CHECKING:
 Operands: TypeAlias = Sequence[Instruction]
 #: Emits an operation, its arguments included.
 Emitter: TypeAlias = Callable[["ValueEmitter", Apply], Instruction]
-#: The opcode for each kind of component that an operation takes.
-ByKind: TypeAlias = dict[Kind, int]
-
-
-def for_integers(signed: int, unsigned: int) -> ByKind:
-    return {"int": signed, "uint": unsigned}
-
-
-def for_numbers(real: int, signed: int, unsigned: int) -> ByKind:
-    return {"float": real, "int": signed, "uint": unsigned}
-
-
-def pick(opcodes: int | ByKind, type: Type) -> int:
-    """The opcode for operands of this type."""
-    return opcodes if isinstance(opcodes, int) else opcodes[scalar_of(type).kind]
-
-
-_CORE: dict[Operation, int | ByKind] = {
-    ops.ADD: for_numbers(Op.FAdd, Op.IAdd, Op.IAdd),
-    ops.SUBTRACT: for_numbers(Op.FSub, Op.ISub, Op.ISub),
-    ops.MULTIPLY: for_numbers(Op.FMul, Op.IMul, Op.IMul),
-    ops.DIVIDE: for_numbers(Op.FDiv, Op.SDiv, Op.UDiv),
-    ops.REMAINDER: {"float": Op.FMod, "uint": Op.UMod},
-    ops.NEGATE: for_numbers(Op.FNegate, Op.SNegate, Op.SNegate),
-    ops.AND: Op.BitwiseAnd,
-    ops.OR: Op.BitwiseOr,
-    ops.XOR: Op.BitwiseXor,
-    ops.COMPLEMENT: Op.Not,
-    ops.SHIFT_LEFT: Op.ShiftLeftLogical,
-    ops.SHIFT_RIGHT: for_integers(Op.ShiftRightArithmetic, Op.ShiftRightLogical),
-    ops.EQUAL: {"float": Op.FOrdEqual, "int": Op.IEqual, "uint": Op.IEqual, "bool": Op.LogicalEqual},
-    # `x != x` must be true for NaN; the ordered form would say false.
-    ops.NOT_EQUAL: {"float": Op.FUnordNotEqual, "int": Op.INotEqual, "uint": Op.INotEqual, "bool": Op.LogicalNotEqual},
-    ops.LESS: for_numbers(Op.FOrdLessThan, Op.SLessThan, Op.ULessThan),
-    ops.LESS_OR_EQUAL: for_numbers(Op.FOrdLessThanEqual, Op.SLessThanEqual, Op.ULessThanEqual),
-    ops.GREATER: for_numbers(Op.FOrdGreaterThan, Op.SGreaterThan, Op.UGreaterThan),
-    ops.GREATER_OR_EQUAL: for_numbers(Op.FOrdGreaterThanEqual, Op.SGreaterThanEqual, Op.UGreaterThanEqual),
-    ops.BITCAST: Op.Bitcast,
-    ops.MATRIX_TIMES_SCALAR: Op.MatrixTimesScalar,
-    FUNCTIONS["isnan"]: Op.IsNan,
-    FUNCTIONS["isinf"]: Op.IsInf,
-    ops.NOT: Op.LogicalNot,
-    ops.SELECT: Op.Select,
-    ops.DOT: Op.Dot,
-    ops.OUTER_PRODUCT: Op.OuterProduct,
-    ops.TRANSPOSE: Op.Transpose,
-    ops.ALL: Op.All,
-    ops.ANY: Op.Any,
-    ops.COUNT_ONES: Op.BitCount,
-    ops.REVERSE_BITS: Op.BitReverse,
-    ops.EXTRACT_BITS: for_integers(Op.BitFieldSExtract, Op.BitFieldUExtract),
-    ops.INSERT_BITS: Op.BitFieldInsert,
-}
-
-#: The instructions of GLSL.std.450.
-_EXTENDED: dict[Operation, int | ByKind] = {
-    FUNCTIONS["sin"]: Glsl.Sin,
-    FUNCTIONS["cos"]: Glsl.Cos,
-    FUNCTIONS["tan"]: Glsl.Tan,
-    FUNCTIONS["asin"]: Glsl.Asin,
-    FUNCTIONS["acos"]: Glsl.Acos,
-    ops.ATAN: Glsl.Atan,
-    FUNCTIONS["sinh"]: Glsl.Sinh,
-    FUNCTIONS["cosh"]: Glsl.Cosh,
-    ops.TANH: Glsl.Tanh,
-    FUNCTIONS["asinh"]: Glsl.Asinh,
-    FUNCTIONS["acosh"]: Glsl.Acosh,
-    FUNCTIONS["atanh"]: Glsl.Atanh,
-    FUNCTIONS["exp"]: Glsl.Exp,
-    FUNCTIONS["exp2"]: Glsl.Exp2,
-    FUNCTIONS["log"]: Glsl.Log,
-    FUNCTIONS["log2"]: Glsl.Log2,
-    FUNCTIONS["deg2rad"]: Glsl.Radians,
-    FUNCTIONS["rad2deg"]: Glsl.Degrees,
-    FUNCTIONS["sqrt"]: Glsl.Sqrt,
-    FUNCTIONS["rsqrt"]: Glsl.InverseSqrt,
-    FUNCTIONS["floor"]: Glsl.Floor,
-    FUNCTIONS["ceil"]: Glsl.Ceil,
-    FUNCTIONS["trunc"]: Glsl.Trunc,
-    FUNCTIONS["fract"]: Glsl.Fract,
-    # `Round` may take a tie either way.
-    ops.ROUND: Glsl.RoundEven,
-    FUNCTIONS["roundeven"]: Glsl.RoundEven,
-    ops.POW: Glsl.Pow,
-    FUNCTIONS["atan2"]: Glsl.Atan2,
-    ops.ABS: {"float": Glsl.FAbs, "int": Glsl.SAbs},
-    ops.SIGN: {"float": Glsl.FSign, "int": Glsl.SSign},
-    ops.MIN: for_numbers(Glsl.FMin, Glsl.SMin, Glsl.UMin),
-    ops.MAX: for_numbers(Glsl.FMax, Glsl.SMax, Glsl.UMax),
-    ops.CLAMP: for_numbers(Glsl.FClamp, Glsl.SClamp, Glsl.UClamp),
-    FUNCTIONS["nmin"]: Glsl.NMin,
-    FUNCTIONS["nmax"]: Glsl.NMax,
-    FUNCTIONS["nclamp"]: Glsl.NClamp,
-    ops.LERP: Glsl.FMix,
-    FUNCTIONS["step"]: Glsl.Step,
-    FUNCTIONS["smoothstep"]: Glsl.SmoothStep,
-    ops.FMA: Glsl.Fma,
-    FUNCTIONS["ldexp"]: Glsl.Ldexp,
-    ops.LENGTH: Glsl.Length,
-    ops.DISTANCE: Glsl.Distance,
-    ops.CROSS: Glsl.Cross,
-    FUNCTIONS["normalize"]: Glsl.Normalize,
-    ops.REFLECT: Glsl.Reflect,
-    FUNCTIONS["refract"]: Glsl.Refract,
-    FUNCTIONS["faceforward"]: Glsl.FaceForward,
-    FUNCTIONS["inverse"]: Glsl.MatrixInverse,
-    FUNCTIONS["determinant"]: Glsl.Determinant,
-    ops.FIRST_LEADING_BIT: for_integers(Glsl.FindSMsb, Glsl.FindUMsb),
-    ops.FIRST_TRAILING_BIT: Glsl.FindILsb,
-    FUNCTIONS["pack_unorm4x8"]: Glsl.PackUnorm4x8,
-    FUNCTIONS["unpack_unorm4x8"]: Glsl.UnpackUnorm4x8,
-    FUNCTIONS["pack_snorm4x8"]: Glsl.PackSnorm4x8,
-    FUNCTIONS["unpack_snorm4x8"]: Glsl.UnpackSnorm4x8,
-    FUNCTIONS["pack_unorm2x16"]: Glsl.PackUnorm2x16,
-    FUNCTIONS["unpack_unorm2x16"]: Glsl.UnpackUnorm2x16,
-    FUNCTIONS["pack_snorm2x16"]: Glsl.PackSnorm2x16,
-    FUNCTIONS["unpack_snorm2x16"]: Glsl.UnpackSnorm2x16,
-    ops.PACK_HALVES: Glsl.PackHalf2x16,
-    ops.UNPACK_HALVES: Glsl.UnpackHalf2x16,
-    ops.PACK_DOUBLE: Glsl.PackDouble2x32,
-    ops.UNPACK_DOUBLE: Glsl.UnpackDouble2x32,
-}
-#: The forms that give a struct, which work wherever the `out` argument lives.
-_SPLITS = {ops.FREXP: Glsl.FrexpStruct, ops.MODF: Glsl.ModfStruct}
-_CARRIES: dict[Operation, int | ByKind] = {
-    ops.ADD_CARRY: Op.IAddCarry,
-    ops.SUB_BORROW: Op.ISubBorrow,
-    ops.MUL_EXTENDED: for_integers(Op.SMulExtended, Op.UMulExtended),
-}
-_FLOAT_ONE = 0x3F800000
-#: For an opcode, the word of the right operand with which it gives its left one, and whether it commutes.
-#: `x + 0.0` is not here, since it is not `x` for `-0.0`.
-_NEUTRALS: dict[int, tuple[int, bool]] = {
-    **dict.fromkeys([Op.IAdd, Op.BitwiseOr, Op.BitwiseXor], (0, True)),
-    **dict.fromkeys([Op.ISub, Op.FSub, Op.ShiftLeftLogical, Op.ShiftRightLogical, Op.ShiftRightArithmetic], (0, False)),
-    **dict.fromkeys([Op.SDiv, Op.UDiv], (1, False)),
-    **dict.fromkeys([Op.FDiv, Op.VectorTimesScalar], (_FLOAT_ONE, False)),
-    Op.IMul: (1, True),
-    Op.FMul: (_FLOAT_ONE, True),
-}
-
-
-def opcode(operation: Operation, operand: Type) -> int:
-    """Of an operator."""
-    return pick(_CORE[operation], operand)
 
 
 def _core(builder: Builder, op: int, type: Global, operands: Operands) -> Instruction:
-    if op in _NEUTRALS:
-        neutral, commutes = _NEUTRALS[op]
+    if op in NEUTRALS:
+        neutral, commutes = NEUTRALS[op]
         if _is_filled_with(operands[1], neutral):
             return operands[0]
         if commutes and _is_filled_with(operands[0], neutral):
@@ -191,9 +46,9 @@ def _is_filled_with(value: Instruction, word: int) -> bool:
 def _plain(builder: Builder, operation: Operation, type: Type, operand: Type, operands: Operands) -> Instruction:
     """The one instruction of an operation whose first operand has the type `operand`."""
     result = builder.pool.type(type)
-    if opcodes := _CORE.get(operation):
+    if opcodes := CORE.get(operation):
         return _core(builder, pick(opcodes, operand), result, operands)
-    return builder.pure(Op.ExtInst, result, builder.pool.glsl, pick(_EXTENDED[operation], operand), *operands)
+    return builder.pure(Op.ExtInst, result, builder.pool.glsl, pick(EXTENDED[operation], operand), *operands)
 
 
 def _direct(builder: Builder, node: Apply, operands: Operands) -> Instruction:
@@ -251,47 +106,53 @@ def _product(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     return builder.pure(op, builder.pool.type(node.type), *operands)
 
 
+class _Integers:
+    """Operations on operands of one signed type."""
+
+    def __init__(self, builder: Builder, type: Type) -> None:
+        self._builder = builder
+        self._type = type
+        self.flags = types.with_scalar(type, BOOL)
+
+    def apply(self, operation: Operation, *operands: Instruction) -> Instruction:
+        return _plain(self._builder, operation, self._type, self._type, operands)
+
+    def compare(self, operation: Operation, *operands: Instruction) -> Instruction:
+        return _plain(self._builder, operation, self.flags, self._type, operands)
+
+
 def _divide(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     """`OpSDiv` of the least integer by -1 is undefined. By 1 it gives what wrapping would."""
+    if not may_overflow(node):
+        return _direct(builder, node, operands)
     type, (a, b) = node.type, operands
-
-    def apply(operation: Operation, *arguments: Instruction) -> Instruction:
-        return _plain(builder, operation, type, type, arguments)
-
-    if may_overflow(node):
-        bits = apply(ops.OR, apply(ops.XOR, a, filled(builder, type, scalar_of(type).least)), apply(ops.COMPLEMENT, b))
-        overflows = _plain(builder, ops.EQUAL, types.with_scalar(type, BOOL), type, [bits, filled(builder, type, 0)])
-        b = apply(ops.SELECT, overflows, filled(builder, type, 1), b)
-    return apply(ops.DIVIDE, a, b)
+    on, least = _Integers(builder, type), filled(builder, type, scalar_of(type).least)
+    bits = on.apply(ops.OR, on.apply(ops.XOR, a, least), on.apply(ops.COMPLEMENT, b))
+    overflows = on.compare(ops.EQUAL, bits, filled(builder, type, 0))
+    b = on.apply(ops.SELECT, overflows, filled(builder, type, 1), b)
+    return on.apply(ops.DIVIDE, a, b)
 
 
 def _remainder(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     type = node.type
     if not scalar_of(type).is_signed:
         return _plain(builder, ops.REMAINDER, type, type, operands)
-    flags = types.with_scalar(type, BOOL)
-
-    def apply(operation: Operation, *arguments: Instruction) -> Instruction:
-        return _plain(builder, operation, type, type, arguments)
-
-    def compare(operation: Operation, *arguments: Instruction) -> Instruction:
-        return _plain(builder, operation, flags, type, arguments)
+    on = _Integers(builder, type)
 
     # Vulkan leaves `OpSMod` and `OpSRem` undefined for negative operands, but not `OpSDiv`.
     (a, b), divisor, zero = operands, node.arguments[1], filled(builder, type, 0)
     numbers = () if not isinstance(divisor, Constant) else divisor.data if type.size > 1 else (divisor.data,)
     if numbers and all(number > 0 and number.bit_count() == 1 for number in numbers):
-        return apply(
-            ops.AND, a, builder.pool.constant(type, tuple(n - 1 for n in numbers) if type.size > 1 else numbers[0] - 1)
-        )
-    rest = apply(ops.SUBTRACT, a, apply(ops.MULTIPLY, b, _divide(builder, node, operands)))
+        masks = arithmetic.each(lambda number: number - 1, numbers if type.size > 1 else numbers[0])
+        return on.apply(ops.AND, a, builder.pool.constant(type, masks))
+    rest = on.apply(ops.SUBTRACT, a, on.apply(ops.MULTIPLY, b, _divide(builder, node, operands)))
     if numbers and min(numbers) > 0:
-        is_off = compare(ops.LESS, rest, zero)
+        is_off = on.compare(ops.LESS, rest, zero)
     else:
-        has_other_sign = compare(ops.LESS, apply(ops.XOR, rest, b), zero)
-        is_not_zero = compare(ops.NOT_EQUAL, rest, zero)
-        is_off = builder.pure(Op.LogicalAnd, builder.pool.type(flags), has_other_sign, is_not_zero)
-    return apply(ops.SELECT, is_off, apply(ops.ADD, rest, b), rest)
+        has_other_sign = on.compare(ops.LESS, on.apply(ops.XOR, rest, b), zero)
+        is_not_zero = on.compare(ops.NOT_EQUAL, rest, zero)
+        is_off = builder.pure(Op.LogicalAnd, builder.pool.type(on.flags), has_other_sign, is_not_zero)
+    return on.apply(ops.SELECT, is_off, on.apply(ops.ADD, rest, b), rest)
 
 
 def _shift(builder: Builder, node: Apply, operands: Operands) -> Instruction:
@@ -359,7 +220,7 @@ def _split(emitter: ValueEmitter, node: Apply) -> Instruction:
     builder, pool = emitter.builder, emitter.pool
     operand, place = node.arguments[0], as_place(node.arguments[1])
     type = pool.shared(Op.TypeStruct, None, pool.type(node.type), pool.type(place.type))
-    pair = builder.pure(Op.ExtInst, type, pool.glsl, _SPLITS[node.operation], emitter.value(operand))
+    pair = builder.pure(Op.ExtInst, type, pool.glsl, SPLITS[node.operation], emitter.value(operand))
     emitter.write(place, emitter.locate(place), composites.extract(builder, pair, 1))
     return composites.extract(builder, pair, 0)
 
@@ -368,7 +229,7 @@ def _halves(builder: Builder, operation: Operation, type: Type, operands: Operan
     """The low and the high half of an exact result."""
     pool = builder.pool
     pair = builder.pure(
-        pick(_CARRIES[operation], type), pool.shared(Op.TypeStruct, None, *[pool.type(type)] * 2), *operands
+        pick(CARRIES[operation], type), pool.shared(Op.TypeStruct, None, *[pool.type(type)] * 2), *operands
     )
     return [composites.extract(builder, pair, index) for index in (0, 1)]
 
@@ -428,12 +289,12 @@ def _on_values(build: Callable[[Builder, Apply, Operands], Instruction]) -> Emit
 
 #: The later rows replace earlier ones, for the operations that can take more than their one instruction.
 EMITTERS: dict[Operation, Emitter] = {
-    **dict.fromkeys([*_CORE, *_EXTENDED], _on_values(_direct)),
-    **dict.fromkeys(_SPLITS, _split),
+    **dict.fromkeys([*CORE, *EXTENDED], _on_values(_direct)),
+    **dict.fromkeys(SPLITS, _split),
     **dict.fromkeys([ops.ADD, ops.SUBTRACT, ops.NEGATE], _on_values(_additive)),
     **dict.fromkeys([ops.SHIFT_LEFT, ops.SHIFT_RIGHT], _on_values(_shift)),
     **dict.fromkeys([ops.EXTRACT_BITS, ops.INSERT_BITS], _on_values(_bit_field)),
-    **dict.fromkeys(_CARRIES, _carry),
+    **dict.fromkeys(CARRIES, _carry),
     **dict.fromkeys([ops.TO_POINTER, ops.TO_WORDS], _on_values(lambda _builder, _node, operands: operands[0])),
     ops.ADVANCE: _on_values(_advance),
     ops.DOT: _on_values(_dot),
@@ -449,14 +310,6 @@ EMITTERS: dict[Operation, Emitter] = {
     ops.RESIZE: _on_values(_resize),
 }
 
-#: From one kind to another, where at least one is `float`.
-_CONVERSIONS: dict[tuple[Kind, Kind], int] = {
-    ("float", "float"): Op.FConvert,
-    ("float", "int"): Op.ConvertFToS,
-    ("float", "uint"): Op.ConvertFToU,
-    ("int", "float"): Op.ConvertSToF,
-    ("uint", "float"): Op.ConvertUToF,
-}
 _WORDS: dict[Kind, Scalar] = {"float": F32, "int": I32, "uint": U32}
 
 
@@ -480,7 +333,7 @@ def convert(builder: Builder, type: Type, source: Type, value: Instruction) -> I
     if old is BOOL:
         return builder.pure(Op.Select, result, value, filled(builder, type, 1), filled(builder, type, 0))
     if old.is_float or new.is_float:
-        return builder.pure(_CONVERSIONS[old.kind, new.kind], result, value)
+        return builder.pure(CONVERSIONS[old.kind, new.kind], result, value)
     if old.bits == new.bits:
         is_cast_back = value.op == Op.Bitcast and value.operands[0].type is result
         return value.operands[0] if is_cast_back else builder.pure(Op.Bitcast, result, value)

@@ -113,6 +113,7 @@ class Pool:
         self.debug = debug
         self._shared: dict[tuple[object, ...], Global] = {}
         self._types: dict[Type | Layout, Global] = {}
+        self._scalars: dict[tuple[Scalar, Data], Global] = {}
         #: Arrays and structs, by the identity of their data. Holding the data keeps that unique.
         self._aggregates: dict[tuple[Type, int], tuple[Global, Data]] = {}
         self._variables: dict[Variable, Global] = {}
@@ -258,15 +259,14 @@ class Pool:
     # Constants
 
     def constant(self, type: Type, data: Data) -> Global:
-        spirv_type = self.type(type)
         if isinstance(type, Scalar):
-            if type is BOOL:
-                return self.shared(Op.ConstantTrue if data else Op.ConstantFalse, spirv_type)
-            return self.shared(Op.Constant, spirv_type, *literal(type, data))
+            # The two zeros of a float are equal, but spelled apart.
+            scalar = (type, data or str(data))
+            return self._scalars.get(scalar) or self._scalars.setdefault(scalar, self._scalar(type, data))
         if type.scalar:
             return self._composite(type, data)
         if data is type.zero:
-            return self.null(spirv_type)
+            return self.null(self.type(type))
         # All uses of a table share its data, as nested defaults do, and it is walked only for the first.
         key = (type, id(data))
         if key not in self._aggregates:
@@ -282,6 +282,11 @@ class Pool:
             self._aggregates[key] = self._composite(type, rows), data
         return self._aggregates[key][0]
 
+    def _scalar(self, type: Scalar, number: Data) -> Global:
+        if type is BOOL:
+            return self.shared(Op.ConstantTrue if number else Op.ConstantFalse, self.type(type))
+        return self.shared(Op.Constant, self.type(type), *literal(type, number))
+
     def _composite(self, type: Type, data: Data) -> Global:
         if len(data) > limits.ARRAY_ELEMENTS:
             raise TooLarge
@@ -292,7 +297,7 @@ class Pool:
         return self.shared(Op.ConstantNull, type)
 
     def unsigned(self, number: int) -> Global:
-        return self.shared(Op.Constant, self.type(U32), number)
+        return self.constant(U32, number)
 
     # Variables and functions
 
@@ -347,7 +352,7 @@ class Pool:
         )
 
     def _block_decoration(self, variable: Variable) -> int:
-        is_old_style = variable.space == "storage" and self.version < StorageClassSince.StorageBuffer
+        is_old_style = variable.space == "storage" and self.storage_class(variable) == StorageClass.Uniform
         return Decoration.BufferBlock if is_old_style else Decoration.Block
 
     def block_of(self, buffers: Variable) -> Global:

@@ -13,8 +13,8 @@ from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Place, Value
 from shaderlang.ir.types import BOOL, U32, Type, vector
 from shaderlang.link.program import EntryPoint
-from shaderlang.targets.spirv import operations
 from shaderlang.targets.spirv.instructions import Global, Word, encode
+from shaderlang.targets.spirv.opcodes import opcode
 from shaderlang.targets.spirv.spec import BuiltIn, Decoration, Op
 
 if TYPE_CHECKING:
@@ -36,14 +36,14 @@ def specialized(pool: Pool, value: Value) -> Global:
     if isinstance(value, tree.Conditional):
         return made(Op.Select, type, *operands)
     if isinstance(value, Apply) and value.operation in (ops.MIN, ops.MAX):
-        is_less = made(operations.opcode(ops.LESS, type), BOOL, *operands)
+        is_less = made(opcode(ops.LESS, type), BOOL, *operands)
         return made(Op.Select, type, is_less, *(operands if value.operation is ops.MIN else reversed(operands)))
     if isinstance(value, Apply) and value.operation.family is Family.SHIFT:
         count = value.arguments[1].type
         operands[1] = made(Op.BitwiseAnd, count, operands[1], pool.constant(count, U32.bits - 1))
     if isinstance(value, Apply):
         is_floored = value.operation is ops.REMAINDER and type is not U32
-        return made(Op.SMod if is_floored else operations.opcode(value.operation, source), type, *operands)
+        return made(Op.SMod if is_floored else opcode(value.operation, source), type, *operands)
     if source is BOOL:
         return made(Op.Select, type, *operands, pool.constant(type, 1), pool.constant(type, 0))
     # There is no cast among these operations, but a sum may have either sign.

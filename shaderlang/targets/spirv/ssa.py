@@ -90,7 +90,7 @@ class Builder:
     def effect(self, op: int, type: Global | None, *operands: Word) -> Instruction:
         instruction = self.add(op, type, operands)
         self._effects.append(instruction)
-        self.forget_contents()
+        self._contents.clear()
         return instruction
 
     def forget_contents(self) -> None:

@@ -133,11 +133,9 @@ class ValueEmitter(Visitor[Instruction, None]):
             value = self.builder.values[place.root]
             for index in location:
                 value = self._part(value, index)
-        return (
-            composites.swizzle(self.builder, self.pool.type(place.type), value, place.swizzle)
-            if place.swizzle
-            else value
-        )
+        if not place.swizzle:
+            return value
+        return composites.swizzle(self.builder, self.pool.type(place.type), value, place.swizzle)
 
     def write(self, place: Place, location: Location, value: Instruction) -> None:
         builder = self.builder
@@ -347,7 +345,7 @@ def _cost(value: Value, spent: int) -> int:
         return spent if is_safe and value.root.space not in tree.SHARED_SPACES and value.type.scalar else never
     if isinstance(value, tree.Apply):
         if value.operation.purity is not Purity.PURE or (
-            value.operation in (ops.DIVIDE, ops.REMAINDER) and not _is_float(value.type)
+            value.operation in (ops.DIVIDE, ops.REMAINDER) and not scalar_of(value.type).is_float
         ):
             return never
         parts = value.arguments
@@ -363,7 +361,3 @@ def _cost(value: Value, spent: int) -> int:
     for part in parts:
         spent = _cost(part, spent)
     return spent
-
-
-def _is_float(type: Type) -> bool:
-    return type.scalar is not None and type.scalar.is_float
