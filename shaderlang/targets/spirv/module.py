@@ -162,6 +162,10 @@ class Binary(Backend):
 
             passes = [Pass(complete_launches), Pass(lower_ray_parameters), *passes]
             passes += [Pass(lower_mesh_outputs), Pass(share_ray_end)]
+        if any(_may_copy_inputs(stage.entry) for stage in module.stages):
+            from shaderlang.targets.spirv.forward_inputs import forward_inputs
+
+            passes.append(Pass(forward_inputs))
         if any(self._uses_other_width(stage.entry) for stage in module.stages):
             from shaderlang.passes.polyfill import polyfill
 
@@ -189,6 +193,12 @@ class Binary(Backend):
         from shaderlang.targets.spirv.debug_info import functions
 
         return functions.emit_function(self.pool, self.debug_info, function)
+
+
+def _may_copy_inputs(entry: EntryPoint) -> bool:
+    summary = entry.function.summary
+    indexes_vertices = bool(summary.indexed) and any(io.is_in_vertex_array for io in entry.inputs)
+    return indexes_vertices or "private" in [variable.space for variable in summary.written]
 
 
 def _has_meshes_or_rays(entry: EntryPoint) -> bool:
@@ -247,6 +257,8 @@ class _ModuleBuilder:
         for variable in [*entry.globals, *stage.privates]:
             if variable.space in ("stream", "device"):
                 self.publishes_pointees |= publishes and variable.space == "device" and variable.access != "readonly"
+                continue
+            if variable.space == "private" and pool.variable(variable) not in self.globals:
                 continue
             if innermost(variable.type) is ACCELERATION_STRUCTURE and not entry.stage.is_ray:
                 self.needs.setdefault(Capability.RayQueryKHR, variable.span)

@@ -123,9 +123,9 @@ class _Integers:
 
 def _divide(builder: Builder, node: Apply, operands: Operands) -> Instruction:
     """`OpSDiv` of the least integer by -1 is undefined. By 1 it gives what wrapping would."""
-    if not may_overflow(node):
-        return _direct(builder, node, operands)
     type, (a, b) = node.type, operands
+    if not may_overflow(node):
+        return _plain(builder, ops.DIVIDE, type, type, operands)
     on, least = _Integers(builder, type), filled(builder, type, scalar_of(type).least)
     bits = on.apply(ops.OR, on.apply(ops.XOR, a, least), on.apply(ops.COMPLEMENT, b))
     overflows = on.compare(ops.EQUAL, bits, filled(builder, type, 0))

@@ -286,14 +286,17 @@ def modes(entry: EntryPoint) -> Iterator[tuple[int, ...]]:
     yield from ((mode, settings[name]) for name, mode in _NUMBER_MODES.items() if name in settings)
 
 
+def is_volatile(stage: Stage, io: StageVariable) -> bool:
+    """Whether an input may change while the stage runs."""
+    is_ray_end = stage is INTERSECTION and io.builtin is BUILTINS["ray_tmax"]
+    return io.builtin is HELPER_INVOCATION or is_ray_end or (stage.is_ray and io.builtin in _VOLATILE_ON_RAYS)
+
+
 def decorations(stage: Stage, variable: Variable, io: StageVariable, demotes: bool) -> Iterator[tuple[int, ...]]:
     if io.builtin:
         is_instance = io.builtin is INSTANCE_INDEX and stage.is_ray
         yield Decoration.BuiltIn, BuiltIn.InstanceId if is_instance else _builtin(stage, io.builtin)[0]
-        is_moving = stage.is_ray and (
-            io.builtin in _VOLATILE_ON_RAYS or (stage is INTERSECTION and io.builtin is BUILTINS["ray_tmax"])
-        )
-        if is_moving or (io.builtin is HELPER_INVOCATION and demotes):
+        if is_volatile(stage, io) and (demotes or io.builtin is not HELPER_INVOCATION):
             yield (Decoration.Volatile,)
         if stage is FRAGMENT and variable.space == "input" and io.type.scalar and io.type.scalar.is_integer:
             yield (Decoration.Flat,)

@@ -22,7 +22,7 @@ fn Gather(corners: array[Corner, 3], strip: stream[Varyings])
     let count = i32(corners[0].number) - 1;
     let found: vec4;
     found.x = corners[Next(inout count)].number + corners[Next(inout count)].pair.high.yx.y;
-    found.x += 10 * corners[count].list[Next(inout count) - 1];
+    found.x += 10 * corners[count].pair.high[Next(inout count) - 2];
     found.y = corners[count - 1].pair.high.y + corners[Next(inout count) + 1].list[0];
     found.z = Sum(corners[Next(inout count) + 1].pair);
     found.w = f32(count);

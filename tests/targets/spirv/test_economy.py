@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.judges import spirv
-from tests.judges.vulkan import Buffer, dispatch
+from tests.judges.vulkan import Buffer, dispatch, draw
+from tests.support.cases import load_cases
 from tests.targets.spirv.running import compiled
 
 PRELUDE = """
@@ -135,3 +136,23 @@ def test_a_patch_is_not_copied_to_be_indexed():
         return Output(corners[i], array[f32](1, 1, 1, corners[(i + 1) % 3].uv.x));
     }"""
     assert spirv.disassemble(compiled(source)).count("OpLoad") == 4
+
+
+@pytest.mark.parametrize(("builtin", "is_kept"), [("front_facing", False), ("helper_invocation", True)])
+def test_an_input_is_read_in_place_of_its_copy_unless_it_may_change(builtin, is_kept):
+    code = compiled(
+        f"""
+    let flag: bool;
+    fn Shade(x: f32) -> f32 {{ if (x < 0) discard; return flag ? x : 1; }}
+    [entry(frag)] fn main(x: f32, [builtin({builtin})] given: bool) -> f32 {{ flag = given; return Shade(x); }}""",
+        "vulkan1.3",
+    )
+    assert ("Private" in spirv.disassemble(code)) == is_kept
+
+
+def test_an_input_that_is_read_in_place_has_its_value():
+    case = next(each for each in load_cases("draw") if each.name.endswith("inputs-in-top-level-variables"))
+    stages = {stage: compiled(case.source, stage=stage) for stage in ("vert", "frag")}
+    assert len(re.findall(r"OpVariable \S+ Private", spirv.disassemble(stages["frag"]))) == 2
+    picture = draw({stage: (code, spirv.entry_points(code)[0][1]) for stage, code in stages.items()})
+    assert picture.color[1, 1].tolist() == [7, 2, 12, 5]
