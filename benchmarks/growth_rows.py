@@ -109,7 +109,7 @@ class Row(NamedTuple):
 
 ROWS = [
     Row("A constant table of N floats, indexed at run time in N/10 places", indexed_table, 820, 8200),
-    Row("A `const` table of N, filled by a loop", filled_table, 6500, 65000),
+    Row("A `const` table of N, filled by a loop", filled_table, 6554, 65536),
     Row("N locals and N `break`s in one loop", breaks, 300, 3000),
     Row("A struct of two structs, N deep, to WGSL", deep_struct, 2, 20),
     Row("N modules, each imported with `*`", wildcard_modules, 300, 3000),
