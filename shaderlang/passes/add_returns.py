@@ -15,7 +15,8 @@ from shaderlang.ir.analysis.completion import can_complete
 from shaderlang.ir.build import declare, local, returning
 from shaderlang.ir.tree import Body, Constant, Function, Statement
 from shaderlang.ir.types import VOID, Type
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 def add_returns(module: Module, completes: Callable[[Body], bool] = can_complete, initialises: bool = False) -> None:

@@ -19,7 +19,8 @@ from shaderlang.ir.analysis.effects import Effects, MemorySet
 from shaderlang.ir.build import NOWHERE, apply, assign, declare, local
 from shaderlang.ir.tree import Body, Constant, Function, Signature, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, U32
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 #: The spaces of the variables that a compiler may find to be constants.
 _FOLDABLE = ("function", "private", "specialization")

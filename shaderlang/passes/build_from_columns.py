@@ -15,7 +15,8 @@ from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import apply, components, converted, local, part, resized, returning, type_word
 from shaderlang.ir.tree import Apply, Constant, Function, Signature, Value
 from shaderlang.ir.types import Matrix, indexable
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 LOWERED = (ops.DIAGONAL, ops.RESIZE, ops.MATRIX_OVER_SCALAR, ops.OUTER_PRODUCT)
 

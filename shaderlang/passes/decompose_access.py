@@ -54,7 +54,8 @@ from shaderlang.ir.types import (
     vector,
 )
 from shaderlang.passes.legalize_buffer_layout import BufferLayouts
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 from shaderlang.source import Span
 
 #: The size in bytes of a storage buffer that has been decomposed.

@@ -18,7 +18,8 @@ from shaderlang.ir.analysis.waiting import Waiting
 from shaderlang.ir.build import apply, assign, declare, local, when
 from shaderlang.ir.tree import Body, Function, Place, Statement, Value
 from shaderlang.ir.types import BOOL
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 #: Past so many jumps in a row their guards follow each other, since targets limit how deep they nest.
 _DEEPEST_GUARDS = 16

@@ -24,7 +24,8 @@ from shaderlang.ir.stages import GEOMETRY, INPUT_PRIMITIVES, TESS_CONTROL, TESS_
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Statement, Value, Variable
 from shaderlang.ir.types import F32, VOID, Array, Field, Struct, Type, array, stream, vector
 from shaderlang.passes.lower_stage_io import EMIT_OUTPUTS
-from shaderlang.passes.module import IoVariable, LoweredStage, Module, ModuleRewriter
+from shaderlang.passes.module import IoVariable, LoweredStage, Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 class Member:

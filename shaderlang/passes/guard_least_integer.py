@@ -19,7 +19,8 @@ from shaderlang.ir.build import apply, filled, local, returning, type_word
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import BOOL, Type, scalar_of, with_scalar
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 _DIVISIONS = {ops.DIVIDE: "Divide", ops.REMAINDER: "Remainder"}
 

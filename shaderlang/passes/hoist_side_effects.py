@@ -31,7 +31,8 @@ from shaderlang.ir.tree import (
     step_type,
 )
 from shaderlang.ir.types import BOOL, VOID, Field, Type, Vector
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 #: Targets' parsers recurse, and give up at about twice these.
 _DEEPEST_EXPRESSION = 48

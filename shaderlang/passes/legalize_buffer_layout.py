@@ -45,7 +45,8 @@ from shaderlang.ir.types import (
     part_types,
     with_scalar,
 )
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 #: A buffer takes the first of the rules that this gives under which it has a host-layout type.
 Choices: TypeAlias = Callable[[Variable], Sequence[Rules]]

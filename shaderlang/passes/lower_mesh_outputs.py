@@ -18,7 +18,8 @@ from shaderlang.ir.stages import MESH
 from shaderlang.ir.tree import Body, Constant, Function, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, F32, MESH_PRIMITIVES, Field, Type, array
 from shaderlang.link.program import StageVariable
-from shaderlang.passes.module import IoVariable, LoweredStage, Module, StatementRewriter
+from shaderlang.passes.module import IoVariable, LoweredStage, Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 
 def lower_mesh_outputs(module: Module) -> None:

@@ -12,7 +12,8 @@ from __future__ import annotations
 from shaderlang.ir import tree
 from shaderlang.ir.stages import CALLABLE
 from shaderlang.ir.tree import Function, Variable
-from shaderlang.passes.module import Module, RootReplacer
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import RootReplacer
 
 
 def lower_ray_parameters(module: Module) -> None:

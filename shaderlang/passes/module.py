@@ -1,25 +1,21 @@
-"""The module that passes rewrite, and the base classes that they share."""
+"""The module that passes rewrite."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence, Set
 from itertools import islice
-from typing import Any, TypeVar
 
 from shaderlang.ir.analysis.call_graph import callees_first, reached_from
 from shaderlang.ir.attributes import BLEND_INDEX, DEPTH_WRITE
-from shaderlang.ir.build import declare, local, returning, type_word
+from shaderlang.ir.build import local
 from shaderlang.ir.builtins import Builtin
 from shaderlang.ir.operation import Operation
-from shaderlang.ir.rewriter import Rewriter
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
-from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Statement, Value, Variable, whole
-from shaderlang.ir.types import Field, Type
+from shaderlang.ir.tree import Body, Call, Function, Place, Signature, Value, Variable
+from shaderlang.ir.types import U32, Field, Type
 from shaderlang.link.program import EntryPoint, StageVariable
 from shaderlang.passes.kept import Kept
 from shaderlang.source import Span
-
-T = TypeVar("T")
 
 
 class LoweredStage:
@@ -130,6 +126,15 @@ class Module:
     def call(self, callee: Signature, *arguments: Value) -> Call:
         return Call(callee.result, callee, arguments, self.span)
 
+    def builtin_parameter(self, stage: LoweredStage, signature: Signature, builtin: Builtin, name: str) -> Variable:
+        """After `gather_io`: the parameter that has a `u32` builtin, or a new one for the caller to add."""
+        for parameter in signature.parameters:
+            if (io := self.io_variables.get(parameter)) and io.builtin is builtin:
+                return parameter
+        parameter = local(name, U32).root
+        self.io_variables[parameter] = IoVariable(True, stage.entry, builtin, None)
+        return parameter
+
     def functions_of(self, stage: LoweredStage) -> list[Function]:
         """The `helpers` of a stage, and then its own function."""
         return [self.functions[signature] for signature in [*stage.helpers, stage.signature]]
@@ -222,110 +227,3 @@ class _StageChange:
         module.io_variables.update(self._io_variables)
         for function in self._functions:
             module.add(function)
-
-
-class ModuleRewriter(Rewriter):
-    """Rewrites every function of a module, callees first. What it adds itself, it does not visit."""
-
-    #: The function that is being rewritten.
-    current: Function
-
-    def __init__(self, module: Module) -> None:
-        self.module = module
-        self._helpers: dict[object, Any] = {}
-        self._helper_functions: dict[Signature, Function] = {}
-
-    def run(self) -> None:
-        for function in self.module.reached():
-            if self.concerns(function):
-                self.module.add(self._rewritten(function))
-
-    def run_keeping(self, *arguments: Hashable) -> None:
-        """`run`, for a pass whose result follows from these arguments, the function and its `context` alone.
-
-        What it has made of a function for an earlier output serves again. It must add functions by `helper` only.
-        """
-        module, owner = self.module, (type(self), *arguments)
-        results = module.kept.table(owner)
-        self._helpers = module.kept.table((owner, "helpers"))
-        self._helper_functions = module.kept.table((owner, "helper functions"))
-        for function in module.reached():
-            context = self.context(function)
-            key = function if context is None else (function, context)
-            result = results.get(key)
-            if result is None:
-                result = results[key] = self._rewritten(function) if self.concerns(function) else function
-            if result is not function:
-                self._add_with_helpers(result)
-
-    def _add_with_helpers(self, function: Function) -> None:
-        self.module.add(function)
-        for callee in function.summary.callees if self._helper_functions else ():
-            if callee not in self.module.functions:
-                self._add_with_helpers(self._helper_functions[callee])
-
-    def _rewritten(self, function: Function) -> Function:
-        self.current = function
-        body = self.function(function)
-        return function if body is function.body else Function(function.signature, body)
-
-    def context(self, function: Function) -> Hashable:
-        """What `concerns` and the result for a function take from the rest of the module."""
-        return None
-
-    def concerns(self, function: Function) -> bool:
-        return True
-
-    def function(self, function: Function) -> Body:
-        return self.body(function.body)
-
-    def helper(self, key: object, make: Callable[[], T]) -> T:
-        """A function or a variable that is made once for each key."""
-        if key not in self._helpers:
-            new = self._helpers[key] = make()
-            if isinstance(new, Signature):
-                self._helper_functions[new] = self.module.functions[new]
-        made: T = self._helpers[key]
-        if isinstance(made, Signature) and made not in self.module.functions:
-            self._add_with_helpers(self._helper_functions[made])
-        return made
-
-    def at_run_time(self, constant: Value) -> Value:
-        """The same value by way of a function, so that a target does not check it as a constant."""
-        type, value = constant.type, local("value", constant.type)
-
-        def identity() -> Signature:
-            return self.module.define(f"at_run_time_{type_word(type)}", [value.root], type, [returning(value)])
-
-        return self.module.call(self.helper(("at_run_time", type), identity), constant)
-
-
-class StatementRewriter(ModuleRewriter):
-    """Rewrites statements only, and saves the walk through their values."""
-
-    def value(self, node: Value) -> Value:
-        return node
-
-    def place(self, node: Place) -> Place:
-        return node
-
-
-class RootReplacer(ModuleRewriter):
-    """Names other variables in the place of some."""
-
-    def __init__(self, module: Module, replacements: dict[Variable, Place]) -> None:
-        super().__init__(module)
-        self.replacements = replacements
-
-    def place(self, node: Place) -> Place:
-        node = super().place(node)
-        new = self.replacements.get(node.root)
-        return Place(node.type, new.root, (*new.path, *node.path), node.swizzle, node.span) if new else node
-
-
-class Copier(RootReplacer):
-    """Gives each function that it concerns local copies, the `replacements`, of some variables."""
-
-    def function(self, function: Function) -> list[Statement]:
-        copies = [declare(copy, whole(variable)) for variable, copy in self.replacements.items()]
-        return [*copies, *self.body(function.body)]

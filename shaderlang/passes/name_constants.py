@@ -23,7 +23,8 @@ from shaderlang.ir.build import NOWHERE, assign, counting, declare, local, part,
 from shaderlang.ir.evaluate.arithmetic import exact_text
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Value, Variable
 from shaderlang.ir.types import Array, Data, Repeated, Struct, Type
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 _MOST_REPEATS = 8
 #: A constant of more scalars, vectors and matrices than these is spelled only once.

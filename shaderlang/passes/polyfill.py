@@ -28,7 +28,8 @@ from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import U32, Matrix, Type, scalar_of
 from shaderlang.modules.loading import Load, ModuleCache
 from shaderlang.native import mypyc_attr
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 from shaderlang.query import Memo, Session
 from shaderlang.source import Span
 

@@ -25,7 +25,8 @@ from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Space, Statement, Value, Variable
 from shaderlang.ir.types import BOOL, U32
 from shaderlang.link.divergence import divergent_barriers
-from shaderlang.passes.module import IoVariable, LoweredStage, Module, ModuleRewriter
+from shaderlang.passes.module import LoweredStage, Module
+from shaderlang.passes.rewriters import ModuleRewriter
 from shaderlang.source import Span
 
 
@@ -137,9 +138,7 @@ class _Prover(ModuleRewriter):
 
     def _find_first(self, stage: LoweredStage) -> None:
         module, signature = self.module, stage.signature
-        given = {module.io_variables[each].builtin: each for each in _builtin_parameters(module, stage)}
-        lane = given.get(LOCAL_INVOCATION_INDEX) or local("lane", U32).root
-        module.io_variables.setdefault(lane, IoVariable(True, stage.entry, LOCAL_INVOCATION_INDEX, None))
+        lane = module.builtin_parameter(stage, signature, LOCAL_INVOCATION_INDEX, "lane")
         start = assign(self._is_first, apply(ops.EQUAL, tree.whole(lane), Constant(U32, 0), type=BOOL))
         parameters = list(dict.fromkeys([*signature.parameters, lane]))
         body = [start, *module.functions[signature].body]

@@ -12,7 +12,8 @@ from __future__ import annotations
 
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Apply, Body, Constant, Declare, Function, Loop, Value
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 
 def recover_for_loops(module: Module) -> None:

@@ -14,7 +14,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.build import apply, components, converted, declare, local, returning, type_word
 from shaderlang.ir.tree import Apply, Constant, Function, Signature, Value
 from shaderlang.ir.types import F16, F32, F64, U32, Type, bit_width, scalar_of, vector, without_sign
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 def reshape_bitcasts(module: Module) -> None:

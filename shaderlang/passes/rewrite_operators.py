@@ -31,7 +31,8 @@ from shaderlang.ir.types import (
     with_scalar,
     without_sign,
 )
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 #: Gives another way to say an operation, or `None` if it has no quarrel with it.
 Rule = Callable[[Apply], Value | None]

@@ -11,7 +11,8 @@ from __future__ import annotations
 
 from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.tree import Function, whole
-from shaderlang.passes.module import Module, RootReplacer
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import RootReplacer
 
 _ENDS = (BUILTINS["hit_distance"], BUILTINS["ray_tmax"])
 

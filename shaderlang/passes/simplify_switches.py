@@ -13,16 +13,17 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import can_complete
 from shaderlang.ir.analysis.effects import may_have_effects
 from shaderlang.ir.build import assign, declare, local, when
-from shaderlang.ir.tree import Body, Function, Place, Statement, Value
+from shaderlang.ir.tree import Body, Function, Place, Statement
 from shaderlang.ir.types import BOOL
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 
 def simplify_switches(module: Module, only_nested: bool = False) -> None:
     _Switches(module, only_nested).run_keeping(only_nested)
 
 
-class _Switches(ModuleRewriter):
+class _Switches(StatementRewriter):
     def __init__(self, module: Module, only_nested: bool) -> None:
         super().__init__(module)
         self._only_nested = only_nested
@@ -32,12 +33,6 @@ class _Switches(ModuleRewriter):
 
     def concerns(self, function: Function) -> bool:
         return function.summary.has_switch
-
-    def value(self, node: Value) -> Value:
-        return node
-
-    def place(self, node: Place) -> Place:
-        return node
 
     def _inside(self, node: tree.Loop | tree.Switch) -> tuple[Statement, Place | None]:
         outer = self._depth, self._flag

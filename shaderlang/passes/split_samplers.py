@@ -14,7 +14,8 @@ from collections.abc import Hashable, Mapping
 from shaderlang.ir.images import handle_in, with_image_kind
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Function, Value, Variable
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 def split_samplers(module: Module, samplers: Mapping[Variable, Variable]) -> None:

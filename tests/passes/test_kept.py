@@ -7,7 +7,7 @@ import pytest
 
 import shaderlang
 from shaderlang.passes import kept
-from shaderlang.passes.module import ModuleRewriter
+from shaderlang.passes.rewriters import ModuleRewriter
 
 TARGETS = ["glsl", "glsl-es", "hlsl", "msl", "wgsl"]
 

@@ -18,7 +18,8 @@ from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.images import ImageOperands, handle_in, with_image_kind
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Value, Variable
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 class Pairing(NamedTuple):

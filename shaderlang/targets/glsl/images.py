@@ -6,18 +6,9 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.tree import Apply
 from shaderlang.ir.types import I32, U32, Image
 from shaderlang.targets.text.expressions import ExpressionPrinter
-from shaderlang.targets.text.images import ImageCall
+from shaderlang.targets.text.images import ImageCall, shape_word
 from shaderlang.targets.text.syntax import Code
 
-_SHAPES = {
-    "texel_buffer": "Buffer",
-    "1D_array": "1DArray",
-    "2D_array": "2DArray",
-    "2D_ms": "2DMS",
-    "2D_ms_array": "2DMSArray",
-    "_cube": "Cube",
-    "_cube_array": "CubeArray",
-}
 #: The function, and the arguments that come before and after an offset.
 _FUNCTIONS = {
     ops.SAMPLE: ("texture", "point", ""),
@@ -44,7 +35,7 @@ _FUNCTIONS = {
 def image_type(image: Image) -> str:
     prefix = {I32: "i", U32: "u"}.get(image.component, "")
     kind = "image" if image.kind == "texture" else "sampler"
-    return prefix + kind + _SHAPES.get(image.shape.suffix, image.shape.suffix) + "Shadow" * image.is_depth
+    return prefix + kind + shape_word(image.shape) + "Shadow" * image.is_depth
 
 
 def image_call(printer: ExpressionPrinter, node: Apply) -> Code:

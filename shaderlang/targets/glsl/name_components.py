@@ -13,7 +13,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.build import components
 from shaderlang.ir.tree import Constant, Place, Value
 from shaderlang.ir.types import Type, Vector, scalar_of
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 def name_components(module: Module) -> None:

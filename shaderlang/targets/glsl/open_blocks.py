@@ -14,7 +14,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.build import part
 from shaderlang.ir.tree import Function, Place, Value, Variable
 from shaderlang.ir.types import Struct
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 from shaderlang.targets.text.features import DEEPEST_STRUCT, struct_depth
 
 

@@ -13,7 +13,8 @@ from shaderlang.ir.build import NOWHERE, apply, components
 from shaderlang.ir.builtins import BUILTINS, FRAG_COORD
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Value, Variable
 from shaderlang.ir.types import F32
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 #: The uniform that the host sets to the height of what it draws into.
 TARGET_HEIGHT = Variable("sl_target_height", F32, NOWHERE, "primitive", "readonly")

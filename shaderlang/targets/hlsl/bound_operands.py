@@ -18,7 +18,8 @@ from shaderlang.ir.analysis.loops import counter_values
 from shaderlang.ir.build import apply, converted, filled, local, returning, type_word
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Step, Value, Variable, step_type
 from shaderlang.ir.types import BOOL, U32, Array, Field, SpecializedArray, Type, indexable, scalar_of, with_scalar
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 _FROM_OUTSIDE = ("uniform", "storage", "push_constant", "workgroup")
 

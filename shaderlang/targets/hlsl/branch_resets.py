@@ -17,7 +17,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.equality import is_same_value
 from shaderlang.ir.build import apply, assign
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Signature, Value
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 from shaderlang.targets.hlsl.compilers import AS_BRANCH, IS_FXC
 
 

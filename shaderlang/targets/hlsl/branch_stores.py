@@ -15,7 +15,8 @@ from shaderlang.ir.analysis.summary import Summary
 from shaderlang.ir.build import apply
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Body, Function, Signature
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 from shaderlang.targets.hlsl.compilers import AS_BRANCH, IS_FXC
 from shaderlang.targets.hlsl.inlining import Inlined
 

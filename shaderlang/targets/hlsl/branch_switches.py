@@ -15,7 +15,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.build import apply
 from shaderlang.ir.tree import Body, Function
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 from shaderlang.targets.hlsl.compilers import AS_BRANCH
 
 #: Each case nests one deeper than the one before it, and Direct3D allows 64 levels in all.

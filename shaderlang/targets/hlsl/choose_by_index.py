@@ -31,7 +31,8 @@ from shaderlang.ir.build import (
 )
 from shaderlang.ir.tree import Body, Constant, Function, Place, Signature, Statement, Step, Value, as_place, step_type
 from shaderlang.ir.types import BOOL, U32, Array, Field, Struct, Type, Vector, indexable
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 from shaderlang.targets.hlsl.compilers import UNDER_FXC
 
 #: The spaces whose variables FXC keeps in registers.

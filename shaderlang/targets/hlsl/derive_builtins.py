@@ -10,12 +10,12 @@ Runs after `gather_io`.
 from __future__ import annotations
 
 from shaderlang.ir import operations as ops
-from shaderlang.ir.build import apply, declare, filled, local
+from shaderlang.ir.build import apply, declare, filled
 from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Constant, Function, Signature, Statement, whole
 from shaderlang.ir.types import U32, Array
-from shaderlang.passes.module import IoVariable, LoweredStage, Module
+from shaderlang.passes.module import LoweredStage, Module
 
 #: From the centre of the pixel.
 _SAMPLE_OFFSET = Operation("sample_offset", Family.MATH, "index: u32 -> vec2", purity=Purity.VARYING)
@@ -36,8 +36,7 @@ def _derived(module: Module, stage: LoweredStage, signature: Signature) -> Signa
         starts.append(declare(whole(old), Constant(U32, length)))
         del parameters[old]
     if old := given.get(BUILTINS["sample_position"]):
-        index = given.get(_SAMPLE_INDEX) or local(_SAMPLE_INDEX.name, U32).root
-        module.io_variables.setdefault(index, IoVariable(True, stage.entry, _SAMPLE_INDEX, None))
+        index = module.builtin_parameter(stage, signature, _SAMPLE_INDEX, _SAMPLE_INDEX.name)
         offset = apply(_SAMPLE_OFFSET, whole(index), type=old.type)
         starts.append(declare(whole(old), apply(ops.ADD, offset, filled(old.type, 0.5))))
         parameters[index] = None

@@ -17,7 +17,8 @@ from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Body, Place, Signature, Statement, Value
 from shaderlang.ir.types import RAY_QUERY, U32, VOID
 from shaderlang.link.protocols import hit_attribute
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 from shaderlang.targets.hlsl.payloads import as_struct, unwrapped
 from shaderlang.targets.hlsl.tables import RAY_DESC
 

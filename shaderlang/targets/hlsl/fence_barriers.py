@@ -13,7 +13,8 @@ from __future__ import annotations
 from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.tree import Apply, Body, Function
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 from shaderlang.targets.hlsl.compilers import fence
 
 

@@ -15,7 +15,8 @@ from shaderlang.ir.build import evaluate
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Body, Call, Function, Place, Statement, Value, Variable
 from shaderlang.ir.visitor import Traverser
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 from shaderlang.targets.hlsl.compilers import fence
 
 

@@ -14,7 +14,8 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.summary import Summary
 from shaderlang.ir.tree import Body, Function
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 from shaderlang.targets.hlsl.compilers import fence
 from shaderlang.targets.hlsl.inlining import Inlined
 

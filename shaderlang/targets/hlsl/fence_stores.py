@@ -23,7 +23,8 @@ from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature, Value, Variable, step_type
 from shaderlang.ir.types import Array, Field, Matrix, Struct, Type
 from shaderlang.ir.visitor import Traverser
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 from shaderlang.targets.hlsl.compilers import DEVICE_FENCE, fence
 
 _SPACE_ORDERED_BY = {ops.WORKGROUP_BARRIER: "workgroup", ops.STORAGE_BARRIER: "storage", DEVICE_FENCE: "storage"}

@@ -35,8 +35,9 @@ from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Signature
 from shaderlang.ir.types import BOOL, U32, VOID, Array, Field, Struct, Type, array, scalar_of, with_scalar
 from shaderlang.link.program import StageVariable
 from shaderlang.passes.flatten_io import leaves
-from shaderlang.passes.module import IoVariable, LoweredStage, Module, ModuleRewriter
+from shaderlang.passes.module import IoVariable, LoweredStage, Module
 from shaderlang.passes.polyfill import LANE_QUERIES
+from shaderlang.passes.rewriters import ModuleRewriter
 from shaderlang.targets.hlsl.meshes import sets_no_counts
 from shaderlang.targets.hlsl.signatures import mesh_members
 

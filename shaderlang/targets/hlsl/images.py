@@ -6,17 +6,9 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.tree import Apply, Constant
 from shaderlang.ir.types import TEXEL_BUFFER, Image
 from shaderlang.targets.text.expressions import ExpressionPrinter
-from shaderlang.targets.text.images import ImageCall
+from shaderlang.targets.text.images import ImageCall, shape_word
 from shaderlang.targets.text.syntax import Code, compose
 
-_SHAPES = {
-    "1D_array": "1DArray",
-    "2D_array": "2DArray",
-    "2D_ms": "2DMS",
-    "2D_ms_array": "2DMSArray",
-    "_cube": "Cube",
-    "_cube_array": "CubeArray",
-}
 _METHODS = {
     ops.SAMPLE: "Sample",
     ops.SAMPLE_BIAS: "SampleBias",
@@ -40,7 +32,7 @@ def image_type(image: Image, component: str) -> str:
     format = image.format or "f"
     encoding = "snorm " if format.endswith("snorm") else "unorm " if format[-1].isdigit() else ""
     texel = encoding + component + "4" * (_channels(image) == 4)
-    kind = "Buffer" if image.shape is TEXEL_BUFFER else f"Texture{_SHAPES.get(image.shape.suffix, image.shape.suffix)}"
+    kind = "Buffer" if image.shape is TEXEL_BUFFER else f"Texture{shape_word(image.shape)}"
     return f"{'RW' * (image.kind == 'texture')}{kind}<{texel}>"
 
 

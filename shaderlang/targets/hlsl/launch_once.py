@@ -18,7 +18,8 @@ from shaderlang.ir.build import NOWHERE, assign, evaluate, local, overloaded, re
 from shaderlang.ir.stages import TASK
 from shaderlang.ir.tree import Apply, Body, Function, Signature, Statement, Value, Variable, whole
 from shaderlang.ir.types import BOOL, U32, VOID, vector
-from shaderlang.passes.module import LoweredStage, Module, ModuleRewriter
+from shaderlang.passes.module import LoweredStage, Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 _GROUPS = vector(U32, 3)
 

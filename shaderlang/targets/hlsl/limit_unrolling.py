@@ -12,7 +12,8 @@ from __future__ import annotations
 from shaderlang.ir import tree
 from shaderlang.ir.analysis.loops import counter_values
 from shaderlang.ir.tree import Body, Function
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 #: FXC gives up on a loop at this many passes.
 _MOST_PASSES = 1024

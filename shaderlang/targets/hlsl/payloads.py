@@ -18,7 +18,8 @@ from shaderlang.ir.tree import Function, Place, Space, Variable, as_place, whole
 from shaderlang.ir.types import F32, U32, Field, Struct, Type, vector
 from shaderlang.link.program import EntryPoint, Program
 from shaderlang.link.protocols import uses_of
-from shaderlang.passes.module import LoweredStage, Module, RootReplacer
+from shaderlang.passes.module import LoweredStage, Module
+from shaderlang.passes.rewriters import RootReplacer
 
 
 def declare_payloads(module: Module, program: Program) -> None:

@@ -14,7 +14,8 @@ from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.stages import Ability
 from shaderlang.ir.tree import Constant, Place, Value, Variable
 from shaderlang.ir.types import U32, indexable
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 _AT_VERTEX = Operation(
     "at_vertex", Family.INTERPOLATION, "input: T, vertex: count -> T", purity=Purity.VARYING, needs=Ability.PIXELS

@@ -16,8 +16,9 @@ from shaderlang.ir.build import NOWHERE, apply, assign, converted, counting, dec
 from shaderlang.ir.features import Feature
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Signature, Statement, Value
 from shaderlang.ir.types import BOOL, U32, U64, Type, scalar_of, vector, with_scalar
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
 from shaderlang.passes.polyfill import LANE_QUERIES
+from shaderlang.passes.rewriters import ModuleRewriter
 
 _COMBINATIONS = {
     "add": ops.ADD,

@@ -17,7 +17,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.build import apply, converted, local, returning, when
 from shaderlang.ir.tree import Body, Constant, Function, Signature, Value
 from shaderlang.ir.types import BOOL, U32, bit_width
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 _MATCHED = range(2**31)
 

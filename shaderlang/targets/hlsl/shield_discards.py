@@ -20,7 +20,8 @@ from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.stages import Ability
 from shaderlang.ir.tree import Body, Function
 from shaderlang.ir.types import VOID
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 from shaderlang.targets.hlsl.compilers import UNDER_FXC, fence
 
 _CLIP = Operation("clip", Family.JUMP, " -> ()", purity=Purity.EFFECT, needs=Ability.PIXELS)

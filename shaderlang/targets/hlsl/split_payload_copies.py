@@ -32,7 +32,8 @@ from shaderlang.ir.tree import (
     whole,
 )
 from shaderlang.ir.types import VOID, Array, Field, Matrix, Struct, Type, array, part_types
-from shaderlang.passes.module import LoweredStage, Module, ModuleRewriter, RootReplacer
+from shaderlang.passes.module import LoweredStage, Module
+from shaderlang.passes.rewriters import ModuleRewriter, RootReplacer
 
 
 def split_payload_copies(module: Module) -> None:

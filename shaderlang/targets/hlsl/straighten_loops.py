@@ -14,7 +14,8 @@ from shaderlang.ir.analysis.completion import exits_of
 from shaderlang.ir.build import when
 from shaderlang.ir.tree import Body, Function, Statement
 from shaderlang.passes.flag_jumps import without_jumps
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 
 def straighten_loops(module: Module) -> None:

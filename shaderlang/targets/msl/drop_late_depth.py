@@ -13,7 +13,8 @@ from shaderlang.ir.attributes import EARLY_FRAGMENT_TESTS
 from shaderlang.ir.build import declare, local
 from shaderlang.ir.builtins import FRAG_DEPTH
 from shaderlang.ir.tree import Function, Variable
-from shaderlang.passes.module import LoweredStage, Module, RootReplacer
+from shaderlang.passes.module import LoweredStage, Module
+from shaderlang.passes.rewriters import RootReplacer
 
 
 def drop_late_depth(module: Module) -> None:

@@ -20,7 +20,8 @@ from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Apply, Body, Function, Signature, Variable
 from shaderlang.ir.types import VOID
 from shaderlang.ir.visitor import Traverser
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 FENCE = Operation("image.Fence", Family.IMAGE, " -> ()", purity=Purity.EFFECT)
 

@@ -18,7 +18,8 @@ from shaderlang.ir.operation import Family, Operation
 from shaderlang.ir.stages import FRAGMENT
 from shaderlang.ir.tree import Constant, Function, Place, Value, Variable
 from shaderlang.ir.types import F32, U32, vector
-from shaderlang.passes.module import IoVariable, LoweredStage, Module, RootReplacer
+from shaderlang.passes.module import IoVariable, LoweredStage, Module
+from shaderlang.passes.rewriters import RootReplacer
 
 _SAMPLE_INDEX = BUILTINS["sample_index"]
 _VEC2 = vector(F32, 2)

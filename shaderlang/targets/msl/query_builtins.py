@@ -11,7 +11,8 @@ from shaderlang.ir.build import apply, declare, local
 from shaderlang.ir.builtins import HELPER_INVOCATION
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Function
-from shaderlang.passes.module import Module, RootReplacer
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import RootReplacer
 from shaderlang.targets.msl.narrow_to_samples import SAMPLE_POSITION, sample_index
 from shaderlang.targets.msl.tables import QUERIED
 

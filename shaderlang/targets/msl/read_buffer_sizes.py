@@ -15,7 +15,8 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir import tree
 from shaderlang.ir.build import element_count, part
 from shaderlang.ir.tree import Apply, Function, Value, Variable
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 def read_buffer_sizes(module: Module, sizes: Variable, slot: Callable[[Variable], int]) -> None:

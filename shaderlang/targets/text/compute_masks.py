@@ -13,7 +13,8 @@ from shaderlang.ir.build import apply
 from shaderlang.ir.builtins import SUBGROUP_MASKS
 from shaderlang.ir.operation import Family, Operation, Purity
 from shaderlang.ir.tree import Place, Value, Variable
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 #: For each mask, an operation that always takes a polyfill.
 MASK_QUERIES = {

@@ -13,7 +13,8 @@ from shaderlang.ir import operations as ops
 from shaderlang.ir.build import apply, declare, evaluate, local, returning
 from shaderlang.ir.tree import Apply, Constant, Function, Place, Value, step_type
 from shaderlang.ir.types import VOID, Vector
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 def fence_uniform_loads(module: Module, keeps_fixed_parts: bool) -> None:

@@ -11,7 +11,8 @@ from __future__ import annotations
 
 from shaderlang.ir.tree import Constant, PathStep, Place, step_type
 from shaderlang.ir.types import SpecializedArray
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 def hide_indices(module: Module) -> None:

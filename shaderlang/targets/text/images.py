@@ -1,11 +1,27 @@
-"""The arguments of an image's method, as text."""
+"""What the text targets share in the spelling of images."""
 
 from __future__ import annotations
 
 from shaderlang.ir.images import ImageOperands
 from shaderlang.ir.tree import Apply
+from shaderlang.ir.types import Shape
 from shaderlang.targets.text.expressions import ExpressionPrinter
 from shaderlang.targets.text.syntax import Code, compose, listed
+
+_SHAPES = {
+    "texel_buffer": "Buffer",
+    "1D_array": "1DArray",
+    "2D_array": "2DArray",
+    "2D_ms": "2DMS",
+    "2D_ms_array": "2DMSArray",
+    "_cube": "Cube",
+    "_cube_array": "CubeArray",
+}
+
+
+def shape_word(shape: Shape) -> str:
+    """As GLSL and HLSL end the name of an image type."""
+    return _SHAPES.get(shape.suffix, shape.suffix)
 
 
 class ImageCall:

@@ -7,11 +7,11 @@ Runs after `gather_io` and `polyfill`.
 
 from __future__ import annotations
 
-from shaderlang.ir.build import NOWHERE, assign, local
+from shaderlang.ir.build import NOWHERE, assign
 from shaderlang.ir.builtins import BUILTINS
 from shaderlang.ir.tree import Function, Variable, whole
 from shaderlang.ir.types import U32
-from shaderlang.passes.module import IoVariable, Module
+from shaderlang.passes.module import Module
 from shaderlang.passes.polyfill import LANE_QUERIES
 from shaderlang.targets.text.lowering import replace_operations
 
@@ -24,13 +24,10 @@ def keep_lanes(module: Module) -> None:
     named = module.globals_by_function()
     for stage in module.stages:
         signature = stage.signature
-        given = {io.builtin: each for each in signature.parameters if (io := module.io_variables.get(each))}
         parameters, starts = dict.fromkeys(signature.parameters), []
         for query, place in kept.items():
             if place.root in named[signature]:
-                builtin = BUILTINS[query.name]
-                parameter = given.get(builtin) or local(builtin.name, U32).root
-                module.io_variables.setdefault(parameter, IoVariable(True, stage.entry, builtin, None))
+                parameter = module.builtin_parameter(stage, signature, BUILTINS[query.name], query.name)
                 parameters[parameter] = None
                 starts.append(assign(place, whole(parameter)))
         body = [*starts, *module.functions[signature].body]

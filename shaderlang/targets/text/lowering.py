@@ -9,7 +9,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Body, Function, Place, Value
-from shaderlang.passes.module import Module, ModuleRewriter, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter, StatementRewriter
 
 #: Gives the node itself to leave it alone.
 Replacement: TypeAlias = Callable[[Apply], Value]

@@ -14,7 +14,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.build import apply, assign, declare, local, when
 from shaderlang.ir.tree import Body, Constant
 from shaderlang.ir.types import BOOL, I32, bit_width
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 
 def narrow_switches(module: Module) -> None:

@@ -19,7 +19,8 @@ from shaderlang.ir.operation import Family, Purity
 from shaderlang.ir.tree import Apply, Function, Signature, Value
 from shaderlang.ir.types import scalar_of
 from shaderlang.ir.visitor import Traverser
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 _ROUNDING = (Family.ARITHMETIC, Family.MATRIX, Family.MATH)
 _NAMES = {

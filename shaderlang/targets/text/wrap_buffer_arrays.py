@@ -13,7 +13,8 @@ from shaderlang.ir.build import NOWHERE
 from shaderlang.ir.host_layout import with_element
 from shaderlang.ir.tree import Place, Space, Variable
 from shaderlang.ir.types import BufferArray, Field, Struct
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 
 def wrap_buffer_arrays(module: Module, spaces: Collection[Space]) -> None:

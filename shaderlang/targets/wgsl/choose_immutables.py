@@ -14,7 +14,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.operation import Family
 from shaderlang.ir.tree import Apply, Body, Constant, Function, Place, Value, Variable
 from shaderlang.ir.visitor import Traverser
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 
 def choose_immutables(module: Module) -> None:

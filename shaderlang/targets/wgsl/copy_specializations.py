@@ -10,7 +10,8 @@ from __future__ import annotations
 
 from shaderlang.ir.build import local
 from shaderlang.ir.tree import Function
-from shaderlang.passes.module import Copier, Module
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import Copier
 
 
 def copy_specializations(module: Module) -> None:

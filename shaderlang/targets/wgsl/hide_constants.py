@@ -17,7 +17,8 @@ from shaderlang.ir.build import apply
 from shaderlang.ir.operation import Operation
 from shaderlang.ir.tree import Apply, Constant, Function, Value
 from shaderlang.ir.types import F16
-from shaderlang.passes.module import Module, ModuleRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import ModuleRewriter
 
 _SHUFFLE, _BROADCAST = ops.FUNCTIONS["subgroup_shuffle"], ops.FUNCTIONS["subgroup_broadcast"]
 _RELATIVE_SHUFFLES = [ops.FUNCTIONS[f"subgroup_shuffle_{way}"] for way in ("xor", "up", "down")]

@@ -13,7 +13,8 @@ from shaderlang.ir import tree
 from shaderlang.ir.analysis.inventory import inventory
 from shaderlang.ir.build import by_components
 from shaderlang.ir.tree import Body, Function
-from shaderlang.passes.module import Module, StatementRewriter
+from shaderlang.passes.module import Module
+from shaderlang.passes.rewriters import StatementRewriter
 
 
 def split_swizzle_stores(module: Module) -> None:
