@@ -65,12 +65,12 @@ class BindingMap(ABC):
 
         What no entry point uses has its numbers only in the reflection, where they need only be `u32`s.
         """
-        for resource in self.resources:
-            for word, number, last in self.numbers_of(resource.variable):
-                if number > last:
-                    owners = {each: it for entry in entry_points for each, it in self.arguments(entry).items()}
-                    if resource.variable in owners or number > U32.greatest:
-                        yield f"{word} {number}", owners.get(resource.variable, resource.variable), last
+        numbers = [(each.variable, *it) for each in self.resources for it in self.numbers_of(each.variable)]
+        if excessive := [(variable, word, number, last) for variable, word, number, last in numbers if number > last]:
+            owners = {each: owner for entry in entry_points for each, owner in self.arguments(entry).items()}
+            for variable, word, number, last in excessive:
+                if variable in owners or number > U32.greatest:
+                    yield f"{word} {number}", owners.get(variable, variable), last
 
     def numbers_of(self, variable: Variable) -> Iterable[tuple[str, int, int]]:
         """The highest of each kind of number that it takes: the target's word, the number, and the last there is."""

@@ -212,8 +212,8 @@ float Level(Corner_1 a, Corner_1 b) {
 
 HullPatch Hull_patch(InputPatch<HullInput, 4> inputs) {
     HullPatch patch = (HullPatch)0;
-    Corner_1 c[4] = { { inputs[0].ground.xy }, { inputs[1].ground.xy }, { inputs[2].ground.xy },
-        { inputs[3].ground.xy } };
+    Corner_1 c[4] = { { inputs[0].ground.xy * 1.0f }, { inputs[1].ground.xy * 1.0f }, { inputs[2].ground.xy * 1.0f },
+        { inputs[3].ground.xy * 1.0f } };
     uint i = 0u;
     float outer[4] = { Level(c[0], c[2]), Level(c[0], c[1]), Level(c[1], c[3]), Level(c[2], c[3]) };
     Control result = { c[min(i, 3u)].ground, outer, { max(outer[1], outer[3]), max(outer[0], outer[2]) } };
@@ -233,8 +233,8 @@ HullPatch Hull_patch(InputPatch<HullInput, 4> inputs) {
 [patchconstantfunc("Hull_patch")]
 HullOutput Hull(InputPatch<HullInput, 4> inputs, uint i : SV_OutputControlPointID) {
     HullOutput outputs = (HullOutput)0;
-    Corner_1 c[4] = { { inputs[0].ground.xy }, { inputs[1].ground.xy }, { inputs[2].ground.xy },
-        { inputs[3].ground.xy } };
+    Corner_1 c[4] = { { inputs[0].ground.xy * 1.0f }, { inputs[1].ground.xy * 1.0f }, { inputs[2].ground.xy * 1.0f },
+        { inputs[3].ground.xy * 1.0f } };
     uint i_1 = i;
     float outer[4] = { Level(c[0], c[2]), Level(c[0], c[1]), Level(c[1], c[3]), Level(c[2], c[3]) };
     Control result = { c[min(i_1, 3u)].ground, outer, { max(outer[1], outer[3]), max(outer[0], outer[2]) } };
@@ -245,10 +245,10 @@ HullOutput Hull(InputPatch<HullInput, 4> inputs, uint i : SV_OutputControlPointI
 [domain("quad")]
 DomainOutput Domain(const OutputPatch<DomainInput, 4> inputs, DomainPatch patch, float2 at : SV_DomainLocation) {
     DomainOutput outputs = (DomainOutput)0;
-    Control points[4] = { { inputs[0].ground.xy, { 0.0f, 0.0f, 0.0f, 0.0f }, { 0.0f, 0.0f } },
-        { inputs[1].ground.xy, { 0.0f, 0.0f, 0.0f, 0.0f }, { 0.0f, 0.0f } },
-        { inputs[2].ground.xy, { 0.0f, 0.0f, 0.0f, 0.0f }, { 0.0f, 0.0f } },
-        { inputs[3].ground.xy, { 0.0f, 0.0f, 0.0f, 0.0f }, { 0.0f, 0.0f } } };
+    Control points[4] = { { inputs[0].ground.xy * 1.0f, { 0.0f, 0.0f, 0.0f, 0.0f }, { 0.0f, 0.0f } },
+        { inputs[1].ground.xy * 1.0f, { 0.0f, 0.0f, 0.0f, 0.0f }, { 0.0f, 0.0f } },
+        { inputs[2].ground.xy * 1.0f, { 0.0f, 0.0f, 0.0f, 0.0f }, { 0.0f, 0.0f } },
+        { inputs[3].ground.xy * 1.0f, { 0.0f, 0.0f, 0.0f, 0.0f }, { 0.0f, 0.0f } } };
     float3 at_1 = float3(at.x, at.y, 0.0f);
     float2 ground = lerp(points[0].ground, points[3].ground, at_1.xy);
     outputs.clip = mul(float4(Surface(ground, 5u), 1.0f), camera.viewProjection);
