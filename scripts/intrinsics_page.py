@@ -4,7 +4,7 @@ from pathlib import Path
 
 from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir.operation import Family
-from shaderlang.ir.operations import FUNCTIONS, of_family
+from shaderlang.ir.operations import FUNCTIONS, OPERATIONS
 from shaderlang.ir.stages import Ability, stages_with
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "language-intrinsics.md"
@@ -105,7 +105,7 @@ def function_row(name, intrinsic):
 
 
 def methods(*families):
-    rows = [each for family in families for each in of_family(family).values()]
+    rows = [each for family in families for each in OPERATIONS.values() if each.family is family]
     return table((call(each.word, each.prototype.text), meaning(each)) for each in rows)
 
 
