@@ -68,10 +68,6 @@ class MslBindingMap(BindingMap):
         shared = super().outline(entry)
         return shared and (*shared, self.slots.get(SIZES))
 
-    def numbers_of(self, variable: Variable) -> Iterable[tuple[str, int, int]]:
-        """`overruns` has what entry points use."""
-        return [] if self._all_fit else [("slot", self.slots.get(variable, 0) + count(variable.type) - 1, U32.greatest)]
-
     def overruns(self, entry: EntryPoint) -> dict[Variable, Variable]:
         """Those of its `arguments` that lie past the end of their table."""
         arguments = {} if self._all_fit else self.arguments(entry)

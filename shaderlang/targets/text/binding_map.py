@@ -12,7 +12,7 @@ from shaderlang.ir.features import Feature
 from shaderlang.ir.images import sampler_type, with_image_kind
 from shaderlang.ir.stages import COMPUTE, FRAGMENT, VERTEX
 from shaderlang.ir.tree import Variable
-from shaderlang.ir.types import COMPARISON_STATE, U32, Array, Struct, Type, innermost
+from shaderlang.ir.types import COMPARISON_STATE, Array, Struct, Type, innermost
 from shaderlang.link import matching
 from shaderlang.link.bindings import seen_by
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable
@@ -61,16 +61,13 @@ class BindingMap(ABC):
         return variable, self.samplers.get(variable)
 
     def past_the_end(self, entry_points: Iterable[EntryPoint]) -> Iterator[tuple[str, Variable, int]]:
-        """What takes a number that the target cannot write: the number in words, its owner, and the last there is.
-
-        What no entry point uses has its numbers only in the reflection, where they need only be `u32`s.
-        """
+        """What they use under a number that the target cannot write: that in words, its owner, and the last."""
         numbers = [(each.variable, *it) for each in self.resources for it in self.numbers_of(each.variable)]
         if excessive := [(variable, word, number, last) for variable, word, number, last in numbers if number > last]:
             owners = {each: owner for entry in entry_points for each, owner in self.arguments(entry).items()}
             for variable, word, number, last in excessive:
-                if variable in owners or number > U32.greatest:
-                    yield f"{word} {number}", owners.get(variable, variable), last
+                if variable in owners:
+                    yield f"{word} {number}", owners[variable], last
 
     def numbers_of(self, variable: Variable) -> Iterable[tuple[str, int, int]]:
         """The highest of each kind of number that it takes: the target's word, the number, and the last there is."""

@@ -62,7 +62,6 @@ def test_twice_the_source_gives_about_twice_the_text(kind):
         ("wgsl", "t: sampler2D, [binding(4294967295)] u: sampler2D", "no binding 4294967296, which `t` would take"),
         ("hlsl", "[binding(4294967295)] t: sampler2D", "HLSL has no register 4294967295, which `t` would take"),
         ("hlsl", "[set(4294967280)] t: sampler2D", "HLSL has no register space 4294967280, which `t` would take"),
-        ("hlsl", "t: sampler2D, [binding(4294967295)] u: array[sampled2D, 2]", "4294967296, which `u` would take"),
         ("glsl", "[binding(2147483648)] t: sampler2D", "has no binding 2147483648, which `t` would take"),
         ("msl", "[binding(4294967295)] t: sampler2D", "MSL has no texture slot 4294967295, which `t` would take"),
     ],
