@@ -34,8 +34,8 @@ from shaderlang.query import Memo, Session
 from shaderlang.source import Span
 
 _NAMES = {"%": "FlooredMod", "isnan": "IsNan", "isinf": "IsInf"}
-#: Every target has the first for scalars, and the polyfill of the second takes no vectors.
-_COMPONENTWISE = (ops.SELECT, ops.MUL_EXTENDED)
+#: Every target has the first for scalars, and the polyfills of the others take no vectors.
+_COMPONENTWISE = (ops.SELECT, ops.MUL_EXTENDED, ops.MIN, ops.MAX)
 #: The operations that have a second result.
 SPLITS = (ops.FREXP, ops.MODF, ops.ADD_CARRY, ops.SUB_BORROW, ops.MUL_EXTENDED)
 #: By the name of a polyfill's parameter: the builtin that it is given, as an operation that any function may apply.

@@ -11,6 +11,17 @@ fn FlooredModSigned[T](a: T, b: T) -> T
 [export]
 fn FlooredMod[T](a: T, b: T) -> T { return a - b * floor(a / b); }
 
+// For Mesa, which crashes on its own for 64-bit integers where they nest and have constant bounds
+
+[export]
+fn Min[T](a: T, b: T) -> T { return b < a ? b : a; }
+
+[export]
+fn Max[T](a: T, b: T) -> T { return b > a ? b : a; }
+
+[export]
+fn Clamp[T](x: T, low: T, high: T) -> T { return min(max(x, low), high); }
+
 // Bits of other widths than 32, which most targets have no instruction for
 
 fn Width[T]() -> u32 { return u32(count_ones(u64(T.Max))) + u32(T.Min < 0); }

@@ -225,6 +225,8 @@ def _is_lacking(node: Apply, version: Version) -> bool:
         return not version.has(OPERATIONS_SINCE[name]) or not has_safe_bit_field(node)
     if node.operation is ops.SELECT and scalar and node.type.size > 1 and not tree.splatted(node.arguments[0]):
         return not scalar.is_float and not version.has(INTEGER_MIX)
+    if node.operation in (ops.MIN, ops.MAX, ops.CLAMP):
+        return scalar is not None and scalar.is_integer and scalar.bits == 64
     if node.operation is ops.DOT:
         return scalar_of(node.type).is_integer
     return node.operation is ops.REMAINDER and scalar_of(node.type).is_signed
