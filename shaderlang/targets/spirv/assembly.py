@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from struct import iter_unpack
 
 from shaderlang.diagnostics import Report
 from shaderlang.ir import spirv_grammar as grammar
@@ -22,7 +23,8 @@ _SETS = {tuple(string(GLSL_SET)): "Glsl", tuple(string(DEBUG_INFO_SET)): "DebugI
 
 class Assembly(Binary):
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> str:
-        return "".join(f"{line}\n" for line in _Disassembler().lines(self.words(program, entry_points, report)))
+        words = [word for (word,) in iter_unpack("<I", self.binary(program, entry_points, report))]
+        return "".join(f"{line}\n" for line in _Disassembler().lines(words))
 
 
 class _Disassembler:

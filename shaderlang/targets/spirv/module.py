@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain
-from struct import iter_unpack
 from typing import TYPE_CHECKING
 
 from shaderlang import limits
@@ -94,9 +93,6 @@ class Binary(Backend):
 
     def emit(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> bytes | str:
         return self.binary(program, entry_points, report)
-
-    def words(self, program: Program, entry_points: Sequence[EntryPoint], report: Report) -> list[int]:
-        return [word for (word,) in iter_unpack("<I", self.binary(program, entry_points, report))]
 
     def naming(self, program: Program) -> Naming:
         resources = {variable: Slot(variable.name, each.binding) for variable, each in program.resources.items()}
