@@ -18,6 +18,15 @@ if TYPE_CHECKING:
     from shaderlang.variants.arranging import Arranger
 
 
+class _Output:
+    """What has been made so far of some entry points for one target."""
+
+    def __init__(self) -> None:
+        self.code: bytes | str | None = None
+        #: Empty if the target refuses the entry point.
+        self.needs: Mapping[str, object] | None = None
+
+
 class Outputs:
     """Remembers each output under all that it is made from. Its methods raise `CompileError`."""
 
@@ -26,15 +35,17 @@ class Outputs:
         self._kept = Kept()
         self._backends: dict[tuple[str, Settings], Backend] = {}
         self._made_arranger: Arranger | None = None
-        self._codes: dict[tuple[object, ...], bytes | str] = {}
-        self._needs: dict[tuple[object, ...], Mapping[str, object] | None] = {}
+        self._made: dict[tuple[object, ...], _Output] = {}
+        #: The program that was last asked about, and its outputs under keys that are quicker to make.
+        self._latest: Program | None = None
+        self._of_latest: dict[tuple[object, ...], _Output] = {}
         #: The program that was last held to a profile, and what each of its entry points exceeds.
         self._held: Program | None = None
         self._excesses: dict[tuple[EntryPoint, Settings], list[Diagnostic]] = {}
 
     @property
     def size(self) -> int:
-        return len(self._codes) + len(self._needs)
+        return len(self._made)
 
     def emit(
         self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings
@@ -61,24 +72,35 @@ class Outputs:
         naming = arrangement.for_original(naming) if arrangement else naming
         needs = {}
         for entry, each in zip(entry_points, own):
-            key = _key(arranged, [each], target, settings)
-            if key not in self._needs:
-                self._needs[key] = None
+            output = self._output(arranged, [each], target, settings)
+            if output.needs is None:
+                output.needs = {}
                 with suppress(Reported):
-                    self._needs[key] = backend.needs(arranged, each, Report()).as_data()
-            needs[entry] = self._needs[key]
-        naming.needs = {entry: each for entry, each in needs.items() if each}
+                    output.needs = backend.needs(arranged, each, Report()).as_data()
+            if output.needs:
+                needs[entry] = output.needs
+        naming.needs = needs
         return naming
 
     def _emit(
         self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings
     ) -> bytes | str:
         program, entry_points = self._arranged(program, entry_points, target, settings)
-        key = _key(program, entry_points, target, settings)
-        if key not in self._codes:
+        output = self._output(program, entry_points, target, settings)
+        if output.code is None:
             with _reporting(entry_points) as report:
-                self._codes[key] = self._backend(target, settings).emit(program, entry_points, report)
-        return self._codes[key]
+                output.code = self._backend(target, settings).emit(program, entry_points, report)
+        return output.code
+
+    def _output(self, program: Program, entry_points: Sequence[EntryPoint], target: str, settings: Settings) -> _Output:
+        if self._latest is not program:
+            self._latest, self._of_latest = program, {}
+        short_key = (target, settings, *entry_points)
+        output = self._of_latest.get(short_key)
+        if output is None:
+            output = self._made.setdefault(_key(program, entry_points, target, settings), _Output())
+            self._of_latest[short_key] = output
+        return output
 
     def _hold(self, program: Program, entry: EntryPoint, settings: Settings) -> list[Diagnostic]:
         from shaderlang.targets.profiles.holding import hold, too_long

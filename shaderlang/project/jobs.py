@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from shaderlang import limits
 from shaderlang.compiler import Driver, Unit, select
 from shaderlang.diagnostics import CompileError
 from shaderlang.ir.program import Option
@@ -50,6 +51,7 @@ def run_batch(compiler: str, batch: Sequence[tuple[Snapshot, Task]]) -> list[Out
     return [run_task(driver, snapshot.load(modules), task, lambda count: None) for snapshot, task in batch]
 
 
+@limits.on_deep_stack
 def run_task(driver: Driver, unit: Unit, task: Task, advance: Callable[[int], None]) -> Outcome:
     outputs = _Outputs(driver, task)
     outcome = Outcome([], outputs.files, [])

@@ -24,7 +24,12 @@ def render(value: object, depth: int) -> str:
         return line
     if isinstance(value, list):
         return enclosed("[]", [render(part, depth + 1) for part in value], depth)
-    return enclosed("{}", [f"{_one_line(key)}: {render(part, depth + 1)}" for key, part in value.items()], depth)
+    return enclosed("{}", members(value, depth), depth)
+
+
+def members(value: Json, depth: int) -> list[str]:
+    """The lines of an object that takes several."""
+    return [f"{_one_line(key)}: {render(part, depth + 1)}" for key, part in value.items()]
 
 
 def enclosed(brackets: str, items: Iterable[str], depth: int) -> str:

@@ -33,7 +33,7 @@ from shaderlang.ir.types import Array, BufferArray, Field, Image, Pointer, Struc
 from shaderlang.link.bindings import COMBINED, descriptor_of, is_always_in_layout
 from shaderlang.link.program import EntryPoint, Program, Resource, StageVariable, VertexBuffer
 from shaderlang.reflect import values
-from shaderlang.reflect.json_text import Json, enclosed, render
+from shaderlang.reflect.json_text import Json, enclosed, members, render
 from shaderlang.reflect.sampling import Sampling
 from shaderlang.targets import Naming
 
@@ -57,6 +57,7 @@ class Reflector:
 
     def __init__(self) -> None:
         self._pieces: dict[object, str] = {}
+        self._interfaces: dict[object, list[str]] = {}
         self._sampling = Sampling()
         self._describer: Describer | None = None
         self._marked: dict[EntryPoint, set[Variable]] = {}
@@ -105,16 +106,22 @@ class Reflector:
         return [render(each, _DEPTH) for each in listed], indices
 
     def _entry_point(self, entry: EntryPoint, namings: Mapping[str, Naming]) -> str:
+        names: tuple[object, ...] = ()
         key: tuple[object, ...] = (entry,)
         for target, naming in namings.items():
-            key += (
-                target,
-                naming.entry_points.get(entry),
-                repr((naming.needs.get(entry), naming.described.get(entry))),
-            )
+            described = repr((naming.needs.get(entry), naming.described.get(entry)))
+            key += (target, naming.entry_points.get(entry), described)
             if naming.stage_variables:
-                key += tuple(map(naming.stage_variables.get, [*entry.io.inputs, *entry.io.outputs]))
-        return self._pieces.get(key) or self._keep(key, _entry_point(entry, namings))
+                names += (target, *map(naming.stage_variables.get, [*entry.io.inputs, *entry.io.outputs]))
+        if known := self._pieces.get((key, names)):
+            return known
+        if not entry.io.inputs and not entry.io.outputs:  # It may fit on one line.
+            return self._keep((key, names), _entry_point(entry, namings) | _interface(entry, namings))
+        interface = (entry.io, entry.inputs, entry.outputs, names)
+        if interface not in self._interfaces:
+            self._interfaces[interface] = members(_interface(entry, namings), _DEPTH)
+        lines = [*members(_entry_point(entry, namings), _DEPTH), *self._interfaces[interface]]
+        return self._pieces.setdefault((key, names), enclosed("{}", lines, _DEPTH))
 
     def _resources(
         self,
@@ -206,8 +213,12 @@ def _entry_point(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
         from shaderlang.reflect import payloads
 
         found |= payloads.sizes(entry)
+    return found
 
-    found |= {"inputs": [], "outputs": [], "builtins": []}
+
+def _interface(entry: EntryPoint, namings: Mapping[str, Naming]) -> Json:
+    """The further keys of an entry point, which those with the same inputs and outputs share."""
+    found: Json = {"inputs": [], "outputs": [], "builtins": []}
     io = entry.io
     for direction, variables, used in [("input", io.inputs, entry.inputs), ("output", io.outputs, entry.outputs)]:
         for variable in variables:
