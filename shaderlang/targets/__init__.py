@@ -166,7 +166,7 @@ class Target:
 
 
 TARGETS = {
-    "spv": Target("spirv.module:Binary", "spv"),
+    "spv": Target("spirv.backend:Binary", "spv"),
     "spv-asm": Target("spirv.assembly:Assembly", "spvasm"),
     "glsl": Target("glsl.backend:Glsl", "glsl", is_per_entry=True, sees_whole_program=True),
     "glsl-es": Target("glsl.backend:GlslEs", "essl", is_per_entry=True, sees_whole_program=True),

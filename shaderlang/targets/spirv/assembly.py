@@ -11,8 +11,8 @@ from shaderlang.ir import spirv_grammar as grammar
 from shaderlang.ir.evaluate import arithmetic
 from shaderlang.ir.types import Scalar
 from shaderlang.link.program import EntryPoint, Program
+from shaderlang.targets.spirv.backend import Binary
 from shaderlang.targets.spirv.instructions import HEADER_WORDS, string, to_bytes
-from shaderlang.targets.spirv.module import Binary
 from shaderlang.targets.spirv.pool import DEBUG_INFO_SET, GLSL_SET, SCALAR_CAPABILITIES, scalar_declaration
 from shaderlang.targets.spirv.spec import Op
 

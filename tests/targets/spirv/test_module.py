@@ -10,7 +10,7 @@ import pytest
 
 import shaderlang
 from shaderlang.targets import ENVIRONMENTS
-from shaderlang.targets.spirv import module
+from shaderlang.targets.spirv import backend
 from shaderlang.targets.spirv.instructions import Code
 from shaderlang.targets.spirv.spec import Capability
 from tests.judges import spirv
@@ -334,7 +334,7 @@ def test_the_code_of_earlier_variants_does_not_pile_up(monkeypatch, tmp_path):
         gc.collect()
         return sum(type(each) is Code for each in gc.get_objects())
 
-    monkeypatch.setattr(module, "_MOST_KEPT_FUNCTIONS", 4)
+    monkeypatch.setattr(backend, "_MOST_KEPT_FUNCTIONS", 4)
     path = tmp_path / "miss.sl"
     path.write_text("option N: i32 = 0; fn Get() -> i32 { return N; } [entry(miss)] fn M(inout n: i32) { n = Get(); }")
     compiler, before = shaderlang.Compiler(), count()
