@@ -271,18 +271,6 @@ class Program:
         #: The main file's module, from which a binding model learns of the other variants. The driver sets it.
         self.root: Any = None
 
-    def with_entry_points(self, entry_points: Sequence[EntryPoint]) -> "Program":
-        return Program(
-            self.source,
-            entry_points,
-            self.resources,
-            self.options,
-            self.functions,
-            self.tests,
-            self.pointees,
-            self.host,
-        )
-
     def feeds_rasterizer(self, entry: EntryPoint) -> bool:
         """Whether the positions that an entry point writes are the final ones. A pipeline block stands alone."""
         if PIPELINE in entry.attributes or entry.stage is MESH or not entry.stage.feeds_rasterizer:

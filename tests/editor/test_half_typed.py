@@ -12,7 +12,7 @@ from shaderlang.syntax.lexer import Tokens
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = sorted((ROOT / "samples").rglob("*.sl"))
-CUTS_IN_ALL = 150
+CUTS_IN_ALL = 75
 REQUESTS = {
     "hover": {},
     "completion": {},

@@ -6,6 +6,7 @@ import pytest
 from shaderlang.compiler import select
 from shaderlang.option_text import option_texts
 from tests.judges.vulkan import Buffer, Image
+from tests.support.run import with_entry_points
 from tests.support.targets import analyse
 from tests.support.vendors import VENDORS, shader_for
 
@@ -16,7 +17,7 @@ JUDGES = ["spv", "glsl", "glsl-es", "hlsl", "wgsl", "fxc", "dxc", "tint"]
 
 def run(name, judge, options, entry, resources, groups):
     program = analyse(None, option_texts(options), SAMPLES / name)
-    shader = shader_for(judge, program.with_entry_points(select(program, entry, None)))
+    shader = shader_for(judge, with_entry_points(program, select(program, entry, None)))
     shader.validate()
     shader.dispatch(resources, groups)
 

@@ -22,6 +22,7 @@ from tests.judges.chromium import webgl, webgpu
 from tests.judges.vulkan import Depth, Sampler
 from tests.judges.webgpu import SAMPLE_TYPES, texture_format
 from tests.support.as_fragment import as_fragment
+from tests.support.run import with_entry_points
 from tests.support.targets import DRIVER, Shader, analyse
 
 BROWSER_TARGETS = ("wgsl", "glsl-es")
@@ -100,7 +101,7 @@ class _WebGpuShader(BrowserShader):
 class _WebGlShader(BrowserShader):
     def __init__(self, source, target, options=None, **settings):
         program = analyse(source, options) if isinstance(source, str) else source
-        drawing = program.with_entry_points([each for each in program.entry_points if each.stage is not COMPUTE])
+        drawing = with_entry_points(program, [each for each in program.entry_points if each.stage is not COMPUTE])
         super().__init__(drawing, target, **{"depth_range": "gl", **settings, "glsl_version": 300})
         self.program, self.entries = program, program.entry_points
         for entry in self.entries:

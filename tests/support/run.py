@@ -1,5 +1,7 @@
 """Runs a case's compiled code and checks what it computes."""
 
+from copy import copy
+
 from tests.judges import spirv
 from tests.judges.vulkan import Address, Buffer, dispatch, draw
 
@@ -28,3 +30,9 @@ def run_on_vulkan(case, code, target_env=None):
         dispatch(*stages["comp"], resources, specialization=case.specialization)
     if case.expected:
         case.check_output(output.data)
+
+
+def with_entry_points(program, entry_points):
+    narrowed = copy(program)
+    narrowed.entry_points = entry_points
+    return narrowed

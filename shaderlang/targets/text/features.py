@@ -103,10 +103,6 @@ QUALIFIER_FEATURES = {"no_perspective": Feature.NO_PERSPECTIVE, "sample": Featur
 _EXACT_ON_F64 = {ops.ABS, ops.MIN, ops.MAX, ops.CLAMP, ops.SATURATE, ops.FMA, ops.SELECT, ops.FREXP, ops.TRANSPOSE}
 
 
-def used_features(program: Program, entry: EntryPoint) -> dict[Feature, Span]:
-    return uses_of(program, entry.as_written).features
-
-
 @lru_cache(maxsize=1024)
 def struct_depth(type: Type) -> int:
     inner = innermost(type)

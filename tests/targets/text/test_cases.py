@@ -8,7 +8,7 @@ from shaderlang import CompileError
 from shaderlang.ir.features import Feature
 from shaderlang.targets import TARGETS, Settings
 from shaderlang.targets.glsl.tables import SINCE, Version
-from shaderlang.targets.text.features import used_features
+from shaderlang.targets.text.features import uses_of
 from tests.judges.direct3d import ToolFailure
 from tests.support.cases import load_cases
 from tests.support.long import long
@@ -65,7 +65,7 @@ def is_of_gpu(case):
 
 def lacks_a_feature(judge, case, version):
     program, target = analyse(case.source, case.options), VENDORS.get(judge, judge)
-    used = {feature for entry in program.entry_points for feature in used_features(program, entry)}
+    used = {feature for entry in program.entry_points for feature in uses_of(program, entry.as_written).features}
     if not target.startswith("glsl"):
         return not used.isdisjoint(TARGETS[target].start(Settings()).support.lacks)
     if judge == "angle":  # It runs a compute stage as a fragment stage.

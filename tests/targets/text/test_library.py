@@ -7,6 +7,7 @@ import pytest
 from shaderlang.testing.on_device import BINDING, SET, as_compute
 from tests.judges.vulkan import Buffer
 from tests.support.long import long
+from tests.support.run import with_entry_points
 from tests.support.targets import TEXT_TARGETS, analyse
 from tests.support.vendors import VENDORS, VettedShader, shader_for
 from tests.targets.text.running import unless_refused
@@ -34,7 +35,7 @@ def stem(path):
 def test_the_library_passes_its_tests(judge, path):
     tests = as_compute(analyse(None, path=path))
     verdicts = Buffer(bytes(tests.size))
-    shader_for(judge, tests.program.with_entry_points([tests.entry_point])).dispatch(
+    shader_for(judge, with_entry_points(tests.program, [tests.entry_point])).dispatch(
         {(SET, BINDING): verdicts}, tests.workgroups
     )
     outcomes = tests.read(verdicts.data)

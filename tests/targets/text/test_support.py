@@ -7,7 +7,7 @@ from scripts import support_table
 from shaderlang.ir.features import Feature
 from shaderlang.targets import GLSL_VERSIONS
 from shaderlang.targets.glsl.tables import SINCE
-from shaderlang.targets.text.features import used_features
+from shaderlang.targets.text.features import uses_of
 from tests.support.examples import USING_FEATURE, fragment, vertex_input
 from tests.support.targets import TEXT_TARGETS, Shader, analyse
 from tests.support.vendors import shader_for
@@ -17,7 +17,7 @@ from tests.targets.text.running import unless_refused
 @pytest.mark.parametrize("feature", USING_FEATURE, ids=lambda feature: feature.name)
 def test_a_feature_is_valid_from_its_first_version_and_refused_before(feature):
     program = analyse(USING_FEATURE[feature])
-    used = {key for entry in program.entry_points for key in used_features(program, entry)}
+    used = {key for entry in program.entry_points for key in uses_of(program, entry.as_written).features}
     assert feature in used
     lacks = {
         "hlsl": support_table.Hlsl.support.lacks,
