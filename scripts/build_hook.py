@@ -47,9 +47,11 @@ class BundleHook(BuildHookInterface):
     def freeze(self, root, included):
         """Add the bytecode that `shc` imports from: all but the rare commands, and what compiled code replaces."""
         from shaderlang import frozen
+        from shaderlang.project.inputs import compiler_digest
 
         compiled = {place.partition(".")[0] + ".py" for place in included.values() if place.endswith(".so")}
         paths = {path.relative_to(root).as_posix() for path in (root / "shaderlang").rglob("*.py")}
         wanted = [path for path in paths - compiled if path.split("/")[1] not in ("editor", "glsl", "gpu", "live")]
-        (bytecode := Path(self.scratch.name, frozen.FILE_NAME)).write_bytes(frozen.freeze(self.root, wanted))
+        bytecode = Path(self.scratch.name, frozen.FILE_NAME)
+        bytecode.write_bytes(frozen.freeze(self.root, wanted, compiler_digest()))
         included[str(bytecode)] = f"shaderlang/{frozen.FILE_NAME}"

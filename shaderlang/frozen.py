@@ -23,7 +23,7 @@ _INDEX_SIZE_BYTES = 4
 _Index = dict[str, tuple[str, int, int]]
 
 
-def freeze(root: str, paths: Iterable[str]) -> bytes:
+def freeze(root: str, paths: Iterable[str], compiler_digest: str) -> bytes:
     """The file for these sources, whose paths start at `root` and have `/` between their parts."""
     index: _Index = {}
     codes = bytearray()
@@ -33,7 +33,7 @@ def freeze(root: str, paths: Iterable[str]) -> bytes:
         name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         index[name] = (path, len(codes), len(codes) + len(code))
         codes += code
-    head = marshal.dumps(index)
+    head = marshal.dumps((index, compiler_digest))
     return len(head).to_bytes(_INDEX_SIZE_BYTES, "little") + head + codes
 
 
@@ -43,6 +43,11 @@ def import_from_it() -> None:
         sys.meta_path.insert(0, _Finder(path))
 
 
+def compiler_digest() -> str | None:
+    """That of the sources behind the file, if it is in use. To read them all is a tenth of an idle build."""
+    return next((each.compiler_digest for each in sys.meta_path if isinstance(each, _Finder)), None)
+
+
 class _Finder:
     def __init__(self, path: str) -> None:
         from mmap import ACCESS_READ, mmap
@@ -50,7 +55,8 @@ class _Finder:
         with open(path, "rb") as stream:
             content = memoryview(mmap(stream.fileno(), 0, access=ACCESS_READ))
         end = _INDEX_SIZE_BYTES + int.from_bytes(content[:_INDEX_SIZE_BYTES], "little")
-        self._index: _Index = marshal.loads(content[_INDEX_SIZE_BYTES:end])
+        head: tuple[_Index, str] = marshal.loads(content[_INDEX_SIZE_BYTES:end])
+        self._index, self.compiler_digest = head
         self._codes = content[end:]
         self._path = path
         self._root = os.path.dirname(_PACKAGE) + os.sep

@@ -13,7 +13,7 @@ def test_shc_runs_the_frozen_bytecode_and_finds_the_other_modules_as_usual(tmp_p
     for folder in ("shaderlang", "grammar", "stdlib"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     paths = ["shaderlang/compiler.py", "shaderlang/link/__init__.py", "shaderlang/link/linker.py"]
-    (tmp_path / "shaderlang" / frozen.FILE_NAME).write_bytes(frozen.freeze(str(ROOT), paths))
+    (tmp_path / "shaderlang" / frozen.FILE_NAME).write_bytes(frozen.freeze(str(ROOT), paths, "digest"))
     for path in paths:
         (tmp_path / path).write_text("raise SystemExit(9)")
     sample = ROOT / "samples" / "material.sl"

@@ -69,6 +69,11 @@ sys.path[:0] = [{str(site)!r}, {sysconfig.get_path("purelib")!r}]
 from shaderlang.cli import main
 assert main(["compile", "material.sl", "--depfile", "material.d"]) == main(["explain", "syntax"]) == 0
 assert "lark" not in sys.modules
+from shaderlang import frozen
+from shaderlang.project.inputs import compiler_digest
+of_sources = compiler_digest()
+frozen.import_from_it()
+assert frozen.compiler_digest() == of_sources, "`shc` and the API would not share a cache"
 """
     # Without `site`, Python does not find the checkout.
     run(sys.executable, "-S", "-c", script, cwd=tmp_path)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from shaderlang import bundled
+from shaderlang import bundled, frozen
 from shaderlang.files import list_sources, read_file, walk
 from shaderlang.project.config import Project
 from shaderlang.version import __version__
@@ -47,6 +47,8 @@ def is_standard(path: str) -> bool:
 @cache
 def compiler_digest() -> str:
     """Differs between any two compilers that could give different outputs, two checkouts of one version too."""
+    if known := frozen.compiler_digest():
+        return known
     package = os.path.dirname(os.path.abspath(bundled.__file__))
     paths = [bundled.GRAMMAR, *list_sources(bundled.STANDARD_LIBRARY, True)]
     for parent, folders, names in os.walk(package):

@@ -29,7 +29,8 @@ def test_nothing_to_do_touches_nothing_and_imports_no_compiler(project):
     imported = [line.rpartition("|")[2].strip().split(".") for line in done.stderr.splitlines()]
     assert not [name for name in imported if name[0] in ("attr", "attrs", "lark", "concurrent")]
     ours = {name[1] for name in imported if name[0] == "shaderlang" and name[1:]}
-    assert "project" in ours and ours <= {"bundled", "cli", "files", "limits", "project", "reflect", "version"}
+    assert "project" in ours
+    assert ours <= {"bundled", "cli", "files", "frozen", "limits", "project", "reflect", "stack", "version"}
 
 
 def test_an_edit_rebuilds_only_its_importers_and_undoing_it_nothing(project):
