@@ -18,7 +18,7 @@ REQUIREMENTS = ["mypy~=2.5.0", "setuptools>=70", "attrs>=23.2"]
 HOT = """
     source.py diagnostics/__init__.py diagnostics/wording.py document.py query.py outputs.py
     syntax ir modules check link passes targets
-    reflect/model.py reflect/values.py reflect/json_text.py reflect/keys.py project/jobs.py
+    reflect/model.py reflect/values.py reflect/json_text.py reflect/sampling.py project/jobs.py
 """.split()
 
 #: Those among them that stay interpreted, by the reason.

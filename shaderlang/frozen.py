@@ -7,6 +7,7 @@ installed copy once the file is removed, which whoever edits its sources must do
 
 from __future__ import annotations
 
+import _imp
 import marshal
 import os
 import sys
@@ -80,4 +81,6 @@ class _Loader(SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType:
         code: CodeType = marshal.loads(self._code)
+        # As `importlib` does, for tracebacks and `inspect`: the file was made somewhere else.
+        _imp._fix_co_filename(code, self.path)
         return code

@@ -51,7 +51,7 @@ static Stack take_stack(void) {
     spare.bottom = NULL;
     if (stack.bottom) return stack;
     // A system that does not overcommit may grant less.
-    for (stack.size = within_limit(within_limit(RESERVED, RLIMIT_AS), RLIMIT_DATA); stack.size > GUARD + WARM;
+    for (stack.size = within_limit(within_limit(RESERVED, RLIMIT_AS), RLIMIT_DATA); stack.size > GUARD + 2 * WARM;
          stack.size = stack.size / 2 / MEBIBYTE * MEBIBYTE) {
         stack.bottom = mmap(NULL, stack.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
         if (stack.bottom != MAP_FAILED) {
@@ -68,10 +68,14 @@ static Stack take_stack(void) {
 static void give_back(Stack stack) {
     if (spare.bottom) {
         munmap(stack.bottom, stack.size);
-    } else {
-        madvise(stack.bottom, stack.size - WARM, MADV_DONTNEED);
-        spare = stack;
+        return;
     }
+    // Few calls go deep, and the others should not pay for a system call.
+    static const char untouched[2048];
+    size_t cold = stack.size - WARM;
+    if (memcmp(stack.bottom + cold - sizeof untouched, untouched, sizeof untouched) != 0)
+        madvise(stack.bottom, cold, MADV_DONTNEED);
+    spare = stack;
 }
 
 static void run(void) {

@@ -41,6 +41,16 @@ except KeyboardInterrupt:
     signal.raise_signal(signal.SIGTERM)
 """
 
+PROJECT = """
+[build]
+out = "out"
+pack = "shaders.pack"
+bindings = ["c", "rust", "python"]
+binding_model = "stable"
+[[shader]]
+source = "a.sl"
+"""
+
 
 def run(script, text):
     return subprocess.run([sys.executable, "-c", script], input=text, text=True, timeout=120).returncode
@@ -54,6 +64,14 @@ def test_a_signal_ends_a_long_compile_and_the_compiler_stays_usable():
     count = "fn Count(n: i32) -> i32 { while (n != 400000) n += 1; return n; }"
     hours = count + "".join(f"const C{start} = Count({start});" for start in range(20_000))
     assert run(INTERRUPTED, f"{shader('x += 1;')}---{shader('', hours)}") == -signal.SIGTERM
+
+
+def test_a_build_writes_a_pack_and_the_bindings_that_quote_the_compiler(tmp_path):
+    (tmp_path / "a.sl").write_text(shader("x += 1;"))
+    (tmp_path / "shc.toml").write_text(PROJECT)
+    shaderlang.build(tmp_path / "shc.toml")
+    (bindings,) = (tmp_path / "out").glob("*.py")
+    assert "def mix(" in bindings.read_text()
 
 
 @pytest.mark.parametrize("duplicate", [lambda error: pickle.loads(pickle.dumps(error)), copy.deepcopy])
