@@ -82,5 +82,5 @@ class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         code: CodeType = marshal.loads(self._code)
         # As `importlib` does, for tracebacks and `inspect`: the file was made somewhere else.
-        _imp._fix_co_filename(code, self.path)
+        _imp._fix_co_filename(code, self.path)  # type: ignore[attr-defined]
         return code

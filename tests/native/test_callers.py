@@ -71,7 +71,7 @@ def test_a_build_writes_a_pack_and_the_bindings_that_quote_the_compiler(tmp_path
     (tmp_path / "shc.toml").write_text(PROJECT)
     shaderlang.build(tmp_path / "shc.toml")
     (bindings,) = (tmp_path / "out").glob("*.py")
-    assert "def mix(" in bindings.read_text()
+    assert "def shc_pack_find(" in bindings.read_text()
 
 
 @pytest.mark.parametrize("duplicate", [lambda error: pickle.loads(pickle.dumps(error)), copy.deepcopy])
