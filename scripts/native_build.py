@@ -28,6 +28,7 @@ LEFT_OUT = {
         targets/spirv/spec.py
     """,
     "mypyc would convert the integers that their `float`s may be": "ir/evaluate/arithmetic.py ir/operations.py",
+    "it explains a caller's value of the wrong type, where mypyc would raise `TypeError`": "targets/settings.py",
     "they run only for errors": """
         syntax/characters.py syntax/foreign.py syntax/mistakes.py syntax/recovery.py
         check/reporting.py check/suggestions.py

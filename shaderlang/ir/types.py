@@ -25,6 +25,8 @@ BUFFER_SPACES: Final = ("uniform", "storage", "push_constant", "shader_record", 
 ViewSpace = Literal[BufferSpace, "workgroup"]
 
 _LONGEST_NAME: Final = 200
+#: The two words of a null pointer. It is compared by identity, which mypyc would not keep for a `tuple[int, int]`.
+_NULL: Final[Data] = (0, 0)
 
 
 class Repeated:
@@ -283,7 +285,7 @@ class Pointer(_WithoutScalar):
         self.access = access
         self.is_coherent = is_coherent
         self.is_plain = self.has_pointers = True
-        self.zero = self.default = (0, 0)
+        self.zero = self.default = _NULL
 
 
 class RayQuery(_WithoutScalar):

@@ -74,6 +74,14 @@ def test_a_build_writes_a_pack_and_the_bindings_that_quote_the_compiler(tmp_path
     assert "def shc_pack_find(" in bindings.read_text()
 
 
+def test_arguments_are_taken_as_python_takes_them(tmp_path):
+    text = shader("x += 1;")
+    code = shaderlang.compile_source(text).code
+    assert shaderlang.compile_source(text.encode(), tmp_path / "a.sl", link=1, debug=0, flip_y=None).code == code
+    with pytest.raises(ValueError, match="whole number"):
+        shaderlang.compile_source(text, limits={"workgroup_x": "many"})
+
+
 @pytest.mark.parametrize("duplicate", [lambda error: pickle.loads(pickle.dumps(error)), copy.deepcopy])
 def test_an_error_survives_being_sent_or_copied(duplicate):
     with pytest.raises(shaderlang.CompileError) as caught:

@@ -24,6 +24,8 @@ def fault(node):
             return "mypyc crashes on `in` with a star; use a set"
         case ast.Assign(targets=[ast.Tuple() | ast.List()], value=display) if has_star(display):
             return "mypyc pairs the two sides by position, stars or not; give the right one a name"
+        case ast.Assign(targets=[ast.Attribute(), ast.Attribute(), *_], value=ast.Tuple()):
+            return "mypyc gives each field a tuple of its own; declare the tuple as `Any` first"
         case ast.ClassDef(body=body):
             methods = {each.name for each in body if isinstance(each, ast.FunctionDef)}
             if "__format__" in methods and "__str__" not in methods:
@@ -47,6 +49,7 @@ def test_compiled_modules_avoid_the_known_faults():
         "import weakref",
         "a in (b, *c)",
         "*a, b = [None, *c]",
+        "a.b = a.c = (0, 0)",
         "class A:\n def __format__(self, spec): ...",
     ],
 )
