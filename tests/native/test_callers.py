@@ -20,7 +20,8 @@ def compile_and_drop(text):
     gc.collect()
     return code
 
-threading.stack_size(256 * 1024)
+# As on macOS. With less, Python 3.13 itself overflows as it frees a deep tree.
+threading.stack_size(512 * 1024)
 with ThreadPoolExecutor(2) as pool:
     first, second = pool.map(compile_and_drop, [sys.stdin.read()] * 2)
 assert first == second
