@@ -32,7 +32,10 @@ _MOST_LEAVES = 128
 
 
 def name_constants(module: Module, spells_zero: bool, builds_in_place: bool = True) -> None:
-    """`spells_zero`: the target has a word for the zero of any type. `builds_in_place`: it has struct literals."""
+    """`spells_zero`: the target has a word for the zero of any type.
+
+    `builds_in_place`: it has struct literals. One that has none can still declare a struct as zero in one word.
+    """
     _Constants(module, spells_zero, builds_in_place).name_all()
 
 
@@ -208,5 +211,10 @@ class _Constants(ModuleRewriter):
         return tree.part(tree.whole(table), self.step(node.step), node.span)
 
     def visit_declare(self, node: tree.Declare) -> Body:
-        is_literal = isinstance(node.value, Constant) and (node.value.type.scalar or self._is_short(node.value))
-        return [node] if is_literal else super().visit_declare(node)
+        value = node.value
+        stays = isinstance(value, Constant) and (value.type.scalar or self._is_short(value) or self._is_cleared(value))
+        return [node] if stays else super().visit_declare(node)
+
+    def _is_cleared(self, node: Constant) -> bool:
+        is_zero_struct = isinstance(node.type, Struct) and node.data is node.type.zero
+        return is_zero_struct and not self._builds_in_place and not self._content(node).is_built

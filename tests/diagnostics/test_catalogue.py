@@ -25,7 +25,8 @@ def codes_in_the_source():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in REPORTERS:
                 first = node.args[:1]
-            elif isinstance(node, ast.Tuple) and path.name == "source.py":  # A defect is a code and a message.
+            elif isinstance(node, ast.Tuple) and len(node.elts) == 2 and path.name == "source.py":
+                # A defect is a code and a message.
                 first = node.elts[:1]
             else:
                 continue

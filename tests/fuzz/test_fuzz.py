@@ -8,7 +8,7 @@ import pytest
 import shaderlang
 from shaderlang.compiler import Driver
 from shaderlang.ir.operations import SHIFT_RIGHT
-from shaderlang.targets.spirv import composites, function, memory, operations, ssa
+from shaderlang.targets.spirv import composites, function, memory, opcodes, ssa
 from shaderlang.targets.spirv.spec import Op
 from tests.support import targets
 from tests.support.cases import load_case
@@ -78,7 +78,7 @@ def many_programs():
 
 
 def logical_shift(patch):
-    patch.setitem(operations._CORE, SHIFT_RIGHT, Op.ShiftRightLogical)
+    patch.setitem(opcodes.CORE, SHIFT_RIGHT, Op.ShiftRightLogical)
 
 
 def reused_loads(patch):
@@ -104,7 +104,7 @@ def sorted_swizzle_store(patch):
 
 def values_outlive_their_branch(patch):
     original = ssa.Builder.rewind
-    patch.setattr(ssa.Builder, "rewind", lambda self, mark: original(self, (mark[0], 10**9)))
+    patch.setattr(ssa.Builder, "rewind", lambda self, join: original(self, ssa.Join(join.depth, 10**9)))
 
 
 @pytest.fixture

@@ -106,7 +106,7 @@ def test_the_text_depends_neither_on_the_hash_seed_nor_on_what_came_before(tmp_p
 def test_spirv_loads_no_text_target():
     script = f"import sys, shaderlang; shaderlang.compile_file({str(SAMPLES / 'material.sl')!r}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    passes = {"module", "runner", "observers", "discarding", "lower_stage_io"}
+    passes = {"module", "kept", "runner", "observers", "discarding", "lower_stage_io"}
     assert set(re.findall(r"shaderlang\.(?:targets|passes)\.(\w+)", loaded)) - {"settings", "support"} == {
         "spirv",
         *passes,
