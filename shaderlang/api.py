@@ -7,12 +7,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, partial
+from itertools import product
 from threading import RLock
 from typing import Any, TypedDict, Unpack
 
 from shaderlang import limits
 from shaderlang.check.declarations.options import python_value, spell
-from shaderlang.compiler import Driver, glsl_version_problem, select
+from shaderlang.compiler import Driver, Unit, glsl_version_problem, select
 from shaderlang.diagnostics import CompileError, Diagnostic
 from shaderlang.diagnostics.wording import quoted
 from shaderlang.ir.stages import STAGE_WORDS
@@ -115,25 +116,28 @@ class Compiler:
             if unit.root.file.errors:
                 raise CompileError(unit.root.file.errors)
 
-        def permitted() -> Iterator[dict[str, OptionValue]]:
-            from shaderlang.variants.combinations import Combinations
+        values = {name: {spell(one): one for one in each.values} for name, each in ranges.items()}
+        axes = {name: list(each) for name, each in values.items()}
+        found = self._permitted(unit, fixed, axes) if unit.may_forbid else product(*axes.values())
+        return (
+            {**(options or {}), **{name: python_value(values[name][text]) for name, text in zip(axes, texts)}}
+            for texts in found
+        )
 
-            values = {name: {spell(one): one for one in each.values} for name, each in ranges.items()}
-            axes = {name: list(each) for name, each in values.items()}
+    def _permitted(self, unit: Unit, fixed: dict[str, str], axes: dict[str, list[str]]) -> Iterator[tuple[str, ...]]:
+        from shaderlang.variants.combinations import Combinations
+
+        with self._lock:
+            sessions = partial(self._driver.session, unit)
+            candidates = iter(limits.on_deep_stack(Combinations)(sessions, unit.root, fixed, axes))
+        advance = limits.on_deep_stack(lambda: next(candidates, None))
+        while True:
             with self._lock:
-                sessions = partial(self._driver.session, unit)
-                candidates = iter(limits.on_deep_stack(Combinations)(sessions, unit.root, fixed, axes))
-            advance = limits.on_deep_stack(lambda: next(candidates, None))
-            while True:
-                with self._lock:
-                    if (texts := advance()) is None:
-                        return
-                    chosen = dict(zip(axes, texts))
-                    is_permitted = self._driver.permits(unit, fixed | chosen)
-                if is_permitted:
-                    yield {**(options or {}), **{name: python_value(values[name][chosen[name]]) for name in axes}}
-
-        return permitted()
+                if (texts := advance()) is None:
+                    return
+                is_permitted = self._driver.permits(unit, fixed | dict(zip(axes, texts)))
+            if is_permitted:
+                yield texts
 
     def _compile(
         self,

@@ -50,6 +50,11 @@ class Unit:
     def paths(self) -> list[str]:
         return [module.file.source.path for module in self.load.modules]
 
+    @property
+    def may_forbid(self) -> bool:
+        """Whether some option may have `requires`."""
+        return any("requires" in module.file.occurrences for module in self.load.modules)
+
 
 class Analysis:
     def __init__(

@@ -117,7 +117,7 @@ class Planner:
             }
         total = math.prod(map(len, axes.values()))
         found: Iterable[tuple[str, ...]] = product(*axes.values())
-        if total > _FEW_VARIANTS and (self._where or self._has_requires()):
+        if total > _FEW_VARIANTS and (self._where or self._unit.may_forbid):
             # A mistake in `where` rules nothing out, and must not pass for too many variants.
             self._permitted(dict(fixed), [{name: values[0] for name, values in axes.items()}])
             found = list(islice(self._sifted(fixed, axes), MOST_VARIANTS + 1))
@@ -133,12 +133,9 @@ class Planner:
         yield (first := tuple(values[0] for values in axes.values()))
         yield from filter(first.__ne__, Combinations(session_for, self._unit.root, fixed, axes, self._where))
 
-    def _has_requires(self) -> bool:
-        return any("requires" in module.file.occurrences for module in self._unit.load.modules)
-
     def _permitted(self, fixed: dict[str, str], variants: list[dict[str, str]]) -> list[dict[str, str]]:
         driver, unit = self._driver, self._unit
-        if self._has_requires():
+        if self._unit.may_forbid:
             allowed = [each for each in variants if driver.permits(unit, fixed | each)]
             if not allowed and not driver.permits(unit, fixed):
                 return variants[:1]  # The fixed options are at fault, and compiling says how.

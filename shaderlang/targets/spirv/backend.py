@@ -23,9 +23,9 @@ from shaderlang.passes.runner import Observer, Pass
 from shaderlang.targets import Backend, Naming, Settings, Slot
 from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.function import emit_function
-from shaderlang.targets.spirv.instructions import Code, TooLarge
+from shaderlang.targets.spirv.instructions import Code, TooLarge, Words
 from shaderlang.targets.spirv.module import ModuleBuilder
-from shaderlang.targets.spirv.numbering import Relocatable
+from shaderlang.targets.spirv.numbering import Numberer, Relocatable
 from shaderlang.targets.spirv.pool import SCALAR_CAPABILITIES, Pool
 from shaderlang.targets.spirv.values import EMITTERS
 from shaderlang.targets.support import Support
@@ -68,6 +68,9 @@ class Binary(Backend):
             from shaderlang.targets.spirv.debug_info import declarations
 
             self.debug_info = declarations.Declarations(self.pool)
+        self.numberer = Numberer()
+        #: For `ModuleBuilder`, what it has made of each input and output.
+        self.stage_variables: dict[tuple[object, ...], tuple[list[environments.Need], Words]] = {}
         self._other_widths: dict[Function, bool] = {}
         self._codes: dict[Function, Relocatable] = {}
         #: Of the modules that had one entry point.

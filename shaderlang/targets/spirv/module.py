@@ -10,14 +10,15 @@ from shaderlang.diagnostics import Report
 from shaderlang.ir import operations as ops
 from shaderlang.ir.attributes import COHERENT, WORKGROUP_EXTENTS
 from shaderlang.ir.build import NOWHERE
+from shaderlang.ir.stages import Stage
 from shaderlang.ir.tree import Variable
 from shaderlang.ir.types import ACCELERATION_STRUCTURE, innermost
-from shaderlang.link.program import EntryPoint, Program
+from shaderlang.link.program import EntryPoint, Program, StageVariable
 from shaderlang.passes.module import LoweredStage, Module
 from shaderlang.source import Span
 from shaderlang.targets.spirv import environments, stages
 from shaderlang.targets.spirv.instructions import Code, Global, Words, encode, string
-from shaderlang.targets.spirv.numbering import Relocatable, numbered
+from shaderlang.targets.spirv.numbering import Relocatable
 from shaderlang.targets.spirv.pool import coherent_members
 from shaderlang.targets.spirv.spec import (
     AddressingModel,
@@ -80,10 +81,10 @@ class ModuleBuilder:
             io = module.io_variables[variable].source
             assert io
             interface.append(made := self._declare(variable))
-            for need in stages.needs(entry.stage, io):
+            needs, annotations = self._described(entry.stage, variable, io, made)
+            for need in needs:
                 self.needs.setdefault(need, io.span)
-            for decoration in stages.decorations(entry.stage, variable, io, pool.version >= environments.DEMOTES):
-                self.annotations += encode(Op.Decorate, made, *decoration)
+            self.annotations += annotations
         publishes = not _PUBLISHING.isdisjoint(entry.operations)
         # A pass may have given the stage a private variable of its own.
         for variable in [*entry.globals, *stage.privates]:
@@ -118,6 +119,17 @@ class ModuleBuilder:
                 self._add_local_size_id(start, entry)
             else:
                 self.modes += encode(Op.ExecutionMode, start, *mode)
+
+    def _described(
+        self, stage: Stage, variable: Variable, io: StageVariable, made: Global
+    ) -> tuple[list[environments.Need], Words]:
+        """What an input or output needs, and its decorations."""
+        known, key = self.backend.stage_variables, (stage, variable, io)
+        if key not in known:
+            decorations = stages.decorations(stage, variable, io, self.pool.version >= environments.DEMOTES)
+            words = [word for each in decorations for word in encode(Op.Decorate, made, *each)]
+            known[key] = list(stages.needs(stage, io)), words
+        return known[key]
 
     def _add_local_size_id(self, start: Global, entry: EntryPoint) -> None:
         from shaderlang.targets.spirv.specialization import specialized
@@ -204,4 +216,4 @@ class ModuleBuilder:
             declarations,
             descriptions,
         )
-        return numbered(self.pool.version, self.globals, words, self.codes.values())
+        return self.backend.numberer.module(self.pool.version, self.globals, words, self.codes.values())

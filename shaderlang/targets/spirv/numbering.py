@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import chain, count
 from operator import itemgetter
 from struct import pack
@@ -16,34 +16,49 @@ _GENERATOR = _SCHEMA = 0
 
 
 class Relocatable:
-    """The code of a function, ready for any module. Only its few distinct words are looked up for each."""
+    """The code of a function, ready for any module. Only its distinct words are looked up for each."""
 
     def __init__(self, code: Code) -> None:
         self.code = code
-        places: dict[Word, int] = dict(zip(dict.fromkeys(chain(code.results, code.words)), count()))
-        #: Its literals, and the declarations that it names.
-        self._shared = list(places)[len(code.results) :]
+        distinct = dict.fromkeys(code.words)
+        literals = [word for word in distinct if isinstance(word, int)]
+        self._literals = [_packed(word) for word in literals]
+        self._globals = [word for word in distinct if isinstance(word, Global)]
+        places: dict[Word, int] = dict(zip(chain(code.results, literals, self._globals), count()))
         self._spread = itemgetter(*map(places.__getitem__, code.words))
 
-    def placed(self, ids: dict[Word, Word], first_id: int) -> bytes:
-        own = range(first_id, first_id + len(self.code.results))
-        words = self._spread([*own, *map(ids.get, self._shared, self._shared)])
-        return pack(f"<{len(words)}I", *words)
+    def placed(self, own_ids: list[bytes], global_ids: dict[Global, bytes]) -> bytes:
+        return b"".join(self._spread([*own_ids, *self._literals, *map(global_ids.__getitem__, self._globals)]))
 
 
-def numbered(version: int, globals: Iterable[Global], preamble: Words, functions: Collection[Relocatable]) -> bytes:
-    """A whole module. `preamble` is all between its header and its first function."""
-    ids: dict[Word, Word] = dict(zip(globals, count(1)))
-    bound = len(ids) + 1
-    bodies = []
-    is_precise = any([each.code.precise for each in functions])  # noqa: C419
-    for function in functions:
-        code = function.code
-        bodies.append(function.placed(ids, bound))
-        if code.names or code.annotations or is_precise:  # Only these lead from the preamble into a function.
-            ids.update(zip(code.results, count(bound)))
-        bound += len(code.results)
-    if bound > _MOST_IDS:
-        raise TooLarge
-    header = (MAGIC, version, _GENERATOR, bound, _SCHEMA)
-    return b"".join([pack(f"<{len(header) + len(preamble)}I", *header, *map(ids.get, preamble, preamble)), *bodies])
+def _packed(word: int) -> bytes:
+    return word.to_bytes(4, "little")
+
+
+class Numberer:
+    def __init__(self) -> None:
+        #: The bytes of each id so far, which are quicker to join than numbers are to pack.
+        self._ids: list[bytes] = []
+
+    def module(
+        self, version: int, globals: Collection[Global], preamble: Words, functions: Collection[Relocatable]
+    ) -> bytes:
+        """`preamble` is all between the header and the first function."""
+        first = len(globals) + 1
+        bound = first + sum([len(each.code.results) for each in functions])
+        if bound > _MOST_IDS:
+            raise TooLarge
+        self._ids += [_packed(number) for number in range(len(self._ids), bound)]
+        global_ids = dict(zip(globals, self._ids[1:first]))
+        numbers: dict[Word, Word] = dict(zip(globals, count(1)))
+        is_precise = any([each.code.precise for each in functions])  # noqa: C419
+        bodies = []
+        for function in functions:
+            code = function.code
+            end = first + len(code.results)
+            bodies.append(function.placed(self._ids[first:end], global_ids))
+            if code.names or code.annotations or is_precise:  # Only these lead from the preamble into a function.
+                numbers.update(zip(code.results, count(first)))
+            first = end
+        words = [MAGIC, version, _GENERATOR, bound, _SCHEMA, *map(numbers.get, preamble, preamble)]
+        return b"".join([pack(f"<{len(words)}I", *words), *bodies])
