@@ -170,7 +170,11 @@ def _version(checker: Checker, attribute: ast.Attribute) -> str:
 
 
 def _sizes(checker: Checker, attribute: ast.Attribute) -> tuple[int, ...]:
-    return tuple([size for size, _ in _extents(checker, attribute)])
+    x, y, z = [size for size, _ in _extents(checker, attribute)]
+    if x * y * z > U32.greatest:
+        message = f"a workgroup of {x * y * z:,} invocations has more than a `u32` can count"
+        raise checker.error("invalid-argument", message, attribute)
+    return x, y, z
 
 
 def _extents(checker: Checker, attribute: ast.Attribute) -> list[tuple[int, Value]]:
