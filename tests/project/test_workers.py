@@ -93,7 +93,7 @@ def test_the_work_of_a_killed_process_is_done_all_the_same(expected, monkeypatch
     def kill_once_started(futures):
         killed.append(multiprocessing.active_children()[0])
         killed[0].kill()
-        yield from futures
+        yield from list(futures)
 
     monkeypatch.setattr(workers, "_WORTH_PROCESSES", 1)
     monkeypatch.setattr("concurrent.futures.as_completed", kill_once_started)
