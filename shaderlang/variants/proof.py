@@ -14,9 +14,9 @@ from shaderlang.source import Span
 from shaderlang.targets import Settings
 from shaderlang.variants.dead_code import warn_of_dead_code
 from shaderlang.variants.exploration import Exploration
-from shaderlang.variants.fields import EMPTY, SHAPE
+from shaderlang.variants.fields import EMPTY, FULL, SHAPE
 from shaderlang.variants.rules import all_suspects
-from shaderlang.variants.space import Cube, Model, OverBudget, Space, joined
+from shaderlang.variants.space import Cube, Model, OverBudget, Space, agree, joined
 from shaderlang.variants.suspects import Search, Suspect
 from shaderlang.variants.telling_shapes import telling_shapes
 
@@ -141,6 +141,9 @@ class _Search:
     def _look_for(self, suspect: Suspect, modelled: Cube, alike: Sequence[Cube], exploration: Exploration) -> None:
         """`alike` has all the options under which the same error is suspected."""
         model, span = exploration.model, suspect.span
+        if span and modelled.get(SHAPE) == FULL and not agree(modelled, model.full):
+            # A pipeline's stages are seen under all the options of a run, though most have no say in their errors.
+            self.run({name: value for name, value in modelled.items() if name != SHAPE} | model.full)
         cube = model.real(modelled, alike if span else ())
         if cube is None or not model.is_possible(cube):
             return

@@ -59,7 +59,7 @@ def test_agrees_with_brute_force():
     assert codes >= {"binding-collision", "wrong-stage", "recursion", "missing-return", "invalid-external"}
 
 
-@pytest.mark.parametrize("seed", [8, 12, 42, *map(long, [0, 20, 23, 28, 29, 31, 35])])
+@pytest.mark.parametrize("seed", [8, 12, 35, 42, *map(long, [0, 20, 23, 28, 29, 31])])
 def test_agrees_with_brute_force_across_modules_types_and_fields(seed):
     files = random_project(random.Random(seed))
     found = errors(check(files["shader.sl"], driver=Driver(files.get)))
