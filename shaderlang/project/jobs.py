@@ -17,7 +17,8 @@ from shaderlang.project.cache import content_name
 from shaderlang.project.inputs import compiler_digest
 from shaderlang.project.results import Packed, Variant
 from shaderlang.project.snapshot import Snapshot
-from shaderlang.reflect import keys, values
+from shaderlang.reflect import values
+from shaderlang.reflect.keys import variant_key
 from shaderlang.targets import TARGETS, Settings
 
 
@@ -78,7 +79,7 @@ class _Outputs:
         self._names: dict[tuple[bytes | str, str], str] = {}
         self._values: dict[Option, object] = {}
         self._measured: dict[EntryPoint, dict[str, Any]] = {}
-        self._terms: dict[Option, int] = {}
+        self._described: dict[Option, dict[str, Any]] = {}
 
     def of(self, program: Program, variant: dict[str, str]) -> Variant:
         driver, task = self._driver, self._task
@@ -112,9 +113,9 @@ class _Outputs:
 
     def _key(self, program: Program, reflection: str) -> int:
         # Few variants bring a new value, so few reflections have to be parsed.
-        if not all(map(self._terms.__contains__, program.options)):
-            self._terms.update(zip(program.options, map(keys.term, json.loads(reflection)["options"])))
-        return sum(map(self._terms.__getitem__, program.options)) & keys.KEY_MASK
+        if not all(option in self._described for option in program.options):
+            self._described.update(zip(program.options, json.loads(reflection)["options"]))
+        return variant_key(self._described[option] for option in program.options)
 
     def _options(self, program: Program, variant: dict[str, str]) -> dict[str, Any]:
         """With the defaults of what only other variants name, but for specialisation constants."""

@@ -60,7 +60,6 @@ class Reflector:
         self._interfaces: dict[object, list[str]] = {}
         self._sampling = Sampling()
         self._describer: Describer | None = None
-        self._marked: dict[EntryPoint, set[Variable]] = {}
         self._followed: dict[EntryPoint, Mapping[Pointer, Layout]] = {}
 
     def data(self, program: Program, entry_points: Sequence[EntryPoint], namings: Mapping[str, Naming]) -> Json:
@@ -135,11 +134,8 @@ class Reflector:
         first = namings.get("spv") or next(iter(namings.values()), None)
         resources = first.numbers if first and first.numbers else program.resources
         stages: dict[Variable, tuple[Stage, ...]] = {}
-        marked: set[Variable] = set()
+        marked = self._sampling.marked(entry_points)
         for entry in entry_points:
-            if entry not in self._marked:
-                self._marked[entry] = self._sampling.marked([entry])
-            marked |= self._marked[entry]
             for variable in entry.globals:
                 stages[variable] = (*stages.get(variable, ()), entry.stage)
         inputs = {each["name"]: each["derived_from"] for each in host.get("functions", []) if "derived_from" in each}

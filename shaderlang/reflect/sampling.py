@@ -13,17 +13,24 @@ from shaderlang.link.program import EntryPoint
 class Sampling(Traverser):
     def __init__(self) -> None:
         self._found: dict[Function, set[Variable]] = {}
+        self._by_entry: dict[EntryPoint, set[Variable]] = {}
         self._current: set[Variable] = set()
 
     def marked(self, entry_points: Iterable[EntryPoint]) -> set[Variable]:
         """The images that are filtered, and the separate samplers that must not filter."""
-        functions = [function for entry in entry_points for function in entry.functions]
-        for function in functions:
-            if function not in self._found:
-                self._current = self._found[function] = set()
-                if any(operation.takes_sampler for operation in function.summary.operations):
-                    self.body(function.body)
-        return set().union(*[self._found[function] for function in functions])
+        return set().union(*[self._of_entry(entry) for entry in entry_points])
+
+    def _of_entry(self, entry: EntryPoint) -> set[Variable]:
+        if entry not in self._by_entry:
+            self._by_entry[entry] = set().union(*[self._of_function(function) for function in entry.functions])
+        return self._by_entry[entry]
+
+    def _of_function(self, function: Function) -> set[Variable]:
+        if function not in self._found:
+            self._current = self._found[function] = set()
+            if any(operation.takes_sampler for operation in function.summary.operations):
+                self.body(function.body)
+        return self._found[function]
 
     def visit_apply(self, node: Apply) -> None:
         if node.operation.takes_sampler:

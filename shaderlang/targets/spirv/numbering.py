@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from itertools import chain, count
 from operator import itemgetter
-from struct import pack
 
-from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words
+from shaderlang.targets.spirv.instructions import Code, Global, TooLarge, Word, Words, to_bytes
 from shaderlang.targets.spirv.spec import MAGIC
 
 _MOST_IDS = 0x3FFFFF
@@ -60,5 +59,5 @@ class Numberer:
             if code.names or code.annotations or is_precise:  # Only these lead from the preamble into a function.
                 numbers.update(zip(code.results, count(first)))
             first = end
-        words = [MAGIC, version, _GENERATOR, bound, _SCHEMA, *map(numbers.get, preamble, preamble)]
-        return b"".join([pack(f"<{len(words)}I", *words), *bodies])
+        words: Words = [MAGIC, version, _GENERATOR, bound, _SCHEMA, *map(numbers.get, preamble, preamble)]
+        return b"".join([to_bytes(words), *bodies])
